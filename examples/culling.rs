@@ -1,0 +1,37 @@
+//! 20x20x20 meshes, of which the frustum rejects most before touching a vertex.
+//!
+//! Press C to turn rejection off. The picture stays the same, and the frame time does not.
+
+use finesine::window::Viewer;
+use finesine::{Camera, Prop, Scene, load};
+
+const SIDE: u16 = 20;
+const SPACING: f32 = 120.0;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut scene = Scene::new();
+    let models =
+        [scene.add_model(load::built_in_model("urn")?), scene.add_model(load::built_in_model("crystal")?)];
+    for number in 0..SIDE.pow(3) {
+        let cell = [number % SIDE, number / SIDE % SIDE, number / SIDE / SIDE];
+        let model = models[usize::from(cell.iter().sum::<u16>() % 2)];
+        scene.add_prop(
+            Prop::new(model, cell.map(|at| f32::from(at) * SPACING)).turned(f32::from(number) * 37.0),
+        );
+    }
+
+    let mut viewer = Viewer::open("culling - finesine", scene)?;
+    let mut camera = Camera::new([9.4, 9.5, 9.6].map(|at| at * SPACING), 20.0);
+    camera.fov = 70.0;
+    viewer.set_camera(camera);
+    while viewer.next_frame()? {
+        let (stats, culling) = (viewer.stats(), viewer.renderer.culling());
+        viewer.renderer.set_culling(culling != viewer.pressed('C'));
+        let state = if culling { "on" } else { "off" };
+        viewer.caption = format!(
+            "C rejection: {state}\n{} of {} props kept\n{} triangles projected",
+            stats.props_kept, stats.props, stats.triangles
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,33 @@
+//! The sector walker alone, starting in Doom's own wall set-up.
+//!
+//! Doom finds each wall's distance through `point_to_dist` and the fine tables,
+//! which round. Walk along the foot of a long wall and watch it wobble, then
+//! press T for the steady way. Name WADs on the command line to walk in those.
+
+use finesine::window::Viewer;
+use finesine::{WallSetup, load};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let files: Vec<_> = std::env::args_os().skip(1).collect();
+    let mut scene = load::Options::new().scene(&files)?;
+    for id in scene.props() {
+        let mut prop = scene.prop(id);
+        prop.visible = false;
+        scene.set_prop(id, prop);
+    }
+
+    let mut viewer = Viewer::open("sectors - finesine", scene)?;
+    viewer.renderer.set_wall_setup(WallSetup::Doom);
+    while viewer.next_frame()? {
+        let setup = viewer.renderer.wall_setup();
+        if viewer.pressed('T') {
+            viewer.renderer.set_wall_setup(if setup == WallSetup::Doom {
+                WallSetup::Steady
+            } else {
+                WallSetup::Doom
+            });
+        }
+        viewer.caption = format!("T wall set-up: {setup:?}   {} walls crossed", viewer.stats().walls);
+    }
+    Ok(())
+}

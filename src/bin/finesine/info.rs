@@ -1,0 +1,65 @@
+//! `finesine info`: what was loaded. What is wrong with it goes to standard error, as ever.
+
+use finesine::Volume;
+use serde_json::{Value, json};
+
+use crate::Outcome;
+use crate::options::Options;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(Arguments { json, options }: &Arguments) -> Outcome {
+    let (scene, mut report) = (options.scene()?, json!({}));
+    if let Some(name) = scene.map_name() {
+        report = json!({ "map": name, "maps": scene.map_names() });
+    }
+    if let Some(sectors) = scene.sectors() {
+        report["sectors"] = sectors.into();
+    } else if let Some(model) = scene.props().next().map(|first| scene.model(scene.prop(first).model)) {
+        report = match model.volume() {
+            Some(volume) => describe(volume, model.frames()),
+            None => json!({ "triangles": model.triangles(), "area": shortest(model.area() as f32) }),
+        };
+        report["bounds"] = scene.bounds().iter().flatten().flatten().map(|&side| shortest(side)).collect();
+    }
+    let start = options.camera(&scene);
+    report["props"] = scene.props().count().into();
+    report["pose"] = start.position.into_iter().chain([start.yaw, start.pitch]).map(shortest).collect();
+    report["warnings"] = scene.warnings().len().into();
+    crate::print(&report, *json)
+}
+
+/// Widening a float adds digits that were never there.
+fn shortest(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or_default()
+}
+
+/// The fingerprints are CRC-32s of the solid cells' numbers and of their colours, in order of number.
+fn describe(volume: &Volume, frames: usize) -> Value {
+    let ([width, depth, _], mut cells) = (volume.size().map(u64::from), Vec::new());
+    volume.for_each(|cell, number| {
+        let [x, y, z] = cell.map(u64::from);
+        cells.push(((z * depth + y) * width + x) << 8 | u64::from(number));
+    });
+    cells.sort_unstable();
+    let (mut shape, mut colour) = (crc32fast::Hasher::new(), crc32fast::Hasher::new());
+    for &cell in &cells {
+        shape.update(&((cell >> 8) as u32).to_le_bytes());
+        colour.update(&volume.colour(cell as u8));
+    }
+    json!({
+        "voxels": cells.len(),
+        "size": volume.size(),
+        "frames": frames,
+        "bytes": volume.bytes(),
+        "shape_crc32": format!("{:08x}", shape.finalize()),
+        "colour_crc32": format!("{:08x}", colour.finalize()),
+    })
+}

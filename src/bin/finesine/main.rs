@@ -1,0 +1,72 @@
+//! The `finesine` command: arguments in, exit code out. Each subcommand has a file.
+
+mod bench;
+mod info;
+mod options;
+mod render;
+mod values;
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// A CPU-only renderer in the manner of the 386/486 era: Doom maps, OBJ meshes and voxels in one frame.
+///
+/// With no subcommand, it opens a window. With no INPUT, it shows the built-in scene.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    view: view::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open a window and walk
+    View(view::Arguments),
+    /// Write a picture; needs no display
+    Render(render::Arguments),
+    /// Time a camera path; needs no display
+    Bench(bench::Arguments),
+    /// Say what was loaded, and what is wrong with it
+    Info(info::Arguments),
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command.unwrap_or(Command::View(arguments.view)) {
+        Command::View(arguments) => view::run(&arguments),
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Bench(arguments) => bench::run(&arguments),
+        Command::Info(arguments) => info::run(&arguments),
+    };
+    match outcome.map_err(|error| error.downcast::<clap::Error>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Ok(bad_usage)) => bad_usage.exit(),
+        Err(Err(error)) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints a report as one JSON object, or as a line for each key.
+fn print(report: &serde_json::Value, as_json: bool) -> Outcome {
+    use std::io::Write;
+    let line = |(key, value): (&String, &serde_json::Value)| {
+        format!("{key:<14}{}\n", value.to_string().replace(['"', '[', ']'], "").replace(',', " "))
+    };
+    let text = match report.as_object() {
+        Some(fields) if !as_json => fields.iter().map(line).collect(),
+        _ => format!("{report}\n"),
+    };
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,200 @@
+//! The options that all subcommands share, and the scene, camera and renderer that they make.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use finesine::{Camera, Kernels, Light, Prop, Renderer, Scene, Shading, WallSetup, load};
+
+use crate::{Outcome, values};
+
+#[derive(Args, Clone)]
+pub struct Options {
+    /// A scene (.toml), a model (.obj, .vox, .kvx), or a base WAD and patch WADs
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// Which map of the WADs [default: the first of the last WAD that has one]
+    #[arg(long, value_name = "NAME", help_heading = "Scene")]
+    pub map: Option<String>,
+    /// Which of a map's things to show
+    #[arg(long, default_value = "all", help_heading = "Scene")]
+    things: Things,
+    /// Add a model; may be given many times
+    #[arg(long, value_name = "FILE@X,Y,Z[,YAW[,SCALE]]", value_parser = values::placement, help_heading = "Scene")]
+    prop: Vec<values::Placement>,
+    /// Repeat a lone model N times along each axis
+    #[arg(long, value_name = "N,SPACING", value_parser = values::grid, help_heading = "Scene")]
+    grid: Option<(u16, f32)>,
+
+    /// The eye's position, then degrees: yaw counter-clockwise from east, pitch upwards [default: the scene's start]
+    #[arg(long, value_name = "X,Y,Z,YAW[,PITCH]", value_parser = values::pose, allow_hyphen_values = true, help_heading = "Camera")]
+    pub pose: Option<Camera>,
+    /// Pixels across and down [default: 640x400; 960x600 for a window]
+    #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Camera")]
+    pub size: Option<[usize; 2]>,
+    /// The horizontal field of view [default: 90; 60 for a lone model with no --pose or --path]
+    #[arg(long, value_name = "DEGREES", value_parser = values::within(Camera::FOV_RANGE), allow_hyphen_values = true, help_heading = "Camera")]
+    fov: Option<f32>,
+    /// A pixel's height over its width; 1.2 is a 320x200 monitor
+    #[arg(long, value_name = "A", default_value = "1", value_parser = values::within(Camera::PIXEL_ASPECT_RANGE), help_heading = "Camera")]
+    pixel_aspect: f32,
+    /// The near plane for meshes [default: a 4096th of each mesh's radius]
+    #[arg(long, value_name = "D", value_parser = values::within(1e-12..=1e12), allow_hyphen_values = true, help_heading = "Camera")]
+    near: Option<f32>,
+
+    /// The direction towards the sun, which shades props
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::direction, allow_hyphen_values = true, help_heading = "Light")]
+    sun: Option<[f32; 3]>,
+    /// The light, from 0 to 1, where the sun does not reach
+    #[arg(long, value_name = "A", value_parser = values::within(0.0..=1.0), allow_hyphen_values = true, help_heading = "Light")]
+    ambient: Option<f32>,
+    /// Add a point light; may be given many times
+    #[arg(long, value_name = "X,Y,Z,RADIUS[,BRIGHTNESS]", value_parser = values::light, allow_hyphen_values = true, help_heading = "Light")]
+    light: Vec<Light>,
+    /// The colour of empty space
+    #[arg(long, value_name = "RRGGBB", value_parser = values::colour, help_heading = "Light")]
+    background: Option<[u8; 3]>,
+    /// How all meshes are filled [default: as the scene says]
+    #[arg(long, help_heading = "Light")]
+    shading: Option<Fill>,
+    /// The strength, from 0 to 1, of the sun's glint on all meshes [default: as the scene says]
+    #[arg(long, value_name = "H", value_parser = values::within(0.0..=1.0), help_heading = "Light")]
+    highlight: Option<f32>,
+
+    /// Threads to draw with [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Renderer::MAX_THREADS as i64), help_heading = "Renderer")]
+    threads: Option<u16>,
+    /// The inner loops to run; both give the same picture
+    #[arg(long, default_value = "tuned", help_heading = "Renderer")]
+    kernels: KernelChoice,
+    /// How walls are set up; Doom's way makes long ones wobble
+    #[arg(long, default_value = "steady", help_heading = "Renderer")]
+    walls: Walls,
+    /// Reject nothing for being out of view; the picture stays the same
+    #[arg(long, help_heading = "Renderer")]
+    no_culling: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Things {
+    None,
+    Scenery,
+    All,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Fill {
+    Gouraud,
+    Flat,
+    Wireframe,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum KernelChoice {
+    Plain,
+    Tuned,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Walls {
+    Steady,
+    Doom,
+}
+
+impl Options {
+    /// Loads the scene, and prints its warnings.
+    pub fn scene(&self) -> Outcome<Scene> {
+        let mut loading = load::Options::new().things(match self.things {
+            Things::None => load::Things::None,
+            Things::Scenery => load::Things::Scenery,
+            Things::All => load::Things::All,
+        });
+        if let Some(map) = &self.map {
+            loading = loading.map(map);
+        }
+        let mut scene = loading.scene(&self.inputs)?;
+        self.add_props(&mut scene)?;
+        self.set_light(&mut scene);
+        scene.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        Ok(scene)
+    }
+
+    fn add_props(&self, scene: &mut Scene) -> Outcome {
+        if let Some((count, spacing)) = self.grid {
+            let (Some(first), None, 1) = (scene.props().next(), scene.sectors(), scene.props().count())
+            else {
+                let message = "--grid repeats a lone model, so INPUT must be an .obj, .vox or .kvx file\n";
+                return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).into());
+            };
+            let (model, count) = (scene.prop(first).model, u32::from(count));
+            for cell in 1..count.pow(3) {
+                scene.add_prop(Prop::new(
+                    model,
+                    [count * count, count, 1].map(|stride| (cell / stride % count) as f32 * spacing),
+                ));
+            }
+        }
+        let mut models = HashMap::new();
+        for values::Placement { file, position, yaw, scale } in &self.prop {
+            if !models.contains_key(file) {
+                models.insert(file, scene.add_model(load::model(file)?));
+            }
+            scene.add_prop(Prop::new(models[file], *position).turned(*yaw).scaled(*scale));
+        }
+        Ok(())
+    }
+
+    fn set_light(&self, scene: &mut Scene) {
+        self.sun.into_iter().for_each(|sun| scene.set_sun(sun));
+        self.ambient.into_iter().for_each(|ambient| scene.set_ambient(ambient));
+        self.background.into_iter().for_each(|colour| scene.set_background(colour));
+        for &light in &self.light {
+            scene.add_light(light);
+        }
+        for id in scene.props().filter(|_| self.shading.is_some() || self.highlight.is_some()) {
+            let mut prop = scene.prop(id);
+            prop.highlight = self.highlight.unwrap_or(prop.highlight);
+            prop.shading = match self.shading {
+                None => prop.shading,
+                Some(Fill::Gouraud) => Shading::Gouraud,
+                Some(Fill::Flat) => Shading::Flat,
+                Some(Fill::Wireframe) => Shading::Wireframe,
+            };
+            scene.set_prop(id, prop);
+        }
+    }
+
+    pub fn size(&self) -> [usize; 2] {
+        self.size.unwrap_or([640, 400])
+    }
+
+    /// A camera at the same pose, with the lens that the options ask for.
+    pub fn with_lens(&self, mut camera: Camera) -> Camera {
+        (camera.fov, camera.pixel_aspect, camera.near) =
+            (self.fov.unwrap_or(camera.fov), self.pixel_aspect, self.near);
+        camera
+    }
+
+    pub fn camera(&self, scene: &Scene) -> Camera {
+        let (camera, [width, height]) =
+            (self.with_lens(self.pose.unwrap_or_else(|| scene.start())), self.size());
+        if self.pose.is_some() || scene.has_start() {
+            camera
+        } else {
+            scene.framing(&camera, width as f32 / height as f32)
+        }
+    }
+
+    pub fn renderer(&self) -> Renderer {
+        let mut renderer = Renderer::new();
+        self.threads.into_iter().for_each(|threads| renderer.set_threads(threads.into()));
+        renderer.set_kernels(if self.kernels == KernelChoice::Plain {
+            Kernels::Plain
+        } else {
+            Kernels::Tuned
+        });
+        renderer.set_wall_setup(if self.walls == Walls::Doom { WallSetup::Doom } else { WallSetup::Steady });
+        renderer.set_culling(!self.no_culling);
+        renderer
+    }
+}

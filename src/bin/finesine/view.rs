@@ -1,0 +1,74 @@
+//! `finesine view`: a window to walk in.
+
+use crate::Outcome;
+use crate::options::Options;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    options: Options,
+}
+
+#[cfg(not(feature = "window"))]
+pub fn run(_: &Arguments) -> Outcome {
+    Err("this finesine was built without the `window` feature; `finesine render -o picture.png` needs none"
+        .into())
+}
+
+#[cfg(feature = "window")]
+pub fn run(Arguments { options }: &Arguments) -> Outcome {
+    let (scene, [width, height]) = (options.scene()?, options.size.unwrap_or([960, 600]));
+    let name = options
+        .inputs
+        .last()
+        .and_then(|input| input.file_name())
+        .map(|name| format!("{} - ", name.display()));
+    let (camera, is_lone_model) = (options.camera(&scene), !scene.has_start() && scene.props().count() == 1);
+    let mut viewer = finesine::window::Viewer::open_sized(
+        &format!("{}finesine", name.unwrap_or_default()),
+        scene,
+        width,
+        height,
+    )?;
+    viewer.renderer = options.renderer();
+    viewer.set_camera(camera);
+    if let Some([low, high]) = viewer.scene.bounds().filter(|_| is_lone_model && options.pose.is_none()) {
+        viewer.orbit([0, 1, 2].map(|axis| low[axis].midpoint(high[axis])));
+    }
+    viewer.caption = caption(&viewer.scene);
+    while viewer.next_frame()? {
+        if let Some(name) = map_asked_for(&mut viewer) {
+            let mut options = options.clone();
+            (options.map, options.pose) = (Some(name), None);
+            match options.scene() {
+                Ok(scene) => {
+                    viewer.scene = scene;
+                    viewer.set_camera(options.camera(&viewer.scene));
+                    viewer.caption = caption(&viewer.scene);
+                }
+                Err(error) => viewer.say(&error.to_string()),
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(feature = "window")]
+fn caption(scene: &finesine::Scene) -> String {
+    let keys = if scene.map_names().len() > 1 { "   N next map   B previous" } else { "" };
+    scene.map_name().map(|name| format!("{name}{keys}")).unwrap_or_default()
+}
+
+/// By an exit or by a key.
+#[cfg(feature = "window")]
+fn map_asked_for(viewer: &mut finesine::window::Viewer) -> Option<String> {
+    if let Some(exit) = viewer.exit() {
+        let next = finesine::play::next_map(&viewer.scene, exit).map(String::from);
+        viewer.say(&next.as_ref().map_or("That was the last map".into(), |name| format!("On to {name}")));
+        return next;
+    }
+    let names = viewer.scene.map_names();
+    let current = names.iter().position(|name| Some(name.as_str()) == viewer.scene.map_name())?;
+    let step = [('N', 1), ('B', names.len() - 1)].into_iter().find(|&(key, _)| viewer.pressed(key))?.1;
+    Some(names[(current + step) % names.len()].clone())
+}

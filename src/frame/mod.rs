@@ -1,0 +1,132 @@
+//! Pixels and depth.
+//!
+//! A frame is drawn as palette indices, stored *column by column*, because
+//! walls and sprites are columns and a column is then one run of bytes. It is
+//! drawn in upright [`Strip`]s that fit the cache and that threads can share
+//! out. Last, [`resolve`] turns it into the rows of colours that a window wants.
+//!
+//! Depth is kept as **nearness**, 1 / depth along the view axis. Nearness is
+//! linear across any flat surface on screen, larger is nearer, and 0 is the sky.
+
+pub(crate) mod resolve;
+mod strip;
+
+use std::fmt;
+
+pub(crate) use strip::{Block, Strip};
+
+/// Which of two equal kernels to run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Twin {
+    Plain,
+    Tuned(fearless_simd::Level),
+}
+
+#[cfg(test)]
+impl Twin {
+    /// The tuned kernels on the least that this target offers, and on the most that this processor does.
+    pub fn all_tuned() -> [Self; 2] {
+        [fearless_simd::Level::baseline(), fearless_simd::Level::new()].map(Self::Tuned)
+    }
+}
+
+/// A picture for a [`Renderer`](crate::Renderer) to draw into. Make it once and use it again.
+#[derive(Clone)]
+pub struct Frame {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    /// Palette indices, [`Self::pitch`] to a column, in a whole number of resolve tiles.
+    pub(crate) indices: Vec<u8>,
+    /// Laid out like `indices`. Empty unless the caller asked for depth.
+    pub(crate) nearness: Vec<f32>,
+    pub(crate) pixels: Vec<u32>,
+}
+
+impl Frame {
+    /// The greatest width or height.
+    pub const MAX_SIDE: usize = 8192;
+
+    /// A black frame.
+    ///
+    /// # Errors
+    /// If a side is 0 or over [`Frame::MAX_SIDE`].
+    pub fn new(width: usize, height: usize) -> Result<Self, SizeError> {
+        if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
+            return Err(SizeError { width, height });
+        }
+        let indices = vec![0; width.next_multiple_of(resolve::TILE) * pitch(height)];
+        Ok(Self { width, height, indices, nearness: Vec::new(), pixels: vec![0; width * height] })
+    }
+
+    /// The same frame, but one that keeps every pixel's [`depth`](Self::depth), at some cost in speed.
+    #[must_use]
+    pub fn with_depth(self) -> Self {
+        Self { nearness: vec![0.0; self.indices.len()], ..self }
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The picture as `0x00RRGGBB`, row by row from the top.
+    pub fn pixels(&self) -> &[u32] {
+        &self.pixels
+    }
+
+    /// The picture as red, green and blue bytes, row by row from the top.
+    pub fn to_rgb(&self) -> Vec<u8> {
+        self.pixels.iter().flat_map(|pixel| [16, 8, 0].map(|shift| (pixel >> shift) as u8)).collect()
+    }
+
+    /// A pixel's depth along the view axis, in world units; infinite for sky and background.
+    ///
+    /// `None` outside the frame, or unless it was made [`with_depth`](Self::with_depth).
+    pub fn depth(&self, x: usize, y: usize) -> Option<f32> {
+        let inside = x < self.width && y < self.height && !self.nearness.is_empty();
+        inside.then(|| self.nearness[x * self.pitch() + y].recip())
+    }
+
+    pub(crate) fn pitch(&self) -> usize {
+        pitch(self.height)
+    }
+}
+
+/// The distance between columns. It leaves room for a vector to overrun the last
+/// row, and is an odd number of cache lines, so that a row's bytes do not all
+/// compete for the same few places in the cache.
+fn pitch(height: usize) -> usize {
+    ((height + Strip::OVERRUN).div_ceil(64) | 1) * 64
+}
+
+impl fmt::Debug for Frame {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Frame({}x{})", self.width, self.height)
+    }
+}
+
+/// A size that no [`Frame`] can have.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SizeError {
+    width: usize,
+    height: usize,
+}
+
+impl fmt::Display for SizeError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            out,
+            "a frame cannot be {}x{}: each side must be 1 to {}",
+            self.width,
+            self.height,
+            Frame::MAX_SIDE
+        )
+    }
+}
+
+impl std::error::Error for SizeError {}

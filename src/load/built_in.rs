@@ -1,0 +1,92 @@
+//! The scene, textures and models that are part of the library, so that it shows something with no download.
+
+use std::path::Path;
+
+use super::files::Embedded;
+use super::{Error, text_scene};
+use crate::{Model, Scene};
+
+macro_rules! embed {
+    ($($path:literal),* $(,)?) => {
+        Embedded(&[$(($path, include_bytes!(concat!("../../", $path)))),*])
+    };
+}
+
+pub(super) static FILES: Embedded = embed![
+    "maps/cloister.toml",
+    "maps/textures/banner.png",
+    "maps/textures/brick.png",
+    "maps/textures/column.png",
+    "maps/textures/dusk.png",
+    "maps/textures/flagstones.png",
+    "maps/textures/glass.png",
+    "maps/textures/grass.png",
+    "maps/textures/hedge.png",
+    "maps/textures/marble.png",
+    "maps/textures/planks.png",
+    "maps/textures/railing.png",
+    "maps/textures/rubble.png",
+    "maps/textures/stone.png",
+    "maps/textures/tiles.png",
+    "maps/textures/trim.png",
+    "maps/textures/water.png",
+    "models/armillary.obj",
+    "models/crystal.obj",
+    "models/fountain.obj",
+    "models/knot.obj",
+    "models/urn.obj",
+    "models/materials.mtl",
+    "models/urn.png",
+    "models/blossom.vox",
+    "models/cypress.vox",
+    "models/lantern.vox",
+    "models/oak.vox",
+    "models/tower.vox",
+];
+
+/// The built-in scene: a cloister with rooms, meshes and voxel props. Its source is `maps/cloister.toml`.
+pub fn built_in() -> Scene {
+    text_scene::read(&FILES, Path::new("maps/cloister.toml")).expect("the tests load the built-in scene")
+}
+
+/// One of the built-in models. The meshes are `armillary`, `crystal`, `fountain`, `knot` and `urn`,
+/// and the voxel models `blossom`, `cypress`, `lantern`, `oak` and `tower`.
+///
+/// # Errors
+/// If there is none of that name.
+pub fn built_in_model(name: &str) -> Result<Model, Error> {
+    let unknown = || {
+        Error::new(
+            Path::new(name),
+            format!("is none of the built-in models: {}", Vec::from_iter(model_names()).join(", ")),
+        )
+    };
+    super::read_model(&FILES, model_path(name).ok_or_else(unknown)?)
+}
+
+/// Each file of some kinds in a folder, by its name without the extension.
+fn named(
+    folder: &'static str,
+    kinds: &'static [&str],
+) -> impl Iterator<Item = (&'static str, &'static Path)> {
+    FILES.0.iter().filter_map(move |&(path, _)| {
+        let (name, kind) = path.strip_prefix(folder)?.split_once('.')?;
+        kinds.contains(&kind).then_some((name, Path::new(path)))
+    })
+}
+
+pub(super) fn texture_names() -> impl Iterator<Item = &'static str> {
+    named("maps/textures/", &["png"]).map(|entry| entry.0)
+}
+
+pub(super) fn texture_path(name: &str) -> Option<&'static Path> {
+    named("maps/textures/", &["png"]).find(|entry| entry.0 == name).map(|entry| entry.1)
+}
+
+pub(super) fn model_names() -> impl Iterator<Item = &'static str> {
+    named("models/", &["obj", "vox"]).map(|entry| entry.0)
+}
+
+pub(super) fn model_path(name: &str) -> Option<&'static Path> {
+    named("models/", &["obj", "vox"]).find(|entry| entry.0 == name).map(|entry| entry.1)
+}

@@ -1,0 +1,44 @@
+//! Little-endian numbers from bytes that may end too soon.
+
+/// Why some bytes could not be read. The caller knows the file and the place.
+pub type Cause = String;
+
+#[derive(Clone, Copy)]
+pub struct Reader<'a>(pub &'a [u8]);
+
+impl<'a> Reader<'a> {
+    pub fn take(&mut self, count: usize) -> Result<&'a [u8], Cause> {
+        let left = self.0.len();
+        self.0
+            .split_off(..count)
+            .ok_or_else(|| format!("it is cut short: {count} bytes are needed, and {left} are left"))
+    }
+
+    /// `count` records of `SIZE` bytes.
+    pub fn records<const SIZE: usize>(&mut self, count: usize) -> Result<&'a [[u8; SIZE]], Cause> {
+        Ok(self.take(count.saturating_mul(SIZE))?.as_chunks().0)
+    }
+
+    pub fn array<const SIZE: usize>(&mut self) -> Result<[u8; SIZE], Cause> {
+        Ok(self.records(1)?[0])
+    }
+
+    pub fn i16(&mut self) -> Result<i16, Cause> {
+        self.array().map(i16::from_le_bytes)
+    }
+
+    pub fn i32(&mut self) -> Result<i32, Cause> {
+        self.array().map(i32::from_le_bytes)
+    }
+
+    /// A count, length or offset of 32 bits.
+    pub fn size(&mut self) -> Result<usize, Cause> {
+        let size = self.i32()?;
+        size.try_into().map_err(|_| format!("a size is negative ({size})"))
+    }
+
+    /// A reader that starts `offset` bytes further on.
+    pub fn at(mut self, offset: usize) -> Result<Self, Cause> {
+        self.take(offset).map(|_| self)
+    }
+}

@@ -1,0 +1,63 @@
+//! Camera paths: one pose a line.
+
+use std::path::Path;
+
+use super::error::excerpt;
+use super::{Error, text};
+use crate::Camera;
+
+pub fn read(path: &Path, bytes: &[u8]) -> Result<Vec<Camera>, Error> {
+    let mut cameras = Vec::new();
+    for (number, line) in text::lines(&text::decode(bytes)) {
+        let line = line.split('#').next().unwrap_or_default().trim();
+        if line.is_empty() {
+            continue;
+        }
+        // Commas part the numbers, as in `--pose`, unless something else does. Then they are decimal marks.
+        let mut words: Vec<&str> = line
+            .split([' ', '\t', ';'])
+            .map(|word| word.trim_end_matches(','))
+            .filter(|word| !word.is_empty())
+            .collect();
+        if words.len() == 1 {
+            words = words[0].split(',').collect();
+        }
+        match words.into_iter().map(text::number).collect::<Option<Vec<f32>>>().as_deref() {
+            Some(&[x, y, z, yaw]) => cameras.push(Camera::new([x, y, z], yaw)),
+            Some(&[x, y, z, yaw, pitch]) => cameras.push(Camera { pitch, ..Camera::new([x, y, z], yaw) }),
+            _ => {
+                return Err(Error::on_line(
+                    path,
+                    number,
+                    format!("`{}` is no pose: expected the numbers x y z yaw pitch", excerpt(line)),
+                ));
+            }
+        }
+    }
+    if cameras.is_empty() {
+        Err(Error::new(path, "has no poses: expected lines of x y z yaw pitch"))
+    } else {
+        Ok(cameras)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn poses_read_however_they_are_parted() {
+        let cameras = read(
+            Path::new("p"),
+            b"# start\r\n1.5 2 3 4 5\n\n1.5,2,3,4,5\n1.5, 2, 3, 4, 5\n1,5;2;3;4;5 # end",
+        )
+        .unwrap();
+        assert_eq!(cameras, [Camera { pitch: 5.0, ..Camera::new([1.5, 2.0, 3.0], 4.0) }; 4]);
+    }
+
+    #[test]
+    fn a_bad_line_is_named() {
+        let error = read(Path::new("p.txt"), b"0 0 0 0\n0 nan 0 0").unwrap_err().to_string();
+        assert!(error.starts_with("p.txt: line 2: `0 nan 0 0` is no pose"), "{error}");
+    }
+}

@@ -1,0 +1,78 @@
+//! What went wrong, in which file, and where in it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// A file that could not be loaded. Its message names the file, the place and the cause.
+#[derive(Clone)]
+pub struct Error {
+    file: PathBuf,
+    message: String,
+}
+
+impl Error {
+    pub(super) fn new(file: &Path, cause: impl fmt::Display) -> Self {
+        Self { file: file.into(), message: cause.to_string() }
+    }
+
+    /// `place` is a line, a lump or a chunk.
+    pub(super) fn at(file: &Path, place: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self::new(file, format!("{place}: {cause}"))
+    }
+
+    pub(super) fn on_line(file: &Path, line: usize, cause: impl fmt::Display) -> Self {
+        Self::at(file, format!("line {line}"), cause)
+    }
+
+    /// The file that is at fault.
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {}", self.file.display(), self.message)
+    }
+}
+
+/// The same as the message, because this is what `main` prints when it returns one.
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Text from a file, made fit for a message: short, and with nothing that a terminal would act on.
+pub(super) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 48;
+    let printable = text.chars().take(LONGEST).map(|letter| if letter.is_control() { '?' } else { letter });
+    printable.chain(text.chars().nth(LONGEST).map(|_| '…')).collect()
+}
+
+/// Warnings, each given once, and only so many.
+#[derive(Default)]
+pub(super) struct Warnings(Vec<String>);
+
+impl Warnings {
+    const MOST: usize = 200;
+
+    pub fn add(&mut self, warning: impl fmt::Display) {
+        if self.0.len() <= Self::MOST {
+            let warning = if self.0.len() < Self::MOST {
+                warning.to_string()
+            } else {
+                "further warnings are left out".into()
+            };
+            if !self.0.contains(&warning) {
+                self.0.push(warning);
+            }
+        }
+    }
+
+    pub fn into_list(self) -> Vec<String> {
+        self.0
+    }
+}

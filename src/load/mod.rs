@@ -1,0 +1,163 @@
+//! Reading scenes, maps, models and camera paths.
+//!
+//! | Kind | Read as |
+//! | --- | --- |
+//! | `.toml` | A text scene: rooms, props and lights |
+//! | `.wad` | A Doom map with its textures and things; several WADs make one scene |
+//! | `.obj` | A mesh, with its `.mtl` files and their pictures |
+//! | `.vox`, `.kvx` | A voxel model |
+//!
+//! ```no_run
+//! let scene = finesine::load::Options::new().map("E1M2").scene(&["freedoom1.wad"])?;
+//! scene.warnings().iter().for_each(|warning| eprintln!("{warning}"));
+//! # Ok::<(), finesine::load::Error>(())
+//! ```
+
+mod built_in;
+mod bytes;
+mod camera_path;
+mod error;
+mod files;
+mod kvx;
+mod obj;
+mod picture;
+mod text;
+mod text_scene;
+mod vox;
+mod wad;
+
+use std::path::Path;
+
+pub use built_in::{built_in, built_in_model};
+pub use error::Error;
+use files::{Disk, Files};
+
+use crate::{Camera, Model, Prop, Scene};
+
+/// Which of a Doom map's things are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Things {
+    /// None at all.
+    None,
+    /// The items and decorations of a single player on Ultra-Violence.
+    Scenery,
+    /// The scenery, and monsters that stand still.
+    #[default]
+    All,
+}
+
+/// Choices about how a scene is loaded.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    map: Option<String>,
+    things: Things,
+}
+
+impl Options {
+    /// The first map of the last WAD that has one, with all its things.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses a map of the WADs by name, in any letter case.
+    #[must_use]
+    pub fn map(self, name: &str) -> Self {
+        Self { map: Some(name.into()), ..self }
+    }
+
+    /// Chooses which of a map's things are shown.
+    #[must_use]
+    pub fn things(self, things: Things) -> Self {
+        Self { things, ..self }
+    }
+
+    /// Loads one text scene, one model, or a base WAD and its patch WADs in any order.
+    /// With no paths, it gives the [`built_in`] scene.
+    ///
+    /// # Errors
+    /// If a file cannot be read, is damaged or is past a limit, or if the files do not go together.
+    pub fn scene(&self, paths: &[impl AsRef<Path>]) -> Result<Scene, Error> {
+        let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+        let kinds = paths.iter().map(|path| Kind::of(path)).collect::<Result<Vec<_>, _>>()?;
+        if let Some(odd) = kinds.iter().position(|&kind| kind != Kind::Wad).filter(|_| paths.len() > 1) {
+            return Err(Error::new(
+                paths[odd],
+                "only WADs can be loaded together; add a model to a scene as a prop",
+            ));
+        }
+        match (kinds.first(), &self.map) {
+            (Some(Kind::Wad), _) => wad::read(&Disk, &paths, self),
+            (_, Some(map)) => Err(Error::new(
+                paths.first().unwrap_or(&Path::new("the built-in scene")),
+                format!("is no WAD, so it has no map {map}"),
+            )),
+            (None, _) => Ok(built_in()),
+            (Some(Kind::Scene), _) => text_scene::read(&Disk, paths[0]),
+            (Some(_), _) => {
+                let mut scene = Scene::new();
+                let model = scene.add_model(model(paths[0])?);
+                scene.add_prop(Prop::new(model, [0.0; 3]));
+                Ok(scene)
+            }
+        }
+    }
+}
+
+/// Loads a scene from one file, with the default [`Options`].
+///
+/// # Errors
+/// As [`Options::scene`].
+pub fn scene(path: impl AsRef<Path>) -> Result<Scene, Error> {
+    Options::new().scene(&[path])
+}
+
+/// Loads an `.obj`, `.vox` or `.kvx` file. Its warnings show in the scene that it is added to.
+///
+/// # Errors
+/// If the file cannot be read, is damaged or is past a limit.
+pub fn model(path: impl AsRef<Path>) -> Result<Model, Error> {
+    read_model(&Disk, path.as_ref())
+}
+
+/// Loads a camera path: one pose a line, as `x y z yaw pitch`. The cameras have the default lens.
+///
+/// # Errors
+/// If the file cannot be read, has no pose, or has a line that is not one.
+pub fn camera_path(path: impl AsRef<Path>) -> Result<Vec<Camera>, Error> {
+    camera_path::read(path.as_ref(), &Disk.read(path.as_ref())?)
+}
+
+fn read_model(files: &dyn Files, path: &Path) -> Result<Model, Error> {
+    match Kind::of(path)? {
+        Kind::Obj => obj::read(files, path),
+        Kind::Vox => vox::read(path, &files.read(path)?),
+        Kind::Kvx => kvx::read(path, &files.read(path)?),
+        Kind::Scene | Kind::Wad => Err(Error::new(path, "is no model: expected .obj, .vox or .kvx")),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Scene,
+    Wad,
+    Obj,
+    Vox,
+    Kvx,
+}
+
+impl Kind {
+    fn of(path: &Path) -> Result<Self, Error> {
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "toml" => Ok(Self::Scene),
+            "wad" | "iwad" => Ok(Self::Wad),
+            "obj" => Ok(Self::Obj),
+            "vox" => Ok(Self::Vox),
+            "kvx" => Ok(Self::Kvx),
+            "zip" | "pk3" | "7z" | "gz" => {
+                Err(Error::new(path, "is an archive: unpack it, and name a file from inside"))
+            }
+            _ => Err(Error::new(path, "unknown kind of file: expected .toml, .wad, .obj, .vox or .kvx")),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! From polygons to triangles that all have normals and a material.
+
+use std::collections::HashMap;
+
+use glam::{DVec3, Vec2, Vec3};
+
+use super::materials::{Material, to_rgb};
+use super::statements::Notes;
+use super::vertex_colours;
+use crate::mesh::{Face, Soup};
+use crate::palette::Texture;
+
+/// Marks a corner whose normal is still to be worked out.
+const NO_NORMAL: u32 = u32::MAX;
+/// What a face with no material is painted.
+const DEFAULT_GREY: f32 = 0.8;
+
+/// OBJ's Y is up, and ours is Z.
+fn upright([x, y, z]: [f32; 3]) -> Vec3 {
+    Vec3::new(x, 0.0 - z, y)
+}
+
+pub fn build(parts: Vec<tobj::Mesh>, notes: Notes, materials: Vec<Material>) -> Soup {
+    let mut soup = Soup { positions: vec![Vec3::ZERO; notes.vertices], ..Soup::default() };
+    let (mut polygons, mut corners) = (notes.polygons.iter(), notes.corners.as_slice());
+    let (mut groups, mut triangles, mut outline) = (Vec::new(), Vec::new(), Vec::new());
+    for part in parts {
+        let first_normal = soup.normals.len() as u32;
+        soup.normals
+            .extend(part.normals.as_chunks().0.iter().map(|&normal| upright(normal).normalize_or_zero()));
+        let mut start = 0;
+        while start < part.indices.len() {
+            let Some(polygon) = polygons.next() else { break };
+            let own = corners.split_off(..polygon.corners as usize).unwrap_or_default();
+            outline.clear();
+            for (corner, &index) in own.iter().zip(&part.indices[start..]) {
+                let position = upright(part.positions.as_chunks().0[index as usize]);
+                soup.positions[corner.vertex as usize] = position;
+                outline.push(position.as_dvec3());
+            }
+            // `tobj` gives a corner with no `vt` or `vn` that of another, or none if the part has none.
+            let of_corner = |indices: &[u32], at: usize| indices.get(start + at).copied();
+            let first_uv = soup.uvs.len() as u32;
+            if let Some(picture) = &materials[polygon.material as usize].picture {
+                soup.uvs.extend(own.iter().enumerate().map(|(at, corner)| {
+                    let index = of_corner(&part.texcoord_indices, at).filter(|_| corner.has_uv);
+                    let uv = index
+                        .map_or(Vec2::ZERO, |index| part.texcoords.as_chunks::<2>().0[index as usize].into());
+                    // OBJ counts from the foot of a picture. Turning that over also keeps v = 0 on the last row.
+                    (uv * picture.scale + picture.offset) * Vec2::new(1.0, -1.0)
+                        + Vec2::new(0.0, 1.0 - f32::EPSILON)
+                }));
+            }
+            let normal = |at: usize| {
+                let index = of_corner(&part.normal_indices, at)
+                    .filter(|_| own[at].has_normal)
+                    .map(|index| first_normal + index);
+                index.filter(|&index| soup.normals[index as usize] != Vec3::ZERO).unwrap_or(NO_NORMAL)
+            };
+            triangulate(&outline, &mut triangles);
+            for &three in triangles.as_chunks::<3>().0 {
+                let uvs =
+                    three.map(|at| if soup.uvs.len() as u32 > first_uv { first_uv + at as u32 } else { 0 });
+                soup.faces.push(Face {
+                    positions: three.map(|at| own[at].vertex),
+                    normals: three.map(normal),
+                    uvs,
+                    material: polygon.material,
+                });
+                groups.push(if notes.has_smoothing { polygon.smoothing } else { 1 });
+            }
+            start += own.len();
+        }
+    }
+    fill_in_normals(&mut soup, &groups);
+
+    let tints: Vec<_> = materials
+        .iter()
+        .map(|material| material.picture.is_none().then(|| material.colour.unwrap_or(Vec3::ONE)))
+        .collect();
+    soup.materials.extend(materials.into_iter().map(|material| match material.picture {
+        Some(picture) => picture.texture,
+        None => Texture::plain(to_rgb(material.colour.unwrap_or(Vec3::splat(DEFAULT_GREY)))),
+    }));
+    vertex_colours::bake(&mut soup, &notes.colours, &tints);
+    soup
+}
+
+/// Three corner numbers for each triangle: a fan, unless a fan would leave the outline.
+fn triangulate(outline: &[DVec3], triangles: &mut Vec<usize>) {
+    let area_vector = |[a, b, c]: [usize; 3]| (outline[b] - outline[a]).cross(outline[c] - outline[a]);
+    let fan = (2..outline.len()).map(|last| [0, last - 1, last]);
+    let normal: DVec3 = fan.clone().map(area_vector).sum();
+    triangles.clear();
+    if fan.clone().any(|three| area_vector(three).dot(normal) < 0.0) {
+        // Seen along the normal's longest axis, the outline keeps its shape best.
+        let axis = normal.abs().max_position();
+        let flattened = outline.iter().map(|corner| [corner[(axis + 1) % 3], corner[(axis + 2) % 3]]);
+        earcut::Earcut::new().earcut(flattened, &[], triangles);
+        for three in triangles
+            .as_chunks_mut::<3>()
+            .0
+            .iter_mut()
+            .filter(|three| area_vector(**three)[axis] * normal[axis] < 0.0)
+        {
+            three.swap(1, 2);
+        }
+    }
+    if triangles.is_empty() {
+        triangles.extend(fan.flatten());
+    }
+}
+
+/// A corner with no normal takes the sum, by area, over the faces of its smoothing group that share its vertex.
+fn fill_in_normals(soup: &mut Soup, groups: &[u32]) {
+    let mut shared: HashMap<(u32, u32), u32> = HashMap::new();
+    let first = soup.normals.len() as u32;
+    let mut sums: Vec<DVec3> = Vec::new();
+    for (index, &group) in groups.iter().enumerate() {
+        let face = soup.faces[index];
+        let (vector, mut own) = (soup.area_vector(&face), None);
+        for corner in (0..3).filter(|&corner| face.normals[corner] == NO_NORMAL) {
+            let next = sums.len() as u32;
+            let sum = if group == 0 {
+                *own.get_or_insert(next)
+            } else {
+                *shared.entry((face.positions[corner], group)).or_insert(next)
+            };
+            sums.resize(sums.len().max(sum as usize + 1), DVec3::ZERO);
+            sums[sum as usize] += vector;
+            soup.faces[index].normals[corner] = first + sum;
+        }
+    }
+    soup.normals.extend(sums.into_iter().map(|sum| sum.normalize_or_zero().as_vec3()));
+    // The two faces of a sheet that share their vertices cancel out. Each then keeps its own normal.
+    for index in 0..soup.faces.len() {
+        let face = soup.faces[index];
+        if face.normals.iter().any(|&normal| soup.normals[normal as usize] == Vec3::ZERO) {
+            soup.faces[index].normals = [soup.normals.len() as u32; 3];
+            soup.normals.push(soup.area_vector(&face).normalize_or_zero().as_vec3());
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Text as editors save it: in several encodings, and with any line ends.
+
+use std::borrow::Cow;
+
+/// UTF-8, or UTF-16 after a byte-order mark, or failing those, Windows-1252.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => text,
+        _ => encoding_rs::WINDOWS_1252.decode(bytes).0,
+    }
+}
+
+/// Each line with its number, from 1. A line ends at LF, CR or both.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
+}
+
+/// A finite number. Its decimal mark may be a comma.
+pub fn number(word: &str) -> Option<f32> {
+    word.parse().or_else(|_| word.replace(',', ".").parse()).ok().filter(|number: &f32| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        for bytes in [
+            &b"caf\xc3\xa9"[..],
+            b"\xef\xbb\xbfcaf\xc3\xa9",
+            b"caf\xe9",
+            b"\xff\xfec\0a\0f\0\xe9\0",
+            b"\xfe\xff\0c\0a\0f\0\xe9",
+        ] {
+            assert_eq!(decode(bytes), "café");
+        }
+    }
+
+    #[test]
+    fn every_line_end_counts_once() {
+        assert_eq!(
+            lines("a\r\nb\rc\n\nd\r\r\ne").collect::<Vec<_>>(),
+            [(1, "a"), (2, "b"), (3, "c"), (4, ""), (5, "d"), (6, "e")]
+        );
+    }
+}

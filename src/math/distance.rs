@@ -1,0 +1,67 @@
+//! Distance without a square root.
+
+use super::{Angle, Fixed};
+
+/// The length of `(dx, dy)`, within 0.06%. Lengths past [`Fixed::MAX`] give that.
+///
+/// The longer side of a right triangle is the hypotenuse times the cosine of
+/// the angle between them. One table gives that angle and another its cosine,
+/// so the length costs two divisions. Nothing is squared, so nothing overflows.
+/// Doom's name is `R_PointToDist`.
+pub fn point_to_dist(dx: Fixed, dy: Fixed) -> Fixed {
+    let (across, up) = (dx.saturating_abs(), dy.saturating_abs());
+    let (long, short) = (across.max(up), across.min(up));
+    let angle = Angle::of_slope(short.to_bits() as u32, long.to_bits() as u32);
+    long.saturating_div(angle.cos())
+}
+
+/// The long side plus half the short one: never too short, and at most 11.8% too long.
+///
+/// Its circles are octagons, which is good enough to ask "is it near?".
+/// Doom's name is `P_AproxDistance`.
+pub fn approx_distance(dx: Fixed, dy: Fixed) -> Fixed {
+    let (across, up) = (dx.saturating_abs(), dy.saturating_abs());
+    across.max(up).saturating_add(across.min(up) / 2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The least and greatest relative error around circles; the last two have squares beyond Q16.16.
+    fn error_range(distance: fn(Fixed, Fixed) -> Fixed) -> (f64, f64) {
+        let mut range = (0.0f64, 0.0f64);
+        for radius in [1.0, 100.0, 182.0, 29_000.0] {
+            for step in 0..50_000 {
+                let (sin, cos) = (f64::from(step) * 0.000_126).sin_cos();
+                let (dx, dy) = (Fixed::from_num(radius * cos), Fixed::from_num(radius * sin));
+                let error = distance(dx, dy).to_num::<f64>() / dx.to_num::<f64>().hypot(dy.to_num()) - 1.0;
+                range = (range.0.min(error), range.1.max(error));
+            }
+        }
+        range
+    }
+
+    #[test]
+    fn point_to_dist_is_within_six_in_ten_thousand() {
+        let (low, high) = error_range(point_to_dist);
+        assert!(low > -0.000_6 && high < 0.000_6, "{low} to {high}");
+    }
+
+    #[test]
+    fn approx_distance_is_up_to_twelve_percent_long() {
+        let (low, high) = error_range(approx_distance);
+        assert!(low > -0.000_01 && (0.118..0.118_1).contains(&high), "{low} to {high}");
+    }
+
+    #[test]
+    fn both_are_exact_on_the_axes_and_saturate() {
+        for distance in [point_to_dist, approx_distance] {
+            for length in [0, 1, 181, 182, 32_767].map(Fixed::from_num) {
+                assert_eq!(distance(length, Fixed::ZERO), length);
+                assert_eq!(distance(Fixed::ZERO, -length), length);
+            }
+            assert_eq!(distance(Fixed::MIN, Fixed::MAX), Fixed::MAX);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Points on the plan of a map.
+
+use glam::{DVec2, I64Vec2, Vec2};
+
+use super::{Angle, Fixed, approx_distance, point_to_angle, point_to_dist};
+
+/// A place on the map, seen from above.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    pub x: Fixed,
+    pub y: Fixed,
+}
+
+impl Point {
+    /// Steps of the exact lattice in one unit.
+    pub const LATTICE: i64 = 256;
+
+    /// The nearest point to a finite position; the map's edge for one beyond it.
+    pub fn nearest(position: impl Into<DVec2>) -> Self {
+        let position = position.into();
+        Self { x: Fixed::saturating_from_num(position.x), y: Fixed::saturating_from_num(position.y) }
+    }
+
+    pub fn to_vec2(self) -> Vec2 {
+        Vec2::new(self.x.to_num(), self.y.to_num())
+    }
+
+    /// Exact, unlike [`Self::to_vec2`].
+    pub fn to_dvec2(self) -> DVec2 {
+        DVec2::new(self.x.to_num(), self.y.to_num())
+    }
+
+    /// The point `distance` away in a direction, or the map's edge.
+    pub fn moved(self, direction: Angle, distance: Fixed) -> Self {
+        let (x, y) = direction.unit_vector();
+        Self {
+            x: self.x.saturating_add(x.saturating_mul(distance)),
+            y: self.y.saturating_add(y.saturating_mul(distance)),
+        }
+    }
+
+    /// The point in 256ths of a unit, where all questions of "which side?" are answered.
+    ///
+    /// Differences then take 25 bits, which leaves room for exact cross products.
+    pub fn on_lattice(self) -> I64Vec2 {
+        I64Vec2::new(self.x.to_bits().into(), self.y.to_bits().into()) >> 8
+    }
+
+    pub fn bearing_to(self, other: Self) -> Angle {
+        let (dx, dy) = self.quarter_way_to(other);
+        point_to_angle(dx, dy)
+    }
+
+    /// By [`point_to_dist`]. A float, because a map's diagonal is too long for Q16.16.
+    pub fn distance_to(self, other: Self) -> f32 {
+        let (dx, dy) = self.quarter_way_to(other);
+        point_to_dist(dx, dy).to_num::<f32>() * 4.0
+    }
+
+    /// By [`approx_distance`], so the range is an octagon just inside the circle.
+    pub fn is_within(self, range: Fixed, of: Self) -> bool {
+        let (dx, dy) = self.quarter_way_to(of);
+        approx_distance(dx, dy) <= range / 4
+    }
+
+    /// A quarter of any vector between two points fits in Q16.16, and so does its length.
+    fn quarter_way_to(self, other: Self) -> (Fixed, Fixed) {
+        ((other.x >> 2) - (self.x >> 2), (other.y >> 2) - (self.y >> 2))
+    }
+}
+
+/// The point of a segment that is nearest to `point`.
+pub fn nearest_on([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
+    let along = to - from;
+    from + along * ((point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn opposite_corners_of_the_world_have_a_distance_and_a_bearing() {
+        let (from, to) = (Point::nearest(Vec2::splat(-1e9)), Point::nearest(Vec2::splat(1e9)));
+        assert!((from.distance_to(to) / (65_536.0 * 2f32.sqrt()) - 1.0).abs() < 0.000_6);
+        assert_eq!(from.bearing_to(to), Angle::from_degrees(45.0));
+        assert!(!from.is_within(Fixed::MAX, to));
+    }
+}

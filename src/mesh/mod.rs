@@ -1,0 +1,105 @@
+//! Triangle meshes, lit at their vertices.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`model`] | Triangles in small clusters, under a tree of bounding volumes |
+//! | [`vertex`] | Takes a corner to the screen, and lights it |
+//! | [`clip`] | Cuts off what is behind the eye |
+//! | [`triangle`] | Edge functions, the fill rule and perspective |
+//! | [`paint`] | From a covered pixel to its colour |
+//! | [`packet`] | The tuned twin of all that, eight triangles at a time |
+//! | [`wire`] | Edges only |
+//!
+//! This file walks the tree from near to far. It drops what is outside the
+//! frustum, faces away or is already hidden, before it touches any vertex.
+
+mod clip;
+mod model;
+mod packet;
+mod paint;
+#[cfg(test)]
+mod tests;
+mod triangle;
+mod vertex;
+mod wire;
+
+use fearless_simd::dispatch;
+
+pub(crate) use model::{Face, Mesh, Soup};
+pub(crate) use paint::Paint;
+pub(crate) use vertex::Instance;
+pub use vertex::Shading;
+
+use crate::frame::{Strip, Twin};
+use crate::view::{Frustum, Rect};
+use model::{Cluster, Contents};
+
+/// Draws a mesh within `window`, and returns the number of triangles that got as far as their vertices.
+///
+/// `frustum` is that of the strip, or `None` to reject nothing.
+#[inline(never)]
+pub(crate) fn draw_mesh(
+    twin: Twin,
+    instance: &Instance,
+    frustum: Option<&Frustum>,
+    window: &Rect,
+    strip: &mut Strip,
+) -> usize {
+    let nodes = &instance.mesh.nodes;
+    let mut triangles = 0;
+    // A split leaves at least a quarter on each side, so no tree is as deep as this.
+    let (mut pending, mut count) = ([0; 96], 1);
+    while count > 0 {
+        count -= 1;
+        let node = &nodes[pending[count] as usize];
+        if matches!(&node.contents, Contents::Cluster(cluster) if cluster.faces_away(node.sphere, instance.eye_in_model))
+        {
+            continue;
+        }
+        if frustum
+            .is_some_and(|frustum| frustum.rejects(node.sphere.placed(&instance.to_world, instance.stretch)))
+        {
+            continue;
+        }
+        let footprint = instance.projection.footprint(node.bounds, window);
+        if if footprint.rect.is_empty() { frustum.is_some() } else { strip.hides(twin, &footprint) } {
+            continue;
+        }
+        match &node.contents {
+            &Contents::Split([first, second]) => {
+                let depth = |index: u32| instance.projection.depth(nodes[index as usize].bounds.centre());
+                let far_then_near =
+                    if depth(first) <= depth(second) { [second, first] } else { [first, second] };
+                pending[count..count + 2].copy_from_slice(&far_then_near);
+                count += 2;
+            }
+            Contents::Cluster(cluster) => {
+                triangles += cluster.triangles.len();
+                draw_cluster(twin, instance, cluster, window, strip);
+            }
+        }
+    }
+    triangles
+}
+
+fn draw_cluster(twin: Twin, instance: &Instance, cluster: &Cluster, window: &Rect, strip: &mut Strip) {
+    let brush = paint::Brush {
+        texture: &instance.mesh.materials[cluster.material],
+        paint: &instance.paints[cluster.material],
+    };
+    match twin {
+        _ if instance.shading == Shading::Wireframe => {
+            cluster.triangles.clone().for_each(|index| wire::draw(instance, index, brush, window, strip));
+        }
+        Twin::Plain => {
+            for index in cluster.triangles.clone() {
+                clip::each_triangle(instance.vertices(index), instance.near, window, |triangle| {
+                    triangle.fill(brush, strip)
+                });
+            }
+        }
+        Twin::Tuned(level) => {
+            dispatch!(level, simd => packet::draw(simd, instance, cluster, brush, window, strip))
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Wireframe: the edges of each triangle that faces the eye, one pixel thick.
+
+use glam::{Vec2, Vec4};
+
+use super::clip::Polygon;
+use super::paint::Brush;
+use super::triangle::{SUBPIXELS, snapped};
+use super::vertex::{Instance, Vertex};
+use crate::frame::Strip;
+use crate::view::Rect;
+
+pub fn draw(instance: &Instance, triangle: usize, brush: Brush, window: &Rect, strip: &mut Strip) {
+    let polygon = Polygon::clipped(instance.vertices(triangle), instance.near);
+    if polygon.edges().map(|(from, to)| snapped(to).perp_dot(snapped(from))).sum::<i64>() > 0 {
+        polygon.edges().for_each(|(from, to)| draw_line([from, to], brush, window, strip));
+    }
+}
+
+/// Takes one step for each pixel centre along the line's longer axis.
+fn draw_line(ends: [&Vertex; 2], brush: Brush, window: &Rect, strip: &mut Strip) {
+    let mut ends = ends.map(|end| {
+        (snapped(end).as_vec2() / SUBPIXELS, Vec4::new(1.0, end.shade, end.uv.x, end.uv.y) / end.position.z)
+    });
+    let axis = (ends[1].0 - ends[0].0).abs().max_position();
+    // Both triangles at an edge then draw the same pixels.
+    ends.sort_by(|a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let [(from, first), (to, last)] = ends;
+    let steps = [&window.columns, &window.rows][axis];
+    for step in steps.start.max(from[axis].ceil() as usize)..steps.end.min(to[axis].ceil() as usize) {
+        let part = (step as f32 - from[axis]) / (to[axis] - from[axis]);
+        let pixel = from.lerp(to, part).round();
+        let (x, y) = (pixel.x as usize, pixel.y as usize);
+        if pixel.cmpge(Vec2::ZERO).all() && window.columns.contains(&x) && window.rows.contains(&y) {
+            brush.plot(strip, x, y, first.lerp(last, part).into());
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! 256 colours, and light as a table.
+//!
+//! A pixel is one byte: an index into the [`Palette`]. An index cannot be
+//! multiplied by a brightness, so a [`LightTable`] holds the answer for every
+//! texel at each of 32 shades, and lighting a pixel is one look-up.
+//!
+//! A WAD brings its palette and table. Any other picture brings up to 256
+//! colours of its own, and gets a table that leads from those to the nearest
+//! colours on screen. So a model needs no conversion to stand in any scene.
+
+mod light;
+mod reduce;
+mod texture;
+
+use fearless_simd::{i32x8, prelude::*};
+
+pub(crate) use light::{GLOW, Lamp, Lamps, Lighting, MOST_GLOW, SHADES, dithered, dithered_x8, gloom};
+pub(crate) use texture::{Swatch, Texture};
+
+/// Red, green and blue.
+pub type Rgb = [u8; 3];
+
+/// The colours that a frame can show.
+#[derive(Clone, Debug)]
+pub struct Palette {
+    /// As `0x00RRGGBB`.
+    pub pixels: [u32; 256],
+    finder: reduce::Finder,
+}
+
+impl Palette {
+    /// A palette of the first 256 `colours`, filled up with black.
+    pub fn new(colours: &[Rgb]) -> Self {
+        let colours: [Rgb; 256] =
+            std::array::from_fn(|index| colours.get(index).copied().unwrap_or_default());
+        let pixels = colours.map(|[red, green, blue]| u32::from_be_bytes([0, red, green, blue]));
+        Self { pixels, finder: reduce::Finder::new(&colours) }
+    }
+
+    /// The palette that best shows these colours at every shade, and `background` exactly.
+    pub fn for_swatches(swatches: impl Iterator<Item = Swatch>, background: Rgb) -> Self {
+        /// Past this many colours, each stands in for its neighbours at a few shades only.
+        const FEW: usize = 512;
+        let swatches: Vec<Swatch> = swatches.filter(|swatch| swatch.share > 0.0).collect();
+        let stride = swatches.len().div_ceil(FEW).clamp(1, SHADES);
+        let mut wanted = reduce::Histogram::default();
+        for (index, swatch) in swatches.iter().enumerate() {
+            for shade in (index % stride..SHADES).step_by(stride) {
+                wanted.add(dimmed(swatch.colour, shade), swatch.share);
+            }
+        }
+        Self::new(&[vec![background], wanted.reduce(255)].concat())
+    }
+
+    pub fn nearest(&self, colour: Rgb) -> u8 {
+        self.finder.nearest(colour)
+    }
+
+    /// One colour from full light to darkness.
+    pub fn ramp(&self, colour: Rgb) -> [u8; SHADES] {
+        std::array::from_fn(|shade| self.nearest(dimmed(colour, shade)))
+    }
+
+    pub fn light_table(&self, swatches: &[Swatch]) -> Box<LightTable> {
+        let mut table = Box::new([[self.nearest([0; 3]); 256]; SHADES]);
+        for (texel, swatch) in swatches.iter().enumerate() {
+            for (row, index) in table.iter_mut().zip(self.ramp(swatch.colour)) {
+                row[texel] = index;
+            }
+        }
+        table
+    }
+}
+
+/// `table[shade][texel]` is the palette index to show. Doom's name is `COLORMAP`.
+pub type LightTable = [[u8; 256]; SHADES];
+
+/// `table[shade][texel]` for eight pixels, the first in the lowest byte.
+#[inline(always)]
+pub fn light_x8<S: Simd>(table: &LightTable, shades: i32x8<S>, texels: [u8; 8]) -> u64 {
+    let shades = shades.to_array();
+    u64::from_le_bytes(std::array::from_fn(|lane| {
+        table[shades[lane] as usize % SHADES][usize::from(texels[lane])]
+    }))
+}
+
+fn dimmed(colour: Rgb, shade: usize) -> Rgb {
+    let darkest = SHADES - 1;
+    colour.map(|channel| ((usize::from(channel) * (darkest - shade) + darkest / 2) / darkest) as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_colours_get_every_shade_exactly() {
+        let swatches = [[200, 30, 10], [0, 90, 255]].map(|colour| Swatch { colour, share: 0.5 });
+        let palette = Palette::for_swatches(swatches.into_iter(), [1, 2, 3]);
+        assert_eq!(palette.pixels[usize::from(palette.nearest([1, 2, 3]))], 0x01_02_03);
+        let table = palette.light_table(&swatches);
+        for (shade, row) in table.iter().enumerate() {
+            let [_, shown @ ..] = palette.pixels[usize::from(row[1])].to_be_bytes();
+            assert_eq!(shown, dimmed([0, 90, 255], shade));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What changes by the clock alone: animations, scrolling walls and unsteady lights.
+
+use super::machinery::flip_switch;
+use crate::math::Fixed;
+use crate::scene::script::{Flicker, Pattern, Script};
+use crate::sector::Map;
+
+pub fn advance(map: &mut Map, script: &mut Script, tics: f32) {
+    const TICS_A_TEXTURE: u64 = 8;
+    for &(line, speed) in &script.scrollers {
+        if let Some(side) = &mut map.lines[line].sides[0] {
+            side.offset.x = side.offset.x.wrapping_add(speed * Fixed::from_num(tics));
+        }
+    }
+    let before = script.tics as u64;
+    script.tics += f64::from(tics);
+    let tic = script.tics as u64;
+    if tic == before {
+        return;
+    }
+    for cycle in &script.texture_cycles {
+        for (place, &texture) in (tic / TICS_A_TEXTURE..).zip(cycle) {
+            map.shown[texture as usize] = cycle[(place % cycle.len() as u64) as usize];
+        }
+    }
+    for cycle in &script.thing_cycles {
+        // Each starts at its own moment, so that a row of torches does not flicker as one.
+        let step = (tic + scatter(cycle.thing as u64) % u64::from(cycle.tics)) / u64::from(cycle.tics);
+        map.things[cycle.thing].frame = cycle.frames[(step % cycle.frames.len() as u64) as usize];
+    }
+    for flicker in &script.flickers {
+        map.sectors[flicker.sector].light = light_at(flicker, tic);
+    }
+    while let Some(due) = script.pressed.iter().position(|pressed| pressed.0 <= tic) {
+        let (_, line) = script.pressed.swap_remove(due);
+        flip_switch(map, script, line);
+    }
+}
+
+fn light_at(&Flicker { sector, pattern, bright, dim }: &Flicker, tic: u64) -> u8 {
+    let chance = |every: u64| scatter(((sector as u64) << 40) + tic / every);
+    match pattern {
+        Pattern::Faulty => [dim, bright][usize::from(chance(4) % 8 != 0)],
+        Pattern::Strobe { dark_tics, in_step } => {
+            let phase = if in_step { 0 } else { scatter(sector as u64) % 8 };
+            [dim, bright][usize::from((tic + phase) % (u64::from(dark_tics) + 5) < 5)]
+        }
+        Pattern::Glow => {
+            let range = u64::from(bright - dim);
+            dim + (8 * tic % (2 * range).max(1)).abs_diff(range) as u8
+        }
+        Pattern::Fire => {
+            bright.saturating_sub((chance(4) % 4) as u8 * 16).max(dim.saturating_add(16).min(bright))
+        }
+    }
+}
+
+/// A number that looks random, but is the same every time.
+fn scatter(seed: u64) -> u64 {
+    let mixed = (seed + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed ^ mixed >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32
+}

@@ -1,0 +1,68 @@
+//! Walking about: collision, steps and gravity, and the doors, lifts and lights of a map.
+//!
+//! Nothing here knows of a window or a clock. A program says what the
+//! [`Controls`] are and how much time has passed.
+//!
+//! ```
+//! use finesine::play::{Controls, Walker};
+//!
+//! let mut scene = finesine::load::built_in();
+//! let mut walker = Walker::new(&scene, scene.start());
+//! let mut controls = Controls::default();
+//! controls.forward = 1.0;
+//! walker.step(&mut scene, &controls, 0.1);
+//! assert_ne!(walker.camera().position, scene.start().position);
+//! ```
+
+mod ambience;
+mod body;
+mod machinery;
+mod movers;
+mod walker;
+
+pub use walker::{Controls, Exit, Walker};
+
+use crate::Scene;
+
+/// The map that an exit leads to, among those of the scene's WADs. `None` after the last.
+pub fn next_map(scene: &Scene, exit: Exit) -> Option<&str> {
+    let (current, names) = (scene.map_name()?, scene.map_names());
+    let is_secret = |name: &str| matches!(name.as_bytes(), [b'E', _, b'M', b'9'] | b"MAP31" | b"MAP32");
+    let detour = match (current, exit) {
+        ("MAP15", Exit::Secret) => "MAP31".into(),
+        ("MAP31", Exit::Secret) => "MAP32".into(),
+        ("MAP31" | "MAP32", _) => "MAP16".into(),
+        ("E1M9", _) => "E1M4".into(),
+        ("E2M9", _) => "E2M6".into(),
+        ("E3M9", _) => "E3M7".into(),
+        ("E4M9", _) => "E4M3".into(),
+        (_, Exit::Secret) => format!("{}M9", current.get(..2)?),
+        (_, Exit::Normal) => String::new(),
+    };
+    let later = || names.iter().find(|name| name.as_str() > current && !is_secret(name));
+    names.iter().find(|name| **name == detour).or_else(later).map(String::as_str)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exits_lead_through_and_past_the_secret_maps() {
+        let mut scene = Scene::new();
+        scene.map_names =
+            "E1M3 E1M4 E1M8 E1M9 E2M1 MAP15 MAP16 MAP30 MAP31".split(' ').map(String::from).collect();
+        for (from, exit, to) in [
+            ("E1M3", Exit::Normal, Some("E1M4")),
+            ("E1M3", Exit::Secret, Some("E1M9")),
+            ("E1M9", Exit::Normal, Some("E1M4")),
+            ("E1M8", Exit::Normal, Some("E2M1")),
+            ("MAP15", Exit::Secret, Some("MAP31")),
+            ("MAP31", Exit::Normal, Some("MAP16")),
+            ("MAP30", Exit::Normal, None),
+        ] {
+            scene.map_name = Some(from.into());
+            assert_eq!(next_map(&scene, exit), to, "{from} {exit:?}");
+        }
+    }
+}

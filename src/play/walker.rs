@@ -1,0 +1,238 @@
+//! A camera that walks, falls, flies and presses switches.
+
+use glam::{Vec2, Vec3};
+
+use super::body::{Body, Gap, HEIGHT, crossing};
+use super::machinery::{self, Outcome};
+use super::{ambience, movers};
+use crate::math::{Angle, Fixed, Point};
+use crate::scene::script::{By, Script, TICS_PER_SECOND};
+use crate::sector::Map;
+use crate::{Camera, Scene};
+
+/// Doom's, in units a second. Running doubles it.
+const SPEED: f32 = 290.0;
+/// Doom's: one unit a tic, each tic.
+const GRAVITY: f32 = TICS_PER_SECOND * TICS_PER_SECOND;
+/// Time is cut so finely that no move is over half a body's radius, and no wall can be jumped.
+const LONGEST_MOMENT: f32 = 1.0 / 140.0;
+
+/// What a visitor is asking for during one [`Walker::step`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Controls {
+    /// From -1, backwards, to 1.
+    pub forward: f32,
+    /// From -1, leftwards, to 1.
+    pub right: f32,
+    /// From -1, downwards, to 1. It counts only in flight.
+    pub up: f32,
+    /// Degrees to turn to the left, in this step.
+    pub turn: f32,
+    /// Degrees to look up, in this step.
+    pub look: f32,
+    /// Go twice as fast.
+    pub run: bool,
+    /// Press the door or switch that is ahead, once.
+    pub press: bool,
+}
+
+/// A way out of a map. [`next_map`](super::next_map) says where it leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exit {
+    /// To the next map.
+    Normal,
+    /// To the secret one.
+    Secret,
+}
+
+/// A visitor to a scene. In a map it walks; without one, or on request, it flies through everything.
+#[derive(Clone, Debug)]
+pub struct Walker {
+    camera: Camera,
+    /// `None` in flight.
+    body: Option<Body>,
+    /// Forwards, rightwards and upwards, in parts of the walking speed.
+    pace: Vec3,
+    speed: f32,
+    falling: f32,
+    /// How far the eye lags behind the body after a step up.
+    lag: f32,
+}
+
+impl Walker {
+    /// A visitor with this camera. It stands there if there is a floor below, and flies if not.
+    pub fn new(scene: &Scene, camera: Camera) -> Self {
+        let extent = scene
+            .bounds()
+            .filter(|_| scene.map.is_none())
+            .map(|[low, high]| Vec3::from(low).distance(high.into()));
+        let speed = extent.map_or(SPEED, |extent| extent / 6.0);
+        let mut walker = Self { camera, body: None, pace: Vec3::ZERO, speed, falling: 0.0, lag: 0.0 };
+        walker.set_flying(scene, false);
+        walker
+    }
+
+    /// What the visitor sees through.
+    pub fn camera(&self) -> Camera {
+        self.camera
+    }
+
+    /// Whether it is flying.
+    pub fn is_flying(&self) -> bool {
+        self.body.is_none()
+    }
+
+    /// Takes off or lands. Where there is no room to stand, it flies on.
+    pub fn set_flying(&mut self, scene: &Scene, flying: bool) {
+        let eye = Vec3::from(self.camera.position);
+        let map = scene.map.as_ref().filter(|_| !flying && eye.is_finite());
+        self.body = map.and_then(|map| {
+            let body = Body {
+                place: Point::nearest(eye.truncate()),
+                feet: Fixed::saturating_from_num(eye.z - Map::EYE_HEIGHT),
+            };
+            let room = &map.sectors[map.sector_at(body.place)?];
+            (room.ceiling > room.floor).then(|| Body {
+                feet: body.feet.min(room.ceiling.saturating_sub(HEIGHT)).max(room.floor),
+                ..body
+            })
+        });
+        (self.falling, self.lag) = (0.0, 0.0);
+    }
+
+    /// Lets `seconds` pass, for the visitor and for the scene's doors, lifts, lights and animations.
+    ///
+    /// The result does not depend on how time is cut into steps. More than a quarter
+    /// of a second counts as that, so that a stall does not become a leap.
+    pub fn step(&mut self, scene: &mut Scene, controls: &Controls, seconds: f32) -> Option<Exit> {
+        let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
+        let (seconds, steepest) =
+            (finite(seconds).clamp(0.0, 0.25), if scene.map.is_some() { 40.0 } else { 89.0 });
+        let wish =
+            Vec3::new(controls.forward, controls.right, if self.is_flying() { controls.up } else { 0.0 });
+        let wish = wish.map(finite).clamp_length_max(1.0) * if controls.run { 2.0 } else { 1.0 };
+        self.camera.pitch = (finite(self.camera.pitch) + finite(controls.look)).clamp(-steepest, steepest);
+
+        let mut exit = None;
+        if let (Some(map), true) = (&mut scene.map, controls.press) {
+            exit = self.press(map, &mut scene.script);
+        }
+        let moments = (seconds / LONGEST_MOMENT).ceil().max(1.0);
+        for _ in 0..moments as u32 {
+            let moment = seconds / moments;
+            self.camera.yaw = (finite(self.camera.yaw) + finite(controls.turn) / moments).rem_euclid(360.0);
+            self.pace = wish.lerp(self.pace, (-14.0 * moment).exp());
+            let travel = self.pace * self.speed * moment;
+            if let Some(map) = &mut scene.map {
+                exit = exit.or(self.live(map, &mut scene.script, travel.truncate(), moment));
+            }
+            if self.is_flying() {
+                self.fly(travel);
+            }
+        }
+        exit
+    }
+
+    fn fly(&mut self, travel: Vec3) {
+        let [heading, rise] =
+            [self.camera.yaw, self.camera.pitch].map(|degrees| Vec2::from_angle(degrees.to_radians()));
+        let way =
+            (heading * rise.x * travel.x - heading.perp() * travel.y).extend(rise.y * travel.x + travel.z);
+        self.camera.position = (Vec3::from(self.camera.position) + way).into();
+    }
+
+    /// One moment in a map: it moves, and then the body does.
+    fn live(&mut self, map: &mut Map, script: &mut Script, travel: Vec2, seconds: f32) -> Option<Exit> {
+        let was_standing =
+            self.body.is_some_and(|body| body.gap(map).is_some_and(|gap| body.feet <= gap.floor));
+        ambience::advance(map, script, seconds * TICS_PER_SECOND);
+        movers::advance(map, script, seconds * TICS_PER_SECOND, self.body.as_ref());
+        let mut body = self.body?;
+        if let Some(gap) = body.gap(map).filter(|_| was_standing) {
+            body.feet = gap.floor;
+        }
+
+        let (from, yaw) = (body.place, Angle::from_degrees(self.camera.yaw));
+        let target = from
+            .moved(yaw, Fixed::from_num(travel.x))
+            .moved(yaw - Angle::QUARTER_TURN, Fixed::from_num(travel.y));
+        if target != from {
+            body.slide_towards(map, target);
+        }
+        if let Some(gap) = body.gap(map) {
+            self.settle(&mut body, gap, seconds);
+        }
+        self.stand(body);
+
+        let crossed = lines_crossed(map, from, body.place);
+        crossed.into_iter().fold(None, |exit, (line, _, is_front)| {
+            let outcome = machinery::set_off(map, script, line, is_front, &[By::Walking]);
+            exit.or(self.undergo(map, outcome))
+        })
+    }
+
+    /// Falls, or climbs onto a step. The eye follows a moment later.
+    fn settle(&mut self, body: &mut Body, gap: Gap, seconds: f32) {
+        let drop = Fixed::saturating_from_num((self.falling + GRAVITY * seconds / 2.0) * seconds);
+        let feet = body.feet.saturating_sub(drop).min(gap.ceiling.saturating_sub(HEIGHT)).max(gap.floor);
+        self.falling = if feet > gap.floor { self.falling + GRAVITY * seconds } else { 0.0 };
+        self.lag = (self.lag + feet.saturating_sub(body.feet).to_num::<f32>().max(0.0)).min(24.0)
+            * (-12.0 * seconds).exp();
+        body.feet = feet;
+    }
+
+    fn stand(&mut self, body: Body) {
+        self.body = Some(body);
+        self.camera.position =
+            body.place.to_vec2().extend(body.feet.to_num::<f32>() + Map::EYE_HEIGHT - self.lag).into();
+    }
+
+    fn press(&mut self, map: &mut Map, script: &mut Script) -> Option<Exit> {
+        const ARM: f64 = 64.0;
+        const SHOT: Fixed = Fixed::const_from_int(2048);
+        let from = self.body?.place;
+        for (line, part, is_front) in
+            lines_crossed(map, from, from.moved(Angle::from_degrees(self.camera.yaw), SHOT))
+        {
+            let is_in_reach = part * SHOT.to_num::<f64>() <= ARM;
+            let means =
+                if is_in_reach { &[By::Switch, By::Handle, By::Shooting][..] } else { &[By::Shooting] };
+            let outcome = machinery::set_off(map, script, line, is_front, means);
+            if outcome != Outcome::Nothing
+                || Gap::of_line(map, &map.lines[line]).is_none_or(|gap| gap.height() <= 0)
+            {
+                return self.undergo(map, outcome);
+            }
+        }
+        None
+    }
+
+    fn undergo(&mut self, map: &Map, outcome: Outcome) -> Option<Exit> {
+        match outcome {
+            Outcome::Exit { is_secret } => return Some(if is_secret { Exit::Secret } else { Exit::Normal }),
+            Outcome::Teleport(place, facing) => {
+                (self.camera.yaw, self.pace, self.falling, self.lag) =
+                    (facing.to_degrees(), Vec3::ZERO, 0.0, 0.0);
+                self.stand(Body { place, feet: map.sectors[map.sector_at(place)?].floor });
+            }
+            Outcome::Nothing | Outcome::Done => {}
+        }
+        None
+    }
+}
+
+/// The lines on a path, in order: each with the part of the way, and whether it is met from its front.
+fn lines_crossed(map: &Map, from: Point, to: Point) -> Vec<(usize, f64, bool)> {
+    let path = [from, to].map(Point::to_dvec2);
+    let near = map.lines_near(from, Fixed::saturating_from_num(from.distance_to(to) + 2.0));
+    let crossed = |line: usize| {
+        crossing(map.lines[line].ends.map(Point::to_dvec2), path)
+            .map(|(part, is_front)| (line, part, is_front))
+    };
+    let mut lines: Vec<_> = near.filter_map(crossed).collect();
+    lines.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+    lines.dedup_by_key(|line| line.0);
+    lines
+}

@@ -1,0 +1,204 @@
+//! One frame, from start to finish.
+//!
+//! 1. **Cull.** Each prop's bounding sphere meets the frustum (`cull`).
+//! 2. The frame is cut into upright strips, and each is drawn whole by one thread (`strip`):
+//!    the **walk** through the map, its **walls**, **flats** and **masked** things,
+//!    and then **meshes** and **voxels** from near to far.
+//! 3. **Resolve.** Palette indices become colours, in bands of rows.
+//!
+//! No pixel's value depends on where a strip begins, so any number of threads gives the same picture.
+
+mod crew;
+mod cull;
+mod strip;
+
+use std::sync::Mutex;
+
+use crate::frame::resolve::{self, Band};
+use crate::frame::{Frame, Strip, Twin};
+use crate::scene::Scene;
+use crate::sector::{self, WallSetup};
+use crate::view::{Camera, View};
+use crew::{Crew, next};
+
+/// Which form of the inner loops runs. Both give the same picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernels {
+    /// One pixel, triangle or ray at a time, written to be read.
+    Plain,
+    /// The widest vectors that this processor has, and no work on what is already hidden.
+    #[default]
+    Tuned,
+}
+
+/// The work that went into a frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The scene's props.
+    pub props: usize,
+    /// Those whose bounding spheres the frustum kept.
+    pub props_kept: usize,
+    /// Triangles whose corners were projected, counted once for each strip of the frame that did so.
+    pub triangles: usize,
+    /// Walls that were crossed, counted once for each run of columns.
+    pub walls: usize,
+}
+
+/// Draws scenes. It keeps its threads and its working memory from one frame to the next.
+///
+/// ```
+/// use finesine::{Frame, Kernels, Renderer};
+///
+/// let scene = finesine::load::built_in();
+/// let mut frames = [Frame::new(160, 100)?, Frame::new(160, 100)?];
+/// let mut renderer = Renderer::new();
+/// renderer.render(&scene, &scene.start(), &mut frames[0]);
+///
+/// renderer.set_kernels(Kernels::Plain);
+/// renderer.render(&scene, &scene.start(), &mut frames[1]);
+/// assert_eq!(frames[0].pixels(), frames[1].pixels());
+/// # Ok::<(), finesine::SizeError>(())
+/// ```
+pub struct Renderer {
+    twin: Twin,
+    culling: bool,
+    wall_setup: WallSetup,
+    crew: Crew<strip::Worker>,
+    in_view: cull::InView,
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Renderer {
+    /// The most threads that a renderer uses.
+    pub const MAX_THREADS: usize = 256;
+
+    /// A renderer with tuned kernels on all cores.
+    pub fn new() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Self {
+            twin: Twin::Tuned(fearless_simd::Level::new()),
+            culling: true,
+            wall_setup: WallSetup::default(),
+            crew: Crew::new(cores.min(Self::MAX_THREADS)),
+            in_view: cull::InView::default(),
+        }
+    }
+
+    /// Sets the number of threads, the caller's included, from 1 to [`Renderer::MAX_THREADS`].
+    pub fn set_threads(&mut self, threads: usize) {
+        self.crew = Crew::new(threads.clamp(1, Self::MAX_THREADS));
+    }
+
+    /// The number of threads that a large frame is drawn with.
+    pub fn threads(&self) -> usize {
+        self.crew.size()
+    }
+
+    /// Chooses the plain or the tuned inner loops.
+    pub fn set_kernels(&mut self, kernels: Kernels) {
+        self.twin =
+            if kernels == Kernels::Plain { Twin::Plain } else { Twin::Tuned(fearless_simd::Level::new()) };
+    }
+
+    /// Turns the rejection of what is out of view on or off. The picture stays the same.
+    pub fn set_culling(&mut self, culling: bool) {
+        self.culling = culling;
+    }
+
+    /// Whether what is out of view is rejected, as it is by default.
+    pub fn culling(&self) -> bool {
+        self.culling
+    }
+
+    /// Chooses steady walls or Doom's wobbling ones.
+    pub fn set_wall_setup(&mut self, setup: WallSetup) {
+        self.wall_setup = setup;
+    }
+
+    /// How walls are set up.
+    pub fn wall_setup(&self) -> WallSetup {
+        self.wall_setup
+    }
+
+    /// Draws `scene` as `camera` sees it, over all of `frame`.
+    pub fn render(&mut self, scene: &Scene, camera: &Camera, frame: &mut Frame) -> Stats {
+        let (view, look) = (View::new(camera, frame.width, frame.height, scene.tilt()), scene.look());
+        self.in_view.cull(scene, &view, self.culling);
+
+        let (twin, lamps) = (self.twin, &self.in_view.lamps[..]);
+        let sectors = scene.map.as_ref();
+        let job = strip::Job {
+            scene,
+            look,
+            view: &view,
+            in_view: &self.in_view,
+            sectors: sectors.map(|map| {
+                sector::Stage::new(
+                    map,
+                    &look.map_tables,
+                    lamps,
+                    &view,
+                    self.wall_setup,
+                    look.background,
+                    twin,
+                )
+            }),
+            twin,
+            culling: self.culling,
+            keeps_depth: !frame.nearness.is_empty(),
+        };
+        // Waking a thread takes about as long as drawing a small frame of walls.
+        let is_small = frame.pixels.len() < 100_000 && self.in_view.props.is_empty();
+        let threads = if is_small { 1 } else { self.crew.size() };
+        let (width, height, pitch) = (frame.width, frame.height, frame.pitch());
+        let strip_width = job.strip_width(threads);
+
+        let mut depths = frame.nearness.chunks_mut(strip_width * pitch);
+        let strips = frame.indices[..width * pitch].chunks_mut(strip_width * pitch).enumerate();
+        let strips = Mutex::new(strips.map(|(index, pixels)| (index * strip_width, pixels, depths.next())));
+        self.crew.run(threads, |worker| {
+            let mut own_depth = std::mem::take(&mut worker.nearness);
+            while let Some((start, pixels, depth)) = next(&strips) {
+                let nearness = depth.unwrap_or_else(|| {
+                    own_depth.resize(own_depth.len().max(pixels.len()), 0.0);
+                    &mut own_depth
+                });
+                let columns = start..width.min(start + strip_width);
+                worker.draw_strip(&job, &mut Strip { columns, height, pitch, pixels, nearness });
+            }
+            worker.nearness = own_depth;
+        });
+
+        let (indices, bands) =
+            (&frame.indices, Mutex::new(frame.pixels.chunks_mut(resolve::BAND * width).enumerate()));
+        self.crew.run(if width * height < 100_000 { 1 } else { threads }, |worker| {
+            while let Some((index, pixels)) = next(&bands) {
+                let band = Band { indices: &indices[index * resolve::BAND..], pitch, width, pixels };
+                resolve::resolve(twin, band, &look.palette.pixels, &mut worker.rows);
+            }
+        });
+
+        let mut stats = Stats { props: scene.props.len(), props_kept: self.in_view.kept, ..Stats::default() };
+        for worker in self.crew.workers() {
+            stats.triangles += std::mem::take(&mut worker.triangles);
+            stats.walls += std::mem::take(&mut worker.walls);
+        }
+        stats
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Renderer")
+            .field("threads", &self.threads())
+            .field("kernels", &self.twin)
+            .finish_non_exhaustive()
+    }
+}

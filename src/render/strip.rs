@@ -1,0 +1,150 @@
+//! One strip of a frame, through every stage.
+
+use glam::{Affine3A, Mat3, Vec3};
+
+use super::cull::{Candidate, InView};
+use crate::frame::{Strip, Twin};
+use crate::palette::{Lamps, Lighting};
+use crate::scene::{Look, Scene, Shape};
+use crate::view::{Footprint, Frustum, Rect, View};
+use crate::{mesh, sector, voxel};
+
+/// What all strips of a frame share.
+pub struct Job<'a> {
+    pub scene: &'a Scene,
+    pub look: &'a Look,
+    pub view: &'a View,
+    pub in_view: &'a InView,
+    pub sectors: Option<sector::Stage<'a>>,
+    pub twin: Twin,
+    pub culling: bool,
+    pub keeps_depth: bool,
+}
+
+impl Job<'_> {
+    /// Each strip walks the map and the props by itself, so wide ones repeat less
+    /// work. Narrow ones fit the cache, and share out evenly among threads.
+    pub fn strip_width(&self, threads: usize) -> usize {
+        const PIXELS: usize = 200_000;
+        let View { width, height, .. } = *self.view;
+        let for_threads = if threads > 1 { 4 * threads } else { 1 };
+        let strips = if self.culling { (width * height).div_ceil(PIXELS).max(for_threads) } else { threads };
+        width.div_ceil(strips).next_multiple_of(16)
+    }
+}
+
+/// One thread's working memory.
+#[derive(Default)]
+pub struct Worker {
+    painter: sector::Painter,
+    tile: voxel::Tile,
+    /// The candidates that may show in the strip.
+    props: Vec<usize>,
+    /// The strip's depth, unless the frame keeps it.
+    pub nearness: Vec<f32>,
+    /// For the resolve stage.
+    pub rows: Vec<u8>,
+    pub triangles: usize,
+    pub walls: usize,
+}
+
+impl Worker {
+    pub fn draw_strip(&mut self, job: &Job, strip: &mut Strip) {
+        if let Some(stage) = &job.sectors {
+            self.walls += self.painter.walk(stage, strip);
+        }
+        let deep = self.choose_props(job, strip);
+        if let Some(stage) = &job.sectors {
+            self.painter.paint(stage, strip, &deep);
+        } else {
+            strip.pixels.fill(job.look.background);
+            strip.clear_depth(&deep);
+        }
+        let frustum = job.culling.then(|| Frustum::new(job.view, strip.columns.clone()));
+        for &index in &self.props {
+            self.triangles +=
+                draw_prop(job, &job.in_view.props[index], frustum.as_ref(), &mut self.tile, strip);
+        }
+    }
+
+    /// Lists the props that reach into the strip and are not behind its walls.
+    /// Returns the part of the strip that needs depth, which is often none of it.
+    fn choose_props(&mut self, job: &Job, strip: &Strip) -> Rect {
+        let mut deep = if job.keeps_depth || !job.culling { strip.rect() } else { Rect::default() };
+        self.props.clear();
+        for (index, candidate) in job.in_view.props.iter().enumerate() {
+            let footprint = within(&candidate.footprint, strip);
+            let is_unseen = if footprint.rect.is_empty() {
+                job.culling
+            } else {
+                job.sectors.is_some() && self.painter.hides(&footprint)
+            };
+            if !is_unseen {
+                self.props.push(index);
+                deep = deep.merge(footprint.rect);
+            }
+        }
+        deep
+    }
+}
+
+fn within(footprint: &Footprint, strip: &Strip) -> Footprint {
+    Footprint { rect: footprint.rect.intersect(&strip.rect()), ..*footprint }
+}
+
+/// Returns the number of triangles that it took.
+fn draw_prop(
+    job: &Job,
+    candidate: &Candidate,
+    frustum: Option<&Frustum>,
+    tile: &mut voxel::Tile,
+    strip: &mut Strip,
+) -> usize {
+    let footprint = within(&candidate.footprint, strip);
+    if !footprint.rect.is_empty() && strip.hides(job.twin, &footprint) {
+        return 0;
+    }
+    let (scene, view) = (job.scene, job.view);
+    let (placed, sphere) = (&scene.props[candidate.prop], scene.spheres[candidate.prop]);
+    let (prop, finish) = (&placed.prop, &job.look.finishes[placed.prop.model.0]);
+    let lamps = Lamps::among(&job.in_view.lamps, |lamp| {
+        lamp.position.distance(sphere.centre) < lamp.radius + sphere.radius
+    });
+    let lighting = Lighting { sun: scene.sun, ambient: scene.ambient, gloom: candidate.gloom, lamps };
+    let window = if job.culling { footprint.rect } else { strip.rect() };
+    match &scene.model(prop.model).shape {
+        Shape::Mesh(mesh) => {
+            let scale = Vec3::from(prop.scale);
+            let instance = mesh::Instance {
+                mesh,
+                paints: &finish.paints,
+                projection: candidate.projection,
+                to_world: placed.to_world,
+                normals_to_world: Affine3A::from_mat3(
+                    placed.rotation * Mat3::from_diagonal(scale.abs().min_element() / scale),
+                ),
+                stretch: placed.stretch,
+                winding: if scale.signum().element_product() < 0.0 { [0, 2, 1] } else { [0, 1, 2] },
+                eye: view.eye,
+                eye_in_model: placed.rotation.transpose() * (view.eye - Vec3::from(prop.position)) / scale,
+                near: view.near.unwrap_or(sphere.radius / 4096.0).max(1e-18),
+                lighting,
+                shading: prop.shading,
+                highlight: prop.highlight.min(1.0),
+            };
+            mesh::draw_mesh(job.twin, &instance, frustum, &window, strip)
+        }
+        Shape::Voxels(frames) => {
+            let frame = prop.frame % frames.len();
+            let instance = voxel::Instance::new(
+                &frames[frame].volume,
+                &finish.tables[frame],
+                &placed.to_world,
+                view,
+                lighting,
+            );
+            voxel::draw_voxels(job.twin, &instance, &window, footprint.nearness, tile, strip);
+            0
+        }
+    }
+}

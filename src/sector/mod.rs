@@ -1,0 +1,126 @@
+//! Rooms in the manner of Doom, drawn without a BSP.
+//!
+//! A map is a plan of lines. Each side of a line names a *sector*, which has a
+//! floor height, a ceiling height and a light level. Walls stand upright and
+//! floors lie level, so a screen column meets walls one after another, and
+//! what it can still see is always one window of rows.
+//!
+//! In reading order:
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`map`] | Lines, sides, sectors and things |
+//! | [`regions`], [`grid`] | Which walls enclose the same space; what is near a point |
+//! | [`walk`] | The walls that each column meets, front to back |
+//! | [`setup`] | A wall's depth and texture column at each screen column |
+//! | [`windows`] | Cuts each column's window into pieces of wall, floor and ceiling |
+//! | [`wall`], [`column`], [`sky`] | Draw the upright pieces |
+//! | [`flat`] | Draws the level ones |
+//! | [`masked`] | Draws sprites and see-through walls over them |
+
+mod column;
+mod flat;
+mod grid;
+mod map;
+mod masked;
+#[cfg(test)]
+mod oracle;
+mod regions;
+mod setup;
+mod sky;
+mod walk;
+mod wall;
+mod windows;
+
+use std::sync::Arc;
+
+pub(crate) use grid::Grid;
+pub(crate) use map::{
+    Line, Map, Plan, Sector, Side, SpriteFrame, SpriteView, Surface, TextureId, Thing, WallId,
+};
+pub(crate) use regions::cross;
+pub use setup::WallSetup;
+pub(crate) use sky::Sky;
+
+use crate::frame::{Strip, Twin};
+use crate::palette::{Lamp, LightTable, Texture};
+use crate::view::{Footprint, Rect, View};
+
+/// What all strips of one frame share.
+pub(crate) struct Stage<'a> {
+    map: &'a Map,
+    /// One for each of the map's textures.
+    tables: &'a [Arc<LightTable>],
+    lamps: &'a [Lamp],
+    view: &'a View,
+    rays: walk::Rays,
+    setup: WallSetup,
+    /// The palette index for whatever no surface covers.
+    background: u8,
+    twin: Twin,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(
+        map: &'a Map,
+        tables: &'a [Arc<LightTable>],
+        lamps: &'a [Lamp],
+        view: &'a View,
+        setup: WallSetup,
+        background: u8,
+        twin: Twin,
+    ) -> Self {
+        Self { map, tables, lamps, view, rays: walk::Rays::new(map, view), setup, background, twin }
+    }
+
+    /// The picture that a texture shows just now, and its light table.
+    fn texture(&self, id: TextureId) -> (&'a Texture, &'a LightTable) {
+        let shown = self.map.shown[id as usize] as usize;
+        (&self.map.textures[shown], &self.tables[shown])
+    }
+}
+
+/// Draws a map, one strip at a time. It keeps its lists, so that a frame allocates nothing.
+#[derive(Default)]
+pub(crate) struct Painter {
+    walker: walk::Walker,
+    windows: windows::Windows,
+    brush: column::Brush,
+    spans: flat::Spans,
+    masked: masked::Masked,
+}
+
+impl Painter {
+    /// Finds what the strip shows, and returns the number of walls that it crossed.
+    #[inline(never)]
+    pub fn walk(&mut self, stage: &Stage, strip: &Strip) -> usize {
+        self.windows.open(strip);
+        self.walker.start(stage.map, &stage.rays, strip.columns.clone());
+        while let Some((wall, columns)) = self.walker.next_run() {
+            let seen = self.walker.wall(wall);
+            if self.windows.cross(stage, &seen, columns.clone()) {
+                for open in self.windows.open_runs(columns) {
+                    self.walker.look_behind(stage.map, &stage.rays, wall, open);
+                }
+            }
+        }
+        self.windows.crossings.len()
+    }
+
+    /// Whether every column of a footprint ends at a wall in front of it.
+    pub fn hides(&mut self, footprint: &Footprint) -> bool {
+        self.windows.reach(footprint.rect.columns.clone()).iter().all(|&wall| wall > footprint.nearness)
+    }
+
+    /// Paints every pixel of the strip, and stores depth within `deep`.
+    pub fn paint(&mut self, stage: &Stage, strip: &mut Strip, deep: &Rect) {
+        self.brush.forget();
+        wall::draw_walls(stage, &self.windows, &mut self.brush, strip);
+        sky::draw_sky(stage, &self.windows, &mut self.brush, strip);
+        self.spans.draw_flats(stage, &mut self.windows, strip);
+        if !deep.is_empty() {
+            self.windows.store_depth(stage, strip, deep);
+        }
+        self.masked.draw_masked(stage, &mut self.windows, &mut self.brush, strip, deep);
+    }
+}

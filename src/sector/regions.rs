@@ -1,0 +1,235 @@
+//! Which walls enclose the same space.
+//!
+//! A ray that passes through a wall needs the list of walls that it can meet
+//! next. Sector numbers look like that list, but real maps have sectors that
+//! are unclosed, in many parts, or simply misnumbered. So the lists are worked
+//! out from the lines alone. A **region** is a set of walls that face the same
+//! space; it may be concave and have holes. Three rules join walls:
+//!
+//! 1. **Corners.** Around a vertex, two walls face each other across each wedge.
+//! 2. **Islands.** A group of lines that touches no other faces whatever lies due west of it.
+//! 3. **Tangles.** Lines that cross or overlap have all four of their walls joined.
+//!
+//! Joining too much costs time, but never changes the picture.
+
+use std::cmp::Ordering;
+
+use glam::I64Vec2;
+
+use super::WallId;
+use super::grid::Grid;
+
+#[derive(Clone, Debug)]
+pub struct Regions {
+    /// The ends of every line, on the lattice.
+    lines: Vec<[I64Vec2; 2]>,
+    pub grid: Grid,
+    /// The region of every wall, and last that of the space around the map.
+    region_of: Vec<u32>,
+    /// Walls in order of region.
+    walls: Vec<WallId>,
+    /// Where each region starts in `walls`, and where the last one ends.
+    starts: Vec<u32>,
+}
+
+impl Regions {
+    pub fn new(lines: Vec<[I64Vec2; 2]>) -> Self {
+        let grid = Grid::new(&lines);
+        let mut regions = Self { lines, grid, region_of: Vec::new(), walls: Vec::new(), starts: vec![0] };
+        let all = (0..2 * regions.lines.len() as u32).map(WallId);
+        let mut walls: Vec<WallId> = all.filter(|&wall| regions.direction(wall) != I64Vec2::ZERO).collect();
+        walls.sort_unstable_by(|&a, &b| {
+            let start = |wall| regions.ends(wall)[0].to_array();
+            start(a).cmp(&start(b)).then_with(|| from_the_west(regions.direction(a), regions.direction(b)))
+        });
+
+        let mut sets = Sets::new(2 * regions.lines.len() + 1);
+        regions.join_corners(&walls, &mut sets);
+        regions.join_islands(&walls, &mut sets);
+        regions.join_tangles(&mut sets);
+
+        regions.region_of = sets.numbered();
+        walls.sort_unstable_by_key(|&wall| (regions.of_wall(wall), wall));
+        let count = regions.region_of.iter().max().map_or(0, |&last| last as usize + 1);
+        let start = |region| walls.partition_point(|&wall| regions.of_wall(wall) < region) as u32;
+        regions.starts = (0..=count).map(start).collect();
+        regions.walls = walls;
+        regions
+    }
+
+    /// `walls` are in order of the vertex that they leave, then counter-clockwise around it.
+    fn join_corners(&self, walls: &[WallId], sets: &mut Sets) {
+        for fan in walls.chunk_by(|&a, &b| self.ends(a)[0] == self.ends(b)[0]) {
+            for (wall, next) in fan.iter().zip(fan.iter().cycle().skip(1)) {
+                sets.join(wall.twin().index(), next.index());
+            }
+        }
+    }
+
+    /// In that same order, a group's first wall leaves its westmost vertex and faces outwards.
+    fn join_islands(&self, walls: &[WallId], sets: &mut Sets) {
+        let mut groups = sets.clone();
+        for wall in walls {
+            groups.join(wall.index(), wall.twin().index());
+        }
+        let mut seen = vec![false; 2 * self.lines.len()];
+        for &wall in walls {
+            if !std::mem::replace(&mut seen[groups.root(wall.index())], true) {
+                let faced = self.wall_to_the_west(self.ends(wall)[0]);
+                sets.join(wall.index(), faced.map_or(2 * self.lines.len(), WallId::index));
+            }
+        }
+    }
+
+    fn join_tangles(&self, sets: &mut Sets) {
+        /// A cell with more lines is taken for one tangle, so that no map makes loading quadratic.
+        const CROWD: usize = 512;
+        let mut tangle = |a: u32, b: u32| {
+            let (a, b) = (2 * a as usize, 2 * b as usize);
+            [a + 1, b, b + 1].into_iter().for_each(|other| sets.join(a, other));
+        };
+        for cell in self.grid.cells() {
+            for (place, &a) in cell.iter().enumerate() {
+                if cell.len() > CROWD {
+                    tangle(cell[0], a);
+                    continue;
+                }
+                for &b in
+                    cell[..place].iter().filter(|&&b| meet(self.lines[a as usize], self.lines[b as usize]))
+                {
+                    tangle(a, b);
+                }
+            }
+        }
+    }
+
+    /// A wall's left and right end, as seen from in front.
+    #[inline]
+    pub fn ends(&self, wall: WallId) -> [I64Vec2; 2] {
+        let ends = &self.lines[wall.line()];
+        [ends[wall.side()], ends[1 - wall.side()]]
+    }
+
+    fn direction(&self, wall: WallId) -> I64Vec2 {
+        let [left, right] = self.ends(wall);
+        right - left
+    }
+
+    pub fn count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn of_wall(&self, wall: WallId) -> usize {
+        self.region_of[wall.index()] as usize
+    }
+
+    /// The region of a point that is on no line.
+    pub fn of_point(&self, point: I64Vec2) -> usize {
+        self.region_of[self.wall_to_the_west(point).map_or(2 * self.lines.len(), WallId::index)] as usize
+    }
+
+    pub fn walls(&self, region: usize) -> &[WallId] {
+        &self.walls[self.starts[region] as usize..self.starts[region + 1] as usize]
+    }
+
+    /// The point itself, or if it is on a line, one very near that is not.
+    ///
+    /// The tries lie on a parabola, so no line holds more than two of them.
+    pub fn off_the_lines(&self, point: I64Vec2) -> I64Vec2 {
+        let is_clear = |&at: &I64Vec2| !self.grid.within(at, at).any(|line| holds(self.lines[line], at));
+        (0..256).map(|k| point + I64Vec2::new(k, k * k)).find(is_clear).unwrap_or(point)
+    }
+
+    /// The first wall on a ray that runs west from a hair north of `point`.
+    pub fn wall_to_the_west(&self, point: I64Vec2) -> Option<WallId> {
+        // A crossing is at `offset / rise` from the point, and leans by `run / rise`.
+        let mut nearest: Option<(WallId, [i128; 2], i128)> = None;
+        for (west_edge, lines) in self.grid.westwards(point) {
+            for &line in lines {
+                let [a, b] = self.lines[line as usize];
+                let wall = WallId::new(line as usize, usize::from(a.y > b.y));
+                let [low, high] = self.ends(wall).map(|end| end - point);
+                let (offset, along) = (low.perp_dot(high), high - low);
+                if low.y > 0 || high.y <= 0 || offset >= 0 {
+                    continue;
+                }
+                let (place, rise) = ([offset, along.x].map(i128::from), i128::from(along.y));
+                // Of two lines that lie on each other, the lower number counts as nearer, as in the walk.
+                let is_nearer = |(other, its_place, its_rise): (WallId, [i128; 2], i128)| {
+                    (place.map(|part| part * its_rise), other) > (its_place.map(|part| part * rise), wall)
+                };
+                if nearest.is_none_or(is_nearer) {
+                    nearest = Some((wall, place, rise));
+                }
+            }
+            if nearest.is_some_and(|(_, [offset, _], rise)| offset > i128::from(west_edge - point.x) * rise) {
+                break;
+            }
+        }
+        nearest.map(|(wall, ..)| wall)
+    }
+}
+
+/// Orders directions counter-clockwise, starting just past due west.
+fn from_the_west(a: I64Vec2, b: I64Vec2) -> Ordering {
+    let is_in_second_half = |v: I64Vec2| v.y > 0 || (v.y == 0 && v.x < 0);
+    is_in_second_half(a).cmp(&is_in_second_half(b)).then_with(|| 0.cmp(&a.perp_dot(b)))
+}
+
+fn holds([a, b]: [I64Vec2; 2], point: I64Vec2) -> bool {
+    (a - point).perp_dot(b - point) == 0 && (a - point).dot(b - point) <= 0
+}
+
+/// Whether each line has its ends on opposite sides of the other.
+pub fn cross(p: [I64Vec2; 2], q: [I64Vec2; 2]) -> bool {
+    let straddles = |[a, b]: [I64Vec2; 2], ends: [I64Vec2; 2]| {
+        ends.map(|end| (b - a).perp_dot(end - a).signum()).iter().product::<i64>() < 0
+    };
+    straddles(p, q) && straddles(q, p)
+}
+
+/// Whether two lines have more in common than one end.
+fn meet(p: [I64Vec2; 2], q: [I64Vec2; 2]) -> bool {
+    if p[0].max(p[1]).cmplt(q[0].min(q[1])).any() || q[0].max(q[1]).cmplt(p[0].min(p[1])).any() {
+        return false;
+    }
+    let touches = |line: [I64Vec2; 2], ends: [I64Vec2; 2]| {
+        ends.iter().any(|end| !line.contains(end) && holds(line, *end))
+    };
+    cross(p, q) || touches(p, q) || touches(q, p) || p == q || p == [q[1], q[0]]
+}
+
+/// Union-find: each member points towards the root of its set.
+#[derive(Clone)]
+struct Sets(Vec<u32>);
+
+impl Sets {
+    fn new(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
+    fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] as usize != member {
+            self.0[member] = self.0[self.0[member] as usize];
+            member = self.0[member] as usize;
+        }
+        member
+    }
+
+    /// The lower root wins, so a set's root is its first member.
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b) as u32;
+    }
+
+    /// Each member's set, counting sets from zero.
+    fn numbered(mut self) -> Vec<u32> {
+        let (mut numbers, mut next) = (Vec::with_capacity(self.0.len()), 0);
+        for member in 0..self.0.len() {
+            let root = self.root(member);
+            numbers.push(if root == member { next } else { numbers[root] });
+            next += u32::from(root == member);
+        }
+        numbers
+    }
+}

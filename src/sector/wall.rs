@@ -1,0 +1,135 @@
+//! Walls: where a texture hangs, and which of its columns each screen column shows.
+//!
+//! A texture is *pegged* to a height, its anchor: the texel row at height `z`
+//! is `anchor - z`. Pegging to a height that moves makes a texture move, as a
+//! door's does. An "unpegged" one is tied to the room in front instead.
+
+use std::ops::Range;
+
+use super::column::{Brush, Column};
+use super::windows::{Part, Rules, Windows};
+use super::{Stage, TextureId, WallId};
+use crate::frame::Strip;
+use crate::math::Fixed;
+use crate::palette::{GLOW, LightTable, MOST_GLOW, SHADES, Texture, gloom};
+
+/// A texture as it hangs on a wall or stands as a sprite.
+pub struct Hanging<'a> {
+    pub texture: &'a Texture,
+    table: &'a LightTable,
+    /// Texels to a unit.
+    pub density: f32,
+    /// The texel row that is level with the eye.
+    pub eye_row: f32,
+    /// Texel rows to a pixel, at depth 1.
+    pub row_step: f32,
+    horizon: f32,
+    gloom: i32,
+}
+
+impl<'a> Hanging<'a> {
+    /// `anchor` is the height of the texture's top edge.
+    pub fn new(stage: &Stage<'a>, id: TextureId, anchor: f32, gloom: i32) -> Self {
+        let ((texture, table), density) = (stage.texture(id), stage.map.densities[id as usize]);
+        let (eye_row, row_step) = ((anchor - stage.view.eye.z) * density, density / stage.view.focal.y);
+        Self { texture, table, density, eye_row, row_step, horizon: stage.view.centre.y, gloom }
+    }
+
+    /// Also returns the texel rows, in Q16.16, that the part spans.
+    pub fn on_wall(stage: &Stage<'a>, wall: WallId, part: Part, id: TextureId) -> (Self, Range<i64>) {
+        let (map, line) = (stage.map, &stage.map.lines[wall.line()]);
+        let side = map.side(wall).expect("only walls with a side are crossed");
+        let (front, behind) = (&map.sectors[side.sector], map.sector_behind(wall));
+        let (ceiling, back) = (Rules::new(front, behind).ceiling, behind.unwrap_or(front));
+        let density = map.densities[id as usize];
+        let hung_from = |top: Fixed| top.to_num::<f32>();
+        let stood_on = |foot: Fixed| foot.to_num::<f32>() + stage.texture(id).0.height as f32 / density;
+        let (anchor, top, foot) = match part {
+            Part::Upper if line.upper_unpegged => (hung_from(ceiling), ceiling, back.ceiling),
+            Part::Upper => (stood_on(back.ceiling), ceiling, back.ceiling),
+            Part::Lower if line.lower_unpegged => (hung_from(ceiling), back.floor, front.floor),
+            Part::Lower => (hung_from(back.floor), back.floor, front.floor),
+            Part::Middle if line.lower_unpegged => {
+                (stood_on(front.floor.max(back.floor)), ceiling, front.floor)
+            }
+            Part::Middle => (hung_from(front.ceiling.min(back.ceiling)), ceiling, front.floor),
+        };
+        let anchor = anchor + side.offset.y.to_num::<f32>();
+        // Doom lights north-south walls a step more and east-west ones a step less, to bring out corners.
+        let contrast =
+            i32::from(line.ends[0].x == line.ends[1].x) - i32::from(line.ends[0].y == line.ends[1].y);
+        let row_at = |height: Fixed| ((anchor - height.to_num::<f32>()) * density * 65_536.0) as i64;
+        (Self::new(stage, id, anchor, gloom(front.light, contrast)), row_at(top)..row_at(foot))
+    }
+
+    /// The texture column at a distance from its left edge.
+    #[inline(always)]
+    pub fn column_at(&self, distance: f32) -> usize {
+        let texels = distance * self.density;
+        let below = texels as i32 - i32::from((texels as i32 as f32) > texels);
+        wrapped(below.into(), self.texture.width as i64) as usize
+    }
+
+    #[inline(always)]
+    pub fn shade(&self, nearness: f32) -> usize {
+        (self.gloom - (nearness * GLOW).min(MOST_GLOW) as i32).clamp(0, SHADES as i32 - 1) as usize
+    }
+
+    /// Texture column `u` at a depth, for screen `rows`, which show no texel rows beyond `limits`.
+    #[inline(always)]
+    pub fn column(
+        &self,
+        u: usize,
+        shade: usize,
+        depth: f32,
+        rows: &Range<usize>,
+        limits: &Range<i64>,
+    ) -> Column<'a> {
+        let exact_step = depth * self.row_step;
+        let first = self.eye_row + (rows.start as i32 as f32 + 0.5 - self.horizon) * exact_step;
+        let step = i64::from((exact_step * 65_536.0) as i32);
+        // Rounding must not reach round to the texture's far edge, which would sparkle.
+        let latest = limits.end - 1 - step * (rows.len() as i64 - 1);
+        let position = ((first * 65_536.0) as i64).min(latest).max(limits.start);
+        let wrap = (self.texture.height as i64) << 16;
+        Column {
+            texels: self.texture.column(u),
+            height: self.texture.height as u32,
+            light: &self.table[shade % SHADES],
+            position: wrapped(position, wrap) as u32,
+            step: wrapped(step, wrap) as u32,
+        }
+    }
+}
+
+/// `value` modulo `size`, without a division where that can be had.
+#[inline(always)]
+pub fn wrapped(value: i64, size: i64) -> i64 {
+    if size & (size - 1) == 0 {
+        value & (size - 1)
+    } else if (0..size).contains(&value) {
+        value
+    } else {
+        value.rem_euclid(size)
+    }
+}
+
+#[inline(never)]
+pub fn draw_walls(stage: &Stage, windows: &Windows, brush: &mut Brush, strip: &mut Strip) {
+    for wall in &windows.walls {
+        let mut columns = windows.rows(&wall.piece).filter(|(_, rows)| !rows.is_empty()).peekable();
+        if columns.peek().is_none() {
+            continue;
+        }
+        let crossing = &windows.crossings[wall.crossing];
+        let (hanging, limits) = Hanging::on_wall(stage, crossing.wall, wall.part, wall.texture);
+        let slide = stage.map.side(crossing.wall).map_or(0.0, |side| side.offset.x.to_num());
+        for (x, rows) in columns {
+            let nearness = crossing.upright.nearness_at(stage.view, x);
+            let depth = nearness.recip();
+            let u = hanging.column_at(crossing.upright.along_at(stage.view, x, depth) + slide);
+            let column = hanging.column(u, hanging.shade(nearness), depth, &rows, &limits);
+            brush.draw(stage.twin, strip.pixels(x), rows, column);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! From a position and two angles to axes and focal lengths.
+
+use std::ops::RangeInclusive;
+
+use glam::{Vec2, Vec3};
+
+use crate::math::Angle;
+
+/// An eye and its lens. Z is up, X east and Y north.
+///
+/// The renderer treats a value out of range as the nearest that is in range,
+/// and one that is not a number as the default.
+///
+/// ```
+/// let mut camera = finesine::Camera::new([0.0, -100.0, 41.0], 90.0);
+/// camera.pitch = -10.0;
+/// camera.fov = 75.0;
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Where the eye is.
+    pub position: [f32; 3],
+    /// Degrees counter-clockwise from east.
+    pub yaw: f32,
+    /// Degrees above the horizon. In a scene with a map it counts up to ±80.
+    pub pitch: f32,
+    /// The horizontal field of view in degrees, within [`Camera::FOV_RANGE`]. 90 by default.
+    pub fov: f32,
+    /// A pixel's height over its width, within [`Camera::PIXEL_ASPECT_RANGE`].
+    /// 1 by default; 1.2 is a 320x200 monitor.
+    pub pixel_aspect: f32,
+    /// The depth at which meshes are cut off. By default, a 4096th of each mesh's radius.
+    pub near: Option<f32>,
+}
+
+impl Camera {
+    /// The fields of view that can be drawn.
+    pub const FOV_RANGE: RangeInclusive<f32> = 1.0..=175.0;
+    /// The pixel aspects that can be drawn.
+    pub const PIXEL_ASPECT_RANGE: RangeInclusive<f32> = 0.1..=10.0;
+
+    /// A level camera with the default lens.
+    pub fn new(position: [f32; 3], yaw: f32) -> Self {
+        Self { position, yaw, pitch: 0.0, fov: 90.0, pixel_aspect: 1.0, near: None }
+    }
+}
+
+/// How a view looks up and down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tilt {
+    /// The horizon slides, so that walls stay upright columns and floors level rows.
+    Shear,
+    /// The camera really turns.
+    Turn,
+}
+
+/// A camera worked out for one frame.
+///
+/// A point at `d` from the eye has depth `d·forward` and lands on the screen at
+/// `centre + focal * (d·right, -d·up) / depth`.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    pub eye: Vec3,
+    pub yaw: Angle,
+    pub right: Vec3,
+    pub up: Vec3,
+    pub forward: Vec3,
+    /// In pixels, across and down.
+    pub focal: Vec2,
+    /// Where `forward` lands. Under shear, its `y` is the horizon.
+    pub centre: Vec2,
+    pub width: usize,
+    pub height: usize,
+    pub near: Option<f32>,
+}
+
+impl View {
+    pub fn new(camera: &Camera, width: usize, height: usize, tilt: Tilt) -> Self {
+        const STEEPEST_SHEAR: f32 = 80.0;
+        let yaw = Angle::from_degrees(camera.yaw);
+        let heading = direction(yaw);
+        let right = Vec3::new(heading.y, -heading.x, 0.0);
+
+        let half_fov = within(camera.fov, Camera::FOV_RANGE, 90.0).to_radians() / 2.0;
+        let across = (width as f64 / 2.0 / f64::from(half_fov).tan()) as f32;
+        let focal = Vec2::new(across, across / within(camera.pixel_aspect, Camera::PIXEL_ASPECT_RANGE, 1.0));
+
+        let mut centre = Vec2::new(width as f32, height as f32) / 2.0;
+        let forward = match tilt {
+            Tilt::Shear => {
+                let pitch = within(camera.pitch, -STEEPEST_SHEAR..=STEEPEST_SHEAR, 0.0);
+                let rise = direction(Angle::from_degrees(pitch));
+                centre.y += focal.y * rise.y / rise.x;
+                heading.extend(0.0)
+            }
+            Tilt::Turn => {
+                let rise = direction(Angle::from_degrees(camera.pitch));
+                (heading * rise.x).extend(rise.y)
+            }
+        };
+        Self {
+            eye: Vec3::from(camera.position.map(|part| within(part, -1e15..=1e15, 0.0))),
+            yaw,
+            right,
+            up: if tilt == Tilt::Shear { Vec3::Z } else { right.cross(forward) },
+            forward,
+            focal,
+            centre,
+            width,
+            height,
+            near: camera.near.filter(|near| *near > 0.0),
+        }
+    }
+}
+
+fn direction(angle: Angle) -> Vec2 {
+    let (x, y) = angle.unit_vector();
+    Vec2::new(x.to_num(), y.to_num())
+}
+
+fn within(value: f32, range: RangeInclusive<f32>, default: f32) -> f32 {
+    if value.is_nan() { default } else { value.clamp(*range.start(), *range.end()) }
+}

@@ -1,0 +1,65 @@
+//! The pyramid of space that a window of pixels can see.
+//!
+//! Four planes run through the eye and the window's edges, and a fifth faces
+//! forward. A sphere wholly outside any one of them cannot be seen. The test
+//! is not exact, since a sphere beside a corner passes, but it never rejects
+//! what is visible.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::{Sphere, View};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Frustum {
+    eye: Vec3,
+    /// Unit normals that point inwards.
+    normals: [Vec3; 5],
+}
+
+impl Frustum {
+    /// What some columns of the view can see, from the top row to the bottom one.
+    ///
+    /// The planes pass half a pixel outside the outermost pixel centres, which
+    /// is far more than rounding can move a sphere.
+    pub fn new(view: &View, columns: Range<usize>) -> Self {
+        let right_of = |x: usize| view.right * view.focal.x + view.forward * (view.centre.x - x as f32);
+        let below = |y: usize| view.forward * (view.centre.y - y as f32) - view.up * view.focal.y;
+        let normals =
+            [right_of(columns.start), -right_of(columns.end), below(0), -below(view.height), view.forward];
+        Self { eye: view.eye, normals: normals.map(Vec3::normalize) }
+    }
+
+    #[inline]
+    pub fn rejects(&self, sphere: Sphere) -> bool {
+        let offset = sphere.centre - self.eye;
+        self.normals.iter().any(|normal| normal.dot(offset) < -sphere.radius)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::{Camera, Tilt};
+
+    fn rejects(pitch: f32, centre: [f32; 3], radius: f32) -> bool {
+        let camera = Camera { pitch, ..Camera::new([0.0; 3], 0.0) };
+        let view = View::new(&camera, 200, 200, Tilt::Shear);
+        Frustum::new(&view, 0..200).rejects(Sphere { centre: centre.into(), radius })
+    }
+
+    #[test]
+    fn a_sphere_is_kept_until_it_clears_a_plane() {
+        // Each of these centres is √2 outside one side of a 90° pyramid.
+        for centre in [[10.0, 12.0, 0.0], [10.0, -12.0, 0.0], [10.0, 0.0, 12.0], [10.0, 0.0, -12.0]] {
+            assert!(rejects(0.0, centre, 1.4) && !rejects(0.0, centre, 1.43), "{centre:?}");
+        }
+        assert!(rejects(0.0, [-5.0, 0.0, 0.0], 4.9) && !rejects(0.0, [-5.0, 0.0, 0.0], 5.1));
+    }
+
+    #[test]
+    fn shear_moves_the_top_and_bottom_planes() {
+        assert!(!rejects(45.0, [10.0, 0.0, 19.0], 0.1) && rejects(45.0, [10.0, 0.0, -1.0], 0.1));
+    }
+}

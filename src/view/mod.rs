@@ -1,0 +1,17 @@
+//! The camera, and what it can and cannot see.
+//!
+//! A [`Camera`] is what a program sets. A [`View`] is that camera worked out
+//! for one frame: three axes, two focal lengths and the centre of the picture.
+//! All three renderers use the same view and sample the same pixel centres,
+//! which is why their pictures fit together.
+
+mod camera;
+mod frustum;
+mod projection;
+mod sphere;
+
+pub use camera::Camera;
+pub(crate) use camera::{Tilt, View};
+pub(crate) use frustum::Frustum;
+pub(crate) use projection::{Bounds, Footprint, Projection, Rect};
+pub(crate) use sphere::Sphere;

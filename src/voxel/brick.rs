@@ -1,0 +1,147 @@
+//! Bricks: the octree's leaves, of 4x4x4 cells.
+//!
+//! Near the bottom of a tree, pointers would outweigh the voxels. So the last
+//! two levels are one 64-bit mask and as few colour bytes as will do. Cells are
+//! numbered as the tree would number them, three bits a level, which makes each
+//! byte of the mask one 2x2x2 cube.
+
+use glam::UVec3;
+
+pub const SIDE: u32 = 4;
+
+/// A colour for each cell; 0 is empty.
+pub type Cells = [u8; 64];
+
+/// The number of a cell within its brick: bits `zyx` of the larger step, then `zyx` of the smaller.
+#[inline]
+pub fn number(cell: UVec3) -> usize {
+    let spread = |at: u32| (at & 1) | (at & 2) << 2;
+    (spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2) as usize
+}
+
+/// The inverse of [`number`].
+#[inline]
+pub fn place(number: usize) -> UVec3 {
+    let gather = |bits: usize| ((bits & 1) | (bits >> 2 & 2)) as u32;
+    UVec3::new(gather(number), gather(number >> 1), gather(number >> 2))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A mask, and the colours for its set and clear bits: 12 bytes.
+    TwoColours,
+    /// A mask of the solid cells, and a byte for each of them.
+    Packed,
+    /// A byte for every cell.
+    Raw,
+}
+
+/// Writes the smallest form of cells that are not all alike, and returns its length in words.
+pub fn encode(cells: &Cells, words: &mut [u32; 16]) -> (Form, usize) {
+    let bytes: &mut [u8] = bytemuck::cast_slice_mut(words);
+    let highest = cells.iter().copied().max().unwrap_or(0);
+    let lowest = cells.iter().copied().min().unwrap_or(0);
+    let is_highest = mask_where(cells, |cell| cell == highest);
+    if is_highest | mask_where(cells, |cell| cell == lowest) == u64::MAX {
+        bytes[..8].copy_from_slice(&is_highest.to_le_bytes());
+        bytes[8..12].copy_from_slice(&[lowest, highest, 0, 0]);
+        return (Form::TwoColours, 3);
+    }
+    let solid = mask_where(cells, |cell| cell != 0);
+    let length = 2 + (solid.count_ones() as usize).div_ceil(4);
+    if length >= 16 {
+        bytes.copy_from_slice(cells);
+        return (Form::Raw, 16);
+    }
+    bytes[..8].copy_from_slice(&solid.to_le_bytes());
+    bytes[8..].iter_mut().zip(cells.iter().filter(|&&cell| cell != 0)).for_each(|(byte, &cell)| *byte = cell);
+    (Form::Packed, length)
+}
+
+#[inline(always)]
+fn mask_where(cells: &Cells, holds: impl Fn(u8) -> bool) -> u64 {
+    // Multiplying gathers the lowest bit of eight bytes into the top one.
+    let flags = cells.map(|cell| u8::from(holds(cell)));
+    let gathered =
+        |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    u64::from_le_bytes(std::array::from_fn(|byte| gathered(&flags.as_chunks().0[byte])))
+}
+
+/// A stored brick.
+#[derive(Clone, Copy)]
+pub struct Brick<'a> {
+    pub form: Form,
+    /// From its start to the end of the pool.
+    pub bytes: &'a [u8],
+}
+
+impl Brick<'_> {
+    #[inline(always)]
+    fn stored_mask(self) -> u64 {
+        u64::from_le_bytes(self.bytes.as_chunks().0[0])
+    }
+
+    /// A bit for each cell that is not empty.
+    #[inline(always)]
+    pub fn solid(self) -> u64 {
+        match self.form {
+            Form::TwoColours if self.bytes[8] != 0 => u64::MAX,
+            Form::TwoColours | Form::Packed => self.stored_mask(),
+            Form::Raw => mask_where(&self.bytes.as_chunks().0[0], |cell| cell != 0),
+        }
+    }
+
+    #[inline(always)]
+    pub fn colour(self, number: usize) -> u8 {
+        match self.form {
+            Form::TwoColours => self.bytes[8 + (self.stored_mask() >> number & 1) as usize],
+            Form::Packed if self.stored_mask() >> number & 1 == 0 => 0,
+            Form::Packed => self.bytes[7 + (self.stored_mask() << (63 - number)).count_ones() as usize],
+            Form::Raw => self.bytes[number],
+        }
+    }
+
+    pub fn cells(self) -> Cells {
+        std::array::from_fn(|number| self.colour(number))
+    }
+
+    pub fn words(self) -> usize {
+        match self.form {
+            Form::TwoColours => 3,
+            Form::Packed => 2 + (self.stored_mask().count_ones() as usize).div_ceil(4),
+            Form::Raw => 16,
+        }
+    }
+}
+
+/// The cells that have a solid neighbour on their lower or upper side along an axis, within the brick.
+#[inline(always)]
+pub fn shielded(solid: u64, axis: usize, from_above: bool) -> u64 {
+    /// By axis, the cells at coordinates 0 and 2, and those at coordinate 1.
+    const EVEN: [u64; 3] = [0x5555_5555_5555_5555, 0x3333_3333_3333_3333, 0x0f0f_0f0f_0f0f_0f0f];
+    const ONE: [u64; 3] = [0x00aa_00aa_00aa_00aa, 0x0000_cccc_0000_cccc, 0x0000_0000_f0f0_f0f0];
+    let (within_cube, between_cubes) = (1 << axis, 7 << axis);
+    if from_above {
+        (solid >> within_cube) & EVEN[axis] | (solid >> between_cubes) & ONE[axis]
+    } else {
+        (solid & EVEN[axis]) << within_cube | (solid & ONE[axis]) << between_cubes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_shields_exactly_its_neighbour() {
+        for (cell, axis) in (0..64).flat_map(|cell| [(cell, 0), (cell, 1), (cell, 2)]) {
+            let next = place(cell) + UVec3::AXES[axis];
+            if next[axis] < SIDE {
+                assert_eq!(shielded(1 << cell, axis, false), 1 << number(next));
+                assert_eq!(shielded(1 << number(next), axis, true), 1 << cell);
+            } else {
+                assert_eq!(shielded(1 << cell, axis, false), 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Making an octree from voxels that come in any order, as they do from a file.
+//!
+//! They go into a roomy tree with eight children to every branch and a byte for
+//! every cell, which is encoded once at the end.
+
+use glam::UVec3;
+
+use super::brick::{self, Cells};
+use super::octree::{Cube, Octree, Slot};
+
+pub struct Builder {
+    tree: Octree,
+    /// Each child is an index into `branches` or `bricks`, by its size. Index 0 is nothing in both.
+    branches: Vec<[u32; 8]>,
+    bricks: Vec<Cells>,
+    /// The corner and index of the brick that was used last.
+    last: (UVec3, usize),
+}
+
+impl Builder {
+    /// The most bricks that a model may touch: 134 million cells, in 128 MB.
+    pub const MAX_BRICKS: usize = 1 << 21;
+    const ROOT: usize = 1;
+
+    pub fn new(size: UVec3) -> Self {
+        Self {
+            tree: Octree::empty(size),
+            branches: vec![[0; 8]; 2],
+            bricks: vec![[0; 64]],
+            last: (UVec3::MAX, 0),
+        }
+    }
+
+    /// The cube that `ROOT` stands for. It is never so small as to be a brick itself.
+    fn cube(&self) -> Cube {
+        Cube { side: self.tree.cube().side.max(2 * brick::SIDE), ..self.tree.cube() }
+    }
+
+    pub fn is_overfull(&self) -> bool {
+        self.bricks.len() + self.branches.len() / 2 > Self::MAX_BRICKS
+    }
+
+    /// The cell must lie within the size.
+    #[inline]
+    pub fn set(&mut self, cell: UVec3, colour: u8) {
+        let corner = cell & !(brick::SIDE - 1);
+        if corner != self.last.0 {
+            self.last = (corner, self.find_brick(cell));
+        }
+        self.bricks[self.last.1][brick::number(cell)] = colour;
+    }
+
+    fn find_brick(&mut self, cell: UVec3) -> usize {
+        let (mut index, mut cube) = (Self::ROOT, self.cube());
+        while cube.side > brick::SIDE {
+            let octant = cube.octant_of(cell);
+            cube.side /= 2;
+            if self.branches[index][octant] == 0 {
+                self.branches[index][octant] = if cube.side > brick::SIDE {
+                    self.branches.push([0; 8]);
+                    self.branches.len() as u32 - 1
+                } else {
+                    self.bricks.push([0; 64]);
+                    self.bricks.len() as u32 - 1
+                };
+            }
+            index = self.branches[index][octant] as usize;
+        }
+        index
+    }
+
+    pub(super) fn finish(mut self) -> Octree {
+        let side = self.tree.cube().side;
+        let root = if side > brick::SIDE { Self::ROOT } else { self.branches[Self::ROOT][0] as usize };
+        self.tree.root = self.encode(root, side);
+        self.tree.settled()
+    }
+
+    fn encode(&mut self, index: usize, side: u32) -> Slot {
+        if index == 0 {
+            Slot::EMPTY
+        } else if side == brick::SIDE {
+            self.tree.store_brick(Slot::EMPTY, &self.bricks[index])
+        } else {
+            let children = self.branches[index].map(|child| self.encode(child as usize, side / 2));
+            self.tree.store_branch(Slot::EMPTY, &children)
+        }
+    }
+}

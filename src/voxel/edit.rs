@@ -1,0 +1,207 @@
+//! Changing an octree in place.
+//!
+//! An edit descends to the cubes that its shape cuts through, and encodes them
+//! again on the way back up. A node that still fits stays where it is, and its
+//! parent is left alone. One that grew goes to the end of the pool. When enough
+//! of the pool is waste, the tree is copied afresh, which costs each edit a
+//! small constant on average.
+
+use glam::UVec3;
+
+use super::brick::{self, Cells, Form};
+use super::octree::{Cube, Kind, Octree, Slot};
+
+/// What an edit does to a whole cube.
+pub enum Effect {
+    Nothing,
+    Fills(u8),
+    /// It must be asked about smaller parts.
+    Varies,
+}
+
+pub trait Edit {
+    fn effect(&self, cube: Cube) -> Effect;
+    /// The new colour of a cell.
+    fn cell(&mut self, cell: UVec3, old: u8) -> u8;
+
+    /// Changes the cells of the brick at `corner` that lie within `size`.
+    fn brick(&mut self, corner: UVec3, size: UVec3, cells: &mut Cells) {
+        for (number, colour) in cells.iter_mut().enumerate() {
+            let cell = corner + brick::place(number);
+            if cell.cmplt(size).all() {
+                *colour = self.cell(cell, *colour);
+            }
+        }
+    }
+}
+
+impl Octree {
+    pub fn apply(&mut self, edit: &mut impl Edit) {
+        self.root = self.apply_to(self.root, self.cube(), edit);
+        let (dense, live) = (self.dense_words(), self.pool.len().saturating_sub(self.waste));
+        let is_untidy = if self.is_dense() {
+            self.waste > dense / 2
+        } else {
+            self.waste > live / 4 + 64 || self.pool.len() > dense + dense / 11 + 32
+        };
+        if is_untidy {
+            self.tidy();
+        }
+    }
+
+    fn apply_to(&mut self, slot: Slot, cube: Cube, edit: &mut impl Edit) -> Slot {
+        let is_dense = self.is_dense();
+        match edit.effect(cube) {
+            _ if cube.corner.cmpge(self.size).any() => return slot,
+            Effect::Nothing => return slot,
+            Effect::Fills(colour)
+                if !is_dense && (colour == 0 || (cube.corner + cube.side).cmple(self.size).all()) =>
+            {
+                self.waste += self.words_under(slot, cube);
+                return Slot::new(Kind::Uniform(colour));
+            }
+            _ => {}
+        }
+        if cube.side > brick::SIDE {
+            let before: [Slot; 8] = std::array::from_fn(|octant| self.child(slot, cube, octant));
+            let after = std::array::from_fn(|octant| self.apply_to(before[octant], cube.child(octant), edit));
+            return if after == before { slot } else { self.store_branch(slot, &after) };
+        }
+        let before = self.cells(slot);
+        let mut after = before;
+        edit.brick(cube.corner, self.size, &mut after);
+        match slot.kind() {
+            _ if after == before => slot,
+            Kind::Brick(_, offset) if is_dense => {
+                self.waste += before.iter().zip(&after).filter(|(old, new)| old != new).count();
+                self.store_raw(offset, &after);
+                slot
+            }
+            _ => self.store_brick(slot, &after),
+        }
+    }
+
+    fn cells(&self, slot: Slot) -> Cells {
+        match slot.kind() {
+            Kind::Brick(form, offset) => self.brick(form, offset).cells(),
+            Kind::Uniform(colour) => [colour; 64],
+            Kind::Branch(_) | Kind::Dense => unreachable!("a cube the size of a brick has no branches"),
+        }
+    }
+
+    /// Encodes a brick in place of `old`.
+    pub fn store_brick(&mut self, old: Slot, cells: &Cells) -> Slot {
+        if *cells == [cells[0]; 64] {
+            self.replace(old, &[]);
+            return Slot::new(Kind::Uniform(cells[0]));
+        }
+        let mut words = [0; 16];
+        let (form, length) = brick::encode(cells, &mut words);
+        Slot::new(Kind::Brick(form, self.replace(old, &words[..length])))
+    }
+
+    /// Encodes a branch in place of `old`. Its fill is the colour that saves the most slots.
+    pub fn store_branch(&mut self, old: Slot, children: &[Slot; 8]) -> Slot {
+        let uniform = children.iter().filter(|child| matches!(child.kind(), Kind::Uniform(_)));
+        let votes =
+            |fill: &&Slot| (children.iter().filter(|child| child == fill).count(), **fill == Slot::EMPTY);
+        let fill = uniform.max_by_key(votes).copied().unwrap_or(Slot::EMPTY);
+        let (mut words, mut length) = ([fill.0 << 8; 9], 1);
+        for (octant, child) in children.iter().enumerate().filter(|(_, child)| **child != fill) {
+            words[0] |= 1 << octant;
+            words[length] = child.0;
+            length += 1;
+        }
+        if length == 1 {
+            self.replace(old, &[]);
+            return fill;
+        }
+        Slot::new(Kind::Branch(self.replace(old, &words[..length])))
+    }
+
+    fn store_raw(&mut self, offset: usize, cells: &Cells) {
+        bytemuck::cast_slice_mut(&mut self.pool[offset..offset + 16]).copy_from_slice(cells);
+    }
+
+    /// Puts `words` where `old` was if they fit, or else at the end, and returns their offset.
+    fn replace(&mut self, old: Slot, words: &[u32]) -> usize {
+        let (offset, room) = self.extent(old);
+        if words.len() <= room {
+            self.pool[offset..offset + words.len()].copy_from_slice(words);
+            self.waste += room - words.len();
+            return offset;
+        }
+        self.waste += room;
+        self.pool.extend_from_slice(words);
+        self.pool.len() - words.len()
+    }
+
+    /// The offset and length of a node's own words.
+    fn extent(&self, slot: Slot) -> (usize, usize) {
+        match slot.kind() {
+            Kind::Branch(offset) => (offset, 1 + (self.pool[offset] as u8).count_ones() as usize),
+            Kind::Brick(form, offset) => (offset, self.brick(form, offset).words()),
+            Kind::Uniform(_) | Kind::Dense => (0, 0),
+        }
+    }
+
+    fn words_under(&self, slot: Slot, cube: Cube) -> usize {
+        let children = if matches!(slot.kind(), Kind::Branch(_)) { 0..8 } else { 0..0 };
+        self.extent(slot).1
+            + children
+                .map(|octant| self.words_under(self.child(slot, cube, octant), cube.child(octant)))
+                .sum::<usize>()
+    }
+
+    fn is_dense(&self) -> bool {
+        self.root.kind() == Kind::Dense
+    }
+
+    fn dense_words(&self) -> usize {
+        (16 * self.bricks().as_u64vec3().element_product()).try_into().unwrap_or(usize::MAX / 2)
+    }
+
+    /// Copies the tree with no waste, in whichever of the two layouts is smaller.
+    pub fn tidy(&mut self) {
+        let mut fresh = Self::empty(self.size);
+        fresh.root = fresh.copy(self, self.root, self.cube());
+        *self = fresh.settled();
+    }
+
+    /// A tree with no waste, made dense if that is smaller.
+    pub fn settled(mut self) -> Self {
+        if self.pool.len() <= self.dense_words() {
+            self.pool.shrink_to_fit();
+            return self;
+        }
+        let mut dense = Self {
+            root: Slot::new(Kind::Dense),
+            pool: vec![0; self.dense_words()],
+            ..Self::empty(self.size)
+        };
+        dense.copy(&self, self.root, self.cube());
+        dense
+    }
+
+    fn copy(&mut self, from: &Self, slot: Slot, cube: Cube) -> Slot {
+        let place = if self.is_dense() { self.dense(cube) } else { slot };
+        match place.kind() {
+            Kind::Uniform(_) => place,
+            Kind::Brick(Form::Raw, offset) if self.is_dense() => {
+                self.store_raw(offset, &from.cells(slot));
+                place
+            }
+            Kind::Brick(..) if from.is_dense() => self.store_brick(Slot::EMPTY, &from.cells(slot)),
+            Kind::Brick(form, offset) => Slot::new(Kind::Brick(
+                form,
+                self.replace(Slot::EMPTY, &from.pool[offset..][..from.extent(slot).1]),
+            )),
+            Kind::Branch(_) | Kind::Dense => {
+                let children = std::array::from_fn(|octant| {
+                    self.copy(from, from.child(slot, cube, octant), cube.child(octant))
+                });
+                if self.is_dense() { place } else { self.store_branch(Slot::EMPTY, &children) }
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! One ray's way down the octree.
+//!
+//! A cube is where three slabs overlap. The ray is inside each slab for an
+//! interval of its length, so it is inside the cube from the latest entry to
+//! the earliest exit. If that is not empty, the ray goes on into the children,
+//! nearest first, and the first solid one that it meets is the answer.
+//!
+//! Every plane's distance is `(plane - origin) * (1 / direction)`, whichever
+//! cube asks. Neighbours thus agree on it to the last bit, and no ray can slip
+//! between them.
+
+use glam::{IVec3, Vec3};
+
+use super::octree::{Cube, Kind, Octree, Slot};
+
+/// Stands in for a direction of zero, so that no distance is `0 * infinity`.
+pub const LEAST_DIRECTION: f32 = 1e-20;
+
+/// Where a ray meets a [`Volume`](super::Volume).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct VoxelHit {
+    /// The solid cell.
+    pub cell: [u32; 3],
+    /// The number that it holds.
+    pub number: u8,
+    /// The way out of the face that was hit. Add it to `cell` for the neighbour in front.
+    pub normal: [i32; 3],
+    /// How far along the ray, in lengths of its direction.
+    pub distance: f32,
+}
+
+pub struct Ray {
+    origin: Vec3,
+    direction: Vec3,
+    inverse: Vec3,
+}
+
+impl Ray {
+    pub fn new(origin: Vec3, direction: Vec3) -> Self {
+        let direction =
+            direction.map(|part| if part.abs() < LEAST_DIRECTION { LEAST_DIRECTION } else { part });
+        Self { origin, direction, inverse: direction.recip() }
+    }
+
+    pub fn cast(&self, tree: &Octree) -> Option<VoxelHit> {
+        self.descend(tree, tree.root, tree.cube())
+    }
+
+    fn descend(&self, tree: &Octree, slot: Slot, cube: Cube) -> Option<VoxelHit> {
+        if slot == Slot::EMPTY {
+            return None;
+        }
+        let [low, high] = [cube.corner, cube.corner + cube.side]
+            .map(|plane| (plane.as_vec3() - self.origin) * self.inverse);
+        let (entries, exit) = (low.min(high), low.max(high).min_element());
+        if entries.max_element() > exit || exit <= 0.0 {
+            return None;
+        }
+        if let Kind::Uniform(number) = slot.kind() {
+            return Some(self.hit(cube, number, entries));
+        }
+        let nearest = nearest_octant(cube, self.origin);
+        (0..8)
+            .map(|rank| rank ^ nearest)
+            .find_map(|octant| self.descend(tree, tree.child(slot, cube, octant), cube.child(octant)))
+    }
+
+    fn hit(&self, cube: Cube, number: u8, entries: Vec3) -> VoxelHit {
+        // On an edge, x goes before y and y before z.
+        let (axis, distance) = (entries.max_position(), entries.max_element().max(0.0));
+        let normal = IVec3::AXES[axis] * if self.direction[axis] > 0.0 { -1 } else { 1 };
+        let cell = (self.origin + self.direction * distance)
+            .as_uvec3()
+            .clamp(cube.corner, cube.corner + cube.side - 1);
+        VoxelHit { cell: cell.into(), number, normal: normal.into(), distance }
+    }
+}
+
+/// The child on the origin's side of all three middle planes.
+///
+/// A ray can only cross those planes away from its origin, and each crossing
+/// sets a bit of `child ^ nearest`. So that number puts the children in order.
+#[inline(always)]
+pub fn nearest_octant(cube: Cube, origin: Vec3) -> usize {
+    origin.cmpge((cube.corner + cube.side / 2).as_ivec3().as_vec3()).bitmask() as usize
+}

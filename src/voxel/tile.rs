@@ -1,0 +1,401 @@
+//! The tuned twin of `ray` and `draw`: one descent for a whole tile of rays.
+//!
+//! All the rays start at the eye, so they agree on the order of any cube's
+//! children. The tile therefore walks the tree once, front to back, and keeps a
+//! bit for each ray that is still *open*, having hit nothing yet. A cube whose
+//! rectangle on the screen holds no open ray is skipped with all that is in it:
+//! it is hidden, or it falls between pixel centres. Only solid cubes meet rays,
+//! eight at a time, in the very test that a single ray makes.
+
+use std::ops::Range;
+
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd_macros::simd;
+use glam::Vec3;
+
+use super::brick::{self, Brick};
+use super::draw::{Instance, LEAST_DEPTH};
+use super::octree::{Cube, Kind, Slot};
+use super::ray::{LEAST_DIRECTION, nearest_octant};
+use crate::frame::Strip;
+use crate::math::{LANES, Vec3x8, set_bits};
+use crate::palette::{dithered_x8, light_x8};
+use crate::view::Rect;
+
+/// A tile's side in pixels, so that a column's open rays are one word.
+const SIDE: usize = 64;
+
+/// Eight rays, one above the other, and what they hit.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Bundle {
+    /// 1 / direction.
+    inverse: [[f32; 8]; 3],
+    distance: [f32; 8],
+    /// The axis of the face, times 256, plus the cell's number.
+    found: [i32; 8],
+}
+
+/// One thread's rays, as `[column][row / 8]`.
+pub struct Tile(Box<[[Bundle; SIDE / 8]; SIDE]>);
+
+impl Default for Tile {
+    fn default() -> Self {
+        Self(Box::new([Default::default(); SIDE]))
+    }
+}
+
+#[simd]
+pub fn draw_tiles<S: Simd>(
+    simd: S,
+    instance: &Instance,
+    window: &Rect,
+    nearness: f32,
+    tile: &mut Tile,
+    strip: &mut Strip,
+) {
+    let tree = &instance.volume.tree;
+    let signs =
+        |bit: i32| f32x8::load_array(simd, LANES.map(|octant| if octant & bit == 0 { -1.0 } else { 1.0 }));
+    let lens = instance.lens;
+    let mut walk = Walk {
+        instance,
+        bundles: &mut tile.0,
+        open: [0; SIDE],
+        hit: [0; SIDE],
+        aimed: 0,
+        left: 0,
+        top: 0,
+        size: [0.0; 2],
+        to_children: Vec3x8::splat(simd, lens.x_axis) * signs(1)
+            + Vec3x8::splat(simd, lens.y_axis) * signs(2)
+            + Vec3x8::splat(simd, lens.z_axis) * signs(4),
+        thickness: lens.row(2).abs().element_sum(),
+    };
+    for left in window.columns.clone().step_by(SIDE) {
+        for top in (window.rows.start / 8 * 8..window.rows.end).step_by(SIDE) {
+            let rect = Rect { columns: left..left + SIDE, rows: top..top + SIDE }.intersect(window);
+            if !walk.open_rays(simd, &rect, top, nearness, strip) {
+                continue;
+            }
+            let whole = Patch { columns: 0..rect.columns.len(), rows: u64::MAX };
+            walk.enter(simd, tree.root, tree.cube(), &whole);
+            walk.shade(simd, rect.columns, strip);
+        }
+    }
+}
+
+/// Some of a tile's rays: a range of columns, and a bit for each row.
+struct Patch {
+    columns: Range<usize>,
+    rows: u64,
+}
+
+/// Where a cube's eight children land in the tile.
+struct Landing<S: Simd> {
+    first: [i32x8<S>; 2],
+    end: [i32x8<S>; 2],
+    /// A bit for each child that has a pixel centre in its rectangle.
+    lands: u8,
+}
+
+impl<S: Simd> Landing<S> {
+    #[inline(always)]
+    fn patch(&self, octant: usize) -> Patch {
+        let [left, top, right, bottom] =
+            [&self.first[0], &self.first[1], &self.end[0], &self.end[1]].map(|at| at[octant % 8] as usize);
+        Patch {
+            columns: left..right,
+            rows: u64::MAX << (top % 64) & u64::MAX >> (SIDE.wrapping_sub(bottom) % 64),
+        }
+    }
+}
+
+struct Walk<'a, S: Simd> {
+    instance: &'a Instance<'a>,
+    bundles: &'a mut [[Bundle; SIDE / 8]; SIDE],
+    /// For each column, a bit for each row.
+    open: [u64; SIDE],
+    hit: [u64; SIDE],
+    /// A bit for each column whose rays have been worked out.
+    aimed: u64,
+    left: usize,
+    top: usize,
+    size: [f32; 2],
+    /// Through the lens, the way from the centre of a cube of side 4 to those of its children.
+    to_children: Vec3x8<S>,
+    /// The depth from the centre of a cube of side 2 to its nearest corner.
+    thickness: f32,
+}
+
+impl<S: Simd> Walk<'_, S> {
+    /// Opens the rays of `rect` that nothing already drawn stops short of the prop. Returns whether there are any.
+    #[inline(always)]
+    fn open_rays(&mut self, simd: S, rect: &Rect, top: usize, nearness: f32, strip: &mut Strip) -> bool {
+        (self.left, self.top, self.aimed) = (rect.columns.start, top, 0);
+        self.size = [rect.columns.len() as f32, (rect.rows.end - top) as f32];
+        let rows = u64::MAX << (rect.rows.start - top) & u64::MAX >> (top + SIDE - rect.rows.end);
+        let mut any = 0;
+        for (column, x) in rect.columns.clone().enumerate() {
+            let mut open = 0;
+            for (index, block) in strip.blocks(x, top / 8..rect.rows.end.div_ceil(8)).enumerate() {
+                open |= block.is_behind(f32x8::splat(simd, nearness)).to_bitmask() << (8 * index);
+            }
+            (self.open[column], self.hit[column]) = (open & rows, 0);
+            any |= open & rows;
+        }
+        any != 0
+    }
+
+    #[inline(always)]
+    fn is_open(&self, patch: &Patch) -> bool {
+        patch.columns.clone().any(|column| self.open[column % SIDE] & patch.rows != 0)
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, simd: S, slot: Slot, cube: Cube, patch: &Patch) {
+        match slot.kind() {
+            Kind::Uniform(0) => {}
+            Kind::Uniform(number) => self.strike(simd, cube, number, patch),
+            Kind::Brick(form, offset) => {
+                self.visit_brick(simd, self.instance.volume.tree.brick(form, offset), cube)
+            }
+            Kind::Branch(_) | Kind::Dense => self.visit_branch(simd, slot, cube),
+        }
+    }
+
+    #[simd]
+    fn visit_branch(&mut self, simd: S, slot: Slot, cube: Cube) {
+        let (tree, landing) = (&self.instance.volume.tree, self.land(simd, cube));
+        for octant in self.near_to_far(cube, landing.lands & tree.occupied(slot)) {
+            let patch = landing.patch(octant);
+            if self.is_open(&patch) {
+                self.enter(simd, tree.child(slot, cube, octant), cube.child(octant), &patch);
+            }
+        }
+    }
+
+    #[simd]
+    fn visit_brick(&mut self, simd: S, brick: Brick, cube: Cube) {
+        // A cell cannot be hit first if it has a solid neighbour on every side that faces the eye.
+        let (solid, eye) = (brick.solid(), self.instance.eye - cube.corner.as_ivec3().as_vec3());
+        let mut buried = solid;
+        for axis in 0..3 {
+            let (from_below, from_above) =
+                (brick::shielded(solid, axis, false), brick::shielded(solid, axis, true));
+            buried &= (if eye[axis] > 4.0 { solid } else { from_below })
+                & (if eye[axis] < 0.0 { solid } else { from_above });
+        }
+        let is_inside = eye.cmpge(Vec3::ZERO).all() && eye.cmple(Vec3::splat(4.0)).all();
+        let exposed = if is_inside { solid } else { solid & !buried }.to_le_bytes();
+
+        let landing = self.land(simd, cube);
+        let occupied = (0..8).fold(0, |bits, octant| bits | u8::from(exposed[octant] != 0) << octant);
+        for octant in self.near_to_far(cube, landing.lands & occupied) {
+            if !self.is_open(&landing.patch(octant)) {
+                continue;
+            }
+            let cube = cube.child(octant);
+            let landing = self.land(simd, cube);
+            for cell in self.near_to_far(cube, landing.lands & exposed[octant % 8]) {
+                let patch = landing.patch(cell);
+                if self.is_open(&patch) {
+                    self.strike(simd, cube.child(cell), brick.colour(8 * octant + cell), &patch);
+                }
+            }
+        }
+    }
+
+    /// The set bits of `octants`, in the order of `Ray::descend`.
+    #[inline(always)]
+    fn near_to_far(&self, cube: Cube, octants: u8) -> impl Iterator<Item = usize> + use<S> {
+        /// `RANKS[nearest][octants]` has bit `octant ^ nearest` set for each of `octants`.
+        static RANKS: [[u8; 256]; 8] = {
+            let mut table = [[0; 256]; 8];
+            let mut entry = 0;
+            while entry < 8 * 256 * 8 {
+                let (nearest, octants, octant) = (entry >> 11, entry >> 3 & 255, entry & 7);
+                table[nearest][octants] |= (octants as u8 >> octant & 1) << (octant ^ nearest);
+                entry += 1;
+            }
+            table
+        };
+        let nearest = nearest_octant(cube, self.instance.eye) % 8;
+        set_bits(RANKS[nearest][usize::from(octants)].into()).map(move |rank| rank ^ nearest)
+    }
+
+    /// `Projection::footprint` for all eight children of a cube.
+    #[inline(always)]
+    fn land(&self, simd: S, cube: Cube) -> Landing<S> {
+        let (lens, half) = (&self.instance.lens, cube.side as i32 as f32 / 4.0);
+        let middle = *lens * ((cube.corner + cube.side / 2).as_ivec3().as_vec3() - self.instance.eye);
+        let centres = Vec3x8::splat(simd, middle) + self.to_children * f32x8::splat(simd, half);
+        let nearest = centres.z - half * self.thickness;
+        let (to_screen, to_reach) = (centres.z.recip(), f32x8::splat(simd, half) / nearest);
+        let is_close = middle.z < 8.0 * half * self.thickness;
+
+        let (mut first, mut end) = ([i32x8::splat(simd, 0); 2], [i32x8::splat(simd, 0); 2]);
+        let mut lands = mask32x8::splat(simd, true);
+        for (axis, (centre, start)) in [(centres.x, self.left), (centres.y, self.top)].into_iter().enumerate()
+        {
+            let (screen, start, size) = (centre * to_screen, start as i32 as f32, self.size[axis]);
+            let reach = self.spread(axis, screen) * to_reach + self.instance.slack;
+            let (mut low, mut high) = (screen - (start - 0.5) - reach, screen - (start - 0.5) + reach);
+            if is_close {
+                // A cube that reaches the plane of the eye has no rectangle. The tile's side planes judge it.
+                let has_none = nearest.simd_le(half * self.thickness / 64.0);
+                (low, high) = (
+                    has_none.select(f32x8::splat(simd, 0.0), low),
+                    has_none.select(f32x8::splat(simd, size), high),
+                );
+                let (from, to) = (f32x8::splat(simd, start), f32x8::splat(simd, start + size));
+                lands &= (centre - from * centres.z + self.spread(axis, from) * half).simd_ge(0.0)
+                    & (to * centres.z - centre + self.spread(axis, to) * half).simd_ge(0.0)
+                    & centres.z.simd_ge(-1.01 * half * self.thickness);
+            }
+            (first[axis], end[axis]) = (low.max(0.0).min(size).to_int(), high.max(0.0).min(size).to_int());
+            lands &= first[axis].simd_lt(end[axis]);
+        }
+        Landing { first, end, lands: lands.to_bitmask() as u8 }
+    }
+
+    /// How far a cube of side 2 reaches past the plane through the eye and a line on the screen.
+    #[inline(always)]
+    fn spread(&self, axis: usize, line: f32x8<S>) -> f32x8<S> {
+        let lens = &self.instance.lens;
+        (line * lens.x_axis.z - lens.x_axis[axis]).abs()
+            + (line * lens.y_axis.z - lens.y_axis[axis]).abs()
+            + (line * lens.z_axis.z - lens.z_axis[axis]).abs()
+    }
+
+    #[inline(always)]
+    fn directions(&self, simd: S, column: usize, bundle: usize) -> Vec3x8<S> {
+        let rows = (i32x8::load_array(simd, LANES) + (self.top + 8 * bundle) as i32).to_float();
+        Vec3x8::splat(simd, self.instance.top_ray(self.left + column))
+            + Vec3x8::splat(simd, self.instance.rays.y_axis) * rows
+    }
+
+    /// Works out a column's rays. Many columns of a tile never come near a solid cube.
+    #[simd]
+    fn aim(&mut self, simd: S, column: usize) {
+        self.aimed |= 1 << column;
+        let open = self.open[column];
+        for bundle in open.trailing_zeros() as usize / 8..8 - open.leading_zeros() as usize / 8 {
+            let Vec3x8 { x, y, z } = self.directions(simd, column, bundle);
+            for (inverse, part) in self.bundles[column][bundle].inverse.iter_mut().zip([x, y, z]) {
+                part.abs()
+                    .simd_lt(LEAST_DIRECTION)
+                    .select(f32x8::splat(simd, LEAST_DIRECTION), part)
+                    .recip()
+                    .store_slice(inverse);
+            }
+        }
+    }
+
+    /// Tests the open rays of a patch against a solid cube, and closes those that hit it.
+    #[inline(always)]
+    fn strike(&mut self, simd: S, cube: Cube, number: u8, patch: &Patch) {
+        let [low, high] = [cube.corner, cube.corner + cube.side]
+            .map(|plane| plane.as_ivec3().as_vec3() - self.instance.eye);
+        let number = i32x8::splat(simd, number.into());
+        for column in patch.columns.clone().map(|column| column % SIDE) {
+            let mut waiting = self.open[column] & patch.rows;
+            if waiting != 0 && self.aimed >> column & 1 == 0 {
+                self.aim(simd, column);
+            }
+            let mut closed = 0;
+            while waiting != 0 {
+                let row = waiting.trailing_zeros() & 56;
+                let bundle = &mut self.bundles[column][row as usize / 8];
+                let inverse = Vec3x8::load(simd, &bundle.inverse);
+                let (x0, y0, z0) = (inverse.x * low.x, inverse.y * low.y, inverse.z * low.z);
+                let (x1, y1, z1) = (inverse.x * high.x, inverse.y * high.y, inverse.z * high.z);
+                let (x, y) = (x0.min(x1), y0.min(y1));
+                let (entry, exit) = (x.max(y).max(z0.min(z1)), x0.max(x1).min(y0.max(y1)).min(z0.max(z1)));
+                let hits = entry.simd_le(exit)
+                    & exit.simd_gt(0.0)
+                    & mask32x8::from_bitmask(simd, waiting >> row & 255);
+
+                let found =
+                    x.simd_eq(entry).select(number, y.simd_eq(entry).select(number + 256, number + 512));
+                hits.select(entry, f32x8::from_slice(simd, &bundle.distance))
+                    .store_slice(&mut bundle.distance);
+                hits.select(found, i32x8::from_slice(simd, &bundle.found)).store_slice(&mut bundle.found);
+                closed |= hits.to_bitmask() << row;
+                waiting &= !(255 << row);
+            }
+            self.open[column] &= !closed;
+            self.hit[column] |= closed;
+        }
+    }
+
+    /// Lights the tile's hits and writes those that are nearest.
+    #[inline(always)]
+    fn shade(&mut self, simd: S, columns: Range<usize>, strip: &mut Strip) {
+        let Instance { lighting, table, .. } = self.instance;
+        for (column, x) in columns.enumerate() {
+            let mut hit = self.hit[column];
+            while hit != 0 {
+                let row = hit.trailing_zeros() as usize & 56;
+                let (bundle, mut block) =
+                    (&self.bundles[column][row / 8], strip.block(x, (self.top + row) / 8));
+                let depth = f32x8::from_slice(simd, &bundle.distance).max(LEAST_DEPTH);
+                let nearness = depth.recip();
+                let chosen = mask32x8::from_bitmask(simd, hit >> row & 255) & block.is_behind(nearness);
+                hit &= !(255 << row);
+
+                let face = Face::new(simd, bundle);
+                let mut lamplight = f32x8::splat(simd, 0.0);
+                if !lighting.lamps.is_empty() {
+                    let place =
+                        (self.directions(simd, column, row / 8) * depth).transformed(&self.instance.to_world);
+                    let [x, y, z] = [0, 1, 2]
+                        .map(|part| self.instance.normals.map(|normal| [normal[part], -normal[part]]));
+                    lamplight = lighting.lamps.light_x8(
+                        simd,
+                        place,
+                        Vec3x8 { x: face.pick(&x), y: face.pick(&y), z: face.pick(&z) },
+                    );
+                }
+                let shades = dithered_x8(
+                    lighting.shade_x8(face.pick(&self.instance.daylight), lamplight, nearness),
+                    x,
+                );
+                block.write(chosen, light_x8(table, shades, bundle.found.map(|found| found as u8)), nearness);
+            }
+        }
+    }
+}
+
+/// Which of the six faces each ray of a bundle hit.
+struct Face<S: Simd> {
+    is_x: mask32x8<S>,
+    is_z: mask32x8<S>,
+    /// A ray that runs up an axis hits the face that looks down it.
+    looks_down: mask32x8<S>,
+    simd: S,
+}
+
+impl<S: Simd> Face<S> {
+    #[inline(always)]
+    fn new(simd: S, bundle: &Bundle) -> Self {
+        let (found, inverse) = (i32x8::from_slice(simd, &bundle.found), Vec3x8::load(simd, &bundle.inverse));
+        let (is_x, is_z) = (found.simd_lt(256), found.simd_gt(511));
+        Self {
+            is_x,
+            is_z,
+            looks_down: is_x.select(inverse.x, is_z.select(inverse.z, inverse.y)).simd_gt(0.0),
+            simd,
+        }
+    }
+
+    /// Each ray's entry of `values[axis][looks down]`.
+    #[inline(always)]
+    fn pick(&self, values: &[[f32; 2]; 3]) -> f32x8<S> {
+        let mut by_axis = [f32x8::splat(self.simd, 0.0); 3];
+        for (value, [up, down]) in by_axis.iter_mut().zip(values) {
+            *value = self.looks_down.select(f32x8::splat(self.simd, *down), f32x8::splat(self.simd, *up));
+        }
+        self.is_x.select(by_axis[0], self.is_z.select(by_axis[2], by_axis[1]))
+    }
+}

@@ -1,0 +1,116 @@
+//! The window's own pixels: the frame enlarged to fit, and what is drawn over it.
+
+use glam::Vec2;
+
+use crate::Frame;
+
+/// The side of a letter at scale 1.
+pub const LETTER: usize = 8;
+
+#[derive(Default)]
+pub struct Screen {
+    pub pixels: Vec<u32>,
+    size: [usize; 2],
+    /// Where the frame's top left corner is, and the window's pixels to one of the frame's.
+    corner: Vec2,
+    scale: f32,
+    /// The frame's column for each of the window's that it covers.
+    columns: Vec<usize>,
+}
+
+impl Screen {
+    pub fn width(&self) -> usize {
+        self.size[0]
+    }
+
+    pub fn height(&self) -> usize {
+        self.size[1]
+    }
+
+    /// Shows the frame as large as fits, in its own proportions, with every pixel a sharp block.
+    pub fn show(&mut self, frame: &Frame, size @ [width, height]: [usize; 2]) {
+        self.size = size;
+        self.pixels.clear();
+        let (across, down) = (
+            (height * frame.width / frame.height).clamp(1, width),
+            (width * frame.height / frame.width).clamp(1, height),
+        );
+        let (left, top) = ((width - across) / 2, (height - down) / 2);
+        (self.corner, self.scale) = (Vec2::new(left as f32, top as f32), across as f32 / frame.width as f32);
+        if size == [frame.width, frame.height] {
+            return self.pixels.extend_from_slice(frame.pixels());
+        }
+        self.columns.clear();
+        self.columns.extend((0..across).map(|x| x * frame.width / across));
+        let row_at = |y: usize| y * frame.height / down;
+        for y in 0..down {
+            self.pixels.resize((top + y) * width + left, 0);
+            if y > 0 && row_at(y) == row_at(y - 1) {
+                let above = self.pixels.len() - width;
+                self.pixels.extend_from_within(above..above + across);
+            } else {
+                let row = &frame.pixels()[row_at(y) * frame.width..];
+                self.pixels.extend(self.columns.iter().map(|&x| row[x]));
+            }
+        }
+        self.pixels.resize(width * height, 0);
+    }
+
+    pub fn to_frame(&self, point: Vec2) -> Vec2 {
+        (point - self.corner) / self.scale.max(f32::MIN_POSITIVE)
+    }
+
+    /// Dims a rectangle to a quarter, so that anything bright can be read against it.
+    pub fn darken(&mut self, [left, top]: [usize; 2], [width, height]: [usize; 2]) {
+        for row in self.pixels.chunks_exact_mut(self.size[0]).skip(top).take(height) {
+            row.iter_mut().skip(left).take(width).for_each(|pixel| *pixel = *pixel >> 2 & 0x3f_3f_3f);
+        }
+    }
+
+    fn plot(&mut self, x: usize, y: usize, colour: u32) {
+        if x < self.width() && y < self.height() {
+            self.pixels[y * self.size[0] + x] = colour;
+        }
+    }
+
+    pub fn write(&mut self, text: &str, [left, top]: [usize; 2], scale: usize, colour: u32) {
+        let (glyphs, side) = (&font8x8::legacy::BASIC_LEGACY, LETTER * scale);
+        for (place, letter) in text.chars().enumerate() {
+            let glyph = glyphs.get(letter as usize).unwrap_or(&glyphs[usize::from(b'?')]);
+            for (x, y) in (0..side * side)
+                .map(|at| (at % side, at / side))
+                .filter(|(x, y)| glyph[y / scale] >> (x / scale) & 1 == 1)
+            {
+                self.plot(left + place * side + x, top + y, colour);
+            }
+        }
+    }
+
+    /// Steps along the longer axis, over the part of it that is on the screen.
+    pub fn line(&mut self, from: Vec2, to: Vec2, colour: u32) {
+        let axis = (to - from).abs().max_position();
+        let (low, high) = (from[axis].min(to[axis]), from[axis].max(to[axis]));
+        for step in low.ceil() as usize..self.size[axis].min((high + 1.0) as usize) {
+            let at = from.lerp(to, (step as f32 - from[axis]) / (to[axis] - from[axis])).round();
+            if at.cmpge(Vec2::ZERO).all() {
+                self.plot(at.x as usize, at.y as usize, colour);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_is_enlarged_in_blocks_between_black_bars() {
+        let (mut frame, mut screen) = (Frame::new(2, 1).unwrap(), Screen::default());
+        frame.pixels = vec![1, 2];
+        screen.show(&frame, [6, 2]);
+        assert_eq!(screen.pixels, [0, 1, 1, 2, 2, 0, 0, 1, 1, 2, 2, 0]);
+        assert_eq!(screen.to_frame(Vec2::new(3.0, 1.0)), Vec2::new(1.0, 0.5));
+        screen.show(&frame, [2, 3]);
+        assert_eq!(screen.pixels, [0, 0, 1, 2, 0, 0]);
+    }
+}
