@@ -1,19 +1,21 @@
 //! Pixels and depth.
 //!
-//! A frame is drawn as palette indices, stored *column by column*, because
-//! walls and sprites are columns and a column is then one run of bytes. It is
-//! drawn in upright [`Strip`]s that fit the cache and that threads can share
-//! out. Last, [`resolve`] turns it into the rows of colours that a window wants.
+//! A frame is drawn in upright [`Strip`]s that fit the cache and that threads can
+//! share out. A strip holds palette indices *column by column*, because walls
+//! and sprites are columns and a column is then one run of bytes. While it is
+//! still in the cache, [`resolve`] turns it into the rows of colours that a window wants.
 //!
 //! Depth is kept as **nearness**, 1 / depth along the view axis. Nearness is
 //! linear across any flat surface on screen, larger is nearer, and 0 is the sky.
 
 pub(crate) mod resolve;
 mod strip;
+mod transpose;
 
 use std::fmt;
 
-pub(crate) use strip::{Block, Strip};
+pub(crate) use strip::{Block, Strip, blend};
+pub(crate) use transpose::{TILE, transpose};
 
 /// Which of two equal kernels to run.
 #[derive(Clone, Copy, Debug)]
@@ -35,9 +37,7 @@ impl Twin {
 pub struct Frame {
     pub(crate) width: usize,
     pub(crate) height: usize,
-    /// Palette indices, [`Self::pitch`] to a column, in a whole number of resolve tiles.
-    pub(crate) indices: Vec<u8>,
-    /// Laid out like `indices`. Empty unless the caller asked for depth.
+    /// Laid out like a [`Strip`]'s. Empty unless the caller asked for depth.
     pub(crate) nearness: Vec<f32>,
     pub(crate) pixels: Vec<u32>,
 }
@@ -54,14 +54,13 @@ impl Frame {
         if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             return Err(SizeError { width, height });
         }
-        let indices = vec![0; width.next_multiple_of(resolve::TILE) * pitch(height)];
-        Ok(Self { width, height, indices, nearness: Vec::new(), pixels: vec![0; width * height] })
+        Ok(Self { width, height, nearness: Vec::new(), pixels: vec![0; width * height] })
     }
 
     /// The same frame, but one that keeps every pixel's [`depth`](Self::depth), at some cost in speed.
     #[must_use]
     pub fn with_depth(self) -> Self {
-        Self { nearness: vec![0.0; self.indices.len()], ..self }
+        Self { nearness: vec![0.0; self.width * Strip::pitch_for(self.height)], ..self }
     }
 
     /// The width in pixels.
@@ -89,19 +88,8 @@ impl Frame {
     /// `None` outside the frame, or unless it was made [`with_depth`](Self::with_depth).
     pub fn depth(&self, x: usize, y: usize) -> Option<f32> {
         let inside = x < self.width && y < self.height && !self.nearness.is_empty();
-        inside.then(|| self.nearness[x * self.pitch() + y].recip())
+        inside.then(|| self.nearness[x * Strip::pitch_for(self.height) + y].recip())
     }
-
-    pub(crate) fn pitch(&self) -> usize {
-        pitch(self.height)
-    }
-}
-
-/// The distance between columns. It leaves room for a vector to overrun the last
-/// row, and is an odd number of cache lines, so that a row's bytes do not all
-/// compete for the same few places in the cache.
-fn pitch(height: usize) -> usize {
-    ((height + Strip::OVERRUN).div_ceil(64) | 1) * 64
 }
 
 impl fmt::Debug for Frame {

@@ -1,117 +1,138 @@
-//! The last stage: columns of palette indices become rows of colours.
+//! A strip's last stage: columns of palette indices become rows of colours.
 //!
 //! A VGA card did this in hardware, for nothing. Here it touches every pixel
 //! and writes four bytes for each, so it is the floor under any frame's time.
 
-use fearless_simd::{dispatch, prelude::*, u8x16, u8x32};
+use std::ops::Range;
+
+use fearless_simd::{dispatch, prelude::*, u8x32};
 use fearless_simd_macros::simd;
 
-use super::Twin;
+use super::{Strip, TILE, Twin, transpose};
+use crate::palette::Palette;
+use crate::view::Rect;
 
-/// The side of the squares that are turned from columns into rows.
-pub const TILE: usize = 16;
-/// The rows that are resolved together: one cache line of each column.
-pub const BAND: usize = 64;
-
-/// Up to [`BAND`] rows of a frame.
-pub struct Band<'a> {
-    /// The frame's indices, from the band's first row on.
-    pub indices: &'a [u8],
-    pub pitch: usize,
-    pub width: usize,
-    pub pixels: &'a mut [u32],
+/// Where a strip's colours go.
+pub struct Target<'a, 'b> {
+    /// The strip's part of each row of the frame.
+    pub rows: &'a mut [&'b mut [u32]],
+    pub palette: &'a Palette,
+    /// The part of the strip that holds indices, in whole tiles. The rest is `background`.
+    pub drawn: Rect,
+    pub background: u8,
 }
 
 #[inline(never)]
-pub fn resolve(twin: Twin, band: Band, palette: &[u32; 256], scratch: &mut Vec<u8>) {
+pub fn resolve(twin: Twin, strip: &mut Strip, target: Target, scratch: &mut Vec<[u8; TILE]>) {
     match twin {
-        Twin::Plain => resolve_plain(band, palette),
-        Twin::Tuned(level) => dispatch!(level, simd => resolve_tuned(simd, band, palette, scratch)),
+        Twin::Plain => resolve_plain(strip, target),
+        Twin::Tuned(level) => dispatch!(level, simd => resolve_tuned(simd, strip, target, scratch)),
     }
 }
 
-fn resolve_plain(band: Band, palette: &[u32; 256]) {
-    for (y, row) in band.pixels.chunks_exact_mut(band.width).enumerate() {
-        for (x, pixel) in row.iter_mut().enumerate() {
-            *pixel = palette[usize::from(band.indices[x * band.pitch + y])];
-        }
-    }
-}
-
-/// Turns the band into rows while it is still one byte a pixel, then writes the colours in one stream.
-#[simd]
-fn resolve_tuned<S: Simd>(simd: S, band: Band, palette: &[u32; 256], rows: &mut Vec<u8>) {
-    // The extra line keeps a width such as 1024 from mapping all rows to one cache set.
-    let stride = band.width.next_multiple_of(TILE) + 64;
-    let height = band.pixels.len() / band.width;
-    rows.resize(stride * BAND, 0);
-    for x in (0..band.width).step_by(TILE) {
-        for y in (0..height).step_by(TILE) {
-            transpose(
-                simd,
-                &band.indices[x * band.pitch + y..],
-                band.pitch,
-                &mut rows[y * stride + x..],
-                stride,
-            );
-        }
-    }
-    for (indices, pixels) in rows.chunks_exact(stride).zip(band.pixels.chunks_exact_mut(band.width)) {
-        let (runs, rest) = pixels.as_chunks_mut::<32>();
-        for (pixels, indices) in runs.iter_mut().zip(indices.as_chunks::<32>().0) {
-            if u8x32::from_slice(simd, indices).simd_eq(indices[0]).all_true() {
-                *pixels = [palette[usize::from(indices[0])]; 32];
+fn resolve_plain(strip: &mut Strip, Target { rows, palette, drawn, background }: Target) {
+    for (y, row) in rows.iter_mut().enumerate() {
+        for (x, pixel) in strip.columns.clone().zip(row.iter_mut()) {
+            let index = if drawn.columns.contains(&x) && drawn.rows.contains(&y) {
+                strip.pixels(x)[y]
             } else {
-                look_up(indices, pixels, palette);
+                background
+            };
+            *pixel = palette.pixels[usize::from(index)];
+        }
+    }
+}
+
+/// Turns sixteen rows at a time while they are still one byte a pixel, and looks up their colours in pairs.
+#[simd]
+#[inline(never)]
+fn resolve_tuned<S: Simd>(
+    simd: S,
+    strip: &Strip,
+    Target { rows, palette, drawn, background }: Target,
+    band: &mut Vec<[u8; TILE]>,
+) {
+    let within = |x: usize| x.saturating_sub(strip.columns.start);
+    let (columns, pitch) = (strip.pixels.as_chunks().0, strip.pitch / TILE);
+    let (background, stride) =
+        (palette.pixels[usize::from(background)], strip.columns.len().div_ceil(TILE) | 1);
+    band.resize(stride * TILE, [0; TILE]);
+    for y in 0..rows.len() {
+        let shown: Range<usize> = if drawn.rows.contains(&y) {
+            within(drawn.columns.start)..within(drawn.columns.end)
+        } else {
+            0..0
+        };
+        if y % TILE == 0 {
+            for x in shown.start / TILE..shown.end.div_ceil(TILE) {
+                transpose(simd, &columns[x * TILE * pitch + y / TILE..], pitch, &mut band[x..], stride);
             }
         }
-        look_up(&indices[runs.len() * 32..], rest, palette);
+        // A strip's rows are too far apart for the processor to see the next one coming.
+        if let Some(later) = rows.get(y + 3) {
+            later.iter().step_by(16).chain(later.last()).for_each(prefetch);
+        }
+        let (row, indices) = (&mut *rows[y], band[y % TILE * stride..].as_flattened());
+        row[..shown.start].fill(background);
+        row[shown.end..].fill(background);
+        look_up(simd, &indices[shown.clone()], &mut row[shown], palette);
     }
 }
 
 #[inline(always)]
-fn look_up(indices: &[u8], pixels: &mut [u32], palette: &[u32; 256]) {
-    for (pixel, &index) in pixels.iter_mut().zip(indices) {
-        *pixel = palette[usize::from(index)];
-    }
-}
-
-/// Interleaving the first eight vectors with the last eight rotates each byte's
-/// 8-bit address by one place. Four times over swaps its row and its column.
-#[inline(always)]
-fn transpose<S: Simd>(simd: S, from: &[u8], from_pitch: usize, to: &mut [u8], to_pitch: usize) {
-    let mut lines = [u8x16::splat(simd, 0); TILE];
-    for (i, line) in lines.iter_mut().enumerate() {
-        *line = u8x16::from_slice(simd, &from[i * from_pitch..][..TILE]);
-    }
-    for _ in 0..4 {
-        let before = lines;
-        for i in 0..TILE / 2 {
-            (lines[2 * i], lines[2 * i + 1]) = before[i].interleave(before[i + TILE / 2]);
+fn look_up<S: Simd>(simd: S, indices: &[u8], pixels: &mut [u32], palette: &Palette) {
+    let (runs, rest) = pixels.as_chunks_mut::<32>();
+    for (pixels, indices) in runs.iter_mut().zip(indices.as_chunks::<32>().0) {
+        if u8x32::from_slice(simd, indices).simd_eq(indices[0]).all_true() {
+            *pixels = [palette.pixels[usize::from(indices[0])]; 32];
+            continue;
+        }
+        // The table of pairs is large, but a picture uses little of it.
+        for (two, &pair) in pixels.as_chunks_mut().0.iter_mut().zip(indices.as_chunks().0) {
+            *two = palette.pairs[usize::from(u16::from_le_bytes(pair))];
         }
     }
-    for (i, line) in lines.iter().enumerate() {
-        line.store_slice(&mut to[i * to_pitch..][..TILE]);
+    for (pixel, &index) in rest.iter_mut().zip(&indices[runs.len() * 32..]) {
+        *pixel = palette.pixels[usize::from(index)];
+    }
+}
+
+/// Asks for a pixel's cache line ahead of time, on processors where Rust has a way to.
+#[inline(always)]
+#[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "docs/performance.md has what it gains"))]
+fn prefetch(_pixel: &u32) {
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can see.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+            std::ptr::from_ref(_pixel).cast(),
+        );
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Frame;
 
     #[test]
     fn tuned_matches_plain_at_odd_sizes() {
-        let palette = std::array::from_fn(|index| index as u32 * 0x01_03_07);
+        let palette = Palette::new(&Vec::from_iter((0..=255).map(|index| [index, !index, index / 2])));
         let mut random = fastrand::Rng::with_seed(4);
-        for (width, height) in [(1, 1), (15, 17), (33, 64), (130, 50)] {
-            let mut frame = Frame::new(width, height).unwrap();
-            let noisy = frame.indices.len().min(40 * frame.pitch());
-            random.fill(&mut frame.indices[..noisy]);
-            let resolved = |twin| {
+        for (width, height, first) in [(1, 1, 0), (15, 17, 0), (33, 64, 16), (130, 50, 16), (130, 50, 0)] {
+            let (pitch, mut indices) = (Strip::pitch_for(height), vec![0; 144 * Strip::pitch_for(height)]);
+            random.fill(&mut indices[..40 * pitch]);
+            let mut resolved = |twin| {
                 let mut pixels = vec![0; width * height];
-                let band = Band { indices: &frame.indices, pitch: frame.pitch(), width, pixels: &mut pixels };
-                resolve(twin, band, &palette, &mut Vec::new());
+                let mut strip =
+                    Strip { columns: 32..32 + width, height, pitch, pixels: &mut indices, nearness: &mut [] };
+                let drawn = Rect { columns: 32 + first..32 + width, rows: first..height };
+                let target = Target {
+                    rows: &mut Vec::from_iter(pixels.chunks_mut(width)),
+                    palette: &palette,
+                    drawn,
+                    background: 9,
+                };
+                resolve(twin, &mut strip, target, &mut Vec::new());
                 pixels
             };
             for twin in Twin::all_tuned() {

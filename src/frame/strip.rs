@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{dispatch, f32x8, mask32x8, prelude::*, u8x16, u64x2};
 
-use super::Twin;
+use super::{TILE, Twin};
 use crate::view::{Footprint, Rect};
 
 pub struct Strip<'a> {
@@ -12,6 +12,7 @@ pub struct Strip<'a> {
     pub columns: Range<usize>,
     pub height: usize,
     pub pitch: usize,
+    /// In a whole number of tiles, so there may be spare columns too.
     pub pixels: &'a mut [u8],
     /// Laid out like `pixels`, but filled in only where a prop may need it.
     pub nearness: &'a mut [f32],
@@ -19,7 +20,14 @@ pub struct Strip<'a> {
 
 impl Strip<'_> {
     /// Spare rows at the foot of every column.
-    pub const OVERRUN: usize = 32;
+    const OVERRUN: usize = 32;
+
+    /// The distance between columns. It leaves room for a vector to overrun the last
+    /// row, and is an odd number of cache lines, so that a row's bytes do not all
+    /// compete for the same few places in the cache.
+    pub fn pitch_for(height: usize) -> usize {
+        ((height + Self::OVERRUN).div_ceil(64) | 1) * 64
+    }
 
     pub fn rect(&self) -> Rect {
         Rect { columns: self.columns.clone(), rows: 0..self.height }
@@ -36,6 +44,12 @@ impl Strip<'_> {
     pub fn column(&mut self, x: usize) -> (&mut [u8], &mut [f32]) {
         let span = self.span_of(x);
         (&mut self.pixels[span.clone()], &mut self.nearness[span])
+    }
+
+    #[inline(always)]
+    pub fn pixel(&mut self, x: usize, y: usize) -> (&mut u8, &mut f32) {
+        let at = self.span_of(x).start + y;
+        (&mut self.pixels[at], &mut self.nearness[at])
     }
 
     /// One column's palette indices, spare rows included.
@@ -65,10 +79,20 @@ impl Strip<'_> {
         pixels.iter_mut().zip(nearness).map(|(pixels, nearness)| Block { pixels, nearness })
     }
 
-    pub fn clear_depth(&mut self, rect: &Rect) {
-        for x in rect.columns.clone() {
-            self.column(x).1[rect.rows.clone()].fill(0.0);
+    /// Empties at least `rect`, and returns the whole tiles that now hold the `background`.
+    pub fn clear(&mut self, rect: &Rect, background: u8) -> Rect {
+        let tiles = |pixels: &Range<usize>| pixels.start / TILE * TILE..pixels.end.next_multiple_of(TILE);
+        let cleared = if rect.is_empty() {
+            Rect::default()
+        } else {
+            Rect { columns: tiles(&rect.columns), rows: tiles(&rect.rows) }.intersect(&self.rect())
+        };
+        for x in cleared.columns.clone() {
+            let (pixels, nearness) = self.column(x);
+            pixels[cleared.rows.clone()].fill(background);
+            nearness[cleared.rows.clone()].fill(0.0);
         }
+        cleared
     }
 
     /// Whether every pixel of a footprint already shows something nearer. The plain path never asks.
@@ -113,14 +137,20 @@ impl Block<'_> {
         nearness.simd_gt(f32x8::from_slice(nearness.simd, self.nearness))
     }
 
-    /// Replaces the `chosen` pixels. The first byte of `colours` is its lowest.
+    /// Replaces the `chosen` pixels, which must have passed the depth test.
     #[inline(always)]
-    pub fn write<S: Simd>(&mut self, chosen: mask32x8<S>, colours: u64, nearness: f32x8<S>) {
-        let simd = nearness.simd;
-        chosen.select(nearness, f32x8::from_slice(simd, self.nearness)).store_slice(self.nearness);
-        let (low, high) = chosen.to_vector().split();
-        let words = low.saturating_narrow(high);
-        let bytes = words.saturating_narrow(words).bitcast::<u8x16<S>>().bitcast::<u64x2<S>>()[0];
-        *self.pixels = (colours & bytes | u64::from_le_bytes(*self.pixels) & !bytes).to_le_bytes();
+    pub fn write<S: Simd>(&mut self, chosen: mask32x8<S>, colours: u8x16<S>, nearness: f32x8<S>) {
+        // A plain choice between old and new compiles to a masked store, which some processors make very slow.
+        let nearer = chosen.select(nearness, f32x8::splat(nearness.simd, 0.0));
+        nearer.max(f32x8::from_slice(nearness.simd, self.nearness)).store_slice(self.nearness);
+        blend(self.pixels, chosen, colours);
     }
+}
+
+/// Replaces the `chosen` pixels with the low eight of `colours`.
+#[inline(always)]
+pub fn blend<S: Simd>(pixels: &mut [u8; 8], chosen: mask32x8<S>, colours: u8x16<S>) {
+    let (low, high) = colours.simd.split_mask32x8(chosen);
+    let (words, old) = (low.narrow(high), u64x2::splat(colours.simd, u64::from_ne_bytes(*pixels)));
+    *pixels = words.narrow(words).select(colours, old.bitcast()).bitcast::<u64x2<S>>()[0].to_ne_bytes();
 }

@@ -7,13 +7,14 @@
 //! | [`clip`] | Cuts off what is behind the eye |
 //! | [`triangle`] | Edge functions, the fill rule and perspective |
 //! | [`paint`] | From a covered pixel to its colour |
-//! | [`packet`] | The tuned twin of all that, eight triangles at a time |
+//! | [`packet`], [`fill`] | The tuned twin of all that, eight triangles at a time |
 //! | [`wire`] | Edges only |
 //!
 //! This file walks the tree from near to far. It drops what is outside the
 //! frustum, faces away or is already hidden, before it touches any vertex.
 
 mod clip;
+mod fill;
 mod model;
 mod packet;
 mod paint;

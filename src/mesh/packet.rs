@@ -1,18 +1,17 @@
 //! The tuned twin of `vertex`, `clip` and `triangle`: eight triangles at a time.
 //!
 //! In a detailed mesh most triangles face away or fall between pixel centres.
-//! So a packet is first only projected. It is lit and set up only if some of it
-//! survives. Small triangles, whose edge functions fit 32 bits, stay in lanes
-//! throughout. A large or clipped one is set up by the plain code, and filled a
-//! column at a time.
+//! So a packet is first only projected, and is lit only if some of it survives.
+//! Triangles whose edge functions fit 32 bits are set up in lanes. `fill` has
+//! a way to fill each size.
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::clip;
+use super::fill::{self, TINY};
 use super::model::Cluster;
-use super::paint::{Brush, Paint, RampShader, Shader, Slice, TextureShader, rows_of};
+use super::paint::{Brush, Paint, RampShader, Shader, TextureShader};
 use super::triangle::{Gradient, SUBPIXEL_BITS, SUBPIXELS, Surface};
 use super::vertex::Instance;
 use crate::frame::Strip;
@@ -35,20 +34,26 @@ pub fn draw<S: Simd>(
         Paint::Plain(ramp) => {
             let shader =
                 RampShader([u8x16::from_slice(simd, &ramp[..16]), u8x16::from_slice(simd, &ramp[16..])]);
-            draw_packets(simd, instance, cluster, shader, window, strip);
+            draw_packets(simd, instance, cluster, (brush, shader), window, strip);
         }
-        Paint::Picture(table) => {
-            draw_packets(simd, instance, cluster, TextureShader(brush.texture, table), window, strip)
-        }
+        Paint::Picture(table) => draw_packets(
+            simd,
+            instance,
+            cluster,
+            (brush, TextureShader::new(simd, brush.texture, table)),
+            window,
+            strip,
+        ),
     }
 }
 
 #[simd]
+#[inline(never)]
 fn draw_packets<S: Simd, H: Shader<S>>(
     simd: S,
     instance: &Instance,
     cluster: &Cluster,
-    shader: H,
+    (brush, shader): (Brush, H),
     window: &Rect,
     strip: &mut Strip,
 ) {
@@ -56,31 +61,45 @@ fn draw_packets<S: Simd, H: Shader<S>>(
         let projected = Projected::new(simd, instance, packet, window);
         let present = (1 << (cluster.triangles.end - 8 * packet).min(8)) - 1;
         let (small, large) = (projected.small & present, projected.large & present);
-        let set_up = (small != 0).then(
-            #[inline(always)]
-            || SetUp::new(simd, instance, packet, &projected, H::IS_TEXTURED),
-        );
+        if small == 0 {
+            set_bits(large)
+                .for_each(|lane| fill::fill_large(simd, instance, 8 * packet + lane, shader, window, strip));
+            continue;
+        }
+        let (edges, [across, down]) =
+            (projected.edges(), [0, 1].map(|axis| projected.end[axis] - projected.first[axis]));
+        if large == 0 && across.max(down).simd_gt(TINY).to_bitmask() & small == 0 {
+            let covered = fill::cover_tiny(simd, &edges, [across, down], small);
+            if covered != [0; 2] {
+                let surfaces = Surfaces::new(simd, instance, packet, &projected, H::IS_TEXTURED);
+                fill::fill_tiny::<S, H>(&projected, &surfaces, covered, brush, strip);
+            }
+            continue;
+        }
         // Lanes keep their order, because of two triangles at one depth the first wins.
+        let surfaces = Surfaces::new(simd, instance, packet, &projected, H::IS_TEXTURED);
         for lane in set_bits(small | large) {
-            match &set_up {
-                Some(set_up) if small >> lane & 1 == 1 => {
-                    fill_small(simd, &projected, set_up, lane % 8, shader, strip)
-                }
-                _ => fill_large(simd, instance, 8 * packet + lane, shader, window, strip),
+            if small >> lane & 1 == 1 {
+                fill::fill_small(simd, &projected, &edges, &surfaces.of(lane % 8), lane % 8, shader, strip);
+            } else {
+                fill::fill_large(simd, instance, 8 * packet + lane, shader, window, strip);
             }
         }
     }
 }
 
+/// For each of three edges: across, down, and its value at the triangle's first pixel.
+pub type Edges<S> = [[i32x8<S>; 3]; 3];
+
 /// A packet on the screen. Only its `small` lanes hold meaningful numbers.
-struct Projected<S: Simd> {
+pub struct Projected<S: Simd> {
     /// As `[axis][corner]`.
     snapped: [[i32x8<S>; 3]; 2],
     nearness: [f32x8<S>; 3],
     area: i32x8<S>,
     /// The first pixel to visit, and the one after the last, by axis.
-    first: [i32x8<S>; 2],
-    end: [i32x8<S>; 2],
+    pub first: [i32x8<S>; 2],
+    pub end: [i32x8<S>; 2],
     small: u64,
     large: u64,
 }
@@ -122,31 +141,37 @@ impl<S: Simd> Projected<S> {
         let large = (touches & !is_small | is_cut).to_bitmask();
         Self { snapped, nearness, area, first, end, small, large }
     }
+
+    /// The twin of `Edge::new`.
+    #[inline(always)]
+    fn edges(&self) -> Edges<S> {
+        let [x, y] = self.snapped;
+        let mut edges = [[x[0]; 3]; 3];
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            let (across, down) = (y[to] - y[from], x[from] - x[to]);
+            let owns_ties = across.simd_gt(0) | across.simd_eq(0) & down.simd_gt(0);
+            let offset = across * ((self.first[0] << SUBPIXEL_BITS) - x[from])
+                + down * ((self.first[1] << SUBPIXEL_BITS) - y[from])
+                + (!owns_ties).to_vector();
+            edges[from] = [across, down, offset >> SUBPIXEL_BITS];
+        }
+        edges
+    }
 }
 
-/// The twin of `Triangle::new`. Edge offsets count from each triangle's first pixel.
-struct SetUp<S: Simd> {
-    /// Across, down and offset.
-    edges: [[i32x8<S>; 3]; 3],
+/// A [`Surface`] in each lane.
+pub struct Surfaces<S: Simd> {
     origin: [f32x8<S>; 2],
     gradients: [Gradient<f32x8<S>>; 4],
 }
 
-impl<S: Simd> SetUp<S> {
+impl<S: Simd> Surfaces<S> {
     #[inline(always)]
     fn new(simd: S, instance: &Instance, packet: usize, projected: &Projected<S>, is_textured: bool) -> Self {
         let ([x, y], nearness) = (projected.snapped, projected.nearness);
         let zero = f32x8::splat(simd, 0.0);
-        let (mut edges, mut values) = ([[x[0]; 3]; 3], [nearness, [zero; 3], [zero; 3], [zero; 3]]);
+        let mut values = [nearness, [zero; 3], [zero; 3], [zero; 3]];
         for (from, corner) in instance.winding.into_iter().enumerate() {
-            let to = (from + 1) % 3;
-            let (across, down) = (y[to] - y[from], x[from] - x[to]);
-            let owns_ties = across.simd_gt(0) | across.simd_eq(0) & down.simd_gt(0);
-            let offset = across * ((projected.first[0] << SUBPIXEL_BITS) - x[from])
-                + down * ((projected.first[1] << SUBPIXEL_BITS) - y[from])
-                + (!owns_ties).to_vector();
-            edges[from] = [across, down, offset >> SUBPIXEL_BITS];
-
             values[1][from] = instance.shade_x8(simd, packet, corner, nearness[from]) * nearness[from];
             if let Some(uvs) = instance.mesh.uvs.get(packet).filter(|_| is_textured) {
                 values[2][from] = f32x8::from_slice(simd, &uvs[corner][0]) * nearness[from];
@@ -168,78 +193,16 @@ impl<S: Simd> SetUp<S> {
             x[0].to_float::<f32x8<S>>() * SUBPIXELS.recip(),
             y[0].to_float::<f32x8<S>>() * SUBPIXELS.recip(),
         ];
-        Self { edges, origin, gradients }
+        Self { origin, gradients }
     }
-}
 
-/// Tests the edges at every block of eight rows in the triangle's box.
-#[inline(always)]
-fn fill_small<S: Simd>(
-    simd: S,
-    projected: &Projected<S>,
-    set_up: &SetUp<S>,
-    lane: usize,
-    shader: impl Shader<S>,
-    strip: &mut Strip,
-) {
-    let ([left, top], [right, bottom]) =
-        (projected.first.each_ref().map(|at| at[lane]), projected.end.each_ref().map(|at| at[lane]));
-    let gradient = |part: &Gradient<f32x8<S>>| Gradient {
-        first: part.first[lane],
-        across: part.across[lane],
-        down: part.down[lane],
-    };
-    let [a, b, c, d] = &set_up.gradients;
-    let origin = Vec2::new(set_up.origin[0][lane], set_up.origin[1][lane]);
-    let surface = Surface { origin, gradients: [gradient(a), gradient(b), gradient(c), gradient(d)] };
-
-    for block in top as usize / 8..(bottom as usize).div_ceil(8) {
-        let rows = rows_of(simd, block);
-        let mut edges = [rows; 3];
-        for (edge, [_, down, offset]) in edges.iter_mut().zip(&set_up.edges) {
-            *edge = (rows - top) * down[lane] + offset[lane];
+    #[inline(always)]
+    pub fn of(&self, lane: usize) -> Surface {
+        let mut gradients = [Gradient::default(); 4];
+        for (gradient, part) in gradients.iter_mut().zip(&self.gradients) {
+            *gradient =
+                Gradient { first: part.first[lane], across: part.across[lane], down: part.down[lane] };
         }
-        let is_in_window = rows.simd_ge(top) & rows.simd_lt(bottom);
-        for x in left as usize..right as usize {
-            let covered = (edges[0] | edges[1] | edges[2]).simd_ge(0) & is_in_window;
-            if covered.any_true() {
-                Slice::new(simd, &surface, x).plot(shader, strip.block(x, block), rows, covered);
-            }
-            for (edge, [across, ..]) in edges.iter_mut().zip(&set_up.edges) {
-                *edge += across[lane];
-            }
-        }
+        Surface { origin: Vec2::new(self.origin[0][lane], self.origin[1][lane]), gradients }
     }
-}
-
-#[simd]
-fn fill_large<S: Simd, H: Shader<S>>(
-    simd: S,
-    instance: &Instance,
-    index: usize,
-    shader: H,
-    window: &Rect,
-    strip: &mut Strip,
-) {
-    clip::each_triangle(
-        instance.vertices(index),
-        instance.near,
-        window,
-        #[inline(always)]
-        |triangle| {
-            for x in triangle.rect.columns.clone() {
-                let (span, slice) = (triangle.rows_at(x), Slice::new(simd, &triangle.surface, x));
-                let mut rows = rows_of(simd, span.start / 8);
-                for block in strip.blocks(x, span.start / 8..span.end.div_ceil(8)) {
-                    slice.plot(
-                        shader,
-                        block,
-                        rows,
-                        rows.simd_ge(span.start as i32) & rows.simd_lt(span.end as i32),
-                    );
-                    rows += 8;
-                }
-            }
-        },
-    );
 }

@@ -1,11 +1,11 @@
 //! From a covered pixel to its colour: the depth test, the texel and the shade.
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u8x16, u32x8, u64x2};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u8x16};
 
 use super::triangle::Surface;
 use crate::frame::{Block, Strip};
 use crate::math::LANES;
-use crate::palette::{LightTable, Palette, SHADES, Texture, dithered, dithered_x8, light_x8};
+use crate::palette::{LightTable, Palette, SHADES, Texture, dithered, dithered_x8, light_x8, lookup};
 
 /// A material in the colours of one scene.
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub enum Paint {
 
 impl Paint {
     pub fn new(material: &Texture, palette: &Palette) -> Self {
-        if material.swatches.len() == 1 && !material.has_holes {
+        if material.swatches.len() == 1 && material.hole.is_none() {
             Self::Plain(palette.ramp(material.swatches[0].colour))
         } else {
             Self::Picture(palette.light_table(&material.swatches))
@@ -33,27 +33,27 @@ pub struct Brush<'a> {
 
 impl Brush<'_> {
     /// Draws one pixel, unless something nearer is there or the texture has a hole.
-    #[inline]
+    #[inline(always)]
     pub fn plot(self, strip: &mut Strip, x: usize, y: usize, [nearness, shade, u, v]: [f32; 4]) {
-        let (pixels, stored) = strip.column(x);
-        if nearness <= stored[y] {
+        let (pixel, stored) = strip.pixel(x, y);
+        if nearness <= *stored {
             return;
         }
         let depth = nearness.recip();
         let shade = dithered(shade * depth, x, y);
-        pixels[y] = match self.paint {
-            Paint::Plain(ramp) => ramp[shade],
+        *pixel = match self.paint {
+            Paint::Plain(ramp) => ramp[shade % SHADES],
             Paint::Picture(table) => {
                 let index = |at: f32, size: usize| (((at - at.floor()) * size as f32) as usize).min(size - 1);
                 let texel = self.texture.column(index(u * depth, self.texture.width))
                     [index(v * depth, self.texture.height)];
-                if self.texture.has_holes && texel == Texture::HOLE {
+                if Some(texel) == self.texture.hole {
                     return;
                 }
                 table[shade][usize::from(texel)]
             }
         };
-        stored[y] = nearness;
+        *stored = nearness;
     }
 }
 
@@ -63,7 +63,13 @@ pub trait Shader<S: Simd>: Copy {
     const IS_TEXTURED: bool;
 
     /// The colours, and which of `chosen` are no holes.
-    fn colours(self, chosen: mask32x8<S>, shades: i32x8<S>, u: f32x8<S>, v: f32x8<S>) -> (u64, mask32x8<S>);
+    fn colours(
+        self,
+        chosen: mask32x8<S>,
+        shades: i32x8<S>,
+        u: f32x8<S>,
+        v: f32x8<S>,
+    ) -> (u8x16<S>, mask32x8<S>);
 }
 
 /// All 32 shades of a plain colour fit in two registers, so lighting is a byte shuffle.
@@ -74,46 +80,59 @@ impl<S: Simd> Shader<S> for RampShader<S> {
     const IS_TEXTURED: bool = false;
 
     #[inline(always)]
-    fn colours(self, chosen: mask32x8<S>, shades: i32x8<S>, _: f32x8<S>, _: f32x8<S>) -> (u64, mask32x8<S>) {
+    fn colours(
+        self,
+        chosen: mask32x8<S>,
+        shades: i32x8<S>,
+        _: f32x8<S>,
+        _: f32x8<S>,
+    ) -> (u8x16<S>, mask32x8<S>) {
         let (low, high) = shades.split();
         let words = low.saturating_narrow(high);
         let shades: u8x16<S> = words.saturating_narrow(words).bitcast();
-        (self.0[0].concat_swizzle_dyn(self.0[1], shades).bitcast::<u64x2<S>>()[0], chosen)
+        (self.0[0].concat_swizzle_dyn(self.0[1], shades), chosen)
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct TextureShader<'a>(pub &'a Texture, pub &'a LightTable);
+pub struct TextureShader<'a, S: Simd> {
+    texels: lookup::Table<'a, S>,
+    table: &'a LightTable,
+    size: [f32; 2],
+    /// No texel is 255.
+    hole: i32,
+}
 
-impl<S: Simd> Shader<S> for TextureShader<'_> {
+impl<'a, S: Simd> TextureShader<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, texture: &'a Texture, table: &'a LightTable) -> Self {
+        let (size, hole) = (
+            [texture.width, texture.height].map(|side| side as i32 as f32),
+            texture.hole.unwrap_or(u8::MAX).into(),
+        );
+        Self { texels: lookup::Table::new(simd, &texture.texels), table, size, hole }
+    }
+}
+
+impl<S: Simd> Shader<S> for TextureShader<'_, S> {
     const IS_TEXTURED: bool = true;
 
     #[inline(always)]
     fn colours(
         self,
-        mut chosen: mask32x8<S>,
+        chosen: mask32x8<S>,
         shades: i32x8<S>,
         u: f32x8<S>,
         v: f32x8<S>,
-    ) -> (u64, mask32x8<S>) {
-        let Self(texture, table) = self;
-        let addresses =
-            (index_x8(u, texture.width) * texture.height as u32 + index_x8(v, texture.height)).to_array();
-        let mut texels = [0; 8];
-        for (texel, address) in texels.iter_mut().zip(addresses) {
-            *texel = texture.texels[address as usize];
-        }
-        if texture.has_holes {
-            chosen &= i32x8::load_array(u.simd, texels.map(i32::from)).simd_ne(i32::from(Texture::HOLE));
-        }
-        (light_x8(table, shades, texels), chosen)
+    ) -> (u8x16<S>, mask32x8<S>) {
+        let [width, height] = self.size;
+        let (x, y) =
+            (((u - u.floor()) * width).min(width - 1.0), ((v - v.floor()) * height).min(height - 1.0));
+        let addresses = x.to_int::<i32x8<S>>() * height as i32 + y.to_int::<i32x8<S>>();
+        let (low, high) = self.texels.bytes(addresses.bitcast()).widen().0.widen();
+        let texels: i32x8<S> = low.combine(high).bitcast();
+        (light_x8(self.table, shades, texels), chosen & texels.simd_ne(self.hole))
     }
-}
-
-/// Lanes outside the triangle can hold anything. The unsigned minimum makes them safe to fetch.
-#[inline(always)]
-fn index_x8<S: Simd>(at: f32x8<S>, size: usize) -> u32x8<S> {
-    ((at - at.floor()) * size as i32 as f32).to_int::<i32x8<S>>().bitcast::<u32x8<S>>().min(size as u32 - 1)
 }
 
 /// A triangle's values down one column of the screen.

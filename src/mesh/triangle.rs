@@ -10,8 +10,6 @@
 //! nearness is, and so is anything times nearness. Each pixel interpolates
 //! those products and divides its nearness out again.
 
-use std::ops::Range;
-
 use glam::{I64Vec2, Vec2};
 
 use super::paint::Brush;
@@ -68,6 +66,16 @@ pub struct Surface {
     pub gradients: [Gradient; 4],
 }
 
+impl Surface {
+    #[inline(always)]
+    pub fn at(&self, x: usize, y: usize) -> [f32; 4] {
+        let offset = Vec2::new(x as i32 as f32, y as i32 as f32) - self.origin;
+        let value = |part: Gradient| part.first + part.across * offset.x + part.down * offset.y;
+        let [nearness, shade, u, v] = self.gradients;
+        [value(nearness), value(shade), value(u), value(v)]
+    }
+}
+
 pub struct Triangle {
     pub rect: Rect,
     edges: [Edge; 3],
@@ -113,32 +121,24 @@ impl Triangle {
     pub fn fill(&self, brush: Brush, strip: &mut Strip) {
         for x in self.rect.columns.clone() {
             for y in self.rect.rows.clone().filter(|&y| self.covers(x, y)) {
-                let offset = Vec2::new(x as f32, y as f32) - self.surface.origin;
-                let values = self
-                    .surface
-                    .gradients
-                    .map(|part| part.first + part.across * offset.x + part.down * offset.y);
-                brush.plot(strip, x, y, values);
+                brush.plot(strip, x, y, self.surface.at(x, y));
             }
         }
     }
 
-    /// The rows that [`Self::covers`] accepts in a column, by solving each edge for y.
+    /// Each edge solved for y, as `slope * x + start`: two lines that covered rows are below, then two that they are above.
     ///
-    /// The operands are whole and under 2⁵³, so a rounded quotient is on the right side of every whole number.
-    #[inline(always)]
-    pub fn rows_at(&self, x: usize) -> Range<usize> {
-        let (mut top, mut bottom) = (self.rect.rows.start as i32 as f64, self.rect.rows.end as i32 as f64);
+    /// An edge's function is a whole number, so its zero is moved by a half, to
+    /// where no pixel centre can be. Rounding is far too small to cross that gap.
+    pub fn outline(&self) -> [[f64; 2]; 4] {
+        let (mut lines, mut next) = ([[0.0, -0.5], [0.0, -0.5], [0.0, 1e9], [0.0, 1e9]], [0, 2]);
         for edge in &self.edges {
-            let at_row_zero = edge.across * x as i64 + edge.offset;
-            let crossing = -at_row_zero as f64 / edge.down as f64;
-            match edge.down {
-                1.. => top = if crossing > top { crossing.ceil() } else { top },
-                ..0 => bottom = if crossing < bottom - 1.0 { crossing.floor() + 1.0 } else { bottom },
-                0 if at_row_zero < 0 => return 0..0,
-                0 => {}
-            }
+            // An upright edge is as good as one that leans by a hair.
+            let (scale, side) =
+                (if edge.down == 0 { -1e6 } else { -1.0 / edge.down as f64 }, usize::from(edge.down < 0));
+            lines[next[side]] = [edge.across as f64 * scale, (edge.offset as f64 + 0.5) * scale];
+            next[side] += 1;
         }
-        if top < bottom { top as i32 as usize..bottom as i32 as usize } else { 0..0 }
+        lines
     }
 }

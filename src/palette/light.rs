@@ -37,6 +37,13 @@ pub struct Lamp {
     pub brightness: f32,
 }
 
+impl Lamp {
+    /// A little more than the radius, because the fast inverse square root makes distances short.
+    pub fn reach(&self) -> f32 {
+        self.radius * 1.01
+    }
+}
+
 /// Some of a frame's lamps.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lamps<'a> {
@@ -48,9 +55,16 @@ impl<'a> Lamps<'a> {
     /// The most lamps that shine in one frame.
     pub const MAX: usize = 64;
 
-    pub fn among(all: &'a [Lamp], shines: impl Fn(&Lamp) -> bool) -> Self {
-        let bits = all.iter().take(Self::MAX).enumerate().map(|(bit, lamp)| u64::from(shines(lamp)) << bit);
-        Self { all, chosen: bits.sum() }
+    pub fn all(all: &'a [Lamp]) -> Self {
+        Self { all, chosen: u64::MAX.unbounded_shr(Self::MAX.saturating_sub(all.len()) as u32) }
+    }
+
+    #[inline]
+    pub fn only(self, shines: impl Fn(&Lamp) -> bool) -> Self {
+        Self {
+            chosen: set_bits(self.chosen).map(|index| u64::from(shines(&self.all[index])) << index).sum(),
+            ..self
+        }
     }
 
     pub fn is_empty(self) -> bool {
@@ -73,6 +87,13 @@ impl<'a> Lamps<'a> {
             sum += falloff * (offset.dot(normal) * inverse).max(0.0) * lamp.brightness;
         }
         sum
+    }
+
+    /// The light that reaches something with no one way of facing, such as a sprite.
+    pub fn glow(self, position: Vec3) -> f32 {
+        self.iter()
+            .map(|lamp| (1.0 - lamp.position.distance(position) / lamp.radius).max(0.0) * lamp.brightness)
+            .sum()
     }
 
     /// [`Self::light`] at eight points.
@@ -148,13 +169,13 @@ static DITHER: [[f32; 8]; 4] = {
 /// The row of the light table that a fractional shade takes at a pixel.
 #[inline]
 pub fn dithered(shade: f32, x: usize, y: usize) -> usize {
-    (shade + DITHER[x % 4][y % 8]).clamp(0.0, DARKEST) as usize
+    (shade + DITHER[x % 4][y % 8]).clamp(0.0, DARKEST) as u8 as usize
 }
 
 /// [`dithered`] down eight rows of column `x`, starting at a multiple of eight.
 #[inline(always)]
 pub fn dithered_x8<S: Simd>(shade: f32x8<S>, x: usize) -> i32x8<S> {
-    (shade + f32x8::from_slice(shade.simd, &DITHER[x % 4])).max_precise(0.0).min(DARKEST).to_int()
+    (shade + f32x8::from_slice(shade.simd, &DITHER[x % 4])).min(DARKEST).to_int::<i32x8<S>>().max(0)
 }
 
 #[cfg(test)]
@@ -175,7 +196,7 @@ mod tests {
     #[test]
     fn a_lamp_fades_with_distance_and_lights_only_what_faces_it() {
         let lamp = [Lamp { position: Vec3::ZERO, radius: 100.0, brightness: 2.0 }];
-        let light = |x: f32, normal: Vec3| Lamps::among(&lamp, |_| true).light(Vec3::X * x, normal);
+        let light = |x: f32, normal: Vec3| Lamps::all(&lamp).light(Vec3::X * x, normal);
         assert!((light(25.0, Vec3::NEG_X) - 1.5).abs() < 0.01);
         assert_eq!([light(101.0, Vec3::NEG_X), light(25.0, Vec3::X), light(0.0, Vec3::X)], [0.0; 3]);
     }

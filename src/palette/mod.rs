@@ -4,17 +4,20 @@
 //! multiplied by a brightness, so a [`LightTable`] holds the answer for every
 //! texel at each of 32 shades, and lighting a pixel is one look-up.
 //!
-//! A WAD brings its palette and table. Any other picture brings up to 256
-//! colours of its own, and gets a table that leads from those to the nearest
-//! colours on screen. So a model needs no conversion to stand in any scene.
+//! Every picture numbers its own colours, and has a table that leads from those
+//! to the screen's. A WAD brings its palette and its shades. Any other picture
+//! gets the nearest colours, so a model needs no conversion to stand in any scene.
 
 mod light;
+pub(crate) mod lookup;
 mod reduce;
 mod texture;
 
-use fearless_simd::{i32x8, prelude::*};
+use fearless_simd::{i32x8, prelude::*, u8x16};
 
-pub(crate) use light::{GLOW, Lamp, Lamps, Lighting, MOST_GLOW, SHADES, dithered, dithered_x8, gloom};
+pub(crate) use light::{
+    DARKEST, GLOW, Lamp, Lamps, Lighting, MOST_GLOW, SHADES, dithered, dithered_x8, gloom,
+};
 pub(crate) use texture::{Swatch, Texture};
 
 /// Red, green and blue.
@@ -25,6 +28,8 @@ pub type Rgb = [u8; 3];
 pub struct Palette {
     /// As `0x00RRGGBB`.
     pub pixels: [u32; 256],
+    /// Two pixels for each two indices, the first in the low byte.
+    pub pairs: Box<[[u32; 2]; 1 << 16]>,
     finder: reduce::Finder,
 }
 
@@ -34,11 +39,17 @@ impl Palette {
         let colours: [Rgb; 256] =
             std::array::from_fn(|index| colours.get(index).copied().unwrap_or_default());
         let pixels = colours.map(|[red, green, blue]| u32::from_be_bytes([0, red, green, blue]));
-        Self { pixels, finder: reduce::Finder::new(&colours) }
+        let pairs: Box<[_]> =
+            (0..1 << 16).map(|pair: usize| [pixels[pair % 256], pixels[pair / 256]]).collect();
+        Self {
+            pixels,
+            pairs: pairs.try_into().expect("there is one for each pair"),
+            finder: reduce::Finder::new(&colours),
+        }
     }
 
-    /// The palette that best shows these colours at every shade, and `background` exactly.
-    pub fn for_swatches(swatches: impl Iterator<Item = Swatch>, background: Rgb) -> Self {
+    /// The palette that best shows `swatches` at every shade, the `sky` at full light, and `background` exactly.
+    pub fn for_swatches(swatches: impl Iterator<Item = Swatch>, sky: &[Swatch], background: Rgb) -> Self {
         /// Past this many colours, each stands in for its neighbours at a few shades only.
         const FEW: usize = 512;
         let swatches: Vec<Swatch> = swatches.filter(|swatch| swatch.share > 0.0).collect();
@@ -48,6 +59,10 @@ impl Palette {
             for shade in (index % stride..SHADES).step_by(stride) {
                 wanted.add(dimmed(swatch.colour, shade), swatch.share);
             }
+        }
+        // A sky is large and smooth, so its bands would be the first to show.
+        for swatch in sky.iter().filter(|swatch| swatch.share > 0.0) {
+            wanted.add(swatch.colour, swatch.share * (6 * SHADES / stride) as f32);
         }
         Self::new(&[vec![background], wanted.reduce(255)].concat())
     }
@@ -75,13 +90,19 @@ impl Palette {
 /// `table[shade][texel]` is the palette index to show. Doom's name is `COLORMAP`.
 pub type LightTable = [[u8; 256]; SHADES];
 
-/// `table[shade][texel]` for eight pixels, the first in the lowest byte.
+/// `table[shade][texel]` for eight pixels, in the low eight lanes.
 #[inline(always)]
-pub fn light_x8<S: Simd>(table: &LightTable, shades: i32x8<S>, texels: [u8; 8]) -> u64 {
-    let shades = shades.to_array();
-    u64::from_le_bytes(std::array::from_fn(|lane| {
-        table[shades[lane] as usize % SHADES][usize::from(texels[lane])]
-    }))
+pub fn light_x8<S: Simd>(table: &LightTable, shades: i32x8<S>, texels: i32x8<S>) -> u8x16<S> {
+    lookup::Table::new(shades.simd, table.as_flattened()).bytes((shades << 8 | texels).bitcast())
+}
+
+/// The columns of a WAD's table that one of its pictures uses.
+pub fn narrowed(table: &LightTable, palette_indices: &[u8]) -> Box<LightTable> {
+    let mut narrowed = Box::new([[0; 256]; SHADES]);
+    for (narrow, whole) in narrowed.iter_mut().zip(table) {
+        narrow.iter_mut().zip(palette_indices).for_each(|(entry, &index)| *entry = whole[usize::from(index)]);
+    }
+    narrowed
 }
 
 fn dimmed(colour: Rgb, shade: usize) -> Rgb {
@@ -96,7 +117,7 @@ mod tests {
     #[test]
     fn a_few_colours_get_every_shade_exactly() {
         let swatches = [[200, 30, 10], [0, 90, 255]].map(|colour| Swatch { colour, share: 0.5 });
-        let palette = Palette::for_swatches(swatches.into_iter(), [1, 2, 3]);
+        let palette = Palette::for_swatches(swatches.into_iter(), &[], [1, 2, 3]);
         assert_eq!(palette.pixels[usize::from(palette.nearest([1, 2, 3]))], 0x01_02_03);
         let table = palette.light_table(&swatches);
         for (shade, row) in table.iter().enumerate() {

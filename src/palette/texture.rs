@@ -27,19 +27,23 @@ impl Swatch {
     }
 }
 
+/// Texels number the picture's own colours from 0, and a light table leads from those to the palette.
 #[derive(Clone, Debug)]
 pub struct Texture {
     pub width: usize,
     pub height: usize,
     /// Column by column, then [`Self::PADDING`] spare bytes.
     pub texels: Vec<u8>,
-    /// What the texels index. Empty if they index the palette of a WAD.
+    /// How many different texels there can be, the hole included.
+    pub colours: usize,
+    /// The texel that stands for a hole, if there are any. It is never 255.
+    pub hole: Option<u8>,
+    /// Each texel's colour, unless the picture is a WAD's.
     pub swatches: Vec<Swatch>,
-    pub has_holes: bool,
-    /// The runs of opaque rows in every column. Doom calls them posts.
-    posts: Vec<Range<u16>>,
-    /// Where each column's posts start, and where the last one's end.
-    first_post: Vec<u32>,
+    /// Each texel's place in the palette, if the picture is a WAD's.
+    pub palette_indices: Vec<u8>,
+    /// In each column, from the first opaque row to the last.
+    pub extents: Vec<Range<u16>>,
 }
 
 impl Texture {
@@ -47,30 +51,52 @@ impl Texture {
     pub const MAX_SIDE: usize = 8192;
     /// Lets a vector load start at the last texel.
     pub const PADDING: usize = 32;
-    /// The texel of a hole in a picture with colours of its own.
-    pub const HOLE: u8 = 255;
+    /// Leaves room for a hole, and keeps 255 free to mean "there is no hole".
+    const MAX_COLOURS: usize = 254;
 
-    /// A texture from texels in column order, where `None` is a hole.
-    pub fn from_columns(width: usize, height: usize, cells: &[Option<u8>], swatches: Vec<Swatch>) -> Self {
-        let hole = if swatches.is_empty() { 0 } else { Self::HOLE };
-        let texels = cells.iter().map(|cell| cell.unwrap_or(hole)).chain([0; Self::PADDING]).collect();
-        let (mut posts, mut first_post) = (Vec::new(), vec![0]);
-        for column in cells.chunks_exact(height) {
-            let mut row = 0;
-            for run in column.chunk_by(|a, b| a.is_some() == b.is_some()) {
-                let rows = row..row + run.len() as u16;
-                row = rows.end;
-                if run[0].is_some() {
-                    posts.push(rows);
-                }
-            }
-            first_post.push(posts.len() as u32);
+    /// `cells` are in column order, and `None` is a hole. The others are under `colours`.
+    fn from_columns(width: usize, height: usize, cells: &[Option<u8>], colours: usize) -> Self {
+        let hole = cells.contains(&None).then_some(colours as u8);
+        let extent = |column: &[Option<u8>]| {
+            let end = column.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+            column.iter().position(Option::is_some).unwrap_or(0) as u16..end as u16
+        };
+        Self {
+            width,
+            height,
+            texels: cells
+                .iter()
+                .map(|cell| cell.unwrap_or(colours as u8))
+                .chain([0; Self::PADDING])
+                .collect(),
+            colours: colours + usize::from(hole.is_some()),
+            hole,
+            swatches: Vec::new(),
+            palette_indices: Vec::new(),
+            extents: cells.chunks_exact(height).map(extent).collect(),
         }
-        let has_holes = posts.len() != width || posts.iter().any(|post| post.len() != height);
-        Self { width, height, texels, swatches, has_holes, posts, first_post }
     }
 
-    /// A texture from RGBA pixels in row order, reduced to 255 colours. Alpha under a half is a hole.
+    /// A texture from places in a WAD's palette, in column order.
+    pub fn from_palette_indices(width: usize, height: usize, cells: &[Option<u8>]) -> Self {
+        let mut counts = [0; 256];
+        cells.iter().flatten().for_each(|&index| counts[usize::from(index)] += 1);
+        let mut palette_indices: Vec<u8> =
+            (0..=255).filter(|&index| counts[usize::from(index)] > 0).collect();
+        while palette_indices.len() > Self::MAX_COLOURS {
+            // A picture that uses the whole palette gives up its rarest colours for their neighbours.
+            let rarest = palette_indices.iter().copied().min_by_key(|&index| counts[usize::from(index)]);
+            palette_indices.retain(|&index| Some(index) != rarest);
+        }
+        let texel_of: [u8; 256] = std::array::from_fn(|index| {
+            palette_indices.partition_point(|&kept| usize::from(kept) <= index).saturating_sub(1) as u8
+        });
+        let cells: Vec<_> = cells.iter().map(|cell| cell.map(|index| texel_of[usize::from(index)])).collect();
+        let texture = Self::from_columns(width, height, &cells, palette_indices.len());
+        Self { palette_indices, ..texture }
+    }
+
+    /// A texture from RGBA pixels in row order, reduced to 254 colours. Alpha under a half is a hole.
     pub fn from_rgba(width: usize, height: usize, pixels: &[[u8; 4]]) -> Self {
         // Six bits a channel bound the work for a photograph. Each bin keeps its true mean.
         let bin_of =
@@ -89,7 +115,7 @@ impl Texture {
         for sums in bins.values() {
             histogram.add(mean(sums), (sums[3] as f32).sqrt());
         }
-        let mut colours = histogram.reduce(255);
+        let mut colours = histogram.reduce(Self::MAX_COLOURS);
         if colours.is_empty() {
             colours.push([0; 3]);
         }
@@ -101,23 +127,21 @@ impl Texture {
         let in_column_order = (0..width).flat_map(|x| pixels[x..].iter().step_by(width));
         let cells: Vec<_> =
             in_column_order.map(|pixel| is_opaque(pixel).then(|| texel_of_bin[bin_of(*pixel)])).collect();
-        Self::from_columns(width, height, &cells, Swatch::from_counts(&colours, &counts))
+        Self {
+            swatches: Swatch::from_counts(&colours, &counts),
+            ..Self::from_columns(width, height, &cells, colours.len())
+        }
     }
 
     /// One texel of one colour.
     pub fn plain(colour: Rgb) -> Self {
-        Self::from_columns(1, 1, &[Some(0)], vec![Swatch { colour, share: 1.0 }])
+        Self { swatches: vec![Swatch { colour, share: 1.0 }], ..Self::from_columns(1, 1, &[Some(0)], 1) }
     }
 
     /// Column `x` and everything after it, so at least [`Self::PADDING`] bytes more.
     #[inline]
     pub fn column(&self, x: usize) -> &[u8] {
         &self.texels[x * self.height..]
-    }
-
-    #[inline]
-    pub fn posts(&self, x: usize) -> &[Range<u16>] {
-        &self.posts[self.first_post[x] as usize..self.first_post[x + 1] as usize]
     }
 }
 
@@ -126,13 +150,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn rows_become_columns_and_holes_split_posts() {
+    fn rows_become_columns_and_holes_get_a_texel() {
         let (red, blue, hole) = ([255, 0, 0, 255], [0, 0, 255, 255], [9, 9, 9, 0]);
         let texture = Texture::from_rgba(2, 3, &[red, blue, hole, blue, blue, red]);
         let colour = |x: usize, y: usize| texture.swatches[usize::from(texture.column(x)[y])].colour;
         assert_eq!([colour(0, 0), colour(0, 2), colour(1, 2)], [[255, 0, 0], [0, 0, 255], [255, 0, 0]]);
-        assert_eq!(texture.column(0)[1], Texture::HOLE);
-        assert_eq!(texture.posts(0), [0..1, 2..3]);
-        assert!(texture.has_holes && texture.posts(1).len() == 1);
+        assert_eq!((texture.column(0)[1], texture.hole, texture.colours), (2, Some(2), 3));
     }
 }

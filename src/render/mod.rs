@@ -2,9 +2,8 @@
 //!
 //! 1. **Cull.** Each prop's bounding sphere meets the frustum (`cull`).
 //! 2. The frame is cut into upright strips, and each is drawn whole by one thread (`strip`):
-//!    the **walk** through the map, its **walls**, **flats** and **masked** things,
-//!    and then **meshes** and **voxels** from near to far.
-//! 3. **Resolve.** Palette indices become colours, in bands of rows.
+//!    the **walk** through the map; its **flats**, **walls** and **masked** things;
+//!    **meshes** and **voxels** from near to far; and last the **resolve** into colours.
 //!
 //! No pixel's value depends on where a strip begins, so any number of threads gives the same picture.
 
@@ -14,7 +13,6 @@ mod strip;
 
 use std::sync::Mutex;
 
-use crate::frame::resolve::{self, Band};
 use crate::frame::{Frame, Strip, Twin};
 use crate::scene::Scene;
 use crate::sector::{self, WallSetup};
@@ -67,6 +65,8 @@ pub struct Renderer {
     wall_setup: WallSetup,
     crew: Crew<strip::Worker>,
     in_view: cull::InView,
+    /// Always empty between frames. Only its memory is kept.
+    rows: Vec<&'static mut [u32]>,
 }
 
 impl Default for Renderer {
@@ -88,6 +88,7 @@ impl Renderer {
             wall_setup: WallSetup::default(),
             crew: Crew::new(cores.min(Self::MAX_THREADS)),
             in_view: cull::InView::default(),
+            rows: Vec::new(),
         }
     }
 
@@ -157,33 +158,30 @@ impl Renderer {
         // Waking a thread takes about as long as drawing a small frame of walls.
         let is_small = frame.pixels.len() < 100_000 && self.in_view.props.is_empty();
         let threads = if is_small { 1 } else { self.crew.size() };
-        let (width, height, pitch) = (frame.width, frame.height, frame.pitch());
-        let strip_width = job.strip_width(threads);
+        let (width, height, strip_width) = (frame.width, frame.height, job.strip_width(threads));
 
-        let mut depths = frame.nearness.chunks_mut(strip_width * pitch);
-        let strips = frame.indices[..width * pitch].chunks_mut(strip_width * pitch).enumerate();
-        let strips = Mutex::new(strips.map(|(index, pixels)| (index * strip_width, pixels, depths.next())));
+        // Each strip borrows its own piece of every row, so that threads can write side by side.
+        let mut rows = emptied(std::mem::take(&mut self.rows));
+        rows.resize_with(width.div_ceil(strip_width) * height, Default::default);
+        for (y, row) in frame.pixels.chunks_exact_mut(width).enumerate() {
+            rows[y..]
+                .iter_mut()
+                .step_by(height)
+                .zip(row.chunks_mut(strip_width))
+                .for_each(|(slot, piece)| *slot = piece);
+        }
+        let mut depths = frame.nearness.chunks_mut(strip_width * Strip::pitch_for(height));
+        let strips = Mutex::new(
+            rows.chunks_mut(height)
+                .enumerate()
+                .map(|(index, rows)| (index * strip_width, rows, depths.next())),
+        );
         self.crew.run(threads, |worker| {
-            let mut own_depth = std::mem::take(&mut worker.nearness);
-            while let Some((start, pixels, depth)) = next(&strips) {
-                let nearness = depth.unwrap_or_else(|| {
-                    own_depth.resize(own_depth.len().max(pixels.len()), 0.0);
-                    &mut own_depth
-                });
-                let columns = start..width.min(start + strip_width);
-                worker.draw_strip(&job, &mut Strip { columns, height, pitch, pixels, nearness });
-            }
-            worker.nearness = own_depth;
-        });
-
-        let (indices, bands) =
-            (&frame.indices, Mutex::new(frame.pixels.chunks_mut(resolve::BAND * width).enumerate()));
-        self.crew.run(if width * height < 100_000 { 1 } else { threads }, |worker| {
-            while let Some((index, pixels)) = next(&bands) {
-                let band = Band { indices: &indices[index * resolve::BAND..], pitch, width, pixels };
-                resolve::resolve(twin, band, &look.palette.pixels, &mut worker.rows);
+            while let Some((start, rows, depth)) = next(&strips) {
+                worker.draw_strip(&job, start..width.min(start + strip_width), rows, depth);
             }
         });
+        self.rows = emptied(rows);
 
         let mut stats = Stats { props: scene.props.len(), props_kept: self.in_view.kept, ..Stats::default() };
         for worker in self.crew.workers() {
@@ -192,6 +190,12 @@ impl Renderer {
         }
         stats
     }
+}
+
+/// A list's memory, free to hold borrows of another lifetime. Collecting in place allocates nothing.
+fn emptied<'a>(mut rows: Vec<&mut [u32]>) -> Vec<&'a mut [u32]> {
+    rows.clear();
+    rows.into_iter().map(|_| Default::default()).collect()
 }
 
 impl std::fmt::Debug for Renderer {

@@ -1,9 +1,12 @@
 //! One strip of a frame, through every stage.
 
+use std::ops::Range;
+
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::cull::{Candidate, InView};
-use crate::frame::{Strip, Twin};
+use crate::frame::resolve::{Target, resolve};
+use crate::frame::{Strip, TILE, Twin};
 use crate::palette::{Lamps, Lighting};
 use crate::scene::{Look, Scene, Shape};
 use crate::view::{Footprint, Frustum, Rect, View};
@@ -27,9 +30,9 @@ impl Job<'_> {
     pub fn strip_width(&self, threads: usize) -> usize {
         const PIXELS: usize = 200_000;
         let View { width, height, .. } = *self.view;
-        let for_threads = if threads > 1 { 4 * threads } else { 1 };
+        let for_threads = if threads > 1 { (width / 160).clamp(3 * threads, 6 * threads) } else { 1 };
         let strips = if self.culling { (width * height).div_ceil(PIXELS).max(for_threads) } else { threads };
-        width.div_ceil(strips).next_multiple_of(16)
+        width.div_ceil(strips).next_multiple_of(2 * TILE)
     }
 }
 
@@ -40,31 +43,59 @@ pub struct Worker {
     tile: voxel::Tile,
     /// The candidates that may show in the strip.
     props: Vec<usize>,
+    indices: Vec<u8>,
     /// The strip's depth, unless the frame keeps it.
-    pub nearness: Vec<f32>,
+    nearness: Vec<f32>,
     /// For the resolve stage.
-    pub rows: Vec<u8>,
+    band: Vec<[u8; TILE]>,
     pub triangles: usize,
     pub walls: usize,
 }
 
 impl Worker {
-    pub fn draw_strip(&mut self, job: &Job, strip: &mut Strip) {
+    /// Draws some columns into their `rows` of the frame, and into `depth` if the frame keeps that.
+    pub fn draw_strip(
+        &mut self,
+        job: &Job,
+        columns: Range<usize>,
+        rows: &mut [&mut [u32]],
+        depth: Option<&mut [f32]>,
+    ) {
+        let (mut indices, mut own_depth) =
+            (std::mem::take(&mut self.indices), std::mem::take(&mut self.nearness));
+        let (height, pitch) = (job.view.height, Strip::pitch_for(job.view.height));
+        indices.resize(indices.len().max(columns.len().next_multiple_of(TILE) * pitch), 0);
+        own_depth.resize(indices.len(), 0.0);
+        let mut strip =
+            Strip { columns, height, pitch, pixels: &mut indices, nearness: depth.unwrap_or(&mut own_depth) };
+        let drawn = self.draw_indices(job, &mut strip);
+        resolve(
+            job.twin,
+            &mut strip,
+            Target { rows, palette: &job.look.palette, drawn, background: job.look.background },
+            &mut self.band,
+        );
+        (self.indices, self.nearness) = (indices, own_depth);
+    }
+
+    /// Returns the part of the strip that it drew. The rest is empty space.
+    fn draw_indices(&mut self, job: &Job, strip: &mut Strip) -> Rect {
         if let Some(stage) = &job.sectors {
             self.walls += self.painter.walk(stage, strip);
         }
         let deep = self.choose_props(job, strip);
-        if let Some(stage) = &job.sectors {
+        let drawn = if let Some(stage) = &job.sectors {
             self.painter.paint(stage, strip, &deep);
+            strip.rect()
         } else {
-            strip.pixels.fill(job.look.background);
-            strip.clear_depth(&deep);
-        }
+            strip.clear(&deep, job.look.background)
+        };
         let frustum = job.culling.then(|| Frustum::new(job.view, strip.columns.clone()));
         for &index in &self.props {
             self.triangles +=
                 draw_prop(job, &job.in_view.props[index], frustum.as_ref(), &mut self.tile, strip);
         }
+        drawn
     }
 
     /// Lists the props that reach into the strip and are not behind its walls.
@@ -107,9 +138,8 @@ fn draw_prop(
     let (scene, view) = (job.scene, job.view);
     let (placed, sphere) = (&scene.props[candidate.prop], scene.spheres[candidate.prop]);
     let (prop, finish) = (&placed.prop, &job.look.finishes[placed.prop.model.0]);
-    let lamps = Lamps::among(&job.in_view.lamps, |lamp| {
-        lamp.position.distance(sphere.centre) < lamp.radius + sphere.radius
-    });
+    let lamps = Lamps::all(&job.in_view.lamps)
+        .only(|lamp| lamp.position.distance(sphere.centre) < lamp.reach() + sphere.radius);
     let lighting = Lighting { sun: scene.sun, ambient: scene.ambient, gloom: candidate.gloom, lamps };
     let window = if job.culling { footprint.rect } else { strip.rect() };
     match &scene.model(prop.model).shape {

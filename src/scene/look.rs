@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::{Model, Scene, Shape};
 use crate::mesh::Paint;
-use crate::palette::{LightTable, Palette, Swatch};
+use crate::palette::{LightTable, Palette, Swatch, narrowed};
 
 #[derive(Clone)]
 pub struct Look {
     pub palette: Palette,
     pub background: u8,
     /// One for each of the map's textures.
-    pub map_tables: Vec<Arc<LightTable>>,
+    pub map_tables: Vec<Box<LightTable>>,
     /// One for each model.
     pub finishes: Vec<Finish>,
 }
@@ -31,13 +31,23 @@ impl Look {
         let palette = match &scene.given_colours {
             Some((palette, _)) => palette.clone(),
             None => {
-                let of_map = textures.iter().flat_map(|texture| texture.swatches.iter().copied());
-                Palette::for_swatches(of_map.chain(scene.models.iter().flat_map(swatches)), scene.background)
+                let sky = scene.map.as_ref().and_then(|map| Some(map.sky.as_ref()?.texture as usize));
+                let lit = textures
+                    .iter()
+                    .enumerate()
+                    .filter(|&(index, _)| Some(index) != sky)
+                    .flat_map(|(_, texture)| texture.swatches.iter().copied());
+                let sky = sky.map_or(&[][..], |sky| &textures[sky].swatches);
+                Palette::for_swatches(
+                    lit.chain(scene.models.iter().flat_map(swatches)),
+                    sky,
+                    scene.background,
+                )
             }
         };
         let map_tables = textures.iter().map(|texture| match &scene.given_colours {
-            Some((_, table)) if texture.swatches.is_empty() => table.clone(),
-            _ => palette.light_table(&texture.swatches).into(),
+            Some((_, table)) if texture.swatches.is_empty() => narrowed(table, &texture.palette_indices),
+            _ => palette.light_table(&texture.swatches),
         });
         Self {
             background: palette.nearest(scene.background),

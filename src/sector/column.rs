@@ -6,32 +6,48 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u16x16, u32x8};
+use fearless_simd::{dispatch, prelude::*, u8x32, u16x16, u32x8};
 use fearless_simd_macros::simd;
 
 use crate::frame::Twin;
-use crate::palette::Texture;
+use crate::palette::{Texture, lookup};
 
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
-    /// From [`Texture::column`].
-    pub texels: &'a [u8],
-    /// The texture's height, at which it repeats.
-    pub height: u32,
+    pub texture: &'a Texture,
+    /// Which of its columns.
+    pub u: usize,
     /// A row of the light table.
     pub light: &'a [u8; 256],
-    /// The texel row at the first pixel, in Q16.16, less than `height`.
+    /// The texel row at the first pixel, in Q16.16, less than the texture's height.
     pub position: u32,
-    /// Texel rows a pixel, in Q16.16, less than `height`.
+    /// Texel rows a pixel, in Q16.16, less than the texture's height.
     pub step: u32,
 }
 
-fn draw_plain(pixels: &mut [u8], Column { texels, height, light, mut position, step }: Column) {
-    for pixel in pixels {
-        *pixel = light[usize::from(texels[(position >> 16) as usize])];
-        position += step;
-        if position >= height << 16 {
-            position -= height << 16;
+impl Column<'_> {
+    /// The texel of each pixel in turn. The texture repeats downwards.
+    #[inline(always)]
+    pub fn texels(self) -> impl Iterator<Item = u8> {
+        let (texels, wrap, mut position) =
+            (self.texture.column(self.u), (self.texture.height as u32) << 16, self.position);
+        std::iter::repeat_with(move || {
+            let texel = texels[(position >> 16) as usize];
+            position += self.step;
+            if position >= wrap {
+                position -= wrap;
+            }
+            texel
+        })
+    }
+}
+
+/// A `MASKED` column leaves the pixels behind its holes as they are.
+#[inline(always)]
+fn draw_plain<const MASKED: bool>(pixels: &mut [u8], column: Column) {
+    for (pixel, texel) in pixels.iter_mut().zip(column.texels()) {
+        if !MASKED || Some(texel) != column.texture.hole {
+            *pixel = column.light[usize::from(texel)];
         }
     }
 }
@@ -39,7 +55,7 @@ fn draw_plain(pixels: &mut [u8], Column { texels, height, light, mut position, s
 /// Draws columns. The tuned kernel keeps the last texture column that it lit,
 /// because a near wall shows the same one many times over.
 pub struct Brush {
-    /// The addresses of the texels and of the light row that `lit` came from.
+    /// The light row and the texture column that `lit` came from. Each texture has a light table of its own.
     source: (usize, usize),
     /// The lit column, and then its first 32 texels again.
     lit: Box<[u8; Texture::MAX_SIDE + 64]>,
@@ -52,42 +68,52 @@ impl Default for Brush {
 }
 
 impl Brush {
-    /// Addresses identify a texture only while it is borrowed, so each strip starts afresh.
+    /// An address identifies a light row only while that is borrowed, so each strip starts afresh.
     pub fn forget(&mut self) {
         self.source = (0, 0);
     }
 
     /// Draws `rows` of a column of the strip, which must include its spare rows.
+    /// A `MASKED` column must not run past the foot of its texture.
     #[inline(always)]
-    pub fn draw(&mut self, twin: Twin, pixels: &mut [u8], rows: Range<usize>, column: Column) {
-        /// Under these, a shuffle serves too few pixels to pay for its set-up.
-        const LEAST_ROWS: usize = 12;
+    pub fn draw<const MASKED: bool>(
+        &mut self,
+        twin: Twin,
+        pixels: &mut [u8],
+        rows: Range<usize>,
+        column: Column,
+    ) {
+        /// Past these, a shuffle serves too few pixels to pay for its set-up.
+        const LEAST_ROWS: usize = 16;
         const MOST_STEP: u32 = 2 << 16;
-        let Twin::Tuned(level) = twin else { return draw_plain(&mut pixels[rows], column) };
-        let source = (column.texels.as_ptr().addr(), column.light.as_ptr().addr());
-        // Lighting a texel by shuffles costs a third of lighting a pixel one at a time.
-        let pays = source == self.source || column.height as usize <= 3 * rows.len() || column.step < 1 << 14;
-        if pays && rows.len() >= LEAST_ROWS && column.step < MOST_STEP {
-            fearless_simd::dispatch!(level, simd => self.draw_by_shuffles(simd, pixels, rows, column, source));
-        } else if column.height.is_power_of_two() {
+        let Twin::Tuned(level) = twin else { return draw_plain::<MASKED>(&mut pixels[rows], column) };
+        let pays = || {
+            let lighting = column.texture.height * (column.texture.colours + 32) / 512;
+            lighting <= rows.len() || column.step < 1 << 15 || self.source == source_of(&column)
+        };
+        if rows.len() >= LEAST_ROWS && column.step < MOST_STEP && pays() {
+            dispatch!(level, simd => self.draw_by_shuffles::<_, MASKED>(simd, pixels, rows, column));
+        } else if MASKED {
+            draw_selecting(&mut pixels[rows], column);
+        } else if column.texture.height.is_power_of_two() {
             draw_masking(&mut pixels[rows], column);
         } else {
-            draw_plain(&mut pixels[rows], column);
+            draw_plain::<false>(&mut pixels[rows], column);
         }
     }
 
     /// Neighbouring pixels take neighbouring texels, so one load of 32 texels
     /// and one byte shuffle make up to 32 pixels.
     #[simd]
-    fn draw_by_shuffles<S: Simd>(
+    #[inline(never)]
+    fn draw_by_shuffles<S: Simd, const MASKED: bool>(
         &mut self,
         simd: S,
         pixels: &mut [u8],
         rows: Range<usize>,
         column: Column,
-        source: (usize, usize),
     ) {
-        if std::mem::replace(&mut self.source, source) != source {
+        if std::mem::replace(&mut self.source, source_of(&column)) != self.source {
             self.light(simd, column);
         }
         // Lane `i` is `i * step` ahead: so many whole texels, and one more if the fractions carry.
@@ -99,22 +125,31 @@ impl Brush {
 
         // A lane that is over 31 texels ahead comes out wrong, and the next block overwrites it.
         let good_lanes = if column.step <= 1 << 16 { 32 } else { 16 };
-        let wrap = column.height << 16;
+        let is_good = u8x32::from_fn(simd, |lane| lane as u8).simd_lt(good_lanes as u8);
+        let wrap = (column.texture.height as u32) << 16;
         let mut stride = column.step * good_lanes as u32;
         if stride >= wrap {
             stride %= wrap;
         }
+        let (unlit, hole) = (column.texture.column(column.u), column.texture.hole.unwrap_or(u8::MAX));
         let beyond = u8x32::from_slice(simd, &pixels[rows.end..][..32]);
         let (mut position, mut row) = (column.position, rows.start);
         while row < rows.end {
-            let fraction = u16x16::splat(simd, position as u16);
+            let (first, fraction) =
+                ((position >> 16) as usize % Texture::MAX_SIDE, u16x16::splat(simd, position as u16));
             let carries =
                 fraction.simd_gt(room_before_carry[0]).narrow(fraction.simd_gt(room_before_carry[1]));
-            let texels =
-                u8x32::from_slice(simd, &self.lit[(position >> 16) as usize % Texture::MAX_SIDE..][..32]);
-            texels
-                .swizzle_dyn(wholes - carries.to_vector().bitcast::<u8x32<S>>())
-                .store_slice(&mut pixels[row..][..32]);
+            let picks = wholes - carries.to_vector().bitcast::<u8x32<S>>();
+            let (mut colours, block) = (
+                u8x32::from_slice(simd, &self.lit[first..][..32]).swizzle_dyn(picks),
+                &mut pixels[row..][..32],
+            );
+            if MASKED {
+                let is_opaque =
+                    u8x32::from_slice(simd, &unlit[first..][..32]).swizzle_dyn(picks).simd_ne(hole);
+                colours = (is_opaque & is_good).select(colours, u8x32::from_slice(simd, block));
+            }
+            colours.store_slice(block);
             position += stride;
             position = position.min(position.wrapping_sub(wrap));
             row += good_lanes;
@@ -123,11 +158,11 @@ impl Brush {
     }
 
     #[inline(always)]
-    fn light<S: Simd>(&mut self, simd: S, column: Column) {
-        let height = column.height as usize;
-        let texels = &column.texels.as_chunks::<32>().0[..height.div_ceil(32)];
+    fn light<S: Simd>(&mut self, simd: S, Column { texture, u, light, .. }: Column) {
+        let height = texture.height;
+        let texels = &texture.column(u).as_chunks::<32>().0[..height.div_ceil(32)];
         for (texels, lit) in texels.iter().zip(self.lit.as_chunks_mut::<32>().0) {
-            look_up_x32(simd, column.light, u8x32::from_slice(simd, texels)).store_slice(lit);
+            lookup::shuffle(simd, light, texture.colours, u8x32::from_slice(simd, texels)).store_slice(lit);
         }
         if height >= 32 {
             self.lit.copy_within(..32, height);
@@ -137,32 +172,30 @@ impl Brush {
     }
 }
 
+#[inline(always)]
+fn source_of(column: &Column) -> (usize, usize) {
+    (column.light.as_ptr().addr(), column.u)
+}
+
 /// Where the height is a power of two, a mask does the wrapping and the bounds check.
 #[inline(always)]
-fn draw_masking(pixels: &mut [u8], Column { texels, height, light, mut position, step }: Column) {
-    let texels = &texels[..height as usize];
+fn draw_masking(pixels: &mut [u8], Column { texture, u, light, mut position, step }: Column) {
+    let texels = &texture.column(u)[..texture.height];
     for pixel in pixels {
         *pixel = light[usize::from(texels[(position >> 16) as usize & (texels.len() - 1)])];
         position = position.wrapping_add(step);
     }
 }
 
-/// `table[index]` in 32 lanes. A shuffle looks up 16 entries by an index's low
-/// four bits, and its high four choose among 16 such look-ups.
+/// Holes come at random, so a branch on them would often be guessed wrong.
 #[inline(always)]
-pub fn look_up_x32<S: Simd>(simd: S, table: &[u8; 256], indices: u8x32<S>) -> u8x32<S> {
-    let low = indices & 15;
-    let mut found = [low; 16];
-    for (found, entries) in found.iter_mut().zip(table.as_chunks::<16>().0) {
-        *found = u8x32::block_splat(u8x16::from_slice(simd, entries)).swizzle_dyn_within_blocks(low);
+fn draw_selecting(pixels: &mut [u8], Column { texture, u, light, mut position, step }: Column) {
+    let (texels, hole) = (texture.column(u), texture.hole.unwrap_or(u8::MAX));
+    for pixel in pixels {
+        let texel = texels[(position >> 16) as usize];
+        *pixel = std::hint::select_unpredictable(texel == hole, *pixel, light[usize::from(texel)]);
+        position = position.wrapping_add(step);
     }
-    for bit in 4..8 {
-        let is_set = (indices & 1 << bit).simd_eq(1 << bit);
-        for pair in 0..128 >> bit {
-            found[pair] = is_set.select(found[2 * pair + 1], found[2 * pair]);
-        }
-    }
-    found[0]
 }
 
 #[cfg(test)]
@@ -171,27 +204,39 @@ mod tests {
 
     #[test]
     fn tuned_matches_plain_at_any_height_step_and_length() {
-        let mut random = fastrand::Rng::with_seed(5);
-        let (mut texels, mut light) = ([0; 300], [0; 256]);
-        random.fill(&mut texels);
+        let (mut random, mut light) = (fastrand::Rng::with_seed(5), [0; 256]);
         random.fill(&mut light);
         for _ in 0..20_000 {
-            let height = [1, 7, 32, 72, 128, 255][random.usize(..6)];
+            let (height, colours) = ([1, 7, 32, 72, 128, 255][random.usize(..6)], random.u8(1..));
+            let cells: Vec<_> =
+                (0..height).map(|_| (random.u8(..4) > 0).then(|| random.u8(..colours))).collect();
+            let texture = Texture::from_palette_indices(1, height as usize, &cells);
             let step = [random.u32(..3 << 16), 1 << 16, (2 << 16) - 1, random.u32(..999)][random.usize(..4)];
-            let (position, step) = (random.u32(..height << 16), step % (height << 16));
-            let start = random.usize(..40);
-            let rows = start..start + random.usize(..150);
+            let column = Column {
+                texture: &texture,
+                u: 0,
+                light: &light,
+                position: random.u32(..height << 16),
+                step: step % (height << 16),
+            };
+            let (start, length) = (random.usize(..40), random.usize(..150));
+            let to_the_foot = ((height << 16) - column.position).div_ceil(column.step.max(1)) as usize;
             let drawn = |twin| {
-                let (mut pixels, column) =
-                    ([7; 224], Column { texels: &texels, height, light: &light, position, step });
-                Brush::default().draw(twin, &mut pixels, rows.clone(), column);
+                let mut pixels = [[7; 224]; 2];
+                Brush::default().draw::<false>(twin, &mut pixels[0], start..start + length, column);
+                Brush::default().draw::<true>(
+                    twin,
+                    &mut pixels[1],
+                    start..start + length.min(to_the_foot),
+                    column,
+                );
                 pixels
             };
             for twin in Twin::all_tuned() {
                 assert_eq!(
                     drawn(twin),
                     drawn(Twin::Plain),
-                    "{twin:?}, height {height}, step {step}, {rows:?}"
+                    "{twin:?}, height {height}, step {step}, {length} rows"
                 );
             }
         }

@@ -10,52 +10,17 @@
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, prelude::*, u32x8};
-use fearless_simd_macros::simd;
-use glam::DVec2;
+use fearless_simd::dispatch;
+
+use glam::{DVec2, Vec3};
 
 use super::Stage;
+use super::lamplight::{BARE, Lit, Rows};
+use super::span::{self, Sheet, Span};
 use super::windows::{Plane, Windows};
 use crate::frame::{Strip, Twin};
-use crate::palette::{GLOW, SHADES, Texture, gloom};
-
-/// One row's way through a texture. Positions are in 2³² parts of the texture, so that they wrap by themselves.
-#[derive(Clone, Copy)]
-struct Span<'a> {
-    texture: &'a Texture,
-    light: &'a [u8; 256],
-    position: [u32; 2],
-    step: [u32; 2],
-}
-
-/// Draws `count` pixels, one in every `pitch`.
-fn draw_plain(pixels: &mut [u8], pitch: usize, count: usize, span: Span) {
-    let Span { texture, light, position: [mut u, mut v], step } = span;
-    let texel_at = |position: u32, size: usize| ((position >> 16) as usize * size) >> 16;
-    for pixel in pixels.iter_mut().step_by(pitch).take(count) {
-        let texel = texture.column(texel_at(u, texture.width))[texel_at(v, texture.height)];
-        *pixel = light[usize::from(texel)];
-        (u, v) = (u.wrapping_add(step[0]), v.wrapping_add(step[1]));
-    }
-}
-
-/// Works out addresses eight at a time, and fetches them one by one, which beats a hardware gather.
-#[inline(always)]
-fn draw_tuned<S: Simd>(simd: S, pixels: &mut [u8], pitch: usize, count: usize, span: Span) {
-    let Span { texture, light, position, step } = span;
-    let lanes = u32x8::from_fn(simd, |lane| lane as u32);
-    let (mut u, mut v) = (lanes * step[0] + position[0], lanes * step[1] + position[1]);
-    let (width, height) = (texture.width as u32, texture.height as u32);
-    let (mut start, mut left) = (0, count);
-    while left > 0 {
-        let addresses = (((u >> 16) * width) >> 16) * height + (((v >> 16) * height) >> 16);
-        for &address in &addresses.as_array()[..left.min(8)] {
-            pixels[start] = light[usize::from(texture.texels[address as usize])];
-            start += pitch;
-        }
-        (u, v, left) = (u + step[0].wrapping_mul(8), v + step[1].wrapping_mul(8), left.saturating_sub(8));
-    }
-}
+use crate::math::Point;
+use crate::palette::{GLOW, Lamps, LightTable, SHADES, Texture, gloom};
 
 /// A row of one plane, from `start` up to `end`.
 #[derive(Clone, Copy)]
@@ -70,12 +35,17 @@ pub struct Spans {
     /// For each row, the column at which its unfinished run began.
     began: Vec<u16>,
     runs: Vec<Run>,
+    sheet: Sheet,
+    /// For a plane with lamps on it.
+    by_row: Vec<[[f32; 8]; 2]>,
 }
 
 impl Spans {
     #[inline(never)]
     pub fn draw_flats(&mut self, stage: &Stage, windows: &mut Windows, strip: &mut Strip) {
         self.began.resize(strip.height, 0);
+        self.sheet.fit(strip);
+        let lamps = stage.lamps(strip);
         windows.flats.sort_unstable_by_key(|(plane, piece)| (*plane, piece.columns.start));
         for pieces in windows.flats.chunk_by(|a, b| a.0 == b.0) {
             // Pieces of one plane that stand side by side share their runs.
@@ -90,11 +60,38 @@ impl Spans {
                 }
                 self.sweep(end, before, 0..0);
             }
-            let mapping = Mapping::new(stage, pieces[0].0);
+            let mapping = Mapping::new(stage, pieces[0].0, lamps);
+            let spans = self.runs.iter().map(|&run| mapping.span(run));
             match stage.twin {
-                Twin::Plain => mapping.each_span(&self.runs, strip, draw_plain),
-                Twin::Tuned(level) => dispatch!(level, simd => draw_runs(simd, &mapping, &self.runs, strip)),
+                Twin::Plain => spans.for_each(|span| span::draw_plain(strip, span)),
+                Twin::Tuned(level) => dispatch!(level, simd => self.sheet.draw_spans(simd, spans)),
             }
+        }
+        if let Twin::Tuned(level) = stage.twin {
+            dispatch!(level, simd => self.sheet.turn_into(simd, strip));
+        }
+        if !lamps.is_empty() {
+            self.light_by_lamps(stage, windows, strip, lamps);
+        }
+    }
+
+    fn light_by_lamps(&mut self, stage: &Stage, windows: &Windows, strip: &mut Strip, lamps: Lamps) {
+        self.by_row.resize(strip.height.div_ceil(8), Default::default());
+        for pieces in windows.flats.chunk_by(|a, b| a.0 == b.0) {
+            let mapping = Mapping::new(stage, pieces[0].0, lamps);
+            let Some(lit) = mapping.lit else { continue };
+            let columns = || {
+                pieces.iter().flat_map(|(_, piece)| windows.rows(piece)).filter(|(_, rows)| !rows.is_empty())
+            };
+            for y in columns()
+                .map(|(_, rows)| rows)
+                .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+                .unwrap_or_default()
+            {
+                let ((depth, shade), [depths, shades]) = (mapping.row(y as u16), &mut self.by_row[y / 8]);
+                (depths[y % 8], shades[y % 8]) = (depth as f32, shade as f32);
+            }
+            columns().for_each(|(x, rows)| lit.light(stage, strip, x, rows, Rows::Level(&self.by_row)));
         }
     }
 
@@ -119,21 +116,12 @@ impl Spans {
     }
 }
 
-#[simd]
-fn draw_runs<S: Simd>(simd: S, mapping: &Mapping, runs: &[Run], strip: &mut Strip) {
-    mapping.each_span(
-        runs,
-        strip,
-        #[inline(always)]
-        |pixels, pitch, count, span| draw_tuned(simd, pixels, pitch, count, span),
-    );
-}
-
 /// A plane as the camera sees it, with the plan measured in 2³² parts of its texture.
 struct Mapping<'a> {
     texture: &'a Texture,
-    table: &'a crate::palette::LightTable,
+    table: &'a LightTable,
     gloom: i32,
+    lit: Option<Lit<'a>>,
     /// Depth times rows below the horizon.
     depth_scale: f64,
     horizon: f64,
@@ -144,49 +132,58 @@ struct Mapping<'a> {
 }
 
 impl<'a> Mapping<'a> {
-    fn new(stage: &Stage<'a>, plane: Plane) -> Self {
+    fn new(stage: &Stage<'a>, plane: Plane, lamps: Lamps<'a>) -> Self {
         let (view, (texture, table)) = (stage.view, stage.texture(plane.texture));
         // A texture's rows run southwards, so that it reads upright on a map.
         let parts = 2f64.powi(32) * f64::from(stage.map.densities[plane.texture as usize]);
         let scale = parts / DVec2::new(texture.width as f64, -(texture.height as f64));
         let ray_step = view.right.truncate().as_dvec2() / f64::from(view.focal.x);
+        let height = plane.height.to_num::<f32>();
         Self {
             texture,
             table,
+            lit: Lit::new(lamps, Vec3::Z * height, Vec3::Z * (view.eye.z - height).signum(), table),
             gloom: gloom(plane.light, 0),
-            depth_scale: f64::from((view.eye.z - plane.height.to_num::<f32>()) * view.focal.y),
+            depth_scale: f64::from((view.eye.z - height) * view.focal.y),
             horizon: f64::from(view.centre.y),
-            eye: stage.rays.eye.as_dvec2() / crate::math::Point::LATTICE as f64 * scale,
+            eye: stage.rays.eye.as_dvec2() / Point::LATTICE as f64 * scale,
             first_ray: (view.forward.truncate().as_dvec2() + ray_step * (0.5 - f64::from(view.centre.x)))
                 * scale,
             ray_step: ray_step * scale,
         }
     }
 
+    /// A row's depth and shade.
     #[inline(always)]
-    fn each_span(
-        &self,
-        runs: &[Run],
-        strip: &mut Strip,
-        mut draw: impl FnMut(&mut [u8], usize, usize, Span),
-    ) {
-        for &Run { y, start, end } in runs {
-            let depth = (self.depth_scale / (f64::from(y) + 0.5 - self.horizon)).abs().min(1e6);
-            let parts = |place: DVec2| place.to_array().map(|part| part as i64 as u32);
-            let (first, step) = (parts(self.eye + self.first_ray * depth), parts(self.ray_step * depth));
-            // Stepping from column 0 keeps a pixel the same wherever its run happens to start.
-            let position = [0, 1].map(|axis| first[axis].wrapping_add(step[axis].wrapping_mul(start.into())));
-            // Doom measures a floor's depth in steps of 16 units, which gives its bands of light.
-            let glow = (GLOW as u32 / 16) / (depth as u32 / 16 + 1);
-            let light = &self.table[(self.gloom - glow as i32).clamp(0, SHADES as i32 - 1) as usize];
-            let pixels = &mut strip.pixels
-                [(usize::from(start) - strip.columns.start) * strip.pitch + usize::from(y)..];
-            draw(
-                pixels,
-                strip.pitch,
-                usize::from(end - start),
-                Span { texture: self.texture, light, position, step },
-            );
-        }
+    fn row(&self, y: u16) -> (f64, usize) {
+        /// Doom measures a floor's depth in steps of 16 units, which gives its bands of light.
+        static GLOWS: [u8; 128] = {
+            let (mut glows, mut step) = ([0; 128], 0);
+            while step < 128 {
+                glows[step] = (GLOW as usize / 16 / (step + 1)) as u8;
+                step += 1;
+            }
+            glows
+        };
+        let depth = (self.depth_scale / (f64::from(y) + 0.5 - self.horizon)).abs().min(1e6);
+        let glow = GLOWS[(depth as i32 as usize / 16).min(127)];
+        (depth, (self.gloom - i32::from(glow)).clamp(0, SHADES as i32 - 1) as usize)
     }
+
+    #[inline(always)]
+    fn span(&self, Run { y, start, end }: Run) -> Span<'a> {
+        let (depth, shade) = self.row(y);
+        let parts = |place: DVec2| place.to_array().map(wrapped_parts);
+        let (first, step) = (parts(self.eye + self.first_ray * depth), parts(self.ray_step * depth));
+        // Stepping from column 0 keeps a pixel the same wherever its run happens to start.
+        let position = [0, 1].map(|axis| first[axis].wrapping_add(step[axis].wrapping_mul(start.into())));
+        let light = if self.lit.is_some() { &BARE } else { &self.table[shade] };
+        Span { y: y.into(), columns: start.into()..end.into(), texture: self.texture, light, position, step }
+    }
+}
+
+/// Modulo 2³². Adding 1.5 × 2⁵² leaves the nearest whole number in a double's low bits.
+#[inline(always)]
+fn wrapped_parts(parts: f64) -> u32 {
+    (parts + 6_755_399_441_055_744.0).to_bits() as u32
 }

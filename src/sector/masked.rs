@@ -17,7 +17,7 @@ use super::windows::{Crossing, Part, Windows, nearest_row};
 use super::{SpriteView, Stage};
 use crate::frame::Strip;
 use crate::math::{Angle, Point};
-use crate::palette::gloom;
+use crate::palette::{DARKEST, Lamps, gloom};
 use crate::view::Rect;
 
 /// A thing that falls within the strip.
@@ -57,6 +57,7 @@ struct Canvas<'a, 'b> {
     brush: &'a mut Brush,
     strip: &'a mut Strip<'b>,
     deep: &'a Rect,
+    lamps: Lamps<'a>,
 }
 
 impl Masked {
@@ -71,7 +72,7 @@ impl Masked {
     ) {
         self.find_veils(stage, windows);
         self.find_sprites(stage, windows, strip.columns.clone());
-        let mut canvas = Canvas { stage, brush, strip, deep };
+        let mut canvas = Canvas { stage, brush, lamps: stage.lamps(strip), strip, deep };
         for sprite in &self.sprites {
             for veil in &self.veils {
                 let crossing = &windows.crossings[veil.crossing];
@@ -228,7 +229,13 @@ impl Canvas<'_, '_> {
             (sprite.depth / self.stage.view.focal.x * hanging.density, hanging.texture.width - 1);
         for (x, rows) in sprite.columns.clone().zip(clip).filter(|(_, rows)| !rows.is_empty()) {
             let u = last.min(((x as f32 + 0.5 - sprite.left) * step) as usize);
-            self.draw_posts(&hanging, if sprite.view.mirrored { last - u } else { u }, sprite.depth, x, rows);
+            self.draw_column(
+                &hanging,
+                if sprite.view.mirrored { last - u } else { u },
+                sprite.depth.recip(),
+                x,
+                rows,
+            );
         }
     }
 
@@ -246,29 +253,46 @@ impl Canvas<'_, '_> {
         let Some(texture) = side.middle else { return };
         let (hanging, _) = Hanging::on_wall(stage, crossing.wall, Part::Middle, texture);
         for x in columns {
-            let depth = crossing.upright.nearness_at(stage.view, x).recip();
-            let u = hanging
-                .column_at(crossing.upright.along_at(stage.view, x, depth) + side.offset.x.to_num::<f32>());
-            self.draw_posts(&hanging, u, depth, x, &windows.rows_at(&crossing.opening, x));
+            let nearness = crossing.upright.nearness_at(stage.view, x);
+            let u = hanging.column_at(
+                crossing.upright.along_at(stage.view, x, nearness.recip()) + side.offset.x.to_num::<f32>(),
+            );
+            self.draw_column(&hanging, u, nearness, x, &windows.rows_at(&crossing.opening, x));
         }
     }
 
-    /// Draws the opaque runs of texture column `u`, once each: a masked picture never repeats upwards.
-    fn draw_posts(&mut self, hanging: &Hanging, u: usize, depth: f32, x: usize, window: &Range<usize>) {
-        let (nearness, horizon) = (depth.recip(), self.stage.view.centre.y);
-        let row_of = |texel: u16| {
-            nearest_row(horizon + (f32::from(texel) - hanging.eye_row) * nearness / hanging.row_step)
-        };
-        for post in hanging.texture.posts(u) {
-            let rows = shared(&(row_of(post.start).into()..row_of(post.end).into()), window);
-            if rows.is_empty() {
-                continue;
-            }
-            let limits = i64::from(post.start) << 16..i64::from(post.end) << 16;
-            let column = hanging.column(u, hanging.shade(nearness), depth, &rows, &limits);
-            self.brush.draw(self.stage.twin, self.strip.pixels(x), rows.clone(), column);
-            if self.deep.columns.contains(&x) {
-                self.strip.column(x).1[rows].fill(nearness);
+    /// Draws texture column `u` once: a masked picture never repeats upwards.
+    #[inline(always)]
+    fn draw_column(&mut self, hanging: &Hanging, u: usize, nearness: f32, x: usize, window: &Range<usize>) {
+        let (extent, horizon, scale) =
+            (&hanging.texture.extents[u], self.stage.view.centre.y, nearness / hanging.row_step);
+        let row_of =
+            |texel: u16| usize::from(nearest_row(horizon + (f32::from(texel) - hanging.eye_row) * scale));
+        let mut rows = shared(&(row_of(extent.start)..row_of(extent.end)), window);
+        if rows.is_empty() {
+            return;
+        }
+        let limits = i64::from(extent.start) << 16..i64::from(extent.end) << 16;
+        let (depth, mut shade) = (nearness.recip(), hanging.shade(nearness));
+        if !self.lamps.is_empty() {
+            // The whole column takes the light at the picture's middle height.
+            let (view, rise) =
+                (self.stage.view, (hanging.eye_row - hanging.texture.height as f32 / 2.0) / hanging.density);
+            let place = view.eye
+                + ((view.forward + view.right * (column_offset(view, x) / view.focal.x)) * depth)
+                    .with_z(rise);
+            shade = shade.saturating_sub((self.lamps.glow(place) * DARKEST) as usize);
+        }
+        let column = hanging.column(u, shade, depth, &rows, &limits);
+        if i64::from(column.position) + i64::from(column.step) * (rows.len() as i64 - 1) >= limits.end {
+            rows.end = rows.start
+                + ((limits.end - 1 - i64::from(column.position)) / i64::from(column.step)) as usize
+                + 1;
+        }
+        self.brush.draw::<true>(self.stage.twin, self.strip.pixels(x), rows.clone(), column);
+        if self.deep.columns.contains(&x) {
+            for (stored, texel) in self.strip.column(x).1[rows].iter_mut().zip(column.texels()) {
+                *stored = if Some(texel) == hanging.texture.hole { *stored } else { nearness };
             }
         }
     }

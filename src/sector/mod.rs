@@ -15,12 +15,14 @@
 //! | [`setup`] | A wall's depth and texture column at each screen column |
 //! | [`windows`] | Cuts each column's window into pieces of wall, floor and ceiling |
 //! | [`wall`], [`column`], [`sky`] | Draw the upright pieces |
-//! | [`flat`] | Draws the level ones |
+//! | [`flat`], [`span`] | Draw the level ones |
+//! | [`lamplight`] | Point lights on both |
 //! | [`masked`] | Draws sprites and see-through walls over them |
 
 mod column;
 mod flat;
 mod grid;
+mod lamplight;
 mod map;
 mod masked;
 #[cfg(test)]
@@ -28,11 +30,10 @@ mod oracle;
 mod regions;
 mod setup;
 mod sky;
+mod span;
 mod walk;
 mod wall;
 mod windows;
-
-use std::sync::Arc;
 
 pub(crate) use grid::Grid;
 pub(crate) use map::{
@@ -43,14 +44,14 @@ pub use setup::WallSetup;
 pub(crate) use sky::Sky;
 
 use crate::frame::{Strip, Twin};
-use crate::palette::{Lamp, LightTable, Texture};
-use crate::view::{Footprint, Rect, View};
+use crate::palette::{Lamp, Lamps, LightTable, Texture};
+use crate::view::{Footprint, Frustum, Rect, Sphere, View};
 
 /// What all strips of one frame share.
 pub(crate) struct Stage<'a> {
     map: &'a Map,
     /// One for each of the map's textures.
-    tables: &'a [Arc<LightTable>],
+    tables: &'a [Box<LightTable>],
     lamps: &'a [Lamp],
     view: &'a View,
     rays: walk::Rays,
@@ -63,7 +64,7 @@ pub(crate) struct Stage<'a> {
 impl<'a> Stage<'a> {
     pub fn new(
         map: &'a Map,
-        tables: &'a [Arc<LightTable>],
+        tables: &'a [Box<LightTable>],
         lamps: &'a [Lamp],
         view: &'a View,
         setup: WallSetup,
@@ -71,6 +72,16 @@ impl<'a> Stage<'a> {
         twin: Twin,
     ) -> Self {
         Self { map, tables, lamps, view, rays: walk::Rays::new(map, view), setup, background, twin }
+    }
+
+    /// The lamps that reach into a strip.
+    fn lamps(&self, strip: &Strip) -> Lamps<'a> {
+        let frustum = (!self.lamps.is_empty()).then(|| Frustum::new(self.view, strip.columns.clone()));
+        Lamps::all(self.lamps).only(|lamp| {
+            frustum.is_some_and(|frustum| {
+                !frustum.rejects(Sphere { centre: lamp.position, radius: lamp.reach() })
+            })
+        })
     }
 
     /// The picture that a texture shows just now, and its light table.
@@ -115,9 +126,11 @@ impl Painter {
     /// Paints every pixel of the strip, and stores depth within `deep`.
     pub fn paint(&mut self, stage: &Stage, strip: &mut Strip, deep: &Rect) {
         self.brush.forget();
+        // Flats go first, because their tuned kernel spills over what is beside them.
+        self.spans.draw_flats(stage, &mut self.windows, strip);
         wall::draw_walls(stage, &self.windows, &mut self.brush, strip);
         sky::draw_sky(stage, &self.windows, &mut self.brush, strip);
-        self.spans.draw_flats(stage, &mut self.windows, strip);
+
         if !deep.is_empty() {
             self.windows.store_depth(stage, strip, deep);
         }

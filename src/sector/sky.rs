@@ -10,7 +10,7 @@ use crate::palette::Texture;
 
 #[derive(Clone, Debug)]
 pub struct Sky {
-    texture: TextureId,
+    pub texture: TextureId,
     /// Texture columns in a counter-clockwise turn. If positive, as in Doom, the picture shows mirrored.
     columns_per_turn: i64,
     horizon_row: f32,
@@ -72,12 +72,12 @@ pub fn draw_sky(stage: &Stage, windows: &Windows, brush: &mut Brush, strip: &mut
         strip.pixels(x)[rows.start..first].fill(table[0][usize::from(sky.zenith)]);
         let u = (i64::from(column_angle(stage.view, x).to_bits()) * sky.columns_per_turn) >> 32;
         let column = Column {
-            texels: texture.column(wrapped(u, texture.width as i64) as usize),
-            height: texture.height as u32,
+            texture,
+            u: wrapped(u, texture.width as i64) as usize,
             light: &table[0],
             position: wrapped((at_row_zero + step * first as i64).max(0), wrap) as u32,
             step: wrapped(step, wrap) as u32,
         };
-        brush.draw(stage.twin, strip.pixels(x), first..rows.end, column);
+        brush.draw::<false>(stage.twin, strip.pixels(x), first..rows.end, column);
     }
 }

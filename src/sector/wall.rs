@@ -7,11 +7,12 @@
 use std::ops::Range;
 
 use super::column::{Brush, Column};
+use super::lamplight::{BARE, Lit, Rows};
 use super::windows::{Part, Rules, Windows};
 use super::{Stage, TextureId, WallId};
 use crate::frame::Strip;
-use crate::math::Fixed;
-use crate::palette::{GLOW, LightTable, MOST_GLOW, SHADES, Texture, gloom};
+use crate::math::{Fixed, Point, nearest_on};
+use crate::palette::{GLOW, Lamp, Lamps, LightTable, MOST_GLOW, SHADES, Texture, gloom};
 
 /// A texture as it hangs on a wall or stands as a sprite.
 pub struct Hanging<'a> {
@@ -65,14 +66,13 @@ impl<'a> Hanging<'a> {
     /// The texture column at a distance from its left edge.
     #[inline(always)]
     pub fn column_at(&self, distance: f32) -> usize {
-        let texels = distance * self.density;
-        let below = texels as i32 - i32::from((texels as i32 as f32) > texels);
-        wrapped(below.into(), self.texture.width as i64) as usize
+        wrapped(to_q16(distance * self.density) >> 16, self.texture.width as i64) as usize
     }
 
     #[inline(always)]
     pub fn shade(&self, nearness: f32) -> usize {
-        (self.gloom - (nearness * GLOW).min(MOST_GLOW) as i32).clamp(0, SHADES as i32 - 1) as usize
+        (self.gloom - (to_q16((nearness * GLOW).min(MOST_GLOW)) >> 16) as i32).clamp(0, SHADES as i32 - 1)
+            as usize
     }
 
     /// Texture column `u` at a depth, for screen `rows`, which show no texel rows beyond `limits`.
@@ -87,19 +87,26 @@ impl<'a> Hanging<'a> {
     ) -> Column<'a> {
         let exact_step = depth * self.row_step;
         let first = self.eye_row + (rows.start as i32 as f32 + 0.5 - self.horizon) * exact_step;
-        let step = i64::from((exact_step * 65_536.0) as i32);
+        let step = to_q16(exact_step);
         // Rounding must not reach round to the texture's far edge, which would sparkle.
         let latest = limits.end - 1 - step * (rows.len() as i64 - 1);
-        let position = ((first * 65_536.0) as i64).min(latest).max(limits.start);
+        let position = to_q16(first).min(latest).max(limits.start);
         let wrap = (self.texture.height as i64) << 16;
         Column {
-            texels: self.texture.column(u),
-            height: self.texture.height as u32,
+            texture: self.texture,
+            u,
             light: &self.table[shade % SHADES],
             position: wrapped(position, wrap) as u32,
             step: wrapped(step, wrap) as u32,
         }
     }
+}
+
+/// The bits of Q16.16, with room above them. Adding 1.5 × 2³⁶ leaves a double's last bit worth 2⁻¹⁶.
+#[inline(always)]
+fn to_q16(value: f32) -> i64 {
+    const SHIFTER: f64 = 103_079_215_104.0;
+    ((f64::from(value) + SHIFTER).to_bits() as i64) << 16 >> 16
 }
 
 /// `value` modulo `size`, without a division where that can be had.
@@ -116,6 +123,7 @@ pub fn wrapped(value: i64, size: i64) -> i64 {
 
 #[inline(never)]
 pub fn draw_walls(stage: &Stage, windows: &Windows, brush: &mut Brush, strip: &mut Strip) {
+    let lamps = stage.lamps(strip);
     for wall in &windows.walls {
         let mut columns = windows.rows(&wall.piece).filter(|(_, rows)| !rows.is_empty()).peekable();
         if columns.peek().is_none() {
@@ -124,12 +132,36 @@ pub fn draw_walls(stage: &Stage, windows: &Windows, brush: &mut Brush, strip: &m
         let crossing = &windows.crossings[wall.crossing];
         let (hanging, limits) = Hanging::on_wall(stage, crossing.wall, wall.part, wall.texture);
         let slide = stage.map.side(crossing.wall).map_or(0.0, |side| side.offset.x.to_num());
+        let lit = (!lamps.is_empty()).then(|| lamps_on(stage, lamps, crossing.wall, hanging.table)).flatten();
         for (x, rows) in columns {
             let nearness = crossing.upright.nearness_at(stage.view, x);
             let depth = nearness.recip();
             let u = hanging.column_at(crossing.upright.along_at(stage.view, x, depth) + slide);
-            let column = hanging.column(u, hanging.shade(nearness), depth, &rows, &limits);
-            brush.draw(stage.twin, strip.pixels(x), rows, column);
+            let shade = hanging.shade(nearness);
+            let mut column = hanging.column(u, shade, depth, &rows, &limits);
+            if lit.is_some() {
+                column.light = &BARE;
+                brush.forget();
+            }
+            brush.draw::<false>(stage.twin, strip.pixels(x), rows.clone(), column);
+            if let Some(lit) = &lit {
+                lit.light(stage, strip, x, rows, Rows::Upright([depth, shade as f32]));
+            }
         }
     }
+}
+
+fn lamps_on<'a>(stage: &Stage, lamps: Lamps<'a>, wall: WallId, table: &'a LightTable) -> Option<Lit<'a>> {
+    let ends = stage.map.lines[wall.line()].ends.map(Point::to_dvec2);
+    let (left, right) = (ends[wall.side()].as_vec2(), ends[1 - wall.side()].as_vec2());
+    let is_near = |lamp: &Lamp| {
+        let place = lamp.position.truncate().as_dvec2();
+        nearest_on(ends, place).distance(place) < f64::from(lamp.reach())
+    };
+    Lit::new(
+        lamps.only(is_near),
+        left.extend(0.0),
+        (left - right).perp().normalize_or_zero().extend(0.0),
+        table,
+    )
 }

@@ -17,6 +17,9 @@ use crate::view::{Projection, Rect, View};
 /// The depth given to a voxel that the eye is inside.
 pub const LEAST_DEPTH: f32 = 1e-6;
 
+/// A value for each face: the one that looks up the x axis, the one that looks down it, and so on. Two are spare.
+pub type ByFace = [f32; 8];
+
 /// A volume as it stands in one frame. Vectors are in its own cells unless they say otherwise.
 pub struct Instance<'a> {
     pub(super) volume: &'a Volume,
@@ -29,10 +32,11 @@ pub struct Instance<'a> {
     pub(super) rays: Mat3,
     /// Takes an offset from the eye to a point in the world.
     pub(super) to_world: Affine3A,
-    /// In the world, the unit normal of the faces that look up each axis.
-    pub(super) normals: [Vec3; 3],
-    /// The daylight on the faces that look up each axis, and on those that look down it.
-    pub(super) daylight: [[f32; 2]; 3],
+    /// The x, y and z of each face's unit normal, in the world.
+    pub(super) normals: [ByFace; 3],
+    pub(super) daylight: ByFace,
+    /// Each face's shade, if that is the same all over it.
+    pub(super) steady_shades: Option<ByFace>,
     /// How many pixels rounding can put between a ray and its projection.
     pub(super) slack: f32,
 }
@@ -51,7 +55,10 @@ impl<'a> Instance<'a> {
         let eye = back * (view.eye.as_dvec3() - to_world.translation.as_dvec3()) + volume.base().as_dvec3();
         let mut rays = lens.as_dmat3().inverse();
         rays.z_axis += (rays.x_axis + rays.y_axis) / 2.0;
-        let normals = [0, 1, 2].map(|axis| back.row(axis).normalize_or_zero().as_vec3());
+        let [x, y, z] = [0, 1, 2].map(|axis| back.row(axis).normalize_or_zero().as_vec3());
+        let normals = [x, -x, y, -y, z, -z, z, z];
+        let daylight = normals.map(|normal| lighting.daylight(normal));
+        let is_steady = lighting.gloom == 0.0 && lighting.lamps.is_empty();
         Self {
             volume,
             table,
@@ -60,8 +67,9 @@ impl<'a> Instance<'a> {
             lens,
             rays: rays.as_mat3(),
             to_world: Affine3A::from_mat3_translation(turn, view.eye),
-            normals,
-            daylight: normals.map(|normal| [lighting.daylight(normal), lighting.daylight(-normal)]),
+            normals: [0, 1, 2].map(|part| normals.map(|normal| normal[part])),
+            daylight,
+            steady_shades: is_steady.then(|| daylight.map(|daylight| lighting.shade(daylight, 0.0, 0.0))),
             slack: Projection::SLACK + view.focal.max_element() * 2e-6,
         }
     }
@@ -100,11 +108,17 @@ fn draw_plain(instance: &Instance, window: &Rect, strip: &mut Strip) {
             let depth = hit.distance.max(LEAST_DEPTH);
             if depth.recip() > stored[y] {
                 let axis = hit.normal.iter().position(|&part| part != 0).unwrap_or_default();
-                let daylight = instance.daylight[axis][usize::from(hit.normal[axis] < 0)];
-                let place = transformed(direction * depth, &instance.to_world);
-                let lamplight =
-                    instance.lighting.lamps.light(place, instance.normals[axis] * hit.normal[axis] as f32);
-                let shade = instance.lighting.shade(daylight, lamplight, depth.recip());
+                // From inside a cell, the way in is behind the eye. It is lit as a face that looks down its axis.
+                let face = 2 * axis + usize::from(hit.normal[axis] < 0 || hit.distance == 0.0);
+                let (place, normal) = (
+                    transformed(direction * depth, &instance.to_world),
+                    instance.normals.map(|part| part[face]),
+                );
+                let shade = instance.lighting.shade(
+                    instance.daylight[face],
+                    instance.lighting.lamps.light(place, normal.into()),
+                    depth.recip(),
+                );
                 (pixels[y], stored[y]) =
                     (instance.table[dithered(shade, x, y)][usize::from(hit.number)], depth.recip());
             }

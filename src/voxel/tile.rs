@@ -9,12 +9,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u8x32};
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
 use super::brick::{self, Brick};
-use super::draw::{Instance, LEAST_DEPTH};
+use super::draw::{ByFace, Instance, LEAST_DEPTH};
 use super::octree::{Cube, Kind, Slot};
 use super::ray::{LEAST_DIRECTION, nearest_octant};
 use crate::frame::Strip;
@@ -25,6 +25,9 @@ use crate::view::Rect;
 /// A tile's side in pixels, so that a column's open rays are one word.
 const SIDE: usize = 64;
 
+/// The distance of a ray that is still open.
+const NO_HIT: f32 = f32::INFINITY;
+
 /// Eight rays, one above the other, and what they hit.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
@@ -32,7 +35,7 @@ struct Bundle {
     /// 1 / direction.
     inverse: [[f32; 8]; 3],
     distance: [f32; 8],
-    /// The axis of the face, times 256, plus the cell's number.
+    /// The face, times 256, plus the cell's number.
     found: [i32; 8],
 }
 
@@ -46,6 +49,7 @@ impl Default for Tile {
 }
 
 #[simd]
+#[inline(never)]
 pub fn draw_tiles<S: Simd>(
     simd: S,
     instance: &Instance,
@@ -62,7 +66,7 @@ pub fn draw_tiles<S: Simd>(
         instance,
         bundles: &mut tile.0,
         open: [0; SIDE],
-        hit: [0; SIDE],
+        opened: [0; SIDE],
         aimed: 0,
         left: 0,
         top: 0,
@@ -97,6 +101,12 @@ struct Landing<S: Simd> {
     end: [i32x8<S>; 2],
     /// A bit for each child that has a pixel centre in its rectangle.
     lands: u8,
+    /// Whether the cube is so near that its children's rectangles say little about theirs.
+    is_close: bool,
+    /// Through the lens.
+    centres: Vec3x8<S>,
+    /// By axis, how far each child's own children reach from their centres on the screen.
+    next_reach: [f32x8<S>; 2],
 }
 
 impl<S: Simd> Landing<S> {
@@ -116,7 +126,8 @@ struct Walk<'a, S: Simd> {
     bundles: &'a mut [[Bundle; SIDE / 8]; SIDE],
     /// For each column, a bit for each row.
     open: [u64; SIDE],
-    hit: [u64; SIDE],
+    /// Those that were open at the start.
+    opened: [u64; SIDE],
     /// A bit for each column whose rays have been worked out.
     aimed: u64,
     left: usize,
@@ -141,7 +152,7 @@ impl<S: Simd> Walk<'_, S> {
             for (index, block) in strip.blocks(x, top / 8..rect.rows.end.div_ceil(8)).enumerate() {
                 open |= block.is_behind(f32x8::splat(simd, nearness)).to_bitmask() << (8 * index);
             }
-            (self.open[column], self.hit[column]) = (open & rows, 0);
+            (self.open[column], self.opened[column]) = (open & rows, open & rows);
             any |= open & rows;
         }
         any != 0
@@ -156,7 +167,10 @@ impl<S: Simd> Walk<'_, S> {
     fn enter(&mut self, simd: S, slot: Slot, cube: Cube, patch: &Patch) {
         match slot.kind() {
             Kind::Uniform(0) => {}
-            Kind::Uniform(number) => self.strike(simd, cube, number, patch),
+            Kind::Uniform(number) => {
+                self.aim_at(simd, patch);
+                self.strike(simd, cube, number, patch);
+            }
             Kind::Brick(form, offset) => {
                 self.visit_brick(simd, self.instance.volume.tree.brick(form, offset), cube)
             }
@@ -165,6 +179,7 @@ impl<S: Simd> Walk<'_, S> {
     }
 
     #[simd]
+    #[inline(never)]
     fn visit_branch(&mut self, simd: S, slot: Slot, cube: Cube) {
         let (tree, landing) = (&self.instance.volume.tree, self.land(simd, cube));
         for octant in self.near_to_far(cube, landing.lands & tree.occupied(slot)) {
@@ -176,6 +191,7 @@ impl<S: Simd> Walk<'_, S> {
     }
 
     #[simd]
+    #[inline(never)]
     fn visit_brick(&mut self, simd: S, brick: Brick, cube: Cube) {
         // A cell cannot be hit first if it has a solid neighbour on every side that faces the eye.
         let (solid, eye) = (brick.solid(), self.instance.eye - cube.corner.as_ivec3().as_vec3());
@@ -192,15 +208,24 @@ impl<S: Simd> Walk<'_, S> {
         let landing = self.land(simd, cube);
         let occupied = (0..8).fold(0, |bits, octant| bits | u8::from(exposed[octant] != 0) << octant);
         for octant in self.near_to_far(cube, landing.lands & occupied) {
-            if !self.is_open(&landing.patch(octant)) {
+            let patch = landing.patch(octant);
+            if !self.is_open(&patch) {
                 continue;
             }
+
+            self.aim_at(simd, &patch);
             let cube = cube.child(octant);
-            let landing = self.land(simd, cube);
+            let landing = if landing.is_close {
+                self.land(simd, cube)
+            } else {
+                self.land_cells(simd, &landing, octant % 8)
+            };
             for cell in self.near_to_far(cube, landing.lands & exposed[octant % 8]) {
-                let patch = landing.patch(cell);
-                if self.is_open(&patch) {
-                    self.strike(simd, cube.child(cell), brick.colour(8 * octant + cell), &patch);
+                let mut own = landing.patch(cell);
+                own.columns =
+                    own.columns.start.max(patch.columns.start)..own.columns.end.min(patch.columns.end);
+                if self.is_open(&own) {
+                    self.strike(simd, cube.child(cell), brick.colour(8 * octant + cell), &own);
                 }
             }
         }
@@ -235,11 +260,14 @@ impl<S: Simd> Walk<'_, S> {
         let is_close = middle.z < 8.0 * half * self.thickness;
 
         let (mut first, mut end) = ([i32x8::splat(simd, 0); 2], [i32x8::splat(simd, 0); 2]);
-        let mut lands = mask32x8::splat(simd, true);
+        let (mut lands, mut next_reach) = (mask32x8::splat(simd, true), [nearest; 2]);
         for (axis, (centre, start)) in [(centres.x, self.left), (centres.y, self.top)].into_iter().enumerate()
         {
             let (screen, start, size) = (centre * to_screen, start as i32 as f32, self.size[axis]);
-            let reach = self.spread(axis, screen) * to_reach + self.instance.slack;
+            let reach = self.spread(axis, screen) * to_reach;
+            // A grandchild is half the size and no nearer, and lands within this reach of here.
+            next_reach[axis] = reach * (to_reach * self.thickness + 1.0) * 0.5 + self.instance.slack;
+            let reach = reach + self.instance.slack;
             let (mut low, mut high) = (screen - (start - 0.5) - reach, screen - (start - 0.5) + reach);
             if is_close {
                 // A cube that reaches the plane of the eye has no rectangle. The tile's side planes judge it.
@@ -256,7 +284,28 @@ impl<S: Simd> Walk<'_, S> {
             (first[axis], end[axis]) = (low.max(0.0).min(size).to_int(), high.max(0.0).min(size).to_int());
             lands &= first[axis].simd_lt(end[axis]);
         }
-        Landing { first, end, lands: lands.to_bitmask() as u8 }
+        Landing { first, end, lands: lands.to_bitmask() as u8, is_close, centres, next_reach }
+    }
+
+    /// [`Self::land`] for the cells of one of a brick's eight parts, with the reach that the brick worked out.
+    #[inline(always)]
+    fn land_cells(&self, simd: S, brick: &Landing<S>, octant: usize) -> Landing<S> {
+        let middle = Vec3::new(brick.centres.x[octant], brick.centres.y[octant], brick.centres.z[octant]);
+        let centres = Vec3x8::splat(simd, middle) + self.to_children * f32x8::splat(simd, 0.5);
+        let (mut first, mut end, to_screen) = (brick.first, brick.end, centres.z.recip());
+        for (axis, (centre, start)) in [(centres.x, self.left), (centres.y, self.top)].into_iter().enumerate()
+        {
+            let (screen, reach) =
+                (centre * to_screen - (start as i32 as f32 - 0.5), brick.next_reach[axis][octant]);
+            first[axis] = (screen - reach).to_int::<i32x8<S>>().max(brick.first[axis][octant]);
+            end[axis] = (screen + reach).to_int::<i32x8<S>>().min(brick.end[axis][octant]);
+        }
+        Landing {
+            first,
+            end,
+            lands: (first[0].simd_lt(end[0]) & first[1].simd_lt(end[1])).to_bitmask() as u8,
+            ..*brick
+        }
     }
 
     /// How far a cube of side 2 reaches past the plane through the eye and a line on the screen.
@@ -275,13 +324,22 @@ impl<S: Simd> Walk<'_, S> {
             + Vec3x8::splat(simd, self.instance.rays.y_axis) * rows
     }
 
-    /// Works out a column's rays. Many columns of a tile never come near a solid cube.
+    /// Works out the rays of a patch's columns, if that is still to do. Many columns never come near a solid cube.
+    #[inline(always)]
+    fn aim_at(&mut self, simd: S, patch: &Patch) {
+        let columns = u64::MAX << patch.columns.start & u64::MAX >> (SIDE - patch.columns.end);
+        set_bits(columns & !self.aimed).for_each(|column| self.aim(simd, column));
+        self.aimed |= columns;
+    }
+
     #[simd]
+    #[inline(never)]
     fn aim(&mut self, simd: S, column: usize) {
-        self.aimed |= 1 << column;
         let open = self.open[column];
         for bundle in open.trailing_zeros() as usize / 8..8 - open.leading_zeros() as usize / 8 {
             let Vec3x8 { x, y, z } = self.directions(simd, column, bundle);
+            (self.bundles[column][bundle].distance, self.bundles[column][bundle].found) =
+                ([NO_HIT; 8], [0; 8]);
             for (inverse, part) in self.bundles[column][bundle].inverse.iter_mut().zip([x, y, z]) {
                 part.abs()
                     .simd_lt(LEAST_DIRECTION)
@@ -297,35 +355,66 @@ impl<S: Simd> Walk<'_, S> {
     fn strike(&mut self, simd: S, cube: Cube, number: u8, patch: &Patch) {
         let [low, high] = [cube.corner, cube.corner + cube.side]
             .map(|plane| plane.as_ivec3().as_vec3() - self.instance.eye);
-        let number = i32x8::splat(simd, number.into());
+        // Only a face that is turned to the eye can be hit, so the eye's side of the cube tells which way each looks.
+        let is_above = high.cmple(Vec3::ZERO);
+        let faces = i32x8::splat(simd, i32::from(number));
+        let faces = [
+            faces + i32::from(!is_above.x) * 256,
+            faces + 512 + i32::from(!is_above.y) * 256,
+            faces + 1024 + i32::from(!is_above.z) * 256,
+        ];
+        if (is_above | low.cmpgt(Vec3::ZERO)).all() {
+            self.strike_planes::<true>(
+                simd,
+                [Vec3::select(is_above, high, low), Vec3::select(is_above, low, high)],
+                faces,
+                patch,
+            );
+        } else {
+            self.strike_planes::<false>(simd, [low, high], faces, patch);
+        }
+    }
+
+    /// If the eye is outside all three slabs, the planes come `SORTED`, near then far, for every ray that can hit.
+    #[inline(always)]
+    fn strike_planes<const SORTED: bool>(
+        &mut self,
+        simd: S,
+        planes: [Vec3; 2],
+        faces: [i32x8<S>; 3],
+        patch: &Patch,
+    ) {
+        let (first, second) = (Vec3x8::splat(simd, planes[0]), Vec3x8::splat(simd, planes[1]));
         for column in patch.columns.clone().map(|column| column % SIDE) {
-            let mut waiting = self.open[column] & patch.rows;
-            if waiting != 0 && self.aimed >> column & 1 == 0 {
-                self.aim(simd, column);
-            }
-            let mut closed = 0;
+            let (open, mut closed) = (self.open[column], 0);
+            let mut waiting = open & patch.rows;
             while waiting != 0 {
                 let row = waiting.trailing_zeros() & 56;
                 let bundle = &mut self.bundles[column][row as usize / 8];
-                let inverse = Vec3x8::load(simd, &bundle.inverse);
-                let (x0, y0, z0) = (inverse.x * low.x, inverse.y * low.y, inverse.z * low.z);
-                let (x1, y1, z1) = (inverse.x * high.x, inverse.y * high.y, inverse.z * high.z);
-                let (x, y) = (x0.min(x1), y0.min(y1));
-                let (entry, exit) = (x.max(y).max(z0.min(z1)), x0.max(x1).min(y0.max(y1)).min(z0.max(z1)));
-                let hits = entry.simd_le(exit)
-                    & exit.simd_gt(0.0)
-                    & mask32x8::from_bitmask(simd, waiting >> row & 255);
+                let (inverse, distance) =
+                    (Vec3x8::load(simd, &bundle.inverse), f32x8::from_slice(simd, &bundle.distance));
+                let (mut x, mut y, mut z) = (inverse.x * first.x, inverse.y * first.y, inverse.z * first.z);
+                let (mut far_x, mut far_y, mut far_z) =
+                    (inverse.x * second.x, inverse.y * second.y, inverse.z * second.z);
+                if !SORTED {
+                    (x, y, z, far_x, far_y, far_z) =
+                        (x.min(far_x), y.min(far_y), z.min(far_z), x.max(far_x), y.max(far_y), z.max(far_z));
+                }
+                let (entry, exit) = (x.max(y).max(z), far_x.min(far_y).min(far_z));
+                let hits = entry.simd_le(exit) & exit.simd_gt(0.0) & distance.simd_eq(NO_HIT);
 
-                let found =
-                    x.simd_eq(entry).select(number, y.simd_eq(entry).select(number + 256, number + 512));
-                hits.select(entry, f32x8::from_slice(simd, &bundle.distance))
+                let found = x.simd_eq(entry).select(faces[0], y.simd_eq(entry).select(faces[1], faces[2]));
+                // Neither is a plain choice between old and new, which would compile to a slow masked store.
+                hits.select(entry, f32x8::splat(simd, NO_HIT))
+                    .min(distance)
                     .store_slice(&mut bundle.distance);
-                hits.select(found, i32x8::from_slice(simd, &bundle.found)).store_slice(&mut bundle.found);
+                (found & hits.to_vector())
+                    .max(i32x8::from_slice(simd, &bundle.found))
+                    .store_slice(&mut bundle.found);
                 closed |= hits.to_bitmask() << row;
                 waiting &= !(255 << row);
             }
-            self.open[column] &= !closed;
-            self.hit[column] |= closed;
+            self.open[column] = open & !closed;
         }
     }
 
@@ -334,7 +423,7 @@ impl<S: Simd> Walk<'_, S> {
     fn shade(&mut self, simd: S, columns: Range<usize>, strip: &mut Strip) {
         let Instance { lighting, table, .. } = self.instance;
         for (column, x) in columns.enumerate() {
-            let mut hit = self.hit[column];
+            let mut hit = self.opened[column] & !self.open[column];
             while hit != 0 {
                 let row = hit.trailing_zeros() as usize & 56;
                 let (bundle, mut block) =
@@ -345,57 +434,44 @@ impl<S: Simd> Walk<'_, S> {
                 hit &= !(255 << row);
 
                 let face = Face::new(simd, bundle);
-                let mut lamplight = f32x8::splat(simd, 0.0);
-                if !lighting.lamps.is_empty() {
-                    let place =
-                        (self.directions(simd, column, row / 8) * depth).transformed(&self.instance.to_world);
-                    let [x, y, z] = [0, 1, 2]
-                        .map(|part| self.instance.normals.map(|normal| [normal[part], -normal[part]]));
-                    lamplight = lighting.lamps.light_x8(
-                        simd,
-                        place,
-                        Vec3x8 { x: face.pick(&x), y: face.pick(&y), z: face.pick(&z) },
-                    );
-                }
-                let shades = dithered_x8(
-                    lighting.shade_x8(face.pick(&self.instance.daylight), lamplight, nearness),
-                    x,
+                let shades = if let Some(shades) = &self.instance.steady_shades {
+                    face.pick(shades)
+                } else {
+                    let mut lamplight = f32x8::splat(simd, 0.0);
+                    if !lighting.lamps.is_empty() {
+                        let place = (self.directions(simd, column, row / 8) * depth)
+                            .transformed(&self.instance.to_world);
+                        let [x, y, z] = &self.instance.normals;
+                        lamplight = lighting.lamps.light_x8(
+                            simd,
+                            place,
+                            Vec3x8 { x: face.pick(x), y: face.pick(y), z: face.pick(z) },
+                        );
+                    }
+                    lighting.shade_x8(face.pick(&self.instance.daylight), lamplight, nearness)
+                };
+                let shades = dithered_x8(shades, x);
+                block.write(
+                    chosen,
+                    light_x8(table, shades, i32x8::from_slice(simd, &bundle.found) & 255),
+                    nearness,
                 );
-                block.write(chosen, light_x8(table, shades, bundle.found.map(|found| found as u8)), nearness);
             }
         }
     }
 }
 
-/// Which of the six faces each ray of a bundle hit.
-struct Face<S: Simd> {
-    is_x: mask32x8<S>,
-    is_z: mask32x8<S>,
-    /// A ray that runs up an axis hits the face that looks down it.
-    looks_down: mask32x8<S>,
-    simd: S,
-}
+/// Which of the six faces each ray of a bundle hit, as the bytes of a shuffle that picks its entry from [`ByFace`].
+struct Face<S: Simd>(u8x32<S>);
 
 impl<S: Simd> Face<S> {
     #[inline(always)]
     fn new(simd: S, bundle: &Bundle) -> Self {
-        let (found, inverse) = (i32x8::from_slice(simd, &bundle.found), Vec3x8::load(simd, &bundle.inverse));
-        let (is_x, is_z) = (found.simd_lt(256), found.simd_gt(511));
-        Self {
-            is_x,
-            is_z,
-            looks_down: is_x.select(inverse.x, is_z.select(inverse.z, inverse.y)).simd_gt(0.0),
-            simd,
-        }
+        Self(((i32x8::from_slice(simd, &bundle.found) >> 8) * 0x0404_0404 + 0x0302_0100).bitcast())
     }
 
-    /// Each ray's entry of `values[axis][looks down]`.
     #[inline(always)]
-    fn pick(&self, values: &[[f32; 2]; 3]) -> f32x8<S> {
-        let mut by_axis = [f32x8::splat(self.simd, 0.0); 3];
-        for (value, [up, down]) in by_axis.iter_mut().zip(values) {
-            *value = self.looks_down.select(f32x8::splat(self.simd, *down), f32x8::splat(self.simd, *up));
-        }
-        self.is_x.select(by_axis[0], self.is_z.select(by_axis[2], by_axis[1]))
+    fn pick(&self, values: &ByFace) -> f32x8<S> {
+        f32x8::load_array_ref(self.0.simd, values).swizzle_dyn(self.0)
     }
 }

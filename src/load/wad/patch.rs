@@ -64,7 +64,7 @@ impl Canvas {
     }
 
     pub fn to_texture(&self) -> Texture {
-        Texture::from_columns(self.size.x as usize, self.size.y as usize, &self.cells, Vec::new())
+        Texture::from_palette_indices(self.size.x as usize, self.size.y as usize, &self.cells)
     }
 }
 

@@ -1,0 +1,118 @@
+//! The inner loop of floors and ceilings: one row of one texture. Doom's counterpart is `R_DrawSpan`.
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u8x32, u32x8};
+use fearless_simd_macros::simd;
+
+use crate::frame::{Strip, TILE, transpose};
+use crate::palette::{Texture, lookup};
+
+/// One row's way through a texture. Positions are in 2³² parts of the texture, so that they wrap by themselves.
+#[derive(Clone)]
+pub struct Span<'a> {
+    pub y: usize,
+    pub columns: Range<usize>,
+    pub texture: &'a Texture,
+    pub light: &'a [u8; 256],
+    pub position: [u32; 2],
+    pub step: [u32; 2],
+}
+
+pub fn draw_plain(strip: &mut Strip, span: Span) {
+    let Span { y, columns, texture, light, position: [mut u, mut v], step } = span;
+    let texel_at = |position: u32, size: usize| ((position >> 16) as usize * size) >> 16;
+    for x in columns {
+        let texel = texture.column(texel_at(u, texture.width))[texel_at(v, texture.height)];
+        strip.pixels(x)[y] = light[usize::from(texel)];
+        (u, v) = (u.wrapping_add(step[0]), v.wrapping_add(step[1]));
+    }
+}
+
+/// The tuned twin. A strip is stored in columns, where a span's pixels lie far apart.
+/// So spans go onto a sheet of rows, where they can be lit 32 pixels at a time, and the sheet is turned afterwards.
+#[derive(Default)]
+pub struct Sheet {
+    rows: Vec<[u8; TILE]>,
+    /// In tiles.
+    pitch: usize,
+    first_column: usize,
+    /// For each sixteen rows, the columns that were drawn in.
+    touched: Vec<Range<usize>>,
+}
+
+impl Sheet {
+    const UNTOUCHED: Range<usize> = Range { start: usize::MAX, end: 0 };
+
+    pub fn fit(&mut self, strip: &Strip) {
+        // An odd pitch spreads a column over the cache, and the spare tiles take the last span's overrun.
+        (self.pitch, self.first_column) = ((strip.columns.len().div_ceil(TILE) + 2) | 1, strip.columns.start);
+        self.rows.resize(self.rows.len().max(self.pitch * strip.height.next_multiple_of(TILE)), [0; TILE]);
+        self.touched.clear();
+        self.touched.resize(strip.height.div_ceil(TILE), Self::UNTOUCHED);
+    }
+
+    #[simd]
+    #[inline(never)]
+    pub fn draw_spans<'a, S: Simd>(&mut self, simd: S, spans: impl Iterator<Item = Span<'a>>) {
+        for span in spans {
+            let (start, end) = (span.columns.start - self.first_column, span.columns.end - self.first_column);
+            let touched = &mut self.touched[span.y / TILE];
+            *touched = touched.start.min(start)..touched.end.max(end);
+            let pixels = &mut self.rows[span.y * self.pitch..].as_flattened_mut()[start..end + 32];
+            let beyond: [u8; 32] = pixels[end - start..].as_chunks().0[0];
+            draw_tuned(simd, pixels, &span);
+            pixels[end - start..].as_chunks_mut().0[0] = beyond;
+        }
+    }
+
+    /// Overwrites whole tiles of the strip, so anything that is no flat must be drawn afterwards.
+    #[simd]
+    #[inline(never)]
+    pub fn turn_into<S: Simd>(&self, simd: S, strip: &mut Strip) {
+        let (columns, pitch) = (strip.pixels.as_chunks_mut().0, strip.pitch / TILE);
+        for (y, touched) in self.touched.iter().enumerate() {
+            for x in touched.start / TILE..touched.end.div_ceil(TILE) {
+                transpose(
+                    simd,
+                    &self.rows[y * TILE * self.pitch + x..],
+                    self.pitch,
+                    &mut columns[x * TILE * pitch + y..],
+                    pitch,
+                );
+            }
+        }
+    }
+}
+
+/// May spoil the 32 pixels after the span.
+#[inline(always)]
+fn draw_tuned<S: Simd>(
+    simd: S,
+    pixels: &mut [u8],
+    &Span { ref columns, texture, light, position, step, .. }: &Span,
+) {
+    /// Past this many colours, shuffles are slower than single look-ups.
+    const FEW_COLOURS: usize = 112;
+    let (width, height, lanes) =
+        (texture.width as u32, texture.height as u32, u32x8::from_fn(simd, |lane| lane as u32));
+    let (mut u, mut v) = (lanes * step[0] + position[0], lanes * step[1] + position[1]);
+    let (eight, texels) = (step.map(|step| step.wrapping_mul(8)), lookup::Table::new(simd, &texture.texels));
+    let eights = &mut pixels.as_chunks_mut::<8>().0[..columns.len().div_ceil(8)];
+    if (width, height) == (64, 64) && texture.colours <= FEW_COLOURS {
+        for pixels in eights {
+            texels.each((u >> 26) << 6 | v >> 26, |lane, texel| pixels[lane] = texel);
+            (u, v) = (u + eight[0], v + eight[1]);
+        }
+        for pixels in &mut pixels.as_chunks_mut::<32>().0[..columns.len().div_ceil(32)] {
+            lookup::shuffle(simd, light, texture.colours, u8x32::load_array(simd, *pixels))
+                .store_array(pixels);
+        }
+    } else {
+        for pixels in eights {
+            let addresses = (((u >> 16) * width) >> 16) * height + (((v >> 16) * height) >> 16);
+            texels.each(addresses, |lane, texel| pixels[lane] = light[usize::from(texel)]);
+            (u, v) = (u + eight[0], v + eight[1]);
+        }
+    }
+}
