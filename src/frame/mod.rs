@@ -14,7 +14,7 @@ mod transpose;
 
 use std::fmt;
 
-pub(crate) use strip::{Block, Strip, blend};
+pub(crate) use strip::{Strip, blend};
 pub(crate) use transpose::{TILE, transpose};
 
 /// Which of two equal kernels to run.

@@ -57,6 +57,7 @@ fn resolve_tuned<S: Simd>(
     let (background, stride) =
         (palette.pixels[usize::from(background)], strip.columns.len().div_ceil(TILE) | 1);
     band.resize(stride * TILE, [0; TILE]);
+    let are_apart = matches!(rows, [first, second, ..] if first.as_ptr_range().end != second.as_ptr());
     for y in 0..rows.len() {
         let shown: Range<usize> = if drawn.rows.contains(&y) {
             within(drawn.columns.start)..within(drawn.columns.end)
@@ -69,7 +70,7 @@ fn resolve_tuned<S: Simd>(
             }
         }
         // A strip's rows are too far apart for the processor to see the next one coming.
-        if let Some(later) = rows.get(y + 3) {
+        if let Some(later) = rows.get(y + 3).filter(|_| are_apart) {
             later.iter().step_by(16).chain(later.last()).for_each(prefetch);
         }
         let (row, indices) = (&mut *rows[y], band[y % TILE * stride..].as_flattened());

@@ -59,21 +59,24 @@ impl Strip<'_> {
         &mut self.pixels[span]
     }
 
-    /// Rows `8 * block` and the seven below it, in one column.
+    /// The number, within the strip, of the block that starts at row `8 * block` of column `x`.
     #[inline(always)]
-    pub fn block(&mut self, x: usize, block: usize) -> Block<'_> {
-        let at = (x - self.columns.start) * (self.pitch / 8) + block;
+    pub fn number_of(&self, x: usize, block: usize) -> usize {
+        (x - self.columns.start) * (self.pitch / 8) + block
+    }
+
+    #[inline(always)]
+    pub fn block_at(&mut self, number: usize) -> Block<'_> {
         Block {
-            pixels: &mut self.pixels.as_chunks_mut().0[at],
-            nearness: &mut self.nearness.as_chunks_mut().0[at],
+            pixels: &mut self.pixels.as_chunks_mut().0[number],
+            nearness: &mut self.nearness.as_chunks_mut().0[number],
         }
     }
 
     /// Some blocks of eight rows in one column.
     #[inline(always)]
     pub fn blocks(&mut self, x: usize, blocks: Range<usize>) -> impl Iterator<Item = Block<'_>> {
-        let start = (x - self.columns.start) * self.pitch / 8;
-        let span = start + blocks.start..start + blocks.end;
+        let span = self.number_of(x, blocks.start)..self.number_of(x, blocks.end);
         let pixels = &mut self.pixels.as_chunks_mut().0[span.clone()];
         let nearness = &mut self.nearness.as_chunks_mut().0[span];
         pixels.iter_mut().zip(nearness).map(|(pixels, nearness)| Block { pixels, nearness })

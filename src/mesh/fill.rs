@@ -11,10 +11,10 @@ use fearless_simd_macros::simd;
 
 use super::clip;
 use super::packet::{Edges, Projected, Surfaces};
-use super::paint::{Brush, Shader, Slice, rows_of};
+use super::queue::{Output, Slice, rows_of};
 use super::triangle::{Surface, Triangle};
 use super::vertex::Instance;
-use crate::frame::Strip;
+
 use crate::math::set_bits;
 use crate::view::Rect;
 
@@ -61,16 +61,18 @@ fn mark_outside<S: Simd, const SIDE: i32>(edges: &Edges<S>, outside: &mut i32x8<
     }
 }
 
+/// So few pixels are drawn one by one, by the plain code.
 #[inline(always)]
-pub fn fill_tiny<S: Simd, H: Shader<S>>(
+pub fn fill_tiny<S: Simd, const TEXTURED: bool>(
+    simd: S,
     projected: &Projected<S>,
     surfaces: &Surfaces<S>,
     covered: [u64; 2],
-    brush: Brush,
-    strip: &mut Strip,
+    out: &mut Output<TEXTURED>,
 ) {
+    out.flush(simd);
     // Saying what the caller already knows spares each pixel the other kind's work.
-    if H::IS_TEXTURED == matches!(brush.paint, super::Paint::Picture(_)) {
+    if TEXTURED == matches!(out.brush.paint, super::Paint::Picture(_)) {
         for (half, covered) in covered.into_iter().enumerate() {
             for bit in set_bits(covered) {
                 let lane = (4 * half + bit / 16) % 8;
@@ -78,24 +80,23 @@ pub fn fill_tiny<S: Simd, H: Shader<S>>(
                     projected.first[0][lane] as usize + bit / 4 % 4,
                     projected.first[1][lane] as usize + bit % 4,
                 );
-                brush.plot(strip, x, y, surfaces.of(lane).at(x, y));
+                out.brush.plot(out.strip, x, y, surfaces.of(lane).at(x, y));
             }
         }
     }
 }
 
 #[inline(always)]
-pub fn fill_small<S: Simd>(
+pub fn fill_small<S: Simd, const TEXTURED: bool>(
     simd: S,
     projected: &Projected<S>,
     edges: &Edges<S>,
     surface: &Surface,
     lane: usize,
-    shader: impl Shader<S>,
-    strip: &mut Strip,
+    out: &mut Output<TEXTURED>,
 ) {
     let ([left, top], [right, bottom]) = (&projected.first, &projected.end);
-    let [left, top, right, bottom] = [left[lane], top[lane], right[lane], bottom[lane]];
+    let (columns, top, bottom) = (left[lane] as usize..right[lane] as usize, top[lane], bottom[lane]);
     for block in top as usize / 8..(bottom as usize).div_ceil(8) {
         let rows = rows_of(simd, block);
         let mut values = [rows; 3];
@@ -103,28 +104,39 @@ pub fn fill_small<S: Simd>(
             *value = (rows - top) * down[lane] + offset[lane];
         }
         let beyond = (rows - top) | (-rows + (bottom - 1));
-        for x in left as usize..right as usize {
-            let covered = (values[0] | values[1] | values[2] | beyond).simd_ge(0);
-            if covered.any_true() {
-                Slice::new(simd, surface, x).plot(shader, strip.block(x, block), rows, covered);
-            }
-            for (value, [across, ..]) in values.iter_mut().zip(edges) {
-                *value += across[lane];
-            }
-        }
+        let (mut at, pitch) = (out.strip.number_of(columns.start, block), out.strip.pitch / 8);
+        out.batch(
+            simd,
+            columns.len(),
+            #[inline(always)]
+            |out, count| {
+                for x in columns.clone() {
+                    out.push(
+                        count,
+                        &Slice::new(simd, surface, x),
+                        at,
+                        rows,
+                        (values[0] | values[1] | values[2] | beyond).simd_ge(0),
+                    );
+                    for (value, [across, ..]) in values.iter_mut().zip(edges) {
+                        *value += across[lane];
+                    }
+                    at += pitch;
+                }
+            },
+        );
     }
 }
 
 /// The plain code clips the triangle and sets it up.
 #[simd]
 #[inline(never)]
-pub fn fill_large<S: Simd, H: Shader<S>>(
+pub fn fill_large<S: Simd, const TEXTURED: bool>(
     simd: S,
     instance: &Instance,
     index: usize,
-    shader: H,
     window: &Rect,
-    strip: &mut Strip,
+    out: &mut Output<TEXTURED>,
 ) {
     clip::each_triangle(
         instance.vertices(index),
@@ -135,14 +147,34 @@ pub fn fill_large<S: Simd, H: Shader<S>>(
             let outline = triangle.outline();
             for first in triangle.rect.columns.clone().step_by(8) {
                 let [tops, bottoms] = spans(simd, triangle, &outline, first);
-                for (x, (top, bottom)) in
-                    (first..triangle.rect.columns.end).zip(tops.into_iter().zip(bottoms))
+                for (x, (&top, &bottom)) in (first..triangle.rect.columns.end).zip(tops.iter().zip(&bottoms))
                 {
                     let (slice, mut rows) =
                         (Slice::new(simd, &triangle.surface, x), rows_of(simd, top as usize / 8));
-                    for block in strip.blocks(x, top as usize / 8..(bottom as usize).div_ceil(8)) {
-                        slice.plot(shader, block, rows, rows.simd_ge(top) & rows.simd_lt(bottom));
-                        rows += 8;
+                    let (mut at, end) = (
+                        out.strip.number_of(x, top as usize / 8),
+                        out.strip.number_of(x, (bottom as usize + 7) >> 3),
+                    );
+                    at += out.hidden_blocks(&slice, at..end, &mut rows);
+                    while at < end {
+                        let blocks = (end - at).min(Output::<TEXTURED>::MOST / 2);
+                        out.batch(
+                            simd,
+                            blocks,
+                            #[inline(always)]
+                            |out, count| {
+                                for _ in 0..blocks {
+                                    out.push(
+                                        count,
+                                        &slice,
+                                        at,
+                                        rows,
+                                        rows.simd_ge(top) & rows.simd_lt(bottom),
+                                    );
+                                    (at, rows) = (at + 1, rows + 8);
+                                }
+                            },
+                        );
                     }
                 }
             }

@@ -7,7 +7,7 @@
 //! | [`clip`] | Cuts off what is behind the eye |
 //! | [`triangle`] | Edge functions, the fill rule and perspective |
 //! | [`paint`] | From a covered pixel to its colour |
-//! | [`packet`], [`fill`] | The tuned twin of all that, eight triangles at a time |
+//! | [`packet`], [`fill`], [`queue`] | The tuned twin of all that, eight triangles at a time |
 //! | [`wire`] | Edges only |
 //!
 //! This file walks the tree from near to far. It drops what is outside the
@@ -18,6 +18,7 @@ mod fill;
 mod model;
 mod packet;
 mod paint;
+mod queue;
 #[cfg(test)]
 mod tests;
 mod triangle;
@@ -28,12 +29,15 @@ use fearless_simd::dispatch;
 
 pub(crate) use model::{Face, Mesh, Soup};
 pub(crate) use paint::Paint;
+pub(crate) use queue::Queue;
 pub(crate) use vertex::Instance;
 pub use vertex::Shading;
 
 use crate::frame::{Strip, Twin};
 use crate::view::{Frustum, Rect};
 use model::{Cluster, Contents};
+use packet::draw_packets;
+use queue::Output;
 
 /// Draws a mesh within `window`, and returns the number of triangles that got as far as their vertices.
 ///
@@ -44,6 +48,7 @@ pub(crate) fn draw_mesh(
     instance: &Instance,
     frustum: Option<&Frustum>,
     window: &Rect,
+    queue: &mut Queue,
     strip: &mut Strip,
 ) -> usize {
     let nodes = &instance.mesh.nodes;
@@ -76,14 +81,21 @@ pub(crate) fn draw_mesh(
             }
             Contents::Cluster(cluster) => {
                 triangles += cluster.triangles.len();
-                draw_cluster(twin, instance, cluster, window, strip);
+                draw_cluster(twin, instance, cluster, window, queue, strip);
             }
         }
     }
     triangles
 }
 
-fn draw_cluster(twin: Twin, instance: &Instance, cluster: &Cluster, window: &Rect, strip: &mut Strip) {
+fn draw_cluster(
+    twin: Twin,
+    instance: &Instance,
+    cluster: &Cluster,
+    window: &Rect,
+    queue: &mut Queue,
+    strip: &mut Strip,
+) {
     let brush = paint::Brush {
         texture: &instance.mesh.materials[cluster.material],
         paint: &instance.paints[cluster.material],
@@ -99,8 +111,11 @@ fn draw_cluster(twin: Twin, instance: &Instance, cluster: &Cluster, window: &Rec
                 });
             }
         }
+        Twin::Tuned(level) if matches!(brush.paint, Paint::Plain(_)) => {
+            dispatch!(level, simd => draw_packets(simd, instance, cluster, window, &mut Output::<false> { brush, strip, queue }));
+        }
         Twin::Tuned(level) => {
-            dispatch!(level, simd => packet::draw(simd, instance, cluster, brush, window, strip))
+            dispatch!(level, simd => draw_packets(simd, instance, cluster, window, &mut Output::<true> { brush, strip, queue }))
         }
     }
 }

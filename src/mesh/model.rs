@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::palette::Texture;
 use crate::view::{Bounds, Sphere};
@@ -180,11 +180,16 @@ impl Mesh {
             let middle = material(&items[items.len() / 2]).max(material(&items[0]) + 1);
             return Some(items.partition_point(|item| material(item) < middle));
         }
-        // A few huge triangles are parted too, so that they are drawn from near to far.
-        let is_huge = || {
-            items.len() > 2 && f64::from(items.iter().map(|item| item.area).sum::<f32>()) > self.area / 12.0
+        // Large triangles that lie in layers are parted too, so that they are drawn from near to far.
+        let is_layered = || {
+            let area: f32 = items.iter().map(|item| item.area).sum();
+            let size = || {
+                Bounds::around(items.iter().flat_map(|item| soup.corners(&soup.faces[item.face as usize])))
+                    .size()
+            };
+            items.len() > 2 && f64::from(area) > self.area / 100.0 && area > 1.25 * size().dot(size().yzx())
         };
-        if items.len() <= CLUSTER && !is_huge() {
+        if items.len() <= CLUSTER && !is_layered() {
             return None;
         }
         let places = Bounds::around(items.iter().map(|item| item.centre)).size();

@@ -5,87 +5,60 @@
 //! Triangles whose edge functions fit 32 bits are set up in lanes. `fill` has
 //! a way to fill each size.
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u8x16};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
 use super::fill::{self, TINY};
 use super::model::Cluster;
-use super::paint::{Brush, Paint, RampShader, Shader, TextureShader};
+use super::queue::Output;
 use super::triangle::{Gradient, SUBPIXEL_BITS, SUBPIXELS, Surface};
 use super::vertex::Instance;
-use crate::frame::Strip;
+
 use crate::math::{Vec3x8, set_bits};
 use crate::view::Rect;
 
-/// The most pixels across and down of a small triangle. Products of its sides stay under 2³⁰.
-const SMALL: [f32; 2] = [120.0, 48.0];
-
-#[inline(always)]
-pub fn draw<S: Simd>(
-    simd: S,
-    instance: &Instance,
-    cluster: &Cluster,
-    brush: Brush,
-    window: &Rect,
-    strip: &mut Strip,
-) {
-    match brush.paint {
-        Paint::Plain(ramp) => {
-            let shader =
-                RampShader([u8x16::from_slice(simd, &ramp[..16]), u8x16::from_slice(simd, &ramp[16..])]);
-            draw_packets(simd, instance, cluster, (brush, shader), window, strip);
-        }
-        Paint::Picture(table) => draw_packets(
-            simd,
-            instance,
-            cluster,
-            (brush, TextureShader::new(simd, brush.texture, table)),
-            window,
-            strip,
-        ),
-    }
-}
+/// The most pixels across and down of a small triangle. A row of its blocks fits the queue.
+const SMALL: [f32; 2] = [60.0, 60.0];
 
 #[simd]
 #[inline(never)]
-fn draw_packets<S: Simd, H: Shader<S>>(
+pub fn draw_packets<S: Simd, const TEXTURED: bool>(
     simd: S,
     instance: &Instance,
     cluster: &Cluster,
-    (brush, shader): (Brush, H),
     window: &Rect,
-    strip: &mut Strip,
+    out: &mut Output<TEXTURED>,
 ) {
     for packet in cluster.triangles.start / 8..cluster.triangles.end.div_ceil(8) {
         let projected = Projected::new(simd, instance, packet, window);
         let present = (1 << (cluster.triangles.end - 8 * packet).min(8)) - 1;
         let (small, large) = (projected.small & present, projected.large & present);
         if small == 0 {
-            set_bits(large)
-                .for_each(|lane| fill::fill_large(simd, instance, 8 * packet + lane, shader, window, strip));
+            set_bits(large).for_each(|lane| fill::fill_large(simd, instance, 8 * packet + lane, window, out));
             continue;
         }
-        let (edges, [across, down]) =
-            (projected.edges(), [0, 1].map(|axis| projected.end[axis] - projected.first[axis]));
+        let (edges, across, down) =
+            (projected.edges(), projected.end[0] - projected.first[0], projected.end[1] - projected.first[1]);
         if large == 0 && across.max(down).simd_gt(TINY).to_bitmask() & small == 0 {
             let covered = fill::cover_tiny(simd, &edges, [across, down], small);
             if covered != [0; 2] {
-                let surfaces = Surfaces::new(simd, instance, packet, &projected, H::IS_TEXTURED);
-                fill::fill_tiny::<S, H>(&projected, &surfaces, covered, brush, strip);
+                let surfaces = Surfaces::new(simd, instance, packet, &projected, TEXTURED);
+                fill::fill_tiny(simd, &projected, &surfaces, covered, out);
             }
             continue;
         }
         // Lanes keep their order, because of two triangles at one depth the first wins.
-        let surfaces = Surfaces::new(simd, instance, packet, &projected, H::IS_TEXTURED);
+        let surfaces = Surfaces::new(simd, instance, packet, &projected, TEXTURED);
         for lane in set_bits(small | large) {
             if small >> lane & 1 == 1 {
-                fill::fill_small(simd, &projected, &edges, &surfaces.of(lane % 8), lane % 8, shader, strip);
+                fill::fill_small(simd, &projected, &edges, &surfaces.of(lane % 8), lane % 8, out);
             } else {
-                fill::fill_large(simd, instance, 8 * packet + lane, shader, window, strip);
+                fill::fill_large(simd, instance, 8 * packet + lane, window, out);
             }
         }
     }
+    out.flush(simd);
 }
 
 /// For each of three edges: across, down, and its value at the triangle's first pixel.

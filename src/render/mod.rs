@@ -10,6 +10,8 @@
 mod crew;
 mod cull;
 mod strip;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use std::sync::Mutex;
 

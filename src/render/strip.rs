@@ -28,7 +28,7 @@ impl Job<'_> {
     /// Each strip walks the map and the props by itself, so wide ones repeat less
     /// work. Narrow ones fit the cache, and share out evenly among threads.
     pub fn strip_width(&self, threads: usize) -> usize {
-        const PIXELS: usize = 200_000;
+        const PIXELS: usize = 270_000;
         let View { width, height, .. } = *self.view;
         let for_threads = if threads > 1 { (width / 160).clamp(3 * threads, 6 * threads) } else { 1 };
         let strips = if self.culling { (width * height).div_ceil(PIXELS).max(for_threads) } else { threads };
@@ -36,11 +36,17 @@ impl Job<'_> {
     }
 }
 
+#[derive(Default)]
+struct PropScratch {
+    queue: mesh::Queue,
+    tile: voxel::Tile,
+}
+
 /// One thread's working memory.
 #[derive(Default)]
 pub struct Worker {
     painter: sector::Painter,
-    tile: voxel::Tile,
+    scratch: PropScratch,
     /// The candidates that may show in the strip.
     props: Vec<usize>,
     indices: Vec<u8>,
@@ -93,7 +99,7 @@ impl Worker {
         let frustum = job.culling.then(|| Frustum::new(job.view, strip.columns.clone()));
         for &index in &self.props {
             self.triangles +=
-                draw_prop(job, &job.in_view.props[index], frustum.as_ref(), &mut self.tile, strip);
+                draw_prop(job, &job.in_view.props[index], frustum.as_ref(), &mut self.scratch, strip);
         }
         drawn
     }
@@ -128,7 +134,7 @@ fn draw_prop(
     job: &Job,
     candidate: &Candidate,
     frustum: Option<&Frustum>,
-    tile: &mut voxel::Tile,
+    scratch: &mut PropScratch,
     strip: &mut Strip,
 ) -> usize {
     let footprint = within(&candidate.footprint, strip);
@@ -162,7 +168,7 @@ fn draw_prop(
                 shading: prop.shading,
                 highlight: prop.highlight.min(1.0),
             };
-            mesh::draw_mesh(job.twin, &instance, frustum, &window, strip)
+            mesh::draw_mesh(job.twin, &instance, frustum, &window, &mut scratch.queue, strip)
         }
         Shape::Voxels(frames) => {
             let frame = prop.frame % frames.len();
@@ -173,7 +179,7 @@ fn draw_prop(
                 view,
                 lighting,
             );
-            voxel::draw_voxels(job.twin, &instance, &window, footprint.nearness, tile, strip);
+            voxel::draw_voxels(job.twin, &instance, &window, footprint.nearness, &mut scratch.tile, strip);
             0
         }
     }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use fearless_simd::{dispatch, prelude::*, u8x32, u16x16, u32x8};
 use fearless_simd_macros::simd;
 
-use crate::frame::Twin;
+use crate::frame::{Strip, Twin};
 use crate::palette::{Texture, lookup};
 
 #[derive(Clone, Copy)]
@@ -83,20 +83,68 @@ impl Brush {
         rows: Range<usize>,
         column: Column,
     ) {
+        match twin {
+            Twin::Plain => draw_plain::<MASKED>(&mut pixels[rows], column),
+            Twin::Tuned(level) => {
+                dispatch!(level, simd => self.draw_tuned::<_, MASKED>(simd, pixels, rows, column))
+            }
+        }
+    }
+
+    /// Draws solid columns, each at its own `x` and rows.
+    pub fn draw_all<'a>(
+        &mut self,
+        twin: Twin,
+        strip: &mut Strip,
+        columns: impl Iterator<Item = (usize, Range<usize>, Column<'a>)>,
+    ) {
+        match twin {
+            Twin::Plain => {
+                columns.for_each(|(x, rows, column)| draw_plain::<false>(&mut strip.pixels(x)[rows], column))
+            }
+            Twin::Tuned(level) => dispatch!(level, simd => self.draw_columns(simd, strip, columns)),
+        }
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn draw_columns<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        strip: &mut Strip,
+        columns: impl Iterator<Item = (usize, Range<usize>, Column<'a>)>,
+    ) {
+        for (x, rows, column) in columns {
+            self.draw_tuned::<S, false>(simd, strip.pixels(x), rows, column);
+        }
+    }
+
+    #[inline(always)]
+    fn draw_tuned<S: Simd, const MASKED: bool>(
+        &mut self,
+        simd: S,
+        pixels: &mut [u8],
+        rows: Range<usize>,
+        column: Column,
+    ) {
         /// Past these, a shuffle serves too few pixels to pay for its set-up.
-        const LEAST_ROWS: usize = 16;
+        const LEAST_ROWS: usize = 20;
         const MOST_STEP: u32 = 2 << 16;
-        let Twin::Tuned(level) = twin else { return draw_plain::<MASKED>(&mut pixels[rows], column) };
+        let (height, count) = (column.texture.height, rows.len());
         let pays = || {
-            let lighting = column.texture.height * (column.texture.colours + 32) / 512;
-            lighting <= rows.len() || column.step < 1 << 15 || self.source == source_of(&column)
+            height * (column.texture.colours + 32) / 320 <= count
+                || column.step < 1 << 15
+                || self.source == source_of(&column)
         };
-        if rows.len() >= LEAST_ROWS && column.step < MOST_STEP && pays() {
-            dispatch!(level, simd => self.draw_by_shuffles::<_, MASKED>(simd, pixels, rows, column));
+        if count >= LEAST_ROWS && column.step < MOST_STEP && pays() {
+            self.draw_by_shuffles::<S, MASKED>(simd, pixels, rows, column);
         } else if MASKED {
             draw_selecting(&mut pixels[rows], column);
-        } else if column.texture.height.is_power_of_two() {
-            draw_masking(&mut pixels[rows], column);
+        } else if height.is_power_of_two() {
+            draw_by_fours(pixels, rows, column, height - 1);
+        } else if (column.position as usize + column.step as usize * count.next_multiple_of(4)) >> 16 < height
+        {
+            draw_by_fours(pixels, rows, column, usize::MAX);
         } else {
             draw_plain::<false>(&mut pixels[rows], column);
         }
@@ -104,8 +152,7 @@ impl Brush {
 
     /// Neighbouring pixels take neighbouring texels, so one load of 32 texels
     /// and one byte shuffle make up to 32 pixels.
-    #[simd]
-    #[inline(never)]
+    #[inline(always)]
     fn draw_by_shuffles<S: Simd, const MASKED: bool>(
         &mut self,
         simd: S,
@@ -177,14 +224,23 @@ fn source_of(column: &Column) -> (usize, usize) {
     (column.light.as_ptr().addr(), column.u)
 }
 
-/// Where the height is a power of two, a mask does the wrapping and the bounds check.
+/// A `mask` does any wrapping. Most columns are short, so overrunning and mending beats a loop for the odd pixels.
 #[inline(always)]
-fn draw_masking(pixels: &mut [u8], Column { texture, u, light, mut position, step }: Column) {
-    let texels = &texture.column(u)[..texture.height];
-    for pixel in pixels {
-        *pixel = light[usize::from(texels[(position >> 16) as usize & (texels.len() - 1)])];
-        position = position.wrapping_add(step);
+fn draw_by_fours(
+    pixels: &mut [u8],
+    rows: Range<usize>,
+    Column { texture, u, light, mut position, step }: Column,
+    mask: usize,
+) {
+    let (texels, pixels) = (&texture.column(u)[..texture.height], &mut pixels[rows.start..rows.end + 4]);
+    let beyond: [u8; 4] = pixels[rows.len()..].as_chunks().0[0];
+    for four in &mut pixels.as_chunks_mut::<4>().0[..rows.len().div_ceil(4)] {
+        for pixel in four {
+            *pixel = light[usize::from(texels[(position >> 16) as usize & mask])];
+            position = position.wrapping_add(step);
+        }
     }
+    pixels[rows.len()..].as_chunks_mut().0[0] = beyond;
 }
 
 /// Holes come at random, so a branch on them would often be guessed wrong.

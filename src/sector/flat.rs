@@ -23,11 +23,15 @@ use crate::math::Point;
 use crate::palette::{GLOW, Lamps, LightTable, SHADES, Texture, gloom};
 
 /// A row of one plane, from `start` up to `end`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Run {
     y: u16,
     start: u16,
     end: u16,
+    /// These are filled in by [`Mapping::aim`].
+    shade: u16,
+    position: [u32; 2],
+    step: [u32; 2],
 }
 
 #[derive(Default)]
@@ -46,7 +50,9 @@ impl Spans {
         self.began.resize(strip.height, 0);
         self.sheet.fit(strip);
         let lamps = stage.lamps(strip);
-        windows.flats.sort_unstable_by_key(|(plane, piece)| (*plane, piece.columns.start));
+        windows
+            .flats
+            .sort_unstable_by_key(|(plane, piece)| plane.to_key() << 16 | piece.columns.start as u128);
         for pieces in windows.flats.chunk_by(|a, b| a.0 == b.0) {
             // Pieces of one plane that stand side by side share their runs.
             self.runs.clear();
@@ -61,6 +67,8 @@ impl Spans {
                 self.sweep(end, before, 0..0);
             }
             let mapping = Mapping::new(stage, pieces[0].0, lamps);
+            // Aiming them all first lets their divisions overlap.
+            self.runs.iter_mut().for_each(|run| mapping.aim(run));
             let spans = self.runs.iter().map(|&run| mapping.span(run));
             match stage.twin {
                 Twin::Plain => spans.for_each(|span| span::draw_plain(strip, span)),
@@ -105,7 +113,7 @@ impl Spans {
             |a: &Range<usize>, b: &Range<usize>| [a.start..a.end.min(b.start), a.start.max(b.end)..a.end];
         for rows in only_in(&before, &now) {
             for y in rows {
-                self.runs.push(Run { y: y as u16, start: self.began[y], end: x as u16 });
+                self.runs.push(Run { y: y as u16, start: self.began[y], end: x as u16, ..Run::default() });
             }
         }
         for rows in only_in(&now, &before) {
@@ -171,13 +179,18 @@ impl<'a> Mapping<'a> {
     }
 
     #[inline(always)]
-    fn span(&self, Run { y, start, end }: Run) -> Span<'a> {
-        let (depth, shade) = self.row(y);
+    fn aim(&self, run: &mut Run) {
+        let (depth, shade) = self.row(run.y);
         let parts = |place: DVec2| place.to_array().map(wrapped_parts);
         let (first, step) = (parts(self.eye + self.first_ray * depth), parts(self.ray_step * depth));
         // Stepping from column 0 keeps a pixel the same wherever its run happens to start.
-        let position = [0, 1].map(|axis| first[axis].wrapping_add(step[axis].wrapping_mul(start.into())));
-        let light = if self.lit.is_some() { &BARE } else { &self.table[shade] };
+        run.position = [0, 1].map(|axis| first[axis].wrapping_add(step[axis].wrapping_mul(run.start.into())));
+        (run.step, run.shade) = (step, shade as u16);
+    }
+
+    #[inline(always)]
+    fn span(&self, Run { y, start, end, shade, position, step }: Run) -> Span<'a> {
+        let light = if self.lit.is_some() { &BARE } else { &self.table[usize::from(shade) % SHADES] };
         Span { y: y.into(), columns: start.into()..end.into(), texture: self.texture, light, position, step }
     }
 }

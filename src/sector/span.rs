@@ -92,14 +92,26 @@ fn draw_tuned<S: Simd>(
     pixels: &mut [u8],
     &Span { ref columns, texture, light, position, step, .. }: &Span,
 ) {
-    /// Past this many colours, shuffles are slower than single look-ups.
-    const FEW_COLOURS: usize = 112;
+    /// Past these, shuffles are slower than single look-ups.
+    const FEW_COLOURS: usize = 48;
+    const LEAST_PIXELS: usize = 80;
     let (width, height, lanes) =
         (texture.width as u32, texture.height as u32, u32x8::from_fn(simd, |lane| lane as u32));
     let (mut u, mut v) = (lanes * step[0] + position[0], lanes * step[1] + position[1]);
     let (eight, texels) = (step.map(|step| step.wrapping_mul(8)), lookup::Table::new(simd, &texture.texels));
     let eights = &mut pixels.as_chunks_mut::<8>().0[..columns.len().div_ceil(8)];
-    if (width, height) == (64, 64) && texture.colours <= FEW_COLOURS {
+    if (width, height) != (64, 64) {
+        for pixels in eights {
+            let addresses = (((u >> 16) * width) >> 16) * height + (((v >> 16) * height) >> 16);
+            texels.each(addresses, |lane, texel| pixels[lane] = light[usize::from(texel)]);
+            (u, v) = (u + eight[0], v + eight[1]);
+        }
+    } else if columns.len() < LEAST_PIXELS || texture.colours > FEW_COLOURS {
+        for pixels in eights {
+            texels.each((u >> 26) << 6 | v >> 26, |lane, texel| pixels[lane] = light[usize::from(texel)]);
+            (u, v) = (u + eight[0], v + eight[1]);
+        }
+    } else {
         for pixels in eights {
             texels.each((u >> 26) << 6 | v >> 26, |lane, texel| pixels[lane] = texel);
             (u, v) = (u + eight[0], v + eight[1]);
@@ -107,12 +119,6 @@ fn draw_tuned<S: Simd>(
         for pixels in &mut pixels.as_chunks_mut::<32>().0[..columns.len().div_ceil(32)] {
             lookup::shuffle(simd, light, texture.colours, u8x32::load_array(simd, *pixels))
                 .store_array(pixels);
-        }
-    } else {
-        for pixels in eights {
-            let addresses = (((u >> 16) * width) >> 16) * height + (((v >> 16) * height) >> 16);
-            texels.each(addresses, |lane, texel| pixels[lane] = light[usize::from(texel)]);
-            (u, v) = (u + eight[0], v + eight[1]);
         }
     }
 }

@@ -125,28 +125,38 @@ pub fn wrapped(value: i64, size: i64) -> i64 {
 pub fn draw_walls(stage: &Stage, windows: &Windows, brush: &mut Brush, strip: &mut Strip) {
     let lamps = stage.lamps(strip);
     for wall in &windows.walls {
-        let mut columns = windows.rows(&wall.piece).filter(|(_, rows)| !rows.is_empty()).peekable();
-        if columns.peek().is_none() {
+        let columns = windows.rows(&wall.piece).filter(|(_, rows)| rows.start < rows.end);
+        if windows.is_empty(&wall.piece) {
             continue;
         }
         let crossing = &windows.crossings[wall.crossing];
         let (hanging, limits) = Hanging::on_wall(stage, crossing.wall, wall.part, wall.texture);
         let slide = stage.map.side(crossing.wall).map_or(0.0, |side| side.offset.x.to_num());
         let lit = (!lamps.is_empty()).then(|| lamps_on(stage, lamps, crossing.wall, hanging.table)).flatten();
+        let view = stage.view;
+        let set_up = |x: usize, rows: &Range<usize>| {
+            let nearness = crossing.upright.nearness_at(view, x);
+            let (depth, shade) = (nearness.recip(), hanging.shade(nearness));
+            let u = hanging.column_at(crossing.upright.along_at(view, x, depth) + slide);
+            (hanging.column(u, shade, depth, rows, &limits), Rows::Upright([depth, shade as f32]))
+        };
+        let Some(lit) = lit else {
+            brush.draw_all(
+                stage.twin,
+                strip,
+                columns.map(
+                    #[inline(always)]
+                    |(x, rows)| (x, rows.clone(), set_up(x, &rows).0),
+                ),
+            );
+            continue;
+        };
+        // The brush knows a texture by its light row, and all share the bare one.
+        brush.forget();
         for (x, rows) in columns {
-            let nearness = crossing.upright.nearness_at(stage.view, x);
-            let depth = nearness.recip();
-            let u = hanging.column_at(crossing.upright.along_at(stage.view, x, depth) + slide);
-            let shade = hanging.shade(nearness);
-            let mut column = hanging.column(u, shade, depth, &rows, &limits);
-            if lit.is_some() {
-                column.light = &BARE;
-                brush.forget();
-            }
-            brush.draw::<false>(stage.twin, strip.pixels(x), rows.clone(), column);
-            if let Some(lit) = &lit {
-                lit.light(stage, strip, x, rows, Rows::Upright([depth, shade as f32]));
-            }
+            let (column, by_row) = set_up(x, &rows);
+            brush.draw::<false>(stage.twin, strip.pixels(x), rows.clone(), Column { light: &BARE, ..column });
+            lit.light(stage, strip, x, rows, by_row);
         }
     }
 }

@@ -56,11 +56,21 @@ pub struct WallPiece {
 }
 
 /// All that makes one floor or ceiling look unlike another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Plane {
     pub height: Fixed,
     pub texture: TextureId,
     pub light: u8,
+}
+
+impl Plane {
+    /// One number to sort by.
+    #[inline(always)]
+    pub fn to_key(self) -> u128 {
+        u128::from(self.texture) << 40
+            | u128::from(self.height.to_bits() as u32) << 8
+            | u128::from(self.light)
+    }
 }
 
 /// Some columns' passage through one wall.
@@ -188,7 +198,7 @@ impl Windows {
 
     fn add_plane(&mut self, surface: Option<Surface>, height: Fixed, sector: &Sector, piece: Piece) {
         match surface {
-            _ if self.ends(piece.top, &piece) == self.ends(piece.bottom, &piece) => {}
+            _ if self.is_empty(&piece) => {}
             Some(Surface::Flat(texture)) => {
                 self.flats.push((Plane { height, texture, light: sector.light / 16 * 16 }, piece))
             }
@@ -242,6 +252,14 @@ impl Windows {
     #[inline(always)]
     fn ends(&self, edge: Edge, piece: &Piece) -> &[u16] {
         &self.edges[edge..].as_flattened()[..piece.columns.len()]
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self, piece: &Piece) -> bool {
+        self.ends(piece.top, piece)
+            .iter()
+            .zip(self.ends(piece.bottom, piece))
+            .all(|(top, bottom)| top == bottom)
     }
 
     /// Each column of a piece with its rows, which may be none.

@@ -19,7 +19,7 @@ use super::octree::{Cube, Kind, Slot};
 use super::ray::{LEAST_DIRECTION, nearest_octant};
 use crate::frame::Strip;
 use crate::math::{LANES, Vec3x8, set_bits};
-use crate::palette::{dithered_x8, light_x8};
+use crate::palette::{dithered_x8, lookup};
 use crate::view::Rect;
 
 /// A tile's side in pixels, so that a column's open rays are one word.
@@ -418,28 +418,25 @@ impl<S: Simd> Walk<'_, S> {
         }
     }
 
-    /// Lights the tile's hits and writes those that are nearest.
+    /// Lights the tile's hits and writes those that are nearest. Two short loops overlap better than one long one.
     #[inline(always)]
     fn shade(&mut self, simd: S, columns: Range<usize>, strip: &mut Strip) {
         let Instance { lighting, table, .. } = self.instance;
         for (column, x) in columns.enumerate() {
-            let mut hit = self.opened[column] & !self.open[column];
-            while hit != 0 {
-                let row = hit.trailing_zeros() as usize & 56;
-                let (bundle, mut block) =
-                    (&self.bundles[column][row / 8], strip.block(x, (self.top + row) / 8));
-                let depth = f32x8::from_slice(simd, &bundle.distance).max(LEAST_DEPTH);
+            let (hit, first) = (self.opened[column] & !self.open[column], strip.number_of(x, self.top / 8));
+            let blocks = hit.trailing_zeros() as usize / 8..8 - hit.leading_zeros() as usize / 8;
+            for block in blocks.clone() {
+                let bundle = &self.bundles[column][block];
+                let (face, depth) =
+                    (Face::new(simd, bundle), f32x8::from_slice(simd, &bundle.distance).max(LEAST_DEPTH));
+                // A ray that hit nothing gets a nearness of 0, and so fails the depth test.
                 let nearness = depth.recip();
-                let chosen = mask32x8::from_bitmask(simd, hit >> row & 255) & block.is_behind(nearness);
-                hit &= !(255 << row);
-
-                let face = Face::new(simd, bundle);
                 let shades = if let Some(shades) = &self.instance.steady_shades {
                     face.pick(shades)
                 } else {
                     let mut lamplight = f32x8::splat(simd, 0.0);
                     if !lighting.lamps.is_empty() {
-                        let place = (self.directions(simd, column, row / 8) * depth)
+                        let place = (self.directions(simd, column, block) * depth)
                             .transformed(&self.instance.to_world);
                         let [x, y, z] = &self.instance.normals;
                         lamplight = lighting.lamps.light_x8(
@@ -450,10 +447,18 @@ impl<S: Simd> Walk<'_, S> {
                     }
                     lighting.shade_x8(face.pick(&self.instance.daylight), lamplight, nearness)
                 };
-                let shades = dithered_x8(shades, x);
+                let bundle = &mut self.bundles[column][block];
+                nearness.store_slice(&mut bundle.distance);
+                (dithered_x8(shades, x) << 8 | i32x8::from_slice(simd, &bundle.found) & 255)
+                    .store_slice(&mut bundle.found);
+            }
+            let table = lookup::Table::new(simd, table.as_flattened());
+            for block in blocks {
+                let (bundle, mut block) = (&self.bundles[column][block], strip.block_at(first + block));
+                let nearness = f32x8::from_slice(simd, &bundle.distance);
                 block.write(
-                    chosen,
-                    light_x8(table, shades, i32x8::from_slice(simd, &bundle.found) & 255),
+                    block.is_behind(nearness),
+                    table.bytes(i32x8::from_slice(simd, &bundle.found).bitcast()),
                     nearness,
                 );
             }

@@ -1,0 +1,64 @@
+//! Whole frames: whichever way one is drawn, it is the same.
+
+use crate::frame::Twin;
+use crate::{Camera, Frame, Kernels, Light, Renderer, Scene};
+
+/// The plain path with nothing culled, against the tuned one at two vector widths and on several threads.
+pub fn assert_twins_agree(scene: &Scene, camera: &Camera) {
+    let draw = |renderer: &mut Renderer, mut frame: Frame| {
+        renderer.render(scene, camera, &mut frame);
+        frame
+    };
+    let depths = |frame: &Frame| {
+        Vec::from_iter(
+            (0..frame.pixels().len()).map(|at| frame.depth(at % frame.width(), at / frame.width())),
+        )
+    };
+    let (blank, mut renderer) = (Frame::new(203, 121).unwrap(), Renderer::new());
+    renderer.set_threads(1);
+    renderer.set_kernels(Kernels::Plain);
+    renderer.set_culling(false);
+    let expected = draw(&mut renderer, blank.clone().with_depth());
+    assert!(
+        expected.pixels().iter().any(|&pixel| pixel != expected.pixels()[0])
+            || expected.depth(0, 0) < Some(1e9),
+        "nothing shows from {camera:?}"
+    );
+    renderer.set_culling(true);
+    for (twin, threads) in Twin::all_tuned().into_iter().zip([1, 3]) {
+        renderer.twin = twin;
+        renderer.set_threads(threads);
+        let wrong = draw(&mut renderer, blank.clone())
+            .pixels()
+            .iter()
+            .zip(expected.pixels())
+            .filter(|(a, b)| a != b)
+            .count();
+        assert_eq!(wrong, 0, "pixels that differ with {twin:?} from {camera:?}");
+        assert!(
+            depths(&draw(&mut renderer, blank.clone().with_depth())) == depths(&expected),
+            "depth differs with {twin:?} from {camera:?}"
+        );
+    }
+}
+
+#[test]
+fn twins_agree_all_over_the_built_in_scene_and_outside_it() {
+    let (mut random, mut scene) = (fastrand::Rng::with_seed(9), crate::load::built_in());
+    scene.add_light(Light::new([-150.0, 330.0, 60.0], 300.0));
+    let places = [
+        [0.0, -200.0, 41.0],
+        [-100.0, 200.0, 41.0],
+        [0.0, 900.0, 89.0],
+        [700.0, 0.0, 43.0],
+        [-760.0, 0.0, -39.0],
+        [448.0, 48.0, 8.0],
+        [0.0, 0.0, 400.0],
+    ];
+    for place in places.into_iter().flat_map(|place| [place; 4]) {
+        assert_twins_agree(
+            &scene,
+            &Camera { pitch: random.f32() * 50.0 - 40.0, ..Camera::new(place, random.f32() * 360.0) },
+        );
+    }
+}

@@ -1,0 +1,97 @@
+//! The `finesine` command.
+
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+use crate::support::{Folder, assert_mentions};
+
+/// Runs it in a folder, with no display.
+fn finesine(folder: &Folder, arguments: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_finesine"));
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"] {
+        command.env_remove(name);
+    }
+    command.current_dir(&folder.0).args(arguments.split(' ')).output().unwrap()
+}
+
+fn report(folder: &Folder, arguments: &str) -> Value {
+    serde_json::from_slice(&finesine(folder, arguments).stdout).unwrap()
+}
+
+#[test]
+fn bench_times_the_frame_that_render_writes() {
+    let folder = Folder::new();
+    folder.write("path.txt", "0 -200 41 90 0\n-150 -300 41 60 5\n");
+    let bench = report(&folder, "bench --path path.txt --passes 2 --size 97x61 --json");
+    assert!(
+        finesine(
+            &folder,
+            "render --pose -150,-300,41,60,5 --size 97x61 --kernels plain -o a.png --depth a.pfm"
+        )
+        .status
+        .success()
+    );
+    let picture = image::open(folder.path("a.png")).unwrap().into_rgb8();
+    assert_eq!(bench["crc32"], format!("{:08x}", crc32fast::hash(&picture)));
+    assert!(
+        bench["best_ms"].as_f64().unwrap() > 0.0 && bench["best_ms"].as_f64() <= bench["mean_ms"].as_f64()
+    );
+
+    let depth = std::fs::read(folder.path("a.pfm")).unwrap();
+    let depths: Vec<f32> = depth
+        .strip_prefix(b"Pf\n97 61\n-1.0\n")
+        .unwrap()
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&bytes| f32::from_le_bytes(bytes))
+        .collect();
+    assert!(
+        depths.len() == 97 * 61 && depths[48] < 100.0 && depths[60 * 97 + 48].is_infinite(),
+        "the floor comes first and the sky last"
+    );
+}
+
+#[test]
+fn info_describes_each_kind_of_input() {
+    let folder = Folder::new();
+    folder.write("a.obj", "v 0 0 0\nv 4 0 0\nv 0 3 -1\nf 1 2 3");
+    finesine::save::vox(&finesine::Volume::from_fn([2, 3, 4], |_| 1).unwrap(), folder.path("a.vox")).unwrap();
+    let (mesh, voxels) =
+        (report(&folder, "info a.obj --json"), report(&folder, "info a.vox --grid 3,10 --json"));
+    assert_eq!((&mesh["triangles"], &mesh["bounds"]), (&1.into(), &[0.0, 0.0, 0.0, 4.0, 1.0, 3.0].into()));
+    assert_eq!(
+        (&voxels["voxels"], &voxels["size"], &voxels["props"]),
+        (&24.into(), &[2, 3, 4].into(), &27.into())
+    );
+    assert!(report(&folder, "info --prop a.obj@-1,2,3,45,2 --json")["sectors"].as_u64() > Some(10));
+}
+
+#[test]
+fn bad_input_exits_with_1_and_bad_usage_with_2() {
+    let folder = Folder::new();
+    for (arguments, code, named) in [
+        ("info gone.obj", 1, "gone.obj"),
+        ("info a.txt", 1, "unknown kind"),
+        ("info a.obj b.obj", 1, "as a prop"),
+        ("render -o gone/a.png", 1, "gone/a.png"),
+        ("render -o a.txt", 1, "expected .png"),
+        ("render -o a.png --size 0x9", 2, "--size"),
+        ("render -o a.png --pose 1,2,nan,4", 2, "--pose"),
+        ("render -o a.png --fov 180", 2, "--fov"),
+        ("info --grid 2,1", 2, "--grid"),
+    ] {
+        let output = finesine(&folder, arguments);
+        assert_eq!(output.status.code(), Some(code), "{arguments}");
+        assert_mentions(&String::from_utf8_lossy(&output.stderr), &[named]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_it_suggests_render() {
+    let output = finesine(&Folder::new(), "view");
+    assert_eq!(output.status.code(), Some(1));
+    assert_mentions(&String::from_utf8_lossy(&output.stderr), &["finesine render"]);
+}

@@ -1,0 +1,16 @@
+//! Tests of the public API and the command line. They are one program, so that they link once.
+//!
+//! Those marked `ignore` need Debian's `freedoom`, `xvfb` and `xdotool`: run them with `cargo test -- --ignored`.
+
+mod command_line;
+mod drawing;
+mod freedoom;
+mod obj_files;
+mod support;
+mod text_scenes;
+mod voxel_files;
+mod wad_builder;
+mod wad_files;
+mod walking;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;

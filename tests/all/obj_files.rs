@@ -1,0 +1,184 @@
+//! OBJ and MTL files as people save them, judged by the picture.
+
+use finesine::{Camera, Frame, Scene, load};
+
+use crate::support::{Folder, assert_mentions, colour_at, draw, load_text, survives_mutation};
+
+/// A square of side 2 around the origin, facing the file's +z.
+const CORNERS: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n";
+const FACE: &str = "f 1/1 2/2 3/3 4/4\n";
+const QUADRANTS: [u32; 4] = [0xff_00_00, 0x00_ff_00, 0x00_00_ff, 0xff_ff_ff];
+
+/// From the front, at 40 pixels a unit, against black.
+fn front_view(mut scene: Scene, ambient: f32) -> Frame {
+    scene.set_background([0; 3]);
+    scene.set_ambient(ambient);
+    scene.set_sun([0.0, -1.0, 0.0]);
+    draw(&scene, &Camera::new([0.0, -2.0, 0.0], 90.0))
+}
+
+fn quadrants(scene: Scene) -> [u32; 4] {
+    let frame = front_view(scene, 1.0);
+    [(60, 30), (100, 30), (60, 70), (100, 70)].map(|(x, y)| colour_at(&frame, x, y))
+}
+
+/// The cosine between a point's normal and the way to the eye, for a face of the default grey.
+fn facing(frame: &Frame, x: usize, y: usize) -> f32 {
+    (0..16).map(|at| (colour_at(frame, x + at % 4, y + at / 4) & 255) as f32).sum::<f32>() / 16.0 / 204.0
+}
+
+fn with_material(obj_head: &str, mtl: &str) -> Scene {
+    let folder = Folder::new();
+    folder.write("Paint Box.mtl", mtl);
+    folder.write_quadrants("Maps/old wall.png");
+    image::GrayImage::from_fn(2, 1, |x, _| [255 * x as u8].into()).save(folder.path("mask.png")).unwrap();
+    load::scene(folder.write("a.obj", format!("{obj_head}\n{CORNERS}{FACE}"))).unwrap()
+}
+
+#[test]
+fn every_way_of_saving_the_text_gives_the_same_mesh() {
+    let plain = "v 0 0 0\nv 1.5 0 0\nv 1.5 2 0\nv 0 2 0\nf 1 2 3 4\n";
+    let utf16: Vec<u8> = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{feff}{plain}"),
+        plain.replace('\n', "\r"),
+        plain.replace('\n', " # a note\r\n").replace(' ', "\t"),
+        plain.replace('.', ","),
+        plain.replace("f 1 2", "f 1 \\\n 2"),
+        plain.replace("1 2 3 4", "-4 -3 -2 -1\nl 1 2 3\np 1\nf 1 2"),
+        plain.replace("1 2 3 4", "1/1/1 2/2/2 3/3/3 4/4/4"),
+        format!("f 1 2 3 4\n{}", plain.replace("f 1 2 3 4", "")),
+    ];
+    for bytes in
+        texts.map(String::into_bytes).into_iter().chain([utf16, [b"# caf\xe9\n", plain.as_bytes()].concat()])
+    {
+        let scene = load_text("a.obj", &bytes).unwrap();
+        let model = scene.model(scene.prop(scene.props().next().unwrap()).model);
+        assert_eq!(
+            (model.triangles(), model.area(), scene.bounds()),
+            (2, 3.0, Some([[0.0; 3], [1.5, 0.0, 2.0]])),
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
+    }
+}
+
+#[test]
+fn a_concave_polygon_keeps_its_outline_and_its_front() {
+    let scene = load_text("l.obj", "v 1 0 0\nv 0 0 0\nv 0 1 0\nv -1 1 0\nv -1 -1 0\nv 1 -1 0\nf 1 2 3 4 5 6")
+        .unwrap();
+    assert_eq!(quadrants(scene), [0xcc_cc_cc, 0, 0xcc_cc_cc, 0xcc_cc_cc]);
+}
+
+#[test]
+fn normals_are_kept_where_given_and_worked_out_where_missing_or_broken() {
+    let text = format!("{CORNERS}vn 0.8 0 0.6\nvn nan 0 0\nvn 0 0 0\ns off\nf 1//1 2//1 3//1\nf 1//2 3//3 4");
+    let frame = front_view(load_text("a.obj", text).unwrap(), 0.0);
+    assert!((facing(&frame, 100, 70) - 0.6).abs() < 0.02 && (facing(&frame, 60, 30) - 1.0).abs() < 0.02);
+}
+
+#[test]
+fn a_ridge_is_sharp_unless_its_faces_share_a_smoothing_group() {
+    let ridge = "v -1 -1 -1\nv 0 -1 0\nv 1 -1 -1\nv -1 1 -1\nv 0 1 0\nv 1 1 -1\n";
+    for (first, second, at_the_ridge) in
+        [("", "", 0.97), ("s 1", "", 0.97), ("s off", "", 0.71), ("s 1", "s 2", 0.71)]
+    {
+        let frame = front_view(
+            load_text("a.obj", format!("{ridge}{first}\nf 1 2 5 4\n{second}\nf 2 3 6 5")).unwrap(),
+            0.0,
+        );
+        assert!(
+            (facing(&frame, 80, 48) - at_the_ridge).abs() < 0.05,
+            "`{first}` `{second}`: {}",
+            facing(&frame, 80, 48)
+        );
+    }
+}
+
+#[test]
+fn colours_come_from_kd_however_it_is_written() {
+    for (mtl, colour) in [
+        ("Kd 1 0 0", 0xff_00_00),
+        ("kd 0,2", 0x33_33_33),
+        ("Ns junk\nKd 0 1 0 # green\nmap_Kd", 0x00_ff_00),
+        ("Ka 1 0 0", 0xff_ff_ff),
+    ] {
+        let scene = with_material(
+            "usemtl Material #1\nmtllib paint box.MTL",
+            &format!("\u{feff}newmtl Material #1\n{mtl}\nnewmtl Material #2\nKd 0 0 1"),
+        );
+        assert_eq!(quadrants(scene), [colour; 4], "{mtl}");
+    }
+}
+
+#[test]
+fn a_picture_is_found_however_it_is_named() {
+    for map in [
+        "map_Kd Maps/old wall.png",
+        "MAP_KD maps\\OLD WALL.PNG",
+        "map_Kd -s 1 1 1 -clamp off -bm 2 \"C:\\Users\\x\\Maps\\old wall.png\"",
+    ] {
+        assert_eq!(
+            quadrants(with_material("mtllib Paint Box.mtl\nusemtl a", &format!("newmtl a\n{map}"))),
+            QUADRANTS,
+            "{map}"
+        );
+    }
+}
+
+#[test]
+fn a_picture_is_tinted_shifted_and_cut_out() {
+    let view =
+        |rest: &str| quadrants(with_material("mtllib Paint Box.mtl\nusemtl a", &format!("newmtl a\n{rest}")));
+    assert_eq!(view("Kd 1 0 1\nmap_Kd Maps/old wall.png"), [0xff_00_00, 0, 0x00_00_ff, 0xff_00_ff]);
+    assert_eq!(view("map_Kd -o 0.5 0 Maps/old wall.png"), [1, 0, 3, 2].map(|at| QUADRANTS[at]));
+    assert_eq!(view("map_Kd Maps/old wall.png\nmap_d mask.png"), [0, QUADRANTS[1], 0, QUADRANTS[3]]);
+}
+
+#[test]
+fn faces_with_and_without_vt_keep_their_own() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl a\nmap_Kd a.png");
+    folder.write_quadrants("a.png");
+    // A missing `vt` is (0, 0), the bottom left; so is a missing v.
+    for (first, colour) in [("f 1 2 3", QUADRANTS[2]), ("vt 0.75\nf 1/5 2/5 3/5", QUADRANTS[3])] {
+        let scene = load::scene(
+            folder.write("a.obj", format!("mtllib a.mtl\nusemtl a\n{CORNERS}{first}\nf 1/1 3/3 4/4")),
+        )
+        .unwrap();
+        let [top_left, _, _, bottom_right] = quadrants(scene);
+        assert_eq!([top_left, bottom_right], [QUADRANTS[0], colour], "{first}");
+    }
+}
+
+#[test]
+fn vertex_colours_blend_and_may_be_on_some_vertices_only() {
+    let text =
+        "v -1 -1 0 1 0 0\nv 1 -1 0 0 0 1 1\nv 1 1 0 0 0 1\nv -1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3\nf 4 5 6";
+    let frame = front_view(load_text("a.obj", text).unwrap(), 1.0);
+    let [_, red, green, blue] = colour_at(&frame, 80, 85).to_be_bytes();
+    assert!(red.abs_diff(127) < 16 && green < 8 && blue.abs_diff(127) < 16, "{red} {green} {blue}");
+    assert!((facing(&frame, 60, 30) - 1.0).abs() < 0.04);
+}
+
+#[test]
+fn what_is_missing_is_a_warning_and_what_is_wrong_is_an_error_with_its_line() {
+    assert_mentions(&with_material("mtllib gone.mtl\nusemtl a", "").warnings()[0], &["a.obj", "gone.mtl"]);
+    assert_mentions(
+        &with_material("mtllib Paint Box.mtl\nusemtl a", "newmtl a\nmap_Kd gone.png").warnings()[0],
+        &["Paint Box.mtl", "gone.png"],
+    );
+    assert_mentions(
+        &load_text("a.obj", format!("{CORNERS}f 1 2 9")).unwrap_err(),
+        &["a.obj", "line 9", "vertex `9`"],
+    );
+    assert_mentions(&load_text("a.obj", "\nv 0 inf 0").unwrap_err(), &["a.obj", "line 2", "`inf`"]);
+    assert_mentions(&load_text("a.obj", "<html>").unwrap_err(), &["a.obj", "no faces"]);
+}
+
+#[test]
+fn mutated_meshes_never_panic() {
+    let text =
+        format!("{CORNERS}v 0 0 1 1 0 0\nvn 0 0 1\ns 1\nf 1/1/1 2/2/1 5 3/3/1 4/4/1\ns off\nf -1 -2 -3\n");
+    survives_mutation("a.obj", text.as_bytes(), 1500, |path| load::scene(path));
+}

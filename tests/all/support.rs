@@ -1,0 +1,118 @@
+//! What several tests need.
+
+use std::path::PathBuf;
+
+use finesine::play::{Controls, Exit, Walker};
+use finesine::{Camera, Frame, Renderer, Scene, load};
+
+/// A folder that is removed with its files when the test ends.
+pub struct Folder(pub tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+        self.path(name)
+    }
+
+    /// Red and green above, blue and white below.
+    pub fn write_quadrants(&self, name: &str) {
+        let picture = image::RgbImage::from_fn(2, 2, |x, y| {
+            [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255; 3]][(2 * y + x) as usize].into()
+        });
+        picture.save_with_format(self.write(name, ""), image::ImageFormat::Png).unwrap();
+    }
+}
+
+pub fn load_text(name: &str, text: impl AsRef<[u8]>) -> Result<Scene, String> {
+    load::scene(Folder::new().write(name, text)).map_err(|error| error.to_string())
+}
+
+#[track_caller]
+pub fn assert_mentions(message: &str, parts: &[&str]) {
+    assert!(parts.iter().all(|part| message.contains(part)), "expected all of {parts:?} in: {message}");
+}
+
+pub fn draw_sized(scene: &Scene, camera: &Camera, width: usize, height: usize) -> Frame {
+    let (mut renderer, mut frame) = (Renderer::new(), Frame::new(width, height).unwrap().with_depth());
+    renderer.set_threads(1);
+    renderer.render(scene, camera, &mut frame);
+    frame
+}
+
+/// 160x100, so that at the default field of view the focal length is 80.
+pub fn draw(scene: &Scene, camera: &Camera) -> Frame {
+    draw_sized(scene, camera, 160, 100)
+}
+
+pub fn colour_at(frame: &Frame, x: usize, y: usize) -> u32 {
+    frame.pixels()[y * frame.width() + x]
+}
+
+pub fn brightness(frame: &Frame) -> f64 {
+    frame.to_rgb().iter().map(|&channel| f64::from(channel)).sum::<f64>() / (3 * frame.pixels().len()) as f64
+}
+
+/// A copy with a few bytes changed, cut off or repeated, often to the numbers that break readers.
+pub fn mutated(bytes: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    for _ in 0..random.usize(1..5) {
+        let at = random.usize(..bytes.len());
+        match random.u8(..12) {
+            0 => bytes.truncate(at + 1),
+            1 => bytes.extend_from_within(at..),
+            2..6 => bytes[at..]
+                .iter_mut()
+                .zip([i32::MAX, -1, 0, 0x7fff, 0x8000][random.usize(..5)].to_le_bytes())
+                .for_each(|(byte, new)| *byte = new),
+            6..9 => bytes[at] = b"0123456789-.e /\n"[random.usize(..16)],
+            _ => bytes[at] = random.u8(..),
+        }
+    }
+    bytes
+}
+
+/// Loads many mutations of a file and draws those that load. Some must load, and some be refused by name.
+pub fn survives_mutation(
+    name: &str,
+    bytes: &[u8],
+    count: u64,
+    load: impl Fn(&std::path::Path) -> Result<Scene, load::Error>,
+) {
+    let (folder, mut loaded) = (Folder::new(), 0);
+    for seed in 0..count {
+        match load(&folder.write(name, mutated(bytes, &mut fastrand::Rng::with_seed(seed)))) {
+            Ok(mut scene) => {
+                let mut walker = Walker::new(&scene, scene.start());
+                walk(&mut walker, &mut scene, 1.0, 0.2);
+                draw_sized(&scene, &walker.camera(), 48, 30);
+                loaded += 1;
+            }
+            Err(error) => {
+                assert_mentions(&error.to_string(), &[error.file().file_name().unwrap().to_str().unwrap()])
+            }
+        }
+    }
+    assert!((1..count).contains(&loaded), "{loaded} of {count} loaded");
+}
+
+/// Goes forward, or stands, at 50 frames a second.
+pub fn walk(walker: &mut Walker, scene: &mut Scene, forward: f32, seconds: f32) -> Option<Exit> {
+    let mut controls = Controls::default();
+    controls.forward = forward;
+    (0..(seconds * 50.0) as u32).fold(None, |exit, _| exit.or(walker.step(scene, &controls, 0.02)))
+}
+
+pub fn press(walker: &mut Walker, scene: &mut Scene) -> Option<Exit> {
+    let mut controls = Controls::default();
+    controls.press = true;
+    walker.step(scene, &controls, 0.0)
+}

@@ -1,0 +1,174 @@
+//! MagicaVoxel and KVX files.
+
+use finesine::{Model, Volume, load, save};
+
+use crate::support::{Folder, assert_mentions, survives_mutation};
+
+fn ints(numbers: &[i32]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+fn chunk(name: &str, parts: &[&[u8]]) -> Vec<u8> {
+    [name.as_bytes(), &ints(&[parts.concat().len() as i32, 0]), &parts.concat()].concat()
+}
+
+fn attributes(pairs: &[[&str; 2]]) -> Vec<u8> {
+    let texts = pairs
+        .iter()
+        .flatten()
+        .flat_map(|text| [ints(&[text.len() as i32]), text.as_bytes().to_vec()].concat());
+    ints(&[pairs.len() as i32]).into_iter().chain(texts).collect()
+}
+
+fn file(chunks: &[Vec<u8>]) -> Vec<u8> {
+    [b"VOX ", &ints(&[200])[..], b"MAIN", &ints(&[0, chunks.concat().len() as i32]), &chunks.concat()]
+        .concat()
+}
+
+/// Three cells along x, numbered from `first`.
+fn rod(first: u8) -> Vec<u8> {
+    [
+        chunk("SIZE", &[&ints(&[3, 1, 1])]),
+        chunk("XYZI", &[&ints(&[3]), &[0, 0, 0, first, 1, 0, 0, first + 1, 2, 0, 0, first + 2]]),
+    ]
+    .concat()
+}
+
+fn transform(id: i32, child: i32, layer: i32, key: &[[&str; 2]]) -> Vec<u8> {
+    chunk("nTRN", &[&ints(&[id, 0, child, -1, layer, 1]), &attributes(key)])
+}
+
+fn group(id: i32, children: &[i32]) -> Vec<u8> {
+    chunk("nGRP", &[&ints(&[id, 0, children.len() as i32]), &ints(children)])
+}
+
+/// One rod as it is, one mirrored 300 cells away, one turned upright, and one on a hidden layer.
+fn arrangement() -> Vec<u8> {
+    file(&[
+        rod(1),
+        chunk("MATL", &[b"unknown"]),
+        transform(0, 1, -1, &[]),
+        group(1, &[2, 3, 4, 5]),
+        transform(2, 9, 0, &[]),
+        transform(3, 9, 0, &[["_t", "300 0 0"], ["_r", "20"]]),
+        transform(4, 9, 0, &[["_t", "0 5 1"], ["_r", "6"]]),
+        transform(5, 9, 7, &[["_t", "0 99 0"]]),
+        chunk("nSHP", &[&ints(&[9, 0, 1, 0, 0])]),
+        chunk("LAYR", &[&ints(&[7]), &attributes(&[["_hidden", "1"]]), &ints(&[-1])]),
+    ])
+}
+
+/// A column of two voxels, numbers 0 and 5 from the top, beside an empty one.
+fn kvx() -> Vec<u8> {
+    let level = [&ints(&[1, 2, 4, 0, 0, 0, 14, 19])[..], &[0, 0, 5, 0, 5, 0], &[1, 2, 63, 0, 5]].concat();
+    [ints(&[level.len() as i32]), level, (0..768).map(|at| (63 - at / 3 % 64) as u8).collect()].concat()
+}
+
+fn read(name: &str, bytes: &[u8]) -> Result<Model, String> {
+    load::model(Folder::new().write(name, bytes)).map_err(|error| error.to_string())
+}
+
+fn solid_cells(volume: &Volume) -> Vec<([u32; 3], u8)> {
+    let mut cells = Vec::new();
+    volume.for_each(|cell, number| cells.push((cell, number)));
+    cells.sort_unstable();
+    cells
+}
+
+#[test]
+fn the_scene_graph_places_turns_mirrors_and_hides() {
+    let model = read("a.vox", &arrangement()).unwrap();
+    let (volume, along_x) = (model.volume().unwrap(), [([0, 0, 0], 1), ([1, 0, 0], 2), ([2, 0, 0], 3)]);
+    let (upright, mirrored) = (
+        [([1, 5, 0], 1), ([1, 5, 1], 2), ([1, 5, 2], 3)],
+        [([299, 0, 0], 3), ([300, 0, 0], 2), ([301, 0, 0], 1)],
+    );
+    let mut expected = [along_x, upright, mirrored].concat();
+    expected.sort_unstable();
+    assert_eq!(solid_cells(volume), expected);
+    assert_eq!(
+        [1, 2, 215, 216, 255].map(|number| volume.colour(number)),
+        [[255; 3], [255, 255, 204], [0, 0, 51], [238, 0, 0], [17; 3]]
+    );
+}
+
+#[test]
+fn models_with_no_graph_are_frames_that_a_prop_chooses_among() {
+    let mut scene = load::scene(Folder::new().write("a.vox", file(&[rod(1), rod(100)]))).unwrap();
+    let (id, first) = (scene.props().next().unwrap(), crate::support::draw(&scene, &scene.start()));
+    let mut prop = scene.prop(id);
+    assert_eq!(scene.model(prop.model).frames(), 2);
+    for (frame, is_first) in [(1, false), (2, true)] {
+        prop.frame = frame;
+        scene.set_prop(id, prop);
+        assert_eq!(crate::support::draw(&scene, &scene.start()).pixels() == first.pixels(), is_first);
+    }
+}
+
+#[test]
+fn a_kvx_stands_upright_and_keeps_colour_zero() {
+    let model = read("a.kvx", &kvx()).unwrap();
+    let volume = model.volume().unwrap();
+    assert_eq!(
+        (volume.size(), [0, 1].map(|z| volume.colour(volume.get([0, 0, z])))),
+        ([1, 1, 2], [[235; 3], [255; 3]])
+    );
+}
+
+#[test]
+fn a_saved_volume_loads_as_it_was_even_past_256_a_side() {
+    let folder = Folder::new();
+    for size in [[5, 4, 3], [301, 258, 3]] {
+        let mut volume = Volume::from_fn(size, |[x, y, z]| {
+            (1 + (x * 7 + y * 3 + z) % 255) as u8 * u8::from((x + y + z) % 3 != 1)
+        })
+        .unwrap();
+        volume.set_colour(255, [1, 2, 3]);
+        save::vox(&volume, folder.path("kept.vox")).unwrap();
+        let model = load::model(folder.path("kept.vox")).unwrap();
+        assert!(solid_cells(model.volume().unwrap()) == solid_cells(&volume), "{size:?}");
+        assert_eq!(model.volume().unwrap().colour(255), [1, 2, 3]);
+    }
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
+    let folder = Folder::new();
+    let old = folder.write("old.pfm", "precious");
+    // This one fails after its header is written, and every kind of file is written the same way.
+    let error = save::depth(&finesine::Frame::new(4, 4).unwrap(), &old).unwrap_err();
+    assert_mentions(&error.to_string(), &["old.pfm", "no depth"]);
+    assert_eq!(
+        (std::fs::read_to_string(old).unwrap().as_str(), folder.0.path().read_dir().unwrap().count()),
+        ("precious", 1)
+    );
+}
+
+#[test]
+fn cycles_and_absurd_sizes_are_refused() {
+    let refused = |chunks: &[Vec<u8>], cause| {
+        assert_mentions(&read("a.vox", &file(&[&[rod(1)], chunks].concat())).unwrap_err(), &["a.vox", cause])
+    };
+    let shape = chunk("nSHP", &[&ints(&[99, 0, 1, 0, 0])]);
+    refused(&[transform(0, 1, 0, &[]), group(1, &[0])], "contains itself");
+    refused(&[transform(0, 1, 0, &[])], "node 1 does not exist");
+    refused(&[transform(0, 99, 0, &[["_r", "5"]])], "no rotation");
+    refused(
+        &[group(0, &[1, 99]), transform(1, 99, 0, &[["_t", "2000000000 0 0"]]), shape.clone()],
+        "4,096 a side",
+    );
+    refused(
+        &(0..60)
+            .map(|id| group(id, &[if id == 59 { 99 } else { id + 1 }; 2]))
+            .chain([shape])
+            .collect::<Vec<_>>(),
+        "past the limit",
+    );
+    refused(&[chunk("XYZI", &[&ints(&[1]), &[3, 0, 0, 1]])], "outside the model's size");
+}
+
+#[test]
+fn mutated_voxel_files_never_panic() {
+    survives_mutation("a.vox", &arrangement(), 1500, |path| load::scene(path));
+    survives_mutation("a.kvx", &kvx(), 300, |path| load::scene(path));
+}

@@ -1,0 +1,184 @@
+//! WADs as they come, and Doom's rules for drawing them.
+
+use finesine::play::Walker;
+use finesine::{Camera, Prop, Scene, Volume, load};
+
+use crate::support::{Folder, assert_mentions, colour_at, draw, load_text, survives_mutation, walk};
+use crate::wad_builder::*;
+
+/// What the middle column shows from the start, top to bottom, each picture once.
+fn down_the_middle(scene: &Scene) -> Vec<u8> {
+    let frame = draw(scene, &scene.start());
+    let mut indices: Vec<u8> = (0..100).map(|y| colour_at(&frame, 80, y) as u8).collect();
+    indices.dedup();
+    indices
+}
+
+fn stepped() -> Corridor {
+    let mut map = Corridor::new(&[ROOM, ROOM, Room { floor: 16, ceiling: 96, ..ROOM }]);
+    map.things.push([200, 90, 180, 3004]);
+    map
+}
+
+#[test]
+fn a_column_shows_its_pieces_in_order() {
+    assert_eq!(down_the_middle(&stepped().scene()), [ROOF, STEP, ROOF, WALL, FLOOR, STEP, FLOOR]);
+}
+
+#[test]
+fn flats_bleed_through_missing_textures() {
+    let map = Corridor::new(&[ROOM, ROOM, Room { floor: 16, ceiling: 96, edge: "-", ..ROOM }]);
+    assert_eq!(down_the_middle(&map.scene()), [ROOF, WALL, FLOOR]);
+}
+
+#[test]
+fn there_is_no_wall_between_two_skies() {
+    let open = Room { flats: ["FLOOR", "F_SKY1"], ..ROOM };
+    let scene = Corridor::new(&[open, open, Room { ceiling: 64, ..open }]).scene();
+    assert_eq!(down_the_middle(&scene), [SKY, WALL, FLOOR]);
+    assert_eq!(draw(&scene, &scene.start()).depth(80, 0), Some(f32::INFINITY));
+}
+
+#[test]
+fn every_map_format_gives_the_same_picture() {
+    let (map, picture) = (stepped(), |scene: Scene| draw(&scene, &scene.start()).pixels().to_vec());
+    let mut untidy = map.binary(false, 0);
+    untidy.insert(3, ("NOTES", b"by an editor".to_vec()));
+    untidy.push(("NODES", Vec::new()));
+    untidy.insert(1, ("EXTRA", vec![1]));
+    let respelt = Corridor { wall: "wall\0OLD", ..stepped() }.binary(false, 0);
+    for (form, lumps) in [
+        ("Hexen", map.binary(true, 0)),
+        ("UDMF", map.udmf()),
+        ("many sides", map.binary(false, 40_000)),
+        ("untidy", untidy),
+        ("respelt", respelt),
+    ] {
+        let scene = over_base(&lumps).unwrap();
+        assert_eq!((scene.warnings(), scene.map_name()), (&[][..], Some("MAP01")), "{form}");
+        assert_eq!(picture(scene), picture(map.scene()), "{form}");
+    }
+}
+
+#[test]
+fn a_sprite_shows_the_side_that_faces_the_eye() {
+    for (degrees, side) in [(180, 0), (135, 1), (90, 2), (45, 3), (0, 4), (315, 3), (270, 2), (225, 1)] {
+        let mut map = Corridor::new(&[ROOM, ROOM]);
+        map.things.push([192, 64, degrees, 3004]);
+        assert_eq!(down_the_middle(&map.scene()), [ROOF, WALL, ZOMBIE + side, FLOOR], "facing {degrees}");
+    }
+}
+
+#[test]
+fn things_hang_and_are_hidden_by_ledges_and_props() {
+    let mut map = Corridor::new(&[ROOM, ROOM]);
+    map.things.push([224, 64, 0, 53]);
+    assert_eq!(down_the_middle(&map.scene()), [ROOF, 110, WALL, FLOOR]);
+
+    let mut map = Corridor::new(&[ROOM, Room { floor: 100, ..ROOM }, ROOM]);
+    map.things.push([320, 64, 180, 3004]);
+    assert!(!down_the_middle(&map.scene()).contains(&ZOMBIE));
+
+    map.rooms[1].floor = 0;
+    for (x, shows) in [(250.0, false), (360.0, true)] {
+        let mut scene = map.scene();
+        let block = scene.add_model(Volume::from_fn([8, 60, 70], |_| 1).unwrap().into());
+        scene.set_ambient(1.0);
+        scene.add_prop(Prop::new(block, [x, 64.0, 0.0]));
+        assert_eq!(down_the_middle(&scene).contains(&ZOMBIE), shows, "with a block at {x}");
+    }
+}
+
+#[test]
+fn a_patch_wad_adds_tall_textures_and_flats_between_mixed_markers() {
+    let mut lumps = Corridor {
+        wall: "TALL",
+        ..Corridor::new(&[Room { ceiling: 400, flats: ["MINE", "ROOF"], ..ROOM }; 7])
+    }
+    .binary(false, 0);
+    lumps.extend(textures("TEXTURE2", &[("TALL", 3, 400)]));
+    // The third post's top does not go down, so it counts from the second's.
+    lumps.extend([
+        ("TALL", patch(3, 400, &[[0, 200, 81], [200, 100, 82], [100, 100, 83]])),
+        ("FF_START", vec![]),
+        ("MINE", vec![84; 4096]),
+        ("F_END", vec![]),
+    ]);
+    assert_eq!(down_the_middle(&over_base(&lumps).unwrap()), [ROOF, 81, 82, 83, 84]);
+}
+
+#[test]
+fn flats_animate_once_time_runs() {
+    let mut scene = Corridor::new(&[Room { flats: ["NUKAGE2", "ROOF"], ..ROOM }; 2]).scene();
+    let mut walker = Walker::new(&scene, scene.start());
+    for expected in [72, 73, 71] {
+        assert_eq!(colour_at(&draw(&scene, &scene.start()), 80, 99), grey(expected));
+        walk(&mut walker, &mut scene, 0.0, 0.25);
+    }
+}
+
+#[test]
+fn what_is_missing_is_one_warning_each() {
+    let mut map = Corridor {
+        wall: "NOSUCH",
+        things: Vec::new(),
+        ..Corridor::new(&[Room { flats: ["NOFLAT", "ROOF"], ..ROOM }; 3])
+    }
+    .binary(false, 0);
+    map[2].1[14 * 5 + 12..][..2].copy_from_slice(&words(&[999]));
+    let scene = over_base(&map).unwrap();
+    assert_eq!(scene.warnings().len(), 3);
+    assert_mentions(
+        &scene.warnings().join("\n"),
+        &["patch.wad: MAP01", "texture NOSUCH", "flat NOFLAT", "line 5 names side 999"],
+    );
+    assert!(!Walker::new(&scene, scene.start()).is_flying(), "with no start, the camera stands inside");
+}
+
+#[test]
+fn errors_name_the_file_the_lump_and_the_remedy() {
+    let mut map = stepped().binary(false, 0);
+    assert_mentions(
+        &load_text("alone.wad", pack("PWAD", &map)).unwrap_err(),
+        &["alone.wad", "needs a base WAD", "finesine freedoom2.wad"],
+    );
+    let folder = Folder::new();
+    let whole = folder.write("whole.wad", pack("IWAD", &[base(), map.clone()].concat()));
+    assert_mentions(
+        &load::Options::new().map("e9m9").scene(&[whole]).unwrap_err().to_string(),
+        &["no map E9M9", "the maps are MAP01"],
+    );
+    map[5].1.pop();
+    assert_mentions(&over_base(&map).unwrap_err(), &["patch.wad", "SECTORS", "26-byte"]);
+    let broken =
+        vec![("MAP01", Vec::new()), ("TEXTMAP", b"namespace = \"doom\";\nvertex { x = 1 }".to_vec())];
+    assert_mentions(&over_base(&broken).unwrap_err(), &["patch.wad", "TEXTMAP", "line 2", "expected `;`"]);
+}
+
+#[test]
+fn a_camera_on_a_line_on_a_vertex_or_far_outside_draws_without_gaps() {
+    let scene = stepped().scene();
+    for (place, yaw) in [
+        ([128.0, 64.0], 0.0),
+        ([128.0, 64.0], 90.0),
+        ([0.0, 0.0], 45.0),
+        ([64.0, 127.99], 0.0),
+        ([64.0, 0.01], 270.0),
+    ] {
+        let frame = draw(&scene, &Camera::new([place[0], place[1], 41.0], yaw));
+        assert!(!frame.pixels().contains(&0), "a gap from {place:?}");
+    }
+    assert!(draw(&scene, &Camera::new([-200.0, 64.0, 41.0], 0.0)).pixels().contains(&grey(WALL)));
+    assert!(draw(&scene, &Camera::new([1e9, -1e9, 1e9], 0.0)).pixels().iter().all(|&pixel| pixel == 0));
+}
+
+#[test]
+fn mutated_wads_never_panic() {
+    let folder = Folder::new();
+    let base = folder.write("base.wad", pack("IWAD", &base()));
+    for map in [stepped().binary(false, 0), [art(), stepped().binary(true, 0)].concat(), stepped().udmf()] {
+        survives_mutation("mutant.wad", &pack("PWAD", &map), 500, |path| {
+            load::Options::new().scene(&[&base, path])
+        });
+    }
+}

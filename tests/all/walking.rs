@@ -1,0 +1,136 @@
+//! Collision, steps and the machinery of a map.
+
+use finesine::play::{Controls, Exit, Walker};
+use finesine::{Camera, Scene};
+
+use crate::support::{colour_at, draw, press, walk};
+use crate::wad_builder::{Corridor, ROOM, Room, grey};
+
+fn enter(rooms: &[Room]) -> (Walker, Scene) {
+    let scene = Corridor::new(rooms).scene();
+    (Walker::new(&scene, scene.start()), scene)
+}
+
+/// Whole units east, and the height of the feet.
+fn place(walker: &Walker) -> [i32; 2] {
+    let [x, _, z] = walker.camera().position;
+    [x.round() as i32, (z - 41.0).round() as i32]
+}
+
+#[test]
+fn steps_of_24_are_climbed_and_gaps_of_56_are_passed() {
+    for (floor, ceiling, end) in [
+        (24, 128, [240, 24]),
+        (25, 128, [112, 0]),
+        (0, 56, [240, 0]),
+        (0, 55, [112, 0]),
+        (-100, 128, [240, -100]),
+    ] {
+        let (mut walker, mut scene) = enter(&[ROOM, Room { floor, ceiling, ..ROOM }]);
+        walk(&mut walker, &mut scene, 1.0, 3.0);
+        assert_eq!(place(&walker), end, "floor {floor}, ceiling {ceiling}");
+    }
+}
+
+#[test]
+fn a_walker_slides_along_a_wall_into_the_corner() {
+    let mut scene = Corridor::new(&[ROOM; 3]).scene();
+    let mut walker = Walker::new(&scene, Camera::new([64.0, 64.0, 41.0], 50.0));
+    walk(&mut walker, &mut scene, 1.0, 4.0);
+    assert_eq!(walker.camera().position.map(f32::round), [368.0, 112.0, 41.0]);
+}
+
+#[test]
+fn the_frame_rate_does_not_change_the_way() {
+    let ends = [10u16, 35, 60, 500].map(|rate| {
+        let ((mut walker, mut scene), mut controls) = (enter(&[ROOM; 4]), Controls::default());
+        (controls.forward, controls.turn) = (1.0, 10.0 / f32::from(rate));
+        (0..rate).for_each(|_| _ = walker.step(&mut scene, &controls, f32::from(rate).recip()));
+        walker.camera().position
+    });
+    assert!(
+        ends[0][0] > 300.0 && ends.iter().all(|end| (end[0] - ends[0][0]).hypot(end[1] - ends[0][1]) < 1.5),
+        "{ends:?}"
+    );
+}
+
+#[test]
+fn a_door_opens_by_hand_never_crushes_and_shuts_again() {
+    let (mut walker, mut scene) = enter(&[ROOM, Room { ceiling: 0, trigger: [26, 0], ..ROOM }, ROOM]);
+    walk(&mut walker, &mut scene, 1.0, 1.0);
+    assert_eq!(place(&walker), [112, 0]);
+    press(&mut walker, &mut scene);
+    walk(&mut walker, &mut scene, 0.0, 2.0);
+    walk(&mut walker, &mut scene, 1.0, 0.26);
+    walk(&mut walker, &mut scene, 0.0, 20.0);
+    walk(&mut walker, &mut scene, 1.0, 10.0);
+    assert_eq!(place(&walker), [368, 0]);
+    walk(&mut walker, &mut scene, -1.0, 2.0);
+    assert_eq!(place(&walker), [272, 0]);
+}
+
+#[test]
+fn a_switch_flips_and_calls_a_lift_that_carries_its_rider() {
+    let (mut walker, mut scene) =
+        enter(&[ROOM, Room { floor: 64, tag: 5, trigger: [62, 5], edge: "SW1A", ..ROOM }]);
+    walk(&mut walker, &mut scene, 1.0, 1.0);
+    press(&mut walker, &mut scene);
+    assert_eq!(colour_at(&draw(&scene, &walker.camera()), 80, 50), grey(61));
+    walk(&mut walker, &mut scene, 1.0, 2.0);
+    assert_eq!(place(&walker), [240, 0]);
+    walk(&mut walker, &mut scene, 0.0, 3.0);
+    assert_eq!(place(&walker), [240, 64]);
+}
+
+#[test]
+fn floors_move_to_their_goals() {
+    for (kind, floor) in [(58, 24), (119, 40), (38, -16), (19, 40), (36, 48)] {
+        let (mut walker, mut scene) = enter(&[
+            Room { floor: -16, ..ROOM },
+            Room { tag: 1, trigger: [kind, 1], ..ROOM },
+            Room { floor: 40, ..ROOM },
+        ]);
+        walk(&mut walker, &mut scene, 1.0, 0.4);
+        walk(&mut walker, &mut scene, 0.0, 4.0);
+        assert_eq!(place(&walker)[1], floor, "line type {kind}");
+    }
+}
+
+#[test]
+fn stairs_build_a_step_at_a_time() {
+    let (mut walker, mut scene) = enter(&[
+        Room { flats: ["ROOF", "ROOF"], ..ROOM },
+        Room { trigger: [100, 1], tag: 1, ..ROOM },
+        ROOM,
+        ROOM,
+    ]);
+    walk(&mut walker, &mut scene, 1.0, 4.0);
+    assert_eq!(place(&walker), [496, 48]);
+}
+
+#[test]
+fn a_teleporter_leads_to_its_spot_and_an_exit_says_so() {
+    let rooms = [
+        ROOM,
+        Room { trigger: [97, 7], ..ROOM },
+        Room { floor: 128, ..ROOM },
+        Room { floor: 8, tag: 7, ..ROOM },
+        Room { trigger: [124, 0], ..ROOM },
+    ];
+    let mut map = Corridor::new(&rooms);
+    map.things.push([448, 64, 0, 14]);
+    let mut scene = map.scene();
+    let mut walker = Walker::new(&scene, scene.start());
+    assert_eq!(walk(&mut walker, &mut scene, 1.0, 0.36), None);
+    assert!((448..470).contains(&place(&walker)[0]), "{:?}", place(&walker));
+    assert_eq!(walk(&mut walker, &mut scene, 1.0, 1.0), Some(Exit::Secret));
+}
+
+#[test]
+fn a_flyer_passes_through_walls_and_lands_only_on_a_floor() {
+    let (mut walker, mut scene) = enter(&[ROOM]);
+    walker.set_flying(&scene, true);
+    walk(&mut walker, &mut scene, 1.0, 1.0);
+    walker.set_flying(&scene, false);
+    assert!(place(&walker)[0] > 300 && walker.is_flying());
+}

@@ -1,0 +1,138 @@
+//! Real windows on a virtual X server, driven by real key presses and read back by the screenshot key.
+
+use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use image::RgbImage;
+
+use crate::support::Folder;
+
+/// A process that does not outlive its test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+struct Session {
+    program: Running,
+    _server: Running,
+    display: String,
+    window: String,
+    folder: Folder,
+    shots: u32,
+}
+
+fn wait_for<T>(what: &str, mut ready: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        match ready() {
+            Some(found) => return found,
+            None => assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting for {what}"),
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+impl Session {
+    fn start(program: impl AsRef<OsStr>, arguments: &[&OsStr]) -> Self {
+        let options = ["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"];
+        let mut server = Running(
+            Command::new("Xvfb").args(options).stdout(Stdio::piped()).spawn().expect("Xvfb is installed"),
+        );
+        let display =
+            format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let (folder, mut command) = (Folder::new(), Command::new(program));
+        command
+            .args(arguments)
+            .current_dir(&folder.0)
+            .env("DISPLAY", &display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env_remove("XDG_RUNTIME_DIR");
+        let program =
+            Running(command.spawn().expect("the program is built: run `cargo test` with no target named"));
+        let mut session = Self { program, _server: server, display, window: String::new(), folder, shots: 0 };
+        session.window = wait_for("the window", || {
+            session.xdotool("search --onlyvisible --name finesine").lines().next().map(String::from)
+        });
+        session.xdotool(&format!("windowfocus --sync {}", session.window));
+        session
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        let output = Command::new("xdotool")
+            .args(words.split(' '))
+            .env("DISPLAY", &self.display)
+            .output()
+            .expect("xdotool is installed");
+        String::from_utf8_lossy(&output.stdout).into()
+    }
+
+    fn screenshot(&mut self) -> RgbImage {
+        self.shots += 1;
+        self.xdotool("sleep 0.2 key p");
+        wait_for("a screenshot", || {
+            image::open(self.folder.path(&format!("finesine-{:03}.png", self.shots))).ok()
+        })
+        .into_rgb8()
+    }
+
+    /// Does something, and checks that a good part of the picture changes.
+    fn assert_changes(&mut self, action: &str) {
+        let before = self.screenshot();
+        self.xdotool(action);
+        let changed = self.screenshot().pixels().zip(before.pixels()).filter(|(a, b)| a != b).count();
+        assert!(changed > before.pixels().len() / 20, "`{action}` changed {changed} pixels");
+    }
+
+    fn quit(mut self) {
+        self.xdotool("key Escape");
+        assert!(wait_for("the program to end", || self.program.0.try_wait().unwrap()).success());
+    }
+}
+
+const FINESINE: &str = env!("CARGO_BIN_EXE_finesine");
+const WALK: &str = "keydown w sleep 0.5 keyup w sleep 0.5";
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn keys_and_mouse_move_the_view_and_the_window_resizes() {
+    let mut session = Session::start(FINESINE, &[]);
+    assert!(session.screenshot() == session.screenshot(), "the picture changes with no key pressed");
+    session.assert_changes(WALK);
+    session.assert_changes("keydown Left sleep 0.4 keyup Left");
+    session.assert_changes(
+        "mousemove 300 300 sleep 0.3 mousedown 1 sleep 0.3 mousemove 420 330 sleep 0.3 mouseup 1",
+    );
+    session.assert_changes("key f sleep 0.2 keydown space sleep 0.4 keyup space");
+    session.xdotool(&format!("windowsize --sync {} 700 500", session.window));
+    for size in [(700, 500), (320, 200), (640, 400), (700, 500)] {
+        assert_eq!(session.screenshot().dimensions(), size);
+        session.xdotool("key r");
+    }
+    session.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Freedoom"]
+fn a_doom_map_can_be_walked_and_left_for_the_next() {
+    let mut session = Session::start(FINESINE, &[crate::freedoom::wad("freedoom1.wad").as_os_str()]);
+    session.assert_changes(WALK);
+    session.assert_changes("key n sleep 1");
+    session.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn every_example_opens_a_window_to_walk_in() {
+    for name in ["walk", "sectors", "meshes", "voxels", "culling"] {
+        let mut session = Session::start(Path::new(FINESINE).with_file_name("examples").join(name), &[]);
+        session.assert_changes(WALK);
+        session.quit();
+    }
+}
