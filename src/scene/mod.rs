@@ -190,7 +190,7 @@ impl Scene {
         let forward = (glam::Vec2::from_angle(yaw.to_radians()) * pitch.to_radians().cos())
             .extend(pitch.to_radians().sin());
         let slope = (lens.fov.to_radians() / 2.0).tan() * (lens.pixel_aspect / shape).min(1.0);
-        let distance = bounds.size().length().max(1e-12) / 2.0 / slope.atan().sin() * 0.9;
+        let distance = bounds.size().length().max(1e-12) / 2.0 / slope.atan().sin();
         Camera { position: (bounds.centre() - forward * distance).into(), yaw, pitch, ..*lens }
     }
 

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, prelude::*, u8x32, u16x16, u32x8};
+use fearless_simd::{dispatch, i16x16, prelude::*, u8x16, u8x32, u32x8};
 use fearless_simd_macros::simd;
 
 use crate::frame::{Strip, Twin};
@@ -91,18 +91,21 @@ impl Brush {
         }
     }
 
-    /// Draws solid columns, each at its own `x` and rows.
+    /// Draws some solid `columns`, each as `set_up` says for its `x` and rows.
     pub fn draw_all<'a>(
         &mut self,
         twin: Twin,
         strip: &mut Strip,
-        columns: impl Iterator<Item = (usize, Range<usize>, Column<'a>)>,
+        columns: impl Iterator<Item = (usize, Range<usize>)>,
+        set_up: impl Fn(usize, &Range<usize>) -> Column<'a>,
     ) {
         match twin {
             Twin::Plain => {
-                columns.for_each(|(x, rows, column)| draw_plain::<false>(&mut strip.pixels(x)[rows], column))
+                for (x, rows) in columns.filter(|(_, rows)| !rows.is_empty()) {
+                    draw_plain::<false>(&mut strip.pixels(x)[rows.clone()], set_up(x, &rows));
+                }
             }
-            Twin::Tuned(level) => dispatch!(level, simd => self.draw_columns(simd, strip, columns)),
+            Twin::Tuned(level) => dispatch!(level, simd => self.draw_columns(simd, strip, columns, set_up)),
         }
     }
 
@@ -112,10 +115,14 @@ impl Brush {
         &mut self,
         simd: S,
         strip: &mut Strip,
-        columns: impl Iterator<Item = (usize, Range<usize>, Column<'a>)>,
+        columns: impl Iterator<Item = (usize, Range<usize>)>,
+        set_up: impl Fn(usize, &Range<usize>) -> Column<'a>,
     ) {
-        for (x, rows, column) in columns {
-            self.draw_tuned::<S, false>(simd, strip.pixels(x), rows, column);
+        for (x, rows) in columns {
+            if rows.start < rows.end {
+                let column = set_up(x, &rows);
+                self.draw_tuned::<S, false>(simd, strip.pixels(x), rows, column);
+            }
         }
     }
 
@@ -132,7 +139,7 @@ impl Brush {
         const MOST_STEP: u32 = 2 << 16;
         let (height, count) = (column.texture.height, rows.len());
         let pays = || {
-            height * (column.texture.colours + 32) / 320 <= count
+            height * (column.texture.colours + 32) / 256 <= count
                 || column.step < 1 << 15
                 || self.source == source_of(&column)
         };
@@ -141,10 +148,10 @@ impl Brush {
         } else if MASKED {
             draw_selecting(&mut pixels[rows], column);
         } else if height.is_power_of_two() {
-            draw_by_fours(pixels, rows, column, height - 1);
+            draw_by_fours::<true>(pixels, rows, column);
         } else if (column.position as usize + column.step as usize * count.next_multiple_of(4)) >> 16 < height
         {
-            draw_by_fours(pixels, rows, column, usize::MAX);
+            draw_by_fours::<false>(pixels, rows, column);
         } else {
             draw_plain::<false>(&mut pixels[rows], column);
         }
@@ -164,11 +171,15 @@ impl Brush {
             self.light(simd, column);
         }
         // Lane `i` is `i * step` ahead: so many whole texels, and one more if the fractions carry.
-        let lanes = u32x8::from_fn(simd, |lane| lane as u32) * column.step;
-        let eight = 8 * column.step;
-        let [a, b, c, d] = [lanes, lanes + eight, lanes + 2 * eight, lanes + 3 * eight];
-        let wholes = (a >> 16).relaxed_narrow(b >> 16).relaxed_narrow((c >> 16).relaxed_narrow(d >> 16));
-        let room_before_carry = [!a.narrow(b), !c.narrow(d)];
+        // A word holds four lanes' bytes, so each of the four is worked out apart and shifted into its place.
+        let a = u32x8::from_fn(simd, |word| 4 * word as u32) * column.step;
+        let (b, c, d) = (a + column.step, a + 2 * column.step, a + 3 * column.step);
+        let wholes: u8x32<S> = (a >> 16 | b >> 8 & 0xff00 | c & 0xff_0000 | d >> 16 << 24).bitcast();
+        // Flipping the top bits lets a signed comparison stand for an unsigned one.
+        let room_before_carry: [i16x16<S>; 2] = [
+            ((a & 0xffff | c << 16) ^ 0x7fff_7fff).bitcast(),
+            ((b & 0xffff | d << 16) ^ 0x7fff_7fff).bitcast(),
+        ];
 
         // A lane that is over 31 texels ahead comes out wrong, and the next block overwrites it.
         let good_lanes = if column.step <= 1 << 16 { 32 } else { 16 };
@@ -182,15 +193,20 @@ impl Brush {
         let beyond = u8x32::from_slice(simd, &pixels[rows.end..][..32]);
         let (mut position, mut row) = (column.position, rows.start);
         while row < rows.end {
-            let (first, fraction) =
-                ((position >> 16) as usize % Texture::MAX_SIDE, u16x16::splat(simd, position as u16));
-            let carries =
-                fraction.simd_gt(room_before_carry[0]).narrow(fraction.simd_gt(room_before_carry[1]));
-            let picks = wholes - carries.to_vector().bitcast::<u8x32<S>>();
-            let (mut colours, block) = (
-                u8x32::from_slice(simd, &self.lit[first..][..32]).swizzle_dyn(picks),
-                &mut pixels[row..][..32],
+            let (first, fraction) = (
+                (position >> 16) as usize % Texture::MAX_SIDE,
+                i16x16::splat(simd, position as i16 ^ i16::MIN),
             );
+            let carries = fraction.simd_gt(room_before_carry[0]).to_vector() & 1
+                | fraction.simd_gt(room_before_carry[1]).to_vector() & 256;
+            let (picks, lit, block) =
+                (wholes + carries.bitcast::<u8x32<S>>(), &self.lit[first..][..32], &mut pixels[row..][..32]);
+            // A near wall needs only 16 texels, and a shuffle within 16 bytes is the cheaper kind.
+            let mut colours = if column.step < (15 << 16) / 31 {
+                u8x32::block_splat(u8x16::from_slice(simd, &lit[..16])).swizzle_dyn_within_blocks(picks)
+            } else {
+                u8x32::from_slice(simd, lit).swizzle_dyn(picks)
+            };
             if MASKED {
                 let is_opaque =
                     u8x32::from_slice(simd, &unlit[first..][..32]).swizzle_dyn(picks).simd_ne(hole);
@@ -224,15 +240,17 @@ fn source_of(column: &Column) -> (usize, usize) {
     (column.light.as_ptr().addr(), column.u)
 }
 
-/// A `mask` does any wrapping. Most columns are short, so overrunning and mending beats a loop for the odd pixels.
+/// For a column that never repeats, or one that `WRAPS` at a power of two, where a mask is the bounds check too.
+/// Most columns are short, so overrunning and mending beats a loop for the odd pixels.
 #[inline(always)]
-fn draw_by_fours(
+fn draw_by_fours<const WRAPS: bool>(
     pixels: &mut [u8],
     rows: Range<usize>,
     Column { texture, u, light, mut position, step }: Column,
-    mask: usize,
 ) {
     let (texels, pixels) = (&texture.column(u)[..texture.height], &mut pixels[rows.start..rows.end + 4]);
+    let Some(last) = texels.len().checked_sub(1) else { return };
+    let mask = if WRAPS { last } else { usize::MAX };
     let beyond: [u8; 4] = pixels[rows.len()..].as_chunks().0[0];
     for four in &mut pixels.as_chunks_mut::<4>().0[..rows.len().div_ceil(4)] {
         for pixel in four {

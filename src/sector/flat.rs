@@ -173,8 +173,10 @@ impl<'a> Mapping<'a> {
             }
             glows
         };
-        let depth = (self.depth_scale / (f64::from(y) + 0.5 - self.horizon)).abs().min(1e6);
-        let glow = GLOWS[(depth as i32 as usize / 16).min(127)];
+        let depth = (self.depth_scale / (f64::from(y) + 0.5 - self.horizon)).abs();
+        let depth = if depth < 1e6 { depth } else { 1e6 };
+        let glow = GLOWS
+            [(wrapped_parts(if depth < 2040.0 { depth } else { 2040.0 } - 0.499_999) / 16) as usize % 128];
         (depth, (self.gloom - i32::from(glow)).clamp(0, SHADES as i32 - 1) as usize)
     }
 

@@ -16,20 +16,12 @@ pub struct Sky {
     horizon_row: f32,
     /// Texel rows from the horizon up to 45°.
     rows_per_slope: f32,
-    /// The texel that fills the sky above the picture.
-    zenith: u8,
 }
 
 impl Sky {
     /// As Doom shows it: a texel a pixel at 320x200.
-    pub fn of_doom(id: TextureId, texture: &Texture) -> Self {
-        Self {
-            texture: id,
-            columns_per_turn: 1024,
-            horizon_row: 100.0,
-            rows_per_slope: 160.0,
-            zenith: zenith(texture),
-        }
+    pub fn of_doom(id: TextureId) -> Self {
+        Self { texture: id, columns_per_turn: 1024, horizon_row: 100.0, rows_per_slope: 160.0 }
     }
 
     /// A picture that goes round once, with square texels, and the horizon an eighth up from its foot.
@@ -39,16 +31,8 @@ impl Sky {
             columns_per_turn: -(texture.width as i64),
             horizon_row: texture.height as f32 * 0.875,
             rows_per_slope: texture.width as f32 / std::f32::consts::TAU,
-            zenith: zenith(texture),
         }
     }
-}
-
-/// The commonest texel of the top row.
-fn zenith(texture: &Texture) -> u8 {
-    let mut counts = [0; 256];
-    (0..texture.width).for_each(|x| counts[usize::from(texture.column(x)[0])] += 1);
-    (0..=255).max_by_key(|&texel| counts[usize::from(texel)]).unwrap_or_default()
 }
 
 /// Draws the sky, which is never dimmed, and the background where there is not even that.
@@ -69,7 +53,6 @@ pub fn draw_sky(stage: &Stage, windows: &Windows, brush: &mut Brush, strip: &mut
     let at_row_zero = ((0.5 - top_edge) * step as f32) as i64;
     for (x, rows) in columns {
         let first = usize::from(nearest_row(top_edge)).clamp(rows.start, rows.end);
-        strip.pixels(x)[rows.start..first].fill(table[0][usize::from(sky.zenith)]);
         let u = (i64::from(column_angle(stage.view, x).to_bits()) * sky.columns_per_turn) >> 32;
         let column = Column {
             texture,
@@ -78,6 +61,13 @@ pub fn draw_sky(stage: &Stage, windows: &Windows, brush: &mut Brush, strip: &mut
             position: wrapped((at_row_zero + step * first as i64).max(0), wrap) as u32,
             step: wrapped(step, wrap) as u32,
         };
+        // Doom's skies end a little above a level view. Higher up, the top quarter is mirrored to and fro.
+        let band = texture.height.div_ceil(4);
+        for y in rows.start..first {
+            let above = ((-(at_row_zero + step * y as i64)).max(0) >> 16) as usize % (2 * band);
+            strip.pixels(x)[y] =
+                table[0][usize::from(texture.column(column.u)[above.min(2 * band - 1 - above)])];
+        }
         brush.draw::<false>(stage.twin, strip.pixels(x), first..rows.end, column);
     }
 }

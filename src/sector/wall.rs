@@ -8,11 +8,13 @@ use std::ops::Range;
 
 use super::column::{Brush, Column};
 use super::lamplight::{BARE, Lit, Rows};
+use super::setup::Upright;
 use super::windows::{Part, Rules, Windows};
 use super::{Stage, TextureId, WallId};
 use crate::frame::Strip;
 use crate::math::{Fixed, Point, nearest_on};
 use crate::palette::{GLOW, Lamp, Lamps, LightTable, MOST_GLOW, SHADES, Texture, gloom};
+use crate::view::View;
 
 /// A texture as it hangs on a wall or stands as a sprite.
 pub struct Hanging<'a> {
@@ -75,6 +77,22 @@ impl<'a> Hanging<'a> {
             as usize
     }
 
+    /// What screen column `x` shows of a wall whose texture is slid sideways.
+    #[inline(always)]
+    fn wall_column(
+        &self,
+        view: &View,
+        upright: &Upright,
+        slide: f32,
+        x: usize,
+        rows: &Range<usize>,
+        limits: &Range<i64>,
+    ) -> Column<'a> {
+        let nearness = upright.nearness_at(view, x);
+        let u = self.column_at(upright.along_at(view, x, nearness.recip()) + slide);
+        self.column(u, self.shade(nearness), nearness.recip(), rows, limits)
+    }
+
     /// Texture column `u` at a depth, for screen `rows`, which show no texel rows beyond `limits`.
     #[inline(always)]
     pub fn column(
@@ -125,7 +143,6 @@ pub fn wrapped(value: i64, size: i64) -> i64 {
 pub fn draw_walls(stage: &Stage, windows: &Windows, brush: &mut Brush, strip: &mut Strip) {
     let lamps = stage.lamps(strip);
     for wall in &windows.walls {
-        let columns = windows.rows(&wall.piece).filter(|(_, rows)| rows.start < rows.end);
         if windows.is_empty(&wall.piece) {
             continue;
         }
@@ -133,28 +150,23 @@ pub fn draw_walls(stage: &Stage, windows: &Windows, brush: &mut Brush, strip: &m
         let (hanging, limits) = Hanging::on_wall(stage, crossing.wall, wall.part, wall.texture);
         let slide = stage.map.side(crossing.wall).map_or(0.0, |side| side.offset.x.to_num());
         let lit = (!lamps.is_empty()).then(|| lamps_on(stage, lamps, crossing.wall, hanging.table)).flatten();
-        let view = stage.view;
-        let set_up = |x: usize, rows: &Range<usize>| {
-            let nearness = crossing.upright.nearness_at(view, x);
-            let (depth, shade) = (nearness.recip(), hanging.shade(nearness));
-            let u = hanging.column_at(crossing.upright.along_at(view, x, depth) + slide);
-            (hanging.column(u, shade, depth, rows, &limits), Rows::Upright([depth, shade as f32]))
-        };
+        let (view, upright) = (stage.view, crossing.upright);
         let Some(lit) = lit else {
             brush.draw_all(
                 stage.twin,
                 strip,
-                columns.map(
-                    #[inline(always)]
-                    |(x, rows)| (x, rows.clone(), set_up(x, &rows).0),
-                ),
+                windows.rows(&wall.piece),
+                #[inline(always)]
+                |x, rows| hanging.wall_column(view, &upright, slide, x, rows, &limits),
             );
             continue;
         };
         // The brush knows a texture by its light row, and all share the bare one.
         brush.forget();
-        for (x, rows) in columns {
-            let (column, by_row) = set_up(x, &rows);
+        for (x, rows) in windows.rows(&wall.piece).filter(|(_, rows)| !rows.is_empty()) {
+            let (column, nearness) =
+                (hanging.wall_column(view, &upright, slide, x, &rows, &limits), upright.nearness_at(view, x));
+            let by_row = Rows::Upright([nearness.recip(), hanging.shade(nearness) as f32]);
             brush.draw::<false>(stage.twin, strip.pixels(x), rows.clone(), Column { light: &BARE, ..column });
             lit.light(stage, strip, x, rows, by_row);
         }

@@ -135,7 +135,7 @@ impl<'a> Art<'a> {
             };
             let name = Some(Name::new([b'S', b'K', b'Y', number])).filter(|&name| self.has_wall(name));
             let id = self.texture(Use::Wall, name.unwrap_or(Name::new("SKY1")))?;
-            self.plan.sky = Some(Sky::of_doom(id, &self.plan.textures[id as usize]));
+            self.plan.sky = Some(Sky::of_doom(id));
         }
         Ok(Surface::Sky)
     }
