@@ -60,3 +60,25 @@ fn scatter(seed: u64) -> u64 {
     let mixed = (seed + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed ^ mixed >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pattern_swings_between_its_two_levels() {
+        let levels = |pattern| {
+            Vec::from_iter((0..400).map(|tic| light_at(&Flicker::new(3, pattern, 208, Some(144)), tic)))
+        };
+        let strobe = levels(Pattern::Strobe { dark_tics: 15, in_step: true });
+        assert_eq!(strobe[..21], [[208; 5].as_slice(), &[144; 15], &[208]].concat());
+        assert_eq!(levels(Pattern::Glow)[..10], [208, 200, 192, 184, 176, 168, 160, 152, 144, 152]);
+        for (pattern, least) in [(Pattern::Faulty, 144), (Pattern::Fire, 160)] {
+            assert_eq!(
+                (levels(pattern).iter().min(), levels(pattern).iter().max()),
+                (Some(&least), Some(&208)),
+                "{pattern:?}"
+            );
+        }
+    }
+}

@@ -9,21 +9,19 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u8x32};
+use fearless_simd::{f32x8, i32x8, prelude::*, u8x32};
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
 use super::brick::{self, Brick};
 use super::draw::{ByFace, Instance, LEAST_DEPTH};
+use super::landing::{Lens, Patch, SIDE};
 use super::octree::{Cube, Kind, Slot};
 use super::ray::{LEAST_DIRECTION, nearest_octant};
 use crate::frame::Strip;
 use crate::math::{LANES, Vec3x8, set_bits};
 use crate::palette::{dithered_x8, lookup};
 use crate::view::Rect;
-
-/// A tile's side in pixels, so that a column's open rays are one word.
-const SIDE: usize = 64;
 
 /// The distance of a ray that is still open.
 const NO_HIT: f32 = f32::INFINITY;
@@ -59,22 +57,13 @@ pub fn draw_tiles<S: Simd>(
     strip: &mut Strip,
 ) {
     let tree = &instance.volume.tree;
-    let signs =
-        |bit: i32| f32x8::load_array(simd, LANES.map(|octant| if octant & bit == 0 { -1.0 } else { 1.0 }));
-    let lens = instance.lens;
     let mut walk = Walk {
         instance,
         bundles: &mut tile.0,
         open: [0; SIDE],
         opened: [0; SIDE],
         aimed: 0,
-        left: 0,
-        top: 0,
-        size: [0.0; 2],
-        to_children: Vec3x8::splat(simd, lens.x_axis) * signs(1)
-            + Vec3x8::splat(simd, lens.y_axis) * signs(2)
-            + Vec3x8::splat(simd, lens.z_axis) * signs(4),
-        thickness: lens.row(2).abs().element_sum(),
+        lens: Lens::new(simd, instance),
     };
     for left in window.columns.clone().step_by(SIDE) {
         for top in (window.rows.start / 8 * 8..window.rows.end).step_by(SIDE) {
@@ -89,38 +78,6 @@ pub fn draw_tiles<S: Simd>(
     }
 }
 
-/// Some of a tile's rays: a range of columns, and a bit for each row.
-struct Patch {
-    columns: Range<usize>,
-    rows: u64,
-}
-
-/// Where a cube's eight children land in the tile.
-struct Landing<S: Simd> {
-    first: [i32x8<S>; 2],
-    end: [i32x8<S>; 2],
-    /// A bit for each child that has a pixel centre in its rectangle.
-    lands: u8,
-    /// Whether the cube is so near that its children's rectangles say little about theirs.
-    is_close: bool,
-    /// Through the lens.
-    centres: Vec3x8<S>,
-    /// By axis, how far each child's own children reach from their centres on the screen.
-    next_reach: [f32x8<S>; 2],
-}
-
-impl<S: Simd> Landing<S> {
-    #[inline(always)]
-    fn patch(&self, octant: usize) -> Patch {
-        let [left, top, right, bottom] =
-            [&self.first[0], &self.first[1], &self.end[0], &self.end[1]].map(|at| at[octant % 8] as usize);
-        Patch {
-            columns: left..right,
-            rows: u64::MAX << (top % 64) & u64::MAX >> (SIDE.wrapping_sub(bottom) % 64),
-        }
-    }
-}
-
 struct Walk<'a, S: Simd> {
     instance: &'a Instance<'a>,
     bundles: &'a mut [[Bundle; SIDE / 8]; SIDE],
@@ -130,21 +87,15 @@ struct Walk<'a, S: Simd> {
     opened: [u64; SIDE],
     /// A bit for each column whose rays have been worked out.
     aimed: u64,
-    left: usize,
-    top: usize,
-    size: [f32; 2],
-    /// Through the lens, the way from the centre of a cube of side 4 to those of its children.
-    to_children: Vec3x8<S>,
-    /// The depth from the centre of a cube of side 2 to its nearest corner.
-    thickness: f32,
+    lens: Lens<'a, S>,
 }
 
 impl<S: Simd> Walk<'_, S> {
     /// Opens the rays of `rect` that nothing already drawn stops short of the prop. Returns whether there are any.
     #[inline(always)]
     fn open_rays(&mut self, simd: S, rect: &Rect, top: usize, nearness: f32, strip: &mut Strip) -> bool {
-        (self.left, self.top, self.aimed) = (rect.columns.start, top, 0);
-        self.size = [rect.columns.len() as f32, (rect.rows.end - top) as f32];
+        (self.lens.left, self.lens.top, self.aimed) = (rect.columns.start, top, 0);
+        self.lens.size = [rect.columns.len() as f32, (rect.rows.end - top) as f32];
         let rows = u64::MAX << (rect.rows.start - top) & u64::MAX >> (top + SIDE - rect.rows.end);
         let mut any = 0;
         for (column, x) in rect.columns.clone().enumerate() {
@@ -181,7 +132,7 @@ impl<S: Simd> Walk<'_, S> {
     #[simd]
     #[inline(never)]
     fn visit_branch(&mut self, simd: S, slot: Slot, cube: Cube) {
-        let (tree, landing) = (&self.instance.volume.tree, self.land(simd, cube));
+        let (tree, landing) = (&self.instance.volume.tree, self.lens.land(simd, cube));
         for octant in self.near_to_far(cube, landing.lands & tree.occupied(slot)) {
             let patch = landing.patch(octant);
             if self.is_open(&patch) {
@@ -205,7 +156,7 @@ impl<S: Simd> Walk<'_, S> {
         let is_inside = eye.cmpge(Vec3::ZERO).all() && eye.cmple(Vec3::splat(4.0)).all();
         let exposed = if is_inside { solid } else { solid & !buried }.to_le_bytes();
 
-        let landing = self.land(simd, cube);
+        let landing = self.lens.land(simd, cube);
         let occupied = (0..8).fold(0, |bits, octant| bits | u8::from(exposed[octant] != 0) << octant);
         for octant in self.near_to_far(cube, landing.lands & occupied) {
             let patch = landing.patch(octant);
@@ -216,9 +167,9 @@ impl<S: Simd> Walk<'_, S> {
             self.aim_at(simd, &patch);
             let cube = cube.child(octant);
             let landing = if landing.is_close {
-                self.land(simd, cube)
+                self.lens.land(simd, cube)
             } else {
-                self.land_cells(simd, &landing, octant % 8)
+                self.lens.land_cells(simd, &landing, octant % 8)
             };
             for cell in self.near_to_far(cube, landing.lands & exposed[octant % 8]) {
                 let mut own = landing.patch(cell);
@@ -249,78 +200,10 @@ impl<S: Simd> Walk<'_, S> {
         set_bits(RANKS[nearest][usize::from(octants)].into()).map(move |rank| rank ^ nearest)
     }
 
-    /// `Projection::footprint` for all eight children of a cube.
-    #[inline(always)]
-    fn land(&self, simd: S, cube: Cube) -> Landing<S> {
-        let (lens, half) = (&self.instance.lens, cube.side as i32 as f32 / 4.0);
-        let middle = *lens * ((cube.corner + cube.side / 2).as_ivec3().as_vec3() - self.instance.eye);
-        let centres = Vec3x8::splat(simd, middle) + self.to_children * f32x8::splat(simd, half);
-        let nearest = centres.z - half * self.thickness;
-        let (to_screen, to_reach) = (centres.z.recip(), f32x8::splat(simd, half) / nearest);
-        let is_close = middle.z < 8.0 * half * self.thickness;
-
-        let (mut first, mut end) = ([i32x8::splat(simd, 0); 2], [i32x8::splat(simd, 0); 2]);
-        let (mut lands, mut next_reach) = (mask32x8::splat(simd, true), [nearest; 2]);
-        for (axis, (centre, start)) in [(centres.x, self.left), (centres.y, self.top)].into_iter().enumerate()
-        {
-            let (screen, start, size) = (centre * to_screen, start as i32 as f32, self.size[axis]);
-            let reach = self.spread(axis, screen) * to_reach;
-            // A grandchild is half the size and no nearer, and lands within this reach of here.
-            next_reach[axis] = reach * (to_reach * self.thickness + 1.0) * 0.5 + self.instance.slack;
-            let reach = reach + self.instance.slack;
-            let (mut low, mut high) = (screen - (start - 0.5) - reach, screen - (start - 0.5) + reach);
-            if is_close {
-                // A cube that reaches the plane of the eye has no rectangle. The tile's side planes judge it.
-                let has_none = nearest.simd_le(half * self.thickness / 64.0);
-                (low, high) = (
-                    has_none.select(f32x8::splat(simd, 0.0), low),
-                    has_none.select(f32x8::splat(simd, size), high),
-                );
-                let (from, to) = (f32x8::splat(simd, start), f32x8::splat(simd, start + size));
-                lands &= (centre - from * centres.z + self.spread(axis, from) * half).simd_ge(0.0)
-                    & (to * centres.z - centre + self.spread(axis, to) * half).simd_ge(0.0)
-                    & centres.z.simd_ge(-1.01 * half * self.thickness);
-            }
-            (first[axis], end[axis]) = (low.max(0.0).min(size).to_int(), high.max(0.0).min(size).to_int());
-            lands &= first[axis].simd_lt(end[axis]);
-        }
-        Landing { first, end, lands: lands.to_bitmask() as u8, is_close, centres, next_reach }
-    }
-
-    /// [`Self::land`] for the cells of one of a brick's eight parts, with the reach that the brick worked out.
-    #[inline(always)]
-    fn land_cells(&self, simd: S, brick: &Landing<S>, octant: usize) -> Landing<S> {
-        let middle = Vec3::new(brick.centres.x[octant], brick.centres.y[octant], brick.centres.z[octant]);
-        let centres = Vec3x8::splat(simd, middle) + self.to_children * f32x8::splat(simd, 0.5);
-        let (mut first, mut end, to_screen) = (brick.first, brick.end, centres.z.recip());
-        for (axis, (centre, start)) in [(centres.x, self.left), (centres.y, self.top)].into_iter().enumerate()
-        {
-            let (screen, reach) =
-                (centre * to_screen - (start as i32 as f32 - 0.5), brick.next_reach[axis][octant]);
-            first[axis] = (screen - reach).to_int::<i32x8<S>>().max(brick.first[axis][octant]);
-            end[axis] = (screen + reach).to_int::<i32x8<S>>().min(brick.end[axis][octant]);
-        }
-        Landing {
-            first,
-            end,
-            lands: (first[0].simd_lt(end[0]) & first[1].simd_lt(end[1])).to_bitmask() as u8,
-            ..*brick
-        }
-    }
-
-    /// How far a cube of side 2 reaches past the plane through the eye and a line on the screen.
-    #[inline(always)]
-    fn spread(&self, axis: usize, line: f32x8<S>) -> f32x8<S> {
-        let lens = &self.instance.lens;
-        (line * lens.x_axis.z - lens.x_axis[axis]).abs()
-            + (line * lens.y_axis.z - lens.y_axis[axis]).abs()
-            + (line * lens.z_axis.z - lens.z_axis[axis]).abs()
-    }
-
     #[inline(always)]
     fn directions(&self, simd: S, column: usize, bundle: usize) -> Vec3x8<S> {
-        let rows = (i32x8::load_array(simd, LANES) + (self.top + 8 * bundle) as i32).to_float();
-        Vec3x8::splat(simd, self.instance.top_ray(self.left + column))
+        let rows = (i32x8::load_array(simd, LANES) + (self.lens.top + 8 * bundle) as i32).to_float();
+        Vec3x8::splat(simd, self.instance.top_ray(self.lens.left + column))
             + Vec3x8::splat(simd, self.instance.rays.y_axis) * rows
     }
 
@@ -423,7 +306,8 @@ impl<S: Simd> Walk<'_, S> {
     fn shade(&mut self, simd: S, columns: Range<usize>, strip: &mut Strip) {
         let Instance { lighting, table, .. } = self.instance;
         for (column, x) in columns.enumerate() {
-            let (hit, first) = (self.opened[column] & !self.open[column], strip.number_of(x, self.top / 8));
+            let (hit, first) =
+                (self.opened[column] & !self.open[column], strip.number_of(x, self.lens.top / 8));
             let blocks = hit.trailing_zeros() as usize / 8..8 - hit.leading_zeros() as usize / 8;
             for block in blocks.clone() {
                 let bundle = &self.bundles[column][block];

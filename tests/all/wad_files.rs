@@ -118,6 +118,31 @@ fn flats_animate_once_time_runs() {
 }
 
 #[test]
+fn a_wall_scrolls_by_a_texel_a_tic() {
+    let mut lumps =
+        Corridor::new(&[ROOM, Room { floor: 64, trigger: [48, 0], edge: "STRIPE", ..ROOM }]).binary(false, 0);
+    // Its patch covers only the left half of it, and the rest is index 0.
+    lumps.extend(textures("TEXTURE2", &[("STRIPE", 16, 64)]));
+    lumps.push(("STRIPE", patch(8, 64, &[[0, 64, 90]])));
+    let mut scene = over_base(&lumps).unwrap();
+    let mut walker = Walker::new(&scene, scene.start());
+    for expected in [90, 0, 90] {
+        assert_eq!(colour_at(&draw(&scene, &scene.start()), 84, 60), grey(expected));
+        walker.step(&mut scene, &Default::default(), 8.0 / 35.0);
+    }
+}
+
+#[test]
+fn features_that_are_not_drawn_share_one_warning() {
+    let mut lumps = stepped().udmf();
+    let text = String::from_utf8_lossy(&lumps[1].1).replace("heightfloor", "floorplane_a = 1; heightfloor");
+    lumps[1].1 = text.replace("sidefront", "alpha = 0.5; special = 242; sidefront").into_bytes();
+    let scene = over_base(&lumps).unwrap();
+    assert_eq!(scene.warnings().len(), 1);
+    assert_mentions(&scene.warnings()[0], &["slopes", "translucency", "line types"]);
+}
+
+#[test]
 fn what_is_missing_is_one_warning_each() {
     let mut map = Corridor {
         wall: "NOSUCH",

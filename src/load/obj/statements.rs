@@ -86,11 +86,19 @@ pub fn keyword(statement: &str) -> (&str, &str) {
         .map_or((statement, ""), |(keyword, rest)| (keyword, rest.trim()))
 }
 
+/// A comma at the end of a word only parts it from the next.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split_ascii_whitespace().map(|word| word.strip_suffix(',').unwrap_or(word))
+}
+
 pub fn parse(path: &Path, text: &str, warnings: &mut Warnings) -> Result<(Vec<tobj::Mesh>, Notes), Error> {
     let mut totals = [0; 3];
     for (_, statement) in statements(text) {
-        if let Some(kind) = ["v", "vt", "vn"].iter().position(|kind| *kind == keyword(&statement).0) {
-            totals[kind] += 1;
+        match keyword(&statement).0 {
+            "v" => totals[0] += 1,
+            "vt" => totals[1] += 1,
+            "vn" => totals[2] += 1,
+            _ => {}
         }
     }
     let mender = Mender {
@@ -191,11 +199,14 @@ impl Mender {
 
     fn push_number(&mut self, word: &str) {
         self.mended.push(' ');
-        self.mended.extend(word.chars().map(|letter| if letter == ',' { '.' } else { letter }));
+        match word.bytes().position(|byte| byte == b',') {
+            Some(comma) => self.mended.extend([&word[..comma], ".", &word[comma + 1..]]),
+            None => self.mended.push_str(word),
+        }
     }
 
     fn position(&mut self, rest: &str) -> Result<(), Cause> {
-        let mut words = rest.split_whitespace().map(|word| word.trim_end_matches(','));
+        let mut words = words(rest);
         self.mended.push('v');
         for _ in 0..3 {
             let word = words.next().ok_or("a vertex needs three coordinates")?;
@@ -217,12 +228,7 @@ impl Mender {
 
     /// Missing parts are 0. If any is unusable, all are, and a zero normal is replaced later.
     fn vector(&mut self, kind: usize, keyword: &str, parts: usize, rest: &str) {
-        let words = || {
-            rest.split_whitespace()
-                .map(|word| word.trim_end_matches(','))
-                .chain(std::iter::repeat("0"))
-                .take(parts)
-        };
+        let words = || words(rest).chain(std::iter::repeat("0")).take(parts);
         let is_usable =
             words().all(|word| text::number(word).is_some_and(|number| number.abs() <= MAX_COORDINATE));
         self.mended.push_str(keyword);
@@ -232,7 +238,7 @@ impl Mender {
     }
 
     fn face(&mut self, line: usize, rest: &str) -> Result<(), Cause> {
-        let corners = rest.split_whitespace().count();
+        let corners = words(rest).count();
         if corners < 3 {
             return Ok(());
         } else if corners > MAX_CORNERS {
@@ -245,8 +251,8 @@ impl Mender {
             self.mended.push_str("o part\n");
         }
         self.mended.push('f');
-        for corner in rest.split_whitespace() {
-            let mut parts = corner.split('/');
+        for corner in words(rest) {
+            let mut parts = corner.split(['/']);
             let [vertex, uv, normal] = [(); 3].map(|()| parts.next().unwrap_or_default());
             let missing =
                 || format!("vertex `{}` does not exist; the file has {}", excerpt(vertex), self.totals[0]);

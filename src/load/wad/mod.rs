@@ -34,10 +34,13 @@ pub fn read(files: &dyn Files, paths: &[&Path], options: &Options) -> Result<Sce
         .map_err(|cause| Error::new(archive.last_path(), cause))?;
 
     let mut warnings = Warnings::default();
-    let level = match lumps.find("TEXTMAP") {
+    let mut level = match lumps.find("TEXTMAP") {
         Some(text) => udmf::read(text)?,
         None => binary::read(lumps)?,
     };
+    if specials::has_foreign_types(&level) {
+        level.ignored.insert("line types that are not those of Doom or Doom II");
+    }
     if !level.ignored.is_empty() {
         let features: Vec<&str> = level.ignored.iter().copied().collect();
         warnings.add(lumps.marker.error(format!("these are left out: {}", features.join(", "))));

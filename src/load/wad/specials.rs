@@ -8,6 +8,8 @@ use crate::scene::script::{
 use crate::sector::Plan;
 
 const SCROLLS_LEFT: u16 = 48;
+/// Later ports number their own types from here.
+const FIRST_FOREIGN: u16 = 142;
 
 /// `speed` is in quarters of a unit a tic.
 const fn movement(part: Part, goal: Goal, plus: i16, speed: i32, then: Then, restyle: Restyle) -> Action {
@@ -98,6 +100,10 @@ fn line_types() -> impl Iterator<Item = (u16, Trigger)> {
     })
 }
 
+pub fn has_foreign_types(level: &Level) -> bool {
+    level.lines.iter().any(|line| line.special >= FIRST_FOREIGN)
+}
+
 pub fn add(level: &Level, plan: &Plan, script: &mut Script) {
     script.index(plan, level.sectors.iter().map(|sector| sector.tag));
     let types: std::collections::HashMap<u16, Trigger> = line_types().collect();
@@ -134,6 +140,6 @@ mod tests {
         let mut numbers: Vec<u16> =
             line_types().map(|entry| entry.0).chain([SCROLLS_LEFT, 78, 85, 125, 126]).collect();
         numbers.sort_unstable();
-        assert_eq!(numbers, Vec::from_iter(1..=141));
+        assert_eq!(numbers, Vec::from_iter(1..FIRST_FOREIGN));
     }
 }
