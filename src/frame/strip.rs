@@ -73,10 +73,8 @@ impl Strip<'_> {
         }
     }
 
-    /// Some blocks of eight rows in one column.
     #[inline(always)]
-    pub fn blocks(&mut self, x: usize, blocks: Range<usize>) -> impl Iterator<Item = Block<'_>> {
-        let span = self.number_of(x, blocks.start)..self.number_of(x, blocks.end);
+    pub fn blocks_at(&mut self, span: Range<usize>) -> impl Iterator<Item = Block<'_>> {
         let pixels = &mut self.pixels.as_chunks_mut().0[span.clone()];
         let nearness = &mut self.nearness.as_chunks_mut().0[span];
         pixels.iter_mut().zip(nearness).map(|(pixels, nearness)| Block { pixels, nearness })

@@ -3,23 +3,28 @@
 //! | Size | Lanes hold | Coverage comes from |
 //! | --- | --- | --- |
 //! | Tiny, up to 4x4 pixels | Eight triangles | The edges at each pixel of their boxes |
-//! | Small | Eight rows of one triangle | The edges at each block of its box |
+//! | Small | Eight rows of one triangle | The edges at each block that it may touch |
 //! | Large or clipped | Eight rows of one triangle | Each column's first and last row |
 
-use fearless_simd::{f32x8, f64x8, i32x8, mask32x8, prelude::*, u64x2};
+use fearless_simd::{f32x8, f64x8, i32x8, mask32x8, prelude::*, u8x16, u64x2};
 use fearless_simd_macros::simd;
 
 use super::clip;
 use super::packet::{Edges, Projected, Surfaces};
+use super::paint::Paint;
 use super::queue::{Output, Slice, rows_of};
 use super::triangle::{Surface, Triangle};
 use super::vertex::Instance;
 
-use crate::math::set_bits;
+use crate::math::{LANES, set_bits};
+use crate::palette::dithered;
 use crate::view::Rect;
 
 /// The most pixel centres across and down of a tiny triangle.
 pub const TINY: i32 = 4;
+
+/// In a box of more blocks than this, it pays to find out which are empty.
+const NARROWING_PAYS: i32 = 12;
 
 /// Sixteen bits for each of the `chosen` triangles, in order: its covered pixels, column by column.
 #[inline(always)]
@@ -72,7 +77,7 @@ pub fn fill_tiny<S: Simd, const TEXTURED: bool>(
 ) {
     out.flush(simd);
     // Saying what the caller already knows spares each pixel the other kind's work.
-    if TEXTURED == matches!(out.brush.paint, super::Paint::Picture(_)) {
+    if TEXTURED == matches!(out.brush.paint, Paint::Picture(_)) {
         for (half, covered) in covered.into_iter().enumerate() {
             for bit in set_bits(covered) {
                 let lane = (4 * half + bit / 16) % 8;
@@ -80,7 +85,7 @@ pub fn fill_tiny<S: Simd, const TEXTURED: bool>(
                     projected.first[0][lane] as usize + bit / 4 % 4,
                     projected.first[1][lane] as usize + bit % 4,
                 );
-                out.brush.plot(out.strip, x, y, surfaces.of(lane).at(x, y));
+                out.brush.plot(out.strip, x, y, surfaces.of(lane).at(x, y), None);
             }
         }
     }
@@ -96,36 +101,70 @@ pub fn fill_small<S: Simd, const TEXTURED: bool>(
     out: &mut Output<TEXTURED>,
 ) {
     let ([left, top], [right, bottom]) = (&projected.first, &projected.end);
-    let (columns, top, bottom) = (left[lane] as usize..right[lane] as usize, top[lane], bottom[lane]);
-    for block in top as usize / 8..(bottom as usize).div_ceil(8) {
-        let rows = rows_of(simd, block);
-        let mut values = [rows; 3];
-        for (value, [_, down, offset]) in values.iter_mut().zip(edges) {
-            *value = (rows - top) * down[lane] + offset[lane];
+    let (left, right, top, bottom) = (left[lane], right[lane], top[lane], bottom[lane]);
+    let (first, end) = (top as usize / 8, (bottom as usize + 7) >> 3);
+    let mut reach = [[0; 8], [right - left; 8]];
+    for block in first..end {
+        if (block - first) % 8 == 0 && (end - first) as i32 * (right - left) > NARROWING_PAYS {
+            reach = narrowed(simd, edges, lane, [8 * block as i32 - top, bottom - top, right - left]);
         }
-        let beyond = (rows - top) | (-rows + (bottom - 1));
-        let (mut at, pitch) = (out.strip.number_of(columns.start, block), out.strip.pitch / 8);
-        out.batch(
-            simd,
-            columns.len(),
-            #[inline(always)]
-            |out, count| {
-                for x in columns.clone() {
-                    out.push(
-                        count,
-                        &Slice::new(simd, surface, x),
-                        at,
-                        rows,
-                        (values[0] | values[1] | values[2] | beyond).simd_ge(0),
-                    );
-                    for (value, [across, ..]) in values.iter_mut().zip(edges) {
-                        *value += across[lane];
+        let (rows, mut from, to) =
+            (rows_of(simd, block), reach[0][(block - first) % 8], reach[1][(block - first) % 8]);
+        let mut values = [rows; 3];
+        for (value, [across, down, offset]) in values.iter_mut().zip(edges) {
+            *value = (rows - top) * down[lane] + (offset[lane] + across[lane] * from);
+        }
+        let (beyond, pitch) = ((rows - top) | (-rows + (bottom - 1)), out.strip.pitch / 8);
+        while from < to {
+            let columns =
+                (left + from) as usize..(left + to.min(from + Output::<TEXTURED>::MOST as i32 / 2)) as usize;
+            let mut at = out.strip.number_of(columns.start, block);
+            from += columns.len() as i32;
+            out.batch(
+                simd,
+                columns.len(),
+                #[inline(always)]
+                |out, count| {
+                    for x in columns {
+                        out.push(
+                            count,
+                            &Slice::new(simd, surface, x),
+                            at,
+                            rows,
+                            (values[0] | values[1] | values[2] | beyond).simd_ge(0),
+                        );
+                        for (value, [across, ..]) in values.iter_mut().zip(edges) {
+                            *value += across[lane];
+                        }
+                        at += pitch;
                     }
-                    at += pitch;
-                }
-            },
-        );
+                },
+            );
+        }
     }
+}
+
+/// For eight bands of eight rows, the first column of the box that the triangle may touch, and the one after the last.
+///
+/// Each edge is taken at whichever end of the band lets in the most. `start` and `height` count from the box's top.
+#[inline(always)]
+fn narrowed<S: Simd>(
+    simd: S,
+    edges: &Edges<S>,
+    lane: usize,
+    [start, height, width]: [i32; 3],
+) -> [[i32; 8]; 2] {
+    let tops = (i32x8::load_array(simd, LANES) * 8 + start).to_float::<f32x8<S>>();
+    let (tops, bottoms) = (tops.max(0.0), (tops + 7.0).min((height - 1) as f32));
+    let (nothing, width) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, width as f32));
+    let (mut from, mut to) = (nothing, width);
+    for [across, down, offset] in edges {
+        let (across, down) = (across[lane] as f32, down[lane] as f32);
+        let crossing = ((tops * down).max(bottoms * down) + offset[lane] as f32) * (-1.0 / across);
+        from = from.max(nothing.simd_lt(across).select(crossing + 0.99, nothing));
+        to = to.min(nothing.simd_gt(across).select(crossing + 1.01, width));
+    }
+    [from.min(width).to_int::<i32x8<S>>().to_array(), to.max(nothing).to_int::<i32x8<S>>().to_array()]
 }
 
 /// The plain code clips the triangle and sets it up.
@@ -145,6 +184,13 @@ pub fn fill_large<S: Simd, const TEXTURED: bool>(
         #[inline(always)]
         |triangle| {
             let outline = triangle.outline();
+            let even = match (out.brush.paint, triangle.even_shade) {
+                (Paint::Plain(ramp), Some(shade)) if !TEXTURED => {
+                    out.flush(simd);
+                    Some([0, 1, 2, 3].map(|x| std::array::from_fn(|y| ramp[dithered(shade, x, y)])))
+                }
+                _ => None,
+            };
             for first in triangle.rect.columns.clone().step_by(8) {
                 let [tops, bottoms] = spans(simd, triangle, &outline, first);
                 for (x, (&top, &bottom)) in (first..triangle.rect.columns.end).zip(tops.iter().zip(&bottoms))
@@ -156,6 +202,18 @@ pub fn fill_large<S: Simd, const TEXTURED: bool>(
                         out.strip.number_of(x, (bottom as usize + 7) >> 3),
                     );
                     at += out.hidden_blocks(&slice, at..end, &mut rows);
+                    if let Some(colours) = &even {
+                        for mut block in out.strip.blocks_at(at..end) {
+                            let nearness = slice.nearness(rows);
+                            block.write(
+                                rows.simd_ge(top) & rows.simd_lt(bottom) & block.is_behind(nearness),
+                                u8x16::load_array_ref(simd, &colours[x % 4]),
+                                nearness,
+                            );
+                            rows += 8;
+                        }
+                        continue;
+                    }
                     while at < end {
                         let blocks = (end - at).min(Output::<TEXTURED>::MOST / 2);
                         out.batch(

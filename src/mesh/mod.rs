@@ -34,7 +34,7 @@ pub(crate) use vertex::Instance;
 pub use vertex::Shading;
 
 use crate::frame::{Strip, Twin};
-use crate::view::{Frustum, Rect};
+use crate::view::{Frustum, Projection, Rect};
 use model::{Cluster, Contents};
 use packet::draw_packets;
 use queue::Output;
@@ -86,6 +86,29 @@ pub(crate) fn draw_mesh(
         }
     }
     triangles
+}
+
+/// The part of `window` that a mesh can cover, by the boxes a few levels down its tree.
+/// It is often half of what the whole box gives, and only that part needs depth.
+pub(crate) fn extent(mesh: &Mesh, projection: &Projection, window: &Rect) -> Rect {
+    fn below(mesh: &Mesh, node: u32, levels: u32, projection: &Projection, window: &Rect) -> Rect {
+        let node = &mesh.nodes[node as usize];
+        let rect = projection.footprint(node.bounds, window).rect;
+        match node.contents {
+            Contents::Split(children) if levels > 0 && !rect.is_empty() => children
+                .map(|child| below(mesh, child, levels - 1, projection, &rect))
+                .into_iter()
+                .fold(Rect::default(), Rect::merge),
+            _ => rect,
+        }
+    }
+    /// A smaller window is cleared faster than it is narrowed.
+    const LEAST_PIXELS: usize = 30_000;
+    if window.columns.len() * window.rows.len() < LEAST_PIXELS {
+        window.clone()
+    } else {
+        below(mesh, 0, 7, projection, window)
+    }
 }
 
 fn draw_cluster(

@@ -12,14 +12,11 @@ use glam::Vec2;
 use super::fill::{self, TINY};
 use super::model::Cluster;
 use super::queue::Output;
-use super::triangle::{Gradient, SUBPIXEL_BITS, SUBPIXELS, Surface};
+use super::triangle::{Gradient, LARGE, SUBPIXEL_BITS, SUBPIXELS, Surface};
 use super::vertex::Instance;
 
 use crate::math::{Vec3x8, set_bits};
 use crate::view::Rect;
-
-/// The most pixels across and down of a small triangle. A row of its blocks fits the queue.
-const SMALL: [f32; 2] = [60.0, 60.0];
 
 #[simd]
 #[inline(never)]
@@ -105,7 +102,7 @@ impl<S: Simd> Projected<S> {
             let from = (low * SUBPIXELS.recip()).ceil().max(pixels.start as i32 as f32);
             let to = ((high * SUBPIXELS.recip()).floor() + 1.0).min(pixels.end as i32 as f32);
             touches &= from.simd_lt(to);
-            is_small &= (high - low).simd_lt(SMALL[axis] * SUBPIXELS);
+            is_small &= (high - low).simd_lt(LARGE as f32);
             (first[axis], end[axis]) = (from.to_int(), to.to_int());
         }
         let [x, y] = snapped;

@@ -1,5 +1,7 @@
 //! From a covered pixel to its colour: the depth test, the texel and the shade.
 
+use fearless_simd::{f32x8, i32x8, prelude::*};
+
 use crate::frame::Strip;
 use crate::palette::{LightTable, Palette, SHADES, Texture, dithered};
 
@@ -30,25 +32,55 @@ pub struct Brush<'a> {
 impl Brush<'_> {
     /// Draws one pixel, unless something nearer is there or the texture has a hole.
     #[inline(always)]
-    pub fn plot(self, strip: &mut Strip, x: usize, y: usize, [nearness, shade, u, v]: [f32; 4]) {
+    pub fn plot(
+        self,
+        strip: &mut Strip,
+        x: usize,
+        y: usize,
+        [nearness, shade, u, v]: [f32; 4],
+        even_shade: Option<f32>,
+    ) {
         let (pixel, stored) = strip.pixel(x, y);
         if nearness <= *stored {
             return;
         }
         let depth = nearness.recip();
-        let shade = dithered(shade * depth, x, y);
+
         *pixel = match self.paint {
-            Paint::Plain(ramp) => ramp[shade % SHADES],
+            Paint::Plain(ramp) => ramp[dithered(even_shade.unwrap_or(shade * depth), x, y) % SHADES],
             Paint::Picture(table) => {
-                let index = |at: f32, size: usize| (((at - at.floor()) * size as f32) as usize).min(size - 1);
-                let texel = self.texture.column(index(u * depth, self.texture.width))
-                    [index(v * depth, self.texture.height)];
+                let (width, height) = (self.texture.width, self.texture.height);
+                let texel = self.texture.column(wrapped(u * depth, width))[wrapped(v * depth, height)];
                 if Some(texel) == self.texture.hole {
                     return;
                 }
-                table[shade][usize::from(texel)]
+                table[dithered(shade * depth, x, y)][usize::from(texel)]
             }
         };
         *stored = nearness;
     }
 }
+
+/// The texel at a position in whole textures, along a side of `size` texels.
+#[inline(always)]
+fn wrapped(at: f32, size: usize) -> usize {
+    if size.is_power_of_two() {
+        (at * size as f32).floor().clamp(-FARTHEST_TEXEL, FARTHEST_TEXEL) as i32 as usize & (size - 1)
+    } else {
+        (((at - at.floor()) * size as f32) as usize).min(size - 1)
+    }
+}
+
+/// [`wrapped`] in eight lanes. Those outside a triangle can come out as anything.
+#[inline(always)]
+pub fn wrapped_x8<S: Simd>(at: f32x8<S>, size: usize) -> i32x8<S> {
+    let side = size as i32;
+    if size.is_power_of_two() {
+        (at * side as f32).floor().min(FARTHEST_TEXEL).to_int::<i32x8<S>>() & (side - 1)
+    } else {
+        ((at - at.floor()) * side as f32).min((side - 1) as f32).to_int()
+    }
+}
+
+/// Keeps a position within an integer. Like the least integer, it is a multiple of every power-of-two side.
+const FARTHEST_TEXEL: f32 = (1 << 30) as f32;

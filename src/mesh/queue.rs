@@ -10,7 +10,7 @@ use std::ops::Range;
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 
-use super::paint::{Brush, Paint};
+use super::paint::{Brush, Paint, wrapped_x8};
 use super::triangle::Surface;
 use crate::frame::{Strip, blend};
 use crate::math::LANES;
@@ -24,8 +24,9 @@ const CAPACITY: usize = 64;
 struct Waiting {
     /// As a [`Surface`] gives them. Nearness is 0 at a pixel that is not to be drawn.
     values: [[f32; 8]; 4],
-    /// Into the light table, and before that into the texture.
+    /// The shade, and the texel's address.
     indices: [[i32; 8]; 2],
+    colours: [u8; 16],
 }
 
 pub struct Queue {
@@ -67,6 +68,11 @@ impl<S: Simd> Slice<S> {
         }
         Self { x, origin_row: surface.origin.y, level_with_origin, down }
     }
+
+    #[inline(always)]
+    pub fn nearness(&self, rows: i32x8<S>) -> f32x8<S> {
+        self.level_with_origin[0] + (rows.to_float::<f32x8<S>>() - self.origin_row) * self.down[0]
+    }
 }
 
 /// The rows of a block of eight.
@@ -91,8 +97,7 @@ impl<const TEXTURED: bool> Output<'_, '_, TEXTURED> {
     ) {
         let (simd, offset) = (rows.simd, rows.to_float::<f32x8<S>>() - slice.origin_row);
         let stored = &mut self.strip.nearness.as_chunks_mut().0[at];
-        let (nearness, before) =
-            (slice.level_with_origin[0] + offset * slice.down[0], f32x8::load_array(simd, *stored));
+        let (nearness, before) = (slice.nearness(rows), f32x8::load_array(simd, *stored));
         let chosen = covered & nearness.simd_gt(before);
         let (nearness, waiting) =
             (chosen.select(nearness, f32x8::splat(simd, 0.0)), &mut self.queue.waiting[*count % CAPACITY]);
@@ -123,10 +128,7 @@ impl<const TEXTURED: bool> Output<'_, '_, TEXTURED> {
             return 0;
         }
         // Nearness is linear down the column, so it is greatest at one end.
-        let at = |rows: i32x8<S>| {
-            slice.level_with_origin[0] + (rows.to_float::<f32x8<S>>() - slice.origin_row) * slice.down[0]
-        };
-        let most = at(*rows)[0].max(at(*rows + (8 * blocks.len() as i32 - 1))[0]);
+        let most = slice.nearness(*rows)[0].max(slice.nearness(*rows + (8 * blocks.len() as i32 - 1))[0]);
         let stored = &self.strip.nearness.as_chunks::<8>().0[blocks];
         let hidden = stored
             .iter()
@@ -172,7 +174,7 @@ fn colour_plainly<S: Simd>(
     ramp: &[u8; SHADES],
     strip: &mut Strip,
 ) {
-    for (Waiting { values, indices }, [x, _]) in waiting.iter_mut().zip(places) {
+    for (Waiting { values, indices, .. }, [x, _]) in waiting.iter_mut().zip(places) {
         let depth = f32x8::load_array(simd, values[0]).recip();
         dithered_x8(f32x8::load_array(simd, values[1]) * depth, *x as usize).store_array(&mut indices[0]);
     }
@@ -181,7 +183,7 @@ fn colour_plainly<S: Simd>(
         u8x16::from_slice(simd, &ramp[16..]),
         strip.pixels.as_chunks_mut().0,
     );
-    for (Waiting { values, indices }, [_, at]) in waiting.iter().zip(places) {
+    for (Waiting { values, indices, .. }, [_, at]) in waiting.iter().zip(places) {
         let (low, high) = i32x8::load_array(simd, indices[0]).split();
         let words = low.saturating_narrow(high);
         let colours = light.concat_swizzle_dyn(dark, words.saturating_narrow(words).bitcast::<u8x16<S>>());
@@ -199,37 +201,35 @@ fn colour_by_texture<S: Simd>(
     table: &LightTable,
     strip: &mut Strip,
 ) {
-    let (width, height) = (texture.width as i32 as f32, texture.height as i32 as f32);
-    for (Waiting { values, indices }, [x, _]) in waiting.iter_mut().zip(places) {
+    let (width, height) = (texture.width, texture.height);
+    for (Waiting { values, indices, .. }, [x, _]) in waiting.iter_mut().zip(places) {
         let depth = f32x8::load_array(simd, values[0]).recip();
         (dithered_x8(f32x8::load_array(simd, values[1]) * depth, *x as usize) << 8)
             .store_array(&mut indices[0]);
-        for part in &mut values[2..] {
-            (f32x8::load_array(simd, *part) * depth).store_array(part);
+        let (u, v) = (f32x8::load_array(simd, values[2]) * depth, f32x8::load_array(simd, values[3]) * depth);
+        let (x, y) = (wrapped_x8(u, width), wrapped_x8(v, height));
+        let address =
+            if height.is_power_of_two() { x << height.trailing_zeros() } else { x * height as i32 } + y;
+        address.store_array(&mut indices[1]);
+    }
+    let (texels, table) = (lookup::Table::new(simd, &texture.texels), table.as_flattened());
+    for Waiting { indices: [rows, addresses], colours, values } in &mut *waiting {
+        let addresses = i32x8::load_array(simd, *addresses).bitcast();
+        if let Some(hole) = texture.hole {
+            texels.each(addresses, |lane, texel| values[0][lane] *= f32::from(texel != hole));
         }
+        texels.each(addresses, |lane, texel| {
+            colours[lane] = table[(rows[lane] as usize + usize::from(texel)) % (SHADES * 256)]
+        });
     }
-    for Waiting { values, indices } in &mut *waiting {
-        let (u, v) = (f32x8::load_array(simd, values[2]), f32x8::load_array(simd, values[3]));
-        let (x, y) =
-            (((u - u.floor()) * width).min(width - 1.0), ((v - v.floor()) * height).min(height - 1.0));
-        (x.to_int::<i32x8<S>>() * texture.height as i32 + y.to_int::<i32x8<S>>())
-            .store_array(&mut indices[1]);
-    }
-    let (texels, table) =
-        (lookup::Table::new(simd, &texture.texels), lookup::Table::new(simd, table.as_flattened()));
-    for Waiting { indices: [lit, addresses], .. } in &mut *waiting {
-        let (low, high) = texels.bytes(i32x8::load_array(simd, *addresses).bitcast()).widen().0.widen();
-        (i32x8::load_array(simd, *lit) | low.combine(high).bitcast::<i32x8<S>>()).store_array(lit);
-    }
-    for (Waiting { values, indices }, [_, at]) in waiting.iter().zip(places) {
-        let (nearness, lit) = (f32x8::load_array(simd, values[0]), i32x8::load_array(simd, indices[0]));
-        let (colours, mut block) = (table.bytes(lit.bitcast()), strip.block_at(*at as usize));
+    for (Waiting { values, colours, .. }, [_, at]) in waiting.iter().zip(places) {
+        let (nearness, colours, mut block) = (
+            f32x8::load_array(simd, values[0]),
+            u8x16::load_array(simd, *colours),
+            strip.block_at(*at as usize),
+        );
         match texture.hole {
-            Some(hole) => block.write(
-                block.is_behind(nearness) & (lit & 255).simd_ne(i32::from(hole)),
-                colours,
-                nearness,
-            ),
+            Some(_) => block.write(block.is_behind(nearness), colours, nearness),
             None => blend(block.pixels, nearness.simd_gt(0.0), colours),
         }
     }

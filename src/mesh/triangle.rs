@@ -21,6 +21,9 @@ use crate::view::Rect;
 pub const SUBPIXEL_BITS: u32 = 8;
 pub const SUBPIXELS: f32 = (1 << SUBPIXEL_BITS) as f32;
 
+/// A triangle is large if it reaches this far across or down. Products of shorter sides stay under 2³⁰.
+pub const LARGE: i64 = 120 << SUBPIXEL_BITS;
+
 /// In 256ths of a pixel, measured from the first pixel's centre.
 pub fn snapped(vertex: &Vertex) -> I64Vec2 {
     let scaled = vertex.position.truncate() * vertex.position.z.recip() * SUBPIXELS - SUBPIXELS / 2.0;
@@ -80,6 +83,8 @@ pub struct Triangle {
     pub rect: Rect,
     edges: [Edge; 3],
     pub surface: Surface,
+    /// The shade of a large triangle that is evenly lit, as a flat wall often is.
+    pub even_shade: Option<f32>,
 }
 
 impl Triangle {
@@ -111,7 +116,13 @@ impl Triangle {
             }
         });
         let surface = Surface { origin: a.as_vec2() / SUBPIXELS, gradients };
-        Some(Self { rect, edges: [Edge::new(a, b), Edge::new(b, c), Edge::new(c, a)], surface })
+        let is_large = (a.max(b).max(c) - a.min(b).min(c)).max_element() >= LARGE;
+        let is_even = corners.iter().all(|corner| (corner.shade - corners[0].shade).abs() < 1.0 / 32.0);
+        let (edges, even_shade) = (
+            [Edge::new(a, b), Edge::new(b, c), Edge::new(c, a)],
+            (is_large && is_even).then_some(corners[0].shade),
+        );
+        Some(Self { rect, edges, surface, even_shade })
     }
 
     pub fn covers(&self, x: usize, y: usize) -> bool {
@@ -121,7 +132,7 @@ impl Triangle {
     pub fn fill(&self, brush: Brush, strip: &mut Strip) {
         for x in self.rect.columns.clone() {
             for y in self.rect.rows.clone().filter(|&y| self.covers(x, y)) {
-                brush.plot(strip, x, y, self.surface.at(x, y));
+                brush.plot(strip, x, y, self.surface.at(x, y), self.even_shade);
             }
         }
     }

@@ -31,7 +31,7 @@ fn draw_line(ends: [&Vertex; 2], brush: Brush, window: &Rect, strip: &mut Strip)
         let pixel = from.lerp(to, part).round();
         let (x, y) = (pixel.x as usize, pixel.y as usize);
         if pixel.cmpge(Vec2::ZERO).all() && window.columns.contains(&x) && window.rows.contains(&y) {
-            brush.plot(strip, x, y, first.lerp(last, part).into());
+            brush.plot(strip, x, y, first.lerp(last, part).into(), None);
         }
     }
 }

@@ -47,8 +47,8 @@ struct PropScratch {
 pub struct Worker {
     painter: sector::Painter,
     scratch: PropScratch,
-    /// The candidates that may show in the strip.
-    props: Vec<usize>,
+    /// The candidates that may show in the strip, and where.
+    props: Vec<(usize, Footprint)>,
     indices: Vec<u8>,
     /// The strip's depth, unless the frame keeps it.
     nearness: Vec<f32>,
@@ -97,9 +97,15 @@ impl Worker {
             strip.clear(&deep, job.look.background)
         };
         let frustum = job.culling.then(|| Frustum::new(job.view, strip.columns.clone()));
-        for &index in &self.props {
-            self.triangles +=
-                draw_prop(job, &job.in_view.props[index], frustum.as_ref(), &mut self.scratch, strip);
+        for (index, footprint) in &self.props {
+            self.triangles += draw_prop(
+                job,
+                &job.in_view.props[*index],
+                footprint,
+                frustum.as_ref(),
+                &mut self.scratch,
+                strip,
+            );
         }
         drawn
     }
@@ -110,35 +116,38 @@ impl Worker {
         let mut deep = if job.keeps_depth || !job.culling { strip.rect() } else { Rect::default() };
         self.props.clear();
         for (index, candidate) in job.in_view.props.iter().enumerate() {
-            let footprint = within(&candidate.footprint, strip);
+            let mut footprint =
+                Footprint { rect: candidate.footprint.rect.intersect(&strip.rect()), ..candidate.footprint };
+            if let (false, Shape::Mesh(mesh)) = (
+                footprint.rect.is_empty(),
+                &job.scene.model(job.scene.props[candidate.prop].prop.model).shape,
+            ) {
+                footprint.rect = mesh::extent(mesh, &candidate.projection, &footprint.rect);
+            }
             let is_unseen = if footprint.rect.is_empty() {
                 job.culling
             } else {
                 job.sectors.is_some() && self.painter.hides(&footprint)
             };
             if !is_unseen {
-                self.props.push(index);
-                deep = deep.merge(footprint.rect);
+                deep = deep.merge(footprint.rect.clone());
+                self.props.push((index, footprint));
             }
         }
         deep
     }
 }
 
-fn within(footprint: &Footprint, strip: &Strip) -> Footprint {
-    Footprint { rect: footprint.rect.intersect(&strip.rect()), ..*footprint }
-}
-
 /// Returns the number of triangles that it took.
 fn draw_prop(
     job: &Job,
     candidate: &Candidate,
+    footprint: &Footprint,
     frustum: Option<&Frustum>,
     scratch: &mut PropScratch,
     strip: &mut Strip,
 ) -> usize {
-    let footprint = within(&candidate.footprint, strip);
-    if !footprint.rect.is_empty() && strip.hides(job.twin, &footprint) {
+    if !footprint.rect.is_empty() && strip.hides(job.twin, footprint) {
         return 0;
     }
     let (scene, view) = (job.scene, job.view);
@@ -147,7 +156,7 @@ fn draw_prop(
     let lamps = Lamps::all(&job.in_view.lamps)
         .only(|lamp| lamp.position.distance(sphere.centre) < lamp.reach() + sphere.radius);
     let lighting = Lighting { sun: scene.sun, ambient: scene.ambient, gloom: candidate.gloom, lamps };
-    let window = if job.culling { footprint.rect } else { strip.rect() };
+    let window = if job.culling { footprint.rect.clone() } else { strip.rect() };
     match &scene.model(prop.model).shape {
         Shape::Mesh(mesh) => {
             let scale = Vec3::from(prop.scale);
