@@ -116,8 +116,16 @@ impl<'a> File<'a> {
             b"XYZI" => {
                 let (size, count) = (size.ok_or("no SIZE chunk comes before it")?, body.size()?);
                 let voxels = body.records::<4>(count)?;
-                let cells = voxels.iter().filter(|voxel| voxel[3] != 0).map(cell_of);
-                let extent = cells.map(|cell| [cell; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+                // An empty voxel must change neither bound.
+                let (mut low, mut high) = ([u8::MAX; 4], [0; 4]);
+                for voxel in voxels {
+                    let empty = if voxel[3] == 0 { u8::MAX } else { 0 };
+                    for part in 0..4 {
+                        (low[part], high[part]) =
+                            (low[part].min(voxel[part] | empty), high[part].max(voxel[part] & !empty));
+                    }
+                }
+                let extent = (high[3] != 0).then(|| [cell_of(&low), cell_of(&high)]);
                 if let Some([_, highest]) = extent.filter(|extent| extent[1].cmpge(size).any()) {
                     return Err(format!("voxels reach {highest}, outside the model's size of {size}"));
                 }
@@ -299,10 +307,13 @@ impl Flattener<'_> {
         let (mut builder, mut used) = (Builder::new(size.as_uvec3()), [false; 256]);
         for (part, placement) in &self.parts {
             let origin = placement.cell(part, IVec3::ZERO) - low;
-            let [x, y, z] = I64Vec3::AXES.map(|axis| placement.turn(axis).as_ivec3());
+            // Each of the volume's axes is one of the model's, forwards or backwards.
+            let axes = placement.rows.map(|row| (row.abs().max_position(), row.element_sum() as i32));
+            let origin = origin.as_ivec3();
             for voxel in part.voxels.iter().filter(|voxel| voxel[3] != 0) {
-                let cell = cell_of(voxel);
-                builder.set((origin.as_ivec3() + x * cell.x + y * cell.y + z * cell.z).as_uvec3(), voxel[3]);
+                let [x, y, z] =
+                    [0, 1, 2].map(|axis| origin[axis] + i32::from(voxel[axes[axis].0 % 4]) * axes[axis].1);
+                builder.set(IVec3::new(x, y, z).as_uvec3(), voxel[3]);
                 used[usize::from(voxel[3])] = true;
             }
             if builder.is_overfull() {

@@ -60,11 +60,14 @@ pub fn encode(cells: &Cells, words: &mut [u32; 16]) -> (Form, usize) {
 
 #[inline(always)]
 fn mask_where(cells: &Cells, holds: impl Fn(u8) -> bool) -> u64 {
-    // Multiplying gathers the lowest bit of eight bytes into the top one.
-    let flags = cells.map(|cell| u8::from(holds(cell)));
-    let gathered =
-        |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    u64::from_le_bytes(std::array::from_fn(|byte| gathered(&flags.as_chunks().0[byte])))
+    let mut flags = [0; 64];
+    flags.iter_mut().zip(cells).for_each(|(flag, &cell)| *flag = u8::from(holds(cell)));
+    flags
+        .as_chunks()
+        .0
+        .iter()
+        .rev()
+        .fold(0, |mask, &eight| mask << 8 | u64::from(lowest_bits(u64::from_le_bytes(eight))))
 }
 
 /// A stored brick.
@@ -112,6 +115,20 @@ impl Brick<'_> {
             Form::Raw => 16,
         }
     }
+}
+
+/// A bit for each 2x2x2 part of a mask that has any cell.
+#[inline(always)]
+pub fn occupied(mask: [u8; 8]) -> u8 {
+    const LOW_SEVEN: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    let mask = u64::from_le_bytes(mask);
+    lowest_bits((((mask & LOW_SEVEN) + LOW_SEVEN) | mask) >> 7 & 0x0101_0101_0101_0101)
+}
+
+/// Multiplying gathers eight bytes, each 0 or 1, into the top one.
+#[inline(always)]
+fn lowest_bits(flags: u64) -> u8 {
+    (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
 /// The cells that have a solid neighbour on their lower or upper side along an axis, within the brick.

@@ -13,8 +13,8 @@ pub struct Builder {
     /// Each child is an index into `branches` or `bricks`, by its size. Index 0 is nothing in both.
     branches: Vec<[u32; 8]>,
     bricks: Vec<Cells>,
-    /// The corner and index of the brick that was used last.
-    last: (UVec3, usize),
+    /// Bricks that were found lately, as their place and index, filed by the low bits of the place.
+    recent: Vec<(u32, u32)>,
 }
 
 impl Builder {
@@ -27,7 +27,7 @@ impl Builder {
             tree: Octree::empty(size),
             branches: vec![[0; 8]; 2],
             bricks: vec![[0; 64]],
-            last: (UVec3::MAX, 0),
+            recent: vec![(u32::MAX, 0); 1 << 12],
         }
     }
 
@@ -43,13 +43,15 @@ impl Builder {
     /// The cell must lie within the size.
     #[inline]
     pub fn set(&mut self, cell: UVec3, colour: u8) {
-        let corner = cell & !(brick::SIDE - 1);
-        if corner != self.last.0 {
-            self.last = (corner, self.find_brick(cell));
+        let UVec3 { x, y, z } = cell / brick::SIDE;
+        let (place, file) = (x | y << 10 | z << 20, ((x % 16) | (y % 16) << 4 | (z % 16) << 8) as usize);
+        if self.recent[file].0 != place {
+            self.recent[file] = (place, self.find_brick(cell) as u32);
         }
-        self.bricks[self.last.1][brick::number(cell)] = colour;
+        self.bricks[self.recent[file].1 as usize][brick::number(cell)] = colour;
     }
 
+    #[inline(never)]
     fn find_brick(&mut self, cell: UVec3) -> usize {
         let (mut index, mut cube) = (Self::ROOT, self.cube());
         while cube.side > brick::SIDE {

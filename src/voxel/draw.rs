@@ -5,7 +5,7 @@
 //! unit long along the view axis, so its distance to a hit is the depth.
 
 use fearless_simd::dispatch;
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Mat3, UVec3, Vec3};
 
 use super::ray::Ray;
 use super::{Tile, Volume};
@@ -19,6 +19,12 @@ pub const LEAST_DEPTH: f32 = 1e-6;
 
 /// A value for each face: the one that looks up the x axis, the one that looks down it, and so on. Two are spare.
 pub type ByFace = [f32; 8];
+
+/// Of a cube's two faces across an axis, the one that the eye sees. From inside, it is the lower.
+#[inline(always)]
+pub fn face_of(axis: usize, upper_corner: UVec3, eye: Vec3) -> usize {
+    2 * axis + usize::from(eye[axis] < upper_corner[axis] as i32 as f32)
+}
 
 /// A volume as it stands in one frame. Vectors are in its own cells unless they say otherwise.
 pub struct Instance<'a> {
@@ -108,8 +114,7 @@ fn draw_plain(instance: &Instance, window: &Rect, strip: &mut Strip) {
             let depth = hit.distance.max(LEAST_DEPTH);
             if depth.recip() > stored[y] {
                 let axis = hit.normal.iter().position(|&part| part != 0).unwrap_or_default();
-                // From inside a cell, the way in is behind the eye. It is lit as a face that looks down its axis.
-                let face = 2 * axis + usize::from(hit.normal[axis] < 0 || hit.distance == 0.0);
+                let face = face_of(axis, UVec3::from(hit.cell) + 1, instance.eye);
                 let (place, normal) = (
                     transformed(direction * depth, &instance.to_world),
                     instance.normals.map(|part| part[face]),

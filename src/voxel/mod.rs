@@ -7,13 +7,14 @@
 //! | [`volume`] | The public model: a tree and its colours |
 //! | [`ray`] | One ray's way down the tree |
 //! | [`draw`] | A ray for every pixel, and its light |
-//! | [`tile`], [`landing`] | The tuned twin: one descent for 64x64 rays |
+//! | [`tile`], [`landing`], [`lone`] | The tuned twin: one descent for 64x64 rays |
 
 mod brick;
 mod builder;
 mod draw;
 mod edit;
 mod landing;
+mod lone;
 mod octree;
 mod ray;
 #[cfg(test)]

@@ -12,6 +12,7 @@
 use glam::{IVec3, Vec3};
 
 use super::octree::{Cube, Kind, Octree, Slot};
+use crate::math::set_bits;
 
 /// Stands in for a direction of zero, so that no distance is `0 * infinity`.
 pub const LEAST_DIRECTION: f32 = 1e-20;
@@ -82,6 +83,24 @@ impl Ray {
 /// A ray can only cross those planes away from its origin, and each crossing
 /// sets a bit of `child ^ nearest`. So that number puts the children in order.
 #[inline(always)]
-pub fn nearest_octant(cube: Cube, origin: Vec3) -> usize {
+fn nearest_octant(cube: Cube, origin: Vec3) -> usize {
     origin.cmpge((cube.corner + cube.side / 2).as_ivec3().as_vec3()).bitmask() as usize
+}
+
+/// The set bits of `octants`, in that same order, for the tuned kernels.
+#[inline(always)]
+pub fn near_to_far(cube: Cube, origin: Vec3, octants: u8) -> impl Iterator<Item = usize> {
+    /// `RANKS[nearest][octants]` has bit `octant ^ nearest` set for each of `octants`.
+    static RANKS: [[u8; 256]; 8] = {
+        let mut table = [[0; 256]; 8];
+        let mut entry = 0;
+        while entry < 8 * 256 * 8 {
+            let (nearest, octants, octant) = (entry >> 11, entry >> 3 & 255, entry & 7);
+            table[nearest][octants] |= (octants as u8 >> octant & 1) << (octant ^ nearest);
+            entry += 1;
+        }
+        table
+    };
+    let nearest = nearest_octant(cube, origin) % 8;
+    set_bits(RANKS[nearest][usize::from(octants)].into()).map(move |rank| rank ^ nearest)
 }

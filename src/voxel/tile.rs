@@ -14,10 +14,11 @@ use fearless_simd_macros::simd;
 use glam::Vec3;
 
 use super::brick::{self, Brick};
-use super::draw::{ByFace, Instance, LEAST_DEPTH};
+use super::draw::{ByFace, Instance, LEAST_DEPTH, face_of};
 use super::landing::{Lens, Patch, SIDE};
+use super::lone::LoneRay;
 use super::octree::{Cube, Kind, Slot};
-use super::ray::{LEAST_DIRECTION, nearest_octant};
+use super::ray::{LEAST_DIRECTION, near_to_far};
 use crate::frame::Strip;
 use crate::math::{LANES, Vec3x8, set_bits};
 use crate::palette::{dithered_x8, lookup};
@@ -71,7 +72,10 @@ pub fn draw_tiles<S: Simd>(
             if !walk.open_rays(simd, &rect, top, nearness, strip) {
                 continue;
             }
-            let whole = Patch { columns: 0..rect.columns.len(), rows: u64::MAX };
+            let whole = Patch {
+                columns: 0..rect.columns.len(),
+                rows: u64::MAX >> (SIDE - rect.rows.len()) << (rect.rows.start - top),
+            };
             walk.enter(simd, tree.root, tree.cube(), &whole);
             walk.shade(simd, rect.columns, strip);
         }
@@ -125,6 +129,12 @@ impl<S: Simd> Walk<'_, S> {
                 self.aim_at(simd, patch);
                 self.strike(simd, cube, number, patch);
             }
+
+            _ if patch.columns.len() * patch.rows.count_ones() as usize
+                <= (cube.side as usize).min(16) / 2 =>
+            {
+                self.follow(simd, slot, cube, patch)
+            }
             Kind::Brick(form, offset) => {
                 self.visit_brick(simd, self.instance.volume.tree.brick(form, offset), cube)
             }
@@ -136,7 +146,7 @@ impl<S: Simd> Walk<'_, S> {
     #[inline(never)]
     fn visit_branch(&mut self, simd: S, slot: Slot, cube: Cube) {
         let (tree, landing) = (&self.instance.volume.tree, self.lens.land(simd, cube));
-        for octant in self.near_to_far(cube, landing.lands & tree.occupied(slot)) {
+        for octant in near_to_far(cube, self.instance.eye, landing.lands & tree.occupied(slot)) {
             let patch = landing.patch(octant);
             if self.is_open(&patch) {
                 self.enter(simd, tree.child(slot, cube, octant), cube.child(octant), &patch);
@@ -160,8 +170,8 @@ impl<S: Simd> Walk<'_, S> {
         let exposed = if is_inside { solid } else { solid & !buried }.to_le_bytes();
 
         let landing = self.lens.land(simd, cube);
-        let occupied = (0..8).fold(0, |bits, octant| bits | u8::from(exposed[octant] != 0) << octant);
-        for octant in self.near_to_far(cube, landing.lands & occupied) {
+        let occupied = brick::occupied(exposed);
+        for octant in near_to_far(cube, self.instance.eye, landing.lands & occupied) {
             let patch = landing.patch(octant);
             if !self.is_open(&patch) {
                 continue;
@@ -174,7 +184,7 @@ impl<S: Simd> Walk<'_, S> {
             } else {
                 self.lens.land_cells(simd, &landing, octant % 8)
             };
-            for cell in self.near_to_far(cube, landing.lands & exposed[octant % 8]) {
+            for cell in near_to_far(cube, self.instance.eye, landing.lands & exposed[octant % 8]) {
                 let mut own = landing.patch(cell);
                 own.columns =
                     own.columns.start.max(patch.columns.start)..own.columns.end.min(patch.columns.end);
@@ -183,24 +193,6 @@ impl<S: Simd> Walk<'_, S> {
                 }
             }
         }
-    }
-
-    /// The set bits of `octants`, in the order of `Ray::descend`.
-    #[inline(always)]
-    fn near_to_far(&self, cube: Cube, octants: u8) -> impl Iterator<Item = usize> + use<S> {
-        /// `RANKS[nearest][octants]` has bit `octant ^ nearest` set for each of `octants`.
-        static RANKS: [[u8; 256]; 8] = {
-            let mut table = [[0; 256]; 8];
-            let mut entry = 0;
-            while entry < 8 * 256 * 8 {
-                let (nearest, octants, octant) = (entry >> 11, entry >> 3 & 255, entry & 7);
-                table[nearest][octants] |= (octants as u8 >> octant & 1) << (octant ^ nearest);
-                entry += 1;
-            }
-            table
-        };
-        let nearest = nearest_octant(cube, self.instance.eye) % 8;
-        set_bits(RANKS[nearest][usize::from(octants)].into()).map(move |rank| rank ^ nearest)
     }
 
     #[inline(always)]
@@ -236,19 +228,35 @@ impl<S: Simd> Walk<'_, S> {
         }
     }
 
+    /// Sends each open ray of a patch into a cube by itself.
+    #[inline(always)]
+    fn follow(&mut self, simd: S, slot: Slot, cube: Cube, patch: &Patch) {
+        self.aim_at(simd, patch);
+        for column in patch.columns.clone() {
+            for row in set_bits(self.open[column] & patch.rows) {
+                let (bundle, lane) = (&mut self.bundles[column][row / 8], row % 8);
+                let inverse =
+                    Vec3::new(bundle.inverse[0][lane], bundle.inverse[1][lane], bundle.inverse[2][lane]);
+                let ray = LoneRay { tree: &self.instance.volume.tree, origin: self.instance.eye, inverse };
+                if let Some((solid, number, entries)) = ray.descend(simd, slot, cube) {
+                    let face = face_of(entries.max_position(), solid.corner + solid.side, ray.origin);
+                    (bundle.distance[lane], bundle.found[lane]) =
+                        (entries.max_element(), (face << 8) as i32 + i32::from(number));
+                    self.open[column] &= !(1 << row);
+                }
+            }
+        }
+    }
+
     /// Tests the open rays of a patch against a solid cube, and closes those that hit it.
     #[inline(always)]
     fn strike(&mut self, simd: S, cube: Cube, number: u8, patch: &Patch) {
         let [low, high] = [cube.corner, cube.corner + cube.side]
             .map(|plane| plane.as_ivec3().as_vec3() - self.instance.eye);
-        // Only a face that is turned to the eye can be hit, so the eye's side of the cube tells which way each looks.
-        let is_above = high.cmple(Vec3::ZERO);
-        let faces = i32x8::splat(simd, i32::from(number));
-        let faces = [
-            faces + i32::from(!is_above.x) * 256,
-            faces + 512 + i32::from(!is_above.y) * 256,
-            faces + 1024 + i32::from(!is_above.z) * 256,
-        ];
+        let (is_above, mut faces) = (high.cmple(Vec3::ZERO), [i32x8::splat(simd, number.into()); 3]);
+        for (axis, face) in faces.iter_mut().enumerate() {
+            *face += (face_of(axis, cube.corner + cube.side, self.instance.eye) << 8) as i32;
+        }
         if (is_above | low.cmpgt(Vec3::ZERO)).all() {
             self.strike_planes::<true>(
                 simd,
