@@ -5,7 +5,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use glam::{I64Vec3, IVec3};
+use glam::{I64Vec3, IVec3, UVec3};
 
 use super::Error;
 use super::bytes::{Cause, Reader};
@@ -311,9 +311,9 @@ impl Flattener<'_> {
             let axes = placement.rows.map(|row| (row.abs().max_position(), row.element_sum() as i32));
             let origin = origin.as_ivec3();
             for voxel in part.voxels.iter().filter(|voxel| voxel[3] != 0) {
-                let [x, y, z] =
-                    [0, 1, 2].map(|axis| origin[axis] + i32::from(voxel[axes[axis].0 % 4]) * axes[axis].1);
-                builder.set(IVec3::new(x, y, z).as_uvec3(), voxel[3]);
+                let along =
+                    |axis: usize| (origin[axis] + i32::from(voxel[axes[axis].0 % 4]) * axes[axis].1) as u32;
+                builder.set(UVec3::new(along(0), along(1), along(2)), voxel[3]);
                 used[usize::from(voxel[3])] = true;
             }
             if builder.is_overfull() {

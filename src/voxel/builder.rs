@@ -27,7 +27,7 @@ impl Builder {
             tree: Octree::empty(size),
             branches: vec![[0; 8]; 2],
             bricks: vec![[0; 64]],
-            recent: vec![(u32::MAX, 0); 1 << 12],
+            recent: vec![(u32::MAX, 0); 1 << 15],
         }
     }
 
@@ -44,7 +44,7 @@ impl Builder {
     #[inline]
     pub fn set(&mut self, cell: UVec3, colour: u8) {
         let UVec3 { x, y, z } = cell / brick::SIDE;
-        let (place, file) = (x | y << 10 | z << 20, ((x % 16) | (y % 16) << 4 | (z % 16) << 8) as usize);
+        let (place, file) = (x | y << 10 | z << 20, ((x % 32) | (y % 32) << 5 | (z % 32) << 10) as usize);
         if self.recent[file].0 != place {
             self.recent[file] = (place, self.find_brick(cell) as u32);
         }
