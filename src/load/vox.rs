@@ -116,16 +116,7 @@ impl<'a> File<'a> {
             b"XYZI" => {
                 let (size, count) = (size.ok_or("no SIZE chunk comes before it")?, body.size()?);
                 let voxels = body.records::<4>(count)?;
-                // An empty voxel must change neither bound.
-                let (mut low, mut high) = ([u8::MAX; 4], [0; 4]);
-                for voxel in voxels {
-                    let empty = if voxel[3] == 0 { u8::MAX } else { 0 };
-                    for part in 0..4 {
-                        (low[part], high[part]) =
-                            (low[part].min(voxel[part] | empty), high[part].max(voxel[part] & !empty));
-                    }
-                }
-                let extent = (high[3] != 0).then(|| [cell_of(&low), cell_of(&high)]);
+                let extent = extent_of(voxels);
                 if let Some([_, highest]) = extent.filter(|extent| extent[1].cmpge(size).any()) {
                     return Err(format!("voxels reach {highest}, outside the model's size of {size}"));
                 }
@@ -170,6 +161,24 @@ impl<'a> File<'a> {
 
 fn cell_of(&[x, y, z, _]: &[u8; 4]) -> IVec3 {
     IVec3::new(x.into(), y.into(), z.into())
+}
+
+/// The lowest and highest solid cell.
+fn extent_of(voxels: &[[u8; 4]]) -> Option<[IVec3; 2]> {
+    // Eight voxels at a time, which the compiler does in one vector.
+    let (mut low, mut high, first) = ([u8::MAX; 32], [0; 32], voxels.first()?);
+    let (eights, rest) = voxels.as_flattened().as_chunks::<32>();
+    let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(first[at % 4]));
+    for eight in eights.iter().chain([&last]) {
+        for at in 0..32 {
+            (low[at], high[at]) = (low[at].min(eight[at]), high[at].max(eight[at]));
+        }
+    }
+    let (low, high) = (low.as_chunks::<4>().0, high.as_chunks::<4>().0);
+    if low.iter().any(|voxel| voxel[3] == 0) {
+        return extent_of(&Vec::from_iter(voxels.iter().copied().filter(|voxel| voxel[3] != 0)));
+    }
+    Some([low.iter().map(cell_of).reduce(IVec3::min)?, high.iter().map(cell_of).reduce(IVec3::max)?])
 }
 
 /// A chunk's name, its own bytes and those of its children.

@@ -2,12 +2,12 @@
 //!
 //! Every textured pixel is two of them: its texel, and that texel's shade.
 //! Vectors are poor at this, and a hardware gather is slower than single loads
-//! on many processors. So a large table is read a byte at a time, with as little
-//! around each load as can be, and a small one by byte shuffles.
+//! on many processors. So a large table is read a byte at a time, at addresses
+//! that were worked out in a vector, and a small one by byte shuffles.
 
 use fearless_simd::{prelude::*, u8x16, u8x32, u32x8};
 
-/// A table that any index may be looked up in. One past the end reads the last entry.
+/// A table in which an index past the end reads the last entry, because a lane that is not in use can hold anything.
 #[derive(Clone, Copy)]
 pub struct Table<'a, S: Simd> {
     entries: &'a [u8],
@@ -15,7 +15,6 @@ pub struct Table<'a, S: Simd> {
     last: u32x8<S>,
 }
 
-#[expect(unsafe_code, reason = "docs/performance.md has what a bounds check on each load costs")]
 impl<'a, S: Simd> Table<'a, S> {
     /// There must be some entries.
     #[inline(always)]
@@ -29,9 +28,7 @@ impl<'a, S: Simd> Table<'a, S> {
     pub fn each(self, indices: u32x8<S>, mut take: impl FnMut(usize, u8)) {
         let indices = indices.min(self.last).to_array();
         for (lane, index) in indices.iter().enumerate() {
-            // SAFETY: `index` is a reference, so it can be read. The unsigned minimum made it at most `last`.
-            // The read is volatile because one load from memory is cheaper than digging a lane out of its register.
-            take(lane, unsafe { *self.entries.get_unchecked(std::ptr::read_volatile(index) as usize) });
+            take(lane, self.entries[*index as usize]);
         }
     }
 

@@ -106,6 +106,14 @@ fn models_with_no_graph_are_frames_that_a_prop_chooses_among() {
 }
 
 #[test]
+fn a_voxel_numbered_zero_is_empty() {
+    assert_eq!(
+        solid_cells(read("a.vox", &file(&[rod(0)])).unwrap().volume().unwrap()),
+        [([0, 0, 0], 1), ([1, 0, 0], 2)]
+    );
+}
+
+#[test]
 fn a_kvx_stands_upright_and_keeps_colour_zero() {
     let model = read("a.kvx", &kvx()).unwrap();
     let volume = model.volume().unwrap();
