@@ -73,7 +73,7 @@ impl Options {
     }
 
     /// Loads one text scene, one model, or a base WAD and its patch WADs in any order.
-    /// With no paths, it gives the [`built_in`] scene.
+    /// With no paths, it gives the [`built_in()`] scene.
     ///
     /// # Errors
     /// If a file cannot be read, is damaged or is past a limit, or if the files do not go together.

@@ -75,12 +75,8 @@ impl Worker {
         let mut strip =
             Strip { columns, height, pitch, pixels: &mut indices, nearness: depth.unwrap_or(&mut own_depth) };
         let drawn = self.draw_indices(job, &mut strip);
-        resolve(
-            job.twin,
-            &mut strip,
-            Target { rows, palette: &job.look.palette, drawn, background: job.look.background },
-            &mut self.band,
-        );
+        let target = Target { rows, palette: &job.look.palette, drawn, background: job.look.background };
+        resolve(job.twin, &mut strip, target, &mut self.band);
         (self.indices, self.nearness) = (indices, own_depth);
     }
 
@@ -118,10 +114,9 @@ impl Worker {
         for (index, candidate) in job.in_view.props.iter().enumerate() {
             let mut footprint =
                 Footprint { rect: candidate.footprint.rect.intersect(&strip.rect()), ..candidate.footprint };
-            if let (false, Shape::Mesh(mesh)) = (
-                footprint.rect.is_empty(),
-                &job.scene.model(job.scene.props[candidate.prop].prop.model).shape,
-            ) {
+            if !footprint.rect.is_empty()
+                && let Shape::Mesh(mesh) = &job.scene.model(job.scene.props[candidate.prop].prop.model).shape
+            {
                 footprint.rect = mesh::extent(mesh, &candidate.projection, &footprint.rect);
             }
             let is_unseen = if footprint.rect.is_empty() {

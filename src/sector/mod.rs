@@ -14,7 +14,7 @@
 //! | [`walk`] | The walls that each column meets, front to back |
 //! | [`setup`] | A wall's depth and texture column at each screen column |
 //! | [`windows`] | Cuts each column's window into pieces of wall, floor and ceiling |
-//! | [`wall`], [`column`], [`sky`] | Draw the upright pieces |
+//! | [`wall`], [`column`](mod@column), [`sky`] | Draw the upright pieces |
 //! | [`flat`], [`span`] | Draw the level ones |
 //! | [`lamplight`] | Point lights on both |
 //! | [`masked`] | Draws sprites and see-through walls over them |
@@ -47,7 +47,7 @@ use crate::frame::{Strip, Twin};
 use crate::palette::{Lamp, Lamps, LightTable, Texture};
 use crate::view::{Footprint, Frustum, Rect, Sphere, View};
 
-/// What all strips of one frame share.
+/// What the map's stages share in all strips of one frame.
 pub(crate) struct Stage<'a> {
     map: &'a Map,
     /// One for each of the map's textures.

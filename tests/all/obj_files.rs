@@ -173,6 +173,7 @@ fn what_is_missing_is_a_warning_and_what_is_wrong_is_an_error_with_its_line() {
         &["a.obj", "line 9", "vertex `9`"],
     );
     assert_mentions(&load_text("a.obj", "\nv 0 inf 0").unwrap_err(), &["a.obj", "line 2", "`inf`"]);
+    assert_mentions(&load_text("a.obj", "v 1 1 1\nf 1 1 1").unwrap_err(), &["a.obj", "any area"]);
     assert_mentions(&load_text("a.obj", "<html>").unwrap_err(), &["a.obj", "no faces"]);
 }
 

@@ -19,7 +19,7 @@ impl Drop for Running {
     }
 }
 
-struct Session {
+struct Desktop {
     program: Running,
     _server: Running,
     display: String,
@@ -39,7 +39,7 @@ fn wait_for<T>(what: &str, mut ready: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-impl Session {
+impl Desktop {
     fn start(program: impl AsRef<OsStr>, arguments: &[&OsStr]) -> Self {
         let options = ["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"];
         let mut server = Running(
@@ -56,12 +56,12 @@ impl Session {
             .env_remove("XDG_RUNTIME_DIR");
         let program =
             Running(command.spawn().expect("the program is built: run `cargo test` with no target named"));
-        let mut session = Self { program, _server: server, display, window: String::new(), folder, shots: 0 };
-        session.window = wait_for("the window", || {
-            session.xdotool("search --onlyvisible --name finesine").lines().next().map(String::from)
+        let mut desktop = Self { program, _server: server, display, window: String::new(), folder, shots: 0 };
+        desktop.window = wait_for("the window", || {
+            desktop.xdotool("search --onlyvisible --name finesine").lines().next().map(String::from)
         });
-        session.xdotool(&format!("windowfocus --sync {}", session.window));
-        session
+        desktop.xdotool(&format!("windowfocus --sync {}", desktop.window));
+        desktop
     }
 
     fn xdotool(&self, words: &str) -> String {
@@ -102,37 +102,37 @@ const WALK: &str = "keydown w sleep 0.5 keyup w sleep 0.5";
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn keys_and_mouse_move_the_view_and_the_window_resizes() {
-    let mut session = Session::start(FINESINE, &[]);
-    assert!(session.screenshot() == session.screenshot(), "the picture changes with no key pressed");
-    session.assert_changes(WALK);
-    session.assert_changes("keydown Left sleep 0.4 keyup Left");
-    session.assert_changes(
+    let mut desktop = Desktop::start(FINESINE, &[]);
+    assert!(desktop.screenshot() == desktop.screenshot(), "the picture changes with no key pressed");
+    desktop.assert_changes(WALK);
+    desktop.assert_changes("keydown Left sleep 0.4 keyup Left");
+    desktop.assert_changes(
         "mousemove 300 300 sleep 0.3 mousedown 1 sleep 0.3 mousemove 420 330 sleep 0.3 mouseup 1",
     );
-    session.assert_changes("key f sleep 0.2 keydown space sleep 0.4 keyup space");
-    session.xdotool(&format!("windowsize --sync {} 700 500", session.window));
+    desktop.assert_changes("key f sleep 0.2 keydown space sleep 0.4 keyup space");
+    desktop.xdotool(&format!("windowsize --sync {} 700 500", desktop.window));
     for size in [(700, 500), (320, 200), (640, 400), (700, 500)] {
-        assert_eq!(session.screenshot().dimensions(), size);
-        session.xdotool("key r");
+        assert_eq!(desktop.screenshot().dimensions(), size);
+        desktop.xdotool("key r");
     }
-    session.quit();
+    desktop.quit();
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and Freedoom"]
 fn a_doom_map_can_be_walked_and_left_for_the_next() {
-    let mut session = Session::start(FINESINE, &[crate::freedoom::wad("freedoom1.wad").as_os_str()]);
-    session.assert_changes(WALK);
-    session.assert_changes("key n sleep 1");
-    session.quit();
+    let mut desktop = Desktop::start(FINESINE, &[crate::freedoom::wad("freedoom1.wad").as_os_str()]);
+    desktop.assert_changes(WALK);
+    desktop.assert_changes("key n sleep 1");
+    desktop.quit();
 }
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn every_example_opens_a_window_to_walk_in() {
     for name in ["walk", "sectors", "meshes", "voxels", "culling"] {
-        let mut session = Session::start(Path::new(FINESINE).with_file_name("examples").join(name), &[]);
-        session.assert_changes(WALK);
-        session.quit();
+        let mut desktop = Desktop::start(Path::new(FINESINE).with_file_name("examples").join(name), &[]);
+        desktop.assert_changes(WALK);
+        desktop.quit();
     }
 }

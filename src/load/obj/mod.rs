@@ -24,9 +24,9 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
         return Err(Error::new(path, "has no faces: expected `f` lines with three or more corners"));
     }
     let materials = materials::read(files, path, &notes, &mut warnings);
-    let soup = surface::build(parts, notes, materials);
-    if soup.faces.is_empty() {
+    let mesh = Mesh::new(surface::build(parts, notes, materials));
+    if mesh.area == 0.0 {
         return Err(Error::new(path, "has no faces with any area"));
     }
-    Ok(Model { shape: Shape::Mesh(Mesh::new(soup)), warnings: warnings.into_list() })
+    Ok(Model { shape: Shape::Mesh(mesh), warnings: warnings.into_list() })
 }
