@@ -24,7 +24,11 @@ fn a_random_walk_on_every_map_stays_inside_and_draws_alike_on_both_paths() {
     let (mut maps, mut plain, mut frame) = (0, Renderer::new(), finesine::Frame::new(160, 100).unwrap());
     plain.set_kernels(Kernels::Plain);
     for mut scene in all_maps() {
-        assert_eq!(scene.warnings(), [""; 0]);
+        // A few maps have a stray line of a later port's type. Nothing else is amiss in any.
+        let is_about_line_types = |warning: &String| {
+            warning.ends_with("left out: line types that are not those of Doom or Doom II")
+        };
+        assert!(scene.warnings().iter().all(is_about_line_types), "{:?}", scene.warnings());
         let (mut random, mut walker, mut controls) =
             (fastrand::Rng::with_seed(maps), Walker::new(&scene, scene.start()), Controls::default());
         let mut farthest = 0f32;
