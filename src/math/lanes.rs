@@ -5,13 +5,19 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::{Affine3A, Vec3};
 
 use super::{inv_sqrt, inv_sqrt_x8};
 
 /// The numbers of a vector's lanes.
 pub const LANES: [i32; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
+
+/// The rows of a block of eight.
+#[inline(always)]
+pub fn rows_of<S: Simd>(simd: S, block: usize) -> i32x8<S> {
+    i32x8::load_array(simd, LANES) + 8 * block as i32
+}
 
 /// The twin of [`Vec3x8::transformed`].
 #[inline]

@@ -12,11 +12,11 @@ use fearless_simd_macros::simd;
 use super::clip;
 use super::packet::{Edges, Projected, Surfaces};
 use super::paint::Paint;
-use super::queue::{Output, Slice, rows_of};
+use super::queue::{Output, Slice};
 use super::triangle::{Surface, Triangle};
 use super::vertex::Instance;
 
-use crate::math::{LANES, set_bits};
+use crate::math::{LANES, rows_of, set_bits};
 use crate::palette::dithered;
 use crate::view::Rect;
 

@@ -13,7 +13,7 @@ use fearless_simd_macros::simd;
 use super::paint::{Brush, Paint, wrapped_x8};
 use super::triangle::Surface;
 use crate::frame::{Strip, blend};
-use crate::math::LANES;
+
 use crate::palette::{LightTable, SHADES, Texture, dithered_x8, lookup};
 
 const CAPACITY: usize = 64;
@@ -73,12 +73,6 @@ impl<S: Simd> Slice<S> {
     pub fn nearness(&self, rows: i32x8<S>) -> f32x8<S> {
         self.level_with_origin[0] + (rows.to_float::<f32x8<S>>() - self.origin_row) * self.down[0]
     }
-}
-
-/// The rows of a block of eight.
-#[inline(always)]
-pub fn rows_of<S: Simd>(simd: S, block: usize) -> i32x8<S> {
-    i32x8::load_array(simd, LANES) + 8 * block as i32
 }
 
 impl<const TEXTURED: bool> Output<'_, '_, TEXTURED> {

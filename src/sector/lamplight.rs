@@ -13,7 +13,7 @@ use glam::Vec3;
 use super::Stage;
 use super::setup::column_offset;
 use crate::frame::{Strip, Twin};
-use crate::math::{LANES, Vec3x8};
+use crate::math::{Vec3x8, rows_of};
 use crate::palette::{DARKEST, Lamps, LightTable, dithered, dithered_x8, light_x8};
 
 /// A light row that leaves texels as they are.
@@ -101,10 +101,7 @@ impl<'a> Lit<'a> {
                     (f32x8::load_array(simd, blocks[block][0]), f32x8::load_array(simd, blocks[block][1]))
                 }
             };
-            let (y, pixels) = (
-                i32x8::load_array(simd, LANES) + 8 * block as i32,
-                &mut pixels.as_chunks_mut::<8>().0[block],
-            );
+            let (y, pixels) = (rows_of(simd, block), &mut pixels.as_chunks_mut::<8>().0[block]);
             let lamplight = self.lamps.light_x8(
                 simd,
                 (top_ray + ray_step * y.to_float()) * depth + eye,

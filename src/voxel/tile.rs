@@ -20,7 +20,7 @@ use super::lone::LoneRay;
 use super::octree::{Cube, Kind, Slot};
 use super::ray::{LEAST_DIRECTION, near_to_far};
 use crate::frame::Strip;
-use crate::math::{LANES, Vec3x8, set_bits};
+use crate::math::{Vec3x8, rows_of, set_bits};
 use crate::palette::{dithered_x8, lookup};
 use crate::view::Rect;
 
@@ -197,7 +197,7 @@ impl<S: Simd> Walk<'_, S> {
 
     #[inline(always)]
     fn directions(&self, simd: S, column: usize, bundle: usize) -> Vec3x8<S> {
-        let rows = (i32x8::load_array(simd, LANES) + (self.lens.top + 8 * bundle) as i32).to_float();
+        let rows = rows_of(simd, self.lens.top / 8 + bundle).to_float();
         Vec3x8::splat(simd, self.instance.top_ray(self.lens.left + column))
             + Vec3x8::splat(simd, self.instance.rays.y_axis) * rows
     }
