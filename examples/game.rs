@@ -32,7 +32,6 @@ fn main() -> Fallible<()> {
     })?;
 
     let mut viewer = Viewer::open("game - finesine", scene)?;
-    viewer.explains_clicks = false;
     let (mut gate_opened, mut won, mut hint) = (None, None, "");
     loop {
         let (score, time) = (GEMS.len() - gems.len(), won.unwrap_or(viewer.seconds()));
@@ -126,14 +125,16 @@ fn scatter_gems(scene: &mut Scene) -> Fallible<Vec<Gem>> {
     GEMS.into_iter().map(&mut place).collect()
 }
 
-/// Spins a gem. If the visitor has reached it, hides it, turns off its light and returns `true`.
+/// Spins a gem. If the visitor has reached it, removes it and its light, and returns `true`.
 fn is_taken(gem: &Gem, scene: &mut Scene, eye: [f32; 3], seconds: f32) -> bool {
-    let mut prop = scene.prop(gem.prop);
+    let prop = scene.prop(gem.prop);
     let [dx, dy, dz] = [0, 1, 2].map(|axis| Fixed::saturating_from_num(prop.position[axis] - eye[axis]));
     let is_reached = approx_distance(dx, dy) < 32 && dz.saturating_abs() < 40;
-    (prop.yaw, prop.visible) = (seconds * 90.0, !is_reached);
-    scene.set_prop(gem.prop, prop);
-    scene.light_mut(gem.light).brightness = f32::from(!is_reached);
+    scene.set_prop(gem.prop, prop.turned(seconds * 90.0));
+    if is_reached {
+        scene.remove_prop(gem.prop);
+        scene.remove_light(gem.light);
+    }
     is_reached
 }
 

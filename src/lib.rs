@@ -50,15 +50,17 @@ pub mod window;
 pub mod xray;
 
 pub use frame::{Canvas, Frame, Picture, SizeError};
+pub use load::vertices::Vertex;
 pub use mesh::Shading;
 pub use render::{Kernels, Renderer, Stats};
 pub use scene::{
-    GroupId, Hit, Light, LightId, Model, ModelId, Prop, PropId, Scene, Sector, SectorId, Target, Wall,
+    GroupId, Hit, Light, LightId, Model, ModelId, MoverId, Prop, PropId, Ray, Scene, Sector, SectorId,
+    SheetId, Sprite, SpriteId, Target, TextureId, Wall, WallId,
 };
 
 pub use view::Camera;
 pub use voxel::{Volume, VolumeError, VoxelHit};
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/library.md")]
-struct LibraryPage;
+#[doc = include_str!("../docs/api.md")]
+struct ApiPage;

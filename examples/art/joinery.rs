@@ -18,6 +18,8 @@ pub fn all() -> Vec<(&'static str, RgbaImage)> {
         ("door", paint(64, 128, door)),
         ("panel", paint(64, 64, panel)),
         ("stars", paint(128, 128, stars)),
+        ("switch", paint(32, 128, |spot| switch(spot, false))),
+        ("switch_on", paint(32, 128, |spot| switch(spot, true))),
     ]
 }
 
@@ -83,6 +85,24 @@ fn door(spot: Spot) -> Texel {
             let wood = oak(spot, [24, 3], 0.2 + chance((spot.x / 10.667) as i32, 0, 87) * 0.25);
             (wood * (0.5 + 0.5 * ramp(0.0, 1.2, board)), ramp(0.0, 1.5, board))
         }
+    })
+}
+
+/// A post with a lever and a lamp, at about the height of the eye.
+fn switch(spot: Spot, is_on: bool) -> Texel {
+    let iron = rgb(0x464a54) * (1.0 + spot.grain() * 0.25);
+    let at = Vec2::new(spot.x - 16.0, spot.y - 88.0);
+    let (plate, knob) = ((at.abs() - Vec2::new(10.0, 20.0)).max_element(), if is_on { 13.0 } else { -3.0 });
+    let (to_lamp, to_knob) = (at.distance(Vec2::new(0.0, -13.0)), at.distance(Vec2::new(0.0, knob)));
+    let lamp = if is_on { [0xd8ffc0, 0x30c040] } else { [0xff9070, 0xa01818] };
+    Some(match () {
+        () if to_lamp < 3.6 => (gradient(&lamp, to_lamp / 3.6), 5.0),
+        () if to_knob < 3.6 => (rgb(GOLD), 9.0 - to_knob),
+        () if at.x.abs() < 1.0 && (at.y - 5.0) * (at.y - knob) < 0.0 => (rgb(0xb8bcc4), 5.0),
+        () if at.x.abs() < 2.0 && (at.y - 5.0).abs() < 10.0 => (rgb(0x101014), 1.0),
+        () if plate < -1.0 || at.x.abs() > 14.0 => (iron, 3.0),
+        () if plate < 0.0 => (rgb(GOLD) * 0.8, 4.0),
+        () => (oak(spot, [12, 3], 0.25), 1.0),
     })
 }
 

@@ -4,6 +4,7 @@
 //! under `maps`, the path `maps/tour.txt`, and `models`.
 
 mod brush;
+mod creatures;
 mod joinery;
 mod meshes;
 mod noise;
@@ -18,6 +19,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         [textures::all(), joinery::all(), sprites::all(), vec![("dusk", sky::dusk())]].concat()
     {
         picture.save(format!("maps/textures/{name}.png"))?;
+    }
+    for (name, picture) in creatures::all() {
+        picture.save(format!("maps/shooter/{name}.png"))?;
     }
     std::fs::copy("maps/textures/brick.png", "maps/starter/wall.png")?;
     finesine::save::camera_path(&tour::cameras(), "maps/tour.txt")?;

@@ -4,6 +4,7 @@ use glam::{I64Vec2, IVec2, Vec2};
 use image::RgbaImage;
 
 use super::{Frame, SizeError};
+use crate::palette::Texture;
 
 /// A picture in true colour. It comes from [`load::picture`](crate::load::picture), or from a function.
 #[derive(Clone)]
@@ -28,6 +29,15 @@ impl Picture {
     /// Its width and height.
     pub fn size(&self) -> [usize; 2] {
         [self.0.width() as usize, self.0.height() as usize]
+    }
+
+    /// Row by row from the top.
+    pub(crate) fn pixels(&self) -> &[[u8; 4]] {
+        self.0.as_raw().as_chunks().0
+    }
+
+    pub(crate) fn to_texture(&self) -> Texture {
+        Texture::from_rgba(self.size()[0], self.size()[1], self.pixels())
     }
 }
 
@@ -106,10 +116,17 @@ impl<'a> Canvas<'a> {
         for (row, line) in (0..).zip(text.lines()) {
             for (column, letter) in (0..).zip(line.chars()) {
                 let glyph = glyphs.get(letter as usize).unwrap_or(&glyphs[usize::from(b'?')]);
-                let dots = (0..side * side).map(|at| (at % side, at / side));
-                for (x, y) in dots.filter(|&(x, y)| glyph[y as usize] >> x & 1 == 1) {
-                    let offset = I64Vec2::new(column * side + x, row * (side + 2) + y);
-                    self.each(corner + offset * scale, [scale; 2], |pixel| *pixel = colour);
+                for (y, mut dots) in (0..).zip(glyph.map(u32::from)) {
+                    // Each run of set bits is one rectangle.
+                    while dots != 0 {
+                        let (x, length) =
+                            (dots.trailing_zeros(), (dots >> dots.trailing_zeros()).trailing_ones());
+                        let offset = I64Vec2::new(column * side + i64::from(x), row * (side + 2) + y);
+                        self.each(corner + offset * scale, [i64::from(length) * scale, scale], |pixel| {
+                            *pixel = colour
+                        });
+                        dots &= u32::MAX << (x + length);
+                    }
                 }
             }
         }
@@ -118,7 +135,8 @@ impl<'a> Canvas<'a> {
     /// Draws a picture from a top left corner, `scale` times its own size, blended by its alpha.
     pub fn picture(&mut self, picture: &Picture, corner: [i32; 2], scale: u16) {
         let (corner, scale) = (IVec2::from(corner).as_i64vec2(), i64::from(scale));
-        for (x, y, &image::Rgba([red, green, blue, alpha])) in picture.0.enumerate_pixels() {
+        let pixels = picture.0.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0);
+        for (x, y, &image::Rgba([red, green, blue, alpha])) in pixels {
             let mix = |old: u8, new: u8| {
                 ((u32::from(old) * u32::from(!alpha) + u32::from(new) * u32::from(alpha) + 127) / 255) as u8
             };

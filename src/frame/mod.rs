@@ -122,12 +122,12 @@ impl fmt::Debug for Frame {
     }
 }
 
-/// A size that no [`Frame`] can have.
+/// A size that no [`Frame`] can have, or a [`Picture`] of the wrong size for its use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SizeError(pub(crate) String);
 
 impl SizeError {
-    fn check(width: usize, height: usize) -> Result<(), Self> {
+    pub(crate) fn check(width: usize, height: usize) -> Result<(), Self> {
         let fits = [width, height].iter().all(|side| (1..=Frame::MAX_SIDE).contains(side));
         fits.then_some(()).ok_or_else(|| {
             Self(format!("a frame cannot be {width}x{height}: each side must be 1 to {}", Frame::MAX_SIDE))

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
-use super::{Error, Files, text_scene, with_stamps};
+use super::{Bundle, Error, Files, text_scene, with_stamps};
 use crate::frame::Picture;
 use crate::scene::Scene;
 
@@ -90,7 +90,7 @@ impl Blueprint {
         self.add("pillar").set("outline", outline)
     }
 
-    /// Adds one more table of a kind that a scene can have many of, such as `fence`, `sprite`, `prop` or `light`.
+    /// Adds one more table of a kind that a scene can have many of, such as `wall`, `fence`, `sprite`, `prop` or `light`.
     pub fn add(&mut self, kind: &str) -> &mut Table {
         self.tables.push((format!("[[{kind}]]"), Table::default()));
         let last = self.tables.len() - 1;
@@ -120,9 +120,19 @@ impl Blueprint {
     /// # Errors
     /// As for a scene file. The message quotes the line of the blueprint's text.
     pub fn build(&self) -> Result<Scene, Error> {
-        let (path, text) = (Path::new("blueprint"), self.to_string());
-        let load = |files: &dyn Files| text_scene::from_bytes(files, path, text.as_bytes(), &self.pictures);
-        with_stamps(|scene: &mut Scene| &mut scene.sources, load)
+        with_stamps(|scene: &mut Scene| &mut scene.sources, |files| self.read(files))
+    }
+
+    /// As [`Blueprint::build`], but file names are those of a bundle.
+    ///
+    /// # Errors
+    /// As [`Blueprint::build`].
+    pub fn build_from(&self, bundle: &Bundle) -> Result<Scene, Error> {
+        self.read(bundle)
+    }
+
+    fn read(&self, files: &dyn Files) -> Result<Scene, Error> {
+        text_scene::from_bytes(files, Path::new("blueprint"), self.to_string().as_bytes(), &self.pictures)
     }
 }
 

@@ -1,25 +1,29 @@
 //! The scene, textures and models that are compiled into the library, so that it needs no downloads.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
-use super::files::Embedded;
+use super::Bundle;
 
 /// Embeds files, which are listed as `folder, extension: [names];`.
 macro_rules! embed {
     ($($folder:literal, $extension:literal: [$($name:literal),*];)*) => {
-        Embedded(&[$($((
+        &[$($((
             concat!($folder, $name, $extension),
             include_bytes!(concat!("../../", $folder, $name, $extension)),
-        ),)*)*])
+        ),)*)*]
     };
 }
 
-pub static FILES: Embedded = embed! {
+pub static FILES: LazyLock<Bundle> =
+    LazyLock::new(|| LIST.iter().fold(Bundle::new(), |bundle, &(path, bytes)| bundle.with(path, bytes)));
+
+static LIST: &[(&str, &[u8])] = embed! {
     "maps/", ".toml": ["cloister"];
     "maps/textures/", ".png": [
         "banner", "books", "brick", "carpet", "column", "dial", "door", "dusk", "fern", "flagstones",
         "flowers", "glass", "grass", "hedge", "marble", "panel", "planks", "railing", "rubble", "stars",
-        "stone", "tiles", "torch", "trim", "water"
+        "stone", "switch", "switch_on", "tiles", "torch", "trim", "water"
     ];
     "models/", ".obj": ["armillary", "crystal", "fountain", "knot", "urn"];
     "models/", ".mtl": ["materials"];
@@ -44,10 +48,10 @@ impl Catalogue {
     }
 
     pub fn names<'a>(self) -> impl Iterator<Item = &'a str> {
-        FILES.0.iter().filter_map(move |(path, _)| self.name_of(path))
+        LIST.iter().filter_map(move |(path, _)| self.name_of(path))
     }
 
     pub fn path(self, name: &str) -> Option<&'static Path> {
-        FILES.0.iter().find(|(path, _)| self.name_of(path) == Some(name)).map(|&(path, _)| Path::new(path))
+        LIST.iter().find(|(path, _)| self.name_of(path) == Some(name)).map(|&(path, _)| Path::new(path))
     }
 }

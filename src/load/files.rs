@@ -1,4 +1,4 @@
-//! File access for the loaders: from the disk, or from files that are embedded in the program.
+//! File access for the loaders: the trait that they read through, and its form for the disk.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -11,7 +11,7 @@ use super::Error;
 use crate::scene::Stamp;
 
 pub trait Files {
-    fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, Error>;
+    fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error>;
 
     /// The file at `path`, or one whose path differs only in letter case.
     fn locate(&self, path: &Path) -> Option<PathBuf>;
@@ -62,7 +62,7 @@ pub fn with_stamps<T>(
 }
 
 impl Files for Disk {
-    fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, Error> {
+    fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error> {
         const MAX_BYTES: u64 = 1 << 30;
         self.stamps.borrow_mut().push(stamp(path));
         let failed = |error: std::io::Error| Error::new(path, format!("cannot be read: {error}"));
@@ -100,30 +100,5 @@ impl Files for Disk {
             found.push(listing.get(&lower(part))?);
         }
         found.is_file().then_some(found)
-    }
-}
-
-/// Files that are compiled into the program, as pairs of a path and its contents.
-pub struct Embedded<'a>(pub &'a [(&'a str, &'static [u8])]);
-
-impl Embedded<'_> {
-    fn entry(&self, path: &Path) -> Option<&(&str, &'static [u8])> {
-        let mut normalised = PathBuf::new();
-        for part in path {
-            if part != ".." || !normalised.pop() {
-                normalised.push(part);
-            }
-        }
-        self.0.iter().find(|(name, _)| Path::new(name) == normalised)
-    }
-}
-
-impl Files for Embedded<'_> {
-    fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, Error> {
-        self.entry(path).map(|&(_, bytes)| bytes.into()).ok_or_else(|| Error::new(path, "is not built in"))
-    }
-
-    fn locate(&self, path: &Path) -> Option<PathBuf> {
-        self.entry(path).map(|(name, _)| name.into())
     }
 }

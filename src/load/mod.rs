@@ -7,6 +7,8 @@
 //! | `.obj` | A mesh, with its `.mtl` files and their pictures |
 //! | `.vox`, `.kvx` | A voxel model |
 //!
+//! Each can come from the disk, or from the bytes in a [`Bundle`]. A [`Blueprint`] builds a text scene in Rust.
+//!
 //! ```no_run
 //! let scene = finesine::load::Options::new().map("E1M2").scene(&["freedoom1.wad"])?;
 //! scene.warnings().iter().for_each(|warning| eprintln!("{warning}"));
@@ -15,6 +17,7 @@
 
 mod blueprint;
 mod built_in;
+mod bundle;
 mod bytes;
 mod camera_path;
 mod error;
@@ -25,6 +28,7 @@ mod picture;
 mod reload;
 mod text;
 mod text_scene;
+pub(crate) mod vertices;
 mod vox;
 mod wad;
 
@@ -33,6 +37,7 @@ use std::path::Path;
 use glam::Vec3;
 
 pub use blueprint::{Blueprint, Table, Value};
+pub use bundle::Bundle;
 pub use error::Error;
 use files::{Disk, Files, with_stamps};
 pub use reload::Reloader;
@@ -87,6 +92,14 @@ impl Options {
     pub fn scene(&self, paths: &[impl AsRef<Path>]) -> Result<Scene, Error> {
         let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
         with_stamps(|scene: &mut Scene| &mut scene.sources, |files| self.read(files, &paths))
+    }
+
+    /// As [`Options::scene`], but from the files of a bundle.
+    ///
+    /// # Errors
+    /// As [`Options::scene`].
+    pub fn scene_from(&self, bundle: &Bundle, names: &[&str]) -> Result<Scene, Error> {
+        self.read(bundle, &Vec::from_iter(names.iter().map(Path::new)))
     }
 
     fn read(&self, files: &dyn Files, paths: &[&Path]) -> Result<Scene, Error> {
@@ -200,7 +213,7 @@ impl Kind {
 
 /// The built-in scene: a cloister with rooms, meshes and voxel props. Its source is `maps/cloister.toml`.
 pub fn built_in() -> Scene {
-    text_scene::read(&built_in::FILES, Path::new("maps/cloister.toml"))
+    text_scene::read(&*built_in::FILES, Path::new("maps/cloister.toml"))
         .expect("the tests load the built-in scene")
 }
 
@@ -214,5 +227,5 @@ pub fn built_in_model(name: &str) -> Result<Model, Error> {
         let names = Vec::from_iter(built_in::MODELS.names()).join(", ");
         return Err(Error::new(Path::new(name), format!("is not one of the built-in models: {names}")));
     };
-    read_model(&built_in::FILES, path)
+    read_model(&*built_in::FILES, path)
 }

@@ -1,6 +1,6 @@
 //! A uniform grid in which each cell lists the segments that pass through it. Doom's name is the blockmap.
 //!
-//! Drawing needs it only to locate the camera and to find sprites.
+//! Drawing needs it only to locate the camera.
 
 use std::ops::RangeInclusive;
 

@@ -1,6 +1,6 @@
-//! What a map is made of: lines, sides, sectors, things and a sky. Lengths are in map units.
+//! What a map is made of: lines, sides, sectors and a sky. Lengths are in map units.
 
-use crate::math::{Angle, Fixed, Point};
+use crate::math::{Fixed, Point};
 use crate::palette::Texture;
 
 /// How far above the floor the player's eye is.
@@ -31,11 +31,10 @@ pub struct Sector {
 }
 
 impl Sector {
-    /// The height of the eye of a player whose feet are at `feet`. As in Doom, it stays 4 units under the ceiling.
-    pub fn eye_above(&self, feet: f32) -> f32 {
+    /// Lowers the height of an eye so that it stays 4 units under the ceiling, as in Doom.
+    pub fn eye_under_ceiling(&self, eye: f32) -> f32 {
         let (floor, ceiling) = (self.floor.to_num::<f32>(), self.ceiling.to_num::<f32>());
-        let highest = if ceiling > floor { (ceiling - 4.0).max(floor.midpoint(ceiling)) } else { f32::MAX };
-        (feet + EYE_HEIGHT).min(highest)
+        eye.min(if ceiling > floor { (ceiling - 4.0).max(floor.midpoint(ceiling)) } else { f32::MAX })
     }
 }
 
@@ -54,6 +53,19 @@ pub struct Side {
     /// The whole of a solid wall, or a see-through texture in a portal.
     pub middle: Option<TextureId>,
     pub lintel: Option<Lintel>,
+    /// If a scene treats several sides as one wall, the first of them.
+    pub leader: Option<WallId>,
+}
+
+impl Side {
+    /// Puts a texture on all of a solid wall, or above and below a portal.
+    pub fn show(&mut self, texture: TextureId, is_portal: bool) {
+        if is_portal {
+            (self.upper, self.lower) = (Some(texture), Some(texture));
+        } else {
+            self.middle = Some(texture);
+        }
+    }
 }
 
 /// The top part of an upper wall, which stays still when the door below it moves.
@@ -82,7 +94,7 @@ pub struct Line {
 }
 
 /// One side of a line, numbered `2 * line + side`. Every line has two, even if one has no [`Side`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WallId(pub u32);
 
 impl WallId {
@@ -112,38 +124,6 @@ impl WallId {
     pub fn twin(self) -> Self {
         Self(self.0 ^ 1)
     }
-}
-
-/// A thing as seen from one of eight directions.
-#[derive(Clone, Copy, Debug)]
-pub struct SpriteView {
-    pub texture: TextureId,
-    /// Texels from the picture's left edge to the thing.
-    pub left: i16,
-    /// Texels from the thing's feet up to the picture's top edge.
-    pub top: i16,
-    pub mirrored: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct SpriteFrame {
-    /// From the front, then round counter-clockwise.
-    pub views: [SpriteView; 8],
-    /// Whether it is drawn at full brightness, whatever the sector's light.
-    pub bright: bool,
-}
-
-/// A sprite placed in the map: a flat picture that always faces the screen (a billboard).
-#[derive(Clone, Debug)]
-pub struct Thing {
-    pub position: Point,
-    pub facing: Angle,
-    /// An index into the map's sprite frames.
-    pub frame: usize,
-    /// For a hanging thing, how far its feet are below the ceiling. If it is `None`, the thing stands on the floor.
-    pub hangs: Option<Fixed>,
-    /// Its collision radius. It is zero if the player can walk through it.
-    pub radius: Fixed,
 }
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,8 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`data`] | Lines, sides, sectors, things and the sky |
+//! | [`data`] | Lines, sides, sectors and the sky |
+//! | [`things`] | Sprites |
 //! | [`regions`] | Which walls enclose the same space |
 //! | [`blockmap`] | Which lines are near a point |
 //! | [`polyobject`] | Walls that move |
@@ -14,20 +15,22 @@ mod blockmap;
 mod data;
 mod polyobject;
 mod regions;
+mod things;
 
 use std::ops::{Deref, DerefMut};
 
-use glam::I64Vec2;
+use glam::{I64Vec2, Vec2};
 
 pub(crate) use data::*;
 pub(crate) use polyobject::{AROUND, LayeredSector, Polyobject, Pose};
 pub(crate) use regions::{box_around, cross};
+pub(crate) use things::{SpriteFrame, SpriteView, Thing};
 
 use crate::math::{Angle, BoxTree, Fixed, Point};
 use crate::palette::Texture;
 use crate::view::Camera;
-use blockmap::Blockmap;
 use regions::{Regions, to_box2};
+use things::ThingGrid;
 
 /// A map as a loader returns it, with no indexes.
 #[derive(Clone, Debug, Default)]
@@ -36,18 +39,26 @@ pub struct MapData {
     pub polyobjects: Vec<Polyobject>,
     pub sectors: Vec<Sector>,
     pub things: Vec<Thing>,
-    pub frames: Vec<SpriteFrame>,
+    /// Sprite sheets. Each has at least one frame.
+    pub sheets: Vec<Vec<SpriteFrame>>,
     pub textures: Vec<Texture>,
     /// For each texture, its texels per map unit.
     pub densities: Vec<f32>,
+    /// For each texture, the one that is drawn in its place. Textures are animated by changing these.
+    pub shown: Vec<TextureId>,
+    /// For each texture, how far it has scrolled to the right and upwards, in map units.
+    pub scrolled: Vec<Vec2>,
     pub sky: Option<Sky>,
 }
 
 impl MapData {
     pub fn add_texture(&mut self, texture: Texture, density: f32) -> TextureId {
+        let id = self.textures.len() as TextureId;
         self.textures.push(texture);
         self.densities.push(density);
-        self.textures.len() as TextureId - 1
+        self.shown.push(id);
+        self.scrolled.push(Vec2::ZERO);
+        id
     }
 }
 
@@ -55,20 +66,16 @@ impl MapData {
 #[derive(Clone, Debug)]
 pub struct Map {
     pub data: MapData,
-    /// For each texture, the one that is drawn in its place. Textures are animated by changing these.
-    pub shown: Vec<TextureId>,
     /// The length of each line in map units, by `point_to_dist`.
     pub lengths: Vec<f32>,
     pub regions: Regions,
     /// The polyobjects' bounding boxes, on the lattice.
     pub polyobject_boxes: BoxTree,
-    /// The sector of each thing, or `None` for one that is outside the map.
-    pub thing_sectors: Vec<Option<usize>>,
-    /// How many things never move. They come first in `things`, and only they are in the blockmap.
-    pub fixed_things: usize,
-    thing_blockmap: Blockmap,
-    /// The farthest that any sprite extends sideways from its thing, in map units.
+    thing_grid: ThingGrid,
+    /// The farthest that any sprite has extended sideways from its thing, in map units.
     pub max_sprite_radius: f32,
+    /// The largest collision radius that any thing has had.
+    pub max_thing_radius: f32,
 }
 
 impl Deref for Map {
@@ -85,31 +92,23 @@ impl DerefMut for Map {
 }
 
 impl Map {
-    pub fn new(data: MapData) -> Self {
-        let MapData { lines, polyobjects, things, frames, textures, densities, .. } = &data;
-        let radius = |view: &SpriteView| {
-            let (left, width) = (f32::from(view.left), textures[view.texture as usize].width as f32);
-            left.abs().max((width - left).abs()) / densities[view.texture as usize]
-        };
-        let moving_things: usize = polyobjects.iter().map(|polyobject| polyobject.things.len()).sum();
+    pub fn new(mut data: MapData) -> Self {
+        let things = std::mem::take(&mut data.things);
+        let MapData { lines, polyobjects, .. } = &data;
         let fixed_lines = polyobjects.first().map_or(lines.len(), |first| first.lines.start);
-        let positions: Vec<_> = things[..things.len() - moving_things]
-            .iter()
-            .map(|thing| [thing.position.on_lattice(); 2])
-            .collect();
-        let lattice_lines = lines.iter().map(|line| line.ends.map(Point::on_lattice)).collect();
+        let lattice_lines = Vec::from_iter(lines.iter().map(|line| line.ends.map(Point::on_lattice)));
         let mut map = Self {
-            shown: (0..textures.len() as TextureId).collect(),
             lengths: lines.iter().map(|line| line.ends[0].distance_to(line.ends[1])).collect(),
+            thing_grid: ThingGrid::new(box_around(lattice_lines.iter().flatten().copied())),
             regions: Regions::new(lattice_lines, fixed_lines),
             polyobject_boxes: BoxTree::new(polyobjects.iter().map(|polyobject| to_box2(polyobject.bounds))),
-            thing_sectors: Vec::new(),
-            fixed_things: positions.len(),
-            thing_blockmap: Blockmap::new(&positions),
-            max_sprite_radius: frames.iter().flat_map(|frame| &frame.views).map(radius).fold(0.0, f32::max),
+            max_sprite_radius: 0.0,
+            max_thing_radius: 0.0,
             data,
         };
-        map.thing_sectors = map.things.iter().map(|thing| map.floor_at(thing.position)).collect();
+        for (index, thing) in things.into_iter().enumerate() {
+            map.set_thing(index, Thing { sector: map.floor_at(thing.position), ..thing });
+        }
         map
     }
 
@@ -154,7 +153,9 @@ impl Map {
 
     /// The camera of a player who stands at `place` and looks in the direction `facing`.
     pub fn camera_at(&self, (place, facing): (Point, Angle)) -> Camera {
-        let eye = self.room_at(place).map_or(EYE_HEIGHT, |(_, room)| room.eye_above(room.floor.to_num()));
+        let eye = self
+            .room_at(place)
+            .map_or(EYE_HEIGHT, |(_, room)| room.eye_under_ceiling(room.floor.to_num::<f32>() + EYE_HEIGHT));
         Camera::new(place.to_vec2().extend(eye).into(), facing.to_degrees())
     }
 
@@ -189,12 +190,5 @@ impl Map {
     pub fn lines_within(&self, [min, max]: [I64Vec2; 2]) -> impl Iterator<Item = usize> {
         let moving = self.polyobjects_within([min, max]).map(|index| &self.polyobjects[index]);
         self.regions.blockmap.within(min, max).chain(moving.flat_map(|polyobject| polyobject.lines.clone()))
-    }
-
-    /// The indices of the things within a box on the lattice. It may include others too.
-    pub fn things_within(&self, [min, max]: [I64Vec2; 2]) -> impl Iterator<Item = usize> {
-        let moving = self.polyobjects_within([min, max]).map(|index| &self.polyobjects[index]);
-        let moving_things = moving.flat_map(|polyobject| &polyobject.things).map(|thing| thing.0);
-        self.thing_blockmap.within(min, max).chain(moving_things)
     }
 }

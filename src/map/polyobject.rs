@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use glam::{DVec2, I64Vec2};
 
-use super::{Line, Map, Sector, Side, box_around, to_box2};
+use super::{Line, Map, Sector, Side, Thing, box_around, to_box2};
 use crate::math::{Angle, Point};
 
 /// A polyobject's transform from its rest position: a rotation about its pivot, and then a translation in map units.
@@ -84,12 +84,14 @@ impl Map {
             self.lengths[line] = ends[0].distance_to(ends[1]);
             self.regions.lines[line] = ends.map(Point::on_lattice);
         }
-        for &(thing, rest_position) in &polyobject.things {
-            data.things[thing].position = Point::nearest(polyobject.place_of(rest_position.to_dvec2()));
-        }
         let lines = &data.lines[polyobject.lines.clone()];
         polyobject.bounds = box_around(lines.iter().flat_map(|line| line.ends.map(Point::on_lattice)));
         self.polyobject_boxes.set(index, to_box2(polyobject.bounds));
+        for number in 0..polyobject.things.len() {
+            let (thing, rest_position) = self.polyobjects[index].things[number];
+            let position = Point::nearest(self.polyobjects[index].place_of(rest_position.to_dvec2()));
+            self.set_thing(thing, Thing { position, has_moved: true, ..self.things[thing] });
+        }
     }
 
     /// The indices of the polyobjects whose bounds touch a box on the lattice.

@@ -24,6 +24,8 @@ mod sphere;
 mod tables;
 pub(crate) mod tuned;
 
+use std::ops::RangeInclusive;
+
 use glam::{Affine3A, Vec3};
 
 pub(crate) use aabb::Aabb;
@@ -48,6 +50,11 @@ pub type Fixed = fixed::types::I16F16;
 pub(crate) fn transformed(point: Vec3, by: &Affine3A) -> Vec3 {
     let matrix = &by.matrix3;
     (matrix.x_axis * point.x + matrix.y_axis * point.y + matrix.z_axis * point.z + by.translation).into()
+}
+
+/// Clamps a value to a range, and replaces NaN with `default`.
+pub(crate) fn clamp_or(value: f32, range: RangeInclusive<f32>, default: f32) -> f32 {
+    if value.is_nan() { default } else { value.clamp(*range.start(), *range.end()) }
 }
 
 /// The indices of the set bits, lowest first.

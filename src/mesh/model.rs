@@ -171,6 +171,11 @@ impl Mesh {
         Self { materials: soup.materials, ..mesh }
     }
 
+    /// Whether it has texture coordinates.
+    pub fn is_textured(&self) -> bool {
+        !self.uvs.is_empty()
+    }
+
     pub fn sphere(&self) -> Sphere {
         self.nodes[0].sphere
     }

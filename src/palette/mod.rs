@@ -7,10 +7,14 @@
 //! Every texture numbers its own colours, and its colormap maps those numbers to palette indices. A WAD supplies its
 //! own palette and shades. Any other texture gets the nearest palette colours, so any model can be used in any scene.
 
+mod fade;
 mod quantise;
 mod texture;
 pub(crate) mod tuned;
 
+use std::sync::OnceLock;
+
+pub(crate) use fade::FadedPalette;
 use quantise::{Histogram, NearestColour};
 pub(crate) use texture::{Swatch, Texel, Texture};
 
@@ -29,6 +33,10 @@ pub struct Palette {
     /// The two pixels for every pair of indices. The first index is the low byte of the pair.
     pub pairs: Box<[[u32; 2]; 1 << 16]>,
     search: NearestColour,
+    /// The shades of the palette's own colours. A WAD supplies them, and otherwise they are computed when first needed.
+    own_colormap: OnceLock<Box<Colormap>>,
+    /// The inverse colormap: the nearest index for every colour of six bits a channel. It is computed when first needed.
+    inverse: OnceLock<Box<[u8]>>,
 }
 
 impl Palette {
@@ -40,7 +48,38 @@ impl Palette {
         let pairs: Box<[_]> =
             (0..1 << 16).map(|pair: usize| [pixels[pair % 256], pixels[pair / 256]]).collect();
         let pairs = pairs.try_into().expect("there are 65,536 pairs");
-        Self { colours, pixels, pairs, search: NearestColour::new(&colours) }
+        let (own_colormap, inverse) = Default::default();
+        Self { colours, pixels, pairs, search: NearestColour::new(&colours), own_colormap, inverse }
+    }
+
+    /// A WAD's `PLAYPAL` and `COLORMAP`.
+    pub fn with_colormap(colours: &[Rgb], colormap: Box<Colormap>) -> Self {
+        Self { own_colormap: colormap.into(), ..Self::new(colours) }
+    }
+
+    /// The colours of a picture, if it has at most 256. Otherwise, the palette that best shows it at every shade.
+    pub fn from_rgba(pixels: &[[u8; 4]]) -> Self {
+        let mut colours = Vec::new();
+        for &[red, green, blue, _] in pixels.iter().filter(|pixel| pixel[3] >= 128) {
+            if !colours.contains(&[red, green, blue]) {
+                colours.push([red, green, blue]);
+            }
+            if colours.len() > 256 {
+                let swatches = Texture::from_rgba(pixels.len(), 1, pixels).swatches;
+                return Self::for_swatches(swatches.into_iter(), &[], [0; 3]);
+            }
+        }
+        // Repeating the colours fills the palette without adding black to it.
+        Self::new(&Vec::from_iter(colours.iter().copied().cycle().take(256)))
+    }
+
+    /// The palette with every colour moved towards `colour`, by an `amount` from 0 to 1.
+    pub fn blended(&self, colour: Rgb, amount: f32) -> Self {
+        let blend =
+            |own: u8, other: u8| (f32::from(own) * (1.0 - amount) + f32::from(other) * amount).round();
+        Self::new(
+            &self.colours.map(|own| [0, 1, 2].map(|channel| blend(own[channel], colour[channel]) as u8)),
+        )
     }
 
     /// The palette that best shows `swatches` at every shade, the `sky` at full light, and `background` exactly.
@@ -65,6 +104,35 @@ impl Palette {
 
     pub fn nearest(&self, colour: Rgb) -> u8 {
         self.search.nearest(colour)
+    }
+
+    /// A texture in the palette's own colours, from RGBA pixels in row order. It is quick enough for every frame.
+    pub fn texture(&self, width: usize, height: usize, pixels: &[[u8; 4]]) -> Texture {
+        let inverse = self.inverse.get_or_init(|| {
+            let colour = |cell: usize| [12, 6, 0].map(|shift| ((cell >> shift & 63) * 255 / 63) as u8);
+            (0..1 << 18).map(|cell| self.nearest(colour(cell))).collect()
+        });
+        let in_column_order = (0..width).flat_map(|x| pixels[x..].iter().step_by(width));
+        let cells = in_column_order.map(|pixel| (pixel[3] >= 128).then(|| inverse[texture::bin_of(*pixel)]));
+        let mut texture = Texture::from_palette_indices(width, height, &Vec::from_iter(cells));
+        texture.swatches = self.swatches(&texture.palette_indices);
+        texture
+    }
+
+    /// Some of the palette's colours, with equal shares.
+    pub fn swatches(&self, indices: &[u8]) -> Vec<Swatch> {
+        let share = (indices.len() as f32).recip();
+        indices.iter().map(|&index| Swatch { colour: self.colours[usize::from(index)], share }).collect()
+    }
+
+    /// The colormap of a texture whose colours are these `indices` of the palette.
+    pub fn narrowed(&self, indices: &[u8]) -> Box<Colormap> {
+        let all = || self.colormap(&self.swatches(&IDENTITY_COLORMAP[0]));
+        let mut narrowed = Box::new([[0; 256]; SHADES]);
+        for (narrow, whole) in narrowed.iter_mut().zip(self.own_colormap.get_or_init(all).iter()) {
+            narrow.iter_mut().zip(indices).for_each(|(entry, &index)| *entry = whole[usize::from(index)]);
+        }
+        narrowed
     }
 
     /// One colour from full light to darkness.
@@ -95,15 +163,6 @@ pub static IDENTITY_COLORMAP: Colormap = {
     }
     [row; SHADES]
 };
-
-/// The colormap of one of a WAD's textures: the columns of the WAD's `COLORMAP` for the colours that it uses.
-pub fn narrowed(table: &Colormap, palette_indices: &[u8]) -> Box<Colormap> {
-    let mut narrowed = Box::new([[0; 256]; SHADES]);
-    for (narrow, whole) in narrowed.iter_mut().zip(table) {
-        narrow.iter_mut().zip(palette_indices).for_each(|(entry, &index)| *entry = whole[usize::from(index)]);
-    }
-    narrowed
-}
 
 fn dimmed(colour: Rgb, shade: usize) -> Rgb {
     let darkest = SHADES - 1;

@@ -24,6 +24,11 @@ impl Swatch {
     }
 }
 
+/// The number of a pixel's colour at six bits a channel.
+pub(super) fn bin_of([red, green, blue, _]: [u8; 4]) -> usize {
+    usize::from(red / 4) << 12 | usize::from(green / 4) << 6 | usize::from(blue / 4)
+}
+
 /// What a texture or a voxel model holds at one place.
 #[derive(Clone, Copy)]
 pub struct Texel {
@@ -50,7 +55,7 @@ pub struct Texture {
     pub hole: Option<u8>,
     /// Each texel's colour, unless the picture is a WAD's.
     pub swatches: Vec<Swatch>,
-    /// Each texel's palette index, if the picture is a WAD's.
+    /// Each texel's palette index, if the picture was made in the palette's own colours, as a WAD's are.
     pub palette_indices: Vec<u8>,
     /// In each column, from the first opaque row to the last.
     pub extents: Arc<[Range<u16>]>,
@@ -112,8 +117,6 @@ impl Texture {
     /// of each visible pixel, and their colours get priority. If it is empty, all pixels have the same weight.
     pub fn from_rgba_as_used(width: usize, height: usize, pixels: &[[u8; 4]], uses: &[(usize, u64)]) -> Self {
         // Binning colours by six bits per channel limits the work for a photograph. Each bin keeps its exact mean.
-        let bin_of =
-            |[r, g, b, _]: [u8; 4]| usize::from(r / 4) << 12 | usize::from(g / 4) << 6 | usize::from(b / 4);
         let is_opaque = |pixel: &[u8; 4]| pixel[3] >= 128;
         let mut bins: HashMap<usize, [u64; 4]> = HashMap::new();
         for run in pixels.chunk_by(|a, b| a == b).filter(|run| is_opaque(&run[0])) {
@@ -152,6 +155,32 @@ impl Texture {
             swatches: Swatch::from_counts(&colours, &counts),
             ..Self::from_columns(width, height, &cells, colours.len())
         }
+    }
+
+    /// Cuts the texture into a grid of equal tiles, listed column by column. Together they keep its weight in the palette.
+    ///
+    /// # Errors
+    /// If the tiles would not be whole numbers of texels, or would be too many.
+    pub fn tiles(&self, columns: usize, rows: usize) -> Result<Vec<Self>, String> {
+        const MAX_TILES: usize = 4096;
+        let (width, height) = (self.width, self.height);
+        if !width.is_multiple_of(columns) || !height.is_multiple_of(rows) {
+            return Err(format!(
+                "a picture of {width}x{height} cannot be cut into {columns} by {rows} equal parts"
+            ));
+        } else if columns * rows > MAX_TILES {
+            return Err(format!("{columns} by {rows} parts of a picture are past the limit of {MAX_TILES}"));
+        }
+        let (width, height, count) = (width / columns, height / rows, columns * rows);
+        let swatches = self.swatches.iter().map(|own| Swatch { share: own.share / count as f32, ..*own });
+        let tile = |index: usize| {
+            let (left, top) = (index / rows * width, index % rows * height);
+            let texels = (left..left + width).flat_map(|x| &self.column(x)[top..top + height]);
+            let cells = Vec::from_iter(texels.map(|&texel| Some(texel).filter(|_| Some(texel) != self.hole)));
+            let tile = Self::from_columns(width, height, &cells, self.swatches.len());
+            Self { swatches: swatches.clone().collect(), ..tile }
+        };
+        Ok(if count == 1 { vec![self.clone()] } else { (0..count).map(tile).collect() })
     }
 
     /// One texel of one colour.

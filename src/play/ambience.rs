@@ -1,41 +1,41 @@
-//! What changes with time alone: animated textures and sprites, scrolling walls and flickering lights.
+//! What changes with time alone: animated textures and sprites, scrolling textures and flickering lights.
+
+use glam::DVec2;
 
 use super::specials::flip_switch;
 use crate::math::Fixed;
-use crate::scene::Scene;
 use crate::scene::animation::{Flame, Pattern};
-use crate::scene::script::Flicker;
+use crate::scene::script::{Flicker, WallSwitch};
+use crate::scene::{Scene, TextureId, TextureOwner, WallId};
 
-pub fn advance(scene: &mut Scene, tics: f32) {
-    const TICS_PER_FRAME: u64 = 8;
+pub fn advance(scene: &mut Scene, tics: f64) {
     let before = scene.script.tics as u64;
-    scene.script.tics += f64::from(tics);
+    scene.script.tics += tics;
     let tic = scene.script.tics as u64;
     for &Flame { light, pattern, brightness } in &scene.script.flames {
+        let Some(index) = scene.light_slots.index(light.0) else { continue };
         let dim = if pattern == Pattern::Fire { 0 } else { 40 };
-        let flicker = Flicker { sector: 0, seed: light.0, pattern, bright: 255, dim };
-        scene.lights[light.0].brightness = brightness * f32::from(light_at(&flicker, tic)) / 255.0;
+        let flicker = Flicker { sector: 0, seed: index, pattern, bright: 255, dim };
+        scene.lights[index].brightness = brightness * f32::from(light_at(&flicker, tic)) / 255.0;
     }
-
-    let (Some(map), script) = (&mut scene.map, &mut scene.script) else { return };
-    for &(line, speed) in &script.scrollers {
-        if let Some(side) = &mut map.lines[line].sides[0] {
-            side.offset.x = side.offset.x.wrapping_add(speed * Fixed::from_num(tics));
-        }
-    }
-
+    scroll_textures(scene, tics);
     if tic == before {
         return;
     }
-    for cycle in &script.texture_cycles {
-        for (frame, &texture) in (tic / TICS_PER_FRAME..).zip(cycle) {
-            map.shown[texture as usize] = cycle[(frame % cycle.len() as u64) as usize];
-        }
-    }
-    for cycle in &script.thing_cycles {
+
+    let things = scene.map_or_empty_mut().things.iter_mut().enumerate();
+    for (index, thing) in things.filter(|(_, thing)| thing.tics_per_frame.is_finite()) {
         // Each has its own phase, so that a row of torches is not synchronised.
-        let step = (tic + hash(cycle.thing as u64) % u64::from(cycle.tics)) / u64::from(cycle.tics);
-        map.things[cycle.thing].frame = cycle.frames[(step % cycle.frames.len() as u64) as usize];
+        let phase = hash(index as u64) % thing.tics_per_frame.ceil() as u64;
+        let frames_by = |tic: u64| ((tic + phase) as f64 / thing.tics_per_frame) as usize;
+        thing.frame = thing.frame.wrapping_add(frames_by(tic) - frames_by(before));
+    }
+    show_switches(scene);
+    let (Some(map), script) = (&mut scene.map, &mut scene.script) else { return };
+    for cycle in &script.texture_cycles {
+        for (frame, &texture) in ((tic as f64 / cycle.tics) as u64..).zip(&cycle.frames) {
+            map.shown[texture as usize] = cycle.frames[(frame % cycle.frames.len() as u64) as usize];
+        }
     }
     for flicker in &script.flickers {
         map.sectors[flicker.sector].light = light_at(flicker, tic);
@@ -43,6 +43,35 @@ pub fn advance(scene: &mut Scene, tics: f32) {
     while let Some(due) = script.pressed.iter().position(|pressed| pressed.0 <= tic) {
         let (_, line) = script.pressed.swap_remove(due);
         flip_switch(map, script, line);
+    }
+}
+
+fn scroll_textures(Scene { map, script, .. }: &mut Scene, tics: f64) {
+    let Some(map) = map else { return };
+    for &(line, speed) in &script.scrollers {
+        if let Some(side) = &mut map.lines[line].sides[0] {
+            side.offset.x = side.offset.x.wrapping_add(speed.wrapping_mul(Fixed::wrapping_from_num(tics)));
+        }
+    }
+    for &(id, speed) in &script.scrolling_textures {
+        // Whole repeats are dropped, so that the offset keeps its precision.
+        let (texture, density) = (&map.textures[id as usize], f64::from(map.densities[id as usize]));
+        let repeat = DVec2::new(texture.width as f64, texture.height as f64) / density;
+        map.scrolled[id as usize] = (speed.as_dvec2() * script.seconds() % repeat).as_vec2();
+    }
+}
+
+/// Gives each switch of a text scene the texture for the state of its first mover.
+fn show_switches(scene: &mut Scene) {
+    let mut changes = Vec::new();
+    for (&wall, WallSwitch { movers, textures, is_on }) in &mut scene.script.wall_switches {
+        let is_outbound = scene.script.movers[&movers[0]].state.is_outbound;
+        if std::mem::replace(is_on, is_outbound) != is_outbound {
+            changes.extend(textures.map(|textures| (wall, textures[usize::from(is_outbound)])));
+        }
+    }
+    for (wall, texture) in changes {
+        scene.set_wall_texture(WallId(wall), TextureId(TextureOwner::Map(texture)));
     }
 }
 

@@ -1,197 +1,270 @@
-//! Collision between the map and the player's body, which is an upright cylinder of Doom's size.
-//!
-//! The body is moved, and then pushed out of every wall that it overlaps, along the wall's normal. The rest of the move
-//! is parallel to the wall, so sliding needs no code of its own.
+//! Bodies: upright cylinders that move, fall, and ride on whatever they stand on. `collision.rs` says where they fit.
 
-use glam::Vec3;
+use glam::{DVec2, Vec2, Vec3};
 
-use super::colliders::{Collider, edges_near, props_within};
-use crate::map::{FlatTexture, Map, Pose, Sector};
-use crate::math::{Aabb, Angle, Fixed, Point, crossing, nearest_on};
-use crate::scene::Scene;
+use super::collision::{Opening, Surroundings};
+use super::platform::Platform;
+use crate::math::{Angle, Fixed, Point, clamp_or};
+use crate::scene::script::TICS_PER_SECOND;
+use crate::scene::{Cylinder, Hit, Prop, PropId, Scene, SectorId, SpriteId, Target};
 
-pub const RADIUS: Fixed = Fixed::const_from_int(16);
-pub const HEIGHT: Fixed = Fixed::const_from_int(56);
-/// The highest ledge that can be walked up.
-const STEP: Fixed = Fixed::const_from_int(24);
-/// Walls may be overlapped by this many map units, so that rounding cannot trap a body between two.
-const TOLERANCE: f64 = 1.0 / 16.0;
+/// Doom's gravity of one map unit per tic squared, in map units per second squared.
+pub const GRAVITY: f32 = TICS_PER_SECOND * TICS_PER_SECOND;
+/// A body stays on a floor that sinks by up to this many map units in one substep.
+pub const MAX_SINK: Fixed = Fixed::const_from_int(8);
 
+/// An upright cylinder that moves with the same collision as a [`Walker`](super::Walker), for a monster or a missile.
+///
+/// It slides along walls, solid props, solid sprites and the visitor. It climbs steps, stands on props, and rides on
+/// whatever moves under it. A door does not shut on it. It works no switch or teleporter.
+///
+/// ```
+/// use finesine::Target;
+/// use finesine::play::Body;
+///
+/// let mut scene = finesine::load::built_in();
+/// let mut ball = Body::new(scene.start().position, 4.0, 8.0);
+/// let landing = (0..60).find_map(|_| ball.step(&mut scene, 1.0 / 60.0)).expect("it falls");
+/// assert!(matches!(landing.target, Target::Floor(_)) && ball.is_on_ground());
+/// ```
+///
+/// A step clamps each number that is out of range, and replaces NaN with the lowest value, or in the velocity with 0.
+#[doc(alias = "monster", alias = "missile", alias = "collider", alias = "character controller")]
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Body {
-    pub place: Point,
+    /// From 1 to 1,024.
+    pub radius: f32,
+    /// From 1 to 4,096.
+    pub height: f32,
+    /// The highest ledge that it climbs, from 0 to its height. By default it is 3/7 of its height, and at most 24.
+    pub step_height: f32,
+    /// In world units per second squared, from 0 to 100,000. By default it is Doom's 1,225. At 0 the body flies.
+    pub gravity: f32,
+    /// In world units per second, each part within ±16,000. Only gravity changes it, and a floor or a ceiling, which
+    /// sets the vertical part to 0.
+    pub velocity: [f32; 3],
+    /// A sprite that each step moves to the body's position. Other bodies collide with the sprite, if it has a
+    /// [`radius`](crate::Sprite::radius).
+    pub sprite: Option<SpriteId>,
+    /// A prop that each step moves likewise. Other bodies collide with the prop, if it is [`solid`](Prop::solid).
+    pub prop: Option<PropId>,
+    pub(super) place: Point,
     /// The height of its base, in map units.
-    pub feet: Fixed,
-    /// The polyobject that it stands on, and that polyobject's pose when the body last moved with it.
-    platform: Option<(usize, Pose)>,
-    /// The rotation that the platform has added. The walker moves it to the camera's yaw, and resets it.
-    pub turned: Angle,
-}
-
-/// The highest floor and the lowest ceiling that a body touches.
-#[derive(Clone, Copy, Debug)]
-pub struct Opening {
-    pub floor: Fixed,
-    pub ceiling: Fixed,
-}
-
-impl Opening {
-    pub fn among(sectors: impl IntoIterator<Item = Sector>) -> Option<Self> {
-        let openings = sectors.into_iter().map(|Sector { floor, ceiling, .. }| Self { floor, ceiling });
-        openings.reduce(|a, b| Self { floor: a.floor.max(b.floor), ceiling: a.ceiling.min(b.ceiling) })
-    }
-
-    pub fn height(self) -> Fixed {
-        self.ceiling.saturating_sub(self.floor)
-    }
-
-    fn admits(self, feet: Fixed) -> bool {
-        self.ceiling.saturating_sub(self.floor.max(feet)) >= HEIGHT && self.floor.saturating_sub(feet) <= STEP
-    }
-}
-
-/// How far a body overlaps its surroundings.
-#[derive(Clone, Copy)]
-pub struct Penetration {
-    /// The depth of its overlap with walls or solid sprites, in map units.
-    overlap: f64,
-    /// The height of the opening that it is in, capped at its own height.
-    headroom: Fixed,
-}
-
-impl Penetration {
-    pub fn is_worse_than(self, before: Self) -> bool {
-        self.overlap > before.overlap.max(TOLERANCE) || self.headroom < before.headroom
-    }
-}
-
-/// The index and the pose of the polyobject that a sector's floor moves with, if any.
-pub fn carrier(map: &Map, sector: &Sector) -> Option<(usize, Pose)> {
-    let FlatTexture::Carried(_, index) = sector.floor_flat else { return None };
-    Some((index.into(), map.polyobjects[usize::from(index)].pose))
+    pub(super) feet: Fixed,
+    /// How far it crouches, from 0 to 1. At 1 it has half its height.
+    pub(super) crouch: f32,
+    /// The rotation that its platform has added, and the height of the steps that it has climbed. The walker reads and
+    /// resets both.
+    pub(super) turned: Angle,
+    pub(super) climbed: f32,
+    /// The sector that holds its centre.
+    pub(super) sector: Option<usize>,
+    is_on_ground: bool,
+    platform: Option<Platform>,
 }
 
 impl Body {
-    pub fn new(place: Point, feet: Fixed) -> Self {
-        Self { place, feet, platform: None, turned: Angle::default() }
+    /// A body at rest, with the middle of its base at `position`. The visitor has a radius of 16 and a height of 56.
+    pub fn new(position: [f32; 3], radius: f32, height: f32) -> Self {
+        let (velocity, sprite, prop, place, feet) = Default::default();
+        let (crouch, turned, climbed, sector, is_on_ground, platform) = Default::default();
+        let (step_height, gravity) = ((height * 3.0 / 7.0).min(24.0), GRAVITY);
+        #[rustfmt::skip]
+        let mut body = Self {
+            radius, height, step_height, gravity, velocity, sprite, prop,
+            place, feet, crouch, turned, climbed, sector, is_on_ground, platform,
+        };
+        body.set_position(position);
+        body
     }
 
-    /// The opening that the body is in. `None` outside the map.
-    pub fn opening(&self, map: &Map) -> Option<Opening> {
-        let (own, reach) = (map.room_at(self.place)?.1, RADIUS.to_num::<f64>() - 2.0 * TOLERANCE);
-        let edges = edges_near(map, self.place, RADIUS).into_iter();
-        let touched = edges
-            .filter(|edge| edge.collider.distance(self.place.to_dvec2()) < reach)
-            .filter_map(|edge| edge.sectors);
-        // A polyobject can overlap the body before it pushes it away. Ignore floors that are too high to step onto.
-        let fits =
-            |sector: &Sector| map.polyobjects.is_empty() || sector.floor.saturating_sub(self.feet) <= STEP;
-        Opening::among(touched.flatten().filter(fits).chain([own]))
+    /// The middle of its base, in world space.
+    pub fn position(&self) -> [f32; 3] {
+        self.place.to_vec2().extend(self.feet.to_num()).into()
     }
 
-    /// Records which polyobject it stands on, if any.
-    pub fn find_platform(&mut self, map: &Map) {
-        let under = map.sector_at(self.place).map(|index| &map.sectors[index]);
-        self.platform =
-            under.filter(|sector| self.feet <= sector.floor).and_then(|sector| carrier(map, sector));
-    }
-
-    /// Moves with the polyobject that it stands on, and out of whatever has moved into it.
+    /// Puts it somewhere else, with no collision on the way. Coordinates are kept within ±32,767, and NaN counts as 0.
     ///
-    /// A program can move a polyobject any distance at once. With `may_teleport`, the body follows even through walls.
-    pub fn follow_movers(&mut self, scene: &Scene, map: &Map, may_teleport: bool) {
-        let mut target = self.place;
-        if let Some((index, before)) = self.platform
-            && let Some(polyobject) = map.polyobjects.get(index)
-            && polyobject.pose != before
+    /// In a scene that has rooms, a body outside them cannot move.
+    #[doc(alias = "teleport")]
+    pub fn set_position(&mut self, position: [f32; 3]) {
+        let [x, y, z] = position.map(|part| Fixed::from_num(clamp_or(part, -32_767.0..=32_767.0, 0.0)));
+        (self.place, self.feet) = (Point { x, y }, z);
+        (self.sector, self.is_on_ground, self.platform) = (None, false, None);
+    }
+
+    /// Whether its last step left it standing on a floor or a prop.
+    #[doc(alias = "grounded")]
+    pub fn is_on_ground(&self) -> bool {
+        self.is_on_ground
+    }
+
+    /// Moves it by its velocity for `seconds`, which is capped at 0.25. The scene's own time does not pass.
+    ///
+    /// Returns the first thing that it ran into or landed on. It slides on from there, so remove a missile that has hit.
+    pub fn step(&mut self, scene: &mut Scene, seconds: f32) -> Option<Hit> {
+        self.step_where(scene, seconds, |_| true)
+    }
+
+    /// As [`Body::step`], but it passes through each prop, sprite or visitor for which `can_hit` is false. So a missile
+    /// can ignore whoever fired it.
+    pub fn step_where(
+        &mut self,
+        scene: &mut Scene,
+        seconds: f32,
+        can_hit: impl Fn(Target) -> bool,
+    ) -> Option<Hit> {
+        self.clamp_fields();
+        let seconds = clamp_or(seconds, 0.0..=0.25, 0.0);
+        let offset = Vec2::from_slice(&self.velocity).as_dvec2() * f64::from(seconds);
+        let (hit, position) = (self.travel(scene, offset, seconds, &can_hit), self.position());
+        self.hold_doors(scene);
+        if let Some(id) = self.sprite {
+            scene.edit_sprite(id, |sprite| sprite.position = position);
+        }
+        if let Some(id) = self.prop {
+            scene.set_prop(id, Prop { position, ..scene.prop(id) });
+        }
+        hit
+    }
+
+    pub(super) fn clamp_fields(&mut self) {
+        self.radius = clamp_or(self.radius, 1.0..=1024.0, 1.0);
+        self.height = clamp_or(self.height, 1.0..=4096.0, 1.0);
+        self.step_height = clamp_or(self.step_height, 0.0..=self.height, 0.0);
+        self.gravity = clamp_or(self.gravity, 0.0..=1e5, 0.0);
+        self.velocity = self.velocity.map(|part| clamp_or(part, -16_000.0..=16_000.0, 0.0));
+    }
+
+    /// Its shape at present, which is lower while it crouches.
+    pub(super) fn cylinder(&self) -> Cylinder {
+        Cylinder { base: self.position().into(), radius: self.radius, height: self.present_height() }
+    }
+
+    pub(super) fn present_height(&self) -> f32 {
+        self.height * (1.0 - self.crouch / 2.0)
+    }
+
+    pub(super) fn is_on_prop(&self) -> bool {
+        matches!(self.platform, Some(Platform::Prop { .. }))
+    }
+
+    /// Moves by `offset` on the plan, and rises or falls, over `seconds`. No substep is longer than half a radius, so
+    /// the body cannot tunnel through anything.
+    pub(super) fn travel(
+        &mut self,
+        scene: &Scene,
+        offset: DVec2,
+        seconds: f32,
+        can_hit: &dyn Fn(Target) -> bool,
+    ) -> Option<Hit> {
+        self.ride(scene, true, can_hit);
+        let fall = (self.velocity[2].abs() + self.gravity * seconds) * seconds;
+        let count =
+            (offset.length() as f32 * 2.0 / self.radius).max(fall / MAX_SINK.to_num::<f32>()).ceil().max(1.0);
+        let (start, mut first) = (Vec3::from(self.position()), None);
+        for _ in 0..count as u32 {
+            let hit = self.substep(scene, offset / f64::from(count), seconds / count, can_hit);
+            first = first.or(hit.map(|hit| Hit { distance: start.distance(self.position().into()), ..hit }));
+        }
+        first
+    }
+
+    fn substep(
+        &mut self,
+        scene: &Scene,
+        offset: DVec2,
+        seconds: f32,
+        can_hit: &dyn Fn(Target) -> bool,
+    ) -> Option<Hit> {
+        let near = Surroundings::new(scene, self, can_hit);
+        let (mut opening, is_standing) = (near.opening(self), self.is_on_ground && self.velocity[2] <= 0.0);
+        // A floor that has risen or sunk a little takes the body with it.
+        if let Some(opening) =
+            opening.filter(|opening| is_standing && opening.floor.saturating_dist(self.feet) <= MAX_SINK)
         {
-            let at_rest = polyobject.to_rest_position(self.place.to_dvec2(), before);
-            let carried = Point::nearest(polyobject.place_of(at_rest));
-            self.platform = Some((index, polyobject.pose));
-            self.turned = self.turned + polyobject.pose.turn - before.turn;
-            if carried.is_within(RADIUS / 2, self.place) {
-                target = carried;
-            } else if may_teleport && map.sector_at(carried).is_some() {
-                (self.place, target) = (carried, carried);
-            }
+            self.feet = opening.floor;
         }
-        self.slide_towards(scene, map, target);
+        let target = Point::nearest(self.place.to_dvec2() + offset);
+        let hit = near.slide(self, target, &mut opening);
+        let Some(opening) = opening else { return hit };
+
+        // A body that walks down a ramp of up to 45° stays on it.
+        if is_standing
+            && (0.0..offset.length()).contains(&self.feet.saturating_sub(opening.floor).to_num::<f64>())
+        {
+            self.feet = if self.gravity > 0.0 { opening.floor } else { self.feet };
+        }
+        let landing = self.fall(scene, opening, seconds);
+        self.sector = opening.sector;
+        self.platform = Platform::under(scene, opening, self.feet).filter(|_| self.is_on_ground);
+        hit.or(landing)
     }
 
-    pub fn penetration(&self, map: &Map) -> Penetration {
-        // A floor that has risen under the body lifts it.
-        let opening = self.opening(map);
-        let lifted =
-            Self { feet: opening.map_or(self.feet, |opening| opening.floor.max(self.feet)), ..*self };
-        let colliders = lifted.walls(map).chain(self.things(map));
-        let overlaps =
-            colliders.map(|collider| RADIUS.to_num::<f64>() - collider.distance(self.place.to_dvec2()));
-        Penetration {
-            overlap: overlaps.fold(0.0, f64::max),
-            headroom: opening.map_or(Fixed::MIN, Opening::height).min(HEIGHT),
-        }
-    }
+    /// Applies gravity and the vertical velocity, or lifts the body onto a step. Returns the floor or ceiling that it hits.
+    fn fall(&mut self, scene: &Scene, opening: Opening, seconds: f32) -> Option<Hit> {
+        let rise = Fixed::saturating_from_num((self.velocity[2] - self.gravity * seconds / 2.0) * seconds);
+        let (wanted, height) = (self.feet.saturating_add(rise), Fixed::from_num(self.present_height()));
+        let feet = wanted.min(opening.ceiling.saturating_sub(height)).max(opening.floor);
+        let has_landed = feet <= opening.floor && rise < 0 && !self.is_on_ground && feet <= self.feet;
+        let has_bumped = feet < wanted && rise > 0;
 
-    /// Moves as near to `target` as walls and obstacles allow. It must be within half a radius.
-    pub fn slide_towards(&mut self, scene: &Scene, map: &Map, target: Point) {
-        let (from, radius) = (self.place.to_dvec2(), RADIUS.to_num::<f64>());
-        let colliders: Vec<Collider> =
-            self.walls(map).chain(self.things(map)).chain(self.props(scene)).collect();
-        let is_pushing =
-            |collider: &Collider| collider.pushes && collider.distance(from) < radius - TOLERANCE;
-        if target == self.place && !colliders.iter().any(is_pushing) {
-            return;
-        }
-        let mut to = target.to_dvec2();
-        for collider in std::iter::repeat_n(&colliders, 6).flatten() {
-            // A body that starts too close to a fixed wall, as it may at a map's start, is pushed out gradually.
-            let wanted =
-                radius.min(collider.distance(from) + if collider.pushes { radius / 2.0 } else { TOLERANCE });
-            if collider.distance(to) < wanted {
-                let nearest = nearest_on(collider.ends, to);
-                to = nearest + (to - nearest).normalize_or_zero() * (wanted + collider.radius);
-            }
-        }
-        let moved = Self { place: Point::nearest(to), ..*self };
-        let is_clear = colliders.iter().all(|collider| {
-            // A prop's outline is many small segments, among which the iteration does not fully converge.
-            let tolerance = if collider.pushes { 8.0 * TOLERANCE } else { TOLERANCE };
-            collider.distance(to) >= (radius - tolerance).min(collider.distance(from))
-                && crossing(collider.ends, [from, moved.place.to_dvec2()]).is_none()
-        });
-        // A body may fit under a low ceiling and fit over a step, and yet not fit where it touches both.
-        let room_before = || self.opening(map).map_or(Fixed::MIN, Opening::height);
-        let fits = |opening: Opening| opening.height() >= HEIGHT || opening.height() >= room_before();
-        if is_clear && moved.opening(map).is_some_and(fits) {
-            *self = moved;
-        }
-    }
+        self.climbed += opening.floor.saturating_sub(self.feet).to_num::<f32>().max(0.0);
+        self.is_on_ground = feet <= opening.floor && rise <= 0;
+        self.velocity[2] =
+            if self.is_on_ground || has_bumped { 0.0 } else { self.velocity[2] - self.gravity * seconds };
+        self.feet = feet;
 
-    fn walls(&self, map: &Map) -> impl Iterator<Item = Collider> {
-        let admits =
-            |sectors: [Sector; 2]| Opening::among(sectors).is_some_and(|opening| opening.admits(self.feet));
-        let edges = edges_near(map, self.place, RADIUS * 2).into_iter();
-        edges
-            .filter(move |edge| edge.is_blocking || !edge.sectors.is_some_and(admits))
-            .map(|edge| edge.collider)
-    }
-
-    fn things(&self, map: &Map) -> impl Iterator<Item = Collider> {
-        const REACH: Fixed = Fixed::const_from_int(96);
-        map.things_within(self.place.square(REACH)).filter_map(|index| {
-            let (thing, pushes) = (&map.things[index], index >= map.fixed_things);
-            let (ends, radius) = ([thing.position.to_dvec2(); 2], thing.radius.to_num());
-            let is_obstacle = thing.radius > 0 && thing.position.is_within(REACH, self.place);
-            is_obstacle.then_some(Collider { ends, radius, pushes })
+        let sector = opening.sector.map(SectorId);
+        let (prop, flat, level, normal) = match (has_landed, has_bumped) {
+            (true, _) => (opening.floor_prop, sector.map(Target::Floor), opening.floor, Vec3::Z),
+            (_, true) => (opening.ceiling_prop, sector.map(Target::Ceiling), opening.ceiling, Vec3::NEG_Z),
+            _ => return None,
+        };
+        let target = prop.map(|index| Target::Prop(scene.prop_id(index))).or(flat)?;
+        Some(Hit {
+            position: self.place.to_vec2().extend(level.to_num()).into(),
+            ..Hit::new(target, 0.0, normal)
         })
     }
 
-    fn props(&self, scene: &Scene) -> Vec<Collider> {
-        /// The parts of a prop that are less than this above the feet are stepped over.
-        const STEP_OVER: f32 = 8.0;
-        let (feet, around) = (self.place.to_vec2().extend(self.feet.to_num()), 1.75 * RADIUS.to_num::<f32>());
-        let min = feet + Vec3::new(-around, -around, STEP_OVER);
-        let max = feet + Vec3::new(around, around, HEIGHT.to_num());
-        props_within(scene, Aabb { min, max })
+    /// Moves with the polyobject or the prop that it stands on.
+    ///
+    /// A program can move those any distance at once. With `may_teleport`, the body follows even through walls.
+    pub(super) fn ride(&mut self, scene: &Scene, may_teleport: bool, can_hit: &dyn Fn(Target) -> bool) {
+        let Some((now, carried, turn)) = self.platform.and_then(|platform| platform.carry(scene, self.place))
+        else {
+            return;
+        };
+        if let (Some(Platform::Prop { position: before, .. }), Platform::Prop { position, .. }) =
+            (self.platform, now)
+        {
+            self.feet = self.feet.saturating_add(Fixed::saturating_from_num(position.z - before.z));
+        }
+        (self.platform, self.turned) = (Some(now), self.turned + turn);
+        if carried.is_within(Fixed::from_num(self.radius / 2.0), self.place) {
+            self.slide_towards(scene, carried, can_hit);
+        } else if may_teleport && scene.map.as_ref().is_none_or(|map| map.sector_at(carried).is_some()) {
+            self.place = carried;
+        }
+    }
+
+    /// Moves as near to `target` as it can, and out of whatever has moved into it.
+    pub(super) fn slide_towards(&mut self, scene: &Scene, target: Point, can_hit: &dyn Fn(Target) -> bool) {
+        let near = Surroundings::new(scene, self, can_hit);
+        let mut opening = near.opening(self);
+        near.slide(self, target, &mut opening);
+    }
+
+    /// Tells the movers of the sectors that it touches how much room it needs.
+    fn hold_doors(&self, Scene { map, script, .. }: &mut Scene) {
+        let Some(map) = map.as_ref().filter(|_| !script.movers.is_empty()) else { return };
+        let lines = super::colliders::lines_touched(map, self.place, self.radius);
+        let sectors = lines.flat_map(|line| map.lines[line].sides.iter().flatten().map(|side| side.sector));
+        for sector in sectors.chain(self.sector).filter(|sector| script.movers.contains_key(sector)) {
+            let needed = script.occupied.entry(sector).or_default();
+            *needed = Fixed::from_num(self.height).max(*needed);
+        }
     }
 }

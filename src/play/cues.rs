@@ -1,16 +1,68 @@
-//! When the movers of a text scene start: always, when the player is near, or when the player presses them.
+//! When the movers of a text scene start: always, when the player is near, when the player presses them or their
+//! switch, or when a program says so.
 
 use glam::{I64Vec2, Vec3};
 
-use super::body::{Body, RADIUS, carrier};
+use super::body::Body;
 use super::colliders::distance_to_line;
-use crate::map::{EYE_HEIGHT, Map};
+use super::platform::carrier;
+use super::specials;
+use crate::map::{EYE_HEIGHT, Map, WallId};
 use crate::math::{Angle, Fixed, Point};
-use crate::scene::Scene;
 use crate::scene::mover::{Automatic, Control, Cue, Mover, State};
+use crate::scene::{MoverId, Scene};
 
 /// A mover that waits for the player starts when the player is this near, in map units.
 pub const NEAR: Fixed = Fixed::const_from_int(112);
+
+impl Scene {
+    /// Opens or shuts a door, or sends a lift, a swing or a slide to its far end or back.
+    ///
+    /// From there it goes on as its `on` and `wait` keys say. So for a door that only your program opens, and that then
+    /// stays open, set `on = "switch"`.
+    ///
+    /// ```
+    /// # let mut blueprint = finesine::load::Blueprint::new();
+    /// # blueprint.room(&[[0.0, 0.0], [256.0, 0.0], [256.0, 256.0], [0.0, 256.0]]);
+    /// let doorway = [[256.0, 96.0], [272.0, 96.0], [272.0, 160.0], [256.0, 160.0]];
+    /// blueprint.room(&doorway).set("door", true).set("on", "switch").set("name", "gate");
+    /// let mut scene = blueprint.build()?;
+    ///
+    /// scene.set_open(scene.mover_named("gate").unwrap(), true);
+    /// finesine::play::advance(&mut scene, 10.0, None);
+    /// assert_eq!(scene.sector(scene.sector_named("gate").unwrap()).ceiling, 128.0);
+    /// # Ok::<(), finesine::load::Error>(())
+    /// ```
+    #[doc(alias = "open door", alias = "call lift")]
+    pub fn set_open(&mut self, MoverId(key): MoverId, is_open: bool) {
+        if let Some(Mover { control: Control::Scene(automatic), state, .. }) =
+            self.script.movers.get_mut(&key)
+        {
+            (state.is_outbound, state.rest, state.is_backing_off) = (is_open, automatic.wait, false);
+        } else if let (Some(map), Some(&movement)) = (&mut self.map, self.script.doors.get(&key)) {
+            let start = if is_open { specials::open_door } else { specials::shut_door };
+            start(map, &mut self.script, key, movement);
+        }
+    }
+
+    /// Whether a mover is at its far end or on its way there. A WAD's door is open unless its ceiling is on its floor.
+    pub fn is_open(&self, MoverId(key): MoverId) -> bool {
+        match self.script.movers.get(&key) {
+            Some(Mover { control: Control::Scene(_), state, .. }) => state.is_outbound,
+            _ => self.map_or_empty().sectors.get(key).is_some_and(|door| door.ceiling > door.floor),
+        }
+    }
+}
+
+/// If a wall is a switch, reverses its movers and returns true.
+pub fn press_switch(scene: &mut Scene, wall: WallId) -> bool {
+    let Some(movers) = scene.script.wall_switches.get(&wall).map(|switch| switch.movers.clone()) else {
+        return false;
+    };
+    let is_open = scene.is_open(MoverId(movers[0]));
+    movers.into_iter().for_each(|key| scene.set_open(MoverId(key), !is_open));
+    true
+}
 
 /// Decides which way a mover goes for the next `seconds`.
 pub fn steer(
@@ -99,7 +151,7 @@ fn contains(mover: &Mover, map: &Map, place: Point) -> bool {
 /// Whether a body is against one of a mover's solid walls.
 fn touches(mover: &Mover, map: &Map, body: &Body) -> bool {
     let lines = mover.polyobject.map_or(0..0, |motion| map.polyobjects[motion.index].lines.clone());
-    let reach = RADIUS.to_num::<f64>() + 1.0;
+    let reach = f64::from(body.radius) + 1.0;
     map.lines[lines].iter().any(|line| !line.is_portal && distance_to_line(line, body.place) < reach)
 }
 

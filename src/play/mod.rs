@@ -1,4 +1,4 @@
-//! Player movement: collision, steps and gravity, and the doors, lifts and lights of a map.
+//! Movement: the player and other bodies, with collision, steps and gravity; and the doors, lifts and lights of a map.
 //!
 //! This module uses no window or clock. A program passes in the [`Controls`] and the elapsed time.
 //!
@@ -16,19 +16,27 @@
 mod ambience;
 mod body;
 mod colliders;
+mod collision;
+mod controls;
 mod cues;
 mod movers;
+mod platform;
+mod solid_props;
 mod specials;
 mod walker;
 
-pub use walker::{Controls, Exit, Walker};
+pub use body::Body;
+pub use controls::Controls;
+pub use walker::{Exit, Walker};
+
+use std::collections::HashMap;
 
 use glam::Vec3;
 
 use crate::math::Point;
-use crate::scene::Scene;
+use crate::scene::mover::{Control, Mover, State};
 use crate::scene::script::TICS_PER_SECOND;
-use body::Body;
+use crate::scene::{Scene, Target};
 
 /// Advances a scene's movers and animations by up to a minute. With a [`Walker`], call [`Walker::step`] instead.
 ///
@@ -43,7 +51,48 @@ pub fn advance(scene: &mut Scene, seconds: f32, visitor: Option<[f32; 3]>) {
         }
         substep(scene, seconds, visitor, None);
     }
+    finish_step(scene);
+}
+
+/// Brings a scene that has just been loaded to the time of an `old` version of it, as the viewer does after a reload.
+///
+/// A door, a lift or a moving wall of a text scene keeps its state if its `name` is the same, or else its outline's
+/// bounding box. Those of a WAD start again.
+pub fn resume(scene: &mut Scene, old: &Scene) {
+    let home = |mover: &Mover| match mover.control {
+        Control::Scene(automatic) => Some(automatic.home.map(|corner| corner.to_array())),
+        Control::Line { .. } => None,
+    };
+    let by_home =
+        HashMap::<_, _>::from_iter(old.script.movers.values().filter_map(|own| Some((home(own)?, own))));
+    let named = scene.names.movers.iter();
+    let by_name =
+        named.filter_map(|(name, id)| Some((id.0, old.script.movers.get(&old.mover_named(name)?.0)?)));
+    let by_name = HashMap::<_, _>::from_iter(by_name);
+    if let Some(map) = &mut scene.map {
+        for (key, mover) in &mut scene.script.movers {
+            if let Some((before, Control::Scene(automatic))) = by_name
+                .get(key)
+                .or_else(|| by_home.get(&home(mover)?))
+                .map(|before| (before.state, mover.control))
+            {
+                movers::resume(mover, map, State { rest: before.rest.min(automatic.wait), ..before });
+            }
+        }
+    }
+    ambience::advance(scene, (old.script.tics - scene.script.tics).max(0.0));
+    finish_step(scene);
+}
+
+/// Call this after the last substep.
+fn finish_step(scene: &mut Scene) {
     scene.seat_passengers();
+    scene.script.occupied.clear();
+}
+
+/// The visitor's own body collides with everything else.
+fn is_not_visitor(target: Target) -> bool {
+    target != Target::Visitor
 }
 
 /// Divides `seconds` into substeps, and returns their number and length. In one substep, neither a running player nor a
@@ -55,7 +104,7 @@ fn substeps(seconds: f32, top_speed: f32) -> (u32, f32) {
 
 /// Advances the scene's animations and movers. `eye` is the player's camera position.
 fn substep(scene: &mut Scene, seconds: f32, eye: Option<[f32; 3]>, body: Option<&mut Body>) {
-    ambience::advance(scene, seconds * TICS_PER_SECOND);
+    ambience::advance(scene, (seconds * TICS_PER_SECOND).into());
     movers::advance(scene, seconds, eye.map(Vec3::from).filter(|eye| eye.is_finite()), body);
 }
 

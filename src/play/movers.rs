@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use super::body::Body;
-use super::cues;
+use super::collision::Penetration;
+use super::{cues, is_not_visitor};
 use crate::map::{Map, Pose, Sector};
 use crate::math::{Angle, Fixed};
 use crate::scene::Scene;
@@ -17,6 +18,17 @@ use crate::scene::script::TICS_PER_SECOND;
 pub fn advance(scene: &mut Scene, seconds: f32, eye: Option<Vec3>, mut body: Option<&mut Body>) {
     if scene.script.movers.is_empty() {
         return;
+    }
+    if let Some(map) = &scene.map {
+        for (&key, &height) in &scene.script.occupied {
+            scene
+                .script
+                .movers
+                .get_mut(&key)
+                .filter(|mover| would_crush(mover, map, height))
+                .into_iter()
+                .for_each(back_off);
+        }
     }
     if !try_step(scene, 0..=usize::MAX, seconds, eye, body.as_deref_mut()) {
         // Moving them one at a time shows which is in the body's way.
@@ -32,6 +44,24 @@ pub fn advance(scene: &mut Scene, seconds: f32, eye: Option<Vec3>, mut body: Opt
     }
 }
 
+/// Whether a mover is about to leave less room in its sector than a body of this `height` needs.
+fn would_crush(mover: &Mover, map: &Map, height: Fixed) -> bool {
+    /// No floor or ceiling moves further than this in one substep, in map units.
+    const MARGIN: Fixed = Fixed::const_from_int(4);
+    mover.plane.as_ref().is_some_and(|plane| {
+        let gap = |sector: Sector| sector.ceiling.saturating_sub(sector.floor);
+        let (now, mut then) = (map.sectors[plane.sector], map.sectors[plane.sector]);
+        *height_of(&mut then, plane.part) = plane.ends[usize::from(mover.state.is_outbound)];
+        gap(then) < gap(now).min(height) && gap(now) <= height + MARGIN
+    })
+}
+
+/// Gives a text scene's mover the state of one from an older version of the scene.
+pub fn resume(mover: &mut Mover, map: &mut Map, state: State) {
+    mover.state = state;
+    Position::eased(mover, true, true).apply(mover, map);
+}
+
 /// Steps some movers, and pushes the body out of their way. If the body then fits worse than before, this undoes the
 /// step and returns false.
 fn try_step(
@@ -41,18 +71,17 @@ fn try_step(
     eye: Option<Vec3>,
     body: Option<&mut Body>,
 ) -> bool {
+    let (before, mut undo) = (body.as_ref().map(|body| Penetration::of(scene, body)), Vec::new());
     let Some(map) = &mut scene.map else { return true };
-    let (before, mut undo) = (body.as_ref().map(|body| body.penetration(map)), Vec::new());
     for (_, mover) in scene.script.movers.range_mut(keys.clone()) {
         undo.extend(body.is_some().then(|| (mover.state, Position::of(mover, map))));
         step(mover, map, seconds, eye, body.as_deref());
     }
-    let (Some(map), Some(body), Some(before)) = (&scene.map, body, before) else {
-        return true;
-    };
+    let Some((body, before)) = body.zip(before) else { return true };
     let mut pushed = *body;
-    pushed.follow_movers(scene, map, false);
-    if !pushed.penetration(map).is_worse_than(before) {
+    pushed.ride(scene, false, &is_not_visitor);
+    pushed.slide_towards(scene, pushed.place, &is_not_visitor);
+    if !Penetration::of(scene, &pushed).is_worse_than(before) {
         *body = pushed;
         return true;
     }
@@ -90,20 +119,14 @@ fn step(mover: &mut Mover, map: &mut Map, seconds: f32, eye: Option<Vec3>, body:
             let delta = seconds / each_way;
             state.progress =
                 (state.progress + if state.is_outbound { delta } else { -delta }).clamp(0.0, 1.0);
-            let eased = state.progress * state.progress * (3.0 - 2.0 * state.progress);
-            let has_moved = state.progress != before.progress;
-            // A mover at rest does not write to the map, so that a program can move the same sectors.
-            if has_moved && let Some(PlaneMotion { ends: [from, to], .. }) = mover.plane {
-                position.height = Some(from + (to - from) * Fixed::from_num(eased));
-            }
-            position.pose = mover.polyobject.map(|motion| {
+            if let Some(motion) = mover.polyobject {
                 let turn = if state.spin_back > 0.0 { -motion.spin } else { motion.spin } * seconds;
                 state.spun = (state.spun + f64::from(turn)) % 360.0;
                 state.spin_back = (state.spin_back - turn.abs()).max(0.0);
-                let turn = Angle::from_degrees(motion.swing * eased + state.spun as f32);
-                Pose { turn, shift: motion.slide * f64::from(eased) }
-            });
-            position.pose.take_if(|_| !has_moved && state.spun == before.spun);
+            }
+            // A mover at rest does not write to the map, so that a program can move the same sectors.
+            let (has_moved, has_spun) = (state.progress != before.progress, state.spun != before.spun);
+            position = Position::eased(mover, has_moved, has_moved || has_spun);
         }
     }
     position.apply(mover, map);
@@ -125,7 +148,7 @@ fn arrive(mover: &mut Mover, map: &mut Map) -> bool {
     true
 }
 
-/// Called when the player blocks a mover. One that would stay at its far end waits, and any other reverses.
+/// Called when a body blocks a mover. One that would stay at its far end waits, and any other reverses.
 fn back_off(mover: &mut Mover) {
     /// In degrees. It is enough to free the player from between a spinning wall and any corner.
     const SPIN_BACK: f32 = 180.0;
@@ -153,6 +176,22 @@ impl Position {
     fn of(mover: &Mover, map: &mut Map) -> Self {
         let height = mover.plane.as_ref().map(|plane| *height_of(&mut map.sectors[plane.sector], plane.part));
         Self { height, pose: mover.polyobject.map(|motion| map.polyobjects[motion.index].pose) }
+    }
+
+    /// The position that a mover with smooth easing has in its present state.
+    fn eased(
+        &Mover { ref plane, polyobject, state, .. }: &Mover,
+        with_height: bool,
+        with_pose: bool,
+    ) -> Self {
+        let eased = state.progress * state.progress * (3.0 - 2.0 * state.progress);
+        let height =
+            |&PlaneMotion { ends: [from, to], .. }: &PlaneMotion| from + (to - from) * Fixed::from_num(eased);
+        let pose = polyobject.filter(|_| with_pose).map(|motion| Pose {
+            turn: Angle::from_degrees(motion.swing * eased + state.spun as f32),
+            shift: motion.slide * f64::from(eased),
+        });
+        Self { height: plane.as_ref().filter(|_| with_height).map(height), pose }
     }
 
     fn apply(self, mover: &Mover, map: &mut Map) {

@@ -1,8 +1,9 @@
 //! Line specials: what happens when the player crosses, presses or shoots a line of a WAD.
 
-use super::colliders::distance_to_line;
+use super::colliders::{lines_crossed, lines_touched, sectors_beside};
+use super::collision::Opening;
 use super::cues::NEAR;
-use crate::map::{FlatTexture, Line, Map, Sector, Side};
+use crate::map::{FlatTexture, Map, Sector, Side};
 use crate::math::{Angle, Fixed, Point};
 use crate::scene::animation::Pattern;
 use crate::scene::mover::{Control, Easing, Mover, Part, PlaneMotion, State, Then};
@@ -63,26 +64,56 @@ pub fn activate(map: &mut Map, script: &mut Script, line: usize, is_front: bool,
     outcome
 }
 
+/// Activates the first line special straight ahead, unless a wall or a shut door is in the way.
+pub fn press(map: &mut Map, script: &mut Script, from: Point, facing: Angle, reach: i16) -> Outcome {
+    const SHOT_RANGE: Fixed = Fixed::const_from_int(2048);
+    if script.triggers.is_empty() {
+        return Outcome::Nothing;
+    }
+    for (line, fraction, is_front) in lines_crossed(map, from, from.moved(facing, SHOT_RANGE)) {
+        let is_in_reach = fraction * SHOT_RANGE.to_num::<f64>() <= f64::from(reach);
+        let means = if is_in_reach { &[By::Switch, By::Handle, By::Shooting][..] } else { &[By::Shooting] };
+        let outcome = activate(map, script, line, is_front, means);
+        if outcome != Outcome::Nothing
+            || sectors_beside(map, line).is_none_or(|both| Opening::among(both).height() <= 0)
+        {
+            return outcome;
+        }
+    }
+    Outcome::Nothing
+}
+
 /// Opens a WAD's doors for a camera that cannot press anything, and holds them open while it is near.
 pub fn open_doors_near(map: &mut Map, script: &mut Script, place: Point) {
     /// The speed of Doom's fast doors, in map units per tic. A slower door would not be open when a walking camera
     /// arrives.
     const SPEED: Fixed = Fixed::const_from_int(8);
-    let is_near = |line: &&Line| distance_to_line(line, place) <= NEAR.to_num::<f64>();
-    let lines = map.lines_near(place, NEAR).map(|line| &map.lines[line]).filter(is_near);
-    let sides = lines.flat_map(|line| line.sides.iter().flatten());
-    let doors =
-        Vec::from_iter(sides.filter_map(|side| Some((side.sector, *script.doors.get(&side.sector)?))));
-    let mut actions = SectorActions { map, script, front: None, is_manual: false };
-    for (sector, movement) in doors {
-        let is_shut = actions.map.sectors[sector].ceiling <= actions.map.sectors[sector].floor;
-        match actions.script.movers.get_mut(&sector) {
-            Some(mover) if mover.state.rest > 0.0 => mover.state.rest = mover.state.rest.max(1.0),
-            Some(mover) if !mover.state.is_outbound => mover.reverse(),
-            None if is_shut => actions.start(sector, Move { speed: SPEED, ..movement }),
-            _ => {}
-        }
+    let sides =
+        lines_touched(map, place, NEAR.to_num()).flat_map(|line| map.lines[line].sides.iter().flatten());
+    for (sector, movement) in
+        Vec::from_iter(sides.filter_map(|side| Some((side.sector, *script.doors.get(&side.sector)?))))
+    {
+        open_door(map, script, sector, Move { speed: SPEED, ..movement });
     }
+}
+
+/// Opens a WAD's door, or holds it open for one more tic.
+pub fn open_door(map: &mut Map, script: &mut Script, sector: usize, movement: Move) {
+    let is_shut = map.sectors[sector].ceiling <= map.sectors[sector].floor;
+    match script.movers.get_mut(&sector) {
+        Some(mover) if mover.state.rest > 0.0 => mover.state.rest = mover.state.rest.max(1.0),
+        Some(mover) if !mover.state.is_outbound => mover.reverse(),
+        None if is_shut => {
+            SectorActions { map, script, front: None, is_manual: false }.start(sector, movement)
+        }
+        _ => {}
+    }
+}
+
+/// Shuts a WAD's door. `movement` is how it opens.
+pub fn shut_door(map: &mut Map, script: &mut Script, sector: usize, movement: Move) {
+    let movement = Move { goal: Goal::OwnFloor, plus: 0, then: Then::Stay, ..movement };
+    SectorActions { map, script, front: None, is_manual: false }.start(sector, movement);
 }
 
 pub fn flip_switch(map: &mut Map, script: &Script, line: usize) {

@@ -1,43 +1,28 @@
-//! The character controller: a camera that walks, falls, flies and presses switches.
+//! The character controller: a camera that walks, jumps, flies and presses switches.
 
 use glam::{Vec2, Vec3};
 
-use super::body::{Body, HEIGHT, Opening};
-use super::colliders::sectors_beside;
+use super::body::{Body, GRAVITY};
+use super::colliders::lines_crossed;
+use super::collision::Surroundings;
 use super::specials::{self, Outcome};
-use super::{cues, substep, substeps};
+use super::{Controls, cues, finish_step, is_not_visitor, substep, substeps};
 use crate::map::{EYE_HEIGHT, Map};
-use crate::math::{Angle, Fixed, Point, crossing};
-use crate::scene::Scene;
-use crate::scene::script::{By, Script, TICS_PER_SECOND};
+use crate::math::{Angle, Fixed, Point, clamp_or};
+use crate::scene::script::By;
+use crate::scene::{Hit, Ray, Scene, SectorId, Target};
 use crate::view::Camera;
 
 /// Doom's walking speed, in map units per second. Running doubles it.
 const SPEED: f32 = 290.0;
-/// Doom's gravity of one map unit per tic squared, in map units per second squared.
-const GRAVITY: f32 = TICS_PER_SECOND * TICS_PER_SECOND;
+/// The size of Doom's player, in map units.
+const RADIUS: f32 = 16.0;
+const HEIGHT: f32 = 56.0;
+const JUMP_HEIGHT: f32 = 36.0;
 /// How far the player can reach to press something, in map units.
 const USE_RANGE: i16 = 64;
-
-/// The player's input for one [`Walker::step`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Controls {
-    /// From -1, backwards, to 1.
-    pub forward: f32,
-    /// From -1, leftwards, to 1.
-    pub right: f32,
-    /// From -1, downwards, to 1. It counts only in flight.
-    pub up: f32,
-    /// Degrees to turn to the left, in this step.
-    pub turn: f32,
-    /// Degrees to look up, in this step.
-    pub look: f32,
-    /// Go twice as fast.
-    pub run: bool,
-    /// Press the door or switch that is ahead, once.
-    pub press: bool,
-}
+/// The rate, per second, at which the velocity approaches what the controls ask for.
+const FRICTION: f32 = 14.0;
 
 /// A way out of a map. [`next_map`](super::next_map) says where it leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,25 +39,26 @@ pub enum Exit {
 #[derive(Clone, Debug)]
 pub struct Walker {
     camera: Camera,
-    /// `None` in flight.
-    body: Option<Body>,
+    body: Body,
+    is_flying: bool,
     /// Forwards, rightwards and upwards, as fractions of `speed`.
     velocity: Vec3,
     /// The walking speed, in world units per second.
     speed: f32,
-    /// In map units per second, downwards.
-    fall_speed: f32,
     /// How far the eye is below its usual height, in map units. This smooths the view after a step up.
     eye_lag: f32,
+    pressed: Option<Hit>,
+    entered: Vec<SectorId>,
 }
 
 impl Walker {
     /// A walker at this camera. It stands if there is a floor below, and otherwise flies.
     pub fn new(scene: &Scene, camera: Camera) -> Self {
-        let bounds = scene.bounds().filter(|_| scene.map.is_none());
+        let bounds = scene.map.is_none().then(|| scene.bounds()).flatten();
         let speed = bounds.map_or(SPEED, |[low, high]| Vec3::from(low).distance(high.into()) / 6.0);
-        let mut walker =
-            Self { camera, body: None, velocity: Vec3::ZERO, speed, fall_speed: 0.0, eye_lag: 0.0 };
+        let (velocity, eye_lag, pressed, entered) = Default::default();
+        let body = Body::new([0.0; 3], RADIUS, HEIGHT);
+        let mut walker = Self { camera, body, is_flying: true, velocity, speed, eye_lag, pressed, entered };
         walker.set_flying(scene, false);
         walker
     }
@@ -82,24 +68,55 @@ impl Walker {
         self.camera
     }
 
+    /// Its body, which stays behind while it flies.
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// Its body, to move it or to change its size or gravity. The camera follows at the next step, at 41/56 of the
+    /// body's height. A velocity that you give the body is a push, which friction soon stops.
+    pub fn body_mut(&mut self) -> &mut Body {
+        &mut self.body
+    }
+
+    /// Sets the walking speed, from 0 to 8,000 world units per second. In a map it is 290 by default. NaN counts as 0.
+    pub fn set_speed(&mut self, speed: f32) {
+        self.speed = clamp_or(speed, 0.0..=8000.0, 0.0);
+    }
+
+    /// What was in the middle of the view and within 64 units, if the last step had [`Controls::press`].
+    #[doc(alias = "use", alias = "interact")]
+    pub fn pressed(&self) -> Option<Hit> {
+        self.pressed
+    }
+
+    /// The sectors that it walked or was teleported into during the last step, in order.
+    #[doc(alias = "trigger")]
+    pub fn entered(&self) -> &[SectorId] {
+        &self.entered
+    }
+
     /// Whether it is flying.
     pub fn is_flying(&self) -> bool {
-        self.body.is_none()
+        self.is_flying
     }
 
     /// Starts or stops flying. It keeps flying if there is no room to stand.
     #[doc(alias = "noclip")]
     pub fn set_flying(&mut self, scene: &Scene, flying: bool) {
-        let eye = Vec3::from(self.camera.position);
+        self.body.clamp_fields();
+        let (eye, body) = (Vec3::from(self.camera.position), &mut self.body);
         let map = scene.map.as_ref().filter(|_| !flying && eye.is_finite());
-        self.body = map.and_then(|map| {
-            let (place, feet) =
-                (Point::nearest(eye.truncate()), Fixed::saturating_from_num(eye.z - EYE_HEIGHT));
-            let room = &map.sectors[map.sector_at(place)?];
-            let feet = feet.min(room.ceiling.saturating_sub(HEIGHT)).max(room.floor);
-            (room.ceiling > room.floor).then(|| Body::new(place, feet))
-        });
-        (self.fall_speed, self.eye_lag) = (0.0, 0.0);
+        let room = map.and_then(|map| map.room_at(Point::nearest(eye.truncate())));
+        let room = room.filter(|(_, room)| room.ceiling > room.floor);
+        if let Some((sector, room)) = room {
+            let highest = room.ceiling.to_num::<f32>() - body.present_height();
+            body.set_position(
+                eye.with_z((eye.z - eye_height(body)).min(highest).max(room.floor.to_num())).into(),
+            );
+            (body.sector, body.velocity) = (Some(sector), [0.0; 3]);
+        }
+        (self.is_flying, self.eye_lag) = (room.is_none(), 0.0);
     }
 
     /// Advances the walker, and the scene's doors, lifts, lights and animations, by `seconds`.
@@ -109,31 +126,37 @@ impl Walker {
     ///
     /// `scene` need not be the same as in the last call. If it has no floor at the walker's position, the walker flies.
     pub fn step(&mut self, scene: &mut Scene, controls: &Controls, seconds: f32) -> Option<Exit> {
-        self.body.take_if(|body| scene.map.as_ref().and_then(|map| map.floor_at(body.place)).is_none());
+        self.body.clamp_fields();
+        self.is_flying |= scene.map.as_ref().and_then(|map| map.floor_at(self.body.place)).is_none();
         let (seconds, wish) = self.read_controls(scene, controls, seconds);
-        let mut exit = None;
-        if let Some(body) = self.body.filter(|_| controls.press)
-            && !cues::press(scene, body.place, Angle::from_degrees(self.camera.yaw), USE_RANGE)
-            && let Some(map) = &mut scene.map
-        {
-            exit = self.press(map, &mut scene.script);
-        }
+        self.pressed = None;
+        self.entered.clear();
+        let mut exit = if controls.press && !self.is_flying { self.press(scene) } else { None };
         let (count, seconds) = substeps(seconds, scene.script.top_speed);
         for _ in 0..count {
             let travel = self.accelerate(wish, finite(controls.turn) / count as f32, seconds);
-            exit = exit.or(self.simulate(scene, travel.truncate(), seconds));
-            if self.is_flying() {
+            substep(
+                scene,
+                seconds,
+                Some(self.camera.position),
+                Some(&mut self.body).filter(|_| !self.is_flying),
+            );
+            if self.is_flying {
                 self.fly(travel);
+            } else {
+                self.jump_and_crouch(scene, controls, seconds);
+                exit = exit.or(self.walk(scene, travel.truncate(), seconds));
             }
         }
-        scene.seat_passengers();
+        scene.visitor = Some(self.body.cylinder()).filter(|_| !self.is_flying);
+        finish_step(scene);
         exit
     }
 
     /// Flies without advancing the scene.
     #[cfg(feature = "window")]
     pub(crate) fn drift(&mut self, scene: &Scene, controls: &Controls, seconds: f32) {
-        self.body = None;
+        self.is_flying = true;
         let (seconds, wish) = self.read_controls(scene, controls, seconds);
         let travel = self.accelerate(wish, finite(controls.turn), seconds);
         self.fly(travel);
@@ -151,7 +174,7 @@ impl Walker {
     /// Turns, eases the velocity towards `wish`, and returns the distance to move forwards, rightwards and upwards.
     fn accelerate(&mut self, wish: Vec3, turn: f32, seconds: f32) -> Vec3 {
         self.camera.yaw = (finite(self.camera.yaw) + turn).rem_euclid(360.0);
-        self.velocity = wish.lerp(self.velocity, (-14.0 * seconds).exp());
+        self.velocity = wish.lerp(self.velocity, (-FRICTION * seconds).exp());
         self.velocity * self.speed * seconds
     }
 
@@ -163,88 +186,100 @@ impl Walker {
         self.camera.position = (Vec3::from(self.camera.position) + way).into();
     }
 
-    /// One substep: the scene moves, and then the body does.
-    fn simulate(&mut self, scene: &mut Scene, travel: Vec2, seconds: f32) -> Option<Exit> {
-        let is_standing =
-            |(body, map): (Body, &Map)| body.opening(map).is_some_and(|opening| body.feet <= opening.floor);
-        let was_standing = self.body.zip(scene.map.as_ref()).is_some_and(is_standing);
-        substep(scene, seconds, Some(self.camera.position), self.body.as_mut());
-        let (mut body, map) = self.body.zip(scene.map.as_ref())?;
-        // A program may have moved walls or props too.
-        body.follow_movers(scene, map, true);
-        self.camera.yaw = (self.camera.yaw + std::mem::take(&mut body.turned).to_degrees()) % 360.0;
-        if let Some(opening) =
-            body.opening(map).filter(|opening| was_standing && opening.floor.abs_diff(body.feet) <= 8)
-        {
-            body.feet = opening.floor;
+    fn jump_and_crouch(&mut self, scene: &Scene, controls: &Controls, seconds: f32) {
+        const CROUCH_SECONDS: f32 = 0.15;
+        let body = &mut self.body;
+        if controls.jump && body.is_on_ground() {
+            body.velocity[2] = body.velocity[2].max((2.0 * GRAVITY * JUMP_HEIGHT).sqrt());
         }
+        if controls.crouch {
+            body.crouch = (body.crouch + seconds / CROUCH_SECONDS).min(1.0);
+        } else if body.crouch > 0.0 {
+            // It stands up only as far as the ceiling allows.
+            let opening = Surroundings::new(scene, body, &is_not_visitor).opening(body);
+            let headroom = opening.map_or(0.0, |opening| opening.ceiling.saturating_sub(body.feet).to_num());
+            let least = (2.0 - 2.0 * headroom / body.height).clamp(0.0, body.crouch);
+            body.crouch = (body.crouch - seconds / CROUCH_SECONDS).max(least);
+        }
+    }
 
-        let (from, yaw) = (body.place, Angle::from_degrees(self.camera.yaw));
+    /// Moves the body for one substep, and works the teleporters and the lines that it crosses.
+    fn walk(&mut self, scene: &mut Scene, travel: Vec2, seconds: f32) -> Option<Exit> {
+        if self.body.is_on_prop() {
+            scene.seat_passengers();
+        }
+        self.body.ride(scene, true, &is_not_visitor);
+        self.camera.yaw = (self.camera.yaw + std::mem::take(&mut self.body.turned).to_degrees()) % 360.0;
+
+        let (body, yaw) = (&mut self.body, Angle::from_degrees(self.camera.yaw));
+        let (from, sector, travel) = (body.place, body.sector, travel * (1.0 - body.crouch / 2.0));
         let target = from
-            .moved(yaw, Fixed::from_num(travel.x))
-            .moved(yaw - Angle::QUARTER_TURN, Fixed::from_num(travel.y));
-        if target != from {
-            body.slide_towards(scene, map, target);
+            .moved(yaw, Fixed::saturating_from_num(travel.x))
+            .moved(yaw - Angle::QUARTER_TURN, Fixed::saturating_from_num(travel.y));
+        let push = Vec2::from_slice(&body.velocity);
+        if body.is_on_ground() {
+            (push * (-FRICTION * seconds).exp()).write_to_slice(&mut body.velocity);
         }
-        if let Some(opening) = body.opening(map) {
-            self.apply_gravity(&mut body, opening, seconds);
-        }
-        body.find_platform(map);
-        self.place_camera(map, body);
+        body.travel(
+            scene,
+            target.to_dvec2() - from.to_dvec2() + (push * seconds).as_dvec2(),
+            seconds,
+            &is_not_visitor,
+        );
+        self.eye_lag = (self.eye_lag + std::mem::take(&mut body.climbed)).min(body.step_height)
+            * (-12.0 * seconds).exp();
 
         let (map, script) = (scene.map.as_mut()?, &mut scene.script);
+        self.place_camera(map);
         let crossed =
-            if script.triggers.is_empty() { Vec::new() } else { lines_crossed(map, from, body.place) };
+            if script.triggers.is_empty() { Vec::new() } else { lines_crossed(map, from, self.body.place) };
+        if let Some(entered) = self.body.sector.filter(|&now| Some(now) != sector) {
+            self.entered.push(SectorId(entered));
+            if let Some(&(place, facing)) = script.teleporters.get(&entered) {
+                self.apply_outcome(map, Outcome::Teleport(place, facing.unwrap_or(yaw)));
+            }
+        }
         crossed.into_iter().fold(None, |exit, (line, _, is_front)| {
             let outcome = specials::activate(map, script, line, is_front, &[By::Walking]);
             exit.or(self.apply_outcome(map, outcome))
         })
     }
 
-    /// Applies gravity, or lifts the body onto a step.
-    fn apply_gravity(&mut self, body: &mut Body, opening: Opening, seconds: f32) {
-        let drop = Fixed::saturating_from_num((self.fall_speed + GRAVITY * seconds / 2.0) * seconds);
-        let feet =
-            body.feet.saturating_sub(drop).min(opening.ceiling.saturating_sub(HEIGHT)).max(opening.floor);
-        self.fall_speed = if feet > opening.floor { self.fall_speed + GRAVITY * seconds } else { 0.0 };
-        self.eye_lag = (self.eye_lag + feet.saturating_sub(body.feet).to_num::<f32>().max(0.0)).min(24.0)
-            * (-12.0 * seconds).exp();
-        body.feet = feet;
+    /// Puts the camera at the body's eye.
+    fn place_camera(&mut self, map: &Map) {
+        let eye = self.body.feet.to_num::<f32>() + eye_height(&self.body);
+        let eye = map.room_at(self.body.place).map_or(eye, |(_, room)| room.eye_under_ceiling(eye));
+        let eye_lag = self.eye_lag.min(eye_height(&self.body) * 0.75);
+        self.camera.position = self.body.place.to_vec2().extend(eye - eye_lag).into();
     }
 
-    /// Stores the body, and puts the camera at its eye height.
-    fn place_camera(&mut self, map: &Map, body: Body) {
-        let feet = body.feet.to_num::<f32>();
-        let eye = map.room_at(body.place).map_or(feet + EYE_HEIGHT, |(_, room)| room.eye_above(feet));
-        (self.body, self.camera.position) =
-            (Some(body), body.place.to_vec2().extend(eye - self.eye_lag).into());
-    }
-
-    /// Activates the first line special straight ahead, unless a wall or a shut door is in the way.
-    fn press(&mut self, map: &mut Map, script: &mut Script) -> Option<Exit> {
-        const SHOT_RANGE: Fixed = Fixed::const_from_int(2048);
-        let from = self.body.filter(|_| !script.triggers.is_empty())?.place;
-        let to = from.moved(Angle::from_degrees(self.camera.yaw), SHOT_RANGE);
-        for (line, fraction, is_front) in lines_crossed(map, from, to) {
-            let is_in_reach = fraction * SHOT_RANGE.to_num::<f64>() <= f64::from(USE_RANGE);
-            let means =
-                if is_in_reach { &[By::Switch, By::Handle, By::Shooting][..] } else { &[By::Shooting] };
-            let outcome = specials::activate(map, script, line, is_front, means);
-            let opening = sectors_beside(map, line).and_then(Opening::among);
-            if outcome != Outcome::Nothing || opening.is_none_or(|opening| opening.height() <= 0) {
-                return self.apply_outcome(map, outcome);
-            }
+    /// Works the first of these that is within reach: a switch, a mover that waits for a press, or a WAD's line.
+    fn press(&mut self, scene: &mut Scene) -> Option<Exit> {
+        let range = f32::from(USE_RANGE) / self.camera.pitch.to_radians().cos();
+        let ray = Ray { range, through_holes: false, ..Ray::from_camera(&self.camera) };
+        self.pressed = scene.cast_ray(ray, is_not_visitor);
+        let wall = scene.cast_ray(ray, |target| matches!(target, Target::Wall(..))).and_then(|hit| hit.wall);
+        let (place, facing) = (self.body.place, Angle::from_degrees(self.camera.yaw));
+        if wall.is_some_and(|wall| cues::press_switch(scene, wall.0))
+            || cues::press(scene, place, facing, USE_RANGE)
+        {
+            return None;
         }
-        None
+        let map = scene.map.as_mut()?;
+        let outcome = specials::press(map, &mut scene.script, place, facing, USE_RANGE);
+        self.apply_outcome(map, outcome)
     }
 
     fn apply_outcome(&mut self, map: &Map, outcome: Outcome) -> Option<Exit> {
         match outcome {
             Outcome::Exit { is_secret } => return Some(if is_secret { Exit::Secret } else { Exit::Normal }),
             Outcome::Teleport(place, facing) => {
-                (self.camera.yaw, self.velocity, self.fall_speed, self.eye_lag) =
-                    (facing.to_degrees(), Vec3::ZERO, 0.0, 0.0);
-                self.place_camera(map, Body::new(place, map.sectors[map.sector_at(place)?].floor));
+                let sector = map.sector_at(place)?;
+                self.body.set_position(place.to_vec2().extend(map.sectors[sector].floor.to_num()).into());
+                (self.body.sector, self.body.velocity) = (Some(sector), [0.0; 3]);
+                (self.camera.yaw, self.velocity, self.eye_lag) = (facing.to_degrees(), Vec3::ZERO, 0.0);
+                self.entered.push(SectorId(sector));
+                self.place_camera(map);
             }
             Outcome::Nothing | Outcome::Done => {}
         }
@@ -252,21 +287,11 @@ impl Walker {
     }
 }
 
-fn finite(value: f32) -> f32 {
-    if value.is_finite() { value } else { 0.0 }
+/// How far above its feet a body has its eye.
+fn eye_height(body: &Body) -> f32 {
+    body.present_height() / HEIGHT * EYE_HEIGHT
 }
 
-/// The lines that a path crosses, in order. Each has the fraction of the path at which it is crossed, and whether from
-/// its front.
-fn lines_crossed(map: &Map, from: Point, to: Point) -> Vec<(usize, f64, bool)> {
-    let path = [from, to].map(Point::to_dvec2);
-    let near = map.lines_near(from, Fixed::saturating_from_num(from.distance_to(to) + 2.0));
-    let crossed = |line: usize| {
-        crossing(map.lines[line].ends.map(Point::to_dvec2), path)
-            .map(|(fraction, is_front)| (line, fraction, is_front))
-    };
-    let mut lines: Vec<_> = near.filter_map(crossed).collect();
-    lines.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-    lines.dedup_by_key(|line| line.0);
-    lines
+fn finite(value: f32) -> f32 {
+    if value.is_finite() { value } else { 0.0 }
 }

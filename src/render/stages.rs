@@ -6,6 +6,7 @@ use super::cull::InView;
 use super::props::{PropFrame, PropRenderer};
 use super::strips::Strips;
 use crate::frame::{KernelSet, TILE, Target, resolve};
+use crate::palette::FadedPalette;
 use crate::portal::Rays;
 use crate::probe::{Clock, Overrides, Stage};
 use crate::scene::Scene;
@@ -41,6 +42,7 @@ pub struct Pipeline {
     pub in_view: InView,
     pub is_timing: bool,
     view_angles: ViewAngles,
+    fade: FadedPalette,
 }
 
 /// One thread's part of that memory.
@@ -54,8 +56,8 @@ pub struct Worker {
 
 impl Pipeline {
     pub fn new(threads: usize) -> Self {
-        let strips = Strips::new(threads);
-        Self { strips, in_view: InView::default(), is_timing: false, view_angles: ViewAngles::default() }
+        let (in_view, view_angles, fade) = Default::default();
+        Self { strips: Strips::new(threads), in_view, is_timing: false, view_angles, fade }
     }
 
     /// Draws one frame into `pixels`, and its depth into `z_buffer` unless that is empty.
@@ -79,7 +81,9 @@ impl Pipeline {
 
         let (in_view, background) = (&self.in_view, colormaps.background);
         let props = PropFrame { scene, colormaps, view, in_view, kernels, overrides };
-        let map = scene.map.as_ref().map(|map| SectorFrame {
+        // Sprites are drawn with the map, so a scene that has only those uses an empty one.
+        let map = Some(scene.map_or_empty()).filter(|map| scene.map.is_some() || !map.things.is_empty());
+        let map = map.map(|map| SectorFrame {
             map,
             colormaps: &colormaps.map_textures,
             lights: &in_view.lights,
@@ -90,6 +94,7 @@ impl Pipeline {
             background,
             kernels,
         });
+        let palette = self.fade.apply(&colormaps.palette, scene.fade_now());
         // Waking a thread takes about as long as drawing a small frame of walls.
         let is_worth_threads = pixels.len() >= 100_000 || !in_view.props.is_empty();
 
@@ -129,7 +134,7 @@ impl Pipeline {
             // Palette indices become colours.
             strip.trace.begin(Stage::Resolve);
             let is_large = view.width * view.height > 500_000;
-            let target = Target { rows, palette: &colormaps.palette, drawn, background, is_large };
+            let target = Target { rows, palette, drawn, background, is_large };
             resolve(kernels, strip, target, &mut worker.resolve);
         });
         self.collect_stats(scene, clock)
@@ -137,7 +142,7 @@ impl Pipeline {
 
     fn collect_stats(&mut self, scene: &Scene, clock: Clock) -> Stats {
         let mut sum = Stats {
-            props: scene.props.len(),
+            props: scene.prop_slots.count(),
             props_kept: self.in_view.kept.len(),
             times: clock.times,
             ..Stats::default()

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::prop::{LightId, PropId};
+use super::{LightId, PropId};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Item {
@@ -21,6 +21,8 @@ pub struct Passenger {
     pub yaw: f32,
     /// In degrees per second.
     pub spin: f32,
+    /// How fast a voxel prop goes through its frames.
+    pub frames_per_second: f32,
     /// Whether it turns to face the way that it goes.
     pub steers: bool,
     pub polyobject: Option<usize>,

@@ -1,10 +1,12 @@
-//! The scene's palette, and a colormap into it for every texture and model.
+//! The scene's palette, a colormap into it for every texture and model, and fades of the whole screen.
 
 use std::sync::Arc;
 
-use super::{Model, Scene, Shape};
+use super::{Model, ModelId, Scene, Shape};
+use crate::frame::Picture;
+use crate::math::clamp_or;
 use crate::mesh::Material;
-use crate::palette::{Colormap, Palette, Swatch, narrowed};
+use crate::palette::{Colormap, Palette, Rgb, Swatch, Texture};
 
 #[derive(Clone)]
 pub struct SceneColormaps {
@@ -25,30 +27,109 @@ pub struct ModelColormaps {
     pub voxel_frames: Vec<Arc<Colormap>>,
 }
 
-impl SceneColormaps {
-    pub fn new(scene: &Scene) -> Self {
-        let textures = scene.map.as_ref().map_or(&[][..], |map| &map.textures);
-        let palette = match &scene.given_colours {
-            Some((palette, _)) => palette.clone(),
-            None => {
-                let sky = scene.map.as_ref().and_then(|map| Some(map.sky.as_ref()?.texture as usize));
-                let lit = textures.iter().enumerate().filter(|&(index, _)| Some(index) != sky);
-                let lit = lit.flat_map(|(_, texture)| texture.swatches.iter().copied());
-                let of_models = scene.models.iter().flat_map(swatches);
-                let sky = sky.map_or(&[][..], |sky| &textures[sky].swatches);
-                Palette::for_swatches(lit.chain(of_models), sky, scene.background)
-            }
-        };
-        let map_textures = textures.iter().map(|texture| match &scene.given_colours {
-            Some((_, table)) if texture.swatches.is_empty() => narrowed(table, &texture.palette_indices),
-            _ => palette.colormap(&texture.swatches),
-        });
-        Self {
-            background: palette.nearest(scene.background),
-            map_textures: map_textures.collect(),
-            models: scene.models.iter().map(|model| ModelColormaps::new(model, &palette)).collect(),
-            palette,
+/// A colour that is blended into the whole screen, by an amount that changes with time.
+#[derive(Clone, Copy, Default)]
+pub struct Fade {
+    colour: Rgb,
+    amounts: [f32; 2],
+    /// The scene's time at its start, and its length, in seconds.
+    start: f64,
+    seconds: f32,
+}
+
+impl Scene {
+    /// Keeps the palette that suits the scene's present art. Art that is added later gets the nearest of its colours.
+    ///
+    /// Otherwise the scene chooses its 256 colours again whenever art is added, which shifts all the colours on the
+    /// screen a little. A WAD's palette is always fixed.
+    pub fn fix_palette(&mut self) {
+        if self.fixed_palette.is_none() {
+            self.fixed_palette = Some(self.colormaps().palette.clone());
         }
+    }
+
+    /// Takes a fixed palette from a picture. If the picture has at most 256 colours, those are the palette. Otherwise
+    /// the palette is chosen to show the picture at every level of light.
+    pub fn set_palette(&mut self, picture: &Picture) {
+        if let Some(old) = self.fixed_palette.replace(Palette::from_rgba(picture.pixels())) {
+            // A WAD's textures hold only indices into the old palette.
+            for texture in self.map_or_empty_mut().textures.iter_mut().filter(|own| own.swatches.is_empty()) {
+                texture.swatches = old.swatches(&texture.palette_indices);
+            }
+        }
+        self.colormaps.take();
+    }
+
+    /// Flashes or fades the whole screen. The share of `colour` in every pixel goes from `from` to `to`, each from 0 to
+    /// 1, over `seconds` of the scene's time. It then stays until the next call. NaN counts as 0.
+    ///
+    /// ```
+    /// # let mut scene = finesine::Scene::new();
+    /// scene.fade([255, 0, 0], 0.5, 0.0, 0.3); // A red flash.
+    /// scene.fade([0, 0, 0], 0.0, 1.0, 2.0); // A fade to black.
+    /// ```
+    #[doc(alias = "flash", alias = "tint")]
+    pub fn fade(&mut self, colour: [u8; 3], from: f32, to: f32, seconds: f32) {
+        let amounts = [from, to].map(|amount| clamp_or(amount, 0.0..=1.0, 0.0));
+        self.fade = Fade { colour, amounts, start: self.script.seconds(), seconds };
+    }
+
+    /// The colour that is blended into the screen at present, and its amount.
+    pub(crate) fn fade_now(&self) -> (Rgb, f32) {
+        let Fade { colour, amounts: [from, to], start, seconds } = self.fade;
+        let progress =
+            if seconds > 0.0 { ((self.script.seconds() - start) as f32 / seconds).min(1.0) } else { 1.0 };
+        (colour, from * (1.0 - progress) + to * progress)
+    }
+
+    pub(crate) fn colormaps(&self) -> &SceneColormaps {
+        self.colormaps.get_or_init(|| {
+            let palette = self.fixed_palette.clone().unwrap_or_else(|| self.choose_palette());
+            let background = palette.nearest(self.background);
+            let mut all =
+                SceneColormaps { palette, background, map_textures: Vec::new(), models: Vec::new() };
+            all.add_missing(self);
+            all
+        })
+    }
+
+    /// Call this after adding art, or with a model that has `changed`. With a fixed palette, only that art costs time.
+    pub(super) fn update_colormaps(&mut self, changed: Option<ModelId>) {
+        if let Some(mut all) = self.colormaps.take().filter(|_| self.fixed_palette.is_some()) {
+            all.add_missing(self);
+            if let Some(id) = changed {
+                all.models[id.0] = ModelColormaps::new(self.model(id), &all.palette);
+            }
+            self.colormaps = all.into();
+        }
+    }
+
+    fn choose_palette(&self) -> Palette {
+        let map = self.map_or_empty();
+        let sky = map.sky.as_ref().map(|sky| sky.texture as usize);
+        let lit = map.textures.iter().enumerate().filter(|&(index, _)| Some(index) != sky);
+        let lit = lit.flat_map(|(_, texture)| texture.swatches.iter().copied());
+        let sky = sky.map_or(&[][..], |sky| &map.textures[sky].swatches);
+        Palette::for_swatches(lit.chain(self.models.iter().flat_map(swatches)), sky, self.background)
+    }
+}
+
+impl SceneColormaps {
+    /// Makes a colormap for each texture and model that has none yet.
+    fn add_missing(&mut self, scene: &Scene) {
+        // The tiles of one sheet have the same colours, so only the first needs a search of the palette.
+        let textures = &scene.map_or_empty().textures[self.map_textures.len()..];
+        for run in textures.chunk_by(|a, b| !a.swatches.is_empty() && a.swatches == b.swatches) {
+            let Texture { swatches, palette_indices, .. } = &run[0];
+            let colormap = if swatches.is_empty() {
+                self.palette.narrowed(palette_indices)
+            } else {
+                self.palette.colormap(swatches)
+            };
+            self.map_textures.extend(std::iter::repeat_n(colormap, run.len()));
+        }
+        let models = &scene.models[self.models.len()..];
+        self.models.extend(models.iter().map(|model| ModelColormaps::new(model, &self.palette)));
     }
 }
 

@@ -1,35 +1,54 @@
-//! What there is to draw: a map, models, the props that place them, and lights.
+//! What there is to draw: a map, models, the props that place them, sprites and lights.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`model`], [`prop`], [`sprite`], [`light`] | Each kind of object, and how a program adds, changes and removes it |
+//! | [`moving`], [`texture`] | Changing the map's heights, walls and textures |
+//! | [`colormaps`] | The palette, the tables that lead into it, and fades |
+//! | [`ray`], [`cast`] | Ray casting |
+//! | [`script`], [`mover`], [`animation`] | What changes with time, as data |
+//! | [`slots`], [`stamp`] | Ids, and the files that a scene came from |
 
 pub(crate) mod animation;
 mod cast;
 mod colormaps;
+mod light;
 mod model;
 pub(crate) mod mover;
 mod moving;
 mod prop;
+mod ray;
 pub(crate) mod script;
+mod slots;
+mod sprite;
 mod stamp;
+mod texture;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use glam::Vec3;
 
-pub use cast::{Hit, Target};
 pub(crate) use colormaps::SceneColormaps;
+pub use light::{Light, LightId};
 pub use model::{Model, ModelId};
 pub(crate) use model::{Shape, VoxelFrame};
 pub(crate) use moving::Names;
-pub use moving::{GroupId, Sector, SectorId, Wall};
+pub use moving::{GroupId, MoverId, Sector, SectorId, Wall};
 pub(crate) use prop::Placed;
-pub use prop::{Light, LightId, Prop, PropId};
+pub use prop::{Prop, PropId};
+pub(crate) use ray::Cylinder;
+pub use ray::{Hit, Ray, Target};
+pub use sprite::{SheetId, Sprite, SpriteId};
 pub(crate) use stamp::Stamp;
+pub(crate) use texture::TextureOwner;
+pub use texture::{TextureId, WallId};
 
-use crate::map::Map;
+use crate::map::{Map, MapData};
 use crate::math::{Aabb, Sphere};
-use crate::palette::{Colormap, Palette};
+use crate::palette::Palette;
 use crate::view::{Camera, Tilt};
-use crate::voxel::Volume;
+use slots::Slots;
 
 /// A world to draw. Start with an empty one, or [`load`](crate::load) one.
 ///
@@ -45,18 +64,32 @@ use crate::voxel::Volume;
 /// # Ok::<(), finesine::VolumeError>(())
 /// ```
 ///
-/// The ids that a scene gives out are for that scene and its clones. Using one with another scene may panic.
+/// # Ids
+///
+/// An id is *stale* once its object is removed. Setting or removing through a stale id does nothing, and each getter
+/// says what it returns for one. Ids are for the scene that gave them out, and its clones. In any other scene, an id is
+/// either stale or names an unrelated object. No id causes a panic.
 #[derive(Clone)]
 pub struct Scene {
     pub(crate) map: Option<Map>,
+    /// A map with no lines, which holds the textures and the sprites of a scene that has no `map`.
+    empty_map: Map,
     pub(crate) script: script::Script,
-    /// A WAD's own palette and colormap. Without them, the scene generates its own.
-    pub(crate) given_colours: Option<(Palette, Arc<Colormap>)>,
+    /// Without a fixed palette, the scene chooses a new one whenever art is added.
+    pub(crate) fixed_palette: Option<Palette>,
     pub(crate) models: Vec<Model>,
+    /// A removed prop stays here, hidden, until its place is used again. So does a removed light or sprite.
     pub(crate) props: Vec<Placed>,
     /// The props' bounding spheres in world space. They are a separate array so that culling reads nothing else.
     pub(crate) spheres: Vec<Sphere>,
     pub(crate) lights: Vec<Light>,
+    pub(crate) prop_slots: Slots,
+    pub(crate) light_slots: Slots,
+    pub(crate) sprite_slots: Slots,
+    /// What [`Scene::light_mut`] lends for a stale id.
+    spare_light: Light,
+    /// Where the last step of a [`Walker`](crate::play::Walker) left its body, for rays and other bodies to hit.
+    pub(crate) visitor: Option<Cylinder>,
     /// The unit vector towards the sun in world space, or zero.
     pub(crate) sun: Vec3,
     pub(crate) ambient: f32,
@@ -70,6 +103,7 @@ pub struct Scene {
     /// The files that it was loaded from.
     pub(crate) sources: Vec<Stamp>,
     background: [u8; 3],
+    fade: colormaps::Fade,
     colormaps: OnceLock<SceneColormaps>,
 }
 
@@ -84,12 +118,18 @@ impl Scene {
     pub fn new() -> Self {
         Self {
             map: None,
+            empty_map: Map::new(MapData::default()),
             script: script::Script::default(),
-            given_colours: None,
+            fixed_palette: None,
             models: Vec::new(),
             props: Vec::new(),
             spheres: Vec::new(),
             lights: Vec::new(),
+            prop_slots: Slots::default(),
+            light_slots: Slots::default(),
+            sprite_slots: Slots::default(),
+            spare_light: Light::OFF,
+            visitor: None,
             sun: Vec3::new(0.3, -0.5, 0.8).normalize(),
             ambient: 0.35,
             start: None,
@@ -100,79 +140,16 @@ impl Scene {
             has_doom_walls: false,
             sources: Vec::new(),
             background: [24, 28, 40],
+            fade: colormaps::Fade::default(),
             colormaps: OnceLock::new(),
         }
     }
 
     /// A scene with a map is indoors, so it has more ambient light and a black background.
     pub(crate) fn with_map(map: Map) -> Self {
-        Self { map: Some(map), ambient: 0.55, background: [0; 3], ..Self::new() }
-    }
-
-    /// Makes a model available to props. The next frame is slower, because it computes a new palette.
-    pub fn add_model(&mut self, mut model: Model) -> ModelId {
-        self.warnings.append(&mut model.warnings);
-        self.sources.append(&mut model.sources);
-        self.models.push(model);
-        self.colormaps.take();
-        ModelId(self.models.len() - 1)
-    }
-
-    /// A model that was added or loaded.
-    pub fn model(&self, id: ModelId) -> &Model {
-        &self.models[id.0]
-    }
-
-    /// Changes a voxel model, or its first frame if it has several, and with it every prop that shows it.
-    ///
-    /// Returns what `edit` returns, or `None` if the model is a mesh.
-    pub fn edit_volume<T>(&mut self, id: ModelId, edit: impl FnOnce(&mut Volume) -> T) -> Option<T> {
-        let Shape::Voxels(frames) = &mut self.models[id.0].shape else { return None };
-        let volume = &mut frames[0].volume;
-        let (size, swatches) = (volume.size(), volume.swatches());
-        let result = edit(volume);
-        if volume.swatches() != swatches {
-            self.colormaps.take();
-        }
-        if volume.size() != size {
-            (0..self.props.len()).for_each(|index| self.set_prop(PropId(index), self.props[index].prop));
-        }
-        Some(result)
-    }
-
-    /// Places a model. Any number of props can share one.
-    pub fn add_prop(&mut self, prop: Prop) -> PropId {
-        let placed = Placed::new(prop, self.model(prop.model));
-        self.spheres.push(placed.sphere(self.model(prop.model)));
-        self.props.push(placed);
-        PropId(self.props.len() - 1)
-    }
-
-    /// A copy of a prop. Change it, and put it back with [`Scene::set_prop`].
-    pub fn prop(&self, id: PropId) -> Prop {
-        self.props[id.0].prop
-    }
-
-    /// Replaces a prop: moves it, turns it, hides it or gives it another model.
-    pub fn set_prop(&mut self, id: PropId, prop: Prop) {
-        self.props[id.0] = Placed::new(prop, self.model(prop.model));
-        self.spheres[id.0] = self.props[id.0].sphere(self.model(prop.model));
-    }
-
-    /// All props, in the order in which they were added.
-    pub fn props(&self) -> impl Iterator<Item = PropId> + use<> {
-        (0..self.props.len()).map(PropId)
-    }
-
-    /// Adds a point light. Of those whose range overlaps the view, only the nearest 64 are used.
-    pub fn add_light(&mut self, light: Light) -> LightId {
-        self.lights.push(light);
-        LightId(self.lights.len() - 1)
-    }
-
-    /// A light, to move or change.
-    pub fn light_mut(&mut self, id: LightId) -> &mut Light {
-        &mut self.lights[id.0]
+        let mut sprite_slots = Slots::default();
+        (0..map.things.len()).for_each(|_| _ = sprite_slots.insert());
+        Self { map: Some(map), sprite_slots, ambient: 0.55, background: [0; 3], ..Self::new() }
     }
 
     /// Sets the direction towards the sun, a directional light that shades props. A zero vector turns it off.
@@ -261,6 +238,15 @@ impl Scene {
         &self.warnings
     }
 
+    /// The map that holds the textures and the sprites.
+    pub(crate) fn map_or_empty(&self) -> &Map {
+        self.map.as_ref().unwrap_or(&self.empty_map)
+    }
+
+    pub(crate) fn map_or_empty_mut(&mut self) -> &mut Map {
+        self.map.as_mut().unwrap_or(&mut self.empty_map)
+    }
+
     /// The mesh or the voxels that prop number `prop` shows.
     pub(crate) fn shape_of(&self, prop: usize) -> &Shape {
         &self.model(self.props[prop].prop.model).shape
@@ -269,17 +255,13 @@ impl Scene {
     pub(crate) fn tilt(&self) -> Tilt {
         if self.map.is_some() { Tilt::Shear } else { Tilt::Turn }
     }
-
-    pub(crate) fn colormaps(&self) -> &SceneColormaps {
-        self.colormaps.get_or_init(|| SceneColormaps::new(self))
-    }
 }
 
 impl fmt::Debug for Scene {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("Scene")
             .field("sectors", &self.sectors())
-            .field("props", &self.props.len())
+            .field("props", &self.prop_slots.count())
             .finish_non_exhaustive()
     }
 }

@@ -82,13 +82,14 @@ pub struct Automatic {
 }
 
 /// What starts a mover of a text scene: the `on` key.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Cue {
-    #[default]
     Near,
     Press,
     Always,
+    /// Only a switch or a program starts it.
+    Switch,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

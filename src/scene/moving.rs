@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use glam::Vec2;
 
 use super::animation::Item;
-use super::script::TICS_PER_SECOND;
-use super::{LightId, Prop, PropId, Scene};
-use crate::map::{Map, Pose};
+use super::{LightId, Prop, PropId, Scene, SpriteId, TextureId, WallId};
+use crate::map::Pose;
 use crate::math::{Angle, Fixed, Point};
 
 /// A handle to a sector in one [`Scene`].
@@ -18,6 +17,11 @@ pub struct SectorId(pub(crate) usize);
 #[doc(alias = "polyobject", alias = "moving sector")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GroupId(pub(crate) usize);
+
+/// A handle to a door, a lift, or a room or a pillar that swings or slides, in one [`Scene`].
+#[doc(alias = "door", alias = "lift")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MoverId(pub(crate) usize);
 
 /// A room's heights and light.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +53,10 @@ pub struct Names {
     pub polyobjects: HashMap<String, GroupId>,
     pub props: HashMap<String, PropId>,
     pub lights: HashMap<String, LightId>,
+    pub sprites: HashMap<String, SpriteId>,
+    pub movers: HashMap<String, MoverId>,
+    pub walls: HashMap<String, WallId>,
+    pub textures: HashMap<String, TextureId>,
 }
 
 impl Scene {
@@ -72,6 +80,22 @@ impl Scene {
         self.names.lights.get(name).copied()
     }
 
+    /// The sprite that has this `name`.
+    pub fn sprite_named(&self, name: &str) -> Option<SpriteId> {
+        self.names.sprites.get(name).copied()
+    }
+
+    /// The room or pillar that has this `name`, if it has a `door`, `lift`, `swing` or `slide`.
+    pub fn mover_named(&self, name: &str) -> Option<MoverId> {
+        self.names.movers.get(name).copied()
+    }
+
+    /// The mover of a sector, if that is a room that moves or a door of a WAD.
+    pub fn mover_of(&self, SectorId(sector): SectorId) -> Option<MoverId> {
+        let moves = self.script.movers.contains_key(&sector) || self.script.doors.contains_key(&sector);
+        moves.then_some(MoverId(sector))
+    }
+
     /// The sector that contains a point `[x, y]`. `None` outside the map, or inside anything solid.
     pub fn sector_at(&self, point: [f32; 2]) -> Option<SectorId> {
         let map = self.map.as_ref().filter(|_| Vec2::from(point).is_finite())?;
@@ -93,15 +117,17 @@ impl Scene {
         })
     }
 
-    /// A copy of a sector. Change it, and put it back with [`Scene::set_sector`].
+    /// A copy of a sector. Change it, and put it back with [`Scene::set_sector`]. For an unknown id, it is all zeros.
     pub fn sector(&self, id: SectorId) -> Sector {
-        let sector = &self.map.as_ref().expect(OTHER_SCENE).sectors[id.0];
+        let Some(sector) = self.map_or_empty().sectors.get(id.0) else {
+            return Sector { floor: 0.0, ceiling: 0.0, light: 0 };
+        };
         Sector { floor: sector.floor.to_num(), ceiling: sector.ceiling.to_num(), light: sector.light }
     }
 
     /// Moves a sector's floor and ceiling, and sets its light. Heights are kept within ±16,000, and the ceiling above the floor.
     pub fn set_sector(&mut self, id: SectorId, Sector { floor, ceiling, light }: Sector) {
-        let sector = &mut self.map_mut().sectors[id.0];
+        let Some(sector) = self.map_or_empty_mut().sectors.get_mut(id.0) else { return };
         let height =
             |new: f32, old| if new.is_nan() { old } else { Fixed::from_num(new.clamp(-16_000.0, 16_000.0)) };
         sector.floor = height(floor, sector.floor);
@@ -132,12 +158,10 @@ impl Scene {
     pub fn move_group(&mut self, id: GroupId, degrees: f32, shift: [f32; 2]) {
         let limited = |part: f32| if part.is_finite() { part.clamp(-65_536.0, 65_536.0) } else { 0.0 };
         let shift = Vec2::from(shift).map(limited).as_dvec2();
-        self.map_mut().set_pose(id.0, Pose { turn: Angle::from_degrees(degrees), shift });
-        self.seat_passengers();
-    }
-
-    fn map_mut(&mut self) -> &mut Map {
-        self.map.as_mut().expect(OTHER_SCENE)
+        if let Some(map) = self.map.as_mut().filter(|map| id.0 < map.polyobjects.len()) {
+            map.set_pose(id.0, Pose { turn: Angle::from_degrees(degrees), shift });
+            self.seat_passengers();
+        }
     }
 
     /// Updates the position of each prop and light that follows a path, or that a moving floor or polyobject carries.
@@ -145,14 +169,16 @@ impl Scene {
         /// A prop faces from the point this far behind it on its path to the point this far ahead, which smooths its
         /// turns.
         const LOOK_AHEAD: f64 = 24.0;
-        let seconds = self.script.tics / f64::from(TICS_PER_SECOND);
+        let seconds = self.script.seconds();
         let mut passengers = std::mem::take(&mut self.script.passengers);
-        // Stop animating anything that the program has moved itself.
+        // Stop animating anything that the program has moved or removed.
         passengers.retain(|passenger| {
-            passenger.seat.is_none_or(|seat| {
-                seat == match passenger.item {
-                    Item::Prop(id) => (self.prop(id).position, self.prop(id).yaw),
-                    Item::Light(id) => (self.lights[id.0].position, seat.1),
+            passenger.seat.is_none_or(|seat| match passenger.item {
+                Item::Prop(id) => {
+                    self.placed(id).is_some_and(|own| seat == (own.prop.position, own.prop.yaw))
+                }
+                Item::Light(id) => {
+                    self.light_slots.index(id.0).is_some_and(|at| seat.0 == self.lights[at].position)
                 }
             })
         });
@@ -179,6 +205,10 @@ impl Scene {
                     place.z = below.map_or(place.z, |sector| floor_of(sector) + hover);
                 }
             }
+            if let (Item::Prop(id), true) = (passenger.item, passenger.frames_per_second > 0.0) {
+                let frame = (seconds * f64::from(passenger.frames_per_second)) as usize;
+                self.set_prop(id, Prop { frame, ..self.prop(id) });
+            }
             if passenger.seat.replace((place.into(), yaw)) == passenger.seat {
                 continue;
             }
@@ -190,5 +220,3 @@ impl Scene {
         self.script.passengers = passengers;
     }
 }
-
-const OTHER_SCENE: &str = "this id belongs to another scene";

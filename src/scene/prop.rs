@@ -1,14 +1,15 @@
-//! Props (model instances) and point lights: the objects that a program moves.
+//! Props: the instances of a model.
 
 use glam::{Affine3A, Mat3, Vec3};
 
-use super::{Model, ModelId, Shape};
+use super::slots::{Slot, store};
+use super::{Model, ModelId, Scene, Shape};
 use crate::math::{Angle, Sphere};
 use crate::mesh::Shading;
 
-/// A handle to a prop in one [`Scene`](super::Scene).
+/// A handle to a prop in one [`Scene`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct PropId(pub(crate) usize);
+pub struct PropId(pub(crate) Slot);
 
 /// An instance of a model, which some engines call an entity. It is scaled, rolled, pitched, yawed and moved, in that
 /// order.
@@ -39,7 +40,8 @@ pub struct Prop {
     pub highlight: f32,
     /// Whether it is drawn.
     pub visible: bool,
-    /// Whether a [`Walker`](crate::play::Walker) collides with it while it is visible and the walker is not flying.
+    /// Whether a [`Walker`](crate::play::Walker) or a [`Body`](crate::play::Body) collides with it and can stand on it,
+    /// while it is visible.
     pub solid: bool,
     /// Whether it is always at full brightness, as a flame is.
     #[doc(alias = "fullbright", alias = "unlit", alias = "emissive")]
@@ -75,6 +77,58 @@ impl Prop {
     #[must_use]
     pub fn scaled(self, scale: f32) -> Self {
         Self { scale: [scale; 3], ..self }
+    }
+}
+
+impl Scene {
+    /// Places a model. Any number of props can share one.
+    pub fn add_prop(&mut self, prop: Prop) -> PropId {
+        let (slot, index) = self.prop_slots.insert();
+        self.store_prop(index, prop);
+        PropId(slot)
+    }
+
+    /// A copy of a prop. Change it, and put it back with [`Scene::set_prop`]. For a stale id, it is a hidden prop.
+    pub fn prop(&self, id: PropId) -> Prop {
+        let stale = Prop { visible: false, ..Prop::new(ModelId(usize::MAX), [0.0; 3]) };
+        self.placed(id).map_or(stale, |placed| placed.prop)
+    }
+
+    /// Replaces a prop: moves it, turns it, hides it or gives it another model.
+    pub fn set_prop(&mut self, id: PropId, prop: Prop) {
+        if let Some(index) = self.prop_slots.index(id.0) {
+            self.store_prop(index, prop);
+        }
+    }
+
+    /// Removes a prop, and returns it. `None` if the id is stale. Its model stays in the scene.
+    pub fn remove_prop(&mut self, id: PropId) -> Option<Prop> {
+        let (prop, index) = (self.prop(id), self.prop_slots.remove(id.0)?);
+        self.names.props.retain(|_, named| *named != id);
+        self.store_prop(index, Prop { visible: false, ..prop });
+        Some(prop)
+    }
+
+    /// All props, in the order in which they were added. A new prop may take the place of a removed one.
+    pub fn props(&self) -> impl Iterator<Item = PropId> + use<> {
+        self.prop_slots.all().map(PropId)
+    }
+
+    pub(crate) fn placed(&self, id: PropId) -> Option<&Placed> {
+        Some(&self.props[self.prop_slots.index(id.0)?])
+    }
+
+    /// The id of prop number `index`.
+    pub(crate) fn prop_id(&self, index: usize) -> PropId {
+        PropId(self.prop_slots.slot_at(index))
+    }
+
+    fn store_prop(&mut self, index: usize, prop: Prop) {
+        let mut placed = Placed::new(prop, self.model(prop.model));
+        placed.is_shown &= prop.model.0 < self.models.len();
+        let sphere = placed.sphere(self.model(prop.model));
+        store(&mut self.spheres, index, sphere);
+        store(&mut self.props, index, placed);
     }
 }
 
@@ -129,28 +183,4 @@ fn turn(from: usize, towards: usize, degrees: f32) -> Mat3 {
     columns[from] = Vec3::AXES[from] * cos + Vec3::AXES[towards] * sin;
     columns[towards] = Vec3::AXES[towards] * cos - Vec3::AXES[from] * sin;
     Mat3::from_cols(columns[0], columns[1], columns[2])
-}
-
-/// A handle to a light in one [`Scene`](super::Scene).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct LightId(pub(crate) usize);
-
-/// A white point light. It brightens whatever faces it, and casts no shadows.
-#[doc(alias = "point light", alias = "dynamic light")]
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Light {
-    /// Its position in world space.
-    pub position: [f32; 3],
-    /// The distance at which it has faded to zero, in world units.
-    pub radius: f32,
-    /// Its light on a surface right beside it, where 1 is full light. 0 turns it off.
-    pub brightness: f32,
-}
-
-impl Light {
-    /// A light of brightness 1.
-    pub fn new(position: [f32; 3], radius: f32) -> Self {
-        Self { position, radius, brightness: 1.0 }
-    }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec2;
+
 use super::animation::{Flame, Passenger, Pattern};
 use super::mover::{Mover, Part, Then};
-use crate::map::{Line, MapData, TextureId};
+use crate::map::{Line, MapData, TextureId, WallId};
 use crate::math::{Angle, Fixed, Point};
 
 /// Doom's unit of time. Textures, sprites and lights change on whole tics, while floors and doors move smoothly.
@@ -22,14 +24,20 @@ pub struct Script {
     pub destinations: Vec<(Point, Angle)>,
     /// Maps each switch texture to that of its other state.
     pub switches: BTreeMap<TextureId, TextureId>,
-    /// Animated textures, each as a list of frames.
-    pub texture_cycles: Vec<Vec<TextureId>>,
-    pub thing_cycles: Vec<ThingCycle>,
+    /// The switches of a text scene, by their walls.
+    pub wall_switches: BTreeMap<WallId, WallSwitch>,
+    /// The teleporters of a text scene, by sector: where each leads, and the direction to face there.
+    pub teleporters: BTreeMap<usize, (Point, Option<Angle>)>,
+    pub texture_cycles: Vec<TextureCycle>,
+    /// Textures that scroll wherever they show, with their speed to the right and upwards in map units per second.
+    pub scrolling_textures: Vec<(TextureId, Vec2)>,
     /// Lines whose front texture scrolls sideways, with the speed in texels per tic.
     pub scrollers: Vec<(usize, Fixed)>,
     pub flickers: Vec<Flicker>,
     /// By sector index, since a sector has at most one mover. A text scene's pillars are numbered after its sectors.
     pub movers: BTreeMap<usize, Mover>,
+    /// The sectors with a mover in which a program's bodies have stepped since the last frame, and the tallest in each.
+    pub occupied: BTreeMap<usize, Fixed>,
     /// Pressed switches that will reset, each as the tic at which it does and its line.
     pub pressed: Vec<(u64, usize)>,
     /// By sector, how each of a WAD's doors opens.
@@ -43,6 +51,11 @@ pub struct Script {
 }
 
 impl Script {
+    /// The time since the start.
+    pub fn seconds(&self) -> f64 {
+        self.tics / f64::from(TICS_PER_SECOND)
+    }
+
     /// Fills in `borders` and `tagged`. Tag 0 means no tag.
     pub fn index(&mut self, map: &MapData, tags: impl Iterator<Item = u32>) {
         for (sector, tag) in tags.enumerate().filter(|&(_, tag)| tag != 0) {
@@ -154,11 +167,22 @@ pub enum LightGoal {
     Dimmest,
 }
 
+/// An animated texture.
 #[derive(Clone, Debug)]
-pub struct ThingCycle {
-    pub thing: usize,
-    pub frames: Vec<usize>,
-    pub tics: u8,
+pub struct TextureCycle {
+    pub frames: Vec<TextureId>,
+    /// How long each frame shows.
+    pub tics: f64,
+}
+
+/// A wall that works some movers when it is pressed.
+#[derive(Clone, Debug)]
+pub struct WallSwitch {
+    /// Keys of [`Script::movers`]. There is at least one.
+    pub movers: Vec<usize>,
+    /// Its texture while the first mover is at home or returning, and its texture otherwise.
+    pub textures: Option<[TextureId; 2]>,
+    pub is_on: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -17,7 +17,7 @@ use super::texturing::WallTexturing;
 use crate::frame::Strip;
 use crate::light::{DARKEST, PointLights, base_shade, column_shade};
 use crate::map::SpriteView;
-use crate::math::{Angle, Point, overlap, round_to_pixel};
+use crate::math::{Point, overlap, round_to_pixel};
 use crate::portal::WallPart;
 use crate::probe::Source;
 
@@ -32,6 +32,8 @@ struct Sprite {
     /// The screen x of its left edge, in pixels.
     left: f32,
     columns: Range<usize>,
+    /// Texels per map unit.
+    density: f32,
     /// The world heights of its feet and of its picture's top edge.
     feet: f32,
     top: f32,
@@ -137,31 +139,29 @@ impl Sprite {
         /// Anything nearer would fill the screen with a few texels.
         const NEAR_PLANE: f32 = 4.0;
         let (map, camera, thing) = (frame.map, frame.view, &frame.map.things[index]);
-        let offset = thing.position.to_vec2() - camera.eye.truncate();
-        let (depth, across) = (offset.dot(camera.forward.truncate()), offset.dot(camera.right.truncate()));
+        let feet = thing.feet(map);
+        let offset = thing.position.to_vec2().extend(feet) - camera.eye;
+        let (depth, across) = (offset.dot(camera.forward), offset.dot(camera.right));
         let screen_x = |across: f32| camera.centre.x + across * camera.focal.x / depth;
-        if depth < NEAR_PLANE
+        if depth < NEAR_PLANE.min(map.max_sprite_radius)
             || screen_x(across + map.max_sprite_radius) < strip.start as f32
             || screen_x(across - map.max_sprite_radius) > strip.end as f32
         {
             return None;
         }
 
-        // Each of the eight views covers 45°, and the first is centred on the thing's front.
-        let turned = Point::nearest(camera.eye.truncate()).bearing_to(thing.position) - thing.facing;
-        let sprite_frame = &map.frames[thing.frame];
-        let view = sprite_frame.views[((turned + Angle::from_degrees(202.5)).to_bits() >> 29) as usize];
-        let density = map.densities[view.texture as usize];
+        let view = thing.view_from(map, Point::nearest(camera.eye.truncate()));
+        let density = thing.density(map, view);
         let left = across - f32::from(view.left) / density;
         let [left, right] = [left, left + frame.texture(view.texture).0.width as f32 / density].map(screen_x);
         let columns = overlap(&(round_to_pixel(left).into()..round_to_pixel(right).into()), strip);
 
-        let sector = &map.sectors[map.thing_sectors[index].filter(|_| !columns.is_empty())?];
-        let feet =
-            thing.hangs.map_or(sector.floor, |drop| sector.ceiling.saturating_sub(drop)).to_num::<f32>();
-        let base_shade = if sprite_frame.bright { 0 } else { base_shade(sector.light, 0) };
-        let top = feet + f32::from(view.top) / density;
-        Some(Self { thing: index, view, depth, left, columns, feet, top, base_shade })
+        let sector = thing.sector.filter(|_| !thing.is_bright && !thing.current_frame(map).bright);
+        let base_shade = sector.map_or(0, |sector| base_shade(map.sectors[sector].light, 0));
+        // In a scene with no rooms the camera can pitch, so measure the height along its own up axis.
+        let top = feet + (offset.dot(camera.up) - offset.z) + f32::from(view.top) / density;
+        let sprite = Self { thing: index, view, depth, left, columns, density, feet, top, base_shade };
+        Some(sprite).filter(|sprite| !sprite.columns.is_empty())
     }
 }
 
@@ -213,8 +213,13 @@ impl<F: FnMut(&mut Strip, Column, f32)> MaskedPass<'_, '_, F> {
     /// Where a sprite overlaps a nearer wall, it stores that wall's depth from `closing`, so that no prop shows through the wall.
     fn draw_sprite(&mut self, sprite: &Sprite, clip: &[Range<usize>], closing: &[f32]) {
         self.strip.trace.set_source(Source::Sprite { thing: sprite.thing });
-        let mut texturing =
-            WallTexturing::new(self.frame, sprite.view.texture, sprite.top, sprite.base_shade);
+        let mut texturing = WallTexturing::new(
+            self.frame,
+            sprite.view.texture,
+            sprite.density,
+            sprite.top,
+            sprite.base_shade,
+        );
         let step = sprite.depth / self.frame.view.focal.x * texturing.density;
         let (last, inv_depth) = (texturing.texture.width - 1, sprite.depth.recip());
         for (x, rows) in sprite.columns.clone().zip(clip).filter(|(_, rows)| !rows.is_empty()) {
@@ -268,7 +273,7 @@ impl<F: FnMut(&mut Strip, Column, f32)> MaskedPass<'_, '_, F> {
         if !self.lights.is_empty() {
             // The point lights are sampled once for the whole column, halfway up the texture.
             let above_eye = (texturing.eye_row - texturing.texture.height as f32 / 2.0) / texturing.density;
-            let position = view.eye + (view.column_ray(x) * depth).with_z(above_eye);
+            let position = view.eye + (view.column_ray(x) * depth + view.up * above_eye);
             shade = shade.saturating_sub((self.lights.on_sprite(position) * DARKEST) as usize);
         }
         texturing.limits = i64::from(extent.start) << 16..i64::from(extent.end) << 16;

@@ -35,8 +35,8 @@ pub struct WallTexturing<'a> {
 
 impl<'a> WallTexturing<'a> {
     /// `anchor` is the height of the texture's top edge.
-    pub fn new(frame: &SectorFrame<'a>, id: TextureId, anchor: f32, base_shade: i32) -> Self {
-        let ((texture, colormap), density) = (frame.texture(id), frame.map.densities[id as usize]);
+    pub fn new(frame: &SectorFrame<'a>, id: TextureId, density: f32, anchor: f32, base_shade: i32) -> Self {
+        let (texture, colormap) = frame.texture(id);
         let (eye_row, row_step) = ((anchor - frame.view.eye.z) * density, density / frame.view.focal.y);
         let (limits, horizon) = (0..(texture.height as i64) << 16, frame.view.centre.y);
         Self { texture, colormap, density, u_offset: 0.0, eye_row, row_step, horizon, limits, base_shade }
@@ -66,7 +66,11 @@ impl<'a> WallTexturing<'a> {
             }
             WallPart::Middle => (top_at(front.ceiling.min(back.ceiling)), ceiling, front.floor),
         };
+        // A see-through wall does not repeat vertically, so it scrolls only sideways.
+        let (scrolled, is_masked) =
+            (map.scrolled[id as usize], part == WallPart::Middle && sectors.back.is_some());
         let anchor = side.anchor.map_or(anchor, bottom_at) + side.offset.y.to_num::<f32>();
+        let anchor = anchor + if is_masked { 0.0 } else { scrolled.y };
         let u_offset =
             side.lintel.filter(|_| part == WallPart::Lintel).map_or(side.offset.x, |lintel| lintel.u_offset);
 
@@ -77,9 +81,9 @@ impl<'a> WallTexturing<'a> {
         let contrast = if map.is_moving(wall.line()) { 0 } else { contrast };
         let row_at = |height: Fixed| ((anchor - height.to_num::<f32>()) * density * 65_536.0) as i64;
         Self {
-            u_offset: u_offset.to_num(),
+            u_offset: u_offset.to_num::<f32>() - scrolled.x,
             limits: row_at(top)..row_at(bottom),
-            ..Self::new(frame, id, anchor, base_shade(front.light, contrast))
+            ..Self::new(frame, id, density, anchor, base_shade(front.light, contrast))
         }
     }
 

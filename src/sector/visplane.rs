@@ -65,7 +65,7 @@ impl<'a> PlaneProjection<'a> {
             height,
             depth_scale: f64::from((view.eye.z - height) * view.focal.y),
             horizon: f64::from(view.centre.y),
-            eye: eye * to_texture_space,
+            eye: (eye - frame.map.scrolled[plane.texture as usize].as_dvec2()) * to_texture_space,
             first_ray: rays[0] * to_texture_space,
             ray_step: rays[1] * to_texture_space,
         }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
 
-use crate::math::Angle;
+use crate::math::{Angle, clamp_or};
 use crate::probe::Overrides;
 
 /// A perspective camera. Z is up, X is east and Y is north.
@@ -124,8 +124,4 @@ impl View {
         let slope = (point - self.centre) / self.focal;
         self.forward + self.right * slope.x - self.up * slope.y
     }
-}
-
-fn clamp_or(value: f32, range: RangeInclusive<f32>, default: f32) -> f32 {
-    if value.is_nan() { default } else { value.clamp(*range.start(), *range.end()) }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::frame::Canvas;
-use crate::map::Map;
+use crate::map::{Map, Side};
 use crate::scene::script::{Action, Script};
 use crate::view::Camera;
 
@@ -19,12 +19,16 @@ pub fn draw(canvas: &mut Canvas, map: &Map, script: &Script, camera: &Camera, zo
     let (eye, middle) =
         (Vec2::from_slice(&camera.position), glam::IVec2::from(canvas.size()).as_vec2() / 2.0);
     let on_screen = |offset: Vec2| (middle + offset * Vec2::new(1.0, -1.0)).to_array();
+    let is_special = |side: &Side| {
+        script.teleporters.contains_key(&side.sector)
+            || side.leader.is_some_and(|wall| script.wall_switches.contains_key(&wall))
+    };
     for (number, line) in map.lines.iter().enumerate() {
         let sectors = line.sides.each_ref().map(|side| map.sectors.get(side.as_ref()?.sector));
         let colour = match (script.triggers.get(&number), sectors) {
             (Some(trigger), _) if matches!(trigger.action, Action::Exit { .. }) => EXIT,
             (Some(_), _) => TRIGGER,
-            _ if map.is_moving(number) => TRIGGER,
+            _ if map.is_moving(number) || line.sides.iter().flatten().any(is_special) => TRIGGER,
             _ if !line.is_portal || line.is_blocking => WALL,
             (_, [Some(front), Some(back)]) if front.floor != back.floor => STEP,
             (_, [Some(front), Some(back)]) if front.ceiling != back.ceiling => LINTEL,

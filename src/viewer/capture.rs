@@ -21,8 +21,12 @@ fn save_numbered(extension: &str, write: impl FnOnce(&str) -> io::Result<()>) ->
     write(&name).map_or_else(|error| error.to_string(), |()| format!("Saved {name}"))
 }
 
-pub fn screenshot(frame: &Frame) -> String {
-    save_numbered("png", |name| save::picture(frame, name))
+pub fn screenshot(pixels: &[u32], width: usize) -> String {
+    save_numbered("png", |name| {
+        let mut frame = Frame::new(width, pixels.len() / width).map_err(io::Error::other)?;
+        frame.parts().0.copy_from_slice(pixels);
+        save::picture(&frame, name)
+    })
 }
 
 /// Records a camera path. Dropping it saves the path, so that closing the window loses nothing.

@@ -2,20 +2,22 @@
 
 use std::time::Duration;
 
-use crate::frame::{Canvas, Frame};
+use crate::frame::Canvas;
 use crate::xray::overlay;
 
 const TEXT: u32 = 0xff_f4_dc;
 const ERROR: u32 = 0xff_98_80;
 
 /// Selects the key help that is shown.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     Walking,
     Flying,
     Orbiting,
     /// No key help is shown, because the X-ray's legend takes its place.
     Inspecting,
+    /// Only the program's own text is shown.
+    Game,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -78,7 +80,7 @@ impl Hud {
     pub fn draw(
         &mut self,
         canvas: &mut Canvas,
-        frame: &Frame,
+        [width, height]: [usize; 2],
         mode: Mode,
         caption: &str,
         story: Option<(String, i32)>,
@@ -91,22 +93,25 @@ impl Hud {
             return write_lines(canvas, lines, row < canvas.size()[1] / 2, overlay::text_scale(canvas));
         }
         let scale = (canvas.size()[0] / 640).min(canvas.size()[1] / 400).max(1);
-        let timing = format!("{}x{}   {}", frame.width(), frame.height(), self.timing);
-        let shown = timing.lines().chain(caption.lines()).filter(|_| self.detail != Detail::Nothing);
+        let timing = format!("{width}x{height}   {}", self.timing);
+        let timing = timing.lines().filter(|_| mode != Mode::Game);
+        let shown =
+            timing.chain(caption.lines()).filter(|_| mode == Mode::Game || self.detail != Detail::Nothing);
         let shown = shown.chain(self.message.iter().flat_map(|message| message.0.lines()));
         let errors = self.error.iter().flat_map(|error| error.lines()).map(|line| (line, ERROR));
         write_lines(canvas, shown.map(|line| (line, TEXT)).chain(errors), false, scale);
         let moving = match mode {
-            Mode::Walking => "WASD/arrows walk   drag look   Shift run   E use   F fly   Tab map",
-            Mode::Flying => "WASD/arrows fly   drag look   Shift faster   Space/X up/down   F stop flying",
-            Mode::Inspecting => return,
+            Mode::Walking => "click look   WASD walk   Shift run   Space jump   X crouch   E use   F fly",
+            Mode::Flying => "click look   WASD fly   Shift faster   Space/X up/down   F stop flying",
+            Mode::Inspecting | Mode::Game => return,
             Mode::Orbiting => "drag or A/D circle   wheel or W/S closer   Space/X up/down   F fly",
         };
         if self.detail == Detail::Keys {
             let keys = [
                 moving,
-                "V X-ray   click explain   O step   Z freeze   1-0 switches   I split   T times",
-                "R resolution   P screenshot   M record   H hide text   Esc quit",
+                "V X-ray   right click explain   O step   Z freeze   1-0 switches   I split",
+                "Tab map   T times   R resolution   P screenshot   M record   H hide text",
+                "F11 fullscreen   Esc free the mouse, or quit",
             ];
             write_lines(canvas, keys.into_iter().map(|line| (line, TEXT)), true, scale);
         }

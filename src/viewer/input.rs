@@ -2,54 +2,14 @@
 
 use glam::Vec2;
 
+use super::events::{Button, Event, Key};
 use crate::play::Controls;
 
-/// A mouse button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Button {
-    /// The primary button.
-    Left,
-    /// The secondary button.
-    Right,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
-    /// A digit, a capital letter, the space bar, or one of `+-,.`.
-    Char(char),
-    Up,
-    Down,
-    Left,
-    Right,
-    PageUp,
-    PageDown,
-    LeftShift,
-    RightShift,
-    Tab,
-    Escape,
-    F1,
-    F12,
-}
-
-/// An input event. Polling would lose a tap or a click that begins and ends within one frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
-    /// `true` for a press. The system may repeat the press while the key is held.
-    Key(Key, bool),
-    /// A character, as the keyboard's layout gives it.
-    Typed(char),
-    Button(Button, bool),
-    /// The pointer's new position, in the window's pixels.
-    Pointer(Vec2),
-    /// Wheel movement in notches. Positive is away from the user.
-    Wheel(f32),
-    /// Releases every key and button, because releases that happen in another window are never reported.
-    FocusLost,
-}
-
-#[derive(Default)]
+/// The keyboard and the mouse during one frame. It comes from [`Viewer::input`](crate::window::Viewer::input).
+#[derive(Clone, Debug, Default)]
 pub struct Input {
+    pub(super) mouse: Mouse,
+    seconds: f32,
     pressed: Vec<Key>,
     /// The keys that are down, and for how many seconds.
     held: Vec<(Key, f32)>,
@@ -60,21 +20,97 @@ pub struct Input {
     /// For each button that is down, how many pixels the pointer has moved since it was pressed.
     travel: [Option<f32>; 2],
     clicks: [bool; 2],
-    /// How far the pointer was dragged in this frame, in window pixels.
-    drag: Vec2,
+    /// How far the captured mouse moved in this frame, or else how far the pointer was dragged.
+    motion: Vec2,
     /// In window pixels from the top left.
-    pub pointer: Vec2,
-    /// In notches, from -1 to 1.
-    pub wheel: f32,
+    pointer: Vec2,
+    wheel: f32,
+}
+
+/// What the viewer has decided about the mouse.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mouse {
+    pub is_captured: bool,
+    /// Whether the next left click will capture it. That click is then not a press.
+    pub awaits_click: bool,
+    /// The middle of the window, where a captured pointer counts as being.
+    pub centre: Vec2,
+    /// How far the view turns to the right and downwards for each unit of motion.
+    pub degrees_per_unit: Vec2,
 }
 
 impl Input {
+    /// Whether a key or a button is down. One that was tapped within this frame counts too.
+    #[doc(alias = "is_down")]
+    pub fn held(&self, key: impl Into<Key>) -> bool {
+        let key = key.into().normalised();
+        self.is_down(key) || self.pressed(key)
+    }
+
+    /// Whether a key or a button went down during this frame. The click that captures the mouse does not count.
+    pub fn pressed(&self, key: impl Into<Key>) -> bool {
+        self.pressed.contains(&key.into().normalised())
+    }
+
+    /// Whether the mouse is free, and the next click will capture it. A game can pause while this is true.
+    ///
+    /// It is false where the system cannot capture the mouse, so the game can still be played there.
+    #[doc(alias = "is_captured", alias = "paused")]
+    pub fn awaits_capture(&self) -> bool {
+        self.mouse.awaits_click
+    }
+
+    pub(crate) fn is_mouse_captured(&self) -> bool {
+        self.mouse.is_captured
+    }
+
+    /// How far the mouse moved to the right and downwards, in about pixels, while it was captured or dragged.
+    pub fn mouse_motion(&self) -> [f32; 2] {
+        self.motion.into()
+    }
+
+    /// The pointer's position in the window's pixels, from the top left. A captured pointer is in the middle.
+    pub fn pointer(&self) -> [f32; 2] {
+        if self.mouse.is_captured { self.mouse.centre } else { self.pointer }.into()
+    }
+
+    /// How far the wheel turned away from the user, from -1 to 1 notch.
+    pub fn wheel(&self) -> f32 {
+        self.wheel
+    }
+
+    /// The time since the last frame, up to a quarter of a second.
+    #[doc(alias = "delta time", alias = "dt")]
+    pub fn seconds(&self) -> f32 {
+        self.seconds
+    }
+
+    /// The usual first-person controls, for a [`Walker`](crate::play::Walker). Change any field to bind other keys.
+    ///
+    /// WASD or the arrows walk, the mouse looks, Shift runs, Space jumps, Ctrl or X crouches, and E presses.
+    pub fn controls(&self) -> Controls {
+        const DEGREES_PER_SECOND: f32 = 140.0;
+        let (mouse, keys) = (self.motion * self.mouse.degrees_per_unit, DEGREES_PER_SECOND * self.seconds);
+        let (jump, crouch) = (self.held(' '), self.held(Key::Ctrl) || self.held('X'));
+        Controls {
+            forward: self.axis(&[Key::Char('W'), Key::Up], &[Key::Char('S'), Key::Down]),
+            right: self.axis(&[Key::Char('D'), Key::Char('.')], &[Key::Char('A'), Key::Char(',')]),
+            up: f32::from(jump) - f32::from(crouch),
+            turn: self.axis(&[Key::Left], &[Key::Right]) * keys - mouse.x,
+            look: self.axis(&[Key::PageUp], &[Key::PageDown]) * keys / 2.0 - mouse.y,
+            run: self.held(Key::Shift),
+            press: self.pressed('E'),
+            jump,
+            crouch,
+        }
+    }
+
     /// Starts a new frame, `seconds` after the last, with the events that came in between.
-    pub fn update(&mut self, events: impl IntoIterator<Item = Event>, seconds: f32) {
+    pub(super) fn update(&mut self, events: impl IntoIterator<Item = Event>, seconds: f32) {
         /// Auto-repeat's delay in seconds, and its rate per second. It is done here because some systems have none.
         const REPEAT: (f32, f32) = (0.5, 25.0);
-        let (held, travel, pointer) = (std::mem::take(&mut self.held), self.travel, self.pointer);
-        *self = Self { held, travel, pointer, ..Self::default() };
+        let Self { mouse, held, travel, pointer, .. } = std::mem::take(self);
+        *self = Self { mouse, seconds, held, travel, pointer, ..Self::default() };
         let repeats = |time: f32| ((time - REPEAT.0) * REPEAT.1).ceil() as usize;
         let before = self.held.clone();
         events.into_iter().for_each(|event| self.handle(event));
@@ -89,32 +125,35 @@ impl Input {
         /// If the pointer moves more pixels than this while a button is down, that is a drag and not a click.
         const CLICK_TOLERANCE: f32 = 5.0;
         match event {
-            Event::Key(key, true) if self.is_held(key) => {}
+            Event::Key(key, true) if self.is_down(key) => {}
             Event::Key(key, true) => {
                 self.held.push((key, 0.0));
                 self.press(key);
             }
             Event::Key(key, false) => self.held.retain(|held| held.0 != key),
             // On a German keyboard `+` has no `Key`, and on a French one the digits have none.
-            Event::Typed(letter @ ('+' | '-' | '0'..='9')) if !self.is_held(Key::Char(letter)) => {
+            Event::Typed(letter @ ('+' | '-' | '0'..='9')) if !self.is_down(Key::Char(letter)) => {
                 self.typed.push(Key::Char(letter));
                 self.press(Key::Char(letter));
             }
-            Event::Typed(_) => {}
-            Event::Button(button, true) => self.travel[button as usize] = Some(0.0),
-            Event::Button(button, false) => {
+            Event::Button(button, is_down) => {
+                let travel = std::mem::replace(&mut self.travel[button as usize], is_down.then_some(0.0));
                 self.clicks[button as usize] |=
-                    self.travel[button as usize].take().is_some_and(|travel| travel <= CLICK_TOLERANCE)
+                    !is_down && travel.is_some_and(|travel| travel <= CLICK_TOLERANCE);
+                let will_capture = button == Button::Left && self.mouse.awaits_click;
+                self.handle(Event::Key(Key::Mouse(button), is_down && !will_capture));
             }
-            Event::Pointer(pointer) => {
+            Event::Pointer(pointer) if !self.mouse.is_captured => {
                 let moved = pointer - std::mem::replace(&mut self.pointer, pointer);
                 self.travel = self.travel.map(|travel| Some(travel? + moved.length()));
                 if self.travel.iter().any(|&travel| travel > Some(CLICK_TOLERANCE)) {
-                    self.drag += moved;
+                    self.motion += moved;
                 }
             }
+            Event::Motion(motion) if self.mouse.is_captured => self.motion += motion,
             Event::Wheel(notches) => self.wheel += notches,
-            Event::FocusLost => (self.held, self.travel) = Default::default(),
+            Event::FocusLost => (self.held, self.travel, self.mouse.is_captured) = Default::default(),
+            Event::Typed(_) | Event::Pointer(_) | Event::Motion(_) => {}
         }
     }
 
@@ -123,56 +162,35 @@ impl Input {
         self.taps.push(key);
     }
 
-    fn is_held(&self, key: Key) -> bool {
+    fn is_down(&self, key: Key) -> bool {
         self.held.iter().any(|held| held.0 == key)
     }
 
-    pub fn pressed(&self, key: Key) -> bool {
-        self.pressed.contains(&key)
-    }
-
     /// How many times a key was pressed, or repeated by being held.
-    pub fn taps(&self, key: Key) -> isize {
+    pub(super) fn taps(&self, key: Key) -> isize {
         self.taps.iter().filter(|&&tap| tap == key).count() as isize
     }
 
-    /// Whether no key is down and no button or wheel is in use.
-    pub fn is_idle(&self) -> bool {
-        self.held.is_empty() && self.taps.is_empty() && self.travel == [None; 2] && self.wheel == 0.0
+    /// Whether no key is down and the mouse is not in use.
+    pub(super) fn is_idle(&self) -> bool {
+        let is_mouse_idle = self.travel == [None; 2] && self.wheel == 0.0 && self.motion == Vec2::ZERO;
+        self.held.is_empty() && self.taps.is_empty() && is_mouse_idle
     }
 
-    pub fn is_shifted(&self) -> bool {
-        self.axis(&[Key::LeftShift, Key::RightShift], &[]) > 0.0
-    }
-
-    pub fn clicked(&self, button: Button) -> bool {
+    pub(crate) fn clicked(&self, button: Button) -> bool {
         self.clicks[button as usize]
     }
 
     fn axis(&self, more: &[Key], less: &[Key]) -> f32 {
-        let any = |keys: &[Key]| f32::from(keys.iter().any(|&key| self.is_held(key) || self.pressed(key)));
+        let any = |keys: &[Key]| f32::from(keys.iter().any(|&key| self.held(key)));
         any(more) - any(less)
     }
 
-    pub fn controls(&self, seconds: f32, degrees_per_pixel: f32) -> Controls {
-        const DEGREES_PER_SECOND: f32 = 140.0;
-        let drag = self.drag * degrees_per_pixel * 2.0;
-        Controls {
-            forward: self.axis(&[Key::Char('W'), Key::Up], &[Key::Char('S'), Key::Down]),
-            right: self.axis(&[Key::Char('D'), Key::Char('.')], &[Key::Char('A'), Key::Char(',')]),
-            up: self.axis(&[Key::Char(' ')], &[Key::Char('X')]),
-            turn: self.axis(&[Key::Left], &[Key::Right]) * DEGREES_PER_SECOND * seconds - drag.x,
-            look: self.axis(&[Key::PageUp], &[Key::PageDown]) * DEGREES_PER_SECOND / 2.0 * seconds - drag.y,
-            run: self.is_shifted(),
-            press: self.pressed(Key::Char('E')) || self.pressed(Key::Char(' ')),
-        }
-    }
-
     /// The zoom input from the wheel and the `+` and `-` keys, in wheel notches.
-    pub fn zoom(&self, seconds: f32) -> f32 {
+    pub(super) fn zoom(&self) -> f32 {
         let typed = |key: Key| f32::from(self.typed.contains(&key));
         self.wheel + typed(Key::Char('+')) - typed(Key::Char('-'))
-            + self.axis(&[Key::Char('+')], &[Key::Char('-')]) * 8.0 * seconds
+            + self.axis(&[Key::Char('+')], &[Key::Char('-')]) * 8.0 * self.seconds
     }
 }
 
@@ -194,10 +212,7 @@ mod tests {
     fn characters_stand_in_for_keys_that_a_layout_lacks() {
         let mut input = Input::default();
         input.update("+7w".chars().map(Event::Typed), 0.0);
-        assert_eq!(
-            (input.zoom(0.0), input.pressed(Key::Char('7')), input.pressed(Key::Char('W'))),
-            (1.0, true, false)
-        );
+        assert_eq!((input.zoom(), input.pressed(Key::Char('7')), input.pressed('w')), (1.0, true, false));
     }
 
     #[test]
@@ -210,6 +225,23 @@ mod tests {
         }
         assert_eq!(taps, 1 + 13);
         input.update([Event::FocusLost], 0.125);
-        assert_eq!(input.controls(1.0, 1.0), Controls::default());
+        assert_eq!(input.controls(), Controls::default());
+    }
+
+    #[test]
+    fn the_mouse_turns_the_view_and_presses_only_once_it_is_captured() {
+        let mut input = Input::default();
+        input.mouse = Mouse { awaits_click: true, degrees_per_unit: Vec2::new(0.5, -0.5), ..input.mouse };
+        let events = [Event::Motion(Vec2::new(10.0, 4.0)), Event::Button(Button::Left, true)];
+        input.update(events, 0.1);
+        assert_eq!((input.controls(), input.held(Button::Left)), (Controls::default(), false));
+        (input.mouse.is_captured, input.mouse.awaits_click) = (true, false);
+        input.update(events, 0.1);
+        assert_eq!(
+            (input.controls().turn, input.controls().look, input.pressed(Button::Left)),
+            (-5.0, 2.0, true)
+        );
+        input.update([Event::FocusLost], 0.1);
+        assert!(!input.is_mouse_captured() && !input.held(Button::Left));
     }
 }

@@ -1,6 +1,6 @@
 //! The X-ray controls: debug views, a frozen camera, frame stepping, pixel history, switches and the split screen.
 
-use super::input::{Input, Key};
+use super::{Input, Key};
 use crate::frame::{Canvas, Frame, SizeError};
 use crate::render::Renderer;
 use crate::scene::Scene;
@@ -70,25 +70,25 @@ impl Inspector {
     pub fn handle_keys(
         &mut self,
         input: &Input,
-        seconds: f32,
         switches: &mut Switches,
         has_doom_walls: bool,
     ) -> Option<String> {
-        self.cache.iter_mut().for_each(|cached| cached.age += seconds);
+        self.cache.iter_mut().for_each(|cached| cached.age += input.seconds());
         let net_taps = |more: Key, less: Key| input.taps(more) - input.taps(less);
         if input.taps(Key::Char('V')) > 0 {
             let views = Vec::from_iter([None].into_iter().chain(View::ALL.iter().copied().map(Some)));
             let next = views.iter().position(|&view| view == self.view).unwrap_or(0) as isize
-                + input.taps(Key::Char('V')) * if input.is_shifted() { -1 } else { 1 };
+                + input.taps(Key::Char('V')) * if input.held(Key::Shift) { -1 } else { 1 };
             (self.view, self.stepping) = (views[next.rem_euclid(views.len() as isize) as usize], None);
         }
-        if input.pressed(Key::Char('O')) {
+        if input.pressed('O') {
             self.stepping = self.stepping.take().xor(Some(Stepping::default()));
         }
-        self.is_split ^= input.pressed(Key::Char('I'));
+        self.is_split ^= input.pressed('I');
         match (&mut self.stepping, self.view) {
             (Some(stepping), _) => {
-                stepping.moves += net_taps(Key::Right, Key::Left) * if input.is_shifted() { 20 } else { 1 };
+                stepping.moves +=
+                    net_taps(Key::Right, Key::Left) * if input.held(Key::Shift) { 20 } else { 1 };
                 stepping.grain = (stepping.grain as isize + net_taps(Key::Down, Key::Up))
                     .rem_euclid(Grain::ALL.len() as isize) as usize;
             }
@@ -97,12 +97,11 @@ impl Inspector {
                     (self.level_offset + net_taps(Key::Char('+'), Key::Char('-')) as i32).clamp(-3, 9)
             }
             (None, Some(View::Plan)) => {
-                self.zoom_notches = (self.zoom_notches + input.zoom(seconds)).clamp(-20.0, 20.0)
+                self.zoom_notches = (self.zoom_notches + input.zoom()).clamp(-20.0, 20.0)
             }
             _ => {}
         }
-        let (_, switch) =
-            "1234567890".chars().zip(Switches::ALL).find(|&(digit, _)| input.pressed(Key::Char(digit)))?;
+        let (_, switch) = "1234567890".chars().zip(Switches::ALL).find(|&(digit, _)| input.pressed(digit))?;
         let current = switches.for_scene(has_doom_walls).get(switch.name);
         let next =
             (switch.values.iter().position(|&value| Some(value) == current)? + 1) % switch.values.len();
@@ -124,14 +123,14 @@ impl Inspector {
 
     /// Draws the current X-ray picture over the whole canvas.
     ///
-    /// The plain kernels are slow, so the first picture after a change is a low-resolution draft. It is redrawn at the
-    /// size of `frame` once nothing has changed for `REFINE_DELAY` seconds.
+    /// The plain kernels are slow, so the first picture after a change is a low-resolution draft. It is redrawn at
+    /// `frame_size` once nothing has changed for `REFINE_DELAY` seconds.
     pub fn show(
         &mut self,
         renderer: &mut Renderer,
         scene: &Scene,
         camera: &Camera,
-        frame: &Frame,
+        frame_size: [usize; 2],
         canvas: &mut Canvas,
     ) -> Result<(), SizeError> {
         const DRAFT_WIDTH: usize = 320;
@@ -145,8 +144,8 @@ impl Inspector {
             Some(cached) if !cached.is_draft || self.is_stepping() || cached.age < REFINE_DELAY => cached,
             _ => {
                 let mut image = Frame::new(width, height)?;
-                let shrink = if before.is_some() { 1 } else { frame.width().div_ceil(DRAFT_WIDTH) };
-                let size = [frame.width(), frame.height()].map(|side| side.div_ceil(shrink));
+                let shrink = if before.is_some() { 1 } else { frame_size[0].div_ceil(DRAFT_WIDTH) };
+                let size = frame_size.map(|side| side.div_ceil(shrink));
                 let record = |camera: &Camera| Recording::new(renderer, scene, camera, size[0], size[1]);
                 self.draw(record, camera, &mut image.canvas())?;
                 CachedImage { camera: *camera, image, is_draft: shrink > 1, age: 0.0 }

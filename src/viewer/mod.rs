@@ -3,7 +3,8 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | [`session`] | The viewer's state |
-//! | [`input`], [`update`] | Keys and mouse, and what they do |
+//! | [`events`], [`input`] | Keys and mouse |
+//! | [`update`], [`mouse`] | What they do |
 //! | [`draw`], [`screen`] | Renders a frame, and scales it to the window |
 //! | [`hud`], [`bars`], [`automap`] | Overlays: text, stage timings and the map |
 //! | [`inspector`] | The X-ray's keys |
@@ -14,14 +15,17 @@ mod automap;
 mod bars;
 mod capture;
 mod draw;
+mod events;
 mod hud;
 mod input;
 mod inspector;
+mod mouse;
 mod orbit;
 mod screen;
 mod session;
 mod update;
 
-pub use input::Button;
-pub(crate) use input::{Event, Key};
+pub(crate) use events::Event;
+pub use events::{Button, Key};
+pub use input::Input;
 pub(crate) use session::Session;

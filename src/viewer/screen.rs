@@ -1,68 +1,60 @@
-//! The window's pixel buffer: the frame scaled to fit, with the overlays drawn on top.
+//! Scaling a frame to fit the window.
 
-use glam::Vec2;
+use glam::{USizeVec2, Vec2};
 
-use crate::frame::{Canvas, Frame};
+use crate::frame::Frame;
 
-#[derive(Default)]
+/// Where the frame lies in the window. All of it is in window pixels.
+#[derive(Clone, Copy, Default)]
 pub struct Screen {
-    pub pixels: Vec<u32>,
-    size: [usize; 2],
-    /// The frame's top left corner, in window pixels.
-    corner: Vec2,
-    /// Window pixels per frame pixel.
+    size: USizeVec2,
+    corner: USizeVec2,
+    /// The size of the scaled frame.
+    extent: USizeVec2,
+    /// The width of one pixel of the frame.
     scale: f32,
-    /// For each window column that the frame covers, the frame column to copy.
-    columns: Vec<usize>,
 }
 
 impl Screen {
-    pub fn width(&self) -> usize {
-        self.size[0]
+    /// Keeps the frame's aspect ratio. If the frame fits twice or more, it is enlarged by a whole number, so that all
+    /// its pixels have one size.
+    pub fn new(frame_size: [usize; 2], window_size: [usize; 2]) -> Self {
+        let (frame, size) = (USizeVec2::from(frame_size).max(USizeVec2::ONE), USizeVec2::from(window_size));
+        let extent = match (size / frame).min_element() {
+            whole @ 2.. => frame * whole,
+            _ => USizeVec2::new(size.y * frame.x / frame.y, size.x * frame.y / frame.x)
+                .clamp(USizeVec2::ONE, size),
+        };
+        Self { size, corner: (size - extent) / 2, extent, scale: extent.x as f32 / frame.x as f32 }
     }
 
-    pub fn canvas(&mut self) -> Canvas<'_> {
-        Canvas::new(&mut self.pixels, self.size[0])
-            .expect("the window's size is clamped to a valid frame size")
+    pub fn size(&self) -> USizeVec2 {
+        self.size
     }
 
-    /// Scales the frame to fit by nearest-neighbour sampling. Black bars preserve its aspect ratio.
-    pub fn show(&mut self, frame: &Frame, size @ [width, height]: [usize; 2]) {
-        self.size = size;
-        self.pixels.clear();
-        let across = (height * frame.width / frame.height).clamp(1, width);
-        let down = (width * frame.height / frame.width).clamp(1, height);
-        let (left, top) = ((width - across) / 2, (height - down) / 2);
-        (self.corner, self.scale) = (Vec2::new(left as f32, top as f32), across as f32 / frame.width as f32);
-        if size == [frame.width, frame.height] {
-            return self.pixels.extend_from_slice(frame.pixels());
-        }
-        self.columns.clear();
-        self.columns.extend((0..across).map(|x| x * frame.width / across));
-        let row_at = |y: usize| y * frame.height / down;
-        for y in 0..down {
-            self.pixels.resize((top + y) * width + left, 0);
-            if y > 0 && row_at(y) == row_at(y - 1) {
-                let above = self.pixels.len() - width;
-                self.pixels.extend_from_within(above..above + across);
-            } else {
-                let row = &frame.pixels()[row_at(y) * frame.width..];
-                self.pixels.extend(self.columns.iter().map(|&x| row[x]));
+    /// Fills the window's pixels with the frame, by nearest-neighbour sampling, and with black around it.
+    pub fn show(&self, frame: &Frame, pixels: &mut [u32]) {
+        let Self { size, corner, extent, .. } = *self;
+        let columns = Vec::from_iter((0..extent.x).map(|x| x * frame.width / extent.x));
+        // Each row of the frame is scaled once, and then copied to all the rows of the window that show it.
+        let (mut scaled, mut scaled_row) = (vec![0; size.x], None);
+        for (y, row) in pixels.chunks_exact_mut(size.x).enumerate() {
+            let Some(y) = y.checked_sub(corner.y).filter(|&y| y < extent.y) else {
+                row.fill(0);
+                continue;
+            };
+            let wanted = y * frame.height / extent.y;
+            if scaled_row.replace(wanted) != Some(wanted) {
+                let source = &frame.pixels()[wanted * frame.width..];
+                scaled[corner.x..].iter_mut().zip(&columns).for_each(|(pixel, &x)| *pixel = source[x]);
             }
+            row.copy_from_slice(&scaled);
         }
-        self.pixels.resize(width * height, 0);
-    }
-
-    /// A copy of the window's pixels, including the overlays.
-    pub fn copy(&self) -> Option<Frame> {
-        let mut frame = Frame::new(self.size[0], self.size[1]).ok()?;
-        frame.parts().0.copy_from_slice(&self.pixels);
-        Some(frame)
     }
 
     /// Converts window pixels to frame pixels.
-    pub fn to_frame(&self, point: Vec2) -> Vec2 {
-        (point - self.corner) / self.scale.max(f32::MIN_POSITIVE)
+    pub fn to_frame(self, point: Vec2) -> Vec2 {
+        (point - self.corner.as_vec2()) / self.scale.max(f32::MIN_POSITIVE)
     }
 }
 
@@ -72,12 +64,14 @@ mod tests {
 
     #[test]
     fn a_frame_is_enlarged_in_blocks_between_black_bars() {
-        let (mut frame, mut screen) = (Frame::new(2, 1).unwrap(), Screen::default());
+        let (mut frame, mut pixels) = (Frame::new(2, 1).unwrap(), [9; 12]);
         frame.parts().0.copy_from_slice(&[1, 2]);
-        screen.show(&frame, [6, 2]);
-        assert_eq!(screen.pixels, [0, 1, 1, 2, 2, 0, 0, 1, 1, 2, 2, 0]);
+        let screen = Screen::new([2, 1], [6, 2]);
+        screen.show(&frame, &mut pixels);
+        assert_eq!(pixels, [0, 1, 1, 2, 2, 0, 0, 1, 1, 2, 2, 0]);
         assert_eq!(screen.to_frame(Vec2::new(3.0, 1.0)), Vec2::new(1.0, 0.5));
-        screen.show(&frame, [2, 3]);
-        assert_eq!(screen.pixels, [0, 0, 1, 2, 0, 0]);
+        Screen::new([2, 1], [2, 3]).show(&frame, &mut pixels[..6]);
+        assert_eq!(pixels[..6], [0, 0, 1, 2, 0, 0]);
+        assert_eq!(Screen::new([320, 200], [1920, 1080]).extent, USizeVec2::new(1600, 1000));
     }
 }

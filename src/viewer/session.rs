@@ -4,17 +4,22 @@ use std::time::Duration;
 
 use glam::Vec3;
 
-use super::{bars, capture, hud, input, inspector, orbit, screen};
+use super::{bars, capture, hud, input, inspector, mouse, orbit, screen};
 use crate::frame::Frame;
 use crate::load::Reloader;
 use crate::play::{Exit, Walker};
 use crate::render::Stats;
-use crate::scene::Scene;
-use crate::view::View;
+use crate::scene::{Ray, Scene};
 
 pub struct Session {
     /// The host's clock. It gives the time since any fixed moment.
     pub clock: fn() -> Duration,
+    /// Whether the program owns the keys, the camera and the scene's time. The walker then only holds the camera.
+    pub is_game: bool,
+    pub escape_quits: bool,
+    pub is_quitting: bool,
+    pub is_fullscreen: bool,
+    pub mouse: mouse::MouseSettings,
     pub walker: Walker,
     /// The point that the camera orbits, in world space. `None` when walking or flying.
     pub pivot: Option<Vec3>,
@@ -26,7 +31,9 @@ pub struct Session {
     pub input: input::Input,
     /// The size to render at. `None` is that of the window.
     pub resolution: Option<[usize; 2]>,
-    pub frame: Frame,
+    /// What is drawn into when the picture cannot go straight to the window's pixels.
+    pub frame: Option<Frame>,
+    pub wants_screenshot: bool,
     pub stats: Stats,
     pub screen: screen::Screen,
     /// The time that the last frame took to get from the renderer to the display.
@@ -42,9 +49,14 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(scene: &Scene, frame: Frame, clock: fn() -> Duration) -> Self {
+    pub fn new(scene: &Scene, window_size: [usize; 2], clock: fn() -> Duration) -> Self {
         Self {
             clock,
+            is_game: false,
+            escape_quits: true,
+            is_quitting: false,
+            is_fullscreen: false,
+            mouse: mouse::MouseSettings::default(),
             walker: Walker::new(scene, scene.start()),
             pivot: orbit::pivot(scene).filter(|_| scene.props.len() == 1),
             needs_floor: false,
@@ -52,9 +64,10 @@ impl Session {
             seconds: 0.0,
             input: input::Input::default(),
             resolution: None,
-            frame,
+            frame: None,
+            wants_screenshot: false,
             stats: Stats::default(),
-            screen: screen::Screen::default(),
+            screen: screen::Screen::new(window_size, window_size),
             present_time: Duration::ZERO,
             hud: hud::Hud::default(),
             inspector: inspector::Inspector::default(),
@@ -66,10 +79,23 @@ impl Session {
         }
     }
 
-    /// The unit vector from the eye through the mouse pointer, in world space.
-    pub fn pointer_direction(&self, scene: &Scene) -> Vec3 {
-        let (camera, frame) = (self.walker.camera(), &self.frame);
-        let view = View::new(&camera, frame.width, frame.height, scene.tilt(), &Default::default());
-        view.ray(self.screen.to_frame(self.input.pointer)).normalize()
+    /// The size that the scene is rendered at.
+    pub fn frame_size(&self) -> [usize; 2] {
+        self.resolution.unwrap_or(self.screen.size().into())
+    }
+
+    /// The ray from the eye through the mouse pointer.
+    pub fn pointer_ray(&self, scene: &Scene) -> Ray {
+        let point = self.screen.to_frame(self.input.pointer().into());
+        scene.pixel_ray(&self.walker.camera(), self.frame_size(), point.into())
+    }
+
+    /// Entering game mode closes whatever the viewer's own keys have opened.
+    pub fn set_game_mode(&mut self, is_game: bool) {
+        if is_game {
+            (self.inspector, self.bars, self.automap_zoom, self.recording) = Default::default();
+            (self.pivot, self.exit) = (None, None);
+        }
+        self.is_game = is_game;
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::frame::SizeError;
+
 /// A window that could not be opened or drawn in.
 #[derive(Clone)]
 pub struct Error(pub(super) String);
@@ -20,3 +22,9 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<SizeError> for Error {
+    fn from(error: SizeError) -> Self {
+        Self(error.to_string())
+    }
+}

@@ -11,8 +11,11 @@
 //! }
 //! # Ok::<(), finesine::window::Error>(())
 //! ```
+//!
+//! For a game that owns the keys and the camera, see [`Viewer::set_game_mode`].
 
 mod error;
+mod game;
 mod host;
 mod system;
 
@@ -22,14 +25,14 @@ use std::time::{Duration, Instant};
 
 pub use error::Error;
 
-use crate::frame::{Canvas, Frame};
+use crate::frame::{Canvas, SizeError};
 use crate::load::{self, Reloader};
 use crate::play::{Exit, Walker};
 use crate::render::{Renderer, Stats};
-use crate::scene::Scene;
+use crate::scene::{Ray, Scene};
 use crate::view::Camera;
-pub use crate::viewer::Button;
-use crate::viewer::{Key, Session};
+use crate::viewer::Session;
+pub use crate::viewer::{Button, Input, Key};
 
 /// Few screens show more than 144 frames a second, so drawing more would waste power.
 const SHORTEST_FRAME: Duration = Duration::from_micros(1_000_000 / 144);
@@ -42,6 +45,7 @@ fn clock() -> Duration {
 /// A window that shows a scene from a first-person camera, which the keyboard and mouse control.
 ///
 /// It uses the digits and A, D, E, F, H, I, M, O, P, R, S, T, V, W, X and Z. The other letters are free for your program.
+/// In [game mode](Viewer::set_game_mode), all of them are.
 ///
 /// For profiling, set the environment variable `FINESINE_FRAMES` to a number. The window then draws that many frames
 /// with no frame rate limit, and closes.
@@ -52,8 +56,8 @@ pub struct Viewer {
     pub renderer: Renderer,
     /// Text to show at the top of the window.
     pub caption: String,
-    /// Whether a click shows the history of the pixel under it. The default is `true`.
-    /// Turn it off to use clicks for something else.
+    /// Whether the viewer uses clicks: a left one to capture the mouse, and a right one to show the history of a pixel.
+    /// The default is `true`. Turn it off to use clicks for something else.
     pub explains_clicks: bool,
     session: Session,
     host: host::Host,
@@ -74,16 +78,16 @@ impl Viewer {
     /// Opens a window of the given size, at the scene's start.
     ///
     /// # Errors
-    /// As [`Viewer::open`], or if no [`Frame`] can have that size.
+    /// As [`Viewer::open`], or if no [`Frame`](crate::Frame) can have that size.
     pub fn open_sized(title: &str, scene: Scene, width: usize, height: usize) -> Result<Self, Error> {
-        let frame = Frame::new(width, height).map_err(|error| Error(error.to_string()))?;
+        SizeError::check(width, height)?;
         let host = host::Host::open(title, width, height)?;
         let frames = std::env::var("FINESINE_FRAMES").ok().map(|count| {
             let message = format!("FINESINE_FRAMES is `{count}`, which is not a number of frames");
             count.trim().parse().map_err(|_| Error(message))
         });
         Ok(Self {
-            session: Session::new(&scene, frame, clock),
+            session: Session::new(&scene, [width, height], clock),
             scene,
             renderer: Renderer::new(),
             caption: String::new(),
@@ -105,7 +109,7 @@ impl Viewer {
     }
 
     /// Draws and shows a frame, reads the keys and mouse, moves the visitor, and advances the scene's time.
-    /// Returns `false` once the window is closed or Escape is pressed.
+    /// Returns `false` once the window is closed or Escape is pressed while the mouse is free.
     ///
     /// # Errors
     /// If the window system refuses the frame.
@@ -122,23 +126,33 @@ impl Viewer {
             std::thread::sleep(self.next_frame_due.saturating_duration_since(Instant::now()));
         }
         self.next_frame_due = Instant::now() + SHORTEST_FRAME;
-        let (session, size) =
-            (&mut self.session, self.host.size().map(|side| side.clamp(1, Frame::MAX_SIDE)));
-        session
-            .draw(&self.scene, &mut self.renderer, &self.caption, size, overlay)
-            .map_err(|error| Error(error.to_string()))?;
-        let drawn = Instant::now();
-        self.host.present(&session.screen.pixels, size)?;
-        session.present_time += drawn.elapsed();
+        let Self { session, host, scene, renderer, caption, .. } = self;
+        if session.is_game {
+            scene.fix_palette();
+        }
+        if !host.set_fullscreen(session.is_fullscreen) {
+            session.is_fullscreen ^= true;
+            session
+                .hud
+                .show_message("On this system, only the desktop's own key can make a window fullscreen");
+        }
+        session.present_time = host.present(|pixels, width| {
+            Ok(session.draw(scene, renderer, caption, (pixels, width), overlay)?)
+        })?;
 
         let seconds = std::mem::replace(&mut self.last_step, Instant::now()).elapsed().as_secs_f32();
-        let events = self.host.events();
-        session.update(&mut self.scene, &mut self.renderer, events, seconds, self.explains_clicks);
+        session.mouse.explains_clicks = self.explains_clicks;
+        session.update(scene, renderer, host.events(), seconds);
+        if !host.set_captured(session.input.is_mouse_captured()) {
+            session.refuse_capture();
+        }
         self.frames_left = self.frames_left.map(|count| count.saturating_sub(1));
-        Ok(self.host.is_open() && !session.input.pressed(Key::Escape) && self.frames_left != Some(0))
+        // A screenshot is taken from the next frame, so quitting waits for it.
+        let is_quitting = !session.wants_screenshot && std::mem::take(&mut session.is_quitting);
+        Ok(host.is_open() && !is_quitting && self.frames_left != Some(0))
     }
 
-    /// Calls `load` whenever one of the scene's files is saved, and shows the new scene without moving the camera.
+    /// Calls `load` whenever one of the scene's files is saved, and shows the new scene at the same place and time.
     ///
     /// After an error the old scene keeps running, with the message drawn over it. See [`Reloader`].
     pub fn reload_with(&mut self, load: impl FnMut() -> Result<Scene, load::Error> + Send + 'static) {
@@ -151,7 +165,7 @@ impl Viewer {
     }
 
     /// Draws frames of this size and scales them to fit the window. `None`, the default, draws at the window's own size.
-    /// A size that no [`Frame`] can have makes the next frame fail.
+    /// A size that no [`Frame`](crate::Frame) can have makes the next frame fail.
     pub fn set_resolution(&mut self, size: Option<[usize; 2]>) {
         self.session.resolution = size;
     }
@@ -176,9 +190,9 @@ impl Viewer {
         self.session.pivot = Some(pivot.into());
     }
 
-    /// Whether a letter or digit was pressed during the last frame.
+    /// Whether a letter or digit was pressed during the last frame. [`Viewer::input`] has the other keys.
     pub fn pressed(&self, key: char) -> bool {
-        key.is_ascii_alphanumeric() && self.session.input.pressed(Key::Char(key.to_ascii_uppercase()))
+        key.is_ascii_alphanumeric() && self.session.input.pressed(key)
     }
 
     /// Whether a mouse button was clicked during the last frame. A drag does not count as a click.
@@ -188,7 +202,18 @@ impl Viewer {
 
     /// The unit vector from the eye through the mouse pointer, in world space.
     pub fn pointer_direction(&self) -> [f32; 3] {
-        self.session.pointer_direction(&self.scene).into()
+        self.pointer_ray().direction
+    }
+
+    /// The ray from the eye through the mouse pointer, for [`Scene::cast_ray`].
+    #[doc(alias = "pick")]
+    pub fn pointer_ray(&self) -> Ray {
+        self.session.pointer_ray(&self.scene)
+    }
+
+    /// The viewer's own walker, which says what the visitor has pressed or entered. In game mode it never moves.
+    pub fn walker(&self) -> &Walker {
+        &self.session.walker
     }
 
     /// The exit that the visitor took during the last frame, if any.
@@ -201,7 +226,7 @@ impl Viewer {
         self.session.stats
     }
 
-    /// The seconds of scene time since the window opened.
+    /// The seconds of scene time since the window opened. In game mode, it is the sum of [`Input::seconds`].
     pub fn seconds(&self) -> f32 {
         self.session.seconds
     }

@@ -111,7 +111,7 @@ impl Recording<'_> {
 
     /// A sentence that describes what a step did.
     pub fn caption(&self, step: usize) -> String {
-        let (log, props) = (&self.log, self.scene.props.len());
+        let (log, props) = (&self.log, self.scene.prop_slots.count());
         if step == 0 {
             return format!("The frustum keeps {} of {props} bounding spheres.", log.kept.len());
         } else if step >= self.last_step() {

@@ -139,7 +139,7 @@ impl Recording<'_> {
 
     /// A prop's `name` in the scene, or else the name of its model's file.
     fn prop_name(&self, prop: usize) -> Option<&str> {
-        let named = self.scene.names.props.iter().find(|(_, id)| id.0 == prop);
+        let named = self.scene.names.props.iter().find(|(_, id)| **id == self.scene.prop_id(prop));
         let file = self.scene.model(self.scene.props[prop].prop.model).file_name.as_deref();
         named.map(|(name, _)| name.as_str()).or(file)
     }

@@ -164,3 +164,16 @@ fn freedoom() {
     });
     assert_golden(found, "69db533f d5af7099 7e0dbacd d5696f26");
 }
+
+#[test]
+fn switches_teleporters_and_animations() {
+    let mut scene = load_text("a.toml", include_str!("format_1_machines.toml")).unwrap();
+    let mut walker = Walker::new(&scene, Camera::new([220.0, 128.0, 41.0], 0.0));
+    crate::support::press(&mut walker, &mut scene);
+    walker = Walker::new(&scene, Camera::new([32.0, 176.0, 41.0], 0.0));
+    let frames = (0..8).map(|_| {
+        crate::support::walk(&mut walker, &mut scene, 0.5, 0.3);
+        checksum(&scene, &[scene.start(), walker.camera()], &[])
+    });
+    assert_golden([combined(frames)], "75433dac");
+}

@@ -2,6 +2,7 @@
 //!
 //! Those marked `ignore` need Debian's `freedoom`, `xvfb` and `xdotool`: run them with `cargo test -- --ignored`.
 
+mod bodies;
 mod command_line;
 mod docs;
 mod drawing;
@@ -10,8 +11,10 @@ mod golden;
 mod growth;
 mod layout;
 mod library;
+mod machines;
 mod moving;
 mod obj_files;
+mod objects;
 mod pictures;
 mod random_scenes;
 mod support;

@@ -217,10 +217,10 @@ fn a_visitor_who_blunders_about_among_movers_stays_in_the_rooms() {
 
 #[test]
 fn solid_props_stop_a_visitor_where_their_shape_is() {
-    // The oak's crown is some 90 wide each way, and its trunk under 15.
+    // The oak's crown is some 90 wide each way, and its trunk under 15. The visitor steps onto its roots.
     for (model, scale, solid, stops) in [
         ("urn", 1.0, true, -34.0..-27.0),
-        ("oak", 3.0, true, -34.0..-22.0),
+        ("oak", 3.0, true, -34.0..-18.0),
         ("urn", 1.0, false, 239.0..241.0),
     ] {
         let mut blueprint = hall();

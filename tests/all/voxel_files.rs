@@ -34,6 +34,10 @@ fn rod(first: u8) -> Vec<u8> {
     .concat()
 }
 
+pub fn two_frames() -> Vec<u8> {
+    file(&[rod(1), rod(100)])
+}
+
 fn transform(id: i32, child: i32, layer: i32, key: &[[&str; 2]]) -> Vec<u8> {
     chunk("nTRN", &[&ints(&[id, 0, child, -1, layer, 1]), &attributes(key)])
 }

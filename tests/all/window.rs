@@ -83,6 +83,16 @@ impl Desktop {
         assert!(changed > before.pixels().len() / 20, "`{action}` changed {changed} pixels");
     }
 
+    /// Clicks in the window, which captures the mouse.
+    fn click(&self) {
+        self.xdotool(&format!("mousemove --window {} 100 100 sleep 0.3 click 1 sleep 0.5", self.window));
+    }
+
+    /// Tries to move the pointer out of the window.
+    fn is_mouse_captured(&self) -> bool {
+        !self.xdotool("mousemove 0 0 getmouselocation").starts_with("x:0 y:0")
+    }
+
     fn quit(mut self) {
         self.xdotool("key Escape");
         assert!(wait_for("the program to end", || self.program.0.try_wait().unwrap()).success());
@@ -207,7 +217,84 @@ fn a_click_within_one_frame_is_seen() {
     // A pixel's story stops time, so the picture of the built-in scene stops changing.
     let mut desktop = Desktop::start(FINESINE, &[]);
     assert!(desktop.screenshot() != desktop.screenshot());
-    desktop.xdotool("mousemove 600 400 sleep 0.3 mousedown 1 mouseup 1 sleep 1");
+    desktop.xdotool("mousemove 600 400 sleep 0.3 mousedown 3 mouseup 3 sleep 1");
     assert!(desktop.screenshot() == desktop.screenshot(), "the click was lost");
     desktop.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_click_captures_the_mouse_until_escape_or_a_loss_of_focus() {
+    let desktop = Desktop::start(
+        FINESINE,
+        &["--sensitivity", "2", "--invert-look", "--size", "320x200"].map(OsStr::new),
+    );
+    desktop.click();
+    desktop.xdotool(&format!("key m sleep 0.3 {}sleep 0.5 key m", "mousemove_relative 100 2 ".repeat(20)));
+    let path =
+        wait_for("the path", || finesine::load::camera_path(desktop.folder.path("finesine-001.txt")).ok());
+    let (first, last) = (path[0], path[path.len() - 1]);
+    assert_eq!(
+        [(first.yaw - last.yaw).rem_euclid(360.0), last.pitch - first.pitch].map(f32::round),
+        [400.0 - 360.0, 8.0]
+    );
+
+    let root = desktop.xdotool("search --maxdepth 0 --name .*");
+    for action in [
+        "key Escape".into(),
+        format!("windowfocus {} sleep 0.3 windowfocus --sync {}", root.trim(), desktop.window),
+    ] {
+        desktop.click();
+        assert!(desktop.is_mouse_captured());
+        desktop.xdotool(&action);
+        wait_for("the mouse to be free", || (!desktop.is_mouse_captured()).then_some(()));
+    }
+    desktop.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_flag_and_a_key_fill_the_screen() {
+    let mut desktop = Desktop::start(FINESINE, &["--fullscreen".as_ref()]);
+    for size in [(1280, 800), (960, 600), (1280, 800)] {
+        wait_for("the new size", || (desktop.screenshot().dimensions() == size).then_some(()));
+        desktop.xdotool("key F11");
+    }
+    desktop.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_shooter_is_played_to_a_kill() {
+    let desktop = Desktop::start(Path::new(FINESINE).with_file_name("examples").join("shooter"), &[]);
+    let says =
+        |words| desktop.xdotool(&format!("getwindowname {}", desktop.window)).contains(words).then_some(());
+    wait_for("the game to start", || says("15 left"));
+    desktop.click();
+    // The first monster starts straight ahead.
+    desktop.xdotool("mousedown 1");
+    wait_for("a kill", || says("14 left"));
+    desktop.xdotool("mouseup 1 key Escape sleep 0.5");
+    desktop.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool, and builds a crate"]
+fn the_crate_that_new_writes_builds_and_plays() {
+    let folder = Folder::new();
+    assert!(
+        Command::new(FINESINE)
+            .args(["new", "--rust"])
+            .arg(folder.path("3 Little Pigs"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    // An unoptimised build is quicker, and is enough to draw a frame.
+    let (target, unoptimised) =
+        (Path::new(env!("CARGO_TARGET_TMPDIR")).join("starter"), "profile.dev.package.'*'.opt-level=0");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--offline", "--config", unoptimised, "--target-dir"]).arg(&target);
+    assert!(cargo.current_dir(folder.path("3 Little Pigs")).status().unwrap().success());
+    Desktop::start(target.join("debug/little-pigs-game"), &[]).quit();
 }

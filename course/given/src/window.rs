@@ -82,6 +82,7 @@ fn walk(
     viewer.set_camera(engine::to_engine(start));
     viewer.set_resolution(Some(SIZE));
     viewer.explains_clicks = false;
+    viewer.set_captures_mouse(true);
     let (mut is_comparing, mut presses) = (false, 0);
     loop {
         let mut camera = engine::from_engine(viewer.camera());

@@ -37,7 +37,7 @@ struct Arguments {
 enum Command {
     /// Open a window and walk
     View(view::Arguments),
-    /// Create a starter scene in a folder
+    /// Create a starter scene in a folder, or a Rust crate that plays one
     New(new::Arguments),
     /// Write a picture, or an animation along a camera path; needs no display
     Render(render::Arguments),

@@ -22,6 +22,9 @@ use crate::mesh::{Mesh, Soup};
 use crate::palette::Texture;
 use crate::scene::{Model, Shape};
 use materials::{Material, to_rgb};
+pub use sanitise::NONE;
+pub use surface::fill_in_normals;
+pub use vertex_colours::bake;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
     let mut warnings = Warnings::default();
@@ -57,5 +60,5 @@ fn assign_textures(
         let colour = to_rgb(material.colour.unwrap_or(DEFAULT_GREY));
         soup.materials.push(texture.unwrap_or_else(|| Texture::plain(colour)));
     }
-    vertex_colours::bake(soup, colours, &tints);
+    bake(soup, colours, &tints);
 }

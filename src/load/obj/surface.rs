@@ -98,7 +98,7 @@ fn triangulate(outline: &[DVec3], triangles: &mut Vec<usize>) -> DVec3 {
 
 /// Gives each corner with no normal the area-weighted mean normal of the faces that share its vertex and smoothing
 /// group.
-fn fill_in_normals(soup: &mut Soup, groups: &[u32]) {
+pub fn fill_in_normals(soup: &mut Soup, groups: &[u32]) {
     let mut shared: HashMap<(u32, u32), u32> = HashMap::new();
     let first = soup.normals.len() as u32;
     let mut sums: Vec<DVec3> = Vec::new();

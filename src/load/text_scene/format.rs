@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec2;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::math::Point;
+pub use super::values::{Corner, Direction, Names, Number, Offset, Position};
 use crate::scene::mover::Cue;
 
 pub type Name = Spanned<String>;
@@ -21,12 +20,14 @@ pub struct File {
     pub sky: Option<Name>,
     pub sun: Option<Direction>,
     pub ambient: Option<Spanned<Number>>,
+    pub palette: Option<Name>,
     pub wall_setup: WallSetup,
     pub start: Option<Start>,
     pub wad: Option<Spanned<Wad>>,
     pub texture: BTreeMap<String, Texture>,
     pub room: Vec<Room>,
     pub pillar: Vec<Pillar>,
+    pub wall: Vec<Wall>,
     pub fence: Vec<Fence>,
     pub sprite: Vec<Sprite>,
     pub prop: Vec<Prop>,
@@ -56,6 +57,9 @@ pub struct Start {
 pub struct Texture {
     pub file: Name,
     pub width: Option<Spanned<Number>>,
+    pub frames: Option<Spanned<usize>>,
+    pub fps: Option<Spanned<Number>>,
+    pub scroll: Option<Offset>,
 }
 
 #[derive(Deserialize)]
@@ -75,6 +79,8 @@ pub struct Room {
     #[serde(default)]
     pub door: bool,
     pub lift: Option<Spanned<Number>>,
+    pub teleport: Option<Spanned<Position>>,
+    pub teleport_yaw: Option<Spanned<Number>>,
     pub spin: Option<Spanned<Number>>,
     pub swing: Option<Spanned<Number>>,
     pub slide: Option<Spanned<Corner>>,
@@ -173,10 +179,27 @@ pub struct Sprite {
     pub picture: Name,
     pub at: Spanned<Position>,
     pub height: Option<Spanned<Number>>,
+    pub name: Option<Name>,
+    #[serde(default)]
+    pub yaw: Number,
+    pub frames: Option<Spanned<usize>>,
+    pub fps: Option<Spanned<Number>>,
+    pub rotations: Option<Spanned<usize>>,
     #[serde(default)]
     pub solid: bool,
     #[serde(default)]
     pub bright: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wall {
+    pub path: Outline,
+    pub texture: Option<Name>,
+    pub offset: Option<Offset>,
+    pub name: Option<Name>,
+    pub opens: Option<Spanned<Names>>,
+    pub pressed_texture: Option<Name>,
 }
 
 #[derive(Deserialize)]
@@ -214,6 +237,7 @@ pub struct Prop {
     pub speed: Option<Spanned<Number>>,
     #[serde(default)]
     pub steer: bool,
+    pub fps: Option<Spanned<Number>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -236,73 +260,4 @@ pub struct Light {
     #[serde(default)]
     pub path: Vec<Spanned<Position>>,
     pub speed: Option<Spanned<Number>>,
-}
-
-/// A finite number. TOML allows `nan` and `inf`, which this rejects.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(try_from = "f32")]
-pub struct Number(pub f32);
-
-impl TryFrom<f32> for Number {
-    type Error = &'static str;
-    fn try_from(number: f32) -> Result<Self, Self::Error> {
-        let checked = (number.abs() <= 1e12).then_some(Self(number));
-        checked.ok_or("expected a number within ±1e12, such as 64 or 0.5")
-    }
-}
-
-/// A point of an outline, snapped to the lattice.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Vec<Number>")]
-pub struct Corner(pub Point);
-
-impl TryFrom<Vec<Number>> for Corner {
-    type Error = &'static str;
-    fn try_from(numbers: Vec<Number>) -> Result<Self, Self::Error> {
-        let [Number(x), Number(y)] = numbers[..] else {
-            return Err("a point on the map is two numbers, [x, y]");
-        };
-        let on_lattice = (Vec2::new(x, y) * Point::LATTICE as f32).round() / Point::LATTICE as f32;
-        if on_lattice.abs().max_element() > 32_767.0 {
-            return Err("map coordinates must be within ±32,767");
-        }
-        Ok(Self(Point::nearest(on_lattice)))
-    }
-}
-
-/// A position in world space. If `z` is left out, the height is taken from the floor.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Vec<Number>")]
-pub struct Position {
-    pub x: f32,
-    pub y: f32,
-    pub z: Option<f32>,
-}
-
-impl Position {
-    pub fn point(self) -> Point {
-        Point::nearest(Vec2::new(self.x, self.y))
-    }
-}
-
-impl TryFrom<Vec<Number>> for Position {
-    type Error = &'static str;
-    fn try_from(numbers: Vec<Number>) -> Result<Self, Self::Error> {
-        match numbers[..] {
-            [x, y] | [x, y, _] => Ok(Self { x: x.0, y: y.0, z: numbers.get(2).map(|z| z.0) }),
-            _ => Err("a position is [x, y], or [x, y, z] with a height"),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Vec<Number>")]
-pub struct Direction(pub [f32; 3]);
-
-impl TryFrom<Vec<Number>> for Direction {
-    type Error = &'static str;
-    fn try_from(numbers: Vec<Number>) -> Result<Self, Self::Error> {
-        let [x, y, z] = numbers[..] else { return Err("a direction is three numbers, [x, y, z]") };
-        Ok(Self([x.0, y.0, z.0]))
-    }
 }

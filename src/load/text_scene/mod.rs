@@ -2,10 +2,10 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`format`](mod@format), [`source`] | The file's schema, and error messages that quote the file |
+//! | [`format`](mod@format), [`values`], [`source`] | The file's schema, and error messages that quote the file |
 //! | [`outlines`] | Finds the portals between rooms |
-//! | [`rooms`], [`textures`], [`sprites`] | Turn those into a map |
-//! | [`movers`] | Doors, lifts, moving walls and flickering light |
+//! | [`rooms`], [`walls`], [`textures`], [`sprites`] | Turn those into a map |
+//! | [`movers`] | Doors, lifts, moving walls, teleporters and flickering light |
 //! | [`props`] | Props and lights |
 
 mod format;
@@ -16,13 +16,14 @@ mod rooms;
 mod source;
 mod sprites;
 mod textures;
+mod values;
+mod walls;
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{Error, Files, Options, Things, text, wad};
+use super::{Error, Files, Options, Things, picture, text, wad};
 use crate::frame::Picture;
-use crate::map::Map;
 use crate::math::Angle;
 use crate::scene::Scene;
 use crate::view::Camera;
@@ -65,11 +66,7 @@ pub fn from_bytes(
     match (&file.start, &scene.map) {
         (Some(start), map) => {
             if let Some(map) = map {
-                source.sector(map, &start.at)?;
-                let room = map.room_at(start.at.get_ref().point());
-                if room.is_none_or(|(_, room)| room.ceiling <= room.floor) {
-                    return source.reject(&start.at, "this is inside a door or a pillar: move it out");
-                }
+                source.check_standing_room(map, &start.at)?;
             }
             let mut eye = source.position(map.as_ref(), &start.at, 0.0)?;
             if let Some(map) = map.as_ref().filter(|_| start.at.get_ref().z.is_none()) {
@@ -85,6 +82,14 @@ pub fn from_bytes(
         }
         (None, None) => {}
     }
+    match file.palette.as_ref().map(|name| (name, source.pictures.get(name.get_ref()))) {
+        None => {}
+        Some((name, _)) if name.get_ref() == "fixed" => scene.fix_palette(),
+        Some((_, Some(picture))) => scene.set_palette(picture),
+        Some((name, None)) => {
+            scene.set_palette(&Picture(picture::read(files, &source.find(name, ["fixed"].into_iter())?)?))
+        }
+    }
     Ok(scene)
 }
 
@@ -92,6 +97,7 @@ pub fn from_bytes(
 fn base_scene(source: &Source, file: &File) -> Result<Scene, Error> {
     let outlines = file.closed().into_iter().map(|closed| closed.outline.span());
     let mut parts = outlines
+        .chain(file.wall.iter().map(|wall| wall.path.span()))
         .chain(file.fence.iter().map(|fence| fence.path.span()))
         .chain(file.sprite.iter().map(|sprite| sprite.at.span()));
     match (&file.wad, parts.next()) {
@@ -101,9 +107,16 @@ fn base_scene(source: &Source, file: &File) -> Result<Scene, Error> {
         }
         (None, Some(_)) => {
             let (mut textures, inheritance) = rooms::build(source, file)?;
-            sprites::add(source, file, &mut textures)?;
-            let mut scene = Scene::with_map(Map::new(textures.data));
+            let walls = walls::paint(source, file, &mut textures)?;
+            let things = sprites::add(source, file, &mut textures)?;
+            let mut scene = textures.into_scene()?;
+            for (sprite, thing) in things {
+                let id = scene.sprite_id(thing);
+                source.name(&mut scene.names.sprites, &sprite.name, id)?;
+            }
             movers::add(source, file, &inheritance, &mut scene)?;
+            movers::add_teleporters(source, file, &mut scene)?;
+            walls::connect(source, walls, &mut scene)?;
             Ok(scene)
         }
         (Some(_), Some(span)) => {

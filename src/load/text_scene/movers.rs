@@ -1,6 +1,6 @@
-//! A scene's doors, lifts, polyobjects and flickering sectors, and the names that a program finds them by.
+//! A scene's doors, lifts, polyobjects, teleporters and flickering sectors, and the names that a program finds them by.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::DVec2;
 use toml::Spanned;
@@ -10,13 +10,13 @@ use super::format::{self, Closed, File};
 use super::rooms::Inheritance;
 use crate::load::Error;
 use crate::map::{Map, Sector, box_around};
-use crate::math::{Fixed, Point};
+use crate::math::{Angle, Fixed, Point};
 use crate::scene::animation::Pattern;
 use crate::scene::mover::{
     Automatic, Control, Cue, Easing, Mover, Part, PlaneMotion, PolyobjectMotion, State,
 };
 use crate::scene::script::Flicker;
-use crate::scene::{GroupId, Scene, SectorId};
+use crate::scene::{GroupId, MoverId, Scene, SectorId};
 
 /// The default speeds of movers, in world units per second and degrees per second.
 const SPEED: f32 = 128.0;
@@ -46,6 +46,8 @@ pub fn add(
     {
         followers.entry(inheritance.floor).or_default().push(room);
     }
+    let switched: HashSet<&String> =
+        file.wall.iter().flat_map(|wall| &wall.opens).flat_map(|names| names.get_ref().all()).collect();
     for (index, closed) in file.closed().into_iter().enumerate() {
         let (mut plane, mut walls) = (None, None);
         if let Some(room) = file.room.get(index) {
@@ -86,9 +88,19 @@ pub fn add(
             plane.followers = followers.remove(&index).unwrap_or_default();
         }
         let seconds = source.optional(closed.seconds, 0.25, 3600.0)?.unwrap_or(default_time.max(0.5));
+        if let Some(name) = closed.name.as_ref().filter(|_| default_time > 0.0) {
+            names.movers.insert(name.get_ref().clone(), MoverId(index));
+        }
+        let has_switch = closed.name.as_ref().is_some_and(|name| switched.contains(name.get_ref()));
+        let cue =
+            closed.on.as_ref().map_or(if has_switch { Cue::Switch } else { Cue::Near }, |cue| *cue.get_ref());
         let automatic = Automatic {
-            cue: closed.on.as_ref().map_or(Cue::default(), |cue| *cue.get_ref()),
-            wait: source.optional(closed.wait, 0.0, 1e9)?.unwrap_or(2.0),
+            cue,
+            wait: source.optional(closed.wait, 0.0, 1e9)?.unwrap_or(if cue == Cue::Switch {
+                f32::INFINITY
+            } else {
+                2.0
+            }),
             stays_open: file.room.get(index).is_none_or(|room| room.door),
             home: box_around(closed.outline.get_ref().iter().map(|corner| corner.get_ref().0.on_lattice())),
         };
@@ -101,6 +113,31 @@ pub fn add(
         };
         script.top_speed = script.top_speed.max(top_speed(&mover, seconds, automatic, map));
         script.movers.insert(index, mover);
+    }
+    Ok(())
+}
+
+/// Call this once the doors are shut, so that no teleporter leads into one.
+pub fn add_teleporters(
+    source: &Source,
+    file: &File,
+    Scene { map, script, .. }: &mut Scene,
+) -> Result<(), Error> {
+    for (index, room) in file.room.iter().enumerate() {
+        match (&room.teleport, &room.teleport_yaw, &map) {
+            (Some(to), ..) if to.get_ref().z.is_some() => {
+                return source.reject(to, "a teleporter leads to a point on the floor, [x, y]");
+            }
+            (Some(to), yaw, Some(map)) => {
+                source.check_standing_room(map, to)?;
+                let facing = yaw.as_ref().map(|yaw| Angle::from_degrees(yaw.get_ref().0));
+                script.teleporters.insert(index, (to.get_ref().point(), facing));
+            }
+            (None, Some(yaw), _) => {
+                return source.reject(yaw, "this needs a `teleport`, such as teleport = [64, 128]");
+            }
+            _ => {}
+        }
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ pub const MAX_CORNERS: usize = 20_000;
 const MAX_CUTS: usize = 200_000;
 /// A corner within this many world units of an edge counts as on it, because a point on a diagonal edge can rarely
 /// be typed exactly.
-const TOLERANCE: f64 = 0.125;
+pub const TOLERANCE: f64 = 0.125;
 
 pub struct Segment {
     pub ends: [Point; 2],
@@ -55,11 +55,26 @@ pub struct Polygon {
     pub area: f64,
 }
 
-pub fn lay_out(source: &Source, closed: &[&Outline], open: &[&Outline]) -> Result<Layout, Error> {
+/// The corners of some outlines, with an index for finding those near an edge.
+pub struct Corners(Vec<Point>, BoxTree);
+
+impl Corners {
+    pub fn of<'a>(outlines: impl Iterator<Item = &'a Outline>) -> Self {
+        let points = Vec::from_iter(outlines.flat_map(Outline::get_ref).map(|corner| corner.get_ref().0));
+        let tree = BoxTree::new(points.iter().map(|point| [point.to_dvec2(); 2]));
+        Self(points, tree)
+    }
+}
+
+/// Edges are split at the `extra` corners too.
+pub fn lay_out(
+    source: &Source,
+    closed: &[&Outline],
+    open: &[&Outline],
+    extra: &Corners,
+) -> Result<Layout, Error> {
     let all = || closed.iter().chain(open);
-    let corners: Vec<_> = all().flat_map(|outline| outline.get_ref()).collect();
-    let points: Vec<Point> = corners.iter().map(|corner| corner.get_ref().0).collect();
-    let tree = BoxTree::new(points.iter().map(|point| [point.to_dvec2(); 2]));
+    let corners = Corners::of(all().copied());
 
     let (mut segments, mut polygons, mut cuts) = (BTreeMap::new(), Vec::new(), 0);
     for (index, outline) in all().enumerate() {
@@ -67,7 +82,7 @@ pub fn lay_out(source: &Source, closed: &[&Outline], open: &[&Outline]) -> Resul
         let mut vertices = Vec::new();
         let edges = own.iter().zip(own.iter().cycle().skip(1));
         for (from, to) in edges.take(own.len().saturating_sub(path.is_some().into())) {
-            for pair in split_edge([from.get_ref().0, to.get_ref().0], &points, &tree).windows(2) {
+            for pair in split_edge([from.get_ref().0, to.get_ref().0], [&corners, extra]).windows(2) {
                 let mut ends = [pair[0], pair[1]];
                 ends.sort_by_key(|end| (end.x, end.y));
                 let new = || Segment { ends, sides: [None; 2], path, span: from.span() };
@@ -113,14 +128,16 @@ pub fn lay_out(source: &Source, closed: &[&Outline], open: &[&Outline]) -> Resul
 }
 
 /// An edge's endpoints and the corners that lie on it, in order along the edge.
-fn split_edge([from, to]: [Point; 2], corners: &[Point], tree: &BoxTree) -> Vec<Point> {
+fn split_edge([from, to]: [Point; 2], corners: [&Corners; 2]) -> Vec<Point> {
     let ends = [from, to].map(Point::to_dvec2);
     let is_on = |corner: &Point| {
         let nearest = nearest_on(ends, corner.to_dvec2());
         nearest.distance(corner.to_dvec2()) <= TOLERANCE
             && ends.iter().all(|end| end.distance(nearest) > TOLERANCE)
     };
-    let near = tree.touching(box_of(ends, TOLERANCE)).map(|index| corners[index]);
+    let near = corners
+        .into_iter()
+        .flat_map(|Corners(points, tree)| tree.touching(box_of(ends, TOLERANCE)).map(|index| points[index]));
     let mut points: Vec<Point> = near.filter(is_on).chain([from, to]).collect();
     let along = |point: &Point| (point.to_dvec2() - ends[0]).dot(ends[1] - ends[0]);
     points.sort_by(|a, b| along(a).total_cmp(&along(b)).then((a.x, a.y).cmp(&(b.x, b.y))));
@@ -148,7 +165,7 @@ fn reject_crossings(source: &Source, segments: &[Segment]) -> Result<(), Error> 
     Ok(())
 }
 
-fn box_of([a, b]: [DVec2; 2], margin: f64) -> Box2 {
+pub fn box_of([a, b]: [DVec2; 2], margin: f64) -> Box2 {
     [a.min(b) - margin, a.max(b) + margin]
 }
 

@@ -40,9 +40,17 @@ pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error>
         }
         source.name(&mut scene.names.props, &prop.name, id)?;
         let passenger = passenger(source, scene, Item::Prop(id), (&prop.at, &prop.path), &prop.speed)?;
+        source.tics_per_frame(scene.model(models[name]).frames(), &prop.fps)?;
+        let frames_per_second = prop.fps.as_ref().map_or(0.0, |fps| fps.get_ref().0);
         add_if_movable(
             scene,
-            Passenger { yaw: prop.yaw.0, spin: prop.spin.0, steers: prop.steer, ..passenger },
+            Passenger {
+                yaw: prop.yaw.0,
+                spin: prop.spin.0,
+                steers: prop.steer,
+                frames_per_second,
+                ..passenger
+            },
         );
     }
     for light in &file.light {
@@ -65,7 +73,7 @@ pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error>
 
 fn model(source: &Source, name: &Name) -> Result<Model, Error> {
     match built_in::MODELS.path(name.get_ref()) {
-        Some(path) => read_model(&built_in::FILES, path),
+        Some(path) => read_model(&*built_in::FILES, path),
         None => read_model(source.files, &source.find(name, built_in::MODELS.names())?),
     }
 }
@@ -100,6 +108,7 @@ fn passenger(
         speed: source.optional(speed, 0.0, 1e6)?.unwrap_or(64.0),
         yaw: 0.0,
         spin: 0.0,
+        frames_per_second: 0.0,
         steers: false,
         polyobject: polyobject_at(at)
             .filter(|&polyobject| path.iter().all(|position| polyobject_at(position) == Some(polyobject))),
@@ -109,10 +118,10 @@ fn passenger(
     })
 }
 
-/// Registers a prop or a light for animation, unless it can never move.
+/// Registers a prop or a light for animation, unless it can never change.
 fn add_if_movable(scene: &mut Scene, passenger: Passenger) {
     let is_carried = passenger.polyobject.is_some() || passenger.floor.is_some();
-    if is_carried || passenger.path.len() > 1 || passenger.spin != 0.0 {
+    if is_carried || passenger.path.len() > 1 || passenger.spin != 0.0 || passenger.frames_per_second > 0.0 {
         scene.script.passengers.push(passenger);
     }
 }

@@ -4,7 +4,7 @@ use toml::Spanned;
 
 use super::Source;
 use super::format::{Closed, File, Name, Room};
-use super::outlines::{self, Layout, MAX_CORNERS, Polygon, Segment};
+use super::outlines::{self, Corners, Layout, MAX_CORNERS, Polygon, Segment};
 use super::textures::Textures;
 use crate::load::Error;
 use crate::map::{AROUND, FlatTexture, Line, Lintel, Polyobject, Sector, Side, Sky, TextureId};
@@ -43,12 +43,15 @@ struct Builder<'a> {
     closed: Vec<Closed<'a>>,
     textures: Textures<'a>,
     rooms: Vec<Option<ResolvedRoom>>,
+    /// Lines are split where a `[[wall]]` begins and ends.
+    wall_corners: Corners,
 }
 
 /// Builds the map data. It is returned inside the [`Textures`], so that sprites can add more textures to it.
 pub fn build<'a>(source: &'a Source<'a>, file: &'a File) -> Result<(Textures<'a>, Vec<Inheritance>), Error> {
     let (closed, textures, rooms) = (file.closed(), Textures::new(source, file), vec![None; file.room.len()]);
-    let mut builder = Builder { source, file, closed, textures, rooms };
+    let wall_corners = Corners::of(file.wall.iter().map(|wall| &wall.path));
+    let mut builder = Builder { source, file, closed, textures, rooms, wall_corners };
     let (fixed, polyobjects) = builder.layers()?;
     let fixed_layout = builder.add_layer(&fixed, None)?;
     let roots =
@@ -91,7 +94,12 @@ impl Builder<'_> {
         let outlines = self.closed.iter().map(|closed| closed.outline).chain(paths);
         let roots: Vec<usize> =
             (0..self.closed.len()).filter(|&index| self.closed[index].is_polyobject()).collect();
-        if let Some(corner) = outlines.clone().flat_map(Spanned::get_ref).nth(MAX_CORNERS) {
+        if let Some(corner) = outlines
+            .clone()
+            .chain(self.file.wall.iter().map(|wall| &wall.path))
+            .flat_map(Spanned::get_ref)
+            .nth(MAX_CORNERS)
+        {
             let cause = format!("the scene is past the limit of {MAX_CORNERS} corners");
             return self.source.reject(corner, cause);
         } else if let Some(&root) = roots.get(MAX_POLYOBJECTS) {
@@ -125,7 +133,7 @@ impl Builder<'_> {
     fn add_layer(&mut self, layer: &Layer, around: Option<Option<ResolvedRoom>>) -> Result<Layout, Error> {
         let closed = Vec::from_iter(layer.closed.iter().map(|&index| self.closed[index].outline));
         let open = Vec::from_iter(layer.fences.iter().map(|&index| &self.file.fence[index].path));
-        let layout = outlines::lay_out(self.source, &closed, &open)?;
+        let layout = outlines::lay_out(self.source, &closed, &open, &self.wall_corners)?;
         let polyobject = around.is_some().then_some(self.textures.data.polyobjects.len() as u16);
         let around = around.flatten();
         let is_carried = |room: &ResolvedRoom| matches!(room.sector.floor_flat, FlatTexture::Carried(..));

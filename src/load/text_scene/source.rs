@@ -16,6 +16,7 @@ use crate::load::error::excerpt;
 use crate::load::{Error, Files};
 use crate::map::Map;
 use crate::math::{Point, nearest_on};
+use crate::scene::script::TICS_PER_SECOND;
 
 pub const FORMAT: i64 = 1;
 
@@ -107,6 +108,29 @@ impl Source<'_> {
         })
     }
 
+    /// Fails unless a visitor can be put at a position.
+    pub fn check_standing_room(&self, map: &Map, position: &Spanned<Position>) -> Result<(), Error> {
+        self.sector(map, position)?;
+        match map.room_at(position.get_ref().point()) {
+            Some((_, room)) if room.ceiling > room.floor => Ok(()),
+            _ => self.reject(position, "this is inside a door or a pillar: move it out"),
+        }
+    }
+
+    /// How long each of some `frames` shows, in tics. It is infinite if there is only one, or if `fps` is 0.
+    pub fn tics_per_frame(&self, frames: usize, fps: &Option<Spanned<Number>>) -> Result<f64, Error> {
+        const DEFAULT_FPS: f32 = 8.0;
+        match fps {
+            Some(fps) if frames == 1 => {
+                self.reject(fps, "there is only one frame, so nothing can be animated")
+            }
+            None if frames == 1 => Ok(f64::INFINITY),
+            _ => {
+                Ok(f64::from(TICS_PER_SECOND / self.optional(fps, 0.0, 1000.0)?.unwrap_or(DEFAULT_FPS).abs()))
+            }
+        }
+    }
+
     /// A position in world space. If it has no z, it is placed `above` units over the floor.
     pub fn position(
         &self,
@@ -150,7 +174,7 @@ impl Source<'_> {
 }
 
 /// The known word that is nearest to `word`, if the edit distance is at most 2.
-fn nearest_match<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest_match<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let nearest = known.map(|known| (strsim::damerau_levenshtein(known, &word.to_lowercase()), known)).min();
     nearest.filter(|nearest| nearest.0 <= 2).map(|nearest| nearest.1)
 }
@@ -168,7 +192,7 @@ fn with_likely_fix(message: &str, line: &str) -> String {
     {
         return format!("there is no `{word}` here; did you mean `{meant}`?");
     }
-    let wants_no_text = ["i64", "f32", "boolean"].iter().any(|kind| message.ends_with(kind));
+    let wants_no_text = ["i64", "usize", "f32", "boolean"].iter().any(|kind| message.ends_with(kind));
     if message.contains("must be quoted") {
         "expected a value here, and a word needs quotes around it, as in \"brick\"".into()
     } else if message.starts_with("invalid type: string") && wants_no_text {
@@ -180,6 +204,7 @@ fn with_likely_fix(message: &str, line: &str) -> String {
     } else {
         message
             .replace("expected f32", "expected a number")
+            .replace("expected usize", "expected a whole number, such as 4")
             .replace("unknown field", "unknown key")
             .replace("missing field", "this table needs the key")
     }

@@ -3,7 +3,7 @@
 use super::archive::{Lump, Name, Namespace};
 use super::assets::{Assets, TextureKind};
 use crate::load::Error;
-use crate::scene::script::Script;
+use crate::scene::script::{Script, TextureCycle};
 
 /// The first and last frame of each animation. The other frames are whatever lies between them in the WAD.
 const FLAT_CYCLES: &str = "NUKAGE1-NUKAGE3 FWATER1-FWATER4 SWATER1-SWATER4 LAVA1-LAVA4 BLOOD1-BLOOD3 \
@@ -29,7 +29,9 @@ pub fn add(assets: &mut Assets, script: &mut Script) -> Result<(), Error> {
             let frames = frames.unwrap_or_default();
             if frames.iter().any(|&name| assets.loaded.contains_key(&(kind, name))) {
                 let ids = frames.iter().map(|&name| assets.texture(kind, name));
-                script.texture_cycles.push(ids.collect::<Result<_, _>>()?);
+                script
+                    .texture_cycles
+                    .push(TextureCycle { frames: ids.collect::<Result<_, _>>()?, tics: 8.0 });
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::load::Error;
 use crate::load::bytes::{Cause, Reader};
 use crate::load::error::Warnings;
 use crate::map::{FlatTexture, MapData, Sky, TextureId};
-use crate::palette::{Colormap, Palette, SHADES};
+use crate::palette::{Palette, SHADES};
 
 /// A wall texture's entry in TEXTURE1 or TEXTURE2: a size, and patches to lay over each other.
 #[derive(Clone, Copy)]
@@ -33,7 +33,6 @@ pub enum TextureKind {
 pub struct Assets<'a> {
     pub archive: &'a Archive<'a>,
     pub palette: Palette,
-    pub colormap: Box<Colormap>,
     pub data: MapData,
     pub loaded: BTreeMap<(TextureKind, Name), TextureId>,
     /// Each TEXTURE lump's names, in the order that animations follow.
@@ -54,10 +53,10 @@ impl<'a> Assets<'a> {
         };
         let (colours, shades) = (lump("PLAYPAL")?, lump("COLORMAP")?);
         let rows = Reader(shades.bytes).records::<256>(SHADES).map_err(|cause| shades.error(cause))?;
+        let colours = Reader(colours.bytes).records(256).map_err(|cause| colours.error(cause))?;
         let mut assets = Self {
             archive,
-            palette: Palette::new(Reader(colours.bytes).records(256).map_err(|cause| colours.error(cause))?),
-            colormap: Box::new(std::array::from_fn(|shade| rows[shade])),
+            palette: Palette::with_colormap(colours, Box::new(std::array::from_fn(|shade| rows[shade]))),
             data: MapData::default(),
             loaded: BTreeMap::new(),
             wall_lists: Vec::new(),

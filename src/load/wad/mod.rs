@@ -57,13 +57,12 @@ pub fn read(files: &dyn Files, paths: &[&Path], options: &Options) -> Result<Sce
     animations::add(&mut assets, &mut script)?;
     specials::add(&level, &assets.data, &mut script);
 
-    let colours = (assets.palette, assets.colormap.into());
-    let map = Map::new(assets.data);
+    let (palette, map) = (assets.palette, Map::new(assets.data));
     let start = things::start(&level).filter(|&(place, _)| map.sector_at(place).is_some());
     let start = map.camera_at(start.unwrap_or_else(|| map.somewhere_inside()));
     let mut scene = Scene::with_map(map);
     scene.start = Some(start);
-    (scene.script, scene.given_colours) = (script, Some(colours));
+    (scene.script, scene.fixed_palette) = (script, Some(palette));
     (scene.map_name, scene.map_names) = (Some(lumps.marker.name.to_string()), names);
     scene.warnings = warnings.into_list();
     Ok(scene)

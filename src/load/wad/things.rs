@@ -7,8 +7,8 @@ use super::assets::Assets;
 use super::level::Level;
 use crate::load::{Error, Things};
 use crate::map::{SpriteFrame, SpriteView, TextureId, Thing};
-use crate::math::{Angle, Fixed, Point};
-use crate::scene::script::{Script, ThingCycle};
+use crate::math::{Angle, Point};
+use crate::scene::script::Script;
 use Role::{Hanging, Monster, Obstacle, Passable};
 
 const PLAYER_START: u16 = 1;
@@ -96,7 +96,7 @@ pub fn add(level: &Level, wanted: Things, assets: &mut Assets, script: &mut Scri
     }
     let kinds: HashMap<u16, Kind> = kinds().collect();
     let (mut sprites, mut unknown) = (Sprites::new(assets), BTreeSet::new());
-    let mut frames_of = HashMap::new();
+    let mut sheets = HashMap::new();
     for thing in level.things.iter().filter(|thing| thing.appears && !INVISIBLE.contains(&thing.kind)) {
         let Some(kind) = kinds.get(&thing.kind) else {
             unknown.insert(thing.kind);
@@ -105,24 +105,22 @@ pub fn add(level: &Level, wanted: Things, assets: &mut Assets, script: &mut Scri
         if wanted == Things::Scenery && (kind.role == Monster || kind.sprite == "KEEN") {
             continue;
         }
-        let frames: &Vec<usize> = match frames_of.get(&thing.kind) {
-            Some(frames) => frames,
-            None => frames_of.entry(thing.kind).or_insert(sprites.frames(kind, assets)?),
+        let sheet = match sheets.get(&thing.kind) {
+            Some(&sheet) => sheet,
+            None => *sheets.entry(thing.kind).or_insert(sprites.sheet(kind, assets)?),
         };
-        let Some(&frame) = frames.first() else { continue };
-        if frames.len() > 1 {
-            let cycle =
-                ThingCycle { thing: assets.data.things.len(), frames: frames.clone(), tics: kind.tics };
-            script.thing_cycles.push(cycle);
-        }
-        let hangs = if let Hanging(height) = kind.role { Some(Fixed::from(height)) } else { None };
-        let radius = if let Obstacle(radius) = kind.role { Fixed::from(radius) } else { Fixed::ZERO };
+        let Some(sheet) = sheet else { continue };
         assets.data.things.push(Thing {
-            position: thing.position,
             facing: thing.facing,
-            frame,
-            hangs,
-            radius,
+            tics_per_frame: if assets.data.sheets[sheet].len() > 1 {
+                kind.tics.into()
+            } else {
+                f64::INFINITY
+            },
+            hangs: matches!(kind.role, Hanging(_)),
+            elevation: if let Hanging(height) = kind.role { -f32::from(height) } else { 0.0 },
+            radius: if let Obstacle(radius) = kind.role { radius.into() } else { 0.0 },
+            ..Thing::new(sheet, thing.position)
         });
     }
     if !unknown.is_empty() {
@@ -165,7 +163,8 @@ impl<'a> Sprites<'a> {
         Self { views, textures: HashMap::new() }
     }
 
-    fn frames(&mut self, kind: &Kind, assets: &mut Assets) -> Result<Vec<usize>, Error> {
+    /// Adds the frames of a kind of thing as a sprite sheet, and returns its index. `None` if they are all missing.
+    fn sheet(&mut self, kind: &Kind, assets: &mut Assets) -> Result<Option<usize>, Error> {
         let mut frames = Vec::new();
         for letter in kind.letters.bytes() {
             let key = (kind.sprite.as_bytes().as_chunks().0[0], letter.to_ascii_uppercase());
@@ -179,10 +178,11 @@ impl<'a> Sprites<'a> {
                 continue;
             };
             let views = views.map(|view| view.unwrap_or(any));
-            frames.push(assets.data.frames.len());
-            assets.data.frames.push(SpriteFrame { views, bright: letter.is_ascii_lowercase() });
+            frames.push(SpriteFrame { views, bright: letter.is_ascii_lowercase() });
         }
-        Ok(frames)
+        let index = (!frames.is_empty()).then_some(assets.data.sheets.len());
+        assets.data.sheets.extend(index.map(|_| frames));
+        Ok(index)
     }
 
     fn view(

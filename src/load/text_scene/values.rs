@@ -1,0 +1,106 @@
+//! The kinds of value that a scene's keys have, each checked as it is parsed.
+
+use glam::Vec2;
+use serde::Deserialize;
+
+use crate::math::Point;
+
+/// A finite number. TOML allows `nan` and `inf`, which this rejects.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f32")]
+pub struct Number(pub f32);
+
+impl TryFrom<f32> for Number {
+    type Error = &'static str;
+    fn try_from(number: f32) -> Result<Self, Self::Error> {
+        let checked = (number.abs() <= 1e12).then_some(Self(number));
+        checked.ok_or("expected a number within ±1e12, such as 64 or 0.5")
+    }
+}
+
+/// A point of an outline, snapped to the lattice.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<Number>")]
+pub struct Corner(pub Point);
+
+impl TryFrom<Vec<Number>> for Corner {
+    type Error = &'static str;
+    fn try_from(numbers: Vec<Number>) -> Result<Self, Self::Error> {
+        let [Number(x), Number(y)] = numbers[..] else {
+            return Err("a point on the map is two numbers, [x, y]");
+        };
+        let on_lattice = (Vec2::new(x, y) * Point::LATTICE as f32).round() / Point::LATTICE as f32;
+        if on_lattice.abs().max_element() > 32_767.0 {
+            return Err("map coordinates must be within ±32,767");
+        }
+        Ok(Self(Point::nearest(on_lattice)))
+    }
+}
+
+/// A position in world space. If `z` is left out, the height is taken from the floor.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<Number>")]
+pub struct Position {
+    pub x: f32,
+    pub y: f32,
+    pub z: Option<f32>,
+}
+
+impl Position {
+    pub fn point(self) -> Point {
+        Point::nearest(Vec2::new(self.x, self.y))
+    }
+}
+
+impl TryFrom<Vec<Number>> for Position {
+    type Error = &'static str;
+    fn try_from(numbers: Vec<Number>) -> Result<Self, Self::Error> {
+        match numbers[..] {
+            [x, y] | [x, y, _] => Ok(Self { x: x.0, y: y.0, z: numbers.get(2).map(|z| z.0) }),
+            _ => Err("a position is [x, y], or [x, y, z] with a height"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<Number>")]
+pub struct Direction(pub [f32; 3]);
+
+impl TryFrom<Vec<Number>> for Direction {
+    type Error = &'static str;
+    fn try_from(numbers: Vec<Number>) -> Result<Self, Self::Error> {
+        let [x, y, z] = numbers[..] else { return Err("a direction is three numbers, [x, y, z]") };
+        Ok(Self([x.0, y.0, z.0]))
+    }
+}
+
+/// A distance or a speed across a texture: to the right, and upwards.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<Number>")]
+pub struct Offset(pub Vec2);
+
+impl TryFrom<Vec<Number>> for Offset {
+    type Error = &'static str;
+    fn try_from(numbers: Vec<Number>) -> Result<Self, Self::Error> {
+        match numbers[..] {
+            [Number(x), Number(y)] if x.abs().max(y.abs()) <= 16_000.0 => Ok(Self(Vec2::new(x, y))),
+            _ => Err("this is two numbers within ±16,000, [right, up]"),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "this is a name, or a list of names")]
+pub enum Names {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Names {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Many(names) => names,
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Rays, and what they hit. `cast.rs` has the intersection tests.
+
+use glam::{Vec2, Vec3};
+
+use super::{PropId, Scene, SectorId, SpriteId, WallId};
+use crate::view::{Camera, View};
+
+/// A ray for [`Scene::cast_ray`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ray {
+    /// Where it starts, in world space.
+    pub origin: [f32; 3],
+    /// It can have any length.
+    pub direction: [f32; 3],
+    /// How far it goes, in world units. By default there is no limit.
+    pub range: f32,
+    /// Whether it passes through the transparent pixels of a sprite, as it does by default. If not, it hits the sprite's
+    /// whole rectangle.
+    pub through_holes: bool,
+    /// The view axis of the camera that it came from. Sprites face that, as they do on the screen.
+    pub(crate) view_axis: Option<Vec3>,
+}
+
+impl Ray {
+    /// A ray with no limit to its range.
+    pub fn new(origin: [f32; 3], direction: [f32; 3]) -> Self {
+        Self { origin, direction, range: f32::INFINITY, through_holes: true, view_axis: None }
+    }
+
+    /// A ray that starts at one point and ends at another.
+    pub fn between(from: [f32; 3], to: [f32; 3]) -> Self {
+        let direction = Vec3::from(to) - Vec3::from(from);
+        Self { range: direction.length(), ..Self::new(from, direction.into()) }
+    }
+
+    /// The ray through the middle of a camera's picture. Its direction is a unit vector.
+    #[doc(alias = "forward", alias = "aim", alias = "crosshair")]
+    pub fn from_camera(camera: &Camera) -> Self {
+        let [heading, rise] =
+            [camera.yaw, camera.pitch].map(|degrees| Vec2::from_angle(degrees.to_radians()));
+        Self::new(camera.position, (heading * rise.x).extend(rise.y).into())
+    }
+}
+
+/// Where a ray or a [`Body`](crate::play::Body) meets a [`Scene`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// What was hit.
+    pub target: Target,
+    /// The distance along the ray, or that the body went, in world units.
+    pub distance: f32,
+    /// The hit point, in world space.
+    pub position: [f32; 3],
+    /// The surface's outward unit normal, in world space.
+    pub normal: [f32; 3],
+    /// The cell that was hit, if the target is a voxel model.
+    pub cell: Option<[u32; 3]>,
+    /// Which wall was hit, if the target is a wall.
+    pub wall: Option<WallId>,
+}
+
+/// What a ray or a body can meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// A wall, with the sector in front of it and, if it is a step or a lintel, the one behind.
+    Wall(SectorId, Option<SectorId>),
+    /// A sector's floor.
+    Floor(SectorId),
+    /// A sector's ceiling.
+    Ceiling(SectorId),
+    /// A mesh or a voxel model.
+    Prop(PropId),
+    /// A sprite.
+    Sprite(SpriteId),
+    /// The body of the [`Walker`](crate::play::Walker) that last stepped in the scene, unless it flies.
+    #[doc(alias = "player")]
+    Visitor,
+}
+
+impl Hit {
+    /// A hit whose position is not yet filled in.
+    pub(crate) fn new(target: Target, distance: f32, normal: Vec3) -> Self {
+        Self { target, distance, position: [0.0; 3], normal: normal.into(), cell: None, wall: None }
+    }
+}
+
+/// An upright cylinder, in world space.
+#[derive(Clone, Copy, Debug)]
+pub struct Cylinder {
+    /// The middle of its base.
+    pub base: Vec3,
+    pub radius: f32,
+    pub height: f32,
+}
+
+impl Scene {
+    /// Casts a ray, and returns the first wall, floor, ceiling or visible prop on it. `direction` can have any length.
+    ///
+    /// A ray passes through sprites, masked walls and the backs of triangles. One that reaches the sky hits nothing.
+    /// [`Scene::cast_ray`] can hit sprites too.
+    ///
+    /// ```
+    /// use finesine::Target;
+    ///
+    /// let scene = finesine::load::built_in();
+    /// let hit = scene.cast(scene.start().position, [0.0, 0.0, -1.0]).expect("there is a floor");
+    /// assert!(matches!(hit.target, Target::Floor(_)));
+    /// assert_eq!(hit.distance, 41.0);
+    /// ```
+    #[doc(alias = "raycast", alias = "hitscan", alias = "pick")]
+    pub fn cast(&self, origin: [f32; 3], direction: [f32; 3]) -> Option<Hit> {
+        self.cast_ray(Ray::new(origin, direction), is_scenery)
+    }
+
+    /// Returns the first thing on a ray for which `can_hit` is true: a wall, a floor, a ceiling, a visible prop or
+    /// sprite, or the visitor.
+    ///
+    /// A ray passes through masked walls and the backs of triangles, and out of a visitor that it starts in. One that
+    /// reaches the sky hits nothing. Neither does one with a number that is NaN, or with no direction.
+    ///
+    /// ```
+    /// use finesine::{Ray, Target};
+    ///
+    /// let scene = finesine::load::built_in();
+    /// let ray = Ray::from_camera(&scene.start());
+    /// let hit = scene.cast_ray(ray, |target| matches!(target, Target::Wall(..))).expect("there is a wall");
+    /// assert_eq!(hit.normal[2], 0.0);
+    /// ```
+    #[doc(alias = "raycast", alias = "hitscan")]
+    pub fn cast_ray(&self, ray: Ray, can_hit: impl Fn(Target) -> bool) -> Option<Hit> {
+        self.first_hit(ray, &can_hit)
+    }
+
+    /// Whether no wall, floor, ceiling or visible prop lies between two points. It is false if a number is not finite.
+    pub fn line_of_sight(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        let ray = Ray::between(from, to);
+        ray.range.is_finite() && self.cast_ray(ray, is_scenery).is_none()
+    }
+
+    /// The ray through a point of a camera's picture, which has a `size` in pixels. The top left pixel covers 0 to 1, so
+    /// its centre is `[0.5, 0.5]`. The ray's direction is a unit vector.
+    #[doc(alias = "unproject", alias = "pick")]
+    pub fn pixel_ray(&self, camera: &Camera, size: [usize; 2], point: [f32; 2]) -> Ray {
+        let view = View::new(camera, size[0], size[1], self.tilt(), &Default::default());
+        let direction = view.ray(point.into()).normalize_or_zero();
+        Ray { view_axis: Some(view.forward), ..Ray::new(view.eye.into(), direction.into()) }
+    }
+}
+
+fn is_scenery(target: Target) -> bool {
+    !matches!(target, Target::Sprite(_) | Target::Visitor)
+}

@@ -1,0 +1,188 @@
+//! A scene's own walls, switches, teleporters and animations.
+
+use finesine::load::Blueprint;
+use finesine::play::{self, Walker};
+use finesine::{Camera, Picture, Scene, Target};
+
+use crate::support::{assert_mentions, colour_at, draw, hall, press, rectangle, walk};
+
+/// A hall with a picture of 32 by 128 in two halves, red and blue.
+fn striped_hall() -> Blueprint {
+    let mut blueprint = hall();
+    let stripes =
+        Picture::from_fn(32, 128, |[x, _]| if x < 16 { [255, 0, 0, 255] } else { [0, 0, 255, 255] });
+    blueprint.picture("stripes", stripes.unwrap());
+    blueprint
+}
+
+/// The colours of the east wall at each `y`: `r` for red, `b` for blue, and `.` for any other.
+fn east_wall(scene: &Scene, ys: &[i32]) -> String {
+    let frame = draw(scene, &Camera::new([176.0, 0.0, 41.0], 0.0));
+    let letter = |&y: &i32| match colour_at(&frame, (80 - y) as usize, 50).to_be_bytes() {
+        [_, 64..=255, 0..16, 0..16] => 'r',
+        [_, 0..16, 0..16, 64..=255] => 'b',
+        _ => '.',
+    };
+    ys.iter().map(letter).collect()
+}
+
+#[test]
+fn one_stretch_of_wall_has_its_own_texture_from_its_left_end() {
+    for (path, offset, expected) in [
+        ([[256, 20], [256, -12]], 0, ".rb."),
+        ([[256, -12], [256, 20]], 0, ".rb."),
+        ([[256, 20], [256, -12]], 16, ".br."),
+    ] {
+        let mut blueprint = striped_hall();
+        blueprint.add("wall").set("path", path).set("texture", "stripes").set("offset", [offset, 0]);
+        assert_eq!(east_wall(&blueprint.build().unwrap(), &[22, 18, -10, -14]), expected);
+    }
+}
+
+#[test]
+fn textures_sprites_and_voxels_are_animated() {
+    for (key, expected) in [("frames", ["rr", "bb", "rr"]), ("scroll", ["rb", "br", "rb"])] {
+        let mut blueprint = striped_hall();
+        let texture = blueprint.table("texture.moving").set("file", "stripes");
+        _ = if key == "frames" { texture.set(key, 2).set("fps", 2) } else { texture.set(key, [32, 0]) };
+        blueprint.add("wall").set("path", [[256, 20], [256, -12]]).set("texture", "moving");
+        blueprint
+            .add("sprite")
+            .set("picture", "stripes")
+            .set("at", [0, 0])
+            .set("frames", 2)
+            .set("name", "flag");
+        let mut scene = blueprint.build().unwrap();
+        for expected in expected {
+            assert_eq!(east_wall(&scene, &[12, -4]), expected, "{key}");
+            play::advance(&mut scene, 0.53, None);
+        }
+        assert!((12..=13).contains(&scene.sprite(scene.sprite_named("flag").unwrap()).unwrap().frame));
+    }
+    let text = "format = 1\n[[prop]]\nmodel = 'a.vox'\nat = [0, 0]\nfps = 4";
+    let bundle = finesine::load::Bundle::new()
+        .with("a.toml", text.as_bytes())
+        .with("a.vox", crate::voxel_files::two_frames());
+    let mut scene = bundle.scene("a.toml").unwrap();
+    play::advance(&mut scene, 0.8, None);
+    assert_eq!(scene.prop(scene.props().next().unwrap()).frame, 3);
+}
+
+fn hall_with_a_gate() -> Blueprint {
+    let mut blueprint = hall();
+    blueprint.room(&rectangle([256.0, 100.0], [272.0, 164.0])).set("door", true).set("name", "gate");
+    blueprint.add("wall").set("path", [[256, 16], [256, -16]]).set("opens", "gate").set("name", "lever");
+    blueprint
+}
+
+fn gate_height(scene: &Scene) -> f32 {
+    scene.sector(scene.sector_named("gate").unwrap()).ceiling
+}
+
+#[test]
+fn a_switch_works_a_door_that_nothing_else_opens() {
+    let mut scene = hall_with_a_gate().build().unwrap();
+    let mut walker = Walker::new(&scene, Camera::new([220.0, 0.0, 41.0], 0.0));
+    let (look, mut looks) =
+        (|scene: &Scene| draw(scene, &Camera::new([236.0, 0.0, 41.0], 0.0)).pixels().to_vec(), Vec::new());
+    for height in [0.0, 128.0, 0.0] {
+        walk(&mut walker, &mut scene, 0.0, 9.0);
+        assert_eq!((gate_height(&scene), walker.pressed()), (height, None));
+        looks.push(look(&scene));
+        press(&mut walker, &mut scene);
+        assert_eq!(walker.pressed().and_then(|hit| hit.wall), scene.wall_named("lever"));
+    }
+    assert!(looks[0] != looks[1] && looks[0] == looks[2]);
+    let mut walker = Walker::new(&scene, Camera::new([220.0, 40.0, 41.0], 0.0));
+    press(&mut walker, &mut scene);
+    assert!(
+        matches!(walker.pressed().map(|hit| hit.target), Some(Target::Wall(..)))
+            && scene.is_open(scene.mover_named("gate").unwrap())
+    );
+}
+
+#[test]
+fn a_program_opens_and_shuts_a_wads_door() {
+    use crate::wad_builder::{Corridor, ROOM, Room};
+    let mut scene = Corridor::new(&[ROOM, Room { ceiling: 0, trigger: [31, 0], ..ROOM }, ROOM]).scene();
+    let sector = scene.sector_at([192.0, 64.0]).unwrap();
+    let door = scene.mover_of(sector).unwrap();
+    for (is_open, ceiling) in [(true, 124.0), (false, 0.0)] {
+        scene.set_open(door, is_open);
+        play::advance(&mut scene, 9.0, None);
+        assert_eq!((scene.is_open(door), scene.sector(sector).ceiling), (is_open, ceiling));
+    }
+}
+
+#[test]
+fn two_teleporters_lead_to_each_other_once_for_each_entry() {
+    let mut blueprint = hall();
+    blueprint
+        .room(&rectangle([0.0, -32.0], [64.0, 32.0]))
+        .set("teleport", [1064, 64])
+        .set("teleport_yaw", 90)
+        .set("name", "near");
+    blueprint
+        .room(&rectangle([1000.0, 0.0], [1128.0, 128.0]))
+        .set("teleport", [32, 0])
+        .set("floor", 50)
+        .set("name", "far");
+    let mut scene = blueprint.build().unwrap();
+    let (mut walker, mut entered) = (Walker::new(&scene, Camera::new([-100.0, 0.0, 41.0], 0.0)), Vec::new());
+    for _ in 0..100 {
+        walk(&mut walker, &mut scene, 1.0, 0.02);
+        entered.extend_from_slice(walker.entered());
+    }
+    assert_eq!(entered, ["near", "far"].map(|name| scene.sector_named(name).unwrap()));
+    assert_eq!(walker.camera().position.map(f32::round), [1064.0, 112.0, 91.0]);
+}
+
+#[test]
+fn a_reloaded_scene_resumes_with_the_same_picture() {
+    let mut blueprint = hall_with_a_gate();
+    blueprint
+        .pillar(&rectangle([100.0, -80.0], [140.0, -60.0]))
+        .set("spin", 50)
+        .set("slide", [0, 60])
+        .set("on", "always");
+    blueprint.add("prop").set("model", "urn").set("at", [100, 0]).set("spin", 30).set("path", [[200, 50]]);
+    blueprint.add("light").set("at", [99, 0]).set("radius", 200).set("flicker", "fire");
+    let (mut old, camera) = (blueprint.build().unwrap(), Camera::new([0.0, 0.0, 41.0], 0.0));
+    play::advance(&mut old, 7.3, None);
+    old.set_open(old.mover_named("gate").unwrap(), true);
+    play::advance(&mut old, 0.4, None);
+    let mut new = blueprint.build().unwrap();
+    play::resume(&mut new, &old);
+    assert!(draw(&new, &camera).pixels() == draw(&old, &camera).pixels());
+    play::advance(&mut new, 9.0, None);
+    assert_eq!(gate_height(&new), 128.0);
+}
+
+#[test]
+fn each_mistake_names_its_line_and_a_fix() {
+    const WALL: &str = "[[wall]]\npath = [[256, 60], [256, 30]]\n";
+    const ROOM: &str = "[[room]]\noutline = [[0, 0], [9, 0], [0, 9]]\n";
+    for (start, keys, cause) in [
+        ("[[wall]]\n", "path = [[0, 0], [9, 0]]", "no wall runs from this point"),
+        ("[[wall]]\n", "path = [[256, 0], [256, 30]]", "overlaps an earlier"),
+        ("[[wall]]\n", "path = []", "two or more different points"),
+        (WALL, "opens = 'gat'", "did you mean `gate`"),
+        (WALL, "opens = 7", "a name, or a list"),
+        (WALL, "opens = []", "at least one"),
+        (WALL, "pressed_texture = 'trim'", "add `opens`"),
+        (WALL, "offset = [1]", "[right, up]"),
+        (ROOM, "teleport = [900, 0]", "in no room"),
+        (ROOM, "teleport = [264, 130]", "inside a door"),
+        (ROOM, "teleport_yaw = 90", "needs a `teleport`"),
+        ("[texture.a]\nfile = 'trim'\n", "frames = 7", "cannot be cut into 7 by 1"),
+        ("[texture.a]\nfile = 'trim'\n", "frames = 0", "cannot be cut into 0 by 1"),
+        ("[texture.a]\nfile = 'trim'\n", "frames = 1.5", "a whole number"),
+        ("[texture.a]\nfile = 'trim'\n", "fps = 7", "only one frame"),
+        ("[[sprite]]\npicture = 'fern'\nat = [0, 0]\n", "rotations = 4", "1 or 8"),
+        ("[[prop]]\nmodel = 'oak'\nat = [0, 0]\n", "fps = 4", "only one frame"),
+    ] {
+        let text = format!("{}\n{start}{keys}", hall_with_a_gate());
+        let line = format!("line {}", text.lines().count());
+        assert_mentions(&crate::support::load_text("a.toml", text).unwrap_err(), &[&line, cause]);
+    }
+}
