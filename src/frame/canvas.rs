@@ -21,7 +21,7 @@ impl Picture {
         height: usize,
         mut pixel: impl FnMut([usize; 2]) -> [u8; 4],
     ) -> Result<Self, SizeError> {
-        SizeError::check(width, height)?;
+        SizeError::check("picture", width, height)?;
         let rgba = |x, y| pixel([x as usize, y as usize]).into();
         Ok(Self(RgbaImage::from_fn(width as u32, height as u32, rgba)))
     }

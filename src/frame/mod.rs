@@ -69,7 +69,7 @@ impl Frame {
     /// # Errors
     /// If a side is 0 or over [`Frame::MAX_SIDE`].
     pub fn new(width: usize, height: usize) -> Result<Self, SizeError> {
-        SizeError::check(width, height)?;
+        SizeError::check("frame", width, height)?;
         let mut store = vec![0u32; width * height + 15];
         let padding = store.as_ptr().align_offset(64).min(15);
         store.truncate(padding + width * height);
@@ -127,10 +127,10 @@ impl fmt::Debug for Frame {
 pub struct SizeError(pub(crate) String);
 
 impl SizeError {
-    pub(crate) fn check(width: usize, height: usize) -> Result<(), Self> {
+    pub(crate) fn check(what: &str, width: usize, height: usize) -> Result<(), Self> {
         let fits = [width, height].iter().all(|side| (1..=Frame::MAX_SIDE).contains(side));
         fits.then_some(()).ok_or_else(|| {
-            Self(format!("a frame cannot be {width}x{height}: each side must be 1 to {}", Frame::MAX_SIDE))
+            Self(format!("a {what} cannot be {width}x{height}: each side must be 1 to {}", Frame::MAX_SIDE))
         })
     }
 
@@ -139,7 +139,7 @@ impl SizeError {
         if !pixels.is_multiple_of(width) {
             return Err(Self(format!("{pixels} pixels are not a whole number of rows of {width}")));
         }
-        Self::check(width, pixels / width.max(1)).map(|()| pixels / width)
+        Self::check("frame", width, pixels / width.max(1)).map(|()| pixels / width)
     }
 }
 

@@ -68,14 +68,17 @@ impl Side {
     }
 }
 
-/// The top part of an upper wall, which stays still when the door below it moves.
+/// The top part of a wall, with a texture of its own. Over a door, it stays still when the door moves.
 #[derive(Clone, Copy, Debug)]
 pub struct Lintel {
     /// The height of its bottom edge.
     pub foot: Fixed,
+    /// On a solid wall, the same texture also covers what is below this height.
+    pub sill: Option<Fixed>,
     pub texture: TextureId,
-    /// Replaces the side's own horizontal offset.
+    /// These replace the side's own offset and anchor.
     pub u_offset: Fixed,
+    pub anchor: Fixed,
 }
 
 #[derive(Clone, Debug, Default)]

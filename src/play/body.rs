@@ -6,7 +6,7 @@ use super::collision::{Opening, Surroundings};
 use super::platform::Platform;
 use crate::math::{Angle, Fixed, Point, clamp_or};
 use crate::scene::script::TICS_PER_SECOND;
-use crate::scene::{Cylinder, Hit, Prop, PropId, Scene, SectorId, SpriteId, Target};
+use crate::scene::{Cylinder, Hit, PropId, Scene, SectorId, SpriteId, Target};
 
 /// Doom's gravity of one map unit per tic squared, in map units per second squared.
 pub const GRAVITY: f32 = TICS_PER_SECOND * TICS_PER_SECOND;
@@ -47,7 +47,7 @@ pub struct Body {
     /// A sprite that each step moves to the body's position. Other bodies collide with the sprite, if it has a
     /// [`radius`](crate::Sprite::radius).
     pub sprite: Option<SpriteId>,
-    /// A prop that each step moves likewise. Other bodies collide with the prop, if it is [`solid`](Prop::solid).
+    /// A prop that each step moves likewise. Other bodies collide with the prop, if it is [`solid`](crate::Prop::solid).
     pub prop: Option<PropId>,
     pub(super) place: Point,
     /// The height of its base, in map units.
@@ -118,15 +118,23 @@ impl Body {
         self.clamp_fields();
         let seconds = clamp_or(seconds, 0.0..=0.25, 0.0);
         let offset = Vec2::from_slice(&self.velocity).as_dvec2() * f64::from(seconds);
-        let (hit, position) = (self.travel(scene, offset, seconds, &can_hit), self.position());
+        let hit = self.travel(scene, offset, seconds, &can_hit);
         self.hold_doors(scene);
+        self.place_models(scene, None);
+        hit
+    }
+
+    /// Moves its sprite and its prop to it, and turns them to `yaw` if there is one.
+    pub(super) fn place_models(&self, scene: &mut Scene, yaw: Option<f32>) {
+        let position = self.position();
         if let Some(id) = self.sprite {
-            scene.edit_sprite(id, |sprite| sprite.position = position);
+            scene.edit_sprite(id, |sprite| {
+                (sprite.position, sprite.yaw) = (position, yaw.unwrap_or(sprite.yaw))
+            });
         }
         if let Some(id) = self.prop {
-            scene.set_prop(id, Prop { position, ..scene.prop(id) });
+            scene.edit_prop(id, |prop| (prop.position, prop.yaw) = (position, yaw.unwrap_or(prop.yaw)));
         }
-        hit
     }
 
     pub(super) fn clamp_fields(&mut self) {

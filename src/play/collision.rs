@@ -87,7 +87,11 @@ pub struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     pub fn new(scene: &'a Scene, body: &Body, can_hit: &'a dyn Fn(Target) -> bool) -> Self {
         let edges = edges_near(scene.map_or_empty(), body.place, Fixed::from_num(2.0 * body.radius));
-        let is_obstacle = |id| Some(id) != body.prop && can_hit(Target::Prop(id));
+        let is_obstacle = |id| {
+            Some(id) != body.prop
+                && !scene.avatar.contains(&Some(Target::Prop(id)))
+                && can_hit(Target::Prop(id))
+        };
         let props =
             solid_props::near(scene, body).filter(|&index| is_obstacle(scene.prop_id(index))).collect();
         Self { scene, can_hit, edges, props }
@@ -173,7 +177,11 @@ impl<'a> Surroundings<'a> {
         let mut add = |other: Cylinder, target: Target, pushes: bool| {
             let is_level = other.base.z < own.base.z + own.height && own.base.z < other.base.z + other.height;
             let (ends, radius) = ([other.base.truncate().as_dvec2(); 2], other.radius.into());
-            if is_level && body.sprite.map(Target::Sprite) != Some(target) && (self.can_hit)(target) {
+            if is_level
+                && body.sprite.map(Target::Sprite) != Some(target)
+                && !self.scene.avatar.contains(&Some(target))
+                && (self.can_hit)(target)
+            {
                 colliders.push(Collider { ends, radius, pushes, owner: Owner::Object(target) });
             }
         };

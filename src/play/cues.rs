@@ -7,10 +7,10 @@ use super::body::Body;
 use super::colliders::distance_to_line;
 use super::platform::carrier;
 use super::specials;
-use crate::map::{EYE_HEIGHT, Map, WallId};
+use crate::map::{EYE_HEIGHT, Map};
 use crate::math::{Angle, Fixed, Point};
 use crate::scene::mover::{Automatic, Control, Cue, Mover, State};
-use crate::scene::{MoverId, Scene};
+use crate::scene::{MoverId, Scene, WallId};
 
 /// A mover that waits for the player starts when the player is this near, in map units.
 pub const NEAR: Fixed = Fixed::const_from_int(112);
@@ -52,16 +52,17 @@ impl Scene {
             _ => self.map_or_empty().sectors.get(key).is_some_and(|door| door.ceiling > door.floor),
         }
     }
-}
 
-/// If a wall is a switch, reverses its movers and returns true.
-pub fn press_switch(scene: &mut Scene, wall: WallId) -> bool {
-    let Some(movers) = scene.script.wall_switches.get(&wall).map(|switch| switch.movers.clone()) else {
-        return false;
-    };
-    let is_open = scene.is_open(MoverId(movers[0]));
-    movers.into_iter().for_each(|key| scene.set_open(MoverId(key), !is_open));
-    true
+    /// Presses a `[[wall]]` that `opens` something, from any distance. Returns whether the wall is such a switch.
+    #[doc(alias = "use", alias = "click")]
+    pub fn press_switch(&mut self, wall: WallId) -> bool {
+        let Some(movers) = self.script.wall_switches.get(&wall.0).map(|switch| switch.movers.clone()) else {
+            return false;
+        };
+        let is_open = self.is_open(MoverId(movers[0]));
+        movers.into_iter().for_each(|key| self.set_open(MoverId(key), !is_open));
+        true
+    }
 }
 
 /// Decides which way a mover goes for the next `seconds`.

@@ -41,6 +41,8 @@ pub struct Walker {
     camera: Camera,
     body: Body,
     is_flying: bool,
+    /// Where the last step left the body. If it is elsewhere at the next, the program has moved it.
+    last_place: Point,
     /// Forwards, rightwards and upwards, as fractions of `speed`.
     velocity: Vec3,
     /// The walking speed, in world units per second.
@@ -58,7 +60,17 @@ impl Walker {
         let speed = bounds.map_or(SPEED, |[low, high]| Vec3::from(low).distance(high.into()) / 6.0);
         let (velocity, eye_lag, pressed, entered) = Default::default();
         let body = Body::new([0.0; 3], RADIUS, HEIGHT);
-        let mut walker = Self { camera, body, is_flying: true, velocity, speed, eye_lag, pressed, entered };
+        let mut walker = Self {
+            camera,
+            body,
+            is_flying: true,
+            last_place: body.place,
+            velocity,
+            speed,
+            eye_lag,
+            pressed,
+            entered,
+        };
         walker.set_flying(scene, false);
         walker
     }
@@ -68,6 +80,13 @@ impl Walker {
         self.camera
     }
 
+    /// Moves and turns it to another camera, and stops it. It stands if there is a floor below, and otherwise flies.
+    #[doc(alias = "teleport", alias = "set_yaw")]
+    pub fn set_camera(&mut self, scene: &Scene, camera: Camera) {
+        (self.camera, self.velocity) = (camera, Vec3::ZERO);
+        self.set_flying(scene, false);
+    }
+
     /// Its body, which stays behind while it flies.
     pub fn body(&self) -> &Body {
         &self.body
@@ -75,6 +94,9 @@ impl Walker {
 
     /// Its body, to move it or to change its size or gravity. The camera follows at the next step, at 41/56 of the
     /// body's height. A velocity that you give the body is a push, which friction soon stops.
+    ///
+    /// The body's prop and sprite follow it, and face the way that the camera does. If you put the body where there is
+    /// no floor, the walker flies until you put it on one.
     pub fn body_mut(&mut self) -> &mut Body {
         &mut self.body
     }
@@ -116,7 +138,7 @@ impl Walker {
             );
             (body.sector, body.velocity) = (Some(sector), [0.0; 3]);
         }
-        (self.is_flying, self.eye_lag) = (room.is_none(), 0.0);
+        (self.is_flying, self.eye_lag, self.last_place) = (room.is_none(), 0.0, body.place);
     }
 
     /// Advances the walker, and the scene's doors, lifts, lights and animations, by `seconds`.
@@ -127,6 +149,7 @@ impl Walker {
     /// `scene` need not be the same as in the last call. If it has no floor at the walker's position, the walker flies.
     pub fn step(&mut self, scene: &mut Scene, controls: &Controls, seconds: f32) -> Option<Exit> {
         self.body.clamp_fields();
+        self.is_flying &= self.body.place == self.last_place;
         self.is_flying |= scene.map.as_ref().and_then(|map| map.floor_at(self.body.place)).is_none();
         let (seconds, wish) = self.read_controls(scene, controls, seconds);
         self.pressed = None;
@@ -149,6 +172,9 @@ impl Walker {
             }
         }
         scene.visitor = Some(self.body.cylinder()).filter(|_| !self.is_flying);
+        scene.avatar = [self.body.prop.map(Target::Prop), self.body.sprite.map(Target::Sprite)];
+        self.last_place = self.body.place;
+        self.body.place_models(scene, Some(self.camera.yaw));
         finish_step(scene);
         exit
     }
@@ -260,9 +286,7 @@ impl Walker {
         self.pressed = scene.cast_ray(ray, is_not_visitor);
         let wall = scene.cast_ray(ray, |target| matches!(target, Target::Wall(..))).and_then(|hit| hit.wall);
         let (place, facing) = (self.body.place, Angle::from_degrees(self.camera.yaw));
-        if wall.is_some_and(|wall| cues::press_switch(scene, wall.0))
-            || cues::press(scene, place, facing, USE_RANGE)
-        {
+        if wall.is_some_and(|wall| scene.press_switch(wall)) || cues::press(scene, place, facing, USE_RANGE) {
             return None;
         }
         let map = scene.map.as_mut()?;

@@ -17,7 +17,7 @@ pub struct Visplane {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WallPart {
-    /// The top of an upper wall, which stays still while a door below it moves.
+    /// The wall above a door, which stays still while the door moves. Also the wall above and below a picture on it.
     Lintel,
     Upper,
     Middle,
@@ -111,9 +111,11 @@ impl WallParts {
         };
         let upper = wall_part(WallPart::Upper, back.ceiling, side.upper.filter(|_| back.ceiling < ceiling));
         let lower = wall_part(WallPart::Lower, back.floor, side.lower.filter(|_| back.floor > front.floor));
-        let lintel = upper.and(side.lintel).and_then(|lintel| {
-            wall_part(WallPart::Lintel, lintel.foot.max(back.ceiling), Some(lintel.texture))
-        });
+        let lintel = side.lintel.filter(|_| upper.is_some() || behind.is_none());
+        let of_lintel = |height| wall_part(WallPart::Lintel, height, lintel.map(|own| own.texture));
+        let lower = lower.or(lintel.and_then(|own| of_lintel(own.sill?)));
+        let lintel =
+            lintel.and_then(|own| of_lintel(own.foot.max(upper.map_or(own.foot, |upper| upper.height))));
 
         // A ceiling below the eye is back-face culled. Its edge is still needed, as the top of the wall.
         let ceiling_shows =

@@ -3,6 +3,8 @@
 use glam::Vec3;
 
 use super::{LightId, PropId};
+use crate::map::{Map, Pose};
+use crate::math::{Fixed, Point};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Item {
@@ -43,6 +45,35 @@ impl Passenger {
         match self.path.get(next.max(1) - 1..=next) {
             Some(&[from, to]) => from.1.lerp(to.1, (distance - from.0) / (to.0 - from.0)),
             _ => start,
+        }
+    }
+}
+
+/// What a [riding](super::Prop::rides) prop stands on, and where that was when the prop was last placed.
+#[derive(Clone, Copy, Debug)]
+pub struct Support {
+    sector: usize,
+    floor: Fixed,
+    polyobject: Option<(usize, Pose)>,
+}
+
+impl Support {
+    pub fn under(map: &Map, position: [f32; 3]) -> Option<Self> {
+        let place = Point::nearest(Some(Vec3::from(position)).filter(|at| at.is_finite())?.truncate());
+        let (sector, polyobject) = (map.floor_at(place)?, map.polyobject_at(place));
+        let polyobject = polyobject.map(|index| (index, map.polyobjects[index].pose));
+        Some(Self { sector, floor: map.sectors[sector].floor, polyobject })
+    }
+
+    /// Where it has taken a position and a yaw since then.
+    pub fn carry(self, map: &Map, [x, y, z]: [f32; 3], yaw: f32) -> ([f32; 3], f32) {
+        let z = z + (map.sectors[self.sector].floor.to_num::<f32>() - self.floor.to_num::<f32>());
+        match self.polyobject.map(|(index, before)| (&map.polyobjects[index], before)) {
+            Some((own, before)) if own.pose != before => {
+                let place = own.place_of(own.to_rest_position([x.into(), y.into()].into(), before));
+                (place.as_vec2().extend(z).into(), (yaw + (own.pose.turn - before.turn).to_degrees()) % 360.0)
+            }
+            _ => ([x, y, z], yaw),
         }
     }
 }

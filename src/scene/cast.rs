@@ -27,7 +27,9 @@ impl Scene {
         let of_sprites = things.filter_map(|index| self.cast_at_sprite(index, &ray, direction));
 
         let hits = of_props.chain(of_map).chain(of_sprites).chain(of_visitor);
-        let hits = hits.filter(|hit| hit.distance <= ray.range && can_hit(hit.target));
+        let hits = hits.filter(|hit| {
+            hit.distance <= ray.range && !self.avatar.contains(&Some(hit.target)) && can_hit(hit.target)
+        });
         let hit = hits.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
         Some(Hit { position: (origin + direction * hit.distance).into(), ..hit })
     }

@@ -90,6 +90,8 @@ pub struct Scene {
     spare_light: Light,
     /// Where the last step of a [`Walker`](crate::play::Walker) left its body, for rays and other bodies to hit.
     pub(crate) visitor: Option<Cylinder>,
+    /// The prop and the sprite of the visitor's body. Its cylinder is hit in their place.
+    pub(crate) avatar: [Option<Target>; 2],
     /// The unit vector towards the sun in world space, or zero.
     pub(crate) sun: Vec3,
     pub(crate) ambient: f32,
@@ -130,6 +132,7 @@ impl Scene {
             sprite_slots: Slots::default(),
             spare_light: Light::OFF,
             visitor: None,
+            avatar: [None; 2],
             sun: Vec3::new(0.3, -0.5, 0.8).normalize(),
             ambient: 0.35,
             start: None,

@@ -169,6 +169,13 @@ impl Scene {
         /// A prop faces from the point this far behind it on its path to the point this far ahead, which smooths its
         /// turns.
         const LOOK_AHEAD: f64 = 24.0;
+        for (index, support) in self.script.riders.clone() {
+            let prop = self.props[index].prop;
+            let (position, yaw) = support.carry(self.map_or_empty(), prop.position, prop.yaw);
+            if (position, yaw) != (prop.position, prop.yaw) {
+                self.set_prop(self.prop_id(index), Prop { position, yaw, ..prop });
+            }
+        }
         let seconds = self.script.seconds();
         let mut passengers = std::mem::take(&mut self.script.passengers);
         // Stop animating anything that the program has moved or removed.

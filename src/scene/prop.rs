@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Mat3, Vec3};
 
+use super::animation::Support;
 use super::slots::{Slot, store};
 use super::{Model, ModelId, Scene, Shape};
 use crate::math::{Angle, Sphere};
@@ -46,6 +47,9 @@ pub struct Prop {
     /// Whether it is always at full brightness, as a flame is.
     #[doc(alias = "fullbright", alias = "unlit", alias = "emissive")]
     pub bright: bool,
+    /// Whether the lift or the moving room that it is in takes it along. Otherwise it stays where it is put.
+    #[doc(alias = "carried")]
+    pub rides: bool,
 }
 
 impl Prop {
@@ -64,6 +68,7 @@ impl Prop {
             visible: true,
             solid: false,
             bright: false,
+            rides: false,
         }
     }
 
@@ -101,11 +106,20 @@ impl Scene {
         }
     }
 
+    /// Changes some fields of a prop. Returns what `edit` returns, or `None` if the id is stale.
+    #[doc(alias = "prop_mut")]
+    pub fn edit_prop<T>(&mut self, id: PropId, edit: impl FnOnce(&mut Prop) -> T) -> Option<T> {
+        let mut prop = self.placed(id)?.prop;
+        let result = edit(&mut prop);
+        self.set_prop(id, prop);
+        Some(result)
+    }
+
     /// Removes a prop, and returns it. `None` if the id is stale. Its model stays in the scene.
     pub fn remove_prop(&mut self, id: PropId) -> Option<Prop> {
         let (prop, index) = (self.prop(id), self.prop_slots.remove(id.0)?);
         self.names.props.retain(|_, named| *named != id);
-        self.store_prop(index, Prop { visible: false, ..prop });
+        self.store_prop(index, Prop { visible: false, rides: false, ..prop });
         Some(prop)
     }
 
@@ -129,6 +143,10 @@ impl Scene {
         let sphere = placed.sphere(self.model(prop.model));
         store(&mut self.spheres, index, sphere);
         store(&mut self.props, index, placed);
+        match self.map.as_ref().filter(|_| prop.rides).and_then(|map| Support::under(map, prop.position)) {
+            Some(support) => self.script.riders.insert(index, support),
+            None => self.script.riders.remove(&index),
+        };
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{PropId, Scene, SectorId, SpriteId, WallId};
+use crate::math::clamp_or;
 use crate::view::{Camera, View};
 
 /// A ray for [`Scene::cast_ray`].
@@ -75,7 +76,8 @@ pub enum Target {
     Prop(PropId),
     /// A sprite.
     Sprite(SpriteId),
-    /// The body of the [`Walker`](crate::play::Walker) that last stepped in the scene, unless it flies.
+    /// The body of the [`Walker`](crate::play::Walker) that last stepped in the scene, unless it flies. Rays and bodies hit this
+    /// cylinder in place of the body's own prop or sprite.
     #[doc(alias = "player")]
     Visitor,
 }
@@ -134,14 +136,35 @@ impl Scene {
         self.first_hit(ray, &can_hit)
     }
 
-    /// Whether no wall, floor, ceiling or visible prop lies between two points. It is false if a number is not finite.
+    /// Whether no wall, floor, ceiling or [solid](crate::Prop::solid) prop lies between two points. It is false if a
+    /// number is not finite. For another rule, use [`Ray::between`] with [`Scene::cast_ray`].
     pub fn line_of_sight(&self, from: [f32; 3], to: [f32; 3]) -> bool {
         let ray = Ray::between(from, to);
-        ray.range.is_finite() && self.cast_ray(ray, is_scenery).is_none()
+        ray.range.is_finite() && self.cast_ray(ray, |target| self.blocks_sight(target)).is_none()
+    }
+
+    fn blocks_sight(&self, target: Target) -> bool {
+        if let Target::Prop(id) = target { self.prop(id).solid } else { is_scenery(target) }
+    }
+
+    /// A camera that looks the same way from `distance` further back, or from nearer if something solid is in the way.
+    ///
+    /// Give it a [`Walker`](crate::play::Walker)'s camera for a third-person view. NaN counts as 0.
+    #[doc(alias = "third person", alias = "chase camera", alias = "follow")]
+    pub fn camera_behind(&self, camera: &Camera, distance: f32) -> Camera {
+        /// How far the camera stays from what is in the way, in world units.
+        const CLEARANCE: f32 = 4.0;
+        let (back, distance) =
+            (-Vec3::from(Ray::from_camera(camera).direction), clamp_or(distance, 0.0..=1e6, 0.0));
+        let ray = Ray { range: distance + CLEARANCE, ..Ray::new(camera.position, back.into()) };
+        let hit = self.cast_ray(ray, |target| self.blocks_sight(target));
+        let distance = hit.map_or(distance, |hit| (hit.distance - CLEARANCE).max(0.0));
+        Camera { position: (Vec3::from(camera.position) + back * distance).into(), ..*camera }
     }
 
     /// The ray through a point of a camera's picture, which has a `size` in pixels. The top left pixel covers 0 to 1, so
-    /// its centre is `[0.5, 0.5]`. The ray's direction is a unit vector.
+    /// its centre is `[0.5, 0.5]`. The ray's direction is a unit vector. From a third-person camera it
+    /// can hit [`Target::Visitor`], so filter that out.
     #[doc(alias = "unproject", alias = "pick")]
     pub fn pixel_ray(&self, camera: &Camera, size: [usize; 2], point: [f32; 2]) -> Ray {
         let view = View::new(camera, size[0], size[1], self.tilt(), &Default::default());

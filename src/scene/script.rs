@@ -45,6 +45,8 @@ pub struct Script {
     /// The greatest speed of any point of a text scene's movers, in map units per second.
     pub top_speed: f32,
     pub passengers: Vec<Passenger>,
+    /// By prop index.
+    pub riders: BTreeMap<usize, super::animation::Support>,
     pub flames: Vec<Flame>,
     /// The time since the start, in tics.
     pub tics: f64,

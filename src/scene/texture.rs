@@ -41,6 +41,18 @@ impl Scene {
         mesh.is_textured().then_some(TextureId(TextureOwner::Mesh(model.0)))
     }
 
+    /// A texture's width and height in pixels. `None` for an id of another scene.
+    pub fn texture_size(&self, id: TextureId) -> Option<[usize; 2]> {
+        let texture = match id.0 {
+            TextureOwner::Map(index) => self.map_or_empty().textures.get(index as usize),
+            TextureOwner::Mesh(model) => match &self.models.get(model)?.shape {
+                Shape::Mesh(mesh) => mesh.materials.first(),
+                Shape::Voxels(_) => None,
+            },
+        };
+        texture.map(|texture| [texture.width, texture.height])
+    }
+
     /// Replaces a texture's pixels, on every wall, floor, ceiling or mesh that shows it. This is quick enough to do in
     /// every frame.
     ///
@@ -48,7 +60,7 @@ impl Scene {
     /// picture the colours that the later ones will need.
     ///
     /// # Errors
-    /// If the picture is not the same size as the texture.
+    /// If the picture is not the same [size](Scene::texture_size) as the texture.
     #[doc(alias = "dynamic texture", alias = "video")]
     pub fn set_texture(&mut self, id: TextureId, picture: &Picture) -> Result<(), SizeError> {
         let [width, height] = picture.size();

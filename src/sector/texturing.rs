@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::drawseg::DrawSeg;
 use super::frame::SectorFrame;
 use crate::light::base_shade;
-use crate::map::TextureId;
+use crate::map::{Lintel, TextureId};
 use crate::math::{Fixed, round_to_q16, wrap};
 use crate::palette::{Colormap, Texture};
 use crate::portal::{WallPart, front_ceiling};
@@ -56,7 +56,8 @@ impl<'a> WallTexturing<'a> {
         let top_at = |height: Fixed| height.to_num::<f32>();
         let bottom_at = |height: Fixed| height.to_num::<f32>() + frame.texture(id).0.height as f32 / density;
         let (anchor, top, bottom) = match part {
-            WallPart::Lintel => (bottom_at(Fixed::ZERO), ceiling, back.ceiling),
+            WallPart::Lintel if sectors.back.is_none() => (0.0, ceiling, front.floor),
+            WallPart::Lintel => (0.0, ceiling, back.ceiling),
             WallPart::Upper if line.upper_unpegged => (top_at(ceiling), ceiling, back.ceiling),
             WallPart::Upper => (bottom_at(back.ceiling), ceiling, back.ceiling),
             WallPart::Lower if line.lower_unpegged => (top_at(ceiling), back.floor, front.floor),
@@ -70,9 +71,14 @@ impl<'a> WallTexturing<'a> {
         let (scrolled, is_masked) =
             (map.scrolled[id as usize], part == WallPart::Middle && sectors.back.is_some());
         let anchor = side.anchor.map_or(anchor, bottom_at) + side.offset.y.to_num::<f32>();
+        let (anchor, u_offset, top, bottom) = match (side.lintel, part) {
+            (Some(lintel), WallPart::Lintel) => (bottom_at(lintel.anchor), lintel.u_offset, top, bottom),
+            (Some(Lintel { foot, sill, .. }), WallPart::Middle) if !is_masked => {
+                (anchor, side.offset.x, top.min(foot), sill.map_or(bottom, |sill| sill.max(bottom)))
+            }
+            _ => (anchor, side.offset.x, top, bottom),
+        };
         let anchor = anchor + if is_masked { 0.0 } else { scrolled.y };
-        let u_offset =
-            side.lintel.filter(|_| part == WallPart::Lintel).map_or(side.offset.x, |lintel| lintel.u_offset);
 
         // Doom's fake contrast makes corners visible: north-south walls are a step brighter, and east-west ones a step darker.
         // Moving walls get none, because a turning wall would flash whenever it lined up with an axis.

@@ -52,9 +52,9 @@ impl Session {
             && (may_capture && !is_escaping && self.inspector.story.is_none());
         mouse.awaits_click = left_captures && !mouse.is_captured && !self.mouse.has_failed;
         mouse.centre = self.screen.size().as_vec2() / 2.0;
-        // A drag across half of the window turns the view by its whole width.
-        let degrees =
-            if mouse.is_captured { DEGREES_PER_COUNT } else { camera.fov / mouse.centre.x.max(1.0) };
+        // A drag across half of the window turns the view by its whole width. A pointing game has its own use for drags.
+        let by_drag = if self.is_game && !may_capture { 0.0 } else { camera.fov / mouse.centre.x.max(1.0) };
+        let degrees = if mouse.is_captured { DEGREES_PER_COUNT } else { by_drag };
         mouse.degrees_per_unit = Vec2::new(1.0, if self.mouse.is_inverted { -1.0 } else { 1.0 })
             * degrees
             * self.mouse.sensitivity;

@@ -49,6 +49,7 @@ impl Viewer {
     }
 
     /// Sets whether a left click captures the mouse. Turning it off frees the mouse, for a menu or a pointing game.
+    /// In game mode, the mouse then has no part in [`Input::controls`].
     ///
     /// By default a click does, unless [`Viewer::explains_clicks`] is off outside game mode. Where the system cannot
     /// capture the mouse, the viewer says so once, and dragging turns the view.

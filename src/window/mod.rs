@@ -80,7 +80,7 @@ impl Viewer {
     /// # Errors
     /// As [`Viewer::open`], or if no [`Frame`](crate::Frame) can have that size.
     pub fn open_sized(title: &str, scene: Scene, width: usize, height: usize) -> Result<Self, Error> {
-        SizeError::check(width, height)?;
+        SizeError::check("frame", width, height)?;
         let host = host::Host::open(title, width, height)?;
         let frames = std::env::var("FINESINE_FRAMES").ok().map(|count| {
             let message = format!("FINESINE_FRAMES is `{count}`, which is not a number of frames");
@@ -180,7 +180,8 @@ impl Viewer {
         self.session.walker.camera()
     }
 
-    /// Puts the visitor somewhere else, walking if there is a floor there and flying if not.
+    /// Puts the visitor somewhere else, walking if there is a floor there and flying if not. In game mode, the next
+    /// frame is drawn from exactly this camera.
     pub fn set_camera(&mut self, camera: Camera) {
         (self.session.walker, self.session.pivot) = (Walker::new(&self.scene, camera), None);
     }

@@ -220,3 +220,44 @@ fn no_number_makes_a_body_panic_or_leave_the_finite_world() {
         }
     }
 }
+
+#[test]
+fn a_third_person_walker_has_a_model_and_a_camera_that_stays_in_the_room() {
+    let mut scene = hall().build().unwrap();
+    let (hero, mut walker) = (add_solid(&mut scene, block([20, 20, 50]), [0.0; 3]), walker_at(&scene, 0.0));
+    walker.body_mut().prop = Some(hero);
+    walker.set_camera(&scene, Camera::new([0.0, -200.0, 41.0], 90.0));
+    walk(&mut walker, &mut scene, 1.0, 0.5);
+    let (feet, camera) = (walker.body().position(), walker.camera());
+    assert!(feet[1] > -100.0 && (scene.prop(hero).position, scene.prop(hero).yaw) == (feet, 90.0));
+    assert!(scene.line_of_sight([200.0, 0.0, 41.0], camera.position));
+    let behind = |distance| scene.camera_behind(&camera, distance).position[1].round();
+    assert_eq!(
+        [behind(50.0), behind(900.0), behind(f32::NAN)],
+        [feet[1] - 50.0, -252.0, feet[1]].map(f32::round)
+    );
+
+    for (x, is_flying) in [(-500.0, true), (100.0, false)] {
+        walker.body_mut().set_position([x, 0.0, 0.0]);
+        walk(&mut walker, &mut scene, 0.0, 0.1);
+        assert_eq!(walker.is_flying(), is_flying);
+    }
+    assert_eq!(walker.camera().position[0].round(), 100.0);
+}
+
+#[test]
+fn a_prop_that_rides_goes_with_its_room_while_the_program_turns_it() {
+    let mut blueprint = hall();
+    blueprint.room(&rectangle([0.0; 2], [64.0; 2])).set("name", "raft").set("pivot", [0, 0]);
+    let mut scene = blueprint.build().unwrap();
+    let [rider, other] = [0; 2].map(|_| add_solid(&mut scene, block([4; 3]), [32.0, 16.0, 5.0]));
+    scene.edit_prop(rider, |prop| (prop.rides, prop.yaw) = (true, 10.0));
+    scene.move_group(scene.group_named("raft").unwrap(), 90.0, [100.0, 0.0]);
+    scene.edit_prop(rider, |prop| prop.yaw += 10.0);
+    let raft = scene.sector_named("raft").unwrap();
+    let mut sector = scene.sector(raft);
+    sector.floor = 20.0;
+    scene.set_sector(raft, sector);
+    let place = |id| (scene.prop(id).position.map(f32::round), scene.prop(id).yaw.round());
+    assert_eq!([place(rider), place(other)], [([84.0, 32.0, 25.0], 110.0), ([32.0, 16.0, 5.0], 0.0)]);
+}

@@ -186,3 +186,17 @@ fn each_mistake_names_its_line_and_a_fix() {
         assert_mentions(&crate::support::load_text("a.toml", text).unwrap_err(), &[&line, cause]);
     }
 }
+
+#[test]
+fn a_picture_hangs_between_two_heights_and_leaves_the_rest_of_the_wall_as_it_was() {
+    let hang = |bottom: i32| {
+        let mut blueprint = striped_hall();
+        let wall = blueprint.add("wall").set("path", [[256, 20], [256, -12]]).set("texture", "stripes");
+        wall.set("bottom", bottom).set("top", 51);
+        blueprint.build()
+    };
+    let frame = draw(&hang(31).unwrap(), &Camera::new([176.0, 0.0, 41.0], 0.0));
+    let is_red = |y| matches!(colour_at(&frame, 62, y).to_be_bytes(), [_, 64..=255, 0..16, 0..16]);
+    assert_eq!([20, 39, 40, 59, 60, 80].map(is_red), [false, false, true, true, false, false]);
+    assert_mentions(&hang(60).unwrap_err().to_string(), &["`top` must be above `bottom`"]);
+}

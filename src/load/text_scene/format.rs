@@ -197,6 +197,8 @@ pub struct Wall {
     pub path: Outline,
     pub texture: Option<Name>,
     pub offset: Option<Offset>,
+    pub bottom: Option<Spanned<Number>>,
+    pub top: Option<Spanned<Number>>,
     pub name: Option<Name>,
     pub opens: Option<Spanned<Names>>,
     pub pressed_texture: Option<Name>,

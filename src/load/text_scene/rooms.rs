@@ -213,8 +213,13 @@ impl Builder<'_> {
             let u_offset = Fixed::wrapping_from_num(left.dot((right - left).normalize()));
             let door =
                 rooms[1 - face].filter(|_| indices[1 - face].is_some_and(|room| self.file.room[room].door));
-            side.lintel =
-                door.map(|door| Lintel { foot: door.sector.ceiling, texture: front.walls, u_offset });
+            side.lintel = door.map(|door| Lintel {
+                foot: door.sector.ceiling,
+                sill: None,
+                texture: front.walls,
+                u_offset,
+                anchor: Fixed::ZERO,
+            });
             if own.is_none() {
                 (side.offset.x, side.anchor) = (u_offset, Some(Fixed::ZERO));
             } else if !line.is_portal {

@@ -9,10 +9,13 @@ use super::source::nearest_match;
 use super::textures::Textures;
 use crate::load::Error;
 use crate::load::error::excerpt;
-use crate::map::{MapData, TextureId, WallId};
+use crate::map::{Lintel, MapData, TextureId, WallId};
 use crate::math::{BoxTree, Fixed, Point, nearest_on};
 use crate::scene::script::WallSwitch;
 use crate::scene::{self, Scene};
+
+/// The height of the built-in switch's pictures, in map units.
+const SWITCH_HEIGHT: Fixed = Fixed::const_from_int(128);
 
 /// A `[[wall]]` that has been found in the map.
 pub struct Painted<'a> {
@@ -45,6 +48,16 @@ pub fn paint<'a>(
         }
         let pressed = (is_stock_switch || pressed.is_some()).then(|| textures.named_or(pressed, "switch_on"));
         let (texture, pressed, leader) = (texture.transpose()?, pressed.transpose()?, sides[0].0);
+        let height = |key| Ok::<_, Error>(source.optional(key, -16_000.0, 16_000.0)?.map(Fixed::from_num));
+        let (bottom, top, limit) =
+            (height(&table.bottom)?, height(&table.top)?, table.top.as_ref().or(table.bottom.as_ref()));
+        if let Some(limit) = limit.filter(|_| texture.is_none()) {
+            return source.reject(limit, "this says where a texture ends, so the wall needs a `texture`");
+        } else if let Some(limit) =
+            limit.filter(|_| bottom.zip(top).is_some_and(|(bottom, top)| top <= bottom))
+        {
+            return source.reject(limit, "`top` must be above `bottom`");
+        }
 
         let MapData { lines, sectors, .. } = &mut textures.data;
         for (wall, from_left) in sides {
@@ -54,10 +67,26 @@ pub fn paint<'a>(
                 return source.reject(&table.path, "this overlaps an earlier [[wall]]: shorten one of them");
             }
             if let Some(texture) = texture {
-                side.show(texture, line.is_portal);
                 let floor = sectors.get(side.sector).map(|sector| sector.floor).or(side.anchor);
+                let base = bottom.or(floor).unwrap_or_default();
+                let top = top.or(is_stock_switch.then(|| base + SWITCH_HEIGHT));
+                if let Some(limit) = limit.filter(|_| line.is_portal) {
+                    return source.reject(
+                        limit,
+                        "only a solid wall has a `bottom` or a `top`, and this path runs along an opening",
+                    );
+                } else if let Some(texture) =
+                    side.middle.filter(|_| !line.is_portal && bottom.or(top).is_some())
+                {
+                    // The wall's own texture still shows above and below.
+                    let (foot, anchor) =
+                        (top.unwrap_or(Fixed::MAX), side.anchor.or(floor).unwrap_or_default());
+                    side.lintel =
+                        Some(Lintel { foot, sill: bottom, texture, u_offset: side.offset.x, anchor });
+                }
+                side.show(texture, line.is_portal);
                 (side.offset.x, side.anchor) =
-                    (Fixed::wrapping_from_num(from_left), floor.filter(|_| !line.is_portal));
+                    (Fixed::wrapping_from_num(from_left), bottom.or(floor).filter(|_| !line.is_portal));
             }
             let offset = Point::nearest(table.offset.map_or(DVec2::ZERO, |offset| offset.0.as_dvec2()));
             side.offset = Point { x: side.offset.x.wrapping_sub(offset.x), y: offset.y };
