@@ -21,13 +21,13 @@ pub(crate) use strip::{Fragment, Strip};
 /// The side of the squares of pixels that the tuned kernels transpose.
 pub(crate) const TILE: usize = 16;
 
-/// Turns a strip's palette indices into colours. `scratch` is working memory.
+/// Turns a strip's palette indices into colours.
 #[inline(never)]
-pub(crate) fn resolve(kernels: KernelSet, strip: &mut Strip, target: Target, scratch: &mut Vec<[u8; TILE]>) {
+pub(crate) fn resolve(kernels: KernelSet, strip: &mut Strip, target: Target) {
     match kernels {
         KernelSet::Plain => resolve::resolve_plain(strip, target),
         KernelSet::Tuned(level) => {
-            fearless_simd::dispatch!(level, simd => tuned::resolve_tuned(simd, strip, target, scratch))
+            fearless_simd::dispatch!(level, simd => tuned::resolve_tuned(simd, strip, target))
         }
     }
 }

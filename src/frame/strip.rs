@@ -27,7 +27,8 @@ pub struct Strip<'a> {
     pub pitch: usize,
     /// Palette indices, column by column. It holds a whole number of tiles, so there may be spare columns.
     pub pixels: &'a mut [u8],
-    /// Each pixel's 1 / depth, laid out like `pixels`. The tuned kernels fill it in only where a prop may need it.
+    /// Each pixel's 1 / depth, laid out like `pixels`. The tuned kernels fill it in only where a prop may need it, and
+    /// it is empty if none does.
     pub z_buffer: &'a mut [f32],
     pub overrides: &'a Overrides,
     pub trace: &'a mut Trace,
@@ -103,16 +104,18 @@ impl Strip<'_> {
 
     /// Clears `rect`, rounded out to whole tiles, to the `background`. Returns the rectangle that was cleared.
     pub fn clear(&mut self, rect: &Rect, background: u8) -> Rect {
-        let tiles = |pixels: &Range<usize>| pixels.start / TILE * TILE..pixels.end.next_multiple_of(TILE);
+        let tiles =
+            |pixels: &Range<usize>, side| pixels.start / side * side..pixels.end.next_multiple_of(side);
         let cleared = if rect.is_empty() {
             Rect::default()
         } else {
-            Rect { columns: tiles(&rect.columns), rows: tiles(&rect.rows) }.intersect(&self.rect())
+            Rect { columns: tiles(&rect.columns, 2 * TILE), rows: tiles(&rect.rows, TILE) }
+                .intersect(&self.rect())
         };
         for x in cleared.columns.clone() {
-            let (pixels, inv_depth) = self.column(x);
-            pixels[cleared.rows.clone()].fill(background);
-            inv_depth[cleared.rows.clone()].fill(0.0);
+            let (span, rows) = (self.span_of(x), cleared.rows.clone());
+            self.pixels[span.clone()][rows.clone()].fill(background);
+            self.z_buffer.get_mut(span).into_iter().for_each(|column| column[rows.clone()].fill(0.0));
         }
         cleared
     }

@@ -3,12 +3,12 @@
 use super::DARKEST;
 use crate::probe::{Overrides, SwitchId};
 
-/// The 4x4 Bayer matrix, as `[x % 4][y % 8]`. Each column is stored twice, so that it fills a vector.
-pub static BAYER: [[f32; 8]; 4] = {
-    let mut matrix = [[0.0; 8]; 4];
+/// The 4x4 Bayer matrix, as `[x % 4][y % 4]`. Each column is stored three times, so that a vector can start at any row.
+pub static BAYER: [[f32; 12]; 4] = {
+    let mut matrix = [[0.0; 12]; 4];
     let mut cell = 0;
-    while cell < 32 {
-        let (x, y) = (cell / 8, cell % 8);
+    while cell < 48 {
+        let (x, y) = (cell / 12, cell % 12);
         // The lowest bits of the position are the highest bits of the threshold.
         let rank = ((x ^ y) & 1) << 3 | (y & 1) << 2 | ((x ^ y) & 2) | (y & 2) >> 1;
         matrix[x][y] = (rank as f32 + 0.5) / 16.0;
@@ -20,7 +20,7 @@ pub static BAYER: [[f32; 8]; 4] = {
 /// Rounds a fractional shade up or down, by the threshold at pixel `(x, y)`.
 #[inline]
 pub fn ordered_dither(shade: f32, x: usize, y: usize) -> usize {
-    (shade + BAYER[x % 4][y % 8]).clamp(0.0, DARKEST) as u8 as usize
+    (shade + BAYER[x % 4][y % 4]).clamp(0.0, DARKEST) as u8 as usize
 }
 
 /// [`ordered_dither`], or plain rounding under `dither=off`.

@@ -46,7 +46,7 @@ pub(crate) fn draw_mesh(
     instance: &Instance,
     frustum: &Frustum,
     window: &Rect,
-    queue: &mut tuned::Queue,
+    buffers: &mut tuned::Buffers,
     strip: &mut Strip,
 ) -> usize {
     let (nodes, mut triangles) = (&instance.mesh.nodes, 0);
@@ -82,7 +82,7 @@ pub(crate) fn draw_mesh(
                 };
                 let is_wireframe = instance.shading == Shading::Wireframe;
                 if let (KernelSet::Tuned(level), false) = (kernels, is_wireframe) {
-                    tuned::draw_cluster(level, instance, cluster, surface, window, queue, strip);
+                    tuned::draw_cluster(level, instance, cluster, surface, window, buffers, strip);
                     continue;
                 }
                 let draw = if is_wireframe { wire::draw } else { plain::draw_triangle };

@@ -50,6 +50,9 @@ impl Soup {
 /// One vertex attribute of eight triangles, as `[corner][axis][triangle]`.
 pub type Packet<const AXES: usize> = [[[f32; 8]; AXES]; 3];
 
+/// The most triangles in a cluster.
+pub const CLUSTER: usize = 64;
+
 #[derive(Clone, Debug)]
 pub struct Cluster {
     /// Starts at a multiple of eight. The last packet is padded with degenerate triangles.
@@ -221,7 +224,6 @@ impl Mesh {
     /// Partitions the faces by material, normal or position, and returns the index to split at. `None` if they make a
     /// good cluster.
     fn split(&self, soup: &Soup, items: &mut [FaceInfo]) -> Option<usize> {
-        const CLUSTER: usize = 64;
         let material = |item: &FaceInfo| soup.faces[item.face as usize].material;
         if items.len() <= 4 * CLUSTER && items.iter().any(|item| material(item) != material(&items[0])) {
             items.sort_by_key(material);

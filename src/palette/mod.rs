@@ -30,8 +30,8 @@ pub struct Palette {
     pub colours: [Rgb; 256],
     /// The same as `0x00RRGGBB`.
     pub pixels: [u32; 256],
-    /// The two pixels for every pair of indices. The first index is the low byte of the pair.
-    pub pairs: Box<[[u32; 2]; 1 << 16]>,
+    /// The same as `[index / 16][channel][index % 16]`, for byte shuffles.
+    pub channels: [[[u8; 16]; 3]; 16],
     search: NearestColour,
     /// The shades of the palette's own colours. A WAD supplies them, and otherwise they are computed when first needed.
     own_colormap: OnceLock<Box<Colormap>>,
@@ -45,11 +45,11 @@ impl Palette {
         let colours: [Rgb; 256] =
             std::array::from_fn(|index| colours.get(index).copied().unwrap_or_default());
         let pixels = colours.map(|[red, green, blue]| u32::from_be_bytes([0, red, green, blue]));
-        let pairs: Box<[_]> =
-            (0..1 << 16).map(|pair: usize| [pixels[pair % 256], pixels[pair / 256]]).collect();
-        let pairs = pairs.try_into().expect("there are 65,536 pairs");
+        let channels = std::array::from_fn(|group| {
+            [0, 1, 2].map(|channel| std::array::from_fn(|entry| colours[16 * group + entry][channel]))
+        });
         let (own_colormap, inverse) = Default::default();
-        Self { colours, pixels, pairs, search: NearestColour::new(&colours), own_colormap, inverse }
+        Self { colours, pixels, channels, search: NearestColour::new(&colours), own_colormap, inverse }
     }
 
     /// A WAD's `PLAYPAL` and `COLORMAP`.

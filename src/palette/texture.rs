@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Rgb;
 use super::quantise::{Histogram, NearestColour};
@@ -59,13 +59,15 @@ pub struct Texture {
     pub palette_indices: Vec<u8>,
     /// In each column, from the first opaque row to the last.
     pub extents: Arc<[Range<u16>]>,
+    /// The cache of [`Self::patches`].
+    pub(super) patches: OnceLock<Arc<[[u8; 4]]>>,
 }
 
 impl Texture {
     /// The greatest width or height. A row number plus a step of this size must fit Q16.16.
     pub const MAX_SIDE: usize = 8192;
-    /// Lets a vector load start at the last texel.
-    pub const PADDING: usize = 32;
+    /// Lets a table of 256 entries start at the last texel.
+    pub const PADDING: usize = 256;
     /// Leaves room for a hole, and keeps 255 free to mean "there is no hole".
     const MAX_COLOURS: usize = 254;
 
@@ -86,6 +88,7 @@ impl Texture {
             swatches: Vec::new(),
             palette_indices: Vec::new(),
             extents: cells.chunks_exact(height).map(extent).collect(),
+            patches: OnceLock::new(),
         }
     }
 

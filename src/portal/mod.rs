@@ -17,6 +17,6 @@ mod rays;
 mod stack;
 pub(crate) mod tuned;
 
-pub(crate) use parts::{End, Fill, Part, Visplane, WallPart, WallParts, front_ceiling};
+pub(crate) use parts::{End, Fill, Visplane, WallPart, WallParts, front_ceiling};
 pub(crate) use rays::{LinearInt, ProjectedWall, Rays};
 pub(crate) use stack::{SectorPair, SectorStack};

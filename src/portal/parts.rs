@@ -79,15 +79,19 @@ pub fn front_ceiling(front: &Sector, back: &Sector) -> Fixed {
 impl WallParts {
     /// The parts in the order that they are cut off a window, each with the end that it is cut from.
     #[inline(always)]
-    pub fn in_order(&self) -> impl Iterator<Item = (End, Part)> + use<> {
-        let all = [
+    pub fn all(&self) -> [(End, Option<Part>); 5] {
+        [
             (End::Top, self.ceiling),
             (End::Bottom, self.floor),
             (End::Top, self.lintel),
             (End::Top, self.upper),
             (End::Bottom, self.lower),
-        ];
-        all.into_iter().filter_map(|(end, part)| Some((end, part?)))
+        ]
+    }
+
+    /// Those of them that this wall has.
+    pub fn in_order(&self) -> impl Iterator<Item = (End, Part)> + use<> {
+        self.all().into_iter().filter_map(|(end, part)| Some((end, part?)))
     }
 
     /// `None` for a portal that shows nothing, because the sectors on its two sides look the same.

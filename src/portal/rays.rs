@@ -40,7 +40,7 @@ impl Rays {
         let scaled = |direction: DVec2| (direction * Self::LENGTH).round().as_i64vec2();
         let forward = scaled(view.forward.truncate().as_dvec2());
         let half_step = scaled(view.right.truncate().as_dvec2() / (2.0 * f64::from(view.focal.x)));
-        let (first, step) = (forward + half_step * (1 - view.width as i64), half_step * 2);
+        let (first, step) = (forward + half_step * (1 - (2.0 * view.centre.x) as i64), half_step * 2);
         let (region, sectors) = (map.regions.of_point(eye), SectorStack::at(map, eye));
         Self { eye, region, sectors, forward, first, step }
     }

@@ -16,7 +16,7 @@ pub struct SectorPair {
 
 impl SectorPair {
     /// `None` for the back of a one-sided line. That is invisible, so a camera outside the map can see in.
-    #[inline]
+    #[inline(always)]
     pub fn of_fixed(map: &Map, wall: WallId) -> Option<Self> {
         let back = map.side(wall.twin()).filter(|_| map.lines[wall.line()].is_portal);
         Some(Self {
@@ -25,7 +25,7 @@ impl SectorPair {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sectors(self, map: &Map) -> (Sector, Option<Sector>) {
         (self.front.get(map), self.back.map(|back| back.get(map)))
     }

@@ -146,10 +146,21 @@ fn exact_cos_sin(angle: Angle) -> [f64; 2] {
     [cos, sin]
 }
 
+/// The counters behind [`Stats`](crate::Stats).
+#[derive(Default)]
+pub(crate) struct Work {
+    pub triangles: usize,
+    pub walls: usize,
+    pub rays: usize,
+    pub nodes: usize,
+    pub leaves: usize,
+}
+
 /// What one thread records while it draws.
 #[derive(Default)]
 pub(crate) struct Trace {
     pub clock: Clock,
+    pub work: Work,
     pub log: Option<Box<Log>>,
 }
 
@@ -163,8 +174,11 @@ impl Trace {
         }
     }
 
-    /// Tells the log, if there is one, how many cubes or cells a pixel's ray has tested.
-    pub fn add_work(&mut self, x: usize, y: usize, work: u32) {
+    /// Counts a pixel's voxel ray, and the cubes or cells that it has tested.
+    pub fn add_ray(&mut self, x: usize, y: usize, work: u32, has_hit: bool) {
+        self.work.rays += 1;
+        self.work.nodes += work as usize;
+        self.work.leaves += usize::from(has_hit);
         if let Some(log) = &mut self.log {
             log.pixel(x, y).work += work;
         }

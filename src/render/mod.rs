@@ -171,7 +171,13 @@ impl Renderer {
     }
 
     /// `z_buffer` is empty unless depth is to be kept.
-    fn draw(&mut self, scene: &Scene, view: &View, pixels: &mut [u32], z_buffer: &mut [f32]) -> Stats {
+    pub(crate) fn draw(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        pixels: &mut [u32],
+        z_buffer: &mut [f32],
+    ) -> Stats {
         let overrides =
             Overrides { switches: self.overrides.switches.for_scene(scene.has_doom_walls), ..self.overrides };
         let kernels =

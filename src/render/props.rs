@@ -27,8 +27,8 @@ pub struct PropFrame<'a> {
 pub struct PropRenderer {
     /// Indices into [`InView::props`], each with the part of the strip that it may cover.
     chosen: Vec<(usize, ScreenBounds)>,
-    queue: mesh::tuned::Queue,
-    tile: voxel::tuned::Tile,
+    meshes: Box<mesh::tuned::Buffers>,
+    voxels: voxel::tuned::Buffers,
 }
 
 impl PropRenderer {
@@ -61,6 +61,22 @@ impl PropRenderer {
         self.chosen.iter().fold(Rect::default(), |all, (_, bounds)| all.merge(bounds.rect.clone()))
     }
 
+    /// The rectangles in which the z-buffer must be filled: each prop's own, or the `whole` if that is no more work.
+    pub fn parts_of<'a>(&'a self, whole: &'a Rect, needs_all: bool) -> impl Iterator<Item = &'a Rect> {
+        let (own, area) = (self.chosen.iter().map(|(_, bounds)| &bounds.rect), |rect: &Rect| {
+            rect.columns.len() * rect.rows.len()
+        });
+        let is_sparse = !needs_all && own.clone().map(|rect| area(rect) + 2000).sum::<usize>() < area(whole);
+        own.filter(move |_| is_sparse).chain((!is_sparse).then_some(whole))
+    }
+
+    /// In a scene with no map, the tuned kernels can draw a lone voxel model with no z-buffer, unless it has point lights.
+    pub fn need_z_buffer(&self, frame: &PropFrame) -> bool {
+        let ([(index, _)], KernelSet::Tuned(_)) = (&self.chosen[..], frame.kernels) else { return true };
+        !frame.in_view.lights.is_empty()
+            || matches!(frame.scene.shape_of(frame.in_view.props[*index].prop), Shape::Mesh(_))
+    }
+
     /// Draws the chosen props, and returns the number of triangles whose vertices were transformed.
     pub fn draw(&mut self, frame: &PropFrame, strip: &mut Strip) -> usize {
         let &PropFrame { scene, colormaps, view, in_view, kernels, .. } = frame;
@@ -77,7 +93,7 @@ impl PropRenderer {
                 Shape::Mesh(mesh) => {
                     let instance = frame.mesh_instance(candidate, mesh);
                     triangles +=
-                        mesh::draw_mesh(kernels, prop, &instance, &frustum, rect, &mut self.queue, strip);
+                        mesh::draw_mesh(kernels, prop, &instance, &frustum, rect, &mut self.meshes, strip);
                 }
                 Shape::Voxels(frames) => {
                     let shown = placed.prop.frame % frames.len();
@@ -86,7 +102,7 @@ impl PropRenderer {
                     let instance =
                         voxel::Instance::new(&volume.tree, colormap, &placed.to_world, view, lighting);
                     strip.trace.set_source(Source::Voxels { prop });
-                    voxel::draw_voxels(kernels, volume, &instance, bounds, &mut self.tile, strip);
+                    voxel::draw_voxels(kernels, volume, &instance, bounds, &mut self.voxels, strip);
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::cull::InView;
 use super::props::{PropFrame, PropRenderer};
 use super::strips::Strips;
-use crate::frame::{KernelSet, TILE, Target, resolve};
+use crate::frame::{KernelSet, Target, resolve};
 use crate::palette::FadedPalette;
 use crate::portal::Rays;
 use crate::probe::{Clock, Overrides, Stage};
@@ -14,6 +14,9 @@ use crate::sector::{SectorFrame, SectorRenderer, ViewAngles};
 use crate::view::View;
 
 /// The work that went into a frame.
+///
+/// More threads cut the frame into more strips, and each strip repeats some work. So compare the counts of frames that
+/// one thread drew, as `finesine bench` does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -25,6 +28,12 @@ pub struct Stats {
     pub triangles: usize,
     /// Walls that were crossed, counted once for each run of columns. The plain kernels count every column.
     pub walls: usize,
+    /// Rays that were cast into voxel models.
+    pub rays: usize,
+    /// Nodes of the voxel models' trees that were visited. The tuned kernels visit a node once for all its rays.
+    pub nodes: usize,
+    /// Solid cubes that single rays hit, and faces that the tuned kernels drew for many rays at once.
+    pub leaves: usize,
     times: [Duration; Stage::NAMES.len()],
 }
 
@@ -50,8 +59,6 @@ pub struct Pipeline {
 pub struct Worker {
     sectors: SectorRenderer,
     props: PropRenderer,
-    resolve: Vec<[u8; TILE]>,
-    stats: Stats,
 }
 
 impl Pipeline {
@@ -102,7 +109,7 @@ impl Pipeline {
             // The map: find what each column shows, and draw it. That covers every pixel once.
             if let Some(map) = &map {
                 strip.trace.begin(Stage::Walk);
-                worker.stats.walls += worker.sectors.walk(map, strip);
+                strip.trace.work.walls += worker.sectors.walk(map, strip);
                 strip.trace.begin(Stage::Flats);
                 worker.sectors.draw_flats(map, strip);
                 strip.trace.begin(Stage::Walls);
@@ -119,23 +126,28 @@ impl Pipeline {
             let depth_rect = if keeps_depth { strip.rect() } else { props_rect };
             strip.trace.begin(Stage::Depth);
             let drawn = if let Some(map) = &map {
-                worker.sectors.store_depth(map, strip, &depth_rect);
+                for rect in worker.props.parts_of(&depth_rect, keeps_depth) {
+                    worker.sectors.store_depth(map, strip, rect);
+                }
                 // Sprites and see-through walls, from far to near.
                 strip.trace.begin(Stage::Masked);
                 worker.sectors.draw_masked(map, strip, &depth_rect);
                 strip.rect()
             } else {
+                if !keeps_depth && !worker.props.need_z_buffer(&props) {
+                    strip.z_buffer = &mut [];
+                }
                 strip.clear(&depth_rect, background)
             };
 
             // Meshes and voxels, from near to far, through the z-buffer.
-            worker.stats.triangles += worker.props.draw(&props, strip);
+            strip.trace.work.triangles += worker.props.draw(&props, strip);
 
             // Palette indices become colours.
             strip.trace.begin(Stage::Resolve);
             let is_large = view.width * view.height > 500_000;
             let target = Target { rows, palette, drawn, background, is_large };
-            resolve(kernels, strip, target, &mut worker.resolve);
+            resolve(kernels, strip, target);
         });
         self.collect_stats(scene, clock)
     }
@@ -148,8 +160,10 @@ impl Pipeline {
             ..Stats::default()
         };
         for thread in &mut self.strips.pool.workers {
-            let stats = std::mem::take(&mut thread.memory.stats);
-            (sum.triangles, sum.walls) = (sum.triangles + stats.triangles, sum.walls + stats.walls);
+            let work = std::mem::take(&mut thread.trace.work);
+            (sum.triangles, sum.walls) = (sum.triangles + work.triangles, sum.walls + work.walls);
+            (sum.rays, sum.nodes, sum.leaves) =
+                (sum.rays + work.rays, sum.nodes + work.nodes, sum.leaves + work.leaves);
             sum.times.iter_mut().zip(thread.trace.clock.times).for_each(|(sum, time)| *sum += time);
         }
         sum

@@ -62,7 +62,7 @@ impl<T: Default + Send> Strips<T> {
         self.pool.run(threads, |Thread { memory, trace, pixels, z_buffer }| {
             while let Some((index, (rows, kept_z_buffer))) = next_strip() {
                 let columns = index * strip_width..width.min((index + 1) * strip_width);
-                pixels.resize(pixels.len().max(columns.len().next_multiple_of(TILE) * pitch), 0);
+                pixels.resize(pixels.len().max(columns.len().next_multiple_of(2 * TILE) * pitch), 0);
                 z_buffer.resize(pixels.len(), 0.0);
                 let z_buffer = kept_z_buffer.unwrap_or(z_buffer);
                 draw(memory, &mut Strip { columns, height, pitch, pixels, z_buffer, overrides, trace }, rows);
@@ -76,8 +76,8 @@ impl<T: Default + Send> Strips<T> {
 /// Each strip walks the map and the props by itself, so wide strips repeat less work. Narrow ones fit the cache, and
 /// can be shared evenly among threads.
 fn strip_width(width: usize, height: usize, threads: usize) -> usize {
-    const MAX_PIXELS: usize = 270_000;
-    let for_threads = if threads > 1 { (width / 160).clamp(3 * threads, 6 * threads) } else { 1 };
+    const MAX_PIXELS: usize = 540_000;
+    let for_threads = if threads > 1 { 3 * threads } else { 1 };
     width.div_ceil((width * height).div_ceil(MAX_PIXELS).max(for_threads)).next_multiple_of(2 * TILE)
 }
 

@@ -51,17 +51,18 @@ impl<'a> SectorFrame<'a> {
 /// How far each column's ray is to the right of the view axis. Doom's name is `xtoviewangle`.
 #[derive(Default)]
 pub struct ViewAngles {
-    focal_length: f32,
+    /// The focal length and the middle column, in pixels.
+    lens: [f32; 2],
     angles: Vec<Angle>,
 }
 
 impl ViewAngles {
     /// The table is computed again only when the frame's width or the field of view changes.
     pub fn for_view(&mut self, view: &View) -> &[Angle] {
-        if (self.focal_length, self.angles.len()) != (view.focal.x, view.width) {
+        if (self.lens, self.angles.len()) != ([view.focal.x, view.centre.x], view.width) {
             // Only the ratio matters, so both are divided by 64. A long focal length then fits Q16.16.
             let scaled = |pixels: f32| Fixed::from_bits((pixels * 1024.0) as i32);
-            self.focal_length = view.focal.x;
+            self.lens = [view.focal.x, view.centre.x];
             self.angles = (0..view.width)
                 .map(|x| point_to_angle(scaled(view.focal.x), scaled(view.column_offset(x))))
                 .collect();

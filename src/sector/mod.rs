@@ -30,6 +30,8 @@ pub(crate) use column::draw_texels;
 pub(crate) use frame::{SectorFrame, ViewAngles};
 pub(crate) use plain::cut_at;
 
+use fearless_simd::dispatch;
+
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;
 use crate::view::ScreenBounds;
@@ -49,7 +51,9 @@ impl SectorRenderer {
         self.drawsegs.clear(strip.columns.clone());
         match frame.kernels {
             KernelSet::Plain => self.pieces = plain::walk(frame, &mut self.drawsegs, strip),
-            KernelSet::Tuned(_) => self.tuned.walk(frame, &mut self.drawsegs, strip),
+            KernelSet::Tuned(level) => {
+                dispatch!(level, simd => self.tuned.walk(simd, frame, &mut self.drawsegs, strip))
+            }
         }
         self.drawsegs.list.len()
     }
@@ -65,7 +69,9 @@ impl SectorRenderer {
     pub fn draw_walls(&mut self, frame: &SectorFrame, strip: &mut Strip) {
         match frame.kernels {
             KernelSet::Plain => plain::draw_walls(frame, &self.drawsegs, &self.pieces, strip),
-            KernelSet::Tuned(level) => self.tuned.draw_walls(level, frame, &self.drawsegs, strip),
+            KernelSet::Tuned(level) => {
+                dispatch!(level, simd => self.tuned.draw_walls(simd, frame, &self.drawsegs, strip))
+            }
         }
     }
 
@@ -89,8 +95,8 @@ impl SectorRenderer {
 
     /// Fills in the z-buffer within `rect`. The plain form has already done that everywhere, as it drew.
     pub fn store_depth(&self, frame: &SectorFrame, strip: &mut Strip, rect: &Rect) {
-        if matches!(frame.kernels, KernelSet::Tuned(_)) && !rect.is_empty() {
-            self.tuned.store_depth(frame, &self.drawsegs, strip, rect);
+        if let (KernelSet::Tuned(level), false) = (frame.kernels, rect.is_empty()) {
+            dispatch!(level, simd => self.tuned.store_depth(simd, frame, &self.drawsegs, strip, rect));
         }
     }
 

@@ -39,7 +39,7 @@ fn quarter_distance(frame: &SectorFrame, from: Point, to: Point) -> Fixed {
 }
 
 #[derive(Clone, Copy)]
-enum Along {
+pub enum Along {
     /// Distance along the wall, divided by depth.
     Steady(Linear),
     Doom {
@@ -55,16 +55,16 @@ enum Along {
 #[derive(Clone, Copy)]
 pub struct WallSetup {
     pub inv_depth: Linear,
-    along: Along,
+    pub along: Along,
     /// In map units.
-    length: f32,
+    pub length: f32,
 }
 
 impl WallSetup {
     /// 1 / depth is clamped to this. For a wall that is seen edge-on, rounding could even make it negative.
-    const INV_DEPTH_RANGE: (f32, f32) = (1.0 / 131_072.0, 256.0);
+    pub const INV_DEPTH_RANGE: (f32, f32) = (1.0 / 131_072.0, 256.0);
 
-    #[inline]
+    #[inline(always)]
     pub fn new(frame: &SectorFrame, wall: &ProjectedWall) -> Self {
         let length = if frame.overrides.changes_distance() {
             let [from, to] = frame.map.lines[wall.id.line()].ends;
@@ -79,6 +79,7 @@ impl WallSetup {
         }
     }
 
+    #[inline(always)]
     fn steady(frame: &SectorFrame, wall: &ProjectedWall, length: f32) -> Self {
         let to_inv_depth = Point::LATTICE as f64 / Rays::LENGTH / wall.determinant as f64;
         let linear = |exact: LinearInt, scale: f64| {

@@ -20,7 +20,7 @@ pub struct WallTexturing<'a> {
     /// Texels per map unit.
     pub density: f32,
     /// How far the texture is moved to the left, in map units.
-    u_offset: f32,
+    pub u_offset: f32,
     /// The texel row that is level with the eye.
     pub eye_row: f32,
     /// Texel rows per pixel, at depth 1.

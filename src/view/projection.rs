@@ -20,6 +20,8 @@ pub struct Projection(pub Affine3A);
 impl Projection {
     /// Rounding and snapping move a projected point by less than this many pixels.
     pub const SLACK: f32 = 1.0 / 32.0;
+    /// Allows for the rounding of depths interpolated across a thin triangle.
+    pub const DEPTH_SLACK: f32 = 1.002;
 
     pub fn new(view: &View, model_to_world: &Affine3A) -> Self {
         let across = view.right * view.focal.x + view.forward * view.centre.x;
@@ -42,8 +44,6 @@ impl Projection {
     /// contributions of the box's three axes, and the depth is at least that of the nearest corner.
     #[inline]
     pub fn screen_bounds(&self, bounds: Aabb, window: &Rect) -> ScreenBounds {
-        /// Allows for the rounding of depths interpolated across a thin triangle.
-        const DEPTH_SLACK: f32 = 1.002;
         let centre = self.0.transform_point3a(bounds.centre().into());
         let (half, matrix) = (bounds.size() / 2.0, &self.0.matrix3);
         let axes = [matrix.x_axis * half.x, matrix.y_axis * half.y, matrix.z_axis * half.z];
@@ -58,7 +58,7 @@ impl Projection {
         let (low, high) = (screen - half_size + 0.5, screen + half_size + 0.5);
         let pixels = |low: f32, high: f32| low as u32 as usize..high as u32 as usize;
         let rect = Rect { columns: pixels(low.x, high.x), rows: pixels(low.y, high.y) };
-        ScreenBounds { rect: rect.intersect(window), inv_depth: DEPTH_SLACK / nearest }
+        ScreenBounds { rect: rect.intersect(window), inv_depth: Self::DEPTH_SLACK / nearest }
     }
 }
 

@@ -125,35 +125,3 @@ pub fn occupied(mask: [u8; 8]) -> u8 {
 fn lowest_bits(flags: u64) -> u8 {
     (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
-
-/// The cells that have a solid neighbour on their lower or upper side along an axis, within the brick.
-#[inline(always)]
-pub fn with_solid_neighbour(solid: u64, axis: usize, from_above: bool) -> u64 {
-    /// By axis, the cells at coordinates 0 and 2, and those at coordinate 1.
-    const EVEN: [u64; 3] = [0x5555_5555_5555_5555, 0x3333_3333_3333_3333, 0x0f0f_0f0f_0f0f_0f0f];
-    const ONE: [u64; 3] = [0x00aa_00aa_00aa_00aa, 0x0000_cccc_0000_cccc, 0x0000_0000_f0f0_f0f0];
-    let (within_cube, between_cubes) = (1 << axis, 7 << axis);
-    if from_above {
-        (solid >> within_cube) & EVEN[axis] | (solid >> between_cubes) & ONE[axis]
-    } else {
-        (solid & EVEN[axis]) << within_cube | (solid & ONE[axis]) << between_cubes
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_solid_cell_marks_exactly_its_neighbour() {
-        for (cell, axis) in (0..64).flat_map(|cell| [(cell, 0), (cell, 1), (cell, 2)]) {
-            let next = place(cell) + UVec3::AXES[axis];
-            if next[axis] < SIDE {
-                assert_eq!(with_solid_neighbour(1 << cell, axis, false), 1 << number(next));
-                assert_eq!(with_solid_neighbour(1 << number(next), axis, true), 1 << cell);
-            } else {
-                assert_eq!(with_solid_neighbour(1 << cell, axis, false), 0);
-            }
-        }
-    }
-}

@@ -32,6 +32,8 @@ pub struct Instance<'a> {
     pub(super) diffuse: ByFace,
     /// Each face's shade, if no point light or light diminishing varies it.
     pub(super) constant_shades: Option<ByFace>,
+    /// The world length of a cell along each of the model's axes.
+    pub(super) cell_size: Vec3,
     /// The largest rounding error between a ray and its projection, in pixels.
     pub(super) slack: f32,
 }
@@ -65,6 +67,7 @@ impl<'a> Instance<'a> {
             normals: [0, 1, 2].map(|axis| normals.map(|normal| normal[axis])),
             diffuse,
             constant_shades: is_constant.then(|| diffuse.map(|diffuse| lighting.shade(diffuse, 0.0, 0.0))),
+            cell_size: Vec3::from([0, 1, 2].map(|axis| linear.col(axis).length())),
             slack: Projection::SLACK + view.focal.max_element() * 2e-6,
         }
     }

@@ -41,11 +41,11 @@ pub(crate) fn draw_voxels(
     volume: &Volume,
     instance: &Instance,
     bounds: &ScreenBounds,
-    tile: &mut tuned::Tile,
+    buffers: &mut tuned::Buffers,
     strip: &mut Strip,
 ) {
     if let KernelSet::Tuned(level) = kernels {
-        dispatch!(level, simd => tuned::draw_tiles(simd, instance, &bounds.rect, bounds.inv_depth, tile, strip));
+        dispatch!(level, simd => tuned::draw(simd, instance, &volume.faces, bounds, buffers, strip));
     } else if strip.overrides.is_flipped(SwitchId::Voxels)
         && let Some(grid) = volume.grid.get_or_init(|| dda::Grid::new(&volume.tree))
     {

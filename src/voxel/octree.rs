@@ -155,12 +155,13 @@ impl Octree {
         }
     }
 
-    pub fn get(&self, cell: UVec3) -> u8 {
+    /// The uniform cube that holds a cell, and its colour.
+    pub fn leaf(&self, cell: UVec3) -> (Cube, u8) {
         let mut node = if cell.cmplt(self.size).all() { self.root } else { Node::EMPTY };
         let mut cube = self.cube();
         loop {
             if let Kind::Uniform(colour) = node.kind() {
-                return colour;
+                return (cube, colour);
             }
             let octant = cube.octant_of(cell);
             (node, cube) = (self.child(node, cube, octant), cube.child(octant));
@@ -172,7 +173,7 @@ impl Octree {
         self.each_solid_in(self.root, self.cube(), visit);
     }
 
-    fn each_solid_in(&self, node: Node, cube: Cube, visit: &mut impl FnMut(Cube, u8)) {
+    pub fn each_solid_in(&self, node: Node, cube: Cube, visit: &mut impl FnMut(Cube, u8)) {
         match node.kind() {
             Kind::Uniform(0) => {}
             Kind::Uniform(colour) => visit(cube, colour),

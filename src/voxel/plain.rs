@@ -39,10 +39,9 @@ pub fn draw(
                 instance.rays.z_axis + instance.rays.x_axis * x as f32 + instance.rays.y_axis * y as f32;
             let ray_aabb = strip.overrides.hooks.enters.unwrap_or(ray_aabb);
             let ray = Ray { ray_aabb, ..Ray::new(instance.eye, direction) };
-            if let Some(hit) = cast(&ray, instance.tree) {
-                shade_pixel(instance, direction, hit, x, y, strip);
-            }
-            strip.trace.add_work(x, y, ray.work.get());
+            let hit = cast(&ray, instance.tree);
+            hit.inspect(|&hit| shade_pixel(instance, direction, hit, x, y, strip));
+            strip.trace.add_ray(x, y, ray.work.get(), hit.is_some());
         }
     }
 }

@@ -3,7 +3,9 @@
 use glam::{UVec3, Vec3};
 
 use super::Volume;
+use crate::frame::Frame;
 use crate::render::tests::assert_kernels_agree;
+use crate::render::{Kernels, Renderer};
 use crate::scene::{Light, Prop, Scene};
 use crate::view::Camera;
 
@@ -136,9 +138,9 @@ fn a_hit_names_its_cell_and_face() {
 }
 
 #[test]
-fn the_tile_walk_draws_what_single_rays_do() {
+fn the_tuned_traversal_draws_what_single_rays_do() {
     let mut random = fastrand::Rng::with_seed(12);
-    for (one_in, size) in [(40, [37, 30, 22]), (3, [20, 17, 9]), (1, [18, 18, 18])] {
+    for (one_in, size) in [(40, [37, 30, 22]), (3, [20, 17, 9]), (1, [18, 18, 18]), (9, [70, 40, 9])] {
         let mut scene = Scene::new();
         let model = scene.add_model(random_volume(&mut random, size, one_in).into());
         scene.add_prop(Prop::new(model, [0.0; 3]));
@@ -158,5 +160,31 @@ fn the_tile_walk_draws_what_single_rays_do() {
                 &Camera::new(back.round().extend(f32::from(random.u8(1..18)) / 2.0).into(), yaw),
             );
         }
+    }
+}
+
+#[test]
+fn a_lone_model_is_drawn_alike_with_no_z_buffer_and_after_every_edit() {
+    let (mut random, mut scene) = (fastrand::Rng::with_seed(13), Scene::new());
+    let model = scene.add_model(random_volume(&mut random, [100, 70, 66], 200).into());
+    scene.add_prop(Prop::new(model, [0.0; 3]));
+    for step in 0..40 {
+        let (at, number) = ([100, 70, 66].map(|side| random.u32(..side)), random.u8(..3));
+        scene.edit_volume(model, |volume| match step % 4 {
+            0 => volume.set(at, number),
+            1 => volume.fill_sphere(at.map(|part| part as f32), 20.0, number),
+            2 => volume.fill_box(at.map(|start| start..start + 30), number),
+            _ => volume.fill_box(at.map(|start| start / 64 * 64..start / 64 * 64 + 64), number),
+        });
+        let yaw = random.f32() * 360.0;
+        let back = -glam::Vec2::from_angle(yaw.to_radians()) * [3000.0, 300.0, 90.0, 30.0, 10.0][step % 5];
+        let camera = Camera::new(back.extend(random.f32() * 66.0).into(), yaw);
+        let [plain, tuned] = [Kernels::Plain, Kernels::Tuned].map(|kernels| {
+            let (mut renderer, mut frame) = (Renderer::new(), Frame::new(150, 90).unwrap());
+            renderer.set_kernels(kernels);
+            renderer.render(&scene, &camera, &mut frame);
+            frame.pixels().to_vec()
+        });
+        assert!(plain == tuned, "step {step}");
     }
 }

@@ -12,6 +12,7 @@ use super::dda::Grid;
 use super::edit::Effect;
 use super::octree::{Cube, Kind, Node, Octree};
 use super::plain::{Ray, VoxelHit};
+use super::tuned::FaceCache;
 use crate::math::Aabb;
 use crate::palette::Swatch;
 
@@ -38,6 +39,8 @@ pub struct Volume {
     pub(crate) tree: Octree,
     /// The same cells as a flat array. It is made when `voxels=cells` first needs it, and dropped at every edit.
     pub(super) grid: OnceLock<Option<Grid>>,
+    /// The surface, as the tuned kernels draw it.
+    pub(super) faces: FaceCache,
     pub(crate) colours: [[u8; 3]; 256],
     /// Whether any cell has ever held each number.
     used: [bool; 256],
@@ -55,8 +58,7 @@ impl Volume {
         if !size.iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             return Err(VolumeError { size, limit: format!("each side must be 1 to {}", Self::MAX_SIDE) });
         }
-        let tree = Octree::empty(size.into());
-        Ok(Self { tree, grid: OnceLock::new(), colours: [[160; 3]; 256], used: [false; 256] })
+        Ok(Self::from_tree(Octree::empty(size.into()), [[160; 3]; 256], [false; 256]))
     }
 
     /// A volume in which each cell holds what `number_at` gives for it.
@@ -79,7 +81,11 @@ impl Volume {
     }
 
     pub(crate) fn from_builder(builder: Builder, colours: [[u8; 3]; 256], used: [bool; 256]) -> Self {
-        Self { tree: builder.finish(), grid: OnceLock::new(), colours, used }
+        Self::from_tree(builder.finish(), colours, used)
+    }
+
+    fn from_tree(tree: Octree, colours: [[u8; 3]; 256], used: [bool; 256]) -> Self {
+        Self { tree, grid: OnceLock::new(), faces: FaceCache::default(), colours, used }
     }
 
     /// The number of cells along each axis.
@@ -104,7 +110,7 @@ impl Volume {
 
     /// What a cell holds. Cells outside the volume are empty.
     pub fn get(&self, cell: [u32; 3]) -> u8 {
-        self.tree.get(cell.into())
+        self.tree.leaf(cell.into()).1
     }
 
     /// Changes one cell. A cell outside the volume is left alone, here and in the fills.
@@ -113,17 +119,18 @@ impl Volume {
         let effect = |cube: Cube| {
             if cell & !(cube.side - 1) == cube.corner { Effect::Varies } else { Effect::Nothing }
         };
-        self.begin_edit(number).edit_bricks(effect, |_, cells| {
+        self.begin_edit(number, effect).edit_bricks(effect, |_, cells| {
             if cell.cmplt(size).all() {
                 cells[brick::number(cell)] = number;
             }
         });
     }
 
-    /// Marks `number` as used, and drops the flat array, which the edit will make stale.
-    fn begin_edit(&mut self, number: u8) -> &mut Octree {
+    /// Marks `number` as used, and drops the copies of the cells that the edit will make stale.
+    fn begin_edit(&mut self, number: u8, effect: impl Fn(Cube) -> Effect) -> &mut Octree {
         self.used[usize::from(number)] = true;
         self.grid.take();
+        self.faces.invalidate(self.tree.cube(), &effect);
         &mut self.tree
     }
 
@@ -141,7 +148,7 @@ impl Volume {
             }
         };
         let is_inside = |cell: UVec3| cell.cmpge(start).all() && cell.cmplt(end).all();
-        self.begin_edit(number).edit_cells(effect, |cell| is_inside(cell).then_some(number));
+        self.begin_edit(number, effect).edit_cells(effect, |cell| is_inside(cell).then_some(number));
     }
 
     /// Fills the cells whose centres are within a sphere. Filling with 0 carves.
@@ -162,7 +169,7 @@ impl Volume {
             }
         };
         let is_inside = |cell: UVec3| cell.as_vec3().distance_squared(centre) <= squared_radius;
-        self.begin_edit(number).edit_cells(effect, |cell| is_inside(cell).then_some(number));
+        self.begin_edit(number, effect).edit_cells(effect, |cell| is_inside(cell).then_some(number));
     }
 
     /// Visits every solid cell with the number that it holds, in no particular order.

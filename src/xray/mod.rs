@@ -18,12 +18,15 @@
 //! [`Switches`] choose between each old trick and its alternatives. [`Hooks`] replace engine functions with your own.
 
 mod bounds;
+mod charts;
 pub(crate) mod overlay;
 mod plan;
 mod steps;
 mod story;
+mod time;
 mod views;
 
+pub use charts::{cost_plan, stage_chart};
 pub use steps::Grain;
 pub use story::{Opening, Story, Surface};
 pub use views::View;
@@ -42,6 +45,7 @@ pub struct Recording<'a> {
     scene: &'a Scene,
     frame: Frame,
     view: view::View,
+    switches: Switches,
     log: Log,
     /// For each pixel, the index of the wall crossing that removed it from its column's clip window.
     closed_by: Vec<Option<u32>>,
@@ -86,7 +90,17 @@ impl<'a> Recording<'a> {
                 }
             }
         }
-        Ok(Self { scene, frame, view, log, closed_by, visit_order, level: 3, zoom: 1.0 })
+        Ok(Self {
+            scene,
+            frame,
+            view,
+            switches: renderer.switches(),
+            log,
+            closed_by,
+            visit_order,
+            level: 3,
+            zoom: 1.0,
+        })
     }
 
     /// The normally rendered frame, with its depth buffer.

@@ -32,6 +32,8 @@ pub enum View {
     Nodes,
     /// The map from above, with the frustum, the visited sectors and the bounding spheres.
     Plan,
+    /// Where in the picture the tuned kernels spend their time. It is measured each time that it is drawn.
+    Time,
 }
 
 impl View {
@@ -46,11 +48,12 @@ impl View {
         Self::Octree,
         Self::Nodes,
         Self::Plan,
+        Self::Time,
     ];
 
     /// Its name for `--view`.
     pub fn name(self) -> &'static str {
-        ["depth", "overdraw", "light", "stage", "sectors", "wireframe", "octree", "nodes", "plan"]
+        ["depth", "overdraw", "light", "stage", "sectors", "wireframe", "octree", "nodes", "plan", "time"]
             [self as usize]
     }
 }
@@ -86,6 +89,7 @@ impl Recording<'_> {
             View::Wireframe => self.draw_edges(canvas, viewport),
             View::Octree => self.draw_work(canvas, viewport),
             View::Nodes => self.draw_nodes(canvas, viewport),
+            View::Time => self.draw_time(canvas, viewport),
             View::Plan => return self.draw_plan_view(canvas),
         };
         legend.draw(canvas);

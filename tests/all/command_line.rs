@@ -255,3 +255,105 @@ fn a_closed_standard_error_changes_no_exit_code() {
         assert_eq!(output.status.code(), Some(code), "{arguments:?}");
     }
 }
+
+fn read_csv(folder: &Folder, name: &str) -> Vec<std::collections::HashMap<String, String>> {
+    csv::Reader::from_path(folder.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn bench_lists_each_pose_and_counts_the_same_work_on_any_number_of_threads() {
+    let folder = Folder::new();
+    folder.write("path.txt", "0 -200 41 90 0\n-150.5 -300 41 60 5\n");
+    let bench = |more: &str| report(&folder, &format!("bench --path path.txt --passes 1 --json {more}"));
+    let (one, seven) = (bench("--threads 1"), bench("--threads 7 --csv a.csv"));
+    assert_eq!(one["work"], seven["work"]);
+    let rows = read_csv(&folder, "a.csv");
+    assert_eq!((rows.len(), rows[1]["x"].as_str(), rows[1]["pitch"].as_str()), (2, "-150.5", "5"));
+    let number = |row: usize, key: &str| rows[row][key].parse::<f64>().unwrap();
+    for key in ["triangles", "walls", "rays", "nodes", "leaves"] {
+        assert!(
+            number(0, key) > 0.0 && seven["work"][key] == number(0, key).midpoint(number(1, key)),
+            "{key}"
+        );
+    }
+    let slowest =
+        ["0,-200,41,90,0", "-150.5,-300,41,60,5"][usize::from(number(1, "best_ms") > number(0, "best_ms"))];
+    assert!(seven["slowest"][0]["pose"] == slowest && number(0, "flats_ms") > 0.0);
+
+    // Every pass starts at time zero.
+    let moving = bench("--fps 1");
+    assert_ne!(moving["crc32"], one["crc32"]);
+    assert_eq!(moving["crc32"], report(&folder, "bench --path path.txt --passes 3 --json --fps 1")["crc32"]);
+}
+
+#[test]
+fn a_sweep_writes_a_row_and_a_bar_for_each_value() {
+    let folder = Folder::new();
+    for (over, expected) in
+        [("size=32x20,64X40", ["32x20", "64x40"]), ("threads=1,3", ["1", "3"]), ("culling", ["on", "off"])]
+    {
+        let output =
+            finesine(&folder, &format!("sweep --over {over} --size 16x10 --passes 1 --csv a.csv -o a.png"));
+        assert_mentions(&String::from_utf8_lossy(&output.stdout), &["best_ms", expected[1]]);
+        let name = over.split('=').next().unwrap();
+        assert_eq!(Vec::from_iter(read_csv(&folder, "a.csv").iter().map(|row| row[name].clone())), expected);
+        assert_eq!(image::open(folder.path("a.png")).unwrap().width(), 960);
+    }
+    for (over, cause) in
+        [("size", "expected a list"), ("threads=0", "from 1 to"), ("colour=1", "one of the switches")]
+    {
+        assert_mentions(
+            &String::from_utf8_lossy(&finesine(&folder, &format!("sweep --over {over}")).stderr),
+            &[cause],
+        );
+    }
+}
+
+#[test]
+fn a_survey_times_only_places_that_are_in_a_room() {
+    let folder = Folder::new();
+    folder.write(
+        "a.toml",
+        "format = 1\n[[room]]\noutline = [[0, 0], [256, 0], [256, 128], [128, 128], [128, 256], [0, 256]]",
+    );
+    let survey = report(&folder, "survey a.toml --cells 2 --size 32x20 -o a.png --json");
+    assert!(survey["places"] == 3 && folder.path("a.png").exists());
+    assert!(
+        survey["slowest"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|own| !own["pose"].as_str().unwrap().starts_with("192,192"))
+    );
+    folder.write("a.obj", "v 0 0 0\nv 4 0 0\nv 0 3 -1\nf 1 2 3");
+    assert_mentions(
+        &String::from_utf8_lossy(&finesine(&folder, "survey a.obj -o a.png").stderr),
+        &["needs a map"],
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn two_binaries_are_compared_by_an_interval() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new();
+    for (name, ms) in [("slow", 4), ("quick", 3)] {
+        let script =
+            folder.write(name, format!("#!/bin/sh\necho '{{\"best_ms\": {ms}, \"checksum\": \"{ms}\"}}'"));
+        std::fs::set_permissions(script, std::fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    for (pair, verdict, ratio, pixels) in [
+        ("slow quick", "faster", 0.75, "changed"),
+        ("quick slow", "slower", 1.333, "changed"),
+        ("slow slow", "within noise", 1.0, "same"),
+    ] {
+        let found = report(&folder, &format!("compare {pair} --json"));
+        assert!(
+            found["verdict"] == verdict && found["interval"][1] == ratio && found["pixels"] == pixels,
+            "{found}"
+        );
+    }
+    let failure = |arguments| String::from_utf8_lossy(&finesine(&folder, arguments).stderr).into_owned();
+    assert_mentions(&failure("compare missing"), &["missing: cannot be run"]);
+    assert_mentions(&failure("compare slow -- nowhere.wad"), &["`bench` failed", "nowhere.wad"]);
+}

@@ -1,26 +1,24 @@
 //! `finesine bench`: the time from a pose to the finished pixels, along a path.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-use finesine::{Camera, Frame, Renderer, Scene, Stats};
+use finesine::{Camera, Frame, Stats};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::options::Options;
-use crate::timing::{self, percentile, rounded};
+use crate::output::{Inputs, write_csv};
+use crate::timing::{self, Route, Sample, mean, percentile, rounded};
 use crate::{Outcome, progress};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A camera path, with `x y z yaw pitch` on each line [default: a full turn on the spot, or an orbit of a lone
-    /// model]
-    #[arg(long, value_name = "FILE")]
-    path: Option<PathBuf>,
-    /// How many times to draw the whole path
-    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u32).range(1..))]
-    passes: u32,
-    /// Compare with an earlier run, saved by `bench --json > FILE`
+    #[command(flatten)]
+    route: Route,
+    /// Write each pose's time, stages and work
+    #[arg(long, value_name = "FILE.csv")]
+    csv: Option<PathBuf>,
+    /// Compare with an earlier run, saved by `bench --json > FILE`. On a busy machine, use `finesine compare`
     #[arg(long, value_name = "FILE")]
     compare: Option<PathBuf>,
     /// Print one JSON object
@@ -29,6 +27,18 @@ pub struct Arguments {
     #[command(flatten)]
     options: Options,
 }
+
+/// The name of a count, and where to find it.
+type Count = (&'static str, fn(&Stats) -> usize);
+
+const WORK: [Count; 6] = [
+    ("props_kept", |stats| stats.props_kept),
+    ("triangles", |stats| stats.triangles),
+    ("walls", |stats| stats.walls),
+    ("rays", |stats| stats.rays),
+    ("nodes", |stats| stats.nodes),
+    ("leaves", |stats| stats.leaves),
+];
 
 /// The fields of a report that `--compare` uses.
 #[derive(Deserialize)]
@@ -41,12 +51,11 @@ struct Run {
     checksum: String,
 }
 
-pub fn run(Arguments { path, passes, compare, json, options }: &Arguments) -> Outcome {
+pub fn run(Arguments { route, csv, compare, json, options }: &Arguments) -> Outcome {
     let (scene, [width, height]) = (options.scene()?, options.size());
-    let cameras = match path {
-        Some(path) => options.path(path)?,
-        None => timing::full_turn(&scene, options.camera(&scene), 64),
-    };
+    let cameras = route.cameras(options, &scene)?;
+    let inputs = Inputs::new(scene.files().chain(route.path.as_deref()).chain(compare.as_deref()));
+    csv.iter().try_for_each(|csv| inputs.check(csv, &["csv"]))?;
     let saved = compare.as_deref().map(|file| read_run(file, [width, height], cameras.len())).transpose()?;
     timing::warn_if_debug();
     let (mut renderer, mut frame) = (options.renderer(), Frame::new(width, height)?);
@@ -54,64 +63,64 @@ pub fn run(Arguments { path, passes, compare, json, options }: &Arguments) -> Ou
     // The first frame builds the palette and sizes the working memory.
     renderer.render(&scene, &cameras[0], &mut frame);
 
-    let (mut times, mut stats) = (Vec::new(), Vec::new());
-    let bar = progress::frames((*passes as usize + 1) * cameras.len());
-    for camera in (0..*passes).flat_map(|_| &cameras) {
-        let start = Instant::now();
-        let work = renderer.render(&scene, camera, &mut frame);
-        times.push(start.elapsed().as_secs_f64() * 1e3);
-        stats.push(work);
+    let bar = progress::frames((route.passes as usize + 1) * cameras.len());
+    let passes = Vec::from_iter(
+        (0..route.passes).map(|_| route.pass(&mut renderer, &scene, &cameras, &mut frame, |_| bar.inc(1))),
+    );
+    let (all, best) = (passes.concat(), timing::fastest(&passes));
+    let (times, threads, crc32) = (
+        Vec::from_iter(all.iter().map(|sample| sample.0)),
+        renderer.threads(),
+        crc32fast::hash(&frame.to_rgb()),
+    );
+
+    // A last pass hashes every pixel, which would evict cache lines between timed frames. It also counts the work, on one
+    // thread, because more threads cut the frame into more strips and so repeat some of it.
+    let mut hasher = crc32fast::Hasher::new();
+    renderer.set_threads(1);
+    let counted = route.pass(&mut renderer, &scene, &cameras, &mut frame, |frame| {
+        hasher.update(bytemuck::cast_slice(frame.pixels()));
         bar.inc(1);
-    }
-    let best = (0..cameras.len())
-        .map(|pose| times[pose..].iter().step_by(cameras.len()).copied().fold(f64::INFINITY, f64::min));
-    let mean = |of: &dyn Fn(&Stats) -> f64, digits| {
-        rounded(stats.iter().map(of).sum::<f64>() / stats.len() as f64, digits)
-    };
-    let stage_ms = |index: usize| {
-        mean(&|stats| stats.stages().nth(index).map_or(0.0, |stage| stage.1.as_secs_f64() * 1e3), 4)
-    };
+    });
+    drop(bar);
+    let mean_work =
+        WORK.map(|(name, of)| (name, json!(rounded(mean(&counted, |(_, stats)| of(stats) as f64), 1))));
     let mut report = json!({
         "size": [width, height],
-        "threads": renderer.threads(),
+        "threads": threads,
         "vector_level": renderer.vector_level(),
         "poses": cameras.len(),
-        "passes": passes,
-        "best_ms": rounded(best.sum::<f64>() / cameras.len() as f64, 5),
-        "mean_ms": rounded(times.iter().sum::<f64>() / times.len() as f64, 5),
+        "passes": route.passes,
+        "best_ms": rounded(mean(&best, |sample| sample.0), 5),
+        "mean_ms": rounded(mean(&all, |sample| sample.0), 5),
         "median_ms": rounded(percentile(&times, 0.5), 5),
         "p99_ms": rounded(percentile(&times, 0.99), 5),
         "noise": rounded(timing::noise(&Vec::from_iter(times.chunks(cameras.len()).map(|pass| pass.iter().sum()))), 3),
-        "stage_ms": stats[0].stages().enumerate().map(|(index, (name, _))| (name, stage_ms(index))).collect::<Value>(),
-        "work": {
-            "props": stats[0].props,
-            "props_kept": mean(&|stats| stats.props_kept as f64, 1),
-            "triangles": mean(&|stats| stats.triangles as f64, 1),
-            "walls": mean(&|stats| stats.walls as f64, 1),
-        },
-        "crc32": format!("{:08x}", crc32fast::hash(&frame.to_rgb())),
-        "checksum": checksum(&mut renderer, &scene, bar.wrap_iter(cameras.iter()), &mut frame),
+        "stage_ms": Value::from_iter(timing::stage_ms(&all)),
+        "work": Value::from_iter([("props", json!(counted[0].1.props))].into_iter().chain(mean_work)),
+        "slowest": timing::slowest(cameras.iter().zip(best.iter().map(|sample| sample.0))),
+        "crc32": format!("{crc32:08x}"),
+        "checksum": format!("{:08x}", hasher.finalize()),
     });
     if let Some(saved) = saved {
         report["comparison"] = comparison(&Run::deserialize(&report)?, &saved);
     }
-    crate::print(&report, *json)
+    crate::print(&report, *json)?;
+    csv.iter().try_for_each(|csv| write_csv(csv, &table(&cameras, &best, &counted)))
 }
 
-/// The CRC-32 of every pixel of every pose. It has its own pass, so that it does not evict cache lines between timed
-/// frames.
-fn checksum<'a>(
-    renderer: &mut Renderer,
-    scene: &Scene,
-    cameras: impl Iterator<Item = &'a Camera>,
-    frame: &mut Frame,
-) -> String {
-    let mut hasher = crc32fast::Hasher::new();
-    for camera in cameras {
-        renderer.render(scene, camera, frame);
-        hasher.update(bytemuck::cast_slice(frame.pixels()));
-    }
-    format!("{:08x}", hasher.finalize())
+/// A header, and a row for each pose.
+fn table(cameras: &[Camera], best: &[Sample], counted: &[Sample]) -> Vec<Vec<String>> {
+    let stages = Stats::default().stages().map(|(name, _)| format!("{name}_ms"));
+    let header = ["x", "y", "z", "yaw", "pitch", "best_ms"].map(String::from).into_iter().chain(stages);
+    let rows = cameras.iter().zip(best).zip(counted).map(|((camera, best), (_, counted))| {
+        let times = [rounded(best.0, 5)]
+            .into_iter()
+            .chain(timing::stage_ms(&[*best]).into_iter().map(|stage| stage.1));
+        let numbers = times.map(|ms| ms.to_string()).chain(WORK.map(|(_, of)| of(counted).to_string()));
+        timing::pose_text(camera).split(',').map(String::from).chain(numbers).collect()
+    });
+    [header.chain(WORK.map(|(name, _)| name.into())).collect()].into_iter().chain(rows).collect()
 }
 
 fn read_run(file: &Path, size: [usize; 2], poses: usize) -> Outcome<Run> {

@@ -2,6 +2,7 @@
 #![deny(clippy::print_stderr, clippy::print_stdout, reason = "they panic if the stream is closed")]
 
 mod bench;
+mod compare;
 mod explain;
 mod info;
 mod new;
@@ -9,6 +10,8 @@ mod options;
 mod output;
 mod progress;
 mod render;
+mod survey;
+mod sweep;
 mod timing;
 mod tricks;
 mod values;
@@ -43,6 +46,12 @@ enum Command {
     Render(render::Arguments),
     /// Time a camera path; needs no display
     Bench(bench::Arguments),
+    /// Time a camera path with two binaries by turns, and say which is faster
+    Compare(compare::Arguments),
+    /// Time a camera path at several sizes, numbers of threads or values of a switch
+    Sweep(sweep::Arguments),
+    /// Draw a plan of a map that shows which places are slow to look from
+    Survey(survey::Arguments),
     /// Report what was loaded, and any warnings
     Info(info::Arguments),
     /// Explain why a pixel has its colour
@@ -58,6 +67,9 @@ fn main() -> ExitCode {
         Command::New(arguments) => new::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
+        Command::Sweep(arguments) => sweep::run(&arguments),
+        Command::Survey(arguments) => survey::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Tricks(arguments) => tricks::run(&arguments),
@@ -85,6 +97,15 @@ fn print(report: &serde_json::Value, as_json: bool) -> Outcome {
         Some(fields) => fields.iter().fold(format!("{key}\n"), |text, (key, value)| {
             text + &format!("  {key:<14}{}\n", unquoted(value))
         }),
+        None if key == "slowest" => {
+            value.as_array().into_iter().flatten().fold(format!("{key}\n"), |text, own| {
+                text + &format!(
+                    "  {:<14}--pose={}\n",
+                    format!("{} ms", own["ms"]),
+                    own["pose"].as_str().unwrap_or_default()
+                )
+            })
+        }
         None => format!("{key:<16}{}\n", unquoted(value)),
     };
     write(&match report.as_object() {

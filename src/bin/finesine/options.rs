@@ -14,7 +14,7 @@ const THINGS: [(&str, Things); 3] =
     [("none", Things::None), ("scenery", Things::Scenery), ("all", Things::All)];
 const SHADINGS: [(&str, Shading); 3] =
     [("gouraud", Shading::Gouraud), ("flat", Shading::Flat), ("wireframe", Shading::Wireframe)];
-const KERNELS: [(&str, Kernels); 2] = [("plain", Kernels::Plain), ("tuned", Kernels::Tuned)];
+pub const KERNELS: [(&str, Kernels); 2] = [("plain", Kernels::Plain), ("tuned", Kernels::Tuned)];
 
 #[derive(Args, Clone)]
 pub struct Options {

@@ -1,4 +1,4 @@
-//! Where `render` writes, and the checks that it makes before any frame is drawn.
+//! Where the subcommands write, and the checks that they make before any frame is drawn.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -33,6 +33,11 @@ impl Inputs {
         Self(files.filter_map(|file| Some((get_file_id(file).ok()?, file.into()))).collect())
     }
 
+    /// Fails unless `output` can be written, has one of the `extensions`, and is not an input.
+    pub fn check(&self, output: &Path, extensions: &[&str]) -> Outcome {
+        check_output(output, extensions).and_then(|()| self.protect_from(output, None))
+    }
+
     /// Fails if `output`, or with a `count` any of its numbered files, is an input.
     pub fn protect_from(&self, output: &Path, count: Option<usize>) -> Outcome {
         for file in (1..=count.unwrap_or(1)).map(|number| numbered(output, number, count)) {
@@ -44,6 +49,16 @@ impl Inputs {
         Ok(())
     }
 }
+
+/// The cells must be numbers or the program's own names, because nothing is quoted.
+pub fn write_csv(file: &Path, rows: &[Vec<String>]) -> Outcome {
+    let text = String::from_iter(rows.iter().map(|row| row.join(",") + "\n"));
+    Ok(std::fs::write(file, text)
+        .map_err(|error| format!("{}: cannot be written: {error}", file.display()))?)
+}
+
+/// The kinds of file that hold one picture.
+pub const PICTURES: [&str; 5] = ["png", "bmp", "tga", "jpg", "jpeg"];
 
 /// Writes frames into one GIF, or each into its own file.
 pub struct FrameWriter<'a> {

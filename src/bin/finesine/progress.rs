@@ -10,7 +10,12 @@ fn style(template: &str) -> ProgressStyle {
 
 /// A progress bar for `count` frames.
 pub fn frames(count: usize) -> ProgressBar {
-    let style = style("{wide_bar} {pos}/{len} frames, {eta} to go");
+    steps(count, "frames")
+}
+
+/// A progress bar for `count` steps, which are called `name`.
+pub fn steps(count: usize, name: &str) -> ProgressBar {
+    let style = style(&format!("{{wide_bar}} {{pos}}/{{len}} {name}, {{eta}} to go"));
     ProgressBar::new(count as u64).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 

@@ -1,6 +1,102 @@
-//! Helpers for `bench` and `tricks`: default camera poses, and statistics that separate differences from noise.
+//! Helpers for the subcommands that measure: default camera poses, timed passes, and statistics that separate differences
+//! from noise.
 
-use finesine::{Camera, Scene};
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use finesine::{Camera, Frame, Renderer, Scene, Stats, play};
+
+use crate::options::Options;
+use crate::{Outcome, values};
+
+/// Which frames to time.
+#[derive(clap::Args)]
+pub struct Route {
+    /// A camera path, with `x y z yaw pitch` on each line [default: a full turn on the spot, or an orbit of a lone
+    /// model]
+    #[arg(long, value_name = "FILE")]
+    pub path: Option<PathBuf>,
+    /// How many times to draw the whole path
+    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u32).range(1..))]
+    pub passes: u32,
+    /// Let time pass at N poses a second, so that doors and lights move [default: time stands still]
+    #[arg(long, value_name = "N", value_parser = values::within(0.1..=1000.0))]
+    fps: Option<f32>,
+}
+
+/// One frame's time in milliseconds, and its stages and work.
+pub type Sample = (f64, Stats);
+
+impl Route {
+    pub fn cameras(&self, options: &Options, scene: &Scene) -> Outcome<Vec<Camera>> {
+        self.path
+            .as_ref()
+            .map_or_else(|| Ok(full_turn(scene, options.camera(scene), 64)), |path| options.path(path))
+    }
+
+    /// Draws each pose once, and calls `after_each` with its frame. Every pass starts from the scene as it is now.
+    pub fn pass(
+        &self,
+        renderer: &mut Renderer,
+        scene: &Scene,
+        cameras: &[Camera],
+        frame: &mut Frame,
+        mut after_each: impl FnMut(&Frame),
+    ) -> Vec<Sample> {
+        let mut scene = Cow::Borrowed(scene);
+        let draw = |camera: &Camera| {
+            let sample = time(renderer, &scene, camera, frame);
+            after_each(frame);
+            self.fps
+                .into_iter()
+                .for_each(|fps| play::advance(scene.to_mut(), fps.recip(), Some(camera.position)));
+            sample
+        };
+        cameras.iter().map(draw).collect()
+    }
+}
+
+pub fn time(renderer: &mut Renderer, scene: &Scene, camera: &Camera, frame: &mut Frame) -> Sample {
+    let start = Instant::now();
+    let stats = renderer.render(scene, camera, frame);
+    (start.elapsed().as_secs_f64() * 1e3, stats)
+}
+
+/// Each pose's fastest frame among some passes.
+pub fn fastest(passes: &[Vec<Sample>]) -> Vec<Sample> {
+    let of_pose = |pose: usize| passes.iter().map(|pass| pass[pose]).min_by(|a, b| a.0.total_cmp(&b.0));
+    (0..passes[0].len()).filter_map(of_pose).collect()
+}
+
+pub fn mean<T>(items: &[T], of: impl Fn(&T) -> f64) -> f64 {
+    items.iter().map(of).sum::<f64>() / items.len() as f64
+}
+
+/// Each stage's name, and its mean time in milliseconds.
+pub fn stage_ms(samples: &[Sample]) -> Vec<(&'static str, f64)> {
+    let of_stage = |index| {
+        mean(samples, |(_, stats)| stats.stages().nth(index).map_or(0.0, |stage| stage.1.as_secs_f64() * 1e3))
+    };
+    Stats::default()
+        .stages()
+        .enumerate()
+        .map(|(index, (name, _))| (name, rounded(of_stage(index), 4)))
+        .collect()
+}
+
+/// A camera as a value for `--pose`.
+pub fn pose_text(&Camera { position: [x, y, z], yaw, pitch, .. }: &Camera) -> String {
+    format!("{x},{y},{z},{yaw},{pitch}")
+}
+
+/// The three slowest of some poses, slowest first, each with its time in milliseconds.
+pub fn slowest<'a>(poses: impl Iterator<Item = (&'a Camera, f64)>) -> serde_json::Value {
+    let mut poses = Vec::from_iter(poses);
+    poses.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let entry = |&(camera, ms): &(&Camera, f64)| serde_json::json!({ "pose": pose_text(camera), "ms": rounded(ms, 4) });
+    poses.iter().take(3).map(entry).collect()
+}
 
 /// The lowest noise that is reported. Closer agreement between runs is down to chance.
 const MIN_NOISE: f64 = 0.03;

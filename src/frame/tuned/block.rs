@@ -32,12 +32,6 @@ impl Strip<'_> {
         }
     }
 
-    /// The block that starts at offset `at` in the strip, which need not be a multiple of eight.
-    #[inline(always)]
-    pub fn block_from(&mut self, at: usize) -> Block<'_> {
-        Block::of(&mut self.pixels[at..], &mut self.z_buffer[at..])
-    }
-
     /// Some blocks of column `x`, counting from its top.
     #[inline(always)]
     pub fn blocks_down(&mut self, x: usize, blocks: Range<usize>) -> impl Iterator<Item = Block<'_>> {
@@ -54,7 +48,8 @@ impl Strip<'_> {
     #[inline]
     pub fn is_occluded(&self, kernels: KernelSet, screen_bounds: &ScreenBounds) -> bool {
         let KernelSet::Tuned(level) = kernels else { return false };
-        dispatch!(level, simd => self.is_nearer_than(simd, &screen_bounds.rect, screen_bounds.inv_depth))
+        !self.z_buffer.is_empty()
+            && dispatch!(level, simd => self.is_nearer_than(simd, &screen_bounds.rect, screen_bounds.inv_depth))
     }
 
     #[inline(always)]
@@ -82,16 +77,7 @@ pub struct Block<'a> {
     pub z_buffer: &'a mut [f32; 8],
 }
 
-impl<'a> Block<'a> {
-    #[inline(always)]
-    fn of(pixels: &'a mut [u8], z_buffer: &'a mut [f32]) -> Self {
-        const PADDED: &str = "columns end in padding rows";
-        Self {
-            pixels: pixels.first_chunk_mut().expect(PADDED),
-            z_buffer: z_buffer.first_chunk_mut().expect(PADDED),
-        }
-    }
-
+impl Block<'_> {
     /// The depth test: the lanes in which the stored pixel is farther than `inv_depth`.
     #[inline(always)]
     pub fn is_behind<S: Simd>(&self, inv_depth: f32x8<S>) -> mask32x8<S> {
@@ -105,20 +91,11 @@ impl<'a> Block<'a> {
         inv_depth.max(before).store_slice(self.z_buffer);
         blend(self.pixels, inv_depth.simd_gt(before), colours);
     }
-
-    /// Replaces the `chosen` pixels, which must have passed the depth test.
-    #[inline(always)]
-    pub fn write<S: Simd>(&mut self, chosen: mask32x8<S>, colours: u8x16<S>, inv_depth: f32x8<S>) {
-        // A simple select between old and new compiles to a masked store, which is very slow on some processors.
-        let nearer = chosen.select(inv_depth, f32x8::splat(inv_depth.simd, 0.0));
-        nearer.max(f32x8::from_slice(inv_depth.simd, self.z_buffer)).store_slice(self.z_buffer);
-        blend(self.pixels, chosen, colours);
-    }
 }
 
 /// Replaces the `chosen` pixels with the low eight of `colours`.
 #[inline(always)]
-pub fn blend<S: Simd>(pixels: &mut [u8; 8], chosen: mask32x8<S>, colours: u8x16<S>) {
+fn blend<S: Simd>(pixels: &mut [u8; 8], chosen: mask32x8<S>, colours: u8x16<S>) {
     let (low, high) = colours.simd.split_mask32x8(chosen);
     let (words, old) = (low.narrow(high), u64x2::splat(colours.simd, u64::from_ne_bytes(*pixels)));
     *pixels = words.narrow(words).select(colours, old.bitcast()).bitcast::<u64x2<S>>()[0].to_ne_bytes();

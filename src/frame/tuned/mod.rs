@@ -5,6 +5,5 @@ mod resolve;
 mod stream;
 mod transpose;
 
-pub use block::blend;
 pub use resolve::resolve_tuned;
-pub use transpose::transpose;
+pub use transpose::transposed;

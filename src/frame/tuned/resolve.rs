@@ -1,82 +1,172 @@
 //! The tuned version of `resolve_plain`.
+//!
+//! It takes a tile of 32 columns and 16 rows at a time, and transposes that while it is still one byte a pixel.
+//!
+//! A byte shuffle looks up 32 pixels at once, but only in a table of 16 entries. So the palette is cut into 16 groups of
+//! 16 colours, with a table for each group's red, green and blue. Neighbouring pixels have similar colours, and a tile
+//! uses only two to four of the groups on average. The others are skipped.
 
-use fearless_simd::{prelude::*, u8x16, u8x32};
+use fearless_simd::{prelude::*, u8x16, u8x32, u64x4};
 use fearless_simd_macros::simd;
 
 use super::stream::Stream;
-use super::transpose;
+use super::transpose::{interleave, transposed};
 use crate::frame::resolve::Target;
 use crate::frame::{Strip, TILE};
-use crate::palette::Palette;
+use crate::math::set_bits;
+use crate::palette::tuned::in_both_halves;
 
-/// Transposes sixteen rows at a time while they are still one byte a pixel, and looks up their colours in pairs.
+const WIDTH: usize = 2 * TILE;
+const BATCH: usize = 10;
+
 #[simd]
 #[inline(never)]
 pub fn resolve_tuned<S: Simd>(
     simd: S,
     strip: &Strip,
     Target { rows, palette, drawn, background, is_large }: Target,
-    band: &mut Vec<[u8; TILE]>,
 ) {
-    let within = |x: usize| x.saturating_sub(strip.columns.start);
-    let tiles = within(drawn.columns.start) / TILE..within(drawn.columns.end).div_ceil(TILE);
-    let (columns, pitch) = (strip.pixels.as_chunks().0, strip.pitch / TILE);
-    let stride = strip.columns.len().div_ceil(TILE) | 1;
-    band.clear();
-    band.resize(stride * TILE, [background; TILE]);
-    let mut stream = Stream::new();
-    for (y, row) in rows.iter_mut().enumerate() {
-        if y % TILE == 0 && drawn.rows.contains(&y) {
-            for x in tiles.clone() {
-                transpose(simd, &columns[x * TILE * pitch + y / TILE..], pitch, &mut band[x..], stride);
+    let (columns, pitch) = (strip.pixels.as_chunks::<TILE>().0, usize::from((strip.pitch / TILE) as u16));
+    let stream = &mut Stream::new(is_large);
+    let (left, width) = (strip.columns.start, strip.columns.len());
+    let mut all_groups = [Group::new(simd, 0, &palette.channels[0]); 16];
+    for (number, group) in all_groups.iter_mut().enumerate() {
+        *group = Group::new(simd, number, &palette.channels[number]);
+    }
+    let (mut groups, mut tiles) = (all_groups, [(0, [u8x32::splat(simd, 0); TILE]); BATCH]);
+    for (band, rows) in rows.chunks_mut(TILE).enumerate() {
+        let is_drawn = drawn.rows.contains(&(band * TILE)) && !drawn.is_empty();
+        let shown = if is_drawn { drawn.columns.start - left..drawn.columns.end - left } else { 0..0 };
+        if shown.len() < width {
+            for row in &mut *rows {
+                stream.fill(&mut row[..shown.start], palette.pixels[usize::from(background)]);
+                stream.fill(&mut row[shown.end..], palette.pixels[usize::from(background)]);
             }
-        } else if y == drawn.rows.end {
-            band.fill([background; TILE]);
         }
-        let indices = &band[y % TILE * stride..].as_flattened()[..row.len()];
-        if is_large {
-            let (head, runs, tail) = bytemuck::pod_align_to_mut(row);
-            look_up_singly(indices, head, palette);
-            for (run, indices) in runs.iter_mut().zip(indices[head.len()..].as_chunks().0) {
-                stream.write(run, look_up(simd, indices, palette));
+        // Several tiles are transposed before any is coloured, so that the branch on their groups need not wait.
+        for first in shown.clone().step_by(BATCH * WIDTH) {
+            let lefts = (first..shown.end).step_by(WIDTH);
+            for (x, tile) in lefts.clone().zip(&mut tiles) {
+                let lines = load_tile(simd, &columns[x * pitch + band..], pitch);
+                *tile = (groups_in(simd, &lines), transposed(lines));
             }
-            look_up_singly(&indices[indices.len() - tail.len()..], tail, palette);
-        } else {
-            let ((runs, tail), (indices, rest)) = (row.as_chunks_mut::<32>(), indices.as_chunks::<32>());
-            for (run, indices) in runs.iter_mut().zip(indices) {
-                if u8x32::from_slice(simd, indices).simd_eq(indices[0]).all_true() {
-                    *run = [palette.pixels[usize::from(indices[0])]; 32];
-                } else {
-                    look_up_pairs(indices, run, palette);
+            for (x, (used, lines)) in lefts.zip(&tiles) {
+                let mut each = set_bits((*used).into());
+                let mut next = || all_groups[each.next().unwrap_or(0) % 16];
+                // With a constant number of groups, their tables stay in registers.
+                match used.count_ones() {
+                    1 if x + WIDTH <= width => draw_tile(&[next()], lines, rows, x, stream),
+                    2 if x + WIDTH <= width => draw_tile(&[next(), next()], lines, rows, x, stream),
+                    3 if x + WIDTH <= width => draw_tile(&[next(), next(), next()], lines, rows, x, stream),
+                    4 if x + WIDTH <= width => {
+                        draw_tile(&[next(), next(), next(), next()], lines, rows, x, stream)
+                    }
+                    count => {
+                        let groups = &mut groups[..count as usize];
+                        groups.fill_with(next);
+                        if x + WIDTH <= width {
+                            draw_tile(groups, lines, rows, x, stream);
+                            continue;
+                        }
+                        for (row, &line) in rows.iter_mut().zip(lines) {
+                            row[x..].copy_from_slice(&colours(groups, line)[..width - x]);
+                        }
+                    }
                 }
             }
-            look_up_singly(rest, tail, palette);
         }
     }
 }
 
+/// Loads 16 rows of 32 columns, in the order that undoes the interleaving in [`colours`].
 #[inline(always)]
-fn look_up<S: Simd>(simd: S, indices: &[u8; 16], palette: &Palette) -> [u32; 16] {
-    let mut pixels = [palette.pixels[usize::from(indices[0])]; 16];
-    if !u8x16::from_slice(simd, indices).simd_eq(indices[0]).all_true() {
-        look_up_pairs(indices, &mut pixels, palette);
+fn load_tile<S: Simd>(simd: S, columns: &[[u8; TILE]], pitch: usize) -> [u8x32<S>; TILE] {
+    let (tile, mut lines) = (&columns[..=(WIDTH - 1) * pitch], [u8x32::splat(simd, 0); TILE]);
+    for quarter in 0..4 {
+        for index in 0..4 {
+            let (low, high) =
+                (&tile[(8 * quarter + index) * pitch], &tile[(8 * quarter + index + 4) * pitch]);
+            lines[4 * quarter + index] =
+                u8x16::load_array_ref(simd, low).combine(u8x16::load_array_ref(simd, high));
+        }
     }
-    pixels
+    lines
 }
 
-/// The table of pairs is large, but a frame uses few of its entries, so those stay in the cache.
 #[inline(always)]
-fn look_up_pairs(indices: &[u8], pixels: &mut [u32], palette: &Palette) {
-    for (two, &pair) in pixels.as_chunks_mut().0.iter_mut().zip(indices.as_chunks().0) {
-        *two = palette.pairs[usize::from(u16::from_le_bytes(pair))];
+fn draw_tile<S: Simd>(
+    groups: &[Group<S>],
+    lines: &[u8x32<S>; TILE],
+    rows: &mut [&mut [u32]],
+    x: usize,
+    stream: &mut Stream,
+) {
+    for (row, &line) in rows.iter_mut().zip(lines) {
+        stream.write(&mut row[x..x + WIDTH].as_chunks_mut().0[0], colours(groups, line));
     }
 }
 
+/// A bit for each group of the palette that a tile uses.
 #[inline(always)]
-fn look_up_singly(indices: &[u8], pixels: &mut [u32], palette: &Palette) {
-    for (pixel, &index) in pixels.iter_mut().zip(indices) {
-        *pixel = palette.pixels[usize::from(index)];
+fn groups_in<S: Simd>(simd: S, lines: &[u8x32<S>; TILE]) -> u16 {
+    let bits = |half: usize| u8x32::from_fn(simd, |group| (1u16 << (group % 16)).to_le_bytes()[half]);
+    let (mut low, mut high) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0));
+    for &line in lines {
+        low |= bits(0).swizzle_dyn_within_blocks(line >> 4);
+        high |= bits(1).swizzle_dyn_within_blocks(line >> 4);
     }
+    let [first, second] = interleave(low, high);
+    let (low, high) = (first | second).bitcast::<u64x4<S>>().split();
+    let [a, b] = (low | high).to_array();
+    let word = (a | b) >> 32 | a | b;
+    u16::from_le((word >> 16 | word) as u16)
+}
+
+/// Sixteen colours of the palette.
+#[derive(Clone, Copy)]
+struct Group<S: Simd> {
+    /// The index of the first, in every lane.
+    first: u8x32<S>,
+    /// Their red, green and blue, in both halves.
+    channels: [u8x32<S>; 3],
+}
+
+impl<S: Simd> Group<S> {
+    #[inline(always)]
+    fn new(simd: S, number: usize, [red, green, blue]: &[[u8; 16]; 3]) -> Self {
+        let channels = [in_both_halves(simd, red), in_both_halves(simd, green), in_both_halves(simd, blue)];
+        Self { first: u8x32::splat(simd, 16 * number as u8), channels }
+    }
+
+    /// One channel of the pixels that are in this group, and 0 for the others.
+    #[inline(always)]
+    fn look_up(&self, channel: usize, pixels: u8x32<S>) -> u8x32<S> {
+        let (table, indices) = (self.channels[channel], pixels - self.first);
+        #[cfg(target_arch = "x86_64")]
+        if pixels.simd.level().as_avx2().is_some() {
+            // This shuffle gives 0 where an index has its top bit set, and otherwise reads only its low four bits.
+            return table.swizzle_dyn_within_blocks(indices.saturating_add(0x70));
+        }
+        let ((table, _), (low, high)) = (table.split(), indices.split());
+        table.swizzle_dyn_precise(low).combine(table.swizzle_dyn_precise(high))
+    }
+}
+
+/// The colours of one row of a tile.
+#[inline(always)]
+fn colours<S: Simd>(groups: &[Group<S>], pixels: u8x32<S>) -> [u32; WIDTH] {
+    let zero = u8x32::splat(pixels.simd, 0);
+    let [mut red, mut green, mut blue] = [zero; 3];
+    for group in groups {
+        (red, green, blue) = (
+            red | group.look_up(0, pixels),
+            green | group.look_up(1, pixels),
+            blue | group.look_up(2, pixels),
+        );
+    }
+    let ([a, b], [c, d]) = (interleave(blue, red), interleave(green, zero));
+    let ([a, c], [b, d]) = (interleave(a, c), interleave(b, d));
+    bytemuck::cast([*a, *c, *b, *d])
 }
 
 #[cfg(test)]
@@ -84,13 +174,14 @@ mod tests {
     use super::*;
     use crate::frame::{KernelSet, resolve};
     use crate::math::Rect;
+    use crate::palette::Palette;
 
     #[test]
     fn tuned_matches_plain_at_odd_sizes() {
         let palette = Palette::new(&Vec::from_iter((0..=255).map(|index| [index, !index, index / 2])));
         let mut random = fastrand::Rng::with_seed(4);
-        for (width, height, first) in [(1, 1, 0), (15, 17, 0), (33, 64, 16), (130, 50, 16), (130, 50, 0)] {
-            let (pitch, mut indices) = (Strip::pitch_for(height), vec![0; 144 * Strip::pitch_for(height)]);
+        for (width, height, first) in [(1, 1, 0), (15, 17, 0), (33, 64, 32), (130, 50, 32), (130, 50, 0)] {
+            let (pitch, mut indices) = (Strip::pitch_for(height), vec![0; 160 * Strip::pitch_for(height)]);
             random.fill(&mut indices[..40 * pitch]);
             let mut resolved = |kernels, is_large| {
                 let mut colours = vec![0; width * height];
@@ -100,7 +191,7 @@ mod tests {
                 let drawn = Rect { columns: 32 + first..32 + width, rows: first..height.min(48) };
                 let rows = &mut Vec::from_iter(colours.chunks_mut(width));
                 let target = Target { rows, palette: &palette, drawn, background: 9, is_large };
-                resolve(kernels, &mut strip, target, &mut Vec::new());
+                resolve(kernels, &mut strip, target);
                 colours
             };
             for kernels in KernelSet::all_tuned() {

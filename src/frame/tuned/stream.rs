@@ -4,48 +4,58 @@
 //! line out to make room. For a frame that is larger than the cache, and every byte of
 //! which is replaced, both are waste. A *streaming* store does neither.
 //!
+//! Another core may have written those lines in the last frame, and taking them from its cache is slower still.
+//!
 //! `docs/performance.md` gives the measured gain.
 #![cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "Rust has no safe streaming store"))]
 
 use std::marker::PhantomData;
 
-use bytemuck::{Pod, Zeroable};
-
-/// The pixels of one cache line.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct CacheLine([u32; 16]);
-
-/// Writes cache lines. They stay borrowed until it is dropped, when a fence makes the writes visible.
+/// Writes pixels. They must not be touched again until it is dropped, when a fence makes the writes visible.
 ///
 /// It must not be leaked, nor sent to another thread.
-pub struct Stream<'a>(PhantomData<*mut &'a mut CacheLine>);
+pub struct Stream {
+    is_on: bool,
+    not_send: PhantomData<*mut ()>,
+}
 
-impl<'a> Stream<'a> {
-    pub fn new() -> Self {
-        Self(PhantomData)
+impl Stream {
+    /// Unless it `is_on`, it uses ordinary stores.
+    pub fn new(is_on: bool) -> Self {
+        Self { is_on, not_send: PhantomData }
+    }
+
+    /// Writes two cache lines' worth of pixels. They are streamed only if they start on a line.
+    #[inline(always)]
+    pub fn write(&mut self, to: &mut [u32; 32], pixels: [u32; 32]) {
+        if self.is_on && to.as_ptr().addr().is_multiple_of(64) {
+            #[cfg(target_arch = "x86_64")]
+            {
+                use std::arch::x86_64::{__m128i, _mm_stream_si128};
+                for (to, four) in
+                    to.as_chunks_mut::<4>().0.iter_mut().zip(bytemuck::cast::<_, [__m128i; 8]>(pixels))
+                {
+                    // SAFETY: every x86-64 processor has SSE2, and the reference is valid and has been checked to be aligned.
+                    // The only caller, `resolve_tuned`, writes each pixel once, reads none, and drops this before it returns.
+                    unsafe { _mm_stream_si128(to.as_mut_ptr().cast(), four) };
+                }
+                return;
+            }
+        }
+        *to = pixels;
     }
 
     #[inline(always)]
-    pub fn write(&mut self, line: &'a mut CacheLine, pixels: [u32; 16]) {
-        #[cfg(target_arch = "x86_64")]
-        {
-            use std::arch::x86_64::{__m128i, _mm_stream_si128};
-            let quarters = bytemuck::cast_mut::<_, [__m128i; 4]>(line);
-            for (quarter, four) in quarters.iter_mut().zip(bytemuck::cast::<_, [__m128i; 4]>(pixels)) {
-                // SAFETY: every x86-64 processor has SSE2, and a reference is valid and aligned.
-                // Nothing can touch the line again before the fence, because it is borrowed until `drop`.
-                unsafe { _mm_stream_si128(quarter, four) };
-            }
+    pub fn fill(&mut self, pixels: &mut [u32], colour: u32) {
+        let (runs, rest) = pixels.as_chunks_mut();
+        for run in runs {
+            self.write(run, [colour; 32]);
         }
-        #[cfg(not(target_arch = "x86_64"))]
-        {
-            line.0 = pixels;
-        }
+        rest.fill(colour);
     }
 }
 
-impl Drop for Stream<'_> {
+impl Drop for Stream {
     fn drop(&mut self) {
         // SAFETY: every x86-64 processor has SSE.
         #[cfg(target_arch = "x86_64")]

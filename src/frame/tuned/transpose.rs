@@ -1,38 +1,46 @@
-//! Transposing a 16x16 tile of bytes.
+//! Transposing tiles of 16x16 bytes, two at a time.
 
-use fearless_simd::{prelude::*, u8x16};
+use fearless_simd::{prelude::*, u8x32};
 
 use crate::frame::TILE;
 
-/// Transposes one tile. Both pitches are in units of 16 bytes.
+/// Transposes two tiles: one in the low halves of the vectors, and one in the high halves.
 ///
 /// Interleaving the first eight lines with the last eight rotates each byte's
 /// 8-bit address by one place. Doing that four times swaps its row and its column.
 #[inline(always)]
-pub fn transpose<S: Simd>(
-    simd: S,
-    from: &[[u8; TILE]],
-    from_pitch: usize,
-    to: &mut [[u8; TILE]],
-    to_pitch: usize,
-) {
-    // With pitches known to be small, these two bounds checks let the compiler drop the other 32.
-    let (from_pitch, to_pitch) = (usize::from(from_pitch as u16), usize::from(to_pitch as u16));
-    let (from, to) = (&from[..=(TILE - 1) * from_pitch], &mut to[..=(TILE - 1) * to_pitch]);
-    let mut lines = [u8x16::splat(simd, 0); TILE];
-    for (i, line) in lines.iter_mut().enumerate() {
-        *line = u8x16::load_array_ref(simd, &from[i * from_pitch]);
-    }
-    for (i, line) in interleave(interleave(interleave(interleave(lines)))).into_iter().enumerate() {
-        line.store_array(&mut to[i * to_pitch]);
-    }
+pub fn transposed<S: Simd>(lines: [u8x32<S>; TILE]) -> [u8x32<S>; TILE] {
+    interleave_lines(interleave_lines(interleave_lines(interleave_lines(lines))))
 }
 
 #[inline(always)]
-fn interleave<S: Simd>(before: [u8x16<S>; TILE]) -> [u8x16<S>; TILE] {
+fn interleave_lines<S: Simd>(before: [u8x32<S>; TILE]) -> [u8x32<S>; TILE] {
     let mut after = before;
     for i in 0..TILE / 2 {
-        (after[2 * i], after[2 * i + 1]) = before[i].interleave(before[i + TILE / 2]);
+        [after[2 * i], after[2 * i + 1]] = interleave(before[i], before[i + TILE / 2]);
     }
     after
+}
+
+/// Interleaves the bytes of two vectors, within each half. Moving bytes between the halves would be slower.
+#[inline(always)]
+pub fn interleave<S: Simd>(a: u8x32<S>, b: u8x32<S>) -> [u8x32<S>; 2] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = a.simd.level().as_avx2() {
+        use std::arch::x86_64::{__m256i, _mm256_unpackhi_epi8, _mm256_unpacklo_epi8};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn unpack(avx2: Avx2, a: __m256i, b: __m256i) -> [__m256i; 2] {
+                [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
+            }
+        );
+        let [low, high] = unpack(avx2, bytemuck::cast(*a), bytemuck::cast(*b));
+        return [
+            u8x32::load_array(a.simd, bytemuck::cast(low)),
+            u8x32::load_array(a.simd, bytemuck::cast(high)),
+        ];
+    }
+    let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
+    let (low, high) = (a_low.interleave(b_low), a_high.interleave(b_high));
+    [low.0.combine(high.0), low.1.combine(high.1)]
 }

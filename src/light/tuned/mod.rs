@@ -4,12 +4,18 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::dither::BAYER;
 use super::{DARKEST, DIMINISHING, Lighting, MAX_DIMINISHING, PointLights};
-use crate::math::tuned::{Vec3x8, inv_sqrt_x8};
+use crate::math::tuned::{Vec3x8, inv_sqrt_x8, round_to_q16_x8};
 use crate::palette::SHADES;
 
 #[inline(always)]
 pub fn falloff_x8<S: Simd>(scaled_distance: f32x8<S>, scale: f32x8<S>, inv_radius: f32) -> f32x8<S> {
     (scale - scaled_distance * inv_radius).max(0.0)
+}
+
+#[inline(always)]
+pub fn column_shade_x8<S: Simd>(base_shade: i32, inv_depth: f32x8<S>) -> i32x8<S> {
+    let brighter = round_to_q16_x8((inv_depth * DIMINISHING).min(MAX_DIMINISHING)) >> 16;
+    (i32x8::splat(inv_depth.simd, base_shade) - brighter).max(0).min(SHADES as i32 - 1)
 }
 
 impl PointLights<'_> {
@@ -49,14 +55,14 @@ impl Lighting<'_> {
     }
 }
 
-/// The dither's thresholds for eight rows of column `x`, starting at a multiple of four.
+/// The dither's thresholds for eight rows of column `x`, from row `y` down.
 #[inline(always)]
-pub fn thresholds<S: Simd>(simd: S, x: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &BAYER[x % 4])
+pub fn thresholds_from<S: Simd>(simd: S, x: usize, y: usize) -> f32x8<S> {
+    f32x8::from_slice(simd, &BAYER[x % 4][y % 4..][..8])
 }
 
 /// Dithers eight rows of column `x`, starting at a multiple of four.
 #[inline(always)]
 pub fn ordered_dither_x8<S: Simd>(shade: f32x8<S>, x: usize) -> i32x8<S> {
-    (shade + thresholds(shade.simd, x)).min(DARKEST).to_int::<i32x8<S>>().max(0)
+    (shade + thresholds_from(shade.simd, x, 0)).min(DARKEST).to_int::<i32x8<S>>().max(0)
 }

@@ -102,6 +102,24 @@ pub fn inv_sqrt_x8<S: Simd>(simd: S, x: f32x8<S>) -> f32x8<S> {
     guess * (f32x8::splat(simd, 1.5) - x * 0.5 * guess * guess)
 }
 
+/// `round_to_q16` of eight numbers that are within ±32,767.
+#[inline(always)]
+pub fn round_to_q16_x8<S: Simd>(values: f32x8<S>) -> i32x8<S> {
+    (values * 65_536.0).round_ties_even().to_int()
+}
+
+/// `wrap` of eight numbers, which must be less than a million times `size`.
+#[inline(always)]
+pub fn wrap_x8<S: Simd>(values: i32x8<S>, size: i32) -> i32x8<S> {
+    if size & (size - 1) == 0 {
+        return values & (size - 1);
+    }
+    // Rounding can make this quotient wrong by one either way.
+    let rest =
+        values - (values.to_float::<f32x8<S>>() * (size as f32).recip()).floor().to_int::<i32x8<S>>() * size;
+    rest + (rest.simd_lt(0).to_vector() & size) - (rest.simd_ge(size).to_vector() & size)
+}
+
 #[cfg(test)]
 mod tests {
     use fearless_simd::{Level, dispatch};

@@ -3,34 +3,26 @@
 //! | Size | Lanes hold | Coverage comes from |
 //! | --- | --- | --- |
 //! | Tiny, up to 4x4 pixels | Eight triangles | The edges at each pixel of their boxes |
-//! | Small | Eight rows of one triangle | The edges at each block that it may touch |
-//! | Large or clipped | Eight rows of one triangle | Each column's first and last row |
+//! | Small, in `blocks.rs` | Eight rows of one triangle | Each column's first and last row |
+//! | Large or clipped | Eight rows of one triangle | The same, in 64-bit floats |
 
-use fearless_simd::{f32x8, f64x8, i32x8, mask32x8, prelude::*, u64x2};
+use fearless_simd::{f32x8, f64x8, i32x8, mask32x8, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::packet::{Edges, InterpolantsX8, Projected};
-use super::shader::{Band, BlockShader};
-use crate::math::tuned::LANES;
-use crate::math::{Rect, set_bits};
+use super::shader::BlockShader;
+use crate::frame::Strip;
+use crate::math::Rect;
 use crate::mesh::instance::Instance;
 use crate::mesh::plain::{clip, is_top_left, set_up, transform_and_light};
-use crate::mesh::triangle::{Interpolants, SUBPIXEL_BITS, Triangle};
+use crate::mesh::triangle::{SUBPIXEL_BITS, Triangle};
 
 /// The most pixel centres across and down of a tiny triangle.
 pub const TINY: i32 = 4;
 
-/// If a bounding box has more blocks than this, it is faster to find the empty ones and skip them.
-const MIN_BLOCKS_TO_NARROW: i32 = 12;
-
 /// A 16-bit coverage mask for each of the `chosen` triangles, in lane order. Its bits run column by column.
 #[inline(always)]
-pub fn cover_tiny<S: Simd>(
-    simd: S,
-    edges: &Edges<S>,
-    [across, down]: [i32x8<S>; 2],
-    chosen: u64,
-) -> [u64; 2] {
+pub fn cover_tiny<S: Simd>(simd: S, edges: &Edges<S>, [across, down]: [i32x8<S>; 2], chosen: u64) -> u128 {
     let (nothing, is_chosen) = (i32x8::splat(simd, 0), mask32x8::from_bitmask(simd, chosen));
     let (across, down) = (is_chosen.select(across, nothing), is_chosen.select(down, nothing));
     // Always test a full 2x2 or 4x4 block. A loop of varying length would mispredict its branch.
@@ -43,7 +35,7 @@ pub fn cover_tiny<S: Simd>(
     let one = i32x8::splat(simd, 1);
     let in_box = (((one << down) - 1) * 0x1111) & ((one << (across << 2)) - 1);
     let (low, high) = (in_box & !outside).split();
-    low.narrow(high).bitcast::<u64x2<S>>().to_array()
+    bytemuck::cast(*low.narrow(high))
 }
 
 #[inline(always)]
@@ -63,80 +55,44 @@ fn mark_outside<S: Simd, const SIDE: i32>(edges: &Edges<S>, outside: &mut i32x8<
     }
 }
 
+/// The triangle, the column and the row that one bit of a packet's coverage stands for.
+#[inline(always)]
+fn pixel_of<S: Simd>(projected: &Projected<S>, bit: usize) -> (usize, usize, usize) {
+    let lane = bit / 16 % 8;
+    (lane, projected.first[0][lane] as usize + bit / 4 % 4, projected.first[1][lane] as usize + bit % 4)
+}
+
+/// The covered pixels at which the z-buffer is not nearer than the whole triangle. If none is left, nothing is lit.
+#[inline(always)]
+pub fn unoccluded<S: Simd>(projected: &Projected<S>, covered: u128, strip: &Strip) -> u128 {
+    let mut left = 0;
+    for bit in set_bits_of(covered) {
+        let (lane, x, y) = pixel_of(projected, bit);
+        left |= u128::from(strip.z_buffer[8 * strip.number_of(x, 0) + y] < projected.nearest[lane]) << bit;
+    }
+    left
+}
+
 /// Draws the covered pixels one at a time, since there are too few to fill a vector.
 #[inline(always)]
 pub fn fill_tiny<S: Simd>(
-    simd: S,
     projected: &Projected<S>,
     interpolants: &InterpolantsX8<S>,
-    covered: [u64; 2],
+    covered: u128,
     shader: &mut impl BlockShader,
 ) {
-    shader.finish(simd);
-    for (half, covered) in covered.into_iter().enumerate() {
-        for bit in set_bits(covered) {
-            let lane = (4 * half + bit / 16) % 8;
-            let x = projected.first[0][lane] as usize + bit / 4 % 4;
-            let y = projected.first[1][lane] as usize + bit % 4;
-            shader.draw_pixel(x, y, interpolants.of(lane).at(x, y));
-        }
+    for (lane, x, y) in set_bits_of(covered).map(|bit| pixel_of(projected, bit)) {
+        shader.draw_pixel(x, y, interpolants.of(lane).at(x, y));
     }
 }
 
-/// Draws one triangle in bands of eight rows. The edge functions reject the rows outside its bounding box.
 #[inline(always)]
-pub fn fill_small<S: Simd, P: BlockShader>(
-    simd: S,
-    projected: &Projected<S>,
-    edges: &Edges<S>,
-    interpolants: &Interpolants,
-    lane: usize,
-    shader: &mut P,
-) {
-    let ([left, top], [right, bottom]) = (&projected.first, &projected.end);
-    let (left, width, top, bottom) = (left[lane], right[lane] - left[lane], top[lane], bottom[lane]);
-    // The dither repeats every four rows, so a band can start at any multiple of that. The queue is faster with whole blocks.
-    let start = if P::IS_TEXTURED { top & !7 } else { top & !3 };
-    let (bands, mut column_ranges) = ((bottom - start + 7) >> 3, [[0; 8], [width; 8]]);
-    for band in 0..bands {
-        let (row, band_lane) = (start + 8 * band, band as usize % 8);
-        if band_lane == 0 && bands * width > MIN_BLOCKS_TO_NARROW {
-            column_ranges = band_columns(simd, edges, lane, [row - top, bottom - top, width]);
-        }
-        let (from, to) = (column_ranges[0][band_lane], column_ranges[1][band_lane]);
-        let below_top = i32x8::load_array(simd, LANES) + (row - top);
-        let (mut values, mut steps) = ([below_top; 3], [0; 3]);
-        for (edge, [across, down, offset]) in edges.iter().enumerate() {
-            (values[edge], steps[edge]) =
-                (below_top * down[lane] + (offset[lane] + across[lane] * from), across[lane]);
-        }
-        let columns = (left + from) as usize..(left + to) as usize;
-        shader.draw_band(interpolants, Band { columns, row: row as usize, values, steps });
-    }
-}
-
-/// For eight bands of eight rows, the first column of the box that the triangle may touch, and the one after the last.
-///
-/// The result is conservative: each edge is evaluated at the band's top or bottom, whichever gives the wider range.
-/// `start` and `height` are in rows from the top of the box.
-#[inline(always)]
-fn band_columns<S: Simd>(
-    simd: S,
-    edges: &Edges<S>,
-    lane: usize,
-    [start, height, width]: [i32; 3],
-) -> [[i32; 8]; 2] {
-    let tops = (i32x8::load_array(simd, LANES) * 8 + start).to_float::<f32x8<S>>();
-    let (tops, bottoms) = (tops.max(0.0), (tops + 7.0).min((height - 1) as f32));
-    let (nothing, width) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, width as f32));
-    let (mut from, mut to) = (nothing, width);
-    for [across, down, offset] in edges {
-        let (across, down) = (across[lane] as f32, down[lane] as f32);
-        let crossing = ((tops * down).max(bottoms * down) + offset[lane] as f32) * (-1.0 / across);
-        from = from.max(nothing.simd_lt(across).select(crossing + 0.99, nothing));
-        to = to.min(nothing.simd_gt(across).select(crossing + 1.01, width));
-    }
-    [from.min(width).to_int::<i32x8<S>>().to_array(), to.max(nothing).to_int::<i32x8<S>>().to_array()]
+fn set_bits_of(mut bits: u128) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let lowest = bits.trailing_zeros() as usize;
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 /// Draws one triangle column by column, after the plain code has clipped it and set it up.
@@ -149,9 +105,11 @@ pub fn fill_large<S: Simd, P: BlockShader>(
     window: &Rect,
     shader: &mut P,
 ) {
-    let polygon = clip(transform_and_light(instance, index), instance.near);
+    let (polygon, mut shader) =
+        (clip(transform_and_light(instance, index), instance.near), shader.borrowed());
     for corners in polygon.triangles() {
-        let Some(triangle) = set_up(corners, polygon.is_clipped, P::IS_TEXTURED, window, instance.overrides)
+        let Some(triangle) =
+            set_up(corners, polygon.is_clipped, P::INTERPOLANTS == 4, window, instance.overrides)
         else {
             continue;
         };
@@ -163,6 +121,7 @@ pub fn fill_large<S: Simd, P: BlockShader>(
             }
         }
     }
+    shader.finish(simd);
 }
 
 /// Each edge solved for y, as `slope * x + start`. Covered rows are below the first two lines, and above the other two.

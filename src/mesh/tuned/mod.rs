@@ -2,10 +2,13 @@
 //!
 //! | Module | Replaces | By |
 //! | --- | --- | --- |
-//! | [`packet`] | `transform_and_light`, `set_up` | Eight triangles at a time |
-//! | [`fill`] | `rasterise` | A method for each size of triangle |
+//! | [`cull`] | `transform_and_light` | Projecting eight triangles at a time, and keeping only those that may show |
+//! | [`packet`] | `light_vertex`, `set_up` | Eight of those at a time |
+//! | [`fill`], [`blocks`] | `rasterise` | A method for each size of triangle |
 //! | [`shader`], [`solid`], [`textured`] | `shade_pixel` | Eight pixels at a time |
 
+mod blocks;
+mod cull;
 mod fill;
 mod packet;
 mod shader;
@@ -15,17 +18,25 @@ mod textured;
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-pub use textured::Queue;
-
 use super::instance::Instance;
 use super::material::{Material, Surface};
 use super::model::{BvhKind, Cluster, Mesh};
 use crate::frame::Strip;
 use crate::math::{Rect, set_bits};
 use crate::view::Projection;
+use blocks::{BlockList, EdgeLines};
+use cull::Kept;
 use fill::TINY;
 use packet::{InterpolantsX8, Projected};
 use shader::BlockShader;
+
+/// One thread's working memory.
+#[derive(Default)]
+pub struct Buffers {
+    kept: Kept,
+    blocks: BlockList,
+    queue: textured::Queue,
+}
 
 #[inline]
 pub fn draw_cluster(
@@ -34,20 +45,22 @@ pub fn draw_cluster(
     cluster: &Cluster,
     surface: Surface,
     window: &Rect,
-    queue: &mut Queue,
+    Buffers { kept, blocks, queue }: &mut Buffers,
     strip: &mut Strip,
 ) {
     match surface.material {
-        Material::Solid(ramp) => {
-            dispatch!(level, simd => draw_packets(simd, instance, cluster, window, &mut solid::Solid { ramp, strip }))
+        &Material::Solid(ramp) => {
+            let shader = solid::Solid { ramp, strip: strip.borrowed() };
+            dispatch!(level, simd => draw_packets(simd, instance, cluster, window, kept, blocks, shader))
         }
         Material::Textured(colormap) => {
-            let mut shader = textured::Textured { texture: surface.texture, colormap, strip, queue };
-            dispatch!(level, simd => draw_packets(simd, instance, cluster, window, &mut shader));
+            let shader = textured::Textured::new(surface.texture, colormap, strip.borrowed(), queue);
+            dispatch!(level, simd => draw_packets(simd, instance, cluster, window, kept, blocks, shader));
         }
     }
 }
 
+/// Triangles are drawn in their order, because the z-buffer keeps the first of two at the same depth.
 #[simd]
 #[inline(never)]
 fn draw_packets<S: Simd, P: BlockShader>(
@@ -55,38 +68,42 @@ fn draw_packets<S: Simd, P: BlockShader>(
     instance: &Instance,
     cluster: &Cluster,
     window: &Rect,
-    shader: &mut P,
+    kept: &mut Kept,
+    blocks: &mut BlockList,
+    mut shader: P,
 ) {
-    for packet in cluster.triangles.start / 8..cluster.triangles.end.div_ceil(8) {
-        let projected = Projected::new(simd, instance, packet, window);
-        let present = (1 << (cluster.triangles.end - 8 * packet).min(8)) - 1;
-        let (small, large) = (projected.small & present, projected.large & present);
-        if small == 0 {
-            set_bits(large)
-                .for_each(|lane| fill::fill_large(simd, instance, 8 * packet + lane, window, shader));
-            continue;
-        }
+    let (is_textured, shader) = (P::INTERPOLANTS == 4, &mut shader);
+    kept.fill(simd, instance, cluster, window, is_textured);
+    for packet in 0..kept.count.div_ceil(8) {
+        let projected @ Projected { small, large, .. } = &Projected::new(simd, kept, packet, window);
         let (edges, across, down) =
             (projected.edges(), projected.end[0] - projected.first[0], projected.end[1] - projected.first[1]);
-        if large == 0 && across.max(down).simd_gt(TINY).to_bitmask() & small == 0 {
-            let covered = fill::cover_tiny(simd, &edges, [across, down], small);
-            if covered != [0; 2] {
-                let interpolants = InterpolantsX8::new(simd, instance, packet, &projected, P::IS_TEXTURED);
-                fill::fill_tiny(simd, &projected, &interpolants, covered, shader);
+        let is_tiny = *large == 0 && across.max(down).simd_gt(TINY).to_bitmask() & small == 0;
+        let mut covered = 0;
+        if is_tiny {
+            blocks.flush(simd, shader);
+            covered = fill::cover_tiny(simd, &edges, [across, down], *small);
+            covered = fill::unoccluded(projected, covered, shader.strip());
+            if covered == 0 {
+                continue;
             }
+        }
+        let interpolants = InterpolantsX8::new(simd, instance, kept, packet, projected, is_textured);
+        if is_tiny {
+            fill::fill_tiny(projected, &interpolants, covered, shader);
             continue;
         }
-        // Draw in lane order, because the z-buffer keeps the first of two triangles at the same depth.
-        let interpolants = InterpolantsX8::new(simd, instance, packet, &projected, P::IS_TEXTURED);
-        for lane in set_bits(small | large) {
+        let lines = EdgeLines::new(simd, &edges);
+        for lane in set_bits(small | large).map(|lane| lane % 8) {
             if small >> lane & 1 == 1 {
-                fill::fill_small(simd, &projected, &edges, &interpolants.of(lane % 8), lane % 8, shader);
+                blocks.add(simd, projected, &lines, &interpolants, lane, shader);
             } else {
-                fill::fill_large(simd, instance, 8 * packet + lane, window, shader);
+                blocks.flush(simd, shader);
+                fill::fill_large(simd, instance, !kept.numbers[8 * packet + lane] as usize, window, shader);
             }
         }
     }
-    shader.finish(simd);
+    blocks.flush(simd, shader);
 }
 
 /// The part of `window` that a mesh can cover, from the boxes in the top levels of its BVH. It is often half of what

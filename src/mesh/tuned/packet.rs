@@ -1,15 +1,17 @@
-//! The SIMD versions of `transform_and_light` and `set_up`, for a packet of eight triangles.
+//! The SIMD versions of `light_vertex` and `set_up`, for a packet of eight triangles that were kept.
 //!
-//! In a detailed mesh, most triangles face away or fall between pixel centres. So a packet is first only projected, and
-//! it is lit only if some of it is left. Only triangles whose edge functions fit 32 bits are set up here.
+//! Only triangles whose edge functions fit 32 bits are set up here.
 
 use fearless_simd::{f32x8, i32x8, prelude::*};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
+use super::cull::{Kept, List};
 use crate::math::Rect;
 use crate::math::tuned::Vec3x8;
 use crate::mesh::instance::{Instance, Shading};
-use crate::mesh::triangle::{Gradient, Interpolants, LARGE, SUBPIXEL_BITS, SUBPIXELS};
+use crate::mesh::model::CLUSTER;
+use crate::mesh::triangle::{Gradient, Interpolants, SUBPIXEL_BITS, SUBPIXELS};
+use crate::view::Projection;
 
 /// Three edge functions, each as its step in x, its step in y, and its value at the bounding box's first pixel.
 pub type Edges<S> = [[i32x8<S>; 3]; 3];
@@ -18,52 +20,57 @@ pub type Edges<S> = [[i32x8<S>; 3]; 3];
 pub struct Projected<S: Simd> {
     /// Screen positions in 256ths of a pixel, as `[axis][corner]`.
     snapped: [[i32x8<S>; 3]; 2],
-    inv_depth: [f32x8<S>; 3],
     area: i32x8<S>,
+    /// A bound on 1 / depth anywhere in the triangle.
+    pub nearest: f32x8<S>,
     /// The first pixel to visit, and the one after the last, by axis.
     pub first: [i32x8<S>; 2],
     pub end: [i32x8<S>; 2],
-    /// Bit masks of the triangles that may be visible. Those that cross the near plane count as large.
+    /// Bit masks of the triangles to draw.
     pub small: u64,
     pub large: u64,
 }
 
+/// The values of packet number `packet` of a list.
+#[inline(always)]
+fn load<S: Simd>(simd: S, list: &List, packet: usize) -> f32x8<S> {
+    f32x8::from_slice(simd, &list[8 * packet % CLUSTER..][..8])
+}
+
+#[inline(always)]
+fn load_vectors<S: Simd>(simd: S, [x, y, z]: &[List; 3], packet: usize) -> Vec3x8<S> {
+    Vec3x8 { x: load(simd, x, packet), y: load(simd, y, packet), z: load(simd, z, packet) }
+}
+
 impl<S: Simd> Projected<S> {
     #[inline(always)]
-    pub fn new(simd: S, instance: &Instance, packet: usize, window: &Rect) -> Self {
-        let (zero, nothing) = (f32x8::splat(simd, 0.0), i32x8::splat(simd, 0));
-        let (mut scaled, mut depths, mut inv_depth) = ([[zero; 3]; 2], [zero; 3], [zero; 3]);
-        for corner in 0..3 {
-            let point = Vec3x8::load(simd, &instance.mesh.positions[packet][instance.winding[corner]]);
-            let Vec3x8 { x, y, z } = point.transformed(&instance.projection.0);
-            (depths[corner], inv_depth[corner]) = (z, z.recip());
-            scaled[0][corner] = x * inv_depth[corner] * SUBPIXELS - SUBPIXELS / 2.0;
-            scaled[1][corner] = y * inv_depth[corner] * SUBPIXELS - SUBPIXELS / 2.0;
-        }
-        let is_ahead = depths[0].min(depths[1]).min(depths[2]).simd_ge(instance.near);
-        let is_clipped = depths[0].max(depths[1]).max(depths[2]).simd_ge(instance.near) & !is_ahead;
-
+    pub fn new(simd: S, kept: &Kept, packet: usize, window: &Rect) -> Self {
+        let nothing = i32x8::splat(simd, 0);
         let (mut snapped, mut first, mut end) = ([[nothing; 3]; 2], [nothing; 2], [nothing; 2]);
-        let (mut touches, mut is_small) = (is_ahead, is_ahead);
         for (axis, pixels) in [&window.columns, &window.rows].into_iter().enumerate() {
-            let mut rounded = scaled[axis];
-            for corner in 0..3 {
-                rounded[corner] = rounded[corner].round_ties_even();
-                snapped[axis][corner] = rounded[corner].to_int();
+            for (own, corner) in snapped[axis].iter_mut().zip(&kept.projected) {
+                *own = load(simd, &corner[axis], packet).to_int();
             }
-            let (low, high) =
-                (rounded[0].min(rounded[1]).min(rounded[2]), rounded[0].max(rounded[1]).max(rounded[2]));
-            let from = (low * SUBPIXELS.recip()).ceil().max(pixels.start as i32 as f32);
-            let to = ((high * SUBPIXELS.recip()).floor() + 1.0).min(pixels.end as i32 as f32);
-            touches &= from.simd_lt(to);
-            is_small &= (high - low).simd_lt(LARGE as f32);
-            (first[axis], end[axis]) = (from.to_int(), to.to_int());
+            let [a, b, c] = snapped[axis];
+            first[axis] = ((a.min(b).min(c) + 255) >> SUBPIXEL_BITS).max(pixels.start as i32);
+            end[axis] = ((a.max(b).max(c) >> SUBPIXEL_BITS) + 1).min(pixels.end as i32);
         }
-        let [x, y] = snapped;
+        let ([x, y], present) = (snapped, (1 << (kept.count - 8 * packet).min(8)) - 1);
         let area = (x[2] - x[0]) * (y[1] - y[0]) - (y[2] - y[0]) * (x[1] - x[0]);
-        let small = (touches & is_small & area.simd_gt(0)).to_bitmask();
-        let large = (touches & !is_small | is_clipped).to_bitmask();
-        Self { snapped, inv_depth, area, first, end, small, large }
+        let large =
+            i32x8::from_slice(simd, &kept.numbers[8 * packet..][..8]).simd_lt(0).to_bitmask() & present;
+        let [[.., a], [.., b], [.., c]] = &kept.projected;
+        let nearest = load(simd, a, packet).max(load(simd, b, packet)).max(load(simd, c, packet))
+            * Projection::DEPTH_SLACK;
+        Self {
+            snapped,
+            area,
+            nearest,
+            first,
+            end,
+            small: area.simd_gt(0).to_bitmask() & present & !large,
+            large,
+        }
     }
 
     /// The edge functions of `covers`, in whole pixels.
@@ -85,8 +92,8 @@ impl<S: Simd> Projected<S> {
 
 /// The [`Interpolants`] of eight triangles, one in each lane.
 pub struct InterpolantsX8<S: Simd> {
-    origin: [f32x8<S>; 2],
-    gradients: [Gradient<f32x8<S>>; 4],
+    pub origin: [f32x8<S>; 2],
+    pub gradients: [Gradient<f32x8<S>>; 4],
 }
 
 impl<S: Simd> InterpolantsX8<S> {
@@ -94,19 +101,42 @@ impl<S: Simd> InterpolantsX8<S> {
     pub fn new(
         simd: S,
         instance: &Instance,
+        kept: &Kept,
         packet: usize,
         projected: &Projected<S>,
         is_textured: bool,
     ) -> Self {
-        let ([x, y], inv_depth) = (projected.snapped, projected.inv_depth);
-        let zero = f32x8::splat(simd, 0.0);
-        let mut values = [inv_depth, [zero; 3], [zero; 3], [zero; 3]];
-        for (from, corner) in instance.winding.into_iter().enumerate() {
-            let shade = light_vertices(simd, instance, packet, corner, inv_depth[from]);
-            values[1][from] = if is_textured { shade * inv_depth[from] } else { shade };
-            if let Some(uvs) = instance.mesh.uvs.get(packet).filter(|_| is_textured) {
-                values[2][from] = f32x8::from_slice(simd, &uvs[corner][0]) * inv_depth[from];
-                values[3][from] = f32x8::from_slice(simd, &uvs[corner][1]) * inv_depth[from];
+        let ([x, y], zero) = (projected.snapped, f32x8::splat(simd, 0.0));
+        let mut values = [[zero; 3]; 4];
+        let mut normals = [Vec3x8::splat(simd, Vec3::ZERO); 3];
+        for (normal, corner) in normals.iter_mut().zip(instance.winding) {
+            *normal = model_normal(simd, instance, kept, packet, corner);
+        }
+        let ([a, b, c], to_world) = (normals, &instance.normals_to_world);
+        let [a, b, c] = [a.transformed(to_world), b.transformed(to_world), c.transformed(to_world)];
+        let normals = [a.normalised(), b.normalised(), c.normalised()];
+        let (mut sunlight, mut point_light) = ([zero; 3], [zero; 3]);
+        for (sunlight, normal) in sunlight.iter_mut().zip(normals) {
+            *sunlight = instance.lighting.diffuse_x8(simd, normal);
+        }
+        if instance.specular > 0.0 || !instance.lighting.lights.is_empty() {
+            for (from, corner) in instance.winding.into_iter().enumerate() {
+                let position =
+                    load_vectors(simd, &kept.positions[corner], packet).transformed(&instance.to_world);
+                point_light[from] = instance.lighting.lights.on_surface_x8(simd, position, normals[from]);
+                if instance.specular > 0.0 {
+                    sunlight[from] += specular(instance, position, normals[from]) * instance.specular;
+                }
+            }
+        }
+        for from in 0..3 {
+            let (corner, inv_depth) = (instance.winding[from], load(simd, &kept.projected[from][2], packet));
+            let shade = instance.lighting.shade_x8(sunlight[from], point_light[from], inv_depth);
+            (values[0][from], values[1][from]) =
+                (inv_depth, if is_textured { shade * inv_depth } else { shade });
+            if is_textured {
+                values[2][from] = load(simd, &kept.uvs[corner][0], packet) * inv_depth;
+                values[3][from] = load(simd, &kept.uvs[corner][1], packet) * inv_depth;
             }
         }
 
@@ -138,37 +168,31 @@ impl<S: Simd> InterpolantsX8<S> {
     }
 }
 
-/// The SIMD version of `light_vertex`, for one corner of each triangle of a packet.
 #[inline(always)]
-fn light_vertices<S: Simd>(
+fn model_normal<S: Simd>(
     simd: S,
     instance: &Instance,
+    kept: &Kept,
     packet: usize,
     corner: usize,
-    inv_depth: f32x8<S>,
-) -> f32x8<S> {
-    let (lighting, points) = (&instance.lighting, &instance.mesh.positions[packet]);
-    let normal = if instance.shading == Shading::Flat {
-        let first = Vec3x8::load(simd, &points[0]);
-        (Vec3x8::load(simd, &points[1]) - first)
-            .normalised()
-            .cross((Vec3x8::load(simd, &points[2]) - first).normalised())
-    } else {
-        Vec3x8::load(simd, &instance.mesh.normals[packet][corner])
-    };
-    let normal = normal.transformed(&instance.normals_to_world).normalised();
-    let (mut sunlight, mut point_light) = (lighting.diffuse_x8(simd, normal), f32x8::splat(simd, 0.0));
-    if instance.specular > 0.0 || !lighting.lights.is_empty() {
-        let position = Vec3x8::load(simd, &points[corner]).transformed(&instance.to_world);
-        point_light = lighting.lights.on_surface_x8(simd, position, normal);
-        if instance.specular > 0.0 {
-            let to_eye = (Vec3x8::splat(simd, instance.eye) - position).normalised();
-            let mut specular = normal.dot((to_eye + Vec3x8::splat(simd, lighting.sun)).normalised()).max(0.0);
-            for _ in 0..4 {
-                specular *= specular;
-            }
-            sunlight += specular * instance.specular;
-        }
+) -> Vec3x8<S> {
+    if instance.shading != Shading::Flat {
+        return load_vectors(simd, &kept.normals[corner], packet);
     }
-    lighting.shade_x8(sunlight, point_light, inv_depth)
+    let [a, b, c] = &kept.positions;
+    let first = load_vectors(simd, a, packet);
+    (load_vectors(simd, b, packet) - first)
+        .normalised()
+        .cross((load_vectors(simd, c, packet) - first).normalised())
+}
+
+#[inline(always)]
+fn specular<S: Simd>(instance: &Instance, position: Vec3x8<S>, normal: Vec3x8<S>) -> f32x8<S> {
+    let to_eye = (Vec3x8::splat(normal.x.simd, instance.eye) - position).normalised();
+    let mut power =
+        normal.dot((to_eye + Vec3x8::splat(normal.x.simd, instance.lighting.sun)).normalised()).max(0.0);
+    for _ in 0..4 {
+        power *= power;
+    }
+    power
 }

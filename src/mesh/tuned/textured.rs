@@ -1,106 +1,107 @@
-//! The block shader for textures. Blocks of eight pixels wait in a queue to be coloured.
+//! The block shader for textures.
 //!
-//! From a pixel's depth to its colour is one long dependency chain: a division, an address, a texel, a shade. It is too
-//! long for the CPU to overlap with the next pixel's, so each step is a separate loop over the whole queue. Adding to
-//! the queue is branchless.
+//! SIMD finds each pixel's texel and shade, but it cannot look them up. So the pixels that pass the depth test are packed
+//! into a queue, and one simple loop colours them. It does no work for a pixel that is hidden or outside its triangle.
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u8x16, u32x8};
-use fearless_simd_macros::simd;
+use fearless_simd::{f32x8, f32x16, i32x8, prelude::*};
 
-use super::shader::{Band, BlockShader, RowRange, offsets, unoccluded_blocks, with_coverage};
+use super::shader::{BlockShader, ColumnValues};
 use crate::frame::Strip;
-use crate::frame::tuned::blend;
-use crate::light::ordered_dither;
-use crate::light::tuned::ordered_dither_x8;
+use crate::light::tuned::thresholds_from;
+use crate::light::{DARKEST, ordered_dither};
+use crate::math::tuned::LANES;
 use crate::mesh::plain::{MAX_TEXEL, texel_at};
-use crate::mesh::triangle::{Interpolants, Triangle};
-use crate::palette::{Colormap, SHADES, Texture};
+use crate::mesh::triangle::Triangle;
+use crate::palette::{Colormap, Texture};
 
-const CAPACITY: usize = 64;
-/// The most blocks that are added between two checks of the queue's free space.
-const BATCH: usize = CAPACITY / 2 - 1;
+const CAPACITY: usize = 512;
 
-/// Eight pixels, one above the other.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct QueuedBlock {
-    /// The values of [`Interpolants::at`]. 1 / depth is 0 at a pixel that is not to be drawn.
-    values: [[f32; 8]; 4],
-    /// The offset of the shade's row in the colormap, and the texel's index in the texture.
-    indices: [[i32; 8]; 2],
-    colours: [u8; 16],
-    x: u32,
-    /// The index of the first pixel in the strip.
-    at: u32,
-}
-
-pub struct Queue {
-    entries: Box<[QueuedBlock; CAPACITY]>,
-    count: usize,
-}
+/// For each pixel: its index in the strip; its texel's index times 32, plus its shade; and the bits of its 1 / depth.
+pub struct Queue([[i32; CAPACITY + 8]; 3]);
 
 impl Default for Queue {
     fn default() -> Self {
-        Self { entries: Box::new([QueuedBlock::default(); CAPACITY]), count: 0 }
+        Self([[0; _]; 3])
     }
 }
 
-pub struct Textured<'a, 'b> {
-    pub texture: &'a Texture,
-    pub colormap: &'a Colormap,
-    pub strip: &'a mut Strip<'b>,
-    pub queue: &'a mut Queue,
-}
-
-impl Textured<'_, '_> {
-    /// Flushes the queue if it has no room for `blocks` more, and starts a batch.
-    #[inline(always)]
-    fn batch<S: Simd>(&mut self, simd: S, blocks: usize) -> Batch<'_> {
-        if self.queue.count + blocks >= CAPACITY {
-            self.finish(simd);
-        }
-        Batch {
-            entries: &mut self.queue.entries,
-            count: self.queue.count,
-            z_buffer: self.strip.z_buffer,
-            is_opaque: self.texture.hole.is_none(),
-        }
-    }
-}
-
-/// Adds blocks to the queue. It copies the fields that it needs, so that the compiler can keep them in registers.
-struct Batch<'a> {
-    entries: &'a mut [QueuedBlock; CAPACITY],
+pub struct Textured<'a> {
+    texture: &'a Texture,
+    colormap: &'a Colormap,
+    strip: Strip<'a>,
+    queue: &'a mut Queue,
     count: usize,
-    z_buffer: &'a mut [f32],
+    /// Copies from the texture, which the compiler can keep in registers.
+    size: [i32; 2],
     is_opaque: bool,
 }
 
-impl Batch<'_> {
-    /// Depth-tests eight pixels, from index `at` of the strip down, and queues them if any passes.
+impl<'a> Textured<'a> {
     #[inline(always)]
-    fn push<S: Simd>(&mut self, [x, at]: [usize; 2], values: [f32x8<S>; 4], margin: i32x8<S>) {
-        let (simd, stored, entry) =
-            (margin.simd, &mut self.z_buffer[at..at + 8], &mut self.entries[self.count % CAPACITY]);
-        let (before, inv_depth) = (f32x8::from_slice(simd, stored), with_coverage(values[0], margin));
-        let chosen = inv_depth.simd_gt(before);
+    pub fn new(texture: &'a Texture, colormap: &'a Colormap, strip: Strip<'a>, queue: &'a mut Queue) -> Self {
+        let (size, is_opaque) = ([texture.width as i32, texture.height as i32], texture.hole.is_none());
+        Self { texture, colormap, strip, queue, count: 0, size, is_opaque }
+    }
+
+    /// Depth-tests eight pixels, and queues those that pass. In a long column, a branch on that is easy to predict.
+    #[inline(always)]
+    fn push<S: Simd>(
+        &mut self,
+        at: usize,
+        [inv_depth, shade, u, v]: [f32x8<S>; 4],
+        dither: f32x8<S>,
+        is_long: bool,
+    ) {
+        let (simd, stored, [width, height]) = (dither.simd, &mut self.strip.z_buffer[at..at + 8], self.size);
+        let before = f32x8::from_slice(simd, stored);
+        let (passes, count, [places, codes, inv_depths]) =
+            (inv_depth.simd_gt(before), self.count % CAPACITY, &mut self.queue.0);
+        if is_long && !passes.any_true() {
+            return;
+        }
         // With a masked texture, the depth write must wait until the texel is known.
         if self.is_opaque {
             inv_depth.max(before).store_slice(stored);
+        } else {
+            inv_depth.bitcast::<i32x8<S>>().compress(passes).store_slice(&mut inv_depths[count..count + 8]);
         }
-        let values = [chosen.select(inv_depth, f32x8::splat(simd, 0.0)), values[1], values[2], values[3]];
-        for (value, target) in values.into_iter().zip(&mut entry.values) {
-            value.store_array(target);
+        let depth = inv_depth.recip();
+        let shades = (shade * depth + dither).min(DARKEST).to_int::<i32x8<S>>().max(0);
+        let texels = if width & (width - 1) | height & (height - 1) == 0 {
+            masked(u * depth, width) << height.trailing_zeros() | masked(v * depth, height)
+        } else {
+            wrapped(u * depth, width) * height + wrapped(v * depth, height)
+        };
+        let (mut own_places, mut own_codes) =
+            (i32x8::load_array(simd, LANES) + at as i32, texels << 5 | shades);
+        if is_long && passes.all_true() {
+            self.count += 8;
+        } else {
+            (own_places, own_codes) = (own_places.compress(passes), own_codes.compress(passes));
+            self.count += passes.to_bitmask().count_ones() as usize;
         }
-        (entry.x, entry.at) = (x as u32, at as u32);
-        self.count += usize::from(chosen.any_true());
+        own_places.store_slice(&mut places[count..count + 8]);
+        own_codes.store_slice(&mut codes[count..count + 8]);
+        if self.count >= CAPACITY {
+            self.finish(simd);
+        }
     }
 }
 
-impl BlockShader for Textured<'_, '_> {
-    const IS_TEXTURED: bool = true;
+impl BlockShader for Textured<'_> {
+    const INTERPOLANTS: usize = 4;
+
+    #[inline(always)]
+    fn strip(&self) -> &Strip<'_> {
+        &self.strip
+    }
+
+    #[inline(always)]
+    fn borrowed(&mut self) -> impl BlockShader {
+        Textured::new(self.texture, self.colormap, self.strip.borrowed(), self.queue)
+    }
 
     #[inline(always)]
     fn draw_pixel(&mut self, x: usize, y: usize, [inv_depth, shade, u, v]: [f32; 4]) {
@@ -118,124 +119,98 @@ impl BlockShader for Textured<'_, '_> {
     }
 
     #[inline(always)]
-    fn draw_band<S: Simd>(&mut self, interpolants: &Interpolants, mut band: Band<S>) {
-        let (simd, mut x, pitch) = (band.values[0].simd, band.columns.start, self.strip.pitch);
-        let ([mut dx, dy], mut at) =
-            (offsets(simd, interpolants, x, band.row), 8 * self.strip.number_of(x, 0) + band.row);
-        let (mut down, mut values) = ([dy; 4], [dy; 4]);
-        for (down, gradient) in down.iter_mut().zip(&interpolants.gradients) {
-            *down *= gradient.down;
-        }
-        while x < band.columns.end {
-            let end = band.columns.end.min(x + BATCH);
-            let mut batch = self.batch(simd, end - x);
-            while x < end {
-                for (part, gradient) in interpolants.gradients.iter().enumerate() {
-                    values[part] = dx * gradient.across + gradient.first + down[part];
-                }
-                batch.push([x, at], values, band.next_column());
-                (x, at, dx) = (x + 1, at + pitch, dx + 1.0);
-            }
-            self.queue.count = batch.count;
-        }
+    fn draw_block<S: Simd>(&mut self, at: usize, values: [f32x8<S>; 4], dither: f32x8<S>) {
+        self.push(at, values, dither, false);
     }
 
     #[inline(always)]
     fn draw_column<S: Simd>(&mut self, simd: S, triangle: &Triangle, x: usize, rows: Range<i32>) {
-        let (interpolants, gradients) = (&triangle.interpolants, triangle.interpolants.gradients);
-        let blocks = unoccluded_blocks(simd, self.strip, interpolants, x, &rows);
-        let ([dx, mut dy], row_range) =
-            (offsets(simd, interpolants, x, 8 * blocks.start), RowRange::new(interpolants, &rows));
-        let (mut column, mut values) = ([dx; 4], [dx; 4]);
-        for (column, gradient) in column.iter_mut().zip(&gradients) {
-            *column = dx * gradient.across + gradient.first;
-        }
-        let (mut at, last) = (self.strip.number_of(x, blocks.start), self.strip.number_of(x, blocks.end));
-        while at < last {
-            let end = last.min(at + BATCH);
-            let mut batch = self.batch(simd, end - at);
-            while at < end {
-                for (part, gradient) in gradients.iter().enumerate() {
-                    values[part] = column[part] + dy * gradient.down;
-                }
-                batch.push([x, 8 * at], values, row_range.margin(dy));
-                (at, dy) = (at + 1, dy + 8.0);
-            }
-            self.queue.count = batch.count;
+        let top = 8 * self.strip.number_of(x, 0);
+        let rows = unoccluded(simd, &self.strip.z_buffer[top..], triangle, x, rows);
+        let (mut values, dither) = (
+            ColumnValues::new(simd, &triangle.interpolants, x, &rows),
+            thresholds_from(simd, x, rows.start as usize),
+        );
+        for block in 0..(rows.len() + 7) >> 3 {
+            self.push(top + rows.start as usize + 8 * block, values.next(), dither, true);
         }
     }
 
-    /// Blocks are coloured in order, so that a nearer pixel still covers a farther one.
     #[inline(always)]
-    fn finish<S: Simd>(&mut self, simd: S) {
-        let count = std::mem::take(&mut self.queue.count);
-        if count > 0 {
-            colour_by_texture(
-                simd,
-                &mut self.queue.entries[..count],
-                self.texture,
-                self.colormap,
-                self.strip,
-            );
-        }
+    fn finish<S: Simd>(&mut self, _: S) {
+        let count = std::mem::take(&mut self.count);
+        colour(self.queue, count, self.texture, self.colormap, self.strip.pixels, self.strip.z_buffer);
     }
 }
 
-#[simd]
-#[inline(never)]
-fn colour_by_texture<S: Simd>(
+/// Some `rows` of a triangle in column `x`, without the leading ones in which it is occluded. They go 32 at a time.
+#[inline(always)]
+fn unoccluded<S: Simd>(
     simd: S,
-    entries: &mut [QueuedBlock],
+    z_buffer: &[f32],
+    triangle: &Triangle,
+    x: usize,
+    mut rows: Range<i32>,
+) -> Range<i32> {
+    if rows.len() < 32 {
+        return rows;
+    }
+    // 1 / depth is linear down the column, so it is greatest at one end.
+    let at = |y: i32| triangle.interpolants.at(x, y as usize)[0];
+    let nearest = at(rows.start).max(at(rows.end - 1));
+    while rows.start + 32 <= rows.end {
+        let (upper, lower) = z_buffer[rows.start as usize..][..32].split_at(16);
+        if !f32x16::from_slice(simd, upper).min(f32x16::from_slice(simd, lower)).simd_ge(nearest).all_true() {
+            break;
+        }
+        rows.start += 32;
+    }
+    rows
+}
+
+/// Pixels are coloured in order, so that a nearer one still covers a farther one.
+#[inline(never)]
+fn colour(
+    queue: &Queue,
+    count: usize,
     texture: &Texture,
     colormap: &Colormap,
-    strip: &mut Strip,
+    pixels: &mut [u8],
+    z_buffer: &mut [f32],
 ) {
-    let (width, height, last) = (texture.width, texture.height, texture.texels.len() as u32 - 1);
-    for QueuedBlock { values, indices, x, .. } in &mut *entries {
-        let depth = f32x8::load_array(simd, values[0]).recip();
-        (ordered_dither_x8(f32x8::load_array(simd, values[1]) * depth, *x as usize) << 8)
-            .store_array(&mut indices[0]);
-        let (u, v) = (f32x8::load_array(simd, values[2]) * depth, f32x8::load_array(simd, values[3]) * depth);
-        let (x, y) = (wrapped_x8(u, width), wrapped_x8(v, height));
-        let address =
-            if height.is_power_of_two() { x << height.trailing_zeros() } else { x * height as i32 } + y;
-        // An unused lane can hold any address, so clamp it.
-        address.bitcast::<u32x8<S>>().min(last).bitcast::<i32x8<S>>().store_array(&mut indices[1]);
-    }
-    let (texels, colormap) = (&texture.texels[..], colormap.as_flattened());
-    let texel_at = |address: i32| texels[address as u32 as usize];
-    for QueuedBlock { indices: [rows, addresses], colours, .. } in &mut *entries {
-        for lane in 0..8 {
-            colours[lane] =
-                colormap[(rows[lane] as usize + usize::from(texel_at(addresses[lane]))) % (SHADES * 256)];
-        }
-    }
+    let ([places, codes, inv_depths], texels) =
+        (queue.0.each_ref().map(|list| bytemuck::cast_slice::<_, u32>(list)), &texture.texels[..]);
+    let (places, codes) = (&places[..count], &codes[..count]);
+    let texel_of = |code: u32| texels[code as usize >> 5];
+    let colour_of = |code: u32| colormap[code as usize % 32][usize::from(texel_of(code))];
     if let Some(hole) = texture.hole {
-        for QueuedBlock { values: [inv_depth, ..], indices: [_, addresses], colours, at, .. } in entries {
-            for (inv_depth, &address) in inv_depth.iter_mut().zip(&*addresses) {
-                *inv_depth *= f32::from(texel_at(address) != hole);
+        for ((&at, &code), &inv_depth) in places.iter().zip(codes).zip(inv_depths) {
+            let (inv_depth, at) = (f32::from_bits(inv_depth), at as usize);
+            if texel_of(code) != hole && inv_depth > z_buffer[at] {
+                (pixels[at], z_buffer[at]) = (colour_of(code), inv_depth);
             }
-            strip
-                .block_from(*at as usize)
-                .keep_nearer(u8x16::load_array(simd, *colours), f32x8::load_array(simd, *inv_depth));
         }
         return;
     }
-    let all = &mut *strip.pixels;
-    for QueuedBlock { values, colours, at, .. } in entries {
-        if let Ok(pixels) = <&mut [u8; 8]>::try_from(&mut all[*at as usize..*at as usize + 8]) {
-            blend(pixels, f32x8::load_array(simd, values[0]).simd_gt(0.0), u8x16::load_array(simd, *colours));
-        }
+    let ((places, last_places), (codes, last_codes)) = (places.as_chunks::<8>(), codes.as_chunks::<8>());
+    for (places, codes) in places.iter().zip(codes) {
+        places.iter().zip(codes).for_each(|(&at, &code)| pixels[at as usize] = colour_of(code));
+    }
+    last_places.iter().zip(last_codes).for_each(|(&at, &code)| pixels[at as usize] = colour_of(code));
+}
+
+/// The SIMD version of `wrapped` in `plain.rs`.
+#[inline(always)]
+fn wrapped<S: Simd>(at: f32x8<S>, side: i32) -> i32x8<S> {
+    if side & (side - 1) == 0 {
+        masked(at, side)
+    } else {
+        ((at - at.floor()) * side as f32).to_int::<i32x8<S>>().min(side - 1).max(0)
     }
 }
 
-/// The SIMD version of `wrapped` in `plain.rs`. A lane that is outside its triangle may hold any value.
+/// The same for a side that is a power of two.
 #[inline(always)]
-fn wrapped_x8<S: Simd>(at: f32x8<S>, size: usize) -> i32x8<S> {
-    let side = size as i32;
-    if size.is_power_of_two() {
-        (at * side as f32).floor().min(MAX_TEXEL).to_int::<i32x8<S>>() & (side - 1)
-    } else {
-        ((at - at.floor()) * side as f32).min((side - 1) as f32).to_int()
-    }
+fn masked<S: Simd>(at: f32x8<S>, side: i32) -> i32x8<S> {
+    (at * side as f32).floor().min(MAX_TEXEL).to_int::<i32x8<S>>() & (side - 1)
 }

@@ -4,7 +4,9 @@
 //! hardware gather is slower than single loads on many processors. So a large table is read a byte at a time, at
 //! addresses that were computed in a vector, and a small table is read by byte shuffles.
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u32x8};
+use fearless_simd::{i8x32, mask8x32, prelude::*, u8x16, u8x32, u32x8};
+
+use super::Texture;
 
 /// A table in which an index past the end reads the last entry, because a lane that is not in use can hold anything.
 #[derive(Clone, Copy)]
@@ -40,23 +42,115 @@ impl<'a, S: Simd> Table<'a, S> {
     }
 }
 
-/// `row[texel]` in 32 lanes, for texels under `count`.
-///
-/// One shuffle looks up 16 entries, so the cost is proportional to `count`. Most of Doom's pictures have under 48 colours.
 #[inline(always)]
-pub fn shuffle<S: Simd>(simd: S, row: &[u8; 256], count: usize, texels: u8x32<S>) -> u8x32<S> {
-    let (low_nibble, mut high_nibble) = (texels & 15, texels & !15);
-    let sixteens = row.as_chunks::<16>().0;
-    let mut found =
-        u8x32::block_splat(u8x16::from_slice(simd, &sixteens[0])).swizzle_dyn_within_blocks(low_nibble);
-    for entries in &sixteens[1..count.div_ceil(16).clamp(1, 16)] {
-        high_nibble -= 16;
-        found = high_nibble.simd_eq(0).select(
-            u8x32::block_splat(u8x16::from_slice(simd, entries)).swizzle_dyn_within_blocks(low_nibble),
+pub fn in_both_halves<S: Simd>(simd: S, entries: &[u8; 16]) -> u8x32<S> {
+    u8x32::block_splat(u8x16::load_array_ref(simd, entries))
+}
+
+/// `table[index]` in 32 lanes, for indices under `count`.
+///
+/// One shuffle looks up 16 entries by the low four bits of the indices, and each higher bit chooses between two results.
+/// So the cost is proportional to `count`. Most of Doom's pictures have under 48 colours.
+#[inline(always)]
+pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u8x32<S> {
+    let (sixteens, low) = (table.as_chunks::<16>().0, indices & 15);
+    let mut found = in_both_halves(indices.simd, &sixteens[0]).swizzle_dyn_within_blocks(low);
+    if count > 16 {
+        found = by_bit(
+            indices,
+            4,
+            in_both_halves(indices.simd, &sixteens[1]).swizzle_dyn_within_blocks(low),
             found,
         );
+        if count > 32 {
+            found = by_bit(indices, 5, among_32(&sixteens[2..], indices), found);
+            if count > 64 {
+                found = by_bit(indices, 6, among_64(&sixteens[4..], indices), found);
+                if count > 128 {
+                    let upper = by_bit(
+                        indices,
+                        6,
+                        among_64(&sixteens[12..], indices),
+                        among_64(&sixteens[8..], indices),
+                    );
+                    found = by_bit(indices, 7, upper, found);
+                }
+            }
+        }
     }
     found
+}
+
+#[inline(always)]
+fn among_32<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
+    let (lower, upper) =
+        (in_both_halves(indices.simd, &sixteens[0]), in_both_halves(indices.simd, &sixteens[1]));
+    by_bit(
+        indices,
+        4,
+        upper.swizzle_dyn_within_blocks(indices & 15),
+        lower.swizzle_dyn_within_blocks(indices & 15),
+    )
+}
+
+#[inline(always)]
+fn among_64<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
+    by_bit(indices, 5, among_32(&sixteens[2..], indices), among_32(sixteens, indices))
+}
+
+#[inline(always)]
+fn by_bit<S: Simd>(indices: u8x32<S>, bit: u32, if_set: u8x32<S>, if_clear: u8x32<S>) -> u8x32<S> {
+    (indices.bitcast::<u32x8<S>>() << (7 - bit)).bitcast::<i8x32<S>>().simd_lt(0).select(if_set, if_clear)
+}
+
+/// 32 fixed-point positions that are a constant step apart. Vector `j` holds those of lanes `j`, `j + 4`, and so on.
+#[derive(Clone, Copy)]
+pub struct Positions<S: Simd>([u32x8<S>; 4]);
+
+impl<S: Simd> Positions<S> {
+    #[inline(always)]
+    pub fn new(simd: S, first: u32, step: u32) -> Self {
+        let (a, step) =
+            (u32x8::from_fn(simd, |word| 4 * word as u32) * step + first, u32x8::splat(simd, step));
+        Self([a, a + step, a + step + step, a + step + step + step])
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, by: u32) {
+        let [a, b, c, d] = self.0;
+        self.0 = [a + by, b + by, c + by, d + by];
+    }
+
+    /// The top byte of each.
+    #[inline(always)]
+    pub fn top_bytes(self) -> u8x32<S> {
+        let [a, b, c, d] = self.0;
+        let (even, odd) = (a >> 16 | c & 0xffff_0000, b >> 16 | d & 0xffff_0000);
+        (even >> 8 & 0x00ff_00ff | odd & 0xff00_ff00).bitcast()
+    }
+}
+
+/// A mask of the first `count` of 32 lanes.
+#[inline(always)]
+pub fn first_lanes<S: Simd>(simd: S, count: usize) -> mask8x32<S> {
+    i8x32::from_fn(simd, |lane| lane as i8).simd_lt(count.min(32) as i8)
+}
+
+impl Texture {
+    /// A copy in which any 4x4 patch of texels is 16 neighbouring bytes. `None` unless the sides are powers of two, from 4
+    /// to 512.
+    ///
+    /// Entry `u * (height + 4) + v` holds row `v` of columns `u` to `u + 3`, each at its number modulo 4.
+    #[inline]
+    pub fn patches(&self) -> Option<&[[u8; 4]]> {
+        let &Self { width, height, .. } = self;
+        let entry = |u: usize, v: usize| {
+            [0, 1, 2, 3].map(|slot: usize| self.column((u + slot.wrapping_sub(u) % 4) % width)[v % height])
+        };
+        let build = || (0..width).flat_map(|u| (0..height + 4).map(move |v| entry(u, v))).collect();
+        let suits = [width, height].iter().all(|side| side.is_power_of_two() && (4..=512).contains(side));
+        suits.then(|| &**self.patches.get_or_init(build))
+    }
 }
 
 #[cfg(test)]

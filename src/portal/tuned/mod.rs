@@ -39,7 +39,7 @@ const NO_WALL: WallIndex = WallIndex::MAX;
 
 struct RegionWall {
     projected: ProjectedWall,
-    /// The depth of its far end, in whole units.
+    /// The depth of its far end on a logarithmic scale, from 0 to 2,047.
     far: u32,
     /// The region that it was projected for.
     region: u32,
@@ -61,8 +61,8 @@ pub struct PortalTraversal {
     /// For each region, the number of the walk that last projected it, and the range of its `walls`.
     regions: Vec<(u64, Range<u32>)>,
     walks: u64,
-    /// Runs still to be drawn, packed as far depth, wall, first column and end.
-    queue: BinaryHeap<Reverse<u128>>,
+    /// Runs still to be drawn, packed as far depth, wall, first column and end, in 11, 25, 14 and 14 bits.
+    queue: BinaryHeap<Reverse<u64>>,
     nearest: Vec<NearestRun>,
 }
 
@@ -85,9 +85,11 @@ impl PortalTraversal {
     ///
     /// Any order would give the same picture. Taking the wall with the nearest far end first
     /// lets the runs of farther walls collect in the queue, where neighbouring ones can be merged.
+    #[inline(always)]
     pub fn next_run(&mut self) -> Option<(WallIndex, Range<usize>)> {
-        let unpack =
-            |run: u128| ((run >> 32) as WallIndex, usize::from((run >> 16) as u16)..usize::from(run as u16));
+        let unpack = |run: u64| {
+            ((run >> 28) as WallIndex % (1 << 25), (run >> 14) as usize % (1 << 14)..run as usize % (1 << 14))
+        };
         let (wall, mut columns) = unpack(self.queue.pop()?.0);
         while let Some((next, more)) = self.queue.peek().map(|run| unpack(run.0))
             && (next, more.start) == (wall, columns.end)
@@ -129,8 +131,8 @@ impl PortalTraversal {
         let mut start = columns.start;
         for &NearestRun { end, wall } in &self.nearest {
             if wall != NO_WALL {
-                let far = u128::from(self.walls[wall as usize].far);
-                self.queue.push(Reverse(far << 64 | u128::from(wall) << 32 | (start << 16 | end) as u128));
+                let far = u64::from(self.walls[wall as usize].far);
+                self.queue.push(Reverse(far << 53 | u64::from(wall) << 28 | (start << 14 | end) as u64));
             }
             start = end;
         }
@@ -167,10 +169,16 @@ impl PortalTraversal {
     fn project(&mut self, map: &Map, rays: &Rays, region: usize) -> Range<WallIndex> {
         if self.regions[region].0 != self.walks {
             let first = self.walls.len() as WallIndex;
-            map.walls_in(region).for_each(
-                #[inline(always)]
-                |wall| self.project_wall(map, rays, region, wall),
-            );
+            // This is `walls_in`, with the common case as a simple loop.
+            let fixed = map.regions.walls(region);
+            for &wall in fixed {
+                self.project_wall(map, rays, region, wall);
+            }
+            if !map.polyobjects.is_empty() {
+                map.walls_in(region)
+                    .skip(fixed.len())
+                    .for_each(|wall| self.project_wall(map, rays, region, wall));
+            }
             self.regions[region] = (self.walks, first..self.walls.len() as WallIndex);
         }
         self.regions[region].1.clone()
@@ -184,7 +192,11 @@ impl PortalTraversal {
             let [left, right] = map.regions.ends(wall).map(|end| end - rays.eye);
             let far =
                 rays.forward.dot(left).max(rays.forward.dot(right)) / (Rays::LENGTH as i64 * Point::LATTICE);
-            self.walls.push(RegionWall { projected, far: far as u32, region: region as u32 });
+            self.walls.push(RegionWall {
+                projected,
+                far: ((far.max(1) as f32).to_bits() - 1f32.to_bits()) >> 16 & 2047,
+                region: region as u32,
+            });
             self.extents.push(columns.start as u16..columns.end as u16);
         }
     }
@@ -207,7 +219,7 @@ impl ColumnStacks {
     }
 
     /// Takes the leading `columns` that have equal stacks through a wall. They are removed from `columns` and returned.
-    #[inline]
+    #[inline(always)]
     pub fn pass(
         &mut self,
         map: &Map,

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use fearless_simd::{f32x8, i16x8, i32x8, prelude::*, u16x8, u16x32};
+
 use crate::frame::Strip;
 use crate::map::TextureId;
-use crate::portal::{End, Fill, Part, ProjectedWall, SectorPair, Visplane, WallPart, WallParts};
-use crate::sector::drawseg::{ClipRows, ColumnRange, DrawSeg, DrawSegs};
+use crate::portal::{End, Fill, ProjectedWall, SectorPair, Visplane, WallPart, WallParts};
+use crate::sector::drawseg::{ColumnRange, DrawSeg, DrawSegs};
 use crate::sector::frame::SectorFrame;
-use crate::sector::plain::{cut_at, project_height};
+use crate::sector::plain::project_height;
 use crate::sector::setup::{Linear, WallSetup};
 
 pub struct WallPiece {
@@ -40,81 +42,116 @@ impl ClipWindows {
         self.columns = strip.columns.clone();
         for (ends, row) in [(&mut self.top, 0), (&mut self.bottom, strip.height as u16)] {
             ends.clear();
-            ends.resize(strip.columns.len() + 8, row);
+            ends.resize(strip.columns.len() + 32, row);
         }
     }
 
     /// Cuts a wall's pieces off the windows of `columns`. Returns whether anything can be seen through the wall.
-    pub fn cross(
+    ///
+    /// Every wall gets all five cuts, and one for a part that it lacks cuts nothing. That is faster than branching.
+    #[inline(always)]
+    pub fn cross<S: Simd>(
         &mut self,
+        simd: S,
         frame: &SectorFrame,
         drawsegs: &mut DrawSegs,
         wall: &ProjectedWall,
-        sectors: SectorPair,
+        (sectors, parts): (SectorPair, WallParts),
         columns: Range<usize>,
     ) -> bool {
-        let Some(parts) = WallParts::new(frame.map, wall.id, sectors, frame.view.eye.z) else { return true };
-        let setup = WallSetup::new(frame, wall);
-        let (start, blocks) = (columns.start - self.columns.start, columns.len().div_ceil(8));
-        let top = drawsegs.clip_rows.len();
-        let mut window = ColumnRange { columns: columns.clone(), top, bottom: top + blocks };
-        for ends in [&self.top, &self.bottom] {
-            drawsegs.clip_rows.extend(&ends[start..].as_chunks().0[..blocks]);
+        let (setup, all) = (WallSetup::new(frame, wall), parts.all());
+        let mut lines = [Linear { middle: 0.0, step: 0.0 }; 5];
+        for (line, (end, part)) in lines.iter_mut().zip(&all) {
+            let nothing = Linear { middle: if matches!(end, End::Top) { 0.0 } else { 16_384.0 }, step: 0.0 };
+            *line = part.map_or(nothing, |part| project_height(frame.view, &setup, part.height));
         }
-        parts.in_order().for_each(
-            #[inline(always)]
-            |(end, Part { height, fill })| {
-                let line = project_height(frame.view, &setup, height);
-                let rows =
-                    cut(&mut drawsegs.clip_rows, line, frame.view.column_offset(columns.start), &window);
-                let piece = match end {
-                    End::Top => ColumnRange {
-                        top: std::mem::replace(&mut window.top, rows),
-                        bottom: rows,
-                        ..window.clone()
-                    },
-                    End::Bottom => ColumnRange {
-                        top: rows,
-                        bottom: std::mem::replace(&mut window.bottom, rows),
-                        ..window.clone()
-                    },
-                };
-                self.add_piece(drawsegs, piece, fill);
-            },
-        );
-        if let Some(fill) = parts.solid {
-            self.add_piece(drawsegs, window.clone(), fill);
+        // The lists are the old tops, the old bottoms, and the rows of each cut.
+        let (first, blocks, start) =
+            (drawsegs.clip_rows.len(), columns.len().div_ceil(8), columns.start - self.columns.start);
+        drawsegs.clip_rows.resize(first + 7 * blocks, [0; 8]);
+        let (lists, mut has_rows) = (&mut drawsegs.clip_rows[first..], [i16x8::splat(simd, 0); 6]);
+        for block in 0..blocks {
+            let (tops, bottoms) =
+                (&mut self.top[start + 8 * block..][..8], &mut self.bottom[start + 8 * block..][..8]);
+            let (old_top, old_bottom): (_, i16x8<S>) = (
+                u16x8::from_slice(simd, tops).bitcast::<i16x8<S>>(),
+                u16x8::from_slice(simd, bottoms).bitcast(),
+            );
+            (lists[block], lists[blocks + block]) =
+                (*old_top.bitcast::<u16x8<S>>(), bytemuck::cast(*old_bottom));
+            let is_in = i16x8::from_fn(simd, |lane| lane as i16).simd_lt((columns.len() - 8 * block) as i16);
+            let offsets = f32x8::from_fn(simd, |lane| lane as f32)
+                + frame.view.column_offset(columns.start + 8 * block);
+            let (mut top, mut bottom) = (old_top, is_in.select(old_bottom, old_top));
+            for (index, (line, (end, _))) in lines.iter().zip(&all).enumerate() {
+                // This is `cut_at`.
+                let (low, high) = (offsets * line.step + line.middle)
+                    .max(0.0)
+                    .min(16_384.0)
+                    .round_ties_even()
+                    .to_int::<i32x8<S>>()
+                    .split();
+                let row = low.saturating_narrow(high).max(top).min(bottom);
+                has_rows[index] |= row
+                    ^ std::mem::replace(if matches!(end, End::Top) { &mut top } else { &mut bottom }, row);
+                lists[(2 + index) * blocks + block] = bytemuck::cast(*row);
+            }
+            has_rows[5] |= top ^ bottom;
+            (if parts.solid.is_some() { bottom } else { top }).bitcast::<u16x8<S>>().store_slice(tops);
+            is_in.select(bottom, old_bottom).bitcast::<u16x8<S>>().store_slice(bottoms);
+        }
+        let mut window = ColumnRange { columns, top: first, bottom: first + blocks };
+        for (index, (end, part)) in all.into_iter().enumerate() {
+            let (rows, mut piece) = (first + (2 + index) * blocks, window.clone());
+            match end {
+                End::Top => (piece.bottom, window.top) = (rows, rows),
+                End::Bottom => (piece.top, window.bottom) = (rows, rows),
+            }
+            if let (true, Some(part)) = (has_rows[index].simd_ne(0).any_true(), part) {
+                self.add_piece(drawsegs.list.len(), piece, part.fill);
+            }
+        }
+        let is_open = has_rows[5].simd_ne(0).any_true();
+        if let Some(fill) = parts.solid.filter(|_| is_open) {
+            self.add_piece(drawsegs.list.len(), window.clone(), fill);
             window.top = window.bottom;
         }
-        let [tops, bottoms] = drawsegs.ends(&window);
-        self.top[start..][..tops.len()].copy_from_slice(tops);
-        self.bottom[start..][..tops.len()].copy_from_slice(bottoms);
         drawsegs.list.push(DrawSeg { wall: wall.id, sectors, setup, window });
-        parts.solid.is_none()
+        is_open && parts.solid.is_none()
     }
 
     #[inline(always)]
-    fn add_piece(&mut self, drawsegs: &DrawSegs, range: ColumnRange, fill: Fill) {
-        let [tops, bottoms] = drawsegs.ends(&range);
+    fn add_piece(&mut self, drawseg: usize, range: ColumnRange, fill: Fill) {
         match fill {
-            _ if tops.iter().zip(bottoms).all(|(top, bottom)| top == bottom) => {}
             Fill::Flat(plane) => self.flats.push((plane, range)),
-            Fill::Wall(part, texture) => {
-                self.walls.push(WallPiece { range, drawseg: drawsegs.list.len(), part, texture })
-            }
+            Fill::Wall(part, texture) => self.walls.push(WallPiece { range, drawseg, part, texture }),
             Fill::Sky => self.skies.push(range),
             Fill::Gap => self.gaps.push(range),
         }
     }
 
-    /// The runs of `columns` that still have an open row.
-    pub fn open_runs(&self, mut columns: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let is_open = |x: &usize| self.top[x - self.columns.start] < self.bottom[x - self.columns.start];
-        std::iter::from_fn(move || {
-            let end = columns.end;
-            let start = columns.find(is_open)?;
-            Some(start..columns.find(|x| !is_open(x)).unwrap_or(end))
-        })
+    /// The first run of `columns` that still has open rows. It is removed from `columns`, with all before it.
+    #[inline(always)]
+    pub fn next_open_run<S: Simd>(&self, simd: S, columns: &mut Range<usize>) -> Option<Range<usize>> {
+        let start = self.find(simd, columns.clone(), true);
+        columns.start = self.find(simd, start..columns.end, false);
+        (start < columns.end).then_some(start..columns.start)
+    }
+
+    /// The first of `columns` that is open, or that is closed. If there is none, their end.
+    #[inline(always)]
+    fn find<S: Simd>(&self, simd: S, Range { start: mut x, end }: Range<usize>, is_open: bool) -> usize {
+        while x < end {
+            let at = x - self.columns.start;
+            let open = u16x32::from_slice(simd, &self.top[at..][..32])
+                .simd_lt(u16x32::from_slice(simd, &self.bottom[at..][..32]));
+            let before = (open.to_bitmask() as u32 ^ if is_open { 0 } else { u32::MAX }).trailing_zeros();
+            x += before as usize;
+            if before < 32 {
+                break;
+            }
+        }
+        x.min(end)
     }
 
     /// The columns and rows that show nothing at all: gaps, and windows that no wall closed.
@@ -123,17 +160,4 @@ impl ClipWindows {
         let gaps = self.gaps.iter().flat_map(|range| drawsegs.rows(range));
         gaps.chain(self.columns.clone().zip(still_open)).filter(|(_, rows)| !rows.is_empty())
     }
-}
-
-/// Appends the row at which `line` cuts the window of each column. `first_offset` is the first column's, from the middle of the frame.
-#[inline(always)]
-fn cut(clip_rows: &mut Vec<[u16; 8]>, line: Linear, first_offset: f32, window: &ColumnRange) -> ClipRows {
-    let start = clip_rows.len();
-    for block in 0..window.columns.len().div_ceil(8) {
-        let (top, bottom) = (clip_rows[window.top + block], clip_rows[window.bottom + block]);
-        let offset = first_offset + (block as i32 * 8) as f32;
-        clip_rows
-            .push(std::array::from_fn(|lane| cut_at(line.at(offset + lane as f32), top[lane], bottom[lane])));
-    }
-    start
 }

@@ -1,12 +1,16 @@
 //! The tuned version of `draw_column` and `draw_masked_column`, for columns of one shade.
+//!
+//! A byte shuffle is a table look-up for 32 pixels at once. A short column takes its texels as one table and its row of
+//! the colormap as another, so it has no loop over pixels. A tall column is magnified, so its texels are lit first, and
+//! each 32 pixels then need a single shuffle.
 
 use std::ops::Range;
 
 use fearless_simd::{i16x16, prelude::*, u8x16, u8x32, u32x8};
-use fearless_simd_macros::simd;
 
 use crate::frame::Strip;
-use crate::palette::{Texture, tuned as lookup};
+use crate::palette::Texture;
+use crate::palette::tuned::{Positions, first_lanes, shuffle};
 use crate::sector::column::{Column, draw_texels};
 
 /// Draws columns. It caches the last texture column that it lit, because a near wall repeats each one many times.
@@ -29,45 +33,25 @@ impl ColumnDrawer {
         self.key = (0, 0);
     }
 
-    /// Draws some solid `columns`. `set_up` makes each from its `x` and its rows.
-    #[simd]
-    #[inline(never)]
-    pub fn draw_columns<'a, S: Simd>(
-        &mut self,
-        simd: S,
-        strip: &mut Strip,
-        columns: impl Iterator<Item = (usize, Range<usize>)>,
-        set_up: impl Fn(usize, Range<usize>) -> Column<'a>,
-    ) {
-        for (x, rows) in columns {
-            if rows.start < rows.end {
-                self.draw::<S, false>(simd, strip, set_up(x, rows));
-            }
-        }
-    }
-
     /// A `MASKED` column must not run past the bottom of its texture.
     #[inline(always)]
     pub fn draw<S: Simd, const MASKED: bool>(&mut self, simd: S, strip: &mut Strip, column: Column) {
-        let (pixels, rows) = (strip.pixels(column.x), column.rows.clone());
-        /// Outside these limits, a shuffle makes too few pixels to be worth its set-up.
-        const MIN_ROWS: usize = 20;
+        const MAX_SHORT: usize = 128;
+        /// Past this step, 16 pixels need more than 32 texels.
         const MAX_STEP: u32 = 2 << 16;
-        let (height, count) = (column.texture.height, rows.len());
-        let is_worth_caching = || {
-            height * (column.texture.colours + 32) / 256 <= count
-                || column.step < 1 << 15
-                || self.key == cache_key(&column)
-        };
-        if count >= MIN_ROWS && column.step < MAX_STEP && is_worth_caching() {
-            self.draw_by_shuffles::<S, MASKED>(simd, pixels, rows, column);
+        let (pixels, rows, height) = (strip.pixels(column.x), column.rows.clone(), column.texture.height);
+        let first = column.position as usize >> 16;
+        let last = (column.position as usize + column.step as usize * rows.len().saturating_sub(1)) >> 16;
+        if rows.len() > MAX_SHORT && column.step < MAX_STEP {
+            self.draw_magnified::<S, MASKED>(simd, pixels, rows, column);
+        } else if last < height && last - first < 256 {
+            draw_short::<S, MASKED>(simd, pixels, &column, first..last + 1, u8::MAX);
+        } else if height.is_power_of_two() && height <= 256 {
+            draw_short::<S, MASKED>(simd, pixels, &column, 0..height, (height - 1) as u8);
+        } else if column.step < MAX_STEP && rows.len() > 32 {
+            self.draw_magnified::<S, MASKED>(simd, pixels, rows, column);
         } else if MASKED {
             draw_branchless(&mut pixels[rows], column);
-        } else if height.is_power_of_two() {
-            draw_by_fours::<true>(pixels, rows, column);
-        } else if (column.position as usize + column.step as usize * count.next_multiple_of(4)) >> 16 < height
-        {
-            draw_by_fours::<false>(pixels, rows, column);
         } else {
             draw_texels(&mut pixels[rows], column.texels(), column.light(), column.position, column.step);
         }
@@ -76,7 +60,7 @@ impl ColumnDrawer {
     /// Neighbouring pixels take neighbouring texels, so one load of 32 texels
     /// and one byte shuffle make up to 32 pixels.
     #[inline(always)]
-    fn draw_by_shuffles<S: Simd, const MASKED: bool>(
+    fn draw_magnified<S: Simd, const MASKED: bool>(
         &mut self,
         simd: S,
         pixels: &mut [u8],
@@ -141,7 +125,7 @@ impl ColumnDrawer {
         let (texture, u, light, height) = (column.texture, column.u, column.light(), column.texture.height);
         let texels = &texture.column(u).as_chunks::<32>().0[..height.div_ceil(32)];
         for (texels, lit) in texels.iter().zip(self.lit.as_chunks_mut::<32>().0) {
-            lookup::shuffle(simd, light, texture.colours, u8x32::from_slice(simd, texels)).store_slice(lit);
+            shuffle(light, texture.colours, u8x32::from_slice(simd, texels)).store_slice(lit);
         }
         if height >= 32 {
             self.lit.copy_within(..32, height);
@@ -156,22 +140,33 @@ fn cache_key(column: &Column) -> (usize, usize) {
     (column.light().as_ptr().addr(), column.u)
 }
 
-/// Draws a column that never repeats, or one that `WRAPS` at a power of two, where the mask also removes the bounds check.
-/// It writes four pixels at a time, past the end, and then restores those bytes. That is faster than a remainder loop.
+/// Draws a column that shows only the texel rows `within`, which are at most 256. `wrap` is a mask for a row's number.
 #[inline(always)]
-fn draw_by_fours<const WRAPS: bool>(pixels: &mut [u8], rows: Range<usize>, column: Column) {
-    let (light, mut position, step) = (column.light(), column.position, column.step);
-    let (texels, pixels) = (column.texels(), &mut pixels[rows.start..rows.end + 4]);
-    let Some(last) = texels.len().checked_sub(1) else { return };
-    let mask = if WRAPS { last } else { usize::MAX };
-    let saved: [u8; 4] = pixels[rows.len()..].as_chunks().0[0];
-    for four in &mut pixels.as_chunks_mut::<4>().0[..rows.len().div_ceil(4)] {
-        for pixel in four {
-            *pixel = light[usize::from(texels[(position >> 16) as usize & mask])];
-            position = position.wrapping_add(step);
+fn draw_short<S: Simd, const MASKED: bool>(
+    simd: S,
+    pixels: &mut [u8],
+    column: &Column,
+    within: Range<usize>,
+    wrap: u8,
+) {
+    let (texture, light, rows) = (column.texture, column.light(), &column.rows);
+    let table = texture.column(column.u)[within.start..].first_chunk().expect("textures are padded");
+    let mut positions =
+        Positions::new(simd, (column.position - ((within.start as u32) << 16)) << 8, column.step << 8);
+    let mut row = rows.start;
+    while row < rows.end {
+        let (block, texels) =
+            (&mut pixels[row..row + 32], shuffle(table, within.len(), positions.top_bytes() & wrap));
+        let mut is_drawn = first_lanes(simd, rows.end - row);
+        if MASKED {
+            is_drawn &= texels.simd_ne(texture.hole.unwrap_or(u8::MAX));
         }
+        is_drawn
+            .select(shuffle(light, texture.colours, texels), u8x32::from_slice(simd, block))
+            .store_slice(block);
+        positions.advance(column.step << 13);
+        row += 32;
     }
-    pixels[rows.len()..].as_chunks_mut().0[0] = saved;
 }
 
 /// Draws a masked column without branching on its holes, because that branch would often be mispredicted.
@@ -199,22 +194,22 @@ mod tests {
         let (mut random, mut colormap) = (fastrand::Rng::with_seed(5), [[0; 256]; _]);
         random.fill(&mut colormap[0]);
         for _ in 0..20_000 {
-            let (height, colours) = ([1, 7, 32, 72, 128, 255][random.usize(..6)], random.u8(1..));
+            let (height, colours) = ([1, 7, 32, 72, 128, 256, 300][random.usize(..7)], random.u8(1..));
             let cells: Vec<_> =
                 (0..height).map(|_| (random.u8(..4) > 0).then(|| random.u8(..colours))).collect();
             let (texture, colormap) = (&Texture::from_palette_indices(1, height as usize, &cells), &colormap);
             let step = [random.u32(..3 << 16), 1 << 16, (2 << 16) - 1, random.u32(..999)][random.usize(..4)]
                 % (height << 16);
             let (position, start, length) =
-                (random.u32(..height << 16), random.usize(..40), random.usize(..150));
+                (random.u32(..height << 16), random.usize(..40), random.usize(..200));
             let rows = start..start + length;
             let solid = Column { x: 0, rows, texture, colormap, shade: 0, u: 0, position, step };
             let to_the_bottom = ((height << 16) - position).div_ceil(step.max(1)) as usize;
             let masked = Column { x: 1, rows: start..start + length.min(to_the_bottom), ..solid.clone() };
             let draw = |kernels| {
-                let (mut drawn, z_buffer) = ([7; 2 * 224], &mut [0.0; 2 * 224]);
+                let (mut drawn, z_buffer) = ([7; 2 * 288], &mut [0.0; 2 * 288]);
                 let (pixels, overrides, trace) = (&mut drawn, &Default::default(), &mut Default::default());
-                let (columns, height, pitch) = (0..2, 190, 224);
+                let (columns, height, pitch) = (0..2, 240, 288);
                 let strip = &mut Strip { columns, height, pitch, pixels, z_buffer, overrides, trace };
                 if let KernelSet::Tuned(level) = kernels {
                     dispatch!(level, simd => ColumnDrawer::default().draw::<_, false>(simd, strip, solid.clone()));

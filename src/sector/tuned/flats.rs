@@ -4,102 +4,92 @@
 //! and one starts in each row that is newly covered. So the cost of making spans is proportional to the plane's outline.
 //! Doom's counterpart is `R_MakeSpans`.
 
-use std::ops::Range;
+use std::hint::select_unpredictable;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{prelude::*, u16x16};
+use fearless_simd_macros::simd;
 
 use super::lights::{ColumnLights, Rows};
-use super::span::{SpanBuffer, TexturedSpan};
+use super::span::{Run, SpanBuffer};
 use crate::frame::Strip;
 use crate::light::{PointLights, span_shade};
-use crate::math::overlap;
-use crate::palette::{IDENTITY_COLORMAP, SHADES};
+use crate::math::{overlap, set_bits};
 use crate::portal::Visplane;
 use crate::sector::drawseg::{ColumnRange, DrawSegs};
 use crate::sector::frame::SectorFrame;
 use crate::sector::plain::{row_depth, set_up_span};
 use crate::sector::visplane::{PlaneProjection, Span};
 
-/// A row of one plane, from column `start` up to `end`.
-#[derive(Clone, Copy)]
-struct Run {
-    y: u16,
-    start: u16,
-    end: u16,
-    span: Span,
-}
-
 #[derive(Default)]
 pub struct Spans {
-    /// For each row, the column at which its unfinished run began.
-    starts: Vec<u16>,
-    runs: Vec<Run>,
+    keys: Vec<u64>,
+    unsorted: Vec<(Visplane, ColumnRange)>,
+    outline: Outline,
+    /// One for each run of the outline.
+    spans: Vec<Span>,
     buffer: SpanBuffer,
     /// For a plane with point lights on it: see [`Rows::Plane`].
-    by_row: Vec<[[f32; 8]; 2]>,
+    by_row: [Vec<[f32; 8]>; 2],
     lights: ColumnLights,
 }
 
 impl Spans {
+    #[simd]
     #[inline(never)]
-    pub fn draw_flats(
+    pub fn draw_flats<S: Simd>(
         &mut self,
-        level: Level,
+        simd: S,
         frame: &SectorFrame,
         drawsegs: &DrawSegs,
         flats: &mut [(Visplane, ColumnRange)],
         strip: &mut Strip,
     ) {
-        self.starts.resize(strip.height, 0);
+        self.outline.starts.resize(strip.height + 2, 0);
         self.buffer.fit(strip);
         let lights = frame.lights_in(strip);
-        flats.sort_unstable_by_key(|(plane, range)| sort_key(*plane) << 16 | range.columns.start as u128);
+        // Sorting small keys is faster than sorting the pieces. Two planes with one hash would only get shorter spans.
+        let key = |(index, (plane, range)): (u64, &(Visplane, ColumnRange))| {
+            hash(*plane) << 44 | (range.columns.start as u64) << 31 | index
+        };
+        self.keys.clear();
+        self.keys.extend((0..).zip(&*flats).map(key));
+        self.keys.sort_unstable();
+        self.unsorted.clear();
+        self.unsorted.extend_from_slice(flats);
+        flats
+            .iter_mut()
+            .zip(&self.keys)
+            .for_each(|(piece, key)| piece.clone_from(&self.unsorted[*key as usize % (1 << 31)]));
         for pieces in flats.chunk_by(|a, b| a.0 == b.0) {
-            // Spans continue from one piece of a plane into the piece beside it.
-            self.runs.clear();
-            for neighbours in pieces.chunk_by(|a, b| a.1.columns.end == b.1.columns.start) {
-                let (mut before, mut end) = (0..0, 0);
-                for (_, range) in neighbours {
-                    for (x, rows) in drawsegs.rows(range) {
-                        self.make_spans(x, std::mem::replace(&mut before, rows.clone()), rows);
-                    }
-                    end = range.columns.end;
-                }
-                self.make_spans(end, before, 0..0);
-            }
-            let plane = PlaneProjection::new(frame, pieces[0].0, lights);
+            let (plane, runs) =
+                (PlaneProjection::new(frame, pieces[0].0, lights), self.outline.runs(simd, drawsegs, pieces));
             // Set up every span before drawing any, so that the CPU can pipeline the divisions.
-            self.runs.iter_mut().for_each(|run| run.span = set_up_span(&plane, run.y, run.start));
-            let spans =
-                self.runs.iter().map(|&Run { y, start, end, span: Span { position, step, shade } }| {
-                    let is_lit = plane.lights.rows.contains(&usize::from(y));
-                    let light = if is_lit {
-                        &IDENTITY_COLORMAP[0]
-                    } else {
-                        &plane.colormap[usize::from(shade) % SHADES]
-                    };
-                    let columns = start.into()..end.into();
-                    TexturedSpan { y: y.into(), columns, texture: plane.texture, light, position, step }
-                });
-            dispatch!(level, simd => self.buffer.draw_spans(simd, spans));
+            self.spans.resize(self.spans.len().max(runs.len()), Span::default());
+            for (span, run) in self.spans.iter_mut().zip(runs) {
+                *span = set_up_span(&plane, run.y, run.start);
+            }
+            self.buffer.draw_spans(simd, &plane, runs, &self.spans);
         }
-        dispatch!(level, simd => self.buffer.transpose_into(simd, strip));
+        self.buffer.transpose_into(simd, strip);
         if !lights.is_empty() {
-            self.add_point_lights(level, frame, drawsegs, flats, strip, lights);
+            self.add_point_lights(simd, frame, drawsegs, flats, strip, lights);
         }
     }
 
-    /// Lights the rows that were drawn with the identity colormap.
-    fn add_point_lights(
+    /// Lights the rows that were left as texels.
+    #[simd]
+    #[inline(never)]
+    fn add_point_lights<S: Simd>(
         &mut self,
-        level: Level,
+        simd: S,
         frame: &SectorFrame,
         drawsegs: &DrawSegs,
         flats: &[(Visplane, ColumnRange)],
         strip: &mut Strip,
         lights: PointLights,
     ) {
-        self.by_row.resize(strip.height.div_ceil(8), Default::default());
+        self.by_row.iter_mut().for_each(|list| list.resize(strip.height.div_ceil(8) + 2, [0.0; 8]));
+        let [depths, shades] = &mut self.by_row;
         for pieces in flats.chunk_by(|a, b| a.0 == b.0) {
             let plane = PlaneProjection::new(frame, pieces[0].0, lights);
             if plane.lights.rows.is_empty() {
@@ -113,42 +103,102 @@ impl Spans {
             let all_rows =
                 columns().map(|(_, rows)| rows).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
             for y in all_rows.unwrap_or_default() {
-                let (depth, [depths, shades]) = (row_depth(&plane, y as u16), &mut self.by_row[y / 8]);
-                (depths[y % 8], shades[y % 8]) = (depth as f32, span_shade(plane.base_shade, depth) as f32);
+                let depth = row_depth(&plane, y as u16);
+                (depths[y / 8][y % 8], shades[y / 8][y % 8]) =
+                    (depth as f32, span_shade(plane.base_shade, depth) as f32);
             }
             for (x, rows) in columns() {
                 self.lights.set_up(&plane.lights, frame.view, x, 0.0);
-                dispatch!(level, simd => self.lights.light(simd, plane.colormap, strip.pixels(x), x, rows, Rows::Plane(&self.by_row)));
-            }
-        }
-    }
-
-    /// Moves on to column `x`, in which the plane covers the rows `now`.
-    #[inline(always)]
-    fn make_spans(&mut self, x: usize, before: Range<usize>, now: Range<usize>) {
-        if before == now {
-            return;
-        }
-        let only_in =
-            |a: &Range<usize>, b: &Range<usize>| [a.start..a.end.min(b.start), a.start.max(b.end)..a.end];
-        for rows in only_in(&before, &now) {
-            for y in rows {
-                let start = self.starts[y];
-                self.runs.push(Run { y: y as u16, start, end: x as u16, span: Span::default() });
-            }
-        }
-        for rows in only_in(&now, &before) {
-            for y in rows {
-                self.starts[y] = x as u16;
+                self.lights.light(
+                    simd,
+                    plane.colormap,
+                    strip.pixels(x),
+                    x,
+                    rows,
+                    Rows::Plane { depths, shades },
+                );
             }
         }
     }
 }
 
+/// Turns the columns of a plane into runs of rows.
+#[derive(Default)]
+struct Outline {
+    /// For each row, the column at which its unfinished run began. The last entry is unused.
+    starts: Vec<u16>,
+    /// Only the first `count` are in use.
+    runs: Vec<Run>,
+    count: usize,
+}
+
+impl Outline {
+    #[inline(always)]
+    fn runs<S: Simd>(&mut self, simd: S, drawsegs: &DrawSegs, pieces: &[(Visplane, ColumnRange)]) -> &[Run] {
+        let (mut before, mut end) = ([0; 2], 0);
+        self.count = 0;
+        for (_, range) in pieces {
+            // Runs continue from one piece of a plane into the piece beside it.
+            if end != range.columns.start {
+                self.move_to(end, std::mem::take(&mut before), [0; 2]);
+            }
+            let [tops, bottoms] = drawsegs.ends(range);
+            self.move_to(range.columns.start, before, [tops[0], bottoms[0]]);
+            // Most columns are the same as the last one, and are skipped sixteen at a time.
+            let all = drawsegs.clip_rows.as_flattened();
+            for first in (1..tops.len()).step_by(16) {
+                let differs = |list: usize| {
+                    let rows = &all[8 * list + first - 1..][..17];
+                    (&rows[..16], &rows[1..])
+                };
+                let ((a, b), (c, d)) = (differs(range.top), differs(range.bottom));
+                let changes = u16x16::from_slice(simd, a).simd_ne(u16x16::from_slice(simd, b))
+                    | u16x16::from_slice(simd, c).simd_ne(u16x16::from_slice(simd, d));
+                for lane in set_bits(changes.to_bitmask() & 0xffff >> (first + 16).saturating_sub(tops.len()))
+                    .map(|lane| lane % 16)
+                {
+                    self.move_to(range.columns.start + first + lane, [a[lane], c[lane]], [b[lane], d[lane]]);
+                }
+            }
+            (before, end) = ([tops[tops.len() - 1], bottoms[tops.len() - 1]], range.columns.end);
+        }
+        self.move_to(end, before, [0; 2]);
+        &self.runs[..self.count]
+    }
+
+    /// Moves on to column `x`, given the plane's top and bottom in the column before and in this one.
+    ///
+    /// An edge usually moves by one row or by none. So the first row of each change is handled without a branch.
+    #[inline(always)]
+    fn move_to(&mut self, x: usize, before: [u16; 2], now: [u16; 2]) {
+        let only_in = |[top, bottom]: [u16; 2], other: [u16; 2]| {
+            [(top, bottom.min(other[0])), (top.max(other[1]), bottom)]
+        };
+        if self.runs.len() < self.count + self.starts.len() {
+            self.runs.resize(2 * (self.count + self.starts.len()), Run::default());
+        }
+        let (starts, runs, end, mut count) = (&mut self.starts[..], &mut self.runs[..], x as u16, self.count);
+        for (top, bottom) in only_in(before, now) {
+            runs[count] = Run { y: top, start: starts[usize::from(top)], end };
+            count += usize::from(top < bottom);
+            for y in top + 1..bottom {
+                runs[count] = Run { y, start: starts[usize::from(y)], end };
+                count += 1;
+            }
+        }
+        for (top, bottom) in only_in(now, before) {
+            starts[select_unpredictable(top < bottom, top.into(), starts.len() - 1)] = end;
+            if top + 1 < bottom {
+                starts[top.into()..bottom.into()].fill(end);
+            }
+        }
+        self.count = count;
+    }
+}
+
+/// Twenty bits.
 #[inline(always)]
-fn sort_key(plane: Visplane) -> u128 {
-    plane.polyobject.map_or(0, |polyobject| u128::from(polyobject) + 1) << 72
-        | u128::from(plane.texture) << 40
-        | u128::from(plane.height.to_bits() as u32) << 8
-        | u128::from(plane.light)
+fn hash(Visplane { height, texture, light, polyobject }: Visplane) -> u64 {
+    let others = u64::from(texture) << 8 | u64::from(light) | u64::from(polyobject.unwrap_or(u16::MAX)) << 24;
+    (u64::from(height.to_bits() as u32) << 32 ^ others).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44
 }

@@ -5,7 +5,8 @@
 //! | [`clip`] | `walk`, `clip` | Taking whole runs of columns through the portals, and cutting eight windows at once |
 //! | [`flats`] | `draw_flats` | Making spans from the edges of each visplane, as Doom does |
 //! | [`span`] | `draw_span` | Drawing into rows with SIMD, and transposing those afterwards |
-//! | [`column`](mod@column) | `draw_column` | Lighting a texture column once, and stretching it with byte shuffles |
+//! | [`walls`] | `draw_walls` | Setting up eight columns at once |
+//! | [`column`](mod@column) | `draw_column` | Looking up 32 texels, and their colours, with byte shuffles |
 //! | [`lights`] | `SurfaceLights::brighten` | A second pass over only the pixels that point lights shine on |
 //!
 //! The z-buffer is not written while drawing. [`Buffers::store_depth`] fills it in afterwards, only where props need it.
@@ -15,24 +16,23 @@ mod column;
 mod flats;
 mod lights;
 mod span;
+mod walls;
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd_macros::simd;
 
 use super::column::Column;
-use super::drawseg::DrawSegs;
+use super::drawseg::{ColumnRange, DrawSegs};
 use super::frame::SectorFrame;
-use super::lights::SurfaceLights;
-use super::plain::wall_column;
 use super::sky::SkyProjection;
-use super::texturing::WallTexturing;
 use super::visplane::inv_depth_by_row;
 use crate::frame::Strip;
 use crate::math::{Rect, overlap};
-use crate::palette::IDENTITY_COLORMAP;
+use crate::portal::WallParts;
 use crate::portal::tuned::{ColumnStacks, PortalTraversal};
-use lights::{ColumnLights, Rows};
+use lights::ColumnLights;
 
 /// One thread's working memory.
 #[derive(Default)]
@@ -46,8 +46,9 @@ pub struct Buffers {
 }
 
 impl Buffers {
+    #[simd]
     #[inline(never)]
-    pub fn walk(&mut self, frame: &SectorFrame, drawsegs: &mut DrawSegs, strip: &Strip) {
+    pub fn walk<S: Simd>(&mut self, simd: S, frame: &SectorFrame, drawsegs: &mut DrawSegs, strip: &Strip) {
         self.drawer.invalidate_cache();
         self.windows.open(strip);
         self.traversal.start(frame.map, &frame.rays, strip.columns.clone());
@@ -55,57 +56,29 @@ impl Buffers {
         while let Some((index, mut run)) = self.traversal.next_run() {
             let wall = self.traversal.wall(index);
             while !run.is_empty() {
-                let (columns, sectors) = self.stacks.pass(frame.map, wall.id, &mut run);
-                if sectors.is_none_or(|sectors| {
-                    self.windows.cross(frame, drawsegs, &wall, sectors, columns.clone())
-                }) {
-                    for open in self.windows.open_runs(columns) {
-                        self.traversal.visit_behind(frame.map, &frame.rays, index, open);
-                    }
+                let (mut columns, sectors) = self.stacks.pass(frame.map, wall.id, &mut run);
+                let parts = sectors.and_then(
+                    #[inline(always)]
+                    |sectors| Some((sectors, WallParts::new(frame.map, wall.id, sectors, frame.view.eye.z)?)),
+                );
+                let Some(parts) = parts else {
+                    self.traversal.visit_behind(frame.map, &frame.rays, index, columns);
+                    continue;
+                };
+                if !self.windows.cross(simd, frame, drawsegs, &wall, parts, columns.clone()) {
+                    continue;
+                }
+                while let Some(open) = self.windows.next_open_run(simd, &mut columns) {
+                    self.traversal.visit_behind(frame.map, &frame.rays, index, open);
                 }
             }
         }
+        // This lets a vector overrun the last list.
+        drawsegs.clip_rows.extend([[0; 8]; 2]);
     }
 
     pub fn draw_flats(&mut self, level: Level, frame: &SectorFrame, drawsegs: &DrawSegs, strip: &mut Strip) {
-        self.spans.draw_flats(level, frame, drawsegs, &mut self.windows.flats, strip);
-    }
-
-    #[inline(never)]
-    pub fn draw_walls(&mut self, level: Level, frame: &SectorFrame, drawsegs: &DrawSegs, strip: &mut Strip) {
-        let lights = frame.lights_in(strip);
-        for wall in &self.windows.walls {
-            let drawseg = &drawsegs.list[wall.drawseg];
-            let (setup, texturing) =
-                (drawseg.setup, WallTexturing::on_wall(frame, drawseg, wall.part, wall.texture));
-            let surface = (!lights.is_empty()).then(|| SurfaceLights::on_wall(frame, lights, drawseg.wall));
-            let Some(surface) = surface.filter(|surface| !surface.rows.is_empty()) else {
-                dispatch!(level, simd => self.drawer.draw_columns(
-                    simd,
-                    strip,
-                    drawsegs.rows(&wall.range),
-                    #[inline(always)]
-                    |x, rows| wall_column(frame, &setup, &texturing, x, rows),
-                ));
-                continue;
-            };
-            // The column cache is keyed by colormap row. Every wall with point lights uses the identity colormap, so
-            // clear the cache between walls.
-            self.drawer.invalidate_cache();
-            for (x, rows) in drawsegs.rows(&wall.range).filter(|(_, rows)| !rows.is_empty()) {
-                let mut column = wall_column(frame, &setup, &texturing, x, rows.clone());
-                let is_lit =
-                    self.lights.set_up(&surface, frame.view, x, setup.inv_depth_at(frame.view, x).recip());
-                let shade = column.shade as f32;
-                if is_lit {
-                    (column.colormap, column.shade) = (&IDENTITY_COLORMAP, 0);
-                }
-                dispatch!(level, simd => self.drawer.draw::<_, false>(simd, strip, column));
-                if is_lit {
-                    dispatch!(level, simd => self.lights.light(simd, texturing.colormap, strip.pixels(x), x, rows, Rows::Wall { shade }));
-                }
-            }
-        }
+        dispatch!(level, simd => self.spans.draw_flats(simd, frame, drawsegs, &mut self.windows.flats, strip));
     }
 
     /// Also draws the background, wherever nothing covers a pixel.
@@ -140,9 +113,11 @@ impl Buffers {
         inv_depth: f32,
         depth_rect: &Rect,
     ) {
-        if depth_rect.columns.contains(&column.x) {
-            let (texels, mut position) = (column.texels(), column.position);
-            for stored in &mut strip.column(column.x).1[column.rows.clone()] {
+        let rows = overlap(&column.rows, &depth_rect.rows);
+        if depth_rect.columns.contains(&column.x) && !rows.is_empty() {
+            let (texels, mut position) =
+                (column.texels(), column.position + column.step * (rows.start - column.rows.start) as u32);
+            for stored in &mut strip.column(column.x).1[rows] {
                 let is_hole = Some(texels[(position >> 16) as usize]) == column.texture.hole;
                 *stored = if is_hole { *stored } else { inv_depth };
                 position += column.step;
@@ -159,8 +134,16 @@ impl Buffers {
         })
     }
 
+    #[simd]
     #[inline(never)]
-    pub fn store_depth(&self, frame: &SectorFrame, drawsegs: &DrawSegs, strip: &mut Strip, rect: &Rect) {
+    pub fn store_depth<S: Simd>(
+        &self,
+        _: S,
+        frame: &SectorFrame,
+        drawsegs: &DrawSegs,
+        strip: &mut Strip,
+        rect: &Rect,
+    ) {
         let clip = |(x, rows): (usize, Range<usize>)| {
             let rows = overlap(&rows, &rect.rows);
             (rect.columns.contains(&x) && !rows.is_empty()).then_some((x, rows))
@@ -169,12 +152,13 @@ impl Buffers {
         for (x, rows) in skies.chain(self.windows.uncovered(drawsegs)).filter_map(clip) {
             strip.column(x).1[rows].fill(0.0);
         }
-        for wall in &self.windows.walls {
+        let is_near = |range: &ColumnRange| !overlap(&range.columns, &rect.columns).is_empty();
+        for wall in self.windows.walls.iter().filter(|wall| is_near(&wall.range)) {
             for (x, rows) in drawsegs.rows(&wall.range).filter_map(clip) {
                 strip.column(x).1[rows].fill(drawsegs.list[wall.drawseg].setup.inv_depth_at(frame.view, x));
             }
         }
-        for (plane, range) in &self.windows.flats {
+        for (plane, range) in self.windows.flats.iter().filter(|flat| is_near(&flat.1)) {
             let inv_depth_at = inv_depth_by_row(frame.view, plane.height.to_num());
             for (x, rows) in drawsegs.rows(range).filter_map(clip) {
                 for (y, stored) in (rows.start as i32..).zip(&mut strip.column(x).1[rows]) {

@@ -1,26 +1,28 @@
 //! The tuned version of `draw_span`.
 //!
 //! A strip is stored in columns, so a span's pixels lie far apart in it. Spans are therefore drawn into a buffer of
-//! rows, eight or 32 pixels at a time, and the buffer is transposed into the strip afterwards.
+//! rows, and the buffer is transposed into the strip afterwards.
+//!
+//! Most of a floor is magnified, so that several neighbouring pixels lie within a 4x4 patch of texels. One load and one
+//! byte shuffle then serve them all. Only the far rows look up their texels one by one.
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x32, u32x8};
+use fearless_simd::{prelude::*, u8x16, u8x32, u32x8, u64x2};
 use fearless_simd_macros::simd;
 
-use crate::frame::tuned::transpose;
+use crate::frame::tuned::transposed;
 use crate::frame::{Strip, TILE};
-use crate::palette::{Texture, tuned as lookup};
+use crate::palette::tuned::{Positions, Table, first_lanes, shuffle};
+use crate::palette::{IDENTITY_COLORMAP, SHADES, Texture};
+use crate::sector::visplane::{PlaneProjection, Span};
 
-/// A `Span` with its place on the screen, its texture and its row of the colormap.
-#[derive(Clone)]
-pub struct TexturedSpan<'a> {
-    pub y: usize,
-    pub columns: Range<usize>,
-    pub texture: &'a Texture,
-    pub light: &'a [u8; 256],
-    pub position: [u32; 2],
-    pub step: [u32; 2],
+/// A row of one plane, from column `start` up to `end`.
+#[derive(Clone, Copy, Default)]
+pub struct Run {
+    pub y: u16,
+    pub start: u16,
+    pub end: u16,
 }
 
 #[derive(Default)]
@@ -44,17 +46,39 @@ impl SpanBuffer {
         self.touched.resize(strip.height.div_ceil(TILE), Self::UNTOUCHED);
     }
 
+    /// Rows that point lights may reach are left as texels.
     #[simd]
     #[inline(never)]
-    pub fn draw_spans<'a, S: Simd>(&mut self, simd: S, spans: impl Iterator<Item = TexturedSpan<'a>>) {
-        for span in spans {
-            let (start, end) = (span.columns.start - self.first_column, span.columns.end - self.first_column);
-            let touched = &mut self.touched[span.y / TILE];
-            *touched = touched.start.min(start)..touched.end.max(end);
-            let pixels = &mut self.rows[span.y * self.pitch..].as_flattened_mut()[start..end + 32];
-            let saved: [u8; 32] = pixels[end - start..].as_chunks().0[0];
-            draw_tuned(simd, pixels, &span);
-            pixels[end - start..].as_chunks_mut().0[0] = saved;
+    pub fn draw_spans<S: Simd>(&mut self, simd: S, plane: &PlaneProjection, runs: &[Run], spans: &[Span]) {
+        let (texture, patches) = (plane.texture, plane.texture.patches());
+        for (run, span) in runs.iter().zip(spans) {
+            let (y, start, length) = (
+                usize::from(run.y),
+                usize::from(run.start) - self.first_column,
+                usize::from(run.end - run.start),
+            );
+            let touched = &mut self.touched[y / TILE];
+            *touched = touched.start.min(start)..touched.end.max(start + length);
+            let pixels = &mut self.rows[y * self.pitch..].as_flattened_mut()[start..start + length + 32];
+            let light =
+                (!plane.lights.rows.contains(&y)).then(|| &plane.colormap[usize::from(span.shade) % SHADES]);
+            // The greater step along the texture's two axes, in texels times 2³².
+            let size = |axis: usize, side: usize| {
+                u64::from(span.step[axis].cast_signed().unsigned_abs()) * side as u64
+            };
+            let step = size(0, texture.width).max(size(1, texture.height));
+            match patches.filter(|_| length > 16) {
+                Some(patches) if 15 * step <= 3 << 32 => {
+                    draw_by_patches::<S, 1>(simd, pixels, texture, patches, light, span)
+                }
+                Some(patches) if 7 * step <= 3 << 32 => {
+                    draw_by_patches::<S, 2>(simd, pixels, texture, patches, light, span)
+                }
+                Some(patches) if 3 * step <= 3 << 32 => {
+                    draw_by_patches::<S, 4>(simd, pixels, texture, patches, light, span)
+                }
+                _ => draw_singly(simd, pixels, texture, light.unwrap_or(&IDENTITY_COLORMAP[0]), span),
+            }
         }
     }
 
@@ -62,50 +86,114 @@ impl SpanBuffer {
     #[simd]
     #[inline(never)]
     pub fn transpose_into<S: Simd>(&self, simd: S, strip: &mut Strip) {
-        let (columns, pitch) = (strip.pixels.as_chunks_mut().0, strip.pitch / TILE);
+        let (pitch, row_pitch) = (usize::from((strip.pitch / TILE) as u16), usize::from(self.pitch as u16));
+        let columns = strip.pixels.as_chunks_mut::<TILE>().0;
         for (y, touched) in self.touched.iter().enumerate() {
-            for x in touched.start / TILE..touched.end.div_ceil(TILE) {
-                let (from, to) = (y * TILE * self.pitch + x, x * TILE * pitch + y);
-                transpose(simd, &self.rows[from..], self.pitch, &mut columns[to..], pitch);
+            for x in (touched.start / (2 * TILE)..touched.end.div_ceil(2 * TILE)).map(|x| 2 * x) {
+                let from = &self.rows[y * TILE * row_pitch + x..][..=(TILE - 1) * row_pitch + 1];
+                let (to, mut lines) = (
+                    &mut columns[x * TILE * pitch + y..][..=(2 * TILE - 1) * pitch],
+                    [u8x32::splat(simd, 0); TILE],
+                );
+                for (row, line) in lines.iter_mut().enumerate() {
+                    *line = u8x32::from_slice(simd, from[row * row_pitch..][..2].as_flattened());
+                }
+                for (column, line) in transposed(lines).into_iter().enumerate() {
+                    let (low, high): (u8x16<S>, _) = line.split();
+                    (to[column * pitch], to[(column + TILE) * pitch]) = (*low, *high);
+                }
             }
         }
     }
 }
 
-/// Draws one span. It may overwrite the 32 pixels after the span.
+/// Draws a span, with `PATCHES` patches for each 16 pixels. `pixels` ends in 32 more, which stay as they are.
 #[inline(always)]
-fn draw_tuned<S: Simd>(
+fn draw_by_patches<S: Simd, const PATCHES: usize>(
     simd: S,
     pixels: &mut [u8],
-    &TexturedSpan { ref columns, texture, light, position, step, .. }: &TexturedSpan,
+    texture: &Texture,
+    patches: &[[u8; 4]],
+    light: Option<&[u8; 256]>,
+    &Span { position, step, .. }: &Span,
 ) {
-    /// Outside these limits, shuffles are slower than single look-ups.
-    const MAX_COLOURS: usize = 48;
-    const MIN_PIXELS: usize = 80;
+    let (bits, size) =
+        ([texture.width.trailing_zeros(), texture.height.trailing_zeros()], 16 / PATCHES as u32);
+    // These shifts leave the low two bits of a texel's coordinate at the top.
+    let (u_step, v_step) = (step[0] << (bits[0] - 2), step[1] << (bits[1] - 2));
+    let mut u = Positions::new(simd, position[0] << (bits[0] - 2), u_step);
+    let mut v = Positions::new(simd, position[1] << (bits[1] - 2), v_step);
+    // A patch starts at the least coordinates of its pixels, which are those of the first or of the last.
+    let least = |axis: usize| if step[axis].cast_signed() < 0 { size - 1 } else { 0 };
+    let firsts = u32x8::from_fn(simd, |patch| patch as u32 * size);
+    let (mut patch_u, mut patch_v) =
+        ((firsts + least(0)) * step[0] + position[0], (firsts + least(1)) * step[1] + position[1]);
+    let lane_of_least =
+        u8x32::from_fn(simd, |lane| lane as u8 % 16 / size as u8 * size as u8) + least(1) as u8;
+    let (length, mut x) = (pixels.len() - 32, 0);
+    while x < length {
+        let starts = ((patch_u >> (32 - bits[0])) * (texture.height as u32 + 4)
+            + (patch_v >> (32 - bits[1])))
+            .to_array();
+        let rows = v.top_bytes() >> 4 & 12;
+        let indices = (rows - rows.swizzle_dyn_within_blocks(lane_of_least)) & 12 | u.top_bytes() >> 6;
+        let mut texels = indices;
+        for patch in 0..PATCHES {
+            let of = |half: usize| patches[starts[half * PATCHES + patch] as usize..][..4].as_flattened();
+            let found = u8x16::from_slice(simd, of(0))
+                .combine(u8x16::from_slice(simd, of(1)))
+                .swizzle_dyn_within_blocks(indices);
+            texels = u8x32::from_fn(simd, |lane| (lane % 16 / size as usize) as u8)
+                .simd_eq(patch as u8)
+                .select(found, texels);
+        }
+        let (block, mut colours) = (&mut pixels[x..x + 32], texels);
+        if let Some(light) = light {
+            colours = shuffle(light, texture.colours, texels);
+        }
+        first_lanes(simd, length - x).select(colours, u8x32::from_slice(simd, block)).store_slice(block);
+        u.advance(u_step << 5);
+        v.advance(v_step << 5);
+        (patch_u, patch_v, x) = (patch_u + (step[0] << 5), patch_v + (step[1] << 5), x + 32);
+    }
+}
+
+/// Draws a span of any texture. It writes eight pixels at a time, past the end, and then restores those bytes.
+#[inline(always)]
+fn draw_singly<S: Simd>(
+    simd: S,
+    pixels: &mut [u8],
+    texture: &Texture,
+    light: &[u8; 256],
+    &Span { position, step, .. }: &Span,
+) {
     let (width, height, lanes) =
         (texture.width as u32, texture.height as u32, u32x8::from_fn(simd, |lane| lane as u32));
     let (mut u, mut v) = (lanes * step[0] + position[0], lanes * step[1] + position[1]);
-    let (eight, texels) = (step.map(|step| step.wrapping_mul(8)), lookup::Table::new(simd, &texture.texels));
-    let eights = &mut pixels.as_chunks_mut::<8>().0[..columns.len().div_ceil(8)];
-    if (width, height) != (64, 64) {
+    let (length, texels) = (pixels.len() - 32, Table::new(simd, &texture.texels));
+    let saved: [u8; 8] = pixels[length..].as_chunks().0[0];
+    let eights = &mut pixels.as_chunks_mut::<8>().0[..length.div_ceil(8)];
+    if let ((64, 64), Some(texels)) = ((width, height), texture.texels.first_chunk::<4096>()) {
+        // Doom's size needs no multiplication and no bounds check, and four of its addresses fit one register.
         for pixels in eights {
-            let addresses = (((u >> 16) * width) >> 16) * height + (((v >> 16) * height) >> 16);
-            texels.each(addresses, |lane, texel| pixels[lane] = light[usize::from(texel)]);
-            (u, v) = (u + eight[0], v + eight[1]);
-        }
-    } else if columns.len() < MIN_PIXELS || texture.colours > MAX_COLOURS {
-        for pixels in eights {
-            texels.each((u >> 26) << 6 | v >> 26, |lane, texel| pixels[lane] = light[usize::from(texel)]);
-            (u, v) = (u + eight[0], v + eight[1]);
+            let (low, high) = ((u >> 26) << 6 | v >> 26).split();
+            for (pixels, four) in pixels
+                .as_chunks_mut::<4>()
+                .0
+                .iter_mut()
+                .zip(*low.saturating_narrow(high).bitcast::<u64x2<S>>())
+            {
+                *pixels =
+                    [0, 16, 32, 48].map(|shift| light[usize::from(texels[(four >> shift) as usize % 4096])]);
+            }
+            (u, v) = (u + (step[0] << 3), v + (step[1] << 3));
         }
     } else {
         for pixels in eights {
-            texels.each((u >> 26) << 6 | v >> 26, |lane, texel| pixels[lane] = texel);
-            (u, v) = (u + eight[0], v + eight[1]);
-        }
-        for pixels in &mut pixels.as_chunks_mut::<32>().0[..columns.len().div_ceil(32)] {
-            lookup::shuffle(simd, light, texture.colours, u8x32::load_array(simd, *pixels))
-                .store_array(pixels);
+            let addresses = (((u >> 16) * width) >> 16) * height + (((v >> 16) * height) >> 16);
+            texels.each(addresses, |lane, texel| pixels[lane] = light[usize::from(texel)]);
+            (u, v) = (u + (step[0] << 3), v + (step[1] << 3));
         }
     }
+    pixels[length..].as_chunks_mut().0[0] = saved;
 }

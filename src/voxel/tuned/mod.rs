@@ -1,379 +1,319 @@
-//! The SIMD version of `plain.rs`: packet traversal, with one descent of the octree for a tile of 64x64 rays. A first
-//! reading can skip it.
+//! The tuned version of `plain.rs`: one descent of the octree for all of a prop's rays. A first reading can skip it.
 //!
-//! All the rays start at the eye, so they agree on the order of any cube's children. The tile therefore walks the tree
-//! once, from front to back, and keeps a bit for each ray that is still **open**, which means that it has hit nothing yet.
-//! A cube is skipped with all its children if its rectangle on the screen holds no open ray. Only solid cubes are tested
-//! against rays, eight rays at a time, with the same arithmetic as `ray_aabb`.
+//! All the rays start at the eye, so they agree on the order of any cube's children. The tree is therefore walked once,
+//! from near to far, with a bit for each ray that is still **open**, which means that it has hit nothing yet. A cube is
+//! skipped with all that is in it if its rectangle on the screen holds no open ray.
+//!
+//! The rays that hit a face are a range of rows in each column, so they are found without testing any of them. Only a
+//! ray that passes within rounding error of an edge is traced alone, which keeps the picture equal to the plain one.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`faces`] | The surface of each chunk of cells, as rectangles in a BSP tree |
+//! | [`project`] | Which pixels a box or a face covers |
+//! | [`small_faces`] | Tests rays against faces that cover too few pixels for that |
+//! | [`rays`] | The bits of the open rays, and shading |
+//! | [`single_ray`], [`order`] | Traces one ray |
 
-mod child_rects;
+mod faces;
 mod order;
+mod project;
+mod rays;
 mod single_ray;
+mod small_faces;
 
-use std::ops::Range;
+use std::hint::select_unpredictable;
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u8x32};
+use fearless_simd::{f32x8, prelude::*, u32x8};
 use fearless_simd_macros::simd;
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 
-use super::brick::{self, Brick};
-use super::instance::{ByFace, Instance, MIN_DEPTH};
+pub use faces::FaceCache;
+
+use super::instance::Instance;
 use super::octree::{Cube, Kind, Node};
-use super::plain::{MIN_DIRECTION, face_of};
 use crate::frame::Strip;
-use crate::light::tuned::ordered_dither_x8;
-use crate::math::tuned::{Vec3x8, rows_of};
-use crate::math::{Rect, set_bits};
-use crate::palette::tuned as lookup;
-use child_rects::{RayRect, SIDE, TileProjection};
+use crate::math::Rect;
+use crate::math::set_bits;
+use crate::view::ScreenBounds;
+use faces::{BspNode, CHUNK, Face, SMALL_SUBTREE};
 use order::near_to_far;
-use single_ray::SingleRay;
+use project::{Edges, Faces, Rects};
+use rays::{Rays, bits_between, blocks_of};
+use small_faces::{MAX_FACES, MAX_RAYS, SmallFaces};
 
-/// The distance of a ray that is still open.
-const NO_HIT: f32 = f32::INFINITY;
+/// A subtree with this many faces for each open ray is so far away that tracing those rays singly is faster.
+const FACES_PER_RAY: usize = 400;
+/// Up to this many pairs of a ray and a face, testing them all is faster than finding the faces' edges.
+const MAX_TESTS: usize = 2000;
 
-/// Eight rays, one above the other, and what they hit.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct RayPacket {
-    /// 1 / direction.
-    inverse: [[f32; 8]; 3],
-    distance: [f32; 8],
-    /// The face, times 256, plus the cell's colour number.
-    hit_code: [i32; 8],
-}
-
-/// One thread's rays, as `[column][row / 8]`.
-pub struct Tile(Box<[[RayPacket; SIDE / 8]; SIDE]>);
-
-impl Default for Tile {
-    fn default() -> Self {
-        Self(Box::new([Default::default(); SIDE]))
-    }
+/// One thread's working memory.
+#[derive(Default)]
+pub struct Buffers {
+    rays: Rays,
+    small: Box<SmallFaces>,
 }
 
 #[simd]
 #[inline(never)]
-pub fn draw_tiles<S: Simd>(
+pub fn draw<S: Simd>(
     simd: S,
     instance: &Instance,
-    window: &Rect,
-    inv_depth: f32,
-    tile: &mut Tile,
+    cache: &FaceCache,
+    ScreenBounds { rect: window, inv_depth }: &ScreenBounds,
+    Buffers { rays, small }: &mut Buffers,
     strip: &mut Strip,
 ) {
-    let tree = instance.tree;
-    let mut walk = TileTraversal {
-        instance,
-        packets: &mut tile.0,
-        open: [0; SIDE],
-        initially_open: [0; SIDE],
-        ready: 0,
-        projection: TileProjection::new(simd, instance),
-    };
-    for left in window.columns.clone().step_by(SIDE) {
-        for top in (window.rows.start / 8 * 8..window.rows.end).step_by(SIDE) {
-            let rect = Rect { columns: left..left + SIDE, rows: top..top + SIDE }.intersect(window);
-            if !walk.open_rays(simd, &rect, top, inv_depth, strip) {
-                continue;
+    let (tree, eye) = (instance.tree, instance.eye);
+    strip.trace.work.rays += rays.start(simd, instance, window, *inv_depth, strip);
+    let mut walk = Traversal { instance, window, rays, small, strip, eye: EyeCell::default() };
+    // An eye on a plane of the grid touches more than one cell.
+    let is_within = eye.cmpge(Vec3::ZERO).all() && eye.cmple(tree.size.as_vec3()).all();
+    let touched = (0..if is_within { 8 } else { 0 }).map(|sides| {
+        let is_lower = BVec3::new(sides & 1 > 0, sides & 2 > 0, sides & 4 > 0);
+        tree.leaf(Vec3::select(is_lower, eye.ceil() - 1.0, eye).as_uvec3())
+    });
+    match touched.into_iter().find(|&(_, number)| number != 0) {
+        None => walk.visit_cube(simd, tree.root, tree.cube(), cache),
+        Some((cube, number)) => {
+            if eye.cmpgt(cube.corner.as_vec3()).all() && eye.cmplt((cube.corner + cube.side).as_vec3()).all()
+            {
+                walk.draw_solid_cube(simd, cube, number, true);
             }
-            let whole = RayRect {
-                columns: 0..rect.columns.len(),
-                rows: u64::MAX >> (SIDE - rect.rows.len()) << (rect.rows.start - top),
-            };
-            walk.enter(simd, tree.root, tree.cube(), &whole);
-            walk.shade(simd, rect.columns, strip);
+            walk.trace_all(simd, window);
         }
+    }
+    if !strip.z_buffer.is_empty() {
+        rays.shade(simd, instance, strip);
     }
 }
 
-struct TileTraversal<'a, S: Simd> {
+/// Up to eight faces and BSP subtrees, from near to far.
+struct Batch<'a> {
+    /// Each [`Face`] as two words. A subtree has its bounding box here.
+    words: [[u32; 8]; 2],
+    /// Empty for a face.
+    subtrees: [&'a [BspNode]; 8],
+    count: usize,
+    /// Where the faces' coordinates start, and the number of cells in one of their units.
+    origin: Cube,
+    /// Whether the faces are seen from behind, by an eye inside their cube.
+    is_inside: bool,
+}
+
+impl<'a> Batch<'a> {
+    fn new(origin: Cube, is_inside: bool) -> Self {
+        Self { words: [[0; 8]; 2], subtrees: [&[]; 8], count: 0, origin, is_inside }
+    }
+
+    /// Adds a face or a subtree if it `is_wanted`. A branch on that would often be mispredicted.
+    #[inline(always)]
+    fn push(&mut self, face: Face, subtree: &'a [BspNode], is_wanted: bool) {
+        let (lane, words) = (self.count % 8, face.words());
+        (self.words[0][lane], self.words[1][lane], self.subtrees[lane]) = (words[0], words[1], subtree);
+        self.count += usize::from(is_wanted);
+    }
+}
+
+struct Traversal<'a, 'b> {
     instance: &'a Instance<'a>,
-    packets: &'a mut [[RayPacket; SIDE / 8]; SIDE],
-    /// For each column, a bit for each row.
-    open: [u64; SIDE],
-    /// The value of `open` before the traversal.
-    initially_open: [u64; SIDE],
-    /// A bit for each column whose ray directions have been computed.
-    ready: u64,
-    projection: TileProjection<'a, S>,
+    window: &'a Rect,
+    rays: &'a mut Rays,
+    small: &'a mut SmallFaces,
+    /// For the chunk that is being drawn.
+    eye: EyeCell,
+    strip: &'a mut Strip<'b>,
 }
 
-impl<S: Simd> TileTraversal<'_, S> {
-    /// Opens the rays of `rect` at which the z-buffer is farther than `inv_depth`, the prop's nearest point. Returns
-    /// whether there are any.
-    #[inline(always)]
-    fn open_rays(&mut self, simd: S, rect: &Rect, top: usize, inv_depth: f32, strip: &mut Strip) -> bool {
-        (self.projection.left, self.projection.top, self.ready) = (rect.columns.start, top, 0);
-        self.projection.size = [rect.columns.len() as f32, (rect.rows.end - top) as f32];
-        let rows = u64::MAX << (rect.rows.start - top) & u64::MAX >> (top + SIDE - rect.rows.end);
-        let mut any = 0;
-        for (column, x) in rect.columns.clone().enumerate() {
-            let mut open = 0;
-            for (index, block) in strip.blocks_down(x, top / 8..rect.rows.end.div_ceil(8)).enumerate() {
-                open |= block.is_behind(f32x8::splat(simd, inv_depth)).to_bitmask() << (8 * index);
-            }
-            (self.open[column], self.initially_open[column]) = (open & rows, open & rows);
-            any |= open & rows;
-        }
-        any != 0
-    }
-
-    #[inline(always)]
-    fn is_open(&self, rays: &RayRect) -> bool {
-        rays.columns.clone().any(|column| self.open[column % SIDE] & rays.rows != 0)
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, simd: S, node: Node, cube: Cube, rays: &RayRect) {
+impl<'a> Traversal<'a, '_> {
+    #[simd]
+    #[inline(never)]
+    fn visit_cube<S: Simd>(&mut self, simd: S, node: Node, cube: Cube, cache: &'a FaceCache) {
+        let tree = self.instance.tree;
         match node.kind() {
-            Kind::Uniform(0) => {}
-            Kind::Uniform(number) => {
-                self.set_up_rays(simd, rays);
-                self.intersect_cube(simd, cube, number, rays);
+            Kind::Uniform(0) => return,
+            Kind::Uniform(number) => return self.draw_solid_cube(simd, cube, number, false),
+            _ if cube.side <= CHUNK => {
+                self.eye = EyeCell::new(self.instance.eye, Cube { side: 1, ..cube });
+                return self.visit_bsp(simd, cache.chunk(tree, node, cube), cube);
             }
-
-            _ if rays.columns.len() * rays.rows.count_ones() as usize <= (cube.side as usize).min(16) / 2 => {
-                self.trace_singly(simd, node, cube, rays)
+            _ => {}
+        }
+        let corners =
+            u32x8::from_fn(simd, |octant| (octant & 1 | (octant & 2) << 7 | (octant & 4) << 14) as u32);
+        let children = Faces::new([corners, corners + 0x01_01_01], cube.child(0), self.instance.eye).boxes;
+        let rects = Rects::new(simd, self.instance, children, self.window);
+        for octant in near_to_far(cube, self.instance.eye, rects.any & tree.occupied(node)) {
+            let rect = rects.of(octant);
+            self.strip.trace.work.nodes += 1;
+            // So that a huge, distant model is not turned into faces, a chunk must cover several pixels.
+            if rect.columns.len().max(rect.rows.len()) <= 4 {
+                self.trace_all(simd, &rect);
+            } else if self.rays.count_open(simd, &rect, 0) > 0 {
+                self.visit_cube(
+                    simd,
+                    tree.child(node, cube, octant),
+                    cube.child(octant),
+                    cache.child(octant),
+                );
             }
-            Kind::Brick(form, offset) => self.visit_brick(simd, self.instance.tree.brick(form, offset), cube),
-            Kind::Branch(_) | Kind::Dense => self.visit_branch(simd, node, cube),
         }
     }
 
+    /// From inside a cube, a ray hits the face that it would have entered by. That is always shaded as the lower one.
+    #[inline(always)]
+    fn draw_solid_cube<S: Simd>(&mut self, simd: S, cube: Cube, number: u8, is_inside: bool) {
+        let (mut batch, eye) = (Batch::new(cube, is_inside), EyeCell::new(self.instance.eye, cube));
+        for face in Face::of_unit_cube(number) {
+            let direction = face.direction | u8::from(is_inside);
+            batch.push(Face { direction, ..face }, &[], is_inside || eye.side_of(&face).1);
+        }
+        self.draw_batch(simd, &mut batch);
+    }
+
+    /// Cuts a BSP tree into its top faces and some subtrees, and draws those from near to far.
     #[simd]
     #[inline(never)]
-    fn visit_branch(&mut self, simd: S, node: Node, cube: Cube) {
-        let (tree, rects) = (self.instance.tree, self.projection.project_children(simd, cube));
-        for octant in near_to_far(cube, self.instance.eye, rects.covers_pixels & tree.occupied(node)) {
-            let rays = rects.rays(octant);
-            if self.is_open(&rays) {
-                self.enter(simd, tree.child(node, cube, octant), cube.child(octant), &rays);
-            }
+    fn visit_bsp<S: Simd>(&mut self, simd: S, nodes: &'a [BspNode], chunk: Cube) {
+        let mut batch = Batch::new(Cube { side: 1, ..chunk }, false);
+        let limit = if nodes.len() <= SMALL_SUBTREE { 0 } else { (nodes.len() / 8).max(SMALL_SUBTREE) };
+        self.list_top(simd, nodes, limit, &mut batch);
+        if batch.count > 0 {
+            self.draw_batch(simd, &mut batch);
         }
     }
 
+    /// Adds a tree to `batch` from near to far, with each subtree of up to `limit` faces as one entry.
+    fn list_top<S: Simd>(&mut self, simd: S, nodes: &'a [BspNode], limit: usize, batch: &mut Batch<'a>) {
+        let Some((BspNode { face, bounds, below }, rest)) = nodes.split_first() else { return };
+        let mut far: &[BspNode] = &[];
+        if nodes.len() <= limit {
+            batch.push(*bounds, nodes, true);
+        } else {
+            let ((below, above), (is_above, is_front)) =
+                (rest.split_at(*below as usize), self.eye.side_of(face));
+            far = select_unpredictable(is_above, below, above);
+            self.list_top(simd, select_unpredictable(is_above, above, below), limit, batch);
+            batch.push(*face, &[], is_front);
+        }
+        if batch.count == 8 {
+            self.draw_batch(simd, batch);
+        }
+        self.list_top(simd, far, limit, batch);
+    }
+
+    /// Draws a batch, and empties it.
     #[simd]
     #[inline(never)]
-    fn visit_brick(&mut self, simd: S, brick: Brick, cube: Cube) {
-        // A cell cannot be hit first if it has a solid neighbour on every side that faces the eye.
-        let (solid, eye) = (brick.solid(), self.instance.eye - cube.corner.as_ivec3().as_vec3());
-        let mut hidden = solid;
-        for axis in 0..3 {
-            let from_below = brick::with_solid_neighbour(solid, axis, false);
-            let from_above = brick::with_solid_neighbour(solid, axis, true);
-            hidden &= (if eye[axis] > 4.0 { solid } else { from_below })
-                & (if eye[axis] < 0.0 { solid } else { from_above });
+    fn draw_batch<S: Simd>(&mut self, simd: S, batch: &mut Batch<'a>) {
+        let words = [u32x8::load_array(simd, batch.words[0]), u32x8::load_array(simd, batch.words[1])];
+        let Faces { mut boxes, axes, codes } = Faces::new(words, batch.origin, self.instance.eye);
+        if batch.is_inside {
+            boxes = [boxes[1] * f32x8::splat(simd, -1.0), boxes[0] * f32x8::splat(simd, -1.0)];
         }
-        let is_inside = eye.cmpge(Vec3::ZERO).all() && eye.cmple(Vec3::splat(4.0)).all();
-        let exposed = if is_inside { solid } else { solid & !hidden }.to_le_bytes();
-
-        let rects = self.projection.project_children(simd, cube);
-        let occupied = brick::occupied(exposed);
-        for octant in near_to_far(cube, self.instance.eye, rects.covers_pixels & occupied) {
-            let rays = rects.rays(octant);
-            if !self.is_open(&rays) {
+        let rects = Rects::new(simd, self.instance, boxes, self.window);
+        let lanes = u64::from(rects.any) & ((1 << std::mem::take(&mut batch.count)) - 1);
+        if lanes == 0 {
+            return;
+        }
+        let mut edges = None;
+        for lane in set_bits(lanes).map(|lane| lane % 8) {
+            let (rect, subtree) = (rects.of(lane), batch.subtrees[lane]);
+            if subtree.is_empty() {
+                if edges.is_none() {
+                    edges = Some(Edges::new(simd, self.instance, boxes, axes, self.window));
+                }
+                let Some(edges) = &edges else { continue };
+                self.draw_face(simd, edges, lane, &rect, codes[lane]);
                 continue;
             }
-
-            self.set_up_rays(simd, &rays);
-            let cube = cube.child(octant);
-            let rects = if rects.is_close {
-                self.projection.project_children(simd, cube)
-            } else {
-                self.projection.project_cells(simd, &rects, octant % 8)
+            self.strip.trace.work.nodes += 1;
+            let few = match subtree.len() {
+                faces if faces <= MAX_FACES => (MAX_TESTS / faces).min(MAX_RAYS),
+                faces => faces / FACES_PER_RAY,
             };
-            for cell in near_to_far(cube, self.instance.eye, rects.covers_pixels & exposed[octant % 8]) {
-                let mut own = rects.rays(cell);
-                own.columns =
-                    own.columns.start.max(rays.columns.start)..own.columns.end.min(rays.columns.end);
-                if self.is_open(&own) {
-                    self.intersect_cube(simd, cube.child(cell), brick.colour(8 * octant + cell), &own);
-                }
+            match self.rays.count_open(simd, &rect, few) {
+                0 => {}
+                count if count > few => self.visit_bsp(simd, subtree, batch.origin),
+                _ if subtree.len() <= MAX_FACES => self.draw_small_faces(simd, subtree, batch.origin, &rect),
+                _ => self.trace_all(simd, &rect),
             }
         }
     }
 
+    /// Closes the open rays that hit the face in one `lane` of `edges`.
     #[inline(always)]
-    fn directions(&self, simd: S, column: usize, packet: usize) -> Vec3x8<S> {
-        let rows = rows_of(simd, self.projection.top / 8 + packet).to_float();
-        Vec3x8::splat(simd, self.instance.top_ray(self.projection.left + column))
-            + Vec3x8::splat(simd, self.instance.rays.y_axis) * rows
-    }
-
-    /// Computes the directions for any columns of `rays` that lack them. This is lazy because many columns never reach
-    /// a solid cube.
-    #[inline(always)]
-    fn set_up_rays(&mut self, simd: S, rays: &RayRect) {
-        let columns = u64::MAX << rays.columns.start & u64::MAX >> (SIDE - rays.columns.end);
-        set_bits(columns & !self.ready).for_each(|column| self.set_up_column(simd, column));
-        self.ready |= columns;
+    fn draw_face<S: Simd>(&mut self, simd: S, edges: &Edges, lane: usize, rect: &Rect, code: u32) {
+        self.strip.trace.work.leaves += 1;
+        let [across, down] = blocks_of(rect);
+        for x in across {
+            let [first, top, bottom, last] = edges.rows(simd, lane, 8 * x, rect);
+            let has_doubt = ((first.simd_ne(top) | bottom.simd_ne(last)) & first.simd_lt(last)).any_true();
+            for y in down.clone() {
+                let index = self.rays.index([x, y]);
+                let open = u32x8::load_array(simd, self.rays.open[index]);
+                let hits = open & bits_between(top, bottom, y);
+                (open ^ hits).store_array(&mut self.rays.open[index]);
+                if hits.simd_ne(0).any_true() {
+                    self.rays.record(self.instance, [x, y], hits, code, self.strip);
+                }
+                if has_doubt {
+                    let doubtful = (open ^ hits) & bits_between(first, last, y);
+                    if doubtful.simd_ne(0).any_true() {
+                        self.trace(simd, [x, y], *doubtful);
+                    }
+                }
+            }
+        }
     }
 
     #[simd]
     #[inline(never)]
-    fn set_up_column(&mut self, simd: S, column: usize) {
-        let open = self.open[column];
-        for packet in open.trailing_zeros() as usize / 8..8 - open.leading_zeros() as usize / 8 {
-            let Vec3x8 { x, y, z } = self.directions(simd, column, packet);
-            (self.packets[column][packet].distance, self.packets[column][packet].hit_code) =
-                ([NO_HIT; 8], [0; 8]);
-            for (inverse, part) in self.packets[column][packet].inverse.iter_mut().zip([x, y, z]) {
-                part.abs()
-                    .simd_lt(MIN_DIRECTION)
-                    .select(f32x8::splat(simd, MIN_DIRECTION), part)
-                    .recip()
-                    .store_slice(inverse);
-            }
+    fn trace_all<S: Simd>(&mut self, simd: S, rect: &Rect) {
+        let [across, down] = blocks_of(rect);
+        for (x, y) in across.flat_map(|x| down.clone().map(move |y| (x, y))) {
+            self.trace(simd, [x, y], *self.rays.open_in(simd, rect, [x, y]));
         }
     }
 
-    /// Traces each open ray of `rays` through a cube, one ray at a time.
-    #[inline(always)]
-    fn trace_singly(&mut self, simd: S, node: Node, cube: Cube, rays: &RayRect) {
-        self.set_up_rays(simd, rays);
-        for column in rays.columns.clone() {
-            for row in set_bits(self.open[column] & rays.rows) {
-                let (packet, lane) = (&mut self.packets[column][row / 8], row % 8);
-                let inverse =
-                    Vec3::new(packet.inverse[0][lane], packet.inverse[1][lane], packet.inverse[2][lane]);
-                let ray = SingleRay { tree: self.instance.tree, origin: self.instance.eye, inverse };
-                if let Some((solid, number, entries)) = ray.descend(simd, node, cube) {
-                    let face = face_of(entries.max_position(), solid.corner + solid.side, ray.origin);
-                    (packet.distance[lane], packet.hit_code[lane]) =
-                        (entries.max_element(), (face << 8) as i32 + i32::from(number));
-                    self.open[column] &= !(1 << row);
-                }
-            }
-        }
-    }
-
-    /// Tests the open rays of `rays` against a solid cube, and closes those that hit it.
-    #[inline(always)]
-    fn intersect_cube(&mut self, simd: S, cube: Cube, number: u8, rays: &RayRect) {
-        let [low, high] = [cube.corner, cube.corner + cube.side]
-            .map(|plane| plane.as_ivec3().as_vec3() - self.instance.eye);
-        let (is_above, mut faces) = (high.cmple(Vec3::ZERO), [i32x8::splat(simd, number.into()); 3]);
-        for (axis, face) in faces.iter_mut().enumerate() {
-            *face += (face_of(axis, cube.corner + cube.side, self.instance.eye) << 8) as i32;
-        }
-        if (is_above | low.cmpgt(Vec3::ZERO)).all() {
-            self.intersect_planes::<true>(
-                simd,
-                [Vec3::select(is_above, high, low), Vec3::select(is_above, low, high)],
-                faces,
-                rays,
-            );
-        } else {
-            self.intersect_planes::<false>(simd, [low, high], faces, rays);
-        }
-    }
-
-    /// The slab test. `SORTED` means that `planes` is near then far for every ray that can hit, which holds if the eye
-    /// is outside all three slabs.
-    #[inline(always)]
-    fn intersect_planes<const SORTED: bool>(
-        &mut self,
-        simd: S,
-        planes: [Vec3; 2],
-        faces: [i32x8<S>; 3],
-        rays: &RayRect,
-    ) {
-        let (first, second) = (Vec3x8::splat(simd, planes[0]), Vec3x8::splat(simd, planes[1]));
-        for column in rays.columns.clone().map(|column| column % SIDE) {
-            let (open, mut closed) = (self.open[column], 0);
-            let mut remaining = open & rays.rows;
-            while remaining != 0 {
-                let row = remaining.trailing_zeros() & 56;
-                let packet = &mut self.packets[column][row as usize / 8];
-                let (inverse, distance) =
-                    (Vec3x8::load(simd, &packet.inverse), f32x8::from_slice(simd, &packet.distance));
-                let (mut x, mut y, mut z) = (inverse.x * first.x, inverse.y * first.y, inverse.z * first.z);
-                let (mut far_x, mut far_y, mut far_z) =
-                    (inverse.x * second.x, inverse.y * second.y, inverse.z * second.z);
-                if !SORTED {
-                    (x, y, z, far_x, far_y, far_z) =
-                        (x.min(far_x), y.min(far_y), z.min(far_z), x.max(far_x), y.max(far_y), z.max(far_z));
-                }
-                let (entry, exit) = (x.max(y).max(z), far_x.min(far_y).min(far_z));
-                let hits = entry.simd_le(exit) & exit.simd_gt(0.0) & distance.simd_eq(NO_HIT);
-
-                let hit_code = x.simd_eq(entry).select(faces[0], y.simd_eq(entry).select(faces[1], faces[2]));
-                // A select between old and new values would compile to a slow masked store, so use `min` and `max`.
-                hits.select(entry, f32x8::splat(simd, NO_HIT))
-                    .min(distance)
-                    .store_slice(&mut packet.distance);
-                (hit_code & hits.to_vector())
-                    .max(i32x8::from_slice(simd, &packet.hit_code))
-                    .store_slice(&mut packet.hit_code);
-                closed |= hits.to_bitmask() << row;
-                remaining &= !(255 << row);
-            }
-            self.open[column] = open & !closed;
-        }
-    }
-
-    /// Lights the tile's hits and writes those that pass the depth test. Two short loops pipeline better than one long
-    /// one.
-    #[inline(always)]
-    fn shade(&mut self, simd: S, columns: Range<usize>, strip: &mut Strip) {
-        let Instance { lighting, colormap, .. } = self.instance;
-        for (column, x) in columns.enumerate() {
-            let hit = self.initially_open[column] & !self.open[column];
-            let first = strip.number_of(x, self.projection.top / 8);
-            let blocks = hit.trailing_zeros() as usize / 8..8 - hit.leading_zeros() as usize / 8;
-            for block in blocks.clone() {
-                let packet = &self.packets[column][block];
-                let (face, depth) =
-                    (Face::new(simd, packet), f32x8::from_slice(simd, &packet.distance).max(MIN_DEPTH));
-                // A ray that hit nothing gets an `inv_depth` of 0, and so fails the depth test.
-                let inv_depth = depth.recip();
-                let shades = if let Some(shades) = &self.instance.constant_shades {
-                    face.pick(shades)
-                } else {
-                    let mut point_light = f32x8::splat(simd, 0.0);
-                    if !lighting.lights.is_empty() {
-                        let position = (self.directions(simd, column, block) * depth)
-                            .transformed(&self.instance.to_world);
-                        let [x, y, z] = &self.instance.normals;
-                        point_light = lighting.lights.on_surface_x8(
-                            simd,
-                            position,
-                            Vec3x8 { x: face.pick(x), y: face.pick(y), z: face.pick(z) },
-                        );
-                    }
-                    lighting.shade_x8(face.pick(&self.instance.diffuse), point_light, inv_depth)
-                };
-                let packet = &mut self.packets[column][block];
-                inv_depth.store_slice(&mut packet.distance);
-                (ordered_dither_x8(shades, x) << 8 | i32x8::from_slice(simd, &packet.hit_code) & 255)
-                    .store_slice(&mut packet.hit_code);
-            }
-            let colormap = lookup::Table::new(simd, colormap.as_flattened());
-            for block in blocks {
-                let (packet, mut block) = (&self.packets[column][block], strip.block_at(first + block));
-                let inv_depth = f32x8::from_slice(simd, &packet.distance);
-                block.write(
-                    block.is_behind(inv_depth),
-                    colormap.bytes(i32x8::from_slice(simd, &packet.hit_code).bitcast()),
-                    inv_depth,
+    /// Traces some rays of a block one at a time, through the whole octree, and closes them.
+    #[simd]
+    #[inline(never)]
+    fn trace<S: Simd>(&mut self, simd: S, block: [usize; 2], rays: [u32; 8]) {
+        for column in set_bits(u32x8::load_array(simd, rays).simd_ne(0).to_bitmask()) {
+            for row in set_bits(rays[column].into()) {
+                self.rays.close(
+                    simd,
+                    self.instance,
+                    [8 * block[0] + column, 32 * block[1] + row],
+                    0,
+                    self.strip,
                 );
             }
         }
     }
 }
 
-/// The face that each ray of a packet hit, as the byte shuffle that selects its entry from a [`ByFace`].
-struct Face<S: Simd>(u8x32<S>);
+/// The planes of the grid that are nearest to the eye, below it and above it, in the coordinates of some faces.
+#[derive(Clone, Copy, Default)]
+struct EyeCell([[i32; 2]; 4]);
 
-impl<S: Simd> Face<S> {
+impl EyeCell {
     #[inline(always)]
-    fn new(simd: S, packet: &RayPacket) -> Self {
-        Self(((i32x8::from_slice(simd, &packet.hit_code) >> 8) * 0x0404_0404 + 0x0302_0100).bitcast())
+    fn new(eye: Vec3, Cube { corner, side }: Cube) -> Self {
+        let eye = eye.clamp(Vec3::splat(-1e6), Vec3::splat(1e6));
+        let [below, above] =
+            [eye.ceil() - 1.0, eye.floor() + 1.0].map(|planes| planes.as_ivec3() - corner.as_ivec3());
+        let (below, above) = (below >> side.ilog2(), -(-above >> side.ilog2()));
+        Self([[below.x, above.x], [below.y, above.y], [below.z, above.z], [0; 2]])
     }
 
+    /// Whether the eye is above a face's plane, and whether it is in front of the face.
     #[inline(always)]
-    fn pick(&self, values: &ByFace) -> f32x8<S> {
-        f32x8::load_array_ref(self.0.simd, values).swizzle_dyn(self.0)
+    fn side_of(&self, face: &Face) -> (bool, bool) {
+        let (axis, word) = (usize::from(face.direction / 2 % 4), face.words()[0]);
+        let ([below, above], plane) = (self.0[axis], (word >> (8 * axis) & 255) as i32);
+        let is_front = select_unpredictable(face.direction.is_multiple_of(2), plane <= below, plane >= above);
+        (plane <= below, is_front & (face.number != 0))
     }
 }

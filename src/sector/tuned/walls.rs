@@ -1,0 +1,137 @@
+//! The tuned version of `draw_walls`. Most columns are short, so setting one up costs as much as drawing it. Eight are
+//! set up at once.
+
+use fearless_simd::{f32x8, i32x8, prelude::*, u16x8};
+use fearless_simd_macros::simd;
+
+use super::Buffers;
+use super::lights::Rows;
+use crate::frame::Strip;
+use crate::light::tuned::column_shade_x8;
+use crate::math::set_bits;
+use crate::math::tuned::{LANES, round_to_q16_x8, wrap_x8};
+use crate::palette::IDENTITY_COLORMAP;
+use crate::sector::column::Column;
+use crate::sector::drawseg::DrawSegs;
+use crate::sector::frame::SectorFrame;
+use crate::sector::lights::SurfaceLights;
+use crate::sector::plain::wall_column;
+use crate::sector::setup::{Along, WallSetup};
+use crate::sector::texturing::WallTexturing;
+
+impl Buffers {
+    #[simd]
+    #[inline(never)]
+    pub fn draw_walls<S: Simd>(
+        &mut self,
+        simd: S,
+        frame: &SectorFrame,
+        drawsegs: &DrawSegs,
+        strip: &mut Strip,
+    ) {
+        let lights = frame.lights_in(strip);
+        for wall in &self.windows.walls {
+            let (drawseg, range) = (&drawsegs.list[wall.drawseg], &wall.range);
+            let texturing = WallTexturing::on_wall(frame, drawseg, wall.part, wall.texture);
+            let surface = (!lights.is_empty()).then(|| SurfaceLights::on_wall(frame, lights, drawseg.wall));
+            let surface = surface.filter(|surface| !surface.rows.is_empty());
+            if surface.is_some() {
+                // The column cache is keyed by colormap row, and every wall with point lights uses the identity colormap.
+                self.drawer.invalidate_cache();
+            }
+            for (block, left) in range.columns.clone().step_by(8).enumerate() {
+                let ends = [drawsegs.clip_rows[range.top + block], drawsegs.clip_rows[range.bottom + block]];
+                let (tops, bottoms) = (widened(simd, ends[0]), widened(simd, ends[1]));
+                let shown =
+                    tops.simd_lt(bottoms).to_bitmask() & 255 >> (left + 8).saturating_sub(range.columns.end);
+                let (eight, is_exact) =
+                    set_up_columns(frame, &drawseg.setup, &texturing, left, [tops, bottoms]);
+                for lane in set_bits(shown).map(|lane| lane % 8) {
+                    let (x, rows) = (left + lane, ends[0][lane].into()..ends[1][lane].into());
+                    let mut column = if is_exact >> lane & 1 == 1 {
+                        let (WallTexturing { texture, colormap, .. }, [shade, u, position, step]) =
+                            (&texturing, &eight);
+                        let (shade, u) = (shade[lane] as usize, u[lane] as usize);
+                        Column {
+                            x,
+                            rows,
+                            texture,
+                            colormap,
+                            shade,
+                            u,
+                            position: position[lane] as u32,
+                            step: step[lane] as u32,
+                        }
+                    } else {
+                        wall_column(frame, &drawseg.setup, &texturing, x, rows)
+                    };
+                    let depth = || drawseg.setup.inv_depth_at(frame.view, x).recip();
+                    let is_lit = surface
+                        .as_ref()
+                        .is_some_and(|surface| self.lights.set_up(surface, frame.view, x, depth()));
+                    let (rows, shade) = (column.rows.clone(), column.shade as f32);
+                    if is_lit {
+                        (column.colormap, column.shade) = (&IDENTITY_COLORMAP, 0);
+                    }
+                    self.drawer.draw::<_, false>(simd, strip, column);
+                    if is_lit {
+                        self.lights.light(
+                            simd,
+                            texturing.colormap,
+                            strip.pixels(x),
+                            x,
+                            rows,
+                            Rows::Wall { shade },
+                        );
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn widened<S: Simd>(simd: S, rows: [u16; 8]) -> i32x8<S> {
+    let (low, high) = u16x8::load_array(simd, rows).widen();
+    low.combine(high).bitcast()
+}
+
+/// `wall_column` for eight columns from `left`: their shades, texture columns, positions and steps.
+///
+/// It works in 32 bits where that uses 64, so it also returns a bit for each lane whose numbers fit.
+#[inline(always)]
+fn set_up_columns<S: Simd>(
+    frame: &SectorFrame,
+    setup: &WallSetup,
+    texturing: &WallTexturing,
+    left: usize,
+    [tops, bottoms]: [i32x8<S>; 2],
+) -> ([[i32; 8]; 4], u64) {
+    const MAX_TEXELS: f32 = 8192.0;
+    let (simd, texture, limits) = (tops.simd, texturing.texture, &texturing.limits);
+    let Along::Steady(along) = setup.along else { return ([[0; 8]; 4], 0) };
+    let offsets =
+        (i32x8::load_array(simd, LANES) + left as i32).to_float::<f32x8<S>>() + (0.5 - frame.view.centre.x);
+    let inv_depth = (offsets * setup.inv_depth.step + setup.inv_depth.middle)
+        .max(WallSetup::INV_DEPTH_RANGE.0)
+        .min(WallSetup::INV_DEPTH_RANGE.1);
+    let depth = inv_depth.recip();
+    let along = ((offsets * along.step + along.middle) * depth).min(setup.length - 1.0 / 128.0).max(0.0);
+    let (u, step) = ((along + texturing.u_offset) * texturing.density, depth * texturing.row_step);
+    let first = (tops.to_float::<f32x8<S>>() + 0.5 - texturing.horizon) * step + texturing.eye_row;
+    let fits = (u.abs() + first.abs() + step * (bottoms - tops).to_float::<f32x8<S>>())
+        .simd_lt(MAX_TEXELS)
+        .to_bitmask();
+
+    let (step, height) = (round_to_q16_x8(step), (texture.height as i32) << 16);
+    let last_start = i32x8::splat(simd, (limits.end - 1) as i32) - step * (bottoms - tops - 1);
+    let first = round_to_q16_x8(first).min(last_start).max(limits.start as i32);
+    let u = wrap_x8(round_to_q16_x8(u) >> 16, texture.width as i32);
+    let all = [
+        *column_shade_x8(texturing.base_shade, inv_depth),
+        *u,
+        *wrap_x8(first, height),
+        *wrap_x8(step, height),
+    ];
+    (all, if limits.start.abs().max(limits.end.abs()) < 1 << 30 { fits } else { 0 })
+}
