@@ -45,6 +45,12 @@ pub(crate) use sphere::Sphere;
 #[doc(alias = "fixed_t")]
 pub type Fixed = fixed::types::I16F16;
 
+/// The same as `to_num::<f32>()`, which takes twenty instructions where this takes two.
+#[inline(always)]
+pub(crate) fn to_f32(value: Fixed) -> f32 {
+    value.to_bits() as f32 / 65_536.0
+}
+
 /// Transforms a point. It adds in the same order as the eight-lane form, so both give the same bits.
 #[inline]
 pub(crate) fn transformed(point: Vec3, by: &Affine3A) -> Vec3 {

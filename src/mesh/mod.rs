@@ -52,6 +52,9 @@ pub(crate) fn draw_mesh(
     let (nodes, mut triangles) = (&instance.mesh.nodes, 0);
     let [tests_spheres, tests_rects] =
         [SwitchId::Culling, SwitchId::ScreenRects].map(|switch| !instance.overrides.is_flipped(switch));
+    // If the whole mesh is in front of the eye, the rectangles reject whatever the spheres would.
+    let is_ahead = instance.projection.screen_bounds(nodes[0].bounds, window).inv_depth.is_finite();
+    let tests_spheres = tests_spheres && !(is_ahead && tests_rects && matches!(kernels, KernelSet::Tuned(_)));
     // A split leaves at least a quarter of the triangles on each side, so this stack cannot overflow.
     let (mut stack, mut count) = ([0; 96], 1);
     while count > 0 {
@@ -63,7 +66,12 @@ pub(crate) fn draw_mesh(
             continue;
         }
         let bounds = instance.projection.screen_bounds(node.bounds, window);
-        if tests_rects && (bounds.rect.is_empty() || strip.is_occluded(kernels, &bounds)) {
+        let visible = if tests_rects {
+            strip.unoccluded(kernels, &bounds, matches!(node.kind, BvhKind::Cluster(_)))
+        } else {
+            window.clone()
+        };
+        if visible.is_empty() {
             continue;
         }
         match &node.kind {
@@ -82,7 +90,7 @@ pub(crate) fn draw_mesh(
                 };
                 let is_wireframe = instance.shading == Shading::Wireframe;
                 if let (KernelSet::Tuned(level), false) = (kernels, is_wireframe) {
-                    tuned::draw_cluster(level, instance, cluster, surface, window, buffers, strip);
+                    tuned::draw_cluster(level, instance, cluster, surface, &visible, buffers, strip);
                     continue;
                 }
                 let draw = if is_wireframe { wire::draw } else { plain::draw_triangle };

@@ -2,7 +2,7 @@
 
 use super::SectorPair;
 use crate::map::{FlatTexture, Map, Sector, TextureId, WallId};
-use crate::math::Fixed;
+use crate::math::{Fixed, to_f32};
 
 /// All that is needed to draw a floor or a ceiling. Equal visplanes are drawn together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,9 +122,8 @@ impl WallParts {
             lintel.and_then(|own| of_lintel(own.foot.max(upper.map_or(own.foot, |upper| upper.height))));
 
         // A ceiling below the eye is back-face culled. Its edge is still needed, as the top of the wall.
-        let ceiling_shows =
-            front.ceiling.to_num::<f32>() > eye_height || front.ceiling_flat == FlatTexture::Sky;
-        let floor_shows = front.floor.to_num::<f32>() < eye_height;
+        let ceiling_shows = to_f32(front.ceiling) > eye_height || front.ceiling_flat == FlatTexture::Sky;
+        let floor_shows = to_f32(front.floor) < eye_height;
         let fill = |shows: bool, flat, height| {
             let plane =
                 |texture, polyobject| Visplane { height, texture, light: front.light / 16 * 16, polyobject };

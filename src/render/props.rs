@@ -81,11 +81,13 @@ impl PropRenderer {
     pub fn draw(&mut self, frame: &PropFrame, strip: &mut Strip) -> usize {
         let &PropFrame { scene, colormaps, view, in_view, kernels, .. } = frame;
         let (frustum, mut triangles) = (Frustum::new(view, strip.columns.clone()), 0);
-        for (index, bounds @ ScreenBounds { rect, .. }) in &self.chosen {
+        for (index, bounds) in &self.chosen {
             let candidate @ &Candidate { prop, .. } = &in_view.props[*index];
             let (placed, shape) = (&scene.props[prop], scene.shape_of(prop));
             strip.trace.begin(if matches!(shape, Shape::Mesh(_)) { Stage::Meshes } else { Stage::Voxels });
-            if strip.is_occluded(kernels, bounds) {
+            let bounds @ ScreenBounds { rect, .. } =
+                &ScreenBounds { rect: strip.unoccluded(kernels, bounds, true), ..*bounds };
+            if rect.is_empty() {
                 continue;
             }
             strip.trace.log.iter_mut().for_each(|log| log.drawn.push(prop));

@@ -17,7 +17,7 @@ use super::texturing::WallTexturing;
 use crate::frame::Strip;
 use crate::light::{DARKEST, PointLights, base_shade, column_shade};
 use crate::map::SpriteView;
-use crate::math::{Point, overlap, round_to_pixel};
+use crate::math::{Point, overlap, round_to_pixel, to_f32};
 use crate::portal::WallPart;
 use crate::probe::Source;
 
@@ -190,7 +190,7 @@ fn clip(frame: &SectorFrame, drawsegs: &DrawSegs, sprite: &Sprite, clip: &mut Ve
         let (front, back) = drawseg.sectors.sectors(frame.map);
         let back = back.unwrap_or(front);
         let [floor, ceiling, back_floor, back_ceiling] =
-            [front.floor, front.ceiling, back.floor, back.ceiling].map(|height| height.to_num::<f32>());
+            [front.floor, front.ceiling, back.floor, back.ceiling].map(to_f32);
         // A floor edge clips the sprite only if it is a drop with the sprite's feet below it, or a step up above the eye.
         // The rule for ceilings is the same, upside down.
         let hides_below =

@@ -78,7 +78,9 @@ impl SectorRenderer {
     pub fn draw_sky(&mut self, frame: &SectorFrame, strip: &mut Strip) {
         match frame.kernels {
             KernelSet::Plain => plain::draw_sky(frame, &self.pieces, strip),
-            KernelSet::Tuned(level) => self.tuned.draw_sky(level, frame, &self.drawsegs, strip),
+            KernelSet::Tuned(level) => {
+                dispatch!(level, simd => self.tuned.draw_sky(simd, frame, &self.drawsegs, strip))
+            }
         }
     }
 

@@ -39,7 +39,7 @@ use super::texturing::WallTexturing;
 use super::visplane::{PlaneProjection, Span, inv_depth_by_row};
 use crate::frame::{Fragment, Strip};
 use crate::light::{column_shade, span_shade};
-use crate::math::{Fixed, round_to_pixel, round_to_q16, round_wrapping, wrap};
+use crate::math::{Fixed, round_to_pixel, round_to_q16, round_wrapping, to_f32, wrap};
 use crate::portal::{End, Fill, ProjectedWall, Visplane, WallParts};
 use crate::probe::Source;
 use crate::view::View;
@@ -127,7 +127,7 @@ fn clip(
 /// Along a wall, 1 / depth is linear in the column, and so `y` is too.
 #[inline(always)]
 pub fn project_height(view: &View, setup: &WallSetup, height: Fixed) -> Linear {
-    let scale = (view.eye.z - height.to_num::<f32>()) * view.focal.y;
+    let scale = (view.eye.z - to_f32(height)) * view.focal.y;
     Linear { middle: view.centre.y + scale * setup.inv_depth.middle, step: scale * setup.inv_depth.step }
 }
 
@@ -155,7 +155,7 @@ pub fn draw_flats(frame: &SectorFrame, pieces: &[Piece], strip: &mut Strip) {
         let mut x = left;
         for run in row.chunk_by(|a, b| a == b) {
             if let Some(plane) = run[0] {
-                strip.trace.set_source(Source::Flat { height: plane.height.to_num() });
+                strip.trace.set_source(Source::Flat { height: to_f32(plane.height) });
                 draw_span(frame, &PlaneProjection::new(frame, *plane, lights), y, x..x + run.len(), strip);
             }
             x += run.len();

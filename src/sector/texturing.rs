@@ -9,7 +9,7 @@ use super::drawseg::DrawSeg;
 use super::frame::SectorFrame;
 use crate::light::base_shade;
 use crate::map::{Lintel, TextureId};
-use crate::math::{Fixed, round_to_q16, wrap};
+use crate::math::{Fixed, round_to_q16, to_f32, wrap};
 use crate::palette::{Colormap, Texture};
 use crate::portal::{WallPart, front_ceiling};
 
@@ -53,8 +53,8 @@ impl<'a> WallTexturing<'a> {
         let (front, back) = sectors.sectors(map);
         let back = back.unwrap_or(front);
         let (ceiling, density) = (front_ceiling(&front, &back), map.densities[id as usize]);
-        let top_at = |height: Fixed| height.to_num::<f32>();
-        let bottom_at = |height: Fixed| height.to_num::<f32>() + frame.texture(id).0.height as f32 / density;
+        let top_at = to_f32;
+        let bottom_at = |height: Fixed| to_f32(height) + frame.texture(id).0.height as f32 / density;
         let (anchor, top, bottom) = match part {
             WallPart::Lintel if sectors.back.is_none() => (0.0, ceiling, front.floor),
             WallPart::Lintel => (0.0, ceiling, back.ceiling),
@@ -70,7 +70,7 @@ impl<'a> WallTexturing<'a> {
         // A see-through wall does not repeat vertically, so it scrolls only sideways.
         let (scrolled, is_masked) =
             (map.scrolled[id as usize], part == WallPart::Middle && sectors.back.is_some());
-        let anchor = side.anchor.map_or(anchor, bottom_at) + side.offset.y.to_num::<f32>();
+        let anchor = side.anchor.map_or(anchor, bottom_at) + to_f32(side.offset.y);
         let (anchor, u_offset, top, bottom) = match (side.lintel, part) {
             (Some(lintel), WallPart::Lintel) => (bottom_at(lintel.anchor), lintel.u_offset, top, bottom),
             (Some(Lintel { foot, sill, .. }), WallPart::Middle) if !is_masked => {
@@ -85,9 +85,9 @@ impl<'a> WallTexturing<'a> {
         let contrast =
             i32::from(line.ends[0].x == line.ends[1].x) - i32::from(line.ends[0].y == line.ends[1].y);
         let contrast = if map.is_moving(wall.line()) { 0 } else { contrast };
-        let row_at = |height: Fixed| ((anchor - height.to_num::<f32>()) * density * 65_536.0) as i64;
+        let row_at = |height: Fixed| ((anchor - to_f32(height)) * density * 65_536.0) as i64;
         Self {
-            u_offset: u_offset.to_num::<f32>() - scrolled.x,
+            u_offset: to_f32(u_offset) - scrolled.x,
             limits: row_at(top)..row_at(bottom),
             ..Self::new(frame, id, density, anchor, base_shade(front.light, contrast))
         }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::frame::SectorFrame;
 use super::lights::SurfaceLights;
 use crate::light::{PointLights, base_shade};
-use crate::math::Point;
+use crate::math::{Point, to_f32};
 use crate::palette::{Colormap, Texture};
 use crate::portal::Visplane;
 use crate::view::View;
@@ -44,7 +44,7 @@ pub struct Span {
 
 impl<'a> PlaneProjection<'a> {
     pub fn new(frame: &SectorFrame<'a>, plane: Visplane, lights: PointLights<'a>) -> Self {
-        let (view, height) = (frame.view, plane.height.to_num::<f32>());
+        let (view, height) = (frame.view, to_f32(plane.height));
         let (texture, colormap) = frame.texture(plane.texture);
         let ray_step = view.right.truncate().as_dvec2() / f64::from(view.focal.x);
         let first_ray = view.forward.truncate().as_dvec2() + ray_step * (0.5 - f64::from(view.centre.x));

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use super::View;
-use crate::math::{Aabb, Rect};
+use crate::math::{Aabb, Rect, round_to_pixel};
 
 /// A conservative screen rectangle for a box, and a bound on its nearest depth.
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ impl Projection {
     /// If the centre lands at `s`, a corner at offset `o` lands at
     /// `s + (o.xy - s * o.z) / its depth`. The numerator is at most the sum of the largest
     /// contributions of the box's three axes, and the depth is at least that of the nearest corner.
-    #[inline]
+    #[inline(always)]
     pub fn screen_bounds(&self, bounds: Aabb, window: &Rect) -> ScreenBounds {
         let centre = self.0.transform_point3a(bounds.centre().into());
         let (half, matrix) = (bounds.size() / 2.0, &self.0.matrix3);
@@ -54,10 +54,9 @@ impl Projection {
         let screen = centre / centre.z;
         let [a, b, c] = axes.map(|axis| (axis - screen * axis.z).abs());
         let half_size = (a + b + c) / nearest + Self::SLACK;
-        // Adding a half and truncating finds the first pixel whose centre is past an edge.
-        let (low, high) = (screen - half_size + 0.5, screen + half_size + 0.5);
-        let pixels = |low: f32, high: f32| low as u32 as usize..high as u32 as usize;
-        let rect = Rect { columns: pixels(low.x, high.x), rows: pixels(low.y, high.y) };
+        let (low, high) = (screen - half_size, screen + half_size);
+        let [left, top, right, bottom] = [low.x, low.y, high.x, high.y].map(round_to_pixel).map(usize::from);
+        let rect = Rect { columns: left..right, rows: top..bottom };
         ScreenBounds { rect: rect.intersect(window), inv_depth: Self::DEPTH_SLACK / nearest }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, f32x8, mask32x8, prelude::*, u8x16, u64x2};
+use fearless_simd::{dispatch, f32x8, f32x16, mask32x8, prelude::*, u8x16, u64x2};
 
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;
@@ -41,34 +41,71 @@ impl Strip<'_> {
         pixels.iter_mut().zip(z_buffer).map(|(pixels, z_buffer)| Block { pixels, z_buffer })
     }
 
-    /// An occlusion test: whether every pixel of the bounds already shows something nearer. The plain kernels skip it.
+    /// Occlusion culling: a part of the bounds that holds all the pixels which show nothing nearer. It is empty if there
+    /// are none. The plain kernels skip this.
     ///
-    /// It reads the z-buffer directly, and stops at the first column with a farther pixel. At worst
-    /// that costs far less than drawing there would, so no hierarchical z-buffer is kept.
+    /// It reads the z-buffer directly, as far as the first column with such a pixel. That costs far less than drawing there
+    /// would, so no hierarchical z-buffer is kept. If it `shrinks`, it reads on to make a small rectangle smaller.
     #[inline]
-    pub fn is_occluded(&self, kernels: KernelSet, screen_bounds: &ScreenBounds) -> bool {
-        let KernelSet::Tuned(level) = kernels else { return false };
-        !self.z_buffer.is_empty()
-            && dispatch!(level, simd => self.is_nearer_than(simd, &screen_bounds.rect, screen_bounds.inv_depth))
+    pub fn unoccluded(
+        &self,
+        kernels: KernelSet,
+        ScreenBounds { rect, inv_depth }: &ScreenBounds,
+        shrinks: bool,
+    ) -> Rect {
+        match kernels {
+            KernelSet::Tuned(level) if !self.z_buffer.is_empty() && !rect.is_empty() => {
+                dispatch!(level, simd => self.around_farther(simd, rect, *inv_depth, shrinks))
+            }
+            _ => rect.clone(),
+        }
     }
 
     #[inline(always)]
-    fn is_nearer_than<S: Simd>(&self, simd: S, rect: &Rect, inv_depth: f32) -> bool {
-        let (whole, rest) = (rect.rows.len() / 8, rect.rows.len() % 8);
-        for x in rect.columns.clone() {
-            let start = self.span_of(x).start + rect.rows.start;
-            let blocks = self.z_buffer[start..start + whole * 8 + 8].as_chunks::<8>().0;
-            let mut visible =
-                f32x8::from_slice(simd, &blocks[whole]).simd_le(inv_depth).to_bitmask() & ((1 << rest) - 1);
-            for block in &blocks[..whole] {
-                visible |= f32x8::from_slice(simd, block).simd_le(inv_depth).to_bitmask();
-            }
-            if visible != 0 {
-                return false;
-            }
+    fn around_farther<S: Simd>(
+        &self,
+        simd: S,
+        Rect { columns, rows }: &Rect,
+        inv_depth: f32,
+        shrinks: bool,
+    ) -> Rect {
+        let (blocks, Range { start: mut left, end: mut right }) = (rows.len().div_ceil(8), columns.clone());
+        let in_last = 255 >> (8 * blocks - rows.len());
+        let column =
+            |x: usize| self.z_buffer[self.span_of(x).start + rows.start..][..8 * blocks].as_chunks::<8>().0;
+        while left < right && !has_farther(simd, column(left), in_last, inv_depth) {
+            left += 1;
         }
-        true
+        if left == right || !shrinks || rows.len() > 64 {
+            return Rect { columns: left..right, rows: rows.clone() };
+        }
+        while !has_farther(simd, column(right - 1), in_last, inv_depth) {
+            right -= 1;
+        }
+        let (all, mut in_rows) =
+            (&self.z_buffer[self.span_of(left).start + rows.start..self.span_of(right - 1).end], 0);
+        for top in (0..rows.len()).step_by(16) {
+            let mut farthest = f32x16::splat(simd, f32::INFINITY);
+            for column in all[top..].chunks(self.pitch) {
+                farthest = farthest.min(f32x16::from_slice(simd, &column[..16]));
+            }
+            in_rows |= farthest.simd_le(inv_depth).to_bitmask() << top;
+        }
+        in_rows &= u64::MAX >> (64 - rows.len());
+        let (top, bottom) = (in_rows.trailing_zeros() as usize, 64 - in_rows.leading_zeros() as usize);
+        Rect { columns: left..right, rows: rows.start + top..rows.start + bottom }
     }
+}
+
+/// Whether some blocks of the z-buffer have a pixel that is not nearer than `inv_depth`. `in_last` masks the last block.
+#[inline(always)]
+fn has_farther<S: Simd>(simd: S, blocks: &[[f32; 8]], in_last: u64, inv_depth: f32) -> bool {
+    let Some((last, whole)) = blocks.split_last() else { return false };
+    let mut farther = f32x8::load_array_ref(simd, last).simd_le(inv_depth).to_bitmask() & in_last;
+    for block in whole {
+        farther |= f32x8::load_array_ref(simd, block).simd_le(inv_depth).to_bitmask();
+    }
+    farther != 0
 }
 
 /// Eight pixels, one above the other.

@@ -6,4 +6,4 @@ mod stream;
 mod transpose;
 
 pub use resolve::resolve_tuned;
-pub use transpose::transposed;
+pub use transpose::interleave_four;

@@ -10,7 +10,7 @@ use fearless_simd::{prelude::*, u8x16, u8x32, u64x4};
 use fearless_simd_macros::simd;
 
 use super::stream::Stream;
-use super::transpose::{interleave, transposed};
+use super::transpose::{interleave, interleave_four};
 use crate::frame::resolve::Target;
 use crate::frame::{Strip, TILE};
 use crate::math::set_bits;
@@ -33,7 +33,7 @@ pub fn resolve_tuned<S: Simd>(
     for (number, group) in all_groups.iter_mut().enumerate() {
         *group = Group::new(simd, number, &palette.channels[number]);
     }
-    let (mut groups, mut tiles) = (all_groups, [(0, [u8x32::splat(simd, 0); TILE]); BATCH]);
+    let (mut groups, mut tiles) = (all_groups, [(0, [[u8x32::splat(simd, 0); 4]; 4]); BATCH]);
     for (band, rows) in rows.chunks_mut(TILE).enumerate() {
         let is_drawn = drawn.rows.contains(&(band * TILE)) && !drawn.is_empty();
         let shown = if is_drawn { drawn.columns.start - left..drawn.columns.end - left } else { 0..0 };
@@ -46,11 +46,11 @@ pub fn resolve_tuned<S: Simd>(
         // Several tiles are transposed before any is coloured, so that the branch on their groups need not wait.
         for first in shown.clone().step_by(BATCH * WIDTH) {
             let lefts = (first..shown.end).step_by(WIDTH);
-            for (x, tile) in lefts.clone().zip(&mut tiles) {
-                let lines = load_tile(simd, &columns[x * pitch + band..], pitch);
-                *tile = (groups_in(simd, &lines), transposed(lines));
+            for (x, (used, lines)) in lefts.clone().zip(&mut tiles) {
+                *used = load_tile(simd, &columns[x * pitch + band..], pitch, lines);
             }
             for (x, (used, lines)) in lefts.zip(&tiles) {
+                let lines = lines.as_flattened();
                 let mut each = set_bits((*used).into());
                 let mut next = || all_groups[each.next().unwrap_or(0) % 16];
                 // With a constant number of groups, their tables stay in registers.
@@ -78,25 +78,40 @@ pub fn resolve_tuned<S: Simd>(
     }
 }
 
-/// Loads 16 rows of 32 columns, in the order that undoes the interleaving in [`colours`].
+/// Transposes 16 rows of 32 columns into `lines`, and returns a bit for each group of the palette that they use.
 #[inline(always)]
-fn load_tile<S: Simd>(simd: S, columns: &[[u8; TILE]], pitch: usize) -> [u8x32<S>; TILE] {
-    let (tile, mut lines) = (&columns[..=(WIDTH - 1) * pitch], [u8x32::splat(simd, 0); TILE]);
-    for quarter in 0..4 {
-        for index in 0..4 {
-            let (low, high) =
-                (&tile[(8 * quarter + index) * pitch], &tile[(8 * quarter + index + 4) * pitch]);
-            lines[4 * quarter + index] =
-                u8x16::load_array_ref(simd, low).combine(u8x16::load_array_ref(simd, high));
+fn load_tile<S: Simd>(simd: S, columns: &[[u8; TILE]], pitch: usize, lines: &mut [[u8x32<S>; 4]; 4]) -> u16 {
+    let (low_bits, high_bits) = (
+        in_both_halves(simd, &[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]),
+        in_both_halves(simd, &[0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128]),
+    );
+    let (mut low, mut high, mut halfway) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0), *lines);
+    for (first, halfway) in halfway.iter_mut().enumerate() {
+        // The columns are paired in the order that undoes the interleaving in `colours`.
+        let (columns, mut four) = (&columns[first * pitch..][..=28 * pitch], [low; 4]);
+        for (index, line) in four.iter_mut().enumerate() {
+            let (left, right) = (&columns[8 * index * pitch], &columns[(8 * index + 4) * pitch]);
+            *line = u8x16::load_array_ref(simd, left).combine(u8x16::load_array_ref(simd, right));
+            low |= low_bits.swizzle_dyn_within_blocks(*line >> 4);
+            high |= high_bits.swizzle_dyn_within_blocks(*line >> 4);
         }
+        *halfway = interleave_four(four);
     }
-    lines
+    for (index, lines) in lines.iter_mut().enumerate() {
+        *lines =
+            interleave_four([halfway[0][index], halfway[1][index], halfway[2][index], halfway[3][index]]);
+    }
+    let [first, second] = interleave(low, high);
+    let (low, high) = (first | second).bitcast::<u64x4<S>>().split();
+    let [a, b] = (low | high).to_array();
+    let word = (a | b) >> 32 | a | b;
+    (word >> 16 | word) as u16
 }
 
 #[inline(always)]
 fn draw_tile<S: Simd>(
     groups: &[Group<S>],
-    lines: &[u8x32<S>; TILE],
+    lines: &[u8x32<S>],
     rows: &mut [&mut [u32]],
     x: usize,
     stream: &mut Stream,
@@ -104,22 +119,6 @@ fn draw_tile<S: Simd>(
     for (row, &line) in rows.iter_mut().zip(lines) {
         stream.write(&mut row[x..x + WIDTH].as_chunks_mut().0[0], colours(groups, line));
     }
-}
-
-/// A bit for each group of the palette that a tile uses.
-#[inline(always)]
-fn groups_in<S: Simd>(simd: S, lines: &[u8x32<S>; TILE]) -> u16 {
-    let bits = |half: usize| u8x32::from_fn(simd, |group| (1u16 << (group % 16)).to_le_bytes()[half]);
-    let (mut low, mut high) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0));
-    for &line in lines {
-        low |= bits(0).swizzle_dyn_within_blocks(line >> 4);
-        high |= bits(1).swizzle_dyn_within_blocks(line >> 4);
-    }
-    let [first, second] = interleave(low, high);
-    let (low, high) = (first | second).bitcast::<u64x4<S>>().split();
-    let [a, b] = (low | high).to_array();
-    let word = (a | b) >> 32 | a | b;
-    u16::from_le((word >> 16 | word) as u16)
 }
 
 /// Sixteen colours of the palette.
@@ -164,9 +163,8 @@ fn colours<S: Simd>(groups: &[Group<S>], pixels: u8x32<S>) -> [u32; WIDTH] {
             blue | group.look_up(2, pixels),
         );
     }
-    let ([a, b], [c, d]) = (interleave(blue, red), interleave(green, zero));
-    let ([a, c], [b, d]) = (interleave(a, c), interleave(b, d));
-    bytemuck::cast([*a, *c, *b, *d])
+    let [a, b, c, d] = interleave_four([blue, green, red, zero]);
+    bytemuck::cast([*a, *b, *c, *d])
 }
 
 #[cfg(test)]

@@ -2,24 +2,15 @@
 
 use fearless_simd::{prelude::*, u8x32};
 
-use crate::frame::TILE;
-
-/// Transposes two tiles: one in the low halves of the vectors, and one in the high halves.
+/// Half of a transposition: lines `i`, `i + 4`, `i + 8` and `i + 12` of a tile become lines `4 * i` to `4 * i + 3`.
 ///
-/// Interleaving the first eight lines with the last eight rotates each byte's
-/// 8-bit address by one place. Doing that four times swaps its row and its column.
+/// Doing that to all sixteen lines rotates each byte's 8-bit address by two places, so doing it twice swaps its row and
+/// its column. Four lines at a time fit the registers. The two halves of a vector belong to two tiles.
 #[inline(always)]
-pub fn transposed<S: Simd>(lines: [u8x32<S>; TILE]) -> [u8x32<S>; TILE] {
-    interleave_lines(interleave_lines(interleave_lines(interleave_lines(lines))))
-}
-
-#[inline(always)]
-fn interleave_lines<S: Simd>(before: [u8x32<S>; TILE]) -> [u8x32<S>; TILE] {
-    let mut after = before;
-    for i in 0..TILE / 2 {
-        [after[2 * i], after[2 * i + 1]] = interleave(before[i], before[i + TILE / 2]);
-    }
-    after
+pub fn interleave_four<S: Simd>([a, b, c, d]: [u8x32<S>; 4]) -> [u8x32<S>; 4] {
+    let ([a, c], [b, d]) = (interleave(a, c), interleave(b, d));
+    let ([a, b], [c, d]) = (interleave(a, b), interleave(c, d));
+    [a, b, c, d]
 }
 
 /// Interleaves the bytes of two vectors, within each half. Moving bytes between the halves would be slower.

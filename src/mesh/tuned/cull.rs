@@ -1,7 +1,7 @@
 //! The first pass over a cluster: it projects every triangle, and keeps those that may cover a pixel.
 //!
 //! In a detailed mesh, most triangles face away or fall between pixel centres. The others are packed into full vectors,
-//! which is called stream compaction. So the costlier steps waste no lanes, and this pass has no branch.
+//! which is called stream compaction. So the costlier steps waste no lanes.
 
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
@@ -76,6 +76,9 @@ impl Kept {
             let keeps = (touches & (may_face_eye | !is_small) | is_clipped)
                 & numbers.simd_lt(cluster.triangles.end as i32);
 
+            if !keeps.any_true() {
+                continue;
+            }
             let at = count % CLUSTER;
             (numbers ^ (!is_small).to_vector()).compress(keeps).store_slice(&mut self.numbers[at..at + 8]);
             for (lists, corner) in self.projected.iter_mut().zip(corners) {

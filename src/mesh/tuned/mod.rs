@@ -38,7 +38,7 @@ pub struct Buffers {
     queue: textured::Queue,
 }
 
-#[inline]
+#[inline(never)]
 pub fn draw_cluster(
     level: Level,
     instance: &Instance,

@@ -156,7 +156,14 @@ impl ClipWindows {
 
     /// The columns and rows that show nothing at all: gaps, and windows that no wall closed.
     pub fn uncovered(&self, drawsegs: &DrawSegs) -> impl Iterator<Item = (usize, Range<usize>)> {
-        let still_open = self.top.iter().zip(&self.bottom).map(|(&top, &bottom)| top.into()..bottom.into());
+        // In a closed map no window stays open, and one comparison shows that.
+        let open = if self.top[..self.columns.len()] == self.bottom[..self.columns.len()] {
+            0
+        } else {
+            self.columns.len()
+        };
+        let still_open =
+            self.top[..open].iter().zip(&self.bottom).map(|(&top, &bottom)| top.into()..bottom.into());
         let gaps = self.gaps.iter().flat_map(|range| drawsegs.rows(range));
         gaps.chain(self.columns.clone().zip(still_open)).filter(|(_, rows)| !rows.is_empty())
     }

@@ -29,7 +29,7 @@ use super::frame::SectorFrame;
 use super::sky::SkyProjection;
 use super::visplane::inv_depth_by_row;
 use crate::frame::Strip;
-use crate::math::{Rect, overlap};
+use crate::math::{Rect, overlap, to_f32};
 use crate::portal::WallParts;
 use crate::portal::tuned::{ColumnStacks, PortalTraversal};
 use lights::ColumnLights;
@@ -82,25 +82,30 @@ impl Buffers {
     }
 
     /// Also draws the background, wherever nothing covers a pixel.
+    #[simd]
     #[inline(never)]
-    pub fn draw_sky(&mut self, level: Level, frame: &SectorFrame, drawsegs: &DrawSegs, strip: &mut Strip) {
-        for (x, rows) in self.windows.uncovered(drawsegs) {
-            strip.pixels(x)[rows].fill(frame.background);
-        }
-        let skies = self.windows.skies.iter().flat_map(|range| drawsegs.rows(range));
-        let pieces = skies.filter(|(_, rows)| !rows.is_empty());
-        let Some(sky) = SkyProjection::new(frame) else {
-            return pieces.for_each(|(x, rows)| strip.pixels(x)[rows].fill(frame.background));
-        };
-        for (x, rows) in pieces {
-            sky.columns(frame, x, rows).for_each(|column| {
+    pub fn draw_sky<S: Simd>(
+        &mut self,
+        simd: S,
+        frame: &SectorFrame,
+        drawsegs: &DrawSegs,
+        strip: &mut Strip,
+    ) {
+        self.windows.uncovered(drawsegs).for_each(|(x, rows)| strip.pixels(x)[rows].fill(frame.background));
+        let sky = (!self.windows.skies.is_empty()).then(|| SkyProjection::new(frame)).flatten();
+        for (x, rows) in self.windows.skies.iter().flat_map(|range| drawsegs.rows(range)) {
+            let Some(sky) = sky.as_ref().filter(|_| !rows.is_empty()) else {
+                strip.pixels(x)[rows].fill(frame.background);
+                continue;
+            };
+            for column in sky.columns(frame, x, rows) {
                 if column.rows.len() == 1 {
                     strip.pixels(x)[column.rows.start] =
                         column.light()[usize::from(column.texels()[(column.position >> 16) as usize])];
                 } else {
-                    dispatch!(level, simd => self.drawer.draw::<_, false>(simd, strip, column));
+                    self.drawer.draw::<_, false>(simd, strip, column);
                 }
-            });
+            }
         }
     }
 
@@ -159,7 +164,7 @@ impl Buffers {
             }
         }
         for (plane, range) in self.windows.flats.iter().filter(|flat| is_near(&flat.1)) {
-            let inv_depth_at = inv_depth_by_row(frame.view, plane.height.to_num());
+            let inv_depth_at = inv_depth_by_row(frame.view, to_f32(plane.height));
             for (x, rows) in drawsegs.rows(range).filter_map(clip) {
                 for (y, stored) in (rows.start as i32..).zip(&mut strip.column(x).1[rows]) {
                     *stored = inv_depth_at(y as usize);

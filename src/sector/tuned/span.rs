@@ -11,7 +11,7 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u8x16, u8x32, u32x8, u64x2};
 use fearless_simd_macros::simd;
 
-use crate::frame::tuned::transposed;
+use crate::frame::tuned::interleave_four;
 use crate::frame::{Strip, TILE};
 use crate::palette::tuned::{Positions, Table, first_lanes, shuffle};
 use crate::palette::{IDENTITY_COLORMAP, SHADES, Texture};
@@ -50,33 +50,30 @@ impl SpanBuffer {
     #[simd]
     #[inline(never)]
     pub fn draw_spans<S: Simd>(&mut self, simd: S, plane: &PlaneProjection, runs: &[Run], spans: &[Span]) {
-        let (texture, patches) = (plane.texture, plane.texture.patches());
+        let (texture, patches, colormap, lit_rows) =
+            (plane.texture, plane.texture.patches(), plane.colormap, plane.lights.rows.clone());
+        let (rows, pitch, first_column) =
+            (self.rows.as_flattened_mut(), self.pitch * TILE, self.first_column);
+        // Three texels along each axis, in texture space. Pixels that are no further apart share a patch.
+        let limits = [texture.width, texture.height].map(|side| 3u64 << 32 >> side.ilog2());
         for (run, span) in runs.iter().zip(spans) {
-            let (y, start, length) = (
+            let (y, start, end) = (
                 usize::from(run.y),
-                usize::from(run.start) - self.first_column,
-                usize::from(run.end - run.start),
+                usize::from(run.start) - first_column,
+                usize::from(run.end) - first_column,
             );
             let touched = &mut self.touched[y / TILE];
-            *touched = touched.start.min(start)..touched.end.max(start + length);
-            let pixels = &mut self.rows[y * self.pitch..].as_flattened_mut()[start..start + length + 32];
-            let light =
-                (!plane.lights.rows.contains(&y)).then(|| &plane.colormap[usize::from(span.shade) % SHADES]);
-            // The greater step along the texture's two axes, in texels times 2³².
-            let size = |axis: usize, side: usize| {
-                u64::from(span.step[axis].cast_signed().unsigned_abs()) * side as u64
-            };
-            let step = size(0, texture.width).max(size(1, texture.height));
-            match patches.filter(|_| length > 16) {
-                Some(patches) if 15 * step <= 3 << 32 => {
-                    draw_by_patches::<S, 1>(simd, pixels, texture, patches, light, span)
-                }
-                Some(patches) if 7 * step <= 3 << 32 => {
-                    draw_by_patches::<S, 2>(simd, pixels, texture, patches, light, span)
-                }
-                Some(patches) if 3 * step <= 3 << 32 => {
-                    draw_by_patches::<S, 4>(simd, pixels, texture, patches, light, span)
-                }
+            *touched = touched.start.min(start)..touched.end.max(end);
+            let pixels = &mut rows[y * pitch + start..y * pitch + end + 32];
+            let light = (!lit_rows.contains(&y)).then(|| &colormap[usize::from(span.shade) % SHADES]);
+            let [u, v] = span.step.map(|step| u64::from(step.cast_signed().unsigned_abs()));
+            let fits = |steps: u64| u * steps <= limits[0] && v * steps <= limits[1];
+            match patches {
+                Some(patches) if end - start > 16 && fits(3) => match (fits(7), fits(15)) {
+                    (_, true) => draw_by_patches::<S, 1>(simd, pixels, texture, patches, light, span),
+                    (true, _) => draw_by_patches::<S, 2>(simd, pixels, texture, patches, light, span),
+                    _ => draw_by_patches::<S, 4>(simd, pixels, texture, patches, light, span),
+                },
                 _ => draw_singly(simd, pixels, texture, light.unwrap_or(&IDENTITY_COLORMAP[0]), span),
             }
         }
@@ -91,16 +88,25 @@ impl SpanBuffer {
         for (y, touched) in self.touched.iter().enumerate() {
             for x in (touched.start / (2 * TILE)..touched.end.div_ceil(2 * TILE)).map(|x| 2 * x) {
                 let from = &self.rows[y * TILE * row_pitch + x..][..=(TILE - 1) * row_pitch + 1];
-                let (to, mut lines) = (
+                let (to, mut halfway) = (
                     &mut columns[x * TILE * pitch + y..][..=(2 * TILE - 1) * pitch],
-                    [u8x32::splat(simd, 0); TILE],
+                    [[u8x32::splat(simd, 0); 4]; 4],
                 );
-                for (row, line) in lines.iter_mut().enumerate() {
-                    *line = u8x32::from_slice(simd, from[row * row_pitch..][..2].as_flattened());
+                for (first, four) in halfway.iter_mut().enumerate() {
+                    for (index, line) in four.iter_mut().enumerate() {
+                        *line = u8x32::from_slice(
+                            simd,
+                            from[(first + 4 * index) * row_pitch..][..2].as_flattened(),
+                        );
+                    }
+                    *four = interleave_four(*four);
                 }
-                for (column, line) in transposed(lines).into_iter().enumerate() {
-                    let (low, high): (u8x16<S>, _) = line.split();
-                    (to[column * pitch], to[(column + TILE) * pitch]) = (*low, *high);
+                for first in 0..4 {
+                    let four = [halfway[0][first], halfway[1][first], halfway[2][first], halfway[3][first]];
+                    for (column, line) in (4 * first..).zip(interleave_four(four)) {
+                        let (low, high): (u8x16<S>, _) = line.split();
+                        (to[column * pitch], to[(column + TILE) * pitch]) = (*low, *high);
+                    }
                 }
             }
         }
@@ -139,7 +145,10 @@ fn draw_by_patches<S: Simd, const PATCHES: usize>(
         let indices = (rows - rows.swizzle_dyn_within_blocks(lane_of_least)) & 12 | u.top_bytes() >> 6;
         let mut texels = indices;
         for patch in 0..PATCHES {
-            let of = |half: usize| patches[starts[half * PATCHES + patch] as usize..][..4].as_flattened();
+            let of = |half: usize| {
+                let start = starts[half * PATCHES + patch] as usize;
+                patches[start..start + 4].as_flattened()
+            };
             let found = u8x16::from_slice(simd, of(0))
                 .combine(u8x16::from_slice(simd, of(1)))
                 .swizzle_dyn_within_blocks(indices);
