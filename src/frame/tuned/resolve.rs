@@ -39,8 +39,8 @@ pub fn resolve_tuned<S: Simd>(
         let shown = if is_drawn { drawn.columns.start - left..drawn.columns.end - left } else { 0..0 };
         if shown.len() < width {
             for row in &mut *rows {
-                stream.fill(&mut row[..shown.start], palette.pixels[usize::from(background)]);
-                stream.fill(&mut row[shown.end..], palette.pixels[usize::from(background)]);
+                stream.fill(simd, &mut row[..shown.start], palette.pixels[usize::from(background)]);
+                stream.fill(simd, &mut row[shown.end..], palette.pixels[usize::from(background)]);
             }
         }
         // Several tiles are transposed before any is coloured, so that the branch on their groups need not wait.
@@ -64,13 +64,7 @@ pub fn resolve_tuned<S: Simd>(
                     count => {
                         let groups = &mut groups[..count as usize];
                         groups.fill_with(next);
-                        if x + WIDTH <= width {
-                            draw_tile(groups, lines, rows, x, stream);
-                            continue;
-                        }
-                        for (row, &line) in rows.iter_mut().zip(lines) {
-                            row[x..].copy_from_slice(&colours(groups, line)[..width - x]);
-                        }
+                        draw_any_tile(groups, lines, rows, x, stream);
                     }
                 }
             }
@@ -117,7 +111,29 @@ fn draw_tile<S: Simd>(
     stream: &mut Stream,
 ) {
     for (row, &line) in rows.iter_mut().zip(lines) {
-        stream.write(&mut row[x..x + WIDTH].as_chunks_mut().0[0], colours(groups, line));
+        let [channels] = channels(groups, [line]);
+        stream.write(line.simd, &mut row[x..x + WIDTH].as_chunks_mut().0[0], colours(channels));
+    }
+}
+
+/// Draws a tile that has many groups, or that the strip's edge cuts. Each table is loaded once for two rows.
+#[inline(always)]
+fn draw_any_tile<S: Simd>(
+    groups: &[Group<S>],
+    lines: &[u8x32<S>],
+    rows: &mut [&mut [u32]],
+    x: usize,
+    stream: &mut Stream,
+) {
+    for (rows, &lines) in rows.chunks_mut(2).zip(lines.as_chunks::<2>().0) {
+        let both = channels(groups, lines);
+        for index in 0..2 {
+            let Some(row) = rows.get_mut(index) else { return };
+            match row[x..].first_chunk_mut() {
+                Some(pixels) => stream.write(lines[0].simd, pixels, colours(both[index])),
+                None => row[x..].iter_mut().zip(colours(both[index])).for_each(|(to, from)| *to = from),
+            }
+        }
     }
 }
 
@@ -151,18 +167,27 @@ impl<S: Simd> Group<S> {
     }
 }
 
-/// The colours of one row of a tile.
+/// The red, green and blue of some rows of a tile.
 #[inline(always)]
-fn colours<S: Simd>(groups: &[Group<S>], pixels: u8x32<S>) -> [u32; WIDTH] {
-    let zero = u8x32::splat(pixels.simd, 0);
-    let [mut red, mut green, mut blue] = [zero; 3];
+fn channels<S: Simd, const ROWS: usize>(
+    groups: &[Group<S>],
+    lines: [u8x32<S>; ROWS],
+) -> [[u8x32<S>; 3]; ROWS] {
+    let mut found = [[u8x32::splat(lines[0].simd, 0); 3]; ROWS];
     for group in groups {
-        (red, green, blue) = (
-            red | group.look_up(0, pixels),
-            green | group.look_up(1, pixels),
-            blue | group.look_up(2, pixels),
-        );
+        for row in 0..ROWS {
+            for channel in 0..3 {
+                found[row][channel] |= group.look_up(channel, lines[row]);
+            }
+        }
     }
+    found
+}
+
+/// Packs a row's channels into 32-bit pixels.
+#[inline(always)]
+fn colours<S: Simd>([red, green, blue]: [u8x32<S>; 3]) -> [u32; WIDTH] {
+    let zero = u8x32::splat(red.simd, 0);
     let [a, b, c, d] = interleave_four([blue, green, red, zero]);
     bytemuck::cast([*a, *b, *c, *d])
 }

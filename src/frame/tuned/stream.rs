@@ -11,6 +11,8 @@
 
 use std::marker::PhantomData;
 
+use fearless_simd::Simd;
+
 /// Writes pixels. They must not be touched again until it is dropped, when a fence makes the writes visible.
 ///
 /// It must not be leaked, nor sent to another thread.
@@ -27,29 +29,27 @@ impl Stream {
 
     /// Writes two cache lines' worth of pixels. They are streamed only if they start on a line.
     #[inline(always)]
-    pub fn write(&mut self, to: &mut [u32; 32], pixels: [u32; 32]) {
-        if self.is_on && to.as_ptr().addr().is_multiple_of(64) {
-            #[cfg(target_arch = "x86_64")]
+    pub fn write<S: Simd>(&mut self, simd: S, to: &mut [u32; 32], pixels: [u32; 32]) {
+        #[cfg(target_arch = "x86_64")]
+        if self.is_on && to.as_ptr().addr().is_multiple_of(64) && simd.level().as_avx2().is_some() {
+            use std::arch::x86_64::{__m256i, _mm256_stream_si256};
+            for (to, eight) in
+                to.as_chunks_mut::<8>().0.iter_mut().zip(bytemuck::cast::<_, [__m256i; 4]>(pixels))
             {
-                use std::arch::x86_64::{__m128i, _mm_stream_si128};
-                for (to, four) in
-                    to.as_chunks_mut::<4>().0.iter_mut().zip(bytemuck::cast::<_, [__m128i; 8]>(pixels))
-                {
-                    // SAFETY: every x86-64 processor has SSE2, and the reference is valid and has been checked to be aligned.
-                    // The only caller, `resolve_tuned`, writes each pixel once, reads none, and drops this before it returns.
-                    unsafe { _mm_stream_si128(to.as_mut_ptr().cast(), four) };
-                }
-                return;
+                // SAFETY: the processor has AVX2, and the reference is valid and has been checked to be aligned.
+                // The only caller, `resolve_tuned`, writes each pixel once, reads none, and drops this before it returns.
+                unsafe { _mm256_stream_si256(to.as_mut_ptr().cast(), eight) };
             }
+            return;
         }
         *to = pixels;
     }
 
     #[inline(always)]
-    pub fn fill(&mut self, pixels: &mut [u32], colour: u32) {
+    pub fn fill<S: Simd>(&mut self, simd: S, pixels: &mut [u32], colour: u32) {
         let (runs, rest) = pixels.as_chunks_mut();
         for run in runs {
-            self.write(run, [colour; 32]);
+            self.write(simd, run, [colour; 32]);
         }
         rest.fill(colour);
     }
