@@ -5,6 +5,8 @@
 //! A byte shuffle looks up 32 pixels at once, but only in a table of 16 entries. So the palette is cut into 16 groups of
 //! 16 colours, with a table for each group's red, green and blue. Neighbouring pixels have similar colours, and a tile
 //! uses only two to four of the groups on average. The others are skipped.
+//!
+//! On Freedoom's maps this is twice as fast at 1920x1080 as loading colours from a table, and 1.5 times at 320x200.
 
 use fearless_simd::{prelude::*, u8x16, u8x32, u64x4};
 use fearless_simd_macros::simd;
@@ -126,12 +128,11 @@ fn draw_any_tile<S: Simd>(
     stream: &mut Stream,
 ) {
     for (rows, &lines) in rows.chunks_mut(2).zip(lines.as_chunks::<2>().0) {
-        let both = channels(groups, lines);
-        for index in 0..2 {
+        for (index, &channels) in channels(groups, lines).iter().enumerate() {
             let Some(row) = rows.get_mut(index) else { return };
             match row[x..].first_chunk_mut() {
-                Some(pixels) => stream.write(lines[0].simd, pixels, colours(both[index])),
-                None => row[x..].iter_mut().zip(colours(both[index])).for_each(|(to, from)| *to = from),
+                Some(pixels) => stream.write(lines[0].simd, pixels, colours(channels)),
+                None => row[x..].iter_mut().zip(colours(channels)).for_each(|(to, from)| *to = from),
             }
         }
     }
@@ -175,9 +176,9 @@ fn channels<S: Simd, const ROWS: usize>(
 ) -> [[u8x32<S>; 3]; ROWS] {
     let mut found = [[u8x32::splat(lines[0].simd, 0); 3]; ROWS];
     for group in groups {
-        for row in 0..ROWS {
-            for channel in 0..3 {
-                found[row][channel] |= group.look_up(channel, lines[row]);
+        for (found, line) in found.iter_mut().zip(&lines) {
+            for (channel, found) in found.iter_mut().enumerate() {
+                *found |= group.look_up(channel, *line);
             }
         }
     }

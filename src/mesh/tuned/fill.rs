@@ -11,7 +11,6 @@ use fearless_simd_macros::simd;
 
 use super::packet::{Edges, InterpolantsX8, Projected};
 use super::shader::BlockShader;
-use crate::frame::Strip;
 use crate::math::Rect;
 use crate::mesh::instance::Instance;
 use crate::mesh::plain::{clip, is_top_left, set_up, transform_and_light};
@@ -60,17 +59,6 @@ fn mark_outside<S: Simd, const SIDE: i32>(edges: &Edges<S>, outside: &mut i32x8<
 fn pixel_of<S: Simd>(projected: &Projected<S>, bit: usize) -> (usize, usize, usize) {
     let lane = bit / 16 % 8;
     (lane, projected.first[0][lane] as usize + bit / 4 % 4, projected.first[1][lane] as usize + bit % 4)
-}
-
-/// The covered pixels at which the z-buffer is not nearer than the whole triangle. If none is left, nothing is lit.
-#[inline(always)]
-pub fn unoccluded<S: Simd>(projected: &Projected<S>, covered: u128, strip: &Strip) -> u128 {
-    let mut left = 0;
-    for bit in set_bits_of(covered) {
-        let (lane, x, y) = pixel_of(projected, bit);
-        left |= u128::from(strip.z_buffer[8 * strip.number_of(x, 0) + y] < projected.nearest[lane]) << bit;
-    }
-    left
 }
 
 /// Draws the covered pixels one at a time, since there are too few to fill a vector.

@@ -83,7 +83,6 @@ fn draw_packets<S: Simd, P: BlockShader>(
         if is_tiny {
             blocks.flush(simd, shader);
             covered = fill::cover_tiny(simd, &edges, [across, down], *small);
-            covered = fill::unoccluded(projected, covered, shader.strip());
             if covered == 0 {
                 continue;
             }

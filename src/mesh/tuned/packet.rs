@@ -11,7 +11,6 @@ use crate::math::tuned::Vec3x8;
 use crate::mesh::instance::{Instance, Shading};
 use crate::mesh::model::CLUSTER;
 use crate::mesh::triangle::{Gradient, Interpolants, SUBPIXEL_BITS, SUBPIXELS};
-use crate::view::Projection;
 
 /// Three edge functions, each as its step in x, its step in y, and its value at the bounding box's first pixel.
 pub type Edges<S> = [[i32x8<S>; 3]; 3];
@@ -21,8 +20,6 @@ pub struct Projected<S: Simd> {
     /// Screen positions in 256ths of a pixel, as `[axis][corner]`.
     snapped: [[i32x8<S>; 3]; 2],
     area: i32x8<S>,
-    /// A bound on 1 / depth anywhere in the triangle.
-    pub nearest: f32x8<S>,
     /// The first pixel to visit, and the one after the last, by axis.
     pub first: [i32x8<S>; 2],
     pub end: [i32x8<S>; 2],
@@ -59,18 +56,7 @@ impl<S: Simd> Projected<S> {
         let area = (x[2] - x[0]) * (y[1] - y[0]) - (y[2] - y[0]) * (x[1] - x[0]);
         let large =
             i32x8::from_slice(simd, &kept.numbers[8 * packet..][..8]).simd_lt(0).to_bitmask() & present;
-        let [[.., a], [.., b], [.., c]] = &kept.projected;
-        let nearest = load(simd, a, packet).max(load(simd, b, packet)).max(load(simd, c, packet))
-            * Projection::DEPTH_SLACK;
-        Self {
-            snapped,
-            area,
-            nearest,
-            first,
-            end,
-            small: area.simd_gt(0).to_bitmask() & present & !large,
-            large,
-        }
+        Self { snapped, area, first, end, small: area.simd_gt(0).to_bitmask() & present & !large, large }
     }
 
     /// The edge functions of `covers`, in whole pixels.
