@@ -9,6 +9,7 @@
 //! With a cache of 32 MB, this makes a frame of 3840x2160 1.15 times as fast. At 1920x1080 the gain depends on what else
 //! uses the cache: it was from 0.8 to 1.2 times on two threads, and from 0.9 to 1.15 on one.
 #![cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "Rust has no safe streaming store"))]
+#![cfg_attr(not(target_arch = "x86_64"), expect(unused, reason = "only x86-64 streams"))]
 
 use std::marker::PhantomData;
 

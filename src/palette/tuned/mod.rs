@@ -81,6 +81,7 @@ pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u
     found
 }
 
+/// Looks up each index, by its low five bits, in the first two of some tables of 16 entries.
 #[inline(always)]
 fn among_32<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
     let (lower, upper) =
