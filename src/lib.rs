@@ -51,11 +51,12 @@ pub mod xray;
 
 pub use frame::{Canvas, Frame, Picture, SizeError};
 pub use load::vertices::Vertex;
+pub use map::LinkError;
 pub use mesh::Shading;
 pub use render::{Kernels, Renderer, Stats};
 pub use scene::{
     GroupId, Hit, Light, LightId, Model, ModelId, MoverId, Prop, PropId, Ray, Scene, Sector, SectorId,
-    SheetId, Sprite, SpriteId, Target, TextureId, Wall, WallId,
+    SheetId, Slab, SlabId, Sprite, SpriteId, Target, TextureId, Wall, WallId,
 };
 
 pub use view::Camera;

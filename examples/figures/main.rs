@@ -9,6 +9,7 @@ mod marking;
 #[path = "../course/weeks/mistakes.rs"]
 mod mistakes;
 mod plots;
+mod scenes;
 mod views;
 mod weeks;
 
@@ -18,7 +19,7 @@ fn main() -> Outcome<()> {
     for (name, frame) in views::all()?.into_iter().chain(plots::all()?) {
         finesine::save::picture(&frame, format!("docs/figures/{name}.png"))?;
     }
-    for (name, frame) in weeks::all()? {
+    for (name, frame) in weeks::all()?.into_iter().chain(scenes::all()?) {
         finesine::save::picture(&frame, format!("docs/figures/{name}.png"))?;
     }
     for page in listings::pages(".".as_ref())? {

@@ -8,13 +8,16 @@
 //! is linear across any flat surface on the screen, a larger value is nearer, and 0 is the sky.
 
 mod canvas;
+mod composite;
 mod resolve;
 mod strip;
+mod translucent;
 pub(crate) mod tuned;
 
 use std::fmt;
 
 pub use canvas::{Canvas, Picture};
+pub(crate) use composite::{Compositor, Offscreen};
 pub(crate) use resolve::{Target, resolve_row};
 pub(crate) use strip::{Fragment, Strip};
 
@@ -39,9 +42,18 @@ pub(crate) enum KernelSet {
     Tuned(fearless_simd::Level),
 }
 
-#[cfg(test)]
 impl KernelSet {
+    /// Runs simple loops. With the tuned kernels, the compiler may use their SIMD instructions in what is inlined here.
+    #[inline(always)]
+    pub fn vectorise<T>(self, loops: impl FnOnce() -> T) -> T {
+        match self {
+            Self::Plain => loops(),
+            Self::Tuned(level) => fearless_simd::dispatch!(level, _simd => loops()),
+        }
+    }
+
     /// The tuned kernels at the target's baseline SIMD level, and at this processor's best.
+    #[cfg(test)]
     pub fn all_tuned() -> [Self; 2] {
         [fearless_simd::Level::baseline(), fearless_simd::Level::new()].map(Self::Tuned)
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::TILE;
 use crate::math::Rect;
-use crate::palette::Texel;
+use crate::palette::{Opacity, Texel};
 use crate::probe::{Overrides, Sample, Trace};
 
 /// The colour and depth of one surface at one pixel.
@@ -42,6 +42,18 @@ impl Strip<'_> {
     /// row, and is an odd number of cache lines, so that a row's bytes do not all map to the same cache sets.
     pub fn pitch_for(height: usize) -> usize {
         ((height + Self::OVERRUN).div_ceil(64) | 1) * 64
+    }
+
+    /// The same strip, for a shorter time.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Strip<'_> {
+        Strip {
+            columns: self.columns.clone(),
+            pixels: self.pixels,
+            z_buffer: self.z_buffer,
+            trace: self.trace,
+            ..*self
+        }
     }
 
     pub fn rect(&self) -> Rect {
@@ -92,6 +104,29 @@ impl Strip<'_> {
             let Texel { number, is_hole, place } = texel;
             let sample = Sample { inv_depth, place, texel: number, shade: shade as u8, index, is_hole };
             log.add_fragment(x, y, sample, passes);
+        }
+    }
+
+    /// Tells the X-ray's log, if there is one, which of the fragments since a `mark` have come from off the screen into
+    /// this strip. `passes` takes a fragment's column, row and 1 / depth, and the 1 / depth that is stored there.
+    pub fn revise_log(
+        &mut self,
+        mark: usize,
+        opacity: Opacity,
+        mut passes: impl FnMut(usize, usize, f32, f32) -> bool,
+    ) {
+        let Some(log) = &mut self.trace.log else { return };
+        let stored = |x: usize, y: usize| self.z_buffer[(x - self.columns.start) * self.pitch + y];
+        log.revise(mark, opacity.step(), |x, y, inv_depth| passes(x, y, inv_depth, stored(x, y)));
+    }
+
+    /// Tells the X-ray's log, if there is one, the final palette indices. Outside `drawn`, they are the `background`.
+    pub fn log_indices(&mut self, drawn: &Rect, background: u8) {
+        let Some(log) = &mut self.trace.log else { return };
+        for (at, pixel) in log.pixels.iter_mut().enumerate() {
+            let (x, y) = (at % self.columns.len(), at / self.columns.len());
+            let is_drawn = drawn.columns.contains(&x) && drawn.rows.contains(&y);
+            pixel.index = if is_drawn { self.pixels[x * self.pitch + y] } else { background };
         }
     }
 

@@ -57,6 +57,12 @@ pub fn span_shade(base_shade: i32, depth: f64) -> usize {
     (base_shade - i32::from(BRIGHTER[band as usize % 128])).clamp(0, SHADES as i32 - 1) as usize
 }
 
+/// [`span_shade`] for one pixel of a slope. It needs no table, so it can be worked out for many pixels at once.
+#[inline(always)]
+pub fn slope_shade(base_shade: i32, depth: f32) -> f32 {
+    (base_shade as f32 - (DIMINISHING / 16.0 / ((depth / 16.0).floor() + 1.0)).floor()).clamp(0.0, DARKEST)
+}
+
 /// All the light on one prop.
 #[derive(Clone, Copy, Debug)]
 pub struct Lighting<'a> {

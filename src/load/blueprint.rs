@@ -90,7 +90,7 @@ impl Blueprint {
         self.add("pillar").set("outline", outline)
     }
 
-    /// Adds one more table of a kind that a scene can have many of, such as `wall`, `fence`, `sprite`, `prop` or `light`.
+    /// Adds one more table of a kind that a scene can have many of, such as `wall`, `slab`, `mirror`, `prop` or `light`.
     pub fn add(&mut self, kind: &str) -> &mut Table {
         self.tables.push((format!("[[{kind}]]"), Table::default()));
         let last = self.tables.len() - 1;

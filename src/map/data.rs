@@ -1,7 +1,8 @@
 //! What a map is made of: lines, sides, sectors and a sky. Lengths are in map units.
 
+use super::{LEVEL, SlopeId};
 use crate::math::{Fixed, Point};
-use crate::palette::Texture;
+use crate::palette::{Opacity, Texture};
 
 /// How far above the floor the player's eye is.
 pub const EYE_HEIGHT: f32 = 41.0;
@@ -22,6 +23,8 @@ pub enum FlatTexture {
 pub struct Sector {
     pub floor: Fixed,
     pub ceiling: Fixed,
+    pub floor_slope: SlopeId,
+    pub ceiling_slope: SlopeId,
     pub floor_flat: FlatTexture,
     pub ceiling_flat: FlatTexture,
     pub light: u8,
@@ -31,6 +34,25 @@ pub struct Sector {
 }
 
 impl Sector {
+    /// A level sector that borrows nothing. Each pair is for the floor and then the ceiling.
+    pub fn new(
+        [floor, ceiling]: [Fixed; 2],
+        [floor_flat, ceiling_flat]: [FlatTexture; 2],
+        light: u8,
+    ) -> Self {
+        Self {
+            floor,
+            ceiling,
+            floor_slope: LEVEL,
+            ceiling_slope: LEVEL,
+            floor_flat,
+            ceiling_flat,
+            light,
+            borrows_ceiling: false,
+            borrows_light: false,
+        }
+    }
+
     /// Lowers the height of an eye so that it stays 4 units under the ceiling, as in Doom.
     pub fn eye_under_ceiling(&self, eye: f32) -> f32 {
         let (floor, ceiling) = (self.floor.to_num::<f32>(), self.ceiling.to_num::<f32>());
@@ -55,6 +77,8 @@ pub struct Side {
     pub lintel: Option<Lintel>,
     /// If a scene treats several sides as one wall, the first of them.
     pub leader: Option<WallId>,
+    /// If it is part of a mirror or a linked portal, the key of that link.
+    pub link: Option<WallId>,
 }
 
 impl Side {
@@ -94,6 +118,8 @@ pub struct Line {
     pub upper_unpegged: bool,
     /// Whether the lower texture is anchored to the front ceiling, and the middle texture to the floor.
     pub lower_unpegged: bool,
+    /// That of the see-through texture in a portal.
+    pub opacity: Opacity,
 }
 
 /// One side of a line, numbered `2 * line + side`. Every line has two, even if one has no [`Side`].

@@ -10,20 +10,29 @@
 //! | [`regions`] | Which walls enclose the same space |
 //! | [`blockmap`] | Which lines are near a point |
 //! | [`polyobject`] | Walls that move |
+//! | [`slope`], [`slab`], [`link`] | What Doom has not: sloped planes, blocks in the air, and mirrors and linked portals |
 
 mod blockmap;
 mod data;
+mod link;
 mod polyobject;
 mod regions;
+mod slab;
+mod slope;
 mod things;
 
+use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 
 use glam::{I64Vec2, Vec2};
 
 pub(crate) use data::*;
+pub use link::LinkError;
+pub(crate) use link::{Link, Transform};
 pub(crate) use polyobject::{AROUND, LayeredSector, Polyobject, Pose};
 pub(crate) use regions::{box_around, cross};
+pub(crate) use slab::Slab;
+pub(crate) use slope::{LEVEL, Plane, Slope, SlopeId};
 pub(crate) use things::{SpriteFrame, SpriteView, Thing};
 
 use crate::math::{Angle, BoxTree, Fixed, Point};
@@ -38,6 +47,11 @@ pub struct MapData {
     pub lines: Vec<Line>,
     pub polyobjects: Vec<Polyobject>,
     pub sectors: Vec<Sector>,
+    /// It is empty if no sector has ever sloped.
+    pub slopes: Vec<Slope>,
+    pub slabs: Vec<Slab>,
+    /// By their first walls.
+    pub links: BTreeMap<WallId, Link>,
     pub things: Vec<Thing>,
     /// Sprite sheets. Each has at least one frame.
     pub sheets: Vec<Vec<SpriteFrame>>,
@@ -52,6 +66,16 @@ pub struct MapData {
 }
 
 impl MapData {
+    /// The number of lines that belong to no polyobject or slab. They come first.
+    pub fn fixed_lines(&self) -> usize {
+        let others = self
+            .polyobjects
+            .first()
+            .map(|first| &first.lines)
+            .or(self.slabs.first().map(|first| &first.lines));
+        others.map_or(self.lines.len(), |lines| lines.start)
+    }
+
     pub fn add_texture(&mut self, texture: Texture, density: f32) -> TextureId {
         let id = self.textures.len() as TextureId;
         self.textures.push(texture);
@@ -71,6 +95,7 @@ pub struct Map {
     pub regions: Regions,
     /// The polyobjects' bounding boxes, on the lattice.
     pub polyobject_boxes: BoxTree,
+    slab_boxes: BoxTree,
     thing_grid: ThingGrid,
     /// The farthest that any sprite has extended sideways from its thing, in map units.
     pub max_sprite_radius: f32,
@@ -94,13 +119,13 @@ impl DerefMut for Map {
 impl Map {
     pub fn new(mut data: MapData) -> Self {
         let things = std::mem::take(&mut data.things);
-        let MapData { lines, polyobjects, .. } = &data;
-        let fixed_lines = polyobjects.first().map_or(lines.len(), |first| first.lines.start);
+        let MapData { lines, polyobjects, slabs, .. } = &data;
         let lattice_lines = Vec::from_iter(lines.iter().map(|line| line.ends.map(Point::on_lattice)));
         let mut map = Self {
             lengths: lines.iter().map(|line| line.ends[0].distance_to(line.ends[1])).collect(),
             thing_grid: ThingGrid::new(box_around(lattice_lines.iter().flatten().copied())),
-            regions: Regions::new(lattice_lines, fixed_lines),
+            regions: Regions::new(lattice_lines, data.fixed_lines()),
+            slab_boxes: BoxTree::new(slabs.iter().map(|slab| to_box2(slab.bounds))),
             polyobject_boxes: BoxTree::new(polyobjects.iter().map(|polyobject| to_box2(polyobject.bounds))),
             max_sprite_radius: 0.0,
             max_thing_radius: 0.0,
@@ -163,6 +188,7 @@ impl Map {
     pub fn somewhere_inside(&self) -> (Point, Angle) {
         let mut walls: Vec<WallId> =
             (0..2 * self.lines.len() as u32).map(WallId).filter(|&wall| self.side(wall).is_some()).collect();
+        walls.retain(|wall| self.slab_of_line(wall.line()).is_none());
         walls.sort_by(|a, b| self.lengths[b.line()].total_cmp(&self.lengths[a.line()]));
         let in_front = |&wall: &WallId, step: f32| {
             let [left, right] = self.ends(wall);
@@ -170,8 +196,8 @@ impl Map {
             let place = Point::nearest(left.to_vec2().midpoint(right.to_vec2()) + away * step);
             (place, left.bearing_to(right) - Angle::QUARTER_TURN)
         };
-        let headroom = |place| {
-            let sector = &self.sectors[self.sector_at(place)?];
+        let headroom = |place: Point| {
+            let sector = self.levelled(self.sectors[self.sector_at(place)?], place.to_dvec2());
             Some(sector.ceiling.saturating_sub(sector.floor))
         };
         let find = |step, min_headroom| {

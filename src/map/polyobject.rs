@@ -69,7 +69,8 @@ pub const AROUND: usize = usize::MAX;
 
 impl Map {
     pub fn is_moving(&self, line: usize) -> bool {
-        self.polyobjects.first().is_some_and(|first| line >= first.lines.start)
+        let ends = self.polyobjects.first().zip(self.polyobjects.last());
+        ends.is_some_and(|(first, last)| (first.lines.start..last.lines.end).contains(&line))
     }
 
     pub fn set_pose(&mut self, index: usize, pose: Pose) {
@@ -129,8 +130,13 @@ impl Map {
             .min_by_key(|&(polyobject, sector)| (sector.is_some(), self.precedence(polyobject)))
     }
 
-    /// The index of the sector that contains a point, and that sector with any ceiling and light that it borrows there.
+    /// The index of the sector that contains a point, and a level sector with the heights and the light that it has there.
     pub fn room_at(&self, point: Point) -> Option<(usize, Sector)> {
+        self.sloped_room_at(point).map(|(index, room)| (index, self.levelled(room, point.to_dvec2())))
+    }
+
+    /// The index of the sector that contains a point, and that sector with any ceiling and light that it borrows there.
+    pub fn sloped_room_at(&self, point: Point) -> Option<(usize, Sector)> {
         let sector = self.sector_at(point)?;
         let own = &self.sectors[sector];
         let under = (own.borrows_ceiling || own.borrows_light)
@@ -164,6 +170,7 @@ impl LayeredSector {
             let under = &map.sectors[self.under as usize];
             if own.borrows_ceiling {
                 (own.ceiling, own.ceiling_flat) = (under.ceiling.max(own.floor), under.ceiling_flat);
+                own.ceiling_slope = under.ceiling_slope;
             }
             own.light = if own.borrows_light { under.light } else { own.light };
         }

@@ -4,7 +4,7 @@ use glam::I64Vec2;
 
 use super::{Map, MapData, TextureId};
 use crate::math::{Angle, Point, set_bits};
-use crate::palette::Texture;
+use crate::palette::{Opacity, Texture};
 
 /// A thing as seen from one of eight directions.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +44,7 @@ pub struct Thing {
     pub scale: f32,
     /// Its collision radius. It is zero if bodies can pass through it.
     pub radius: f32,
+    pub opacity: Opacity,
     pub is_bright: bool,
     pub is_visible: bool,
     /// Whether a polyobject carries it.
@@ -65,6 +66,7 @@ impl Thing {
             tics_per_frame: f64::INFINITY,
             scale: 1.0,
             radius: 0.0,
+            opacity: Opacity::OPAQUE,
             is_bright: false,
             is_visible: true,
             is_carried: false,
@@ -76,7 +78,8 @@ impl Thing {
     #[inline]
     pub fn feet(&self, map: &Map) -> f32 {
         let sector = self.sector.map(|sector| &map.sectors[sector]);
-        self.elevation + sector.map_or(0.0, |own| if self.hangs { own.ceiling } else { own.floor }.to_num())
+        let plane = sector.map(|own| if self.hangs { own.ceiling_plane() } else { own.floor_plane() });
+        self.elevation + plane.map_or(0.0, |plane| map.height_at(plane, self.position.to_dvec2()) as f32)
     }
 
     #[inline]

@@ -35,7 +35,7 @@ pub(crate) use box_tree::{Box2, BoxTree};
 pub use distance::{approx_distance, point_to_dist};
 pub use inv_sqrt::{LOMONT_MAGIC, QUAKE_MAGIC, inv_sqrt, inv_sqrt_with};
 pub(crate) use point::{Point, crossing, nearest_on};
-pub(crate) use rect::{Rect, overlap};
+pub(crate) use rect::{Rect, overlap, union};
 pub(crate) use sphere::Sphere;
 
 /// A Q16.16 number: 16 bits of whole units and 16 of fraction.

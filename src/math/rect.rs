@@ -20,7 +20,6 @@ impl Rect {
 
     /// The smallest rectangle that holds both.
     pub fn merge(self, other: Self) -> Self {
-        let union = |a: &Range<usize>, b: &Range<usize>| a.start.min(b.start)..a.end.max(b.end);
         if self.is_empty() || other.is_empty() {
             return if self.is_empty() { other } else { self };
         }
@@ -32,4 +31,14 @@ impl Rect {
 #[inline]
 pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
     a.start.max(b.start)..a.end.min(b.end)
+}
+
+/// The smallest range that holds two others.
+#[inline]
+pub fn union(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    match (a.is_empty(), b.is_empty()) {
+        (_, true) => a.clone(),
+        (true, _) => b.clone(),
+        _ => a.start.min(b.start)..a.end.max(b.end),
+    }
 }

@@ -7,6 +7,7 @@
 //! Every texture numbers its own colours, and its colormap maps those numbers to palette indices. A WAD supplies its
 //! own palette and shades. Any other texture gets the nearest palette colours, so any model can be used in any scene.
 
+mod blend;
 mod fade;
 mod quantise;
 mod texture;
@@ -14,6 +15,8 @@ pub(crate) mod tuned;
 
 use std::sync::OnceLock;
 
+use blend::BlendTable;
+pub(crate) use blend::{Opacity, mix};
 pub(crate) use fade::FadedPalette;
 use quantise::{Histogram, NearestColour};
 pub(crate) use texture::{Swatch, Texel, Texture};
@@ -37,6 +40,7 @@ pub struct Palette {
     own_colormap: OnceLock<Box<Colormap>>,
     /// The inverse colormap: the nearest index for every colour of six bits a channel. It is computed when first needed.
     inverse: OnceLock<Box<[u8]>>,
+    blend_tables: [OnceLock<Box<BlendTable>>; Opacity::STEPS],
 }
 
 impl Palette {
@@ -48,8 +52,16 @@ impl Palette {
         let channels = std::array::from_fn(|group| {
             [0, 1, 2].map(|channel| std::array::from_fn(|entry| colours[16 * group + entry][channel]))
         });
-        let (own_colormap, inverse) = Default::default();
-        Self { colours, pixels, channels, search: NearestColour::new(&colours), own_colormap, inverse }
+        let (own_colormap, inverse, blend_tables) = Default::default();
+        Self {
+            colours,
+            pixels,
+            channels,
+            search: NearestColour::new(&colours),
+            own_colormap,
+            inverse,
+            blend_tables,
+        }
     }
 
     /// A WAD's `PLAYPAL` and `COLORMAP`.
@@ -66,7 +78,7 @@ impl Palette {
             }
             if colours.len() > 256 {
                 let swatches = Texture::from_rgba(pixels.len(), 1, pixels).swatches;
-                return Self::for_swatches(swatches.into_iter(), &[], [0; 3]);
+                return Self::for_swatches(swatches.into_iter(), &[], [0; 3], |_, _| None);
             }
         }
         // Repeating the colours fills the palette without adding black to it.
@@ -75,15 +87,18 @@ impl Palette {
 
     /// The palette with every colour moved towards `colour`, by an `amount` from 0 to 1.
     pub fn blended(&self, colour: Rgb, amount: f32) -> Self {
-        let blend =
-            |own: u8, other: u8| (f32::from(own) * (1.0 - amount) + f32::from(other) * amount).round();
-        Self::new(
-            &self.colours.map(|own| [0, 1, 2].map(|channel| blend(own[channel], colour[channel]) as u8)),
-        )
+        Self::new(&self.colours.map(|own| mix(own, colour, amount)))
     }
 
     /// The palette that best shows `swatches` at every shade, the `sky` at full light, and `background` exactly.
-    pub fn for_swatches(swatches: impl Iterator<Item = Swatch>, sky: &[Swatch], background: Rgb) -> Self {
+    ///
+    /// `variant` takes a colour and a shade, and may return another colour that such a pixel can have, as behind glass.
+    pub fn for_swatches(
+        swatches: impl Iterator<Item = Swatch>,
+        sky: &[Swatch],
+        background: Rgb,
+        mut variant: impl FnMut(Rgb, usize) -> Option<Rgb>,
+    ) -> Self {
         /// About this many shaded colours are sampled. A colour with a small share is sampled at only a few shades.
         const SAMPLES: f32 = 16_384.0;
         let swatches: Vec<Swatch> = swatches.filter(|swatch| swatch.share > 0.0).collect();
@@ -92,7 +107,9 @@ impl Palette {
         for (index, swatch) in swatches.iter().enumerate() {
             let stride = ((SHADES as f32 * total / (SAMPLES * swatch.share)) as usize).clamp(1, SHADES);
             for shade in (index % stride..SHADES).step_by(stride) {
-                histogram.add(dimmed(swatch.colour, shade), swatch.share * stride as f32);
+                let weight = swatch.share * stride as f32;
+                histogram.add(dimmed(swatch.colour, shade), weight);
+                variant(swatch.colour, shade).inspect(|&colour| histogram.add(colour, weight));
             }
         }
         // A sky is large and smooth, so it shows banding most easily and gets extra weight.
@@ -164,7 +181,8 @@ pub static IDENTITY_COLORMAP: Colormap = {
     [row; SHADES]
 };
 
-fn dimmed(colour: Rgb, shade: usize) -> Rgb {
+/// A colour at a shade.
+pub fn dimmed(colour: Rgb, shade: usize) -> Rgb {
     let darkest = SHADES - 1;
     colour.map(|channel| ((usize::from(channel) * (darkest - shade) + darkest / 2) / darkest) as u8)
 }
@@ -176,7 +194,7 @@ mod tests {
     #[test]
     fn a_few_colours_get_every_shade_exactly() {
         let swatches = [[200, 30, 10], [0, 90, 255]].map(|colour| Swatch { colour, share: 0.5 });
-        let palette = Palette::for_swatches(swatches.into_iter(), &[], [1, 2, 3]);
+        let palette = Palette::for_swatches(swatches.into_iter(), &[], [1, 2, 3], |_, _| None);
         assert_eq!(palette.pixels[usize::from(palette.nearest([1, 2, 3]))], 0x01_02_03);
         let table = palette.colormap(&swatches);
         for (shade, row) in table.iter().enumerate() {

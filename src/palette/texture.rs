@@ -16,6 +16,15 @@ pub struct Swatch {
 }
 
 impl Swatch {
+    /// The mean of some colours, weighted by their shares.
+    pub fn mean(swatches: &[Self]) -> Rgb {
+        let total = swatches.iter().map(|own| own.share).sum::<f32>().max(f32::MIN_POSITIVE);
+        let sum = |channel: usize| {
+            swatches.iter().map(|own| f32::from(own.colour[channel]) * own.share).sum::<f32>()
+        };
+        [0, 1, 2].map(|channel| (sum(channel) / total).round() as u8)
+    }
+
     /// Shares are proportional to the square roots of the counts, so that a small bright detail keeps its hue.
     pub fn from_counts(colours: &[Rgb], counts: &[u64]) -> Vec<Self> {
         let weights = counts.iter().map(|&count| (count as f32).sqrt());

@@ -6,17 +6,20 @@ use super::collision::{Opening, Surroundings};
 use super::platform::Platform;
 use crate::math::{Angle, Fixed, Point, clamp_or};
 use crate::scene::script::TICS_PER_SECOND;
-use crate::scene::{Cylinder, Hit, PropId, Scene, SectorId, SpriteId, Target};
+use crate::scene::{Cylinder, Hit, PropId, Scene, SpriteId, Target};
 
 /// Doom's gravity of one map unit per tic squared, in map units per second squared.
 pub const GRAVITY: f32 = TICS_PER_SECOND * TICS_PER_SECOND;
 /// A body stays on a floor that sinks by up to this many map units in one substep.
 pub const MAX_SINK: Fixed = Fixed::const_from_int(8);
+/// The speed at which a body sinks in water, in map units per second.
+const MAX_SINKING_SPEED: f32 = 100.0;
 
 /// An upright cylinder that moves with the same collision as a [`Walker`](super::Walker), for a monster or a missile.
 ///
-/// It slides along walls, solid props, solid sprites and the visitor. It climbs steps, stands on props, and rides on
-/// whatever moves under it. A door does not shut on it. It works no switch or teleporter.
+/// It slides along walls, slabs, solid props, solid sprites and the visitor. It climbs steps, stands on props, and rides on
+/// whatever moves under it. It walks on slopes of up to 45°, wades through water at half speed, and goes through linked
+/// portals, which turn its velocity, its sprite and its prop. A door does not shut on it. It works no switch or teleporter.
 ///
 /// ```
 /// use finesine::Target;
@@ -41,8 +44,8 @@ pub struct Body {
     pub step_height: f32,
     /// In world units per second squared, from 0 to 100,000. By default it is Doom's 1,225. At 0 the body flies.
     pub gravity: f32,
-    /// In world units per second, each part within ±16,000. Only gravity changes it, and a floor or a ceiling, which
-    /// sets the vertical part to 0.
+    /// In world units per second, each part within ±16,000. Only gravity, water and linked portals change it, and a
+    /// floor or a ceiling, which sets the vertical part to 0.
     pub velocity: [f32; 3],
     /// A sprite that each step moves to the body's position. Other bodies collide with the sprite, if it has a
     /// [`radius`](crate::Sprite::radius).
@@ -58,6 +61,8 @@ pub struct Body {
     /// resets both.
     pub(super) turned: Angle,
     pub(super) climbed: f32,
+    /// If it has gone through linked portals since this was last reset, the angle that they turned it by.
+    pub(super) portal_turn: Option<Angle>,
     /// The sector that holds its centre.
     pub(super) sector: Option<usize>,
     is_on_ground: bool,
@@ -68,12 +73,12 @@ impl Body {
     /// A body at rest, with the middle of its base at `position`. The visitor has a radius of 16 and a height of 56.
     pub fn new(position: [f32; 3], radius: f32, height: f32) -> Self {
         let (velocity, sprite, prop, place, feet) = Default::default();
-        let (crouch, turned, climbed, sector, is_on_ground, platform) = Default::default();
+        let (crouch, turned, climbed, portal_turn, sector, is_on_ground, platform) = Default::default();
         let (step_height, gravity) = ((height * 3.0 / 7.0).min(24.0), GRAVITY);
         #[rustfmt::skip]
         let mut body = Self {
             radius, height, step_height, gravity, velocity, sprite, prop,
-            place, feet, crouch, turned, climbed, sector, is_on_ground, platform,
+            place, feet, crouch, turned, climbed, portal_turn, sector, is_on_ground, platform,
         };
         body.set_position(position);
         body
@@ -120,20 +125,19 @@ impl Body {
         let offset = Vec2::from_slice(&self.velocity).as_dvec2() * f64::from(seconds);
         let hit = self.travel(scene, offset, seconds, &can_hit);
         self.hold_doors(scene);
-        self.place_models(scene, None);
+        let turn = self.portal_turn.take().map(Angle::to_degrees);
+        self.place_models(scene, |yaw| turn.map_or(yaw, |turn| (yaw + turn) % 360.0));
         hit
     }
 
-    /// Moves its sprite and its prop to it, and turns them to `yaw` if there is one.
-    pub(super) fn place_models(&self, scene: &mut Scene, yaw: Option<f32>) {
+    /// Moves its sprite and its prop to it, and changes their yaws by a function.
+    pub(super) fn place_models(&self, scene: &mut Scene, yaw: impl Fn(f32) -> f32) {
         let position = self.position();
         if let Some(id) = self.sprite {
-            scene.edit_sprite(id, |sprite| {
-                (sprite.position, sprite.yaw) = (position, yaw.unwrap_or(sprite.yaw))
-            });
+            scene.edit_sprite(id, |sprite| (sprite.position, sprite.yaw) = (position, yaw(sprite.yaw)));
         }
         if let Some(id) = self.prop {
-            scene.edit_prop(id, |prop| (prop.position, prop.yaw) = (position, yaw.unwrap_or(prop.yaw)));
+            scene.edit_prop(id, |prop| (prop.position, prop.yaw) = (position, yaw(prop.yaw)));
         }
     }
 
@@ -173,6 +177,9 @@ impl Body {
             (offset.length() as f32 * 2.0 / self.radius).max(fall / MAX_SINK.to_num::<f32>()).ceil().max(1.0);
         let (start, mut first) = (Vec3::from(self.position()), None);
         for _ in 0..count as u32 {
+            let turn =
+                self.portal_turn.map(|turn| DVec2::from_angle(f64::from(turn.to_degrees()).to_radians()));
+            let offset = turn.map_or(offset, |turn| turn.rotate(offset));
             let hit = self.substep(scene, offset / f64::from(count), seconds / count, can_hit);
             first = first.or(hit.map(|hit| Hit { distance: start.distance(self.position().into()), ..hit }));
         }
@@ -194,8 +201,11 @@ impl Body {
         {
             self.feet = opening.floor;
         }
-        let target = Point::nearest(self.place.to_dvec2() + offset);
-        let hit = near.slide(self, target, &mut opening);
+        let is_wading = self.is_in_water(scene);
+        if is_wading && self.gravity > 0.0 {
+            self.velocity[2] = self.velocity[2].max(-MAX_SINKING_SPEED);
+        }
+        let hit = self.slide_by(&near, if is_wading { offset / 2.0 } else { offset }, &mut opening);
         let Some(opening) = opening else { return hit };
 
         // A body that walks down a ramp of up to 45° stays on it.
@@ -204,37 +214,56 @@ impl Body {
         {
             self.feet = if self.gravity > 0.0 { opening.floor } else { self.feet };
         }
-        let landing = self.fall(scene, opening, seconds);
+        let landing = self.fall(opening, seconds);
         self.sector = opening.sector;
         self.platform = Platform::under(scene, opening, self.feet).filter(|_| self.is_on_ground);
         hit.or(landing)
     }
 
+    /// Whether water comes up to a quarter of its height.
+    pub(super) fn is_in_water(&self, scene: &Scene) -> bool {
+        scene.map_or_empty().water_at(Vec3::from(self.position()) + Vec3::Z * self.height / 4.0).is_some()
+    }
+
+    /// Moves on the plan. If that would take it up a steep slope, it slides along the slope instead.
+    fn slide_by(&mut self, near: &Surroundings, offset: DVec2, opening: &mut Option<Opening>) -> Option<Hit> {
+        let before = (*self, *opening);
+        let try_offset = |body: &mut Self, opening: &mut Option<Opening>, offset: DVec2| {
+            let hit = near.slide(body, Point::nearest(body.place.to_dvec2() + offset), opening);
+            let steep = opening.filter(|new| {
+                new.floor_face.is_steep() && new.floor > body.feet && body.place != before.0.place
+            });
+            if steep.is_some() {
+                (*body, *opening) = before;
+            }
+            (hit, steep)
+        };
+        let (hit, steep) = try_offset(self, opening, offset);
+        let Some(steep) = steep else { return hit };
+        // A little more than the uphill part is taken away, so that rounding cannot leave any of it.
+        let uphill = steep.floor_face.gradient.normalize();
+        try_offset(self, opening, offset - uphill * (offset.dot(uphill).max(0.0) + 1e-3));
+        steep.hit(self, true)
+    }
+
     /// Applies gravity and the vertical velocity, or lifts the body onto a step. Returns the floor or ceiling that it hits.
-    fn fall(&mut self, scene: &Scene, opening: Opening, seconds: f32) -> Option<Hit> {
+    fn fall(&mut self, opening: Opening, seconds: f32) -> Option<Hit> {
         let rise = Fixed::saturating_from_num((self.velocity[2] - self.gravity * seconds / 2.0) * seconds);
         let (wanted, height) = (self.feet.saturating_add(rise), Fixed::from_num(self.present_height()));
         let feet = wanted.min(opening.ceiling.saturating_sub(height)).max(opening.floor);
-        let has_landed = feet <= opening.floor && rise < 0 && !self.is_on_ground && feet <= self.feet;
-        let has_bumped = feet < wanted && rise > 0;
+        // A body can also fly straight into a slope.
+        let is_falling = rise < 0 && feet <= self.feet;
+        let has_landed = feet <= opening.floor
+            && !self.is_on_ground
+            && (is_falling || opening.floor_face.is_sloped() && feet > wanted);
+        let has_bumped = feet < wanted && (rise > 0 || opening.ceiling_face.is_sloped());
 
         self.climbed += opening.floor.saturating_sub(self.feet).to_num::<f32>().max(0.0);
         self.is_on_ground = feet <= opening.floor && rise <= 0;
         self.velocity[2] =
             if self.is_on_ground || has_bumped { 0.0 } else { self.velocity[2] - self.gravity * seconds };
         self.feet = feet;
-
-        let sector = opening.sector.map(SectorId);
-        let (prop, flat, level, normal) = match (has_landed, has_bumped) {
-            (true, _) => (opening.floor_prop, sector.map(Target::Floor), opening.floor, Vec3::Z),
-            (_, true) => (opening.ceiling_prop, sector.map(Target::Ceiling), opening.ceiling, Vec3::NEG_Z),
-            _ => return None,
-        };
-        let target = prop.map(|index| Target::Prop(scene.prop_id(index))).or(flat)?;
-        Some(Hit {
-            position: self.place.to_vec2().extend(level.to_num()).into(),
-            ..Hit::new(target, 0.0, normal)
-        })
+        (has_landed || has_bumped).then(|| opening.hit(self, has_landed))?
     }
 
     /// Moves with the polyobject or the prop that it stands on.

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::map::{Line, Map, Sector};
+use crate::map::{LEVEL, Line, Map, Sector, SlopeId};
 use crate::math::{Fixed, Point, crossing, nearest_on};
 use crate::scene::Target;
 
@@ -20,7 +20,7 @@ pub struct Collider {
 #[derive(Clone, Copy)]
 pub enum Owner {
     Line(usize),
-    /// A prop, a sprite or the visitor.
+    /// A slab, a prop, a sprite or the visitor.
     Object(Target),
 }
 
@@ -51,9 +51,11 @@ pub fn sectors_beside(map: &Map, line: usize) -> Option<[Sector; 2]> {
 /// A part of a line that has the same two sectors all along it.
 pub struct CollisionSegment {
     pub collider: Collider,
-    /// The sectors on its two sides, with the ceilings that they have here. `None` if one side is solid.
+    /// The sectors on its two sides, made level at the heights that they have here. `None` if one side is solid.
     pub sectors: Option<[Sector; 2]>,
     pub is_blocking: bool,
+    /// If it is a fence that stands in the air, the height of its bottom edge.
+    pub foot: Option<Fixed>,
 }
 
 /// The segments within `range` of a point, and perhaps some beyond it.
@@ -61,10 +63,11 @@ pub fn edges_near(map: &Map, point: Point, range: Fixed) -> Vec<CollisionSegment
     let ends_of = |line: usize| map.lines[line].ends.map(Point::to_dvec2);
     let has_length = |&line: &usize| map.lines[line].ends[0] != map.lines[line].ends[1];
     let lines = lines_touched(map, point, range.to_num()).filter(has_length);
-    let edge = |line: usize, ends, sectors| CollisionSegment {
+    let edge = |line: usize, ends, sectors: Option<[Sector; 2]>| CollisionSegment {
         collider: Collider { ends, radius: 0.0, pushes: map.is_moving(line), owner: Owner::Line(line) },
-        sectors,
+        sectors: sectors.map(|both| levelled(map, both, nearest_on(ends, point.to_dvec2()))),
         is_blocking: map.lines[line].is_blocking,
+        foot: map.lines[line].sides[0].as_ref().and_then(|side| side.anchor),
     };
     if map.polyobjects_within(point.square(range)).next().is_none() {
         // Doom lets a player through any line that has two sides, even one that lacks the flag and is drawn solid.
@@ -84,13 +87,29 @@ pub fn edges_near(map: &Map, point: Point, range: Fixed) -> Vec<CollisionSegment
         for pair in cuts.windows(2) {
             let ends = [from.lerp(to, pair[0]), from.lerp(to, pair[1])];
             let (middle, aside) = (ends[0].midpoint(ends[1]), (to - from).perp() / length / 64.0);
-            match [aside, -aside].map(|aside| Some(map.room_at(Point::nearest(middle + aside))?.1)) {
+            match [aside, -aside].map(|aside| Some(map.sloped_room_at(Point::nearest(middle + aside))?.1)) {
                 [None, None] => {}
                 [left, right] => edges.push(edge(line, ends, left.zip(right).map(Into::into))),
             }
         }
     }
     edges
+}
+
+/// The two sectors beside a line, made level at a point of it. Where a slope meets another plane with no step, the line
+/// limits nothing: a body there follows the plane that its centre is over.
+fn levelled(map: &Map, sectors: [Sector; 2], point: DVec2) -> [Sector; 2] {
+    let [a, b] = sectors.map(|sector| map.levelled(sector, point));
+    let meets = |slope: fn(&Sector) -> SlopeId, a: Fixed, b: Fixed| {
+        sectors.iter().any(|sector| slope(sector) != LEVEL) && a.saturating_dist(b) < 1
+    };
+    let floors_meet = meets(|sector| sector.floor_slope, a.floor, b.floor);
+    let ceilings_meet = meets(|sector| sector.ceiling_slope, a.ceiling, b.ceiling);
+    [a, b].map(|sector| Sector {
+        floor: if floors_meet { Fixed::MIN } else { sector.floor },
+        ceiling: if ceilings_meet { Fixed::MAX } else { sector.ceiling },
+        ..sector
+    })
 }
 
 /// The lines that a path crosses, in order. Each has the fraction of the path at which it is crossed, and whether from

@@ -4,17 +4,17 @@
 //! is parallel to the wall, so sliding needs no code of its own. Heights are handled apart from that: the body stands on
 //! the highest floor that it touches.
 
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 
 use super::body::Body;
 use super::colliders::{Collider, CollisionSegment, Owner, edges_near};
-use super::solid_props;
-use crate::map::{AROUND, Sector, WallId};
+use super::{portals, solid_props, solid_slabs};
+use crate::map::{AROUND, Sector, Slope, WallId};
 use crate::math::{Fixed, Point, crossing, nearest_on};
 use crate::scene::{Cylinder, Hit, Scene, SectorId, Target};
 
 /// Walls may be overlapped by this many map units, so that rounding cannot trap a body between two.
-const TOLERANCE: f64 = 1.0 / 16.0;
+pub const TOLERANCE: f64 = 1.0 / 16.0;
 
 /// The highest floor and the lowest ceiling that a body touches.
 #[derive(Clone, Copy, Debug)]
@@ -23,9 +23,28 @@ pub struct Opening {
     pub ceiling: Fixed,
     /// The sector that holds the body's centre.
     pub sector: Option<usize>,
-    /// The indices of the props, if any, that are this floor and this ceiling.
-    pub floor_prop: Option<usize>,
-    pub ceiling_prop: Option<usize>,
+    pub floor_face: Face,
+    pub ceiling_face: Face,
+}
+
+/// What the floor or the ceiling of an opening is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Face {
+    /// A prop or a slab. `None` if it is a sector's.
+    pub owner: Option<Target>,
+    /// Its rise for each map unit to the east, and to the north. It is zero for a prop.
+    pub gradient: DVec2,
+}
+
+impl Face {
+    pub fn is_sloped(self) -> bool {
+        self.gradient != DVec2::ZERO
+    }
+
+    /// Whether it is over 45°, which a body cannot climb.
+    pub fn is_steep(self) -> bool {
+        self.gradient.length() > 1.01
+    }
 }
 
 impl Opening {
@@ -35,11 +54,27 @@ impl Opening {
             sectors.into_iter().fold((Fixed::MIN, Fixed::MAX), |(floor, ceiling), sector| {
                 (floor.max(sector.floor), ceiling.min(sector.ceiling))
             });
-        Self { floor, ceiling, sector: None, floor_prop: None, ceiling_prop: None }
+        Self { floor, ceiling, sector: None, floor_face: Face::default(), ceiling_face: Face::default() }
     }
 
     pub fn height(self) -> Fixed {
         self.ceiling.saturating_sub(self.floor)
+    }
+
+    /// The contact between a body and the floor, or else the ceiling.
+    pub fn hit(self, body: &Body, is_floor: bool) -> Option<Hit> {
+        let (face, level, up) = if is_floor {
+            (self.floor_face, self.floor, 1.0)
+        } else {
+            (self.ceiling_face, self.ceiling, -1.0)
+        };
+        let target = face.owner.or(self.sector.map(SectorId).map(if is_floor {
+            Target::Floor
+        } else {
+            Target::Ceiling
+        }))?;
+        let position: Vec3 = body.place.to_vec2().extend(level.to_num());
+        Some(Hit { position: position.into(), ..Hit::new(target, 0.0, Slope::normal(face.gradient) * up) })
     }
 
     fn admits(self, body: &Body) -> bool {
@@ -80,13 +115,16 @@ pub struct Surroundings<'a> {
     scene: &'a Scene,
     can_hit: &'a dyn Fn(Target) -> bool,
     edges: Vec<CollisionSegment>,
-    /// The indices of the solid props.
+    /// The indices of the solid props and slabs.
     props: Vec<usize>,
+    slabs: Vec<usize>,
 }
 
 impl<'a> Surroundings<'a> {
     pub fn new(scene: &'a Scene, body: &Body, can_hit: &'a dyn Fn(Target) -> bool) -> Self {
-        let edges = edges_near(scene.map_or_empty(), body.place, Fixed::from_num(2.0 * body.radius));
+        let (map, range) = (scene.map_or_empty(), Fixed::from_num(2.0 * body.radius));
+        let mut edges = edges_near(map, body.place, range);
+        portals::open_portals(map, &mut edges, body.place, range);
         let is_obstacle = |id| {
             Some(id) != body.prop
                 && !scene.avatar.contains(&Some(Target::Prop(id)))
@@ -94,14 +132,16 @@ impl<'a> Surroundings<'a> {
         };
         let props =
             solid_props::near(scene, body).filter(|&index| is_obstacle(scene.prop_id(index))).collect();
-        Self { scene, can_hit, edges, props }
+        Self { scene, can_hit, edges, props, slabs: solid_slabs::near(map, body).collect() }
     }
 
     /// The opening that a body is in. `None` outside the map.
     pub fn opening(&self, body: &Body) -> Option<Opening> {
         let mut opening = Opening::among([]);
         if let Some(map) = &self.scene.map {
-            let ((index, own), reach) = (map.room_at(body.place)?, f64::from(body.radius) - 2.0 * TOLERANCE);
+            let ((index, sloped), reach) =
+                (map.sloped_room_at(body.place)?, f64::from(body.radius) - 2.0 * TOLERANCE);
+            let own = map.levelled(sloped, body.place.to_dvec2());
             let touched =
                 self.edges.iter().filter(|edge| edge.collider.distance(body.place.to_dvec2()) < reach);
             // A polyobject can overlap the body before it pushes it away. Ignore floors that are too high to step onto.
@@ -110,6 +150,10 @@ impl<'a> Surroundings<'a> {
             };
             let sectors = touched.filter_map(|edge| edge.sectors).flatten().filter(fits);
             opening = Opening { sector: Some(index), ..Opening::among(sectors.chain([own])) };
+            let gradient = |is_own: bool, plane| if is_own { map.gradient(plane) } else { DVec2::ZERO };
+            opening.floor_face.gradient = gradient(opening.floor == own.floor, sloped.floor_plane());
+            opening.ceiling_face.gradient = gradient(opening.ceiling == own.ceiling, sloped.ceiling_plane());
+            self.slabs.iter().for_each(|&index| solid_slabs::narrow(&mut opening, map, index, body));
         }
         self.props.iter().for_each(|&index| solid_props::narrow(&mut opening, self.scene, index, body));
         Some(opening)
@@ -154,14 +198,19 @@ impl<'a> Surroundings<'a> {
         });
         // A body may fit under a low ceiling and fit over a step, and yet not fit where it touches both.
         let needed = opening.map_or(Fixed::MIN, Opening::height).min(Fixed::from_num(body.present_height()));
-        if let Some(new) =
-            is_clear.then(|| self.opening(&moved)).flatten().filter(|new| new.height() >= needed)
-        {
-            (*body, *opening) = (moved, Some(new));
+        let passed = portals::pass_through(self.scene.map_or_empty(), &self.edges, from, &moved);
+        let new = || match &passed {
+            Some(passed) => Surroundings::new(self.scene, passed, self.can_hit).opening(passed),
+            None => self.opening(&moved),
+        };
+        if let Some(new) = is_clear.then(new).flatten().filter(|new| new.height() >= needed) {
+            (*body, *opening) = (passed.unwrap_or(moved), Some(new));
         }
         // The obstacle is the collider that the target was deepest in, and the normal is the sum of all the pushes.
-        let (target, push) =
-            (target.to_dvec2(), Some(to - target.to_dvec2()).filter(|push| push.length() > 1e-3)?);
+        let (target, push) = (
+            target.to_dvec2(),
+            Some(to - target.to_dvec2()).filter(|push| push.length() > 1e-3 && passed.is_none())?,
+        );
         let obstacle = colliders.iter().min_by(|a, b| a.distance(target).total_cmp(&b.distance(target)))?;
         self.hit(obstacle, push.normalize(), body, opening.and_then(|opening| opening.sector))
     }
@@ -169,7 +218,10 @@ impl<'a> Surroundings<'a> {
     /// Whatever blocks a body at its present height, as seen from above.
     fn colliders(&self, body: &Body) -> Vec<Collider> {
         let is_wall = |edge: &&CollisionSegment| {
-            edge.is_blocking || !edge.sectors.is_some_and(|sectors| Opening::among(sectors).admits(body))
+            let is_under =
+                edge.foot.is_some_and(|foot| foot.saturating_sub(body.feet) >= body.present_height());
+            (edge.is_blocking && !is_under)
+                || !edge.sectors.is_some_and(|sectors| Opening::among(sectors).admits(body))
         };
         let mut colliders = Vec::from_iter(self.edges.iter().filter(is_wall).map(|edge| edge.collider));
 
@@ -209,6 +261,7 @@ impl<'a> Surroundings<'a> {
         self.props
             .iter()
             .for_each(|&index| colliders.append(&mut solid_props::outline(self.scene, index, body)));
+        colliders.extend(self.slabs.iter().flat_map(|&index| solid_slabs::outline(map, index, body)));
         colliders
     }
 

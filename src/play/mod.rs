@@ -21,7 +21,9 @@ mod controls;
 mod cues;
 mod movers;
 mod platform;
+mod portals;
 mod solid_props;
+mod solid_slabs;
 mod specials;
 mod walker;
 

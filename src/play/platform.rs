@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::collision::Opening;
 use crate::map::{FlatTexture, Map, Pose, Sector};
 use crate::math::{Angle, Fixed, Point};
-use crate::scene::{Prop, PropId, Scene};
+use crate::scene::{Prop, PropId, Scene, Target};
 
 /// Something that can move under a body, and where it was when the body last moved with it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,8 +17,8 @@ pub enum Platform {
 impl Platform {
     /// What a body stands on, if that can move.
     pub fn under(scene: &Scene, opening: Opening, feet: Fixed) -> Option<Self> {
-        if let Some(index) = opening.floor_prop {
-            return Self::of_prop(scene, scene.prop_id(index));
+        if let Some(Target::Prop(id)) = opening.floor_face.owner {
+            return Self::of_prop(scene, id);
         }
         let map = scene.map.as_ref()?;
         let sector = Some(&map.sectors[opening.sector?]).filter(|sector| feet <= sector.floor)?;

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::body::{Body, MAX_SINK};
 use super::colliders::{Collider, Owner};
-use super::collision::Opening;
+use super::collision::{Face, Opening};
 use crate::math::{Aabb, Fixed};
 use crate::scene::{Cylinder, Scene, Shape, Target};
 
@@ -72,6 +72,7 @@ pub fn narrow(opening: &mut Opening, scene: &Scene, index: usize, body: &Body) {
     // Only the middle of the body counts. Its rim may rest against a wall of the prop, which is no floor.
     let space = box_around(body, body.radius / 2.0, vertical_reach(body));
     let (feet, head) = (body.feet.to_num::<f32>(), body.feet.to_num::<f32>() + body.present_height());
+    let face = Face { owner: Some(Target::Prop(scene.prop_id(index))), ..Face::default() };
     search(scene, index, space, MAX_BOX_SIZE, |piece| {
         let (bounds, is_walkable) = match piece {
             Piece::Node(bounds) => (bounds, true),
@@ -85,9 +86,9 @@ pub fn narrow(opening: &mut Opening, scene: &Scene, index: usize, body: &Body) {
         };
         let [bottom, top] = [bounds.min.z, bounds.max.z].map(Fixed::saturating_from_num);
         if top > opening.floor && top <= feet + EPSILON + if is_walkable { body.step_height } else { 0.0 } {
-            (opening.floor, opening.floor_prop) = (top, Some(index));
+            (opening.floor, opening.floor_face) = (top, face);
         } else if bottom < opening.ceiling && bottom >= head - EPSILON {
-            (opening.ceiling, opening.ceiling_prop) = (bottom, Some(index));
+            (opening.ceiling, opening.ceiling_face) = (bottom, face);
         }
     });
 }

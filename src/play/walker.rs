@@ -19,6 +19,8 @@ const SPEED: f32 = 290.0;
 const RADIUS: f32 = 16.0;
 const HEIGHT: f32 = 56.0;
 const JUMP_HEIGHT: f32 = 36.0;
+/// How fast the player swims upwards, in map units per second.
+const SWIMMING_SPEED: f32 = 200.0;
 /// How far the player can reach to press something, in map units.
 const USE_RANGE: i16 = 64;
 /// The rate, per second, at which the velocity approaches what the controls ask for.
@@ -174,7 +176,7 @@ impl Walker {
         scene.visitor = Some(self.body.cylinder()).filter(|_| !self.is_flying);
         scene.avatar = [self.body.prop.map(Target::Prop), self.body.sprite.map(Target::Sprite)];
         self.last_place = self.body.place;
-        self.body.place_models(scene, Some(self.camera.yaw));
+        self.body.place_models(scene, |_| self.camera.yaw);
         finish_step(scene);
         exit
     }
@@ -215,7 +217,9 @@ impl Walker {
     fn jump_and_crouch(&mut self, scene: &Scene, controls: &Controls, seconds: f32) {
         const CROUCH_SECONDS: f32 = 0.15;
         let body = &mut self.body;
-        if controls.jump && body.is_on_ground() {
+        if controls.jump && body.is_in_water(scene) {
+            body.velocity[2] = body.velocity[2].max(SWIMMING_SPEED);
+        } else if controls.jump && body.is_on_ground() {
             body.velocity[2] = body.velocity[2].max((2.0 * GRAVITY * JUMP_HEIGHT).sqrt());
         }
         if controls.crouch {
@@ -235,7 +239,8 @@ impl Walker {
             scene.seat_passengers();
         }
         self.body.ride(scene, true, &is_not_visitor);
-        self.camera.yaw = (self.camera.yaw + std::mem::take(&mut self.body.turned).to_degrees()) % 360.0;
+        let turn = std::mem::take(&mut self.body.turned) + self.body.portal_turn.take().unwrap_or_default();
+        self.camera.yaw = (self.camera.yaw + turn.to_degrees()) % 360.0;
 
         let (body, yaw) = (&mut self.body, Angle::from_degrees(self.camera.yaw));
         let (from, sector, travel) = (body.place, body.sector, travel * (1.0 - body.crouch / 2.0));
@@ -255,10 +260,17 @@ impl Walker {
         self.eye_lag = (self.eye_lag + std::mem::take(&mut body.climbed)).min(body.step_height)
             * (-12.0 * seconds).exp();
 
+        let portal_turn = body.portal_turn.take();
+        self.camera.yaw =
+            portal_turn.map_or(self.camera.yaw, |turn| (self.camera.yaw + turn.to_degrees()) % 360.0);
+
         let (map, script) = (scene.map.as_mut()?, &mut scene.script);
         self.place_camera(map);
-        let crossed =
-            if script.triggers.is_empty() { Vec::new() } else { lines_crossed(map, from, self.body.place) };
+        let crossed = if script.triggers.is_empty() || portal_turn.is_some() {
+            Vec::new()
+        } else {
+            lines_crossed(map, from, self.body.place)
+        };
         if let Some(entered) = self.body.sector.filter(|&now| Some(now) != sector) {
             self.entered.push(SectorId(entered));
             if let Some(&(place, facing)) = script.teleporters.get(&entered) {
@@ -282,8 +294,10 @@ impl Walker {
     /// Works the first of these that is within reach: a switch, a mover that waits for a press, or a WAD's line.
     fn press(&mut self, scene: &mut Scene) -> Option<Exit> {
         let range = f32::from(USE_RANGE) / self.camera.pitch.to_radians().cos();
-        let ray = Ray { range, through_holes: false, ..Ray::from_camera(&self.camera) };
-        self.pressed = scene.cast_ray(ray, is_not_visitor);
+        let ray = Ray { range, through_holes: false, reflects: false, ..Ray::from_camera(&self.camera) };
+        let is_water =
+            |target| matches!(target, Target::Slab(id) if scene.slab(id).is_some_and(|slab| slab.water));
+        self.pressed = scene.cast_ray(ray, |target| is_not_visitor(target) && !is_water(target));
         let wall = scene.cast_ray(ray, |target| matches!(target, Target::Wall(..))).and_then(|hit| hit.wall);
         let (place, facing) = (self.body.place, Angle::from_degrees(self.camera.yaw));
         if wall.is_some_and(|wall| scene.press_switch(wall)) || cues::press(scene, place, facing, USE_RANGE) {
@@ -299,7 +313,7 @@ impl Walker {
             Outcome::Exit { is_secret } => return Some(if is_secret { Exit::Secret } else { Exit::Normal }),
             Outcome::Teleport(place, facing) => {
                 let sector = map.sector_at(place)?;
-                self.body.set_position(place.to_vec2().extend(map.sectors[sector].floor.to_num()).into());
+                self.body.set_position(place.to_vec2().extend(map.floor_height(sector, place)).into());
                 (self.body.sector, self.body.velocity) = (Some(sector), [0.0; 3]);
                 (self.camera.yaw, self.velocity, self.eye_lag) = (facing.to_degrees(), Vec3::ZERO, 0.0);
                 self.entered.push(SectorId(sector));

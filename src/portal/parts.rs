@@ -1,13 +1,15 @@
 //! Which parts of a wall are drawn, given the sectors on its two sides. These are Doom's rules, from `R_StoreWallRange`.
 
+use glam::Vec3;
+
 use super::SectorPair;
-use crate::map::{FlatTexture, Map, Sector, TextureId, WallId};
-use crate::math::{Fixed, to_f32};
+use crate::map::{FlatTexture, Map, Plane, Sector, TextureId, WallId};
+use crate::math::to_f32;
 
 /// All that is needed to draw a floor or a ceiling. Equal visplanes are drawn together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Visplane {
-    pub height: Fixed,
+    pub plane: Plane,
     pub texture: TextureId,
     /// The sector's light level, rounded down to a multiple of 16.
     pub light: u8,
@@ -40,6 +42,19 @@ pub enum Fill {
     Gap,
 }
 
+impl Fill {
+    /// What shows on a floor or a ceiling, in a sector of this `light`.
+    #[inline(always)]
+    pub fn of_flat(flat: FlatTexture, plane: Plane, light: u8) -> Self {
+        let visplane = |texture, polyobject| Visplane { plane, texture, light: light / 16 * 16, polyobject };
+        match flat {
+            FlatTexture::Flat(texture) => Self::Flat(visplane(texture, None)),
+            FlatTexture::Carried(texture, polyobject) => Self::Flat(visplane(texture, Some(polyobject))),
+            FlatTexture::Sky => Self::Sky,
+        }
+    }
+}
+
 /// An end of a column's window.
 #[derive(Clone, Copy)]
 pub enum End {
@@ -47,10 +62,10 @@ pub enum End {
     Bottom,
 }
 
-/// A surface that covers a column's window from one end to the row at which the wall has this world `height`.
+/// A surface that covers a column's window from one end to the row at which the wall meets the plane `edge`.
 #[derive(Clone, Copy)]
 pub struct Part {
-    pub height: Fixed,
+    pub edge: Plane,
     pub fill: Fill,
 }
 
@@ -65,14 +80,14 @@ pub struct WallParts {
     pub solid: Option<Fill>,
 }
 
-/// The height at which the front ceiling meets a wall. Between two skies there is no upper wall, so that buildings can
+/// The plane in which the front ceiling meets a wall. Between two skies there is no upper wall, so that buildings can
 /// differ in height.
 #[inline(always)]
-pub fn front_ceiling(front: &Sector, back: &Sector) -> Fixed {
+pub fn front_ceiling(front: &Sector, back: &Sector) -> Plane {
     if [front.ceiling_flat, back.ceiling_flat] == [FlatTexture::Sky; 2] {
-        back.ceiling
+        back.ceiling_plane()
     } else {
-        front.ceiling
+        front.ceiling_plane()
     }
 }
 
@@ -96,53 +111,62 @@ impl WallParts {
 
     /// `None` for a portal that shows nothing, because the sectors on its two sides look the same.
     #[inline(always)]
-    pub fn new(map: &Map, wall: WallId, sectors: SectorPair, eye_height: f32) -> Option<Self> {
+    pub fn new(map: &Map, wall: WallId, sectors: SectorPair, eye: Vec3) -> Option<Self> {
         let side = map.side(wall).expect("a wall with a sector in front has a side");
         let (front, behind) = sectors.sectors(map);
         let back = behind.unwrap_or(front);
-        let ceiling = front_ceiling(&front, &back);
-        let is_solid = behind.is_none() || back.ceiling <= front.floor || back.floor >= front.ceiling;
+        let (floor, ceiling) = (front.floor_plane(), front_ceiling(&front, &back));
+        let (back_floor, back_ceiling) = (back.floor_plane(), back.ceiling_plane());
+        let is_above = |a, b| map.is_above(a, b, wall.line());
+        let is_solid = behind.is_none()
+            || !is_above(back_ceiling, floor)
+            || !is_above(front.ceiling_plane(), back_floor);
         // If the ceiling behind looks the same as this one, the next wall draws both at once. The same goes for the floor.
         let ends_both = is_solid || back.light != front.light;
-        let ends_ceiling = ends_both || back.ceiling != ceiling || back.ceiling_flat != front.ceiling_flat;
-        let ends_floor = ends_both || back.floor != front.floor || back.floor_flat != front.floor_flat;
+        let ends_ceiling = ends_both || back_ceiling != ceiling || back.ceiling_flat != front.ceiling_flat;
+        let ends_floor = ends_both || back_floor != floor || back.floor_flat != front.floor_flat;
         if !(ends_ceiling || ends_floor || side.middle.is_some()) {
             return None;
         }
 
-        let wall_part = |part, height, texture: Option<TextureId>| {
-            texture.map(|texture| Part { height, fill: Fill::Wall(part, texture) })
+        let wall_part = |part, edge, texture: Option<TextureId>| {
+            texture.map(|texture| Part { edge, fill: Fill::Wall(part, texture) })
         };
-        let upper = wall_part(WallPart::Upper, back.ceiling, side.upper.filter(|_| back.ceiling < ceiling));
-        let lower = wall_part(WallPart::Lower, back.floor, side.lower.filter(|_| back.floor > front.floor));
+        let upper =
+            wall_part(WallPart::Upper, back_ceiling, side.upper.filter(|_| is_above(ceiling, back_ceiling)));
+        let lower =
+            wall_part(WallPart::Lower, back_floor, side.lower.filter(|_| is_above(back_floor, floor)));
         let lintel = side.lintel.filter(|_| upper.is_some() || behind.is_none());
-        let of_lintel = |height| wall_part(WallPart::Lintel, height, lintel.map(|own| own.texture));
+        let of_lintel =
+            |height| wall_part(WallPart::Lintel, Plane::level(height), lintel.map(|own| own.texture));
         let lower = lower.or(lintel.and_then(|own| of_lintel(own.sill?)));
         let lintel =
-            lintel.and_then(|own| of_lintel(own.foot.max(upper.map_or(own.foot, |upper| upper.height))));
+            lintel.and_then(|own| of_lintel(own.foot.max(upper.map_or(own.foot, |upper| upper.edge.height))));
 
-        // A ceiling below the eye is back-face culled. Its edge is still needed, as the top of the wall.
-        let ceiling_shows = to_f32(front.ceiling) > eye_height || front.ceiling_flat == FlatTexture::Sky;
-        let floor_shows = to_f32(front.floor) < eye_height;
-        let fill = |shows: bool, flat, height| {
-            let plane =
-                |texture, polyobject| Visplane { height, texture, light: front.light / 16 * 16, polyobject };
-            match flat {
-                _ if !shows => Fill::Gap,
-                FlatTexture::Flat(texture) => Fill::Flat(plane(texture, None)),
-                FlatTexture::Carried(texture, polyobject) => Fill::Flat(plane(texture, Some(polyobject))),
-                FlatTexture::Sky => Fill::Sky,
+        // A ceiling below the eye is back-face culled. If it is level, its edge is still needed, as the top of the wall.
+        // A slope can face away in the middle of a room, and a gap there would be a crack.
+        let at_eye = |plane: Plane| {
+            if plane.is_level() {
+                to_f32(plane.height)
+            } else {
+                map.height_at(plane, eye.truncate().as_dvec2()) as f32
             }
         };
+        let ceiling_shows = at_eye(front.ceiling_plane()) > eye.z || front.ceiling_flat == FlatTexture::Sky;
+        let floor_shows = at_eye(floor) < eye.z;
+        let has_ceiling =
+            if ceiling_shows { ends_ceiling } else { (is_solid || upper.is_some()) && ceiling.is_level() };
+        let has_floor =
+            if floor_shows { ends_floor } else { (is_solid || lower.is_some()) && floor.is_level() };
+        let fill = |shows: bool, flat, plane| {
+            if shows { Fill::of_flat(flat, plane, front.light) } else { Fill::Gap }
+        };
         Some(Self {
-            ceiling: ((ends_ceiling && ceiling_shows) || is_solid || upper.is_some()).then(|| Part {
-                height: ceiling,
-                fill: fill(ceiling_shows, front.ceiling_flat, front.ceiling),
+            ceiling: has_ceiling.then(|| Part {
+                edge: ceiling,
+                fill: fill(ceiling_shows, front.ceiling_flat, front.ceiling_plane()),
             }),
-            floor: ((ends_floor && floor_shows) || is_solid || lower.is_some()).then(|| Part {
-                height: front.floor,
-                fill: fill(floor_shows, front.floor_flat, front.floor),
-            }),
+            floor: has_floor.then(|| Part { edge: floor, fill: fill(floor_shows, front.floor_flat, floor) }),
             lintel,
             upper,
             lower,

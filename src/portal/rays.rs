@@ -13,7 +13,7 @@ use std::ops::Range;
 use glam::{DVec2, I64Vec2};
 
 use super::SectorStack;
-use crate::map::{Map, WallId};
+use crate::map::{Link, Map, WallId, box_around};
 use crate::math::Point;
 use crate::view::View;
 
@@ -22,9 +22,11 @@ use crate::view::View;
 pub struct Rays {
     /// The eye's position on the lattice. It is never exactly on a line.
     pub eye: I64Vec2,
-    /// The region and the sectors that the eye is in.
+    /// The region and the sectors that the rays start in.
     pub region: usize,
-    pub sectors: SectorStack,
+    sectors: SectorStack,
+    /// In the view through a mirror or a linked portal, the back of the wall that the rays start at.
+    pub entry: Option<ProjectedWall>,
     pub(super) forward: I64Vec2,
     /// The ray of column 0, and what each further column adds.
     first: I64Vec2,
@@ -37,12 +39,45 @@ impl Rays {
 
     pub fn new(map: &Map, view: &View) -> Self {
         let eye = map.off_the_lines(Point::nearest(view.eye.truncate()).on_lattice());
+        Self::from_eye(view, eye, map.regions.of_point(eye), SectorStack::at(map, eye))
+    }
+
+    /// The rays of a view from behind a link, which start at one `wall` of that link. `None` if the eye is not behind it,
+    /// or is out of the range of map coordinates.
+    pub fn out_of(map: &Map, view: &View, link: &Link, wall: WallId) -> Option<Self> {
+        let place =
+            Some(view.eye.truncate().as_dvec2()).filter(|place| place.abs().max_element() < 32_767.0)?;
+        // Rounding can put an eye that is very near the link on its other side, so move it back as far as is needed.
+        let is_behind = |eye: &I64Vec2| {
+            let mut all = link.walls.iter().map(|&wall| map.regions.ends(wall).map(|end| end - eye));
+            all.all(|[left, right]| left.perp_dot(right) > 0)
+        };
+        let eyes = (0..128).map(|steps| place - link.normal * f64::from(steps) / Point::LATTICE as f64);
+        let eye = eyes.map(|eye| Point::nearest(eye).on_lattice()).find(is_behind)?;
+        let sectors = SectorStack::in_fixed(map.side(wall)?.sector);
+        let rays = Self::from_eye(view, eye, map.regions.of_wall(wall), sectors);
+        Some(Self { entry: Some(ProjectedWall::new(map, &rays, wall.twin())?), ..rays })
+    }
+
+    fn from_eye(view: &View, eye: I64Vec2, region: usize, sectors: SectorStack) -> Self {
         let scaled = |direction: DVec2| (direction * Self::LENGTH).round().as_i64vec2();
         let forward = scaled(view.forward.truncate().as_dvec2());
         let half_step = scaled(view.right.truncate().as_dvec2() / (2.0 * f64::from(view.focal.x)));
         let (first, step) = (forward + half_step * (1 - (2.0 * view.centre.x) as i64), half_step * 2);
-        let (region, sectors) = (map.regions.of_point(eye), SectorStack::at(map, eye));
-        Self { eye, region, sectors, forward, first, step }
+        Self { eye, region, sectors, entry: None, forward, first, step }
+    }
+
+    /// The sectors that the ray of column `x` starts in. Along an entry wall, a moving room may cover only some columns.
+    pub fn sectors_at(&self, map: &Map, x: usize) -> SectorStack {
+        let Some(entry) = self.entry.filter(|entry| entry.is_hit_at(x)) else { return self.sectors };
+        let ends @ [left, right] = map.regions.ends(entry.id);
+        if map.polyobjects_within(box_around(ends.into_iter())).next().is_none() {
+            return self.sectors;
+        }
+        let (along, fraction) =
+            ((right - left).as_dvec2(), entry.along.at(x) as f64 / entry.inv_depth.at(x) as f64);
+        let inside = left + (along * fraction + along.perp().normalize() * 2.0).round().as_i64vec2();
+        self.sectors.with_moving(map, map.off_the_lines(inside))
     }
 
     #[cfg(test)]

@@ -43,10 +43,18 @@ pub struct SectorStack {
 impl SectorStack {
     /// The stack at a lattice point, which must not be on a line.
     pub fn at(map: &Map, point: I64Vec2) -> Self {
-        let mut stack =
-            Self { fixed: map.fixed_sector_at(point).map(|sector| sector as u32), ..Self::default() };
-        map.polyobjects_over(point).for_each(|(polyobject, sector)| stack.enter(map, polyobject, sector));
-        stack
+        let fixed = map.fixed_sector_at(point).map(|sector| sector as u32);
+        Self { fixed, ..Self::default() }.with_moving(map, point)
+    }
+
+    pub fn in_fixed(sector: usize) -> Self {
+        Self { fixed: Some(sector as u32), ..Self::default() }
+    }
+
+    /// Adds the moving sectors that contain a lattice point.
+    pub fn with_moving(mut self, map: &Map, point: I64Vec2) -> Self {
+        map.polyobjects_over(point).for_each(|(polyobject, sector)| self.enter(map, polyobject, sector));
+        self
     }
 
     fn top_sector(&self) -> Option<LayeredSector> {

@@ -13,14 +13,19 @@ pub enum Stage {
     Sky,
     Depth,
     Masked,
+    Slabs,
     Meshes,
     Voxels,
+    Subviews,
+    Blend,
     Resolve,
 }
 
 impl Stage {
-    pub const NAMES: [&str; 10] =
-        ["cull", "walk", "flats", "walls", "sky", "depth", "masked", "meshes", "voxels", "resolve"];
+    pub const NAMES: [&str; 13] = [
+        "cull", "walk", "flats", "walls", "sky", "depth", "masked", "slabs", "meshes", "voxels", "subviews",
+        "blend", "resolve",
+    ];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]

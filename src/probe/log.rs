@@ -2,21 +2,44 @@
 //!
 //! A **source** is something that draws: a part of a wall, a floor, a sprite, a triangle or a voxel prop.
 //! A **fragment** is the colour and depth that a source makes for one pixel. A **draw call** is one column, span,
-//! triangle or voxel prop.
+//! triangle, face of a slab or voxel prop. A **subview** is the view through a mirror or a linked portal.
 
 use std::ops::Range;
+
+use glam::Affine3A;
 
 use super::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
-    Wall { line: usize, part: &'static str },
-    Flat { height: f32 },
+    Wall {
+        line: usize,
+        part: &'static str,
+    },
+    /// `height` is that under the eye.
+    Flat {
+        height: f32,
+        is_floor: bool,
+        is_sloped: bool,
+    },
+    Slab {
+        slab: usize,
+        part: &'static str,
+    },
     Sky,
-    Sprite { thing: usize },
-    MaskedWall { line: usize },
-    Triangle { prop: usize, index: usize },
-    Voxels { prop: usize },
+    Sprite {
+        thing: usize,
+    },
+    MaskedWall {
+        line: usize,
+    },
+    Triangle {
+        prop: usize,
+        index: usize,
+    },
+    Voxels {
+        prop: usize,
+    },
 }
 
 /// A fragment's depth and colour, and the look-ups that gave that colour.
@@ -43,6 +66,10 @@ pub struct LoggedFragment {
     pub source: u32,
     /// Whether it was written. Something later may still have covered it.
     pub was_drawn: bool,
+    /// Its opacity in sixteenths, if it is translucent.
+    pub opacity: Option<u8>,
+    /// An index into [`Log::views`].
+    pub view: u16,
 }
 
 #[derive(Clone, Debug)]
@@ -60,13 +87,19 @@ pub struct Crossing {
     pub front: usize,
     pub back: Option<usize>,
     pub first_column: usize,
+    /// An index into [`Log::views`].
+    pub view: u16,
+    /// If the wall is a mirror or a linked portal that the rays go on through, which of those it is.
+    pub link: Option<&'static str>,
     /// In each column, the rows that the wall leaves open, and its 1 / depth.
     pub openings: Vec<(Range<u16>, f32)>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pixel {
-    /// The visible fragment, as an index into [`Log::fragments`].
+    /// Its final palette index.
+    pub index: u8,
+    /// The visible fragment that is opaque, as an index into [`Log::fragments`].
     pub winner: Option<u32>,
     /// How many fragments were made for it, not counting holes.
     pub fragments: u32,
@@ -74,9 +107,24 @@ pub struct Pixel {
     pub work: u32,
 }
 
+/// The view that is being drawn. Everything is logged at the place where it ends up on the screen.
+#[derive(Debug, Default)]
+pub struct CurrentView {
+    number: u16,
+    /// Whether it is seen through an odd number of mirrors, so that its columns run from right to left.
+    is_flipped: bool,
+    /// For each column of the screen, the rows that show it.
+    windows: Vec<Range<u16>>,
+}
+
 #[derive(Debug, Default)]
 pub struct Log {
     pub stage: Stage,
+    /// The slab that the kernels for walls and floors are drawing, if any.
+    pub slab: Option<usize>,
+    current: CurrentView,
+    /// For the frame's own view and then each subview: the transform from where a point seems to be to where it is.
+    pub views: Vec<Affine3A>,
     /// The current source. It is added to `sources` only when it makes a fragment, since most triangles make none.
     pub source: Option<Source>,
     pub sources: Vec<Source>,
@@ -99,33 +147,93 @@ impl Log {
 
     pub fn new(width: usize, height: usize) -> Self {
         let pixels = vec![Pixel::default(); width * height];
-        Self { pixels, by_column: vec![Vec::new(); width], ..Self::default() }
+        let current = CurrentView { windows: vec![0..height as u16; width], ..CurrentView::default() };
+        let (views, by_column) = (vec![Affine3A::IDENTITY], vec![Vec::new(); width]);
+        Self { pixels, current, views, by_column, ..Self::default() }
     }
 
-    pub fn pixel(&mut self, x: usize, y: usize) -> &mut Pixel {
-        &mut self.pixels[y * self.by_column.len() + x]
+    /// Converts a column of the current view to one of the screen, or back.
+    fn on_screen(&self, x: usize) -> usize {
+        if self.current.is_flipped { self.by_column.len() - 1 - x } else { x }
+    }
+
+    /// `None` if the screen does not show that pixel of the current view.
+    pub fn pixel(&mut self, x: usize, y: usize) -> Option<&mut Pixel> {
+        let x = self.on_screen(x);
+        self.current.windows[x].contains(&(y as u16)).then(|| &mut self.pixels[y * self.by_column.len() + x])
+    }
+
+    pub fn add_work(&mut self, x: usize, y: usize, work: u32) {
+        self.pixel(x, y).into_iter().for_each(|pixel| pixel.work += work);
     }
 
     /// Adds a crossing that is one column wide.
     pub fn add_crossing(&mut self, crossing: Crossing) {
-        self.by_column[crossing.first_column].push(crossing);
+        let first_column = self.on_screen(crossing.first_column);
+        self.by_column[first_column].push(Crossing { first_column, view: self.current.number, ..crossing });
+    }
+
+    /// Starts a subview, which shows in some rows of some columns of the current view, and begins in `sector`. Pass the
+    /// result to [`Self::leave_subview`].
+    pub fn enter_subview(
+        &mut self,
+        (transform, is_mirror, sector): (Affine3A, bool, usize),
+        windows: impl Iterator<Item = (usize, Range<usize>)>,
+    ) -> CurrentView {
+        let mut inner = CurrentView {
+            number: self.views.len().min(u16::MAX.into()) as u16,
+            is_flipped: self.current.is_flipped != is_mirror,
+            windows: vec![0..0; self.by_column.len()],
+        };
+        self.views.push(transform * self.views[usize::from(self.current.number)]);
+        for (x, rows) in windows {
+            let (x, rows) = (self.on_screen(x), rows.start as u16..rows.end as u16);
+            if let Some(last) = self.by_column[x].last_mut() {
+                (last.back, last.openings[0].0) = (Some(sector), rows.clone());
+                last.link = Some(if is_mirror { "mirror" } else { "linked portal" });
+            }
+            inner.windows[x] = rows;
+        }
+        std::mem::replace(&mut self.current, inner)
+    }
+
+    pub fn leave_subview(&mut self, outer: CurrentView) {
+        self.current = outer;
+    }
+
+    /// Takes back those fragments since a `mark` for which `passes` is false, and gives them all an opacity in sixteenths.
+    pub fn revise(&mut self, mark: usize, opacity: u8, mut passes: impl FnMut(usize, usize, f32) -> bool) {
+        for index in mark..self.fragments.len() {
+            let (x, fragment) = (self.on_screen(self.fragments[index].x.into()), &mut self.fragments[index]);
+            fragment.was_drawn =
+                fragment.was_drawn && passes(x, fragment.y.into(), fragment.sample.inv_depth);
+            fragment.opacity = fragment.opacity.or((opacity < 16).then_some(opacity));
+        }
     }
 
     pub fn add_fragment(&mut self, x: usize, y: usize, sample: Sample, was_drawn: bool) {
         let number = self.fragments.len();
-        let pixel = self.pixel(x, y);
+        let Some(pixel) = self.pixel(x, y) else { return };
         pixel.fragments += u32::from(!sample.is_hole);
-        if was_drawn {
-            pixel.winner = Some(number as u32);
-        } else if number >= Self::MAX_FRAGMENTS {
+        if !was_drawn && number >= Self::MAX_FRAGMENTS {
             return;
         }
+        if let (Some(slab), Some(source @ (Source::Wall { .. } | Source::Flat { .. }))) =
+            (self.slab, self.source)
+        {
+            let part = match source {
+                Source::Flat { is_floor: true, .. } => "top",
+                Source::Flat { .. } => "underside",
+                _ => "side",
+            };
+            self.source = Some(Source::Slab { slab, part });
+        }
         self.sources.extend(self.source.filter(|source| self.sources.last() != Some(source)));
-        let (source, x, y) = (self.sources.len() as u32 - 1, x as u16, y as u16);
+        let (source, x, y) = (self.sources.len() as u32 - 1, self.on_screen(x) as u16, y as u16);
         let continues = |last: &LoggedFragment| match self.stage {
             _ if last.source != source => false,
-            Stage::Meshes | Stage::Voxels => true,
-            Stage::Flats => [last.x + 1, last.y] == [x, y],
+            Stage::Slabs | Stage::Meshes | Stage::Voxels => true,
+            Stage::Flats => last.x.abs_diff(x) == 1 && last.y == y,
             _ => [last.x, last.y + 1] == [x, y],
         };
         match self.draw_calls.last_mut().filter(|_| self.fragments.last().is_some_and(continues)) {
@@ -134,15 +242,28 @@ impl Log {
                 self.draw_calls.push(DrawCall { stage: self.stage, source, fragments: number..number + 1 })
             }
         }
-        self.fragments.push(LoggedFragment { sample, x, y, source, was_drawn });
+        let (opacity, view) = (None, self.current.number);
+        self.fragments.push(LoggedFragment { sample, x, y, source, was_drawn, opacity, view });
     }
 
-    /// Joins the crossings of neighbouring columns that cross the same wall.
+    /// Finds each pixel's winner, and joins the crossings of neighbouring columns that cross the same wall.
     pub fn finish(&mut self) {
+        for (number, fragment) in
+            (0..).zip(&self.fragments).filter(|(_, own)| own.was_drawn && own.opacity.is_none())
+        {
+            self.pixels[usize::from(fragment.y) * self.by_column.len() + usize::from(fragment.x)].winner =
+                Some(number);
+        }
+        // A prop can be drawn in several subviews, even if it is outside the frame's own frustum.
+        self.kept.extend(&self.drawn);
+        for props in [&mut self.kept, &mut self.drawn] {
+            props.sort_unstable();
+            props.dedup();
+        }
         for nth in 0..self.by_column.iter().map(Vec::len).max().unwrap_or(0) {
             for own in self.by_column.iter().filter_map(|column| column.get(nth)) {
                 let is_adjacent = |last: &&mut Crossing| {
-                    (last.line, last.front, last.back) == (own.line, own.front, own.back)
+                    (last.line, last.front, last.back, last.view) == (own.line, own.front, own.back, own.view)
                         && last.first_column + last.openings.len() == own.first_column
                 };
                 match self.crossings.last_mut().filter(is_adjacent) {

@@ -180,8 +180,13 @@ impl Trace {
         self.work.nodes += work as usize;
         self.work.leaves += usize::from(has_hit);
         if let Some(log) = &mut self.log {
-            log.pixel(x, y).work += work;
+            log.add_work(x, y, work);
         }
+    }
+
+    /// The number of fragments in the log so far.
+    pub fn log_mark(&self) -> usize {
+        self.log.as_ref().map_or(0, |log| log.fragments.len())
     }
 
     /// Tells the log, if there is one, the source of the next fragments.

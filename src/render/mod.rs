@@ -3,28 +3,32 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | [`stages`] | The order of the stages |
+//! | [`pipeline`] | What is done once for a whole frame |
 //! | [`cull`] | Frustum culling of props and lights |
 //! | [`props`] | Which props show in a strip, and drawing them |
+//! | [`subview`] | Draws the views through mirrors and linked portals |
 //! | [`strips`], [`pool`] | Cuts the frame into strips, and shares those among threads |
 //!
 //! No pixel's value depends on where a strip begins, so any number of threads gives the same picture.
 
 mod cull;
+mod pipeline;
 mod pool;
 mod props;
 mod stages;
 mod strips;
+mod subview;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use stages::Stats;
+pub use pipeline::Stats;
 
 use crate::frame::{Frame, KernelSet, SizeError};
 use crate::probe::{Hooks, Log, Overrides, Switches};
 use crate::scene::Scene;
 use crate::view::{Camera, View};
+use pipeline::Pipeline;
 use pool::WorkerPool;
-use stages::Pipeline;
 
 /// Which form of the inner loops runs. Both give the same picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

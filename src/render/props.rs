@@ -2,22 +2,26 @@
 
 use glam::{Affine3A, Mat3, Vec3};
 
-use super::cull::{Candidate, InView};
-use crate::frame::{KernelSet, Strip};
+use super::cull::{Candidate, Copies, InView};
+use crate::frame::{Compositor, KernelSet, Strip};
 use crate::light::{Lighting, PointLights};
 use crate::math::Rect;
 use crate::mesh::{self, Mesh};
+use crate::palette::Opacity;
 use crate::probe::{Overrides, Source, Stage, SwitchId};
 use crate::scene::{Scene, SceneColormaps, Shape};
+use crate::sector::SectorFrame;
 use crate::view::{Frustum, ScreenBounds, View};
 use crate::voxel;
 
 /// What all strips of a frame share while they draw props.
+#[derive(Clone, Copy)]
 pub struct PropFrame<'a> {
     pub scene: &'a Scene,
     pub colormaps: &'a SceneColormaps,
     pub view: &'a View,
     pub in_view: &'a InView,
+    pub copies: &'a Copies,
     pub kernels: KernelSet,
     pub overrides: &'a Overrides,
 }
@@ -32,22 +36,23 @@ pub struct PropRenderer {
 }
 
 impl PropRenderer {
-    /// Lists the props that overlap the strip and are not occluded. Returns their bounding rectangle, which is often
+    /// Lists the props that overlap a `window` of the strip and are not occluded. Returns their bounding rectangle, which is often
     /// empty.
     #[inline(never)]
     pub fn choose(
         &mut self,
         frame: &PropFrame,
         strip: &mut Strip,
+        window: &Rect,
         mut is_occluded: impl FnMut(&mut Strip, &ScreenBounds) -> bool,
     ) -> Rect {
         self.chosen.clear();
         for (index, candidate) in frame.in_view.props.iter().enumerate() {
             if frame.overrides.is_flipped(SwitchId::ScreenRects) {
-                self.chosen.push((index, ScreenBounds { rect: strip.rect(), inv_depth: f32::INFINITY }));
+                self.chosen.push((index, ScreenBounds { rect: window.clone(), inv_depth: f32::INFINITY }));
                 continue;
             }
-            let rect = candidate.screen_bounds.rect.intersect(&strip.rect());
+            let rect = candidate.screen_bounds.rect.intersect(window);
             let mut bounds = ScreenBounds { rect, ..candidate.screen_bounds };
             if !bounds.rect.is_empty()
                 && let Shape::Mesh(mesh) = frame.scene.shape_of(candidate.prop)
@@ -70,20 +75,29 @@ impl PropRenderer {
         own.filter(move |_| is_sparse).chain((!is_sparse).then_some(whole))
     }
 
-    /// In a scene with no map, the tuned kernels can draw a lone voxel model with no z-buffer, unless it has point lights.
+    /// In a scene with no map, the tuned kernels can draw a lone voxel model with no z-buffer, unless it has point lights
+    /// or is translucent.
     pub fn need_z_buffer(&self, frame: &PropFrame) -> bool {
         let ([(index, _)], KernelSet::Tuned(_)) = (&self.chosen[..], frame.kernels) else { return true };
+        let prop = frame.in_view.props[*index].prop;
         !frame.in_view.lights.is_empty()
-            || matches!(frame.scene.shape_of(frame.in_view.props[*index].prop), Shape::Mesh(_))
+            || !Opacity::new(frame.scene.props[prop].prop.opacity).is_opaque()
+            || matches!(frame.scene.shape_of(prop), Shape::Mesh(_))
     }
 
     /// Draws the chosen props, and returns the number of triangles whose vertices were transformed.
-    pub fn draw(&mut self, frame: &PropFrame, strip: &mut Strip) -> usize {
+    pub fn draw(
+        &mut self,
+        frame: &PropFrame,
+        map: Option<&SectorFrame>,
+        strip: &mut Strip,
+        compositor: &mut Compositor,
+    ) -> usize {
         let &PropFrame { scene, colormaps, view, in_view, kernels, .. } = frame;
         let (frustum, mut triangles) = (Frustum::new(view, strip.columns.clone()), 0);
         for (index, bounds) in &self.chosen {
             let candidate @ &Candidate { prop, .. } = &in_view.props[*index];
-            let (placed, shape) = (&scene.props[prop], scene.shape_of(prop));
+            let (placed, shape) = (frame.copies.placed(scene, candidate).0, scene.shape_of(prop));
             strip.trace.begin(if matches!(shape, Shape::Mesh(_)) { Stage::Meshes } else { Stage::Voxels });
             let bounds @ ScreenBounds { rect, .. } =
                 &ScreenBounds { rect: strip.unoccluded(kernels, bounds, true), ..*bounds };
@@ -91,11 +105,14 @@ impl PropRenderer {
                 continue;
             }
             strip.trace.log.iter_mut().for_each(|log| log.drawn.push(prop));
+            let opacity = Opacity::new(placed.prop.opacity);
+            let is_direct = opacity.is_opaque() && !candidate.needs_clipping;
+            let target = &mut if is_direct { strip.reborrow() } else { compositor.begin(strip, rect) };
             match shape {
                 Shape::Mesh(mesh) => {
                     let instance = frame.mesh_instance(candidate, mesh);
                     triangles +=
-                        mesh::draw_mesh(kernels, prop, &instance, &frustum, rect, &mut self.meshes, strip);
+                        mesh::draw_mesh(kernels, prop, &instance, &frustum, rect, &mut self.meshes, target);
                 }
                 Shape::Voxels(frames) => {
                     let shown = placed.prop.frame % frames.len();
@@ -103,9 +120,16 @@ impl PropRenderer {
                     let (volume, lighting) = (&frames[shown].volume, frame.lighting(candidate));
                     let instance =
                         voxel::Instance::new(&volume.tree, colormap, &placed.to_world, view, lighting);
-                    strip.trace.set_source(Source::Voxels { prop });
-                    voxel::draw_voxels(kernels, volume, &instance, bounds, &mut self.voxels, strip);
+                    target.trace.set_source(Source::Voxels { prop });
+                    voxel::draw_voxels(kernels, volume, &instance, bounds, &mut self.voxels, target);
                 }
+            }
+            if !is_direct {
+                let (columns, near_limit) =
+                    (rect.columns.clone().map(|x| (x, rect.rows.clone())), map.map(SectorFrame::near_limit));
+                compositor.merge(kernels, strip, opacity, columns, |x| {
+                    near_limit.as_ref().map_or(f32::INFINITY, |limit| limit(x))
+                });
             }
         }
         triangles
@@ -114,7 +138,7 @@ impl PropRenderer {
 
 impl<'a> PropFrame<'a> {
     fn lighting(&self, candidate: &Candidate) -> Lighting<'a> {
-        let (scene, sphere) = (self.scene, self.scene.spheres[candidate.prop]);
+        let (scene, sphere) = (self.scene, self.copies.placed(self.scene, candidate).1);
         let lights = PointLights::all(&self.in_view.lights)
             .only(|light| light.position.distance(sphere.centre) < light.range() + sphere.radius);
         let is_bright = scene.props[candidate.prop].prop.bright;
@@ -124,7 +148,7 @@ impl<'a> PropFrame<'a> {
     }
 
     fn mesh_instance(&self, candidate: &Candidate, mesh: &'a Mesh) -> mesh::Instance<'a> {
-        let (placed, eye) = (&self.scene.props[candidate.prop], self.view.eye);
+        let (placed, eye) = (self.copies.placed(self.scene, candidate).0, self.view.eye);
         let scale = Vec3::from(placed.prop.scale);
         let inverse_scale = Mat3::from_diagonal(scale.abs().min_element() / scale);
         let to_eye = eye - Vec3::from(placed.to_world.translation);

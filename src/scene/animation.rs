@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{LightId, PropId};
 use crate::map::{Map, Pose};
-use crate::math::{Fixed, Point};
+use crate::math::Point;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Item {
@@ -53,7 +53,8 @@ impl Passenger {
 #[derive(Clone, Copy, Debug)]
 pub struct Support {
     sector: usize,
-    floor: Fixed,
+    place: Point,
+    floor: f32,
     polyobject: Option<(usize, Pose)>,
 }
 
@@ -62,12 +63,12 @@ impl Support {
         let place = Point::nearest(Some(Vec3::from(position)).filter(|at| at.is_finite())?.truncate());
         let (sector, polyobject) = (map.floor_at(place)?, map.polyobject_at(place));
         let polyobject = polyobject.map(|index| (index, map.polyobjects[index].pose));
-        Some(Self { sector, floor: map.sectors[sector].floor, polyobject })
+        Some(Self { sector, place, floor: map.floor_height(sector, place), polyobject })
     }
 
     /// Where it has taken a position and a yaw since then.
     pub fn carry(self, map: &Map, [x, y, z]: [f32; 3], yaw: f32) -> ([f32; 3], f32) {
-        let z = z + (map.sectors[self.sector].floor.to_num::<f32>() - self.floor.to_num::<f32>());
+        let z = z + (map.floor_height(self.sector, self.place) - self.floor);
         match self.polyobject.map(|(index, before)| (&map.polyobjects[index], before)) {
             Some((own, before)) if own.pose != before => {
                 let place = own.place_of(own.to_rest_position([x.into(), y.into()].into(), before));

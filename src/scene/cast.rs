@@ -1,37 +1,70 @@
-//! Where a ray meets each kind of surface: walls, floors, meshes, voxels, sprites and the visitor.
+//! Where a ray meets meshes, voxels, sprites and the visitor, and how it goes on through mirrors and linked portals.
 
 use glam::{DVec2, DVec3, Mat3, Vec2, Vec3};
 
-use super::{Cylinder, Hit, Ray, Scene, SectorId, Shape, Target};
-use crate::map::{FlatTexture, Map, Sector, WallId, box_around};
-use crate::math::{Point, crossing};
+use super::cast_map::MapHit;
+use super::{Cylinder, Hit, Ray, Scene, Shape, Target};
+use crate::map::{Link, box_around};
+use crate::math::{Point, nearest_on};
 
 /// No two points of a map are farther apart than this.
 const MAX_DISTANCE: f64 = 131_072.0;
 
 impl Scene {
-    pub(super) fn first_hit(&self, ray: Ray, can_hit: &dyn Fn(Target) -> bool) -> Option<Hit> {
+    pub(super) fn first_hit(&self, mut ray: Ray, can_hit: &dyn Fn(Target) -> bool) -> Option<Hit> {
+        let (map, mut travelled) = (self.map_or_empty(), 0.0);
+        for links_left in (0..=Link::MAX_DEPTH).rev() {
+            (ray.reflects, ray.through_portals) =
+                (ray.reflects && links_left > 0, ray.through_portals && links_left > 0);
+            let MapHit { hit, link } = self.straight_hit(ray, can_hit)?;
+            let Some(link) = link else { return Some(Hit { distance: travelled + hit.distance, ..hit }) };
+            // It starts again just in front of the exit, so that it cannot hit that.
+            let (transform, exit) = (map.transform_through(link), map.exit_of(link));
+            let origin = transform.point(Vec3::from(hit.position).as_dvec3());
+            let place = nearest_on(exit.ends(), origin.truncate()) + exit.normal / 128.0;
+            let place = (0..64)
+                .map(|step| place + exit.normal * f64::from(step) / 128.0)
+                .find(|&place| map.sector_at(Point::nearest(place)).is_some())?;
+            ray.origin = place.extend(origin.z).as_vec3().into();
+            ray.direction = transform.direction(ray.direction.into()).into();
+            ray.view_axis = ray.view_axis.map(|axis| transform.direction(axis));
+            (ray.range, travelled) = (ray.range - hit.distance, travelled + hit.distance);
+        }
+        None
+    }
+
+    /// The first thing on a ray as far as it runs straight. That may be a link for it to go through.
+    fn straight_hit(&self, ray: Ray, can_hit: &dyn Fn(Target) -> bool) -> Option<MapHit<'_>> {
         let origin = Some(Vec3::from(ray.origin)).filter(|origin| origin.is_finite() && ray.range >= 0.0)?;
         let exact = Vec3::from(ray.direction).as_dvec3().try_normalize()?;
         let (direction, length) = (exact.as_vec3(), f64::from(ray.range).min(MAX_DISTANCE));
-        let of_map = self
-            .map
-            .as_ref()
-            .and_then(|map| self.cast_at_map(map, origin.as_dvec3(), exact, length, can_hit));
+        let of_map = self.cast_at_map(&ray, exact, length, can_hit);
+        let of_copies = self.props_in_portals().filter_map(|(index, transform)| {
+            let back = transform.inverse();
+            let hit =
+                self.cast_at_prop(index, back.point(origin.as_dvec3()).as_vec3(), back.direction(direction))?;
+            Some(Hit { normal: transform.direction(hit.normal.into()).into(), ..hit })
+        });
         let of_props = (0..self.props.len()).filter_map(|index| self.cast_at_prop(index, origin, direction));
         let of_visitor = self.visitor.and_then(|visitor| cast_at_visitor(visitor, origin, direction));
 
-        let (map, length) = (self.map_or_empty(), of_map.map_or(length, |hit| hit.distance.into()));
+        let (map, length) = (self.map_or_empty(), of_map.map_or(length, |own| own.hit.distance.into()));
         let things =
             map.things_within(area_along(origin.as_dvec3(), exact * length, map.max_sprite_radius.into()));
         let of_sprites = things.filter_map(|index| self.cast_at_sprite(index, &ray, direction));
 
-        let hits = of_props.chain(of_map).chain(of_sprites).chain(of_visitor);
-        let hits = hits.filter(|hit| {
-            hit.distance <= ray.range && !self.avatar.contains(&Some(hit.target)) && can_hit(hit.target)
-        });
-        let hit = hits.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
-        Some(Hit { position: (origin + direction * hit.distance).into(), ..hit })
+        let of_slabs = self.cast_at_slabs(origin.as_dvec3(), exact, length);
+
+        let hits = of_props.chain(of_copies).chain(of_slabs).map(MapHit::from).chain(of_map);
+        let hits =
+            hits.chain(of_sprites.chain(of_visitor).map(MapHit::from)).filter(|MapHit { hit, link }| {
+                hit.distance <= ray.range
+                    && !self.avatar.contains(&Some(hit.target))
+                    && (link.is_some() || can_hit(hit.target))
+            });
+        let mut first = hits.min_by(|a, b| a.hit.distance.total_cmp(&b.hit.distance))?;
+        first.hit.position = (origin + direction * first.hit.distance).into();
+        Some(first)
     }
 
     /// A sprite is a rectangle that faces the ray, or the camera that the ray came from. In a map it stays upright.
@@ -79,69 +112,10 @@ impl Scene {
         let normal = (to_model.transpose() * normal.as_dvec3()).normalize_or_zero().as_vec3();
         Some(Hit { cell, ..Hit::new(Target::Prop(self.prop_id(index)), distance, normal) })
     }
-
-    /// The map's lines cut the ray into segments, each within one sector. The ray stops where it is no longer between a
-    /// sector's floor and ceiling.
-    fn cast_at_map(
-        &self,
-        map: &Map,
-        origin: DVec3,
-        direction: DVec3,
-        length: f64,
-        can_hit: &dyn Fn(Target) -> bool,
-    ) -> Option<Hit> {
-        let path = [origin, origin + direction * length].map(DVec3::truncate);
-        let cut = |line: usize| {
-            let (fraction, is_front) = crossing(map.lines[line].ends.map(Point::to_dvec2), path)?;
-            Some((fraction * length, Some(WallId::new(line, usize::from(!is_front)))))
-        };
-        let mut cuts =
-            Vec::from_iter(map.lines_within(area_along(origin, direction * length, 1.0)).filter_map(cut));
-        cuts.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        cuts.dedup_by(|next, kept| next.0 - kept.0 < 1.0 / 32.0);
-
-        let (mut start, mut before) = ((0.0, None), None::<(SectorId, Sector)>);
-        // Whether the ray has left the last segment's room through a floor or a ceiling that it may not hit.
-        let mut has_left = false;
-        for end in cuts.into_iter().chain([(length, None)]) {
-            let room = map.room_at(Point::nearest((origin + direction * end.0.midpoint(start.0)).truncate()));
-            let (room, height) =
-                (room.map(|(index, room)| (SectorId(index), room)), origin.z + direction.z * start.0);
-            let is_inside = room.is_some_and(|(_, room)| {
-                height >= room.floor && (height <= room.ceiling || room.ceiling_flat == FlatTexture::Sky)
-            });
-            if let Some(((id, front), wall)) = before.zip(start.1).filter(|_| !is_inside) {
-                let ([left, right], target) = (map.ends(wall), Target::Wall(id, room.map(|room| room.0)));
-                let normal = (left.to_dvec2() - right.to_dvec2()).perp().normalize().extend(0.0).as_vec3();
-                if front.ceiling_flat == FlatTexture::Sky && height > front.ceiling {
-                    return None;
-                } else if !has_left && can_hit(target) {
-                    return Some(Hit {
-                        wall: self.wall_id(wall),
-                        ..Hit::new(target, start.0 as f32, normal)
-                    });
-                }
-            }
-            if let Some((id, room)) = room.filter(|_| is_inside) {
-                let (target, level, surface) = if direction.z < 0.0 {
-                    (Target::Floor(id), room.floor, room.floor_flat)
-                } else {
-                    (Target::Ceiling(id), room.ceiling, room.ceiling_flat)
-                };
-                let distance = (level.to_num::<f64>() - origin.z) / direction.z;
-                has_left = surface != FlatTexture::Sky && (start.0..=end.0).contains(&distance);
-                if has_left && can_hit(target) {
-                    return Some(Hit::new(target, distance as f32, Vec3::Z * -direction.z.signum() as f32));
-                }
-            }
-            (start, before) = (end, room.filter(|_| is_inside));
-        }
-        None
-    }
 }
 
 /// The box on the lattice around a segment of a ray, with a `margin` in map units.
-fn area_along(origin: DVec3, along: DVec3, margin: f64) -> [glam::I64Vec2; 2] {
+pub(super) fn area_along(origin: DVec3, along: DVec3, margin: f64) -> [glam::I64Vec2; 2] {
     let [from, to]: [DVec2; 2] = [origin, origin + along].map(DVec3::truncate);
     box_around(
         [from.min(to) - margin, from.max(to) + margin]

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::{Model, ModelId, Scene, Shape};
 use crate::frame::Picture;
 use crate::math::clamp_or;
 use crate::mesh::Material;
-use crate::palette::{Colormap, Palette, Rgb, Swatch, Texture};
+use crate::palette::{Colormap, Palette, Rgb, Texture, mix};
 
 #[derive(Clone)]
 pub struct SceneColormaps {
@@ -74,12 +76,18 @@ impl Scene {
         self.fade = Fade { colour, amounts, start: self.script.seconds(), seconds };
     }
 
-    /// The colour that is blended into the screen at present, and its amount.
-    pub(crate) fn fade_now(&self) -> (Rgb, f32) {
+    /// The colour that is blended into the screen at present, and its amount: the tint of any water that the `eye` is in,
+    /// with the fade over that.
+    pub(crate) fn screen_blend(&self, eye: Vec3) -> (Rgb, f32) {
+        const TINT: f32 = 0.45;
         let Fade { colour, amounts: [from, to], start, seconds } = self.fade;
         let progress =
             if seconds > 0.0 { ((self.script.seconds() - start) as f32 / seconds).min(1.0) } else { 1.0 };
-        (colour, from * (1.0 - progress) + to * progress)
+        let fade = from * (1.0 - progress) + to * progress;
+        let both = fade + TINT * (1.0 - fade);
+        self.map_or_empty()
+            .water_at(eye)
+            .map_or((colour, fade), |water| (mix(water.tint, colour, fade / both), both))
     }
 
     pub(crate) fn colormaps(&self) -> &SceneColormaps {
@@ -103,15 +111,6 @@ impl Scene {
             self.colormaps = all.into();
         }
     }
-
-    fn choose_palette(&self) -> Palette {
-        let map = self.map_or_empty();
-        let sky = map.sky.as_ref().map(|sky| sky.texture as usize);
-        let lit = map.textures.iter().enumerate().filter(|&(index, _)| Some(index) != sky);
-        let lit = lit.flat_map(|(_, texture)| texture.swatches.iter().copied());
-        let sky = sky.map_or(&[][..], |sky| &map.textures[sky].swatches);
-        Palette::for_swatches(lit.chain(self.models.iter().flat_map(swatches)), sky, self.background)
-    }
 }
 
 impl SceneColormaps {
@@ -130,26 +129,6 @@ impl SceneColormaps {
         }
         let models = &scene.models[self.models.len()..];
         self.models.extend(models.iter().map(|model| ModelColormaps::new(model, &self.palette)));
-    }
-}
-
-/// A model's colours, weighted so that together they count for as much in the palette as one texture of the map.
-fn swatches(model: &Model) -> Vec<Swatch> {
-    match &model.shape {
-        Shape::Voxels(frames) => {
-            let all = frames.iter().flat_map(|frame| frame.volume.swatches());
-            all.map(|swatch| Swatch { share: swatch.share / frames.len() as f32, ..swatch }).collect()
-        }
-        Shape::Mesh(mesh) => {
-            let total: f32 = mesh.shares.iter().map(|share| share.sqrt()).sum();
-            let mut all = Vec::new();
-            for (texture, share) in mesh.materials.iter().zip(&mesh.shares) {
-                let scaled =
-                    |swatch: &Swatch| Swatch { share: swatch.share * share.sqrt() / total, ..*swatch };
-                all.extend(texture.swatches.iter().map(scaled));
-            }
-            all
-        }
     }
 }
 

@@ -4,21 +4,26 @@
 //! | --- | --- |
 //! | [`model`], [`prop`], [`sprite`], [`light`] | Each kind of object, and how a program adds, changes and removes it |
 //! | [`moving`], [`texture`] | Changing the map's heights, walls and textures |
-//! | [`colormaps`] | The palette, the tables that lead into it, and fades |
-//! | [`ray`], [`cast`] | Ray casting |
+//! | [`slab`], [`link`] | Changing its slabs, mirrors and linked portals |
+//! | [`palette_choice`], [`colormaps`] | The palette, the tables that lead into it, and fades |
+//! | [`ray`], [`cast`], [`cast_map`] | Ray casting |
 //! | [`script`], [`mover`], [`animation`] | What changes with time, as data |
 //! | [`slots`], [`stamp`] | Ids, and the files that a scene came from |
 
 pub(crate) mod animation;
 mod cast;
+mod cast_map;
 mod colormaps;
 mod light;
+mod link;
 mod model;
 pub(crate) mod mover;
 mod moving;
+mod palette_choice;
 mod prop;
 mod ray;
 pub(crate) mod script;
+mod slab;
 mod slots;
 mod sprite;
 mod stamp;
@@ -39,6 +44,7 @@ pub(crate) use prop::Placed;
 pub use prop::{Prop, PropId};
 pub(crate) use ray::Cylinder;
 pub use ray::{Hit, Ray, Target};
+pub use slab::{Slab, SlabId};
 pub use sprite::{SheetId, Sprite, SpriteId};
 pub(crate) use stamp::Stamp;
 pub(crate) use texture::TextureOwner;

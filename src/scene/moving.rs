@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use glam::Vec2;
 
 use super::animation::Item;
-use super::{LightId, Prop, PropId, Scene, SpriteId, TextureId, WallId};
-use crate::map::Pose;
-use crate::math::{Angle, Fixed, Point};
+use super::{LightId, Prop, PropId, Scene, SlabId, SpriteId, TextureId, WallId};
+use crate::map::{FlatTexture, Pose, Slope};
+use crate::math::{Angle, Fixed, Point, clamp_or};
 
 /// A handle to a sector in one [`Scene`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,12 +27,17 @@ pub struct MoverId(pub(crate) usize);
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sector {
-    /// The height of its floor.
+    /// The height of its floor. If that slopes, this is at the middle of the sector's bounding box.
     pub floor: f32,
     /// The height of its ceiling. With the ceiling on the floor, it is a shut door.
     pub ceiling: f32,
     /// From 0 to 255, in steps of 16.
     pub light: u8,
+    /// How much its floor rises for each unit to the east, and to the north.
+    #[doc(alias = "ramp", alias = "gradient")]
+    pub floor_slope: [f32; 2],
+    /// The same for its ceiling.
+    pub ceiling_slope: [f32; 2],
 }
 
 /// One side of a line of the map, as it is seen from the sector in front of it.
@@ -55,6 +60,7 @@ pub struct Names {
     pub lights: HashMap<String, LightId>,
     pub sprites: HashMap<String, SpriteId>,
     pub movers: HashMap<String, MoverId>,
+    pub slabs: HashMap<String, SlabId>,
     pub walls: HashMap<String, WallId>,
     pub textures: HashMap<String, TextureId>,
 }
@@ -102,12 +108,9 @@ impl Scene {
         map.sector_at(Point::nearest(Vec2::from(point))).map(SectorId)
     }
 
-    /// The walls of the map, except those of groups. A portal comes twice, once from each side.
+    /// The walls of the map, except those of groups and slabs. A portal comes twice, once from each side.
     pub fn walls(&self) -> impl Iterator<Item = Wall> {
-        let lines = self
-            .map
-            .iter()
-            .flat_map(|map| map.lines.iter().enumerate().filter(|line| !map.is_moving(line.0)));
+        let lines = self.map.iter().flat_map(|map| map.lines.iter().enumerate().take(map.fixed_lines()));
         lines.flat_map(|(_, line)| {
             let sector = |side: usize| line.sides[side].as_ref().map(|side| SectorId(side.sector));
             [0, 1].into_iter().filter_map(move |side| {
@@ -119,21 +122,55 @@ impl Scene {
 
     /// A copy of a sector. Change it, and put it back with [`Scene::set_sector`]. For an unknown id, it is all zeros.
     pub fn sector(&self, id: SectorId) -> Sector {
-        let Some(sector) = self.map_or_empty().sectors.get(id.0) else {
-            return Sector { floor: 0.0, ceiling: 0.0, light: 0 };
+        let map = self.map_or_empty();
+        let Some(own) = map.sectors.get(id.0) else {
+            return Sector {
+                floor: 0.0,
+                ceiling: 0.0,
+                light: 0,
+                floor_slope: [0.0; 2],
+                ceiling_slope: [0.0; 2],
+            };
         };
-        Sector { floor: sector.floor.to_num(), ceiling: sector.ceiling.to_num(), light: sector.light }
+        let [floor_slope, ceiling_slope] =
+            [own.floor_plane(), own.ceiling_plane()].map(|plane| map.gradient(plane).as_vec2().into());
+        Sector {
+            floor: own.floor.to_num(),
+            ceiling: own.ceiling.to_num(),
+            light: own.light,
+            floor_slope,
+            ceiling_slope,
+        }
     }
 
-    /// Moves a sector's floor and ceiling, and sets its light. Heights are kept within ±16,000, and the ceiling above the floor.
-    pub fn set_sector(&mut self, id: SectorId, Sector { floor, ceiling, light }: Sector) {
-        let Some(sector) = self.map_or_empty_mut().sectors.get_mut(id.0) else { return };
+    /// Moves and tilts a sector's floor and ceiling, and sets its light.
+    ///
+    /// Heights are kept within ±16,000, the ceiling above the floor, and slopes within ±100. Where a slope takes the
+    /// floor through the ceiling, the room is shut. A room that moves on the plan stays level.
+    pub fn set_sector(&mut self, id: SectorId, new: Sector) {
+        let (old, map) = (self.sector(id), self.map_or_empty_mut());
+        let Some(sector) = map.sectors.get_mut(id.0) else { return };
         let height =
             |new: f32, old| if new.is_nan() { old } else { Fixed::from_num(new.clamp(-16_000.0, 16_000.0)) };
-        sector.floor = height(floor, sector.floor);
-        sector.ceiling = height(ceiling, sector.ceiling).max(sector.floor);
-        sector.light = light;
+        sector.floor = height(new.floor, sector.floor);
+        sector.ceiling = height(new.ceiling, sector.ceiling).max(sector.floor);
+        sector.light = new.light;
+        let slopes = [new.floor_slope, new.ceiling_slope];
+        if slopes != [old.floor_slope, old.ceiling_slope]
+            && !matches!(sector.floor_flat, FlatTexture::Carried(..))
+        {
+            let (pivot, limit) = (map.pivot_of(id.0), Slope::MAX_GRADIENT as f32);
+            let gradient = |slope: [f32; 2]| {
+                Vec2::from(slope.map(|part| clamp_or(part, -limit..=limit, 0.0))).as_dvec2()
+            };
+            map.set_slopes(id.0, slopes.map(|slope| Slope { pivot, gradient: gradient(slope) }));
+        }
         self.seat_passengers();
+    }
+
+    /// The height of the floor at a point `[x, y]`, which allows for any slope. `None` where there is no sector.
+    pub fn floor_height(&self, point: [f32; 2]) -> Option<f32> {
+        Some(self.map.as_ref()?.floor_height(self.sector_at(point)?.0, Point::nearest(Vec2::from(point))))
     }
 
     /// Rotates a group (a polyobject) about its pivot and then shifts it, both relative to its rest position in the
@@ -199,9 +236,11 @@ impl Scene {
                 yaw += heading.y.atan2(heading.x).to_degrees();
             }
             if let Some(map) = &self.map {
-                let floor_of = |sector: usize| map.sectors[sector].floor.to_num::<f32>();
+                let floor_of = |sector: usize, place: glam::Vec3| {
+                    map.floor_height(sector, Point::nearest(place.truncate()))
+                };
                 if let Some((sector, rest_height)) = passenger.floor {
-                    place.z += floor_of(sector) - rest_height;
+                    place.z += floor_of(sector, place) - rest_height;
                 }
                 if let Some(polyobject) = passenger.polyobject.map(|index| &map.polyobjects[index]) {
                     place = polyobject.place_of(place.truncate().as_dvec2()).as_vec2().extend(place.z);
@@ -209,7 +248,7 @@ impl Scene {
                 }
                 if let Some(hover) = passenger.hover {
                     let below = map.floor_at(Point::nearest(place.truncate()));
-                    place.z = below.map_or(place.z, |sector| floor_of(sector) + hover);
+                    place.z = below.map_or(place.z, |sector| floor_of(sector, place) + hover);
                 }
             }
             if let (Item::Prop(id), true) = (passenger.item, passenger.frames_per_second > 0.0) {

@@ -50,6 +50,9 @@ pub struct Prop {
     /// Whether the lift or the moving room that it is in takes it along. Otherwise it stays where it is put.
     #[doc(alias = "carried")]
     pub rides: bool,
+    /// Its share of the colour of its pixels, from 0 to 1. It is drawn in steps of a sixteenth, and NaN counts as 1.
+    #[doc(alias = "alpha", alias = "translucent", alias = "transparent")]
+    pub opacity: f32,
 }
 
 impl Prop {
@@ -69,6 +72,7 @@ impl Prop {
             solid: false,
             bright: false,
             rides: false,
+            opacity: 1.0,
         }
     }
 

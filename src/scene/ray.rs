@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{PropId, Scene, SectorId, SpriteId, WallId};
+use super::{PropId, Scene, SectorId, SlabId, SpriteId, WallId};
 use crate::math::clamp_or;
 use crate::view::{Camera, View};
 
@@ -19,6 +19,10 @@ pub struct Ray {
     /// Whether it passes through the transparent pixels of a sprite, as it does by default. If not, it hits the sprite's
     /// whole rectangle.
     pub through_holes: bool,
+    /// Whether it goes on through linked portals, as it does by default. If not, it hits their walls.
+    pub through_portals: bool,
+    /// Whether mirrors reflect it, as they do by default. A bullet should rather hit them.
+    pub reflects: bool,
     /// The view axis of the camera that it came from. Sprites face that, as they do on the screen.
     pub(crate) view_axis: Option<Vec3>,
 }
@@ -26,13 +30,26 @@ pub struct Ray {
 impl Ray {
     /// A ray with no limit to its range.
     pub fn new(origin: [f32; 3], direction: [f32; 3]) -> Self {
-        Self { origin, direction, range: f32::INFINITY, through_holes: true, view_axis: None }
+        Self {
+            origin,
+            direction,
+            range: f32::INFINITY,
+            through_holes: true,
+            through_portals: true,
+            reflects: true,
+            view_axis: None,
+        }
     }
 
-    /// A ray that starts at one point and ends at another.
+    /// A ray that starts at one point and ends at another. Mirrors and linked portals are walls to it.
     pub fn between(from: [f32; 3], to: [f32; 3]) -> Self {
         let direction = Vec3::from(to) - Vec3::from(from);
-        Self { range: direction.length(), ..Self::new(from, direction.into()) }
+        Self {
+            range: direction.length(),
+            through_portals: false,
+            reflects: false,
+            ..Self::new(from, direction.into())
+        }
     }
 
     /// The ray through the middle of a camera's picture. Its direction is a unit vector.
@@ -50,7 +67,8 @@ impl Ray {
 pub struct Hit {
     /// What was hit.
     pub target: Target,
-    /// The distance along the ray, or that the body went, in world units.
+    /// The distance along the ray, or that the body went, in world units. Through mirrors and linked portals, it is the
+    /// whole way.
     pub distance: f32,
     /// The hit point, in world space.
     pub position: [f32; 3],
@@ -72,6 +90,8 @@ pub enum Target {
     Floor(SectorId),
     /// A sector's ceiling.
     Ceiling(SectorId),
+    /// Any face of a slab, be it solid or water.
+    Slab(SlabId),
     /// A mesh or a voxel model.
     Prop(PropId),
     /// A sprite.
@@ -99,7 +119,7 @@ pub struct Cylinder {
 }
 
 impl Scene {
-    /// Casts a ray, and returns the first wall, floor, ceiling or visible prop on it. `direction` can have any length.
+    /// Casts a ray, and returns the first wall, floor, ceiling, slab or visible prop on it. `direction` can have any length.
     ///
     /// A ray passes through sprites, masked walls and the backs of triangles. One that reaches the sky hits nothing.
     /// [`Scene::cast_ray`] can hit sprites too.
@@ -117,7 +137,7 @@ impl Scene {
         self.cast_ray(Ray::new(origin, direction), is_scenery)
     }
 
-    /// Returns the first thing on a ray for which `can_hit` is true: a wall, a floor, a ceiling, a visible prop or
+    /// Returns the first thing on a ray for which `can_hit` is true: a wall, a floor, a ceiling, a slab, a visible prop or
     /// sprite, or the visitor.
     ///
     /// A ray passes through masked walls and the backs of triangles, and out of a visitor that it starts in. One that
@@ -136,15 +156,19 @@ impl Scene {
         self.first_hit(ray, &can_hit)
     }
 
-    /// Whether no wall, floor, ceiling or [solid](crate::Prop::solid) prop lies between two points. It is false if a
-    /// number is not finite. For another rule, use [`Ray::between`] with [`Scene::cast_ray`].
+    /// Whether no wall, floor, ceiling, solid slab or [solid](crate::Prop::solid) prop lies between two points. It is false
+    /// if a number is not finite. For another rule, use [`Ray::between`] with [`Scene::cast_ray`].
     pub fn line_of_sight(&self, from: [f32; 3], to: [f32; 3]) -> bool {
         let ray = Ray::between(from, to);
         ray.range.is_finite() && self.cast_ray(ray, |target| self.blocks_sight(target)).is_none()
     }
 
     fn blocks_sight(&self, target: Target) -> bool {
-        if let Target::Prop(id) = target { self.prop(id).solid } else { is_scenery(target) }
+        match target {
+            Target::Prop(id) => self.prop(id).solid,
+            Target::Slab(id) => self.slab(id).is_some_and(|slab| !slab.water),
+            _ => is_scenery(target),
+        }
     }
 
     /// A camera that looks the same way from `distance` further back, or from nearer if something solid is in the way.
@@ -156,7 +180,12 @@ impl Scene {
         const CLEARANCE: f32 = 4.0;
         let (back, distance) =
             (-Vec3::from(Ray::from_camera(camera).direction), clamp_or(distance, 0.0..=1e6, 0.0));
-        let ray = Ray { range: distance + CLEARANCE, ..Ray::new(camera.position, back.into()) };
+        let ray = Ray {
+            range: distance + CLEARANCE,
+            through_portals: false,
+            reflects: false,
+            ..Ray::new(camera.position, back.into())
+        };
         let hit = self.cast_ray(ray, |target| self.blocks_sight(target));
         let distance = hit.map_or(distance, |hit| (hit.distance - CLEARANCE).max(0.0));
         Camera { position: (Vec3::from(camera.position) + back * distance).into(), ..*camera }

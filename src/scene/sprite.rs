@@ -8,6 +8,7 @@ use super::slots::Slot;
 use crate::frame::{Picture, SizeError};
 use crate::map::Thing;
 use crate::math::{Angle, Point, clamp_or};
+use crate::palette::Opacity;
 
 /// A handle to a sprite sheet in one [`Scene`]. It comes from [`Scene::add_sheet`], or from another [`Sprite`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,13 +62,27 @@ pub struct Sprite {
     pub bright: bool,
     /// Whether it is drawn. Nothing hits a hidden sprite.
     pub visible: bool,
+    /// Its share of the colour of its pixels, from 0 to 1. It is drawn in steps of a sixteenth.
+    #[doc(alias = "alpha", alias = "translucent", alias = "transparent")]
+    pub opacity: f32,
 }
 
 impl Sprite {
     /// A visible sprite at scale 1, which faces east, is not animated and is not solid.
     pub fn new(sheet: SheetId, position: [f32; 3]) -> Self {
         let (yaw, frame, frames_per_second, radius, bright) = Default::default();
-        Self { sheet, position, yaw, frame, frames_per_second, scale: 1.0, radius, bright, visible: true }
+        Self {
+            sheet,
+            position,
+            yaw,
+            frame,
+            frames_per_second,
+            scale: 1.0,
+            radius,
+            bright,
+            visible: true,
+            opacity: 1.0,
+        }
     }
 }
 
@@ -153,6 +168,7 @@ impl Scene {
             radius: thing.radius,
             bright: thing.is_bright,
             visible: thing.is_visible,
+            opacity: thing.opacity.share(),
         }
     }
 
@@ -176,6 +192,7 @@ impl Scene {
         thing.tics_per_frame = f64::from(TICS_PER_SECOND) / f64::from(frames_per_second.abs());
         thing.scale = clamp_or(sprite.scale, 1.0 / 64.0..=64.0, old.scale);
         thing.radius = clamp_or(sprite.radius, 0.0..=1024.0, old.radius);
+        thing.opacity = Opacity::new(clamp_or(sprite.opacity, 0.0..=1.0, old.opacity));
         (thing.sheet, thing.frame, thing.is_bright) = (sprite.sheet.0, sprite.frame, sprite.bright);
         thing.is_visible = sprite.visible && thing.sheet < map.sheets.len();
         map.set_thing(index, thing);

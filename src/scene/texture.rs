@@ -4,6 +4,7 @@ use super::{ModelId, Scene, Shape};
 use crate::frame::{Picture, SizeError};
 use crate::map::{self, Side};
 use crate::mesh::Material;
+use crate::palette::Opacity;
 
 /// A handle to a texture in one [`Scene`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +17,7 @@ pub enum TextureOwner {
     Mesh(usize),
 }
 
-/// A handle to a wall in one [`Scene`]: a `[[wall]]` of its text, or else one side of one line of its map.
+/// A handle to a wall in one [`Scene`]: a `[[wall]]` or the like of its text, or else one side of one line of its map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct WallId(pub(crate) map::WallId);
 
@@ -92,25 +93,33 @@ impl Scene {
         Ok(())
     }
 
-    /// The `[[wall]]` that has this `name`.
+    /// The `[[wall]]`, `[[fence]]` or `[[mirror]]` that has this `name`. For a `[[portal]]`, it is the end `a`.
     pub fn wall_named(&self, name: &str) -> Option<WallId> {
         self.names.walls.get(name).copied()
     }
 
     /// Shows a texture on a wall: on all of a solid one, or above and below an opening. A mesh's texture has no effect.
     pub fn set_wall_texture(&mut self, wall: WallId, texture: TextureId) {
-        let (Some(map), TextureOwner::Map(texture)) = (&mut self.map, texture.0) else { return };
-        if texture as usize >= map.textures.len() {
-            return;
+        let (sides, TextureOwner::Map(texture)) = (self.sides_of(wall), texture.0) else { return };
+        let map = self.map_or_empty_mut();
+        for id in sides.into_iter().filter(|_| (texture as usize) < map.data.textures.len()) {
+            let line = &mut map.data.lines[id.line()];
+            line.sides[id.side()].iter_mut().for_each(|side| side.show(texture, line.is_portal));
         }
-        for (number, line) in map.lines.iter_mut().enumerate() {
-            for (face, side) in line.sides.iter_mut().enumerate() {
-                let id = map::WallId::new(number, face);
-                if let Some(side) = side.as_mut().filter(|side| side.leader.unwrap_or(id) == wall.0) {
-                    side.show(texture, line.is_portal);
-                }
-            }
+    }
+
+    /// Sets the opacity of a `[[fence]]`, from 0 to 1. NaN counts as 1. A solid wall is always opaque.
+    #[doc(alias = "alpha", alias = "glass")]
+    pub fn set_fence_opacity(&mut self, fence: WallId, opacity: f32) {
+        for side in self.sides_of(fence) {
+            self.map_or_empty_mut().lines[side.line()].opacity = Opacity::new(opacity);
         }
+    }
+
+    /// The sides of the map's lines that make up a wall.
+    pub(super) fn sides_of(&self, wall: WallId) -> Vec<map::WallId> {
+        let all = (0..2 * self.map_or_empty().lines.len() as u32).map(map::WallId);
+        all.filter(|&side| self.wall_id(side) == Some(wall)).collect()
     }
 
     /// The public id of one side of a line.

@@ -8,7 +8,6 @@ use crate::frame::Strip;
 use crate::map::WallId;
 use crate::portal::{ProjectedWall, SectorPair};
 use crate::probe::Crossing;
-use crate::view::View;
 
 /// A wall that the rays of some neighbouring columns crossed.
 pub struct DrawSeg {
@@ -59,10 +58,23 @@ impl DrawSegs {
         x: usize,
         window: &Range<u16>,
     ) {
-        let top = self.clip_rows.len();
-        self.clip_rows.extend([[window.start; 8], [window.end; 8]]);
-        let window = ColumnRange { columns: x..x + 1, top, bottom: top + 1 };
+        let [top, bottom] = [window.start, window.end].map(|row| self.push_rows([row].into_iter()));
+        let window = ColumnRange { columns: x..x + 1, top, bottom };
         self.list.push(DrawSeg { wall, sectors, setup, window });
+    }
+
+    /// Adds a list with a row number for each of some columns.
+    #[inline(always)]
+    pub fn push_rows(&mut self, rows: impl ExactSizeIterator<Item = u16>) -> ClipRows {
+        let first = self.clip_rows.len();
+        self.clip_rows.resize(first + rows.len().div_ceil(8), [0; 8]);
+        self.clip_rows[first..].as_flattened_mut().iter_mut().zip(rows).for_each(|(entry, row)| *entry = row);
+        first
+    }
+
+    /// Call this after the last list, so that a vector can overrun it.
+    pub fn pad(&mut self) {
+        self.clip_rows.extend([[0; 8]; 2]);
     }
 
     /// The top and the bottom rows of a range's columns.
@@ -86,11 +98,11 @@ impl DrawSegs {
     }
 
     /// For each of `columns`, 1 / depth of the wall that closed its window. That is 0 if no wall did.
-    pub fn closing_inv_depths(&mut self, view: &View, columns: Range<usize>) -> &[f32] {
-        let left = self.columns.start;
+    pub fn closing_inv_depths(&mut self, frame: &SectorFrame, columns: Range<usize>) -> &[f32] {
+        let (view, left) = (frame.view, self.columns.start);
         if self.closing_inv_depths.is_empty() {
             let mut all = std::mem::take(&mut self.closing_inv_depths);
-            all.resize(self.columns.len(), 0.0);
+            all.extend(self.columns.clone().map(|x| if frame.window(x).is_empty() { f32::MAX } else { 0.0 }));
             for DrawSeg { setup, window, .. } in &self.list {
                 for ((x, rows), closing) in self.rows(window).zip(&mut all[window.columns.start - left..]) {
                     *closing = if rows.is_empty() { setup.inv_depth.at(view.column_offset(x)) } else { 0.0 };
@@ -117,6 +129,8 @@ pub fn log_crossing(
         front: sectors.front.sector as usize,
         back: sectors.back.map(|back| back.sector as usize),
         first_column: x,
+        view: 0,
+        link: None,
         openings: vec![(window.clone(), WallSetup::new(frame, wall).inv_depth_at(frame.view, x))],
     });
 }

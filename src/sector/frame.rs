@@ -1,5 +1,8 @@
 //! What all strips of one frame share while they draw the map.
 
+use std::ops::Range;
+
+use super::setup::WallSetup;
 use crate::frame::{KernelSet, Strip};
 use crate::light::{PointLight, PointLights};
 use crate::map::{Map, TextureId};
@@ -9,6 +12,7 @@ use crate::portal::Rays;
 use crate::probe::Overrides;
 use crate::view::{Frustum, View};
 
+#[derive(Clone, Copy)]
 pub struct SectorFrame<'a> {
     pub map: &'a Map,
     /// One for each of the map's textures.
@@ -16,6 +20,8 @@ pub struct SectorFrame<'a> {
     pub lights: &'a [PointLight],
     pub view: &'a View,
     pub rays: Rays,
+    /// In a subview, the rows that it has in each column of the frame. It is empty in the frame's own view.
+    pub windows: &'a [Range<u16>],
     /// From [`ViewAngles::for_view`].
     pub view_angles: &'a [Angle],
     pub overrides: &'a Overrides,
@@ -25,6 +31,20 @@ pub struct SectorFrame<'a> {
 }
 
 impl<'a> SectorFrame<'a> {
+    /// The rows of column `x` that are open before the walk meets any wall.
+    #[inline]
+    pub fn window(&self, x: usize) -> Range<u16> {
+        self.windows.get(x).cloned().unwrap_or(0..self.view.height as u16)
+    }
+
+    /// The greatest 1 / depth that can show in column `x`. In a subview, anything nearer is behind its wall.
+    pub fn near_limit(&self) -> impl Fn(usize) -> f32 + use<'a> {
+        /// This keeps the two halves of something that passes through a portal from having a crack between them.
+        const SLACK: f32 = 1.002;
+        let (view, setup) = (self.view, self.rays.entry.map(|entry| WallSetup::steady(self, &entry, 0.0)));
+        move |x| setup.map_or(f32::INFINITY, |setup| setup.inv_depth_at(view, x) * SLACK)
+    }
+
     /// The point lights whose spheres may intersect a strip's frustum.
     pub fn lights_in(&self, strip: &Strip) -> PointLights<'a> {
         if self.lights.is_empty() {

@@ -5,15 +5,15 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 
 use super::frame::SectorFrame;
 use crate::light::{DARKEST, PointLight, PointLights, dither, falloff};
-use crate::map::WallId;
+use crate::map::{Slope, WallId};
 use crate::math::{Point, nearest_on};
 use crate::view::View;
 
-/// A wall or a level plane, and the point lights that are in front of it and near enough.
+/// A wall, a floor or a ceiling, and the point lights that are in front of it and near enough.
 #[derive(Clone)]
 pub struct SurfaceLights<'a> {
     lights: PointLights<'a>,
@@ -56,20 +56,28 @@ impl<'a> SurfaceLights<'a> {
         Self::new(lights.only(is_near), left.extend(0.0), normal.extend(0.0))
     }
 
+    /// `height` is that of the plane under the eye.
     #[inline]
-    pub fn on_plane(view: &View, lights: PointLights<'a>, height: f32) -> Self {
-        let mut surface = Self::new(lights, Vec3::Z * height, Vec3::Z * (view.eye.z - height).signum());
+    pub fn on_plane(view: &View, lights: PointLights<'a>, height: f32, gradient: DVec2) -> Self {
+        let up = if gradient == DVec2::ZERO { Vec3::Z } else { Slope::normal(gradient) };
+        let mut surface = Self::new(lights, view.eye.with_z(height), up * (view.eye.z - height).signum());
         if !surface.rows.is_empty() {
-            // Each light covers a disc of the plane. The least and the greatest depth of those discs give the rows.
-            let depths = surface.lights.iter().fold([f32::MAX, f32::MIN], |[least, greatest], light| {
-                let middle = (light.position - view.eye).dot(view.forward);
-                let above = light.position.z - height;
-                let radius = (light.range() * light.range() - above * above).max(0.0).sqrt();
-                [least.min(middle - radius), greatest.max(middle + radius)]
+            // Each light covers a disc of the plane. The bounding boxes of those discs, on the screen, give the rows.
+            let [top, bottom] = surface.lights.iter().fold([f32::MAX, f32::MIN], |[top, bottom], light| {
+                let above = (light.position - surface.point).dot(up);
+                let (middle, radius) = (
+                    light.position - up * above - view.eye,
+                    (light.range() * light.range() - above * above).max(0.0).sqrt(),
+                );
+                let [ahead, upwards] = [view.forward, Vec3::Z].map(|axis| {
+                    let extent = radius * axis.reject_from_normalized(up).length();
+                    [middle.dot(axis) - extent, middle.dot(axis) + extent]
+                });
+                let rows = [0, 1, 2, 3]
+                    .map(|at| view.centre.y - upwards[at / 2] * view.focal.y / ahead[at % 2].max(1e-6));
+                [rows.into_iter().fold(top, f32::min), rows.into_iter().fold(bottom, f32::max)]
             });
-            let [a, b] =
-                depths.map(|depth| view.centre.y + (view.eye.z - height) * view.focal.y / depth.max(1e-6));
-            surface.rows = (a.min(b) - 1.0) as usize..(a.max(b) + 1.0) as usize;
+            surface.rows = (top - 1.0) as usize..(bottom + 1.0) as usize;
         }
         surface
     }
@@ -86,7 +94,8 @@ impl<'a> SurfaceLights<'a> {
             let at_row_0 = view.eye + ray.with_z((view.centre.y - 0.5) / view.focal.y) * depth;
             (at_row_0, Vec3::NEG_Z, depth / view.focal.y)
         } else {
-            (view.eye.with_z(self.point.z), ray.normalize(), ray.length())
+            let ray = ray.with_z(-ray.dot(self.normal) / self.normal.z);
+            (self.point, ray.normalize(), ray.length())
         };
         self.lights.iter().filter_map(move |light| {
             let (offset, height) = (origin - light.position, (light.position - self.point).dot(self.normal));

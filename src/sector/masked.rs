@@ -16,8 +16,9 @@ use super::plain::set_up_column;
 use super::texturing::WallTexturing;
 use crate::frame::Strip;
 use crate::light::{DARKEST, PointLights, base_shade, column_shade};
-use crate::map::SpriteView;
-use crate::math::{Point, overlap, round_to_pixel, to_f32};
+use crate::map::{LEVEL, SpriteView, WallId};
+use crate::math::{Point, Rect, overlap, round_to_pixel, to_f32, union};
+use crate::palette::Opacity;
 use crate::portal::WallPart;
 use crate::probe::Source;
 
@@ -62,22 +63,38 @@ struct MaskedPass<'a, 'b, F> {
     frame: &'a SectorFrame<'a>,
     strip: &'a mut Strip<'b>,
     lights: PointLights<'a>,
+    /// That of the sprite or the wall that is being drawn.
+    opacity: Opacity,
     draw: F,
 }
 
 impl Masked {
-    /// `draw` is the plain or the tuned kernel. It takes a column and the 1 / depth to store for it.
+    /// Finds what there is to draw. Returns a rectangle around all that is translucent, because that needs the z-buffer.
+    #[inline(never)]
+    pub fn find(&mut self, frame: &SectorFrame, drawsegs: &mut DrawSegs, strip: &Strip) -> Rect {
+        self.find_walls(frame, drawsegs);
+        self.find_sprites(frame, drawsegs, strip.columns.clone());
+        let walls = self.walls.iter().map(|wall| &drawsegs.list[wall.drawseg]);
+        let walls = walls.map(|own| (frame.map.lines[own.wall.line()].opacity, &own.window.columns));
+        let sprites = self.sprites.iter().map(|own| (frame.map.things[own.thing].opacity, &own.columns));
+        let translucent = walls.chain(sprites).filter(|(opacity, _)| !opacity.is_opaque());
+        Rect {
+            columns: translucent.fold(0..0, |all, (_, columns)| union(&all, columns)),
+            rows: 0..strip.height,
+        }
+    }
+
+    /// `draw` is the plain or the tuned kernel. It takes a column, the 1 / depth to store for it, and its opacity.
     #[inline(never)]
     pub fn draw_masked(
         &mut self,
         frame: &SectorFrame,
         drawsegs: &mut DrawSegs,
         strip: &mut Strip,
-        draw: impl FnMut(&mut Strip, Column, f32),
+        draw: impl FnMut(&mut Strip, Column, f32, Opacity),
     ) {
-        self.find_walls(frame, drawsegs);
-        self.find_sprites(frame, drawsegs, strip.columns.clone());
-        let mut pass = MaskedPass { frame, lights: frame.lights_in(strip), strip, draw };
+        let mut pass =
+            MaskedPass { frame, lights: frame.lights_in(strip), strip, opacity: Opacity::OPAQUE, draw };
         for sprite in &self.sprites {
             for wall in &self.walls {
                 let drawseg = &drawsegs.list[wall.drawseg];
@@ -86,7 +103,7 @@ impl Masked {
                 pass.draw_wall(drawsegs, drawseg, behind, &mut self.is_drawn[wall.first_flag..]);
             }
             clip(frame, drawsegs, sprite, &mut self.clip);
-            let closing = drawsegs.closing_inv_depths(frame.view, sprite.columns.clone());
+            let closing = drawsegs.closing_inv_depths(frame, sprite.columns.clone());
             pass.draw_sprite(sprite, &self.clip, closing);
         }
         for wall in &self.walls {
@@ -114,7 +131,7 @@ impl Masked {
         if map.things.is_empty() {
             return;
         }
-        let closing = drawsegs.closing_inv_depths(view, columns.clone());
+        let closing = drawsegs.closing_inv_depths(frame, columns.clone());
         let least_inv_depth = closing.iter().copied().fold(1e-5f32.recip(), f32::min);
         let deepest = least_inv_depth.max(1e-5).recip() + OVERHANG * map.max_sprite_radius;
         let corner = |x| view.column_ray(x).truncate() * deepest;
@@ -125,7 +142,7 @@ impl Masked {
         for thing in map.things_within([min, max]) {
             let Some(sprite) = Sprite::project(frame, thing, &columns) else { continue };
             let nearest_inv_depth = (sprite.depth - OVERHANG * map.max_sprite_radius).max(0.0).recip();
-            let closing = drawsegs.closing_inv_depths(view, sprite.columns.clone());
+            let closing = drawsegs.closing_inv_depths(frame, sprite.columns.clone());
             if closing.iter().any(|&wall| wall <= nearest_inv_depth) {
                 self.sprites.push(sprite);
             }
@@ -146,6 +163,7 @@ impl Sprite {
         if depth < NEAR_PLANE.min(map.max_sprite_radius)
             || screen_x(across + map.max_sprite_radius) < strip.start as f32
             || screen_x(across - map.max_sprite_radius) > strip.end as f32
+            || frame.rays.entry.is_some_and(|entry| !is_behind_line(frame, entry.id, index))
         {
             return None;
         }
@@ -171,11 +189,15 @@ impl Sprite {
 /// depth, the wall is in front only if the sprite's origin is behind the wall's line.
 fn is_in_front(frame: &SectorFrame, drawseg: &DrawSeg, sprite: &Sprite, x: usize) -> bool {
     let depth_gap = sprite.depth - drawseg.setup.inv_depth_at(frame.view, x).recip();
-    let is_behind_line = || {
-        let [left, right] = frame.map.regions.ends(drawseg.wall);
-        (right - left).perp_dot(frame.map.things[sprite.thing].position.on_lattice() - left) >= 0
-    };
-    depth_gap > 0.0 && (depth_gap > 0.99 * OVERHANG * frame.map.max_sprite_radius || is_behind_line())
+    depth_gap > 0.0
+        && (depth_gap > 0.99 * OVERHANG * frame.map.max_sprite_radius
+            || is_behind_line(frame, drawseg.wall, sprite.thing))
+}
+
+/// Whether the origin of thing number `thing` is behind a wall's line.
+fn is_behind_line(frame: &SectorFrame, wall: WallId, thing: usize) -> bool {
+    let [left, right] = frame.map.regions.ends(wall);
+    (right - left).perp_dot(frame.map.things[thing].position.on_lattice() - left) >= 0
 }
 
 /// Narrows each of a sprite's columns to the windows of the walls in front of it.
@@ -192,11 +214,11 @@ fn clip(frame: &SectorFrame, drawsegs: &DrawSegs, sprite: &Sprite, clip: &mut Ve
         let [floor, ceiling, back_floor, back_ceiling] =
             [front.floor, front.ceiling, back.floor, back.ceiling].map(to_f32);
         // A floor edge clips the sprite only if it is a drop with the sprite's feet below it, or a step up above the eye.
-        // The rule for ceilings is the same, upside down.
-        let hides_below =
-            if floor > back_floor { sprite.feet < floor } else { back_floor > frame.view.eye.z };
-        let hides_above =
-            if ceiling < back_ceiling { sprite.top > ceiling } else { back_ceiling < frame.view.eye.z };
+        // The edge of a slope always clips, since it may be a crest. The rule for ceilings is the same, upside down.
+        let hides_below = (front.floor_slope, back.floor_slope) != (LEVEL, LEVEL)
+            || if floor > back_floor { sprite.feet < floor } else { back_floor > frame.view.eye.z };
+        let hides_above = (front.ceiling_slope, back.ceiling_slope) != (LEVEL, LEVEL)
+            || if ceiling < back_ceiling { sprite.top > ceiling } else { back_ceiling < frame.view.eye.z };
         for x in columns.filter(|&x| is_in_front(frame, drawseg, sprite, x)) {
             let (rows, window) = (&mut clip[x - sprite.columns.start], drawsegs.rows_at(&drawseg.window, x));
             if hides_above || window.is_empty() {
@@ -209,10 +231,23 @@ fn clip(frame: &SectorFrame, drawsegs: &DrawSegs, sprite: &Sprite, clip: &mut Ve
     }
 }
 
-impl<F: FnMut(&mut Strip, Column, f32)> MaskedPass<'_, '_, F> {
+/// How far the two ends of a see-through wall are raised, so that one which stands on the floor follows a slope.
+fn floor_rises(frame: &SectorFrame, &DrawSeg { wall, sectors, .. }: &DrawSeg) -> [f32; 2] {
+    let (map, (front, back)) = (frame.map, sectors.sectors(frame.map));
+    let stands =
+        map.lines[wall.line()].lower_unpegged && map.side(wall).is_some_and(|side| side.anchor.is_none());
+    let sectors = [front, back.unwrap_or(front)];
+    map.ends(wall).map(|end| {
+        let [a, b] = sectors.map(|sector| map.levelled(sector, end.to_dvec2()).floor);
+        if stands { to_f32(a.max(b)) - to_f32(sectors[0].floor.max(sectors[1].floor)) } else { 0.0 }
+    })
+}
+
+impl<F: FnMut(&mut Strip, Column, f32, Opacity)> MaskedPass<'_, '_, F> {
     /// Where a sprite overlaps a nearer wall, it stores that wall's depth from `closing`, so that no prop shows through the wall.
     fn draw_sprite(&mut self, sprite: &Sprite, clip: &[Range<usize>], closing: &[f32]) {
         self.strip.trace.set_source(Source::Sprite { thing: sprite.thing });
+        self.opacity = self.frame.map.things[sprite.thing].opacity;
         let mut texturing = WallTexturing::new(
             self.frame,
             sprite.view.texture,
@@ -243,9 +278,16 @@ impl<F: FnMut(&mut Strip, Column, f32)> MaskedPass<'_, '_, F> {
         let Some(texture) = columns.peek().and_then(|_| frame.map.side(drawseg.wall)?.middle) else { return };
         self.strip.trace.set_source(Source::MaskedWall { line: drawseg.wall.line() });
         let mut texturing = WallTexturing::on_wall(frame, drawseg, WallPart::Middle, texture);
+        let (eye_row, [left, right]) = (texturing.eye_row, floor_rises(frame, drawseg));
+        self.opacity = frame.map.lines[drawseg.wall.line()].opacity;
         for x in columns {
             let inv_depth = drawseg.setup.inv_depth_at(frame.view, x);
-            let u = texturing.u_at(drawseg.setup.along_at(frame, x, inv_depth.recip()));
+            let along = drawseg.setup.along_at(frame, x, inv_depth.recip());
+            let u = texturing.u_at(along);
+            if left != 0.0 || right != 0.0 {
+                texturing.eye_row =
+                    eye_row + (left + (right - left) * along / drawseg.setup.length) * texturing.density;
+            }
             self.draw_column(&mut texturing, u, [inv_depth; 2], x, &drawsegs.rows_at(&drawseg.window, x));
         }
     }
@@ -284,6 +326,6 @@ impl<F: FnMut(&mut Strip, Column, f32)> MaskedPass<'_, '_, F> {
         if step * (column.rows.len() as i64 - 1) > remaining {
             column.rows.end = column.rows.start + (remaining / step) as usize + 1;
         }
-        (self.draw)(self.strip, column, to_store);
+        (self.draw)(self.strip, column, to_store, self.opacity);
     }
 }

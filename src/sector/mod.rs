@@ -10,6 +10,7 @@
 //! | [`texturing`], [`visplane`], [`sky`] | Where a texture lies on a wall, on a floor and in the sky |
 //! | [`column`](mod@column) | One column of a texture, ready to draw |
 //! | [`lights`] | Point lights on walls and floors |
+//! | [`slope`], [`slab`], [`subview`] | Sloped floors, blocks in the air, and the views through mirrors and linked portals |
 //! | [`tuned`] | The same picture, faster |
 //!
 //! This file only chooses between the plain and the tuned form of each stage.
@@ -22,6 +23,9 @@ mod masked;
 mod plain;
 mod setup;
 mod sky;
+mod slab;
+mod slope;
+mod subview;
 mod texturing;
 mod tuned;
 mod visplane;
@@ -29,10 +33,11 @@ mod visplane;
 pub(crate) use column::draw_texels;
 pub(crate) use frame::{SectorFrame, ViewAngles};
 pub(crate) use plain::cut_at;
+pub(crate) use subview::{LinkColumn, Subview, Subviews};
 
 use fearless_simd::dispatch;
 
-use crate::frame::{KernelSet, Strip};
+use crate::frame::{Compositor, KernelSet, Strip};
 use crate::math::Rect;
 use crate::view::ScreenBounds;
 
@@ -43,6 +48,7 @@ pub(crate) struct SectorRenderer {
     pieces: Vec<plain::Piece>,
     tuned: tuned::Buffers,
     masked: masked::Masked,
+    slabs: slab::Slabs,
 }
 
 impl SectorRenderer {
@@ -87,7 +93,7 @@ impl SectorRenderer {
     /// Whether the map hides all of `bounds`: each of its columns is closed by a nearer wall, and none shows sky there.
     pub fn is_occluded(&mut self, frame: &SectorFrame, strip: &mut Strip, bounds: &ScreenBounds) -> bool {
         let Rect { mut columns, rows } = bounds.rect.clone();
-        let closing = self.drawsegs.closing_inv_depths(frame.view, columns.clone());
+        let closing = self.drawsegs.closing_inv_depths(frame, columns.clone());
         closing.iter().all(|&wall| wall > bounds.inv_depth)
             && match frame.kernels {
                 KernelSet::Plain => columns.all(|x| !strip.column(x).1[rows.clone()].contains(&0.0)),
@@ -102,20 +108,39 @@ impl SectorRenderer {
         }
     }
 
-    /// The tuned form writes to the z-buffer only in the columns of `depth_rect`.
-    pub fn draw_masked(&mut self, frame: &SectorFrame, strip: &mut Strip, depth_rect: &Rect) {
+    /// Finds the sprites and the see-through walls. Returns a rectangle around those that are translucent.
+    pub fn find_masked(&mut self, frame: &SectorFrame, strip: &Strip) -> Rect {
+        self.masked.find(frame, &mut self.drawsegs, strip)
+    }
+
+    /// The tuned form writes to the z-buffer only within `depth_rect`.
+    pub fn draw_masked(
+        &mut self,
+        frame: &SectorFrame,
+        strip: &mut Strip,
+        depth_rect: &Rect,
+        compositor: &mut Compositor,
+    ) {
         let Self { drawsegs, tuned, masked, .. } = self;
-        match frame.kernels {
-            KernelSet::Plain => masked.draw_masked(frame, drawsegs, strip, plain::draw_masked_column),
-            KernelSet::Tuned(level) => masked.draw_masked(
-                frame,
-                drawsegs,
-                strip,
-                #[inline(always)]
-                |strip, column, inv_depth| {
-                    tuned.draw_masked_column(level, strip, column, inv_depth, depth_rect)
-                },
-            ),
-        }
+        masked.draw_masked(
+            frame,
+            drawsegs,
+            strip,
+            #[inline(always)]
+            |strip, column, inv_depth, opacity| {
+                let rect = Rect { columns: column.x..column.x + 1, rows: column.rows.clone() };
+                let target =
+                    &mut if opacity.is_opaque() { strip.reborrow() } else { compositor.begin(strip, &rect) };
+                match frame.kernels {
+                    KernelSet::Plain => plain::draw_masked_column(target, column, inv_depth),
+                    KernelSet::Tuned(level) => {
+                        tuned.draw_masked_column(level, target, column, inv_depth, depth_rect)
+                    }
+                }
+                if !opacity.is_opaque() {
+                    compositor.merge_masked(frame.kernels, strip, opacity, &rect);
+                }
+            },
+        );
     }
 }

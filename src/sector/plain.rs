@@ -5,7 +5,7 @@
 //! sector's light level, the depth and any point lights. [`walk`] finds the surface that each pixel shows. Then
 //! [`draw_flats`] (floors and ceilings), [`draw_walls`] and [`draw_sky`] find the texels and the shades.
 //!
-//! Walls are vertical and floors are level, so the rows of a column that are not yet covered are always one range: its
+//! Walls are vertical and each place has one floor, so the rows of a column that are not yet covered are always one range: its
 //! clip **window**. Each wall, from near to far, cuts **pieces** off the two ends of the window.
 //!
 //! ```text
@@ -23,7 +23,7 @@
 //! ```
 //!
 //! No pixel is in two pieces, so no depth test is needed. 1 / depth is stored only for the meshes and voxels that are
-//! drawn later. Sprites are added by `masked.rs`.
+//! drawn later. Sprites are added by `masked.rs`, and floors that are not level are drawn by `slope.rs`.
 
 use std::ops::Range;
 
@@ -35,6 +35,7 @@ use super::frame::SectorFrame;
 use super::lights::SurfaceLights;
 use super::setup::{Linear, WallSetup};
 use super::sky::SkyProjection;
+use super::slope::{draw_sloped_row, project_edge};
 use super::texturing::WallTexturing;
 use super::visplane::{PlaneProjection, Span, inv_depth_by_row};
 use crate::frame::{Fragment, Strip};
@@ -46,11 +47,11 @@ use crate::view::View;
 
 /// Some rows of one column, which all show the same surface.
 pub struct Piece {
-    x: usize,
-    rows: Range<usize>,
-    fill: Fill,
+    pub x: usize,
+    pub rows: Range<usize>,
+    pub fill: Fill,
     /// The wall that cut it off, as an index into the list of crossed walls (Doom's drawsegs).
-    drawseg: usize,
+    pub drawseg: usize,
 }
 
 /// Follows each column's ray from the eye through the portals, until its window is closed.
@@ -58,15 +59,16 @@ pub struct Piece {
 pub fn walk(frame: &SectorFrame, drawsegs: &mut DrawSegs, strip: &mut Strip) -> Vec<Piece> {
     let (map, mut pieces) = (frame.map, Vec::new());
     for x in strip.columns.clone() {
-        let mut window = 0..strip.height as u16;
+        let mut window = frame.window(x);
         // The region gives the walls that the ray can hit next, and the stack gives the sector that it is in.
-        let (mut region, mut stack, mut entry) = (frame.rays.region, frame.rays.sectors, None);
+        let (mut region, mut stack, mut entry) =
+            (frame.rays.region, frame.rays.sectors_at(map, x), frame.rays.entry);
         while !window.is_empty()
             && let Some(wall) = next_wall(frame, x, region, entry)
         {
             // A wall is skipped if it is invisible, or if the sectors on its two sides look the same.
             if let Some(sectors) = stack.pass_through(map, wall.id) {
-                if let Some(parts) = WallParts::new(map, wall.id, sectors, frame.view.eye.z) {
+                if let Some(parts) = WallParts::new(map, wall.id, sectors, frame.view.eye) {
                     let (setup, drawseg) = (WallSetup::new(frame, &wall), drawsegs.list.len());
                     window = clip(frame, &setup, parts, x, window, |rows, fill| {
                         pieces.push(Piece { x, rows, fill, drawseg })
@@ -108,7 +110,7 @@ fn clip(
     let (view, cut_at) = (frame.view, frame.overrides.hooks.cut.unwrap_or(cut_at));
     let Range { start: mut top, end: mut bottom } = window;
     for (end, part) in parts.in_order() {
-        let y = project_height(view, setup, part.height).at(view.column_offset(x));
+        let y = project_edge(frame, setup, part.edge).at(view.column_offset(x));
         let row = cut_at(y, top, bottom).min(view.height as u16);
         let rows = match end {
             End::Top => std::mem::replace(&mut top, row)..row,
@@ -155,8 +157,12 @@ pub fn draw_flats(frame: &SectorFrame, pieces: &[Piece], strip: &mut Strip) {
         let mut x = left;
         for run in row.chunk_by(|a, b| a == b) {
             if let Some(plane) = run[0] {
-                strip.trace.set_source(Source::Flat { height: to_f32(plane.height) });
-                draw_span(frame, &PlaneProjection::new(frame, *plane, lights), y, x..x + run.len(), strip);
+                let (plane, columns) = (PlaneProjection::new(frame, *plane, lights), x..x + run.len());
+                strip.trace.set_source(plane.source());
+                match &plane.tilt {
+                    None => draw_span(frame, &plane, y, columns, strip),
+                    Some(horizon) => draw_sloped_row(frame, &plane, horizon, y, columns, strip),
+                }
             }
             x += run.len();
         }
@@ -183,21 +189,42 @@ pub fn set_up_span(plane: &PlaneProjection, y: u16, first_column: u16) -> Span {
     Span { position, step, shade: span_shade(plane.base_shade, depth) as u16 }
 }
 
-/// Draws some `columns` of row `y` of a floor or a ceiling. Doom's counterpart is `R_DrawSpan`.
+/// Draws some `columns` of row `y` of a level floor or ceiling.
 fn draw_span(
     frame: &SectorFrame,
-    plane @ PlaneProjection { texture, colormap, lights, .. }: &PlaneProjection,
+    plane: &PlaneProjection,
     y: usize,
     columns: Range<usize>,
     strip: &mut Strip,
 ) {
-    let Span { position: [mut u, mut v], step, shade } = set_up_span(plane, y as u16, columns.start as u16);
-    let (depth, inv_depth) = (row_depth(plane, y as u16), inv_depth_by_row(frame.view, plane.height)(y));
+    let depths = [row_depth(plane, y as u16) as f32, inv_depth_by_row(frame.view, plane.height)(y)];
+    draw_pixels(
+        frame,
+        plane,
+        set_up_span(plane, y as u16, columns.start as u16),
+        y,
+        columns,
+        |_| depths,
+        strip,
+    );
+}
+
+/// Steps through a texture along a row. `depths_at` gives a column's depth and 1 / depth. Doom's counterpart is `R_DrawSpan`.
+pub fn draw_pixels(
+    frame: &SectorFrame,
+    PlaneProjection { texture, colormap, lights, .. }: &PlaneProjection,
+    Span { position: [mut u, mut v], step, shade }: Span,
+    y: usize,
+    columns: Range<usize>,
+    depths_at: impl Fn(usize) -> [f32; 2],
+    strip: &mut Strip,
+) {
     // The whole range of a u32 is one width or height of the texture, so the texture repeats when u or v overflows.
     let to_texels = |position: u32, size: usize| ((position >> 16) as usize * size) >> 16;
     for x in columns {
         let texel = texture.texel(to_texels(u, texture.width), to_texels(v, texture.height));
-        let shade = lights.brighten(frame, shade.into(), x, y, depth as f32);
+        let [depth, inv_depth] = depths_at(x);
+        let shade = lights.brighten(frame, shade.into(), x, y, depth);
         let index = colormap[shade][usize::from(texel.number)];
         strip.write(x, y, Fragment { index, inv_depth, texel, shade });
         (u, v) = (u.wrapping_add(step[0]), v.wrapping_add(step[1]));

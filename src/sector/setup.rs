@@ -80,7 +80,7 @@ impl WallSetup {
     }
 
     #[inline(always)]
-    fn steady(frame: &SectorFrame, wall: &ProjectedWall, length: f32) -> Self {
+    pub fn steady(frame: &SectorFrame, wall: &ProjectedWall, length: f32) -> Self {
         let to_inv_depth = Point::LATTICE as f64 / Rays::LENGTH / wall.determinant as f64;
         let linear = |exact: LinearInt, scale: f64| {
             let middle = exact.first as f64 + exact.step as f64 * (f64::from(frame.view.centre.x) - 0.5);

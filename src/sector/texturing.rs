@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::drawseg::DrawSeg;
 use super::frame::SectorFrame;
 use crate::light::base_shade;
-use crate::map::{Lintel, TextureId};
+use crate::map::{Line, Lintel, Map, Sector, TextureId};
 use crate::math::{Fixed, round_to_q16, to_f32, wrap};
 use crate::palette::{Colormap, Texture};
 use crate::portal::{WallPart, front_ceiling};
@@ -52,7 +52,7 @@ impl<'a> WallTexturing<'a> {
         let side = map.side(wall).expect("only walls with a side are crossed");
         let (front, back) = sectors.sectors(map);
         let back = back.unwrap_or(front);
-        let (ceiling, density) = (front_ceiling(&front, &back), map.densities[id as usize]);
+        let (ceiling, density) = (front_ceiling(&front, &back).height, map.densities[id as usize]);
         let top_at = to_f32;
         let bottom_at = |height: Fixed| to_f32(height) + frame.texture(id).0.height as f32 / density;
         let (anchor, top, bottom) = match part {
@@ -85,10 +85,12 @@ impl<'a> WallTexturing<'a> {
         let contrast =
             i32::from(line.ends[0].x == line.ends[1].x) - i32::from(line.ends[0].y == line.ends[1].y);
         let contrast = if map.is_moving(wall.line()) { 0 } else { contrast };
-        let row_at = |height: Fixed| ((anchor - to_f32(height)) * density * 65_536.0) as i64;
+        let row_at = |height: Fixed, margin| ((anchor - to_f32(height) - margin) * density * 65_536.0) as i64;
+        let margin =
+            if front.is_level() && back.is_level() { 0.0 } else { greatest_rise(map, line, [front, back]) };
         Self {
             u_offset: to_f32(u_offset) - scrolled.x,
-            limits: row_at(top)..row_at(bottom),
+            limits: row_at(top, margin)..row_at(bottom, -margin),
             ..Self::new(frame, id, density, anchor, base_shade(front.light, contrast))
         }
     }
@@ -99,4 +101,14 @@ impl<'a> WallTexturing<'a> {
         let u = round_to_q16((distance + self.u_offset) * self.density) >> 16;
         wrap(u, self.texture.width as i64) as usize
     }
+}
+
+/// The most by which the floor or the ceiling of some sectors, along a line, differs from its height at its pivot.
+#[inline(never)]
+fn greatest_rise(map: &Map, line: &Line, sectors: [Sector; 2]) -> f32 {
+    let planes = sectors.into_iter().flat_map(|sector| [sector.floor_plane(), sector.ceiling_plane()]);
+    let rises = planes.flat_map(|plane| {
+        line.ends.map(|end| map.height_at(plane, end.to_dvec2()) as f32 - to_f32(plane.height))
+    });
+    rises.fold(0.0, |greatest, rise| rise.abs().max(greatest))
 }

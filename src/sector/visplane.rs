@@ -4,10 +4,12 @@ use glam::DVec2;
 
 use super::frame::SectorFrame;
 use super::lights::SurfaceLights;
+use super::slope::Horizon;
 use crate::light::{PointLights, base_shade};
-use crate::math::{Point, to_f32};
+use crate::math::Point;
 use crate::palette::{Colormap, Texture};
 use crate::portal::Visplane;
+use crate::probe::Source;
 use crate::view::View;
 
 /// A visplane as the camera sees it.
@@ -19,8 +21,10 @@ pub struct PlaneProjection<'a> {
     /// Its shade when it is far away.
     pub base_shade: i32,
     pub lights: SurfaceLights<'a>,
-    /// In map units.
+    /// Its height under the eye, in map units.
     pub height: f32,
+    /// If it slopes, its own horizon.
+    pub tilt: Option<Horizon>,
     /// Its distance below the eye in map units, times the focal length in pixels.
     pub depth_scale: f64,
     /// The screen row that is level with the eye.
@@ -44,7 +48,8 @@ pub struct Span {
 
 impl<'a> PlaneProjection<'a> {
     pub fn new(frame: &SectorFrame<'a>, plane: Visplane, lights: PointLights<'a>) -> Self {
-        let (view, height) = (frame.view, to_f32(plane.height));
+        let (view, height) =
+            (frame.view, frame.map.height_at(plane.plane, frame.view.eye.truncate().as_dvec2()) as f32);
         let (texture, colormap) = frame.texture(plane.texture);
         let ray_step = view.right.truncate().as_dvec2() / f64::from(view.focal.x);
         let first_ray = view.forward.truncate().as_dvec2() + ray_step * (0.5 - f64::from(view.centre.x));
@@ -61,14 +66,20 @@ impl<'a> PlaneProjection<'a> {
             texture,
             colormap,
             base_shade: base_shade(plane.light, 0),
-            lights: SurfaceLights::on_plane(view, lights, height),
+            lights: SurfaceLights::on_plane(view, lights, height, frame.map.gradient(plane.plane)),
             height,
+            tilt: (!plane.plane.is_level()).then(|| Horizon::new(frame, plane.plane)),
             depth_scale: f64::from((view.eye.z - height) * view.focal.y),
             horizon: f64::from(view.centre.y),
             eye: (eye - frame.map.scrolled[plane.texture as usize].as_dvec2()) * to_texture_space,
             first_ray: rays[0] * to_texture_space,
             ray_step: rays[1] * to_texture_space,
         }
+    }
+
+    /// What the X-ray's log calls it.
+    pub fn source(&self) -> Source {
+        Source::Flat { height: self.height, is_floor: self.depth_scale > 0.0, is_sloped: self.tilt.is_some() }
     }
 }
 

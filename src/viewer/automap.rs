@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::frame::Canvas;
-use crate::map::{Map, Side};
+use crate::map::{Link, Map, Side, WallId};
 use crate::scene::script::{Action, Script};
 use crate::view::Camera;
 
@@ -12,6 +12,10 @@ const STEP: u32 = 0xb0_84_58;
 const LINTEL: u32 = 0xe8_d8_60;
 const TRIGGER: u32 = 0x58_b8_ff;
 const EXIT: u32 = 0x60_f0_70;
+const MIRROR: u32 = 0xff_ff_ff;
+const PORTAL: u32 = 0xe0_70_ff;
+const SLAB: u32 = 0xa8_a8_b8;
+const WATER: u32 = 0x30_c0_c0;
 
 /// `zoom` is in pixels per map unit.
 pub fn draw(canvas: &mut Canvas, map: &Map, script: &Script, camera: &Camera, zoom: f32) {
@@ -25,13 +29,29 @@ pub fn draw(canvas: &mut Canvas, map: &Map, script: &Script, camera: &Camera, zo
     };
     for (number, line) in map.lines.iter().enumerate() {
         let sectors = line.sides.each_ref().map(|side| map.sectors.get(side.as_ref()?.sector));
+        let link = [0, 1].into_iter().find_map(|side| map.link_of(WallId::new(number, side)));
+        let slab = map.slab_of_line(number).map(|slab| &map.slabs[slab]);
         let colour = match (script.triggers.get(&number), sectors) {
+            _ if link.is_some() => {
+                if link.is_some_and(Link::is_mirror) {
+                    MIRROR
+                } else {
+                    PORTAL
+                }
+            }
+            _ if slab.is_some() => {
+                if slab.is_some_and(|slab| slab.is_water) {
+                    WATER
+                } else {
+                    SLAB
+                }
+            }
             (Some(trigger), _) if matches!(trigger.action, Action::Exit { .. }) => EXIT,
             (Some(_), _) => TRIGGER,
             _ if map.is_moving(number) || line.sides.iter().flatten().any(is_special) => TRIGGER,
             _ if !line.is_portal || line.is_blocking => WALL,
-            (_, [Some(front), Some(back)]) if front.floor != back.floor => STEP,
-            (_, [Some(front), Some(back)]) if front.ceiling != back.ceiling => LINTEL,
+            (_, [Some(front), Some(back)]) if front.floor_plane() != back.floor_plane() => STEP,
+            (_, [Some(front), Some(back)]) if front.ceiling_plane() != back.ceiling_plane() => LINTEL,
             _ => continue,
         };
         let [from, to] = line.ends.map(|end| on_screen((end.to_vec2() - eye) * zoom));

@@ -148,8 +148,11 @@ impl Recording<'_> {
         for fragment in self.log.fragments.iter().filter(|fragment| !fragment.sample.is_hole) {
             let (source, sample) = (self.log.sources[fragment.source as usize], fragment.sample);
             let (pixel, is_prop) = (&mut pixels[self.pixel_of(fragment)], source.prop().is_some());
-            // Only props are depth tested.
-            if !is_left_out(source) && (!is_prop || sample.inv_depth > pixel.2) {
+            // Only props and slabs are depth tested, and what a subview shows may have been covered.
+            let is_tested = is_prop || matches!(source, Source::Slab { .. });
+            let shows =
+                if is_tested && fragment.view == 0 { sample.inv_depth > pixel.2 } else { fragment.was_drawn };
+            if !is_left_out(source) && shows && fragment.opacity.is_none() {
                 *pixel = (self.colour(sample.index), is_prop, sample.inv_depth);
             }
         }

@@ -6,10 +6,12 @@ use super::Recording;
 use super::overlay::{self, BACKDROP, BLUE, GREY, Legend, WHITE, YELLOW};
 use crate::frame::Canvas;
 use crate::math::Point;
-use crate::probe::Crossing;
+use crate::probe::{Crossing, Stage};
 
 const VISITED: u32 = 0x28_48_70;
 const RAYS: u32 = 0x48_80_b8;
+/// Rays that have come out of a mirror or a linked portal.
+const LINKED_RAYS: u32 = 0x30_78_78;
 
 impl Recording<'_> {
     pub(super) fn draw_plan_view(&self, canvas: &mut Canvas) {
@@ -21,15 +23,16 @@ impl Recording<'_> {
         self.draw_plan(canvas, 0, size, &self.log.crossings, &[]);
     }
 
-    /// The world x and y of the point on a pixel's ray that has this 1 / depth.
-    pub(super) fn unproject(&self, [x, y]: [usize; 2], inv_depth: f32) -> Vec2 {
-        (self.view.eye + self.view.ray(Vec2::new(x as f32, y as f32) + 0.5) / inv_depth).truncate()
+    /// The world x and y of the point on a pixel's ray that has this 1 / depth, in the log's view number `view`.
+    pub(super) fn unproject(&self, view: u16, [x, y]: [usize; 2], inv_depth: f32) -> Vec2 {
+        let point = self.view.eye + self.view.ray(Vec2::new(x as f32, y as f32) + 0.5) / inv_depth;
+        self.log.views[usize::from(view)].transform_point3(point).truncate()
     }
 
     /// The world x and y at which the ray of each of a crossing's columns hits its wall.
     pub(super) fn wall_hits(&self, crossing: &Crossing) -> impl Iterator<Item = Vec2> {
         let columns = (crossing.first_column..).zip(&crossing.openings);
-        columns.map(|(x, &(_, inv_depth))| self.unproject([x, 0], inv_depth))
+        columns.map(|(x, &(_, inv_depth))| self.unproject(crossing.view, [x, 0], inv_depth))
     }
 
     /// Draws into a rectangle at the top of `target`. The traversal is shown as far as `crossings` go, and `marks`
@@ -51,14 +54,17 @@ impl Recording<'_> {
         let (eye, width) = (on_canvas(self.view.eye.truncate()), (size.min_element() / 300 + 1) as u16);
 
         if let Some(map) = &self.scene.map {
-            // Each column's ray is drawn up to the last wall that it has hit.
-            let (mut is_visited, mut ends) = (vec![false; map.sectors.len()], vec![None; self.view.width]);
+            // Each column's ray is drawn from one wall to the next, so that it follows mirrors and linked portals.
+            let (mut is_visited, mut rays) = (vec![false; map.sectors.len()], Vec::new());
+            let mut last_inv_depths = vec![f32::INFINITY; self.view.width];
             for crossing in crossings {
                 is_visited[crossing.front] = true;
-                (crossing.first_column..)
-                    .zip(self.wall_hits(crossing))
-                    .for_each(|(x, at)| ends[x] = Some(at));
+                for (x, &(_, inv_depth)) in (crossing.first_column..).zip(&crossing.openings) {
+                    let ends = [std::mem::replace(&mut last_inv_depths[x], inv_depth), inv_depth];
+                    rays.push((crossing.view, ends.map(|end| self.unproject(crossing.view, [x, 0], end))));
+                }
             }
+            rays.sort_by_key(|&(view, _)| std::cmp::Reverse(view));
             for y in (0..size.y).step_by(2) {
                 for x in (0..size.x).step_by(2) {
                     let point = middle + (IVec2::new(x, y).as_vec2() + 1.0 - half_size) / axes;
@@ -67,12 +73,29 @@ impl Recording<'_> {
                     }
                 }
             }
-            for end in ends.into_iter().flatten() {
-                canvas.line(eye.into(), on_canvas(end).into(), width, RAYS);
+            for (view, [from, to]) in rays {
+                canvas.line(
+                    on_canvas(from).into(),
+                    on_canvas(to).into(),
+                    width,
+                    if view == 0 { RAYS } else { LINKED_RAYS },
+                );
             }
             let mut draw = |line: usize, colours: [u32; 2], width: u16| {
                 let [from, to] = map.lines[line].ends.map(|end| on_canvas(end.to_vec2()).into());
-                canvas.line(from, to, width, colours[usize::from(map.lines[line].is_portal)]);
+                let is_link = map.lines[line].sides.iter().flatten().any(|side| side.link.is_some());
+                let stage = if is_link {
+                    Some(Stage::Subviews)
+                } else {
+                    map.slab_of_line(line).map(|_| Stage::Slabs)
+                };
+                let colour = stage.map(|stage| overlay::stage_colour(stage as usize));
+                canvas.line(
+                    from,
+                    to,
+                    width,
+                    colour.unwrap_or(colours[usize::from(map.lines[line].is_portal)]),
+                );
             };
             (0..map.lines.len()).for_each(|line| draw(line, [GREY, 0x3c_40_4c], 1));
             crossings.iter().for_each(|crossing| draw(crossing.line, [WHITE, BLUE], width));

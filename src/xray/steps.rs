@@ -23,7 +23,7 @@ pub enum Grain {
     Stage,
     /// The portal traversal, up to the next sector that it visits.
     Sector,
-    /// A piece of wall.
+    /// A piece of wall, or a face of a slab.
     Wall,
     /// A column of a wall, the sky or a sprite.
     Column,
@@ -69,7 +69,8 @@ impl Recording<'_> {
                 Grain::Stage => next.is_none_or(|next| stage(next) != stage(call)),
                 Grain::Sector => false,
                 Grain::Wall => {
-                    call.stage == Stage::Walls && next.is_none_or(|next| next.source != call.source)
+                    matches!(call.stage, Stage::Walls | Stage::Slabs)
+                        && next.is_none_or(|next| next.source != call.source)
                 }
                 Grain::Column => matches!(call.stage, Stage::Walls | Stage::Sky | Stage::Masked),
                 Grain::Span => call.stage == Stage::Flats,
@@ -104,7 +105,16 @@ impl Recording<'_> {
         }
         let done = self.draw_calls_at(step).last().map_or(0, |call| call.fragments.end);
         for fragment in self.log.fragments[..done].iter().filter(|fragment| fragment.was_drawn) {
-            pixels[self.pixel_of(fragment)] = self.colour(fragment.sample.index);
+            let (pixel, colour) = (&mut pixels[self.pixel_of(fragment)], self.colour(fragment.sample.index));
+            *pixel = fragment
+                .opacity
+                .map_or(colour, |sixteenths| overlay::mix(*pixel, colour, f32::from(sixteenths) / 16.0));
+        }
+        // Translucent fragments are shown as they come, but only the last step blends them in their right order.
+        for fragment in
+            self.log.fragments.iter().filter(|own| own.opacity.is_some() && step >= self.last_step())
+        {
+            pixels[self.pixel_of(fragment)] = self.colour(self.log.pixels[self.pixel_of(fragment)].index);
         }
         frame
     }
@@ -123,7 +133,8 @@ impl Recording<'_> {
             let (front, line) = (crossing.front, crossing.line);
             let then =
                 crossing.back.map_or("end at".into(), |back| format!("go on to sector {back} through"));
-            return format!("Columns {first} to {last} of sector {front} {then} line {line}.");
+            let link = crossing.link.map_or(String::new(), |link| format!("the {link} on "));
+            return format!("Columns {first} to {last} of sector {front} {then} {link}line {line}.");
         };
         let (fragments, name) = (&log.fragments[call.fragments.clone()], self.describe(call.source));
         let (first, drawn) = (&fragments[0], fragments.iter().filter(|fragment| fragment.was_drawn).count());
@@ -131,7 +142,7 @@ impl Recording<'_> {
         let pixels = |count: usize| format!("{count} pixel{}", if count == 1 { "" } else { "s" });
         match call.stage {
             Stage::Flats => format!("Row {} of {name}: {} at depth {depth:.0}.", first.y, pixels(drawn)),
-            Stage::Meshes | Stage::Voxels => {
+            Stage::Slabs | Stage::Meshes | Stage::Voxels => {
                 format!("Depth test of {name}: {drawn} of {} passed.", pixels(fragments.len()))
             }
             _ => format!("Column {} of {name}: {} at shade {}.", first.x, pixels(drawn), first.sample.shade),
@@ -172,7 +183,7 @@ impl Recording<'_> {
             *pixel = overlay::mix(*pixel, if fragment.was_drawn { WHITE } else { overlay::RED }, 0.5);
             let at = Vec2::new(x as f32, y as f32);
             bounds = [bounds[0].min(at - 2.0), bounds[1].max(at + 3.0)];
-            marks.extend((inv_depth > 0.0).then(|| self.unproject([x, y], inv_depth)));
+            marks.extend((inv_depth > 0.0).then(|| self.unproject(fragment.view, [x, y], inv_depth)));
         }
         if let Some(crossing) = self.log.crossings.get(step.wrapping_sub(1)) {
             marks.extend(self.wall_hits(crossing));
@@ -220,7 +231,8 @@ impl Recording<'_> {
                 draw_calls(Stage::Meshes),
                 draw_calls(Stage::Voxels)
             ),
-            Stage::Cull | Stage::Depth | Stage::Resolve => return None,
+            Stage::Slabs => format!("{} faces of slabs, through the z-buffer.", draw_calls(stage)),
+            Stage::Cull | Stage::Depth | Stage::Subviews | Stage::Blend | Stage::Resolve => return None,
         })
     }
 }

@@ -21,8 +21,10 @@ pub struct Story {
     pub depth: f32,
     /// The portals that its ray passed through, from near to far.
     pub openings: Vec<Opening>,
-    /// The visible fragment; `None` for the background.
+    /// The visible fragment that is opaque; `None` for the background.
     pub winner: Option<Surface>,
+    /// The translucent fragments that were blended over that, from far to near.
+    pub blended: Vec<Surface>,
     /// Its other fragments, in drawing order.
     pub losers: Vec<Surface>,
 }
@@ -36,6 +38,8 @@ pub struct Opening {
     pub line: usize,
     /// The numbers of the sectors in front of it and behind it.
     pub sectors: [usize; 2],
+    /// `mirror` or `linked portal`, if it is one of those and not an opening between neighbouring sectors.
+    pub link: Option<&'static str>,
     /// Distance along the view axis, in world units.
     pub depth: f32,
 }
@@ -45,7 +49,7 @@ pub struct Opening {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Surface {
-    /// `wall`, `flat`, `sky`, `sprite`, `fence`, `triangle` or `voxel`.
+    /// `wall`, `flat`, `sky`, `sprite`, `fence`, `slab`, `triangle` or `voxel`.
     pub kind: &'static str,
     /// A description that identifies the surface, such as `triangle 7 of prop 2 (statue)`.
     pub name: String,
@@ -59,7 +63,9 @@ pub struct Surface {
     pub shade: u8,
     /// The palette index that the colormap gives for `number` and `shade`; `None` for a transparent texel.
     pub index: Option<u8>,
-    /// `shown`; `behind`, if it failed the depth test; `covered`, if something later was drawn over it; or `hole`, if
+    /// Its share of the pixel's colour, from 0 to 1, before any nearer fragment is blended in.
+    pub opacity: f32,
+    /// `shown`; `blended`, if it is translucent and shows; `behind`, if it failed the depth test; `covered`, if something later was drawn over it; or `hole`, if
     /// its texel is transparent.
     pub fate: &'static str,
     /// The source file and the function that drew it.
@@ -74,13 +80,17 @@ impl Recording<'_> {
         let fragments = self.log.fragments.iter().filter(|fragment| self.pixel_of(fragment) == at);
         let losers = fragments.filter(|&fragment| shown.is_none_or(|shown| !std::ptr::eq(shown, fragment)));
         let (index, inv_depth) =
-            shown.map_or((colormaps.background, 0.0), |shown| (shown.sample.index, shown.sample.inv_depth));
+            (self.log.pixels[at].index, shown.map_or(0.0, |shown| shown.sample.inv_depth));
+        let (mut blended, losers): (Vec<&LoggedFragment>, Vec<_>) = losers.partition(|own| {
+            own.was_drawn && own.opacity.is_some() && own.sample.inv_depth * 1.001 > inv_depth
+        });
+        blended.sort_by(|a, b| a.sample.inv_depth.total_cmp(&b.sample.inv_depth));
 
         let openings = self.log.crossings.iter().filter_map(|crossing| {
             let (rows, own) = crossing.openings.get(x.checked_sub(crossing.first_column)?)?;
             let (line, sectors) = (crossing.line, [crossing.front, crossing.back?]);
             let is_passed = rows.contains(&(y as u16)) && *own > inv_depth;
-            is_passed.then_some(Opening { line, sectors, depth: own.recip() })
+            is_passed.then_some(Opening { line, sectors, link: crossing.link, depth: own.recip() })
         });
         Some(Story {
             pixel: [x, y],
@@ -89,14 +99,20 @@ impl Recording<'_> {
             depth: inv_depth.recip(),
             openings: openings.collect(),
             winner: shown.map(|shown| Surface { fate: "shown", ..self.surface(shown) }),
-            losers: losers.map(|loser| self.surface(loser)).collect(),
+            blended: blended
+                .into_iter()
+                .map(|own| Surface { fate: "blended", ..self.surface(own) })
+                .collect(),
+            losers: losers.into_iter().map(|loser| self.surface(loser)).collect(),
         })
     }
 
     fn surface(&self, fragment: &LoggedFragment) -> Surface {
-        let LoggedFragment { sample, source, was_drawn, .. } = *fragment;
+        let LoggedFragment { sample, source, was_drawn, opacity, .. } = *fragment;
         let (kind, function) = match self.log.sources[source as usize] {
             Source::Wall { .. } => ("wall", ["src/sector/plain.rs", "draw_column"]),
+            Source::Slab { .. } => ("slab", ["src/sector/slab.rs", "draw_slabs"]),
+            Source::Flat { is_sloped: true, .. } => ("flat", ["src/sector/slope.rs", "draw_sloped_row"]),
             Source::Flat { .. } => ("flat", ["src/sector/plain.rs", "draw_span"]),
             Source::Sky => ("sky", ["src/sector/plain.rs", "draw_sky"]),
             Source::Sprite { .. } => ("sprite", ["src/sector/masked.rs", "draw_sprite"]),
@@ -115,6 +131,7 @@ impl Recording<'_> {
             number: sample.texel,
             shade: sample.shade,
             index: (!sample.is_hole).then_some(sample.index),
+            opacity: opacity.map_or(1.0, |sixteenths| f32::from(sixteenths) / 16.0),
             fate: if sample.is_hole { "hole" } else { fate },
             function,
         }
@@ -127,8 +144,21 @@ impl Recording<'_> {
         let name = name.map_or(String::new(), |name| format!(" ({name})"));
         match source {
             Source::Wall { line, part } => format!("the {part} on line {line}"),
-            Source::Flat { height } if height < self.view.eye.z => format!("the floor at height {height}"),
-            Source::Flat { height } => format!("the ceiling at height {height}"),
+            Source::Flat { height, is_floor, is_sloped } => {
+                let part = if is_floor { "floor" } else { "ceiling" };
+                if is_sloped {
+                    format!("the sloped {part}")
+                } else {
+                    format!("the {part} at height {height}")
+                }
+            }
+            Source::Slab { slab, part } => {
+                let named = self.scene.names.slabs.iter().find(|(_, id)| id.0 == slab);
+                format!(
+                    "the {part} of slab {slab}{}",
+                    named.map_or(String::new(), |(name, _)| format!(" ({name})"))
+                )
+            }
             Source::Sky => "the sky".into(),
             Source::Sprite { thing } => format!("the sprite of thing {thing}"),
             Source::MaskedWall { line } => format!("the see-through wall on line {line}"),
@@ -156,13 +186,25 @@ impl fmt::Display for Story {
         writeln!(out, "Pixel {x},{y} is rgb {red} {green} {blue}, palette index {index}.")?;
         if let Some(first) = self.openings.first() {
             write!(out, "Its ray starts in sector {}", first.sectors[0])?;
-            for Opening { line, sectors: [_, next], .. } in &self.openings {
-                write!(out, ", to {next} by line {line}")?;
+            for Opening { line, sectors: [_, next], link, .. } in &self.openings {
+                let link = link.map_or(String::new(), |link| format!("the {link} on "));
+                write!(out, ", to {next} by {link}line {line}")?;
             }
             writeln!(out, ".")?;
         }
         match &self.winner {
-            Some(Surface { kind, name, depth, texel, number, shade, function: [file, function], .. }) => {
+            Some(Surface {
+                kind,
+                name,
+                depth,
+                texel,
+                number,
+                shade,
+                index,
+                function: [file, function],
+                ..
+            }) => {
+                let index = index.unwrap_or_default();
                 writeln!(out, "It shows {name}{}.", at(*depth, ""))?;
                 let place = if *kind == "voxel" { "Cell" } else { "Texel" };
                 write!(out, "{place} {texel:?} holds colour {number}. ")?;
@@ -170,6 +212,14 @@ impl fmt::Display for Story {
                 writeln!(out, "Drawn by {function} in {file}.")?;
             }
             None => writeln!(out, "Nothing was drawn there, so it shows the background.")?,
+        }
+        for Surface { name, depth, opacity, index, .. } in &self.blended {
+            let index = index.unwrap_or_default();
+            writeln!(
+                out,
+                "Blended over that: {name}{} has index {index} and opacity {opacity}.",
+                at(*depth, ",")
+            )?;
         }
         self.losers.iter().try_for_each(|Surface { name, depth, fate, .. }| {
             let why = match *fate {

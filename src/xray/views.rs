@@ -63,6 +63,7 @@ impl Source {
         match self {
             Self::Wall { .. } => Stage::Walls,
             Self::Flat { .. } => Stage::Flats,
+            Self::Slab { .. } => Stage::Slabs,
             Self::Sky => Stage::Sky,
             Self::Sprite { .. } | Self::MaskedWall { .. } => Stage::Masked,
             Self::Triangle { .. } => Stage::Meshes,
@@ -93,6 +94,10 @@ impl Recording<'_> {
             View::Plan => return self.draw_plan_view(canvas),
         };
         legend.draw(canvas);
+    }
+
+    fn has_slabs(&self) -> bool {
+        !self.scene.map_or_empty().slabs.is_empty()
     }
 
     fn dimmed(&self, pixel: usize) -> u32 {
@@ -148,7 +153,16 @@ impl Recording<'_> {
         let stage_of = |pixel| self.source_of(pixel).map(Source::stage);
         let colour = |stage: Stage| overlay::stage_colour(stage as usize);
         viewport.paint(canvas, &self.frame, |at| stage_of(at).map_or(0, |own| self.tinted(at, colour(own))));
-        let stages = [Stage::Flats, Stage::Walls, Stage::Sky, Stage::Masked, Stage::Meshes, Stage::Voxels];
+        let stages = [
+            Stage::Flats,
+            Stage::Walls,
+            Stage::Sky,
+            Stage::Masked,
+            Stage::Slabs,
+            Stage::Meshes,
+            Stage::Voxels,
+        ];
+        let stages = stages.into_iter().filter(|&stage| stage != Stage::Slabs || self.has_slabs());
         let swatches = stages.map(|stage| {
             let count = (0..self.pixel_count()).filter(|&pixel| stage_of(pixel) == Some(stage)).count();
             let percent = count as f32 * 100.0 / self.pixel_count() as f32;
@@ -212,7 +226,8 @@ impl Recording<'_> {
         });
         let swatches =
             [(ORANGE, "walls"), (GREEN, "flats"), (YELLOW, "masked"), (PINK, "triangles"), (BLUE, "voxels")];
-        Legend::new("wireframe", "the edges of visible surfaces", swatches)
+        let slabs = self.has_slabs().then(|| (overlay::stage_colour(Stage::Slabs as usize), "slabs"));
+        Legend::new("wireframe", "the edges of visible surfaces", swatches.into_iter().chain(slabs))
     }
 
     fn draw_work(&self, canvas: &mut Canvas, viewport: Viewport) -> Legend {

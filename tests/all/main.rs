@@ -25,4 +25,5 @@ mod wad_files;
 mod walking;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
+mod worlds;
 mod xray;

@@ -1,14 +1,17 @@
 //! Properties that hold in any scene, tried on seeded random ones. `FINESINE_SEEDS=0..5000` tries more.
 
 use fastrand::Rng;
-use finesine::load::Blueprint;
+use finesine::load::{Blueprint, Table};
 use finesine::play::{Controls, Walker};
-use finesine::{Camera, Frame, Kernels, Renderer, Scene};
+use finesine::xray::Recording;
+use finesine::{Camera, Frame, Kernels, Ray, Renderer, Scene, Target};
 
 use crate::support::rectangle;
 
 const CELL: f32 = 256.0;
 const CELLS: u8 = 3;
+/// That of the steepest slab.
+const MAX_GRADIENT: f32 = 0.34;
 
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     let Ok(range) = std::env::var("FINESINE_SEEDS") else { return 0..usual };
@@ -29,28 +32,80 @@ fn cells() -> impl Iterator<Item = [f32; 2]> {
     (0..CELLS * CELLS).map(|cell| [cell % CELLS, cell / CELLS].map(|at| f32::from(at) * CELL))
 }
 
-/// Yards and halls with pillars, fences, sprites, lamps and props, some of which are far taller than the walls.
-fn scene_to_look_at(random: &mut Rng) -> Scene {
-    let mut blueprint = Blueprint::new();
+/// A plane through a height at the middle of the room whose lowest corner is at `[x, y]`. It is level half the time.
+fn plane(random: &mut Rng, [x, y]: [f32; 2], height: f32, max_rise: i8) -> [[f32; 3]; 3] {
+    let max_rise = pick(random, &[0, max_rise]);
+    let mut point = |dx: f32, dy: f32| [x + dx, y + dy, height + f32::from(random.i8(-max_rise..=max_rise))];
+    [[x + CELL / 2.0, y + CELL / 2.0, height], point(CELL, CELL / 2.0), point(CELL / 2.0, CELL)]
+}
+
+/// Puts mirrors and linked portals on the outer walls. Some lie across two rooms.
+fn add_links(blueprint: &mut Blueprint, random: &mut Rng) {
+    let (far, mut starts) =
+        (f32::from(CELLS) * CELL, [(); 4].map(|()| pick(random, &[0.0, 40.0, 400.0, 600.0])).into_iter());
+    let mut sides = [[0.0, 0.0], [far, 0.0], [0.0, 1.0], [far, 1.0]].map(|[at, is_level]| {
+        let start = starts.next().unwrap();
+        [start, start + 160.0].map(|along| if is_level == 1.0 { [along, at] } else { [at, along] })
+    });
+    random.shuffle(&mut sides);
+    blueprint.add("portal").set("a", sides[0]).set("b", sides[1]).set("height", pick(random, &[70, 500]));
+    blueprint.add("mirror").set("path", sides[2]);
+    blueprint.add("mirror").set("path", sides[3]).set("bottom", 10).set("top", 90);
+}
+
+/// Adds concave slabs, which cross each other and the rooms. `keys` sets the rest of the keys of each.
+fn add_slabs(blueprint: &mut Blueprint, random: &mut Rng, keys: impl Fn(&mut Table, &mut Rng)) {
+    for _ in 0..5 {
+        let ([x, y], height) = (anywhere(random).map(f32::round), pick(random, &[12.0, 30.0, 50.0, 90.0]));
+        let outline = [[-90.0, -70.0], [90.0, -60.0], [100.0, 80.0], [10.0, -10.0], [-80.0, 70.0]]
+            .map(|[dx, dy]| [x + dx, y + dy]);
+        let slab = blueprint
+            .add("slab")
+            .set("outline", outline)
+            .set("top", plane(random, [x - 128.0, y - 128.0], height, 30));
+        keys(slab.set("walls", "trim").set("floor_texture", "column").set("ceiling_texture", "trim"), random);
+    }
+}
+
+/// Yards and halls with slopes, slabs, mirrors, portals, pillars, fences, sprites, lamps and props. Some props are far taller
+/// than the walls. With `has_glass`, some of all that is translucent.
+fn scene_to_look_at(random: &mut Rng, has_glass: bool) -> Scene {
+    let (mut blueprint, opacity) =
+        (Blueprint::new(), |random: &mut Rng| pick(random, &[1.0, if has_glass { 0.4 } else { 1.0 }]));
     for [x, y] in cells() {
         let room = blueprint.room(&rectangle([x, y], [x + CELL, y + CELL]));
-        room.set("floor", pick(random, &[0, 0, 24, -40])).set("ceiling", pick(random, &[64, 96, 200]));
+        let heights = [pick(random, &[0.0, 0.0, 24.0, -40.0]), pick(random, &[72.0, 96.0, 200.0])];
+        room.set("floor", plane(random, [x, y], heights[0], 12))
+            .set("ceiling", plane(random, [x, y], heights[1], 12));
         room.set("ceiling_texture", pick(random, &["sky", "sky", "trim"])).set("floor_texture", "trim");
         room.set("walls", "column").set("light", random.i32(96..256));
         let corner = [x, y].map(|at| at + f32::from(random.u8(8..100)));
         if random.bool() {
             blueprint.pillar(&rectangle(corner, corner.map(|at| at + f32::from(random.u8(8..140)))));
         } else {
-            blueprint.add("fence").set("path", [corner, [x + 200.0, y + 130.0]]);
+            blueprint
+                .add("fence")
+                .set("path", [corner, [x + 200.0, y + 130.0]])
+                .set("opacity", opacity(random));
         }
         let sprite = blueprint.add("sprite").set("picture", pick(random, &["fern", "torch"]));
-        sprite.set("at", [x + 248.0, y + random.f32() * CELL]).set("height", pick(random, &[40, 200]));
+        sprite
+            .set("at", [x + 248.0, y + random.f32() * CELL])
+            .set("height", pick(random, &[40, 200]))
+            .set("opacity", opacity(random));
     }
     blueprint.pillar(&rectangle([300.0; 2], [380.0, 310.0])).set("spin", 30);
+    blueprint.room(&rectangle([-30.0, 60.0], [60.0, 130.0])).set("floor", 30).set("spin", 30);
+    add_links(&mut blueprint, random);
+    add_slabs(&mut blueprint, random, |slab, random| {
+        _ = slab.set("opacity", opacity(random)).set("water", has_glass && random.bool())
+    });
     for _ in 0..6 {
         let ([x, y], prop) = (anywhere(random), blueprint.add("prop"));
         prop.set("model", pick(random, &["crystal", "lantern", "cypress"])).set("at", [x, y, 0.0]);
-        prop.set("scale", pick(random, &[1, 3, 9])).set("yaw", random.i32(0..360));
+        prop.set("scale", pick(random, &[1, 3, 9]))
+            .set("yaw", random.i32(0..360))
+            .set("opacity", opacity(random));
     }
     let [x, y] = anywhere(random);
     blueprint.add("light").set("at", [x, y, 50.0]).set("radius", 200);
@@ -62,7 +117,7 @@ fn scene_to_look_at(random: &mut Rng) -> Scene {
 fn the_picture_is_the_same_for_any_threads_either_kernels_and_no_culling() {
     for seed in seeds(16) {
         let mut random = Rng::with_seed(seed);
-        let scene = scene_to_look_at(&mut random);
+        let scene = scene_to_look_at(&mut random, true);
         for _ in 0..8 {
             let [x, y] = anywhere(&mut random);
             let mut camera =
@@ -93,14 +148,49 @@ fn the_picture_is_the_same_for_any_threads_either_kernels_and_no_culling() {
     }
 }
 
-/// Rooms with lintels and doors, and platforms and pillars that go through them all and into the rock.
+/// Drawing and ray casting share no geometry, so each checks the other.
+#[test]
+fn a_pixel_has_the_depth_at_which_its_ray_hits() {
+    for seed in seeds(12) {
+        let mut random = Rng::with_seed(seed);
+        let mut scene = scene_to_look_at(&mut random, false);
+        scene.props().for_each(|id| _ = scene.remove_prop(id));
+        scene.sprites().for_each(|id| _ = scene.remove_sprite(id));
+        let (mut renderer, mut frame) = (Renderer::new(), Frame::new(96, 60).unwrap().with_depth());
+        for _ in 0..8 {
+            let ([x, y], yaw) = (anywhere(&mut random), random.f32() * 360.0);
+            let (camera, mut wrong) = (Camera::new([x, y, 41.0], yaw), Vec::new());
+            let is_in_the_open = scene.floor_height([x, y]).is_some_and(|floor| floor < 41.0)
+                && scene.cast([x, y, 41.0], [0.0, 0.0, -1.0]).is_some();
+            let recording = Recording::new(&mut renderer, &scene, &camera, 96, 60).unwrap();
+            renderer.render(&scene, &camera, &mut frame);
+            for (x, y) in (0..96 * 60).step_by(13).map(|at| (at % 96, at / 96)).filter(|_| is_in_the_open) {
+                let ray = scene.pixel_ray(&camera, [96, 60], [x as f32 + 0.5, y as f32 + 0.5]);
+                let ahead =
+                    ray.direction[0] * yaw.to_radians().cos() + ray.direction[1] * yaw.to_radians().sin();
+                // Rays pass through fences. They also end at the sky, in front of which a slab may be drawn.
+                let kind = recording.explain(x, y).unwrap().winner.map(|winner| winner.kind);
+                let hit = scene.cast_ray(ray, |_| true).filter(|_| !matches!(kind, Some("fence" | "sky")));
+                let depths = hit.map(|hit| [hit.distance * ahead, frame.depth(x, y).unwrap()]);
+                wrong.extend(
+                    depths.filter(|[a, b]| (a / b - 1.0).abs() > 0.005).map(|depths| (x, y, kind, depths)),
+                );
+            }
+            assert!(wrong.len() <= 2, "seed {seed}, {camera:?}: {wrong:?}");
+        }
+    }
+}
+
+/// Rooms with lintels, doors, slopes, slabs and portals, and platforms and pillars that go through them all and into the rock.
 fn scene_to_walk_in(random: &mut Rng) -> Scene {
     let mut blueprint = Blueprint::new();
     for [x, y] in cells() {
         let has_door = x == CELL && random.bool();
         let room =
             blueprint.room(&rectangle([x + if has_door { 8.0 } else { 0.0 }, y], [x + CELL, y + CELL]));
-        room.set("floor", pick(random, &[0, 0, 16, -8])).set("ceiling", pick(random, &[72, 96, 128, 256]));
+        let heights = [pick(random, &[0.0, 0.0, 16.0, -8.0]), pick(random, &[80.0, 96.0, 128.0, 256.0])];
+        room.set("floor", plane(random, [x, y], heights[0], 8))
+            .set("ceiling", plane(random, [x, y], heights[1], 4));
         room.set("walls", "trim").set("floor_texture", "trim").set("ceiling_texture", "trim");
         if has_door {
             let door = blueprint.room(&rectangle([x, y + 64.0], [x + 8.0, y + 192.0]));
@@ -128,6 +218,8 @@ fn scene_to_walk_in(random: &mut Rng) -> Scene {
             mover.set("wait", pick(random, &[0, 1]));
         }
     }
+    add_links(&mut blueprint, random);
+    add_slabs(&mut blueprint, random, |slab, random| _ = slab.set("water", random.u8(..4) == 0));
     // This shows only if the test fails.
     println!("{blueprint}");
     blueprint.build().unwrap()
@@ -135,14 +227,24 @@ fn scene_to_walk_in(random: &mut Rng) -> Scene {
 
 /// Asks the scene by rays, and so shares no code with collision. The eye is 15 under the top of the head.
 fn is_clear(scene: &Scene, [x, y, eye]: [f32; 3]) -> bool {
-    let distance = |from, towards| scene.cast(from, towards).map_or(f32::MAX, |hit| hit.distance);
+    let is_solid = |target| match target {
+        Target::Slab(id) => !scene.slab(id).unwrap().water,
+        _ => target != Target::Visitor,
+    };
+    let distance = |from, towards| {
+        let mut ray = Ray::new(from, towards);
+        ray.reflects = false;
+        scene.cast_ray(ray, is_solid).map_or(f32::MAX, |hit| hit.distance)
+    };
     (0..12u8).all(|step| {
         let (sin, cos) = (f32::from(step) * 30.0 + 1.0).to_radians().sin_cos();
         let rim = [x + 15.0 * cos, y + 15.0 * sin];
-        // After a step up, the eye lags by as much as the step.
-        scene.sector_at(rim).is_some_and(|sector| scene.sector(sector).floor <= eye - 16.0)
+        // After a step up, the eye lags by as much as the step. Under a slope, only the middle of the head must fit. The rim
+        // is in no room if it is in a portal.
+        scene.floor_height(rim).is_none_or(|floor| floor <= eye - 15.0)
             && distance([x, y, eye], [cos, sin, 0.0]) > 15.0
-            && distance([rim[0], rim[1], eye], [0.0, 0.0, 1.0]) > 14.9
+            && distance([x, y, eye], [0.0, 0.0, 1.0]) > 14.9
+            && distance([rim[0], rim[1], eye], [0.0, 0.0, 1.0]) > 14.9 - 15.0 * MAX_GRADIENT
     })
 }
 
@@ -168,10 +270,15 @@ fn a_visitor_is_never_inside_anything_and_can_always_get_away() {
         let mut scene = scene_to_walk_in(&mut random);
         let start = std::iter::repeat_with(|| anywhere(&mut random)).find_map(|[x, y]| {
             let room = Some(scene.sector(scene.sector_at([x, y])?))
-                .filter(|room| room.ceiling >= room.floor + 56.0)?;
-            let eye = [x, y, room.floor + 41.0];
+                .filter(|room| room.ceiling >= room.floor + 64.0)?;
+            let eye = [x, y, scene.floor_height([x, y])? + 41.0];
+            let is_open = |dx: f32, dy: f32| {
+                scene.line_of_sight([x + dx, y + dy, eye[2] - 35.0], [x + dx, y + dy, eye[2] + 15.0])
+                    && scene.line_of_sight([x + dx, y + dy, eye[2] + 15.0], [x + dx, y + dy, eye[2] - 35.0])
+            };
             let is_level = |at| scene.sector_at(at) == scene.sector_at([x, y]);
             (rectangle([x - 17.0, y - 17.0], [x + 17.0, y + 17.0]).into_iter().all(is_level)
+                && rectangle([-17.0; 2], [17.0; 2]).into_iter().all(|[dx, dy]| is_open(dx, dy))
                 && is_clear(&scene, eye))
             .then_some(eye)
         });

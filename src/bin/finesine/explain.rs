@@ -28,7 +28,7 @@ pub fn run(&Arguments { pixel: [x, y], json, ref options }: &Arguments) -> Outco
         return crate::write(&explanation.to_string());
     }
     let portals = explanation.openings.iter().map(
-        |portal| json!({ "line": portal.line, "sectors": portal.sectors, "depth": shortest(portal.depth) }),
+        |portal| json!({ "line": portal.line, "sectors": portal.sectors, "link": portal.link, "depth": shortest(portal.depth) }),
     );
     let report = json!({
         "pixel": explanation.pixel,
@@ -37,6 +37,7 @@ pub fn run(&Arguments { pixel: [x, y], json, ref options }: &Arguments) -> Outco
         "depth": shortest(explanation.depth),
         "openings": portals.collect::<Value>(),
         "winner": explanation.winner.as_ref().map(describe),
+        "blended": explanation.blended.iter().map(describe).collect::<Value>(),
         "losers": explanation.losers.iter().map(describe).collect::<Value>(),
     });
     crate::print(&report, true)
@@ -51,6 +52,7 @@ fn describe(surface: &Surface) -> Value {
         "number": surface.number,
         "shade": surface.shade,
         "index": surface.index,
+        "opacity": surface.opacity,
         "fate": surface.fate,
         "file": surface.function[0],
         "function": surface.function[1],

@@ -39,8 +39,8 @@ pub fn run(Arguments { output, cells, json, options }: &Arguments) -> Outcome {
     let eye_at = |index: u32| {
         let place =
             low + (glam::uvec2(index % u32::from(*cells), index / u32::from(*cells)).as_vec2() + 0.5) * cell;
-        let sector =
-            Some(scene.sector(scene.sector_at(place.into())?)).filter(|own| own.ceiling > own.floor)?;
+        let mut sector = scene.sector(scene.sector_at(place.into())?);
+        sector.floor = scene.floor_height(place.into()).filter(|&floor| floor < sector.ceiling)?;
         Some(place.extend(
             (sector.floor + EYE_HEIGHT).min(sector.floor.midpoint(sector.ceiling).max(sector.ceiling - 4.0)),
         ))

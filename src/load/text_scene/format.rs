@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use super::values::{Corner, Direction, Names, Number, Offset, Position};
+pub use super::values::{Colour, Corner, Direction, Height, Names, Number, Offset, Position};
 use crate::scene::mover::Cue;
 
 pub type Name = Spanned<String>;
@@ -27,7 +27,10 @@ pub struct File {
     pub texture: BTreeMap<String, Texture>,
     pub room: Vec<Room>,
     pub pillar: Vec<Pillar>,
+    pub slab: Vec<Slab>,
     pub wall: Vec<Wall>,
+    pub mirror: Vec<Mirror>,
+    pub portal: Vec<Portal>,
     pub fence: Vec<Fence>,
     pub sprite: Vec<Sprite>,
     pub prop: Vec<Prop>,
@@ -66,8 +69,8 @@ pub struct Texture {
 #[serde(deny_unknown_fields)]
 pub struct Room {
     pub outline: Outline,
-    pub floor: Option<Spanned<Number>>,
-    pub ceiling: Option<Spanned<Number>>,
+    pub floor: Option<Spanned<Height>>,
+    pub ceiling: Option<Spanned<Height>>,
     pub light: Option<Spanned<Number>>,
     pub walls: Option<Name>,
     pub edges: Option<Name>,
@@ -105,6 +108,41 @@ pub struct Pillar {
     pub wait: Option<Spanned<Number>>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Slab {
+    pub outline: Outline,
+    pub top: Spanned<Height>,
+    pub bottom: Option<Spanned<Height>>,
+    pub light: Option<Spanned<Number>>,
+    pub walls: Option<Name>,
+    pub floor_texture: Option<Name>,
+    pub ceiling_texture: Option<Name>,
+    pub name: Option<Name>,
+    pub opacity: Option<Spanned<Number>>,
+    #[serde(default)]
+    pub water: bool,
+    pub tint: Option<Spanned<Colour>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mirror {
+    pub path: Outline,
+    pub bottom: Option<Spanned<Number>>,
+    pub top: Option<Spanned<Number>>,
+    pub name: Option<Name>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Portal {
+    pub a: Outline,
+    pub b: Outline,
+    pub height: Option<Spanned<Number>>,
+    pub name: Option<Name>,
+}
+
 /// A closed outline: the keys that rooms and pillars share. `#[serde(flatten)]` would lose their source spans.
 #[derive(Clone, Copy)]
 pub struct Closed<'a> {
@@ -127,6 +165,16 @@ impl Closed<'_> {
 }
 
 impl File {
+    /// The paths that mark stretches of wall. Lines are split at their points.
+    pub fn stretches(&self) -> impl Iterator<Item = &Outline> + Clone {
+        let mirrors = self.mirror.iter().map(|mirror| &mirror.path);
+        self.wall
+            .iter()
+            .map(|wall| &wall.path)
+            .chain(mirrors)
+            .chain(self.portal.iter().flat_map(|own| [&own.a, &own.b]))
+    }
+
     /// All closed outlines: rooms first, then pillars. A room's index is also its sector's index.
     pub fn closed(&self) -> Vec<Closed<'_>> {
         macro_rules! shared_keys {
@@ -185,6 +233,7 @@ pub struct Sprite {
     pub frames: Option<Spanned<usize>>,
     pub fps: Option<Spanned<Number>>,
     pub rotations: Option<Spanned<usize>>,
+    pub opacity: Option<Spanned<Number>>,
     #[serde(default)]
     pub solid: bool,
     #[serde(default)]
@@ -209,6 +258,9 @@ pub struct Wall {
 pub struct Fence {
     pub path: Outline,
     pub texture: Option<Name>,
+    pub bottom: Option<Spanned<Number>>,
+    pub opacity: Option<Spanned<Number>>,
+    pub name: Option<Name>,
     #[serde(default)]
     pub passable: bool,
 }
@@ -229,6 +281,7 @@ pub struct Prop {
     pub shading: Shading,
     pub highlight: Option<Spanned<Number>>,
     pub name: Option<Name>,
+    pub opacity: Option<Spanned<Number>>,
     pub solid: Option<bool>,
     #[serde(default)]
     pub bright: bool,

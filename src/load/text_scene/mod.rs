@@ -4,15 +4,19 @@
 //! | --- | --- |
 //! | [`format`](mod@format), [`values`], [`source`] | The file's schema, and error messages that quote the file |
 //! | [`outlines`] | Finds the portals between rooms |
-//! | [`rooms`], [`walls`], [`textures`], [`sprites`] | Turn those into a map |
+//! | [`rooms`], [`heights`], [`walls`], [`textures`], [`sprites`] | Turn those into a map |
+//! | [`slabs`], [`links`] | Slabs, mirrors and linked portals |
 //! | [`movers`] | Doors, lifts, moving walls, teleporters and flickering light |
 //! | [`props`] | Props and lights |
 
 mod format;
+mod heights;
+mod links;
 mod movers;
 mod outlines;
 mod props;
 mod rooms;
+mod slabs;
 mod source;
 mod sprites;
 mod textures;
@@ -97,7 +101,7 @@ pub fn from_bytes(
 fn base_scene(source: &Source, file: &File) -> Result<Scene, Error> {
     let outlines = file.closed().into_iter().map(|closed| closed.outline.span());
     let mut parts = outlines
-        .chain(file.wall.iter().map(|wall| wall.path.span()))
+        .chain(file.stretches().chain(file.slab.iter().map(|slab| &slab.outline)).map(Spanned::span))
         .chain(file.fence.iter().map(|fence| fence.path.span()))
         .chain(file.sprite.iter().map(|sprite| sprite.at.span()));
     match (&file.wad, parts.next()) {
@@ -108,6 +112,7 @@ fn base_scene(source: &Source, file: &File) -> Result<Scene, Error> {
         (None, Some(_)) => {
             let (mut textures, inheritance) = rooms::build(source, file)?;
             let walls = walls::paint(source, file, &mut textures)?;
+            slabs::add(source, file, &mut textures)?;
             let things = sprites::add(source, file, &mut textures)?;
             let mut scene = textures.into_scene()?;
             for (sprite, thing) in things {
@@ -116,7 +121,9 @@ fn base_scene(source: &Source, file: &File) -> Result<Scene, Error> {
             }
             movers::add(source, file, &inheritance, &mut scene)?;
             movers::add_teleporters(source, file, &mut scene)?;
-            walls::connect(source, walls, &mut scene)?;
+            walls::connect(source, file, walls, &mut scene)?;
+            slabs::connect(source, file, &mut scene)?;
+            links::add(source, file, &mut scene)?;
             Ok(scene)
         }
         (Some(_), Some(span)) => {

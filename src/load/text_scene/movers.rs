@@ -176,10 +176,7 @@ fn plane_motion(
         (Some(lift), false) if lift.get_ref().0 == sector.floor => {
             return source.reject(lift, "the floor is at this height already: give the height to move to");
         }
-        (Some(lift), false) => {
-            let height = source.within(lift, -16_000.0, sector.ceiling.to_num())?;
-            (Part::Floor, [sector.floor, Fixed::from_num(height)])
-        }
+        (Some(lift), false) => (Part::Floor, [sector.floor, Fixed::from_num(lift.get_ref().0)]),
         (Some(lift), true) => {
             return source.reject(lift, "a room is a door or a lift, not both: make it two rooms");
         }

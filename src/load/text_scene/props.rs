@@ -33,6 +33,7 @@ pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error>
             },
             solid: prop.solid.unwrap_or(true),
             bright: prop.bright,
+            opacity: source.opacity(&prop.opacity, 1.0)?.share(),
             ..Prop::new(models[name], source.position(scene.map.as_ref(), &prop.at, 0.0)?)
         });
         if prop.steer && prop.path.is_empty() {
@@ -100,7 +101,8 @@ fn passenger(
     let is_grounded =
         !path.is_empty() && path.iter().chain([at]).all(|position| position.get_ref().z.is_none());
     let floor = map.filter(|_| path.is_empty()).and_then(|map| {
-        map.sector_at(at.get_ref().point()).map(|sector| (sector, map.sectors[sector].floor.to_num()))
+        map.sector_at(at.get_ref().point())
+            .map(|sector| (sector, map.floor_height(sector, at.get_ref().point())))
     });
     Ok(Passenger {
         item,

@@ -4,6 +4,7 @@ use toml::Spanned;
 
 use super::Source;
 use super::format::{Closed, File, Name, Room};
+use super::heights::Heights;
 use super::outlines::{self, Corners, Layout, MAX_CORNERS, Polygon, Segment};
 use super::textures::Textures;
 use crate::load::Error;
@@ -16,6 +17,7 @@ const MAX_POLYOBJECTS: usize = 1000;
 #[derive(Clone)]
 struct ResolvedRoom {
     sector: Sector,
+    heights: Heights,
     walls: TextureId,
     /// The texture of the upper and lower walls that are seen from neighbouring rooms.
     edges: Option<TextureId>,
@@ -43,14 +45,14 @@ struct Builder<'a> {
     closed: Vec<Closed<'a>>,
     textures: Textures<'a>,
     rooms: Vec<Option<ResolvedRoom>>,
-    /// Lines are split where a `[[wall]]` begins and ends.
+    /// Lines are split where a `[[wall]]`, a mirror or a portal begins and ends.
     wall_corners: Corners,
 }
 
 /// Builds the map data. It is returned inside the [`Textures`], so that sprites can add more textures to it.
 pub fn build<'a>(source: &'a Source<'a>, file: &'a File) -> Result<(Textures<'a>, Vec<Inheritance>), Error> {
     let (closed, textures, rooms) = (file.closed(), Textures::new(source, file), vec![None; file.room.len()]);
-    let wall_corners = Corners::of(file.wall.iter().map(|wall| &wall.path));
+    let wall_corners = Corners::of(file.stretches());
     let mut builder = Builder { source, file, closed, textures, rooms, wall_corners };
     let (fixed, polyobjects) = builder.layers()?;
     let fixed_layout = builder.add_layer(&fixed, None)?;
@@ -77,7 +79,12 @@ pub fn build<'a>(source: &'a Source<'a>, file: &'a File) -> Result<(Textures<'a>
     let Builder { mut textures, rooms, .. } = builder;
     let inheritance;
     (textures.data.sectors, inheritance) =
-        rooms.into_iter().flatten().map(|room| (room.sector, room.inheritance)).unzip();
+        rooms.iter().flatten().map(|room| (room.sector, room.inheritance)).unzip();
+    rooms
+        .iter()
+        .flatten()
+        .enumerate()
+        .for_each(|(index, room)| room.heights.store_slopes(&mut textures.data, index));
     let shows_sky = |sector: &Sector| [sector.floor_flat, sector.ceiling_flat].contains(&FlatTexture::Sky);
     if file.sky.is_some() || textures.data.sectors.iter().any(shows_sky) {
         let id = textures.named_or(file.sky.as_ref(), "dusk")?;
@@ -96,7 +103,8 @@ impl Builder<'_> {
             (0..self.closed.len()).filter(|&index| self.closed[index].is_polyobject()).collect();
         if let Some(corner) = outlines
             .clone()
-            .chain(self.file.wall.iter().map(|wall| &wall.path))
+            .chain(self.file.stretches())
+            .chain(self.file.slab.iter().map(|slab| &slab.outline))
             .flat_map(Spanned::get_ref)
             .nth(MAX_CORNERS)
         {
@@ -160,6 +168,12 @@ impl Builder<'_> {
                     }
                 }
             }
+            resolved.heights.check_motion(
+                self.source,
+                room,
+                polyobject.is_some(),
+                resolved.sector.borrows_ceiling,
+            )?;
             self.rooms[index] = Some(resolved);
         }
 
@@ -175,9 +189,11 @@ impl Builder<'_> {
             if let Some(path) = segment.path.filter(|_| line.is_portal) {
                 let fence = &self.file.fence[layer.fences[path]];
                 let texture = self.textures.named_or(fence.texture.as_ref(), "railing")?;
+                let bottom = self.source.height(&fence.bottom)?;
                 (line.is_blocking, line.lower_unpegged) = (!fence.passable, true);
+                line.opacity = self.source.opacity(&fence.opacity, 1.0)?;
                 for side in line.sides.iter_mut().flatten() {
-                    (side.middle, side.offset, side.anchor) = (Some(texture), Point::default(), None);
+                    (side.middle, side.offset, side.anchor) = (Some(texture), Point::default(), bottom);
                 }
             }
             self.textures.data.lines.extend(line.sides.iter().any(Option::is_some).then_some(line));
@@ -241,16 +257,8 @@ fn resolve_room(
     outer: Option<&ResolvedRoom>,
     textures: &mut Textures,
 ) -> Result<ResolvedRoom, Error> {
-    let height = |key| source.optional(key, -16_000.0, 16_000.0).map(|height| height.map(Fixed::from_num));
+    let heights = Heights::of_room(source, room, outer.map(|outer| outer.heights))?;
     let inherited = outer.map(|outer| &outer.sector);
-    let floor = height(&room.floor)?.or(inherited.map(|outer| outer.floor)).unwrap_or_default();
-    let ceiling = height(&room.ceiling)?.or(inherited.map(|outer| outer.ceiling));
-    let ceiling = ceiling.unwrap_or(floor + Fixed::from_num(128));
-    if ceiling < floor {
-        let span = room.ceiling.as_ref().or(room.floor.as_ref()).map_or(room.outline.span(), Spanned::span);
-        let cause = format!("the ceiling, at {ceiling}, is below the floor, at {floor}; both are absolute");
-        return Err(source.error(span, cause));
-    }
     let light = source.optional(&room.light, 0.0, 255.0)?;
     let light = light.map(|light| light as u8).or(inherited.map(|outer| outer.light)).unwrap_or(192);
 
@@ -273,7 +281,6 @@ fn resolve_room(
         floor: if room.floor.is_none() && room.lift.is_none() { outer.floor } else { index },
         light: if room.light.is_none() && room.flicker.is_none() { outer.light } else { index },
     };
-    let (borrows_ceiling, borrows_light) = (false, false);
-    let sector = Sector { floor, ceiling, floor_flat, ceiling_flat, light, borrows_ceiling, borrows_light };
-    Ok(ResolvedRoom { sector, walls, edges, inheritance })
+    let sector = Sector::new(heights.at_pivot(), [floor_flat, ceiling_flat], light);
+    Ok(ResolvedRoom { sector, heights, walls, edges, inheritance })
 }

@@ -15,7 +15,8 @@ use crate::frame::Picture;
 use crate::load::error::excerpt;
 use crate::load::{Error, Files};
 use crate::map::Map;
-use crate::math::{Point, nearest_on};
+use crate::math::{Fixed, Point, nearest_on};
+use crate::palette::Opacity;
 use crate::scene::script::TICS_PER_SECOND;
 
 pub const FORMAT: i64 = 1;
@@ -81,6 +82,15 @@ impl Source<'_> {
         key.as_ref().map(|number| self.within(number, min, max)).transpose()
     }
 
+    /// A height that may be left out.
+    pub fn height(&self, key: &Option<Spanned<Number>>) -> Result<Option<Fixed>, Error> {
+        Ok(self.optional(key, -16_000.0, 16_000.0)?.map(Fixed::from_num))
+    }
+
+    pub fn opacity(&self, key: &Option<Spanned<Number>>, default: f32) -> Result<Opacity, Error> {
+        Ok(Opacity::new(self.optional(key, 0.0, 1.0)?.unwrap_or(default)))
+    }
+
     /// Registers `id` under its name, if it has one. A duplicate name is an error.
     pub fn name<T>(&self, names: &mut HashMap<String, T>, name: &Option<Name>, id: T) -> Result<(), Error> {
         match name {
@@ -140,7 +150,9 @@ impl Source<'_> {
     ) -> Result<[f32; 3], Error> {
         let &Position { x, y, z } = position.get_ref();
         let z = match (z, map) {
-            (None, Some(map)) => map.sectors[self.sector(map, position)?].floor.to_num::<f32>() + above,
+            (None, Some(map)) => {
+                map.floor_height(self.sector(map, position)?, position.get_ref().point()) + above
+            }
             _ => z.unwrap_or_default(),
         };
         Ok([x, y, z])

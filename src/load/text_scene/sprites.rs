@@ -21,7 +21,7 @@ pub fn add<'a>(
     let (map, mut placed) = (Map::new(std::mem::take(&mut textures.data)), Vec::new());
     for sprite in &file.sprite {
         let at = sprite.at.get_ref();
-        let floor = map.sectors[source.sector(&map, &sprite.at)?].floor.to_num::<f32>();
+        let floor = map.floor_height(source.sector(&map, &sprite.at)?, at.point());
         placed.push((map.polyobject_at(at.point()), at.z.map_or(0.0, |z| z - floor), sprite));
     }
     textures.data = map.data;
@@ -50,6 +50,7 @@ pub fn add<'a>(
             facing: Angle::from_degrees(sprite.yaw.0),
             tics_per_frame: source.tics_per_frame(frames, &sprite.fps)?,
             radius: if sprite.solid { (width / density / 3.0).min(64.0) } else { 0.0 },
+            opacity: source.opacity(&sprite.opacity, 1.0)?,
             is_bright: sprite.bright,
             is_carried: polyobject.is_some(),
             ..Thing::new(sheet, position)

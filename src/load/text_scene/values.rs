@@ -1,8 +1,9 @@
 //! The kinds of value that a scene's keys have, each checked as it is parsed.
 
-use glam::Vec2;
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use serde::Deserialize;
 
+use crate::map::Slope;
 use crate::math::Point;
 
 /// A finite number. TOML allows `nan` and `inf`, which this rejects.
@@ -102,5 +103,82 @@ impl Names {
             Self::One(name) => std::slice::from_ref(name),
             Self::Many(names) => names,
         }
+    }
+}
+
+/// The plane of a floor or a ceiling: a height, or two or three points that it passes through.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Height {
+    /// Any point of it.
+    point: DVec3,
+    pub gradient: DVec2,
+}
+
+impl Height {
+    pub fn level(height: f64) -> Self {
+        Self { point: DVec3::Z * height, gradient: DVec2::ZERO }
+    }
+
+    pub fn is_level(self) -> bool {
+        self.gradient == DVec2::ZERO
+    }
+
+    pub fn at(self, place: DVec2) -> f64 {
+        self.point.z + self.gradient.dot(place - self.point.truncate())
+    }
+
+    pub fn raised(self, by: f64) -> Self {
+        Self { point: self.point + DVec3::Z * by, ..self }
+    }
+}
+
+impl TryFrom<toml::Value> for Height {
+    type Error = &'static str;
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        const FORMS: &str = "this is a height such as 64, or a slope through two or three points [x, y, z]";
+        if value.is_str() {
+            return Err("a height needs no quotes around it");
+        } else if !value.is_array() {
+            return Ok(Self::level(Number::try_from(f32::deserialize(value).or(Err(FORMS))?)?.0.into()));
+        }
+        let points = Vec::<Direction>::deserialize(value).or(Err(FORMS))?;
+        let points = Vec::from_iter(points.into_iter().map(|point| Vec3::from(point.0).as_dvec3()));
+        let (along, across) = match points[..] {
+            [a, b] => (b - a, (b - a).truncate().perp().extend(0.0)),
+            [a, b, c] => (b - a, c - a),
+            _ => return Err(FORMS),
+        };
+        let normal = along.cross(across);
+        let gradient = -normal.truncate() / normal.z + DVec2::ZERO;
+        match points.len() {
+            2 if normal.z == 0.0 => {
+                Err("these two points have the same x and y: move one to where the slope should end")
+            }
+            _ if normal.z == 0.0 => {
+                Err("these three points are in a line on the plan: move one aside, or give only two")
+            }
+            _ if gradient.length() > Slope::MAX_GRADIENT => {
+                Err("this slope is past the limit of 100 up for 1 along: make it a wall")
+            }
+            _ => Ok(Self { point: points[0], gradient }),
+        }
+    }
+}
+
+/// Red, green and blue, written as `"RRGGBB"`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Colour(pub [u8; 3]);
+
+impl TryFrom<String> for Colour {
+    type Error = &'static str;
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let digits =
+            Some(text.trim_start_matches('#')).filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let [_, rgb @ ..] =
+            number.ok_or("a colour is six hexadecimal digits, as in \"ff8000\"")?.to_be_bytes();
+        Ok(Self(rgb))
     }
 }

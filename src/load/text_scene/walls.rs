@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Source;
-use super::format::{File, Wall};
+use super::format::{File, Name, Outline, Wall};
 use super::outlines::{TOLERANCE, box_of};
 use super::source::nearest_match;
 use super::textures::Textures;
@@ -12,7 +12,7 @@ use crate::load::error::excerpt;
 use crate::map::{Lintel, MapData, TextureId, WallId};
 use crate::math::{BoxTree, Fixed, Point, nearest_on};
 use crate::scene::script::WallSwitch;
-use crate::scene::{self, Scene};
+use crate::scene::{self, Names, Scene};
 
 /// The height of the built-in switch's pictures, in map units.
 const SWITCH_HEIGHT: Fixed = Fixed::const_from_int(128);
@@ -32,11 +32,10 @@ pub fn paint<'a>(
     file: &'a File,
     textures: &mut Textures,
 ) -> Result<Vec<Painted<'a>>, Error> {
-    let lines = textures.data.lines.iter().filter(|_| !file.wall.is_empty());
     let (boxes, mut painted) =
-        (BoxTree::new(lines.map(|line| box_of(line.ends.map(Point::to_dvec2), 0.0))), Vec::new());
+        (if file.wall.is_empty() { BoxTree::default() } else { line_boxes(&textures.data) }, Vec::new());
     for table in &file.wall {
-        let sides = sides_under(source, table, &textures.data, &boxes)?;
+        let sides = sides_under(source, &table.path, &textures.data, &boxes)?;
         // A switch that names no texture has the built-in pair.
         let is_stock_switch = table.opens.is_some() && table.texture.is_none();
         let texture = (is_stock_switch || table.texture.is_some())
@@ -48,9 +47,11 @@ pub fn paint<'a>(
         }
         let pressed = (is_stock_switch || pressed.is_some()).then(|| textures.named_or(pressed, "switch_on"));
         let (texture, pressed, leader) = (texture.transpose()?, pressed.transpose()?, sides[0].0);
-        let height = |key| Ok::<_, Error>(source.optional(key, -16_000.0, 16_000.0)?.map(Fixed::from_num));
-        let (bottom, top, limit) =
-            (height(&table.bottom)?, height(&table.top)?, table.top.as_ref().or(table.bottom.as_ref()));
+        let (bottom, top, limit) = (
+            source.height(&table.bottom)?,
+            source.height(&table.top)?,
+            table.top.as_ref().or(table.bottom.as_ref()),
+        );
         if let Some(limit) = limit.filter(|_| texture.is_none()) {
             return source.reject(limit, "this says where a texture ends, so the wall needs a `texture`");
         } else if let Some(limit) =
@@ -59,15 +60,21 @@ pub fn paint<'a>(
             return source.reject(limit, "`top` must be above `bottom`");
         }
 
-        let MapData { lines, sectors, .. } = &mut textures.data;
+        let data = &mut textures.data;
+        // On a slope, the whole wall is anchored to the floor at the start of its path.
+        let start = table.path.get_ref()[0].get_ref().0.to_dvec2();
         for (wall, from_left) in sides {
-            let line = &mut lines[wall.line()];
+            let sector = data.lines[wall.line()].sides[wall.side()]
+                .as_ref()
+                .and_then(|side| data.sectors.get(side.sector));
+            let floor = sector.map(|&sector| data.levelled(sector, start).floor);
+            let line = &mut data.lines[wall.line()];
             let Some(side) = &mut line.sides[wall.side()] else { continue };
             if side.leader.replace(leader).is_some_and(|other| other != leader) {
                 return source.reject(&table.path, "this overlaps an earlier [[wall]]: shorten one of them");
             }
             if let Some(texture) = texture {
-                let floor = sectors.get(side.sector).map(|sector| sector.floor).or(side.anchor);
+                let floor = floor.or(side.anchor);
                 let base = bottom.or(floor).unwrap_or_default();
                 let top = top.or(is_stock_switch.then(|| base + SWITCH_HEIGHT));
                 if let Some(limit) = limit.filter(|_| line.is_portal) {
@@ -96,15 +103,44 @@ pub fn paint<'a>(
     Ok(painted)
 }
 
+/// The bounding boxes of the lines that belong to no slab.
+pub fn line_boxes(map: &MapData) -> BoxTree {
+    let lines = &map.lines[..map.slabs.first().map_or(map.lines.len(), |first| first.lines.start)];
+    BoxTree::new(lines.iter().map(|line| box_of(line.ends.map(Point::to_dvec2), 0.0)))
+}
+
+/// If there is a `name`, makes some sides one wall of that name.
+pub fn name(
+    source: &Source,
+    map: &mut MapData,
+    names: &mut Names,
+    name: &Option<Name>,
+    sides: &[WallId],
+) -> Result<(), Error> {
+    let Some(key) = name else { return Ok(()) };
+    for wall in sides {
+        if map.lines[wall.line()].sides[wall.side()]
+            .as_mut()
+            .is_some_and(|side| side.leader.replace(sides[0]).is_some())
+        {
+            return source.reject(
+                key,
+                "this overlaps a [[wall]], so it cannot have a name of its own: shorten the [[wall]]",
+            );
+        }
+    }
+    source.name(&mut names.walls, name, scene::WallId(sides[0]))
+}
+
 /// The sides under a wall's path, each with the distance to its left end from the left end of the whole wall. There is
 /// at least one.
-fn sides_under(
+pub fn sides_under(
     source: &Source,
-    table: &Wall,
+    path: &Outline,
     map: &MapData,
     boxes: &BoxTree,
 ) -> Result<Vec<(WallId, f64)>, Error> {
-    let corners = table.path.get_ref();
+    let corners = path.get_ref();
     let edges =
         corners.windows(2).map(|pair| (&pair[0], [&pair[0], &pair[1]].map(|end| end.get_ref().0.to_dvec2())));
     let edges = edges.filter(|(_, [from, to])| from != to);
@@ -133,17 +169,27 @@ fn sides_under(
         start += from.distance(to);
     }
     if sides.is_empty() {
-        return source.reject(&table.path, "a path needs two or more different points");
+        return source.reject(path, "a path needs two or more different points");
     }
     Ok(sides)
 }
 
-/// Registers the walls' names, and connects each switch to its movers.
+/// Registers the names of the walls and the fences, and connects each switch to its movers.
 pub fn connect(
     source: &Source,
+    file: &File,
     walls: Vec<Painted>,
-    Scene { script, names, .. }: &mut Scene,
+    Scene { map, script, names, .. }: &mut Scene,
 ) -> Result<(), Error> {
+    if let Some(map) = map.as_mut().filter(|_| file.fence.iter().any(|fence| fence.name.is_some())) {
+        let boxes = line_boxes(map);
+        for fence in file.fence.iter().filter(|fence| fence.name.is_some()) {
+            let sides = Vec::from_iter(
+                sides_under(source, &fence.path, map, &boxes)?.into_iter().map(|(wall, _)| wall),
+            );
+            name(source, map, names, &fence.name, &sides)?;
+        }
+    }
     for Painted { table, leader, textures } in walls {
         source.name(&mut names.walls, &table.name, scene::WallId(leader))?;
         let Some(opens) = &table.opens else { continue };

@@ -82,15 +82,8 @@ fn choose_map<'a>(
 
 fn add_sectors(level: &Level, assets: &mut Assets) -> Result<(), Error> {
     for sector in &level.sectors {
-        let sector = Sector {
-            floor: sector.floor,
-            ceiling: sector.ceiling,
-            floor_flat: assets.flat_texture(sector.floor_flat)?,
-            ceiling_flat: assets.flat_texture(sector.ceiling_flat)?,
-            light: sector.light.clamp(0, 255) as u8,
-            borrows_ceiling: false,
-            borrows_light: false,
-        };
+        let flats = [assets.flat_texture(sector.floor_flat)?, assets.flat_texture(sector.ceiling_flat)?];
+        let sector = Sector::new([sector.floor, sector.ceiling], flats, sector.light.clamp(0, 255) as u8);
         assets.data.sectors.push(sector);
     }
     Ok(())
@@ -126,6 +119,7 @@ fn add_lines(level: &Level, assets: &mut Assets) -> Result<(), Error> {
             upper_unpegged: line.flags & level::UPPER_UNPEGGED != 0,
             lower_unpegged: line.flags & level::LOWER_UNPEGGED != 0,
             sides,
+            ..Line::default()
         });
     }
     Ok(())

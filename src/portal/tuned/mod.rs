@@ -74,7 +74,11 @@ impl PortalTraversal {
         self.extents.clear();
         self.queue.clear();
         self.regions.resize(map.regions.count(), (0, 0..0));
-        self.visit_region(map, rays, rays.region, NO_WALL, columns);
+        if let Some(projected) = rays.entry {
+            self.walls.push(RegionWall { projected, far: 0, region: rays.region as u32 });
+            self.extents.push(0..0);
+        }
+        self.visit_region(map, rays, rays.region, if rays.entry.is_some() { 0 } else { NO_WALL }, columns);
     }
 
     pub fn wall(&self, id: WallIndex) -> ProjectedWall {
@@ -214,7 +218,7 @@ impl ColumnStacks {
         self.first = columns.start;
         self.stacks.clear();
         if !map.polyobjects.is_empty() {
-            self.stacks.resize(columns.len(), rays.sectors);
+            self.stacks.extend(columns.map(|x| rays.sectors_at(map, x)));
         }
     }
 

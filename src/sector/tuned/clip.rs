@@ -11,8 +11,8 @@ use crate::map::TextureId;
 use crate::portal::{End, Fill, ProjectedWall, SectorPair, Visplane, WallPart, WallParts};
 use crate::sector::drawseg::{ColumnRange, DrawSeg, DrawSegs};
 use crate::sector::frame::SectorFrame;
-use crate::sector::plain::project_height;
 use crate::sector::setup::{Linear, WallSetup};
+use crate::sector::slope::project_edge;
 
 pub struct WallPiece {
     pub range: ColumnRange,
@@ -36,15 +36,24 @@ pub struct ClipWindows {
 }
 
 impl ClipWindows {
-    pub fn open(&mut self, strip: &Strip) {
+    /// Leaves no pieces and no windows.
+    pub fn clear(&mut self) {
         self.walls.clear();
         self.flats.clear();
         self.skies.clear();
         self.gaps.clear();
+        self.columns = 0..0;
+    }
+
+    pub fn open(&mut self, frame: &SectorFrame, strip: &Strip) {
+        self.clear();
         self.columns = strip.columns.clone();
         for (ends, row) in [(&mut self.top, 0), (&mut self.bottom, strip.height as u16)] {
             ends.clear();
             ends.resize(strip.columns.len() + 32, row);
+        }
+        for (at, window) in frame.windows.get(strip.columns.clone()).into_iter().flatten().enumerate() {
+            (self.top[at], self.bottom[at]) = (window.start, window.end);
         }
     }
 
@@ -65,7 +74,7 @@ impl ClipWindows {
         let mut lines = [Linear { middle: 0.0, step: 0.0 }; 5];
         for (line, (end, part)) in lines.iter_mut().zip(&all) {
             let nothing = Linear { middle: if matches!(end, End::Top) { 0.0 } else { 16_384.0 }, step: 0.0 };
-            *line = part.map_or(nothing, |part| project_height(frame.view, &setup, part.height));
+            *line = part.map_or(nothing, |part| project_edge(frame, &setup, part.edge));
         }
         // The lists are the old tops, the old bottoms, and the rows of each cut.
         let (first, blocks, start) =
@@ -123,7 +132,7 @@ impl ClipWindows {
     }
 
     #[inline(always)]
-    fn add_piece(&mut self, drawseg: usize, range: ColumnRange, fill: Fill) {
+    pub fn add_piece(&mut self, drawseg: usize, range: ColumnRange, fill: Fill) {
         match fill {
             Fill::Flat(plane) => self.flats.push((plane, range)),
             Fill::Wall(part, texture) => self.walls.push(WallPiece { range, drawseg, part, texture }),

@@ -9,15 +9,17 @@ use std::hint::select_unpredictable;
 use fearless_simd::{prelude::*, u16x16};
 use fearless_simd_macros::simd;
 
+use super::fill_by_row;
 use super::lights::{ColumnLights, Rows};
 use super::span::{Run, SpanBuffer};
 use crate::frame::Strip;
-use crate::light::{PointLights, span_shade};
+use crate::light::{PointLights, slope_shade, span_shade};
 use crate::math::{overlap, set_bits};
 use crate::portal::Visplane;
 use crate::sector::drawseg::{ColumnRange, DrawSegs};
 use crate::sector::frame::SectorFrame;
 use crate::sector::plain::{row_depth, set_up_span};
+use crate::sector::slope::for_each_span;
 use crate::sector::visplane::{PlaneProjection, Span};
 
 #[derive(Default)]
@@ -27,6 +29,8 @@ pub struct Spans {
     outline: Outline,
     /// One for each run of the outline.
     spans: Vec<Span>,
+    /// On a slope, the shorter runs that those are cut into.
+    short_runs: Vec<Run>,
     buffer: SpanBuffer,
     /// For a plane with point lights on it: see [`Rows::Plane`].
     by_row: [Vec<[f32; 8]>; 2],
@@ -63,6 +67,29 @@ impl Spans {
         for pieces in flats.chunk_by(|a, b| a.0 == b.0) {
             let (plane, runs) =
                 (PlaneProjection::new(frame, pieces[0].0, lights), self.outline.runs(simd, drawsegs, pieces));
+            if let Some(horizon) = &plane.tilt {
+                self.spans.clear();
+                self.short_runs.clear();
+                for &Run { y, start, end } in runs {
+                    for_each_span(
+                        &plane,
+                        horizon,
+                        y.into(),
+                        start.into()..end.into(),
+                        #[inline(always)]
+                        |columns, span| {
+                            self.short_runs.push(Run {
+                                y,
+                                start: columns.start as u16,
+                                end: columns.end as u16,
+                            });
+                            self.spans.push(span);
+                        },
+                    );
+                }
+                self.buffer.draw_spans(simd, &plane, &self.short_runs, &self.spans);
+                continue;
+            }
             // Set up every span before drawing any, so that the CPU can pipeline the divisions.
             self.spans.resize(self.spans.len().max(runs.len()), Span::default());
             for (span, run) in self.spans.iter_mut().zip(runs) {
@@ -102,12 +129,19 @@ impl Spans {
             };
             let all_rows =
                 columns().map(|(_, rows)| rows).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
-            for y in all_rows.unwrap_or_default() {
+            for y in all_rows.filter(|_| plane.tilt.is_none()).unwrap_or_default() {
                 let depth = row_depth(&plane, y as u16);
                 (depths[y / 8][y % 8], shades[y / 8][y % 8]) =
                     (depth as f32, span_shade(plane.base_shade, depth) as f32);
             }
             for (x, rows) in columns() {
+                if let Some(inv_depth_at) = plane.tilt.map(|horizon| horizon.inv_depth_by_row(x)) {
+                    let (depths, shades) = (depths.as_flattened_mut(), shades.as_flattened_mut());
+                    fill_by_row(depths, rows.clone(), |y| inv_depth_at(y).recip());
+                    for (shade, &depth) in shades[rows.clone()].iter_mut().zip(&depths[rows.clone()]) {
+                        *shade = slope_shade(plane.base_shade, depth);
+                    }
+                }
                 self.lights.set_up(&plane.lights, frame.view, x, 0.0);
                 self.lights.light(
                     simd,
@@ -198,7 +232,9 @@ impl Outline {
 
 /// Twenty bits.
 #[inline(always)]
-fn hash(Visplane { height, texture, light, polyobject }: Visplane) -> u64 {
+fn hash(Visplane { plane, texture, light, polyobject }: Visplane) -> u64 {
     let others = u64::from(texture) << 8 | u64::from(light) | u64::from(polyobject.unwrap_or(u16::MAX)) << 24;
-    (u64::from(height.to_bits() as u32) << 32 ^ others).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44
+    (u64::from(plane.height.to_bits() as u32 ^ plane.slope) << 32 ^ others)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        >> 44
 }

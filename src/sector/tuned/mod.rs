@@ -27,11 +27,12 @@ use super::column::Column;
 use super::drawseg::{ColumnRange, DrawSegs};
 use super::frame::SectorFrame;
 use super::sky::SkyProjection;
+use super::slope::Horizon;
 use super::visplane::inv_depth_by_row;
 use crate::frame::Strip;
 use crate::math::{Rect, overlap, to_f32};
-use crate::portal::WallParts;
 use crate::portal::tuned::{ColumnStacks, PortalTraversal};
+use crate::portal::{Fill, Visplane, WallPart, WallParts};
 use lights::ColumnLights;
 
 /// One thread's working memory.
@@ -43,6 +44,8 @@ pub struct Buffers {
     drawer: column::ColumnDrawer,
     lights: ColumnLights,
     spans: flats::Spans,
+    /// For each column of the strip, the rows that a subview will cover. It is empty if there is none.
+    pub covered: Vec<Range<usize>>,
 }
 
 impl Buffers {
@@ -50,7 +53,7 @@ impl Buffers {
     #[inline(never)]
     pub fn walk<S: Simd>(&mut self, simd: S, frame: &SectorFrame, drawsegs: &mut DrawSegs, strip: &Strip) {
         self.drawer.invalidate_cache();
-        self.windows.open(strip);
+        self.windows.open(frame, strip);
         self.traversal.start(frame.map, &frame.rays, strip.columns.clone());
         self.stacks.start(frame.map, &frame.rays, strip.columns.clone());
         while let Some((index, mut run)) = self.traversal.next_run() {
@@ -59,7 +62,7 @@ impl Buffers {
                 let (mut columns, sectors) = self.stacks.pass(frame.map, wall.id, &mut run);
                 let parts = sectors.and_then(
                     #[inline(always)]
-                    |sectors| Some((sectors, WallParts::new(frame.map, wall.id, sectors, frame.view.eye.z)?)),
+                    |sectors| Some((sectors, WallParts::new(frame.map, wall.id, sectors, frame.view.eye)?)),
                 );
                 let Some(parts) = parts else {
                     self.traversal.visit_behind(frame.map, &frame.rays, index, columns);
@@ -73,8 +76,26 @@ impl Buffers {
                 }
             }
         }
-        // This lets a vector overrun the last list.
-        drawsegs.clip_rows.extend([[0; 8]; 2]);
+        drawsegs.pad();
+    }
+
+    /// Forgets all that the walk found, so that other pieces can be added and drawn.
+    pub fn forget_pieces(&mut self) {
+        self.windows.clear();
+        self.covered.clear();
+    }
+
+    pub fn add_piece(&mut self, drawseg: usize, range: ColumnRange, fill: Fill) {
+        self.windows.add_piece(drawseg, range, fill);
+    }
+
+    /// The pieces of the walls that close their columns, each with the index of its drawseg.
+    pub fn solid_walls(&self) -> impl Iterator<Item = (usize, &ColumnRange)> {
+        self.windows
+            .walls
+            .iter()
+            .filter(|wall| wall.part == WallPart::Middle)
+            .map(|wall| (wall.drawseg, &wall.range))
     }
 
     pub fn draw_flats(&mut self, level: Level, frame: &SectorFrame, drawsegs: &DrawSegs, strip: &mut Strip) {
@@ -163,13 +184,23 @@ impl Buffers {
                 strip.column(x).1[rows].fill(drawsegs.list[wall.drawseg].setup.inv_depth_at(frame.view, x));
             }
         }
-        for (plane, range) in self.windows.flats.iter().filter(|flat| is_near(&flat.1)) {
-            let inv_depth_at = inv_depth_by_row(frame.view, to_f32(plane.height));
+        for &(Visplane { plane, .. }, ref range) in self.windows.flats.iter().filter(|flat| is_near(&flat.1))
+        {
+            let level = inv_depth_by_row(frame.view, to_f32(plane.height));
+            let tilt = (!plane.is_level()).then(|| Horizon::new(frame, plane));
             for (x, rows) in drawsegs.rows(range).filter_map(clip) {
-                for (y, stored) in (rows.start as i32..).zip(&mut strip.column(x).1[rows]) {
-                    *stored = inv_depth_at(y as usize);
+                match &tilt {
+                    None => fill_by_row(strip.column(x).1, rows, &level),
+                    Some(horizon) => fill_by_row(strip.column(x).1, rows, horizon.inv_depth_by_row(x)),
                 }
             }
         }
+    }
+}
+
+#[inline(always)]
+fn fill_by_row(column: &mut [f32], rows: Range<usize>, value_at: impl Fn(usize) -> f32) {
+    for (y, stored) in (rows.start as i32..).zip(&mut column[rows]) {
+        *stored = value_at(y as usize);
     }
 }

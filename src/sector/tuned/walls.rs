@@ -48,6 +48,9 @@ impl Buffers {
                     set_up_columns(frame, &drawseg.setup, &texturing, left, [tops, bottoms]);
                 for lane in set_bits(shown).map(|lane| lane % 8) {
                     let (x, rows) = (left + lane, ends[0][lane].into()..ends[1][lane].into());
+                    if self.covered.get(x - strip.columns.start) == Some(&rows) {
+                        continue;
+                    }
                     let mut column = if is_exact >> lane & 1 == 1 {
                         let (WallTexturing { texture, colormap, .. }, [shade, u, position, step]) =
                             (&texturing, &eight);

@@ -1,0 +1,84 @@
+//! Slabs, as a program sees them.
+
+use super::Scene;
+use crate::palette::Opacity;
+
+/// A handle to a slab in one [`Scene`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SlabId(pub(crate) usize);
+
+/// A block in the air, such as a bridge, a table or a body of water. A `[[slab]]` table makes one.
+///
+/// Its numbers are limited as those of a [`Sector`](super::Sector) are.
+#[doc(alias = "3D floor", alias = "bridge", alias = "water")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slab {
+    /// The height of its underside, at the middle of its bounding box.
+    pub bottom: f32,
+    /// The height of its top, at the same point.
+    pub top: f32,
+    /// How much its underside rises for each unit to the east, and to the north.
+    pub bottom_slope: [f32; 2],
+    /// The same for its top.
+    pub top_slope: [f32; 2],
+    /// Its share of the colour of its pixels, from 0 to 1. It is drawn in steps of a sixteenth.
+    #[doc(alias = "alpha")]
+    pub opacity: f32,
+    /// Whether bodies wade through it. Otherwise it is solid.
+    pub water: bool,
+    /// The red, green and blue that colour the screen while the camera is in its water.
+    pub tint: [u8; 3],
+}
+
+impl Scene {
+    /// The slab that has this `name` in the scene's text.
+    pub fn slab_named(&self, name: &str) -> Option<SlabId> {
+        self.names.slabs.get(name).copied()
+    }
+
+    /// A copy of a slab. `None` for an id of another scene.
+    pub fn slab(&self, id: SlabId) -> Option<Slab> {
+        let own = self.map.as_ref()?.slabs.get(id.0)?;
+        let sector = self.sector(super::SectorId(own.sectors.sector as usize));
+        Some(Slab {
+            bottom: sector.floor,
+            top: sector.ceiling,
+            bottom_slope: sector.floor_slope,
+            top_slope: sector.ceiling_slope,
+            opacity: own.opacity.share(),
+            water: own.is_water,
+            tint: own.tint,
+        })
+    }
+
+    /// Raises, tilts or otherwise changes a slab. Returns what `edit` returns, or `None` for an id of another scene.
+    ///
+    /// ```
+    /// # let mut blueprint = finesine::load::Blueprint::new();
+    /// let outline = [[0.0, 0.0], [256.0, 0.0], [256.0, 256.0], [0.0, 256.0]];
+    /// blueprint.room(&outline);
+    /// blueprint.add("slab").set("outline", outline).set("top", 8).set("water", true).set("name", "flood");
+    /// let mut scene = blueprint.build()?;
+    ///
+    /// scene.edit_slab(scene.slab_named("flood").unwrap(), |flood| flood.top += 56.0);
+    /// assert!(scene.is_in_water([128.0, 128.0, 41.0]));
+    /// # Ok::<(), finesine::load::Error>(())
+    /// ```
+    #[doc(alias = "set_slab")]
+    pub fn edit_slab<T>(&mut self, id: SlabId, edit: impl FnOnce(&mut Slab) -> T) -> Option<T> {
+        let mut slab = self.slab(id)?;
+        let (result, own) = (edit(&mut slab), &mut self.map.as_mut()?.slabs[id.0]);
+        (own.opacity, own.is_water, own.tint) = (Opacity::new(slab.opacity), slab.water, slab.tint);
+        let id = super::SectorId(own.sectors.sector as usize);
+        let Slab { bottom: floor, top: ceiling, bottom_slope: floor_slope, top_slope: ceiling_slope, .. } =
+            slab;
+        self.set_sector(id, super::Sector { floor, ceiling, floor_slope, ceiling_slope, ..self.sector(id) });
+        Some(result)
+    }
+
+    /// Whether a point is in a slab of water.
+    pub fn is_in_water(&self, point: [f32; 3]) -> bool {
+        self.map_or_empty().water_at(point.into()).is_some()
+    }
+}
