@@ -153,7 +153,7 @@ impl<'a> Surroundings<'a> {
             let gradient = |is_own: bool, plane| if is_own { map.gradient(plane) } else { DVec2::ZERO };
             opening.floor_face.gradient = gradient(opening.floor == own.floor, sloped.floor_plane());
             opening.ceiling_face.gradient = gradient(opening.ceiling == own.ceiling, sloped.ceiling_plane());
-            self.slabs.iter().for_each(|&index| solid_slabs::narrow(&mut opening, map, index, body));
+            solid_slabs::narrow(&mut opening, map, &self.slabs, body);
         }
         self.props.iter().for_each(|&index| solid_props::narrow(&mut opening, self.scene, index, body));
         Some(opening)

@@ -26,16 +26,28 @@ fn nearest(map: &Map, slab: &Slab, body: &Body) -> (DVec2, Sector, bool) {
     (point, heights, heights.ceiling.saturating_sub(body.feet) <= body.step_height.max(slack))
 }
 
-/// Raises an opening's floor to the top of a slab that the body touches, or lowers its ceiling to the bottom.
-pub fn narrow(opening: &mut Opening, map: &Map, index: usize, body: &Body) {
-    let ((point, heights, is_floor), own) =
-        (nearest(map, &map.slabs[index], body), map.slabs[index].sectors.get(map));
-    let face = |plane| Face { owner: Some(Target::Slab(SlabId(index))), gradient: map.gradient(plane) };
-    let touches = point.distance(body.place.to_dvec2()) < f64::from(body.radius) - 2.0 * TOLERANCE;
-    if touches && is_floor && heights.ceiling > opening.floor {
-        (opening.floor, opening.floor_face) = (heights.ceiling, face(own.ceiling_plane()));
-    } else if touches && !is_floor && heights.floor < opening.ceiling {
-        (opening.ceiling, opening.ceiling_face) = (heights.floor, face(own.floor_plane()));
+/// Raises an opening's floor to the tops of the `slabs` that a body touches, and lowers its ceiling to their bottoms.
+pub fn narrow(opening: &mut Opening, map: &Map, slabs: &[usize], body: &Body) {
+    // The slabs that are under or over its centre come first, and then those that only its rim touches.
+    for (is_rim, &index) in
+        [false, true].into_iter().flat_map(|is_rim| slabs.iter().map(move |index| (is_rim, index)))
+    {
+        let ((point, heights, is_floor), own) =
+            (nearest(map, &map.slabs[index], body), map.slabs[index].sectors.get(map));
+        let distance = point.distance(body.place.to_dvec2());
+        if is_rim != (distance > 0.0) || distance >= f64::from(body.radius) - 2.0 * TOLERANCE {
+            continue;
+        }
+        let face = |plane| Face { owner: Some(Target::Slab(SlabId(index))), gradient: map.gradient(plane) };
+        // At the top of a ramp, a body follows the ramp and does not hang from the edge by its rim.
+        let is_on_ramp = is_rim
+            && opening.floor_face.is_sloped()
+            && heights.ceiling.saturating_sub(opening.floor) <= distance;
+        if is_floor && heights.ceiling > opening.floor && !is_on_ramp {
+            (opening.floor, opening.floor_face) = (heights.ceiling, face(own.ceiling_plane()));
+        } else if !is_floor && heights.floor < opening.ceiling {
+            (opening.ceiling, opening.ceiling_face) = (heights.floor, face(own.floor_plane()));
+        }
     }
 }
 

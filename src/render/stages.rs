@@ -34,7 +34,7 @@ impl Worker {
         let (Self { sectors, props, compositor, subviews }, map) = (self, frame.map.as_ref());
 
         // The map: find what each column shows, and draw it. That covers every pixel once.
-        let mut extra_rects: [Rect; 2] = Default::default();
+        let [mut masked_rect, mut translucent_rect, mut slabs_rect]: [Rect; 3] = Default::default();
         if let Some(map) = map {
             strip.trace.begin(Stage::Walk);
             strip.trace.work.walls += sectors.walk(map, strip);
@@ -46,7 +46,8 @@ impl Worker {
             strip.trace.begin(Stage::Sky);
             sectors.draw_sky(map, strip);
             strip.trace.begin(Stage::Masked);
-            extra_rects = [sectors.find_masked(map, strip), sectors.find_slabs(map, strip, window)];
+            [masked_rect, translucent_rect] = sectors.find_masked(map, strip);
+            slabs_rect = sectors.find_slabs(map, strip, window);
         }
 
         // Reject the props that are outside this strip or behind its walls.
@@ -59,11 +60,13 @@ impl Worker {
         strip.trace.begin(Stage::Depth);
         let depth_rect = if frame.keeps_depth { strip.rect() } else { props_rect };
         let drawn = if let Some(map) = map {
-            for rect in props.parts_of(&depth_rect, frame.keeps_depth).chain(&extra_rects) {
+            for rect in props.parts_of(&depth_rect, frame.keeps_depth).chain([&translucent_rect, &slabs_rect])
+            {
                 sectors.store_depth(map, strip, rect);
             }
+            let depth_rect = depth_rect.merge(translucent_rect).merge(slabs_rect);
             let depth_rect =
-                extra_rects.into_iter().fold(subviews.mark_windows(strip), Rect::merge).merge(depth_rect);
+                subviews.mark_windows(strip, depth_rect.clone().merge(masked_rect)).merge(depth_rect);
             // Sprites and see-through walls, from far to near. Then bridges and water.
             strip.trace.begin(Stage::Masked);
             sectors.draw_masked(map, strip, &depth_rect, compositor);

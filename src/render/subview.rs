@@ -10,7 +10,7 @@ use super::cull::InView;
 use super::props::PropFrame;
 use super::stages::{ViewFrame, Worker};
 use crate::frame::{Offscreen, Strip, TILE};
-use crate::math::Rect;
+use crate::math::{Rect, overlap};
 use crate::palette::Opacity;
 use crate::probe::Stage;
 use crate::sector::{LinkColumn, SectorFrame, Subview, Subviews};
@@ -18,6 +18,8 @@ use crate::sector::{LinkColumn, SectorFrame, Subview, Subviews};
 #[derive(Default)]
 pub struct SubviewRenderer {
     pub found: Subviews,
+    /// The columns in which the windows have been marked.
+    marked: Range<usize>,
     /// It is made when the first subview is drawn.
     inner: Option<Box<Inner>>,
 }
@@ -32,14 +34,20 @@ struct Inner {
 }
 
 impl SubviewRenderer {
-    /// Gives the links' pixels a depth just behind their walls. Whatever is drawn over one will store a nearer depth.
+    /// Gives the links' pixels a depth just behind their walls, in those columns of the strip that something may be drawn
+    /// over. Whatever covers such a pixel will store a nearer depth.
     ///
     /// Returns the rectangle around those pixels.
-    pub fn mark_windows(&self, strip: &mut Strip) -> Rect {
-        for column in self.found.iter().flat_map(|(_, columns)| columns) {
+    pub fn mark_windows(&mut self, strip: &mut Strip, may_be_covered: Rect) -> Rect {
+        self.marked = if may_be_covered.is_empty() { 0..0 } else { may_be_covered.columns };
+        for column in
+            self.found.iter().flat_map(|(_, columns)| columns).filter(|own| self.marked.contains(&own.x))
+        {
             strip.column(column.x).1[column.rows.clone()].fill(column.inv_depth.next_down());
         }
-        self.found.list.iter().fold(Rect::default(), |all, subview| all.merge(subview.rect.clone()))
+        let all =
+            self.found.list.iter().fold(Rect::default(), |all, subview| all.merge(subview.rect.clone()));
+        Rect { columns: overlap(&all.columns, &self.marked), ..all }
     }
 
     pub fn draw(&mut self, frame: &ViewFrame, strip: &mut Strip) {
@@ -58,7 +66,7 @@ impl SubviewRenderer {
             strip.revise_log(mark, Opacity::OPAQUE, |x, _, _, stored| {
                 stored < columns[columns.partition_point(|column| column.x < x)].inv_depth
             });
-            inner.copy(frame, subview, columns, strip);
+            inner.copy(frame, subview, columns, &self.marked, strip);
         }
     }
 }
@@ -106,13 +114,24 @@ impl Inner {
         self.worker.draw_view(&inner, &mut self.offscreen.strip(strip, own_columns), &window);
     }
 
-    fn copy(&mut self, frame: &ViewFrame, subview: &Subview, columns: &[LinkColumn], strip: &mut Strip) {
+    fn copy(
+        &mut self,
+        frame: &ViewFrame,
+        subview: &Subview,
+        columns: &[LinkColumn],
+        marked: &Range<usize>,
+        strip: &mut Strip,
+    ) {
         frame.props.kernels.vectorise(
             #[inline(always)]
             || {
                 for &LinkColumn { x, ref rows, inv_depth: wall, .. } in columns {
                     let ((indices, inv_depths), (pixels, z_buffer)) =
                         (self.offscreen.column(subview.column(x), rows), strip.column(x));
+                    if !marked.contains(&x) {
+                        pixels[rows.clone()].copy_from_slice(indices);
+                        continue;
+                    }
                     let z_buffer = &mut z_buffer[rows.clone()];
                     for ((pixel, &stored), &index) in
                         pixels[rows.clone()].iter_mut().zip(&*z_buffer).zip(indices)

@@ -47,9 +47,12 @@ impl Scene {
             let (room, point) =
                 (room.map(|(index, room)| (SectorId(index), room)), origin + direction * start.0);
             let is_over = |plane| point.z > map.height_at(plane, point.truncate());
+            // There is no wall between two skies, so a ray can come in above the height of one.
+            let is_under_sky = before.is_none_or(|(_, front)| front.ceiling_flat == FlatTexture::Sky);
             let is_inside = room.is_some_and(|(_, room)| {
                 point.z >= map.height_at(room.floor_plane(), point.truncate())
-                    && (!is_over(room.ceiling_plane()) || room.ceiling_flat == FlatTexture::Sky)
+                    && (!is_over(room.ceiling_plane())
+                        || room.ceiling_flat == FlatTexture::Sky && is_under_sky)
             });
             if let Some(((id, front), wall)) = before.zip(start.1).filter(|_| !is_inside) {
                 let target = Target::Wall(id, room.map(|room| room.0));

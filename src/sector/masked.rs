@@ -69,19 +69,22 @@ struct MaskedPass<'a, 'b, F> {
 }
 
 impl Masked {
-    /// Finds what there is to draw. Returns a rectangle around all that is translucent, because that needs the z-buffer.
+    /// Finds what there is to draw. Returns a rectangle around all of that, and one around what is translucent.
     #[inline(never)]
-    pub fn find(&mut self, frame: &SectorFrame, drawsegs: &mut DrawSegs, strip: &Strip) -> Rect {
+    pub fn find(&mut self, frame: &SectorFrame, drawsegs: &mut DrawSegs, strip: &Strip) -> [Rect; 2] {
         self.find_walls(frame, drawsegs);
         self.find_sprites(frame, drawsegs, strip.columns.clone());
         let walls = self.walls.iter().map(|wall| &drawsegs.list[wall.drawseg]);
         let walls = walls.map(|own| (frame.map.lines[own.wall.line()].opacity, &own.window.columns));
         let sprites = self.sprites.iter().map(|own| (frame.map.things[own.thing].opacity, &own.columns));
-        let translucent = walls.chain(sprites).filter(|(opacity, _)| !opacity.is_opaque());
-        Rect {
-            columns: translucent.fold(0..0, |all, (_, columns)| union(&all, columns)),
-            rows: 0..strip.height,
+        let mut both = [0..0, 0..0];
+        for (opacity, columns) in walls.chain(sprites) {
+            both = [
+                union(&both[0], columns),
+                union(&both[1], if opacity.is_opaque() { &(0..0) } else { columns }),
+            ];
         }
+        both.map(|columns| Rect { columns, rows: 0..strip.height })
     }
 
     /// `draw` is the plain or the tuned kernel. It takes a column, the 1 / depth to store for it, and its opacity.

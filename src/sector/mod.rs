@@ -108,8 +108,8 @@ impl SectorRenderer {
         }
     }
 
-    /// Finds the sprites and the see-through walls. Returns a rectangle around those that are translucent.
-    pub fn find_masked(&mut self, frame: &SectorFrame, strip: &Strip) -> Rect {
+    /// Finds the sprites and the see-through walls. Returns a rectangle around them, and one around the translucent ones.
+    pub fn find_masked(&mut self, frame: &SectorFrame, strip: &Strip) -> [Rect; 2] {
         self.masked.find(frame, &mut self.drawsegs, strip)
     }
 

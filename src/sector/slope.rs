@@ -77,10 +77,10 @@ fn project_slope(frame: &SectorFrame, WallSetup { inv_depth, .. }: &WallSetup, p
     }
 }
 
-/// Cuts some `columns` of row `y` of a sloped plane into spans that each have one step and one shade.
+/// Cuts some `columns` of row `y` of a sloped plane into spans that each have one shade and one step.
 ///
-/// The row is halved again and again, until no texel of a block is more than half a pixel out of place. The blocks
-/// depend only on the plane and the row, so a pixel is the same wherever a strip begins.
+/// For the step, the row is halved again and again, until no texel of a block is more than a pixel out of place. The
+/// blocks depend only on the plane and the row, so a pixel is the same wherever a strip begins.
 #[inline(always)]
 pub fn for_each_span(
     plane: &PlaneProjection,
@@ -91,39 +91,37 @@ pub fn for_each_span(
 ) {
     const MAX_LENGTH: usize = 512;
     let inv_depth = |x: usize| horizon.inv_depth_by_row(x)(y);
-    let shade = |x: usize| slope_shade(plane.base_shade, inv_depth(x).recip()) as u16;
+    let shade_at = |x: usize| slope_shade(plane.base_shade, inv_depth(x).recip()) as u16;
     let texture_at = |x: usize| {
         plane.eye + (plane.first_ray + plane.ray_step * f64::from(x as i32)) / f64::from(inv_depth(x))
     };
+    // The error is greatest in the middle of a block: a quarter of its length, times the relative change in depth.
     let per_column = (horizon.row.step * horizon.per_row).abs();
-    let (mut x, mut length) = (columns.start, MAX_LENGTH);
+    let is_too_long = |start: usize, length: usize| {
+        ((length * length) as i32 as f32) * per_column > 4.0 * inv_depth(start).min(inv_depth(start + length))
+    };
+    let (mut x, last_shade) = (columns.start, shade_at(columns.end - 1));
     while x < columns.end {
-        // The error is greatest in the middle of a block: a quarter of its length, times the relative change in depth.
-        let is_too_long = |start: usize, length: usize| {
-            ((length * length) as i32 as f32) * per_column
-                > 2.0 * inv_depth(start).min(inv_depth(start + length))
-        };
-        while length > 1 && is_too_long(x & !(length - 1), length) {
-            length /= 2;
+        // The shade only rises or only falls along a row, so a binary search finds where it changes.
+        let (shade, mut same, mut end) = (shade_at(x), x, columns.end);
+        while shade != last_shade && end - same > 1 {
+            let middle = same.midpoint(end);
+            *if shade_at(middle) == shade { &mut same } else { &mut end } = middle;
         }
-        let (start, wrapped) = (x & !(length - 1), |point: DVec2| point.to_array().map(round_wrapping));
-        let (first, end) = (texture_at(start), columns.end.min(start + length));
-        let step = wrapped((texture_at(start + length) - first) * f64::from(length as i32).recip());
-        let (first, last_shade) = (wrapped(first), shade(end - 1));
+        let mut length = MAX_LENGTH;
         while x < end {
-            // The shade only rises or only falls along a row, so a binary search finds where it changes.
-            let (own, mut same, mut next) = (shade(x), x, end);
-            while own != last_shade && next - same > 1 {
-                let middle = same.midpoint(next);
-                *if shade(middle) == own { &mut same } else { &mut next } = middle;
+            while length > 1 && is_too_long(x & !(length - 1), length) {
+                length /= 2;
             }
+            let (start, wrapped) = (x & !(length - 1), |point: DVec2| point.to_array().map(round_wrapping));
+            let step = wrapped((texture_at(start + length) - texture_at(start)) / f64::from(length as i32));
+            let (first, next) = (wrapped(texture_at(start)), end.min(start + length));
             let position =
                 [0, 1].map(|axis| first[axis].wrapping_add(step[axis].wrapping_mul((x - start) as u32)));
-            draw(x..next, Span { position, step, shade: own });
-            x = next;
+            draw(x..next, Span { position, step, shade });
+            // Any longer block that holds the next pixel also held the last one, and so is too long.
+            (x, length) = (next, 1 << (next | MAX_LENGTH).trailing_zeros());
         }
-        // Any longer block that holds the next pixel also held the last one, and so is too long.
-        length = 1 << (x | MAX_LENGTH).trailing_zeros();
     }
 }
 

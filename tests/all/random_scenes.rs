@@ -269,8 +269,7 @@ fn a_visitor_is_never_inside_anything_and_can_always_get_away() {
         let mut random = Rng::with_seed(seed);
         let mut scene = scene_to_walk_in(&mut random);
         let start = std::iter::repeat_with(|| anywhere(&mut random)).find_map(|[x, y]| {
-            let room = Some(scene.sector(scene.sector_at([x, y])?))
-                .filter(|room| room.ceiling >= room.floor + 64.0)?;
+            Some(scene.sector(scene.sector_at([x, y])?)).filter(|room| room.ceiling >= room.floor + 64.0)?;
             let eye = [x, y, scene.floor_height([x, y])? + 41.0];
             let is_open = |dx: f32, dy: f32| {
                 scene.line_of_sight([x + dx, y + dy, eye[2] - 35.0], [x + dx, y + dy, eye[2] + 15.0])

@@ -187,11 +187,10 @@ fn stages_are_timed_only_on_request() {
     let (scene, mut renderer, mut frame) = (load::built_in(), Renderer::new(), Frame::new(240, 150).unwrap());
     for is_on in [true, false] {
         renderer.set_timing(is_on);
-        assert!(
-            renderer
-                .render(&scene, &scene.start(), &mut frame)
-                .stages()
-                .all(|(_, time)| time.is_zero() != is_on)
-        );
+        let stats = renderer.render(&scene, &scene.start(), &mut frame);
+        // Whether these take any time depends on what is in view.
+        let mut stages =
+            stats.stages().filter(|(name, _)| !is_on || !["slabs", "subviews", "blend"].contains(name));
+        assert!(stages.all(|(_, time)| time.is_zero() != is_on));
     }
 }
