@@ -50,6 +50,7 @@ pub mod window;
 pub mod xray;
 
 pub use frame::{Canvas, Frame, Picture, SizeError};
+pub use light::Fog;
 pub use load::vertices::Vertex;
 pub use map::LinkError;
 pub use mesh::Shading;

@@ -52,6 +52,14 @@ impl Translucent {
         self.fragments.inv_depths.extend(visible);
     }
 
+    /// Visits each run's column, its first row, its palette indices and its 1 / depths.
+    pub fn for_each_run(&mut self, mut visit: impl FnMut(usize, usize, &mut [u8], &[f32])) {
+        for Run { x, rows, first, .. } in &self.runs {
+            let own = *first..first + rows.len();
+            visit(*x, rows.start, &mut self.fragments.indices[own.clone()], &self.fragments.inv_depths[own]);
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.runs.is_empty()
     }

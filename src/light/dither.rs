@@ -17,10 +17,16 @@ pub static BAYER: [[f32; 12]; 4] = {
     matrix
 };
 
+/// The threshold of pixel `(x, y)`, from 0 to 1.
+#[inline(always)]
+pub fn threshold(x: usize, y: usize) -> f32 {
+    BAYER[x % 4][y % 4]
+}
+
 /// Rounds a fractional shade up or down, by the threshold at pixel `(x, y)`.
 #[inline]
 pub fn ordered_dither(shade: f32, x: usize, y: usize) -> usize {
-    (shade + BAYER[x % 4][y % 4]).clamp(0.0, DARKEST) as u8 as usize
+    (shade + threshold(x, y)).clamp(0.0, DARKEST) as u8 as usize
 }
 
 /// [`ordered_dither`], or plain rounding under `dither=off`.

@@ -8,15 +8,24 @@
 //!
 //! Walls and floors use whole shades, and so show banding, as in Doom. Props and point lights give fractions of a shade,
 //! which an ordered dither spreads over neighbouring pixels.
+//!
+//! [`colour`], [`shadow`] and [`fog`] each add one thing to that, and a first reading can skip them.
 
+mod colour;
 mod dither;
+mod fog;
 mod point;
+mod shadow;
 pub(crate) mod tuned;
 
 use glam::Vec3;
 
-pub(crate) use dither::{dither, ordered_dither};
+pub(crate) use colour::{BLACK, PropColours, channel_shades, hue_of};
+pub(crate) use dither::{dither, ordered_dither, threshold};
+pub use fog::Fog;
+pub(crate) use fog::FogTable;
 pub(crate) use point::{PointLight, PointLights, falloff};
+pub(crate) use shadow::ShadowVolume;
 
 use crate::math::{round_to_q16, round_wrapping};
 use crate::palette::SHADES;

@@ -1,7 +1,8 @@
-//! Point lights. One adds `brightness * falloff * cos(angle to the normal)` to a surface, and casts no shadows.
+//! Point lights. One adds `brightness * falloff * cos(angle to the normal)` to a surface.
 
 use glam::Vec3;
 
+use super::ShadowVolume;
 use crate::math::set_bits;
 use crate::probe::Overrides;
 
@@ -19,6 +20,10 @@ pub struct PointLight {
     pub position: Vec3,
     pub radius: f32,
     pub brightness: f32,
+    /// Each channel's share of its brightness, from 0 to 1.
+    pub colour: Vec3,
+    /// Where its shadow volumes start and end, in the list of all lights' volumes.
+    pub volumes: [u32; 2],
 }
 
 impl PointLight {
@@ -26,12 +31,19 @@ impl PointLight {
     pub fn range(&self) -> f32 {
         self.radius * 1.01
     }
+
+    /// Its light on a surface at `position` that faces it.
+    #[inline]
+    pub fn strength_at(&self, position: Vec3) -> f32 {
+        falloff(self.position.distance(position), 1.0, self.radius.recip()) * self.brightness
+    }
 }
 
 /// A subset of a frame's point lights.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PointLights<'a> {
     all: &'a [PointLight],
+    volumes: &'a [ShadowVolume],
     /// A bit mask of the lights of `all` that are in the subset.
     chosen: u64,
 }
@@ -40,8 +52,8 @@ impl<'a> PointLights<'a> {
     /// The greatest number of lights in one frame.
     pub const MAX: usize = 64;
 
-    pub fn all(all: &'a [PointLight]) -> Self {
-        Self { all, chosen: u64::MAX.unbounded_shr(Self::MAX.saturating_sub(all.len()) as u32) }
+    pub fn all(all: &'a [PointLight], volumes: &'a [ShadowVolume]) -> Self {
+        Self { all, volumes, chosen: u64::MAX.unbounded_shr(Self::MAX.saturating_sub(all.len()) as u32) }
     }
 
     #[inline]
@@ -59,6 +71,23 @@ impl<'a> PointLights<'a> {
         set_bits(self.chosen).map(move |index| &self.all[index])
     }
 
+    /// Each light with its number in the frame.
+    #[inline(always)]
+    pub fn numbered(self) -> impl Iterator<Item = (usize, &'a PointLight)> {
+        set_bits(self.chosen).map(move |index| (index, &self.all[index]))
+    }
+
+    #[inline]
+    pub fn volumes_of(self, light: &PointLight) -> &'a [ShadowVolume] {
+        &self.volumes[light.volumes[0] as usize..light.volumes[1] as usize]
+    }
+
+    /// Whether something stands between one of the lights and a point.
+    #[inline]
+    pub fn is_in_shadow(self, light: &PointLight, point: Vec3) -> bool {
+        self.volumes_of(light).iter().any(|volume| volume.contains(point - light.position))
+    }
+
     /// Their light on a surface at `position` that has this unit `normal`.
     pub fn on_surface(self, position: Vec3, normal: Vec3, overrides: &Overrides) -> f32 {
         let mut sum = 0.0;
@@ -72,20 +101,26 @@ impl<'a> PointLights<'a> {
         sum
     }
 
-    /// Their light on a sprite, which has no normal.
-    pub fn on_sprite(self, position: Vec3) -> f32 {
-        let of = |light: &PointLight| {
-            falloff(light.position.distance(position), 1.0, light.radius.recip()) * light.brightness
-        };
-        self.iter().map(of).sum()
+    /// The red, green and blue of their light on a point of a sprite, which has no normal.
+    pub fn on_sprite(self, position: Vec3) -> Vec3 {
+        let all = self.iter().map(|light| (light, light.strength_at(position)));
+        let shining = all.filter(|&(light, strength)| strength > 0.0 && !self.is_in_shadow(light, position));
+        shining.map(|(light, strength)| light.colour * strength).sum()
     }
 }
 
 #[test]
 fn a_light_fades_with_distance_and_lights_only_what_faces_it() {
-    let all = [PointLight { position: Vec3::ZERO, radius: 100.0, brightness: 2.0 }];
-    let light =
-        |x: f32, normal: Vec3| PointLights::all(&all).on_surface(Vec3::X * x, normal, &Overrides::default());
+    let all = [PointLight {
+        position: Vec3::ZERO,
+        radius: 100.0,
+        brightness: 2.0,
+        colour: Vec3::ONE,
+        volumes: [0; 2],
+    }];
+    let light = |x: f32, normal: Vec3| {
+        PointLights::all(&all, &[]).on_surface(Vec3::X * x, normal, &Overrides::default())
+    };
     assert!((light(25.0, Vec3::NEG_X) - 1.5).abs() < 0.01);
     assert_eq!([light(101.0, Vec3::NEG_X), light(25.0, Vec3::X), light(0.0, Vec3::X)], [0.0; 3]);
 }

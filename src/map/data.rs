@@ -2,7 +2,7 @@
 
 use super::{LEVEL, SlopeId};
 use crate::math::{Fixed, Point};
-use crate::palette::{Opacity, Texture};
+use crate::palette::{Opacity, Rgb, Texture};
 
 /// How far above the floor the player's eye is.
 pub const EYE_HEIGHT: f32 = 41.0;
@@ -19,6 +19,13 @@ pub enum FlatTexture {
     Sky,
 }
 
+impl FlatTexture {
+    /// `None` for the sky.
+    pub fn texture(self) -> Option<TextureId> {
+        if let Self::Flat(texture) | Self::Carried(texture, _) = self { Some(texture) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Sector {
     pub floor: Fixed,
@@ -28,6 +35,8 @@ pub struct Sector {
     pub floor_flat: FlatTexture,
     pub ceiling_flat: FlatTexture,
     pub light: u8,
+    /// The colour of its light. Only the hue counts.
+    pub tint: Rgb,
     /// Whether a moving sector takes its ceiling, and its light, from the fixed sector under it.
     pub borrows_ceiling: bool,
     pub borrows_light: bool,
@@ -48,6 +57,7 @@ impl Sector {
             floor_flat,
             ceiling_flat,
             light,
+            tint: [255; 3],
             borrows_ceiling: false,
             borrows_light: false,
         }

@@ -172,7 +172,9 @@ impl LayeredSector {
                 (own.ceiling, own.ceiling_flat) = (under.ceiling.max(own.floor), under.ceiling_flat);
                 own.ceiling_slope = under.ceiling_slope;
             }
-            own.light = if own.borrows_light { under.light } else { own.light };
+            if own.borrows_light {
+                (own.light, own.tint) = (under.light, under.tint);
+            }
         }
         own
     }

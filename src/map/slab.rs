@@ -21,6 +21,8 @@ pub struct Slab {
     pub lines: Range<usize>,
     /// The lowest and highest corner of the box around it, on the lattice.
     pub bounds: [I64Vec2; 2],
+    /// Its outline cut into triangles, for its shadows.
+    pub triangles: Vec<[DVec2; 3]>,
     pub opacity: Opacity,
     /// Whether bodies pass through it, at half speed.
     pub is_water: bool,

@@ -4,7 +4,8 @@ use glam::{Affine3A, Vec3};
 
 use super::material::Material;
 use super::model::Mesh;
-use crate::light::Lighting;
+use crate::light::{Lighting, PropColours};
+use crate::palette::Palette;
 use crate::probe::Overrides;
 use crate::view::Projection;
 
@@ -43,6 +44,11 @@ pub struct Instance<'a> {
     /// The depth of the near plane, in world units.
     pub near: f32,
     pub lighting: Lighting<'a>,
+    /// `None` if all its light is white.
+    pub colours: Option<&'a PropColours<'a>>,
+    pub palette: &'a Palette,
+    /// The units of model space that a pixel covers at depth 1. It is 0 if there are no mipmaps.
+    pub pixel_size: f32,
     pub shading: Shading,
     /// The strength of the specular highlight, from 0 to 1.
     pub specular: f32,

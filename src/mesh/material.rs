@@ -1,5 +1,6 @@
 //! Materials: a solid colour or a texture, with the table that lights it.
 
+use crate::light::PropColours;
 use crate::palette::{Colormap, Palette, SHADES, Texture};
 
 /// The table from a shade and a texel to an index into the scene's palette.
@@ -16,6 +17,38 @@ impl Material {
             Self::Solid(palette.ramp(texture.swatches[0].colour))
         } else {
             Self::Textured(palette.colormap(&texture.swatches))
+        }
+    }
+}
+
+/// Working memory for the materials of a mesh in coloured light.
+#[derive(Default)]
+pub struct Filtered {
+    solid: Option<Material>,
+    textured: Option<Material>,
+    /// The index of the material that `textured` was last made from, while one mesh is being drawn.
+    pub holds: Option<usize>,
+}
+
+impl Filtered {
+    /// A mesh's material number `index`, as it is in coloured light.
+    pub fn material(
+        &mut self,
+        colours: &PropColours,
+        index: usize,
+        Surface { texture, material }: Surface,
+    ) -> &Material {
+        match material {
+            Material::Solid(ramp) => self.solid.insert(Material::Solid(colours.ramp(ramp))),
+            Material::Textured(colormap) => {
+                let own = self.textured.get_or_insert_with(|| material.clone());
+                if let (Material::Textured(filtered), true) =
+                    (&mut *own, self.holds.replace(index) != Some(index))
+                {
+                    colours.colormap(colormap, texture.colours, filtered);
+                }
+                own
+            }
         }
     }
 }

@@ -31,10 +31,18 @@ pub(crate) use plain::covers;
 
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;
+use crate::palette::mip_level;
 use crate::probe::{Source, SwitchId};
 use crate::view::Frustum;
 use material::Surface;
 use model::BvhKind;
+
+/// One thread's working memory.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    tuned: tuned::Buffers,
+    filtered: material::Filtered,
+}
 
 /// Draws prop number `prop` within `window`, and returns the number of triangles whose vertices were transformed.
 ///
@@ -46,10 +54,11 @@ pub(crate) fn draw_mesh(
     instance: &Instance,
     frustum: &Frustum,
     window: &Rect,
-    buffers: &mut tuned::Buffers,
+    Buffers { tuned, filtered }: &mut Buffers,
     strip: &mut Strip,
 ) -> usize {
     let (nodes, mut triangles) = (&instance.mesh.nodes, 0);
+    filtered.holds = None;
     let [tests_spheres, tests_rects] =
         [SwitchId::Culling, SwitchId::ScreenRects].map(|switch| !instance.overrides.is_flipped(switch));
     // If the whole mesh is in front of the eye, the rectangles reject whatever the spheres would.
@@ -84,13 +93,22 @@ pub(crate) fn draw_mesh(
             }
             BvhKind::Cluster(cluster) => {
                 triangles += cluster.triangles.len();
-                let surface = Surface {
+                let mut surface = Surface {
                     texture: &instance.mesh.materials[cluster.material],
                     material: &instance.materials[cluster.material],
                 };
+                if let Some(colours) = instance.colours {
+                    surface.material = filtered.material(colours, cluster.material, surface);
+                }
+                if instance.pixel_size > 0.0 && surface.is_textured() {
+                    // A whole cluster has the mip level that suits its nearest point.
+                    let level = mip_level(cluster.density * instance.pixel_size / bounds.inv_depth);
+                    surface.texture = surface.texture.level(level, instance.palette);
+                    strip.trace.note(|notes| notes.mip_level = level as u8);
+                }
                 let is_wireframe = instance.shading == Shading::Wireframe;
                 if let (KernelSet::Tuned(level), false) = (kernels, is_wireframe) {
-                    tuned::draw_cluster(level, instance, cluster, surface, &visible, buffers, strip);
+                    tuned::draw_cluster(level, instance, cluster, surface, &visible, tuned, strip);
                     continue;
                 }
                 let draw = if is_wireframe { wire::draw } else { plain::draw_triangle };

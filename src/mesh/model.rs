@@ -58,6 +58,8 @@ pub struct Cluster {
     /// Starts at a multiple of eight. The last packet is padded with degenerate triangles.
     pub triangles: Range<usize>,
     pub material: usize,
+    /// Texels for each unit of model space, on average.
+    pub density: f32,
     /// The axis of the normal cone, which contains the normals of all its triangles. In model space.
     axis: Vec3,
     /// The sine of the cone's half-angle, or over 1 if that exceeds a right angle.
@@ -267,7 +269,15 @@ impl Mesh {
         let cosine = normals.map(|normal| normal.dot(axis)).fold(1.0, f32::min);
         let cone_sine = if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + 0.01 } else { 2.0 };
         let material = face(&items[0]).material as usize;
-        let cluster = Cluster { triangles: first..first + items.len(), material, axis, cone_sine };
+        let uv_area = |item: &FaceInfo| {
+            let [a, b, c] =
+                face(item).uvs.map(|index| soup.uvs.get(index as usize).copied().unwrap_or_default());
+            (b - a).perp_dot(c - a).abs() / 2.0
+        };
+        let texels = items.iter().map(uv_area).sum::<f32>()
+            * (soup.materials[material].width * soup.materials[material].height) as f32;
+        let density = (texels / items.iter().map(|item| item.area).sum::<f32>()).sqrt();
+        let cluster = Cluster { triangles: first..first + items.len(), material, density, axis, cone_sine };
         let points = items.iter().flat_map(|item| soup.corners(face(item)));
         let (sphere, bounds) = (Sphere::around(points.clone()), Aabb::around(points));
         self.nodes.push(BvhNode { sphere, bounds, kind: BvhKind::Cluster(cluster) });

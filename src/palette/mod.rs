@@ -6,9 +6,13 @@
 //!
 //! Every texture numbers its own colours, and its colormap maps those numbers to palette indices. A WAD supplies its
 //! own palette and shades. Any other texture gets the nearest palette colours, so any model can be used in any scene.
+//!
+//! Whatever else changes a colour is a table too: [`filter`] has those for coloured light, and [`blend`] for translucency.
 
 mod blend;
 mod fade;
+mod filter;
+mod mipmap;
 mod quantise;
 mod texture;
 pub(crate) mod tuned;
@@ -18,6 +22,8 @@ use std::sync::OnceLock;
 use blend::BlendTable;
 pub(crate) use blend::{Opacity, mix};
 pub(crate) use fade::FadedPalette;
+pub(crate) use filter::{Filter, Hue};
+pub(crate) use mipmap::mip_level;
 use quantise::{Histogram, NearestColour};
 pub(crate) use texture::{Swatch, Texel, Texture};
 
@@ -40,6 +46,7 @@ pub struct Palette {
     own_colormap: OnceLock<Box<Colormap>>,
     /// The inverse colormap: the nearest index for every colour of six bits a channel. It is computed when first needed.
     inverse: OnceLock<Box<[u8]>>,
+    filters: OnceLock<Box<[Filter]>>,
     blend_tables: [OnceLock<Box<BlendTable>>; Opacity::STEPS],
 }
 
@@ -52,7 +59,7 @@ impl Palette {
         let channels = std::array::from_fn(|group| {
             [0, 1, 2].map(|channel| std::array::from_fn(|entry| colours[16 * group + entry][channel]))
         });
-        let (own_colormap, inverse, blend_tables) = Default::default();
+        let (own_colormap, inverse, filters, blend_tables) = Default::default();
         Self {
             colours,
             pixels,
@@ -60,6 +67,7 @@ impl Palette {
             search: NearestColour::new(&colours),
             own_colormap,
             inverse,
+            filters,
             blend_tables,
         }
     }
@@ -142,11 +150,15 @@ impl Palette {
         indices.iter().map(|&index| Swatch { colour: self.colours[usize::from(index)], share }).collect()
     }
 
+    /// The shades of the palette's own colours.
+    pub fn own_colormap(&self) -> &Colormap {
+        self.own_colormap.get_or_init(|| self.colormap(&self.swatches(&IDENTITY_COLORMAP[0])))
+    }
+
     /// The colormap of a texture whose colours are these `indices` of the palette.
     pub fn narrowed(&self, indices: &[u8]) -> Box<Colormap> {
-        let all = || self.colormap(&self.swatches(&IDENTITY_COLORMAP[0]));
         let mut narrowed = Box::new([[0; 256]; SHADES]);
-        for (narrow, whole) in narrowed.iter_mut().zip(self.own_colormap.get_or_init(all).iter()) {
+        for (narrow, whole) in narrowed.iter_mut().zip(self.own_colormap()) {
             narrow.iter_mut().zip(indices).for_each(|(entry, &index)| *entry = whole[usize::from(index)]);
         }
         narrowed

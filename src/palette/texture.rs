@@ -70,6 +70,8 @@ pub struct Texture {
     pub extents: Arc<[Range<u16>]>,
     /// The cache of [`Self::patches`].
     pub(super) patches: OnceLock<Arc<[[u8; 4]]>>,
+    /// Its mipmaps, from level 1.
+    pub(super) levels: OnceLock<Arc<[Self]>>,
 }
 
 impl Texture {
@@ -81,7 +83,7 @@ impl Texture {
     const MAX_COLOURS: usize = 254;
 
     /// `cells` are in column order. `None` is a hole, and every other value is less than `colours`.
-    fn from_columns(width: usize, height: usize, cells: &[Option<u8>], colours: usize) -> Self {
+    pub(super) fn from_columns(width: usize, height: usize, cells: &[Option<u8>], colours: usize) -> Self {
         let hole = cells.contains(&None).then_some(colours as u8);
         let texels = cells.iter().map(|cell| cell.unwrap_or(colours as u8));
         let extent = |column: &[Option<u8>]| {
@@ -98,6 +100,7 @@ impl Texture {
             palette_indices: Vec::new(),
             extents: cells.chunks_exact(height).map(extent).collect(),
             patches: OnceLock::new(),
+            levels: OnceLock::new(),
         }
     }
 

@@ -8,15 +8,18 @@
 //! | --- | --- |
 //! | [`rays`] | Whether a column's ray meets a wall, and which of two walls is nearer |
 //! | [`stack`] | Which sectors are on the two sides of a wall, when some rooms move |
+//! | [`shadow`] | Which walls a point light meets, and what they hide from it |
 //! | [`parts`] | What a wall shows: a ceiling, a floor, and upper, lower or middle textures |
 //!
 //! `sector/plain.rs` puts these together.
 
 mod parts;
 mod rays;
+mod shadow;
 mod stack;
 pub(crate) mod tuned;
 
 pub(crate) use parts::{End, Fill, Visplane, WallPart, WallParts, front_ceiling};
 pub(crate) use rays::{LinearInt, ProjectedWall, Rays};
+pub(crate) use shadow::Shadows;
 pub(crate) use stack::{SectorPair, SectorStack};

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::SectorPair;
 use crate::map::{FlatTexture, Map, Plane, Sector, TextureId, WallId};
 use crate::math::to_f32;
+use crate::palette::Rgb;
 
 /// All that is needed to draw a floor or a ceiling. Equal visplanes are drawn together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +14,7 @@ pub struct Visplane {
     pub texture: TextureId,
     /// The sector's light level, rounded down to a multiple of 16.
     pub light: u8,
+    pub tint: Rgb,
     /// The polyobject that it moves with.
     pub polyobject: Option<u16>,
 }
@@ -43,10 +45,11 @@ pub enum Fill {
 }
 
 impl Fill {
-    /// What shows on a floor or a ceiling, in a sector of this `light`.
+    /// What shows on a floor or a ceiling, in the light of a sector.
     #[inline(always)]
-    pub fn of_flat(flat: FlatTexture, plane: Plane, light: u8) -> Self {
-        let visplane = |texture, polyobject| Visplane { plane, texture, light: light / 16 * 16, polyobject };
+    pub fn of_flat(flat: FlatTexture, plane: Plane, &Sector { light, tint, .. }: &Sector) -> Self {
+        let visplane =
+            |texture, polyobject| Visplane { plane, texture, light: light / 16 * 16, tint, polyobject };
         match flat {
             FlatTexture::Flat(texture) => Self::Flat(visplane(texture, None)),
             FlatTexture::Carried(texture, polyobject) => Self::Flat(visplane(texture, Some(polyobject))),
@@ -122,7 +125,7 @@ impl WallParts {
             || !is_above(back_ceiling, floor)
             || !is_above(front.ceiling_plane(), back_floor);
         // If the ceiling behind looks the same as this one, the next wall draws both at once. The same goes for the floor.
-        let ends_both = is_solid || back.light != front.light;
+        let ends_both = is_solid || (back.light, back.tint) != (front.light, front.tint);
         let ends_ceiling = ends_both || back_ceiling != ceiling || back.ceiling_flat != front.ceiling_flat;
         let ends_floor = ends_both || back_floor != floor || back.floor_flat != front.floor_flat;
         if !(ends_ceiling || ends_floor || side.middle.is_some()) {
@@ -159,7 +162,7 @@ impl WallParts {
         let has_floor =
             if floor_shows { ends_floor } else { (is_solid || lower.is_some()) && floor.is_level() };
         let fill = |shows: bool, flat, plane| {
-            if shows { Fill::of_flat(flat, plane, front.light) } else { Fill::Gap }
+            if shows { Fill::of_flat(flat, plane, &front) } else { Fill::Gap }
         };
         Some(Self {
             ceiling: has_ceiling.then(|| Part {

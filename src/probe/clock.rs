@@ -14,17 +14,19 @@ pub enum Stage {
     Depth,
     Masked,
     Slabs,
+    Blobs,
     Meshes,
     Voxels,
+    Fog,
     Subviews,
     Blend,
     Resolve,
 }
 
 impl Stage {
-    pub const NAMES: [&str; 13] = [
-        "cull", "walk", "flats", "walls", "sky", "depth", "masked", "slabs", "meshes", "voxels", "subviews",
-        "blend", "resolve",
+    pub const NAMES: [&str; 15] = [
+        "cull", "walk", "flats", "walls", "sky", "depth", "masked", "slabs", "blobs", "meshes", "voxels",
+        "fog", "subviews", "blend", "resolve",
     ];
 
     pub fn name(self) -> &'static str {

@@ -57,9 +57,20 @@ pub struct Sample {
     pub is_hole: bool,
 }
 
+/// What else went into a fragment's colour.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Notes {
+    /// The red, green and blue of its light, unless that is white.
+    pub hue: Option<[u8; 3]>,
+    /// How many of the point lights that are in range have it in their shadow.
+    pub shadows: u8,
+    pub mip_level: u8,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct LoggedFragment {
     pub sample: Sample,
+    pub notes: Notes,
     pub x: u16,
     pub y: u16,
     /// An index into [`Log::sources`].
@@ -99,6 +110,8 @@ pub struct Crossing {
 pub struct Pixel {
     /// Its final palette index.
     pub index: u8,
+    /// The shades by which blob shadows have darkened it.
+    pub blob_shades: u8,
     /// The visible fragment that is opaque, as an index into [`Log::fragments`].
     pub winner: Option<u32>,
     /// How many fragments were made for it, not counting holes.
@@ -120,6 +133,7 @@ pub struct CurrentView {
 #[derive(Debug, Default)]
 pub struct Log {
     pub stage: Stage,
+    pub notes: Notes,
     /// The slab that the kernels for walls and floors are drawing, if any.
     pub slab: Option<usize>,
     current: CurrentView,
@@ -243,7 +257,16 @@ impl Log {
             }
         }
         let (opacity, view) = (None, self.current.number);
-        self.fragments.push(LoggedFragment { sample, x, y, source, was_drawn, opacity, view });
+        self.fragments.push(LoggedFragment {
+            sample,
+            notes: self.notes,
+            x,
+            y,
+            source,
+            was_drawn,
+            opacity,
+            view,
+        });
     }
 
     /// Finds each pixel's winner, and joins the crossings of neighbouring columns that cross the same wall.

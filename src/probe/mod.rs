@@ -17,7 +17,7 @@ mod switches;
 
 pub(crate) use clock::{Clock, Stage};
 pub use hooks::Hooks;
-pub(crate) use log::{Crossing, Log, Sample, Source};
+pub(crate) use log::{Crossing, Log, Notes, Sample, Source};
 pub(crate) use switches::SwitchId;
 pub use switches::{Switch, SwitchError, Switches};
 
@@ -42,6 +42,17 @@ impl Overrides {
     #[inline]
     pub fn is_flipped(&self, switch: SwitchId) -> bool {
         self.switches.position(switch) != 0
+    }
+
+    /// The colour of a lamp or the tint of a room, or white under `colour=off`.
+    #[inline]
+    pub fn colour(&self, colour: [u8; 3]) -> [u8; 3] {
+        if self.is_flipped(SwitchId::Colour) { [255; 3] } else { colour }
+    }
+
+    #[inline]
+    pub fn has_mipmaps(&self) -> bool {
+        !self.is_flipped(SwitchId::Mipmaps)
     }
 
     /// Whether walls must be measured again, because the map's stored lengths came from `point_to_dist`.
@@ -170,7 +181,7 @@ impl Trace {
     pub fn begin(&mut self, stage: Stage) {
         self.clock.switch(Some(stage));
         if let Some(log) = &mut self.log {
-            log.stage = stage;
+            (log.stage, log.notes) = (stage, Notes::default());
         }
     }
 
@@ -181,6 +192,14 @@ impl Trace {
         self.work.leaves += usize::from(has_hit);
         if let Some(log) = &mut self.log {
             log.add_work(x, y, work);
+        }
+    }
+
+    /// Changes what the log, if there is one, notes about the next fragments.
+    #[inline]
+    pub fn note(&mut self, change: impl FnOnce(&mut Notes)) {
+        if let Some(log) = &mut self.log {
+            change(&mut log.notes);
         }
     }
 

@@ -82,6 +82,22 @@ switches! {
         "on": "a prop is drawn only within its screen rectangle",
         "off": "a prop is tested at every pixel",
     }
+    Colour "colour": "the colours of lamps and the tints of rooms" {
+        "on": "light has the colours that the scene gives it",
+        "off": "all light is white",
+    }
+    Shadows "shadows": "the shadows of lamps, and the blobs under props and sprites" {
+        "on": "there are shadows where the scene asks for them",
+        "off": "there are no shadows",
+    }
+    Fog "fog": "blending far things into the colour of the fog" {
+        "on": "there is fog if the scene has any",
+        "off": "there is no fog",
+    }
+    Mipmaps "mipmaps": "coarser textures and voxels where they are far away" {
+        "on": "mipmaps are used if the scene asks for them",
+        "off": "textures and voxels always have their full size",
+    }
 }
 
 /// The position of every [`Switch`].
@@ -93,8 +109,8 @@ switches! {
 /// # Ok::<(), finesine::xray::SwitchError>(())
 /// ```
 ///
-/// Changing any switch except `walls`, `culling` and `screen_rects` makes the renderer use the plain kernels, which
-/// are far slower. Until `walls` is set, a scene's own `wall_setup` applies.
+/// The tuned kernels have `walls`, `culling`, `screen_rects`, `colour`, `shadows`, `fog` and `mipmaps`. Changing any other
+/// switch makes the renderer use the plain kernels, which are far slower. Until `walls` is set, a scene's own `wall_setup` applies.
 #[derive(Clone, Copy, Debug, Default, Eq)]
 pub struct Switches {
     /// For each switch, an index into its values.
@@ -142,14 +158,16 @@ impl Switches {
     }
 
     pub(crate) fn suit_tuned_kernels(mut self) -> bool {
-        for switch in [SwitchId::Walls, SwitchId::Culling, SwitchId::ScreenRects] {
+        use SwitchId::{Colour, Culling, Fog, Mipmaps, ScreenRects, Shadows, Walls};
+        for switch in [Walls, Culling, ScreenRects, Colour, Shadows, Fog, Mipmaps] {
             self.positions[switch as usize] = 0;
         }
         self == Self::default()
     }
 
-    /// The switches as they apply to a scene, which may ask for Doom's wall set-up.
-    pub(crate) fn for_scene(mut self, has_doom_walls: bool) -> Self {
+    /// The switches as they apply to a scene, which may ask for Doom's wall set-up, and for mipmaps.
+    pub(crate) fn for_scene(mut self, has_doom_walls: bool, has_mipmaps: bool) -> Self {
+        self.positions[SwitchId::Mipmaps as usize] |= u8::from(!has_mipmaps);
         self.positions[SwitchId::Walls as usize] |= u8::from(has_doom_walls && !self.is_walls_set);
         self
     }

@@ -4,11 +4,14 @@ use std::ops::Range;
 
 use glam::{Mat3, Vec3};
 
+use super::blobs::{self, Blob};
 use crate::light::{PointLight, PointLights, base_shade};
-use crate::map::Link;
+use crate::map::{Link, WallId};
 use crate::math::{Point, Rect, Sphere};
+use crate::palette::{Hue, mip_level};
+use crate::portal::Shadows;
 use crate::probe::{Overrides, SwitchId};
-use crate::scene::{Light, Placed, Scene};
+use crate::scene::{Light, Placed, Scene, Shape};
 use crate::view::{Frustum, Projection, ScreenBounds, View};
 
 /// A second copy of each prop and light that reaches into a linked portal, placed so that it reaches out of the other end.
@@ -16,7 +19,8 @@ use crate::view::{Frustum, Projection, ScreenBounds, View};
 pub struct Copies {
     /// Each with the index of its original.
     props: Vec<(usize, Placed, Sphere)>,
-    lights: Vec<Light>,
+    /// Each with the key of the link that it shines out of.
+    lights: Vec<(Light, WallId)>,
 }
 
 impl Copies {
@@ -41,9 +45,8 @@ impl Copies {
                 .lights
                 .iter()
                 .filter(|light| link.is_near(position(light).truncate(), light.radius.into()));
-            self.lights.extend(near.map(|light| Light {
-                position: transform.point(position(light)).as_vec3().into(),
-                ..*light
+            self.lights.extend(near.map(|light| {
+                (Light { position: transform.point(position(light)).as_vec3().into(), ..*light }, link.exit)
             }));
         }
     }
@@ -66,6 +69,9 @@ pub struct Candidate {
     pub screen_bounds: ScreenBounds,
     /// The shade of the sector in which it stands, from 0 for full light.
     pub base_shade: f32,
+    pub tint: Hue,
+    /// The level of detail of a voxel model.
+    pub level: usize,
     /// Whether a part of it may be behind the wall that a subview starts at.
     pub needs_clipping: bool,
 }
@@ -76,10 +82,18 @@ pub struct InView {
     pub props: Vec<Candidate>,
     /// The indices of all props that passed frustum culling, even those that cover no pixel.
     pub kept: Vec<usize>,
-    pub lights: Vec<PointLight>,
+    pub blobs: Vec<Blob>,
+    lights: Vec<PointLight>,
+    shadows: Shadows,
+    /// The lights before the nearest are chosen. Each has whether it casts shadows, and the link that it shines out of.
+    all_lights: Vec<(PointLight, bool, Option<WallId>)>,
 }
 
 impl InView {
+    pub fn lights(&self) -> PointLights<'_> {
+        PointLights::all(&self.lights, &self.shadows.volumes)
+    }
+
     /// Keeps the props that may show in some `columns`. A subview gives the `exit` that it looks out of.
     #[inline(never)]
     pub fn cull(
@@ -93,7 +107,14 @@ impl InView {
     ) {
         let culling = !overrides.is_flipped(SwitchId::Culling);
         let (frustum, screen) = (Frustum::new(view, columns.clone()), Rect { columns, rows: 0..view.height });
+        // A pixel is this wide at depth 1. A coarse voxel, which is at most as wide, can stick out of its prop's sphere.
+        let pixel_size = if overrides.has_mipmaps() { view.focal.max_element().recip() } else { 0.0 };
+        let padded = |Sphere { centre, radius }: Sphere| Sphere {
+            centre,
+            radius: radius + 3.0 * pixel_size * centre.distance(view.eye),
+        };
         let is_rejected = |prop: usize, sphere| match overrides.hooks.rejects {
+            None if culling && pixel_size > 0.0 => frustum.rejects(padded(sphere)),
             None if culling => frustum.rejects(sphere),
             _ if !scene.props[prop].is_shown => true,
             hook => hook.is_some_and(|hook| culling && frustum.rejects_by(hook, sphere)),
@@ -102,8 +123,15 @@ impl InView {
         self.kept.clear();
         let mut add = |prop: usize, copy, placed: &Placed, sphere: Sphere| {
             let projection = Projection::new(view, &placed.to_world);
-            let screen_bounds =
-                projection.screen_bounds(scene.model(placed.prop.model).bounds(placed.prop.frame), &screen);
+            let (mut bounds, mut level) = (scene.model(placed.prop.model).bounds(placed.prop.frame), 0);
+            if let (Shape::Voxels(frames), true) = (scene.shape_of(prop), pixel_size > 0.0) {
+                let cells_per_pixel =
+                    (projection.depth(bounds.centre()) - sphere.radius / 2.0) * pixel_size / placed.max_scale;
+                level = mip_level(cells_per_pixel)
+                    .min(frames[placed.prop.frame % frames.len()].volume.last_level());
+                bounds.max = bounds.min + (bounds.size() / (1 << level) as f32).ceil() * (1 << level) as f32;
+            }
+            let screen_bounds = projection.screen_bounds(bounds, &screen);
             let in_front = exit
                 .map_or(f32::MAX, |exit| exit.distance_in_front(sphere.centre.truncate().as_dvec2()) as f32);
             if in_front < -sphere.radius
@@ -114,8 +142,20 @@ impl InView {
             let room = |place: Vec3| scene.map.as_ref()?.room_at(Point::nearest(place.truncate()));
             let room = [placed.prop.position.into(), sphere.centre, view.eye].into_iter().find_map(room);
             let base_shade = room.map_or(0, |(_, room)| base_shade(room.light, 0)) as f32;
+            let tint = room
+                .filter(|_| !placed.prop.bright)
+                .map_or(Hue::WHITE, |(_, room)| Hue::of_colour(overrides.colour(room.tint)));
             let needs_clipping = in_front < sphere.radius;
-            self.props.push(Candidate { prop, copy, projection, screen_bounds, base_shade, needs_clipping });
+            self.props.push(Candidate {
+                prop,
+                copy,
+                projection,
+                screen_bounds,
+                base_shade,
+                tint,
+                level,
+                needs_clipping,
+            });
         };
         for (prop, &sphere) in
             scene.spheres.iter().enumerate().filter(|&(prop, &sphere)| !is_rejected(prop, sphere))
@@ -134,14 +174,19 @@ impl InView {
                 .total_cmp(&a.screen_bounds.inv_depth)
                 .then((a.prop, a.copy).cmp(&(b.prop, b.copy)))
         });
-        self.cull_lights(scene.lights.iter().chain(&copies.lights), view);
+        self.cull_lights(scene, copies, view, overrides);
+        self.blobs.clear();
+        if scene.has_blob_shadows && !overrides.is_flipped(SwitchId::Shadows) {
+            blobs::find(scene, view, &screen, &mut self.blobs);
+        }
     }
 
     /// It uses the whole frustum, so that which lights are over the limit does not depend on the strip.
-    fn cull_lights<'a>(&mut self, lights: impl Iterator<Item = &'a Light>, view: &View) {
-        let frustum = Frustum::new(view, 0..view.width);
-        self.lights.clear();
-        for light in lights {
+    fn cull_lights(&mut self, scene: &Scene, copies: &Copies, view: &View, overrides: &Overrides) {
+        let (frustum, map) = (Frustum::new(view, 0..view.width), scene.map_or_empty());
+        let copies = copies.lights.iter().map(|(light, exit)| (light, Some(*exit)));
+        self.all_lights.clear();
+        for (light, exit) in scene.lights.iter().map(|light| (light, None)).chain(copies) {
             // These limits keep the lighting arithmetic from overflowing a float.
             let position = Vec3::from(light.position);
             let (radius, brightness) = (light.radius.min(1e15), light.brightness.min(1e6));
@@ -149,13 +194,27 @@ impl InView {
                 && light.radius > 1e-12
                 && position.abs().cmple(Vec3::splat(1e15)).all();
             if shines && !frustum.rejects(Sphere { centre: position, radius }) {
-                self.lights.push(PointLight { position, radius, brightness });
+                let colour = Vec3::from(overrides.colour(light.colour).map(f32::from)) / 255.0;
+                self.all_lights.push((
+                    PointLight { position, radius, brightness, colour, volumes: [0; 2] },
+                    light.shadows,
+                    exit,
+                ));
             }
         }
-        if self.lights.len() > PointLights::MAX {
+        if self.all_lights.len() > PointLights::MAX {
             let distance = |light: &PointLight| light.position.distance(view.eye) - light.radius;
-            self.lights.select_nth_unstable_by(PointLights::MAX, |a, b| distance(a).total_cmp(&distance(b)));
-            self.lights.truncate(PointLights::MAX);
+            self.all_lights
+                .select_nth_unstable_by(PointLights::MAX, |a, b| distance(&a.0).total_cmp(&distance(&b.0)));
+            self.all_lights.truncate(PointLights::MAX);
+        }
+        self.lights.clear();
+        self.shadows.volumes.clear();
+        for &(mut light, has_shadows, exit) in &self.all_lights {
+            if has_shadows && !overrides.is_flipped(SwitchId::Shadows) {
+                self.shadows.add(map, &mut light, exit.map(|exit| &map.links[&exit]));
+            }
+            self.lights.push(light);
         }
     }
 }

@@ -6,11 +6,13 @@
 //! | [`pipeline`] | What is done once for a whole frame |
 //! | [`cull`] | Frustum culling of props and lights |
 //! | [`props`] | Which props show in a strip, and drawing them |
+//! | [`blobs`] | Blob shadows under props and sprites |
 //! | [`subview`] | Draws the views through mirrors and linked portals |
 //! | [`strips`], [`pool`] | Cuts the frame into strips, and shares those among threads |
 //!
 //! No pixel's value depends on where a strip begins, so any number of threads gives the same picture.
 
+mod blobs;
 mod cull;
 mod pipeline;
 mod pool;
@@ -182,8 +184,10 @@ impl Renderer {
         pixels: &mut [u32],
         z_buffer: &mut [f32],
     ) -> Stats {
-        let overrides =
-            Overrides { switches: self.overrides.switches.for_scene(scene.has_doom_walls), ..self.overrides };
+        let overrides = Overrides {
+            switches: self.overrides.switches.for_scene(scene.has_doom_walls, scene.has_mipmaps),
+            ..self.overrides
+        };
         let kernels =
             if self.pipeline.strips.log().is_some() { KernelSet::Plain } else { self.kernels_in_use() };
         self.pipeline.draw_frame(scene, view, kernels, &overrides, pixels, z_buffer)

@@ -7,9 +7,10 @@ use super::props::PropFrame;
 use super::stages::{ViewFrame, Worker};
 use super::strips::Strips;
 use crate::frame::{KernelSet, Target, resolve};
+use crate::light::FogTable;
 use crate::palette::FadedPalette;
 use crate::portal::Rays;
-use crate::probe::{Clock, Overrides, Stage};
+use crate::probe::{Clock, Overrides, Stage, SwitchId};
 use crate::scene::Scene;
 use crate::sector::{SectorFrame, ViewAngles};
 use crate::view::View;
@@ -54,12 +55,13 @@ pub struct Pipeline {
     copies: Copies,
     view_angles: ViewAngles,
     fade: FadedPalette,
+    fog: Option<Box<FogTable>>,
 }
 
 impl Pipeline {
     pub fn new(threads: usize) -> Self {
-        let (in_view, copies, view_angles, fade) = Default::default();
-        Self { strips: Strips::new(threads), in_view, is_timing: false, copies, view_angles, fade }
+        let (in_view, copies, view_angles, fade, fog) = Default::default();
+        Self { strips: Strips::new(threads), in_view, is_timing: false, copies, view_angles, fade, fog }
     }
 
     /// Draws one frame into `pixels`, and its depth into `z_buffer` unless that is empty.
@@ -89,7 +91,8 @@ impl Pipeline {
         let map = map.map(|map| SectorFrame {
             map,
             colormaps: &colormaps.map_textures,
-            lights: &in_view.lights,
+            palette: &colormaps.palette,
+            lights: in_view.lights(),
             view,
             rays: Rays::new(map, view),
             windows: &[],
@@ -98,7 +101,9 @@ impl Pipeline {
             background,
             kernels,
         });
-        let frame = ViewFrame { props, map, keeps_depth, nesting: 0 };
+        let fog = scene.fog().filter(|fog| fog.distance > 0.0 && !overrides.is_flipped(SwitchId::Fog));
+        let fog = fog.map(|fog| FogTable::cached(&mut self.fog, fog, &colormaps.palette));
+        let frame = ViewFrame { props, map, fog, keeps_depth, nesting: 0 };
         let palette = self.fade.apply(&colormaps.palette, scene.screen_blend(view.eye));
         // Waking a thread takes about as long as drawing a small frame of walls.
         let is_worth_threads = pixels.len() >= 100_000 || !in_view.props.is_empty();

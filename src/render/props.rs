@@ -4,10 +4,10 @@ use glam::{Affine3A, Mat3, Vec3};
 
 use super::cull::{Candidate, Copies, InView};
 use crate::frame::{Compositor, KernelSet, Strip};
-use crate::light::{Lighting, PointLights};
+use crate::light::{Lighting, PropColours};
 use crate::math::Rect;
 use crate::mesh::{self, Mesh};
-use crate::palette::Opacity;
+use crate::palette::{Colormap, Opacity};
 use crate::probe::{Overrides, Source, Stage, SwitchId};
 use crate::scene::{Scene, SceneColormaps, Shape};
 use crate::sector::SectorFrame;
@@ -31,8 +31,10 @@ pub struct PropFrame<'a> {
 pub struct PropRenderer {
     /// Indices into [`InView::props`], each with the part of the strip that it may cover.
     chosen: Vec<(usize, ScreenBounds)>,
-    meshes: Box<mesh::tuned::Buffers>,
+    meshes: Box<mesh::Buffers>,
     voxels: voxel::tuned::Buffers,
+    /// The colormap of a voxel model in coloured light.
+    filtered: Option<Box<Colormap>>,
 }
 
 impl PropRenderer {
@@ -80,7 +82,7 @@ impl PropRenderer {
     pub fn need_z_buffer(&self, frame: &PropFrame) -> bool {
         let ([(index, _)], KernelSet::Tuned(_)) = (&self.chosen[..], frame.kernels) else { return true };
         let prop = frame.in_view.props[*index].prop;
-        !frame.in_view.lights.is_empty()
+        !frame.in_view.lights().is_empty()
             || !Opacity::new(frame.scene.props[prop].prop.opacity).is_opaque()
             || matches!(frame.scene.shape_of(prop), Shape::Mesh(_))
     }
@@ -105,21 +107,34 @@ impl PropRenderer {
                 continue;
             }
             strip.trace.log.iter_mut().for_each(|log| log.drawn.push(prop));
-            let opacity = Opacity::new(placed.prop.opacity);
+            let (opacity, lighting) = (Opacity::new(placed.prop.opacity), frame.lighting(candidate, strip));
+            let sphere = frame.copies.placed(scene, candidate).1;
+            let depth = (sphere.centre - view.eye).dot(view.forward);
+            let colours = PropColours::new(&lighting, candidate.tint, sphere, depth, &colormaps.palette)
+                .filter(|_| !placed.prop.bright);
+            strip.trace.note(|notes| {
+                (notes.hue, notes.mip_level) =
+                    (colours.as_ref().and_then(|own| own.hue.colour()), candidate.level as u8)
+            });
             let is_direct = opacity.is_opaque() && !candidate.needs_clipping;
             let target = &mut if is_direct { strip.reborrow() } else { compositor.begin(strip, rect) };
             match shape {
                 Shape::Mesh(mesh) => {
-                    let instance = frame.mesh_instance(candidate, mesh);
+                    let instance = frame.mesh_instance(candidate, mesh, lighting, colours.as_ref());
                     triangles +=
                         mesh::draw_mesh(kernels, prop, &instance, &frustum, rect, &mut self.meshes, target);
                 }
                 Shape::Voxels(frames) => {
                     let shown = placed.prop.frame % frames.len();
-                    let colormap = &colormaps.models[placed.prop.model.0].voxel_frames[shown];
-                    let (volume, lighting) = (&frames[shown].volume, frame.lighting(candidate));
-                    let instance =
-                        voxel::Instance::new(&volume.tree, colormap, &placed.to_world, view, lighting);
+                    let mut colormap = &*colormaps.models[placed.prop.model.0].voxel_frames[shown];
+                    if let Some(colours) = &colours {
+                        let filtered = self.filtered.get_or_insert_with(|| Box::new(*colormap));
+                        colours.colormap(colormap, frames[shown].volume.colours_used(), filtered);
+                        colormap = filtered;
+                    }
+                    let (volume, to_world) =
+                        frames[shown].volume.placed_level(candidate.level, placed.to_world);
+                    let instance = voxel::Instance::new(&volume.tree, colormap, &to_world, view, lighting);
                     target.trace.set_source(Source::Voxels { prop });
                     voxel::draw_voxels(kernels, volume, &instance, bounds, &mut self.voxels, target);
                 }
@@ -137,17 +152,28 @@ impl PropRenderer {
 }
 
 impl<'a> PropFrame<'a> {
-    fn lighting(&self, candidate: &Candidate) -> Lighting<'a> {
+    /// A prop is wholly in a shadow if its middle is.
+    fn lighting(&self, candidate: &Candidate, strip: &mut Strip) -> Lighting<'a> {
         let (scene, sphere) = (self.scene, self.copies.placed(self.scene, candidate).1);
-        let lights = PointLights::all(&self.in_view.lights)
+        let near = self
+            .in_view
+            .lights()
             .only(|light| light.position.distance(sphere.centre) < light.range() + sphere.radius);
+        let lights = near.only(|light| !near.is_in_shadow(light, sphere.centre));
+        strip.trace.note(|notes| notes.shadows = (near.iter().count() - lights.iter().count()) as u8);
         let is_bright = scene.props[candidate.prop].prop.bright;
         let (ambient, base_shade) =
             if is_bright { (1.0, 0.0) } else { (scene.ambient, candidate.base_shade) };
         Lighting { sun: scene.sun, ambient, base_shade, lights }
     }
 
-    fn mesh_instance(&self, candidate: &Candidate, mesh: &'a Mesh) -> mesh::Instance<'a> {
+    fn mesh_instance(
+        &self,
+        candidate: &Candidate,
+        mesh: &'a Mesh,
+        lighting: Lighting<'a>,
+        colours: Option<&'a PropColours>,
+    ) -> mesh::Instance<'a> {
         let (placed, eye) = (self.copies.placed(self.scene, candidate).0, self.view.eye);
         let scale = Vec3::from(placed.prop.scale);
         let inverse_scale = Mat3::from_diagonal(scale.abs().min_element() / scale);
@@ -163,7 +189,14 @@ impl<'a> PropFrame<'a> {
             eye,
             eye_in_model: placed.rotation.transpose() * to_eye / scale,
             near: self.view.near.unwrap_or(self.scene.spheres[candidate.prop].radius / 4096.0).max(1e-18),
-            lighting: self.lighting(candidate),
+            lighting,
+            colours,
+            palette: &self.colormaps.palette,
+            pixel_size: if self.overrides.has_mipmaps() {
+                (self.view.focal.max_element() * placed.max_scale).recip()
+            } else {
+                0.0
+            },
             shading: placed.prop.shading,
             specular: placed.prop.highlight.min(1.0),
             overrides: self.overrides,

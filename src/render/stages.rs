@@ -2,7 +2,11 @@
 
 use super::props::{PropFrame, PropRenderer};
 use super::subview::SubviewRenderer;
-use crate::frame::{Compositor, Strip};
+use fearless_simd::dispatch;
+
+use super::blobs::Blob;
+use crate::frame::{Compositor, KernelSet, Strip};
+use crate::light::FogTable;
 use crate::map::Link;
 use crate::math::Rect;
 use crate::probe::Stage;
@@ -13,6 +17,7 @@ use crate::sector::{SectorFrame, SectorRenderer};
 pub struct ViewFrame<'a> {
     pub props: PropFrame<'a>,
     pub map: Option<SectorFrame<'a>>,
+    pub fog: Option<&'a FogTable>,
     /// Whether the caller wants every pixel's depth.
     pub keeps_depth: bool,
     /// How many mirrors and linked portals the view is seen through.
@@ -26,12 +31,15 @@ pub struct Worker {
     props: PropRenderer,
     compositor: Compositor,
     subviews: SubviewRenderer,
+    /// The blob shadows that may show in the strip.
+    blobs: Vec<Blob>,
 }
 
 impl Worker {
     /// Fills a strip with palette indices, at least within `window`. Returns the rectangle that is not all background.
     pub fn draw_view(&mut self, frame: &ViewFrame, strip: &mut Strip, window: &Rect) -> Rect {
-        let (Self { sectors, props, compositor, subviews }, map) = (self, frame.map.as_ref());
+        let (Self { sectors, props, compositor, subviews, blobs }, map) = (self, frame.map.as_ref());
+        let PropFrame { kernels, view, colormaps, in_view, .. } = frame.props;
 
         // The map: find what each column shows, and draw it. That covers every pixel once.
         let [mut masked_rect, mut translucent_rect, mut slabs_rect]: [Rect; 3] = Default::default();
@@ -56,15 +64,27 @@ impl Worker {
             map.is_some_and(|map| sectors.is_occluded(map, strip, bounds))
         });
 
-        // Only the other props, the slabs and what is translucent need a z-buffer.
+        blobs.clear();
+        for mut blob in in_view.blobs.iter().cloned() {
+            let bounds = &mut blob.screen_bounds;
+            bounds.rect = bounds.rect.intersect(window);
+            let shows =
+                !bounds.rect.is_empty() && map.is_some_and(|map| !sectors.is_occluded(map, strip, bounds));
+            blobs.extend(shows.then_some(blob));
+        }
+
+        // Only the other props, slabs, blobs and what is translucent need a z-buffer. Fog needs all of it.
         strip.trace.begin(Stage::Depth);
-        let depth_rect = if frame.keeps_depth { strip.rect() } else { props_rect };
+        let needs_all = frame.keeps_depth || frame.fog.is_some();
+        let depth_rect = if needs_all { strip.rect() } else { props_rect };
         let drawn = if let Some(map) = map {
-            for rect in props.parts_of(&depth_rect, frame.keeps_depth).chain([&translucent_rect, &slabs_rect])
-            {
+            let others = [&translucent_rect, &slabs_rect]
+                .into_iter()
+                .chain(blobs.iter().map(|blob| &blob.screen_bounds.rect));
+            for rect in props.parts_of(&depth_rect, needs_all).chain(others.clone().filter(|_| !needs_all)) {
                 sectors.store_depth(map, strip, rect);
             }
-            let depth_rect = depth_rect.merge(translucent_rect).merge(slabs_rect);
+            let depth_rect = others.cloned().fold(depth_rect.clone(), Rect::merge);
             let depth_rect =
                 subviews.mark_windows(strip, depth_rect.clone().merge(masked_rect)).merge(depth_rect);
             // Sprites and see-through walls, from far to near. Then bridges and water.
@@ -74,16 +94,37 @@ impl Worker {
                 strip.trace.begin(Stage::Slabs);
                 sectors.draw_slabs(map, strip, compositor);
             }
+            for blob in blobs.iter() {
+                strip.trace.begin(Stage::Blobs);
+                blob.draw(kernels, view, &colormaps.palette, strip);
+            }
             strip.rect()
         } else {
-            if !frame.keeps_depth && !props.need_z_buffer(&frame.props) {
+            if !needs_all && !props.need_z_buffer(&frame.props) {
                 strip.z_buffer = &mut [];
             }
-            strip.clear(&depth_rect, frame.props.colormaps.background)
+            strip.clear(&depth_rect, colormaps.background)
         };
 
         // Meshes and voxels, from near to far, through the z-buffer.
         strip.trace.work.triangles += props.draw(&frame.props, map, strip, compositor);
+
+        if let Some(fog) = frame.fog {
+            strip.trace.begin(Stage::Fog);
+            let apply = |x, top, pixels: &mut [u8], inv_depths: &[f32]| match kernels {
+                KernelSet::Plain => fog.apply(x, top, pixels, inv_depths),
+                KernelSet::Tuned(level) => {
+                    dispatch!(level, simd => fog.apply_tuned(simd, x, top, pixels, inv_depths))
+                }
+            };
+            for x in window.columns.clone() {
+                let (rows, (pixels, z_buffer)) =
+                    (map.map_or(0..view.height as u16, |map| map.window(x)), strip.column(x));
+                let rows = usize::from(rows.start)..rows.end.into();
+                apply(x, rows.start, &mut pixels[rows.clone()], &z_buffer[rows]);
+            }
+            compositor.translucent.for_each_run(apply);
+        }
 
         // What shows through mirrors and linked portals. Each goes through all these stages in turn.
         subviews.draw(frame, strip);
@@ -91,7 +132,7 @@ impl Worker {
         // Translucent surfaces, from far to near in each pixel.
         if !compositor.translucent.is_empty() {
             strip.trace.begin(Stage::Blend);
-            compositor.translucent.blend(frame.props.kernels, &frame.props.colormaps.palette, strip);
+            compositor.translucent.blend(kernels, &colormaps.palette, strip);
         }
         drawn
     }

@@ -104,7 +104,7 @@ impl Inner {
             map: Some(SectorFrame {
                 view,
                 rays: subview.rays,
-                lights: &self.in_view.lights,
+                lights: self.in_view.lights(),
                 windows: &self.windows,
                 ..*map
             }),

@@ -1,13 +1,14 @@
-//! Point lights, as a program sees them.
+//! Point lights, fog and blob shadows, as a program sees them.
 
 use super::Scene;
 use super::slots::{Slot, store};
+use crate::light::Fog;
 
 /// A handle to a light in one [`Scene`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LightId(pub(crate) Slot);
 
-/// A white point light. It brightens whatever faces it, and casts no shadows.
+/// A point light. It brightens whatever faces it.
 #[doc(alias = "point light", alias = "dynamic light")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -18,14 +19,20 @@ pub struct Light {
     pub radius: f32,
     /// Its light on a surface right beside it, where 1 is full light. 0 turns it off.
     pub brightness: f32,
+    /// The share of that which it gives to red, green and blue, from 0 to 255.
+    #[doc(alias = "color")]
+    pub colour: [u8; 3],
+    /// Whether walls, steps, ceilings and opaque slabs stop it.
+    pub shadows: bool,
 }
 
 impl Light {
-    pub(super) const OFF: Self = Self { position: [0.0; 3], radius: 0.0, brightness: 0.0 };
+    pub(super) const OFF: Self =
+        Self { position: [0.0; 3], radius: 0.0, brightness: 0.0, colour: [255; 3], shadows: false };
 
-    /// A light of brightness 1.
+    /// A white light of brightness 1, which casts no shadows.
     pub fn new(position: [f32; 3], radius: f32) -> Self {
-        Self { position, radius, brightness: 1.0 }
+        Self { position, radius, brightness: 1.0, ..Self::OFF }
     }
 }
 
@@ -47,5 +54,21 @@ impl Scene {
     pub fn remove_light(&mut self, id: LightId) -> Option<Light> {
         self.names.lights.retain(|_, named| *named != id);
         Some(std::mem::replace(&mut self.lights[self.light_slots.remove(id.0)?], Light::OFF))
+    }
+
+    /// The scene's fog, if it has any.
+    pub fn fog(&self) -> Option<Fog> {
+        self.fog
+    }
+
+    /// Sets or removes the fog. A new colour takes about two milliseconds, and a new distance no time.
+    pub fn set_fog(&mut self, fog: Option<Fog>) {
+        self.fog = fog;
+    }
+
+    /// Sets whether each prop and sprite in a room has a soft, dark patch at its foot, unless it is bright or translucent.
+    #[doc(alias = "drop shadow")]
+    pub fn set_blob_shadows(&mut self, is_on: bool) {
+        self.has_blob_shadows = is_on;
     }
 }

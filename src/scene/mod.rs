@@ -50,6 +50,7 @@ pub(crate) use stamp::Stamp;
 pub(crate) use texture::TextureOwner;
 pub use texture::{TextureId, WallId};
 
+use crate::light::Fog;
 use crate::map::{Map, MapData};
 use crate::math::{Aabb, Sphere};
 use crate::palette::Palette;
@@ -108,6 +109,9 @@ pub struct Scene {
     pub(crate) names: Names,
     /// Whether the scene asks for walls to be projected with Doom's arithmetic.
     pub(crate) has_doom_walls: bool,
+    pub(crate) has_mipmaps: bool,
+    pub(crate) has_blob_shadows: bool,
+    fog: Option<Fog>,
     /// The files that it was loaded from.
     pub(crate) sources: Vec<Stamp>,
     background: [u8; 3],
@@ -147,6 +151,9 @@ impl Scene {
             warnings: Vec::new(),
             names: Names::default(),
             has_doom_walls: false,
+            has_mipmaps: false,
+            has_blob_shadows: false,
+            fog: None,
             sources: Vec::new(),
             background: [24, 28, 40],
             fade: colormaps::Fade::default(),

@@ -33,6 +33,8 @@ pub struct Sector {
     pub ceiling: f32,
     /// From 0 to 255, in steps of 16.
     pub light: u8,
+    /// The red, green and blue of its light. Only their proportions count, in twelfths, and black counts as white.
+    pub tint: [u8; 3],
     /// How much its floor rises for each unit to the east, and to the north.
     #[doc(alias = "ramp", alias = "gradient")]
     pub floor_slope: [f32; 2],
@@ -128,6 +130,7 @@ impl Scene {
                 floor: 0.0,
                 ceiling: 0.0,
                 light: 0,
+                tint: [0; 3],
                 floor_slope: [0.0; 2],
                 ceiling_slope: [0.0; 2],
             };
@@ -138,6 +141,7 @@ impl Scene {
             floor: own.floor.to_num(),
             ceiling: own.ceiling.to_num(),
             light: own.light,
+            tint: own.tint,
             floor_slope,
             ceiling_slope,
         }
@@ -154,7 +158,7 @@ impl Scene {
             |new: f32, old| if new.is_nan() { old } else { Fixed::from_num(new.clamp(-16_000.0, 16_000.0)) };
         sector.floor = height(new.floor, sector.floor);
         sector.ceiling = height(new.ceiling, sector.ceiling).max(sector.floor);
-        sector.light = new.light;
+        (sector.light, sector.tint) = (new.light, new.tint);
         let slopes = [new.floor_slope, new.ceiling_slope];
         if slopes != [old.floor_slope, old.ceiling_slope]
             && !matches!(sector.floor_flat, FlatTexture::Carried(..))

@@ -1,8 +1,20 @@
-//! Choosing a scene's 256 colours: those of its art at every shade, and of what shows through whatever is translucent.
+//! Choosing a scene's 256 colours: those of its art at every shade, in its coloured light, in its fog and through its glass.
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
 
 use super::{Model, Scene, Shape};
-use crate::map::{FlatTexture, TextureId};
-use crate::palette::{Opacity, Palette, Rgb, Swatch, dimmed, mix};
+use crate::map::{FlatTexture, Sector, TextureId};
+use crate::math::{Fixed, Point};
+use crate::palette::{Hue, Opacity, Palette, Rgb, Swatch, dimmed, mix};
+
+/// A texture of the map or a model, by its index.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Art {
+    Texture(TextureId),
+    Model(usize),
+}
 
 impl Scene {
     pub(super) fn choose_palette(&self) -> Palette {
@@ -10,16 +22,89 @@ impl Scene {
         let sky = map.sky.as_ref().map(|sky| sky.texture as usize);
         let lit = map.textures.iter().enumerate().filter(|&(index, _)| Some(index) != sky);
         let lit = lit.flat_map(|(_, texture)| texture.swatches.iter().copied());
-        let sky = sky.map_or(&[][..], |sky| &map.textures[sky].swatches);
-        // Each sample is also seen through one translucent surface. The samples take those in turn.
+        let mut lit = Vec::from_iter(lit.chain(self.models.iter().flat_map(swatches)));
+        let total = |all: &[Swatch]| all.iter().map(|own| own.share).sum::<f32>().max(f32::MIN_POSITIVE);
+        let in_white = total(&lit);
+        lit.extend(self.coloured_swatches());
+
+        let fog = self.fog.filter(|fog| fog.distance > 0.0);
+        let fogged =
+            |colour, inv_depth| fog.map_or(colour, |fog| mix(colour, fog.colour, fog.amount(inv_depth)));
+        let sky = sky.map_or(&[][..], |sky| &map.textures[sky].swatches).iter();
+        // The sky keeps its part of the palette, however many more colours the light and the fog need.
         let filters = self.translucent_colours();
-        let mut filters = filters.iter().cycle();
+        let weight = total(&lit) / in_white * if fog.is_some() || !filters.is_empty() { 2.0 } else { 1.0 };
+        let sky = Vec::from_iter(
+            sky.map(|own| Swatch { colour: fogged(own.colour, 0.0), share: own.share * weight }),
+        );
+
+        // Each sample has a variant, which is seen through one translucent surface or from some way off in the fog.
+        let mut count = 0;
         let variant = |colour, shade| {
-            filters
-                .next()
-                .map(|&(front, opacity)| mix(dimmed(colour, shade), dimmed(front, shade), opacity.share()))
+            count += 1;
+            let (colour, depth) = (dimmed(colour, shade), [100.0, 200.0, 350.0, 600.0, 1200.0][count % 5]);
+            let filter =
+                filters.get(count / 2 % filters.len().max(1)).filter(|_| fog.is_none() || count % 4 == 0);
+            let through = filter.map(|&(front, opacity)| mix(colour, dimmed(front, shade), opacity.share()));
+            through.or(fog.map(|_| fogged(colour, 1.0 / depth)))
         };
-        Palette::for_swatches(lit.chain(self.models.iter().flat_map(swatches)), sky, self.background, variant)
+        Palette::for_swatches(lit.into_iter(), &sky, fogged(self.background, 0.0), variant)
+    }
+
+    /// The colours of the art that is in a tinted room or near a coloured light, as they look there.
+    fn coloured_swatches(&self) -> impl Iterator<Item = Swatch> {
+        /// Each hue counts for this much of what its art does in white light.
+        const WEIGHT: f32 = 0.3;
+        const MAX_PAIRS: usize = 1000;
+        let (map, mut pairs) = (self.map_or_empty(), BTreeSet::new());
+        let of_line = |line: usize| {
+            map.lines[line].sides.iter().flatten().flat_map(|side| {
+                let sector = map.sectors.get(side.sector);
+                let flats = sector
+                    .into_iter()
+                    .flat_map(|own| [own.floor_flat, own.ceiling_flat])
+                    .map(FlatTexture::texture);
+                flats
+                    .chain([side.middle, side.lower])
+                    .flatten()
+                    .map(move |texture| (Art::Texture(texture), sector))
+            })
+        };
+        for (art, sector) in (0..map.lines.len()).flat_map(of_line) {
+            pairs.extend(
+                sector
+                    .filter(|own| own.tint != [255; 3])
+                    .map(|Sector { tint, .. }| (art, Hue::of_colour(*tint))),
+            );
+        }
+        for light in self.lights.iter().filter(|light| light.colour != [255; 3]).take(MAX_PAIRS) {
+            let (position, reach) = (Vec3::from(light.position), light.radius * 0.6);
+            if !position.is_finite() || !(0.0..1e9).contains(&reach) {
+                continue;
+            }
+            let lines =
+                map.lines_near(Point::nearest(position.truncate()), Fixed::saturating_from_num(reach));
+            let props = self
+                .props
+                .iter()
+                .zip(&self.spheres)
+                .filter(|(_, own)| own.centre.distance(position) < reach + own.radius);
+            let near = lines
+                .flat_map(of_line)
+                .map(|own| own.0)
+                .chain(props.map(|(own, _)| Art::Model(own.prop.model.0)));
+            // Most of a lamp's light is mixed with some white.
+            let hues = [0.5, 0.9].map(|amount| Hue::of_colour(mix([255; 3], light.colour, amount)));
+            pairs.extend(near.flat_map(|art| hues.map(|hue| (art, hue))));
+        }
+        pairs.into_iter().take(MAX_PAIRS).flat_map(|(art, hue)| {
+            let own = match art {
+                Art::Texture(id) => map.textures[id as usize].swatches.clone(),
+                Art::Model(index) => swatches(&self.models[index]),
+            };
+            own.into_iter()
+                .map(move |own| Swatch { colour: hue.applied_to(own.colour), share: own.share * WEIGHT })
+        })
     }
 
     /// The mean colour and the opacity of each translucent fence, slab, sprite and prop.
@@ -27,10 +112,10 @@ impl Scene {
         let map = self.map_or_empty();
         let fences =
             map.lines.iter().filter_map(|line| Some((line.sides[0].as_ref()?.middle?, line.opacity)));
-        let slabs = map.slabs.iter().filter_map(|slab| match slab.sectors.get(map).ceiling_flat {
-            FlatTexture::Flat(top) => Some((top, slab.opacity)),
-            _ => None,
-        });
+        let slabs = map
+            .slabs
+            .iter()
+            .filter_map(|slab| Some((slab.sectors.get(map).ceiling_flat.texture()?, slab.opacity)));
         let shown = map.things.iter().filter(|thing| thing.is_visible);
         let sprites = shown.map(|thing| (thing.current_frame(map).views[0].texture, thing.opacity));
         let mean = |texture: TextureId| Swatch::mean(&map.textures[texture as usize].swatches);

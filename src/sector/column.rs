@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::frame::Strip;
-use crate::palette::{Colormap, IDENTITY_COLORMAP, SHADES, Texture};
+use crate::palette::{Colormap, Filter, IDENTITY_COLORMAP, SHADES, Texture};
 
 #[derive(Clone)]
 pub struct Column<'a> {
@@ -35,17 +35,23 @@ impl<'a> Column<'a> {
     }
 
     /// If a learner has hooked [`draw_texels`], erases the column and lets their function draw it.
-    pub fn redraw_if_hooked(&self, strip: &mut Strip, shade_at: impl Fn(usize) -> usize) {
+    pub fn redraw_if_hooked<'f>(&self, strip: &mut Strip, light_at: impl Fn(usize) -> (usize, &'f Filter)) {
         let Some(hook) = strip.overrides.hooks.column else { return };
         let pixels = &mut strip.pixels(self.x)[self.rows.clone()];
         pixels.fill(0);
-        if self.rows.clone().all(|y| shade_at(y) == self.shade) {
-            return hook(pixels, self.texels(), self.light(), self.position, self.step);
-        }
         // A hook takes one shade, so point lights are applied to the texels that it chose.
-        hook(pixels, self.texels(), &IDENTITY_COLORMAP[0], self.position, self.step);
+        let has_one_shade = self.rows.clone().all(|y| light_at(y).0 == self.shade);
+        hook(
+            pixels,
+            self.texels(),
+            if has_one_shade { self.light() } else { &IDENTITY_COLORMAP[0] },
+            self.position,
+            self.step,
+        );
         for (y, pixel) in self.rows.clone().zip(pixels) {
-            *pixel = self.colormap[shade_at(y)][usize::from(*pixel)];
+            let (shade, filter) = light_at(y);
+            *pixel = filter
+                [usize::from(if has_one_shade { *pixel } else { self.colormap[shade][usize::from(*pixel)] })];
         }
     }
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::setup::WallSetup;
 use crate::frame::{KernelSet, Strip};
-use crate::light::{PointLight, PointLights};
+use crate::light::PointLights;
 use crate::map::{Map, TextureId};
 use crate::math::{Angle, Fixed, Sphere, point_to_angle};
-use crate::palette::{Colormap, Texture};
+use crate::palette::{Colormap, Hue, Palette, Rgb, Texture};
 use crate::portal::Rays;
 use crate::probe::Overrides;
 use crate::view::{Frustum, View};
@@ -17,7 +17,8 @@ pub struct SectorFrame<'a> {
     pub map: &'a Map,
     /// One for each of the map's textures.
     pub colormaps: &'a [Box<Colormap>],
-    pub lights: &'a [PointLight],
+    pub palette: &'a Palette,
+    pub lights: PointLights<'a>,
     pub view: &'a View,
     pub rays: Rays,
     /// In a subview, the rows that it has in each column of the frame. It is empty in the frame's own view.
@@ -51,8 +52,13 @@ impl<'a> SectorFrame<'a> {
             return PointLights::default();
         }
         let frustum = Frustum::new(self.view, strip.columns.clone());
-        PointLights::all(self.lights)
-            .only(|light| !frustum.rejects(Sphere { centre: light.position, radius: light.range() }))
+        self.lights.only(|light| !frustum.rejects(Sphere { centre: light.position, radius: light.range() }))
+    }
+
+    /// The hue of a sector's own light.
+    #[inline]
+    pub fn tint(&self, tint: Rgb) -> Hue {
+        Hue::of_colour(self.overrides.colour(tint))
     }
 
     /// A texture and its colormap. For an animated texture, this is its current frame.

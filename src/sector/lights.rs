@@ -8,9 +8,12 @@ use std::ops::Range;
 use glam::{DVec2, Vec3};
 
 use super::frame::SectorFrame;
-use crate::light::{DARKEST, PointLight, PointLights, dither, falloff};
+use super::shadow::SurfaceShadows;
+use crate::light::{DARKEST, PointLight, PointLights, channel_shades, dither, falloff, hue_of, threshold};
 use crate::map::{Slope, WallId};
-use crate::math::{Point, nearest_on};
+use crate::math::{Point, Rect, nearest_on};
+use crate::palette::{Filter, Hue};
+use crate::probe::Trace;
 use crate::view::View;
 
 /// A wall, a floor or a ceiling, and the point lights that are in front of it and near enough.
@@ -22,6 +25,10 @@ pub struct SurfaceLights<'a> {
     normal: Vec3,
     /// The screen rows that may be lit.
     pub rows: Range<usize>,
+    /// The hue of its sector's own light.
+    pub tint: Hue,
+    /// It is empty until [`Self::with_shadows`].
+    shadows: SurfaceShadows,
 }
 
 /// One light, along the line in which a column meets a surface.
@@ -30,6 +37,9 @@ pub struct SurfaceLights<'a> {
 /// `(step * t + start)² + min_distance_squared`.
 #[derive(Clone, Copy)]
 pub struct ColumnLight {
+    /// Its number in the frame.
+    pub number: usize,
+    pub colour: Vec3,
     pub step: f32,
     pub start: f32,
     pub min_distance_squared: f32,
@@ -39,13 +49,33 @@ pub struct ColumnLight {
 }
 
 impl<'a> SurfaceLights<'a> {
-    fn new(lights: PointLights<'a>, point: Vec3, normal: Vec3) -> Self {
+    fn new(lights: PointLights<'a>, point: Vec3, normal: Vec3, tint: Hue) -> Self {
         let lights =
             lights.only(|light| (0.0..light.range()).contains(&(light.position - point).dot(normal)));
-        Self { lights, point, normal, rows: 0..if lights.is_empty() { 0 } else { usize::MAX } }
+        Self {
+            lights,
+            point,
+            normal,
+            rows: 0..if lights.is_empty() { 0 } else { usize::MAX },
+            tint,
+            shadows: SurfaceShadows::default(),
+        }
     }
 
-    pub fn on_wall(frame: &SectorFrame, lights: PointLights<'a>, wall: WallId) -> Self {
+    /// Finds the shadows that fall on the surface within a rectangle of the screen.
+    #[inline]
+    pub fn find_shadows(&self, view: &View, rect: &Rect, shadows: &mut SurfaceShadows) {
+        shadows.find(view, self.lights, [self.point, self.normal], rect);
+    }
+
+    /// The same surface, with its shadows within `columns` and `rows`.
+    pub fn with_shadows(&self, view: &View, columns: Range<usize>, rows: Range<usize>) -> Self {
+        let mut shadows = SurfaceShadows::default();
+        self.find_shadows(view, &Rect { columns, rows }, &mut shadows);
+        Self { shadows, ..self.clone() }
+    }
+
+    pub fn on_wall(frame: &SectorFrame, lights: PointLights<'a>, wall: WallId, tint: Hue) -> Self {
         let ends = frame.map.lines[wall.line()].ends.map(Point::to_dvec2);
         let [left, right] = wall.left_and_right(&ends).map(|end| end.as_vec2());
         let is_near = |light: &PointLight| {
@@ -53,14 +83,15 @@ impl<'a> SurfaceLights<'a> {
             nearest_on(ends, position).distance(position) < f64::from(light.range())
         };
         let normal = (left - right).perp().normalize_or_zero();
-        Self::new(lights.only(is_near), left.extend(0.0), normal.extend(0.0))
+        Self::new(lights.only(is_near), left.extend(0.0), normal.extend(0.0), tint)
     }
 
     /// `height` is that of the plane under the eye.
     #[inline]
-    pub fn on_plane(view: &View, lights: PointLights<'a>, height: f32, gradient: DVec2) -> Self {
+    pub fn on_plane(view: &View, lights: PointLights<'a>, height: f32, gradient: DVec2, tint: Hue) -> Self {
         let up = if gradient == DVec2::ZERO { Vec3::Z } else { Slope::normal(gradient) };
-        let mut surface = Self::new(lights, view.eye.with_z(height), up * (view.eye.z - height).signum());
+        let mut surface =
+            Self::new(lights, view.eye.with_z(height), up * (view.eye.z - height).signum(), tint);
         if !surface.rows.is_empty() {
             // Each light covers a disc of the plane. The bounding boxes of those discs, on the screen, give the rows.
             let [top, bottom] = surface.lights.iter().fold([f32::MAX, f32::MIN], |[top, bottom], light| {
@@ -97,27 +128,48 @@ impl<'a> SurfaceLights<'a> {
             let ray = ray.with_z(-ray.dot(self.normal) / self.normal.z);
             (self.point, ray.normalize(), ray.length())
         };
-        self.lights.iter().filter_map(move |light| {
+        self.lights.numbered().filter_map(move |(number, light)| {
             let (offset, height) = (origin - light.position, (light.position - self.point).dot(self.normal));
             let start = offset.dot(direction);
             let min_distance_squared = (offset - direction * start).length_squared();
             let (inv_radius, strength) = (light.radius.recip(), height * light.brightness * DARKEST);
-            let in_column = ColumnLight { step, start, min_distance_squared, inv_radius, strength };
+            let in_column = ColumnLight {
+                number,
+                colour: light.colour,
+                step,
+                start,
+                min_distance_squared,
+                inv_radius,
+                strength,
+            };
             (min_distance_squared < light.radius * light.radius).then_some(in_column)
         })
     }
 
-    /// The shade of pixel `(x, y)` of the surface, which is at `depth`, once the point lights are added to `shade`.
-    pub fn brighten(&self, frame: &SectorFrame, shade: usize, x: usize, y: usize, depth: f32) -> usize {
-        if !self.rows.contains(&y) {
-            return shade;
-        }
-        let (t, mut shade) = (if self.is_wall() { y as f32 } else { depth }, shade as f32);
-        for light in self.in_column(frame.view, x, depth) {
-            let along = t * light.step + light.start;
+    /// Adds the point lights to the `shade` of pixel `(x, y)` of the surface, which is at `depth`. Returns the new shade,
+    /// and the filter for the light's hue.
+    pub fn brighten<'f>(
+        &self,
+        frame: &SectorFrame<'f>,
+        shade: usize,
+        [x, y]: [usize; 2],
+        depth: f32,
+        trace: &mut Trace,
+    ) -> (usize, &'f Filter) {
+        let (mut shades, mut shadows) = (channel_shades(shade as f32, self.tint), 0);
+        let lights = self.rows.contains(&y).then(|| self.in_column(frame.view, x, depth));
+        for light in lights.into_iter().flatten() {
+            let along = if self.is_wall() { y as f32 } else { depth } * light.step + light.start;
             let inv_distance = frame.overrides.inv_sqrt(along * along + light.min_distance_squared);
-            shade -= falloff(1.0, inv_distance, light.inv_radius) * light.strength;
+            let added = falloff(1.0, inv_distance, light.inv_radius) * light.strength;
+            if self.shadows.rows(frame.view, light.number, x).any(|rows| rows.contains(&y)) {
+                shadows += u8::from(added > 0.0);
+            } else {
+                shades -= light.colour * added;
+            }
         }
-        dither(shade, x, y, frame.overrides)
+        let hue = hue_of(shades, threshold(x, y));
+        trace.note(|notes| (notes.hue, notes.shadows) = (hue.colour(), shadows));
+        (dither(shades.min_element(), x, y, frame.overrides), frame.palette.filter(hue))
     }
 }

@@ -12,13 +12,15 @@ use glam::Vec2;
 use super::column::Column;
 use super::drawseg::{DrawSeg, DrawSegs};
 use super::frame::SectorFrame;
+use super::mipmap::column_level;
 use super::plain::set_up_column;
+use super::setup::WallSetup;
 use super::texturing::WallTexturing;
 use crate::frame::Strip;
-use crate::light::{DARKEST, PointLights, base_shade, column_shade};
+use crate::light::{DARKEST, PointLights, base_shade, channel_shades, column_shade, hue_of};
 use crate::map::{LEVEL, SpriteView, WallId};
 use crate::math::{Point, Rect, overlap, round_to_pixel, to_f32, union};
-use crate::palette::Opacity;
+use crate::palette::{Hue, Opacity};
 use crate::portal::WallPart;
 use crate::probe::Source;
 
@@ -39,6 +41,7 @@ struct Sprite {
     feet: f32,
     top: f32,
     base_shade: i32,
+    tint: Hue,
 }
 
 /// A see-through wall.
@@ -87,14 +90,15 @@ impl Masked {
         both.map(|columns| Rect { columns, rows: 0..strip.height })
     }
 
-    /// `draw` is the plain or the tuned kernel. It takes a column, the 1 / depth to store for it, and its opacity.
+    /// `draw` is the plain or the tuned kernel. It takes a column, the 1 / depth to store for it, and its opacity and the
+    /// hue of its light.
     #[inline(never)]
     pub fn draw_masked(
         &mut self,
         frame: &SectorFrame,
         drawsegs: &mut DrawSegs,
         strip: &mut Strip,
-        draw: impl FnMut(&mut Strip, Column, f32, Opacity),
+        draw: impl FnMut(&mut Strip, Column, f32, (Opacity, Hue)),
     ) {
         let mut pass =
             MaskedPass { frame, lights: frame.lights_in(strip), strip, opacity: Opacity::OPAQUE, draw };
@@ -179,9 +183,10 @@ impl Sprite {
 
         let sector = thing.sector.filter(|_| !thing.is_bright && !thing.current_frame(map).bright);
         let base_shade = sector.map_or(0, |sector| base_shade(map.sectors[sector].light, 0));
+        let tint = sector.map_or(Hue::WHITE, |sector| frame.tint(map.sectors[sector].tint));
         // In a scene with no rooms the camera can pitch, so measure the height along its own up axis.
         let top = feet + (offset.dot(camera.up) - offset.z) + f32::from(view.top) / density;
-        let sprite = Self { thing: index, view, depth, left, columns, density, feet, top, base_shade };
+        let sprite = Self { thing: index, view, depth, left, columns, density, feet, top, base_shade, tint };
         Some(sprite).filter(|sprite| !sprite.columns.is_empty())
     }
 }
@@ -246,7 +251,7 @@ fn floor_rises(frame: &SectorFrame, &DrawSeg { wall, sectors, .. }: &DrawSeg) ->
     })
 }
 
-impl<F: FnMut(&mut Strip, Column, f32, Opacity)> MaskedPass<'_, '_, F> {
+impl<F: FnMut(&mut Strip, Column, f32, (Opacity, Hue))> MaskedPass<'_, '_, F> {
     /// Where a sprite overlaps a nearer wall, it stores that wall's depth from `closing`, so that no prop shows through the wall.
     fn draw_sprite(&mut self, sprite: &Sprite, clip: &[Range<usize>], closing: &[f32]) {
         self.strip.trace.set_source(Source::Sprite { thing: sprite.thing });
@@ -258,13 +263,14 @@ impl<F: FnMut(&mut Strip, Column, f32, Opacity)> MaskedPass<'_, '_, F> {
             sprite.top,
             sprite.base_shade,
         );
+        texturing.tint = sprite.tint;
         let step = sprite.depth / self.frame.view.focal.x * texturing.density;
         let (last, inv_depth) = (texturing.texture.width - 1, sprite.depth.recip());
         for (x, rows) in sprite.columns.clone().zip(clip).filter(|(_, rows)| !rows.is_empty()) {
             let u = last.min(((x as f32 + 0.5 - sprite.left) * step) as usize);
             let u = if sprite.view.mirrored { last - u } else { u };
             let to_store = inv_depth.max(closing[x - sprite.columns.start]);
-            self.draw_column(&mut texturing, u, [inv_depth, to_store], x, rows);
+            self.draw_column(&mut texturing, None, u, [inv_depth, to_store], x, rows);
         }
     }
 
@@ -291,7 +297,14 @@ impl<F: FnMut(&mut Strip, Column, f32, Opacity)> MaskedPass<'_, '_, F> {
                 texturing.eye_row =
                     eye_row + (left + (right - left) * along / drawseg.setup.length) * texturing.density;
             }
-            self.draw_column(&mut texturing, u, [inv_depth; 2], x, &drawsegs.rows_at(&drawseg.window, x));
+            self.draw_column(
+                &mut texturing,
+                Some(&drawseg.setup),
+                u,
+                [inv_depth; 2],
+                x,
+                &drawsegs.rows_at(&drawseg.window, x),
+            );
         }
     }
 
@@ -300,6 +313,7 @@ impl<F: FnMut(&mut Strip, Column, f32, Opacity)> MaskedPass<'_, '_, F> {
     fn draw_column(
         &mut self,
         texturing: &mut WallTexturing,
+        setup: Option<&WallSetup>,
         u: usize,
         [inv_depth, to_store]: [f32; 2],
         x: usize,
@@ -315,11 +329,14 @@ impl<F: FnMut(&mut Strip, Column, f32, Opacity)> MaskedPass<'_, '_, F> {
             return;
         }
         let (depth, mut shade) = (inv_depth.recip(), column_shade(texturing.base_shade, inv_depth));
+        let mut hue = texturing.tint;
         if !self.lights.is_empty() {
             // The point lights are sampled once for the whole column, halfway up the texture.
             let above_eye = (texturing.eye_row - texturing.texture.height as f32 / 2.0) / texturing.density;
             let position = view.eye + (view.column_ray(x) * depth + view.up * above_eye);
-            shade = shade.saturating_sub((self.lights.on_sprite(position) * DARKEST) as usize);
+            let shades =
+                channel_shades(shade as f32, hue) - (self.lights.on_sprite(position) * DARKEST).floor();
+            (shade, hue) = (shades.min_element() as usize, hue_of(shades, 0.5));
         }
         texturing.limits = i64::from(extent.start) << 16..i64::from(extent.end) << 16;
         let mut column = set_up_column(texturing, u, shade, depth, x, rows);
@@ -329,6 +346,8 @@ impl<F: FnMut(&mut Strip, Column, f32, Opacity)> MaskedPass<'_, '_, F> {
         if step * (column.rows.len() as i64 - 1) > remaining {
             column.rows.end = column.rows.start + (remaining / step) as usize + 1;
         }
-        (self.draw)(self.strip, column, to_store, self.opacity);
+        let level = column_level(self.frame, texturing, setup, depth);
+        self.strip.trace.note(|notes| (notes.hue, notes.mip_level) = (hue.colour(), level as u8));
+        (self.draw)(self.strip, column.at_level(self.frame, level), to_store, (self.opacity, hue));
     }
 }

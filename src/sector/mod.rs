@@ -9,7 +9,8 @@
 //! | [`drawseg`] | The walls that were crossed, and the rows that each left open |
 //! | [`texturing`], [`visplane`], [`sky`] | Where a texture lies on a wall, on a floor and in the sky |
 //! | [`column`](mod@column) | One column of a texture, ready to draw |
-//! | [`lights`] | Point lights on walls and floors |
+//! | [`lights`], [`shadow`] | Point lights on walls and floors, and their shadows |
+//! | [`mipmap`] | Which level of a texture a column or a span shows |
 //! | [`slope`], [`slab`], [`subview`] | Sloped floors, blocks in the air, and the views through mirrors and linked portals |
 //! | [`tuned`] | The same picture, faster |
 //!
@@ -20,8 +21,10 @@ mod drawseg;
 mod frame;
 mod lights;
 mod masked;
+mod mipmap;
 mod plain;
 mod setup;
+mod shadow;
 mod sky;
 mod slab;
 mod slope;
@@ -39,7 +42,9 @@ use fearless_simd::dispatch;
 
 use crate::frame::{Compositor, KernelSet, Strip};
 use crate::math::Rect;
+use crate::palette::{Colormap, Hue};
 use crate::view::ScreenBounds;
+use column::Column;
 
 /// Draws a map, one strip at a time. It keeps its lists, so that the tuned kernels allocate nothing in a frame.
 #[derive(Default)]
@@ -48,6 +53,8 @@ pub(crate) struct SectorRenderer {
     pieces: Vec<plain::Piece>,
     tuned: tuned::Buffers,
     masked: masked::Masked,
+    /// The colormap of a sprite in coloured light. Only the row that a column needs is filled in.
+    filtered: Option<Box<Colormap>>,
     slabs: slab::Slabs,
 }
 
@@ -121,13 +128,28 @@ impl SectorRenderer {
         depth_rect: &Rect,
         compositor: &mut Compositor,
     ) {
-        let Self { drawsegs, tuned, masked, .. } = self;
+        let Self { drawsegs, tuned, masked, filtered, .. } = self;
         masked.draw_masked(
             frame,
             drawsegs,
             strip,
             #[inline(always)]
-            |strip, column, inv_depth, opacity| {
+            |strip, column, inv_depth, (opacity, hue)| {
+                if hue != Hue::WHITE {
+                    let (filter, row) = (
+                        frame.palette.filter(hue),
+                        &mut filtered.get_or_insert_with(|| Box::new([[0; _]; _]))[column.shade],
+                    );
+                    let unfiltered = &column.light()[..column.texture.colours];
+                    row.iter_mut()
+                        .zip(unfiltered)
+                        .for_each(|(entry, &index)| *entry = filter[usize::from(index)]);
+                    tuned.invalidate_cache();
+                }
+                let column = Column {
+                    colormap: filtered.as_deref().filter(|_| hue != Hue::WHITE).unwrap_or(column.colormap),
+                    ..column
+                };
                 let rect = Rect { columns: column.x..column.x + 1, rows: column.rows.clone() };
                 let target =
                     &mut if opacity.is_opaque() { strip.reborrow() } else { compositor.begin(strip, &rect) };

@@ -2,7 +2,8 @@
 //!
 //! A pixel's colour is `colormap[shade][texel]`, which is an index into the palette. The **texel** is the texture's
 //! value where the pixel's ray hits a surface. The **shade** is how dark it is there, from 0 to 31: it depends on the
-//! sector's light level, the depth and any point lights. [`walk`] finds the surface that each pixel shows. Then
+//! sector's light level, the depth and any point lights. If the light has a colour, a **filter** then turns the index into
+//! another. [`walk`] finds the surface that each pixel shows. Then
 //! [`draw_flats`] (floors and ceilings), [`draw_walls`] and [`draw_sky`] find the texels and the shades.
 //!
 //! Walls are vertical and each place has one floor, so the rows of a column that are not yet covered are always one range: its
@@ -33,6 +34,7 @@ use super::column::Column;
 use super::drawseg::{DrawSeg, DrawSegs, log_crossing};
 use super::frame::SectorFrame;
 use super::lights::SurfaceLights;
+use super::mipmap::column_level;
 use super::setup::{Linear, WallSetup};
 use super::sky::SkyProjection;
 use super::slope::{draw_sloped_row, project_edge};
@@ -41,8 +43,9 @@ use super::visplane::{PlaneProjection, Span, inv_depth_by_row};
 use crate::frame::{Fragment, Strip};
 use crate::light::{column_shade, span_shade};
 use crate::math::{Fixed, round_to_pixel, round_to_q16, round_wrapping, to_f32, wrap};
+use crate::palette::{Filter, Hue};
 use crate::portal::{End, Fill, ProjectedWall, Visplane, WallParts};
-use crate::probe::Source;
+use crate::probe::{Source, Trace};
 use crate::view::View;
 
 /// Some rows of one column, which all show the same surface.
@@ -186,7 +189,12 @@ pub fn set_up_span(plane: &PlaneProjection, y: u16, first_column: u16) -> Span {
     // Stepping from column 0 gives a pixel the same texel wherever its span starts.
     let position =
         [0, 1].map(|axis| at_column_0[axis].wrapping_add(step[axis].wrapping_mul(first_column.into())));
-    Span { position, step, shade: span_shade(plane.base_shade, depth) as u16 }
+    Span {
+        position,
+        step,
+        shade: span_shade(plane.base_shade, depth) as u16,
+        level: plane.level_at(depth as f32),
+    }
 }
 
 /// Draws some `columns` of row `y` of a level floor or ceiling.
@@ -213,19 +221,24 @@ fn draw_span(
 pub fn draw_pixels(
     frame: &SectorFrame,
     PlaneProjection { texture, colormap, lights, .. }: &PlaneProjection,
-    Span { position: [mut u, mut v], step, shade }: Span,
+    Span { position: [mut u, mut v], step, shade, level }: Span,
     y: usize,
     columns: Range<usize>,
     depths_at: impl Fn(usize) -> [f32; 2],
     strip: &mut Strip,
 ) {
+    let (texture, lights) = (
+        texture.level(level.into(), frame.palette),
+        lights.with_shadows(frame.view, columns.clone(), y..y + 1),
+    );
+    strip.trace.note(|notes| notes.mip_level = level as u8);
     // The whole range of a u32 is one width or height of the texture, so the texture repeats when u or v overflows.
     let to_texels = |position: u32, size: usize| ((position >> 16) as usize * size) >> 16;
     for x in columns {
         let texel = texture.texel(to_texels(u, texture.width), to_texels(v, texture.height));
         let [depth, inv_depth] = depths_at(x);
-        let shade = lights.brighten(frame, shade.into(), x, y, depth);
-        let index = colormap[shade][usize::from(texel.number)];
+        let (shade, filter) = lights.brighten(frame, shade.into(), [x, y], depth, strip.trace);
+        let index = filter[usize::from(colormap[shade][usize::from(texel.number)])];
         strip.write(x, y, Fragment { index, inv_depth, texel, shade });
         (u, v) = (u.wrapping_add(step[0]), v.wrapping_add(step[1]));
     }
@@ -240,11 +253,18 @@ pub fn draw_walls(frame: &SectorFrame, drawsegs: &DrawSegs, pieces: &[Piece], st
         let drawseg @ DrawSeg { wall, setup, .. } = &drawsegs.list[*drawseg];
         strip.trace.set_source(Source::Wall { line: wall.line(), part: part.name() });
         let texturing = WallTexturing::on_wall(frame, drawseg, part, texture);
-        let column = wall_column(frame, setup, &texturing, *x, rows.clone());
         let inv_depth = setup.inv_depth_at(frame.view, *x);
-        let lights = SurfaceLights::on_wall(frame, lights, *wall);
-        let shade_at = |y| lights.brighten(frame, column.shade, *x, y, inv_depth.recip());
-        draw_column(strip, &column, inv_depth, shade_at);
+        let level = column_level(frame, &texturing, Some(setup), inv_depth.recip());
+        let column = wall_column(frame, setup, &texturing, *x, rows.clone()).at_level(frame, level);
+        strip.trace.note(|notes| notes.mip_level = level as u8);
+        let lights = SurfaceLights::on_wall(frame, lights, *wall, texturing.tint).with_shadows(
+            frame.view,
+            *x..x + 1,
+            rows.clone(),
+        );
+        let light_at =
+            |y, trace: &mut Trace| lights.brighten(frame, column.shade, [*x, y], inv_depth.recip(), trace);
+        draw_column(strip, &column, inv_depth, light_at);
     }
 }
 
@@ -284,16 +304,22 @@ pub fn set_up_column<'a>(
     Column { x, rows, texture, colormap, shade, u, position, step }
 }
 
-/// Draws a column of a wall or the sky. `shade_at` gives the shade of each row. Doom's counterpart is `R_DrawColumn`.
-fn draw_column(strip: &mut Strip, column: &Column, inv_depth: f32, shade_at: impl Fn(usize) -> usize) {
+/// Draws a column of a wall or the sky. `light_at` gives each row's shade and filter. Doom's counterpart is `R_DrawColumn`.
+fn draw_column<'a>(
+    strip: &mut Strip,
+    column: &Column,
+    inv_depth: f32,
+    light_at: impl Fn(usize, &mut Trace) -> (usize, &'a Filter),
+) {
     let &Column { x, texture, colormap, u, mut position, step, .. } = column;
     for y in column.rows.clone() {
-        let (texel, shade) = (texture.texel(u, (position >> 16) as usize), shade_at(y));
-        let index = colormap[shade][usize::from(texel.number)];
+        let (texel, (shade, filter)) =
+            (texture.texel(u, (position >> 16) as usize), light_at(y, strip.trace));
+        let index = filter[usize::from(colormap[shade][usize::from(texel.number)])];
         strip.write(x, y, Fragment { index, inv_depth, texel, shade });
         position = (position + step) % ((texture.height as u32) << 16);
     }
-    column.redraw_if_hooked(strip, shade_at);
+    column.redraw_if_hooked(strip, |y| light_at(y, &mut Trace::default()));
 }
 
 /// Draws the sky. It is infinitely far away, so only a ray's direction matters, and it is never dimmed.
@@ -302,8 +328,9 @@ pub fn draw_sky(frame: &SectorFrame, pieces: &[Piece], strip: &mut Strip) {
     let Some(sky) = SkyProjection::new(frame) else { return };
     strip.trace.set_source(Source::Sky);
     for piece in pieces.iter().filter(|piece| piece.fill == Fill::Sky) {
-        sky.columns(frame, piece.x, piece.rows.clone())
-            .for_each(|column| draw_column(strip, &column, 0.0, |_| 0));
+        sky.columns(frame, piece.x, piece.rows.clone()).for_each(|column| {
+            draw_column(strip, &column, 0.0, |_, _| (0, frame.palette.filter(Hue::WHITE)))
+        });
     }
 }
 

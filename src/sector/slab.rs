@@ -247,8 +247,8 @@ impl SectorRenderer {
             self.drawsegs.list.push(DrawSeg { wall, sectors, setup, window: between(1, 2) });
             Some(Fill::Wall(WallPart::Middle, map.side(wall)?.middle?))
         });
-        let top = Fill::of_flat(sector.ceiling_flat, sector.ceiling_plane(), sector.light);
-        let bottom = Fill::of_flat(sector.floor_flat, sector.floor_plane(), sector.light);
+        let top = Fill::of_flat(sector.ceiling_flat, sector.ceiling_plane(), &sector);
+        let bottom = Fill::of_flat(sector.floor_flat, sector.floor_plane(), &sector);
         for (face, fill) in [Some(top), side, Some(bottom)].into_iter().enumerate() {
             let range = between(face, face + 1);
             let mut pieces = self.drawsegs.rows(&range).filter(|(_, rows)| !rows.is_empty()).peekable();

@@ -118,7 +118,10 @@ pub fn for_each_span(
             let (first, next) = (wrapped(texture_at(start)), end.min(start + length));
             let position =
                 [0, 1].map(|axis| first[axis].wrapping_add(step[axis].wrapping_mul((x - start) as u32)));
-            draw(x..next, Span { position, step, shade });
+            draw(
+                x..next,
+                Span { position, step, shade, level: plane.level_at(inv_depth(start + length / 2).recip()) },
+            );
             // Any longer block that holds the next pixel also held the last one, and so is too long.
             (x, length) = (next, 1 << (next | MAX_LENGTH).trailing_zeros());
         }

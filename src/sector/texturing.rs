@@ -10,7 +10,7 @@ use super::frame::SectorFrame;
 use crate::light::base_shade;
 use crate::map::{Line, Lintel, Map, Sector, TextureId};
 use crate::math::{Fixed, round_to_q16, to_f32, wrap};
-use crate::palette::{Colormap, Texture};
+use crate::palette::{Colormap, Hue, Texture};
 use crate::portal::{WallPart, front_ceiling};
 
 #[derive(Clone)]
@@ -31,6 +31,7 @@ pub struct WallTexturing<'a> {
     pub limits: Range<i64>,
     /// Its shade when it is far away.
     pub base_shade: i32,
+    pub tint: Hue,
 }
 
 impl<'a> WallTexturing<'a> {
@@ -39,7 +40,18 @@ impl<'a> WallTexturing<'a> {
         let (texture, colormap) = frame.texture(id);
         let (eye_row, row_step) = ((anchor - frame.view.eye.z) * density, density / frame.view.focal.y);
         let (limits, horizon) = (0..(texture.height as i64) << 16, frame.view.centre.y);
-        Self { texture, colormap, density, u_offset: 0.0, eye_row, row_step, horizon, limits, base_shade }
+        Self {
+            texture,
+            colormap,
+            density,
+            u_offset: 0.0,
+            eye_row,
+            row_step,
+            horizon,
+            limits,
+            base_shade,
+            tint: Hue::WHITE,
+        }
     }
 
     pub fn on_wall(
@@ -89,6 +101,7 @@ impl<'a> WallTexturing<'a> {
         let margin =
             if front.is_level() && back.is_level() { 0.0 } else { greatest_rise(map, line, [front, back]) };
         Self {
+            tint: frame.tint(front.tint),
             u_offset: to_f32(u_offset) - scrolled.x,
             limits: row_at(top, margin)..row_at(bottom, -margin),
             ..Self::new(frame, id, density, anchor, base_shade(front.light, contrast))

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::frame::SectorFrame;
 use super::lights::SurfaceLights;
+use super::mipmap::PlaneSteps;
 use super::slope::Horizon;
 use crate::light::{PointLights, base_shade};
 use crate::math::Point;
@@ -20,6 +21,8 @@ pub struct PlaneProjection<'a> {
     pub colormap: &'a Colormap,
     /// Its shade when it is far away.
     pub base_shade: i32,
+    /// `None` if there are no mipmaps.
+    pub steps: Option<PlaneSteps>,
     pub lights: SurfaceLights<'a>,
     /// Its height under the eye, in map units.
     pub height: f32,
@@ -44,6 +47,8 @@ pub struct Span {
     pub step: [u32; 2],
     /// The row of the colormap, before point lights.
     pub shade: u16,
+    /// The mip level.
+    pub level: u16,
 }
 
 impl<'a> PlaneProjection<'a> {
@@ -61,20 +66,37 @@ impl<'a> PlaneProjection<'a> {
         }
         // A texture's rows run from north to south, so that it is upright on a map.
         let size = DVec2::new(texture.width as f64, -(texture.height as f64));
-        let to_texture_space = 2f64.powi(32) * f64::from(frame.map.densities[plane.texture as usize]) / size;
+        let (density, depth_scale) =
+            (frame.map.densities[plane.texture as usize], (view.eye.z - height) * view.focal.y);
+        let to_texture_space = 2f64.powi(32) * f64::from(density) / size;
         Self {
             texture,
             colormap,
             base_shade: base_shade(plane.light, 0),
-            lights: SurfaceLights::on_plane(view, lights, height, frame.map.gradient(plane.plane)),
+            lights: SurfaceLights::on_plane(
+                view,
+                lights,
+                height,
+                frame.map.gradient(plane.plane),
+                frame.tint(plane.tint),
+            ),
             height,
             tilt: (!plane.plane.is_level()).then(|| Horizon::new(frame, plane.plane)),
-            depth_scale: f64::from((view.eye.z - height) * view.focal.y),
+            depth_scale: depth_scale.into(),
+            steps: frame
+                .overrides
+                .has_mipmaps()
+                .then(|| PlaneSteps([density / view.focal.x, density / depth_scale.abs() / 2.0])),
             horizon: f64::from(view.centre.y),
             eye: (eye - frame.map.scrolled[plane.texture as usize].as_dvec2()) * to_texture_space,
             first_ray: rays[0] * to_texture_space,
             ray_step: rays[1] * to_texture_space,
         }
+    }
+
+    #[inline(always)]
+    pub fn level_at(&self, depth: f32) -> u16 {
+        self.steps.map_or(0, |steps| steps.level_at(depth))
     }
 
     /// What the X-ray's log calls it.

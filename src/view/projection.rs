@@ -59,6 +59,27 @@ impl Projection {
         let rect = Rect { columns: left..right, rows: top..bottom };
         ScreenBounds { rect: rect.intersect(window), inv_depth: Self::DEPTH_SLACK / nearest }
     }
+
+    /// Like [`Self::screen_bounds`], but slower, and tight even for a box that reaches behind the eye.
+    pub fn clipped_bounds(&self, Aabb { min, max }: Aabb, window: &Rect) -> ScreenBounds {
+        const NEAR: f32 = 1.0 / 64.0;
+        let corner = |bits: usize| {
+            self.0.transform_point3(Vec3::select([1, 2, 4].map(|axis| bits & axis != 0).into(), max, min))
+        };
+        let corners: [Vec3; 8] = std::array::from_fn(corner);
+        // An edge joins two corners whose numbers differ in one bit. A corner that is too near moves along each of its edges.
+        let edges = (0..8).flat_map(|from| [1, 2, 4].map(|axis| [corners[from], corners[from ^ axis]]));
+        let ends = edges.filter(|[from, to]| from.z.max(to.z) > NEAR).map(|[from, to]| {
+            if from.z < NEAR { from.lerp(to, (NEAR - from.z) / (to.z - from.z)).with_z(NEAR) } else { from }
+        });
+        let Aabb { min, max } = Aabb::around(ends.map(|end| (end / end.z).with_z(end.z)));
+        let [left, top, right, bottom] =
+            [min.x - 1.0, min.y - 1.0, max.x + 1.0, max.y + 1.0].map(round_to_pixel).map(usize::from);
+        ScreenBounds {
+            rect: Rect { columns: left..right, rows: top..bottom }.intersect(window),
+            inv_depth: Self::DEPTH_SLACK / min.z,
+        }
+    }
 }
 
 #[cfg(test)]

@@ -102,7 +102,7 @@ impl Inspector {
             _ => {}
         }
         let (_, switch) = "1234567890".chars().zip(Switches::ALL).find(|&(digit, _)| input.pressed(digit))?;
-        let current = switches.for_scene(has_doom_walls).get(switch.name);
+        let current = switches.for_scene(has_doom_walls, true).get(switch.name);
         let next =
             (switch.values.iter().position(|&value| Some(value) == current)? + 1) % switch.values.len();
         switches.set(switch.name, switch.values[next]).ok()?;

@@ -7,11 +7,13 @@
 //! | [`octree`], [`brick`] | How the tree is stored |
 //! | [`edit`], [`builder`] | Changes a tree in place, and builds one from a list of voxels |
 //! | [`volume`] | The public type: a tree and its colours |
+//! | [`coarse`] | Smaller copies, for far away |
 //! | [`dda`] | Ray casting without a tree, to compare with |
 //! | [`tuned`] | The same picture, faster |
 
 mod brick;
 mod builder;
+mod coarse;
 mod dda;
 mod edit;
 mod instance;

@@ -41,6 +41,8 @@ pub struct Volume {
     pub(super) grid: OnceLock<Option<Grid>>,
     /// The surface, as the tuned kernels draw it.
     pub(super) faces: FaceCache,
+    /// The next level of detail, once it has been needed.
+    pub(super) coarser: OnceLock<Box<Self>>,
     pub(crate) colours: [[u8; 3]; 256],
     /// Whether any cell has ever held each number.
     used: [bool; 256],
@@ -84,8 +86,15 @@ impl Volume {
         Self::from_tree(builder.finish(), colours, used)
     }
 
-    fn from_tree(tree: Octree, colours: [[u8; 3]; 256], used: [bool; 256]) -> Self {
-        Self { tree, grid: OnceLock::new(), faces: FaceCache::default(), colours, used }
+    pub(super) fn from_tree(tree: Octree, colours: [[u8; 3]; 256], used: [bool; 256]) -> Self {
+        Self {
+            tree,
+            grid: OnceLock::new(),
+            faces: FaceCache::default(),
+            coarser: OnceLock::new(),
+            colours,
+            used,
+        }
     }
 
     /// The number of cells along each axis.
@@ -119,19 +128,21 @@ impl Volume {
         let effect = |cube: Cube| {
             if cell & !(cube.side - 1) == cube.corner { Effect::Varies } else { Effect::Nothing }
         };
-        self.begin_edit(number, effect).edit_bricks(effect, |_, cells| {
+        let set = |_, cells: &mut brick::Cells| {
             if cell.cmplt(size).all() {
                 cells[brick::number(cell)] = number;
             }
-        });
+        };
+        self.used[usize::from(number)] = true;
+        self.edit(effect, |tree| tree.edit_bricks(effect, set));
     }
 
-    /// Marks `number` as used, and drops the copies of the cells that the edit will make stale.
-    fn begin_edit(&mut self, number: u8, effect: impl Fn(Cube) -> Effect) -> &mut Octree {
-        self.used[usize::from(number)] = true;
+    /// Changes the tree, and then drops or updates the copies of the cubes on which that has had an `effect`.
+    pub(super) fn edit(&mut self, effect: impl Fn(Cube) -> Effect, change: impl FnOnce(&mut Octree)) {
         self.grid.take();
         self.faces.invalidate(self.tree.cube(), &effect);
-        &mut self.tree
+        change(&mut self.tree);
+        self.update_levels(&|cube| !matches!(effect(cube), Effect::Nothing));
     }
 
     /// Fills a box, given as a range along each axis. Filling with 0 carves.
@@ -148,7 +159,8 @@ impl Volume {
             }
         };
         let is_inside = |cell: UVec3| cell.cmpge(start).all() && cell.cmplt(end).all();
-        self.begin_edit(number, effect).edit_cells(effect, |cell| is_inside(cell).then_some(number));
+        self.used[usize::from(number)] = true;
+        self.edit(effect, |tree| tree.edit_cells(effect, |cell| is_inside(cell).then_some(number)));
     }
 
     /// Fills the cells whose centres are within a sphere. Filling with 0 carves.
@@ -169,7 +181,8 @@ impl Volume {
             }
         };
         let is_inside = |cell: UVec3| cell.as_vec3().distance_squared(centre) <= squared_radius;
-        self.begin_edit(number, effect).edit_cells(effect, |cell| is_inside(cell).then_some(number));
+        self.used[usize::from(number)] = true;
+        self.edit(effect, |tree| tree.edit_cells(effect, |cell| is_inside(cell).then_some(number)));
     }
 
     /// Visits every solid cell with the number that it holds, in no particular order.
@@ -219,6 +232,11 @@ impl Volume {
 
     pub(crate) fn base(&self) -> Vec3 {
         self.tree.base()
+    }
+
+    /// One more than the highest number that any cell has held.
+    pub(crate) fn colours_used(&self) -> usize {
+        self.used.iter().rposition(|&is_used| is_used).map_or(0, |last| last + 1)
     }
 
     /// One swatch for each colour number. Numbers that no cell has held get no weight in the palette.

@@ -98,7 +98,6 @@ impl Recording<'_> {
         for (at, pixel) in pixels.iter_mut().enumerate() {
             let closed_by = self.closed_by[at].filter(|&crossing| (crossing as usize) < step);
             *pixel = match closed_by.and_then(|_| self.visit_order[self.sector_of(at)?]) {
-                _ if step >= self.last_step() => self.colour(self.scene.colormaps().background),
                 Some(order) => overlay::mix(BACKDROP, overlay::distinct_colour(order), tint),
                 None => BACKDROP,
             };
@@ -110,11 +109,9 @@ impl Recording<'_> {
                 .opacity
                 .map_or(colour, |sixteenths| overlay::mix(*pixel, colour, f32::from(sixteenths) / 16.0));
         }
-        // Translucent fragments are shown as they come, but only the last step blends them in their right order.
-        for fragment in
-            self.log.fragments.iter().filter(|own| own.opacity.is_some() && step >= self.last_step())
-        {
-            pixels[self.pixel_of(fragment)] = self.colour(self.log.pixels[self.pixel_of(fragment)].index);
+        // Only the last step has the fog, the blob shadows, and the translucent fragments in their right order.
+        for (pixel, logged) in pixels.iter_mut().zip(&self.log.pixels).filter(|_| step >= self.last_step()) {
+            *pixel = self.colour(logged.index);
         }
         frame
     }
@@ -232,7 +229,13 @@ impl Recording<'_> {
                 draw_calls(Stage::Voxels)
             ),
             Stage::Slabs => format!("{} faces of slabs, through the z-buffer.", draw_calls(stage)),
-            Stage::Cull | Stage::Depth | Stage::Subviews | Stage::Blend | Stage::Resolve => return None,
+            Stage::Cull
+            | Stage::Depth
+            | Stage::Blobs
+            | Stage::Fog
+            | Stage::Subviews
+            | Stage::Blend
+            | Stage::Resolve => return None,
         })
     }
 }

@@ -19,6 +19,10 @@ pub struct Story {
     pub index: u8,
     /// Distance along the view axis, in world units; infinite for sky and background.
     pub depth: f32,
+    /// The fog's share of its colour, from 0 to 1.
+    pub fog: f32,
+    /// The shades by which blob shadows have darkened it.
+    pub blob_shades: u8,
     /// The portals that its ray passed through, from near to far.
     pub openings: Vec<Opening>,
     /// The visible fragment that is opaque; `None` for the background.
@@ -61,7 +65,13 @@ pub struct Surface {
     pub number: u8,
     /// The row of the colormap: 0 is full light, and 31 is darkness.
     pub shade: u8,
-    /// The palette index that the colormap gives for `number` and `shade`; `None` for a transparent texel.
+    /// The red, green and blue of its light at full brightness, unless that is white. A prop has its brightest part's.
+    pub light_colour: Option<[u8; 3]>,
+    /// How many of the point lights that are in range have it in their shadow.
+    pub shadows: u8,
+    /// The level of the texture or the voxel model that `texel` is in. Each is half the size of the last, from 0.
+    pub mip_level: u8,
+    /// The palette index that the colormap gives for `number`, `shade` and `light_colour`; `None` for a transparent texel.
     pub index: Option<u8>,
     /// Its share of the pixel's colour, from 0 to 1, before any nearer fragment is blended in.
     pub opacity: f32,
@@ -97,6 +107,13 @@ impl Recording<'_> {
             rgb: colormaps.palette.colours[usize::from(index)],
             index,
             depth: inv_depth.recip(),
+            fog: self
+                .scene
+                .fog()
+                .filter(|fog| fog.distance > 0.0 && self.switches.get("fog") == Some("on"))
+                .map_or(0.0, |fog| fog.amount(inv_depth)),
+            blob_shades: self.log.pixels[at].blob_shades
+                * u8::from(self.source_of(at).and_then(Source::prop).is_none()),
             openings: openings.collect(),
             winner: shown.map(|shown| Surface { fate: "shown", ..self.surface(shown) }),
             blended: blended
@@ -108,7 +125,7 @@ impl Recording<'_> {
     }
 
     fn surface(&self, fragment: &LoggedFragment) -> Surface {
-        let LoggedFragment { sample, source, was_drawn, opacity, .. } = *fragment;
+        let LoggedFragment { sample, notes, source, was_drawn, opacity, .. } = *fragment;
         let (kind, function) = match self.log.sources[source as usize] {
             Source::Wall { .. } => ("wall", ["src/sector/plain.rs", "draw_column"]),
             Source::Slab { .. } => ("slab", ["src/sector/slab.rs", "draw_slabs"]),
@@ -130,6 +147,9 @@ impl Recording<'_> {
             texel: sample.place[..if kind == "voxel" { 3 } else { 2 }].into(),
             number: sample.texel,
             shade: sample.shade,
+            light_colour: notes.hue,
+            shadows: notes.shadows,
+            mip_level: notes.mip_level,
             index: (!sample.is_hole).then_some(sample.index),
             opacity: opacity.map_or(1.0, |sixteenths| f32::from(sixteenths) / 16.0),
             fate: if sample.is_hole { "hole" } else { fate },
@@ -193,25 +213,37 @@ impl fmt::Display for Story {
             writeln!(out, ".")?;
         }
         match &self.winner {
-            Some(Surface {
-                kind,
-                name,
-                depth,
-                texel,
-                number,
-                shade,
-                index,
-                function: [file, function],
-                ..
-            }) => {
-                let index = index.unwrap_or_default();
+            Some(
+                surface @ Surface {
+                    kind, name, depth, texel, number, shade, function: [file, function], ..
+                },
+            ) => {
                 writeln!(out, "It shows {name}{}.", at(*depth, ""))?;
+                if surface.mip_level > 0 {
+                    writeln!(out, "That is far enough off for mip level {}.", surface.mip_level)?;
+                }
+                if surface.shadows > 0 {
+                    writeln!(
+                        out,
+                        "It is in the shadow of {} of the lights that are in range.",
+                        surface.shadows
+                    )?;
+                }
                 let place = if *kind == "voxel" { "Cell" } else { "Texel" };
-                write!(out, "{place} {texel:?} holds colour {number}. ")?;
-                writeln!(out, "At shade {shade} of 31, the colormap turns that into index {index}.")?;
+                write!(out, "{place} {texel:?} holds colour {number}. At shade {shade} of 31, ")?;
+                if let Some([red, green, blue]) = surface.light_colour {
+                    write!(out, "in light of colour {red:02x}{green:02x}{blue:02x}, ")?;
+                }
+                writeln!(out, "the colormap turns that into index {}.", surface.index.unwrap_or_default())?;
                 writeln!(out, "Drawn by {function} in {file}.")?;
             }
             None => writeln!(out, "Nothing was drawn there, so it shows the background.")?,
+        }
+        if self.blob_shades > 0 {
+            writeln!(out, "A blob shadow darkens it by {} shades.", self.blob_shades)?;
+        }
+        if self.fog > 0.0 {
+            writeln!(out, "Fog makes up {:.0}% of its colour.", self.fog * 100.0)?;
         }
         for Surface { name, depth, opacity, index, .. } in &self.blended {
             let index = index.unwrap_or_default();

@@ -5,7 +5,7 @@
 use finesine::play::{self, Controls, Walker};
 use finesine::{Camera, Frame, Kernels, Light, Prop, Renderer, Scene, Shading, load};
 
-use crate::support::load_text;
+use crate::support::{documented, load_text};
 use crate::wad_builder::{Corridor, ROOM, Room};
 
 /// Of the colours and depths of some frames. Both kernels must give it, on one thread and on several.
@@ -95,6 +95,12 @@ fn voxel_models() {
         [lone("tower", |_| {}), lone("oak", |prop| (prop.scale, prop.pitch) = ([0.5, -1.5, 1.0], 30.0))],
         "c8c314e9 161902f8",
     );
+}
+
+#[test]
+fn slopes_slabs_portals_glass_and_coloured_light() {
+    let scenes = ["slopes", "slabs", "portals", "glass", "light"].map(documented);
+    assert_golden(scenes.map(|scene| checksum(&scene, &[scene.start()], &[])), "TODO");
 }
 
 #[test]

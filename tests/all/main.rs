@@ -11,6 +11,7 @@ mod golden;
 mod growth;
 mod layout;
 mod library;
+mod light;
 mod machines;
 mod moving;
 mod obj_files;

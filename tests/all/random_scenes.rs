@@ -67,7 +67,7 @@ fn add_slabs(blueprint: &mut Blueprint, random: &mut Rng, keys: impl Fn(&mut Tab
     }
 }
 
-/// Yards and halls with slopes, slabs, mirrors, portals, pillars, fences, sprites, lamps and props. Some props are far taller
+/// Yards and halls with slopes, slabs, mirrors, portals, pillars, fences, sprites, coloured lamps, fog and props. Some props are far taller
 /// than the walls. With `has_glass`, some of all that is translucent.
 fn scene_to_look_at(random: &mut Rng, has_glass: bool) -> Scene {
     let (mut blueprint, opacity) =
@@ -78,7 +78,9 @@ fn scene_to_look_at(random: &mut Rng, has_glass: bool) -> Scene {
         room.set("floor", plane(random, [x, y], heights[0], 12))
             .set("ceiling", plane(random, [x, y], heights[1], 12));
         room.set("ceiling_texture", pick(random, &["sky", "sky", "trim"])).set("floor_texture", "trim");
-        room.set("walls", "column").set("light", random.i32(96..256));
+        room.set("walls", "column")
+            .set("light", random.i32(96..256))
+            .set("tint", pick(random, &["ffffff", "ffffff", "80a0ff"]));
         let corner = [x, y].map(|at| at + f32::from(random.u8(8..100)));
         if random.bool() {
             blueprint.pillar(&rectangle(corner, corner.map(|at| at + f32::from(random.u8(8..140)))));
@@ -107,9 +109,18 @@ fn scene_to_look_at(random: &mut Rng, has_glass: bool) -> Scene {
             .set("yaw", random.i32(0..360))
             .set("opacity", opacity(random));
     }
-    let [x, y] = anywhere(random);
-    blueprint.add("light").set("at", [x, y, 50.0]).set("radius", 200);
-    blueprint.table("").set("sky", "trim");
+    for colour in ["ffffff", "ff8020", "2040a0"] {
+        let ([x, y], light) = (anywhere(random), blueprint.add("light"));
+        light.set("at", [x, y, 50.0]).set("radius", 300).set("colour", colour).set("shadows", random.bool());
+    }
+    let top = blueprint
+        .table("")
+        .set("sky", "trim")
+        .set("mipmaps", random.bool())
+        .set("blob_shadows", random.bool());
+    if random.u8(..3) == 0 {
+        top.set("fog", "8090a0").set("sky_distance", 300);
+    }
     blueprint.build().unwrap()
 }
 

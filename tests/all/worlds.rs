@@ -5,14 +5,9 @@ use finesine::play::{self, Body, Controls, Walker};
 use finesine::xray::{Grain, Recording, View};
 use finesine::{Camera, Picture, Ray, Renderer, Scene, Target};
 
-use crate::support::{assert_mentions, brightness, colour_at, draw, hall, load_text, rectangle, walk};
-
-/// The scene of `docs/scenes.md` that has this picture.
-fn documented(name: &str) -> Scene {
-    let page = include_str!("../../docs/scenes.md").replace("\r\n", "\n");
-    let before = page.split_once(&format!("scene-{name}.png")).unwrap().0;
-    load_text("a.toml", before.rsplit("```toml\n").next().unwrap().split("```").next().unwrap()).unwrap()
-}
+use crate::support::{
+    assert_mentions, brightness, colour_at, documented, draw, hall, load_text, rectangle, walk,
+};
 
 /// Where a visitor's eye is after walking straight on from a place, and then standing for a second.
 fn walked(scene: &mut Scene, from: [f32; 3], yaw: f32, seconds: f32) -> [f32; 3] {
@@ -269,7 +264,7 @@ fn translucent_surfaces_that_cross_blend_in_the_order_of_each_pixel() {
 #[test]
 fn the_x_ray_agrees_with_the_picture_of_each_documented_scene() {
     let mut links = Vec::new();
-    for scene in ["slopes", "slabs", "portals", "glass"].map(documented) {
+    for scene in ["slopes", "slabs", "portals", "glass", "light"].map(documented) {
         let recording = Recording::new(&mut Renderer::new(), &scene, &scene.start(), 96, 54).unwrap();
         let (frame, last) = (recording.frame(), *recording.steps(Grain::Stage).last().unwrap());
         assert!(recording.frame_at(last).pixels() == frame.pixels());

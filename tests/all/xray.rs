@@ -189,8 +189,7 @@ fn stages_are_timed_only_on_request() {
         renderer.set_timing(is_on);
         let stats = renderer.render(&scene, &scene.start(), &mut frame);
         // Whether these take any time depends on what is in view.
-        let mut stages =
-            stats.stages().filter(|(name, _)| !is_on || !["slabs", "subviews", "blend"].contains(name));
+        let mut stages = stats.stages().filter(|(name, _)| !is_on || !["subviews"].contains(name));
         assert!(stages.all(|(_, time)| time.is_zero() != is_on));
     }
 }

@@ -30,6 +30,9 @@ pub struct Options {
     /// Add a model; may be given many times
     #[arg(long, value_name = "FILE@X,Y,Z[,YAW[,SCALE]]", value_parser = values::placement, help_heading = "Scene")]
     prop: Vec<values::Placement>,
+    /// Draw far textures and voxels from smaller copies, so that they do not shimmer [default: as the scene says]
+    #[arg(long, help_heading = "Scene")]
+    mipmaps: bool,
     /// Repeat a lone model N times along each axis
     #[arg(long, value_name = "N,SPACING", value_parser = values::grid, help_heading = "Scene")]
     grid: Option<(u16, f32)>,
@@ -102,6 +105,9 @@ impl Options {
         let mut scene = loading.scene(&self.inputs)?;
         self.add_props(&mut scene)?;
         self.set_light(&mut scene);
+        if self.mipmaps {
+            scene.set_mipmaps(true);
+        }
         drop(spinner);
         scene.warnings().iter().for_each(|warning| crate::say(&format!("warning: {warning}")));
         Ok(scene)

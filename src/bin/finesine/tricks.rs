@@ -104,6 +104,9 @@ impl Trial {
             "culling" | "screen_rects" => &["cull", "meshes", "voxels"],
             "voxels" => &["voxels"],
             "dither" => &["flats", "walls", "meshes", "voxels"],
+            "colour" | "mipmaps" => &["flats", "walls", "masked", "slabs", "meshes", "voxels"],
+            "shadows" => &["cull", "flats", "walls", "slabs", "blobs"],
+            "fog" => &["depth", "fog"],
             _ => &["meshes"],
         };
         let (mut pixels, mut whole, mut part) = (Vec::new(), 0.0, 0.0);

@@ -1,5 +1,7 @@
 //! The functions of `light` for eight points at once. Each gives the same bits as the one without `_x8` in its name.
 
+mod fog;
+
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::dither::BAYER;

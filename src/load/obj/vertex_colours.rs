@@ -53,7 +53,7 @@ pub fn bake(soup: &mut Soup, colours: &[Option<Vec3>], tints: &[Option<Vec3>]) {
     }
     let height = atlas.pixels.len() / WIDTH as usize;
     soup.uvs[first_uv..].iter_mut().for_each(|uv| *uv /= Vec2::new(WIDTH as f32, height as f32));
-    soup.materials.push(Texture::from_rgba(WIDTH as usize, height, &atlas.pixels));
+    soup.materials.push(Texture::from_rgba(WIDTH as usize, height, &atlas.pixels).without_mipmaps());
 }
 
 fn side_for([a, b, c]: &[Rgb; 3]) -> u32 {

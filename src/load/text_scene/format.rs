@@ -22,6 +22,11 @@ pub struct File {
     pub ambient: Option<Spanned<Number>>,
     pub palette: Option<Name>,
     pub wall_setup: WallSetup,
+    pub fog: Option<Spanned<Colour>>,
+    pub fog_distance: Option<Spanned<Number>>,
+    pub sky_distance: Option<Spanned<Number>>,
+    pub mipmaps: bool,
+    pub blob_shadows: bool,
     pub start: Option<Start>,
     pub wad: Option<Spanned<Wad>>,
     pub texture: BTreeMap<String, Texture>,
@@ -78,6 +83,7 @@ pub struct Room {
     pub ceiling_texture: Option<Name>,
     pub name: Option<Name>,
     pub flicker: Option<Flicker>,
+    pub tint: Option<Colour>,
     pub dim: Option<Spanned<Number>>,
     #[serde(default)]
     pub door: bool,
@@ -310,6 +316,9 @@ pub struct Light {
     pub at: Spanned<Position>,
     pub radius: Spanned<Number>,
     pub brightness: Option<Spanned<Number>>,
+    pub colour: Option<Colour>,
+    #[serde(default)]
+    pub shadows: bool,
     pub name: Option<Name>,
     pub flicker: Option<Flicker>,
     #[serde(default)]

@@ -28,6 +28,7 @@ use std::path::Path;
 
 use super::{Error, Files, Options, Things, picture, text, wad};
 use crate::frame::Picture;
+use crate::light::Fog;
 use crate::math::Angle;
 use crate::scene::Scene;
 use crate::view::Camera;
@@ -60,6 +61,8 @@ pub fn from_bytes(
     }
     let mut scene = base_scene(&source, &file)?;
     scene.has_doom_walls = file.wall_setup == format::WallSetup::Doom;
+    (scene.has_mipmaps, scene.has_blob_shadows) = (file.mipmaps, file.blob_shadows);
+    scene.set_fog(fog(&source, &file)?);
     if let Some(sun) = file.sun {
         scene.set_sun(sun.0);
     }
@@ -95,6 +98,19 @@ pub fn from_bytes(
         }
     }
     Ok(scene)
+}
+
+fn fog(source: &Source, file: &File) -> Result<Option<Fog>, Error> {
+    let [distance, sky_distance] =
+        [&file.fog_distance, &file.sky_distance].map(|key| source.optional(key, 1e-6, 1e9));
+    match (&file.fog, file.fog_distance.as_ref().or(file.sky_distance.as_ref())) {
+        (Some(colour), _) => {
+            let fog = Fog::new(colour.get_ref().0, distance?.unwrap_or(512.0));
+            Ok(Some(Fog { sky_distance: sky_distance?.unwrap_or(fog.sky_distance), ..fog }))
+        }
+        (None, Some(key)) => source.reject(key, "this needs a `fog`, such as fog = \"b0c0d0\""),
+        (None, None) => Ok(None),
+    }
 }
 
 /// The scene before props and lights are added: the file's own rooms, a Doom map, or empty space.

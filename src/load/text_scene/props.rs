@@ -58,7 +58,13 @@ pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error>
         let brightness = source.optional(&light.brightness, 0.0, 1e3)?.unwrap_or(1.0);
         let position = source.position(scene.map.as_ref(), &light.at, EYE_HEIGHT)?;
         let radius = source.within(&light.radius, 1e-6, 1e9)?;
-        let id = scene.add_light(Light { position, radius, brightness });
+        let id = scene.add_light(Light {
+            position,
+            radius,
+            brightness,
+            colour: light.colour.map_or([255; 3], |colour| colour.0),
+            shadows: light.shadows,
+        });
         source.name(&mut scene.names.lights, &light.name, id)?;
         if let Some(flicker) = light.flicker {
             scene.script.flames.push(Flame { light: id, pattern: flicker.into(), brightness });

@@ -157,7 +157,7 @@ impl Builder<'_> {
                 // A moving room with no ceiling or light of its own uses those of whichever room it is in.
                 if let Some(outer) = outer.map(|outer| outer.sector) {
                     let has_ceiling = room.door || room.ceiling.is_some() || room.ceiling_texture.is_some();
-                    let has_light = room.light.is_some() || room.flicker.is_some();
+                    let has_light = room.light.is_some() || room.flicker.is_some() || room.tint.is_some();
                     sector.borrows_ceiling = !has_ceiling && (!outer_moves || outer.borrows_ceiling);
                     sector.borrows_light = !has_light && (!outer_moves || outer.borrows_light);
                 }
@@ -281,6 +281,7 @@ fn resolve_room(
         floor: if room.floor.is_none() && room.lift.is_none() { outer.floor } else { index },
         light: if room.light.is_none() && room.flicker.is_none() { outer.light } else { index },
     };
-    let sector = Sector::new(heights.at_pivot(), [floor_flat, ceiling_flat], light);
+    let tint = room.tint.map(|tint| tint.0).or(inherited.map(|outer| outer.tint)).unwrap_or([255; 3]);
+    let sector = Sector { tint, ..Sector::new(heights.at_pivot(), [floor_flat, ceiling_flat], light) };
     Ok(ResolvedRoom { sector, heights, walls, edges, inheritance })
 }

@@ -56,7 +56,10 @@ fn add_slab(source: &Source, table: &format::Slab, textures: &mut Textures) -> R
         let side = Side { sector, offset, middle: Some(walls), ..Side::default() };
         data.lines.push(Line { ends, sides: [Some(side), None], ..Line::default() });
     }
+    let (points, mut indices) = (Vec::from_iter(corners(&table.outline)), Vec::<usize>::new());
+    earcut::Earcut::new().earcut(points.iter().map(DVec2::to_array), &[], &mut indices);
     data.slabs.push(Slab {
+        triangles: indices.as_chunks().0.iter().map(|triangle| triangle.map(|index| points[index])).collect(),
         sectors: LayeredSector::fixed(sector),
         lines: first..data.lines.len(),
         bounds: box_around(corners(&table.outline).map(|corner| Point::nearest(corner).on_lattice())),

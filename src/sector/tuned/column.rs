@@ -17,7 +17,7 @@ use crate::sector::column::{Column, draw_texels};
 
 /// Draws columns. It caches the last texture column that it lit, because a near wall repeats each one many times.
 pub struct ColumnDrawer {
-    /// The address of the colormap row, and the texture column, that `lit` came from. Each texture has its own colormap.
+    /// The addresses of the colormap row and of the texture column that `lit` came from.
     key: (usize, usize),
     /// The lit column, and then its first 32 texels again.
     lit: Box<[u8; Texture::MAX_SIDE + 64]>,
@@ -139,7 +139,7 @@ impl ColumnDrawer {
 
 #[inline(always)]
 fn cache_key(column: &Column) -> (usize, usize) {
-    (column.light().as_ptr().addr(), column.u)
+    (column.light().as_ptr().addr(), column.texture.column(column.u).as_ptr().addr())
 }
 
 /// Draws a column that shows only the texel rows `within`, which are at most 256. `wrap` is a mask for a row's number.

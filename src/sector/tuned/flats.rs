@@ -10,11 +10,12 @@ use fearless_simd::{prelude::*, u16x16};
 use fearless_simd_macros::simd;
 
 use super::fill_by_row;
-use super::lights::{ColumnLights, Rows};
+use super::lights::{ColumnLights, Rows, apply_filter};
 use super::span::{Run, SpanBuffer};
 use crate::frame::Strip;
 use crate::light::{PointLights, slope_shade, span_shade};
-use crate::math::{overlap, set_bits};
+use crate::math::{Rect, overlap, set_bits, union};
+use crate::palette::Hue;
 use crate::portal::Visplane;
 use crate::sector::drawseg::{ColumnRange, DrawSegs};
 use crate::sector::frame::SectorFrame;
@@ -87,7 +88,7 @@ impl Spans {
                         },
                     );
                 }
-                self.buffer.draw_spans(simd, &plane, &self.short_runs, &self.spans);
+                self.buffer.draw_spans(simd, frame.palette, &plane, &self.short_runs, &self.spans);
                 continue;
             }
             // Set up every span before drawing any, so that the CPU can pipeline the divisions.
@@ -95,15 +96,15 @@ impl Spans {
             for (span, run) in self.spans.iter_mut().zip(runs) {
                 *span = set_up_span(&plane, run.y, run.start);
             }
-            self.buffer.draw_spans(simd, &plane, runs, &self.spans);
+            self.buffer.draw_spans(simd, frame.palette, &plane, runs, &self.spans);
         }
         self.buffer.transpose_into(simd, strip);
-        if !lights.is_empty() {
+        if !lights.is_empty() || flats.iter().any(|flat| flat.0.tint != [255; 3]) {
             self.add_point_lights(simd, frame, drawsegs, flats, strip, lights);
         }
     }
 
-    /// Lights the rows that were left as texels.
+    /// Lights the rows that were left as texels, and gives the others their sector's tint.
     #[simd]
     #[inline(never)]
     fn add_point_lights<S: Simd>(
@@ -119,6 +120,14 @@ impl Spans {
         let [depths, shades] = &mut self.by_row;
         for pieces in flats.chunk_by(|a, b| a.0 == b.0) {
             let plane = PlaneProjection::new(frame, pieces[0].0, lights);
+            if plane.lights.tint != Hue::WHITE {
+                let (filter, lit) = (frame.palette.filter(plane.lights.tint), &plane.lights.rows);
+                for (x, rows) in pieces.iter().flat_map(|(_, range)| drawsegs.rows(range)) {
+                    for unlit in [0..lit.start, lit.end.max(lit.start)..usize::MAX] {
+                        apply_filter(simd, filter, strip.pixels(x), overlap(&rows, &unlit));
+                    }
+                }
+            }
             if plane.lights.rows.is_empty() {
                 continue;
             }
@@ -129,6 +138,12 @@ impl Spans {
             };
             let all_rows =
                 columns().map(|(_, rows)| rows).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+            let all_columns = pieces.iter().fold(0..0, |all, (_, range)| union(&all, &range.columns));
+            self.lights.begin(
+                &plane.lights,
+                frame.view,
+                &Rect { columns: all_columns, rows: all_rows.clone().unwrap_or_default() },
+            );
             for y in all_rows.filter(|_| plane.tilt.is_none()).unwrap_or_default() {
                 let depth = row_depth(&plane, y as u16);
                 (depths[y / 8][y % 8], shades[y / 8][y % 8]) =
@@ -145,9 +160,9 @@ impl Spans {
                 self.lights.set_up(&plane.lights, frame.view, x, 0.0);
                 self.lights.light(
                     simd,
+                    frame,
                     plane.colormap,
                     strip.pixels(x),
-                    x,
                     rows,
                     Rows::Plane { depths, shades },
                 );
@@ -232,7 +247,7 @@ impl Outline {
 
 /// Twenty bits.
 #[inline(always)]
-fn hash(Visplane { plane, texture, light, polyobject }: Visplane) -> u64 {
+fn hash(Visplane { plane, texture, light, polyobject, .. }: Visplane) -> u64 {
     let others = u64::from(texture) << 8 | u64::from(light) | u64::from(polyobject.unwrap_or(u16::MAX)) << 24;
     (u64::from(plane.height.to_bits() as u32 ^ plane.slope) << 32 ^ others)
         .wrapping_mul(0x9e37_79b9_7f4a_7c15)

@@ -5,13 +5,19 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u8x16, u16x16};
+use fearless_simd::{f32x8, i32x8, prelude::*, u8x16, u8x32, u16x16};
 use fearless_simd_macros::simd;
+use glam::Vec3;
 
+use crate::light::BLACK;
 use crate::light::tuned::{falloff_x8, thresholds_from};
 use crate::math::tuned::{LANES, inv_sqrt_x8};
-use crate::palette::{Colormap, SHADES};
+use crate::math::{Rect, overlap};
+use crate::palette::tuned::{first_lanes, shuffle};
+use crate::palette::{Colormap, Filter, Hue, SHADES};
+use crate::sector::frame::SectorFrame;
 use crate::sector::lights::{ColumnLight, SurfaceLights};
+use crate::sector::shadow::SurfaceShadows;
 use crate::view::View;
 
 /// The shades of a column's rows, before point lights.
@@ -30,85 +36,187 @@ pub enum Rows<'a> {
 /// The point lights that are in range of one column of a surface.
 #[derive(Default)]
 pub struct ColumnLights {
+    x: usize,
     lights: Vec<ColumnLight>,
+    tint: Hue,
+    shadows: SurfaceShadows,
     /// For each pixel, its shade times 256 plus its texel.
     addresses: Vec<[u16; 16]>,
-    shades: Vec<[f32; 8]>,
+    /// In coloured light, the number of each pixel's hue.
+    hues: Vec<[u16; 16]>,
+    /// For each pixel, the shade of each channel. White light needs only the first.
+    shades: Vec<[[f32; 8]; 3]>,
+    /// For each pixel, the strength of one light, which is 0 in its shadows.
+    strengths: Vec<[f32; 8]>,
     row_numbers: Vec<[f32; 8]>,
 }
 
 impl ColumnLights {
+    /// Call this for a surface before any of its columns, all of which are within `rect`.
+    pub fn begin(&mut self, surface: &SurfaceLights, view: &View, rect: &Rect) {
+        self.tint = surface.tint;
+        surface.find_shadows(view, rect, &mut self.shadows);
+        if self.row_numbers.len() < view.height / 8 + 4 {
+            let blocks = view.height / 8 + 4;
+            self.row_numbers =
+                Vec::from_iter((0..blocks).map(|block| LANES.map(|row| (8 * block as i32 + row) as f32)));
+            (self.shades, self.strengths) = (vec![[[0.0; 8]; 3]; blocks], vec![[0.0; 8]; blocks]);
+            (self.addresses, self.hues) = (vec![[0; 16]; blocks], vec![[0; 16]; blocks]);
+        }
+    }
+
     /// Returns whether any light comes near enough to column `x`.
     pub fn set_up(&mut self, surface: &SurfaceLights, view: &View, x: usize, depth: f32) -> bool {
+        self.x = x;
         self.lights.clear();
         surface.in_column(view, x, depth).for_each(|light| self.lights.push(light));
         !self.lights.is_empty()
     }
 
-    /// Turns the texels in some `rows` of a column into palette indices. It finds the shades of many rows with SIMD,
-    /// and then looks up their colours one by one.
+    /// Turns the texels in some `rows` of the column into palette indices.
     #[simd]
     #[inline(never)]
     pub fn light<S: Simd>(
         &mut self,
         simd: S,
+        frame: &SectorFrame,
         colormap: &Colormap,
         pixels: &mut [u8],
-        x: usize,
+        rows: Range<usize>,
+        by_row: Rows,
+    ) {
+        let is_white = self.lights.iter().all(|light| light.colour == Vec3::ONE);
+        if self.lights.is_empty() || is_white && self.tint == Hue::WHITE {
+            self.light_channels::<S, 1>(simd, frame, colormap, pixels, rows.clone(), by_row);
+            apply_filter(
+                simd,
+                frame.palette.filter(self.tint),
+                pixels,
+                if self.tint == Hue::WHITE { 0..0 } else { rows },
+            );
+        } else {
+            self.light_channels::<S, 3>(simd, frame, colormap, pixels, rows, by_row);
+        }
+    }
+
+    /// It finds the shades of many rows with SIMD, and then looks up their colours one by one.
+    #[inline(always)]
+    fn light_channels<S: Simd, const CHANNELS: usize>(
+        &mut self,
+        simd: S,
+        frame: &SectorFrame,
+        colormap: &Colormap,
+        pixels: &mut [u8],
         rows: Range<usize>,
         by_row: Rows,
     ) {
         let blocks = rows.start / 8..rows.start / 8 + (rows.end - rows.start / 8 * 8).div_ceil(16) * 2;
-        if self.row_numbers.len() < blocks.end {
-            self.row_numbers = Vec::from_iter(
-                (0..2 * blocks.end).map(|block| LANES.map(|row| (8 * block as i32 + row) as f32)),
-            );
-            self.shades.resize(2 * blocks.end, [0.0; 8]);
-            self.addresses.resize(blocks.end + 1, [0; 16]);
-        }
         // Each step has a loop of its own. The CPU can overlap the turns of a short loop, but not those of a long one.
-        let shades = &mut self.shades[..blocks.len()];
-        let ts = match by_row {
-            Rows::Wall { shade } => {
-                shades.fill([shade; 8]);
-                &self.row_numbers[blocks.clone()]
+        let (shades, tint, black) =
+            (&mut self.shades[..blocks.len()], self.tint.shares(), f32x8::splat(simd, BLACK));
+        for (block, shades) in blocks.clone().zip(&mut *shades) {
+            let own = match by_row {
+                Rows::Wall { shade } => f32x8::splat(simd, shade),
+                Rows::Plane { shades, .. } => f32x8::load_array_ref(simd, &shades[block]),
+            };
+            for channel in 0..CHANNELS {
+                shades[channel] = *if CHANNELS == 1 { own } else { black - (black - own) * tint[channel] };
             }
-            Rows::Plane { depths, shades: own } => {
-                shades.iter_mut().zip(&own[blocks.clone()]).for_each(|(shade, own)| *shade = *own);
-                &depths[blocks.clone()]
-            }
-        };
+        }
+        let ts =
+            &if let Rows::Plane { depths, .. } = by_row { depths } else { &self.row_numbers }[blocks.clone()];
         for light in &self.lights {
-            for (t, shade) in ts.iter().zip(&mut *shades) {
+            let (mut is_shadowed, mut is_dark) = (false, false);
+            for dark in self
+                .shadows
+                .rows(frame.view, light.number, self.x)
+                .map(|dark| overlap(&dark, &rows))
+                .filter(|dark| !dark.is_empty())
+            {
+                if dark == rows {
+                    is_dark = true;
+                    break;
+                } else if !std::mem::replace(&mut is_shadowed, true) {
+                    self.strengths[blocks.clone()].fill([light.strength; 8]);
+                }
+                self.strengths.as_flattened_mut()[dark].fill(0.0);
+            }
+            if is_dark {
+                continue;
+            }
+            for ((t, shades), strengths) in ts.iter().zip(&mut *shades).zip(&self.strengths[blocks.clone()]) {
                 let along = f32x8::load_array_ref(simd, t) * light.step + light.start;
                 let inv_distance = inv_sqrt_x8(simd, along * along + light.min_distance_squared);
-                let added =
-                    falloff_x8(f32x8::splat(simd, 1.0), inv_distance, light.inv_radius) * light.strength;
-                *shade = *(f32x8::load_array_ref(simd, shade) - added);
+                let strength = if is_shadowed {
+                    f32x8::load_array_ref(simd, strengths)
+                } else {
+                    f32x8::splat(simd, light.strength)
+                };
+                let added = falloff_x8(f32x8::splat(simd, 1.0), inv_distance, light.inv_radius) * strength;
+                for (channel, shade) in shades[..CHANNELS].iter_mut().enumerate() {
+                    let added = if CHANNELS == 1 { added } else { added * light.colour[channel] };
+                    *shade = *(f32x8::load_array_ref(simd, shade) - added);
+                }
             }
         }
-        let (dither, texels) = (thresholds_from(simd, x, 0), pixels[8 * blocks.start..].as_chunks::<16>().0);
-        for (([upper, lower], texels), addresses) in
-            shades.as_chunks().0.iter().zip(texels).zip(&mut self.addresses)
+        let (dither, texels) =
+            (thresholds_from(simd, self.x, 0), pixels[8 * blocks.start..].as_chunks::<16>().0);
+        for ((([upper, lower], texels), addresses), hues) in
+            shades.as_chunks().0.iter().zip(texels).zip(&mut self.addresses).zip(&mut self.hues)
         {
             let (upper, lower) =
-                (f32x8::load_array_ref(simd, upper) + dither, f32x8::load_array_ref(simd, lower) + dither);
-            let shades =
-                upper.to_int::<i32x8<S>>().saturating_narrow(lower.to_int()).max(0).min(SHADES as i16 - 1);
+                (round_x8::<S, CHANNELS>(upper, dither), round_x8::<S, CHANNELS>(lower, dither));
+            let shades = upper[0].saturating_narrow(lower[0]).max(0).min(SHADES as i16 - 1);
             let (low, high) = u8x16::load_array_ref(simd, texels).widen();
             *addresses = *(shades.bitcast::<u16x16<S>>() << 8 | low.combine(high));
+            if CHANNELS > 1 {
+                *hues = *upper[1].saturating_narrow(lower[1]).bitcast::<u16x16<S>>();
+            }
         }
         // Eight at a time, past the end, and then those bytes are restored.
         let (colormap, pixels) = (colormap.as_flattened(), &mut pixels[rows.start..rows.end + 8]);
-        let saved: [u8; 8] = pixels[rows.len()..].as_chunks().0[0];
-        let addresses = self.addresses.as_flattened()[rows.start % 8..].as_chunks::<8>().0;
-        for (pixels, addresses) in
-            pixels.as_chunks_mut::<8>().0[..rows.len().div_ceil(8)].iter_mut().zip(addresses)
+        let (saved, filters): ([u8; 8], _) =
+            (pixels[rows.len()..].as_chunks().0[0], if CHANNELS > 1 { frame.palette.filters() } else { &[] });
+        let [addresses, hues] = [&self.addresses, &self.hues]
+            .map(|list| list.as_flattened()[rows.start % 8..].as_chunks::<8>().0);
+        for ((pixels, addresses), hues) in
+            pixels.as_chunks_mut::<8>().0[..rows.len().div_ceil(8)].iter_mut().zip(addresses).zip(hues)
         {
-            for (pixel, &address) in pixels.iter_mut().zip(addresses) {
-                *pixel = colormap[usize::from(address)];
+            for ((pixel, &address), &hue) in pixels.iter_mut().zip(addresses).zip(hues) {
+                let index = colormap[usize::from(address)];
+                *pixel = if CHANNELS > 1 { filters[usize::from(hue)][usize::from(index)] } else { index };
             }
         }
         pixels[rows.len()..].as_chunks_mut().0[0] = saved;
+    }
+}
+
+/// The dithered shade, which is not yet clamped, and the number of the hue, for eight pixels with these `shades`.
+#[inline(always)]
+fn round_x8<S: Simd, const CHANNELS: usize>(shades: &[[f32; 8]; 3], dither: f32x8<S>) -> [i32x8<S>; 2] {
+    let (simd, black) = (dither.simd, f32x8::splat(dither.simd, BLACK));
+    let red = f32x8::load_array_ref(simd, &shades[0]);
+    if CHANNELS == 1 {
+        return [(red + dither).to_int(); 2];
+    }
+    let (green, blue) = (f32x8::load_array_ref(simd, &shades[1]), f32x8::load_array_ref(simd, &shades[2]));
+    let shade = red.min(green).min(blue);
+    let (scale, mut hue) =
+        (f32x8::splat(simd, Hue::STEPS.into()) / (black - shade.max(0.0)), f32x8::splat(simd, 0.0));
+    for (channel, weight) in [red, green, blue].into_iter().zip(Hue::WEIGHTS) {
+        // Clamping matters only in lanes past the end of the column, whose numbers are left over from another.
+        hue += ((black - channel.max(0.0)) * scale + dither).floor().max(0.0).min(f32::from(Hue::STEPS))
+            * f32::from(weight);
+    }
+    [(shade + dither).to_int(), hue.to_int()]
+}
+
+/// Filters some `rows` of a column of palette indices.
+#[inline(always)]
+pub fn apply_filter<S: Simd>(simd: S, filter: &Filter, pixels: &mut [u8], rows: Range<usize>) {
+    for row in rows.clone().step_by(32) {
+        let block = &mut pixels[row..row + 32];
+        let indices = u8x32::from_slice(simd, block);
+        first_lanes(simd, rows.end - row).select(shuffle(filter, 256, indices), indices).store_slice(block);
     }
 }

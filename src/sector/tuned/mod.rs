@@ -85,6 +85,11 @@ impl Buffers {
         self.covered.clear();
     }
 
+    /// Call this after changing a colormap.
+    pub fn invalidate_cache(&mut self) {
+        self.drawer.invalidate_cache();
+    }
+
     pub fn add_piece(&mut self, drawseg: usize, range: ColumnRange, fill: Fill) {
         self.windows.add_piece(drawseg, range, fill);
     }

@@ -16,7 +16,7 @@ use fearless_simd_macros::simd;
 use crate::frame::tuned::interleave_four;
 use crate::frame::{Strip, TILE};
 use crate::palette::tuned::{Positions, Table, first_lanes, shuffle};
-use crate::palette::{IDENTITY_COLORMAP, SHADES, Texture};
+use crate::palette::{IDENTITY_COLORMAP, Palette, SHADES, Texture};
 use crate::sector::visplane::{PlaneProjection, Span};
 
 /// A row of one plane, from column `start` up to `end`.
@@ -51,14 +51,32 @@ impl SpanBuffer {
     /// Rows that point lights may reach are left as texels.
     #[simd]
     #[inline(never)]
-    pub fn draw_spans<S: Simd>(&mut self, simd: S, plane: &PlaneProjection, runs: &[Run], spans: &[Span]) {
-        let (texture, patches, colormap, lit_rows) =
-            (plane.texture, plane.texture.patches(), plane.colormap, plane.lights.rows.clone());
+    pub fn draw_spans<S: Simd>(
+        &mut self,
+        simd: S,
+        palette: &Palette,
+        plane: &PlaneProjection,
+        runs: &[Run],
+        spans: &[Span],
+    ) {
+        let (colormap, lit_rows) = (plane.colormap, plane.lights.rows.clone());
         let (rows, pitch, first_column) =
             (self.rows.as_flattened_mut(), self.pitch * TILE, self.first_column);
-        // Three texels along each axis, in texture space. Pixels that are no further apart share a patch.
-        let limits = [texture.width, texture.height].map(|side| 3u64 << 32 >> side.ilog2());
+        let of_level = |level: u16| {
+            let texture = plane.texture.level(level.into(), palette);
+            // The limits are three texels along each axis, in texture space. Pixels that are no further apart share a patch.
+            (
+                level,
+                texture,
+                texture.patches(),
+                [texture.width, texture.height].map(|side| 3u64 << 32 >> side.ilog2()),
+            )
+        };
+        let (mut level, mut texture, mut patches, mut limits) = of_level(0);
         for (run, span) in runs.iter().zip(spans) {
+            if span.level != level {
+                (level, texture, patches, limits) = of_level(span.level);
+            }
             let (y, start, end) = (
                 usize::from(run.y),
                 usize::from(run.start) - first_column,

@@ -5,16 +5,17 @@ use fearless_simd::{f32x8, i32x8, prelude::*, u16x8};
 use fearless_simd_macros::simd;
 
 use super::Buffers;
-use super::lights::Rows;
+use super::lights::{Rows, apply_filter};
 use crate::frame::Strip;
 use crate::light::tuned::column_shade_x8;
-use crate::math::set_bits;
 use crate::math::tuned::{LANES, round_to_q16_x8, wrap_x8};
-use crate::palette::IDENTITY_COLORMAP;
+use crate::math::{Rect, set_bits};
+use crate::palette::{Hue, IDENTITY_COLORMAP};
 use crate::sector::column::Column;
 use crate::sector::drawseg::DrawSegs;
 use crate::sector::frame::SectorFrame;
 use crate::sector::lights::SurfaceLights;
+use crate::sector::mipmap::column_level;
 use crate::sector::plain::wall_column;
 use crate::sector::setup::{Along, WallSetup};
 use crate::sector::texturing::WallTexturing;
@@ -33,12 +34,16 @@ impl Buffers {
         for wall in &self.windows.walls {
             let (drawseg, range) = (&drawsegs.list[wall.drawseg], &wall.range);
             let texturing = WallTexturing::on_wall(frame, drawseg, wall.part, wall.texture);
-            let surface = (!lights.is_empty()).then(|| SurfaceLights::on_wall(frame, lights, drawseg.wall));
+            let surface = (!lights.is_empty())
+                .then(|| SurfaceLights::on_wall(frame, lights, drawseg.wall, texturing.tint));
             let surface = surface.filter(|surface| !surface.rows.is_empty());
-            if surface.is_some() {
-                // The column cache is keyed by colormap row, and every wall with point lights uses the identity colormap.
-                self.drawer.invalidate_cache();
+            if let Some(surface) = &surface {
+                let [tops, bottoms] = drawsegs.ends(range);
+                let rows = tops.iter().copied().fold(u16::MAX, u16::min).into()
+                    ..bottoms.iter().copied().fold(0, u16::max).into();
+                self.lights.begin(surface, frame.view, &Rect { columns: range.columns.clone(), rows });
             }
+            let has_mipmaps = frame.overrides.has_mipmaps();
             for (block, left) in range.columns.clone().step_by(8).enumerate() {
                 let ends = [drawsegs.clip_rows[range.top + block], drawsegs.clip_rows[range.bottom + block]];
                 let (tops, bottoms) = (widened(simd, ends[0]), widened(simd, ends[1]));
@@ -69,6 +74,10 @@ impl Buffers {
                         wall_column(frame, &drawseg.setup, &texturing, x, rows)
                     };
                     let depth = || drawseg.setup.inv_depth_at(frame.view, x).recip();
+                    if has_mipmaps {
+                        column = column
+                            .at_level(frame, column_level(frame, &texturing, Some(&drawseg.setup), depth()));
+                    }
                     let is_lit = surface
                         .as_ref()
                         .is_some_and(|surface| self.lights.set_up(surface, frame.view, x, depth()));
@@ -80,12 +89,14 @@ impl Buffers {
                     if is_lit {
                         self.lights.light(
                             simd,
+                            frame,
                             texturing.colormap,
                             strip.pixels(x),
-                            x,
                             rows,
                             Rows::Wall { shade },
                         );
+                    } else if texturing.tint != Hue::WHITE {
+                        apply_filter(simd, frame.palette.filter(texturing.tint), strip.pixels(x), rows);
                     }
                 }
             }
