@@ -72,6 +72,12 @@ pub fn slope_shade(base_shade: i32, depth: f32) -> f32 {
     (base_shade as f32 - (DIMINISHING / 16.0 / ((depth / 16.0).floor() + 1.0)).floor()).clamp(0.0, DARKEST)
 }
 
+/// The depth up to which a floor or a ceiling is at least this many shades brighter than a distant one.
+#[inline(always)]
+pub fn band_edge(brighter: i32) -> f32 {
+    16.0 * (DIMINISHING / 16.0 / brighter as f32).floor()
+}
+
 /// All the light on one prop.
 #[derive(Clone, Copy, Debug)]
 pub struct Lighting<'a> {

@@ -16,7 +16,7 @@ use super::plain::{draw_pixels, project_height};
 use super::setup::{Linear, WallSetup};
 use super::visplane::{PlaneProjection, Span};
 use crate::frame::Strip;
-use crate::light::slope_shade;
+use crate::light::{band_edge, slope_shade};
 use crate::map::Plane;
 use crate::math::{Point, round_wrapping};
 
@@ -29,6 +29,8 @@ pub struct Horizon {
     depth_scale: f32,
     /// The reciprocal of that: what each row below the horizon adds to 1 / depth.
     per_row: f32,
+    /// The square of the longest span that is accurate enough, where 1 / depth is 1.
+    squared_length: f32,
     /// [`View::column_offset`](crate::view::View::column_offset) of column 0.
     first_offset: f32,
 }
@@ -42,10 +44,13 @@ impl Horizon {
             [view.forward, view.right].map(|axis| gradient.dot(axis.truncate()) * view.focal.y);
         let row = Linear { middle: view.centre.y - ahead, step: -sideways / view.focal.x };
         let depth_scale = (view.eye.z - height) * view.focal.y;
+        let (per_row, tolerance) =
+            (depth_scale.recip().clamp(-1e6, 1e6), if view.width > 1000 { 2.0 } else { 1.0 });
         Self {
+            squared_length: 4.0 * tolerance / (row.step * per_row).abs(),
             row,
             depth_scale,
-            per_row: depth_scale.recip().clamp(-1e6, 1e6),
+            per_row,
             first_offset: view.column_offset(0),
         }
     }
@@ -55,6 +60,13 @@ impl Horizon {
     pub fn inv_depth_by_row(&self, x: usize) -> impl Fn(usize) -> f32 + use<> {
         let (row_0, per_row) = (0.5 - self.row.at(x as i32 as f32 + self.first_offset), self.per_row);
         move |y| ((y as i32 as f32 + row_0) * per_row).max(1e-6)
+    }
+
+    /// The column in which row `y` of the plane has this 1 / depth.
+    #[inline(always)]
+    fn column_at(&self, y: usize, inv_depth: f32) -> f32 {
+        (y as i32 as f32 + 0.5 - self.row.middle - inv_depth * self.depth_scale) / self.row.step
+            - self.first_offset
     }
 }
 
@@ -79,8 +91,8 @@ fn project_slope(frame: &SectorFrame, WallSetup { inv_depth, .. }: &WallSetup, p
 
 /// Cuts some `columns` of row `y` of a sloped plane into spans that each have one shade and one step.
 ///
-/// For the step, the row is halved again and again, until no texel of a block is more than a pixel out of place. The
-/// blocks depend only on the plane and the row, so a pixel is the same wherever a strip begins.
+/// The row is divided into blocks at fixed columns, so a pixel is the same wherever a strip begins. Each block is cut
+/// into equal spans, which are short enough that no texel is more than a pixel or two out of place.
 #[inline(always)]
 pub fn for_each_span(
     plane: &PlaneProjection,
@@ -89,41 +101,47 @@ pub fn for_each_span(
     columns: Range<usize>,
     mut draw: impl FnMut(Range<usize>, Span),
 ) {
-    const MAX_LENGTH: usize = 512;
+    const BLOCK: usize = 256;
     let inv_depth = |x: usize| horizon.inv_depth_by_row(x)(y);
     let shade_at = |x: usize| slope_shade(plane.base_shade, inv_depth(x).recip()) as u16;
     let texture_at = |x: usize| {
-        plane.eye + (plane.first_ray + plane.ray_step * f64::from(x as i32)) / f64::from(inv_depth(x))
+        plane.eye + (plane.first_ray + plane.ray_step * f64::from(x as i32)) * f64::from(inv_depth(x).recip())
     };
-    // The error is greatest in the middle of a block: a quarter of its length, times the relative change in depth.
-    let per_column = (horizon.row.step * horizon.per_row).abs();
-    let is_too_long = |start: usize, length: usize| {
-        ((length * length) as i32 as f32) * per_column > 4.0 * inv_depth(start).min(inv_depth(start + length))
-    };
-    let (mut x, last_shade) = (columns.start, shade_at(columns.end - 1));
+    let (mut x, mut shade, last_shade) = (columns.start, shade_at(columns.start), shade_at(columns.end - 1));
+    let mut shade_end = x;
     while x < columns.end {
-        // The shade only rises or only falls along a row, so a binary search finds where it changes.
-        let (shade, mut same, mut end) = (shade_at(x), x, columns.end);
-        while shade != last_shade && end - same > 1 {
-            let middle = same.midpoint(end);
-            *if shade_at(middle) == shade { &mut same } else { &mut end } = middle;
-        }
-        let mut length = MAX_LENGTH;
-        while x < end {
-            while length > 1 && is_too_long(x & !(length - 1), length) {
-                length /= 2;
+        if x == shade_end {
+            (shade, shade_end) = (if x == columns.start { shade } else { shade_at(x) }, columns.end);
+            if shade != last_shade {
+                // The band ends at a known depth. Rounding can put that a column or so out, which the two loops correct.
+                let depth = band_edge(plane.base_shade - i32::from(shade) + i32::from(last_shade < shade));
+                shade_end =
+                    (horizon.column_at(y, depth.recip()).ceil() as usize).clamp(x + 1, columns.end - 1);
+                while shade_at(shade_end) == shade {
+                    shade_end += 1;
+                }
+                while shade_at(shade_end - 1) != shade {
+                    shade_end -= 1;
+                }
             }
-            let (start, wrapped) = (x & !(length - 1), |point: DVec2| point.to_array().map(round_wrapping));
-            let step = wrapped((texture_at(start + length) - texture_at(start)) / f64::from(length as i32));
-            let (first, next) = (wrapped(texture_at(start)), end.min(start + length));
+        }
+        let block = x / BLOCK * BLOCK;
+        let end = shade_end.min(block + BLOCK);
+        // The error is greatest in the middle of a span: a quarter of its length, times the relative change in depth.
+        let longest = (inv_depth(block).min(inv_depth(block + BLOCK)) * horizon.squared_length).sqrt();
+        let length = 1 << (longest as i32).clamp(8, BLOCK as i32).ilog2();
+        let (mut start, per_pixel) = (x & !(length - 1), f64::from(length as i32).recip());
+        let mut first = texture_at(start);
+        while x < end {
+            let (last, wrapped) =
+                (texture_at(start + length), |point: DVec2| point.to_array().map(round_wrapping));
+            let (origin, step, next) =
+                (wrapped(first), wrapped((last - first) * per_pixel), end.min(start + length));
             let position =
-                [0, 1].map(|axis| first[axis].wrapping_add(step[axis].wrapping_mul((x - start) as u32)));
-            draw(
-                x..next,
-                Span { position, step, shade, level: plane.level_at(inv_depth(start + length / 2).recip()) },
-            );
-            // Any longer block that holds the next pixel also held the last one, and so is too long.
-            (x, length) = (next, 1 << (next | MAX_LENGTH).trailing_zeros());
+                [0, 1].map(|axis| origin[axis].wrapping_add(step[axis].wrapping_mul((x - start) as u32)));
+            let level = plane.steps.map_or(0, |steps| steps.level_at(inv_depth(start + length / 2).recip()));
+            draw(x..next, Span { position, step, shade, level });
+            (x, start, first) = (next, start + length, last);
         }
     }
 }

@@ -39,7 +39,7 @@ fn a_lamp_colours_walls_floors_sprites_meshes_and_voxels_alike() {
     let corners = [[0.0, 30.0, 0.0], [0.0, -30.0, 0.0], [0.0, 0.0, 60.0]].map(Vertex::new);
     for (model, y) in [
         (Volume::from_fn([30; 3], |_| 1).unwrap().into(), -100.0),
-        (Model::from_vertices(&corners, None).unwrap(), 0.0),
+        (Model::from_vertices(&corners, &[[0, 1, 2]], None).unwrap(), 0.0),
     ] {
         let model = scene.add_model(model);
         scene.add_prop(Prop::new(model, [200.0, y, 0.0]));
@@ -205,7 +205,7 @@ fn mipmaps_turn_far_checks_into_their_mean_on_walls_floors_and_meshes() {
     let mut scene = plan.build().unwrap();
     let corners = [[100.0, 0.0], [-100.0, 0.0], [0.0, 200.0]]
         .map(|[y, z]| Vertex::new([0.0, y, z]).with_uv([y / 48.0, z / 48.0]));
-    let model = scene.add_model(Model::from_vertices(&corners, Some(&checks)).unwrap());
+    let model = scene.add_model(Model::from_vertices(&corners, &[[0, 1, 2]], Some(&checks)).unwrap());
     let mut prop = Prop::new(model, [600.0, 0.0, 200.0]);
     prop.bright = true;
     scene.add_prop(prop);
