@@ -60,7 +60,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [along, across] =
         [Camera::new([-420.0, -40.0, 80.0], 12.0), Camera::new([-40.0, -160.0, 80.0], 84.0)];
     let cases = [
-        ("every plane sloped", hall(32.0), along),
+        ("slopes, along the hall", hall(32.0), along),
+        ("slopes, across it", hall(32.0), across),
         ("three bridges", with(bridges), along),
         ("water over the floor", with(water), along),
         ("fog", with(|plan| _ = plan.table("").set("fog", "b0c0d0")), along),

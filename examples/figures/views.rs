@@ -39,6 +39,7 @@ pub fn all() -> Outcome<Vec<(&'static str, Frame)>> {
     );
     let columns = arcade.steps(Grain::Column);
     Ok(vec![
+        ("gallery", gallery(&scene)?),
         ("indices", indices(&record(&scene, COURTYARD, [320, 200])?)?),
         ("light", view(View::Light, [-40.0, 800.0, 95.0, 82.0, 0.0])?),
         ("approx", rough_distances(&scene)?),
@@ -71,6 +72,24 @@ fn split(scene: &Scene, pose: [f32; 5], switches: &[[&str; 2]], size: [usize; 2]
     let mut renderer = Renderer::new();
     switches.iter().try_for_each(|[name, value]| renderer.switches_mut().set(name, value))?;
     sheet(size, |frame| _ = xray::split(&mut renderer, scene, &camera(pose), frame))
+}
+
+/// Four views of the built-in scene.
+fn gallery(scene: &Scene) -> Outcome<Frame> {
+    const POSES: [[f32; 5]; 4] = [
+        [1130.0, 920.0, 49.0, 166.0, 6.0],
+        [945.0, 1430.0, 153.0, 150.0, 4.0],
+        [4000.0, 3330.0, 41.0, 90.0, 12.0],
+        [-700.0, 0.0, -30.0, 180.0, 0.0],
+    ];
+    let (mut part, mut whole) = (Frame::new(480, 300)?, Frame::new(960, 600)?);
+    for (number, pose) in (0..).zip(POSES) {
+        Renderer::new().render(scene, &camera(pose), &mut part);
+        for (at, &pixel) in (0..).zip(part.pixels()) {
+            whole.canvas().fill([number % 2 * 480 + at % 480, number / 2 * 300 + at / 480], [1, 1], pixel);
+        }
+    }
+    Ok(whole)
 }
 
 /// One view twice, with Doom's wall set-up: by `point_to_dist`, and by its approximation.

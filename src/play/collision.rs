@@ -124,7 +124,7 @@ impl<'a> Surroundings<'a> {
     pub fn new(scene: &'a Scene, body: &Body, can_hit: &'a dyn Fn(Target) -> bool) -> Self {
         let (map, range) = (scene.map_or_empty(), Fixed::from_num(2.0 * body.radius));
         let mut edges = edges_near(map, body.place, range);
-        portals::open_portals(map, &mut edges, body.place, range);
+        portals::open_portals(map, &mut edges, body, range);
         let is_obstacle = |id| {
             Some(id) != body.prop
                 && !scene.avatar.contains(&Some(Target::Prop(id)))

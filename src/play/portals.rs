@@ -7,6 +7,8 @@ use glam::DVec2;
 
 use super::body::Body;
 use super::colliders::{CollisionSegment, Owner, edges_near};
+use super::collision::Opening;
+use super::solid_slabs;
 use crate::map::{Link, Map, Sector};
 use crate::math::{Fixed, Point, nearest_on};
 
@@ -20,15 +22,26 @@ fn portal_of<'a>(map: &'a Map, edge: &CollisionSegment, point: DVec2) -> Option<
     links.into_iter().find(|link| !link.is_mirror() && link.distance_in_front(point) > -0.25)
 }
 
-/// Turns the portals among the `edges` near a point into openings, and adds the edges that are beyond them.
-pub fn open_portals(map: &Map, edges: &mut Vec<CollisionSegment>, point: Point, range: Fixed) {
-    let (place, mut portals) = (point.to_dvec2(), Vec::<&Link>::new());
+/// Turns the portals among the `edges` near a body into openings, and adds the edges that are beyond them.
+pub fn open_portals(map: &Map, edges: &mut Vec<CollisionSegment>, body: &Body, range: Fixed) {
+    let (place, mut portals) = (body.place.to_dvec2(), Vec::<&Link>::new());
     for edge in edges.iter_mut().filter(|_| !map.links.is_empty()) {
         let Some(link) = portal_of(map, edge, place) else { continue };
         let nearest = nearest_on(edge.collider.ends, place);
         // The opening of the exit, seen from the other side, is this side's.
-        let (exit, rise) = (map.exit_of(link), map.transform_through(link).rise());
-        let front = map.opening_behind(exit, map.transform_through(link).place(nearest));
+        let (transform, mut arrived) = (map.transform_through(link), *body);
+        let (there, rise) = (transform.place(nearest), transform.rise());
+        (arrived.place, arrived.feet) = (Point::nearest(there), body.feet.saturating_add(rise));
+        let front = map.opening_behind(map.exit_of(link), there).map(|room| {
+            let mut opening = Opening::among([room]);
+            solid_slabs::narrow(
+                &mut opening,
+                map,
+                &Vec::from_iter(solid_slabs::near(map, &arrived)),
+                &arrived,
+            );
+            Sector { floor: opening.floor, ceiling: opening.ceiling, ..room }
+        });
         edge.sectors =
             front.map(|front| raised(front, -rise)).zip(map.opening_behind(link, nearest)).map(Into::into);
         edge.is_blocking = false;

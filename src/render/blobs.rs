@@ -3,11 +3,13 @@
 //! A blob is a flat ellipsoid. Each pixel's position is worked out from the z-buffer, and the pixels that are inside get
 //! darker. So a blob lies on whatever is there, be it a floor, a slope or a slab, and it fades as its owner rises.
 
+use std::ops::Range;
+
 use glam::{Affine3A, Vec3};
 
 use crate::frame::{KernelSet, Strip};
 use crate::light::threshold;
-use crate::math::{Aabb, Rect};
+use crate::math::{Aabb, Rect, overlap};
 use crate::palette::{Opacity, Palette, SHADES};
 use crate::scene::Scene;
 use crate::view::{Frustum, Projection, ScreenBounds, View};
@@ -63,33 +65,35 @@ impl Blob {
         let rect = &self.screen_bounds.rect;
         // These vectors are in a space in which the blob is the unit sphere.
         let (eye, colormap) = ((view.eye - self.centre) / self.radii, palette.own_colormap());
-        let (down, mut shades) = (-view.up / view.focal.y / self.radii, [0.0; 64]);
+        let down = -view.up / view.focal.y / self.radii;
         kernels.vectorise(
             #[inline(always)]
             || {
                 for x in rect.columns.clone() {
                     let at_row_0 = view.ray([x as f32 + 0.5, 0.5].into()) / self.radii;
-                    for top in rect.rows.clone().step_by(shades.len()) {
-                        let (rows, mut is_touched) = (top..rect.rows.end.min(top + shades.len()), false);
-                        for ((y, &inv_depth), shade) in
-                            (top as i32..).zip(&strip.column(x).1[rows.clone()]).zip(&mut shades)
+                    let rows = overlap(&rect.rows, &rows_near_sphere(eye, at_row_0, down));
+                    for top in rows.clone().step_by(32) {
+                        let (rows, mut shades) = (top..rows.end.min(top + 32), [0.0; 32]);
+                        let (pixels, z_buffer) = strip.column(x);
+                        for ((y, &inv_depth), shade) in (top..).zip(&z_buffer[rows.clone()]).zip(&mut shades)
                         {
-                            let point = eye + (at_row_0 + down * y as f32) * inv_depth.max(1e-9).recip();
+                            let point =
+                                eye + (at_row_0 + down * y as i32 as f32) * inv_depth.max(1e-9).recip();
                             *shade = (1.0 - point.length_squared()).max(0.0) * DARKNESS;
-                            is_touched |= *shade > 0.0;
                         }
-                        for (y, shade) in rows.zip(shades).filter(|_| is_touched) {
-                            let (shade, pixel) = ((shade + threshold(x, y)) as u8, &mut strip.pixels(x)[y]);
-                            *pixel = if shade > 0 {
-                                colormap[usize::from(shade) % SHADES][usize::from(*pixel)]
-                            } else {
-                                *pixel
-                            };
-                            strip
-                                .trace
-                                .log
-                                .iter_mut()
-                                .flat_map(|log| log.pixel(x, y))
+                        if shades.iter().fold(true, |is_clear, &shade| is_clear & (shade == 0.0)) {
+                            continue;
+                        }
+                        let shades: [u8; 32] =
+                            std::array::from_fn(|at| (shades[at] + threshold(x, top + at)) as u8);
+                        for (pixel, shade) in pixels[rows.clone()].iter_mut().zip(shades) {
+                            let darker = colormap[usize::from(shade) % SHADES][usize::from(*pixel)];
+                            *pixel = if shade > 0 { darker } else { *pixel };
+                        }
+                        let Some(log) = &mut strip.trace.log else { continue };
+                        for (y, shade) in rows.zip(shades) {
+                            log.pixel(x, y)
+                                .into_iter()
                                 .for_each(|own| own.blob_shades = own.blob_shades.saturating_add(shade));
                         }
                     }
@@ -97,4 +101,22 @@ impl Blob {
             },
         );
     }
+}
+
+/// The rows whose rays pass through the unit sphere. The ray of row `y` is `at_row_0 + down * y`.
+#[inline(always)]
+fn rows_near_sphere(eye: Vec3, at_row_0: Vec3, down: Vec3) -> Range<usize> {
+    // A ray misses if `(eye · ray)² < (eye² - 1) * ray²`. That is a quadratic in the row.
+    let outside = eye.length_squared() - 1.0;
+    let product = |p: Vec3, q: Vec3| {
+        f64::from(eye.dot(p)) * f64::from(eye.dot(q)) - f64::from(outside) * f64::from(p.dot(q))
+    };
+    let (a, b, c) = (product(down, down), product(down, at_row_0), product(at_row_0, at_row_0));
+    if a >= 0.0 {
+        // The eye is inside the sphere, or straight over or under it.
+        return 0..usize::MAX;
+    }
+    let (middle, half) = (-b / a, (b * b - a * c).sqrt() / -a);
+    // If the column misses the sphere, both ends are NaN and become 0.
+    (middle - half - 1.0) as usize..(middle + half + 2.0) as usize
 }

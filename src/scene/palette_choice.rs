@@ -39,10 +39,11 @@ impl Scene {
         );
 
         // Each sample has a variant, which is seen through one translucent surface or from some way off in the fog.
-        let mut count = 0;
+        let mut count = 0usize;
         let variant = |colour, shade| {
             count += 1;
-            let (colour, depth) = (dimmed(colour, shade), [100.0, 200.0, 350.0, 600.0, 1200.0][count % 5]);
+            // Steps of 13 in 37 go through all the depths, from 64 to about 1,500, in a scattered order.
+            let (colour, depth) = (dimmed(colour, shade), 64.0 + (count * 13 % 37).pow(2) as f32 * 1.1);
             let filter =
                 filters.get(count / 2 % filters.len().max(1)).filter(|_| fog.is_none() || count % 4 == 0);
             let through = filter.map(|&(front, opacity)| mix(colour, dimmed(front, shade), opacity.share()));

@@ -105,13 +105,15 @@ impl Recording<'_> {
         let culled = |source: Source| visibility.get(source.prop()?).filter(|&&own| own != Visibility::Drawn);
         let behind = self.picture_without(|source| culled(source).is_some());
         viewport.paint(canvas, &self.frame, |pixel| {
-            let (mut colour, is_prop, _) = behind[pixel];
+            let ((mut colour, is_prop, _), culled) = (behind[pixel], self.source_of(pixel).and_then(culled));
+            if culled.is_none() {
+                colour = self.frame.pixels()[pixel];
+            }
             let visit = self.sector_of(pixel).and_then(|sector| frozen.visit_order.get(sector));
             if !is_prop && visit == Some(&None) {
                 colour = overlay::tinted(colour, UNVISITED);
             }
             // Culled props are translucent, so that what is behind them stays visible.
-            let culled = self.source_of(pixel).and_then(culled);
             culled.map_or(colour, |own| overlay::mix(colour, self.tinted(pixel, own.colour()), opacity))
         });
 

@@ -300,7 +300,7 @@ fn a_sweep_writes_a_row_and_a_bar_for_each_value() {
         assert_eq!(image::open(folder.path("a.png")).unwrap().width(), 960);
     }
     for (over, cause) in
-        [("size", "expected a list"), ("threads=0", "from 1 to"), ("colour=1", "one of the switches")]
+        [("size", "expected a list"), ("threads=0", "from 1 to"), ("speed=1", "one of the switches")]
     {
         assert_mentions(
             &String::from_utf8_lossy(&finesine(&folder, &format!("sweep --over {over}")).stderr),

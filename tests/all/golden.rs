@@ -47,7 +47,7 @@ fn the_tour() {
         play::advance(&mut scene, 0.4, Some(camera.position));
         checksum(&scene, &[camera], &[])
     });
-    assert_golden([combined(frames)], "b3d4cdb8");
+    assert_golden([combined(frames)], "9d65de2a");
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn every_switch_that_changes_the_picture() {
     ];
     assert_golden(
         settings.map(|switches| checksum(&scene, &cameras, switches)),
-        "744e5b6d 154df061 8fe91019 d0f6d26d 33737f45",
+        "d0bf78dd bb0b8cec 02592079 b42082b8 08846745",
     );
 }
 
@@ -100,7 +100,10 @@ fn voxel_models() {
 #[test]
 fn slopes_slabs_portals_glass_and_coloured_light() {
     let scenes = ["slopes", "slabs", "portals", "glass", "light"].map(documented);
-    assert_golden(scenes.map(|scene| checksum(&scene, &[scene.start()], &[])), "TODO");
+    assert_golden(
+        scenes.map(|scene| checksum(&scene, &[scene.start()], &[])),
+        "5b5fc06e ff4a314b 88553146 6a885c3e 2b8aaf4a",
+    );
 }
 
 #[test]

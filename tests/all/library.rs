@@ -1,7 +1,7 @@
 //! What a game asks of the library: rays, its own pixels and pictures, and files that change.
 
 use finesine::load::{self, Reloader};
-use finesine::{Camera, Picture, Renderer, Scene, Target};
+use finesine::{Camera, Picture, Ray, Renderer, Scene, Target};
 
 use crate::support::{Folder, assert_mentions, colour_at, draw, hall, rectangle, wait_for};
 
@@ -16,7 +16,10 @@ fn a_ray_meets_what_the_pixel_shows() {
             (draw(&scene, &Camera::new(eye, yaw)), yaw.to_radians().sin_cos(), 0);
         for (x, y) in (0..160u8).step_by(3).flat_map(|x| (0..100u8).step_by(3).map(move |y| (x, y))) {
             let (right, up) = ((f32::from(x) - 79.5) / 80.0, (49.5 - f32::from(y)) / 80.0);
-            let hit = scene.cast(eye, [cos + sin * right, sin - cos * right, up]);
+            // The depth of a pixel is that of what shows through the water.
+            let ray = Ray::new(eye, [cos + sin * right, sin - cos * right, up]);
+            let is_water = |target| matches!(target, Target::Slab(id) if scene.slab(id).unwrap().water);
+            let hit = scene.cast_ray(ray, |target| !is_water(target));
             let depth =
                 hit.map_or(f32::INFINITY, |hit| hit.distance / (1.0 + right * right + up * up).sqrt());
             wrong += usize::from(
@@ -30,7 +33,7 @@ fn a_ray_meets_what_the_pixel_shows() {
                 None => {}
             }
         }
-        // Sprites and banners show, but do not stop a ray.
+        // Banners show, but do not stop a ray.
         assert!(wrong < 54 * 34 / 30, "{wrong} differ from {eye:?}");
     }
     assert!(met.iter().all(|&count| count > 20), "{met:?}");

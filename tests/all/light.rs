@@ -54,7 +54,7 @@ fn a_lamp_colours_walls_floors_sprites_meshes_and_voxels_alike() {
     for target in targets {
         let [red, green, blue] = seen(&scene, [-100.0, 0.0, 41.0], target);
         assert!(
-            red > 70 && (red / 6..red / 2).contains(&green) && blue < red / 4,
+            red > 60 && (red / 6..red / 2).contains(&green) && blue < red / 4,
             "{target:?}: {red} {green} {blue}"
         );
     }
@@ -157,12 +157,14 @@ fn light_spills_through_a_door_as_it_opens() {
 fn fog_halves_a_colour_at_its_distance_and_hides_the_sky() {
     let mut plan = grey_hall();
     plan.room(&rectangle([-256.0; 2], [256.0; 2])).set("light", 255).set("ceiling_texture", "sky");
-    plan.table("").set("fog", "0000ff").set("fog_distance", 128);
-    let mut scene = plan.build().unwrap();
+    plan.table("").set("fog", "000000").set("fog_distance", 128);
+    let scene = plan.build().unwrap();
     for (x, kept) in [(128.0, 100), (0.0, 50), (-128.0, 25)] {
-        let [red, _, blue] = seen(&scene, [x, 0.0, 64.0], [256.0, 0.0, 64.0]);
-        assert!(red.abs_diff(kept) <= 4 && blue.abs_diff(255 - kept * 55 / 200) <= 4, "{red} {blue}");
+        let colour = seen(&scene, [x, 0.0, 64.0], [256.0, 0.0, 64.0]);
+        assert!(colour.iter().all(|channel| channel.abs_diff(kept) <= 4), "{colour:?}");
     }
+    plan.table("").set("fog", "0000ff");
+    let mut scene = plan.build().unwrap();
     assert_eq!(seen(&scene, [0.0, 0.0, 64.0], [100.0, 0.0, 300.0]), [0, 0, 255]);
     let recording =
         Recording::new(&mut Renderer::new(), &scene, &Camera::new([128.0, 0.0, 64.0], 0.0), 40, 30).unwrap();

@@ -48,11 +48,14 @@ fn a_thousand_stories_have_the_colour_and_depth_of_the_tuned_frame() {
         }
         assert!(recording.explain(240, 0).is_none());
     }
-    assert_eq!(functions.len(), 7, "not every kind of surface came up: {functions:?}");
+    assert_eq!(functions.len(), 8, "not every kind of surface came up: {functions:?}");
     for [file, function] in functions {
         let source =
             std::fs::read_to_string(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).unwrap();
-        assert!(source.contains(&format!("fn {function}(")), "{file} has no {function}");
+        assert!(
+            ["(", "<"].iter().any(|next| source.contains(&format!("fn {function}{next}"))),
+            "{file} has no {function}"
+        );
     }
 }
 

@@ -157,15 +157,9 @@ impl Spans {
                         *shade = slope_shade(plane.base_shade, depth);
                     }
                 }
-                self.lights.set_up(&plane.lights, frame.view, x, 0.0);
-                self.lights.light(
-                    simd,
-                    frame,
-                    plane.colormap,
-                    strip.pixels(x),
-                    rows,
-                    Rows::Plane { depths, shades },
-                );
+                let by_row = Rows::Plane { depths, shades };
+                self.lights.set_up(&plane.lights, frame.view, (x, &rows), 0.0, by_row);
+                self.lights.light(simd, frame, plane.colormap, strip.pixels(x), rows, by_row);
             }
         }
     }

@@ -5,14 +5,14 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u8x16, u8x32, u16x16};
+use fearless_simd::{f32x8, i16x16, i32x8, prelude::*, u8x16, u8x32, u16x16};
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
 use crate::light::BLACK;
 use crate::light::tuned::{falloff_x8, thresholds_from};
 use crate::math::tuned::{LANES, inv_sqrt_x8};
-use crate::math::{Rect, overlap};
+use crate::math::{Rect, overlap, union};
 use crate::palette::tuned::{first_lanes, shuffle};
 use crate::palette::{Colormap, Filter, Hue, SHADES};
 use crate::sector::frame::SectorFrame;
@@ -37,7 +37,8 @@ pub enum Rows<'a> {
 #[derive(Default)]
 pub struct ColumnLights {
     x: usize,
-    lights: Vec<ColumnLight>,
+    /// Each light, the rows from the first that it reaches to the last, and whether a shadow may fall among those.
+    lights: Vec<(ColumnLight, Range<usize>, bool)>,
     tint: Hue,
     shadows: SurfaceShadows,
     /// For each pixel, its shade times 256 plus its texel.
@@ -65,11 +66,32 @@ impl ColumnLights {
         }
     }
 
-    /// Returns whether any light comes near enough to column `x`.
-    pub fn set_up(&mut self, surface: &SurfaceLights, view: &View, x: usize, depth: f32) -> bool {
+    /// Returns whether any light reaches some `rows` of column `x`.
+    #[inline(always)]
+    pub fn set_up(
+        &mut self,
+        surface: &SurfaceLights,
+        view: &View,
+        (x, rows): (usize, &Range<usize>),
+        depth: f32,
+        by_row: Rows,
+    ) -> bool {
         self.x = x;
         self.lights.clear();
-        surface.in_column(view, x, depth).for_each(|light| self.lights.push(light));
+        for light in surface.in_column(view, x, depth) {
+            let (mut lit, mut has_gaps) = (rows_in_range(&light, by_row, rows), false);
+            for dark in self.shadows.rows(view, light.number, x) {
+                let dark = overlap(&dark, &lit);
+                match (dark.is_empty(), dark.start == lit.start, dark.end == lit.end) {
+                    _ if lit.is_empty() => break,
+                    (true, ..) => {}
+                    (_, true, _) => lit.start = dark.end,
+                    (_, _, true) => lit.end = dark.start,
+                    _ => has_gaps = true,
+                }
+            }
+            self.lights.extend((!lit.is_empty()).then_some((light, lit, has_gaps)));
+        }
         !self.lights.is_empty()
     }
 
@@ -85,17 +107,20 @@ impl ColumnLights {
         rows: Range<usize>,
         by_row: Rows,
     ) {
-        let is_white = self.lights.iter().all(|light| light.colour == Vec3::ONE);
-        if self.lights.is_empty() || is_white && self.tint == Hue::WHITE {
-            self.light_channels::<S, 1>(simd, frame, colormap, pixels, rows.clone(), by_row);
-            apply_filter(
-                simd,
-                frame.palette.filter(self.tint),
-                pixels,
-                if self.tint == Hue::WHITE { 0..0 } else { rows },
-            );
-        } else {
-            self.light_channels::<S, 3>(simd, frame, colormap, pixels, rows, by_row);
+        // Only the rows that coloured light reaches need three channels.
+        let is_white = self.tint == Hue::WHITE && self.lights.iter().all(|own| own.0.colour == Vec3::ONE);
+        let coloured = self.lights.iter().filter(|_| !is_white).fold(0..0, |all, own| union(&all, &own.1));
+        if !coloured.is_empty() {
+            self.light_channels::<S, 3>(simd, frame, colormap, pixels, coloured.clone(), by_row);
+            self.lights.clear();
+        }
+        for others in [0..coloured.start, coloured.end..usize::MAX].map(|others| overlap(&others, &rows)) {
+            if !others.is_empty() {
+                self.light_channels::<S, 1>(simd, frame, colormap, pixels, others.clone(), by_row);
+                if self.tint != Hue::WHITE {
+                    apply_filter(simd, frame.palette.filter(self.tint), pixels, others);
+                }
+            }
         }
     }
 
@@ -123,38 +148,27 @@ impl ColumnLights {
                 shades[channel] = *if CHANNELS == 1 { own } else { black - (black - own) * tint[channel] };
             }
         }
-        let ts =
-            &if let Rows::Plane { depths, .. } = by_row { depths } else { &self.row_numbers }[blocks.clone()];
-        for light in &self.lights {
-            let (mut is_shadowed, mut is_dark) = (false, false);
-            for dark in self
-                .shadows
-                .rows(frame.view, light.number, self.x)
-                .map(|dark| overlap(&dark, &rows))
-                .filter(|dark| !dark.is_empty())
-            {
-                if dark == rows {
-                    is_dark = true;
-                    break;
-                } else if !std::mem::replace(&mut is_shadowed, true) {
-                    self.strengths[blocks.clone()].fill([light.strength; 8]);
-                }
-                self.strengths.as_flattened_mut()[dark].fill(0.0);
+        let ts = if let Rows::Plane { depths, .. } = by_row { depths } else { &self.row_numbers };
+        for (light, lit, has_gaps) in &self.lights {
+            let own = lit.start / 8..lit.end.div_ceil(8);
+            self.strengths[own.clone()].fill([light.strength; 8]);
+            let strengths = self.strengths.as_flattened_mut();
+            strengths[8 * own.start..lit.start].fill(0.0);
+            strengths[lit.end..8 * own.end].fill(0.0);
+            if *has_gaps {
+                let gaps =
+                    self.shadows.rows(frame.view, light.number, self.x).map(|dark| overlap(&dark, lit));
+                gaps.filter(|dark| !dark.is_empty()).for_each(|dark| strengths[dark].fill(0.0));
             }
-            if is_dark {
-                continue;
-            }
-            for ((t, shades), strengths) in ts.iter().zip(&mut *shades).zip(&self.strengths[blocks.clone()]) {
-                let along = f32x8::load_array_ref(simd, t) * light.step + light.start;
-                let inv_distance = inv_sqrt_x8(simd, along * along + light.min_distance_squared);
-                let strength = if is_shadowed {
-                    f32x8::load_array_ref(simd, strengths)
-                } else {
-                    f32x8::splat(simd, light.strength)
-                };
-                let added = falloff_x8(f32x8::splat(simd, 1.0), inv_distance, light.inv_radius) * strength;
+            let shades = &mut shades[own.start - blocks.start..];
+            let ColumnLight { step, start, min_distance_squared, inv_radius, colour, .. } = *light;
+            for ((t, shades), strengths) in ts[own.clone()].iter().zip(shades).zip(&self.strengths[own]) {
+                let along = f32x8::load_array_ref(simd, t) * step + start;
+                let inv_distance = inv_sqrt_x8(simd, along * along + min_distance_squared);
+                let added = falloff_x8(f32x8::splat(simd, 1.0), inv_distance, inv_radius)
+                    * f32x8::load_array_ref(simd, strengths);
                 for (channel, shade) in shades[..CHANNELS].iter_mut().enumerate() {
-                    let added = if CHANNELS == 1 { added } else { added * light.colour[channel] };
+                    let added = if CHANNELS == 1 { added } else { added * colour[channel] };
                     *shade = *(f32x8::load_array_ref(simd, shade) - added);
                 }
             }
@@ -170,7 +184,13 @@ impl ColumnLights {
             let (low, high) = u8x16::load_array_ref(simd, texels).widen();
             *addresses = *(shades.bitcast::<u16x16<S>>() << 8 | low.combine(high));
             if CHANNELS > 1 {
-                *hues = *upper[1].saturating_narrow(lower[1]).bitcast::<u16x16<S>>();
+                let mut sum = i16x16::splat(simd, 0);
+                for (channel, weight) in (1..).zip(Hue::WEIGHTS) {
+                    // Clamping matters only in lanes past the end of the column, whose numbers are left over from another.
+                    let steps = upper[channel].saturating_narrow(lower[channel]);
+                    sum += steps.max(0).min(Hue::STEPS as i16) * weight as i16;
+                }
+                *hues = *sum.bitcast::<u16x16<S>>();
             }
         }
         // Eight at a time, past the end, and then those bytes are restored.
@@ -183,7 +203,7 @@ impl ColumnLights {
             pixels.as_chunks_mut::<8>().0[..rows.len().div_ceil(8)].iter_mut().zip(addresses).zip(hues)
         {
             for ((pixel, &address), &hue) in pixels.iter_mut().zip(addresses).zip(hues) {
-                let index = colormap[usize::from(address)];
+                let index = colormap[usize::from(address) % (256 * SHADES)];
                 *pixel = if CHANNELS > 1 { filters[usize::from(hue)][usize::from(index)] } else { index };
             }
         }
@@ -191,24 +211,41 @@ impl ColumnLights {
     }
 }
 
-/// The dithered shade, which is not yet clamped, and the number of the hue, for eight pixels with these `shades`.
+/// Those of some `rows` that may be within a light's radius.
 #[inline(always)]
-fn round_x8<S: Simd, const CHANNELS: usize>(shades: &[[f32; 8]; 3], dither: f32x8<S>) -> [i32x8<S>; 2] {
+fn rows_in_range(light: &ColumnLight, by_row: Rows, rows: &Range<usize>) -> Range<usize> {
+    let radius = 1.01 / light.inv_radius;
+    let half_chord = (radius * radius - light.min_distance_squared).sqrt();
+    let mut ends = [-half_chord, half_chord].map(|along| (along - light.start) / light.step);
+    if let Rows::Plane { depths, .. } = by_row {
+        // 1 / depth is linear in the row.
+        let [first, last] = [rows.start, rows.end - 1].map(|y| depths.as_flattened()[y].recip());
+        if rows.len() <= 16 || first == last {
+            return rows.clone();
+        }
+        let rows_per_unit = (rows.len() - 1) as f32 / (last - first);
+        ends = ends.map(|depth| rows.start as f32 + (depth.max(1e-6).recip() - first) * rows_per_unit);
+    }
+    overlap(rows, &((ends[0].min(ends[1]) - 1.0) as usize..(ends[0].max(ends[1]) + 2.0) as usize))
+}
+
+/// For eight pixels with these `shades`: the dithered shade, and the steps of each channel of the hue. None is yet clamped.
+#[inline(always)]
+fn round_x8<S: Simd, const CHANNELS: usize>(shades: &[[f32; 8]; 3], dither: f32x8<S>) -> [i32x8<S>; 4] {
     let (simd, black) = (dither.simd, f32x8::splat(dither.simd, BLACK));
     let red = f32x8::load_array_ref(simd, &shades[0]);
     if CHANNELS == 1 {
-        return [(red + dither).to_int(); 2];
+        return [(red + dither).to_int(); 4];
     }
     let (green, blue) = (f32x8::load_array_ref(simd, &shades[1]), f32x8::load_array_ref(simd, &shades[2]));
     let shade = red.min(green).min(blue);
-    let (scale, mut hue) =
-        (f32x8::splat(simd, Hue::STEPS.into()) / (black - shade.max(0.0)), f32x8::splat(simd, 0.0));
-    for (channel, weight) in [red, green, blue].into_iter().zip(Hue::WEIGHTS) {
-        // Clamping matters only in lanes past the end of the column, whose numbers are left over from another.
-        hue += ((black - channel.max(0.0)) * scale + dither).floor().max(0.0).min(f32::from(Hue::STEPS))
-            * f32::from(weight);
-    }
-    [(shade + dither).to_int(), hue.to_int()]
+    let scale = f32x8::splat(simd, Hue::STEPS.into()) / (black - shade.max(0.0));
+    [
+        (shade + dither).to_int(),
+        ((black - red.max(0.0)) * scale + dither).to_int(),
+        ((black - green.max(0.0)) * scale + dither).to_int(),
+        ((black - blue.max(0.0)) * scale + dither).to_int(),
+    ]
 }
 
 /// Filters some `rows` of a column of palette indices.

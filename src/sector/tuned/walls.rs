@@ -78,23 +78,16 @@ impl Buffers {
                         column = column
                             .at_level(frame, column_level(frame, &texturing, Some(&drawseg.setup), depth()));
                     }
-                    let is_lit = surface
-                        .as_ref()
-                        .is_some_and(|surface| self.lights.set_up(surface, frame.view, x, depth()));
-                    let (rows, shade) = (column.rows.clone(), column.shade as f32);
+                    let (rows, by_row) = (column.rows.clone(), Rows::Wall { shade: column.shade as f32 });
+                    let is_lit = surface.as_ref().is_some_and(|surface| {
+                        self.lights.set_up(surface, frame.view, (x, &rows), depth(), by_row)
+                    });
                     if is_lit {
                         (column.colormap, column.shade) = (&IDENTITY_COLORMAP, 0);
                     }
                     self.drawer.draw::<_, false>(simd, strip, column);
                     if is_lit {
-                        self.lights.light(
-                            simd,
-                            frame,
-                            texturing.colormap,
-                            strip.pixels(x),
-                            rows,
-                            Rows::Wall { shade },
-                        );
+                        self.lights.light(simd, frame, texturing.colormap, strip.pixels(x), rows, by_row);
                     } else if texturing.tint != Hue::WHITE {
                         apply_filter(simd, frame.palette.filter(texturing.tint), strip.pixels(x), rows);
                     }
