@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Error, Files, Options, camera_path, picture, read_model};
+use super::{Error, Files, Options, camera_path, picture};
 use crate::frame::Picture;
 use crate::scene::{Model, Scene};
 use crate::view::Camera;
@@ -50,7 +50,7 @@ impl Bundle {
 
     /// As [`load::model`](super::model).
     pub fn model(&self, name: &str) -> Result<Model, Error> {
-        read_model(self, Path::new(name))
+        Options::new().model_from(self, name)
     }
 
     /// As [`load::picture`](super::picture()).
@@ -79,6 +79,13 @@ impl Files for Bundle {
     fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error> {
         let bytes = self.0.get(&key_of(path)).ok_or_else(|| Error::new(path, "is not in the bundle"))?;
         Ok(Cow::Borrowed(bytes))
+    }
+
+    fn list(&self, folder: &Path) -> Result<Option<Vec<PathBuf>>, Error> {
+        let prefix = key_of(folder) + "/";
+        let files =
+            Vec::from_iter(self.0.keys().filter_map(|name| name.strip_prefix(&prefix)).map(PathBuf::from));
+        Ok(Some(files).filter(|files| !files.is_empty()))
     }
 
     fn locate(&self, path: &Path) -> Option<PathBuf> {

@@ -16,6 +16,9 @@ pub trait Files {
     /// The file at `path`, or one whose path differs only in letter case.
     fn locate(&self, path: &Path) -> Option<PathBuf>;
 
+    /// If `folder` is one, the paths of all the files under it, relative to it.
+    fn list(&self, folder: &Path) -> Result<Option<Vec<PathBuf>>, Error>;
+
     /// Resolves a file name that appears inside the file `from`.
     ///
     /// The name may have backslashes, or be an absolute path on another computer. So leading folders are removed one
@@ -79,6 +82,28 @@ impl Files for Disk {
         let file = std::fs::File::open(path).map_err(failed)?;
         file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(failed)?;
         Ok(bytes.into())
+    }
+
+    fn list(&self, folder: &Path) -> Result<Option<Vec<PathBuf>>, Error> {
+        const MAX_ENTRIES: usize = 200_000;
+        if !folder.is_dir() {
+            return Ok(None);
+        }
+        let (mut files, entries) = (Vec::new(), walkdir::WalkDir::new(folder).follow_links(true).into_iter());
+        let is_shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for (count, entry) in entries.filter_entry(is_shown).enumerate() {
+            let entry = entry.map_err(|error| Error::new(folder, format!("cannot be read: {error}")))?;
+            if count == MAX_ENTRIES {
+                return Err(Error::new(folder, "is past the limit of 200,000 files and folders"));
+            } else if entry.file_type().is_dir() {
+                self.stamps.borrow_mut().push(stamp(entry.path()));
+            } else {
+                files.extend(entry.path().strip_prefix(folder).map(PathBuf::from));
+            }
+        }
+        Ok(Some(files))
     }
 
     fn locate(&self, path: &Path) -> Option<PathBuf> {

@@ -4,7 +4,10 @@
 //! | --- | --- |
 //! | `.toml` | A text scene: rooms, props and lights |
 //! | `.wad` | A Doom map with its textures and things; several WADs make one scene |
+//! | `.pk3`, `.zip`, a folder | The same, from an archive |
 //! | `.obj` | A mesh, with its `.mtl` files and their pictures |
+//! | `.gltf`, `.glb` | A mesh |
+//! | `.md2` | An animated mesh |
 //! | `.vox`, `.kvx` | A voxel model |
 //!
 //! Each can come from the disk, or from the bytes in a [`Bundle`]. A [`Blueprint`] builds a text scene in Rust.
@@ -22,7 +25,9 @@ mod bytes;
 mod camera_path;
 mod error;
 mod files;
+mod gltf;
 mod kvx;
+mod md2;
 mod obj;
 mod picture;
 mod reload;
@@ -43,6 +48,7 @@ use files::{Disk, Files, with_stamps};
 pub use reload::Reloader;
 
 use crate::frame::Picture;
+use crate::scene::animation::{Item, Passenger};
 use crate::scene::{Model, Prop, Scene, Shape};
 use crate::view::Camera;
 
@@ -64,7 +70,12 @@ pub enum Things {
 pub struct Options {
     map: Option<String>,
     things: Things,
+    translucency: bool,
+    animation: Option<String>,
 }
+
+/// The end of the warning for a model whose translucency was not asked for.
+const DRAWN_OPAQUE: &str = "drawn opaque, unless `--translucency` or `translucency = true` asks otherwise";
 
 impl Options {
     /// The defaults: the first map of the last WAD that has a map, with all its things.
@@ -84,7 +95,39 @@ impl Options {
         Self { things, ..self }
     }
 
-    /// Loads one text scene, one model, or a base WAD and its patch WADs in any order.
+    /// Chooses whether [`Options::model`] makes an OBJ's `d` and MagicaVoxel's glass translucent. By default they are
+    /// opaque, with a warning. In a scene of one lone model, they are always translucent.
+    #[must_use]
+    pub fn translucency(self, translucency: bool) -> Self {
+        Self { translucency, ..self }
+    }
+
+    /// Chooses the animation that a lone MD2 plays. By default it is the first.
+    #[must_use]
+    pub fn animation(self, name: &str) -> Self {
+        Self { animation: Some(name.into()), ..self }
+    }
+
+    /// As [`load::model`](model), with these options.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged or is past a limit.
+    pub fn model(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
+        with_stamps(
+            |model: &mut Model| &mut model.sources,
+            |files| read_model(files, path.as_ref(), self.translucency),
+        )
+    }
+
+    /// As [`Options::model`], but from the files of a bundle.
+    ///
+    /// # Errors
+    /// As [`Options::model`].
+    pub fn model_from(&self, bundle: &Bundle, name: &str) -> Result<Model, Error> {
+        read_model(bundle, Path::new(name), self.translucency)
+    }
+
+    /// Loads one text scene, one model, or a base WAD and its patch WADs, pk3s and folders in any order.
     /// With no paths, it returns the [`built_in()`] scene.
     ///
     /// # Errors
@@ -103,26 +146,30 @@ impl Options {
     }
 
     fn read(&self, files: &dyn Files, paths: &[&Path]) -> Result<Scene, Error> {
-        let kinds = paths.iter().map(|path| Kind::of(path)).collect::<Result<Vec<_>, _>>()?;
+        let kind_of =
+            |path: &&Path| Kind::of(path).or_else(|error| files.list(path)?.map(|_| Kind::Wad).ok_or(error));
+        let kinds = paths.iter().map(kind_of).collect::<Result<Vec<_>, _>>()?;
+        let first = paths.first().copied().unwrap_or(Path::new("the built-in scene"));
+        if self.animation.is_some() && matches!(kinds.first(), None | Some(Kind::Scene | Kind::Wad)) {
+            return Err(Error::new(first, "is not a lone model, so it has no animation to choose"));
+        }
         if let Some(other) = kinds.iter().position(|&kind| kind != Kind::Wad).filter(|_| paths.len() > 1) {
             let cause = "only WADs can be loaded together; add a model to a scene as a prop";
             return Err(Error::new(paths[other], cause));
         }
         match (kinds.first(), &self.map) {
             (Some(Kind::Wad), _) => wad::read(files, paths, self),
-            (_, Some(map)) => Err(Error::new(
-                paths.first().unwrap_or(&Path::new("the built-in scene")),
-                format!("is not a WAD, so it has no map {map}"),
-            )),
+            (_, Some(map)) => Err(Error::new(first, format!("is not a WAD, so it has no map {map}"))),
             (None, _) => Ok(built_in()),
             (Some(Kind::Scene), _) => text_scene::read(files, paths[0]),
-            (Some(_), _) => Ok(lone_model(paths[0], read_model(files, paths[0])?)),
+            (Some(_), _) => lone_model(first, read_model(files, first, true)?, self.animation.as_deref()),
         }
     }
 }
 
 /// A scene that shows one model in empty space.
-fn lone_model(path: &Path, model: Model) -> Scene {
+fn lone_model(path: &Path, model: Model, animation: Option<&str>) -> Result<Scene, Error> {
+    let frames = md2::animation_of(&model, animation).map_err(|cause| Error::new(path, cause))?;
     let (mut scene, mut position, mut frame) = (Scene::new(), Vec3::ZERO, 0);
     match &model.shape {
         Shape::Voxels(frames) => {
@@ -140,8 +187,17 @@ fn lone_model(path: &Path, model: Model) -> Scene {
         Shape::Mesh(_) => {}
     }
     let model = scene.add_model(model);
-    scene.add_prop(Prop { frame, ..Prop::new(model, position.into()) });
-    scene
+    let prop = scene.add_prop(Prop { frame, ..Prop::new(model, position.into()) });
+    if let Some(frames) = frames {
+        let still = Passenger::new(Item::Prop(prop), position);
+        scene.script.passengers.push(Passenger {
+            frames,
+            frames_per_second: md2::FRAMES_PER_SECOND,
+            ..still
+        });
+        scene.seat_passengers();
+    }
+    Ok(scene)
 }
 
 /// Loads a scene from one file, with the default [`Options`].
@@ -152,15 +208,15 @@ pub fn scene(path: impl AsRef<Path>) -> Result<Scene, Error> {
     Options::new().scene(&[path])
 }
 
-/// Loads an `.obj`, `.vox` or `.kvx` file. Its warnings are reported by the scene that it is added to.
+/// Loads an `.obj`, `.gltf`, `.glb`, `.md2`, `.vox` or `.kvx` file. Its warnings are reported by the scene that it is added to.
 ///
 /// # Errors
 /// If the file cannot be read, is damaged or is past a limit.
 pub fn model(path: impl AsRef<Path>) -> Result<Model, Error> {
-    with_stamps(|model: &mut Model| &mut model.sources, |files| read_model(files, path.as_ref()))
+    Options::new().model(path)
 }
 
-/// Loads a PNG, JPEG, TGA, BMP or GIF file, to draw over a frame or to give to a [`Blueprint`].
+/// Loads a PNG, JPEG, TGA, BMP, GIF or PCX file, to draw over a frame or to give to a [`Blueprint`].
 ///
 /// # Errors
 /// If the file cannot be read, is damaged or is over 8,192 pixels a side.
@@ -176,21 +232,27 @@ pub fn camera_path(path: impl AsRef<Path>) -> Result<Vec<Camera>, Error> {
     camera_path::read(path.as_ref(), &Disk::default().read(path.as_ref())?)
 }
 
-fn read_model(files: &dyn Files, path: &Path) -> Result<Model, Error> {
+fn read_model(files: &dyn Files, path: &Path, has_translucency: bool) -> Result<Model, Error> {
     let model = match Kind::of(path)? {
-        Kind::Obj => obj::read(files, path),
-        Kind::Vox => vox::read(path, &files.read(path)?),
+        Kind::Obj => obj::read(files, path, has_translucency),
+        Kind::Gltf => gltf::read(files, path),
+        Kind::Md2 => md2::read(files, path),
+        Kind::Vox => vox::read(path, &files.read(path)?, has_translucency),
         Kind::Kvx => kvx::read(path, &files.read(path)?),
-        Kind::Scene | Kind::Wad => Err(Error::new(path, "is not a model: expected .obj, .vox or .kvx")),
+        Kind::Scene | Kind::Wad => Err(Error::new(path, format!("is not a model: expected {MODELS}"))),
     };
     Ok(Model { file_name: path.file_name().map(|name| name.to_string_lossy().into()), ..model? })
 }
+
+const MODELS: &str = ".obj, .gltf, .glb, .md2, .vox or .kvx";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Scene,
     Wad,
     Obj,
+    Gltf,
+    Md2,
     Vox,
     Kvx,
 }
@@ -199,14 +261,19 @@ impl Kind {
     fn of(path: &Path) -> Result<Self, Error> {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "toml" => Ok(Self::Scene),
-            "wad" | "iwad" => Ok(Self::Wad),
+            "wad" | "iwad" | "pk3" | "ipk3" | "zip" => Ok(Self::Wad),
             "obj" => Ok(Self::Obj),
+            "gltf" | "glb" => Ok(Self::Gltf),
+            "md2" => Ok(Self::Md2),
             "vox" => Ok(Self::Vox),
             "kvx" => Ok(Self::Kvx),
-            "zip" | "pk3" | "7z" | "gz" => {
+            "pk7" | "7z" | "gz" | "rar" => {
                 Err(Error::new(path, "is an archive: unpack it, and name a file from inside"))
             }
-            _ => Err(Error::new(path, "unknown kind of file: expected .toml, .wad, .obj, .vox or .kvx")),
+            _ => Err(Error::new(
+                path,
+                format!("unknown kind of file: expected .toml, .wad, .pk3, .zip, {MODELS}"),
+            )),
         }
     }
 }
@@ -227,5 +294,5 @@ pub fn built_in_model(name: &str) -> Result<Model, Error> {
         let names = Vec::from_iter(built_in::MODELS.names()).join(", ");
         return Err(Error::new(Path::new(name), format!("is not one of the built-in models: {names}")));
     };
-    read_model(&*built_in::FILES, path)
+    read_model(&*built_in::FILES, path, false)
 }

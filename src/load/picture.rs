@@ -1,4 +1,4 @@
-//! PNG, JPEG, TGA, BMP and GIF files, decoded by the `image` crate.
+//! PNG, JPEG, TGA, BMP, GIF and PCX files.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -14,11 +14,36 @@ use crate::palette::Texture;
 pub const MAX_TEXELS: usize = 4 * Texture::MAX_SIDE * Texture::MAX_SIDE;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<RgbaImage, Error> {
-    decode(&files.read(path)?, ImageFormat::from_path(path).ok()).map_err(|cause| Error::new(path, cause))
+    let (bytes, is_pcx) =
+        (files.read(path)?, path.extension().is_some_and(|own| own.eq_ignore_ascii_case("pcx")));
+    let picture = if is_pcx { decode_pcx(&bytes) } else { decode(&bytes, ImageFormat::from_path(path).ok()) };
+    picture.map_err(|cause| Error::new(path, cause))
+}
+
+/// Some programs write an alpha channel and leave it at zero, so such a picture is made opaque.
+fn decode(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
+    let mut picture = decode_exactly(bytes, by_extension)?;
+    if picture.pixels().all(|pixel| pixel[3] == 0) {
+        picture.pixels_mut().for_each(|pixel| pixel[3] = 255);
+    }
+    Ok(picture)
+}
+
+/// Quake II's skins are PCX files, which `image` does not read.
+fn decode_pcx(bytes: &[u8]) -> Result<RgbaImage, Cause> {
+    let damaged = |error| format!("is damaged: {error}");
+    let mut reader = pcx::Reader::from_mem(bytes).map_err(damaged)?;
+    let [width, height] = [reader.width(), reader.height()].map(u32::from);
+    if !(1..=Texture::MAX_SIDE as u32).contains(&width.max(height)) || width.min(height) == 0 {
+        return Err(format!("is {width}x{height}: each side must be 1 to 8,192 pixels"));
+    }
+    let mut picture = image::RgbImage::new(width, height);
+    reader.read_rgb_pixels(&mut picture).map_err(damaged)?;
+    Ok(DynamicImage::from(picture).into_rgba8())
 }
 
 /// Detects the format from the signature. `by_extension` is the fallback, because TGA has no signature.
-pub fn decode(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
+pub fn decode_exactly(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
     let mut reader = ImageReader::new(Cursor::new(bytes));
     by_extension.into_iter().for_each(|format| reader.set_format(format));
     let mut reader = reader.with_guessed_format().map_err(|error| error.to_string())?;
@@ -41,9 +66,7 @@ pub fn decode(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaIma
         Err(ImageError::Limits(_)) => return Err("is too large: the limit is 8,192 pixels a side".into()),
         Err(error) => return Err(format!("is damaged: {error}")),
     };
-    // Some programs write an alpha channel and leave it at zero.
-    let is_opaque_tga = format == ImageFormat::Tga && !tga_declares_alpha(bytes);
-    if is_opaque_tga || picture.pixels().all(|pixel| pixel[3] == 0) {
+    if format == ImageFormat::Tga && !tga_declares_alpha(bytes) {
         picture.pixels_mut().for_each(|pixel| pixel[3] = 255);
     }
     Ok(picture)

@@ -99,7 +99,7 @@ impl Model {
             normals: vertices.iter().map(normal).collect(),
             uvs: texture.iter().flat_map(|_| vertices).map(|vertex| Vec2::from(vertex.uv)).collect(),
             faces: triangles.iter().map(face).collect(),
-            materials: Vec::new(),
+            ..Soup::default()
         };
         if soup.faces.iter().all(|face| soup.area_vector(face).length() == 0.0) {
             return Err(Error::new(source, "has no triangles with any area"));

@@ -2,6 +2,7 @@
 //!
 //! The graph is flattened into one volume for each key frame.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
@@ -10,6 +11,7 @@ use glam::{I64Vec3, IVec3, UVec3, Vec3};
 use super::Error;
 use super::bytes::{Cause, Reader};
 use super::error::excerpt;
+use crate::palette::Opacity;
 use crate::scene::{Model, Shape, VoxelFrame};
 use crate::voxel::{Builder, Volume};
 
@@ -19,7 +21,7 @@ const MAX_NODES: usize = 1 << 20;
 const MAX_VOXELS: usize = 1 << 27;
 const MAX_FRAMES: usize = 1024;
 
-pub fn read(path: &Path, bytes: &[u8]) -> Result<Model, Error> {
+pub fn read(path: &Path, bytes: &[u8], has_translucency: bool) -> Result<Model, Error> {
     let file = File::parse(path, bytes)?;
     let (mut frames, mut first_base) = (Vec::new(), None);
     let mut flattener =
@@ -29,11 +31,15 @@ pub fn read(path: &Path, bytes: &[u8]) -> Result<Model, Error> {
         frames.push(match flattened {
             Some((volume, corner)) => {
                 let base = corner.as_dvec3() + volume.base().as_dvec3();
-                VoxelFrame { volume, offset: (base - *first_base.get_or_insert(base)).as_vec3() }
+                VoxelFrame {
+                    volume,
+                    offset: (base - *first_base.get_or_insert(base)).as_vec3(),
+                    layers: Vec::new(),
+                }
             }
             None => {
                 let volume = Volume::from_builder(Builder::new(UVec3::ONE), file.colours, [false; 256]);
-                VoxelFrame { volume, offset: Vec3::ZERO }
+                VoxelFrame { volume, offset: Vec3::ZERO, layers: Vec::new() }
             }
         });
     }
@@ -42,7 +48,41 @@ pub fn read(path: &Path, bytes: &[u8]) -> Result<Model, Error> {
     }
     let left_out = (file.keys().len() > MAX_FRAMES)
         .then(|| format!("{}: only the first {MAX_FRAMES} frames are loaded", path.display()));
-    Ok(Model::new(Shape::Voxels(frames), left_out.into_iter().collect()))
+    let mut warnings = Vec::from_iter(left_out);
+    let used = file
+        .parts
+        .iter()
+        .filter(|_| !file.glass.is_empty())
+        .flat_map(|part| part.voxels)
+        .map(|voxel| voxel[3]);
+    let opacities = used.filter_map(|number| file.glass.get(&number));
+    if let (count @ 1.., sum) =
+        opacities.fold((0u32, 0.0), |(count, sum), &own| (count + 1, sum + f64::from(own)))
+    {
+        let how =
+            if has_translucency { "drawn with one opacity and no refraction" } else { super::DRAWN_OPAQUE };
+        warnings.push(format!("{}: its glass is {how}", path.display()));
+        for frame in frames.iter_mut().filter(|_| has_translucency) {
+            let [solid, glass] = [false, true].map(|is_glass| {
+                part_of(&frame.volume, |number| file.glass.contains_key(&number) == is_glass)
+            });
+            frame.layers =
+                vec![(solid, Opacity::OPAQUE), (glass, Opacity::new((sum / f64::from(count)) as f32))];
+        }
+    }
+    Ok(Model::new(Shape::Voxels(frames), warnings))
+}
+
+/// A copy of a volume with only the cells whose numbers are kept.
+fn part_of(volume: &Volume, keeps: impl Fn(u8) -> bool) -> Volume {
+    let (mut builder, mut used) = (Builder::new(volume.size().into()), [false; 256]);
+    volume.for_each(|cell, number| {
+        if keeps(number) {
+            builder.set(cell.into(), number);
+            used[usize::from(number)] = true;
+        }
+    });
+    Volume::from_builder(builder, volume.colours, used)
 }
 
 /// One of the file's models.
@@ -79,6 +119,8 @@ struct File<'a> {
     nodes: HashMap<i32, Node>,
     hidden_layers: HashSet<i32>,
     colours: [[u8; 3]; 256],
+    /// The opacity of each colour number that is glass.
+    glass: HashMap<u8, f32>,
 }
 
 impl<'a> File<'a> {
@@ -86,8 +128,8 @@ impl<'a> File<'a> {
         if !bytes.starts_with(b"VOX ") {
             return Err(Error::new(path, "is not a MagicaVoxel file: it does not start with `VOX `"));
         }
-        let (parts, nodes, hidden_layers) = Default::default();
-        let mut file = Self { parts, nodes, hidden_layers, colours: default_colours() };
+        let (parts, nodes, hidden_layers, glass) = Default::default();
+        let mut file = Self { parts, nodes, hidden_layers, glass, colours: default_colours() };
         let main = Reader(bytes).at(8).and_then(|mut rest| chunk(&mut rest));
         let (_, _, mut chunks) = main.map_err(|cause| Error::at(path, "chunk MAIN", cause))?;
         let mut size = None;
@@ -129,6 +171,19 @@ impl<'a> File<'a> {
             b"LAYR" => {
                 let (id, attributes) = (body.i32()?, Attributes::read(&mut body)?);
                 self.hidden_layers.extend(attributes.is_hidden().then_some(id));
+            }
+            b"MATL" => {
+                // A damaged material does no harm.
+                let (number, attributes) =
+                    (body.i32().unwrap_or(0), Attributes::read(&mut body).unwrap_or(Attributes(Vec::new())));
+                let is_glass =
+                    attributes.text("_type").is_some_and(|kind| matches!(&*kind, "_glass" | "_blend"));
+                let clearness = ["_trans", "_alpha", "_weight"]
+                    .iter()
+                    .find_map(|key| super::text::number(&attributes.text(key)?));
+                let opacity =
+                    clearness.filter(|&own| is_glass && own > 0.0).map(|own| (1.0 - own).max(0.125));
+                self.glass.extend(u8::try_from(number).ok().zip(opacity));
             }
             b"nTRN" | b"nGRP" | b"nSHP" => {
                 let id = body.i32()?;
@@ -200,15 +255,16 @@ impl<'a> Attributes<'a> {
         list(from, |from| Ok([text(from)?, text(from)?])).map(Self)
     }
 
+    fn text(&self, key: &str) -> Option<Cow<'a, str>> {
+        self.0.iter().rfind(|pair| pair[0] == key.as_bytes()).map(|pair| String::from_utf8_lossy(pair[1]))
+    }
+
     fn is_hidden(&self) -> bool {
         self.numbers("_hidden", [0]) == Ok([1])
     }
 
     fn numbers<const COUNT: usize>(&self, key: &str, default: [i32; COUNT]) -> Result<[i32; COUNT], Cause> {
-        let Some([_, value]) = self.0.iter().rfind(|pair| pair[0] == key.as_bytes()) else {
-            return Ok(default);
-        };
-        let value = String::from_utf8_lossy(value);
+        let Some(value) = self.text(key) else { return Ok(default) };
         let numbers: Option<Vec<i32>> = value.split_whitespace().map(|word| word.parse().ok()).collect();
         let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
         numbers.ok_or_else(|| format!("{key} is `{}`, not {COUNT} whole numbers", excerpt(&value)))

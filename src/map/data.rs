@@ -1,6 +1,6 @@
 //! What a map is made of: lines, sides, sectors and a sky. Lengths are in map units.
 
-use super::{LEVEL, SlopeId};
+use super::{LEVEL, SlopeId, WallStyle};
 use crate::math::{Fixed, Point};
 use crate::palette::{Opacity, Rgb, Texture};
 
@@ -16,13 +16,27 @@ pub enum FlatTexture {
     Flat(TextureId),
     /// A flat that moves with the polyobject of this number.
     Carried(TextureId, u16),
+    /// A flat with the entry of this number in the map's flat styles.
+    Styled(TextureId, u16),
     Sky,
 }
 
 impl FlatTexture {
     /// `None` for the sky.
     pub fn texture(self) -> Option<TextureId> {
-        if let Self::Flat(texture) | Self::Carried(texture, _) = self { Some(texture) } else { None }
+        match self {
+            Self::Flat(texture) | Self::Carried(texture, _) | Self::Styled(texture, _) => Some(texture),
+            Self::Sky => None,
+        }
+    }
+
+    /// The texture of another flat, in the style of this one.
+    pub fn with_texture_of(self, other: Self) -> Self {
+        match (self, other.texture()) {
+            (_, None) => Self::Sky,
+            (Self::Styled(_, style), Some(texture)) => Self::Styled(texture, style),
+            (_, Some(texture)) => Self::Flat(texture),
+        }
     }
 }
 
@@ -37,6 +51,8 @@ pub struct Sector {
     pub light: u8,
     /// The colour of its light. Only the hue counts.
     pub tint: Rgb,
+    /// Which of the map's skies it shows.
+    pub sky: u8,
     /// Whether a moving sector takes its ceiling, and its light, from the fixed sector under it.
     pub borrows_ceiling: bool,
     pub borrows_light: bool,
@@ -58,6 +74,7 @@ impl Sector {
             ceiling_flat,
             light,
             tint: [255; 3],
+            sky: 0,
             borrows_ceiling: false,
             borrows_light: false,
         }
@@ -84,6 +101,8 @@ pub struct Side {
     pub lower: Option<TextureId>,
     /// The whole of a solid wall, or a see-through texture in a portal.
     pub middle: Option<TextureId>,
+    /// Those of its upper, middle and lower part, unless all are plain.
+    pub styles: Option<Box<[WallStyle; 3]>>,
     pub lintel: Option<Lintel>,
     /// If a scene treats several sides as one wall, the first of them.
     pub leader: Option<WallId>,
@@ -177,9 +196,10 @@ pub struct Sky {
 }
 
 impl Sky {
-    /// Doom's sky, which has one texel per pixel at 320x200.
-    pub fn of_doom(id: TextureId) -> Self {
-        Self { texture: id, columns_per_turn: 1024, horizon_row: 100.0, rows_per_slope: 160.0 }
+    /// Doom's sky, which has one texel per pixel at 320x200 if its `density` is 1.
+    pub fn of_doom(id: TextureId, density: f32) -> Self {
+        let columns_per_turn = (1024.0 * density) as i64;
+        Self { texture: id, columns_per_turn, horizon_row: 100.0 * density, rows_per_slope: 160.0 * density }
     }
 
     /// A 360° panorama with square texels. The horizon is an eighth of its height above its bottom edge.

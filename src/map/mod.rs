@@ -11,14 +11,17 @@
 //! | [`blockmap`] | Which lines are near a point |
 //! | [`polyobject`] | Walls that move |
 //! | [`slope`], [`slab`], [`link`] | What Doom has not: sloped planes, blocks in the air, and mirrors and linked portals |
+//! | [`style`], [`fake_heights`] | What Doom's ports add: light and texture placement for one surface, and deep water |
 
 mod blockmap;
 mod data;
+mod fake_heights;
 mod link;
 mod polyobject;
 mod regions;
 mod slab;
 mod slope;
+mod style;
 mod things;
 
 use std::collections::BTreeMap;
@@ -27,12 +30,14 @@ use std::ops::{Deref, DerefMut};
 use glam::{I64Vec2, Vec2};
 
 pub(crate) use data::*;
+pub(crate) use fake_heights::Zone;
 pub use link::LinkError;
 pub(crate) use link::{Link, Transform};
 pub(crate) use polyobject::{AROUND, LayeredSector, Polyobject, Pose};
 pub(crate) use regions::{box_around, cross};
 pub(crate) use slab::Slab;
 pub(crate) use slope::{LEVEL, Plane, Slope, SlopeId};
+pub(crate) use style::{FlatStyle, LightLevel, WallStyle};
 pub(crate) use things::{SpriteFrame, SpriteView, Thing};
 
 use crate::math::{Angle, BoxTree, Fixed, Point};
@@ -62,7 +67,10 @@ pub struct MapData {
     pub shown: Vec<TextureId>,
     /// For each texture, how far it has scrolled to the right and upwards, in map units.
     pub scrolled: Vec<Vec2>,
-    pub sky: Option<Sky>,
+    pub flat_styles: Vec<FlatStyle>,
+    /// For each sector, the one whose heights it is drawn with, if any. It is empty if no sector has one.
+    pub control_sectors: Vec<Option<usize>>,
+    pub skies: Vec<Sky>,
 }
 
 impl MapData {

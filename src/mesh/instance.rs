@@ -3,9 +3,9 @@
 use glam::{Affine3A, Vec3};
 
 use super::material::Material;
-use super::model::Mesh;
+use super::model::{Finish, Mesh};
 use crate::light::{Lighting, PropColours};
-use crate::palette::Palette;
+use crate::palette::{Opacity, Palette, Texture};
 use crate::probe::Overrides;
 use crate::view::Projection;
 
@@ -22,11 +22,31 @@ pub enum Shading {
     Wireframe,
 }
 
+/// Which of a mesh's triangles are being drawn.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    /// That of their materials.
+    pub opacity: Opacity,
+    /// Whether it draws their backs. Only two-sided materials have those, unless the whole prop `is_two_sided`.
+    pub is_back: bool,
+    pub is_two_sided: bool,
+}
+
+impl Pass {
+    #[inline]
+    pub fn draws(self, finish: Finish) -> bool {
+        finish.opacity.step() == self.opacity.step()
+            && (!self.is_back || self.is_two_sided || finish.is_two_sided)
+    }
+}
+
 /// A mesh with the transforms and the lighting that drawing it needs.
 pub struct Instance<'a> {
     pub mesh: &'a Mesh,
-    /// One for each of the mesh's textures.
+    /// The textures of its model, and a material for each.
+    pub textures: &'a [Texture],
     pub materials: &'a [Material],
+    pub pass: Pass,
     /// From model space to clip space.
     pub projection: Projection,
     /// From model space to world space.
@@ -35,7 +55,7 @@ pub struct Instance<'a> {
     pub normals_to_world: Affine3A,
     /// The largest scale factor of `to_world`.
     pub max_scale: f32,
-    /// The order in which to take a triangle's corners. It is reversed for a mirrored prop.
+    /// The order in which to take a triangle's corners. It is reversed for a mirrored prop, or for the backs.
     pub winding: [usize; 3],
     /// The camera's position in world space.
     pub eye: Vec3,

@@ -5,6 +5,7 @@
 //! | [`plain`] | Transforms, lights, clips, rasterises and shades one triangle |
 //! | [`instance`], [`triangle`], [`material`] | The data that it works on |
 //! | [`model`] | A mesh as it is stored: clusters of triangles in a bounding volume hierarchy (BVH) |
+//! | [`key_frames`] | A mesh whose vertices move |
 //! | [`wire`] | Wireframe |
 //! | [`search`] | Finds triangles for ray casts and collision |
 //! | [`tuned`] | The same picture, faster |
@@ -13,6 +14,7 @@
 //! before any vertex is transformed.
 
 mod instance;
+mod key_frames;
 mod material;
 mod model;
 mod plain;
@@ -23,10 +25,11 @@ mod triangle;
 pub(crate) mod tuned;
 mod wire;
 
-pub(crate) use instance::Instance;
 pub use instance::Shading;
+pub(crate) use instance::{Instance, Pass};
+pub(crate) use key_frames::{Animation, KeyFrames};
 pub(crate) use material::Material;
-pub(crate) use model::{Face, Mesh, Soup};
+pub(crate) use model::{Face, Finish, Mesh, Soup};
 pub(crate) use plain::covers;
 
 use crate::frame::{KernelSet, Strip};
@@ -57,7 +60,7 @@ pub(crate) fn draw_mesh(
     Buffers { tuned, filtered }: &mut Buffers,
     strip: &mut Strip,
 ) -> usize {
-    let (nodes, mut triangles) = (&instance.mesh.nodes, 0);
+    let (nodes, pass, eye, mut triangles) = (&instance.mesh.nodes, instance.pass, instance.eye_in_model, 0);
     filtered.holds = None;
     let [tests_spheres, tests_rects] =
         [SwitchId::Culling, SwitchId::ScreenRects].map(|switch| !instance.overrides.is_flipped(switch));
@@ -69,7 +72,7 @@ pub(crate) fn draw_mesh(
     while count > 0 {
         count -= 1;
         let node = &nodes[stack[count] as usize];
-        if matches!(&node.kind, BvhKind::Cluster(cluster) if cluster.is_backfacing(node.sphere, instance.eye_in_model))
+        if matches!(&node.kind, BvhKind::Cluster(cluster) if !pass.draws(cluster.finish) || cluster.is_backfacing(node.sphere, eye, pass.is_back))
             || (tests_spheres && frustum.rejects(node.sphere.placed(&instance.to_world, instance.max_scale)))
         {
             continue;
@@ -94,7 +97,7 @@ pub(crate) fn draw_mesh(
             BvhKind::Cluster(cluster) => {
                 triangles += cluster.triangles.len();
                 let mut surface = Surface {
-                    texture: &instance.mesh.materials[cluster.material],
+                    texture: &instance.textures[cluster.material],
                     material: &instance.materials[cluster.material],
                 };
                 if let Some(colours) = instance.colours {

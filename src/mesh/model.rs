@@ -11,7 +11,7 @@ use std::ops::Range;
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::{Aabb, Sphere};
-use crate::palette::Texture;
+use crate::palette::{Opacity, Texture};
 
 /// A triangle, as indices into a [`Soup`]. Its front is the side from which its corners run counter-clockwise.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +33,15 @@ pub struct Soup {
     pub faces: Vec<Face>,
     /// A plain colour is a texture of one texel.
     pub materials: Vec<Texture>,
+    /// Those of the first materials. The rest have the default.
+    pub finishes: Vec<Finish>,
+}
+
+/// What a material has besides its colours. By default it is opaque, and shows only from the front.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Finish {
+    pub opacity: Opacity,
+    pub is_two_sided: bool,
 }
 
 impl Soup {
@@ -58,6 +67,7 @@ pub struct Cluster {
     /// Starts at a multiple of eight. The last packet is padded with degenerate triangles.
     pub triangles: Range<usize>,
     pub material: usize,
+    pub finish: Finish,
     /// Texels for each unit of model space, on average.
     pub density: f32,
     /// The axis of the normal cone, which contains the normals of all its triangles. In model space.
@@ -67,10 +77,11 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// The normal cone test: whether every triangle faces away from `eye`, given that all are within `sphere`.
+    /// The normal cone test: whether every triangle faces away from `eye`, given that all are within `sphere`. With
+    /// `is_reversed`, it is whether all face towards it.
     #[inline]
-    pub fn is_backfacing(&self, sphere: Sphere, eye: Vec3) -> bool {
-        let from_eye = sphere.centre - eye;
+    pub fn is_backfacing(&self, sphere: Sphere, eye: Vec3, is_reversed: bool) -> bool {
+        let from_eye = if is_reversed { eye - sphere.centre } else { sphere.centre - eye };
         from_eye.dot(self.axis) > self.cone_sine * from_eye.length() + sphere.radius
     }
 }
@@ -101,6 +112,8 @@ pub struct Mesh {
     pub materials: Vec<Texture>,
     /// The fraction of the surface area that has each material.
     pub shares: Vec<f32>,
+    /// Each different opacity of its materials, with whether any of those is two-sided. Each is drawn in a pass of its own.
+    pub layers: Vec<Finish>,
     pub triangles: usize,
     pub area: f64,
     /// The area-weighted mean of the triangles' normals: zero for a closed mesh, and a unit vector for a flat one.
@@ -166,6 +179,7 @@ impl Mesh {
             uvs: Vec::new(),
             materials: Vec::new(),
             shares: areas.iter().map(|part| (part / area.max(f64::MIN_POSITIVE)) as f32).collect(),
+            layers: Vec::new(),
             triangles: items.len(),
             area,
             origin: Vec3::ZERO,
@@ -173,6 +187,7 @@ impl Mesh {
         };
         let splits = mesh.sort_into_tree(&soup, &mut items);
         mesh.add_node(&soup, &items, &splits);
+        mesh.layers.sort_by_key(|layer| std::cmp::Reverse(layer.opacity.step()));
         Self { materials: soup.materials, ..mesh }
     }
 
@@ -277,7 +292,13 @@ impl Mesh {
         let texels = items.iter().map(uv_area).sum::<f32>()
             * (soup.materials[material].width * soup.materials[material].height) as f32;
         let density = (texels / items.iter().map(|item| item.area).sum::<f32>()).sqrt();
-        let cluster = Cluster { triangles: first..first + items.len(), material, density, axis, cone_sine };
+        let finish = soup.finishes.get(material).copied().unwrap_or_default();
+        match self.layers.iter_mut().find(|layer| layer.opacity.step() == finish.opacity.step()) {
+            Some(layer) => layer.is_two_sided |= finish.is_two_sided,
+            None => self.layers.push(finish),
+        }
+        let cluster =
+            Cluster { triangles: first..first + items.len(), material, finish, density, axis, cone_sine };
         let points = items.iter().flat_map(|item| soup.corners(face(item)));
         let (sphere, bounds) = (Sphere::around(points.clone()), Aabb::around(points));
         self.nodes.push(BvhNode { sphere, bounds, kind: BvhKind::Cluster(cluster) });

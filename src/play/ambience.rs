@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::specials::flip_switch;
+use crate::map::FlatStyle;
 use crate::math::Fixed;
 use crate::scene::animation::{Flame, Pattern};
 use crate::scene::script::{Flicker, WallSwitch};
@@ -50,8 +51,13 @@ fn scroll_textures(Scene { map, script, .. }: &mut Scene, tics: f64) {
     let Some(map) = map else { return };
     for &(line, speed) in &script.scrollers {
         if let Some(side) = &mut map.lines[line].sides[0] {
-            side.offset.x = side.offset.x.wrapping_add(speed.wrapping_mul(Fixed::wrapping_from_num(tics)));
+            for (offset, speed) in [(&mut side.offset.x, speed.x), (&mut side.offset.y, speed.y)] {
+                *offset = offset.wrapping_add(speed.wrapping_mul(Fixed::wrapping_from_num(tics)));
+            }
         }
+    }
+    for FlatStyle { transform, scroll, .. } in &mut map.flat_styles {
+        transform.translation -= transform.transform_vector2(*scroll * tics);
     }
     for &(id, speed) in &script.scrolling_textures {
         // Whole repeats are dropped, so that the offset keeps its precision.

@@ -113,6 +113,10 @@ fn substep(scene: &mut Scene, seconds: f32, eye: Option<[f32; 3]>, body: Option<
 /// The map that an exit leads to, among those of the scene's WADs. `None` after the last.
 pub fn next_map(scene: &Scene, exit: Exit) -> Option<&str> {
     let (current, names) = (scene.map_name()?, scene.map_names());
+    let [normal, secret] = scene.script.next_maps.each_ref().map(Option::as_ref);
+    if let Some(next) = secret.filter(|_| exit == Exit::Secret).or(normal) {
+        return names.iter().find(|name| *name == next).map(String::as_str);
+    }
     let is_secret = |name: &str| matches!(name.as_bytes(), [b'E', _, b'M', b'9'] | b"MAP31" | b"MAP32");
     let detour = match (current, exit) {
         ("MAP15", Exit::Secret) => "MAP31".into(),

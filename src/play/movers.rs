@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::body::Body;
 use super::collision::Penetration;
 use super::{cues, is_not_visitor};
-use crate::map::{Map, Pose, Sector};
+use crate::map::{FlatTexture, Map, Pose, Sector};
 use crate::math::{Angle, Fixed};
 use crate::scene::Scene;
 use crate::scene::mover::{Control, Easing, Mover, Part, PlaneMotion, State, Then};
@@ -48,7 +48,7 @@ pub fn advance(scene: &mut Scene, seconds: f32, eye: Option<Vec3>, mut body: Opt
 fn would_crush(mover: &Mover, map: &Map, height: Fixed) -> bool {
     /// No floor or ceiling moves further than this in one substep, in map units.
     const MARGIN: Fixed = Fixed::const_from_int(4);
-    mover.plane.as_ref().is_some_and(|plane| {
+    mover.plane.as_ref().filter(|plane| plane.part != Part::Both).is_some_and(|plane| {
         let gap = |sector: Sector| sector.ceiling.saturating_sub(sector.floor);
         let (now, mut then) = (map.sectors[plane.sector], map.sectors[plane.sector]);
         *height_of(&mut then, plane.part) = plane.ends[usize::from(mover.state.is_outbound)];
@@ -137,8 +137,9 @@ fn arrive(mover: &mut Mover, map: &mut Map) -> bool {
     let (Control::Line { then, flat_on_arrival }, Some(plane)) = (mover.control, &mover.plane) else {
         return true;
     };
-    let flat = &mut map.sectors[plane.sector].floor_flat;
-    *flat = flat_on_arrival.unwrap_or(*flat);
+    if let Some(flat) = flat_on_arrival {
+        set_flat(&mut map.sectors[plane.sector], plane.part, flat);
+    }
     mover.state.rest = match then {
         Then::ReturnAfter(wait) if mover.state.is_outbound => wait.into(),
         Then::ShuttleAfter(wait) => wait.into(),
@@ -197,7 +198,11 @@ impl Position {
     fn apply(self, mover: &Mover, map: &mut Map) {
         if let Some((plane, height)) = mover.plane.as_ref().zip(self.height) {
             for &sector in plane.followers.iter().chain([&plane.sector]) {
-                *height_of(&mut map.sectors[sector], plane.part) = height;
+                let sector = &mut map.sectors[sector];
+                if plane.part == Part::Both {
+                    sector.ceiling = sector.ceiling.saturating_add(height.saturating_sub(sector.floor));
+                }
+                *height_of(sector, plane.part) = height;
             }
         }
         if let Some((motion, pose)) = mover.polyobject.zip(self.pose) {
@@ -206,6 +211,11 @@ impl Position {
     }
 }
 
+pub fn set_flat(sector: &mut Sector, part: Part, new: FlatTexture) {
+    let flat = if part == Part::Ceiling { &mut sector.ceiling_flat } else { &mut sector.floor_flat };
+    *flat = flat.with_texture_of(new);
+}
+
 fn height_of(sector: &mut Sector, part: Part) -> &mut Fixed {
-    if part == Part::Floor { &mut sector.floor } else { &mut sector.ceiling }
+    if part == Part::Ceiling { &mut sector.ceiling } else { &mut sector.floor }
 }

@@ -3,17 +3,18 @@
 use super::colliders::{lines_crossed, lines_touched, sectors_beside};
 use super::collision::Opening;
 use super::cues::NEAR;
+use super::movers::set_flat;
 use crate::map::{FlatTexture, Map, Sector, Side};
 use crate::math::{Angle, Fixed, Point};
 use crate::scene::animation::Pattern;
 use crate::scene::mover::{Control, Easing, Mover, Part, PlaneMotion, State, Then};
-use crate::scene::script::{Action, By, Flicker, Goal, LightGoal, Move, Restyle, Script};
+use crate::scene::script::{Action, By, Flicker, Goal, LightGoal, Move, Restyle, Script, Teleport};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
     Nothing,
     Done,
-    Teleport(Point, Angle),
+    Teleport(Teleport),
     Exit { is_secret: bool },
 }
 
@@ -25,27 +26,20 @@ pub fn activate(map: &mut Map, script: &mut Script, line: usize, is_front: bool,
         return Outcome::Nothing;
     };
     // Teleporters work only from the front, or nobody could step off one.
-    if !is_front && (matches!(trigger.by, By::Switch | By::Handle) || trigger.action == Action::Teleport) {
+    if !is_front && (trigger.by == By::Switch || matches!(trigger.action, Action::Teleport(_))) {
         return Outcome::Nothing;
     }
     let [front, back] = map.lines[line].sides.each_ref().map(|side| side.as_ref().map(|side| side.sector));
-    let sectors = if trigger.by == By::Handle {
-        back.into_iter().collect()
-    } else {
-        script.tagged.get(&trigger.tag).cloned().unwrap_or_default()
+    let sectors = match trigger.tag {
+        None => back.into_iter().collect(),
+        Some(tag) => script.tagged.get(&tag).cloned().unwrap_or_default(),
     };
 
     let outcome = match trigger.action {
         Action::Exit { is_secret } => Outcome::Exit { is_secret },
-        Action::Teleport => {
-            let spot_in = |&sector: &usize| {
-                script.destinations.iter().find(|spot| map.sector_at(spot.0) == Some(sector))
-            };
-            let spot = sectors.iter().find_map(spot_in);
-            spot.map_or(Outcome::Nothing, |&(place, facing)| Outcome::Teleport(place, facing))
-        }
+        Action::Teleport(teleport) => Outcome::Teleport(teleport),
         action => {
-            let is_manual = trigger.by == By::Handle && trigger.repeats;
+            let is_manual = trigger.tag.is_none() && trigger.by == By::Switch && trigger.repeats;
             let mut actions = SectorActions { map, script, front, is_manual };
             let affected = sectors.into_iter().filter(|&sector| actions.act(action, sector)).count();
             if affected > 0 { Outcome::Done } else { Outcome::Nothing }
@@ -72,7 +66,7 @@ pub fn press(map: &mut Map, script: &mut Script, from: Point, facing: Angle, rea
     }
     for (line, fraction, is_front) in lines_crossed(map, from, from.moved(facing, SHOT_RANGE)) {
         let is_in_reach = fraction * SHOT_RANGE.to_num::<f64>() <= f64::from(reach);
-        let means = if is_in_reach { &[By::Switch, By::Handle, By::Shooting][..] } else { &[By::Shooting] };
+        let means = if is_in_reach { &[By::Switch, By::Shooting][..] } else { &[By::Shooting] };
         let outcome = activate(map, script, line, is_front, means);
         if outcome != Outcome::Nothing
             || sectors_beside(map, line).is_none_or(|both| Opening::among(both).height() <= 0)
@@ -112,7 +106,7 @@ pub fn open_door(map: &mut Map, script: &mut Script, sector: usize, movement: Mo
 
 /// Shuts a WAD's door. `movement` is how it opens.
 pub fn shut_door(map: &mut Map, script: &mut Script, sector: usize, movement: Move) {
-    let movement = Move { goal: Goal::OwnFloor, plus: 0, then: Then::Stay, ..movement };
+    let movement = Move { goal: Goal::OwnFloor, plus: 0, then: Then::Stay, goes_up: Some(false), ..movement };
     SectorActions { map, script, front: None, is_manual: false }.start(sector, movement);
 }
 
@@ -156,7 +150,9 @@ impl SectorActions<'_> {
             }
             (Action::Move(_), Some(mover)) if self.is_manual && mover.returns() => mover.reverse(),
             (Action::Move(movement), None) => self.start(sector, movement),
-            (Action::Stairs { step, speed }, None) => self.build_stairs(sector, step, speed),
+            (Action::Stairs { step, speed, ignores_texture }, None) => {
+                self.build_stairs(sector, step, speed, ignores_texture)
+            }
             (Action::Donut, None) => return self.donut(sector).is_some(),
             _ => return false,
         }
@@ -167,50 +163,71 @@ impl SectorActions<'_> {
         self.script.neighbours(&self.map.lines, sector).map(|other| &self.map.sectors[other])
     }
 
-    fn height_of(&self, goal: Goal, sector: usize) -> Fixed {
+    fn height_of(&self, Move { part, goal, goes_up, .. }: Move, sector: usize) -> Fixed {
         let own = &self.map.sectors[sector];
         let (floors, ceilings) = (
             self.neighbours(sector).map(|other| other.floor),
             self.neighbours(sector).map(|other| other.ceiling),
         );
         match goal {
+            Goal::Zero => Fixed::ZERO,
             Goal::OwnFloor => own.floor,
+            Goal::OwnCeiling => own.ceiling,
+            Goal::TriggersFloor => self.map.sectors[self.front.unwrap_or(sector)].floor,
             Goal::LowestFloor => floors.fold(own.floor, Ord::min),
             Goal::HighestFloor => floors.max().unwrap_or(own.floor),
             Goal::NextFloorUp => floors.filter(|&floor| floor > own.floor).min().unwrap_or(own.floor),
+            Goal::NextFloorDown => floors.filter(|&floor| floor < own.floor).max().unwrap_or(own.floor),
             Goal::LowestCeiling => ceilings.min().unwrap_or(own.ceiling),
             Goal::HighestCeiling => ceilings.max().unwrap_or(own.ceiling),
+            Goal::NextCeilingUp => ceilings.filter(|&other| other > own.ceiling).min().unwrap_or(own.ceiling),
+            Goal::NextCeilingDown => {
+                ceilings.filter(|&other| other < own.ceiling).max().unwrap_or(own.ceiling)
+            }
             Goal::ShortestTexture => {
                 let lines = self.script.borders[sector].iter().map(|&line| &self.map.lines[line]);
+                let sides = lines.flat_map(|line| line.sides.iter().flatten());
                 let textures =
-                    lines.flat_map(|line| line.sides.iter().flatten()).filter_map(|side| side.lower);
-                let heights = textures.map(|texture| self.map.textures[texture as usize].height);
-                own.floor.saturating_add(Fixed::saturating_from_num(heights.min().unwrap_or(0)))
+                    sides.filter_map(|side| if part == Part::Ceiling { side.upper } else { side.lower });
+                let height =
+                    |id| self.map.textures[id as usize].height as f32 / self.map.densities[id as usize];
+                let shortest =
+                    textures.map(|id| Fixed::saturating_from_num(height(id))).min().unwrap_or_default();
+                plane_of(own, part).0.saturating_add(if goes_up == Some(false) {
+                    -shortest
+                } else {
+                    shortest
+                })
             }
         }
     }
 
-    fn start(&mut self, sector: usize, movement @ Move { part, goal, plus, speed, then, restyle }: Move) {
-        let (own, base) = (&self.map.sectors[sector], self.height_of(goal, sector));
+    fn start(
+        &mut self,
+        sector: usize,
+        movement @ Move { part, goal, plus, speed, then, restyle, goes_up }: Move,
+    ) {
+        let (own, base) = (&self.map.sectors[sector], self.height_of(movement, sector));
         let target = match (part, goal) {
             (Part::Floor, Goal::HighestFloor) if base == own.floor => base,
             (Part::Floor, Goal::LowestCeiling) => base.min(own.ceiling).saturating_add(plus.into()),
             _ => base.saturating_add(plus.into()),
         };
         let other_end = match (part, then) {
-            (Part::Floor, Then::ShuttleAfter(_)) => self.height_of(Goal::HighestFloor, sector).max(own.floor),
-            (Part::Floor, _) => own.floor,
+            (Part::Floor, Then::ShuttleAfter(_)) => {
+                self.height_of(Move { goal: Goal::HighestFloor, ..movement }, sector).max(own.floor)
+            }
             (Part::Ceiling, _) if goal == Goal::LowestCeiling => own.floor,
-            (Part::Ceiling, _) => own.ceiling,
+            _ => plane_of(own, part).0,
         };
-        let model =
-            self.neighbours(sector).find(|other| other.floor == target && restyle == Restyle::FromNeighbour);
-        let flat_on_arrival = model.map(|other| other.floor_flat);
+        let planes = self.neighbours(sector).map(|other| plane_of(other, part));
+        let model = planes.filter(|_| restyle == Restyle::FromNeighbour).find(|other| other.0 == target);
         if let Some(front) = self.front.filter(|_| restyle == Restyle::FromTrigger) {
-            self.map.sectors[sector].floor_flat = self.map.sectors[front].floor_flat;
+            let flat = plane_of(&self.map.sectors[front], part).1;
+            set_flat(&mut self.map.sectors[sector], part, flat);
         }
-        let control = Control::Line { then, flat_on_arrival };
-        self.add_mover(sector, part, [other_end, target], movement.goes_up(), speed, control);
+        let control = Control::Line { then, flat_on_arrival: model.map(|other| other.1) };
+        self.add_mover(sector, part, [other_end, target], goes_up, speed, control);
     }
 
     /// If a target height is in the opposite direction to the special's, Doom gets there in one tic. Maps use that for
@@ -220,30 +237,30 @@ impl SectorActions<'_> {
         sector: usize,
         part: Part,
         ends: [Fixed; 2],
-        goes_up: bool,
+        goes_up: Option<bool>,
         speed: Fixed,
         control: Control,
     ) {
-        let own = &self.map.sectors[sector];
-        let is_rising = ends[1] > if part == Part::Floor { own.floor } else { own.ceiling };
-        let state = State { is_outbound: true, is_instant: is_rising != goes_up, ..State::default() };
+        let is_rising = ends[1] > plane_of(&self.map.sectors[sector], part).0;
+        let state = State { is_outbound: true, is_instant: goes_up == Some(!is_rising), ..State::default() };
         let plane = Some(PlaneMotion { sector, part, ends, followers: Vec::new() });
         let mover = Mover { plane, polyobject: None, easing: Easing::Linear { speed }, control, state };
         self.script.movers.insert(sector, mover);
     }
 
     /// The next step is the sector behind a line whose front faces this step, if it has the same floor texture.
-    fn build_stairs(&mut self, first: usize, step: i16, speed: Fixed) {
+    fn build_stairs(&mut self, first: usize, step: i16, speed: Fixed, ignores_texture: bool) {
         let (mut height, surface) = (self.map.sectors[first].floor, self.map.sectors[first].floor_flat);
         let mut next = Some(first);
         while let Some(sector) = next {
             height = height.saturating_add(step.into());
-            self.add_mover(sector, Part::Floor, [height; 2], true, speed, stay(None));
+            self.add_mover(sector, Part::Floor, [height; 2], Some(step > 0), speed, stay(None));
             next = self.script.borders[sector].iter().find_map(|&line| {
                 let [Some(front), Some(back)] = &self.map.lines[line].sides else { return None };
                 let is_free = !self.script.movers.contains_key(&back.sector);
-                (front.sector == sector && is_free && self.map.sectors[back.sector].floor_flat == surface)
-                    .then_some(back.sector)
+                let is_alike = ignores_texture
+                    || self.map.sectors[back.sector].floor_flat.texture() == surface.texture();
+                (front.sector == sector && is_free && is_alike).then_some(back.sector)
             });
         }
     }
@@ -253,9 +270,25 @@ impl SectorActions<'_> {
         let ring = self.script.neighbours(&self.map.lines, pillar).next()?;
         let outside =
             self.map.sectors[self.script.neighbours(&self.map.lines, ring).find(|&other| other != pillar)?];
-        self.add_mover(pillar, Part::Floor, [outside.floor; 2], false, SPEED, stay(None));
-        self.add_mover(ring, Part::Floor, [outside.floor; 2], true, SPEED, stay(Some(outside.floor_flat)));
+        self.add_mover(pillar, Part::Floor, [outside.floor; 2], Some(false), SPEED, stay(None));
+        self.add_mover(
+            ring,
+            Part::Floor,
+            [outside.floor; 2],
+            Some(true),
+            SPEED,
+            stay(Some(outside.floor_flat)),
+        );
         Some(())
+    }
+}
+
+/// The height and the flat of a sector's floor or ceiling.
+fn plane_of(sector: &Sector, part: Part) -> (Fixed, FlatTexture) {
+    if part == Part::Ceiling {
+        (sector.ceiling, sector.ceiling_flat)
+    } else {
+        (sector.floor, sector.floor_flat)
     }
 }
 

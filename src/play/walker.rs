@@ -9,7 +9,7 @@ use super::specials::{self, Outcome};
 use super::{Controls, cues, finish_step, is_not_visitor, substep, substeps};
 use crate::map::{EYE_HEIGHT, Map};
 use crate::math::{Angle, Fixed, Point, clamp_or};
-use crate::scene::script::By;
+use crate::scene::script::{By, Teleport};
 use crate::scene::{Hit, Ray, Scene, SectorId, Target};
 use crate::view::Camera;
 
@@ -274,7 +274,7 @@ impl Walker {
         if let Some(entered) = self.body.sector.filter(|&now| Some(now) != sector) {
             self.entered.push(SectorId(entered));
             if let Some(&(place, facing)) = script.teleporters.get(&entered) {
-                self.apply_outcome(map, Outcome::Teleport(place, facing.unwrap_or(yaw)));
+                self.apply_outcome(map, Outcome::Teleport(Teleport::facing(place, facing.unwrap_or(yaw))));
             }
         }
         crossed.into_iter().fold(None, |exit, (line, _, is_front)| {
@@ -311,11 +311,23 @@ impl Walker {
     fn apply_outcome(&mut self, map: &Map, outcome: Outcome) -> Option<Exit> {
         match outcome {
             Outcome::Exit { is_secret } => return Some(if is_secret { Exit::Secret } else { Exit::Normal }),
-            Outcome::Teleport(place, facing) => {
-                let sector = map.sector_at(place)?;
-                self.body.set_position(place.to_vec2().extend(map.floor_height(sector, place)).into());
-                (self.body.sector, self.body.velocity) = (Some(sector), [0.0; 3]);
-                (self.camera.yaw, self.velocity, self.eye_lag) = (facing.to_degrees(), Vec3::ZERO, 0.0);
+            Outcome::Teleport(Teleport { to, angle, is_silent, from }) => {
+                let (body, turn) = (&mut self.body, Vec2::from_angle(angle.to_degrees().to_radians()));
+                let offset = from.map(|from| turn.rotate(body.place.to_vec2() - from.to_vec2()));
+                let place = offset.map_or(to, |offset| Point::nearest(to.to_vec2() + offset));
+                let (sector, mut lift) = (map.sector_at(place)?, 0.0);
+                if is_silent {
+                    lift = body
+                        .sector
+                        .map_or(0.0, |left| body.feet.to_num::<f32>() - map.floor_height(left, body.place));
+                    turn.rotate(Vec2::from_slice(&body.velocity)).write_to_slice(&mut body.velocity);
+                    self.camera.yaw = (self.camera.yaw + angle.to_degrees()) % 360.0;
+                } else {
+                    (self.camera.yaw, self.velocity, self.eye_lag) = (angle.to_degrees(), Vec3::ZERO, 0.0);
+                    body.velocity = [0.0; 3];
+                }
+                body.set_position(place.to_vec2().extend(map.floor_height(sector, place) + lift).into());
+                body.sector = Some(sector);
                 self.entered.push(SectorId(sector));
                 self.place_camera(map);
             }

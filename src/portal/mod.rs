@@ -19,7 +19,7 @@ mod shadow;
 mod stack;
 pub(crate) mod tuned;
 
-pub(crate) use parts::{End, Fill, Visplane, WallPart, WallParts, front_ceiling};
+pub(crate) use parts::{End, Fill, Placement, Visplane, WallPart, WallParts, front_ceiling};
 pub(crate) use rays::{LinearInt, ProjectedWall, Rays};
 pub(crate) use shadow::Shadows;
 pub(crate) use stack::{SectorPair, SectorStack};

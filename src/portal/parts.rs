@@ -15,8 +15,15 @@ pub struct Visplane {
     /// The sector's light level, rounded down to a multiple of 16.
     pub light: u8,
     pub tint: Rgb,
-    /// The polyobject that it moves with.
-    pub polyobject: Option<u16>,
+    pub placement: Placement,
+}
+
+/// What places a flat's texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    Grid,
+    Polyobject(u16),
+    Style(u16),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +46,8 @@ impl WallPart {
 pub enum Fill {
     Flat(Visplane),
     Wall(WallPart, TextureId),
-    Sky,
+    /// The sky with this number.
+    Sky(u8),
     /// Nothing covers these rows. Doom would leave the last frame showing, and we draw the background.
     Gap,
 }
@@ -47,14 +55,21 @@ pub enum Fill {
 impl Fill {
     /// What shows on a floor or a ceiling, in the light of a sector.
     #[inline(always)]
-    pub fn of_flat(flat: FlatTexture, plane: Plane, &Sector { light, tint, .. }: &Sector) -> Self {
-        let visplane =
-            |texture, polyobject| Visplane { plane, texture, light: light / 16 * 16, tint, polyobject };
-        match flat {
-            FlatTexture::Flat(texture) => Self::Flat(visplane(texture, None)),
-            FlatTexture::Carried(texture, polyobject) => Self::Flat(visplane(texture, Some(polyobject))),
-            FlatTexture::Sky => Self::Sky,
-        }
+    pub fn of_flat(
+        map: &Map,
+        flat: FlatTexture,
+        plane: Plane,
+        &Sector { light, tint, sky, .. }: &Sector,
+    ) -> Self {
+        let (texture, light, placement) = match flat {
+            FlatTexture::Flat(texture) => (texture, light, Placement::Grid),
+            FlatTexture::Carried(texture, polyobject) => (texture, light, Placement::Polyobject(polyobject)),
+            FlatTexture::Styled(texture, style) => {
+                (texture, map.flat_styles[usize::from(style)].light.get(map, light), Placement::Style(style))
+            }
+            FlatTexture::Sky => return Self::Sky(sky),
+        };
+        Self::Flat(Visplane { plane, texture, light: light / 16 * 16, tint, placement })
     }
 }
 
@@ -125,7 +140,7 @@ impl WallParts {
             || !is_above(back_ceiling, floor)
             || !is_above(front.ceiling_plane(), back_floor);
         // If the ceiling behind looks the same as this one, the next wall draws both at once. The same goes for the floor.
-        let ends_both = is_solid || (back.light, back.tint) != (front.light, front.tint);
+        let ends_both = is_solid || (back.light, back.tint, back.sky) != (front.light, front.tint, front.sky);
         let ends_ceiling = ends_both || back_ceiling != ceiling || back.ceiling_flat != front.ceiling_flat;
         let ends_floor = ends_both || back_floor != floor || back.floor_flat != front.floor_flat;
         if !(ends_ceiling || ends_floor || side.middle.is_some()) {
@@ -162,7 +177,7 @@ impl WallParts {
         let has_floor =
             if floor_shows { ends_floor } else { (is_solid || lower.is_some()) && floor.is_level() };
         let fill = |shows: bool, flat, plane| {
-            if shows { Fill::of_flat(flat, plane, &front) } else { Fill::Gap }
+            if shows { Fill::of_flat(map, flat, plane, &front) } else { Fill::Gap }
         };
         Some(Self {
             ceiling: has_ceiling.then(|| Part {

@@ -5,13 +5,15 @@
 
 use glam::I64Vec2;
 
-use crate::map::{AROUND, LayeredSector, Map, Sector, WallId};
+use crate::map::{AROUND, LayeredSector, Map, Sector, WallId, Zone};
 
 /// The sector in front of a wall, and the one behind it if the wall is a portal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SectorPair {
     pub front: LayeredSector,
     pub back: Option<LayeredSector>,
+    /// If their fake heights apply, the zone that the eye is in.
+    pub zone: Option<Zone>,
 }
 
 impl SectorPair {
@@ -22,12 +24,22 @@ impl SectorPair {
         Some(Self {
             front: LayeredSector::fixed(map.side(wall)?.sector),
             back: back.map(|side| LayeredSector::fixed(side.sector)),
+            zone: None,
         })
     }
 
     #[inline(always)]
     pub fn sectors(self, map: &Map) -> (Sector, Option<Sector>) {
+        if let Some(zone) = self.zone {
+            let as_drawn = |own: LayeredSector| map.as_drawn(own.sector as usize, zone);
+            return (as_drawn(self.front), self.back.map(as_drawn));
+        }
         (self.front.get(map), self.back.map(|back| back.get(map)))
+    }
+
+    #[inline(always)]
+    pub fn seen_from(self, zone: Option<Zone>) -> Self {
+        Self { zone, ..self }
     }
 }
 
@@ -81,7 +93,7 @@ impl SectorStack {
             let Some((_, top)) = self.moving[0] else { return fixed_pair };
             // Over a platform with no ceiling of its own, the steps of the fixed ceiling still show.
             fixed_pair?.back.filter(|_| map.sectors[usize::from(top)].borrows_ceiling)?;
-            return Some(SectorPair { front: front?, back: self.top_sector() });
+            return Some(SectorPair { front: front?, back: self.top_sector(), zone: None });
         }
         let polyobject = map.polyobjects.partition_point(|polyobject| polyobject.lines.end <= wall.line());
         let before = *self;
@@ -91,6 +103,6 @@ impl SectorStack {
             .any(|stack| stack.moving[0].is_some_and(|top| usize::from(top.0) == polyobject));
         // A moving pillar's wall always shows. A moving room's edge shows only if that room is the topmost.
         map.side(wall).filter(|_| is_on_top || behind.is_none())?;
-        Some(SectorPair { front: before.top_sector()?, back: behind.and(self.top_sector()) })
+        Some(SectorPair { front: before.top_sector()?, back: behind.and(self.top_sector()), zone: None })
     }
 }

@@ -33,7 +33,7 @@ impl Copies {
                 (transform * placed.to_world, Mat3::from(transform.matrix3) * placed.rotation);
             self.props.push((
                 prop,
-                Placed { to_world, rotation, ..*placed },
+                Placed { to_world, rotation, ..placed.clone() },
                 scene.spheres[prop].placed(&transform, 1.0),
             ));
         }

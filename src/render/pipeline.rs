@@ -95,6 +95,7 @@ impl Pipeline {
             lights: in_view.lights(),
             view,
             rays: Rays::new(map, view),
+            zone: map.zone_at(view.eye),
             windows: &[],
             view_angles: self.view_angles.for_view(view),
             overrides,

@@ -6,7 +6,7 @@ use super::cull::{Candidate, Copies, InView};
 use crate::frame::{Compositor, KernelSet, Strip};
 use crate::light::{Lighting, PropColours};
 use crate::math::Rect;
-use crate::mesh::{self, Mesh};
+use crate::mesh::{self, Mesh, Pass};
 use crate::palette::{Colormap, Opacity};
 use crate::probe::{Overrides, Source, Stage, SwitchId};
 use crate::scene::{Scene, SceneColormaps, Shape};
@@ -84,7 +84,7 @@ impl PropRenderer {
         let prop = frame.in_view.props[*index].prop;
         !frame.in_view.lights().is_empty()
             || !Opacity::new(frame.scene.props[prop].prop.opacity).is_opaque()
-            || matches!(frame.scene.shape_of(prop), Shape::Mesh(_))
+            || !matches!(frame.scene.shape_of(prop), Shape::Voxels(frames) if frames.iter().all(|own| own.layers.is_empty()))
     }
 
     /// Draws the chosen props, and returns the number of triangles whose vertices were transformed.
@@ -116,35 +116,58 @@ impl PropRenderer {
                 (notes.hue, notes.mip_level) =
                     (colours.as_ref().and_then(|own| own.hue.colour()), candidate.level as u8)
             });
-            let is_direct = opacity.is_opaque() && !candidate.needs_clipping;
-            let target = &mut if is_direct { strip.reborrow() } else { compositor.begin(strip, rect) };
-            match shape {
-                Shape::Mesh(mesh) => {
-                    let instance = frame.mesh_instance(candidate, mesh, lighting, colours.as_ref());
-                    triangles +=
-                        mesh::draw_mesh(kernels, prop, &instance, &frustum, rect, &mut self.meshes, target);
-                }
-                Shape::Voxels(frames) => {
-                    let shown = placed.prop.frame % frames.len();
-                    let mut colormap = &*colormaps.models[placed.prop.model.0].voxel_frames[shown];
-                    if let Some(colours) = &colours {
-                        let filtered = self.filtered.get_or_insert_with(|| Box::new(*colormap));
-                        colours.colormap(colormap, frames[shown].volume.colours_used(), filtered);
-                        colormap = filtered;
+            // Only the nearest surface of a translucent layer shows.
+            for (layer, own) in shape.opacities(placed.prop.frame).enumerate() {
+                let opacity = Opacity::new(opacity.share() * own.share());
+                let is_direct = opacity.is_opaque() && !candidate.needs_clipping;
+                let target = &mut if is_direct { strip.reborrow() } else { compositor.begin(strip, rect) };
+                match shape {
+                    Shape::Mesh(mesh) => {
+                        let is_two_sided = placed.prop.two_sided;
+                        for is_back in [false]
+                            .into_iter()
+                            .chain((is_two_sided || mesh.layers[layer].is_two_sided).then_some(true))
+                        {
+                            let pass = Pass { opacity: own, is_back, is_two_sided };
+                            let instance =
+                                frame.mesh_instance(candidate, mesh, pass, lighting, colours.as_ref());
+                            triangles += mesh::draw_mesh(
+                                kernels,
+                                prop,
+                                &instance,
+                                &frustum,
+                                rect,
+                                &mut self.meshes,
+                                target,
+                            );
+                        }
                     }
-                    let (volume, to_world) =
-                        frames[shown].volume.placed_level(candidate.level, placed.to_world);
-                    let instance = voxel::Instance::new(&volume.tree, colormap, &to_world, view, lighting);
-                    target.trace.set_source(Source::Voxels { prop });
-                    voxel::draw_voxels(kernels, volume, &instance, bounds, &mut self.voxels, target);
+                    Shape::Voxels(frames) => {
+                        let shown = placed.prop.frame % frames.len();
+                        let mut colormap = &*colormaps.models[placed.prop.model.0].voxel_frames[shown];
+                        if let Some(colours) = &colours {
+                            let filtered = self.filtered.get_or_insert_with(|| Box::new(*colormap));
+                            colours.colormap(colormap, frames[shown].volume.colours_used(), filtered);
+                            colormap = filtered;
+                        }
+                        let volume =
+                            frames[shown].layers.get(layer).map_or(&frames[shown].volume, |layer| &layer.0);
+                        let (volume, to_world) = volume.placed_level(candidate.level, placed.to_world);
+                        let instance =
+                            voxel::Instance::new(&volume.tree, colormap, &to_world, view, lighting);
+                        target.trace.set_source(Source::Voxels { prop });
+                        voxel::draw_voxels(kernels, volume, &instance, bounds, &mut self.voxels, target);
+                    }
                 }
-            }
-            if !is_direct {
-                let (columns, near_limit) =
-                    (rect.columns.clone().map(|x| (x, rect.rows.clone())), map.map(SectorFrame::near_limit));
-                compositor.merge(kernels, strip, opacity, columns, |x| {
-                    near_limit.as_ref().map_or(f32::INFINITY, |limit| limit(x))
-                });
+                if !is_direct {
+                    let (columns, near_limit) = (
+                        rect.columns.clone().map(|x| (x, rect.rows.clone())),
+                        map.map(SectorFrame::near_limit),
+                    );
+                    compositor.merge(kernels, strip, opacity, columns, |x| {
+                        near_limit.as_ref().map_or(f32::INFINITY, |limit| limit(x))
+                    });
+                }
             }
         }
         triangles
@@ -171,21 +194,25 @@ impl<'a> PropFrame<'a> {
         &self,
         candidate: &Candidate,
         mesh: &'a Mesh,
+        pass: Pass,
         lighting: Lighting<'a>,
         colours: Option<&'a PropColours>,
     ) -> mesh::Instance<'a> {
         let (placed, eye) = (self.copies.placed(self.scene, candidate).0, self.view.eye);
         let scale = Vec3::from(placed.prop.scale);
-        let inverse_scale = Mat3::from_diagonal(scale.abs().min_element() / scale);
+        let facing = if pass.is_back { -1.0 } else { 1.0 };
+        let inverse_scale = Mat3::from_diagonal(scale.abs().min_element() / scale * facing);
         let to_eye = eye - Vec3::from(placed.to_world.translation);
         mesh::Instance {
             mesh,
+            textures: self.scene.model(placed.prop.model).textures(),
+            pass,
             materials: &self.colormaps.models[placed.prop.model.0].materials,
             projection: candidate.projection,
             to_world: placed.to_world,
             normals_to_world: Affine3A::from_mat3(placed.rotation * inverse_scale),
             max_scale: placed.max_scale,
-            winding: if scale.signum().element_product() < 0.0 { [0, 2, 1] } else { [0, 1, 2] },
+            winding: if scale.signum().element_product() * facing < 0.0 { [0, 2, 1] } else { [0, 1, 2] },
             eye,
             eye_in_model: placed.rotation.transpose() * to_eye / scale,
             near: self.view.near.unwrap_or(self.scene.spheres[candidate.prop].radius / 4096.0).max(1e-18),

@@ -1,5 +1,7 @@
 //! Props and lights that a text scene animates. This is only data, and `play` acts on it.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::{LightId, PropId};
@@ -23,7 +25,8 @@ pub struct Passenger {
     pub yaw: f32,
     /// In degrees per second.
     pub spin: f32,
-    /// How fast a voxel prop goes through its frames.
+    /// The frames that a prop goes through, and how fast.
+    pub frames: Range<usize>,
     pub frames_per_second: f32,
     /// Whether it turns to face the way that it goes.
     pub steers: bool,
@@ -37,6 +40,27 @@ pub struct Passenger {
 }
 
 impl Passenger {
+    /// One that stays where it is.
+    pub fn new(item: Item, position: Vec3) -> Self {
+        let (speed, yaw, spin, frames_per_second, steers, polyobject, hover, floor, seat) =
+            Default::default();
+        let (path, frames) = (vec![(0.0, position)], 0..usize::MAX);
+        Self {
+            item,
+            path,
+            speed,
+            yaw,
+            spin,
+            frames,
+            frames_per_second,
+            steers,
+            polyobject,
+            hover,
+            floor,
+            seat,
+        }
+    }
+
     /// The position at `distance` along the path.
     pub fn along(&self, distance: f64) -> Vec3 {
         let (length, start) = self.path[self.path.len() - 1];

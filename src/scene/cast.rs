@@ -100,9 +100,9 @@ impl Scene {
         let [origin, direction] = [origin - Vec3::from(placed.to_world.translation), direction]
             .map(|vector| (to_model * vector.as_dvec3()).as_vec3());
         let (distance, normal, cell) = match self.shape_of(index) {
-            Shape::Mesh(mesh) => {
-                mesh.cast(origin, direction).map(|(distance, normal)| (distance, normal, None))?
-            }
+            Shape::Mesh(mesh) => mesh
+                .cast(origin, direction, placed.prop.two_sided)
+                .map(|(distance, normal)| (distance, normal, None))?,
             Shape::Voxels(frames) => {
                 let volume = &frames[placed.prop.frame % frames.len()].volume;
                 let hit = volume.cast((origin + volume.base()).into(), direction.into())?;

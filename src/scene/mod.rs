@@ -104,6 +104,7 @@ pub struct Scene {
     pub(crate) ambient: f32,
     pub(crate) start: Option<Camera>,
     pub(crate) map_name: Option<String>,
+    pub(crate) map_title: Option<String>,
     pub(crate) map_names: Vec<String>,
     pub(crate) warnings: Vec<String>,
     pub(crate) names: Names,
@@ -147,6 +148,7 @@ impl Scene {
             ambient: 0.35,
             start: None,
             map_name: None,
+            map_title: None,
             map_names: Vec::new(),
             warnings: Vec::new(),
             names: Names::default(),
@@ -239,6 +241,11 @@ impl Scene {
         self.map_name.as_deref()
     }
 
+    /// The title that a WAD's `UMAPINFO` or `MAPINFO` gives the map, if any.
+    pub fn map_title(&self) -> Option<&str> {
+        self.map_title.as_deref()
+    }
+
     /// The names of all the maps in the same WADs.
     pub fn map_names(&self) -> &[String] {
         &self.map_names
@@ -265,7 +272,7 @@ impl Scene {
 
     /// The mesh or the voxels that prop number `prop` shows.
     pub(crate) fn shape_of(&self, prop: usize) -> &Shape {
-        &self.model(self.props[prop].prop.model).shape
+        self.props[prop].pose.as_deref().unwrap_or_else(|| &self.model(self.props[prop].prop.model).shape)
     }
 
     pub(crate) fn tilt(&self) -> Tilt {

@@ -1,12 +1,14 @@
 //! Models: the shapes that props show.
 
-use std::sync::LazyLock;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 
 use super::Scene;
 use crate::math::{Aabb, Sphere};
-use crate::mesh::Mesh;
+use crate::mesh::{KeyFrames, Mesh};
+use crate::palette::{Opacity, Texture};
 use crate::voxel::Volume;
 
 /// A handle to a model in one [`Scene`].
@@ -17,6 +19,8 @@ pub struct ModelId(pub(crate) usize);
 #[derive(Clone)]
 pub struct Model {
     pub(crate) shape: Shape,
+    /// If it is an animated mesh, its frames. Its shape is then the first of them.
+    pub(crate) key_frames: Option<Arc<KeyFrames>>,
     /// The name of its file, if it came from one.
     pub(crate) file_name: Option<String>,
     pub(crate) warnings: Vec<String>,
@@ -35,11 +39,25 @@ pub struct VoxelFrame {
     pub volume: Volume,
     /// The offset in cells of the middle of its base from that of the first frame that has voxels.
     pub offset: Vec3,
+    /// If it has glass, the parts of the volume that are drawn in its place.
+    pub layers: Vec<(Volume, Opacity)>,
+}
+
+impl Shape {
+    /// The opacity of each part of a frame that is drawn in a pass of its own.
+    pub fn opacities(&self, frame: usize) -> impl Iterator<Item = Opacity> {
+        let (of_mesh, of_voxels) = match self {
+            Self::Mesh(mesh) => (&mesh.layers[..], &[][..]),
+            Self::Voxels(frames) => (&[][..], &frames[frame % frames.len()].layers[..]),
+        };
+        let whole = (of_mesh.len() + of_voxels.len() == 0).then_some(Opacity::OPAQUE);
+        of_mesh.iter().map(|layer| layer.opacity).chain(of_voxels.iter().map(|layer| layer.1)).chain(whole)
+    }
 }
 
 impl Model {
     pub(crate) fn new(shape: Shape, warnings: Vec<String>) -> Self {
-        Self { shape, file_name: None, warnings, sources: Vec::new() }
+        Self { shape, key_frames: None, file_name: None, warnings, sources: Vec::new() }
     }
 
     /// The voxels of a voxel model's first frame.
@@ -50,12 +68,29 @@ impl Model {
         }
     }
 
-    /// The number of frames that a [`Prop`](super::Prop) can choose among. A mesh has one.
+    /// The number of frames that a [`Prop`](super::Prop) can choose among. A mesh has one, unless it is an MD2.
     pub fn frames(&self) -> usize {
         match &self.shape {
-            Shape::Mesh(_) => 1,
+            Shape::Mesh(_) => self.key_frames.as_ref().map_or(1, |own| own.frames.len()),
             Shape::Voxels(frames) => frames.len(),
         }
+    }
+
+    /// The name and the frames of each animation of an MD2. [`Prop::animated`](super::Prop::animated) plays one.
+    pub fn animations(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
+        self.key_frames
+            .iter()
+            .flat_map(|own| &own.animations)
+            .map(|own| (own.name.as_str(), own.frames.clone()))
+    }
+
+    /// The frames of the animation with this name, in any letter case.
+    pub fn animation(&self, name: &str) -> Option<Range<usize>> {
+        self.animations().find(|own| own.0.eq_ignore_ascii_case(name)).map(|own| own.1)
+    }
+
+    pub(crate) fn textures(&self) -> &[Texture] {
+        if let Shape::Mesh(mesh) = &self.shape { &mesh.materials } else { &[] }
     }
 
     /// The number of a mesh's triangles; 0 for a voxel model.
@@ -80,15 +115,15 @@ impl Model {
     /// The bounding box in model space. A voxel frame's is relative to the middle of its own base.
     pub(crate) fn bounds(&self, frame: usize) -> Aabb {
         match &self.shape {
-            Shape::Mesh(mesh) => mesh.bounds(),
+            Shape::Mesh(mesh) => self.key_frames.as_ref().map_or(mesh.bounds(), |own| own.bounds(frame)),
             Shape::Voxels(frames) => frames[frame % frames.len()].volume.bounds(),
         }
     }
 
     pub(crate) fn sphere(&self, frame: usize) -> Sphere {
         match &self.shape {
-            Shape::Mesh(mesh) => mesh.sphere(),
-            Shape::Voxels(_) => self.bounds(frame).sphere(),
+            Shape::Mesh(mesh) if self.key_frames.is_none() => mesh.sphere(),
+            _ => self.bounds(frame).sphere(),
         }
     }
 }
@@ -120,11 +155,13 @@ impl Scene {
         }
     }
 
-    /// Changes a voxel model, or its first frame if it has several, and with it every prop that shows it.
+    /// Changes a voxel model, or its first frame if it has several, and with it every prop that shows it. Any glass
+    /// in that frame becomes opaque.
     ///
     /// Returns what `edit` returns, or `None` if the model is a mesh or the id is unknown.
     pub fn edit_volume<T>(&mut self, id: ModelId, edit: impl FnOnce(&mut Volume) -> T) -> Option<T> {
         let Shape::Voxels(frames) = &mut self.models.get_mut(id.0)?.shape else { return None };
+        frames[0].layers.clear();
         let volume = &mut frames[0].volume;
         let (size, swatches) = (volume.size(), volume.swatches());
         let result = edit(volume);
@@ -149,7 +186,10 @@ impl Scene {
 
 impl From<Volume> for Model {
     fn from(volume: Volume) -> Self {
-        Self::new(Shape::Voxels(vec![VoxelFrame { volume, offset: Vec3::ZERO }]), Vec::new())
+        Self::new(
+            Shape::Voxels(vec![VoxelFrame { volume, offset: Vec3::ZERO, layers: Vec::new() }]),
+            Vec::new(),
+        )
     }
 }
 

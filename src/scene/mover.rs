@@ -31,6 +31,8 @@ pub struct PlaneMotion {
 pub enum Part {
     Floor,
     Ceiling,
+    /// The floor, with the ceiling at a constant height over it, as in Boom's elevators.
+    Both,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -256,8 +256,8 @@ impl Scene {
                 }
             }
             if let (Item::Prop(id), true) = (passenger.item, passenger.frames_per_second > 0.0) {
-                let frame = (seconds * f64::from(passenger.frames_per_second)) as usize;
-                self.set_prop(id, Prop { frame, ..self.prop(id) });
+                let elapsed = seconds * f64::from(passenger.frames_per_second);
+                self.set_prop(id, self.prop(id).animated(passenger.frames.clone(), elapsed));
             }
             if passenger.seat.replace((place.into(), yaw)) == passenger.seat {
                 continue;

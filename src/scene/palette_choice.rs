@@ -19,7 +19,7 @@ enum Art {
 impl Scene {
     pub(super) fn choose_palette(&self) -> Palette {
         let map = self.map_or_empty();
-        let sky = map.sky.as_ref().map(|sky| sky.texture as usize);
+        let sky = map.skies.first().map(|sky| sky.texture as usize);
         let lit = map.textures.iter().enumerate().filter(|&(index, _)| Some(index) != sky);
         let lit = lit.flat_map(|(_, texture)| texture.swatches.iter().copied());
         let mut lit = Vec::from_iter(lit.chain(self.models.iter().flat_map(swatches)));
@@ -44,8 +44,9 @@ impl Scene {
             count += 1;
             // Steps of 13 in 37 go through all the depths, from 64 to about 1,500, in a scattered order.
             let (colour, depth) = (dimmed(colour, shade), 64.0 + (count * 13 % 37).pow(2) as f32 * 1.1);
-            let filter =
-                filters.get(count / 2 % filters.len().max(1)).filter(|_| fog.is_none() || count % 4 == 0);
+            let filter = filters
+                .get(count / 2 % filters.len().max(1))
+                .filter(|_| fog.is_none() || count.is_multiple_of(4));
             let through = filter.map(|&(front, opacity)| mix(colour, dimmed(front, shade), opacity.share()));
             through.or(fog.map(|_| fogged(colour, 1.0 / depth)))
         };
@@ -121,7 +122,10 @@ impl Scene {
         let sprites = shown.map(|thing| (thing.current_frame(map).views[0].texture, thing.opacity));
         let mean = |texture: TextureId| Swatch::mean(&map.textures[texture as usize].swatches);
         let textures = fences.chain(slabs).chain(sprites).filter(|own| !own.1.is_opaque());
-        let props = self.props.iter().map(|placed| (placed.prop.model, Opacity::new(placed.prop.opacity)));
+        let props = self.props.iter().flat_map(|placed| {
+            let layers = self.model(placed.prop.model).shape.opacities(placed.prop.frame);
+            layers.map(|layer| (placed.prop.model, Opacity::new(placed.prop.opacity * layer.share())))
+        });
         let props = props
             .filter(|own| !own.1.is_opaque())
             .map(|own| (Swatch::mean(&swatches(self.model(own.0))), own.1));

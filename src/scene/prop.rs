@@ -1,11 +1,14 @@
 //! Props: the instances of a model.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::animation::Support;
 use super::slots::{Slot, store};
 use super::{Model, ModelId, Scene, Shape};
-use crate::math::{Angle, Sphere};
+use crate::math::{Angle, Sphere, clamp_or};
 use crate::mesh::Shading;
 
 /// A handle to a prop in one [`Scene`].
@@ -34,6 +37,12 @@ pub struct Prop {
     pub scale: [f32; 3],
     /// Which of the model's [frames](Model::frames) it shows. Larger numbers wrap round.
     pub frame: usize,
+    /// How far an animated mesh has moved from that frame towards the next of its animation, from 0 to 1.
+    #[doc(alias = "tween", alias = "lerp")]
+    pub blend: f32,
+    /// Whether all of a mesh's triangles also show from behind, as leaves must.
+    #[doc(alias = "double_sided", alias = "back faces")]
+    pub two_sided: bool,
     /// How a mesh is filled.
     pub shading: Shading,
     /// The strength of the sun's specular highlight (Blinn-Phong) on a mesh, from 0 for none to 1.
@@ -66,6 +75,8 @@ impl Prop {
             roll: 0.0,
             scale: [1.0; 3],
             frame: 0,
+            blend: 0.0,
+            two_sided: false,
             shading: Shading::default(),
             highlight: 0.0,
             visible: true,
@@ -80,6 +91,28 @@ impl Prop {
     #[must_use]
     pub fn turned(self, yaw: f32) -> Self {
         Self { yaw, ..self }
+    }
+
+    /// The same prop, when `elapsed` frames of a looping [animation](Model::animation) have played. Quake II plays ten
+    /// frames a second.
+    ///
+    /// ```no_run
+    /// # use finesine::{Prop, Scene, load};
+    /// # let (mut scene, seconds) = (Scene::new(), 0.25);
+    /// let model = scene.add_model(load::model("knight.md2")?);
+    /// let knight = scene.add_prop(Prop::new(model, [0.0; 3]));
+    /// let run = scene.model(model).animation("run").expect("a knight can run");
+    /// scene.set_prop(knight, scene.prop(knight).animated(run, 10.0 * seconds));
+    /// # Ok::<(), load::Error>(())
+    /// ```
+    #[must_use]
+    pub fn animated(self, frames: Range<usize>, elapsed: f64) -> Self {
+        let (count, within) = (frames.len().max(1), elapsed.rem_euclid(frames.len() as f64));
+        Self {
+            frame: frames.start + within as usize % count,
+            blend: clamp_or(within.fract() as f32, 0.0..=1.0, 0.0),
+            ..self
+        }
     }
 
     /// The same prop with one scale along all its axes.
@@ -144,6 +177,9 @@ impl Scene {
     fn store_prop(&mut self, index: usize, prop: Prop) {
         let mut placed = Placed::new(prop, self.model(prop.model));
         placed.is_shown &= prop.model.0 < self.models.len();
+        let key_frames = self.model(prop.model).key_frames.as_ref();
+        placed.pose = key_frames
+            .map(|own| Shape::Mesh(own.pose(prop.frame, clamp_or(prop.blend, 0.0..=1.0, 0.0))).into());
         let sphere = placed.sphere(self.model(prop.model));
         store(&mut self.spheres, index, sphere);
         store(&mut self.props, index, placed);
@@ -155,9 +191,11 @@ impl Scene {
 }
 
 /// A prop with its cached transforms.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Placed {
     pub prop: Prop,
+    /// If its model is an animated mesh, the shape that it has now.
+    pub pose: Option<Arc<Shape>>,
     /// Whether it is visible, and has a position and a scale that can be drawn.
     pub is_shown: bool,
     pub rotation: Mat3,
@@ -186,7 +224,7 @@ impl Placed {
             && scale.abs().cmpge(Vec3::splat(1e-12)).all()
             && scale.abs().cmple(Vec3::splat(1e12)).all();
         let is_shown = prop.visible && is_in_range;
-        Self { prop, is_shown, rotation, to_world, max_scale: scale.abs().max_element() }
+        Self { prop, pose: None, is_shown, rotation, to_world, max_scale: scale.abs().max_element() }
     }
 
     /// The bounding sphere in world space. A hidden prop gets one that every frustum rejects.

@@ -20,8 +20,6 @@ pub struct Script {
     pub tagged: BTreeMap<u32, Vec<usize>>,
     /// The portal lines around each sector.
     pub borders: Vec<Vec<usize>>,
-    /// Where teleporters lead.
-    pub destinations: Vec<(Point, Angle)>,
     /// Maps each switch texture to that of its other state.
     pub switches: BTreeMap<TextureId, TextureId>,
     /// The switches of a text scene, by their walls.
@@ -31,8 +29,10 @@ pub struct Script {
     pub texture_cycles: Vec<TextureCycle>,
     /// Textures that scroll wherever they show, with their speed to the right and upwards in map units per second.
     pub scrolling_textures: Vec<(TextureId, Vec2)>,
-    /// Lines whose front texture scrolls sideways, with the speed in texels per tic.
-    pub scrollers: Vec<(usize, Fixed)>,
+    /// Lines whose front textures scroll, with their speed to the left and upwards in map units per tic.
+    pub scrollers: Vec<(usize, Point)>,
+    /// The maps that the normal exit and the secret exit lead to, where a WAD says so.
+    pub next_maps: [Option<String>; 2],
     pub flickers: Vec<Flicker>,
     /// By sector index, since a sector has at most one mover. A text scene's pillars are numbered after its sectors.
     pub movers: BTreeMap<usize, Mover>,
@@ -58,11 +58,8 @@ impl Script {
         self.tics / f64::from(TICS_PER_SECOND)
     }
 
-    /// Fills in `borders` and `tagged`. Tag 0 means no tag.
-    pub fn index(&mut self, map: &MapData, tags: impl Iterator<Item = u32>) {
-        for (sector, tag) in tags.enumerate().filter(|&(_, tag)| tag != 0) {
-            self.tagged.entry(tag).or_default().push(sector);
-        }
+    /// Fills in `borders`.
+    pub fn index(&mut self, map: &MapData) {
         self.borders = vec![Vec::new(); map.sectors.len()];
         for (number, line) in map.lines.iter().enumerate().filter(|(_, line)| line.is_portal) {
             line.sides.iter().flatten().for_each(|side| self.borders[side.sector].push(number));
@@ -81,7 +78,8 @@ pub struct Trigger {
     pub by: By,
     pub repeats: bool,
     pub action: Action,
-    pub tag: u32,
+    /// The tag of the sectors that it acts on. `None` is the sector behind the line, as with Doom's manual doors.
+    pub tag: Option<u32>,
 }
 
 /// How a trigger is activated.
@@ -90,8 +88,6 @@ pub enum By {
     Walking,
     /// Pressing its front.
     Switch,
-    /// Pressing its front, as with Doom's manual doors. It acts on the sector behind the line, and ignores the tag.
-    Handle,
     /// Doom's gun triggers. There are no guns here, so pressing activates them from a distance.
     Shooting,
 }
@@ -99,10 +95,11 @@ pub enum By {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Move(Move),
-    /// Raises a chain of sectors that share a floor texture, each by one more step.
+    /// Moves a chain of sectors that share a floor texture, each by one more step.
     Stairs {
         step: i16,
         speed: Fixed,
+        ignores_texture: bool,
     },
     /// Lowers a pillar and raises the moat around it, both to the floor beyond.
     Donut,
@@ -110,7 +107,7 @@ pub enum Action {
     Stop(Part),
     Light(LightGoal),
     Strobe,
-    Teleport,
+    Teleport(Teleport),
     Exit {
         is_secret: bool,
     },
@@ -126,29 +123,45 @@ pub struct Move {
     pub speed: Fixed,
     pub then: Then,
     pub restyle: Restyle,
+    /// The direction of this line type, which does not depend on whether the goal is in fact above or below. If it is
+    /// `None`, the plane moves whichever way the goal is.
+    pub goes_up: Option<bool>,
 }
 
-impl Move {
-    /// The direction of this line type, which does not depend on whether the goal is in fact above or below.
-    pub fn goes_up(self) -> bool {
-        match self.goal {
-            Goal::LowestFloor | Goal::HighestFloor => false,
-            Goal::OwnFloor => self.part == Part::Floor,
-            _ => true,
-        }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Teleport {
+    pub to: Point,
+    /// The direction to face on arrival or, if it is silent, the angle to turn by.
+    pub angle: Angle,
+    /// Whether the player keeps moving, and keeps the same height over the floor.
+    pub is_silent: bool,
+    /// If the player arrives as far from `to` as it was from some point, that point.
+    pub from: Option<Point>,
+}
+
+impl Teleport {
+    pub fn facing(to: Point, angle: Angle) -> Self {
+        Self { to, angle, is_silent: false, from: None }
     }
 }
 
 /// A target height, taken from the sector itself or from its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
+    Zero,
     OwnFloor,
+    OwnCeiling,
+    /// The floor in front of the trigger.
+    TriggersFloor,
     LowestFloor,
     HighestFloor,
     NextFloorUp,
+    NextFloorDown,
     LowestCeiling,
     HighestCeiling,
-    /// Up by the height of the shortest lower texture around it.
+    NextCeilingUp,
+    NextCeilingDown,
+    /// Up or down by the height of the shortest lower texture around a floor, or upper texture around a ceiling.
     ShortestTexture,
 }
 

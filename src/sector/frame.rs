@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::setup::WallSetup;
 use crate::frame::{KernelSet, Strip};
 use crate::light::PointLights;
-use crate::map::{Map, TextureId};
+use crate::map::{Map, TextureId, Zone};
 use crate::math::{Angle, Fixed, Sphere, point_to_angle};
 use crate::palette::{Colormap, Hue, Palette, Rgb, Texture};
 use crate::portal::Rays;
@@ -21,6 +21,8 @@ pub struct SectorFrame<'a> {
     pub lights: PointLights<'a>,
     pub view: &'a View,
     pub rays: Rays,
+    /// Where the eye is among the map's fake floors, if it has any.
+    pub zone: Option<Zone>,
     /// In a subview, the rows that it has in each column of the frame. It is empty in the frame's own view.
     pub windows: &'a [Range<u16>],
     /// From [`ViewAngles::for_view`].

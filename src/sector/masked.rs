@@ -211,7 +211,7 @@ fn is_behind_line(frame: &SectorFrame, wall: WallId, thing: usize) -> bool {
 /// Narrows each of a sprite's columns to the windows of the walls in front of it.
 fn clip(frame: &SectorFrame, drawsegs: &DrawSegs, sprite: &Sprite, clip: &mut Vec<Range<usize>>) {
     clip.clear();
-    clip.resize(sprite.columns.len(), 0..frame.view.height);
+    clip.resize(sprite.columns.len(), rows_in_zone(frame, sprite));
     for drawseg in &drawsegs.list {
         let columns = overlap(&sprite.columns, &drawseg.window.columns);
         if columns.is_empty() {
@@ -237,6 +237,26 @@ fn clip(frame: &SectorFrame, drawsegs: &DrawSegs, sprite: &Sprite, clip: &mut Ve
             }
         }
     }
+}
+
+/// The rows of a sprite that no fake floor or fake ceiling of its own sector hides.
+fn rows_in_zone(frame: &SectorFrame, sprite: &Sprite) -> Range<usize> {
+    let (view, mut rows) = (frame.view, 0..frame.view.height);
+    if let Some((zone, sector)) = frame.zone.zip(frame.map.things[sprite.thing].sector) {
+        let (real, drawn) = (&frame.map.sectors[sector], frame.map.as_drawn(sector, zone));
+        let row_of = |height| {
+            usize::from(round_to_pixel(
+                view.centre.y + (view.eye.z - to_f32(height)) * view.focal.y / sprite.depth,
+            ))
+        };
+        if drawn.ceiling < real.ceiling {
+            rows.start = row_of(drawn.ceiling);
+        }
+        if drawn.floor > real.floor {
+            rows.end = rows.end.min(row_of(drawn.floor));
+        }
+    }
+    rows
 }
 
 /// How far the two ends of a see-through wall are raised, so that one which stands on the floor follows a slope.

@@ -24,7 +24,7 @@ pub fn column_level(
     // The step along a wall is `depth² / (focal length * distance from the eye to the wall's line)`.
     let across = setup.map_or(0.0, |WallSetup { inv_depth, .. }| {
         let inv_distance = (inv_depth.middle.powi(2) + (inv_depth.step * focal).powi(2)).sqrt();
-        depth * depth * inv_distance / focal * texturing.density
+        depth * depth * inv_distance / focal * texturing.u_density.abs()
     });
     mip_level((depth * texturing.row_step).max(across / 2.0))
 }

@@ -70,7 +70,7 @@ pub fn walk(frame: &SectorFrame, drawsegs: &mut DrawSegs, strip: &mut Strip) -> 
             && let Some(wall) = next_wall(frame, x, region, entry)
         {
             // A wall is skipped if it is invisible, or if the sectors on its two sides look the same.
-            if let Some(sectors) = stack.pass_through(map, wall.id) {
+            if let Some(sectors) = stack.pass_through(map, wall.id).map(|own| own.seen_from(frame.zone)) {
                 if let Some(parts) = WallParts::new(map, wall.id, sectors, frame.view.eye) {
                     let (setup, drawseg) = (WallSetup::new(frame, &wall), drawsegs.list.len());
                     window = clip(frame, &setup, parts, x, window, |rows, fill| {
@@ -325,10 +325,10 @@ fn draw_column<'a>(
 /// Draws the sky. It is infinitely far away, so only a ray's direction matters, and it is never dimmed.
 #[inline(never)]
 pub fn draw_sky(frame: &SectorFrame, pieces: &[Piece], strip: &mut Strip) {
-    let Some(sky) = SkyProjection::new(frame) else { return };
     strip.trace.set_source(Source::Sky);
-    for piece in pieces.iter().filter(|piece| piece.fill == Fill::Sky) {
-        sky.columns(frame, piece.x, piece.rows.clone()).for_each(|column| {
+    for piece in pieces {
+        let Fill::Sky(number) = piece.fill else { continue };
+        SkyProjection::new(frame, number).columns(frame, piece.x, piece.rows.clone()).for_each(|column| {
             draw_column(strip, &column, 0.0, |_, _| (0, frame.palette.filter(Hue::WHITE)))
         });
     }

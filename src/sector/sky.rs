@@ -19,14 +19,13 @@ pub struct SkyProjection<'a> {
 }
 
 impl<'a> SkyProjection<'a> {
-    /// `None` if the map has no sky.
-    pub fn new(frame: &SectorFrame<'a>) -> Option<Self> {
-        let sky = frame.map.sky.as_ref()?;
+    pub fn new(frame: &SectorFrame<'a>, number: u8) -> Self {
+        let sky = &frame.map.skies[usize::from(number)];
         let (texture, colormap) = frame.texture(sky.texture);
         let step = sky.rows_per_slope / frame.view.focal.y;
         let (top, step) = (frame.view.centre.y - sky.horizon_row / step, (step * 65_536.0) as i64);
         let (at_row_0, top) = (((0.5 - top) * step as f32) as i64, round_to_pixel(top).into());
-        Some(Self { texture, colormap, columns_per_turn: sky.columns_per_turn, top, at_row_0, step })
+        Self { texture, colormap, columns_per_turn: sky.columns_per_turn, top, at_row_0, step }
     }
 
     /// What to draw in some `rows` of column `x`.

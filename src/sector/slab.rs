@@ -243,12 +243,12 @@ impl SectorRenderer {
         };
         let (sector, drawseg) = (layered.get(map), self.drawsegs.list.len());
         let side = part.near.and_then(|(wall, setup)| {
-            let sectors = SectorPair { front: layered, back: None };
+            let sectors = SectorPair { front: layered, back: None, zone: None };
             self.drawsegs.list.push(DrawSeg { wall, sectors, setup, window: between(1, 2) });
             Some(Fill::Wall(WallPart::Middle, map.side(wall)?.middle?))
         });
-        let top = Fill::of_flat(sector.ceiling_flat, sector.ceiling_plane(), &sector);
-        let bottom = Fill::of_flat(sector.floor_flat, sector.floor_plane(), &sector);
+        let top = Fill::of_flat(map, sector.ceiling_flat, sector.ceiling_plane(), &sector);
+        let bottom = Fill::of_flat(map, sector.floor_flat, sector.floor_plane(), &sector);
         for (face, fill) in [Some(top), side, Some(bottom)].into_iter().enumerate() {
             let range = between(face, face + 1);
             let mut pieces = self.drawsegs.rows(&range).filter(|(_, rows)| !rows.is_empty()).peekable();

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::drawseg::DrawSeg;
 use super::frame::SectorFrame;
 use crate::light::base_shade;
-use crate::map::{Line, Lintel, Map, Sector, TextureId};
+use crate::map::{Line, Lintel, Map, Sector, TextureId, WallStyle};
 use crate::math::{Fixed, round_to_q16, to_f32, wrap};
 use crate::palette::{Colormap, Hue, Texture};
 use crate::portal::{WallPart, front_ceiling};
@@ -17,8 +17,9 @@ use crate::portal::{WallPart, front_ceiling};
 pub struct WallTexturing<'a> {
     pub texture: &'a Texture,
     pub colormap: &'a Colormap,
-    /// Texels per map unit.
+    /// Texels per map unit, down and across.
     pub density: f32,
+    pub u_density: f32,
     /// How far the texture is moved to the left, in map units.
     pub u_offset: f32,
     /// The texel row that is level with the eye.
@@ -44,6 +45,7 @@ impl<'a> WallTexturing<'a> {
             texture,
             colormap,
             density,
+            u_density: density,
             u_offset: 0.0,
             eye_row,
             row_step,
@@ -64,7 +66,11 @@ impl<'a> WallTexturing<'a> {
         let side = map.side(wall).expect("only walls with a side are crossed");
         let (front, back) = sectors.sectors(map);
         let back = back.unwrap_or(front);
-        let (ceiling, density) = (front_ceiling(&front, &back).height, map.densities[id as usize]);
+        let style =
+            side.styles.as_ref().map_or(&WallStyle::PLAIN, |styles| &styles[(part as usize).max(1) - 1]);
+        let (ceiling, densities) =
+            (front_ceiling(&front, &back).height, style.scale * map.densities[id as usize]);
+        let density = densities.y;
         let top_at = to_f32;
         let bottom_at = |height: Fixed| to_f32(height) + frame.texture(id).0.height as f32 / density;
         let (anchor, top, bottom) = match part {
@@ -82,7 +88,7 @@ impl<'a> WallTexturing<'a> {
         // A see-through wall does not repeat vertically, so it scrolls only sideways.
         let (scrolled, is_masked) =
             (map.scrolled[id as usize], part == WallPart::Middle && sectors.back.is_some());
-        let anchor = side.anchor.map_or(anchor, bottom_at) + to_f32(side.offset.y);
+        let anchor = side.anchor.map_or(anchor, bottom_at) + to_f32(side.offset.y) + style.offset.y;
         let (anchor, u_offset, top, bottom) = match (side.lintel, part) {
             (Some(lintel), WallPart::Lintel) => (bottom_at(lintel.anchor), lintel.u_offset, top, bottom),
             (Some(Lintel { foot, sill, .. }), WallPart::Middle) if !is_masked => {
@@ -102,16 +108,17 @@ impl<'a> WallTexturing<'a> {
             if front.is_level() && back.is_level() { 0.0 } else { greatest_rise(map, line, [front, back]) };
         Self {
             tint: frame.tint(front.tint),
-            u_offset: to_f32(u_offset) - scrolled.x,
+            u_density: densities.x,
+            u_offset: to_f32(u_offset) + style.offset.x - scrolled.x,
             limits: row_at(top, margin)..row_at(bottom, -margin),
-            ..Self::new(frame, id, density, anchor, base_shade(front.light, contrast))
+            ..Self::new(frame, id, density, anchor, base_shade(style.light.get(map, front.light), contrast))
         }
     }
 
     /// The texture column at a distance from the wall's left end.
     #[inline(always)]
     pub fn u_at(&self, distance: f32) -> usize {
-        let u = round_to_q16((distance + self.u_offset) * self.density) >> 16;
+        let u = round_to_q16((distance + self.u_offset) * self.u_density) >> 16;
         wrap(u, self.texture.width as i64) as usize
     }
 }

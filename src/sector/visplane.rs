@@ -9,7 +9,7 @@ use super::slope::Horizon;
 use crate::light::{PointLights, base_shade};
 use crate::math::Point;
 use crate::palette::{Colormap, Texture};
-use crate::portal::Visplane;
+use crate::portal::{Placement, Visplane};
 use crate::probe::Source;
 use crate::view::View;
 
@@ -59,10 +59,21 @@ impl<'a> PlaneProjection<'a> {
         let ray_step = view.right.truncate().as_dvec2() / f64::from(view.focal.x);
         let first_ray = view.forward.truncate().as_dvec2() + ray_step * (0.5 - f64::from(view.centre.x));
         let (mut eye, mut rays) = (frame.rays.eye.as_dvec2() / Point::LATTICE as f64, [first_ray, ray_step]);
-        // To texture a moving floor, transform the eye and the rays into the polyobject's rest frame.
-        if let Some(polyobject) = plane.polyobject.map(|index| &frame.map.polyobjects[usize::from(index)]) {
-            let at_rest = |point| polyobject.to_rest_position(point, polyobject.pose);
-            (eye, rays) = (at_rest(eye), rays.map(|ray| at_rest(eye + ray) - at_rest(eye)));
+        // To move, turn or scale the texture, transform the eye and the rays the opposite way.
+        let mut scale = 1.0;
+        match plane.placement {
+            Placement::Grid => {}
+            Placement::Polyobject(index) => {
+                let polyobject = &frame.map.polyobjects[usize::from(index)];
+                let at_rest = |point| polyobject.to_rest_position(point, polyobject.pose);
+                (eye, rays) = (at_rest(eye), rays.map(|ray| at_rest(eye + ray) - at_rest(eye)));
+            }
+            Placement::Style(index) => {
+                let transform = frame.map.flat_styles[usize::from(index)].transform;
+                (eye, rays) =
+                    (transform.transform_point2(eye), rays.map(|ray| transform.transform_vector2(ray)));
+                scale = transform.matrix2.determinant().abs().sqrt() as f32;
+            }
         }
         // A texture's rows run from north to south, so that it is upright on a map.
         let size = DVec2::new(texture.width as f64, -(texture.height as f64));
@@ -83,10 +94,11 @@ impl<'a> PlaneProjection<'a> {
             height,
             tilt: (!plane.plane.is_level()).then(|| Horizon::new(frame, plane.plane)),
             depth_scale: depth_scale.into(),
-            steps: frame
-                .overrides
-                .has_mipmaps()
-                .then(|| PlaneSteps([density / view.focal.x, density / depth_scale.abs() / 2.0])),
+            steps: frame.overrides.has_mipmaps().then(|| {
+                PlaneSteps(
+                    [density / view.focal.x, density / depth_scale.abs() / 2.0].map(|step| step * scale),
+                )
+            }),
             horizon: f64::from(view.centre.y),
             eye: (eye - frame.map.scrolled[plane.texture as usize].as_dvec2()) * to_texture_space,
             first_ray: rays[0] * to_texture_space,

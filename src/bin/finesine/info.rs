@@ -19,6 +19,7 @@ pub fn run(Arguments { json, options }: &Arguments) -> Outcome {
     let (scene, mut report) = (options.scene()?, json!({}));
     if let Some(name) = scene.map_name() {
         report = json!({ "map": name, "maps": scene.map_names() });
+        scene.map_title().into_iter().for_each(|title| report["title"] = title.into());
     }
     if let Some(sectors) = scene.sectors() {
         report["sectors"] = sectors.into();
@@ -27,6 +28,10 @@ pub fn run(Arguments { json, options }: &Arguments) -> Outcome {
             Some(volume) => describe(volume, model.frames()),
             None => json!({ "triangles": model.triangles(), "area": shortest(model.area() as f32) }),
         };
+        if model.animations().next().is_some() {
+            report["frames"] = model.frames().into();
+            report["animations"] = model.animations().map(|own| own.0).collect();
+        }
         report["bounds"] = scene.bounds().iter().flatten().flatten().map(|&side| shortest(side)).collect();
     }
     let start = options.camera(&scene);

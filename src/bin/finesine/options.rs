@@ -18,7 +18,7 @@ pub const KERNELS: [(&str, Kernels); 2] = [("plain", Kernels::Plain), ("tuned", 
 
 #[derive(Args, Clone)]
 pub struct Options {
-    /// A scene (.toml), a model (.obj, .vox, .kvx), or a base WAD and patch WADs
+    /// A scene (.toml), a model (.obj, .gltf, .glb, .md2, .vox, .kvx), or a base WAD and patch WADs, pk3s, zips or folders
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Which map of the WADs [default: the first of the last WAD that has one]
@@ -30,6 +30,15 @@ pub struct Options {
     /// Add a model; may be given many times
     #[arg(long, value_name = "FILE@X,Y,Z[,YAW[,SCALE]]", value_parser = values::placement, help_heading = "Scene")]
     prop: Vec<values::Placement>,
+    /// Show the backs of all meshes' triangles too, as leaves need [default: as the scene and the model say]
+    #[arg(long, help_heading = "Scene")]
+    two_sided: bool,
+    /// Make an OBJ's `d` and MagicaVoxel's glass translucent in each --prop, as they are in a lone model
+    #[arg(long, help_heading = "Scene")]
+    translucency: bool,
+    /// Which animation a lone MD2 plays [default: its first]
+    #[arg(long, value_name = "NAME", help_heading = "Scene")]
+    animation: Option<String>,
     /// Draw far textures and voxels from smaller copies, so that they do not shimmer [default: as the scene says]
     #[arg(long, help_heading = "Scene")]
     mipmaps: bool,
@@ -87,9 +96,10 @@ pub struct Options {
 impl Options {
     /// Loads the scene, and prints its warnings.
     pub fn scene(&self) -> Outcome<Scene> {
-        let is_model = |input: &PathBuf| has_extension(input, &["obj", "vox", "kvx"]);
+        let is_model = |input: &PathBuf| has_extension(input, &["obj", "gltf", "glb", "md2", "vox", "kvx"]);
         if self.grid.is_some() && !self.inputs.first().is_some_and(is_model) {
-            let cause = "--grid repeats a lone model, so INPUT must be an .obj, .vox or .kvx file";
+            let cause =
+                "--grid repeats a lone model, so INPUT must be an .obj, .gltf, .glb, .md2, .vox or .kvx file";
             return Err(crate::bad_usage(cause));
         }
         Ok(self.load()?)
@@ -100,6 +110,9 @@ impl Options {
         let mut loading = load::Options::new().things(self.things);
         if let Some(map) = &self.map {
             loading = loading.map(map);
+        }
+        if let Some(name) = &self.animation {
+            loading = loading.animation(name);
         }
         let spinner = progress::while_loading();
         let mut scene = loading.scene(&self.inputs)?;
@@ -125,7 +138,10 @@ impl Options {
         let mut models = HashMap::new();
         for values::Placement { file, position, yaw, scale } in &self.prop {
             if !models.contains_key(file) {
-                models.insert(file, scene.add_model(load::model(file)?));
+                models.insert(
+                    file,
+                    scene.add_model(load::Options::new().translucency(self.translucency).model(file)?),
+                );
             }
             scene.add_prop(Prop::new(models[file], *position).turned(*yaw).scaled(*scale));
         }
@@ -139,10 +155,13 @@ impl Options {
         for &light in &self.light {
             scene.add_light(light);
         }
-        for id in scene.props().filter(|_| self.shading.is_some() || self.highlight.is_some()) {
+        for id in
+            scene.props().filter(|_| self.shading.is_some() || self.highlight.is_some() || self.two_sided)
+        {
             let mut prop = scene.prop(id);
             prop.highlight = self.highlight.unwrap_or(prop.highlight);
             prop.shading = self.shading.unwrap_or(prop.shading);
+            prop.two_sided |= self.two_sided;
             scene.set_prop(id, prop);
         }
     }

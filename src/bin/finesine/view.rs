@@ -59,7 +59,8 @@ pub fn run(&Arguments { ref options, fullscreen, sensitivity, invert_look }: &Ar
 #[cfg(feature = "window")]
 fn watch(viewer: &mut finesine::window::Viewer, options: Options) {
     let keys = if viewer.scene.map_names().len() > 1 { "   N next map   B previous" } else { "" };
-    viewer.caption = viewer.scene.map_name().map(|name| format!("{name}{keys}")).unwrap_or_default();
+    let title = viewer.scene.map_title().map_or(String::new(), |title| format!(": {title}"));
+    viewer.caption = viewer.scene.map_name().map(|name| format!("{name}{title}{keys}")).unwrap_or_default();
     viewer.reload_with(move || options.load());
 }
 

@@ -10,7 +10,7 @@ use super::sanitise::Metadata;
 use super::statements::{keyword, statements};
 use crate::load::error::{Warnings, excerpt};
 use crate::load::{Error, Files, text};
-use crate::palette::Rgb;
+use crate::palette::{Opacity, Rgb};
 
 #[derive(Clone, Default)]
 pub struct Material {
@@ -18,6 +18,8 @@ pub struct Material {
     pub colour: Option<Vec3>,
     /// Whether `map_Kd` takes the place of `Kd`. Otherwise the two are multiplied.
     pub picture_replaces_colour: bool,
+    /// `d`.
+    pub opacity: Opacity,
     /// `map_Kd` and `map_d`.
     pub maps: [Option<TextureMap>; 2],
 }
@@ -34,6 +36,11 @@ pub struct TextureMap {
 
 pub fn to_rgb(colour: Vec3) -> Rgb {
     (colour * 255.0).round().to_array().map(|channel| channel as u8)
+}
+
+/// Converts one channel of a colour from linear light.
+pub fn to_srgb(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// Returns one material for each name in `metadata.materials`.
@@ -84,9 +91,6 @@ fn convert(
     warnings: &mut Warnings,
 ) -> Material {
     let kd = material.diffuse.map_or(Vec3::ONE, Vec3::from).clamp(Vec3::ZERO, Vec3::ONE);
-    let to_srgb = |linear: f32| {
-        if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
-    };
     let maps = [&material.diffuse_texture, &material.dissolve_texture].map(|statement| {
         let (name, map) = map_options(statement.as_deref()?);
         let path = files.find(library, name);
@@ -100,6 +104,8 @@ fn convert(
         colour: Some(if is_from_blender { kd.map(to_srgb) } else { kd }),
         // Some exporters write a black `Kd` to mean that only the texture should be used.
         picture_replaces_colour: is_from_blender || kd == Vec3::ZERO,
+        // Some exporters write `d 0` for what is opaque, and Blender writes it where `map_d` gives the opacity.
+        opacity: Opacity::new(material.dissolve.filter(|&own| own > 0.0 && maps[1].is_none()).unwrap_or(1.0)),
         maps,
     }
 }
@@ -129,6 +135,7 @@ fn parse(path: &Path, text: &str, warnings: &mut Warnings) -> Vec<tobj::Material
             "newmtl" => writeln!(sanitised, "newmtl {}", if rest.is_empty() { "(no name)" } else { rest }),
             "map_kd" if !rest.is_empty() => writeln!(sanitised, "map_Kd {rest}"),
             "map_d" if !rest.is_empty() => writeln!(sanitised, "map_d {rest}"),
+            "d" => text::number(rest).map_or(Ok(()), |opacity| writeln!(sanitised, "d {opacity}")),
             "kd" => match Option::<Vec<f32>>::from_iter(rest.split_whitespace().map(text::number)).as_deref()
             {
                 Some([grey]) => writeln!(sanitised, "Kd {grey} {grey} {grey}"),

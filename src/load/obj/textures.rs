@@ -71,20 +71,38 @@ pub fn load(
             warnings.add(Error::new(&path, cause));
             break;
         }
-        let usage = texel_usage(soup, users.iter().flat_map(|&user| faces[user].iter().copied()), &picture);
-        let (width, height) = (picture.width() as usize, picture.height() as usize);
-        let texture = Texture::from_rgba_as_used(width, height, picture.as_raw().as_chunks().0, &usage);
+        let texture =
+            texture_as_used(soup, users.iter().flat_map(|&user| faces[user].iter().copied()), &picture);
         for user in users {
-            let (material, mut texture) = (&materials[user], texture.clone());
+            let material = &materials[user];
             let tint = material.colour.filter(|_| !(has_colours && material.picture_replaces_colour));
-            for swatch in &mut texture.swatches {
-                swatch.colour =
-                    to_rgb(Vec3::from(swatch.colour.map(f32::from)) / 255.0 * tint.unwrap_or(Vec3::ONE));
-            }
-            textures[user] = Some(texture);
+            textures[user] = Some(tinted(texture.clone(), tint.unwrap_or(Vec3::ONE)));
         }
     }
     textures
+}
+
+/// A texture in which the colours that some `faces` show have priority.
+pub fn texture_as_used<'a>(
+    soup: &Soup,
+    faces: impl Iterator<Item = &'a Face> + Clone,
+    picture: &RgbaImage,
+) -> Texture {
+    let (width, height) = (picture.width() as usize, picture.height() as usize);
+    Texture::from_rgba_as_used(
+        width,
+        height,
+        picture.as_raw().as_chunks().0,
+        &texel_usage(soup, faces, picture),
+    )
+}
+
+/// Multiplies a texture's colours by a `tint`, whose channels are from 0 to 1.
+pub fn tinted(mut texture: Texture, tint: Vec3) -> Texture {
+    for swatch in &mut texture.swatches {
+        swatch.colour = to_rgb(Vec3::from(swatch.colour.map(f32::from)) / 255.0 * tint);
+    }
+    texture
 }
 
 type Layer = (RgbaImage, TextureMap);

@@ -299,6 +299,11 @@ pub struct Prop {
     #[serde(default)]
     pub steer: bool,
     pub fps: Option<Spanned<Number>>,
+    pub animation: Option<Name>,
+    #[serde(default)]
+    pub two_sided: bool,
+    #[serde(default)]
+    pub translucency: bool,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -155,15 +155,18 @@ fn wad_scene(source: &Source, table: &Spanned<format::Wad>) -> Result<Scene, Err
     if files.is_empty() {
         return source.reject(table, "name at least a base WAD, as in files = [\"freedoom1.wad\"]");
     }
-    let paths: Vec<_> =
-        files.iter().map(|name| source.find(name, [].into_iter())).collect::<Result<_, _>>()?;
+    let find = |name: &format::Name| {
+        let folder = source.path.parent().unwrap_or(Path::new("")).join(name.get_ref());
+        source.files.list(&folder)?.map_or_else(|| source.find(name, [].into_iter()), |_| Ok(folder))
+    };
+    let paths: Vec<_> = files.iter().map(find).collect::<Result<_, _>>()?;
     let paths = Vec::from_iter(paths.iter().map(AsRef::as_ref));
     let things = match things {
         Some(format::Things::None) => Things::None,
         Some(format::Things::Scenery) => Things::Scenery,
         Some(format::Things::All) | None => Things::All,
     };
-    let options = Options { map: map.clone(), things };
+    let options = Options { map: map.clone(), things, ..Options::new() };
     let mut scene = wad::read(source.files, &paths, &options).or_else(|error| source.reject(table, error))?;
     // The props are positioned for this map, so do not let exits load another one.
     scene.map_names = scene.map_name.iter().cloned().collect();

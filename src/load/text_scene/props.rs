@@ -1,12 +1,13 @@
 //! A scene's props and lights, with their paths and the moving floors or polyobjects that carry them.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use glam::Vec3;
 use toml::Spanned;
 
 use super::Source;
 use super::format::{self, File, Name, Number, Position};
+use crate::load::md2::{FRAMES_PER_SECOND, animation_of};
 use crate::load::{Error, built_in, read_model};
 use crate::map::EYE_HEIGHT;
 use crate::mesh::Shading;
@@ -16,9 +17,9 @@ use crate::scene::{Light, Model, Prop, Scene};
 pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error> {
     let mut models = HashMap::new();
     for prop in &file.prop {
-        let name = prop.model.get_ref();
-        if !models.contains_key(name) {
-            models.insert(name, scene.add_model(model(source, &prop.model)?));
+        let name = (prop.model.get_ref(), prop.translucency);
+        if let Entry::Vacant(entry) = models.entry(name) {
+            entry.insert(scene.add_model(model(source, &prop.model, prop.translucency)?));
         }
         let id = scene.add_prop(Prop {
             yaw: prop.yaw.0,
@@ -33,22 +34,32 @@ pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error>
             },
             solid: prop.solid.unwrap_or(true),
             bright: prop.bright,
+            two_sided: prop.two_sided,
             opacity: source.opacity(&prop.opacity, 1.0)?.share(),
-            ..Prop::new(models[name], source.position(scene.map.as_ref(), &prop.at, 0.0)?)
+            ..Prop::new(models[&name], source.position(scene.map.as_ref(), &prop.at, 0.0)?)
         });
         if prop.steer && prop.path.is_empty() {
             return source.reject(&prop.at, "this prop has `steer`, but no `path` to steer along");
         }
         source.name(&mut scene.names.props, &prop.name, id)?;
         let passenger = passenger(source, scene, Item::Prop(id), (&prop.at, &prop.path), &prop.speed)?;
-        source.tics_per_frame(scene.model(models[name]).frames(), &prop.fps)?;
-        let frames_per_second = prop.fps.as_ref().map_or(0.0, |fps| fps.get_ref().0);
+        let (model, animation) = (scene.model(models[&name]), prop.animation.as_ref());
+        source.tics_per_frame(model.frames(), &prop.fps)?;
+        let frames = animation_of(model, animation.map(|name| name.get_ref().as_str())).or_else(|cause| {
+            source.reject(animation.unwrap_or(&prop.model), format!("this model {cause}"))
+        })?;
+        let usual = if frames.is_some() { FRAMES_PER_SECOND } else { 0.0 };
+        let frames_per_second = prop.fps.as_ref().map_or(usual, |fps| fps.get_ref().0);
+        if let Some(frames) = &frames {
+            scene.edit_prop(id, |prop| prop.frame = frames.start);
+        }
         add_if_movable(
             scene,
             Passenger {
                 yaw: prop.yaw.0,
                 spin: prop.spin.0,
                 steers: prop.steer,
+                frames: frames.unwrap_or(0..usize::MAX),
                 frames_per_second,
                 ..passenger
             },
@@ -78,10 +89,10 @@ pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error>
     Ok(())
 }
 
-fn model(source: &Source, name: &Name) -> Result<Model, Error> {
+fn model(source: &Source, name: &Name, has_translucency: bool) -> Result<Model, Error> {
     match built_in::MODELS.path(name.get_ref()) {
-        Some(path) => read_model(&*built_in::FILES, path),
-        None => read_model(source.files, &source.find(name, built_in::MODELS.names())?),
+        Some(path) => read_model(&*built_in::FILES, path, has_translucency),
+        None => read_model(source.files, &source.find(name, built_in::MODELS.names())?, has_translucency),
     }
 }
 
@@ -111,18 +122,13 @@ fn passenger(
             .map(|sector| (sector, map.floor_height(sector, at.get_ref().point())))
     });
     Ok(Passenger {
-        item,
         path: waypoints,
         speed: source.optional(speed, 0.0, 1e6)?.unwrap_or(64.0),
-        yaw: 0.0,
-        spin: 0.0,
-        frames_per_second: 0.0,
-        steers: false,
         polyobject: polyobject_at(at)
             .filter(|&polyobject| path.iter().all(|position| polyobject_at(position) == Some(polyobject))),
         hover: is_grounded.then_some(above),
         floor,
-        seat: None,
+        ..Passenger::new(item, Vec3::ZERO)
     })
 }
 

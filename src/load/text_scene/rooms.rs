@@ -88,7 +88,7 @@ pub fn build<'a>(source: &'a Source<'a>, file: &'a File) -> Result<(Textures<'a>
     let shows_sky = |sector: &Sector| [sector.floor_flat, sector.ceiling_flat].contains(&FlatTexture::Sky);
     if file.sky.is_some() || textures.data.sectors.iter().any(shows_sky) {
         let id = textures.named_or(file.sky.as_ref(), "dusk")?;
-        textures.data.sky = Some(Sky::panorama(id, &textures.data.textures[id as usize]));
+        textures.data.skies.push(Sky::panorama(id, &textures.data.textures[id as usize]));
     }
     Ok((textures, inheritance))
 }

@@ -1,9 +1,13 @@
 //! A map as read from the Doom, Hexen or UDMF format. Its indices and names have not been validated yet.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use super::archive::Name;
+use glam::DVec4;
+
+use crate::map::{FlatStyle, WallStyle};
 use crate::math::{Angle, Fixed, Point};
+use crate::palette::{Opacity, Rgb};
+use crate::scene::script::By;
 
 pub const BLOCKING: u16 = 1;
 pub const TWO_SIDED: u16 = 4;
@@ -13,15 +17,28 @@ pub const LOWER_UNPEGGED: u16 = 16;
 /// The limit on each of lines, sides, vertices, sectors and things: 100 times Freedoom's largest map.
 pub const MAX_RECORDS: usize = 2_000_000;
 
+/// What the types of a map's lines and sectors mean.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Numbering {
+    /// Doom's, with the additions of Boom and MBF.
+    #[default]
+    Doom,
+    /// Hexen's, with the additions of ZDoom.
+    Hexen,
+    /// That of another game.
+    Unknown,
+}
+
 #[derive(Default)]
 pub struct Level {
+    pub numbering: Numbering,
     pub vertices: Vec<Point>,
+    /// By vertex, the heights that the floor and the ceiling have there.
+    pub vertex_heights: BTreeMap<usize, [Option<f64>; 2]>,
     pub lines: Vec<Line>,
     pub sides: Vec<Side>,
     pub sectors: Vec<Sector>,
     pub things: Vec<Thing>,
-    /// Features of the map that are not drawn or acted on.
-    pub ignored: BTreeSet<&'static str>,
 }
 
 #[derive(Default)]
@@ -29,38 +46,60 @@ pub struct Line {
     pub vertices: [usize; 2],
     pub sides: [Option<usize>; 2],
     pub flags: u16,
-    /// The line type, in Doom's numbering.
+    /// The line type.
     pub special: u16,
-    pub tag: u32,
+    /// In Doom's numbering the first is the tag, and the others are 0.
+    pub args: [i32; 5],
+    /// The number by which other lines refer to it. 0 is none.
+    pub id: i32,
+    /// In Hexen's numbering, what triggers it, and whether it repeats.
+    pub activation: Option<(By, bool)>,
+    pub opacity: Opacity,
 }
 
 pub struct Side {
     /// The texture offset, in texels.
     pub offset: Point,
-    pub upper: Name,
-    pub lower: Name,
-    pub middle: Name,
+    /// The names of its upper, middle and lower texture.
+    pub textures: [String; 3],
+    /// Those of the same parts, with their offsets in texels. `None` is plain.
+    pub styles: Option<Box<[WallStyle; 3]>>,
     pub sector: usize,
 }
 
+/// Each pair is for the floor and then the ceiling.
+#[derive(Default)]
 pub struct Sector {
-    pub floor: Fixed,
-    pub ceiling: Fixed,
-    pub floor_flat: Name,
-    pub ceiling_flat: Name,
+    pub heights: [Fixed; 2],
+    pub flats: [String; 2],
+    pub styles: [Option<Box<FlatStyle>>; 2],
+    /// The `(a, b, c, d)` of `a x + b y + c z + d = 0`.
+    pub planes: [Option<DVec4>; 2],
     pub light: i32,
-    /// The sector type, in Doom's numbering.
+    pub tint: Option<Rgb>,
+    pub fog: Option<Rgb>,
+    /// The sector type.
     pub special: u16,
-    pub tag: u32,
+    pub tags: Vec<u32>,
 }
 
+#[derive(Default)]
 pub struct Thing {
     pub position: Point,
+    /// Its distance above the floor, or below the ceiling if it hangs.
+    pub height: f32,
     pub facing: Angle,
     pub kind: u16,
+    /// The number by which lines refer to it. 0 is none.
+    pub id: i32,
+    pub first_arg: i32,
+    pub scale: Option<f32>,
+    pub opacity: Opacity,
     /// Whether it appears in a single-player game on Ultra-Violence.
     pub appears: bool,
 }
 
-/// The entry in [`Level::ignored`] for a map that has Hexen's line actions.
-pub const HEXEN_ACTIONS: &str = "line actions in Hexen's numbering (doors and lifts stay still)";
+/// A scale of 0 means 1. Any other is kept between 1/64 and 64, with its sign.
+pub fn valid_scale(scale: f64) -> f64 {
+    if scale == 0.0 { 1.0 } else { scale.abs().clamp(1.0 / 64.0, 64.0).copysign(scale) }
+}

@@ -1,4 +1,15 @@
-//! Doom's WAD files: a base WAD (IWAD) with the palette and textures, and patch WADs (PWADs) that override it.
+//! Doom's maps, and those of its source ports. A base WAD (IWAD) has the palette and the textures. Patch WADs (PWADs),
+//! pk3s and folders override it.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`lump`], [`archive`] | Find lumps and maps in the files |
+//! | [`binary`], [`udmf`], [`level`] | Read a map's records |
+//! | [`tokens`], [`map_info`] | Read text lumps |
+//! | [`definitions`], [`patch`], [`assets`], [`animations`] | Turn names into textures |
+//! | [`types`] | Say what each line type means |
+//! | [`surfaces`], [`things`], [`effects`], [`slabs`], [`slopes`], [`links`], [`triggers`] | Build the map and its script |
+//! | [`left_out`] | Counts what is not supported |
 //!
 //! The lumps that a node builder writes, such as NODES and SEGS, are not used.
 
@@ -6,65 +17,65 @@ mod animations;
 mod archive;
 mod assets;
 mod binary;
+mod definitions;
+mod effects;
+mod left_out;
 mod level;
+mod links;
+mod lump;
+mod map_info;
 mod patch;
-mod specials;
+mod slabs;
+mod slopes;
+mod surfaces;
 mod things;
+mod tokens;
+mod triggers;
+mod types;
 mod udmf;
 
 use std::path::Path;
 
-use super::error::Warnings;
 use super::{Error, Files, Options};
-use crate::map::{Line, Map, Sector, Side};
+use crate::light::Fog;
+use crate::map::Map;
 use crate::scene::Scene;
 use crate::scene::script::Script;
-use archive::{Archive, MapLumps};
+use archive::{Archive, MapLumps, maps_in};
 use assets::Assets;
+use definitions::Kind;
+use effects::Index;
+use left_out::LeftOut;
 use level::Level;
+use lump::Namespace;
+
+/// The lumps of a patch WAD that change the game in ways that are not supported.
+const NOT_READ: [&str; 6] = ["DEHACKED", "DECORATE", "ZSCRIPT", "ANIMDEFS", "GLDEFS", "MODELDEF"];
 
 pub fn read(files: &dyn Files, paths: &[&Path], options: &Options) -> Result<Scene, Error> {
-    let wads = paths.iter().map(|&path| Ok((path, files.read(path)?))).collect::<Result<Vec<_>, Error>>()?;
-    let archive = Archive::new(wads.iter().map(|(path, bytes)| (*path, &bytes[..])))?;
-    let maps = archive.maps();
-    let mut names: Vec<String> = maps.iter().map(|map| map.marker.name.to_string()).collect();
+    let packages = archive::open(files, paths)?;
+    let archive = Archive::new(&packages);
+    let maps = Vec::from_iter(packages.iter().flat_map(|package| maps_in(&package.lumps)));
+    let mut names: Vec<String> = maps.iter().map(|map| map.marker.name.clone()).collect();
     names.sort();
     names.dedup();
-    let lumps = choose_map(&maps, &names, options.map.as_deref())
-        .map_err(|cause| Error::new(archive.last_path(), cause))?;
-
-    let mut warnings = Warnings::default();
-    let mut level = match lumps.find("TEXTMAP") {
-        Some(text) => udmf::read(text)?,
-        None => binary::read(lumps)?,
-    };
-    if specials::has_foreign_types(&level) {
-        level.ignored.insert("line types that are not those of Doom or Doom II");
+    let chosen = choose_map(&maps, &names, options.map.as_deref())
+        .map_err(|cause| Error::new(paths[paths.len() - 1], cause))?;
+    if archive.find(Namespace::General, "PLAYPAL").is_none() {
+        let remedy = format!("name one with it, as in `finesine freedoom2.wad {}`", paths[0].display());
+        return Err(Error::new(
+            paths[0],
+            format!("is a patch WAD, and needs a base WAD for its palette and textures: {remedy}"),
+        ));
     }
-    if !level.ignored.is_empty() {
-        let features: Vec<&str> = level.ignored.iter().copied().collect();
-        warnings.add(lumps.marker.error(format!("these features are left out: {}", features.join(", "))));
-    }
-
-    let mut assets = Assets::new(&archive, lumps.marker, &mut warnings)?;
-    let mut script = Script::default();
-    add_sectors(&level, &mut assets)?;
-    add_lines(&level, &mut assets)?;
-    if assets.data.lines.is_empty() || assets.data.sectors.is_empty() {
-        return Err(lumps.marker.error("the map has no lines or no sectors"));
-    }
-    things::add(&level, options.things, &mut assets, &mut script)?;
-    animations::add(&mut assets, &mut script)?;
-    specials::add(&level, &assets.data, &mut script);
-
-    let (palette, map) = (assets.palette, Map::new(assets.data));
-    let start = things::start(&level).filter(|&(place, _)| map.sector_at(place).is_some());
-    let start = map.camera_at(start.unwrap_or_else(|| map.somewhere_inside()));
-    let mut scene = Scene::with_map(map);
-    scene.start = Some(start);
-    (scene.script, scene.fixed_palette) = (script, Some(palette));
-    (scene.map_name, scene.map_names) = (Some(lumps.marker.name.to_string()), names);
-    scene.warnings = warnings.into_list();
+    let mut left_out = LeftOut::default();
+    packages[1..]
+        .iter()
+        .flat_map(|own| own.named(&NOT_READ))
+        .for_each(|lump| left_out.add("lumps", &lump.name));
+    let level = read_level(chosen, &mut left_out)?;
+    let mut scene = build(&level, Assets::new(&archive, chosen.marker, left_out)?, chosen.marker, options)?;
+    (scene.map_name, scene.map_names) = (Some(chosen.marker.name.clone()), names);
     Ok(scene)
 }
 
@@ -73,54 +84,88 @@ fn choose_map<'a>(
     names: &[String],
     wanted: Option<&str>,
 ) -> Result<&'a MapLumps<'a>, String> {
-    let last = maps.last().ok_or("there is no map in it")?;
+    let last =
+        maps.last().ok_or("there is no map in it; a scene or a model must be named as a file of its own")?;
     let first_of_last_wad = maps.iter().find(|map| map.marker.path == last.marker.path).unwrap_or(last);
-    let wanted = wanted.map_or_else(|| first_of_last_wad.marker.name.to_string(), str::to_uppercase);
-    let found = maps.iter().rfind(|map| map.marker.name.to_string() == wanted);
-    found.ok_or_else(|| format!("there is no map {wanted}; the maps are {}", names.join(", ")))
+    let wanted = wanted.map_or_else(|| first_of_last_wad.marker.name.clone(), str::to_uppercase);
+    let found = maps.iter().rfind(|map| map.marker.name == wanted);
+    found.ok_or_else(|| {
+        format!("there is no map {wanted}; the maps are {}", names.join(", ").replace(char::is_control, "?"))
+    })
 }
 
-fn add_sectors(level: &Level, assets: &mut Assets) -> Result<(), Error> {
-    for sector in &level.sectors {
-        let flats = [assets.flat_texture(sector.floor_flat)?, assets.flat_texture(sector.ceiling_flat)?];
-        let sector = Sector::new([sector.floor, sector.ceiling], flats, sector.light.clamp(0, 255) as u8);
-        assets.data.sectors.push(sector);
+fn read_level(map: &MapLumps, left_out: &mut LeftOut) -> Result<Level, Error> {
+    if map.marker.namespace == Namespace::Maps {
+        let lumps = map.marker.open_map()?;
+        return read_level(
+            maps_in(&lumps).first().ok_or_else(|| map.marker.error("there is no map in it"))?,
+            left_out,
+        );
     }
-    Ok(())
+    map.find("TEXTMAP").map_or_else(|| binary::read(map), |text| udmf::read(text, left_out))
 }
 
-/// Every line keeps its index. A line with a missing vertex gets zero length, so it has no effect.
-fn add_lines(level: &Level, assets: &mut Assets) -> Result<(), Error> {
-    for (number, line) in level.lines.iter().enumerate() {
-        let mut missing = Vec::new();
-        let mut exists = |kind: &'static str, index: usize, count: usize| {
-            missing.extend((index >= count).then_some((kind, index)));
-            index < count
-        };
-        let has_vertices = line.vertices.iter().all(|&vertex| exists("vertex", vertex, level.vertices.len()));
-        let mut sides = [None, None];
-        for (side, index) in sides.iter_mut().zip(line.sides) {
-            if let Some(index) = index.filter(|&index| exists("side", index, level.sides.len()))
-                && let level::Side { sector, offset, upper, lower, middle } = level.sides[index]
-                && exists("sector", sector, level.sectors.len())
-            {
-                let (upper, lower, middle) = (assets.wall(upper)?, assets.wall(lower)?, assets.wall(middle)?);
-                *side = Some(Side { sector, offset, upper, lower, middle, ..Side::default() });
-            }
-        }
-        for (kind, index) in missing {
-            assets.warn(format!("line {number} names {kind} {index}, which does not exist"));
-        }
-        let ends = has_vertices.then(|| line.vertices.map(|vertex| level.vertices[vertex]));
-        assets.data.lines.push(Line {
-            ends: ends.unwrap_or_default(),
-            is_portal: line.flags & level::TWO_SIDED != 0 && sides.iter().all(Option::is_some),
-            is_blocking: line.flags & level::BLOCKING != 0,
-            upper_unpegged: line.flags & level::UPPER_UNPEGGED != 0,
-            lower_unpegged: line.flags & level::LOWER_UNPEGGED != 0,
-            sides,
-            ..Line::default()
-        });
+fn build(level: &Level, mut assets: Assets, marker: &lump::Lump, options: &Options) -> Result<Scene, Error> {
+    let (index, mut script) = (Index::new(level).map_err(|cause| marker.error(cause))?, Script::default());
+    for (line, _) in level.lines.iter().zip(&index.meanings).filter(|(_, meaning)| meaning.is_none()) {
+        assets.left_out.add("line specials", line.special);
     }
-    Ok(())
+    let info = map_info::read(assets.archive, &marker.name, &mut assets.warnings);
+    let usual_sky = Some(usual_sky(&marker.name)).filter(|name| assets.find(Kind::Wall, name).is_some());
+    surfaces::add_sectors(
+        level,
+        info.sky.as_deref().or(usual_sky.as_deref()).unwrap_or("SKY1"),
+        &mut assets,
+    )?;
+    surfaces::add_lines(level, &index.meanings, &mut assets)?;
+    if assets.data.lines.is_empty() || assets.data.sectors.is_empty() {
+        return Err(marker.error("the map has no lines or no sectors"));
+    }
+    things::add(level, options.things, &mut assets)?;
+    animations::add(&mut assets, &mut script)?;
+    effects::add(&index, &mut assets.data, &mut script);
+    slabs::add(&index, &mut assets).map_err(|cause| marker.error(cause))?;
+
+    let Assets { data, palette, mut left_out, mut warnings, .. } = assets;
+    let mut map = Map::new(data);
+    slopes::add(&index, &mut map);
+    links::add(&index, &mut map, &mut left_out);
+    triggers::add(&index, &map, &mut script);
+    (script.tagged, script.next_maps) = (index.tagged, info.next_maps);
+
+    let start = things::start(level).filter(|&(place, _)| map.sector_at(place).is_some());
+    let start = start.unwrap_or_else(|| map.somewhere_inside());
+    let (camera, fog) = (map.camera_at(start), fog(level, map.sector_at(start.0), &mut left_out));
+    left_out.warning().into_iter().for_each(|warning| warnings.add(marker.error(warning)));
+    let mut scene = Scene::with_map(map);
+    (scene.start, scene.script, scene.fixed_palette) = (Some(camera), script, Some(palette));
+    (scene.map_title, scene.warnings) = (info.title, warnings.into_list());
+    scene.set_fog(fog);
+    Ok(scene)
+}
+
+/// Doom has a sky for each episode, and Doom II one for each third of its maps.
+fn usual_sky(map: &str) -> String {
+    let number = match *map.as_bytes() {
+        [b'E', episode, b'M', ..] => episode,
+        [b'M', b'A', b'P', tens, units] => {
+            b'1' + u8::from([tens, units] >= *b"12") + u8::from([tens, units] >= *b"21")
+        }
+        _ => b'1',
+    };
+    format!("SKY{}", char::from(number))
+}
+
+/// A scene has one fog. It is that of the `start` sector, or else the one that most sectors have.
+fn fog(level: &Level, start: Option<usize>, left_out: &mut LeftOut) -> Option<Fog> {
+    let mut foggy = Vec::from_iter(level.sectors.iter().filter(|sector| sector.fog.is_some()));
+    foggy.sort_by_key(|sector| (sector.fog, sector.light));
+    let mut groups = foggy.chunk_by(|a, b| a.fog == b.fog);
+    let usual = groups.find(|same| 2 * same.len() > level.sectors.len()).map(|same| same[same.len() / 2]);
+    let model = start.map(|sector| &level.sectors[sector]).filter(|sector| sector.fog.is_some()).or(usual);
+    for _ in foggy.iter().filter(|sector| sector.fog != model.and_then(|model| model.fog)) {
+        left_out.add("properties", "fadecolor");
+    }
+    // As in ZDoom, a darker sector has thicker fog.
+    Some(Fog::new(model?.fog?, 44_000.0 / (255 - model?.light.clamp(0, 225)) as f32))
 }

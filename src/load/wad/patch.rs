@@ -64,7 +64,7 @@ impl CompositeTexture {
     /// - In a column that only one patch covers, the patch's y position is ignored.
     /// - In any other column, a post that starts above the top keeps its first texels and loses its last.
     ///
-    /// PNG patches exist only in source ports, so they are placed without these quirks.
+    /// PNG patches and `TEXTURES` exist only in source ports, so their patches are placed without these quirks.
     pub fn compose(size: IVec2, patches: &[(Rc<Patch>, IVec2)], budget: &mut Budget) -> Result<Self, Cause> {
         let mut image = Self::new(size, budget)?;
         let columns = |patch: &Patch, at: IVec2| at.x.max(0)..(at.x + patch.image.size.x).min(size.x);
@@ -104,21 +104,61 @@ impl CompositeTexture {
     }
 }
 
-pub fn is_png(bytes: &[u8]) -> bool {
+/// Whether a lump is a PNG or a JPEG file, which source ports accept wherever Doom has a picture.
+pub fn is_image_file(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x89PNG")
+        || bytes.starts_with(b"\xff\xd8\xff") && matches!(bytes.get(6..10), Some(b"JFIF" | b"Exif"))
+}
+
+/// Whether a lump could be a patch: it has a width, and all its columns start within it.
+pub fn has_valid_header(bytes: &[u8]) -> bool {
+    let width = Reader(bytes).i16().unwrap_or(0).max(0) as usize;
+    let starts = Reader(bytes).at(8).and_then(|mut rest| rest.records::<4>(width)).unwrap_or_default();
+    !starts.is_empty()
+        && starts.iter().all(|&start| (8..bytes.len()).contains(&(u32::from_le_bytes(start) as usize)))
+}
+
+/// How a patch of `TEXTURES` is flipped along each axis, and then turned clockwise.
+#[derive(Clone, Copy, Default)]
+pub struct Orientation {
+    pub flips: [bool; 2],
+    pub quarter_turns: u8,
 }
 
 pub struct Patch {
     pub image: CompositeTexture,
     /// The offset in texels from the top left corner to a sprite's origin, rightwards and downwards.
     pub offsets: [i16; 2],
-    /// The rows of each column's posts, which are its runs of opaque texels. `None` for a PNG.
+    /// The rows of each column's posts, which are its runs of opaque texels. `None` if it is placed exactly.
     posts: Option<Vec<Vec<Range<i32>>>>,
 }
 
+impl Patch {
+    pub fn exact(image: CompositeTexture) -> Self {
+        Self { image, offsets: [0; 2], posts: None }
+    }
+
+    pub fn oriented(
+        &self,
+        Orientation { flips, quarter_turns }: Orientation,
+        budget: &mut Budget,
+    ) -> Result<Self, Cause> {
+        let own = self.image.size;
+        let size = if quarter_turns % 2 == 1 { IVec2::new(own.y, own.x) } else { own };
+        let texel = |index: usize| {
+            let (x, y, last) = (index as i32 % size.x, index as i32 / size.x, own - 1);
+            let turned = [[x, y], [y, last.y - x], [last.x - x, last.y - y], [last.x - y, x]]
+                [usize::from(quarter_turns % 4)];
+            let at = IVec2::select(flips.into(), last - IVec2::from(turned), turned.into());
+            self.image.texels[(at.x * own.y + at.y) as usize]
+        };
+        CompositeTexture::from_rows(size, texel, budget).map(Self::exact)
+    }
+}
+
 pub fn read(bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patch, Cause> {
-    if is_png(bytes) {
-        return read_png(bytes, palette, budget);
+    if is_image_file(bytes) {
+        return read_image_file(bytes, palette, budget);
     }
     let mut header = Reader(bytes);
     let size = IVec2::new(header.i16()?.into(), header.i16()?.into());
@@ -145,9 +185,8 @@ pub fn read(bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patc
     Ok(Patch { image, offsets, posts: Some(all_posts) })
 }
 
-/// Source ports also accept PNG lumps, with the offsets in a `grAb` chunk.
-fn read_png(bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patch, Cause> {
-    let png = picture::decode(bytes, None).map_err(|cause| format!("it {cause}"))?;
+fn read_image_file(bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patch, Cause> {
+    let png = picture::decode_exactly(bytes, None).map_err(|cause| format!("it {cause}"))?;
     let pixels: &[[u8; 4]] = png.as_raw().as_chunks().0;
     let texel = |index: usize| {
         let [red, green, blue, alpha] = pixels[index];
@@ -155,8 +194,17 @@ fn read_png(bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patc
     };
     let size = IVec2::new(png.width() as i32, png.height() as i32);
     let image = CompositeTexture::from_rows(size, texel, budget)?;
-    let chunk = bytes.windows(12).take(1024).find(|chunk| chunk.starts_with(b"grAb"));
-    let offsets =
-        chunk.map_or([0; 2], |chunk| [6, 10].map(|at| i16::from_be_bytes([chunk[at], chunk[at + 1]])));
-    Ok(Patch { image, offsets, posts: None })
+    Ok(Patch { image, offsets: png_offsets(Reader(bytes)).unwrap_or_default(), posts: None })
+}
+
+/// The offsets in a PNG's `grAb` chunk. A chunk is a length, a type, its data and a checksum.
+fn png_offsets(file: Reader) -> Result<[i16; 2], Cause> {
+    let mut chunks = file.at(8)?;
+    loop {
+        let length = u32::from_be_bytes(chunks.array()?) as usize;
+        if &chunks.array()? == b"grAb" {
+            return Ok([chunks.array()?, chunks.array()?].map(|offset| i32::from_be_bytes(offset) as i16));
+        }
+        chunks = chunks.at(length)?.at(4)?;
+    }
 }

@@ -1,21 +1,23 @@
 //! Things: the sprite, animation and collision radius of each of Doom's thing types.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use super::archive::{Lump, Name, Namespace};
 use super::assets::Assets;
+use super::definitions;
 use super::level::Level;
+use super::lump::name_from;
 use crate::load::{Error, Things};
-use crate::map::{SpriteFrame, SpriteView, TextureId, Thing};
+use crate::map::{SpriteFrame, SpriteView, Thing};
 use crate::math::{Angle, Point};
-use crate::scene::script::Script;
 use Role::{Hanging, Monster, Obstacle, Passable};
 
 const PLAYER_START: u16 = 1;
 const DEATHMATCH_START: u16 = 11;
-const TELEPORT_SPOT: u16 = 14;
-/// Other players' starts, and the spots of the last map's monster spawner.
-const INVISIBLE: [u16; 8] = [PLAYER_START, 2, 3, 4, DEATHMATCH_START, TELEPORT_SPOT, 87, 89];
+/// Starts, the spots of teleporters and of the last map's monster spawner, and the things that make slopes.
+const INVISIBLE: [u16; 23] = [
+    1, 2, 3, 4, 11, 4001, 4002, 4003, 4004, 14, 9001, 9043, 9044, 87, 89, 1504, 1505, 9500, 9501, 9502, 9503,
+    9510, 9511,
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -82,24 +84,24 @@ fn kinds() -> impl Iterator<Item = (u16, Kind)> {
     })
 }
 
-/// The player's start. As in Doom, the last one counts; earlier ones are "voodoo dolls".
+/// The player's start. As in Doom, the last one counts; earlier ones are "voodoo dolls". A map of a hub has a start for
+/// each way in, and the first argument of the usual one is 0.
 pub fn start(level: &Level) -> Option<(Point, Angle)> {
-    let last = |kind| level.things.iter().rfind(|thing| thing.kind == kind);
-    last(PLAYER_START).or(last(DEATHMATCH_START)).map(|thing| (thing.position, thing.facing))
+    let best = |kind| {
+        level.things.iter().filter(|thing| thing.kind == kind).max_by_key(|thing| thing.first_arg == 0)
+    };
+    best(PLAYER_START).or(best(DEATHMATCH_START)).map(|thing| (thing.position, thing.facing))
 }
 
-pub fn add(level: &Level, wanted: Things, assets: &mut Assets, script: &mut Script) -> Result<(), Error> {
-    let spots = level.things.iter().filter(|thing| thing.kind == TELEPORT_SPOT);
-    script.destinations.extend(spots.map(|spot| (spot.position, spot.facing)));
+pub fn add(level: &Level, wanted: Things, assets: &mut Assets) -> Result<(), Error> {
     if wanted == Things::None {
         return Ok(());
     }
     let kinds: HashMap<u16, Kind> = kinds().collect();
-    let (mut sprites, mut unknown) = (Sprites::new(assets), BTreeSet::new());
-    let mut sheets = HashMap::new();
+    let (sprites, mut sheets) = (Sprites::new(assets), HashMap::new());
     for thing in level.things.iter().filter(|thing| thing.appears && !INVISIBLE.contains(&thing.kind)) {
         let Some(kind) = kinds.get(&thing.kind) else {
-            unknown.insert(thing.kind);
+            assets.left_out.add("things", thing.kind);
             continue;
         };
         if wanted == Things::Scenery && (kind.role == Monster || kind.sprite == "KEEN") {
@@ -118,37 +120,34 @@ pub fn add(level: &Level, wanted: Things, assets: &mut Assets, script: &mut Scri
                 f64::INFINITY
             },
             hangs: matches!(kind.role, Hanging(_)),
-            elevation: if let Hanging(height) = kind.role { -f32::from(height) } else { 0.0 },
+            elevation: if let Hanging(height) = kind.role {
+                -f32::from(height) - thing.height
+            } else {
+                thing.height
+            },
             radius: if let Obstacle(radius) = kind.role { radius.into() } else { 0.0 },
+            scale: thing.scale.unwrap_or(1.0),
+            opacity: thing.opacity,
             ..Thing::new(sheet, thing.position)
         });
-    }
-    if !unknown.is_empty() {
-        let numbers: Vec<String> = unknown.iter().take(40).map(u16::to_string).collect();
-        assets.warn(format!("these thing types are not Doom's, and are left out: {}", numbers.join(", ")));
     }
     Ok(())
 }
 
-/// The lump for each of a frame's eight rotations, and whether it is mirrored.
-type Views<'a> = [Option<(Lump<'a>, bool)>; 8];
+/// By sprite name and frame letter: the name of the picture for each of eight rotations, and whether it is mirrored.
+struct Sprites(HashMap<([u8; 4], u8), Views>);
 
-struct Sprites<'a> {
-    /// Keyed by sprite name and frame letter.
-    views: HashMap<([u8; 4], u8), Views<'a>>,
-    textures: HashMap<Name, TextureId>,
-}
+type Views = [Option<([u8; 8], bool)>; 8];
 
-impl<'a> Sprites<'a> {
-    /// A lump's name is the sprite's name, a frame letter and a rotation: 1 to 8, or 0 for all. An optional second
+impl Sprites {
+    /// A picture's name is the sprite's name, a frame letter and a rotation: 1 to 8, or 0 for all. An optional second
     /// letter and rotation use the same picture, mirrored.
-    fn new(assets: &Assets<'a>) -> Self {
-        /// The size of a header and one column. Some tools leave shorter lumps among the sprites.
-        const MIN_BYTES: usize = 13;
+    fn new(assets: &Assets) -> Self {
         let mut views: HashMap<_, Views> = HashMap::new();
-        let sprites = assets.archive.lumps.iter().filter(|lump| lump.namespace == Namespace::Sprites);
-        for lump in sprites.filter(|lump| lump.bytes.len() >= MIN_BYTES) {
-            let [a, b, c, d, letter, rotation, mirror_letter, mirror_rotation] = lump.name.0;
+        let lists = assets.definitions.lists.iter().filter(|list| list.0 == definitions::Kind::Sprite);
+        for name in lists.flat_map(|list| &list.1) {
+            let name @ [a, b, c, d, letter, rotation, mirror_letter, mirror_rotation] =
+                std::array::from_fn(|at| name.as_bytes().get(at).copied().unwrap_or(0));
             for (letter, rotation, is_mirrored) in
                 [(letter, rotation, false), (mirror_letter, mirror_rotation, true)]
             {
@@ -157,21 +156,27 @@ impl<'a> Sprites<'a> {
                     b'1'..=b'8' => usize::from(rotation - b'1')..usize::from(rotation - b'0'),
                     _ => continue,
                 };
-                views.entry(([a, b, c, d], letter)).or_default()[rotations].fill(Some((*lump, is_mirrored)));
+                views.entry(([a, b, c, d], letter)).or_default()[rotations].fill(Some((name, is_mirrored)));
             }
         }
-        Self { views, textures: HashMap::new() }
+        Self(views)
     }
 
     /// Adds the frames of a kind of thing as a sprite sheet, and returns its index. `None` if they are all missing.
-    fn sheet(&mut self, kind: &Kind, assets: &mut Assets) -> Result<Option<usize>, Error> {
+    fn sheet(&self, kind: &Kind, assets: &mut Assets) -> Result<Option<usize>, Error> {
         let mut frames = Vec::new();
         for letter in kind.letters.bytes() {
             let key = (kind.sprite.as_bytes().as_chunks().0[0], letter.to_ascii_uppercase());
-            let found = self.views.get(&key).copied().unwrap_or_default();
             let mut views = [None; 8];
-            for (view, found) in views.iter_mut().zip(found) {
-                *view = found.map_or(Ok(None), |found| self.view(found, assets))?;
+            for (view, found) in views.iter_mut().zip(self.0.get(&key).copied().unwrap_or_default()) {
+                let Some((name, mirrored)) = found else { continue };
+                let picture = assets.picture(definitions::Kind::Sprite, &name_from(&name))?;
+                *view = picture.map(|own| SpriteView {
+                    texture: own.id,
+                    left: own.offsets[0],
+                    top: own.offsets[1],
+                    mirrored,
+                });
             }
             let Some(any) = views.into_iter().flatten().next() else {
                 assets.warn(format!("the sprite {} is missing, in whole or in part", kind.sprite));
@@ -183,17 +188,6 @@ impl<'a> Sprites<'a> {
         let index = (!frames.is_empty()).then_some(assets.data.sheets.len());
         assets.data.sheets.extend(index.map(|_| frames));
         Ok(index)
-    }
-
-    fn view(
-        &mut self,
-        (lump, mirrored): (Lump, bool),
-        assets: &mut Assets,
-    ) -> Result<Option<SpriteView>, Error> {
-        let Some(patch) = assets.patch(lump)? else { return Ok(None) };
-        let add = || assets.data.add_texture(patch.image.to_texture(), 1.0);
-        let (texture, [left, top]) = (*self.textures.entry(lump.name).or_insert_with(add), patch.offsets);
-        Ok(Some(SpriteView { texture, left, top, mirrored }))
     }
 }
 

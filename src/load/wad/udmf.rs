@@ -1,37 +1,39 @@
 //! Maps in the Universal Doom Map Format: text of the form `kind { key = value; … }`.
 
-use super::archive::{Lump, Name};
-use super::level::{self, HEXEN_ACTIONS, Level, Line, MAX_RECORDS, Sector, Side, Thing};
+use glam::{DAffine2, DVec2, DVec4};
+
+use super::left_out::LeftOut;
+use super::level::{self, Level, Line, MAX_RECORDS, Numbering, Sector, Side, Thing};
+use super::lump::Lump;
+use super::tokens::{self, Tokens};
 use crate::load::bytes::Cause;
 use crate::load::error::excerpt;
 use crate::load::{Error, text};
+use crate::map::{FlatStyle, LightLevel, WallStyle};
 use crate::math::{Angle, Fixed, Point};
+use crate::palette::{Opacity, Rgb};
+use crate::scene::script::By;
 
-/// Unsupported features that would change the picture: the prefixes of their keys, and a name for the warning.
-const NOT_DRAWN: [(&[&str], &str); 6] = [
-    (&["floorplane_", "ceilingplane_", "zfloor", "zceiling"], "slopes"),
-    (&["scalex_", "scaley_", "xscale", "yscale", "rotation"], "scaled and rotated textures"),
-    (&["offsetx_", "offsety_", "xpanning", "ypanning"], "offsets of flats and of parts of walls"),
-    (&["lightcolor", "fadecolor", "desaturation"], "coloured light"),
-    (&["lightfloor", "lightceiling", "lightabsolute"], "light on single surfaces"),
-    (&["alpha", "renderstyle", "translucent"], "translucency"),
-];
+/// Keys that would change the picture, but are not drawn. Their defaults are 0 and false.
+const NOT_DRAWN: [&str; 4] = ["desaturation", "wrapmidtex", "floor_reflect", "ceiling_reflect"];
 
-pub fn read(lump: Lump) -> Result<Level, Error> {
-    let text = text::decode(lump.bytes).to_ascii_lowercase();
-    let mut tokens = Tokens(&text);
-    parse(&mut tokens).map_err(|cause| {
-        let line = text::lines(&text[..text.len() - tokens.0.len()]).count().max(1);
-        lump.error(format!("line {line}: {cause}"))
-    })
+pub fn read(lump: &Lump, left_out: &mut LeftOut) -> Result<Level, Error> {
+    let text = text::decode(lump.bytes()?).to_ascii_lowercase();
+    tokens::parse(lump, &text, |tokens| parse(tokens, left_out))
 }
 
-fn parse(tokens: &mut Tokens) -> Result<Level, Cause> {
-    let (mut level, mut fields, mut has_doom_numbers) = (Level::default(), Fields(Vec::new()), false);
+fn parse(tokens: &mut Tokens, left_out: &mut LeftOut) -> Result<Level, Cause> {
+    let (mut level, mut fields) =
+        (Level { numbering: Numbering::Unknown, ..Level::default() }, Fields(Vec::new()));
     while let Some(word) = tokens.next()? {
         if tokens.expect(&["{", "="])? == "=" {
-            let value = tokens.value()?;
-            has_doom_numbers |= word == "namespace" && matches!(value, "doom" | "zdoomtranslated");
+            match (word, value(tokens)?) {
+                ("namespace", "doom" | "zdoomtranslated") => level.numbering = Numbering::Doom,
+                ("namespace", "hexen" | "zdoom" | "dsda" | "eternity" | "vavoom") => {
+                    level.numbering = Numbering::Hexen
+                }
+                _ => {}
+            }
             continue;
         }
         fields.0.clear();
@@ -41,61 +43,33 @@ fn parse(tokens: &mut Tokens) -> Result<Level, Cause> {
                 break;
             }
             tokens.expect(&["="])?;
-            fields.0.push((key, tokens.value()?));
-            let feature =
-                NOT_DRAWN.iter().find(|(starts, _)| starts.iter().any(|start| key.starts_with(start)));
-            level.ignored.extend(feature.map(|feature| feature.1));
+            let value = value(tokens)?;
+            if NOT_DRAWN.contains(&key) && value != "false" && tokens::number(value) != Some(0.0) {
+                left_out.add("properties", key);
+            }
+            fields.0.push((key, value));
         }
-        add(&mut level, word, &fields, has_doom_numbers)?;
+        add(&mut level, word, &fields)?;
     }
     Ok(level)
 }
 
-fn add(level: &mut Level, kind: &str, fields: &Fields, has_doom_numbers: bool) -> Result<(), Cause> {
-    let special =
-        || fields.number("special").map(|special| special.filter(|_| has_doom_numbers).unwrap_or(0.0) as u16);
-    let tag = |key| fields.number(key).map(|tag| tag.unwrap_or(0.0) as u32);
+fn value<'a>(tokens: &mut Tokens<'a>) -> Result<&'a str, Cause> {
+    let value = tokens.value()?;
+    tokens.expect(&[";"]).map(|_| value)
+}
+
+fn add(level: &mut Level, kind: &str, fields: &Fields) -> Result<(), Cause> {
     match kind {
-        "vertex" => level.vertices.push(fields.point("x", "y")?),
-        "linedef" => {
-            let flags = [
-                ("blocking", level::BLOCKING),
-                ("twosided", level::TWO_SIDED),
-                ("dontpegtop", level::UPPER_UNPEGGED),
-                ("dontpegbottom", level::LOWER_UNPEGGED),
-            ];
-            level.ignored.extend((!has_doom_numbers && tag("special")? != 0).then_some(HEXEN_ACTIONS));
-            level.lines.push(Line {
-                vertices: [fields.index("v1")?, fields.index("v2")?]
-                    .map(|vertex| vertex.unwrap_or(usize::MAX)),
-                sides: [fields.index("sidefront")?, fields.index("sideback")?],
-                flags: flags.iter().filter(|flag| fields.is_set(flag.0)).map(|flag| flag.1).sum(),
-                special: special()?,
-                tag: tag(if fields.get("arg0").is_some() { "arg0" } else { "id" })?,
-            });
+        "vertex" => {
+            let heights = [fields.number("zfloor")?, fields.number("zceiling")?];
+            level.vertex_heights.extend((heights != [None; 2]).then_some((level.vertices.len(), heights)));
+            level.vertices.push(fields.point("x", "y")?);
         }
-        "sidedef" => level.sides.push(Side {
-            offset: fields.point("offsetx", "offsety")?,
-            upper: fields.name("texturetop"),
-            lower: fields.name("texturebottom"),
-            middle: fields.name("texturemiddle"),
-            sector: fields.index("sector")?.unwrap_or(usize::MAX),
-        }),
-        "sector" => level.sectors.push(Sector {
-            floor: fields.units("heightfloor")?,
-            ceiling: fields.units("heightceiling")?,
-            floor_flat: fields.name("texturefloor"),
-            ceiling_flat: fields.name("textureceiling"),
-            light: fields.number("lightlevel")?.unwrap_or(160.0) as i32,
-            special: special()?,
-            tag: tag("id")?,
-        }),
-        "thing" => level.things.push(Thing {
-            position: fields.point("x", "y")?,
-            facing: Angle::from_degrees(fields.number("angle")?.unwrap_or(0.0) as f32),
-            kind: tag("type")?.try_into().unwrap_or(0),
-            appears: fields.is_set("skill4") && fields.is_set("single"),
-        }),
+        "linedef" => level.lines.push(line(fields, level.numbering)?),
+        "sidedef" => level.sides.push(side(fields)?),
+        "sector" => level.sectors.push(sector(fields)?),
+        "thing" => level.things.push(thing(fields)?),
         _ => {}
     }
     let Level { vertices, lines, sides, sectors, things, .. } = level;
@@ -104,6 +78,126 @@ fn add(level: &mut Level, kind: &str, fields: &Fields, has_doom_numbers: bool) -
         return Err(format!("the map is past the limit of {MAX_RECORDS} records of one kind"));
     }
     Ok(())
+}
+
+fn line(fields: &Fields, numbering: Numbering) -> Result<Line, Cause> {
+    const FLAGS: [(&str, u16); 6] = [
+        ("blocking", level::BLOCKING),
+        ("blockplayers", level::BLOCKING),
+        ("blockeverything", level::BLOCKING),
+        ("twosided", level::TWO_SIDED),
+        ("dontpegtop", level::UPPER_UNPEGGED),
+        ("dontpegbottom", level::LOWER_UNPEGGED),
+    ];
+    const ACTIVATIONS: [(&str, By); 5] = [
+        ("playeruse", By::Switch),
+        ("playercross", By::Walking),
+        ("anycross", By::Walking),
+        ("playerpush", By::Switch),
+        ("impact", By::Shooting),
+    ];
+    let (mut args, id) = ([0; 5], fields.integer("id")?.max(0));
+    for (arg, key) in args.iter_mut().zip(["arg0", "arg1", "arg2", "arg3", "arg4"]) {
+        *arg = fields.integer(key)?;
+    }
+    if numbering == Numbering::Doom && fields.get("arg0").is_none() {
+        args[0] = id;
+    }
+    let alpha = [("translucent", 0.75), ("transparent", 0.25)].into_iter().find(|own| fields.is_set(own.0));
+    let by = ACTIVATIONS.into_iter().find(|own| fields.is_set(own.0));
+    Ok(Line {
+        vertices: [fields.index("v1")?, fields.index("v2")?].map(|vertex| vertex.unwrap_or(usize::MAX)),
+        sides: [fields.index("sidefront")?, fields.index("sideback")?],
+        flags: FLAGS.iter().filter(|flag| fields.is_set(flag.0)).fold(0, |all, flag| all | flag.1),
+        special: fields.integer("special")?.try_into().unwrap_or(u16::MAX),
+        args,
+        id,
+        activation: by.map(|(_, by)| (by, fields.is_set("repeatspecial"))),
+        opacity: Opacity::new(fields.number("alpha")?.unwrap_or(alpha.map_or(1.0, |own| own.1)) as f32),
+    })
+}
+
+fn side(fields: &Fields) -> Result<Side, Cause> {
+    const KEYS: [[&str; 6]; 3] = [
+        ["offsetx_top", "offsety_top", "scalex_top", "scaley_top", "light_top", "lightabsolute_top"],
+        ["offsetx_mid", "offsety_mid", "scalex_mid", "scaley_mid", "light_mid", "lightabsolute_mid"],
+        [
+            "offsetx_bottom",
+            "offsety_bottom",
+            "scalex_bottom",
+            "scaley_bottom",
+            "light_bottom",
+            "lightabsolute_bottom",
+        ],
+    ];
+    let (mut styles, whole) = ([WallStyle::PLAIN; 3], fields.light("light", "lightabsolute")?);
+    for (style, [left, up, across, down, light, is_absolute]) in styles.iter_mut().zip(KEYS) {
+        let light = match (whole, fields.light(light, is_absolute)?) {
+            (LightLevel::Relative(whole), LightLevel::Relative(part)) => LightLevel::Relative(whole + part),
+            (LightLevel::Absolute(whole), LightLevel::Relative(part)) => {
+                LightLevel::Absolute((i16::from(whole) + part).clamp(0, 255) as u8)
+            }
+            (_, part) => part,
+        };
+        let scale = DVec2::new(fields.scale(across)?, fields.scale(down)?.abs()).as_vec2();
+        *style = WallStyle { light, offset: fields.point(left, up)?.to_vec2(), scale };
+    }
+    Ok(Side {
+        offset: fields.point("offsetx", "offsety")?,
+        textures: ["texturetop", "texturemiddle", "texturebottom"].map(|key| fields.name(key)),
+        styles: (styles != [WallStyle::PLAIN; 3]).then(|| styles.into()),
+        sector: fields.index("sector")?.unwrap_or(usize::MAX),
+    })
+}
+
+fn sector(fields: &Fields) -> Result<Sector, Cause> {
+    let more_tags =
+        fields.get("moreids").unwrap_or_default().split_whitespace().filter_map(|tag| tag.parse().ok());
+    let tags = more_tags.chain([fields.integer("id")?.max(0) as u32]);
+    let mut sector = Sector {
+        light: fields.number("lightlevel")?.unwrap_or(160.0) as i32,
+        tint: fields.colour("lightcolor")?,
+        fog: fields.colour("fadecolor")?.filter(|&colour| colour != [0; 3]),
+        special: fields.integer("special")? as u16,
+        tags: tags.filter(|&tag| tag != 0).collect(),
+        ..Sector::default()
+    };
+    for (at, part) in ["floor", "ceiling"].into_iter().enumerate() {
+        let key = |pattern: &str| pattern.replace('*', part);
+        (sector.heights[at], sector.flats[at]) =
+            (fields.units(&key("height*"))?, fields.name(&key("texture*")));
+        // A texture's rows run from north to south, so its offset downwards is negated.
+        let pan = fields.point(&key("xpanning*"), &key("ypanning*"))?.to_dvec2() * DVec2::new(1.0, -1.0);
+        let scale = DVec2::new(fields.scale(&key("xscale*"))?, fields.scale(&key("yscale*"))?);
+        let angle = (fields.number(&key("rotation*"))?.unwrap_or(0.0) % 360.0).to_radians();
+        let style = FlatStyle {
+            light: fields.light(&key("light*"), &key("light*absolute"))?,
+            transform: DAffine2::from_scale(scale) * DAffine2::from_angle_translation(angle, pan),
+            ..FlatStyle::PLAIN
+        };
+        sector.styles[at] = (style != FlatStyle::PLAIN).then(|| style.into());
+        let terms =
+            ["*plane_a", "*plane_b", "*plane_c", "*plane_d"].map(|pattern| fields.number(&key(pattern)));
+        sector.planes[at] =
+            Result::<Option<Vec<_>>, _>::from_iter(terms)?.map(|terms| DVec4::from_slice(&terms));
+    }
+    Ok(sector)
+}
+
+fn thing(fields: &Fields) -> Result<Thing, Cause> {
+    let scale = ["scaley", "scalex", "scale"].into_iter().find(|&key| fields.get(key).is_some());
+    let alpha = if fields.get("renderstyle") == Some("none") { Some(0.0) } else { fields.number("alpha")? };
+    Ok(Thing {
+        position: fields.point("x", "y")?,
+        height: fields.units("height")?.to_num(),
+        facing: Angle::from_degrees(fields.number("angle")?.unwrap_or(0.0) as f32),
+        kind: fields.integer("type")?.try_into().unwrap_or(0),
+        id: fields.integer("id")?,
+        first_arg: fields.integer("arg0")?,
+        scale: scale.map(|key| fields.scale(key)).transpose()?.map(|scale| scale.abs() as f32),
+        opacity: Opacity::new(alpha.filter(|&alpha| alpha >= 0.0).unwrap_or(1.0) as f32),
+        appears: fields.is_set("skill4") && fields.is_set("single"),
+    })
 }
 
 struct Fields<'a>(Vec<(&'a str, &'a str)>);
@@ -117,22 +211,41 @@ impl Fields<'_> {
         self.get(key) == Some("true")
     }
 
-    fn name(&self, key: &str) -> Name {
-        Name::new(self.get(key).unwrap_or_default())
+    fn name(&self, key: &str) -> String {
+        self.get(key).unwrap_or_default().to_uppercase()
     }
 
     fn number(&self, key: &str) -> Result<Option<f64>, Cause> {
-        let Some(value) = self.get(key) else { return Ok(None) };
-        let number = match value.strip_prefix("0x") {
-            Some(hex) => u32::from_str_radix(hex, 16).ok().map(f64::from),
-            None => value.parse().ok().filter(|number: &f64| number.is_finite()),
+        let number = |value| {
+            tokens::number(value).ok_or_else(|| format!("{key} is `{}`, not a number", excerpt(value)))
         };
-        number.map(Some).ok_or_else(|| format!("{key} is `{}`, not a number", excerpt(value)))
+        self.get(key).map(number).transpose()
+    }
+
+    fn integer(&self, key: &str) -> Result<i32, Cause> {
+        Ok(self.number(key)?.unwrap_or(0.0) as i32)
     }
 
     /// A negative index means none.
     fn index(&self, key: &str) -> Result<Option<usize>, Cause> {
         Ok(self.number(key)?.filter(|&index| index >= 0.0).map(|index| index as usize))
+    }
+
+    fn scale(&self, key: &str) -> Result<f64, Cause> {
+        Ok(self.number(key)?.map_or(1.0, level::valid_scale))
+    }
+
+    fn colour(&self, key: &str) -> Result<Option<Rgb>, Cause> {
+        Ok(self.number(key)?.map(|colour| [16, 8, 0].map(|shift| (colour as u32 >> shift) as u8)))
+    }
+
+    fn light(&self, key: &str, is_absolute: &str) -> Result<LightLevel, Cause> {
+        let level = self.integer(key)?.clamp(-255, 255);
+        Ok(if self.is_set(is_absolute) {
+            LightLevel::Absolute(level.max(0) as u8)
+        } else {
+            LightLevel::Relative(level as i16)
+        })
     }
 
     fn units(&self, key: &str) -> Result<Fixed, Cause> {
@@ -145,56 +258,5 @@ impl Fields<'_> {
 
     fn point(&self, x: &str, y: &str) -> Result<Point, Cause> {
         Ok(Point { x: self.units(x)?, y: self.units(y)? })
-    }
-}
-
-/// The text that is still to be read.
-struct Tokens<'a>(&'a str);
-
-impl<'a> Tokens<'a> {
-    /// The next token: a word, a punctuation mark, or a string with its quotes.
-    fn next(&mut self) -> Result<Option<&'a str>, Cause> {
-        let is_space = |letter: char| letter.is_whitespace() || letter == '\0';
-        let ends_word = |letter| is_space(letter) || matches!(letter, '{' | '}' | '=' | ';' | '/' | '"');
-        loop {
-            self.0 = self.0.trim_start_matches(is_space);
-            self.0 = match self.0.split_at_checked(2) {
-                Some(("//", comment)) => {
-                    comment.trim_start_matches(|letter| letter != '\n' && letter != '\r')
-                }
-                Some(("/*", comment)) => comment.split_once("*/").ok_or("a comment is never closed")?.1,
-                _ => break,
-            };
-        }
-        let length = match self.0.chars().next() {
-            None => return Ok(None),
-            Some('{' | '}' | '=' | ';' | '/') => 1,
-            Some('"') => {
-                let mut is_escaped = false;
-                let is_end = |byte: u8| {
-                    let was_escaped = is_escaped;
-                    is_escaped = !was_escaped && byte == b'\\';
-                    !was_escaped && byte == b'"'
-                };
-                self.0.bytes().skip(1).position(is_end).ok_or("a string is never closed")? + 2
-            }
-            Some(_) => self.0.find(ends_word).unwrap_or(self.0.len()),
-        };
-        let token;
-        (token, self.0) = self.0.split_at(length);
-        Ok(Some(token))
-    }
-
-    fn expect(&mut self, symbols: &[&str]) -> Result<&'a str, Cause> {
-        let found = self.next()?.unwrap_or("the end");
-        if !symbols.contains(&found) {
-            return Err(format!("expected `{}`, but found `{}`", symbols.join("` or `"), excerpt(found)));
-        }
-        Ok(found)
-    }
-
-    fn value(&mut self) -> Result<&'a str, Cause> {
-        let value = self.next()?.unwrap_or_default();
-        self.expect(&[";"]).map(|_| value.trim_matches('"'))
     }
 }

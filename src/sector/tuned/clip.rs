@@ -27,7 +27,7 @@ pub struct WallPiece {
 pub struct ClipWindows {
     pub walls: Vec<WallPiece>,
     pub flats: Vec<(Visplane, ColumnRange)>,
-    pub skies: Vec<ColumnRange>,
+    pub skies: Vec<(u8, ColumnRange)>,
     pub gaps: Vec<ColumnRange>,
     columns: Range<usize>,
     /// Each column's first open row, and the row after its last. Doom's names are `ceilingclip` and `floorclip`.
@@ -136,7 +136,7 @@ impl ClipWindows {
         match fill {
             Fill::Flat(plane) => self.flats.push((plane, range)),
             Fill::Wall(part, texture) => self.walls.push(WallPiece { range, drawseg, part, texture }),
-            Fill::Sky => self.skies.push(range),
+            Fill::Sky(number) => self.skies.push((number, range)),
             Fill::Gap => self.gaps.push(range),
         }
     }

@@ -241,8 +241,8 @@ impl Outline {
 
 /// Twenty bits.
 #[inline(always)]
-fn hash(Visplane { plane, texture, light, polyobject, .. }: Visplane) -> u64 {
-    let others = u64::from(texture) << 8 | u64::from(light) | u64::from(polyobject.unwrap_or(u16::MAX)) << 24;
+fn hash(Visplane { plane, texture, light, .. }: Visplane) -> u64 {
+    let others = u64::from(texture) << 8 | u64::from(light);
     (u64::from(plane.height.to_bits() as u32 ^ plane.slope) << 32 ^ others)
         .wrapping_mul(0x9e37_79b9_7f4a_7c15)
         >> 44

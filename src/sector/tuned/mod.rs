@@ -60,7 +60,7 @@ impl Buffers {
             let wall = self.traversal.wall(index);
             while !run.is_empty() {
                 let (mut columns, sectors) = self.stacks.pass(frame.map, wall.id, &mut run);
-                let parts = sectors.and_then(
+                let parts = sectors.map(|own| own.seen_from(frame.zone)).and_then(
                     #[inline(always)]
                     |sectors| Some((sectors, WallParts::new(frame.map, wall.id, sectors, frame.view.eye)?)),
                 );
@@ -118,18 +118,19 @@ impl Buffers {
         strip: &mut Strip,
     ) {
         self.windows.uncovered(drawsegs).for_each(|(x, rows)| strip.pixels(x)[rows].fill(frame.background));
-        let sky = (!self.windows.skies.is_empty()).then(|| SkyProjection::new(frame)).flatten();
-        for (x, rows) in self.windows.skies.iter().flat_map(|range| drawsegs.rows(range)) {
-            let Some(sky) = sky.as_ref().filter(|_| !rows.is_empty()) else {
-                strip.pixels(x)[rows].fill(frame.background);
-                continue;
-            };
-            for column in sky.columns(frame, x, rows) {
-                if column.rows.len() == 1 {
-                    strip.pixels(x)[column.rows.start] =
-                        column.light()[usize::from(column.texels()[(column.position >> 16) as usize])];
-                } else {
-                    self.drawer.draw::<_, false>(simd, strip, column);
+        for (number, range) in &self.windows.skies {
+            let (sky, columns) = (
+                SkyProjection::new(frame, *number),
+                drawsegs.rows(range).filter(|(_, rows)| !rows.is_empty()),
+            );
+            for (x, rows) in columns {
+                for column in sky.columns(frame, x, rows) {
+                    if column.rows.len() == 1 {
+                        strip.pixels(x)[column.rows.start] =
+                            column.light()[usize::from(column.texels()[(column.position >> 16) as usize])];
+                    } else {
+                        self.drawer.draw::<_, false>(simd, strip, column);
+                    }
                 }
             }
         }
@@ -159,7 +160,7 @@ impl Buffers {
 
     /// Whether any pixel of `rect` shows sky or a gap. Those are infinitely far away, so a prop shows against them.
     pub fn shows_sky_or_gap(&self, drawsegs: &DrawSegs, rect: &Rect) -> bool {
-        self.windows.skies.iter().chain(&self.windows.gaps).any(|range| {
+        self.windows.skies.iter().map(|sky| &sky.1).chain(&self.windows.gaps).any(|range| {
             overlap(&range.columns, &rect.columns)
                 .any(|x| !overlap(&drawsegs.rows_at(range, x), &rect.rows).is_empty())
         })
@@ -179,7 +180,7 @@ impl Buffers {
             let rows = overlap(&rows, &rect.rows);
             (rect.columns.contains(&x) && !rows.is_empty()).then_some((x, rows))
         };
-        let skies = self.windows.skies.iter().flat_map(|range| drawsegs.rows(range));
+        let skies = self.windows.skies.iter().flat_map(|(_, range)| drawsegs.rows(range));
         for (x, rows) in skies.chain(self.windows.uncovered(drawsegs)).filter_map(clip) {
             strip.column(x).1[rows].fill(0.0);
         }

@@ -124,7 +124,7 @@ fn set_up_columns<S: Simd>(
         .min(WallSetup::INV_DEPTH_RANGE.1);
     let depth = inv_depth.recip();
     let along = ((offsets * along.step + along.middle) * depth).min(setup.length - 1.0 / 128.0).max(0.0);
-    let (u, step) = ((along + texturing.u_offset) * texturing.density, depth * texturing.row_step);
+    let (u, step) = ((along + texturing.u_offset) * texturing.u_density, depth * texturing.row_step);
     let first = (tops.to_float::<f32x8<S>>() + 0.5 - texturing.horizon) * step + texturing.eye_row;
     let fits = (u.abs() + first.abs() + step * (bottoms - tops).to_float::<f32x8<S>>())
         .simd_lt(MAX_TEXELS)
