@@ -176,6 +176,10 @@ impl Scene {
     }
 
     fn place_props_again(&mut self, model: ModelId) {
+        self.props
+            .iter_mut()
+            .filter(|placed| placed.prop.model == model)
+            .for_each(|placed| placed.pose = None);
         for id in self.props() {
             if self.prop(id).model == model {
                 self.set_prop(id, self.prop(id));

@@ -122,14 +122,32 @@ impl Scene {
         let sprites = shown.map(|thing| (thing.current_frame(map).views[0].texture, thing.opacity));
         let mean = |texture: TextureId| Swatch::mean(&map.textures[texture as usize].swatches);
         let textures = fences.chain(slabs).chain(sprites).filter(|own| !own.1.is_opaque());
-        let props = self.props.iter().flat_map(|placed| {
-            let layers = self.model(placed.prop.model).shape.opacities(placed.prop.frame);
-            layers.map(|layer| (placed.prop.model, Opacity::new(placed.prop.opacity * layer.share())))
-        });
+        let props = self.props.iter().map(|placed| (placed.prop.model, Opacity::new(placed.prop.opacity)));
         let props = props
             .filter(|own| !own.1.is_opaque())
             .map(|own| (Swatch::mean(&swatches(self.model(own.0))), own.1));
-        textures.map(|(texture, opacity)| (mean(texture), opacity)).chain(props).take(4096).collect()
+        let parts = self.models.iter().flat_map(parts_of).filter(|own| !own.1.is_opaque());
+        textures
+            .map(|(texture, opacity)| (mean(texture), opacity))
+            .chain(props)
+            .chain(parts)
+            .take(4096)
+            .collect()
+    }
+}
+
+/// The mean colour and the opacity of each material or layer of a model that has an opacity of its own.
+fn parts_of(model: &Model) -> Vec<(Rgb, Opacity)> {
+    match &model.shape {
+        Shape::Mesh(mesh) => mesh
+            .materials
+            .iter()
+            .zip(&mesh.finishes)
+            .map(|(own, finish)| (Swatch::mean(&own.swatches), finish.opacity))
+            .collect(),
+        Shape::Voxels(frames) => {
+            frames[0].layers.iter().map(|(own, opacity)| (Swatch::mean(&own.swatches()), *opacity)).collect()
+        }
     }
 }
 

@@ -174,12 +174,21 @@ impl Scene {
         PropId(self.prop_slots.slot_at(index))
     }
 
+    /// The shape of prop number `index`, if it is animated and not at its first frame. The one that it has may still do.
+    fn pose_for(&self, index: usize, Prop { model, frame, blend, .. }: Prop) -> Option<Arc<Shape>> {
+        let key_frames = self.model(model).key_frames.as_ref().filter(|_| (frame, blend) != (0, 0.0))?;
+        let old = self
+            .props
+            .get(index)
+            .filter(|old| (old.prop.model, old.prop.frame, old.prop.blend) == (model, frame, blend));
+        let new = || Shape::Mesh(key_frames.pose(frame, clamp_or(blend, 0.0..=1.0, 0.0))).into();
+        Some(old.and_then(|old| old.pose.clone()).unwrap_or_else(new))
+    }
+
     fn store_prop(&mut self, index: usize, prop: Prop) {
         let mut placed = Placed::new(prop, self.model(prop.model));
         placed.is_shown &= prop.model.0 < self.models.len();
-        let key_frames = self.model(prop.model).key_frames.as_ref();
-        placed.pose = key_frames
-            .map(|own| Shape::Mesh(own.pose(prop.frame, clamp_or(prop.blend, 0.0..=1.0, 0.0))).into());
+        placed.pose = self.pose_for(index, prop);
         let sphere = placed.sphere(self.model(prop.model));
         store(&mut self.spheres, index, sphere);
         store(&mut self.props, index, placed);
@@ -194,7 +203,7 @@ impl Scene {
 #[derive(Clone)]
 pub struct Placed {
     pub prop: Prop,
-    /// If its model is an animated mesh, the shape that it has now.
+    /// If its model is an animated mesh that has moved, the shape that it has now.
     pub pose: Option<Arc<Shape>>,
     /// Whether it is visible, and has a position and a scale that can be drawn.
     pub is_shown: bool,

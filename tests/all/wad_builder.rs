@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use finesine::{Scene, load};
 
-use crate::support::Folder;
+use crate::support::{Folder, colour_at, draw};
 
 pub type Lumps = Vec<(&'static str, Vec<u8>)>;
 
@@ -21,6 +21,14 @@ pub const ZOMBIE: u8 = 100;
 
 pub fn grey(index: u8) -> u32 {
     u32::from(index) * 0x01_01_01
+}
+
+/// What the middle column shows from the start, top to bottom, each picture once.
+pub fn down_the_middle(scene: &Scene) -> Vec<u8> {
+    let frame = draw(scene, &scene.start());
+    let mut indices: Vec<u8> = (0..100).map(|y| colour_at(&frame, 80, y) as u8).collect();
+    indices.dedup();
+    indices
 }
 
 pub fn words(numbers: &[i32]) -> Vec<u8> {
@@ -239,6 +247,20 @@ impl Corridor {
     pub fn scene(&self) -> Scene {
         over_base(&self.binary(false, 0)).unwrap()
     }
+}
+
+/// A map as UDMF in ZDoom's namespace. Each edit adds some fields to the block of one kind that has this index.
+pub fn edited(map: &Corridor, edits: &[(&str, usize, &str)]) -> Lumps {
+    let mut lumps = map.udmf();
+    let mut lines = Vec::from_iter(
+        String::from_utf8_lossy(&lumps[1].1).replace("\"Doom\"", "\"ZDoom\"").lines().map(String::from),
+    );
+    for &(kind, index, fields) in edits {
+        let line = lines.iter_mut().filter(|line| line.to_lowercase().starts_with(kind)).nth(index).unwrap();
+        line.insert_str(line.rfind('}').unwrap(), fields);
+    }
+    lumps[1].1 = lines.join("\n").into_bytes();
+    lumps
 }
 
 /// Loads lumps as `patch.wad`, which is named before its base.

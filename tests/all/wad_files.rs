@@ -6,14 +6,6 @@ use finesine::{Camera, Prop, Scene, Volume, load};
 use crate::support::{Folder, assert_mentions, colour_at, draw, load_text, survives_mutation, walk};
 use crate::wad_builder::*;
 
-/// What the middle column shows from the start, top to bottom, each picture once.
-fn down_the_middle(scene: &Scene) -> Vec<u8> {
-    let frame = draw(scene, &scene.start());
-    let mut indices: Vec<u8> = (0..100).map(|y| colour_at(&frame, 80, y) as u8).collect();
-    indices.dedup();
-    indices
-}
-
 fn stepped() -> Corridor {
     let mut map = Corridor::new(&[ROOM, ROOM, Room { floor: 16, ceiling: 96, ..ROOM }]);
     map.things.push([200, 90, 180, 3004]);
@@ -201,13 +193,29 @@ fn a_wall_scrolls_by_a_texel_a_tic() {
 }
 
 #[test]
-fn features_that_are_not_drawn_share_one_warning() {
-    let mut lumps = stepped().udmf();
-    let text = String::from_utf8_lossy(&lumps[1].1).replace("heightfloor", "floorplane_a = 1; heightfloor");
-    lumps[1].1 = text.replace("sidefront", "alpha = 0.5; special = 242; sidefront").into_bytes();
-    let scene = over_base(&lumps).unwrap();
+fn what_is_left_out_is_counted_in_one_warning() {
+    let mut map = stepped();
+    map.things.push([200, 30, 0, 9999]);
+    let lumps = edited(
+        &map,
+        &[
+            ("sector", 0, "desaturation = 0.5;"),
+            ("sector", 1, "desaturation = 0.0;"),
+            ("linedef", 1, "special = 80;"),
+            ("linedef", 2, "special = 80;"),
+        ],
+    );
+    let scene = over_base(&[lumps, vec![("DEHACKED", vec![1])]].concat()).unwrap();
     assert_eq!(scene.warnings().len(), 1);
-    assert_mentions(&scene.warnings()[0], &["slopes", "translucency", "line types"]);
+    assert_mentions(
+        &scene.warnings()[0],
+        &[
+            "2 of its line specials (80)",
+            "1 of its things (9999)",
+            "1 of its properties (desaturation)",
+            "DEHACKED",
+        ],
+    );
 }
 
 #[test]

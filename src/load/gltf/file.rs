@@ -74,7 +74,9 @@ impl<'a> File<'a> {
                 format!("needs the extension {}, which is not supported", excerpt(name)),
             ));
         }
-        let root: Root = serde_json::from_str(json).map_err(invalid)?;
+        let root: Root = serde_json::from_str(json)
+            .or_else(|error| with_empty_scenes(json).ok_or(error))
+            .map_err(invalid)?;
         let (buffers, (elements, loaded)) = (vec![OnceCell::new(); root.buffers.len()], Default::default());
         Ok(Self { root, path, files, blob, buffers, elements, loaded })
     }
@@ -188,6 +190,15 @@ impl<'a> File<'a> {
         };
         Ok(bytes.chunks(stride).map(element).collect())
     }
+}
+
+/// The format lets a scene leave out its list of nodes, but `gltf-json` does not.
+fn with_empty_scenes(json: &str) -> Option<Root> {
+    let mut root: serde_json::Value = serde_json::from_str(json).ok()?;
+    for scene in root.get_mut("scenes")?.as_array_mut()? {
+        scene.as_object_mut()?.entry("nodes").or_insert(serde_json::json!([]));
+    }
+    serde_json::from_value(root).ok()
 }
 
 fn spend(total: &Cell<usize>, more: usize, limit: usize, what: &str) -> Result<(), Cause> {

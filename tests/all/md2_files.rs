@@ -1,0 +1,111 @@
+//! Quake II's models and their animations.
+
+use finesine::load::{self, Bundle};
+use finesine::{Camera, Scene, play};
+
+use crate::support::{assert_mentions, colour_at, draw, survives_mutation};
+
+/// One triangle that faces +X. Each frame has it at the x that follows its name.
+fn md2(frames: &[(&str, f32)]) -> Vec<u8> {
+    let count = frames.len() as i32;
+    let header = [8, 2, 2, 52, 1, 3, 1, 1, 0, count, 68, 132, 136, 148, 0, 0].map(i32::to_le_bytes).concat();
+    let frame = |&(name, x): &(&str, f32)| {
+        let vertices = [0, 0, 0, 0, 0, 0, 40, 0, 0, 40, 0, 0];
+        [
+            &[1.0, 1.0, 1.0, x, -10.0, -10.0].map(f32::to_le_bytes).concat(),
+            format!("{name:\0<16}").as_bytes(),
+            &vertices,
+        ]
+        .concat()
+    };
+    let (skin, triangle) =
+        (format!("{:\0<64}", "models/monsters/imp/Skin.pcx"), [0, 0, 1, 0, 2, 0, 0, 0, 0, 0, 0, 0]);
+    [
+        b"IDP2",
+        &header[..],
+        skin.as_bytes(),
+        &[0; 4],
+        &triangle,
+        &frames.iter().flat_map(frame).collect::<Vec<_>>(),
+    ]
+    .concat()
+}
+
+fn green_pcx() -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut writer = pcx::WriterPaletted::new(&mut bytes, (2, 2), (72, 72)).unwrap();
+    (0..2).for_each(|_| writer.write_row(&[1, 1]).unwrap());
+    writer.write_palette(&[0, 0, 0, 0, 255, 0]).unwrap();
+    bytes
+}
+
+fn imp() -> Bundle {
+    let frames = [
+        ("stand01", 0.0),
+        ("stand02", 8.0),
+        ("run1", 20.0),
+        ("run2", 30.0),
+        ("pain101", 0.0),
+        ("pain201", 0.0),
+    ];
+    Bundle::new().with("imp/tris.md2", md2(&frames)).with("imp/skin.pcx", green_pcx())
+}
+
+/// Where the triangle is, by the picture and by a ray.
+fn place(scene: &Scene) -> f32 {
+    let by_ray = 100.0 - scene.cast([100.0, 0.0, 0.0], [-1.0, 0.0, 0.0]).unwrap().distance;
+    let frame = draw(scene, &Camera::new([100.0, 0.0, 0.0], 180.0));
+    assert!((100.0 - frame.depth(80, 50).unwrap() - by_ray).abs() < 0.01);
+    assert!(matches!(colour_at(&frame, 80, 50).to_be_bytes(), [_, 0..16, 64..=255, 0..16]));
+    by_ray.round()
+}
+
+#[test]
+fn frames_are_grouped_by_name_and_blended_in_a_loop() {
+    let model = imp().model("imp/tris.md2").unwrap();
+    assert_eq!(
+        Vec::from_iter(model.animations()),
+        [("stand", 0..2), ("run", 2..4), ("pain1", 4..5), ("pain2", 5..6)]
+    );
+    let mut scene = imp().scene("imp/tris.md2").unwrap();
+    let (id, run) = (scene.props().next().unwrap(), model.animation("RUN").unwrap());
+    let mut at = |elapsed| {
+        scene.set_prop(id, scene.prop(id).animated(run.clone(), elapsed));
+        place(&scene)
+    };
+    assert_eq!(
+        [0.0, 0.3, 1.0, 1.8, 2.1, -0.5, f64::NAN].map(&mut at),
+        [20.0, 23.0, 30.0, 22.0, 21.0, 25.0, 20.0]
+    );
+}
+
+#[test]
+fn a_scene_or_an_option_picks_the_animation() {
+    let scene = |keys: &str| {
+        let text = format!("format = 1\n[[prop]]\nmodel = 'imp/tris.md2'\nat = [0, 0, 0]\n{keys}");
+        imp().with("a.toml", text.into_bytes()).scene("a.toml")
+    };
+    let lone = load::Options::new().animation("run").scene_from(&imp(), &["imp/tris.md2"]);
+    for (scene, expected) in [(scene(""), 4.0), (scene("animation = 'run'\nfps = 4"), 22.0), (lone, 25.0)] {
+        let mut scene = scene.unwrap();
+        play::advance(&mut scene, 0.05, None);
+        assert_eq!(place(&scene), expected);
+    }
+    assert_mentions(
+        &scene("animation = 'fly'").unwrap_err().to_string(),
+        &["a.toml", "no animation `fly`", "stand, run"],
+    );
+}
+
+#[test]
+fn damage_is_named_and_never_a_panic() {
+    let bytes = md2(&[("a1", 0.0), ("a2", 1.0)]);
+    let cut = Bundle::new().with("a.md2", bytes[..bytes.len() - 1].to_vec());
+    assert_mentions(&cut.model("a.md2").unwrap_err().to_string(), &["a.md2", "frame 1", "cut short"]);
+    assert_mentions(
+        &Bundle::new().with("a.md2", bytes.clone()).scene("a.md2").unwrap().warnings()[0],
+        &["Skin.pcx", "missing"],
+    );
+    survives_mutation("a.md2", &bytes, 1000, |path| load::scene(path));
+    survives_mutation("a.pcx", &green_pcx(), 1500, |path| load::picture(path).map(|_| Scene::new()));
+}
