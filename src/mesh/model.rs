@@ -110,7 +110,7 @@ pub struct Mesh {
     /// Empty if no material is textured.
     pub(super) uvs: Vec<Packet<2>>,
     pub materials: Vec<Texture>,
-    pub finishes: Vec<Finish>,
+    pub finishes: Box<[Finish]>,
     /// The fraction of the surface area that has each material.
     pub shares: Vec<f32>,
     /// Each different opacity of its materials, with whether any of those is two-sided. Each is drawn in a pass of its own.
@@ -180,7 +180,7 @@ impl Mesh {
             uvs: Vec::new(),
             materials: Vec::new(),
             shares: areas.iter().map(|part| (part / area.max(f64::MIN_POSITIVE)) as f32).collect(),
-            finishes: Vec::new(),
+            finishes: Box::default(),
             layers: Vec::new(),
             triangles: items.len(),
             area,
@@ -190,7 +190,7 @@ impl Mesh {
         let splits = mesh.sort_into_tree(&soup, &mut items);
         mesh.add_node(&soup, &items, &splits);
         mesh.layers.sort_by_key(|layer| std::cmp::Reverse(layer.opacity.step()));
-        Self { materials: soup.materials, finishes: soup.finishes, ..mesh }
+        Self { materials: soup.materials, finishes: soup.finishes.into(), ..mesh }
     }
 
     /// Whether it has texture coordinates.

@@ -93,6 +93,8 @@ impl Scene {
     pub(crate) fn colormaps(&self) -> &SceneColormaps {
         self.colormaps.get_or_init(|| {
             let palette = self.fixed_palette.clone().unwrap_or_else(|| self.choose_palette());
+            // A blend table takes longer than a frame, so those that will be needed are made now.
+            self.translucent_colours().into_iter().for_each(|(_, opacity)| _ = palette.blend_table(opacity));
             let background = palette.nearest(self.background);
             let mut all =
                 SceneColormaps { palette, background, map_textures: Vec::new(), models: Vec::new() };

@@ -110,7 +110,7 @@ impl Scene {
     }
 
     /// The mean colour and the opacity of each translucent fence, slab, sprite and prop.
-    fn translucent_colours(&self) -> Vec<(Rgb, Opacity)> {
+    pub(super) fn translucent_colours(&self) -> Vec<(Rgb, Opacity)> {
         let map = self.map_or_empty();
         let fences =
             map.lines.iter().filter_map(|line| Some((line.sides[0].as_ref()?.middle?, line.opacity)));

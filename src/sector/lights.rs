@@ -113,6 +113,11 @@ impl<'a> SurfaceLights<'a> {
         surface
     }
 
+    /// Whether its tint and all its lights are white.
+    pub fn is_white(&self) -> bool {
+        self.tint == Hue::WHITE && self.lights.iter().all(|light| light.colour == Vec3::ONE)
+    }
+
     fn is_wall(&self) -> bool {
         self.normal.z == 0.0
     }

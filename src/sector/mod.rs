@@ -135,7 +135,11 @@ impl SectorRenderer {
             strip,
             #[inline(always)]
             |strip, column, inv_depth, (opacity, hue)| {
-                if hue != Hue::WHITE {
+                if let (KernelSet::Tuned(level), true) =
+                    (frame.kernels, hue == Hue::WHITE && opacity.is_opaque())
+                {
+                    return tuned.draw_masked_column(level, strip, column, inv_depth, depth_rect);
+                } else if hue != Hue::WHITE {
                     let (filter, row) = (
                         frame.palette.filter(hue),
                         &mut filtered.get_or_insert_with(|| Box::new([[0; _]; _]))[column.shade],

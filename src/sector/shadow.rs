@@ -48,6 +48,10 @@ impl SurfaceShadows {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.shadows.is_empty()
+    }
+
     /// The ranges of rows of column `x` that light number `light` does not reach. Some may be empty.
     #[inline(always)]
     pub fn rows(&self, view: &View, light: usize, x: usize) -> impl Iterator<Item = Range<usize>> {

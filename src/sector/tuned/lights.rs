@@ -33,20 +33,31 @@ pub enum Rows<'a> {
     },
 }
 
+/// One light, and the rows from the first that it reaches to the last.
+struct Reach {
+    light: ColumnLight,
+    rows: Range<usize>,
+    /// Whether a shadow has shortened those rows or falls among them, and whether one falls among them.
+    is_shadowed: bool,
+    has_gaps: bool,
+}
+
 /// The point lights that are in range of one column of a surface.
 #[derive(Default)]
 pub struct ColumnLights {
     x: usize,
-    /// Each light, the rows from the first that it reaches to the last, and whether a shadow may fall among those.
-    lights: Vec<(ColumnLight, Range<usize>, bool)>,
-    tint: Hue,
+    lights: Vec<Reach>,
+    /// The surface's tint, and each channel's share of it.
+    tint: (Hue, Vec3),
+    /// Whether all the light on the surface is white, and it has no shadows. Then finding each light's rows does not pay.
+    is_simple: bool,
     shadows: SurfaceShadows,
     /// For each pixel, its shade times 256 plus its texel.
     addresses: Vec<[u16; 16]>,
     /// In coloured light, the number of each pixel's hue.
     hues: Vec<[u16; 16]>,
-    /// For each pixel, the shade of each channel. White light needs only the first.
-    shades: Vec<[[f32; 8]; 3]>,
+    /// For each block of eight pixels, the shades of each channel. White light has only one channel.
+    shades: Vec<[f32; 8]>,
     /// For each pixel, the strength of one light, which is 0 in its shadows.
     strengths: Vec<[f32; 8]>,
     row_numbers: Vec<[f32; 8]>,
@@ -55,13 +66,14 @@ pub struct ColumnLights {
 impl ColumnLights {
     /// Call this for a surface before any of its columns, all of which are within `rect`.
     pub fn begin(&mut self, surface: &SurfaceLights, view: &View, rect: &Rect) {
-        self.tint = surface.tint;
+        self.tint = (surface.tint, surface.tint.shares());
         surface.find_shadows(view, rect, &mut self.shadows);
+        self.is_simple = surface.is_white() && self.shadows.is_empty();
         if self.row_numbers.len() < view.height / 8 + 4 {
             let blocks = view.height / 8 + 4;
             self.row_numbers =
                 Vec::from_iter((0..blocks).map(|block| LANES.map(|row| (8 * block as i32 + row) as f32)));
-            (self.shades, self.strengths) = (vec![[[0.0; 8]; 3]; blocks], vec![[0.0; 8]; blocks]);
+            (self.shades, self.strengths) = (vec![[0.0; 8]; 3 * blocks], vec![[0.0; 8]; blocks]);
             (self.addresses, self.hues) = (vec![[0; 16]; blocks], vec![[0; 16]; blocks]);
         }
     }
@@ -79,18 +91,24 @@ impl ColumnLights {
         self.x = x;
         self.lights.clear();
         for light in surface.in_column(view, x, depth) {
-            let (mut lit, mut has_gaps) = (rows_in_range(&light, by_row, rows), false);
-            for dark in self.shadows.rows(view, light.number, x) {
-                let dark = overlap(&dark, &lit);
-                match (dark.is_empty(), dark.start == lit.start, dark.end == lit.end) {
-                    _ if lit.is_empty() => break,
-                    (true, ..) => {}
-                    (_, true, _) => lit.start = dark.end,
-                    (_, _, true) => lit.end = dark.start,
-                    _ => has_gaps = true,
+            let mut reach = Reach { light, rows: rows.clone(), is_shadowed: false, has_gaps: false };
+            if !self.is_simple {
+                reach.rows = rows_in_range(&light, by_row, rows);
+                for dark in self.shadows.rows(view, light.number, x) {
+                    let (dark, lit) = (overlap(&dark, &reach.rows), &mut reach.rows);
+                    match (dark.is_empty(), dark.start == lit.start, dark.end == lit.end) {
+                        _ if Range::is_empty(lit) => break,
+                        (true, ..) => continue,
+                        (_, true, _) => lit.start = dark.end,
+                        (_, _, true) => lit.end = dark.start,
+                        _ => reach.has_gaps = true,
+                    }
+                    reach.is_shadowed = true;
                 }
             }
-            self.lights.extend((!lit.is_empty()).then_some((light, lit, has_gaps)));
+            if !reach.rows.is_empty() {
+                self.lights.push(reach);
+            }
         }
         !self.lights.is_empty()
     }
@@ -107,9 +125,13 @@ impl ColumnLights {
         rows: Range<usize>,
         by_row: Rows,
     ) {
+        if self.is_simple {
+            return self.light_channels::<S, 1>(simd, frame, colormap, pixels, rows, by_row);
+        }
         // Only the rows that coloured light reaches need three channels.
-        let is_white = self.tint == Hue::WHITE && self.lights.iter().all(|own| own.0.colour == Vec3::ONE);
-        let coloured = self.lights.iter().filter(|_| !is_white).fold(0..0, |all, own| union(&all, &own.1));
+        let (tint, _) = self.tint;
+        let is_white = tint == Hue::WHITE && self.lights.iter().all(|own| own.light.colour == Vec3::ONE);
+        let coloured = self.lights.iter().filter(|_| !is_white).fold(0..0, |all, own| union(&all, &own.rows));
         if !coloured.is_empty() {
             self.light_channels::<S, 3>(simd, frame, colormap, pixels, coloured.clone(), by_row);
             self.lights.clear();
@@ -117,8 +139,8 @@ impl ColumnLights {
         for others in [0..coloured.start, coloured.end..usize::MAX].map(|others| overlap(&others, &rows)) {
             if !others.is_empty() {
                 self.light_channels::<S, 1>(simd, frame, colormap, pixels, others.clone(), by_row);
-                if self.tint != Hue::WHITE {
-                    apply_filter(simd, frame.palette.filter(self.tint), pixels, others);
+                if tint != Hue::WHITE {
+                    apply_filter(simd, frame.palette.filter(tint), pixels, others);
                 }
             }
         }
@@ -137,8 +159,11 @@ impl ColumnLights {
     ) {
         let blocks = rows.start / 8..rows.start / 8 + (rows.end - rows.start / 8 * 8).div_ceil(16) * 2;
         // Each step has a loop of its own. The CPU can overlap the turns of a short loop, but not those of a long one.
-        let (shades, tint, black) =
-            (&mut self.shades[..blocks.len()], self.tint.shares(), f32x8::splat(simd, BLACK));
+        let (shades, tint, black) = (
+            &mut self.shades.as_chunks_mut::<CHANNELS>().0[..blocks.len()],
+            self.tint.1,
+            f32x8::splat(simd, BLACK),
+        );
         for (block, shades) in blocks.clone().zip(&mut *shades) {
             let own = match by_row {
                 Rows::Wall { shade } => f32x8::splat(simd, shade),
@@ -149,28 +174,26 @@ impl ColumnLights {
             }
         }
         let ts = if let Rows::Plane { depths, .. } = by_row { depths } else { &self.row_numbers };
-        for (light, lit, has_gaps) in &self.lights {
+        for &Reach { light, rows: ref lit, is_shadowed, has_gaps } in &self.lights {
             let own = lit.start / 8..lit.end.div_ceil(8);
+            let blocks = ts[own.clone()].iter().zip(&mut shades[own.start - blocks.start..]);
+            if !is_shadowed {
+                for (t, shades) in blocks {
+                    add_light(&light, t, f32x8::splat(simd, light.strength), shades);
+                }
+                continue;
+            }
             self.strengths[own.clone()].fill([light.strength; 8]);
             let strengths = self.strengths.as_flattened_mut();
             strengths[8 * own.start..lit.start].fill(0.0);
             strengths[lit.end..8 * own.end].fill(0.0);
-            if *has_gaps {
+            if has_gaps {
                 let gaps =
                     self.shadows.rows(frame.view, light.number, self.x).map(|dark| overlap(&dark, lit));
                 gaps.filter(|dark| !dark.is_empty()).for_each(|dark| strengths[dark].fill(0.0));
             }
-            let shades = &mut shades[own.start - blocks.start..];
-            let ColumnLight { step, start, min_distance_squared, inv_radius, colour, .. } = *light;
-            for ((t, shades), strengths) in ts[own.clone()].iter().zip(shades).zip(&self.strengths[own]) {
-                let along = f32x8::load_array_ref(simd, t) * step + start;
-                let inv_distance = inv_sqrt_x8(simd, along * along + min_distance_squared);
-                let added = falloff_x8(f32x8::splat(simd, 1.0), inv_distance, inv_radius)
-                    * f32x8::load_array_ref(simd, strengths);
-                for (channel, shade) in shades[..CHANNELS].iter_mut().enumerate() {
-                    let added = if CHANNELS == 1 { added } else { added * colour[channel] };
-                    *shade = *(f32x8::load_array_ref(simd, shade) - added);
-                }
+            for ((t, shades), strengths) in blocks.zip(&self.strengths[own]) {
+                add_light(&light, t, f32x8::load_array_ref(simd, strengths), shades);
             }
         }
         let (dither, texels) =
@@ -211,6 +234,24 @@ impl ColumnLights {
     }
 }
 
+/// Adds one light to the shades of eight pixels.
+#[inline(always)]
+fn add_light<S: Simd, const CHANNELS: usize>(
+    light: &ColumnLight,
+    t: &[f32; 8],
+    strength: f32x8<S>,
+    shades: &mut [[f32; 8]; CHANNELS],
+) {
+    let simd = strength.simd;
+    let along = f32x8::load_array_ref(simd, t) * light.step + light.start;
+    let inv_distance = inv_sqrt_x8(simd, along * along + light.min_distance_squared);
+    let added = falloff_x8(f32x8::splat(simd, 1.0), inv_distance, light.inv_radius) * strength;
+    for (channel, shade) in shades.iter_mut().enumerate() {
+        let added = if CHANNELS == 1 { added } else { added * light.colour[channel] };
+        *shade = *(f32x8::load_array_ref(simd, shade) - added);
+    }
+}
+
 /// Those of some `rows` that may be within a light's radius.
 #[inline(always)]
 fn rows_in_range(light: &ColumnLight, by_row: Rows, rows: &Range<usize>) -> Range<usize> {
@@ -231,7 +272,10 @@ fn rows_in_range(light: &ColumnLight, by_row: Rows, rows: &Range<usize>) -> Rang
 
 /// For eight pixels with these `shades`: the dithered shade, and the steps of each channel of the hue. None is yet clamped.
 #[inline(always)]
-fn round_x8<S: Simd, const CHANNELS: usize>(shades: &[[f32; 8]; 3], dither: f32x8<S>) -> [i32x8<S>; 4] {
+fn round_x8<S: Simd, const CHANNELS: usize>(
+    shades: &[[f32; 8]; CHANNELS],
+    dither: f32x8<S>,
+) -> [i32x8<S>; 4] {
     let (simd, black) = (dither.simd, f32x8::splat(dither.simd, BLACK));
     let red = f32x8::load_array_ref(simd, &shades[0]);
     if CHANNELS == 1 {

@@ -5,7 +5,8 @@ use fearless_simd::{f32x8, i32x8, prelude::*, u16x8};
 use fearless_simd_macros::simd;
 
 use super::Buffers;
-use super::lights::{Rows, apply_filter};
+use super::column::ColumnDrawer;
+use super::lights::{ColumnLights, Rows, apply_filter};
 use crate::frame::Strip;
 use crate::light::tuned::column_shade_x8;
 use crate::math::tuned::{LANES, round_to_q16_x8, wrap_x8};
@@ -43,7 +44,10 @@ impl Buffers {
                     ..bottoms.iter().copied().fold(0, u16::max).into();
                 self.lights.begin(surface, frame.view, &Rect { columns: range.columns.clone(), rows });
             }
-            let has_mipmaps = frame.overrides.has_mipmaps();
+            let is_plain = surface.is_none()
+                && texturing.tint == Hue::WHITE
+                && !frame.overrides.has_mipmaps()
+                && self.covered.is_empty();
             for (block, left) in range.columns.clone().step_by(8).enumerate() {
                 let ends = [drawsegs.clip_rows[range.top + block], drawsegs.clip_rows[range.bottom + block]];
                 let (tops, bottoms) = (widened(simd, ends[0]), widened(simd, ends[1]));
@@ -53,10 +57,7 @@ impl Buffers {
                     set_up_columns(frame, &drawseg.setup, &texturing, left, [tops, bottoms]);
                 for lane in set_bits(shown).map(|lane| lane % 8) {
                     let (x, rows) = (left + lane, ends[0][lane].into()..ends[1][lane].into());
-                    if self.covered.get(x - strip.columns.start) == Some(&rows) {
-                        continue;
-                    }
-                    let mut column = if is_exact >> lane & 1 == 1 {
+                    let column = if is_exact >> lane & 1 == 1 {
                         let (WallTexturing { texture, colormap, .. }, [shade, u, position, step]) =
                             (&texturing, &eight);
                         let (shade, u) = (shade[lane] as usize, u[lane] as usize);
@@ -73,27 +74,51 @@ impl Buffers {
                     } else {
                         wall_column(frame, &drawseg.setup, &texturing, x, rows)
                     };
-                    let depth = || drawseg.setup.inv_depth_at(frame.view, x).recip();
-                    if has_mipmaps {
-                        column = column
-                            .at_level(frame, column_level(frame, &texturing, Some(&drawseg.setup), depth()));
-                    }
-                    let (rows, by_row) = (column.rows.clone(), Rows::Wall { shade: column.shade as f32 });
-                    let is_lit = surface.as_ref().is_some_and(|surface| {
-                        self.lights.set_up(surface, frame.view, (x, &rows), depth(), by_row)
-                    });
-                    if is_lit {
-                        (column.colormap, column.shade) = (&IDENTITY_COLORMAP, 0);
-                    }
-                    self.drawer.draw::<_, false>(simd, strip, column);
-                    if is_lit {
-                        self.lights.light(simd, frame, texturing.colormap, strip.pixels(x), rows, by_row);
-                    } else if texturing.tint != Hue::WHITE {
-                        apply_filter(simd, frame.palette.filter(texturing.tint), strip.pixels(x), rows);
+                    if is_plain {
+                        self.drawer.draw::<_, false>(simd, strip, column);
+                    } else if self.covered.get(x - strip.columns.start) != Some(&column.rows) {
+                        let wall = (&drawseg.setup, &texturing, surface.as_ref());
+                        draw_lit_column(
+                            simd,
+                            frame,
+                            wall,
+                            (&mut self.drawer, &mut self.lights),
+                            strip,
+                            column,
+                        );
                     }
                 }
             }
         }
+    }
+}
+
+/// A column that may have a mip level, point lights or a tint. It is kept out of line, so that other columns pay nothing.
+#[simd]
+#[inline(never)]
+fn draw_lit_column<'a, S: Simd>(
+    simd: S,
+    frame: &SectorFrame,
+    wall: (&WallSetup, &WallTexturing<'a>, Option<&SurfaceLights>),
+    buffers: (&mut ColumnDrawer, &mut ColumnLights),
+    strip: &mut Strip,
+    column: Column<'a>,
+) {
+    let ((setup, texturing, surface), (drawer, lights)) = (wall, buffers);
+    let (x, depth) = (column.x, setup.inv_depth_at(frame.view, column.x).recip());
+    let mut column = column.at_level(frame, column_level(frame, texturing, Some(setup), depth));
+    let (rows, by_row) = (column.rows.clone(), Rows::Wall { shade: column.shade as f32 });
+    let mut is_lit = false;
+    if let Some(surface) = surface
+        && lights.set_up(surface, frame.view, (x, &rows), depth, by_row)
+    {
+        (column.colormap, column.shade, is_lit) = (&IDENTITY_COLORMAP, 0, true);
+    }
+    drawer.draw::<_, false>(simd, strip, column);
+    if is_lit {
+        lights.light(simd, frame, texturing.colormap, strip.pixels(x), rows, by_row);
+    } else if texturing.tint != Hue::WHITE {
+        apply_filter(simd, frame.palette.filter(texturing.tint), strip.pixels(x), rows);
     }
 }
 
