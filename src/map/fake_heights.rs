@@ -34,7 +34,6 @@ impl Map {
     }
 
     /// Sector number `sector`, as it is drawn for an eye in a zone.
-    #[inline(never)]
     pub fn as_drawn(&self, sector: usize, zone: Zone) -> Sector {
         let own = self.sectors[sector];
         let Some(&control) = self.control_of(sector) else { return own };

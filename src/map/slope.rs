@@ -108,7 +108,7 @@ impl MapData {
         if a.slope == b.slope { a.height > b.height } else { self.is_above_at_an_end(a, b, line) }
     }
 
-    #[inline(never)]
+    #[cold]
     fn is_above_at_an_end(&self, a: Plane, b: Plane, line: usize) -> bool {
         /// Planes that are meant to meet at a line can be this far apart there, from rounding.
         const TOLERANCE: f64 = 1.0 / 64.0;

@@ -30,11 +30,16 @@ impl SectorPair {
 
     #[inline(always)]
     pub fn sectors(self, map: &Map) -> (Sector, Option<Sector>) {
-        if let Some(zone) = self.zone {
-            let as_drawn = |own: LayeredSector| map.as_drawn(own.sector as usize, zone);
-            return (as_drawn(self.front), self.back.map(as_drawn));
+        match self.zone {
+            None => (self.front.get(map), self.back.map(|back| back.get(map))),
+            Some(zone) => self.as_drawn(map, zone),
         }
-        (self.front.get(map), self.back.map(|back| back.get(map)))
+    }
+
+    #[cold]
+    fn as_drawn(self, map: &Map, zone: Zone) -> (Sector, Option<Sector>) {
+        let as_drawn = |own: LayeredSector| map.as_drawn(own.sector as usize, zone);
+        (as_drawn(self.front), self.back.map(as_drawn))
     }
 
     #[inline(always)]

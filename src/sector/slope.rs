@@ -80,7 +80,7 @@ pub fn project_edge(frame: &SectorFrame, setup: &WallSetup, plane: Plane) -> Lin
     }
 }
 
-#[inline(never)]
+#[cold]
 fn project_slope(frame: &SectorFrame, WallSetup { inv_depth, .. }: &WallSetup, plane: Plane) -> Linear {
     let Horizon { row, depth_scale, .. } = Horizon::new(frame, plane);
     Linear {

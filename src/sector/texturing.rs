@@ -124,7 +124,7 @@ impl<'a> WallTexturing<'a> {
 }
 
 /// The most by which the floor or the ceiling of some sectors, along a line, differs from its height at its pivot.
-#[inline(never)]
+#[cold]
 fn greatest_rise(map: &Map, line: &Line, sectors: [Sector; 2]) -> f32 {
     let planes = sectors.into_iter().flat_map(|sector| [sector.floor_plane(), sector.ceiling_plane()]);
     let rises = planes.flat_map(|plane| {

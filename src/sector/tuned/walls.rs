@@ -35,10 +35,14 @@ impl Buffers {
         for wall in &self.windows.walls {
             let (drawseg, range) = (&drawsegs.list[wall.drawseg], &wall.range);
             let texturing = WallTexturing::on_wall(frame, drawseg, wall.part, wall.texture);
-            let surface = (!lights.is_empty())
-                .then(|| SurfaceLights::on_wall(frame, lights, drawseg.wall, texturing.tint));
-            let surface = surface.filter(|surface| !surface.rows.is_empty());
-            if let Some(surface) = &surface {
+            let lit;
+            let surface = if lights.is_empty() {
+                None
+            } else {
+                lit = SurfaceLights::on_wall(frame, lights, drawseg.wall, texturing.tint);
+                Some(&lit).filter(|surface| !surface.rows.is_empty())
+            };
+            if let Some(surface) = surface {
                 let [tops, bottoms] = drawsegs.ends(range);
                 let rows = tops.iter().copied().fold(u16::MAX, u16::min).into()
                     ..bottoms.iter().copied().fold(0, u16::max).into();
@@ -77,7 +81,7 @@ impl Buffers {
                     if is_plain {
                         self.drawer.draw::<_, false>(simd, strip, column);
                     } else if self.covered.get(x - strip.columns.start) != Some(&column.rows) {
-                        let wall = (&drawseg.setup, &texturing, surface.as_ref());
+                        let wall = (&drawseg.setup, &texturing, surface);
                         draw_lit_column(
                             simd,
                             frame,
