@@ -25,9 +25,8 @@ fn a_random_walk_on_every_map_stays_inside_and_draws_alike_on_both_paths() {
     plain.set_kernels(Kernels::Plain);
     for mut scene in all_maps() {
         // A few maps have a stray line of a later port's type. Nothing else is amiss in any.
-        let is_about_line_types = |warning: &String| {
-            warning.ends_with("left out: line types that are not those of Doom or Doom II")
-        };
+        let is_about_line_types =
+            |warning: &String| warning.contains("of its line specials") && !warning.contains(';');
         assert!(scene.warnings().iter().all(is_about_line_types), "{:?}", scene.warnings());
         let (mut random, mut walker, mut controls) =
             (fastrand::Rng::with_seed(maps), Walker::new(&scene, scene.start()), Controls::default());
