@@ -42,8 +42,7 @@ pub mod save;
 mod scene;
 mod sector;
 mod view;
-#[cfg(feature = "window")]
-mod viewer;
+pub mod viewer;
 mod voxel;
 #[cfg(feature = "window")]
 pub mod window;

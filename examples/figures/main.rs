@@ -3,6 +3,9 @@
 //! Run it from the project's root with `cargo run --release --example figures`.
 
 mod listings;
+#[path = "../web/src/figures/mod.rs"]
+#[expect(dead_code, reason = "a still picture needs no dragging")]
+mod live;
 #[path = "../course/weeks/marking.rs"]
 #[expect(dead_code, reason = "the figures need only a part of it")]
 mod marking;
@@ -16,10 +19,9 @@ mod weeks;
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Outcome<()> {
-    for (name, frame) in views::all()?.into_iter().chain(plots::all()?) {
-        finesine::save::picture(&frame, format!("docs/figures/{name}.png"))?;
-    }
-    for (name, frame) in weeks::all()?.into_iter().chain(scenes::all()?) {
+    let stills = (1..=13).map(|week| (format!("live-{week:02}"), live::LiveFigure::new(week).still()));
+    let others = [views::all()?, plots::all()?, weeks::all()?, scenes::all()?].into_iter().flatten();
+    for (name, frame) in stills.chain(others) {
         finesine::save::picture(&frame, format!("docs/figures/{name}.png"))?;
     }
     for page in listings::pages(".".as_ref())? {

@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 pub struct Error {
     file: PathBuf,
     message: String,
+    line: Option<usize>,
     /// The files that were read or searched for before the error, so that a reloader can watch them.
     pub(super) sources: Vec<crate::scene::Stamp>,
 }
 
 impl Error {
     pub(super) fn new(file: &Path, cause: impl fmt::Display) -> Self {
-        Self { file: file.into(), message: cause.to_string(), sources: Vec::new() }
+        Self { file: file.into(), message: cause.to_string(), line: None, sources: Vec::new() }
     }
 
     /// `place` is a line, a lump or a chunk.
@@ -23,12 +24,17 @@ impl Error {
     }
 
     pub(super) fn on_line(file: &Path, line: usize, cause: impl fmt::Display) -> Self {
-        Self::at(file, format!("line {line}"), cause)
+        Self { line: Some(line), ..Self::at(file, format!("line {line}"), cause) }
     }
 
     /// The file that is at fault.
     pub fn file(&self) -> &Path {
         &self.file
+    }
+
+    /// The line of that file, counted from 1, if the fault is at one.
+    pub fn line(&self) -> Option<usize> {
+        self.line
     }
 }
 

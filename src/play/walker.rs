@@ -182,7 +182,6 @@ impl Walker {
     }
 
     /// Flies without advancing the scene.
-    #[cfg(feature = "window")]
     pub(crate) fn drift(&mut self, scene: &Scene, controls: &Controls, seconds: f32) {
         self.is_flying = true;
         let (seconds, wish) = self.read_controls(scene, controls, seconds);

@@ -1,6 +1,26 @@
 //! The time that each stage of a frame takes.
 
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
+
+static HOST_CLOCK: OnceLock<fn() -> Duration> = OnceLock::new();
+
+/// Replaces the clock that frames and their stages are timed by. It gives the time since any fixed moment.
+///
+/// WebAssembly has no clock of its own, so without this every time is zero there. Only the first call counts.
+pub fn set_clock(clock: fn() -> Duration) {
+    HOST_CLOCK.get_or_init(|| clock);
+}
+
+/// The time since a fixed moment.
+pub fn now() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    match HOST_CLOCK.get() {
+        Some(clock) => clock(),
+        None if cfg!(target_family = "wasm") => Duration::ZERO,
+        None => START.elapsed(),
+    }
+}
 
 /// The stages of a frame, in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,7 +59,7 @@ impl Stage {
 pub struct Clock {
     is_on: bool,
     pub times: [Duration; Stage::NAMES.len()],
-    running: Option<(Stage, Instant)>,
+    running: Option<(Stage, Duration)>,
 }
 
 impl Clock {
@@ -50,9 +70,9 @@ impl Clock {
     #[inline]
     pub fn switch(&mut self, to: Option<Stage>) {
         if self.is_on && self.running.map(|running| running.0) != to {
-            let now = Instant::now();
+            let now = now();
             if let Some((stage, since)) = self.running {
-                self.times[stage as usize] += now - since;
+                self.times[stage as usize] += now.saturating_sub(since);
             }
             self.running = to.map(|stage| (stage, now));
         }

@@ -15,7 +15,8 @@ mod hooks;
 pub(crate) mod log;
 mod switches;
 
-pub(crate) use clock::{Clock, Stage};
+pub use clock::set_clock;
+pub(crate) use clock::{Clock, Stage, now};
 pub use hooks::Hooks;
 pub(crate) use log::{Crossing, Log, Notes, Sample, Source};
 pub(crate) use switches::SwitchId;

@@ -13,7 +13,7 @@ pub struct Switch {
     /// What it changes, in a few words.
     pub about: &'static str,
     /// What each of the `values` does.
-    pub(crate) meanings: &'static [&'static str],
+    pub meanings: &'static [&'static str],
 }
 
 /// Defines [`SwitchId`] and [`Switches::ALL`] from one table, so that they are always in the same order.

@@ -25,12 +25,15 @@ pub fn picture(frame: &Frame, path: impl AsRef<Path>) -> io::Result<()> {
     let format = ImageFormat::from_path(&path).ok().filter(is_supported);
     write_atomically(path.as_ref(), |out| {
         let format = format.ok_or_else(|| invalid_input("expected .png, .bmp, .tga or .jpg"))?;
-        let (width, height) = (frame.width as u32, frame.height as u32);
-        let mut bytes = io::Cursor::new(Vec::new());
-        image::write_buffer_with_format(&mut bytes, &frame.to_rgb(), width, height, ColorType::Rgb8, format)
-            .map_err(io::Error::other)?;
-        out.write_all(bytes.get_ref())
+        out.write_all(&encode_picture(frame, format)?)
     })
+}
+
+pub(crate) fn encode_picture(frame: &Frame, format: ImageFormat) -> io::Result<Vec<u8>> {
+    let (width, height, mut bytes) = (frame.width as u32, frame.height as u32, io::Cursor::new(Vec::new()));
+    image::write_buffer_with_format(&mut bytes, &frame.to_rgb(), width, height, ColorType::Rgb8, format)
+        .map_err(io::Error::other)?;
+    Ok(bytes.into_inner())
 }
 
 /// Writes a frame's [`depth`](Frame::depth) as a PFM file: one channel of little-endian floats, bottom row first.
@@ -53,12 +56,12 @@ pub fn depth(frame: &Frame, path: impl AsRef<Path>) -> io::Result<()> {
 /// # Errors
 /// If the file cannot be written.
 pub fn camera_path(cameras: &[Camera], path: impl AsRef<Path>) -> io::Result<()> {
-    write_atomically(path.as_ref(), |out| {
-        writeln!(out, "# x y z yaw pitch")?;
-        cameras.iter().try_for_each(|&Camera { position: [x, y, z], yaw, pitch, .. }| {
-            writeln!(out, "{x} {y} {z} {yaw} {pitch}")
-        })
-    })
+    write_atomically(path.as_ref(), |out| out.write_all(encode_camera_path(cameras).as_bytes()))
+}
+
+pub(crate) fn encode_camera_path(cameras: &[Camera]) -> String {
+    let line = |&Camera { position: [x, y, z], yaw, pitch, .. }| format!("{x} {y} {z} {yaw} {pitch}\n");
+    String::from("# x y z yaw pitch\n") + &String::from_iter(cameras.iter().map(line))
 }
 
 /// Writes a volume as a MagicaVoxel file. A volume over 256 a side is split into a group of models.
@@ -73,7 +76,10 @@ fn invalid_input(message: &str) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, message)
 }
 
-fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+pub(crate) fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     let attempt = || {
         // Follow symbolic links, so that they are not replaced. Write directly to a device or a pipe.
         let target = path.canonicalize().unwrap_or_else(|_| path.into());

@@ -1,4 +1,4 @@
-//! Saves screenshots and camera paths in the current folder, without overwriting any file.
+//! Screenshots and recorded camera paths.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -12,21 +12,28 @@ use crate::view::Camera;
 /// The sample rate of a recorded path. `render --path` plays it at the same rate by default.
 const POSES_PER_SECOND: f32 = 25.0;
 
-/// Saves under the first free name, and returns a message for the screen.
-fn save_numbered(extension: &str, write: impl FnOnce(&str) -> io::Result<()>) -> String {
+/// Saves a file, given its extension and its bytes, and returns its name.
+pub type Save = fn(&str, &[u8]) -> io::Result<String>;
+
+/// Saves in the current folder under the first free name, so that no file is overwritten.
+pub fn save_numbered(extension: &str, bytes: &[u8]) -> io::Result<String> {
     let name = (1..)
         .map(|number| format!("finesine-{number:03}.{extension}"))
         .find(|name| Path::new(name).symlink_metadata().is_err())
         .unwrap_or_default();
-    write(&name).map_or_else(|error| error.to_string(), |()| format!("Saved {name}"))
+    save::write_atomically(Path::new(&name), |out| out.write_all(bytes)).map(|()| name)
 }
 
-pub fn screenshot(pixels: &[u32], width: usize) -> String {
-    save_numbered("png", |name| {
-        let mut frame = Frame::new(width, pixels.len() / width).map_err(io::Error::other)?;
+fn message_for(saved: io::Result<String>) -> String {
+    saved.map_or_else(|error| error.to_string(), |name| format!("Saved {name}"))
+}
+
+/// Returns a message for the screen.
+pub fn screenshot(pixels: &[u32], width: usize, save: Save) -> String {
+    message_for(Frame::new(width, pixels.len() / width).map_err(io::Error::other).and_then(|mut frame| {
         frame.parts().0.copy_from_slice(pixels);
-        save::picture(&frame, name)
-    })
+        save("png", &save::encode_picture(&frame, image::ImageFormat::Png)?)
+    }))
 }
 
 /// Records a camera path. Dropping it saves the path, so that closing the window loses nothing.
@@ -35,11 +42,12 @@ pub struct PathRecorder {
     latest: Camera,
     /// The time from the latest frame until the next pose is due.
     seconds_to_go: f32,
+    save: Save,
 }
 
 impl PathRecorder {
-    pub fn start(camera: Camera) -> Self {
-        Self { poses: vec![camera], latest: camera, seconds_to_go: POSES_PER_SECOND.recip() }
+    pub fn start(camera: Camera, save: Save) -> Self {
+        Self { poses: vec![camera], latest: camera, seconds_to_go: POSES_PER_SECOND.recip(), save }
     }
 
     /// Resamples the camera at a fixed rate. Frame times vary, so each pose is interpolated between two frames.
@@ -62,7 +70,7 @@ impl PathRecorder {
     }
 
     pub fn finish(&mut self) -> String {
-        save_numbered("txt", |name| save::camera_path(&std::mem::take(&mut self.poses), name))
+        message_for((self.save)("txt", save::encode_camera_path(&std::mem::take(&mut self.poses)).as_bytes()))
     }
 }
 

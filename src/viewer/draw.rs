@@ -5,13 +5,28 @@ use super::screen::Screen;
 use super::session::Session;
 use super::{automap, capture};
 use crate::frame::{Canvas, Frame, SizeError};
+use crate::probe::now;
 use crate::render::Renderer;
 use crate::scene::Scene;
 use crate::xray;
 
 impl Session {
-    /// Fills the window's `pixels`, which are `width` wide. `overlay` is the program's own drawing.
+    /// Draws a frame and the viewer's text into `0x00RRGGBB` pixels, which are rows of this `width` from the top.
+    ///
+    /// # Errors
+    /// If they are not whole rows, or no [`Frame`] can have their size or the [resolution](Self::set_resolution).
     pub fn draw(
+        &mut self,
+        scene: &Scene,
+        renderer: &mut Renderer,
+        pixels: &mut [u32],
+        width: usize,
+    ) -> Result<(), SizeError> {
+        self.draw_with(scene, renderer, "", (pixels, width), |_| {})
+    }
+
+    /// `caption` and `overlay` are the program's own text and drawing.
+    pub(crate) fn draw_with(
         &mut self,
         scene: &Scene,
         renderer: &mut Renderer,
@@ -25,12 +40,12 @@ impl Session {
         if !self.inspector.is_showing() && std::mem::take(&mut self.wants_screenshot) {
             let (pixels, width) =
                 frame.as_ref().map_or((&*pixels, width), |frame| (frame.pixels(), frame.width));
-            self.hud.show_message(&capture::screenshot(pixels, width));
+            self.hud.show_message(&capture::screenshot(pixels, width, self.save));
         }
         self.frame = frame;
         self.draw_overlays(scene, renderer, caption, &mut Canvas::new(pixels, width)?, overlay);
         if std::mem::take(&mut self.wants_screenshot) {
-            self.hud.show_message(&capture::screenshot(pixels, width));
+            self.hud.show_message(&capture::screenshot(pixels, width, self.save));
         }
         Ok(())
     }
@@ -43,8 +58,7 @@ impl Session {
         pixels: &mut [u32],
         window_size: [usize; 2],
     ) -> Result<Option<Frame>, SizeError> {
-        let (start, camera, size) =
-            ((self.clock)(), self.walker.camera(), self.resolution.unwrap_or(window_size));
+        let (start, camera, size) = (now(), self.walker.camera(), self.resolution.unwrap_or(window_size));
         let mut frame = self.frame.take().filter(|frame| [frame.width, frame.height] == size);
         if size == window_size && !self.inspector.is_split {
             frame = None;
@@ -57,11 +71,11 @@ impl Session {
             Some(frame) if self.inspector.is_split => xray::split(renderer, scene, &camera, frame),
             Some(frame) => renderer.render(scene, &camera, frame),
         };
-        let drawn = (self.clock)();
-        self.hud.count_frame(drawn - start);
+        let drawn = now();
+        self.hud.count_frame(drawn.saturating_sub(start));
         self.screen = Screen::new(size, window_size);
         frame.iter().for_each(|frame| self.screen.show(frame, pixels));
-        self.present_time += (self.clock)() - drawn;
+        self.present_time += now().saturating_sub(drawn);
         Ok(frame)
     }
 
@@ -95,11 +109,11 @@ impl Session {
         };
         self.inspector.mark(canvas);
         let story = self.inspector.story.as_ref().map(|(story, _, [_, y])| (story.to_string(), *y));
-        self.hud.draw(canvas, size, mode, &self.status(caption, renderer), story);
+        self.hud.draw(canvas, size, mode, &self.text_lines(caption, renderer), story);
     }
 
     /// The program's caption, followed by the viewer's own status lines.
-    fn status(&self, caption: &str, renderer: &Renderer) -> String {
+    fn text_lines(&self, caption: &str, renderer: &Renderer) -> String {
         let recorded =
             self.recording.as_ref().map(|path| format!("Recording, {:.0} s   M stop", path.seconds()));
         let switches = if self.is_game { String::new() } else { renderer.switches().to_string() };

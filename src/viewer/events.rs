@@ -1,7 +1,5 @@
 //! Keys, buttons and the events that a window reports, in the same form for every system.
 
-use glam::Vec2;
-
 /// A mouse button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,7 +49,7 @@ pub enum Key {
 }
 
 impl Key {
-    /// Events name letters by their capitals.
+    /// The viewer names letters by their capitals.
     pub(super) fn normalised(self) -> Self {
         if let Self::Char(letter) = self { Self::Char(letter.to_ascii_uppercase()) } else { self }
     }
@@ -71,18 +69,20 @@ impl From<Button> for Key {
 
 /// An input event. Polling would lose a tap or a click that begins and ends within one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Event {
-    /// `true` for a press. The system may repeat the press while the key is held.
+    /// A key went down (`true`) or up. The press may be repeated while the key is held.
     Key(Key, bool),
-    /// A character, as the keyboard's layout gives it.
+    /// A character, as the keyboard's layout gives it. It lets `+`, `-` and the digits work in any layout.
     Typed(char),
+    /// A mouse button went down (`true`) or up.
     Button(Button, bool),
-    /// The pointer's new position, in the window's pixels.
-    Pointer(Vec2),
+    /// The pointer's new position, in the window's pixels from the top left.
+    Pointer([f32; 2]),
     /// How far the mouse has moved to the right and downwards. It counts only while the mouse is captured.
-    Motion(Vec2),
+    Motion([f32; 2]),
     /// Wheel movement in notches. Positive is away from the user.
     Wheel(f32),
-    /// Releases every key and button, because releases that happen in another window are never reported.
+    /// Releases every key and button, and frees the mouse. Releases that happen in another window are never reported.
     FocusLost,
 }

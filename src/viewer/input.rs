@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::events::{Button, Event, Key};
+use crate::math::clamp_or;
 use crate::play::Controls;
 
 /// The keyboard and the mouse during one frame. It comes from [`Viewer::input`](crate::window::Viewer::input).
@@ -118,13 +119,17 @@ impl Input {
             self.taps.extend(std::iter::repeat_n(*key, repeats(*time + seconds) - repeats(*time)));
             *time += seconds;
         }
-        self.wheel = self.wheel.clamp(-1.0, 1.0);
+        self.wheel = clamp_or(self.wheel, -1.0..=1.0, 0.0);
     }
 
     fn handle(&mut self, event: Event) {
         /// If the pointer moves more pixels than this while a button is down, that is a drag and not a click.
         const CLICK_TOLERANCE: f32 = 5.0;
         match event {
+            Event::Key(key, is_down) if key != key.normalised() => {
+                self.handle(Event::Key(key.normalised(), is_down))
+            }
+            Event::Pointer(pair) | Event::Motion(pair) if !Vec2::from(pair).is_finite() => {}
             Event::Key(key, true) if self.is_down(key) => {}
             Event::Key(key, true) => {
                 self.held.push((key, 0.0));
@@ -144,13 +149,13 @@ impl Input {
                 self.handle(Event::Key(Key::Mouse(button), is_down && !will_capture));
             }
             Event::Pointer(pointer) if !self.mouse.is_captured => {
-                let moved = pointer - std::mem::replace(&mut self.pointer, pointer);
+                let moved = Vec2::from(pointer) - std::mem::replace(&mut self.pointer, pointer.into());
                 self.travel = self.travel.map(|travel| Some(travel? + moved.length()));
                 if self.travel.iter().any(|&travel| travel > Some(CLICK_TOLERANCE)) {
                     self.motion += moved;
                 }
             }
-            Event::Motion(motion) if self.mouse.is_captured => self.motion += motion,
+            Event::Motion(motion) if self.mouse.is_captured => self.motion += Vec2::from(motion),
             Event::Wheel(notches) => self.wheel += notches,
             Event::FocusLost => (self.held, self.travel, self.mouse.is_captured) = Default::default(),
             Event::Typed(_) | Event::Pointer(_) | Event::Motion(_) => {}
@@ -232,7 +237,7 @@ mod tests {
     fn the_mouse_turns_the_view_and_presses_only_once_it_is_captured() {
         let mut input = Input::default();
         input.mouse = Mouse { awaits_click: true, degrees_per_unit: Vec2::new(0.5, -0.5), ..input.mouse };
-        let events = [Event::Motion(Vec2::new(10.0, 4.0)), Event::Button(Button::Left, true)];
+        let events = [Event::Motion([10.0, 4.0]), Event::Button(Button::Left, true)];
         input.update(events, 0.1);
         assert_eq!((input.controls(), input.held(Button::Left)), (Controls::default(), false));
         (input.mouse.is_captured, input.mouse.awaits_click) = (true, false);

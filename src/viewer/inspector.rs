@@ -1,6 +1,7 @@
 //! The X-ray controls: debug views, a frozen camera, frame stepping, pixel history, switches and the split screen.
 
-use super::{Input, Key};
+use super::Key;
+use super::input::Input;
 use crate::frame::{Canvas, Frame, SizeError};
 use crate::render::Renderer;
 use crate::scene::Scene;
@@ -9,7 +10,7 @@ use crate::xray::{Grain, Recording, Story, Switches, View};
 
 #[derive(Default)]
 pub struct Inspector {
-    view: Option<View>,
+    pub view: Option<View>,
     /// The camera whose culling is shown.
     frozen: Option<Camera>,
     stepping: Option<Stepping>,
@@ -26,6 +27,7 @@ pub struct Inspector {
 
 struct CachedImage {
     camera: Camera,
+    switches: Switches,
     image: Frame,
     is_draft: bool,
     /// Seconds since it was drawn.
@@ -51,12 +53,21 @@ impl Inspector {
         self.stepping.is_some()
     }
 
+    pub fn set_view(&mut self, view: Option<View>) {
+        (self.view, self.stepping, self.cache) = (view, None, None);
+    }
+
     pub fn is_frozen(&self) -> bool {
         self.frozen.is_some()
     }
 
     pub fn invalidate_cache(&mut self) {
         self.cache = None;
+    }
+
+    /// Drops all that is valid only for one scene.
+    pub fn forget_scene(&mut self) {
+        (self.frozen, self.story, self.cache) = (None, None, None);
     }
 
     /// Freezes `camera`. If one is already frozen, unfreezes and returns that one instead.
@@ -79,7 +90,7 @@ impl Inspector {
             let views = Vec::from_iter([None].into_iter().chain(View::ALL.iter().copied().map(Some)));
             let next = views.iter().position(|&view| view == self.view).unwrap_or(0) as isize
                 + input.taps(Key::Char('V')) * if input.held(Key::Shift) { -1 } else { 1 };
-            (self.view, self.stepping) = (views[next.rem_euclid(views.len() as isize) as usize], None);
+            self.set_view(views[next.rem_euclid(views.len() as isize) as usize]);
         }
         if input.pressed('O') {
             self.stepping = self.stepping.take().xor(Some(Stepping::default()));
@@ -136,8 +147,10 @@ impl Inspector {
         const DRAFT_WIDTH: usize = 320;
         const REFINE_DELAY: f32 = 0.4;
         let [width, height] = canvas.size().map(|side| side as usize);
+        let switches = renderer.switches();
         let before = self.cache.take().filter(|cached| {
-            cached.camera == *camera && (cached.image.width(), cached.image.height()) == (width, height)
+            (cached.camera, cached.switches) == (*camera, switches)
+                && (cached.image.width(), cached.image.height()) == (width, height)
         });
         let cached = match before {
             // Stepping always uses the draft, in which a column or a span is wide enough to see.
@@ -148,7 +161,7 @@ impl Inspector {
                 let size = frame_size.map(|side| side.div_ceil(shrink));
                 let record = |camera: &Camera| Recording::new(renderer, scene, camera, size[0], size[1]);
                 self.draw(record, camera, &mut image.canvas())?;
-                CachedImage { camera: *camera, image, is_draft: shrink > 1, age: 0.0 }
+                CachedImage { camera: *camera, switches, image, is_draft: shrink > 1, age: 0.0 }
             }
         };
         canvas.paste(self.cache.insert(cached).image.pixels(), width, [0, 0]);

@@ -1,15 +1,31 @@
-//! The viewer, without any window system: input and elapsed time go in, and pixels come out. `window` connects it to one.
+//! The viewer, without any window system: input and elapsed time go in, and pixels come out.
 //!
-//! | Module | Job |
+//! `finesine::window` connects it to minifb, and `examples/web` to a browser. Another host needs only a loop like this:
+//!
+//! ```
+//! use finesine::viewer::{Event, Session};
+//!
+//! let (mut scene, mut renderer) = (finesine::load::built_in(), finesine::Renderer::new());
+//! let (mut session, mut pixels) = (Session::new(&scene, [640, 400]), vec![0; 640 * 400]);
+//!
+//! // Once a frame:
+//! let events = vec![Event::Key('W'.into(), true)];
+//! session.update(&mut scene, &mut renderer, events, 1.0 / 60.0);
+//! session.draw(&scene, &mut renderer, &mut pixels, 640)?;
+//! assert_ne!(session.status(&scene, &renderer).camera, scene.start());
+//! # Ok::<(), finesine::SizeError>(())
+//! ```
+//!
+//! | File | Job |
 //! | --- | --- |
-//! | [`session`] | The viewer's state |
-//! | [`events`], [`input`] | Keys and mouse |
-//! | [`update`], [`mouse`] | What they do |
-//! | [`draw`], [`screen`] | Renders a frame, and scales it to the window |
-//! | [`hud`], [`bars`], [`automap`] | Overlays: text, stage timings and the map |
-//! | [`inspector`] | The X-ray's keys |
-//! | [`orbit`] | A camera that circles a model |
-//! | [`capture`] | Screenshots and recorded camera paths |
+//! | `session.rs`, `status.rs` | The viewer's state, and what a host can read and set of it |
+//! | `events.rs`, `input.rs` | Keys and mouse |
+//! | `update.rs`, `mouse.rs` | What they do |
+//! | `draw.rs`, `screen.rs` | Renders a frame, and scales it to the window |
+//! | `hud.rs`, `bars.rs`, `automap.rs` | Overlays: text, stage timings and the map |
+//! | `inspector.rs` | The X-ray's keys |
+//! | `orbit.rs` | A camera that circles a model |
+//! | `capture.rs` | Screenshots and recorded camera paths |
 
 mod automap;
 mod bars;
@@ -17,15 +33,21 @@ mod capture;
 mod draw;
 mod events;
 mod hud;
-mod input;
+#[cfg_attr(
+    not(feature = "window"),
+    expect(dead_code, reason = "only the window gives its input to a program")
+)]
+pub(crate) mod input;
 mod inspector;
 mod mouse;
 mod orbit;
 mod screen;
 mod session;
+mod status;
 mod update;
 
-pub(crate) use events::Event;
-pub use events::{Button, Key};
-pub use input::Input;
-pub(crate) use session::Session;
+pub use events::{Button, Event, Key};
+pub use session::Session;
+pub use status::Status;
+
+pub use crate::probe::set_clock;

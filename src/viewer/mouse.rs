@@ -62,7 +62,8 @@ impl Session {
     }
 
     /// The host calls this if it cannot capture the mouse.
-    pub fn refuse_capture(&mut self) {
+    #[cfg(feature = "window")]
+    pub(crate) fn refuse_capture(&mut self) {
         self.input.mouse.is_captured = false;
         if !std::mem::replace(&mut self.mouse.has_failed, true) {
             self.hud.show_message("This system does not let the mouse be captured, so drag to look round");

@@ -11,6 +11,11 @@ pub fn pivot(scene: &Scene) -> Option<Vec3> {
     scene.bounds().filter(|_| scene.map.is_none()).map(|[low, high]| Vec3::from(low).midpoint(high.into()))
 }
 
+/// The pivot that a visit starts with. Only a single model is orbited without being asked for.
+pub fn first_pivot(scene: &Scene) -> Option<Vec3> {
+    pivot(scene).filter(|_| scene.props.len() == 1)
+}
+
 /// Turning rotates the camera about the pivot. Moving forward shortens the distance by a fraction, so it suits any scale.
 pub fn step(camera: Camera, pivot: Vec3, controls: &Controls, wheel: f32, seconds: f32) -> Camera {
     let yaw = camera.yaw + controls.turn + controls.right * 90.0 * seconds;

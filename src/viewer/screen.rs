@@ -19,7 +19,10 @@ impl Screen {
     /// Keeps the frame's aspect ratio. If the frame fits twice or more, it is enlarged by a whole number, so that all
     /// its pixels have one size.
     pub fn new(frame_size: [usize; 2], window_size: [usize; 2]) -> Self {
-        let (frame, size) = (USizeVec2::from(frame_size).max(USizeVec2::ONE), USizeVec2::from(window_size));
+        let (frame, size) = (
+            USizeVec2::from(frame_size).max(USizeVec2::ONE),
+            USizeVec2::from(window_size).max(USizeVec2::ONE),
+        );
         let extent = match (size / frame).min_element() {
             whole @ 2.. => frame * whole,
             _ => USizeVec2::new(size.y * frame.x / frame.y, size.x * frame.y / frame.x)

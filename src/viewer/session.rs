@@ -9,56 +9,57 @@ use crate::frame::Frame;
 use crate::load::Reloader;
 use crate::play::{Exit, Walker};
 use crate::render::Stats;
-use crate::scene::{Ray, Scene};
+use crate::scene::Scene;
 
+/// A visitor in a scene, and all that the viewer's keys have chosen. See [the module](super) for an example.
 pub struct Session {
-    /// The host's clock. It gives the time since any fixed moment.
-    pub clock: fn() -> Duration,
+    pub(crate) save: capture::Save,
     /// Whether the program owns the keys, the camera and the scene's time. The walker then only holds the camera.
-    pub is_game: bool,
-    pub escape_quits: bool,
-    pub is_quitting: bool,
-    pub is_fullscreen: bool,
-    pub mouse: mouse::MouseSettings,
-    pub walker: Walker,
+    pub(crate) is_game: bool,
+    pub(crate) escape_quits: bool,
+    pub(crate) is_quitting: bool,
+    pub(crate) is_fullscreen: bool,
+    pub(crate) mouse: mouse::MouseSettings,
+    pub(crate) walker: Walker,
     /// The point that the camera orbits, in world space. `None` when walking or flying.
-    pub pivot: Option<Vec3>,
+    pub(crate) pivot: Option<Vec3>,
     /// Whether a reload has removed the floor under the visitor, who then flies until there is one again.
-    pub needs_floor: bool,
-    pub exit: Option<Exit>,
+    pub(crate) needs_floor: bool,
+    pub(crate) exit: Option<Exit>,
     /// Scene time, in seconds.
-    pub seconds: f32,
-    pub input: input::Input,
+    pub(crate) seconds: f32,
+    pub(crate) input: input::Input,
     /// The size to render at. `None` is that of the window.
-    pub resolution: Option<[usize; 2]>,
+    pub(crate) resolution: Option<[usize; 2]>,
     /// What is drawn into when the picture cannot go straight to the window's pixels.
-    pub frame: Option<Frame>,
-    pub wants_screenshot: bool,
-    pub stats: Stats,
-    pub screen: screen::Screen,
+    pub(crate) frame: Option<Frame>,
+    pub(crate) wants_screenshot: bool,
+    pub(crate) stats: Stats,
+    pub(crate) screen: screen::Screen,
     /// The time that the last frame took to get from the renderer to the display.
-    pub present_time: Duration,
-    pub hud: hud::Hud,
-    pub inspector: inspector::Inspector,
-    pub bars: Option<bars::Bars>,
+    pub(crate) present_time: Duration,
+    pub(crate) hud: hud::Hud,
+    pub(crate) inspector: inspector::Inspector,
+    pub(crate) bars: Option<bars::Bars>,
     /// Pixels per map unit, if the automap is showing.
-    pub automap_zoom: Option<f32>,
-    pub reloader: Option<Reloader>,
-    pub was_reloaded: bool,
-    pub recording: Option<capture::PathRecorder>,
+    pub(crate) automap_zoom: Option<f32>,
+    pub(crate) reloader: Option<Reloader>,
+    pub(crate) was_reloaded: bool,
+    pub(crate) recording: Option<capture::PathRecorder>,
 }
 
 impl Session {
-    pub fn new(scene: &Scene, window_size: [usize; 2], clock: fn() -> Duration) -> Self {
+    /// A visitor at the scene's start, in a window of this width and height.
+    pub fn new(scene: &Scene, window_size: [usize; 2]) -> Self {
         Self {
-            clock,
+            save: capture::save_numbered,
             is_game: false,
             escape_quits: true,
             is_quitting: false,
             is_fullscreen: false,
             mouse: mouse::MouseSettings::default(),
             walker: Walker::new(scene, scene.start()),
-            pivot: orbit::pivot(scene).filter(|_| scene.props.len() == 1),
+            pivot: orbit::first_pivot(scene),
             needs_floor: false,
             exit: None,
             seconds: 0.0,
@@ -80,22 +81,30 @@ impl Session {
     }
 
     /// The size that the scene is rendered at.
-    pub fn frame_size(&self) -> [usize; 2] {
+    pub(crate) fn frame_size(&self) -> [usize; 2] {
         self.resolution.unwrap_or(self.screen.size().into())
     }
 
     /// The ray from the eye through the mouse pointer.
-    pub fn pointer_ray(&self, scene: &Scene) -> Ray {
+    #[cfg(feature = "window")]
+    pub(crate) fn pointer_ray(&self, scene: &Scene) -> crate::scene::Ray {
         let point = self.screen.to_frame(self.input.pointer().into());
         scene.pixel_ray(&self.walker.camera(), self.frame_size(), point.into())
     }
 
     /// Entering game mode closes whatever the viewer's own keys have opened.
-    pub fn set_game_mode(&mut self, is_game: bool) {
+    #[cfg(feature = "window")]
+    pub(crate) fn set_game_mode(&mut self, is_game: bool) {
         if is_game {
             (self.inspector, self.bars, self.automap_zoom, self.recording) = Default::default();
             (self.pivot, self.exit) = (None, None);
         }
         self.is_game = is_game;
+    }
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Session").field("camera", &self.walker.camera()).finish_non_exhaustive()
     }
 }

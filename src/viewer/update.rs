@@ -6,6 +6,7 @@ use super::events::{Event, Key};
 use super::session::Session;
 use super::{capture, orbit};
 use crate::load::Reloader;
+use crate::math::clamp_or;
 use crate::play::{self, Exit, Walker};
 use crate::render::Renderer;
 use crate::scene::Scene;
@@ -16,6 +17,7 @@ const RESOLUTIONS: [Option<[usize; 2]>; 3] = [None, Some([320, 200]), Some([640,
 impl Session {
     /// Handles the `events` since the last call, which was `seconds` ago. The time step is capped at a quarter of a second.
     pub fn update(&mut self, scene: &mut Scene, renderer: &mut Renderer, events: Vec<Event>, seconds: f32) {
+        let seconds = clamp_or(seconds, 0.0..=f32::MAX, 0.0);
         self.hud.advance(seconds);
         let seconds = seconds.min(0.25);
         self.input.update(events, seconds);
@@ -61,13 +63,13 @@ impl Session {
         if self.input.pressed('M') {
             match self.recording.take() {
                 Some(mut recording) => self.hud.show_message(&recording.finish()),
-                None => self.recording = Some(capture::PathRecorder::start(self.walker.camera())),
+                None => self.recording = Some(capture::PathRecorder::start(self.walker.camera(), self.save)),
             }
         }
     }
 
     fn handle_xray_keys(&mut self, scene: &Scene, renderer: &mut Renderer) {
-        if !self.input.is_idle() || self.was_reloaded {
+        if !self.input.is_idle() {
             self.inspector.invalidate_cache();
         }
         if let Some(message) =
@@ -112,21 +114,41 @@ impl Session {
         None
     }
 
+    /// Replaces a scene with a changed version of it, and keeps the visitor's place and the scene's time.
+    pub fn reload(&mut self, scene: &mut Scene, mut reloaded: Scene) {
+        self.needs_floor |= !self.walker.is_flying() || (scene.map.is_none() && reloaded.map.is_some());
+        self.hud.set_error(None);
+        let warning = reloaded.warnings().first().map(|warning| format!("Reloaded, but {warning}"));
+        self.hud.show_message(warning.as_deref().unwrap_or("Reloaded"));
+        play::resume(&mut reloaded, scene);
+        *scene = reloaded;
+        self.pivot = self.pivot.and_then(|_| orbit::pivot(scene));
+        self.walker.set_flying(scene, true);
+        self.inspector.story = None;
+        self.inspector.invalidate_cache();
+    }
+
+    /// The map of the WADs to load next, if the last update reached an exit, or N or B was pressed.
+    pub fn requested_map(&mut self, scene: &Scene) -> Option<String> {
+        if let Some(exit) = self.exit {
+            let next = play::next_map(scene, exit).map(String::from);
+            let message =
+                next.as_ref().map_or("That was the last map".into(), |name| format!("On to {name}"));
+            self.hud.show_message(&message);
+            return next;
+        }
+        let names = scene.map_names();
+        let current = names.iter().position(|name| Some(name.as_str()) == scene.map_name())?;
+        let step =
+            [('N', 1), ('B', names.len() - 1)].into_iter().find(|&(key, _)| self.input.pressed(key))?.1;
+        Some(names[(current + step) % names.len()].clone())
+    }
+
     fn poll_reload(&mut self, scene: &mut Scene) {
         let result = self.reloader.as_ref().and_then(Reloader::poll);
         self.was_reloaded = matches!(result, Some(Ok(_)));
         match result {
-            Some(Ok(mut reloaded)) => {
-                self.needs_floor |=
-                    !self.walker.is_flying() || (scene.map.is_none() && reloaded.map.is_some());
-                self.hud.set_error(None);
-                let warning = reloaded.warnings().first().map(|warning| format!("Reloaded, but {warning}"));
-                self.hud.show_message(warning.as_deref().unwrap_or("Reloaded"));
-                play::resume(&mut reloaded, scene);
-                *scene = reloaded;
-                self.pivot = self.pivot.and_then(|_| orbit::pivot(scene));
-                self.walker.set_flying(scene, true);
-            }
+            Some(Ok(reloaded)) => self.reload(scene, reloaded),
             Some(Err(error)) => {
                 let _ = writeln!(std::io::stderr(), "error: {error}");
                 self.hud.set_error(Some(error.to_string()));

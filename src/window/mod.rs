@@ -20,7 +20,6 @@ mod host;
 mod system;
 
 use std::fmt;
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 pub use error::Error;
@@ -32,15 +31,11 @@ use crate::render::{Renderer, Stats};
 use crate::scene::{Ray, Scene};
 use crate::view::Camera;
 use crate::viewer::Session;
-pub use crate::viewer::{Button, Input, Key};
+pub use crate::viewer::input::Input;
+pub use crate::viewer::{Button, Key};
 
 /// Few screens show more than 144 frames a second, so drawing more would waste power.
 const SHORTEST_FRAME: Duration = Duration::from_micros(1_000_000 / 144);
-
-fn clock() -> Duration {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed()
-}
 
 /// A window that shows a scene from a first-person camera, which the keyboard and mouse control.
 ///
@@ -87,7 +82,7 @@ impl Viewer {
             count.trim().parse().map_err(|_| Error(message))
         });
         Ok(Self {
-            session: Session::new(&scene, [width, height], clock),
+            session: Session::new(&scene, [width, height]),
             scene,
             renderer: Renderer::new(),
             caption: String::new(),
@@ -137,7 +132,7 @@ impl Viewer {
                 .show_message("On this system, only the desktop's own key can make a window fullscreen");
         }
         session.present_time = host.present(|pixels, width| {
-            Ok(session.draw(scene, renderer, caption, (pixels, width), overlay)?)
+            Ok(session.draw_with(scene, renderer, caption, (pixels, width), overlay)?)
         })?;
 
         let seconds = std::mem::replace(&mut self.last_step, Instant::now()).elapsed().as_secs_f32();
@@ -220,6 +215,11 @@ impl Viewer {
     /// The exit that the visitor took during the last frame, if any.
     pub fn exit(&self) -> Option<Exit> {
         self.session.exit
+    }
+
+    /// The map of the WADs to load next, if the visitor took an exit or pressed N or B during the last frame.
+    pub fn requested_map(&mut self) -> Option<String> {
+        self.session.requested_map(&self.scene)
     }
 
     /// Statistics of the last frame.

@@ -2,8 +2,8 @@
 
 use glam::{IVec2, Vec2};
 
-use super::Recording;
 use super::overlay::{self, BACKDROP, BLUE, GREY, Legend, WHITE, YELLOW};
+use super::{Recording, View};
 use crate::frame::Canvas;
 use crate::math::Point;
 use crate::probe::{Crossing, Stage};
@@ -17,8 +17,7 @@ impl Recording<'_> {
     pub(super) fn draw_plan_view(&self, canvas: &mut Canvas) {
         let sectors =
             self.scene.map.iter().flat_map(|_| [(VISITED, "visited".into()), (RAYS, "rays".into())]);
-        let text = "the frustum, the visited sectors and the bounding spheres";
-        let legend = Legend::new("plan", text, sectors.chain(self.visibility_swatches()));
+        let legend = Legend::new("plan", View::Plan.about(), sectors.chain(self.visibility_swatches()));
         let size = [canvas.size()[0], canvas.size()[1] - legend.draw(canvas)];
         self.draw_plan(canvas, 0, size, &self.log.crossings, &[]);
     }

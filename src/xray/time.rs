@@ -16,6 +16,11 @@ use crate::view::View;
 /// A number for each stage.
 type ByStage = [f32; Stage::NAMES.len()];
 
+/// A browser's clock ticks more slowly than a tile is drawn. There a time is the mean of several runs, and elsewhere
+/// it is the fastest of a few.
+const IS_CLOCK_COARSE: bool = cfg!(target_family = "wasm");
+const RUNS: usize = if IS_CLOCK_COARSE { 16 } else { 4 };
+
 impl Recording<'_> {
     pub(super) fn draw_time(&self, canvas: &mut Canvas, viewport: Viewport) -> Legend {
         let times = self.nanoseconds();
@@ -38,20 +43,23 @@ impl Recording<'_> {
         let (across, down) = (width.div_ceil(side), height.div_ceil(side));
         let tile_of = |pixel: usize| pixel / width / side * across + pixel % width / side;
         let mut pixels = vec![0; width * height];
-        let mut fastest = |view: &View| {
-            (0..4).fold([f32::MAX; _], |least: ByStage, _| {
+        let mut measure = |view: &View| {
+            let runs = (0..RUNS).map(|_| {
                 let stats = renderer.draw(self.scene, view, &mut pixels[..view.width * view.height], &mut []);
                 let mut times = stats.stages().map(|stage| stage.1.as_nanos() as f32);
-                least.map(|least| least.min(times.next().unwrap_or(0.0)))
-            })
+                std::array::from_fn(|_| times.next().unwrap_or(0.0))
+            });
+            let combine = |a: f32, b: f32| if IS_CLOCK_COARSE { a + b } else { a.min(b) };
+            let times = runs.reduce(|a: ByStage, b| std::array::from_fn(|at| combine(a[at], b[at])));
+            times.unwrap_or_default().map(|time| if IS_CLOCK_COARSE { time / RUNS as f32 } else { time })
         };
-        let whole = fastest(&self.view);
+        let whole = measure(&self.view);
         let views = Vec::from_iter((0..across * down).map(|tile| {
             let (left, top) = (tile % across * side, tile / across * side);
             let centre = self.view.centre - Vec2::new(left as f32, top as f32);
             View { centre, width: side.min(width - left), height: side.min(height - top), ..self.view }
         }));
-        let mut tiles = Vec::from_iter(views.iter().map(fastest));
+        let mut tiles = Vec::from_iter(views.iter().map(measure));
         for (stage, whole) in whole.into_iter().enumerate() {
             let scale = whole / tiles.iter().map(|tile| tile[stage]).sum::<f32>().max(1.0);
             tiles.iter_mut().for_each(|tile| tile[stage] *= scale);

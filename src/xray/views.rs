@@ -56,6 +56,22 @@ impl View {
         ["depth", "overdraw", "light", "stage", "sectors", "wireframe", "octree", "nodes", "plan", "time"]
             [self as usize]
     }
+
+    /// What it shows, in a few words.
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Depth => "each pixel's distance along the view axis",
+            Self::Overdraw => "how many fragments were produced for each pixel",
+            Self::Light => "each pixel's row of the colormap",
+            Self::Stage => "which stage drew each pixel",
+            Self::Sectors => "the visited sectors, and the portals between them",
+            Self::Wireframe => "the edges of visible surfaces",
+            Self::Octree => "how many cubes each pixel's voxel rays tested",
+            Self::Nodes => "the boxes of one level of the octrees",
+            Self::Plan => "the frustum, the visited sectors and the bounding spheres",
+            Self::Time => "where in the picture the time goes",
+        }
+    }
 }
 
 impl Source {
@@ -146,7 +162,7 @@ impl Recording<'_> {
         let colour = |shade: u8| heat(1.0 - f32::from(shade) / 31.0);
         viewport.paint(canvas, &self.frame, |at| self.winner(at).map_or(0, |own| colour(own.sample.shade)));
         let ticks = [0, 8, 16, 24, 31].map(colour).into_iter().zip(["0 full", "8", "16", "24", "31 dark"]);
-        Legend::new("light", "each pixel's row of the colormap", ticks)
+        Legend::new("light", View::Light.about(), ticks)
     }
 
     fn draw_stages(&self, canvas: &mut Canvas, viewport: Viewport) -> Legend {
@@ -168,7 +184,7 @@ impl Recording<'_> {
             let percent = count as f32 * 100.0 / self.pixel_count() as f32;
             (colour(stage), format!("{} {percent:.0}%", stage.name()))
         });
-        Legend::new("stage", "which one drew each pixel", swatches)
+        Legend::new("stage", View::Stage.about(), swatches)
     }
 
     fn draw_sectors(&self, canvas: &mut Canvas, viewport: Viewport) -> Legend {
@@ -227,7 +243,7 @@ impl Recording<'_> {
         let swatches =
             [(ORANGE, "walls"), (GREEN, "flats"), (YELLOW, "masked"), (PINK, "triangles"), (BLUE, "voxels")];
         let slabs = self.has_slabs().then(|| (overlay::stage_colour(Stage::Slabs as usize), "slabs"));
-        Legend::new("wireframe", "the edges of visible surfaces", swatches.into_iter().chain(slabs))
+        Legend::new("wireframe", View::Wireframe.about(), swatches.into_iter().chain(slabs))
     }
 
     fn draw_work(&self, canvas: &mut Canvas, viewport: Viewport) -> Legend {

@@ -156,5 +156,7 @@ fn a_png_sprite_has_its_offsets_anywhere_and_may_be_wholly_clear() {
 fn mutated_archives_never_panic() {
     let folder = Folder::new();
     let base = folder.write("base.wad", pack("IWAD", &base()));
-    survives_mutation("a.pk3", &zipped(&mod_files()), 600, |path| load::Options::new().scene(&[&base, path]));
+    survives_mutation("a.pk3", &zipped(&mod_files()), 600, |path| {
+        load::Options::new().scene(&[&*base, path])
+    });
 }

@@ -365,7 +365,7 @@ fn mutated_port_maps_never_panic() {
     ];
     for lumps in [edited(&map, &edits), [texts, with_switch(0x6000).binary(false, 0)].concat()] {
         survives_mutation("mutant.wad", &pack("PWAD", &lumps), 600, |path| {
-            load::Options::new().scene(&[&base, path])
+            load::Options::new().scene(&[&*base, path])
         });
     }
 }

@@ -279,7 +279,7 @@ fn mutated_wads_never_panic() {
     let base = folder.write("base.wad", pack("IWAD", &base()));
     for map in [stepped().binary(false, 0), [art(), stepped().binary(true, 0)].concat(), stepped().udmf()] {
         survives_mutation("mutant.wad", &pack("PWAD", &map), 500, |path| {
-            load::Options::new().scene(&[&base, path])
+            load::Options::new().scene(&[&*base, path])
         });
     }
 }

@@ -39,7 +39,7 @@ pub fn run(&Arguments { ref options, fullscreen, sensitivity, invert_look }: &Ar
     }
     watch(&mut viewer, options.clone());
     while viewer.next_frame()? {
-        if let Some(name) = requested_map(&mut viewer) {
+        if let Some(name) = viewer.requested_map() {
             let mut options = options.clone();
             (options.map, options.pose) = (Some(name), None);
             match options.scene() {
@@ -62,18 +62,4 @@ fn watch(viewer: &mut finesine::window::Viewer, options: Options) {
     let title = viewer.scene.map_title().map_or(String::new(), |title| format!(": {title}"));
     viewer.caption = viewer.scene.map_name().map(|name| format!("{name}{title}{keys}")).unwrap_or_default();
     viewer.reload_with(move || options.load());
-}
-
-/// The map to load next, if the player has reached an exit or pressed N or B.
-#[cfg(feature = "window")]
-fn requested_map(viewer: &mut finesine::window::Viewer) -> Option<String> {
-    if let Some(exit) = viewer.exit() {
-        let next = finesine::play::next_map(&viewer.scene, exit).map(String::from);
-        viewer.say(&next.as_ref().map_or("That was the last map".into(), |name| format!("On to {name}")));
-        return next;
-    }
-    let names = viewer.scene.map_names();
-    let current = names.iter().position(|name| Some(name.as_str()) == viewer.scene.map_name())?;
-    let step = [('N', 1), ('B', names.len() - 1)].into_iter().find(|&(key, _)| viewer.pressed(key))?.1;
-    Some(names[(current + step) % names.len()].clone())
 }

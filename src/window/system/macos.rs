@@ -3,7 +3,6 @@
 
 use std::ffi::c_int;
 
-use glam::Vec2;
 use objc2::msg_send;
 use objc2::runtime::AnyObject;
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
@@ -38,7 +37,7 @@ impl System for MacOs {
     fn events(&mut self) -> Vec<Event> {
         let (mut x, mut y) = (0, 0);
         CGGetLastMouseDelta(&mut x, &mut y);
-        vec![Event::Motion(Vec2::new(x as f32, y as f32))]
+        vec![Event::Motion([x as f32, y as f32])]
     }
 
     fn set_captured(&mut self, is_captured: bool) -> bool {

@@ -3,7 +3,6 @@
 
 use std::ptr::{null, null_mut};
 
-use glam::Vec2;
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use windows_sys::Win32::Foundation::{HWND, POINT, RECT};
 use windows_sys::Win32::Graphics::Gdi::{
@@ -63,7 +62,7 @@ impl System for Windows {
             return Vec::new();
         }
         self.centre = self.centre_pointer().or(Some(pointer));
-        vec![Event::Motion(Vec2::new((pointer.x - centre.x) as f32, (pointer.y - centre.y) as f32))]
+        vec![Event::Motion([(pointer.x - centre.x) as f32, (pointer.y - centre.y) as f32])]
     }
 
     fn set_captured(&mut self, is_captured: bool) -> bool {

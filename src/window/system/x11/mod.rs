@@ -145,21 +145,23 @@ impl System for X11 {
             match event {
                 XEvent::XinputButtonPress(button) | XEvent::XinputButtonRelease(button) => {
                     // Positions are in Q16.16.
-                    events.push(Event::Pointer(Vec2::new(
-                        (button.event_x >> 16) as f32,
-                        (button.event_y >> 16) as f32,
-                    )));
+                    events
+                        .push(Event::Pointer([(button.event_x >> 16) as f32, (button.event_y >> 16) as f32]));
                     events.extend(button_event(button.detail, is_down));
                 }
                 // During the grab, buttons come as the core protocol's events.
                 XEvent::ButtonPress(button) | XEvent::ButtonRelease(button) => {
                     events.extend(button_event(button.detail.into(), is_down))
                 }
-                XEvent::XinputRawMotion(motion) => events.extend(self.raw_motion(&motion).map(Event::Motion)),
+                XEvent::XinputRawMotion(motion) => {
+                    events.extend(self.raw_motion(&motion).map(|by| Event::Motion(by.into())))
+                }
                 XEvent::MotionNotify(motion) => {
                     let now = I16Vec2::new(motion.event_x, motion.event_y);
                     let before = self.absolute_position.as_mut().and_then(|position| position.replace(now));
-                    events.extend(before.map(|before| Event::Motion(now.as_vec2() - before.as_vec2())));
+                    events.extend(
+                        before.map(|before| Event::Motion((now.as_vec2() - before.as_vec2()).into())),
+                    );
                 }
                 XEvent::FocusOut(_) => events.push(Event::FocusLost),
                 _ => {}

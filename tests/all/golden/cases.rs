@@ -1,15 +1,35 @@
-//! Checksums of pictures and of motion, which change only when a change to the engine means them to.
-//!
-//! After such a change, look at the pictures, and copy the new values from the failure's message.
+//! The golden checksums that need no file. The site in `examples/web` includes them, to run them in a browser.
 
 use finesine::play::{self, Controls, Walker};
 use finesine::{Camera, Frame, Kernels, Light, Prop, Renderer, Scene, Shading, load};
 
-use crate::support::{documented, load_text};
-use crate::wad_builder::{Corridor, ROOM, Room};
+use crate::support::{documented, press, scene_of, walk};
+
+pub struct Case {
+    pub name: &'static str,
+    pub run: fn() -> Vec<u32>,
+    pub expected: &'static str,
+}
+
+macro_rules! cases {
+    ($($name:ident: $expected:literal,)+) => {
+        pub const CASES: &[Case] = &[$(Case { name: stringify!($name), run: $name, expected: $expected }),+];
+    };
+}
+
+cases! {
+    the_tour: "9d65de2a",
+    every_switch_that_changes_the_picture: "d0bf78dd bb0b8cec 02592079 b42082b8 08846745",
+    meshes: "429380b5 44bfb0a6 df6edb91 e097685e",
+    voxel_models: "c8c314e9 161902f8",
+    slopes_slabs_portals_glass_and_coloured_light: "5b5fc06e ff4a314b 88553146 6a885c3e 2b8aaf4a",
+    moving_rooms: "82b4f264",
+    doors_and_lifts_over_time: "107066cd",
+    switches_teleporters_and_animations: "75433dac",
+}
 
 /// Of the colours and depths of some frames. Both kernels must give it, on one thread and on several.
-fn checksum(scene: &Scene, cameras: &[Camera], switches: &[(&str, &str)]) -> u32 {
+pub fn checksum(scene: &Scene, cameras: &[Camera], switches: &[(&str, &str)]) -> u32 {
     let [plain, tuned] = [(Kernels::Plain, 1), (Kernels::Tuned, 3)].map(|(kernels, threads)| {
         let (mut renderer, mut hasher) = (Renderer::new(), crc32fast::Hasher::new());
         renderer.set_kernels(kernels);
@@ -27,31 +47,32 @@ fn checksum(scene: &Scene, cameras: &[Camera], switches: &[(&str, &str)]) -> u32
     tuned
 }
 
-fn combined(parts: impl IntoIterator<Item = u32>) -> u32 {
+pub fn combined(parts: impl IntoIterator<Item = u32>) -> u32 {
     crc32fast::hash(&Vec::from_iter(parts.into_iter().flat_map(u32::to_le_bytes)))
 }
 
-#[track_caller]
-fn assert_golden(found: impl IntoIterator<Item = u32>, expected: &str) {
-    assert_eq!(Vec::from_iter(found.into_iter().map(|sum| format!("{sum:08x}"))).join(" "), expected);
+/// Checksums as they are written in the cases.
+pub fn in_hex(sums: &[u32]) -> String {
+    Vec::from_iter(sums.iter().map(|sum| format!("{sum:08x}"))).join(" ")
 }
 
 fn tour() -> Vec<Camera> {
-    load::camera_path(concat!(env!("CARGO_MANIFEST_DIR"), "/maps/tour.txt")).unwrap()
+    load::Bundle::new()
+        .with("tour.txt", include_bytes!("../../../maps/tour.txt"))
+        .camera_path("tour.txt")
+        .unwrap()
 }
 
-#[test]
-fn the_tour() {
+fn the_tour() -> Vec<u32> {
     let mut scene = load::built_in();
     let frames = tour().into_iter().step_by(4).map(|camera| {
         play::advance(&mut scene, 0.4, Some(camera.position));
         checksum(&scene, &[camera], &[])
     });
-    assert_golden([combined(frames)], "9d65de2a");
+    vec![combined(frames)]
 }
 
-#[test]
-fn every_switch_that_changes_the_picture() {
+fn every_switch_that_changes_the_picture() -> Vec<u32> {
     let (scene, cameras) = (load::built_in(), Vec::from_iter(tour().into_iter().step_by(24)));
     let settings: [&[_]; 5] = [
         &[("walls", "doom")],
@@ -60,10 +81,7 @@ fn every_switch_that_changes_the_picture() {
         &[("textures", "affine"), ("dither", "off")],
         &[("subpixel", "off"), ("fill_rule", "off")],
     ];
-    assert_golden(
-        settings.map(|switches| checksum(&scene, &cameras, switches)),
-        "d0bf78dd bb0b8cec 02592079 b42082b8 08846745",
-    );
+    settings.map(|switches| checksum(&scene, &cameras, switches)).into()
 }
 
 /// One prop with a lamp, from far off, from near, and from within.
@@ -76,8 +94,7 @@ fn lone(name: &str, change: impl FnOnce(&mut Prop)) -> u32 {
     checksum(&scene, &[-600.0, -60.0, -22.0, -4.0].map(|x| Camera::new([x, 3.0, 20.0], 0.0)), &[])
 }
 
-#[test]
-fn meshes() {
+fn meshes() -> Vec<u32> {
     let found = [
         lone("urn", |_| {}),
         lone("knot", |prop| prop.highlight = 0.7),
@@ -86,29 +103,20 @@ fn meshes() {
         }),
         lone("urn", |prop| prop.shading = Shading::Wireframe),
     ];
-    assert_golden(found, "429380b5 44bfb0a6 df6edb91 e097685e");
+    found.into()
 }
 
-#[test]
-fn voxel_models() {
-    assert_golden(
-        [lone("tower", |_| {}), lone("oak", |prop| (prop.scale, prop.pitch) = ([0.5, -1.5, 1.0], 30.0))],
-        "c8c314e9 161902f8",
-    );
+fn voxel_models() -> Vec<u32> {
+    vec![lone("tower", |_| {}), lone("oak", |prop| (prop.scale, prop.pitch) = ([0.5, -1.5, 1.0], 30.0))]
 }
 
-#[test]
-fn slopes_slabs_portals_glass_and_coloured_light() {
+fn slopes_slabs_portals_glass_and_coloured_light() -> Vec<u32> {
     let scenes = ["slopes", "slabs", "portals", "glass", "light"].map(documented);
-    assert_golden(
-        scenes.map(|scene| checksum(&scene, &[scene.start()], &[])),
-        "5b5fc06e ff4a314b 88553146 6a885c3e 2b8aaf4a",
-    );
+    scenes.map(|scene| checksum(&scene, &[scene.start()], &[])).into()
 }
 
-#[test]
-fn moving_rooms() {
-    let mut scene = load_text("a.toml", include_str!("format_1_moving.toml")).unwrap();
+fn moving_rooms() -> Vec<u32> {
+    let mut scene = scene_of(include_str!("../format_1_moving.toml"));
     let cameras =
         [([300.0, 300.0], 45.0), ([512.0, 512.0], 200.0), ([900.0, 950.0], 250.0), ([200.0, 800.0], 110.0)]
             .map(|([x, y], yaw)| Camera::new([x, y, 60.0], yaw));
@@ -116,11 +124,11 @@ fn moving_rooms() {
         play::advance(&mut scene, 0.7, Some([150.0, 930.0, 41.0]));
         checksum(&scene, &cameras, &[])
     });
-    assert_golden([combined(frames)], "82b4f264");
+    vec![combined(frames)]
 }
 
 /// Of the visitor's place and the heights at some points, 50 times a second, with a press every 7 seconds.
-fn heights(mut scene: Scene, start: Camera, forward: f32, points: &[[f32; 2]]) -> u32 {
+pub fn heights(mut scene: Scene, start: Camera, forward: f32, points: &[[f32; 2]]) -> u32 {
     let (mut walker, mut controls) = (Walker::new(&scene, start), Controls::default());
     let sectors = Vec::from_iter(points.iter().map(|&point| scene.sector_at(point).unwrap()));
     combined((0..1000).flat_map(|step| {
@@ -135,54 +143,23 @@ fn heights(mut scene: Scene, start: Camera, forward: f32, points: &[[f32; 2]]) -
     }))
 }
 
-#[test]
-fn doors_and_lifts_over_time() {
+fn doors_and_lifts_over_time() -> Vec<u32> {
     let text =
         [([980.0, 64.0], 0.05), ([150.0, 930.0], 0.0), ([832.0, 832.0], 0.0)].map(|([x, y], forward)| {
-            let scene = load_text("a.toml", include_str!("format_1_moving.toml")).unwrap();
+            let scene = scene_of(include_str!("../format_1_moving.toml"));
             heights(scene, Camera::new([x, y, 60.0], 0.0), forward, &[[1032.0, 64.0], [150.0, 930.0]])
         });
-    // A door, a door that stays open, a lift, a lift that shuttles, a crusher, a rising floor and stairs.
-    let kinds =
-        [(1, 0, 0), (103, 0, 0), (62, 64, 128), (53, 16, 128), (49, 0, 128), (55, 0, 128), (7, 0, 128)];
-    let wad = kinds.map(|(kind, floor, ceiling)| {
-        let scene =
-            Corridor::new(&[ROOM, Room { floor, ceiling, tag: 1, trigger: [kind, 1], ..ROOM }, ROOM]).scene();
-        heights(scene, Camera::new([70.0, 64.0, 41.0], 0.0), 0.15, &[[192.0, 64.0], [320.0, 64.0]])
-    });
-    assert_golden([combined(text), combined(wad)], "107066cd 42d75bfd");
+    vec![combined(text)]
 }
 
-#[test]
-#[ignore = "needs Freedoom"]
-fn freedoom() {
-    let maps = [
-        ("freedoom1.wad", "E1M1"),
-        ("freedoom1.wad", "E2M7"),
-        ("freedoom2.wad", "MAP12"),
-        ("freedoom2.wad", "MAP22"),
-    ];
-    let found = maps.map(|(wad, map)| {
-        let scene = load::Options::new().map(map).scene(&[crate::freedoom::wad(wad)]).unwrap();
-        let cameras = [0.0, 75.0, 160.0, 270.0].map(|turn| {
-            let mut camera = scene.start();
-            (camera.yaw, camera.pitch) = (camera.yaw + turn, turn / 10.0);
-            camera
-        });
-        combined([checksum(&scene, &cameras, &[]), checksum(&scene, &cameras, &[("walls", "doom")])])
-    });
-    assert_golden(found, "69db533f d5af7099 7e0dbacd d5696f26");
-}
-
-#[test]
-fn switches_teleporters_and_animations() {
-    let mut scene = load_text("a.toml", include_str!("format_1_machines.toml")).unwrap();
+fn switches_teleporters_and_animations() -> Vec<u32> {
+    let mut scene = scene_of(include_str!("../format_1_machines.toml"));
     let mut walker = Walker::new(&scene, Camera::new([220.0, 128.0, 41.0], 0.0));
-    crate::support::press(&mut walker, &mut scene);
+    press(&mut walker, &mut scene);
     walker = Walker::new(&scene, Camera::new([32.0, 176.0, 41.0], 0.0));
     let frames = (0..8).map(|_| {
-        crate::support::walk(&mut walker, &mut scene, 0.5, 0.3);
+        walk(&mut walker, &mut scene, 0.5, 0.3);
         checksum(&scene, &[scene.start(), walker.camera()], &[])
     });
-    assert_golden([combined(frames)], "75433dac");
+    vec![combined(frames)]
 }

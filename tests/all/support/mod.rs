@@ -1,10 +1,13 @@
 //! What several tests need.
 
+mod in_memory;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use finesine::play::{Controls, Exit, Walker};
+use finesine::play::Walker;
 use finesine::{Camera, Frame, Renderer, Scene, load};
+pub use in_memory::*;
 
 /// A folder that is removed with its files when the test ends.
 pub struct Folder(pub tempfile::TempDir);
@@ -105,19 +108,6 @@ pub fn survives_mutation(
     assert!((1..count).contains(&loaded), "{loaded} of {count} loaded");
 }
 
-/// Goes forward, or stands, at 50 frames a second.
-pub fn walk(walker: &mut Walker, scene: &mut Scene, forward: f32, seconds: f32) -> Option<Exit> {
-    let mut controls = Controls::default();
-    controls.forward = forward;
-    (0..(seconds * 50.0) as u32).fold(None, |exit, _| exit.or(walker.step(scene, &controls, 0.02)))
-}
-
-pub fn press(walker: &mut Walker, scene: &mut Scene) -> Option<Exit> {
-    let mut controls = Controls::default();
-    controls.press = true;
-    walker.step(scene, &controls, 0.0)
-}
-
 pub fn wait_for<T>(what: &str, mut ready: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
@@ -138,11 +128,4 @@ pub fn hall() -> load::Blueprint {
     let mut blueprint = load::Blueprint::new();
     blueprint.room(&rectangle([-256.0; 2], [256.0; 2]));
     blueprint
-}
-
-/// The scene of `docs/scenes.md` that has this picture.
-pub fn documented(name: &str) -> Scene {
-    let page = include_str!("../../docs/scenes.md").replace("\r\n", "\n");
-    let before = page.split_once(&format!("scene-{name}.png")).unwrap().0;
-    load_text("a.toml", before.rsplit("```toml\n").next().unwrap().split("```").next().unwrap()).unwrap()
 }

@@ -1,0 +1,29 @@
+//! Helpers that need no disk, so that they also run in a browser.
+
+use finesine::Scene;
+use finesine::load::Bundle;
+use finesine::play::{Controls, Exit, Walker};
+
+pub fn scene_of(text: &str) -> Scene {
+    Bundle::new().with("a.toml", Vec::from(text)).scene("a.toml").unwrap()
+}
+
+/// The scene of `docs/scenes.md` that has this picture.
+pub fn documented(name: &str) -> Scene {
+    let page = include_str!("../../../docs/scenes.md").replace("\r\n", "\n");
+    let before = page.split_once(&format!("scene-{name}.png")).unwrap().0;
+    scene_of(before.rsplit("```toml\n").next().unwrap().split("```").next().unwrap())
+}
+
+/// Goes forward, or stands, at 50 frames a second.
+pub fn walk(walker: &mut Walker, scene: &mut Scene, forward: f32, seconds: f32) -> Option<Exit> {
+    let mut controls = Controls::default();
+    controls.forward = forward;
+    (0..(seconds * 50.0) as u32).fold(None, |exit, _| exit.or(walker.step(scene, &controls, 0.02)))
+}
+
+pub fn press(walker: &mut Walker, scene: &mut Scene) -> Option<Exit> {
+    let mut controls = Controls::default();
+    controls.press = true;
+    walker.step(scene, &controls, 0.0)
+}
