@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use finesine::load::{self, Blueprint};
-use finesine::{Camera, Frame, Kernels, Prop, Renderer, Scene};
+use finesine::{Camera, Fog, Frame, Kernels, Prop, Renderer, Scene};
 
 fn room(change: impl FnOnce(&mut Blueprint)) -> Scene {
     let mut blueprint = Blueprint::new();
@@ -33,6 +33,11 @@ fn wall_of(name: &str, count: u8, scale: f32) -> Scene {
 fn kernels(criterion: &mut Criterion) {
     let lit = || room(|room| _ = room.add("light").set("at", [128, 0]).set("radius", 400));
     let fenced = room(|room| _ = room.add("fence").set("path", [[64, -160], [64, 160]]));
+    let glass = room(|room| {
+        _ = room.add("fence").set("path", [[64, -160], [64, 160]]).set("texture", "glass").set("opacity", 0.5)
+    });
+    let mut foggy = room(|_| {});
+    foggy.set_fog(Some(Fog::new([128; 3], 300.0)));
     for (kernel, stage, scene) in [
         ("column", "walls", room(|_| {})),
         ("column with holes", "masked", fenced),
@@ -44,6 +49,8 @@ fn kernels(criterion: &mut Criterion) {
         ("textured triangles", "meshes", wall_of("urn", 1, 5.0)),
         ("near voxels", "voxels", wall_of("oak", 1, 3.0)),
         ("far voxels", "voxels", wall_of("oak", 10, 3.0)),
+        ("fog", "fog", foggy),
+        ("translucency", "blend", glass),
         ("resolve", "resolve", room(|_| {})),
     ] {
         let mut group = criterion.benchmark_group(kernel);

@@ -22,7 +22,11 @@ fn save(picture: RgbaImage, path: &str) -> ImageResult<()> {
     let (is_opaque, picture) = (picture.pixels().all(|pixel| pixel[3] == 255), DynamicImage::from(picture));
     let picture = if is_opaque { picture.into_rgb8().into() } else { picture };
     let file = std::fs::File::create(path)?;
-    picture.write_with_encoder(PngEncoder::new_with_quality(file, CompressionType::Best, FilterType::NoFilter))
+    picture.write_with_encoder(PngEncoder::new_with_quality(
+        file,
+        CompressionType::Best,
+        FilterType::NoFilter,
+    ))
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

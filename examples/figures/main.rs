@@ -20,8 +20,8 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Outcome<()> {
     let stills = (1..=13).map(|week| (format!("live-{week:02}"), live::LiveFigure::new(week).still()));
-    let others = [views::all()?, plots::all()?, weeks::all()?, scenes::all()?].into_iter().flatten();
-    for (name, frame) in stills.chain(others) {
+    let fixed = views::all()?.into_iter().chain(plots::all()?).map(|(name, frame)| (name.into(), frame));
+    for (name, frame) in stills.chain(fixed).chain(weeks::all()?).chain(scenes::all()?) {
         finesine::save::picture(&frame, format!("docs/figures/{name}.png"))?;
     }
     for page in listings::pages(".".as_ref())? {

@@ -58,7 +58,9 @@ function addToBook(file: string): string {
     const codeOrLink = /```.*?```|`[^`\n]*`|(?<=\]\(|src=")(?!https?:)([^)"#]+)/gs;
     text = read(file).replace(codeOrLink, (whole, link?: string) => (link ? relink(link) : whole));
   } else if (isFolder) {
-    const names = readdirSync(file).filter((name) => !/^(\.|target$|node_modules$)|\.(lock|jpg)$|-lock\.json$/.test(name));
+    const names = readdirSync(file).filter(
+      (name) => !/^(\.|target$|node_modules$)|\.(lock|jpg)$|-lock\.json$/.test(name),
+    );
     text = `# ${file}\n\n${names.map((name) => `- [${name}](${linkTo(`${file}/${name}`)})\n`).join("")}`;
   } else {
     const language = { ".rs": "rust", ".toml": "toml", ".ts": "typescript" }[path.extname(file)] ?? "text";

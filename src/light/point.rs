@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::ShadowVolume;
-use crate::math::set_bits;
+use crate::math::{greater, set_bits};
 use crate::probe::Overrides;
 
 /// A point light's attenuation, `1 - distance / radius`, and 0 beyond the radius. Everything that is lit uses this law.
@@ -11,7 +11,7 @@ use crate::probe::Overrides;
 /// The distance and the result are both multiplied by `scale`. Pass 1, or pass 1 / distance to avoid a division.
 #[inline(always)]
 pub fn falloff(scaled_distance: f32, scale: f32, inv_radius: f32) -> f32 {
-    (scale - scaled_distance * inv_radius).max(0.0)
+    greater(scale - scaled_distance * inv_radius, 0.0)
 }
 
 /// A point light, in world space.
@@ -57,7 +57,7 @@ impl<'a> PointLights<'a> {
     }
 
     #[inline]
-    pub fn only(self, keep: impl Fn(&PointLight) -> bool) -> Self {
+    pub fn only(self, mut keep: impl FnMut(&PointLight) -> bool) -> Self {
         let chosen = set_bits(self.chosen).map(|index| u64::from(keep(&self.all[index])) << index).sum();
         Self { chosen, ..self }
     }

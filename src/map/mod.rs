@@ -74,6 +74,17 @@ pub struct MapData {
 }
 
 impl MapData {
+    pub fn side(&self, wall: WallId) -> Option<&Side> {
+        self.lines[wall.line()].sides[wall.side()].as_ref()
+    }
+
+    /// The number of the sector in front of a wall, if it has a side there.
+    pub fn sector_of(&self, wall: WallId) -> Option<usize> {
+        Some(self.side(wall)?.sector)
+    }
+}
+
+impl MapData {
     /// The number of lines that belong to no polyobject or slab. They come first.
     pub fn fixed_lines(&self) -> usize {
         let others = self
@@ -162,10 +173,6 @@ impl Map {
     /// A wall's left and right end, as seen from in front.
     pub fn ends(&self, wall: WallId) -> [Point; 2] {
         wall.left_and_right(&self.lines[wall.line()].ends)
-    }
-
-    pub fn side(&self, wall: WallId) -> Option<&Side> {
-        self.lines[wall.line()].sides[wall.side()].as_ref()
     }
 
     /// The number of the sector that holds a point; `None` outside the map or in anything solid.

@@ -63,6 +63,18 @@ pub(crate) fn clamp_or(value: f32, range: RangeInclusive<f32>, default: f32) -> 
     if value.is_nan() { default } else { value.clamp(*range.start(), *range.end()) }
 }
 
+/// `a.max(b)` for a `b` that is not NaN. It is one instruction, where `max` is several, or a call in WebAssembly.
+#[inline(always)]
+pub(crate) fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// `a.min(b)` for a `b` that is not NaN.
+#[inline(always)]
+pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
 /// The indices of the set bits, lowest first.
 #[inline(always)]
 pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {

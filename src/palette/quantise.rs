@@ -38,6 +38,9 @@ impl NearestColour {
     }
 
     /// Searches outwards from the same luma, until luma alone is too far off.
+    ///
+    /// A browser optimises a function only between calls. Inlined into the loop that fills a table, this would stay slow.
+    #[inline(never)]
     pub fn nearest(&self, colour: Rgb) -> u8 {
         let wanted = to_perceptual(colour);
         let (darker, lighter) =

@@ -133,10 +133,15 @@ impl Texture {
     pub fn from_rgba_as_used(width: usize, height: usize, pixels: &[[u8; 4]], uses: &[(usize, u64)]) -> Self {
         // Binning colours by six bits per channel limits the work for a photograph. Each bin keeps its exact mean.
         let is_opaque = |pixel: &[u8; 4]| pixel[3] >= 128;
-        let mut bins: HashMap<usize, [u64; 4]> = HashMap::new();
+        // The bins that are in use are listed in `bins`. For any bin, `places` has its place there, counted from 1.
+        let (mut bins, mut places) = (Vec::<(usize, [u64; 4])>::new(), vec![0u32; 1 << 18]);
         for run in pixels.chunk_by(|a, b| a == b).filter(|run| is_opaque(&run[0])) {
-            let [red, green, blue, _] = run[0];
-            for (sum, part) in bins.entry(bin_of(run[0])).or_default().iter_mut().zip([red, green, blue, 1]) {
+            let ([red, green, blue, _], bin) = (run[0], bin_of(run[0]));
+            if places[bin] == 0 {
+                bins.push((bin, [0; 4]));
+                places[bin] = bins.len() as u32;
+            }
+            for (sum, part) in bins[places[bin] as usize - 1].1.iter_mut().zip([red, green, blue, 1]) {
                 *sum += u64::from(part) * run.len() as u64;
             }
         }
@@ -146,26 +151,28 @@ impl Texture {
         for &(pixel, weight) in uses.iter().filter(|&&(pixel, _)| is_opaque(&pixels[pixel])) {
             *used.entry(bin_of(pixels[pixel])).or_default() += weight;
         }
-        let count =
-            |bin: &usize| if used.is_empty() { bins[bin][3] } else { used.get(bin).copied().unwrap_or(0) };
+        let count = |bin: &usize, sums: &[u64; 4]| {
+            if used.is_empty() { sums[3] } else { used.get(bin).copied().unwrap_or(0) }
+        };
 
         let mut histogram = Histogram::default();
         for (bin, sums) in &bins {
-            histogram.add(mean(sums), (count(bin) as f32).sqrt().max(0.01));
+            histogram.add(mean(sums), (count(bin, sums) as f32).sqrt().max(0.01));
         }
         let mut colours = histogram.quantise(Self::MAX_COLOURS);
         if colours.is_empty() {
             colours.push([0; 3]);
         }
         let search = NearestColour::new(&colours);
-        let (mut counts, mut texel_of_bin) = ([0; 256], vec![0; 1 << 18]);
-        for (&bin, sums) in &bins {
-            texel_of_bin[bin] = search.nearest(mean(sums));
-            counts[usize::from(texel_of_bin[bin])] += count(&bin);
+        let (mut counts, texels) =
+            ([0; 256], Vec::from_iter(bins.iter().map(|bin| search.nearest(mean(&bin.1)))));
+        for ((bin, sums), &texel) in bins.iter().zip(&texels) {
+            counts[usize::from(texel)] += count(bin, sums);
         }
         let in_column_order = (0..width).flat_map(|x| pixels[x..].iter().step_by(width));
-        let cells: Vec<_> =
-            in_column_order.map(|pixel| is_opaque(pixel).then(|| texel_of_bin[bin_of(*pixel)])).collect();
+        let cells: Vec<_> = in_column_order
+            .map(|pixel| is_opaque(pixel).then(|| texels[places[bin_of(*pixel)] as usize - 1]))
+            .collect();
         Self {
             swatches: Swatch::from_counts(&colours, &counts),
             ..Self::from_columns(width, height, &cells, colours.len())

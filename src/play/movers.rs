@@ -51,7 +51,7 @@ fn would_crush(mover: &Mover, map: &Map, height: Fixed) -> bool {
     mover.plane.as_ref().filter(|plane| plane.part != Part::Both).is_some_and(|plane| {
         let gap = |sector: Sector| sector.ceiling.saturating_sub(sector.floor);
         let (now, mut then) = (map.sectors[plane.sector], map.sectors[plane.sector]);
-        *height_of(&mut then, plane.part) = plane.ends[usize::from(mover.state.is_outbound)];
+        *plane.part.of(&mut then).0 = plane.ends[usize::from(mover.state.is_outbound)];
         gap(then) < gap(now).min(height) && gap(now) <= height + MARGIN
     })
 }
@@ -106,7 +106,7 @@ fn step(mover: &mut Mover, map: &mut Map, seconds: f32, eye: Option<Vec3>, body:
     match mover.easing {
         Easing::Linear { speed } => {
             position.height = mover.plane.as_ref().map(|plane| {
-                let from = *height_of(&mut map.sectors[plane.sector], plane.part);
+                let from = *plane.part.of(&mut map.sectors[plane.sector]).0;
                 let goal = plane.ends[usize::from(state.is_outbound)];
                 let delta = speed * Fixed::from_num(tics);
                 let stepped = || goal.clamp(from.saturating_sub(delta), from.saturating_add(delta));
@@ -175,7 +175,7 @@ struct Position {
 
 impl Position {
     fn of(mover: &Mover, map: &mut Map) -> Self {
-        let height = mover.plane.as_ref().map(|plane| *height_of(&mut map.sectors[plane.sector], plane.part));
+        let height = mover.plane.as_ref().map(|plane| *plane.part.of(&mut map.sectors[plane.sector]).0);
         Self { height, pose: mover.polyobject.map(|motion| map.polyobjects[motion.index].pose) }
     }
 
@@ -202,7 +202,7 @@ impl Position {
                 if plane.part == Part::Both {
                     sector.ceiling = sector.ceiling.saturating_add(height.saturating_sub(sector.floor));
                 }
-                *height_of(sector, plane.part) = height;
+                *plane.part.of(sector).0 = height;
             }
         }
         if let Some((motion, pose)) = mover.polyobject.zip(self.pose) {
@@ -212,10 +212,6 @@ impl Position {
 }
 
 pub fn set_flat(sector: &mut Sector, part: Part, new: FlatTexture) {
-    let flat = if part == Part::Ceiling { &mut sector.ceiling_flat } else { &mut sector.floor_flat };
+    let flat = part.of(sector).1;
     *flat = flat.with_texture_of(new);
-}
-
-fn height_of(sector: &mut Sector, part: Part) -> &mut Fixed {
-    if part == Part::Ceiling { &mut sector.ceiling } else { &mut sector.floor }
 }

@@ -285,11 +285,9 @@ impl SectorActions<'_> {
 
 /// The height and the flat of a sector's floor or ceiling.
 fn plane_of(sector: &Sector, part: Part) -> (Fixed, FlatTexture) {
-    if part == Part::Ceiling {
-        (sector.ceiling, sector.ceiling_flat)
-    } else {
-        (sector.floor, sector.floor_flat)
-    }
+    let mut copy = *sector;
+    let (height, flat) = part.of(&mut copy);
+    (*height, *flat)
 }
 
 /// The control of a mover that stays at its far end.

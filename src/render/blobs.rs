@@ -9,7 +9,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::frame::{KernelSet, Strip};
 use crate::light::threshold;
-use crate::math::{Aabb, Rect, overlap};
+use crate::math::{Aabb, Rect, greater, overlap};
 use crate::palette::{Opacity, Palette, SHADES};
 use crate::scene::Scene;
 use crate::view::{Frustum, Projection, ScreenBounds, View};
@@ -78,8 +78,8 @@ impl Blob {
                         for ((y, &inv_depth), shade) in (top..).zip(&z_buffer[rows.clone()]).zip(&mut shades)
                         {
                             let point =
-                                eye + (at_row_0 + down * y as i32 as f32) * inv_depth.max(1e-9).recip();
-                            *shade = (1.0 - point.length_squared()).max(0.0) * DARKNESS;
+                                eye + (at_row_0 + down * y as i32 as f32) * greater(inv_depth, 1e-9).recip();
+                            *shade = greater(1.0 - point.length_squared(), 0.0) * DARKNESS;
                         }
                         if shades.iter().fold(true, |is_clear, &shade| is_clear & (shade == 0.0)) {
                             continue;

@@ -31,10 +31,24 @@ pub struct PropFrame<'a> {
 pub struct PropRenderer {
     /// Indices into [`InView::props`], each with the part of the strip that it may cover.
     chosen: Vec<(usize, ScreenBounds)>,
+    buffers: Buffers,
+}
+
+#[derive(Default)]
+struct Buffers {
     meshes: Box<mesh::Buffers>,
     voxels: voxel::tuned::Buffers,
     /// The colormap of a voxel model in coloured light.
     filtered: Option<Box<Colormap>>,
+}
+
+/// A prop that may show in the strip, and the light on it.
+struct LitProp<'a> {
+    candidate: &'a Candidate,
+    bounds: &'a ScreenBounds,
+    frustum: &'a Frustum,
+    lighting: Lighting<'a>,
+    colours: Option<PropColours<'a>>,
 }
 
 impl PropRenderer {
@@ -81,10 +95,11 @@ impl PropRenderer {
     /// or is translucent.
     pub fn need_z_buffer(&self, frame: &PropFrame) -> bool {
         let ([(index, _)], KernelSet::Tuned(_)) = (&self.chosen[..], frame.kernels) else { return true };
-        let prop = frame.in_view.props[*index].prop;
-        !frame.in_view.lights().is_empty()
-            || !Opacity::new(frame.scene.props[prop].prop.opacity).is_opaque()
-            || !matches!(frame.scene.shape_of(prop), Shape::Voxels(frames) if frames.iter().all(|own| own.layers.is_empty()))
+        let index = frame.in_view.props[*index].prop;
+        let (prop, shape) = (&frame.scene.props[index].prop, frame.scene.shape_of(index));
+        let is_opaque =
+            shape.opacities(prop.frame).chain([Opacity::new(prop.opacity)]).all(Opacity::is_opaque);
+        !(is_opaque && matches!(shape, Shape::Voxels(_)) && frame.in_view.lights().is_empty())
     }
 
     /// Draws the chosen props, and returns the number of triangles whose vertices were transformed.
@@ -116,49 +131,13 @@ impl PropRenderer {
                 (notes.hue, notes.mip_level) =
                     (colours.as_ref().and_then(|own| own.hue.colour()), candidate.level as u8)
             });
+            let lit = LitProp { candidate, bounds, frustum: &frustum, lighting, colours };
             // Only the nearest surface of a translucent layer shows.
             for (layer, own) in shape.opacities(placed.prop.frame).enumerate() {
                 let opacity = Opacity::new(opacity.share() * own.share());
                 let is_direct = opacity.is_opaque() && !candidate.needs_clipping;
                 let target = &mut if is_direct { strip.reborrow() } else { compositor.begin(strip, rect) };
-                match shape {
-                    Shape::Mesh(mesh) => {
-                        let is_two_sided = placed.prop.two_sided;
-                        for is_back in [false]
-                            .into_iter()
-                            .chain((is_two_sided || mesh.layers[layer].is_two_sided).then_some(true))
-                        {
-                            let pass = Pass { opacity: own, is_back, is_two_sided };
-                            let instance =
-                                frame.mesh_instance(candidate, mesh, pass, lighting, colours.as_ref());
-                            triangles += mesh::draw_mesh(
-                                kernels,
-                                prop,
-                                &instance,
-                                &frustum,
-                                rect,
-                                &mut self.meshes,
-                                target,
-                            );
-                        }
-                    }
-                    Shape::Voxels(frames) => {
-                        let shown = placed.prop.frame % frames.len();
-                        let mut colormap = &*colormaps.models[placed.prop.model.0].voxel_frames[shown];
-                        if let Some(colours) = &colours {
-                            let filtered = self.filtered.get_or_insert_with(|| Box::new(*colormap));
-                            colours.colormap(colormap, frames[shown].volume.colours_used(), filtered);
-                            colormap = filtered;
-                        }
-                        let volume =
-                            frames[shown].layers.get(layer).map_or(&frames[shown].volume, |layer| &layer.0);
-                        let (volume, to_world) = volume.placed_level(candidate.level, placed.to_world);
-                        let instance =
-                            voxel::Instance::new(&volume.tree, colormap, &to_world, view, lighting);
-                        target.trace.set_source(Source::Voxels { prop });
-                        voxel::draw_voxels(kernels, volume, &instance, bounds, &mut self.voxels, target);
-                    }
-                }
+                triangles += self.buffers.draw_layer(frame, &lit, layer, target);
                 if !is_direct {
                     let (columns, near_limit) = (
                         rect.columns.clone().map(|x| (x, rect.rows.clone())),
@@ -171,6 +150,42 @@ impl PropRenderer {
             }
         }
         triangles
+    }
+}
+
+impl Buffers {
+    /// Draws those parts of a prop that share one opacity. Returns the number of triangles that were transformed.
+    fn draw_layer(&mut self, frame: &PropFrame, lit: &LitProp, layer: usize, strip: &mut Strip) -> usize {
+        let (&LitProp { candidate, bounds, frustum, lighting, ref colours }, prop) =
+            (lit, lit.candidate.prop);
+        let (placed, kernels) = (frame.copies.placed(frame.scene, candidate).0, frame.kernels);
+        match frame.scene.shape_of(prop) {
+            Shape::Mesh(mesh) => {
+                let (own, is_two_sided) = (&mesh.layers[layer], placed.prop.two_sided);
+                let sides = if is_two_sided || own.is_two_sided { &[false, true][..] } else { &[false] };
+                let draw_side = |&is_back| {
+                    let pass = Pass { opacity: own.opacity, is_back, is_two_sided };
+                    let instance = frame.mesh_instance(candidate, mesh, pass, lighting, colours.as_ref());
+                    mesh::draw_mesh(kernels, prop, &instance, frustum, &bounds.rect, &mut self.meshes, strip)
+                };
+                sides.iter().map(draw_side).sum()
+            }
+            Shape::Voxels(frames) => {
+                let shown = placed.prop.frame % frames.len();
+                let mut colormap = &*frame.colormaps.models[placed.prop.model.0].voxel_frames[shown];
+                if let Some(colours) = colours {
+                    let filtered = self.filtered.get_or_insert_with(|| Box::new(*colormap));
+                    colours.colormap(colormap, frames[shown].volume.colours_used(), filtered);
+                    colormap = filtered;
+                }
+                let volume = frames[shown].layers.get(layer).map_or(&frames[shown].volume, |layer| &layer.0);
+                let (volume, to_world) = volume.placed_level(candidate.level, placed.to_world);
+                let instance = voxel::Instance::new(&volume.tree, colormap, &to_world, frame.view, lighting);
+                strip.trace.set_source(Source::Voxels { prop });
+                voxel::draw_voxels(kernels, volume, &instance, bounds, &mut self.voxels, strip);
+                0
+            }
+        }
     }
 }
 

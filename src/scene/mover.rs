@@ -2,7 +2,7 @@
 
 use glam::{DVec2, I64Vec2};
 
-use crate::map::FlatTexture;
+use crate::map::{FlatTexture, Sector};
 use crate::math::Fixed;
 
 /// Something that travels between two ends. It moves a floor or a ceiling, a polyobject, or both together.
@@ -33,6 +33,17 @@ pub enum Part {
     Ceiling,
     /// The floor, with the ceiling at a constant height over it, as in Boom's elevators.
     Both,
+}
+
+impl Part {
+    /// The height and the flat of this part of a sector. For both parts, they are the floor's.
+    pub fn of(self, sector: &mut Sector) -> (&mut Fixed, &mut FlatTexture) {
+        if self == Self::Ceiling {
+            (&mut sector.ceiling, &mut sector.ceiling_flat)
+        } else {
+            (&mut sector.floor, &mut sector.floor_flat)
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -6,6 +6,7 @@ use super::frame::SectorFrame;
 use super::setup::WallSetup;
 use crate::frame::Strip;
 use crate::map::WallId;
+use crate::math::Rect;
 use crate::portal::{ProjectedWall, SectorPair};
 use crate::probe::Crossing;
 
@@ -82,6 +83,14 @@ impl DrawSegs {
     pub fn ends(&self, range: &ColumnRange) -> [&[u16]; 2] {
         let rows = |start: ClipRows| &self.clip_rows[start..].as_flattened()[..range.columns.len()];
         [rows(range.top), rows(range.bottom)]
+    }
+
+    /// The smallest rectangle that holds the ends of all of a range's columns.
+    #[inline(always)]
+    pub fn bounds(&self, range: &ColumnRange) -> Rect {
+        let [tops, bottoms] = self.ends(range).map(|rows| rows.iter().copied());
+        let rows = tops.fold(u16::MAX, u16::min).into()..bottoms.fold(0, u16::max).into();
+        Rect { columns: range.columns.clone(), rows }
     }
 
     /// Each column of a range with its rows, which may be empty.

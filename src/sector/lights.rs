@@ -27,8 +27,6 @@ pub struct SurfaceLights<'a> {
     pub rows: Range<usize>,
     /// The hue of its sector's own light.
     pub tint: Hue,
-    /// It is empty until [`Self::with_shadows`].
-    shadows: SurfaceShadows,
 }
 
 /// One light, along the line in which a column meets a surface.
@@ -52,27 +50,22 @@ impl<'a> SurfaceLights<'a> {
     fn new(lights: PointLights<'a>, point: Vec3, normal: Vec3, tint: Hue) -> Self {
         let lights =
             lights.only(|light| (0.0..light.range()).contains(&(light.position - point).dot(normal)));
-        Self {
-            lights,
-            point,
-            normal,
-            rows: 0..if lights.is_empty() { 0 } else { usize::MAX },
-            tint,
-            shadows: SurfaceShadows::default(),
-        }
+        Self { lights, point, normal, rows: 0..if lights.is_empty() { 0 } else { usize::MAX }, tint }
     }
 
     /// Finds the shadows that fall on the surface within a rectangle of the screen.
     #[inline]
     pub fn find_shadows(&self, view: &View, rect: &Rect, shadows: &mut SurfaceShadows) {
-        shadows.find(view, self.lights, [self.point, self.normal], rect);
+        shadows.find(view, self.lights, [self.point, self.normal], |light| {
+            self.lit_rect(view, light).intersect(rect)
+        });
     }
 
-    /// The same surface, with its shadows within `columns` and `rows`.
-    pub fn with_shadows(&self, view: &View, columns: Range<usize>, rows: Range<usize>) -> Self {
+    /// The shadows that fall on the surface within `columns` and `rows`.
+    pub fn shadows(&self, view: &View, columns: Range<usize>, rows: Range<usize>) -> SurfaceShadows {
         let mut shadows = SurfaceShadows::default();
         self.find_shadows(view, &Rect { columns, rows }, &mut shadows);
-        Self { shadows, ..self.clone() }
+        shadows
     }
 
     pub fn on_wall(frame: &SectorFrame, lights: PointLights<'a>, wall: WallId, tint: Hue) -> Self {
@@ -90,27 +83,40 @@ impl<'a> SurfaceLights<'a> {
     #[inline]
     pub fn on_plane(view: &View, lights: PointLights<'a>, height: f32, gradient: DVec2, tint: Hue) -> Self {
         let up = if gradient == DVec2::ZERO { Vec3::Z } else { Slope::normal(gradient) };
-        let mut surface =
-            Self::new(lights, view.eye.with_z(height), up * (view.eye.z - height).signum(), tint);
-        if !surface.rows.is_empty() {
-            // Each light covers a disc of the plane. The bounding boxes of those discs, on the screen, give the rows.
-            let [top, bottom] = surface.lights.iter().fold([f32::MAX, f32::MIN], |[top, bottom], light| {
-                let above = (light.position - surface.point).dot(up);
-                let (middle, radius) = (
-                    light.position - up * above - view.eye,
-                    (light.range() * light.range() - above * above).max(0.0).sqrt(),
-                );
-                let [ahead, upwards] = [view.forward, Vec3::Z].map(|axis| {
-                    let extent = radius * axis.reject_from_normalized(up).length();
-                    [middle.dot(axis) - extent, middle.dot(axis) + extent]
-                });
-                let rows = [0, 1, 2, 3]
-                    .map(|at| view.centre.y - upwards[at / 2] * view.focal.y / ahead[at % 2].max(1e-6));
-                [rows.into_iter().fold(top, f32::min), rows.into_iter().fold(bottom, f32::max)]
-            });
-            surface.rows = (top - 1.0) as usize..(bottom + 1.0) as usize;
+        Self::new(lights, view.eye.with_z(height), up * (view.eye.z - height).signum(), tint)
+    }
+
+    /// Keeps only the lights that may shine on the surface within a rectangle of the screen, and only their rows.
+    pub fn narrow_to(&mut self, view: &View, rect: &Rect) {
+        let mut all = Rect::default();
+        self.lights = self.lights.only(|light| {
+            let lit = self.lit_rect(view, light).intersect(rect);
+            all = all.clone().merge(lit.clone());
+            !lit.is_empty()
+        });
+        self.rows = if all.is_empty() { 0..0 } else { all.rows };
+    }
+
+    /// A light covers a disc of the surface's plane. This holds the bounding box of that disc, on the screen.
+    fn lit_rect(&self, view: &View, light: &PointLight) -> Rect {
+        let above = (light.position - self.point).dot(self.normal);
+        let middle = light.position - self.normal * above - view.eye;
+        let radius = (light.range() * light.range() - above * above).max(0.0).sqrt();
+        let [ahead, sideways, downwards] = [view.forward, view.right, Vec3::NEG_Z].map(|axis| {
+            let extent = radius * axis.reject_from_normalized(self.normal).length();
+            [middle.dot(axis) - extent, middle.dot(axis) + extent]
+        });
+        if ahead[1] <= 0.0 {
+            return Rect::default();
         }
-        surface
+        let [near, far] = [ahead[0].max(1e-6), ahead[1]];
+        let project = |[low, high]: [f32; 2], axis: usize| {
+            let (low, high) =
+                (low / if low < 0.0 { near } else { far }, high / if high > 0.0 { near } else { far });
+            let [low, high] = [low, high].map(|slope| view.centre[axis] + slope * view.focal[axis]);
+            (low - 1.0) as usize..(high + 1.0) as usize
+        };
+        Rect { columns: project(sideways, 0), rows: project(downwards, 1) }
     }
 
     /// Whether its tint and all its lights are white.
@@ -156,25 +162,26 @@ impl<'a> SurfaceLights<'a> {
     pub fn brighten<'f>(
         &self,
         frame: &SectorFrame<'f>,
+        shadows: &SurfaceShadows,
         shade: usize,
         [x, y]: [usize; 2],
         depth: f32,
         trace: &mut Trace,
     ) -> (usize, &'f Filter) {
-        let (mut shades, mut shadows) = (channel_shades(shade as f32, self.tint), 0);
+        let (mut shades, mut blocked) = (channel_shades(shade as f32, self.tint), 0);
         let lights = self.rows.contains(&y).then(|| self.in_column(frame.view, x, depth));
         for light in lights.into_iter().flatten() {
             let along = if self.is_wall() { y as f32 } else { depth } * light.step + light.start;
             let inv_distance = frame.overrides.inv_sqrt(along * along + light.min_distance_squared);
             let added = falloff(1.0, inv_distance, light.inv_radius) * light.strength;
-            if self.shadows.rows(frame.view, light.number, x).any(|rows| rows.contains(&y)) {
-                shadows += u8::from(added > 0.0);
+            if shadows.rows(frame.view, light.number, x).any(|rows| rows.contains(&y)) {
+                blocked += u8::from(added > 0.0);
             } else {
                 shades -= light.colour * added;
             }
         }
         let hue = hue_of(shades, threshold(x, y));
-        trace.note(|notes| (notes.hue, notes.shadows) = (hue.colour(), shadows));
+        trace.note(|notes| (notes.hue, notes.shadows) = (hue.colour(), blocked));
         (dither(shades.min_element(), x, y, frame.overrides), frame.palette.filter(hue))
     }
 }

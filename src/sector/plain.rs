@@ -227,17 +227,15 @@ pub fn draw_pixels(
     depths_at: impl Fn(usize) -> [f32; 2],
     strip: &mut Strip,
 ) {
-    let (texture, lights) = (
-        texture.level(level.into(), frame.palette),
-        lights.with_shadows(frame.view, columns.clone(), y..y + 1),
-    );
+    let texture = texture.level(level.into(), frame.palette);
+    let shadows = lights.shadows(frame.view, columns.clone(), y..y + 1);
     strip.trace.note(|notes| notes.mip_level = level as u8);
     // The whole range of a u32 is one width or height of the texture, so the texture repeats when u or v overflows.
     let to_texels = |position: u32, size: usize| ((position >> 16) as usize * size) >> 16;
     for x in columns {
         let texel = texture.texel(to_texels(u, texture.width), to_texels(v, texture.height));
         let [depth, inv_depth] = depths_at(x);
-        let (shade, filter) = lights.brighten(frame, shade.into(), [x, y], depth, strip.trace);
+        let (shade, filter) = lights.brighten(frame, &shadows, shade.into(), [x, y], depth, strip.trace);
         let index = filter[usize::from(colormap[shade][usize::from(texel.number)])];
         strip.write(x, y, Fragment { index, inv_depth, texel, shade });
         (u, v) = (u.wrapping_add(step[0]), v.wrapping_add(step[1]));
@@ -257,13 +255,11 @@ pub fn draw_walls(frame: &SectorFrame, drawsegs: &DrawSegs, pieces: &[Piece], st
         let level = column_level(frame, &texturing, Some(setup), inv_depth.recip());
         let column = wall_column(frame, setup, &texturing, *x, rows.clone()).at_level(frame, level);
         strip.trace.note(|notes| notes.mip_level = level as u8);
-        let lights = SurfaceLights::on_wall(frame, lights, *wall, texturing.tint).with_shadows(
-            frame.view,
-            *x..x + 1,
-            rows.clone(),
-        );
-        let light_at =
-            |y, trace: &mut Trace| lights.brighten(frame, column.shade, [*x, y], inv_depth.recip(), trace);
+        let lights = SurfaceLights::on_wall(frame, lights, *wall, texturing.tint);
+        let shadows = lights.shadows(frame.view, *x..x + 1, rows.clone());
+        let light_at = |y, trace: &mut Trace| {
+            lights.brighten(frame, &shadows, column.shade, [*x, y], inv_depth.recip(), trace)
+        };
         draw_column(strip, &column, inv_depth, light_at);
     }
 }

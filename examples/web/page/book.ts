@@ -11,7 +11,8 @@ const ARROWS: Record<string, Pair> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], A
 /** A button over the first panel, which the pointer or the arrow keys move. It changes `at`. */
 function handleFor(label: string, at: Pair, panel: HTMLElement, redraw: () => void): HTMLElement {
   const handle = create("button", { className: "handle" }, create("span", {}, label));
-  const place = () => Object.assign(handle.style, { left: `${(100 * at[0]) / WIDTH}%`, top: `${(100 * at[1]) / HEIGHT}%` });
+  const place = () =>
+    Object.assign(handle.style, { left: `${(100 * at[0]) / WIDTH}%`, top: `${(100 * at[1]) / HEIGHT}%` });
   const moveTo = (x: number, y: number) => {
     [at[0], at[1]] = [Math.min(Math.max(x, 0), WIDTH - 1), Math.min(Math.max(y, 0), HEIGHT - 1)];
     place();
@@ -45,7 +46,9 @@ async function makeLive(still: HTMLImageElement, week: number): Promise<void> {
     input.onkeydown = (event) => event.stopPropagation();
     return { input, label: create("label", {}, create("span", {}, label), input) };
   });
-  const canvases = [0, 1].map(() => create("canvas", { width: WIDTH, height: HEIGHT, role: "img", ariaLabel: still.alt }));
+  const canvases = [0, 1].map(() =>
+    create("canvas", { width: WIDTH, height: HEIGHT, role: "img", ariaLabel: still.alt }),
+  );
   const caption = create("figcaption", { ariaLive: "polite" });
 
   // A change that comes while a picture is being drawn is shown by the next one.

@@ -82,7 +82,11 @@ async function load(names: string[] = [], files: ArrayBuffer[] = []): Promise<vo
 /** If the user has changed the text that this replaces, that stays in the menu. */
 function replaceText(text: string): void {
   const old = currentText();
-  editor.dispatch({ changes: { from: 0, to: old.length, insert: text }, selection: { anchor: 0 }, scrollIntoView: true });
+  editor.dispatch({
+    changes: { from: 0, to: old.length, insert: text },
+    selection: { anchor: 0 },
+    scrollIntoView: true,
+  });
   if (old !== text && !scenes.some((scene) => scene.text === old)) keep(() => texts.keepAsEarlier(old));
   restarts = true;
   fillMenu();
@@ -118,7 +122,10 @@ byId("share", HTMLButtonElement).onclick = async () => {
     () => isSecureContext,
     () => false,
   );
-  notice.replaceChildren(isCopied ? "This link is copied. It holds the text, but no other file." : "Copy this link.", link);
+  notice.replaceChildren(
+    isCopied ? "This link is copied. It holds the text, but no other file." : "Copy this link.",
+    link,
+  );
   link.select();
 };
 

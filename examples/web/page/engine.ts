@@ -1,5 +1,7 @@
 // The page's end of the worker that runs finesine.
 
+import { XzReadableStream } from "xz-decompress";
+
 import { download } from "./dom.ts";
 import type { Calls, FromWorker, ToWorker } from "./protocol.ts";
 
@@ -15,8 +17,12 @@ export class Engine {
 
   /** It fails in a browser that has no WebAssembly with SIMD. */
   static async load(): Promise<Engine> {
-    const response = await fetch(new URL("finesine.wasm", import.meta.url));
-    return new Engine(await WebAssembly.compile(await response.arrayBuffer()));
+    const response = await fetch(new URL("finesine.wasm.xz", import.meta.url));
+    if (!response.ok || !response.body) throw new Error(`${response.url} cannot be fetched`);
+    const unpacked = new Response(new XzReadableStream(response.body), {
+      headers: { "Content-Type": "application/wasm" },
+    });
+    return new Engine(await WebAssembly.compileStreaming(unpacked));
   }
 
   /** It fails if the module crashes. The next call then goes to a new one, which has an empty scene. */

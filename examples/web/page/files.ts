@@ -19,7 +19,10 @@ export function acceptFiles(open: (names: string[], files: ArrayBuffer[]) => Pro
         throw new Error(`${found[0]?.[0]}: is too large; the limit is 1,024 MiB for all the files together`);
       }
       report("Loading…");
-      await open(found.map(([path]) => path), await Promise.all(found.map(([, file]) => file.arrayBuffer())));
+      await open(
+        found.map(([path]) => path),
+        await Promise.all(found.map(([, file]) => file.arrayBuffer())),
+      );
     } catch (error) {
       report(`error: ${messageOf(error)}`, true);
     }
@@ -35,15 +38,19 @@ export function acceptFiles(open: (names: string[], files: ArrayBuffer[]) => Pro
 
   // These listen before the editor does, which would paste a dropped file into its text.
   for (const type of ["dragover", "dragleave", "drop"] as const) {
-    addEventListener(type, (event) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      event.stopPropagation();
-      document.body.classList.toggle("dropping", type === "dragover");
-      if (type !== "drop") return;
-      const items = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry() ?? item.getAsFile());
-      void read((found) => Promise.all(items.map((item) => add(item, found))));
-    }, true);
+    addEventListener(
+      type,
+      (event) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        event.stopPropagation();
+        document.body.classList.toggle("dropping", type === "dragover");
+        if (type !== "drop") return;
+        const items = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry() ?? item.getAsFile());
+        void read((found) => Promise.all(items.map((item) => add(item, found))));
+      },
+      true,
+    );
   }
 }
 

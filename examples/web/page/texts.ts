@@ -49,6 +49,8 @@ export async function linkedText(): Promise<string | undefined> {
     const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
     return await new Response(inflated.pipeThrough(limit)).text();
   } catch {
-    throw new Error(`the link's scene ${length > MAX_BYTES ? "is past the limit of 8 MiB" : "is cut short or damaged"}`);
+    throw new Error(
+      `the link's scene ${length > MAX_BYTES ? "is past the limit of 8 MiB" : "is cut short or damaged"}`,
+    );
   }
 }

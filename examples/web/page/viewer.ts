@@ -43,7 +43,10 @@ export class Viewer {
     try {
       return new Viewer(await Engine.load());
     } catch (error) {
-      report(`This is a still picture, because the browser cannot run WebAssembly with SIMD: ${messageOf(error)}`, true);
+      report(
+        `This is a still picture, because the engine cannot start. It needs WebAssembly with SIMD.\n${messageOf(error)}`,
+        true,
+      );
       return undefined;
     }
   }
@@ -62,7 +65,7 @@ export class Viewer {
 
   /** Draws frames for as long as the page is open. */
   async run(): Promise<never> {
-    for (let before = performance.now(); ; ) {
+    for (let before = performance.now(); ;) {
       const now = performance.now();
       const drawn = this.#frame((now - before) / 1000).catch((error) => report(messageOf(error), true));
       before = now;
@@ -72,7 +75,9 @@ export class Viewer {
 
   async #frame(seconds: number): Promise<void> {
     const scale = Math.min(devicePixelRatio, MAX_WIDTH / Math.max(canvas.clientWidth, canvas.clientHeight));
-    const size = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(Math.round(side * scale), 64)) as Pair;
+    const size = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.max(Math.round(side * scale), 64),
+    ) as Pair;
     const { reply, picture } = await this.engine.call("frame", { input: this.#input.splice(0), seconds, size });
     if (picture) {
       if (canvas.width !== picture.width || canvas.height !== picture.height) {

@@ -16,7 +16,10 @@ function addViews(viewer: Viewer, views: Choices["views"]): (status: Status) => 
   );
   byId("views", HTMLElement).append(...buttons);
   return (status) => {
-    const chosen = Math.max(all.findIndex(({ name }) => name === status.view), 0);
+    const chosen = Math.max(
+      all.findIndex(({ name }) => name === status.view),
+      0,
+    );
     buttons.forEach((button, index) => button.setAttribute("aria-pressed", String(index === chosen)));
     setText(byId("view-about", HTMLElement), buttons[chosen]?.title ?? "");
     byId("stepping", HTMLElement).hidden = !status.toggles.KeyO;

@@ -5,6 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::thresholds_from;
 use crate::light::fog::{FOG_STEPS, FogTable};
+use crate::math::tuned::{at_least_zero_x8, floor_to_int_x8};
 
 impl FogTable {
     #[simd]
@@ -21,9 +22,9 @@ impl FogTable {
                 for (step, inv_depths) in steps.iter_mut().zip(inv_depths.as_chunks::<8>().0) {
                     let own = f32x8::load_array_ref(simd, inv_depths);
                     let own = own.simd_gt(0.0).select(own, sky);
-                    let root = ((own - scale) / (own + scale)).max(0.0);
+                    let root = at_least_zero_x8((own - scale) / (own + scale));
                     let amount = f32x8::splat(simd, 1.0) - (root * root) * (root * root);
-                    *step = (amount * FOG_STEPS as f32 + dither).to_int();
+                    *step = floor_to_int_x8(amount * FOG_STEPS as f32 + dither);
                 }
                 let (low, high) = u8x16::load_array_ref(simd, pixels).widen();
                 *addresses =

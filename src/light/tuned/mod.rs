@@ -6,12 +6,12 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::dither::BAYER;
 use super::{DARKEST, DIMINISHING, Lighting, MAX_DIMINISHING, PointLights};
-use crate::math::tuned::{Vec3x8, inv_sqrt_x8, round_to_q16_x8};
+use crate::math::tuned::{Vec3x8, at_least_zero_x8, inv_sqrt_x8, round_to_q16_x8};
 use crate::palette::SHADES;
 
 #[inline(always)]
 pub fn falloff_x8<S: Simd>(scaled_distance: f32x8<S>, scale: f32x8<S>, inv_radius: f32) -> f32x8<S> {
-    (scale - scaled_distance * inv_radius).max(0.0)
+    at_least_zero_x8(scale - scaled_distance * inv_radius)
 }
 
 #[inline(always)]

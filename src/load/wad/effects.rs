@@ -119,7 +119,7 @@ pub fn add(index: &Index, data: &mut MapData, script: &mut Script) {
 fn restyle(data: &mut MapData, sectors: &[usize], part: Part, change: impl Fn(&mut FlatStyle)) {
     for &number in sectors {
         let mut sector = data.sectors[number];
-        let flat = if part == Part::Floor { &mut sector.floor_flat } else { &mut sector.ceiling_flat };
+        let flat = part.of(&mut sector).1;
         *flat = restyled(data, *flat, &change);
         data.sectors[number] = sector;
     }

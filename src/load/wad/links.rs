@@ -21,6 +21,7 @@ pub fn add(index: &Index, map: &mut Map, left_out: &mut LeftOut) {
 }
 
 fn link(index: &Index, map: &mut Map, lines: [usize; 2]) -> Option<()> {
+    // These are checked before the lines are changed, so that a portal which is left out stays as it was.
     let are_alike =
         (map.lengths[lines[0]] - map.lengths[lines[1]]).abs() < 0.25 && map.lengths[lines[0]] > 0.0;
     if !are_alike || map.textures.is_empty() || lines.iter().any(|&line| map.lines[line].sides[0].is_none()) {
@@ -37,7 +38,7 @@ fn link(index: &Index, map: &mut Map, lines: [usize; 2]) -> Option<()> {
     let mut ends = [a?, b?];
     // The fourth argument lines up the two floors or the two ceilings. Otherwise heights do not change.
     for (end, line) in ends.iter_mut().zip(lines) {
-        let ceiling = map.sectors[map.lines[line].sides[0].as_ref()?.sector].ceiling.to_num();
+        let ceiling = map.sectors[map.sector_of(WallId::new(line, 0))?].ceiling.to_num();
         end.middle.z = [0.0, end.middle.z, ceiling][index.level.lines[lines[0]].args[3].clamp(0, 2) as usize];
     }
     map.add_links(ends).ok()

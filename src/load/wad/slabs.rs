@@ -6,20 +6,24 @@ use super::effects::Index;
 use super::level::MAX_RECORDS;
 use super::types::Special;
 use crate::load::bytes::Cause;
-use crate::map::{LayeredSector, Line, MapData, Side, Slab, WallId, box_around};
+use crate::map::{LayeredSector, Line, Side, Slab, WallId, box_around};
 use crate::math::Point;
 use crate::palette::{Opacity, Swatch};
 
 pub fn add(index: &Index, Assets { data, palette, left_out, .. }: &mut Assets) -> Result<(), Cause> {
+    let models = Vec::from_iter(index.specials().filter(|own| matches!(own.1, Special::Slab)));
+    if models.is_empty() {
+        return Ok(());
+    }
     let mut walls = vec![Vec::new(); data.sectors.len()];
     for wall in (0..2 * data.lines.len() as u32)
         .map(WallId)
         .filter(|wall| data.lines[wall.line()].ends[0] != data.lines[wall.line()].ends[1])
     {
-        sector_of(data, wall).inspect(|&sector| walls[sector].push(wall));
+        data.sector_of(wall).inspect(|&sector| walls[sector].push(wall));
     }
     let mut visited = 0;
-    for (number, _) in index.specials().filter(|own| matches!(own.1, Special::Slab)) {
+    for (number, _) in models {
         let ([tag, kind, flags, alpha, _], Some(model)) =
             (index.level.lines[number].args, data.lines[number].sides[0].clone())
         else {
@@ -41,12 +45,11 @@ pub fn add(index: &Index, Assets { data, palette, left_out, .. }: &mut Assets) -
         for sectors in tagged.chunks(if opacity.is_opaque() && !is_water { 1 } else { tagged.len().max(1) }) {
             let first = data.lines.len();
             for &wall in sectors.iter().flat_map(|&sector| &walls[sector]) {
-                if sector_of(data, wall.twin()).is_some_and(|other| sectors.binary_search(&other).is_ok()) {
+                if data.sector_of(wall.twin()).is_some_and(|other| sectors.binary_search(&other).is_ok()) {
                     continue;
                 }
                 // The slab's wall faces out of the sector. Two flags take its texture from the sector's own line.
-                let (line, outer) =
-                    (&data.lines[wall.line()], data.lines[wall.line()].sides[wall.twin().side()].as_ref());
+                let (line, outer) = (&data.lines[wall.line()], data.side(wall.twin()));
                 let own = outer.and_then(|side| {
                     side.upper.filter(|_| flags & 16 != 0).or(side.lower.filter(|_| flags & 32 != 0))
                 });
@@ -70,8 +73,4 @@ pub fn add(index: &Index, Assets { data, palette, left_out, .. }: &mut Assets) -
         }
     }
     Ok(())
-}
-
-fn sector_of(data: &MapData, wall: WallId) -> Option<usize> {
-    Some(data.lines[wall.line()].sides[wall.side()].as_ref()?.sector)
 }

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, Vec4Swizzles};
 
 use super::effects::Index;
 use super::types::Special;
-use crate::map::{Map, Slope};
+use crate::map::{Map, Slope, WallId};
 use crate::math::{Fixed, Point};
 
 /// A plane, as one of its points and its gradient.
@@ -87,7 +87,7 @@ impl Planes<'_> {
     }
 
     fn sectors_beside(&self, line: usize) -> [Option<usize>; 2] {
-        self.map.lines[line].sides.each_ref().map(|side| Some(side.as_ref()?.sector))
+        [0, 1].map(|side| self.map.sector_of(WallId::new(line, side)))
     }
 
     fn ends(&self, line: usize) -> [DVec2; 2] {

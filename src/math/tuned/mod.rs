@@ -102,6 +102,24 @@ pub fn inv_sqrt_x8<S: Simd>(simd: S, x: f32x8<S>) -> f32x8<S> {
     guess * (f32x8::splat(simd, 1.5) - x * 0.5 * guess * guess)
 }
 
+/// `max(0.0)` of eight numbers that are not NaN. A float has the sign of its bits as an integer, and WebAssembly's
+/// integer maximum is far faster than its maximum of floats.
+#[inline(always)]
+pub fn at_least_zero_x8<S: Simd>(values: f32x8<S>) -> f32x8<S> {
+    values.bitcast::<i32x8<S>>().max(0).bitcast()
+}
+
+/// Rounds down eight numbers from 0 to four million. WebAssembly's own conversion is slow, because it also saturates.
+#[inline(always)]
+pub fn floor_to_int_x8<S: Simd>(values: f32x8<S>) -> i32x8<S> {
+    const SHIFT: f32 = (1 << 23) as f32;
+    if cfg!(target_family = "wasm") {
+        (values.floor() + SHIFT).bitcast::<i32x8<S>>() - SHIFT.to_bits() as i32
+    } else {
+        values.to_int()
+    }
+}
+
 /// `round_to_q16` of eight numbers that are within ±32,767.
 #[inline(always)]
 pub fn round_to_q16_x8<S: Simd>(values: f32x8<S>) -> i32x8<S> {

@@ -67,7 +67,7 @@ impl Spans {
             .for_each(|(piece, key)| piece.clone_from(&self.unsorted[*key as usize % (1 << 31)]));
         for pieces in flats.chunk_by(|a, b| a.0 == b.0) {
             let (plane, runs) =
-                (PlaneProjection::new(frame, pieces[0].0, lights), self.outline.runs(simd, drawsegs, pieces));
+                (project(frame, drawsegs, pieces, lights), self.outline.runs(simd, drawsegs, pieces));
             if let Some(horizon) = &plane.tilt {
                 self.spans.clear();
                 self.short_runs.clear();
@@ -119,7 +119,7 @@ impl Spans {
         self.by_row.iter_mut().for_each(|list| list.resize(strip.height.div_ceil(8) + 2, [0.0; 8]));
         let [depths, shades] = &mut self.by_row;
         for pieces in flats.chunk_by(|a, b| a.0 == b.0) {
-            let plane = PlaneProjection::new(frame, pieces[0].0, lights);
+            let plane = project(frame, drawsegs, pieces, lights);
             if plane.lights.tint != Hue::WHITE {
                 let (filter, lit) = (frame.palette.filter(plane.lights.tint), &plane.lights.rows);
                 for (x, rows) in pieces.iter().flat_map(|(_, range)| drawsegs.rows(range)) {
@@ -163,6 +163,23 @@ impl Spans {
             }
         }
     }
+}
+
+/// The plane of some pieces, with only the lights that may shine on them.
+#[inline(always)]
+fn project<'a>(
+    frame: &SectorFrame<'a>,
+    drawsegs: &DrawSegs,
+    pieces: &[(Visplane, ColumnRange)],
+    lights: PointLights<'a>,
+) -> PlaneProjection<'a> {
+    let mut plane = PlaneProjection::new(frame, pieces[0].0, lights);
+    if !plane.lights.rows.is_empty() {
+        let bounds =
+            pieces.iter().map(|(_, range)| drawsegs.bounds(range)).fold(Rect::default(), Rect::merge);
+        plane.lights.narrow_to(frame.view, &bounds);
+    }
+    plane
 }
 
 /// Turns the columns of a plane into runs of rows.

@@ -11,8 +11,8 @@ use glam::Vec3;
 
 use crate::light::BLACK;
 use crate::light::tuned::{falloff_x8, thresholds_from};
-use crate::math::tuned::{LANES, inv_sqrt_x8};
-use crate::math::{Rect, overlap, union};
+use crate::math::tuned::{LANES, at_least_zero_x8, floor_to_int_x8, inv_sqrt_x8};
+use crate::math::{Rect, greater, overlap, union};
 use crate::palette::tuned::{first_lanes, shuffle};
 use crate::palette::{Colormap, Filter, Hue, SHADES};
 use crate::sector::frame::SectorFrame;
@@ -265,9 +265,10 @@ fn rows_in_range(light: &ColumnLight, by_row: Rows, rows: &Range<usize>) -> Rang
             return rows.clone();
         }
         let rows_per_unit = (rows.len() - 1) as f32 / (last - first);
-        ends = ends.map(|depth| rows.start as f32 + (depth.max(1e-6).recip() - first) * rows_per_unit);
+        ends = ends.map(|depth| rows.start as f32 + (greater(depth, 1e-6).recip() - first) * rows_per_unit);
     }
-    overlap(rows, &((ends[0].min(ends[1]) - 1.0) as usize..(ends[0].max(ends[1]) + 2.0) as usize))
+    let [top, bottom] = if ends[0] < ends[1] { ends } else { [ends[1], ends[0]] };
+    overlap(rows, &((top - 1.0) as usize..(bottom + 2.0) as usize))
 }
 
 /// For eight pixels with these `shades`: the dithered shade, and the steps of each channel of the hue. None is yet clamped.
@@ -277,18 +278,22 @@ fn round_x8<S: Simd, const CHANNELS: usize>(
     dither: f32x8<S>,
 ) -> [i32x8<S>; 4] {
     let (simd, black) = (dither.simd, f32x8::splat(dither.simd, BLACK));
-    let red = f32x8::load_array_ref(simd, &shades[0]);
     if CHANNELS == 1 {
-        return [(red + dither).to_int(); 4];
+        return [(f32x8::load_array_ref(simd, &shades[0]) + dither).to_int(); 4];
     }
-    let (green, blue) = (f32x8::load_array_ref(simd, &shades[1]), f32x8::load_array_ref(simd, &shades[2]));
-    let shade = red.min(green).min(blue);
-    let scale = f32x8::splat(simd, Hue::STEPS.into()) / (black - shade.max(0.0));
+    // A shade under 0 is as bright as 0. The bits of the others, as integers, are in the same order as they are.
+    let [red, green, blue] = [0, 1, 2].map(
+        #[inline(always)]
+        |channel| at_least_zero_x8(f32x8::load_array_ref(simd, &shades[channel])),
+    );
+    let shade: f32x8<S> =
+        red.bitcast::<i32x8<S>>().min(green.bitcast::<i32x8<S>>()).min(blue.bitcast::<i32x8<S>>()).bitcast();
+    let scale = f32x8::splat(simd, Hue::STEPS.into()) / (black - shade);
     [
-        (shade + dither).to_int(),
-        ((black - red.max(0.0)) * scale + dither).to_int(),
-        ((black - green.max(0.0)) * scale + dither).to_int(),
-        ((black - blue.max(0.0)) * scale + dither).to_int(),
+        floor_to_int_x8(shade + dither),
+        floor_to_int_x8((black - red) * scale + dither),
+        floor_to_int_x8((black - green) * scale + dither),
+        floor_to_int_x8((black - blue) * scale + dither),
     ]
 }
 

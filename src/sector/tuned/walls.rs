@@ -1,6 +1,8 @@
 //! The tuned version of `draw_walls`. Most columns are short, so setting one up costs as much as drawing it. Eight are
 //! set up at once, which makes the walls of Freedoom's maps 1.45 times as fast at 320x200.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x8, i32x8, prelude::*, u16x8};
 use fearless_simd_macros::simd;
 
@@ -8,12 +10,13 @@ use super::Buffers;
 use super::column::ColumnDrawer;
 use super::lights::{ColumnLights, Rows, apply_filter};
 use crate::frame::Strip;
+use crate::light::PointLights;
 use crate::light::tuned::column_shade_x8;
+use crate::math::set_bits;
 use crate::math::tuned::{LANES, round_to_q16_x8, wrap_x8};
-use crate::math::{Rect, set_bits};
 use crate::palette::{Hue, IDENTITY_COLORMAP};
 use crate::sector::column::Column;
-use crate::sector::drawseg::DrawSegs;
+use crate::sector::drawseg::{ColumnRange, DrawSeg, DrawSegs};
 use crate::sector::frame::SectorFrame;
 use crate::sector::lights::SurfaceLights;
 use crate::sector::mipmap::column_level;
@@ -32,98 +35,101 @@ impl Buffers {
         strip: &mut Strip,
     ) {
         let lights = frame.lights_in(strip);
-        for wall in &self.windows.walls {
-            let (drawseg, range) = (&drawsegs.list[wall.drawseg], &wall.range);
-            let texturing = WallTexturing::on_wall(frame, drawseg, wall.part, wall.texture);
-            let lit;
-            let surface = if lights.is_empty() {
-                None
+        let may_be_plain = !frame.overrides.has_mipmaps() && self.covered.is_empty() && lights.is_empty();
+        for piece in &self.windows.walls {
+            let drawseg = &drawsegs.list[piece.drawseg];
+            let texturing = &WallTexturing::on_wall(frame, drawseg, piece.part, piece.texture);
+            let wall = Wall { frame, drawsegs, drawseg, range: &piece.range, texturing };
+            if may_be_plain && texturing.tint == Hue::WHITE {
+                wall.for_each_column(
+                    simd,
+                    #[inline(always)]
+                    |column| self.drawer.draw::<_, false>(simd, strip, column),
+                );
             } else {
-                lit = SurfaceLights::on_wall(frame, lights, drawseg.wall, texturing.tint);
-                Some(&lit).filter(|surface| !surface.rows.is_empty())
-            };
-            if let Some(surface) = surface {
-                let [tops, bottoms] = drawsegs.ends(range);
-                let rows = tops.iter().copied().fold(u16::MAX, u16::min).into()
-                    ..bottoms.iter().copied().fold(0, u16::max).into();
-                self.lights.begin(surface, frame.view, &Rect { columns: range.columns.clone(), rows });
-            }
-            let is_plain = surface.is_none()
-                && texturing.tint == Hue::WHITE
-                && !frame.overrides.has_mipmaps()
-                && self.covered.is_empty();
-            for (block, left) in range.columns.clone().step_by(8).enumerate() {
-                let ends = [drawsegs.clip_rows[range.top + block], drawsegs.clip_rows[range.bottom + block]];
-                let (tops, bottoms) = (widened(simd, ends[0]), widened(simd, ends[1]));
-                let shown =
-                    tops.simd_lt(bottoms).to_bitmask() & 255 >> (left + 8).saturating_sub(range.columns.end);
-                let (eight, is_exact) =
-                    set_up_columns(frame, &drawseg.setup, &texturing, left, [tops, bottoms]);
-                for lane in set_bits(shown).map(|lane| lane % 8) {
-                    let (x, rows) = (left + lane, ends[0][lane].into()..ends[1][lane].into());
-                    let column = if is_exact >> lane & 1 == 1 {
-                        let (WallTexturing { texture, colormap, .. }, [shade, u, position, step]) =
-                            (&texturing, &eight);
-                        let (shade, u) = (shade[lane] as usize, u[lane] as usize);
-                        Column {
-                            x,
-                            rows,
-                            texture,
-                            colormap,
-                            shade,
-                            u,
-                            position: position[lane] as u32,
-                            step: step[lane] as u32,
-                        }
-                    } else {
-                        wall_column(frame, &drawseg.setup, &texturing, x, rows)
-                    };
-                    if is_plain {
-                        self.drawer.draw::<_, false>(simd, strip, column);
-                    } else if self.covered.get(x - strip.columns.start) != Some(&column.rows) {
-                        let wall = (&drawseg.setup, &texturing, surface);
-                        draw_lit_column(
-                            simd,
-                            frame,
-                            wall,
-                            (&mut self.drawer, &mut self.lights),
-                            strip,
-                            column,
-                        );
-                    }
-                }
+                draw_lit(simd, wall, lights, (&mut self.drawer, &mut self.lights, &self.covered), strip);
             }
         }
     }
 }
 
-/// A column that may have a mip level, point lights or a tint. It is kept out of line, so that other columns pay nothing.
+/// One piece of a wall.
+#[derive(Clone, Copy)]
+struct Wall<'a> {
+    frame: &'a SectorFrame<'a>,
+    drawsegs: &'a DrawSegs,
+    drawseg: &'a DrawSeg,
+    range: &'a ColumnRange,
+    texturing: &'a WallTexturing<'a>,
+}
+
+impl<'a> Wall<'a> {
+    /// Sets up each column that has any rows, and passes it to `draw`.
+    #[inline(always)]
+    fn for_each_column<S: Simd>(self, simd: S, mut draw: impl FnMut(Column<'a>)) {
+        let Self { frame, drawsegs, drawseg: DrawSeg { setup, .. }, range, texturing } = self;
+        let WallTexturing { texture, colormap, .. } = *texturing;
+        for (block, left) in range.columns.clone().step_by(8).enumerate() {
+            let ends = [drawsegs.clip_rows[range.top + block], drawsegs.clip_rows[range.bottom + block]];
+            let (tops, bottoms) = (widened(simd, ends[0]), widened(simd, ends[1]));
+            let shown =
+                tops.simd_lt(bottoms).to_bitmask() & 255 >> (left + 8).saturating_sub(range.columns.end);
+            let ([shade, u, position, step], is_exact) =
+                set_up_columns(frame, setup, texturing, left, [tops, bottoms]);
+            for lane in set_bits(shown).map(|lane| lane % 8) {
+                let (x, rows) = (left + lane, ends[0][lane].into()..ends[1][lane].into());
+                draw(if is_exact >> lane & 1 == 1 {
+                    let (shade, u) = (shade[lane] as usize, u[lane] as usize);
+                    let (position, step) = (position[lane] as u32, step[lane] as u32);
+                    Column { x, rows, texture, colormap, shade, u, position, step }
+                } else {
+                    wall_column(frame, setup, texturing, x, rows)
+                });
+            }
+        }
+    }
+}
+
+/// A wall that may have mip levels, point lights, a tint, or columns that a subview covers. It is kept out of line, so
+/// that other walls pay nothing for those.
 #[simd]
 #[inline(never)]
-fn draw_lit_column<'a, S: Simd>(
+fn draw_lit<S: Simd>(
     simd: S,
-    frame: &SectorFrame,
-    wall: (&WallSetup, &WallTexturing<'a>, Option<&SurfaceLights>),
-    buffers: (&mut ColumnDrawer, &mut ColumnLights),
+    wall: Wall,
+    all_lights: PointLights,
+    buffers: (&mut ColumnDrawer, &mut ColumnLights, &[Range<usize>]),
     strip: &mut Strip,
-    column: Column<'a>,
 ) {
-    let ((setup, texturing, surface), (drawer, lights)) = (wall, buffers);
-    let (x, depth) = (column.x, setup.inv_depth_at(frame.view, column.x).recip());
-    let mut column = column.at_level(frame, column_level(frame, texturing, Some(setup), depth));
-    let (rows, by_row) = (column.rows.clone(), Rows::Wall { shade: column.shade as f32 });
-    let mut is_lit = false;
-    if let Some(surface) = surface
-        && lights.set_up(surface, frame.view, (x, &rows), depth, by_row)
-    {
-        (column.colormap, column.shade, is_lit) = (&IDENTITY_COLORMAP, 0, true);
-    }
-    drawer.draw::<_, false>(simd, strip, column);
-    if is_lit {
-        lights.light(simd, frame, texturing.colormap, strip.pixels(x), rows, by_row);
-    } else if texturing.tint != Hue::WHITE {
-        apply_filter(simd, frame.palette.filter(texturing.tint), strip.pixels(x), rows);
-    }
+    let (Wall { frame, drawseg, texturing, .. }, (drawer, lights, covered)) = (wall, buffers);
+    let bounds = wall.drawsegs.bounds(wall.range);
+    let mut surface = SurfaceLights::on_wall(frame, all_lights, drawseg.wall, texturing.tint);
+    surface.narrow_to(frame.view, &bounds);
+    lights.begin(&surface, frame.view, &bounds);
+    wall.for_each_column(
+        simd,
+        #[inline(always)]
+        |column| {
+            if covered.get(column.x - strip.columns.start) == Some(&column.rows) {
+                return;
+            }
+            let (x, depth) = (column.x, drawseg.setup.inv_depth_at(frame.view, column.x).recip());
+            let mut column =
+                column.at_level(frame, column_level(frame, texturing, Some(&drawseg.setup), depth));
+            let (rows, by_row) = (column.rows.clone(), Rows::Wall { shade: column.shade as f32 });
+            let is_lit =
+                !surface.rows.is_empty() && lights.set_up(&surface, frame.view, (x, &rows), depth, by_row);
+            if is_lit {
+                (column.colormap, column.shade) = (&IDENTITY_COLORMAP, 0);
+            }
+            drawer.draw::<_, false>(simd, strip, column);
+            if is_lit {
+                lights.light(simd, frame, texturing.colormap, strip.pixels(x), rows, by_row);
+            } else if texturing.tint != Hue::WHITE {
+                apply_filter(simd, frame.palette.filter(texturing.tint), strip.pixels(x), rows);
+            }
+        },
+    );
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use finesine::play::{self, Controls, Walker};
 use finesine::{Camera, Frame, Kernels, Light, Prop, Renderer, Scene, Shading, load};
 
-use crate::support::{documented, press, scene_of, walk};
+use crate::support::{press, scene_of, walk};
 
 pub struct Case {
     pub name: &'static str,
@@ -111,7 +111,14 @@ fn voxel_models() -> Vec<u32> {
 }
 
 fn slopes_slabs_portals_glass_and_coloured_light() -> Vec<u32> {
-    let scenes = ["slopes", "slabs", "portals", "glass", "light"].map(documented);
+    let scenes = [
+        include_str!("../format_1_slopes.toml"),
+        include_str!("../format_1_slabs.toml"),
+        include_str!("../format_1_portals.toml"),
+        include_str!("../format_1_glass.toml"),
+        include_str!("../format_1_light.toml"),
+    ]
+    .map(scene_of);
     scenes.map(|scene| checksum(&scene, &[scene.start()], &[])).into()
 }
 

@@ -8,13 +8,6 @@ pub fn scene_of(text: &str) -> Scene {
     Bundle::new().with("a.toml", Vec::from(text)).scene("a.toml").unwrap()
 }
 
-/// The scene of `docs/scenes.md` that has this picture.
-pub fn documented(name: &str) -> Scene {
-    let page = include_str!("../../../docs/scenes.md").replace("\r\n", "\n");
-    let before = page.split_once(&format!("scene-{name}.png")).unwrap().0;
-    scene_of(before.rsplit("```toml\n").next().unwrap().split("```").next().unwrap())
-}
-
 /// Goes forward, or stands, at 50 frames a second.
 pub fn walk(walker: &mut Walker, scene: &mut Scene, forward: f32, seconds: f32) -> Option<Exit> {
     let mut controls = Controls::default();

@@ -129,3 +129,10 @@ pub fn hall() -> load::Blueprint {
     blueprint.room(&rectangle([-256.0; 2], [256.0; 2]));
     blueprint
 }
+
+/// The scene of `docs/scenes.md` that has this picture.
+pub fn documented(name: &str) -> Scene {
+    let page = include_str!("../../../docs/scenes.md").replace("\r\n", "\n");
+    let before = page.split_once(&format!("scene-{name}.png")).unwrap().0;
+    scene_of(before.rsplit("```toml\n").next().unwrap().split("```").next().unwrap())
+}

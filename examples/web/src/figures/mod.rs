@@ -79,7 +79,7 @@ impl LiveFigure {
             handles
         };
         let (in_yard, in_maze) =
-            (eye_and_target([150.0, 225.0], [170.0, 160.0]), eye_and_target([70.0, 175.0], [130.0, 150.0]));
+            (eye_and_target([150.0, 225.0], [170.0, 160.0]), eye_and_target([50.0, 214.0], [110.0, 196.0]));
         let in_cloister = eye_and_target([138.0, 212.0], [164.0, 156.0]);
         let (scene, draw, handles, sliders): (_, fn(&mut Drawing) -> String, _, _) = match week {
             1 => (
@@ -94,7 +94,7 @@ impl LiveFigure {
                 with(in_yard, ("Urn", [215.0, 150.0])),
                 vec![("Field of view", 30, 140, 90)],
             ),
-            3 => (worlds::maze(), rooms::grid_ray, in_maze, vec![("Column", 0, WIDTH as i32 - 1, 200)]),
+            3 => (worlds::maze(), rooms::grid_ray, in_maze, vec![("Column", 0, WIDTH as i32 - 1, 170)]),
             4 => (worlds::maze(), rooms::spans_and_columns, in_maze, vec![("Progress", 0, 1000, 780)]),
             5 => (
                 worlds::doorways(),
@@ -124,7 +124,7 @@ impl LiveFigure {
             10 => (
                 worlds::crowd(),
                 whole_frames::culling,
-                eye_and_target([110.0, 215.0], [150.0, 160.0]),
+                eye_and_target([86.0, 222.0], [130.0, 168.0]),
                 vec![("Field of view", 20, 140, 60)],
             ),
             11 => (

@@ -3,7 +3,7 @@
 use finesine::{Camera, Ray, Scene, Target};
 use glam::Vec2;
 
-use super::{BLUE, DIM, Drawing, GREY, HEIGHT, WHITE, WIDTH, dot, positions};
+use super::{DIM, Drawing, GREY, HEIGHT, WHITE, WIDTH, dot, positions};
 
 const PANEL_CENTRE: Vec2 = Vec2::new(WIDTH as f32 / 2.0, HEIGHT as f32 / 2.0);
 const RAYS: u32 = 0x34_50_78;
@@ -46,8 +46,7 @@ impl Plan {
         }
         let eye = self.to_panel(eye_of(camera));
         for x in 0..WIDTH {
-            let colour = if x == 0 || x == WIDTH - 1 { BLUE } else { RAYS };
-            canvas.line(eye.into(), self.to_panel(column_end(scene, camera, x)).into(), 1, colour);
+            canvas.line(eye.into(), self.to_panel(column_end(scene, camera, x)).into(), 2, RAYS);
         }
         for wall in scene.walls() {
             let [from, to] = wall.ends.map(|end| self.to_panel(end.into()).into());

@@ -116,7 +116,7 @@ pub fn portal_windows(drawing: &mut Drawing) -> String {
         if let Some(last) = windows.iter().rposition(is_edge) {
             picture.fill([x, y], [1, 1], if last == visited { YELLOW } else { GREEN });
         } else if !windows[visited][at] {
-            picture.darken([x, y], [1, 1]);
+            picture.fill([x, y], [1, 1], recording.frame().pixels()[at] >> 1 & 0x7f_7f_7f);
         }
     }
     let is_column_open = |x: &usize| windows[visited][*x..].iter().step_by(WIDTH).any(|&is_open| is_open);

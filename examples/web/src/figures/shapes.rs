@@ -120,7 +120,7 @@ thread_local! {
 
 fn inv_sqrt(x: f32) -> f32 {
     let [magic, steps] = MAGIC.get();
-    (0..steps).fold(f32::from_bits(magic - (x.to_bits() >> 1)), |y, _| y * (1.5 - 0.5 * x * y * y))
+    finesine::math::inv_sqrt_with(x, magic, steps)
 }
 
 pub fn magic_constant(drawing: &mut Drawing) -> String {
