@@ -112,28 +112,29 @@ pub fn front_ceiling(front: &Sector, back: &Sector) -> Plane {
 impl WallParts {
     /// The parts in the order that they are cut off a window, each with the end that it is cut from.
     #[inline(always)]
-    pub fn all(&self) -> [(End, Option<Part>); 5] {
+    pub fn all(&self) -> [(End, &Option<Part>); 5] {
         [
-            (End::Top, self.ceiling),
-            (End::Bottom, self.floor),
-            (End::Top, self.lintel),
-            (End::Top, self.upper),
-            (End::Bottom, self.lower),
+            (End::Top, &self.ceiling),
+            (End::Bottom, &self.floor),
+            (End::Top, &self.lintel),
+            (End::Top, &self.upper),
+            (End::Bottom, &self.lower),
         ]
     }
 
     /// Those of them that this wall has.
-    pub fn in_order(&self) -> impl Iterator<Item = (End, Part)> + use<> {
-        self.all().into_iter().filter_map(|(end, part)| Some((end, part?)))
+    pub fn in_order(&self) -> impl Iterator<Item = (End, Part)> {
+        self.all().into_iter().filter_map(|(end, part)| Some((end, (*part)?)))
     }
 
     /// `None` for a portal that shows nothing, because the sectors on its two sides look the same.
     #[inline(always)]
     pub fn new(map: &Map, wall: WallId, sectors: SectorPair, eye: Vec3) -> Option<Self> {
         let side = map.side(wall).expect("a wall with a sector in front has a side");
-        let (front, behind) = sectors.sectors(map);
+        let copies = &mut None;
+        let (front, behind) = sectors.borrow(map, copies);
         let back = behind.unwrap_or(front);
-        let (floor, ceiling) = (front.floor_plane(), front_ceiling(&front, &back));
+        let (floor, ceiling) = (front.floor_plane(), front_ceiling(front, back));
         let (back_floor, back_ceiling) = (back.floor_plane(), back.ceiling_plane());
         let is_above = |a, b| map.is_above(a, b, wall.line());
         let is_solid = behind.is_none()
@@ -177,7 +178,7 @@ impl WallParts {
         let has_floor =
             if floor_shows { ends_floor } else { (is_solid || lower.is_some()) && floor.is_level() };
         let fill = |shows: bool, flat, plane| {
-            if shows { Fill::of_flat(map, flat, plane, &front) } else { Fill::Gap }
+            if shows { Fill::of_flat(map, flat, plane, front) } else { Fill::Gap }
         };
         Some(Self {
             ceiling: has_ceiling.then(|| Part {

@@ -28,18 +28,31 @@ impl SectorPair {
         })
     }
 
-    #[inline(always)]
+    /// The two sectors as they are drawn, with what a moving one borrows, and with their fake heights.
+    #[inline(never)]
     pub fn sectors(self, map: &Map) -> (Sector, Option<Sector>) {
-        match self.zone {
-            None => (self.front.get(map), self.back.map(|back| back.get(map))),
-            Some(zone) => self.as_drawn(map, zone),
-        }
+        let get = |own: LayeredSector| {
+            self.zone.map_or_else(|| own.get(map), |zone| map.as_drawn(own.sector as usize, zone))
+        };
+        (get(self.front), self.back.map(get))
     }
 
-    #[cold]
-    fn as_drawn(self, map: &Map, zone: Zone) -> (Sector, Option<Sector>) {
-        let as_drawn = |own: LayeredSector| map.as_drawn(own.sector as usize, zone);
-        (as_drawn(self.front), self.back.map(as_drawn))
+    /// [`Self::sectors`], without copying them if they are drawn as the map has them. Otherwise they go into `copies`.
+    #[inline(always)]
+    pub fn borrow<'a>(
+        self,
+        map: &'a Map,
+        copies: &'a mut Option<(Sector, Option<Sector>)>,
+    ) -> (&'a Sector, Option<&'a Sector>) {
+        let is_fixed = |own: LayeredSector| own.sector == own.under;
+        if self.zone.is_none() && is_fixed(self.front) && self.back.is_none_or(is_fixed) {
+            return (
+                &map.sectors[self.front.sector as usize],
+                self.back.map(|back| &map.sectors[back.sector as usize]),
+            );
+        }
+        let (front, back) = copies.insert(self.sectors(map));
+        (front, back.as_ref())
     }
 
     #[inline(always)]

@@ -64,12 +64,13 @@ impl<'a> WallTexturing<'a> {
     ) -> Self {
         let (map, line) = (frame.map, &frame.map.lines[wall.line()]);
         let side = map.side(wall).expect("only walls with a side are crossed");
-        let (front, back) = sectors.sectors(map);
+        let copies = &mut None;
+        let (front, back) = sectors.borrow(map, copies);
         let back = back.unwrap_or(front);
         let style =
             side.styles.as_ref().map_or(&WallStyle::PLAIN, |styles| &styles[(part as usize).max(1) - 1]);
         let (ceiling, densities) =
-            (front_ceiling(&front, &back).height, style.scale * map.densities[id as usize]);
+            (front_ceiling(front, back).height, style.scale * map.densities[id as usize]);
         let density = densities.y;
         let top_at = to_f32;
         let bottom_at = |height: Fixed| to_f32(height) + frame.texture(id).0.height as f32 / density;
@@ -125,7 +126,7 @@ impl<'a> WallTexturing<'a> {
 
 /// The most by which the floor or the ceiling of some sectors, along a line, differs from its height at its pivot.
 #[cold]
-fn greatest_rise(map: &Map, line: &Line, sectors: [Sector; 2]) -> f32 {
+fn greatest_rise(map: &Map, line: &Line, sectors: [&Sector; 2]) -> f32 {
     let planes = sectors.into_iter().flat_map(|sector| [sector.floor_plane(), sector.ceiling_plane()]);
     let rises = planes.flat_map(|plane| {
         line.ends.map(|end| map.height_at(plane, end.to_dvec2()) as f32 - to_f32(plane.height))

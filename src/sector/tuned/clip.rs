@@ -67,14 +67,16 @@ impl ClipWindows {
         frame: &SectorFrame,
         drawsegs: &mut DrawSegs,
         wall: &ProjectedWall,
-        (sectors, parts): (SectorPair, WallParts),
+        &(sectors, ref parts): &(SectorPair, WallParts),
         columns: Range<usize>,
     ) -> bool {
         let (setup, all) = (WallSetup::new(frame, wall), parts.all());
         let mut lines = [Linear { middle: 0.0, step: 0.0 }; 5];
         for (line, (end, part)) in lines.iter_mut().zip(&all) {
-            let nothing = Linear { middle: if matches!(end, End::Top) { 0.0 } else { 16_384.0 }, step: 0.0 };
-            *line = part.map_or(nothing, |part| project_edge(frame, &setup, part.edge));
+            *line = match part {
+                Some(part) => project_edge(frame, &setup, part.edge),
+                None => Linear { middle: if matches!(end, End::Top) { 0.0 } else { 16_384.0 }, step: 0.0 },
+            };
         }
         // The lists are the old tops, the old bottoms, and the rows of each cut.
         let (first, blocks, start) =

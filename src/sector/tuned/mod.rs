@@ -64,7 +64,7 @@ impl Buffers {
                     #[inline(always)]
                     |sectors| Some((sectors, WallParts::new(frame.map, wall.id, sectors, frame.view.eye)?)),
                 );
-                let Some(parts) = parts else {
+                let Some(parts) = &parts else {
                     self.traversal.visit_behind(frame.map, &frame.rays, index, columns);
                     continue;
                 };
