@@ -57,6 +57,7 @@ function addToBook(file: string): string {
     // Code is matched first, so that nothing in it is taken for a link.
     const codeOrLink = /```.*?```|`[^`\n]*`|(?<=\]\(|src=")(?!https?:)([^)"#]+)/gs;
     text = read(file).replace(codeOrLink, (whole, link?: string) => (link ? relink(link) : whole));
+    text = text.replace(/On\s\[the\ssite\]\(\S+\)\s(?=you\scan)/g, "Here ");
   } else if (isFolder) {
     const names = readdirSync(file).filter(
       (name) => !/^(\.|target$|node_modules$)|\.(lock|jpg)$|-lock\.json$/.test(name),

@@ -1,4 +1,5 @@
-// Runs on every page of the book. It links to the rest of the site, and makes a chapter's still figure live.
+// Runs on every page of the book. It links to the rest of the site, labels tables for a phone, and makes
+// a chapter's still figure live.
 
 import { create, setText } from "./dom.ts";
 import { Engine } from "./engine.ts";
@@ -77,6 +78,12 @@ async function makeLive(still: HTMLImageElement, week: number): Promise<void> {
 
 const link = (page: string, name: string) => create("a", { href: new URL(page, import.meta.url).href }, name);
 document.querySelector(".right-buttons")?.prepend(link("index.html", "Walk"), link("edit.html", "Edit"));
+
+for (const table of document.querySelectorAll("table")) {
+  const labels = [...table.querySelectorAll("th")].map((heading) => heading.innerText);
+  table.classList.toggle("wide", labels.length > 2);
+  table.querySelectorAll("td").forEach((cell) => (cell.dataset.label = labels[cell.cellIndex]));
+}
 
 const still = document.querySelector<HTMLImageElement>('img[src*="figures/live-"]');
 // If the engine cannot run, the still picture stays.
