@@ -90,7 +90,8 @@ impl Hud {
             let left_out = story.lines().count().saturating_sub(MAX_LINES);
             let more = (left_out > 0).then(|| format!("and {left_out} more hidden fragments"));
             let lines = story.lines().take(MAX_LINES).chain(more.as_deref()).map(|line| (line, TEXT));
-            return write_lines(canvas, lines, row < canvas.size()[1] / 2, overlay::text_scale(canvas));
+            let scale = overlay::text_scale(canvas).min(canvas.size()[1] / 300).max(1);
+            return write_lines(canvas, lines, row < canvas.size()[1] / 2, scale);
         }
         let scale = (canvas.size()[0] / 640).min(canvas.size()[1] / 400).max(1);
         let timing = format!("{width}x{height}   {}", self.timing);

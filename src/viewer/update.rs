@@ -119,7 +119,10 @@ impl Session {
         self.needs_floor |= !self.walker.is_flying() || (scene.map.is_none() && reloaded.map.is_some());
         self.hud.set_error(None);
         let warning = reloaded.warnings().first().map(|warning| format!("Reloaded, but {warning}"));
-        self.hud.show_message(warning.as_deref().unwrap_or("Reloaded"));
+        let [x, y, _] = self.walker.camera().position;
+        let is_outside = reloaded.map.is_some() && reloaded.sector_at([x, y]).is_none();
+        let message = if is_outside { "Reloaded, and you are now outside the rooms" } else { "Reloaded" };
+        self.hud.show_message(warning.as_deref().unwrap_or(message));
         play::resume(&mut reloaded, scene);
         *scene = reloaded;
         self.pivot = self.pivot.and_then(|_| orbit::pivot(scene));

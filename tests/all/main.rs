@@ -24,6 +24,7 @@ mod port_maps;
 mod random_scenes;
 mod support;
 mod text_scenes;
+mod viewer;
 mod voxel_files;
 mod wad_builder;
 mod wad_files;

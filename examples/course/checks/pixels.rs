@@ -311,7 +311,7 @@ pub fn covers(engine: &Hooks, yours: &Hooks, random: &mut Rng) -> Result<usize, 
         (
             "This point is on a triangle's second or third edge. The tie rule must hold on all three edges, and not only on the first.",
             many(random, |random| {
-                let way = pick(random, [slanted, level]);
+                let way = if random.bool() { slanted } else { level };
                 let case = on_edge(random, way);
                 rotated(random, case)
             }),

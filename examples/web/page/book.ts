@@ -41,11 +41,18 @@ async function makeLive(still: HTMLImageElement, week: number): Promise<void> {
   const engine = await Engine.load();
   const { reply: start } = await engine.call("figure", { week });
   const handles = start.handles.map(({ at }) => at);
-  const sliders = start.sliders.map(({ label, min, max, value }) => {
+  const sliders = start.sliders.map(({ label, min, max, value, stops }) => {
     const input = create("input", { type: "range", min: String(min), max: String(max), value: String(value) });
-    input.oninput = () => void redraw();
+    const name = create("span");
+    const showStop = () => setText(name, stops.length > 0 ? `${label}: ${stops[input.valueAsNumber]}` : label);
+    input.oninput = () => {
+      showStop();
+      void redraw();
+    };
     input.onkeydown = (event) => event.stopPropagation();
-    return { input, label: create("label", {}, create("span", {}, label), input) };
+    input.style.maxWidth = stops.length > 0 ? `${4 * stops.length}rem` : "";
+    showStop();
+    return { input, label: create("label", {}, name, input) };
   });
   const canvases = [0, 1].map(() =>
     create("canvas", { width: WIDTH, height: HEIGHT, role: "img", ariaLabel: still.alt }),

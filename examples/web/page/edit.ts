@@ -9,7 +9,7 @@ import { EditorView, basicSetup } from "codemirror";
 import { byId, create, download, messageOf } from "./dom.ts";
 import { acceptFiles } from "./files.ts";
 import * as texts from "./texts.ts";
-import { Viewer, report } from "./viewer.ts";
+import { Viewer } from "./viewer.ts";
 
 /** How long typing must pause before the scene is loaded again. */
 const PAUSE_MS = 200;
@@ -93,7 +93,9 @@ function replaceText(text: string): void {
 }
 
 function fillMenu(): void {
-  const earlier = texts.earlierTexts().map((text, index) => ({ title: `Your earlier text ${index + 1}`, text }));
+  const earlier = texts
+    .earlierTexts()
+    .map((text, index) => ({ title: `Your earlier text ${index + 1}, of ${text.length} characters`, text }));
   const all = [...scenes, ...earlier];
   menu.replaceChildren(create("option", {}, "Open a scene…"), ...all.map(({ title }) => create("option", {}, title)));
   menu.onchange = () => {
@@ -129,15 +131,24 @@ byId("share", HTMLButtonElement).onclick = async () => {
   link.select();
 };
 
+/** Unlike `Blob.text`, this also reads UTF-16. */
+function decode(bytes: ArrayBuffer): Promise<string> {
+  const reader = new FileReader();
+  reader.readAsText(new Blob([bytes]));
+  return new Promise((resolve) => (reader.onload = () => resolve(reader.result as string)));
+}
+
+const added = new Set<string>();
 acceptFiles(async (names, files) => {
-  const scene = files[names.findIndex((name) => /\.toml$/i.test(name))];
-  if (scene) replaceText(new TextDecoder().decode(scene));
+  const at = names.findIndex((name) => /\.toml$/i.test(name));
+  if (files[at]) replaceText(await decode(files[at]));
   // The scene's text is at the top, so the paths of other files are counted from the folder that it was in.
-  const folder = names.find((name) => /\.toml$/i.test(name))?.replace(/[^/]*$/, "") ?? "";
+  const folder = names[at]?.replace(/[^/]*$/, "") ?? "";
   const paths = names.map((name) => (name.startsWith(folder) ? name.slice(folder.length) : name));
-  report("");
   await load(paths, files);
-  notice.replaceChildren(`Until the page is reloaded, the scene can name: ${paths.slice(0, 20).join(", ")}`);
+  paths.filter((_, index) => index !== at).forEach((path) => added.add(path));
+  const list = [...added].slice(-20).join(", ");
+  if (list) notice.replaceChildren(`Added until the page is reloaded: ${list}`);
 });
 
 fillMenu();

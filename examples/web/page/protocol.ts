@@ -39,7 +39,7 @@ export interface Status {
 
 export interface Figure {
   handles: { label: string; at: Pair }[];
-  sliders: { label: string; min: number; max: number; value: number }[];
+  sliders: { label: string; min: number; max: number; value: number; stops: string[] }[];
   caption: string;
 }
 

@@ -35,6 +35,7 @@ export class Viewer {
     byId("restart", HTMLButtonElement).onclick = () => this.send({ type: "restart" });
     const fullscreen = byId("fullscreen", HTMLButtonElement);
     fullscreen.hidden = !document.fullscreenEnabled;
+    byId("leave", HTMLButtonElement).onclick = () => void document.exitFullscreen();
     fullscreen.onclick = () => void stage.requestFullscreen().then(() => canvas.focus());
   }
 

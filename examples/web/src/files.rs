@@ -22,9 +22,18 @@ pub fn are_companions(files: &[File]) -> bool {
     !files.is_empty() && files.iter().all(|(name, _)| is_one_of(name, COMPANIONS))
 }
 
-/// Whether a file is a WAD that needs no other.
-pub fn is_base_wad((name, bytes): &File) -> bool {
-    is_one_of(name, WADS) && bytes.starts_with(b"IWAD")
+pub fn has_wads(files: &[File]) -> bool {
+    files.iter().any(|(name, _)| is_one_of(name, WADS))
+}
+
+/// Whether some files may be what was missing when `error` happened: it names one of them, but is not about that one.
+pub fn are_wanted_by(files: &[File], error: &Error) -> bool {
+    let message = error.to_string().to_lowercase();
+    let is_wanted = |name: &String| {
+        let is_new_input = error.file().as_os_str() == name.as_str() && !is_one_of(name, COMPANIONS);
+        message.contains(&name.rsplit('/').next().unwrap_or_default().to_lowercase()) && !is_new_input
+    };
+    files.iter().any(|(name, _)| is_wanted(name)) && !files.iter().any(|(name, _)| is_one_of(name, &["toml"]))
 }
 
 #[derive(Default)]
@@ -35,14 +44,11 @@ pub struct Files {
 }
 
 impl Files {
-    /// Chooses a scene's text if there is one, or else the models, or else the WADs. Patch WADs go over `base_wad`.
-    pub fn new(mut files: Vec<File>, base_wad: Option<&File>) -> Self {
+    /// Chooses a scene's text if there is one, or else the models, or else the WADs.
+    pub fn new(files: Vec<File>) -> Self {
         let kind = [&["toml"], MODELS, WADS]
             .into_iter()
             .find(|kind| files.iter().any(|file| is_one_of(&file.0, kind)));
-        if kind == Some(WADS) && !files.iter().any(is_base_wad) {
-            files.splice(0..0, base_wad.cloned());
-        }
         let names = files.iter().map(|file| file.0.clone());
         let inputs = match kind {
             Some(kind) => names.filter(|name| is_one_of(name, kind)).collect(),

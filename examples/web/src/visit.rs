@@ -22,9 +22,10 @@ pub struct Visit {
     pixels: Vec<u32>,
     /// The files of the scene that is shown.
     files: Files,
-    /// The last files, if they did not load. They may do so once a missing one is dropped too.
-    failed: Option<Files>,
-    base_wad: Option<File>,
+    /// How many of their inputs are WADs that loaded by themselves. Any others are patches that were dropped later.
+    base_wads: usize,
+    /// The last files and their error, if they did not load. They may do so once a missing one is dropped too.
+    failed: Option<(Files, Error)>,
 }
 
 impl Default for Visit {
@@ -42,7 +43,7 @@ impl Default for Visit {
             pixels: Vec::new(),
             files: Files::default(),
             failed: None,
-            base_wad: None,
+            base_wads: 0,
         }
     }
 }
@@ -57,26 +58,42 @@ pub fn choices() -> Value {
 
 impl Visit {
     pub fn open(&mut self, dropped: Vec<File>) -> Value {
-        if files::are_companions(&dropped) && (self.failed.is_some() || !self.files.inputs.is_empty()) {
-            let Some(mut failed) = self.failed.take() else {
+        let spare =
+            Some(&dropped).filter(|dropped| self.files.are_wads() && files::has_wads(dropped)).cloned();
+        let files = match self
+            .failed
+            .take()
+            .filter(|(old, error)| !old.are_wads() && files::are_wanted_by(&dropped, error))
+        {
+            Some((mut files, _)) => {
+                files.add(dropped);
+                files
+            }
+            None if files::are_companions(&dropped) && !self.files.inputs.is_empty() => {
                 self.files.add(dropped);
                 return self.reload();
-            };
-            failed.add(dropped);
-            return self.try_files(failed);
+            }
+            None => Files::new(dropped),
+        };
+        let loaded = files.load(None);
+        match &loaded {
+            Ok(_) => (self.base_wads, self.files) = (files.inputs.len(), files),
+            Err(_) if files.are_wads() && self.files.are_wads() => {
+                return self.open_patches(&files.inputs, spare.unwrap_or_default());
+            }
+            Err(error) => self.failed = Some((files, error.clone())),
         }
-        let base_wad = dropped.iter().rfind(|file| files::is_base_wad(file)).cloned();
-        let reply = self.try_files(Files::new(dropped, self.base_wad.as_ref()));
-        self.base_wad = base_wad.filter(|_| self.failed.is_none()).or(self.base_wad.take());
-        reply
+        self.start_in(loaded)
     }
 
-    fn try_files(&mut self, files: Files) -> Value {
-        let loaded = files.load(None);
-        if loaded.is_ok() {
-            (self.files, self.failed) = (files, None);
-        } else {
-            self.failed = Some(files);
+    /// Loads WADs that do not load by themselves over the base WADs that are shown.
+    fn open_patches(&mut self, names: &[String], patches: Vec<File>) -> Value {
+        let inputs = [&self.files.inputs[..self.base_wads], names].concat();
+        let old_inputs = std::mem::replace(&mut self.files.inputs, inputs);
+        self.files.add(patches);
+        let loaded = self.files.load(None);
+        if loaded.is_err() {
+            self.files.inputs = old_inputs;
         }
         self.start_in(loaded)
     }

@@ -7,6 +7,8 @@ import { ROOT, expect, meanColour, pick, pose, test, visit } from "./support.ts"
 
 const ROOM = "format = 1\n# <b>Café</b>\n[[room]]\noutline = [[0, 0], [384, 0], [384, 384], [0, 384]]\n";
 
+const MENU_LENGTH = 9;
+
 const editor = (page: Page) => page.getByRole("textbox", { name: "The scene's text" });
 const colour = (page: Page) => meanColour(page.locator("#picture"));
 
@@ -50,14 +52,14 @@ test("every scene of the menu loads, and the text that one replaces is kept", as
   await setText(page, ROOM);
   const menu = page.getByLabel("Open a scene");
   const titles = (await menu.locator("option").allInnerTexts()).slice(1);
-  expect(titles.length).toBeGreaterThanOrEqual(9);
+  expect(titles.length).toBe(MENU_LENGTH);
   for (const label of titles.reverse()) {
     const before = await pose(page);
     await menu.selectOption({ label });
     await expect.poll(() => pose(page), { message: label }).not.toEqual(before);
     await expect(page.locator("#report")).toBeHidden();
   }
-  await menu.selectOption({ label: "Your earlier text 1" });
+  await menu.selectOption({ index: MENU_LENGTH + 1 });
   await expect(editor(page)).toContainText("Café");
 });
 
@@ -72,7 +74,7 @@ test("the text can be downloaded, and shared as a link", async ({ page }) => {
   await page.goto("index.html");
   await visit(page, link);
   await expect(editor(page)).toContainText("Café");
-  await page.getByLabel("Open a scene").selectOption({ label: "Your earlier text 1" });
+  await page.getByLabel("Open a scene").selectOption({ index: MENU_LENGTH + 1 });
   await expect(editor(page)).toHaveText("# Mine");
   await page.goto(link.slice(0, -9));
   await expect(page.locator("#notice")).toHaveText("error: the link's scene is cut short or damaged");
@@ -85,4 +87,6 @@ test("a scene can name a file that was added", async ({ page }) => {
   await pick(page, ["mine.png", readFileSync(join(ROOT, "maps/textures/hedge.png"))]);
   await expect(page.locator("#notice")).toContainText("mine.png");
   await expect(page.locator("#report")).toBeHidden();
+  await pick(page, ["other.toml", Buffer.from(`\ufeff${ROOM}# In UTF-16`, "utf16le")]);
+  await expect(editor(page)).toContainText("# In UTF-16");
 });

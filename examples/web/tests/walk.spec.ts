@@ -49,7 +49,7 @@ test.describe("on a desktop", () => {
       await expect(view).toHaveAttribute("aria-pressed", "true");
       await expect.poll(() => meanColour(picture(page))).not.toEqual(before);
     }
-    await page.getByText("Switches: turn").click();
+    await page.getByText("Switches: old").click();
     for (const name of ["Step O", "Freeze Z", "Times T", "Automap", "Compare side by side I"]) {
       for (const isOn of ["true", "false"]) {
         await button(page, name).click();
@@ -111,9 +111,20 @@ test.describe("on a desktop", () => {
     await expect.poll(() => meanColour(picture(page))).toEqual(textured);
   });
 
+  test("the files that a scene lacks can be added one by one", async ({ page }) => {
+    const props = ["oak", "tower"].map((name) => `[[prop]]\nmodel = "${name}.vox"\nat = [0, 0, 0]\n`);
+    await pick(page, ["mine.toml", `format = 1\n${props.join("")}`]);
+    for (const name of ["oak.vox", "tower.vox"]) {
+      await expect(page.locator("#report")).toContainText(name);
+      await pick(page, model(name));
+    }
+    await expect(page.locator("#scene-name")).toHaveText("mine.toml");
+  });
+
   test("a bad file gets a message in which its name is only text, and the page goes on", async ({ page }) => {
     await pick(page, ["<img src=x>.obj", "v 0 0 0\nf 1 2 3\n"]);
     await expect(page.locator("#report")).toContainText("error: <img src=x>.obj: line 2: ");
+    await expect(page.locator("#report")).toBeInViewport();
     await pick(page, ["notes.txt", "Hello"]);
     await expect(page.locator("#report")).toContainText("error: notes.txt: unknown kind of file");
     const before = await pose(page);

@@ -132,7 +132,7 @@ pub fn run(Arguments { over: Sweep(name, settings), output, csv, route, options 
     });
     let table: Vec<Vec<String>> = [header.collect()].into_iter().chain(rows).collect();
     crate::write(&String::from_iter(
-        table.iter().map(|row| String::from_iter(row.iter().map(|cell| format!("{cell:>11}"))) + "\n"),
+        table.iter().map(|row| String::from_iter(row.iter().map(|cell| format!(" {cell:>10}"))) + "\n"),
     ))?;
     csv.iter().try_for_each(|csv| write_csv(csv, &table))?;
     let Some(output) = output else { return Ok(()) };

@@ -84,8 +84,9 @@ fn choose_map<'a>(
     names: &[String],
     wanted: Option<&str>,
 ) -> Result<&'a MapLumps<'a>, String> {
-    let last =
-        maps.last().ok_or("there is no map in it; a scene or a model must be named as a file of its own")?;
+    let last = maps
+        .last()
+        .ok_or("there is no map in it; if it holds a scene or a model, unpack it and open that file")?;
     let first_of_last_wad = maps.iter().find(|map| map.marker.path == last.marker.path).unwrap_or(last);
     let wanted = wanted.map_or_else(|| first_of_last_wad.marker.name.clone(), str::to_uppercase);
     let found = maps.iter().rfind(|map| map.marker.name == wanted);

@@ -41,6 +41,16 @@ pub struct Slider {
     min: i32,
     max: i32,
     value: i32,
+    /// If it chooses among a few things, their names.
+    stops: &'static [&'static str],
+}
+
+fn range(label: &'static str, min: i32, max: i32, value: i32) -> Slider {
+    Slider { label, min, max, value, stops: &[] }
+}
+
+fn choice(label: &'static str, stops: &'static [&'static str], value: i32) -> Slider {
+    Slider { label, min: 0, max: stops.len() as i32 - 1, value, stops }
 }
 
 /// What a figure's function reads and draws on.
@@ -51,6 +61,8 @@ struct Drawing<'a> {
     sliders: Vec<i32>,
     left: Frame,
     right: Frame,
+    /// Whether the camera on a plan is outside every room. There is then no picture to show.
+    is_outside: bool,
 }
 
 impl Drawing<'_> {
@@ -86,23 +98,23 @@ impl LiveFigure {
                 worlds::yard(),
                 shapes::line,
                 vec![("From", [40.0, 200.0]), ("To", [296.0, 88.0])],
-                vec![("Light of the yard", 0, 255, 160)],
+                vec![range("Light of the yard", 0, 255, 160)],
             ),
             2 => (
                 worlds::yard(),
                 rooms::projection,
                 with(in_yard, ("Urn", [215.0, 150.0])),
-                vec![("Field of view", 30, 140, 90)],
+                vec![range("Field of view", 30, 140, 90)],
             ),
-            3 => (worlds::maze(), rooms::grid_ray, in_maze, vec![("Column", 0, WIDTH as i32 - 1, 170)]),
-            4 => (worlds::maze(), rooms::spans_and_columns, in_maze, vec![("Progress", 0, 1000, 780)]),
+            3 => (worlds::maze(), rooms::grid_ray, in_maze, vec![range("Column", 0, WIDTH as i32 - 1, 170)]),
+            4 => (worlds::maze(), rooms::spans_and_columns, in_maze, vec![range("Progress", 0, 1000, 780)]),
             5 => (
                 worlds::doorways(),
                 rooms::portal_windows,
                 eye_and_target([30.0, 140.0], [80.0, 130.0]),
-                vec![("Sectors visited", 0, 8, 3)],
+                vec![range("Sectors visited", 0, 8, 3)],
             ),
-            6 => (worlds::yard(), rooms::sprite, with(in_yard, ("Sprite", [140.0, 105.0])), vec![]),
+            6 => (worlds::yard(), rooms::sprite, with(in_yard, ("Sprite", [108.0, 108.0])), vec![]),
             7 => (
                 Scene::new(),
                 shapes::triangles,
@@ -113,42 +125,46 @@ impl LiveFigure {
                 worlds::checked_quad(),
                 shapes::quad,
                 vec![("Left end", [130.0, 165.0]), ("Right end", [250.0, 50.0])],
-                vec![("Affine, or perspective-correct", 0, 1, 0)],
+                vec![choice("Texture", &["affine", "perspective-correct"], 0)],
             ),
             9 => (
                 worlds::knot(),
                 shapes::magic_constant,
                 vec![],
-                vec![("Magic constant", 0x5f00_0000, 0x5f70_0000, 0x5f37_59df), ("Newton's steps", 0, 2, 0)],
+                vec![
+                    range("Magic constant", 0x5f00_0000, 0x5f70_0000, 0x5f37_59df),
+                    choice("Newton's steps", &["none", "one", "two"], 0),
+                ],
             ),
             10 => (
                 worlds::crowd(),
                 whole_frames::culling,
                 eye_and_target([86.0, 222.0], [130.0, 168.0]),
-                vec![("Field of view", 20, 140, 60)],
+                vec![range("Field of view", 20, 140, 60)],
             ),
             11 => (
                 worlds::hill(),
                 shapes::octree_ray,
                 vec![("From", [20.0, 60.0]), ("Towards", [120.0, 100.0])],
-                vec![("Cubes tested", 0, 60, 60)],
+                vec![range("Cubes tested", 0, 60, 60)],
             ),
             12 => (
                 finesine::load::built_in(),
                 whole_frames::kernels,
                 in_cloister,
-                vec![("Plain, or tuned", 0, 1, 1)],
+                vec![choice("Kernels", &["plain", "tuned"], 1)],
             ),
             _ => (
                 finesine::load::built_in(),
                 whole_frames::three_renderers,
                 in_cloister,
-                vec![("Renderers", 1, 3, 3), ("Picture, depth or stage", 0, 2, 0)],
+                vec![
+                    choice("Draw", &["rooms", "rooms and meshes", "all three"], 2),
+                    choice("Show", &["the picture", "depth", "stages"], 2),
+                ],
             ),
         };
         let handles = handles.into_iter().map(|(label, at)| Handle { label, at }).collect();
-        let sliders =
-            sliders.into_iter().map(|(label, min, max, value)| Slider { label, min, max, value }).collect();
         Self { week, handles, sliders, scene, renderer: Renderer::new(), draw }
     }
 
@@ -180,8 +196,13 @@ impl LiveFigure {
             sliders: self.sliders.iter().map(|slider| slider.value).collect(),
             left: blank(WIDTH),
             right: blank(WIDTH),
+            is_outside: false,
         };
-        let (caption, mut both) = ((self.draw)(&mut drawing), blank(2 * WIDTH + GAP));
+        let (mut caption, mut both) = ((self.draw)(&mut drawing), blank(2 * WIDTH + GAP));
+        if drawing.is_outside {
+            (drawing.right, caption) =
+                (blank(WIDTH), "The eye is inside a wall. Drag it back onto the floor.".into());
+        }
         let mut canvas = both.canvas();
         for (left, panel) in [(0, &drawing.left), (WIDTH + GAP, &drawing.right)] {
             for ([x, y], &colour) in positions().zip(panel.pixels()) {

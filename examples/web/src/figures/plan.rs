@@ -38,6 +38,7 @@ impl Plan {
 
     /// Draws the floors, what the camera can see of them, and the walls. Portals are grey.
     pub fn draw(self, drawing: &mut Drawing, camera: &Camera) {
+        drawing.is_outside = drawing.scene.sector_at(eye_of(camera).into()).is_none();
         let (scene, mut canvas) = (&*drawing.scene, drawing.left.canvas());
         for [x, y] in positions().filter(|[x, y]| x % 2 == 0 && y % 2 == 0) {
             if scene.sector_at(self.to_world(Vec2::new(x as f32, y as f32) + 1.0).into()).is_some() {
@@ -45,7 +46,7 @@ impl Plan {
             }
         }
         let eye = self.to_panel(eye_of(camera));
-        for x in 0..WIDTH {
+        for x in (0..WIDTH).filter(|_| !drawing.is_outside) {
             canvas.line(eye.into(), self.to_panel(column_end(scene, camera, x)).into(), 2, RAYS);
         }
         for wall in scene.walls() {

@@ -1,6 +1,5 @@
 //! The figures of weeks 2 to 6: a camera on a plan, and what it sees.
 
-use finesine::Camera;
 use finesine::xray::{Grain, Recording};
 use glam::Vec2;
 
@@ -9,11 +8,6 @@ use super::worlds::{CELL, DOORWAYS, MAZE, SPRITE_HEIGHT, YARD};
 use super::{Drawing, GREEN, HEIGHT, WIDTH, YELLOW, dot, outline, positions, rectangle};
 
 const CENTRE: Vec2 = Vec2::new(WIDTH as f32 / 2.0, HEIGHT as f32 / 2.0);
-const OUTSIDE: &str = "The eye is inside a wall. Drag it back onto the floor.";
-
-fn is_outside(drawing: &Drawing, camera: &Camera) -> bool {
-    drawing.scene.sector_at(eye_of(camera).into()).is_none()
-}
 
 fn mark_column(drawing: &mut Drawing, x: f32) {
     drawing.right.canvas().line([x, 0.0], [x, HEIGHT as f32], 1, YELLOW);
@@ -34,9 +28,10 @@ pub fn projection(drawing: &mut Drawing) -> String {
     }
     let x = CENTRE.x + focal * right / depth;
     mark_column(drawing, x);
+    let end = if (0.0..WIDTH as f32).contains(&x) { "" } else { " That is off the screen." };
     format!(
         "{start} In view space the urn has x = {right:.0} and a depth of {depth:.0}, \
-         so its column is {} + {focal:.0} × {right:.0} / {depth:.0}, or about {x:.0}.",
+         so its column is {} + {focal:.0} × {right:.0} / {depth:.0}, or about {x:.0}.{end}",
         CENTRE.x
     )
 }
@@ -44,8 +39,8 @@ pub fn projection(drawing: &mut Drawing) -> String {
 pub fn grid_ray(drawing: &mut Drawing) -> String {
     let (camera, x) = (MAZE.camera(drawing, 90), drawing.sliders[0] as usize);
     MAZE.draw(drawing, &camera);
-    if is_outside(drawing, &camera) {
-        return OUTSIDE.into();
+    if drawing.is_outside {
+        return String::new();
     }
     drawing.render(&camera);
     mark_column(drawing, x as f32);
@@ -69,8 +64,8 @@ pub fn grid_ray(drawing: &mut Drawing) -> String {
 pub fn spans_and_columns(drawing: &mut Drawing) -> String {
     let camera = MAZE.camera(drawing, 90);
     MAZE.draw(drawing, &camera);
-    if is_outside(drawing, &camera) {
-        return OUTSIDE.into();
+    if drawing.is_outside {
+        return String::new();
     }
     let recording =
         Recording::new(drawing.renderer, drawing.scene, &camera, WIDTH, HEIGHT).expect("it is small");
@@ -95,8 +90,8 @@ pub fn spans_and_columns(drawing: &mut Drawing) -> String {
 pub fn portal_windows(drawing: &mut Drawing) -> String {
     let camera = DOORWAYS.camera(drawing, 90);
     DOORWAYS.draw(drawing, &camera);
-    if is_outside(drawing, &camera) {
-        return OUTSIDE.into();
+    if drawing.is_outside {
+        return String::new();
     }
     let recording =
         Recording::new(drawing.renderer, drawing.scene, &camera, WIDTH, HEIGHT).expect("it is small");
@@ -127,7 +122,8 @@ pub fn portal_windows(drawing: &mut Drawing) -> String {
     }
     let pixels = windows[visited].iter().filter(|&&is_open| is_open).count();
     format!(
-        "Sectors visited: {visited} of {}. The windows are still open in {} of {WIDTH} columns, and hold {:.0}% of the pixels.",
+        "The walk has visited {visited} of {} sectors, counting the doorways. \
+         The windows are still open in {} of {WIDTH} columns, and hold {:.0}% of the pixels.",
         steps.len() - 2,
         columns.len(),
         100.0 * pixels as f32 / (WIDTH * HEIGHT) as f32

@@ -40,9 +40,12 @@ pub fn line(drawing: &mut Drawing) -> String {
     let colours = std::collections::BTreeSet::from_iter(drawing.right.pixels()).len();
     let (pixels, span) = (small.pixels().iter().filter(|&&pixel| pixel == BLUE).count(), (to - from).abs());
     format!(
-        "The line goes {} across and {} up or down, so its number of pixels is {pixels}. \
+        "The line goes {} across and {} up or down, so it has {pixels} pixel{}. \
          At light {}, the picture uses {colours} of the palette's 256 colours.",
-        span.x, span.y, sector.light
+        span.x,
+        span.y,
+        if pixels == 1 { "" } else { "s" },
+        sector.light
     )
 }
 
@@ -148,7 +151,8 @@ pub fn magic_constant(drawing: &mut Drawing) -> String {
         canvas.fill(to_panel(x, percent).map(|at| at as i32), [2, 2], YELLOW);
     }
     let worst = errors.iter().map(|error| error.1.abs()).fold(0.0, f32::max);
-    format!("With {magic:#x} and {steps} of Newton's steps, the largest error is {worst:.4}%.")
+    let after = ["before Newton's step", "after one step", "after two steps"][steps as usize];
+    format!("With {magic:#x}, {after}, the largest error is {worst:.4}%.")
 }
 
 /// A square of the hill's slice, which stands for a cube of its octree: the lowest corner and the side, in cells.

@@ -55,10 +55,10 @@ pub fn kernels(drawing: &mut Drawing) -> String {
 }
 
 pub fn three_renderers(drawing: &mut Drawing) -> String {
-    let (camera, count) = (CLOISTER.camera(drawing, 90), drawing.sliders[0] as usize);
+    let (camera, choice) = (CLOISTER.camera(drawing, 90), drawing.sliders[0] as usize);
     for id in drawing.scene.props() {
         let is_voxels = drawing.scene.model(drawing.scene.prop(id).model).volume().is_some();
-        drawing.scene.edit_prop(id, |prop| prop.visible = count > 1 + usize::from(is_voxels));
+        drawing.scene.edit_prop(id, |prop| prop.visible = choice > usize::from(is_voxels));
     }
     CLOISTER.draw(drawing, &camera);
     let recording =
@@ -67,7 +67,7 @@ pub fn three_renderers(drawing: &mut Drawing) -> String {
     let view = [None, Some(View::Depth), Some(View::Stage)][drawing.sliders[1] as usize];
     view.into_iter().for_each(|view| recording.draw(view, &mut drawing.right.canvas()));
     let drawn =
-        ["Rooms and sprites", "Rooms, sprites and meshes", "Rooms, sprites, meshes and voxels"][count - 1];
+        ["Rooms and sprites", "Rooms, sprites and meshes", "Rooms, sprites, meshes and voxels"][choice];
     let shown = view.map_or(String::new(), |view| format!(" The colours show {}.", view.about()));
     format!("{drawn} are drawn, with one depth buffer.{shown}")
 }

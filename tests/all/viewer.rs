@@ -1,0 +1,87 @@
+//! The viewer as another host would drive it, with no window.
+
+use std::sync::Mutex;
+
+use finesine::load::Bundle;
+use finesine::viewer::{Button, Event, Key, Session, Status};
+use finesine::xray::View;
+use finesine::{Renderer, Scene};
+
+use crate::support::scene_of;
+
+const ROOM: &str =
+    "format = 1\n[start]\nat = [32, 128]\n[[room]]\noutline = [[0, 0], [256, 0], [256, 256], [0, 256]]\n";
+
+struct Host {
+    scene: Scene,
+    renderer: Renderer,
+    session: Session,
+    pixels: Vec<u32>,
+}
+
+impl Host {
+    fn new() -> Self {
+        let scene = scene_of(ROOM);
+        let session = Session::new(&scene, [640, 400]);
+        Self { scene, renderer: Renderer::new(), session, pixels: vec![0; 640 * 400] }
+    }
+
+    fn frame(&mut self, events: &[Event]) -> Status {
+        self.session.update(&mut self.scene, &mut self.renderer, events.into(), 0.1);
+        self.session.draw(&self.scene, &mut self.renderer, &mut self.pixels, 640).unwrap();
+        self.session.status(&self.scene, &self.renderer)
+    }
+
+    fn tap(&mut self, letter: char) -> Status {
+        self.frame(&[true, false].map(|is_down| Event::Key(letter.into(), is_down)))
+    }
+}
+
+#[test]
+fn a_reload_keeps_the_place_and_a_restart_does_not() {
+    let mut host = Host::new();
+    let start = host.scene.start().position;
+    assert!(host.tap('w').camera.position[0] > start[0]);
+    let place = (0..20).map(|_| host.frame(&[]).camera).last().unwrap();
+    host.session.reload(&mut host.scene, scene_of(&format!("{ROOM}walls = \"brick\"")));
+    assert_eq!(host.frame(&[]).camera, place);
+    host.session.restart(&host.scene);
+    assert_eq!(host.frame(&[]).camera.position, start);
+}
+
+#[test]
+fn the_status_follows_both_the_keys_and_the_host() {
+    let mut host = Host::new();
+    host.session.set_view(Some(View::Light));
+    assert_eq!(host.tap('V').view, Some(View::Stage));
+    assert!(host.tap('T').toggles.contains(&(Key::Char('T'), true)));
+    host.session.set_view(None);
+    assert!(host.frame(&[true, false].map(|is_down| Event::Button(Button::Left, is_down))).captures_mouse);
+    let turned =
+        host.frame(&[Event::Motion([100.0, 0.0]), Event::Motion([f32::NAN; 2]), Event::Wheel(f32::NAN)]);
+    assert_eq!(turned.camera.yaw.rem_euclid(360.0), 350.0);
+    assert!(!host.frame(&[Event::FocusLost]).captures_mouse);
+}
+
+#[test]
+fn a_host_can_take_the_screenshots_and_the_recorded_paths() {
+    static SAVED: Mutex<Option<Bundle>> = Mutex::new(None);
+    let mut host = Host::new();
+    host.session.set_resolution(Some([320, 200]));
+    host.session.save_with(|extension, bytes| {
+        let (name, mut saved) = (format!("a.{extension}"), SAVED.lock().unwrap());
+        *saved = Some(saved.take().unwrap_or_default().with(&name, bytes.to_vec()));
+        Ok(name)
+    });
+    "PMWM".chars().for_each(|letter| _ = host.tap(letter));
+    let saved = SAVED.lock().unwrap().take().unwrap();
+    assert_eq!(saved.picture("a.png").unwrap().size(), [320, 200]);
+    assert_eq!(saved.camera_path("a.txt").unwrap()[0], host.scene.start());
+}
+
+#[test]
+fn an_error_gives_its_line_for_an_editor_to_mark() {
+    let line_of =
+        |text: String| Bundle::new().with("a.toml", Vec::from(text)).scene("a.toml").unwrap_err().line();
+    assert_eq!([line_of(format!("{ROOM}light = 999")), line_of(String::new())], [Some(6), None]);
+}
