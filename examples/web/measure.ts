@@ -17,6 +17,8 @@ for (let run = 0; run < RUNS; run++) {
       frameTimes.push(performance.now());
       draw.apply(this, all);
     };`);
+  // A browser is busy for a moment after it starts.
+  await page.waitForTimeout(2000);
   await page.goto(process.argv[2] ?? "http://localhost:8080/");
   const frameRate = async () => {
     const before = await page.evaluate<number>("performance.now()");

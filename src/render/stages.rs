@@ -86,10 +86,12 @@ impl Worker {
             }
             let depth_rect = others.cloned().fold(depth_rect.clone(), Rect::merge);
             let depth_rect =
-                subviews.mark_windows(strip, depth_rect.clone().merge(masked_rect)).merge(depth_rect);
+                subviews.mark_windows(strip, depth_rect.clone().merge(masked_rect.clone())).merge(depth_rect);
             // Sprites and see-through walls, from far to near. Then bridges and water.
-            strip.trace.begin(Stage::Masked);
-            sectors.draw_masked(map, strip, &depth_rect, compositor);
+            if !masked_rect.is_empty() {
+                strip.trace.begin(Stage::Masked);
+                sectors.draw_masked(map, strip, &depth_rect, compositor);
+            }
             if !map.map.slabs.is_empty() {
                 strip.trace.begin(Stage::Slabs);
                 sectors.draw_slabs(map, strip, compositor);

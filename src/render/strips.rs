@@ -48,13 +48,14 @@ impl<T: Default + Send> Strips<T> {
         let strip_width = if is_logged { width } else { strip_width(width, height, threads) };
         let pitch = Strip::pitch_for(height);
 
-        // Each strip borrows its own piece of every row, so that threads can write side by side.
+        // Each strip borrows its own piece of every row, so that threads can write side by side. The first starts with
+        // whole rows, and each passes what is beyond its width on to the next.
         let mut rows = emptied(std::mem::take(&mut self.rows));
-        rows.resize_with(width.div_ceil(strip_width) * height, Default::default);
-        for (y, row) in pixels.chunks_exact_mut(width).enumerate() {
-            for (strip, piece) in row.chunks_mut(strip_width).enumerate() {
-                rows[strip * height + y] = piece;
-            }
+        rows.extend(pixels.chunks_exact_mut(width));
+        for at in 0..(width.div_ceil(strip_width) - 1) * height {
+            let (own, rest) = std::mem::take(&mut rows[at]).split_at_mut(strip_width);
+            rows[at] = own;
+            rows.push(rest);
         }
         let mut z_buffers = z_buffer.chunks_mut(strip_width * pitch);
         let strips = Mutex::new(rows.chunks_mut(height).map(|rows| (rows, z_buffers.next())).enumerate());

@@ -124,7 +124,7 @@ impl Masked {
         self.walls.clear();
         self.is_drawn.clear();
         for (index, DrawSeg { wall, sectors, window, .. }) in drawsegs.list.iter().enumerate().rev() {
-            if frame.map.side(*wall).is_some_and(|side| side.middle.is_some()) && sectors.back.is_some() {
+            if sectors.back.is_some() && frame.map.side(*wall).is_some_and(|side| side.middle.is_some()) {
                 self.walls.push(MaskedWall { drawseg: index, first_flag: self.is_drawn.len() });
                 self.is_drawn.resize(self.is_drawn.len() + window.columns.len(), false);
             }

@@ -53,6 +53,10 @@ pub fn in_both_halves<S: Simd>(simd: S, entries: &[u8; 16]) -> u8x32<S> {
 /// So the cost is proportional to `count`. Most of Doom's pictures have under 48 colours.
 #[inline(always)]
 pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u8x32<S> {
+    #[cfg(target_arch = "x86_64")]
+    if indices.simd.level().as_avx512().is_some() {
+        return shuffle_by_64(table, count, indices);
+    }
     let (sixteens, low) = (table.as_chunks::<16>().0, indices & 15);
     let mut found = in_both_halves(indices.simd, &sixteens[0]).swizzle_dyn_within_blocks(low);
     if count > 16 {
@@ -76,6 +80,28 @@ pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u
                     found = by_bit(indices, 7, upper, found);
                 }
             }
+        }
+    }
+    found
+}
+
+/// [`shuffle`] for AVX-512, in which one shuffle looks up 64 entries. It makes the walls of Freedoom's maps about 1.15
+/// times as fast at 320x200.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn shuffle_by_64<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u8x32<S> {
+    let (quarters, low) = (table.as_chunks::<64>().0, indices & 63);
+    let among = |quarter: usize| {
+        fearless_simd::u8x64::load_array_ref(indices.simd, &quarters[quarter])
+            .swizzle_dyn(low.combine(low))
+            .split()
+            .0
+    };
+    let mut found = among(0);
+    if count > 64 {
+        found = by_bit(indices, 6, among(1), found);
+        if count > 128 {
+            found = by_bit(indices, 7, by_bit(indices, 6, among(3), among(2)), found);
         }
     }
     found

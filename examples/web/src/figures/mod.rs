@@ -91,7 +91,7 @@ impl LiveFigure {
             handles
         };
         let (in_yard, in_maze) =
-            (eye_and_target([150.0, 225.0], [170.0, 160.0]), eye_and_target([50.0, 214.0], [110.0, 196.0]));
+            (eye_and_target([150.0, 225.0], [158.0, 165.0]), eye_and_target([50.0, 214.0], [110.0, 196.0]));
         let in_cloister = eye_and_target([138.0, 212.0], [164.0, 156.0]);
         let (scene, draw, handles, sliders): (_, fn(&mut Drawing) -> String, _, _) = match week {
             1 => (
@@ -114,7 +114,7 @@ impl LiveFigure {
                 eye_and_target([30.0, 140.0], [80.0, 130.0]),
                 vec![range("Sectors visited", 0, 8, 3)],
             ),
-            6 => (worlds::yard(), rooms::sprite, with(in_yard, ("Sprite", [108.0, 108.0])), vec![]),
+            6 => (worlds::yard(), rooms::sprite, with(in_yard, ("Sprite", [124.0, 108.0])), vec![]),
             7 => (
                 Scene::new(),
                 shapes::triangles,
