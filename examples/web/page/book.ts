@@ -11,9 +11,14 @@ const ARROWS: Record<string, Pair> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], A
 
 /** A button over the first panel, which the pointer or the arrow keys move. It changes `at`. */
 function handleFor(label: string, at: Pair, panel: HTMLElement, redraw: () => void): HTMLElement {
-  const handle = create("button", { className: "handle" }, create("span", {}, label));
-  const place = () =>
-    Object.assign(handle.style, { left: `${(100 * at[0]) / WIDTH}%`, top: `${(100 * at[1]) / HEIGHT}%` });
+  const name = create("span", {}, label);
+  const handle = create("button", { className: "handle" }, name);
+  const place = () => {
+    const [left, top] = [(100 * at[0]) / WIDTH, (100 * at[1]) / HEIGHT];
+    Object.assign(handle.style, { left: `${left}%`, top: `${top}%` });
+    // Near an edge, the label moves so that it stays inside the panel.
+    name.style.translate = `${left < 15 ? 0 : left > 85 ? -100 : -50}% ${top > 90 ? -33 : 0}px`;
+  };
   const moveTo = (x: number, y: number) => {
     [at[0], at[1]] = [Math.min(Math.max(x, 0), WIDTH - 1), Math.min(Math.max(y, 0), HEIGHT - 1)];
     place();
