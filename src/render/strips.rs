@@ -1,5 +1,6 @@
 //! Cuts a frame into vertical strips, and shares them among threads.
 
+use std::mem::take;
 use std::sync::{Mutex, PoisonError};
 
 use super::pool::WorkerPool;
@@ -9,8 +10,8 @@ use crate::view::View;
 
 pub struct Strips<T> {
     pub pool: WorkerPool<Thread<T>>,
-    /// Each strip's slice of each row of the frame. It is empty between frames, and is kept only for its allocation.
-    rows: Vec<&'static mut [u32]>,
+    /// What no strip has taken yet of each row. It is empty between frames, and is kept only for its allocation.
+    remaining: Vec<&'static mut [u32]>,
 }
 
 /// What one thread keeps from frame to frame.
@@ -21,11 +22,13 @@ pub struct Thread<T> {
     pixels: Vec<u8>,
     /// The strip's z-buffer, unless the frame keeps one.
     z_buffer: Vec<f32>,
+    /// The strip's piece of each row of the frame. This too is empty between frames.
+    rows: Vec<&'static mut [u32]>,
 }
 
 impl<T: Default + Send> Strips<T> {
     pub fn new(threads: usize) -> Self {
-        Self { pool: WorkerPool::new(threads), rows: Vec::new() }
+        Self { pool: WorkerPool::new(threads), remaining: Vec::new() }
     }
 
     /// The log that the X-ray views record. While there is one, a frame is drawn as one strip on one thread.
@@ -48,29 +51,36 @@ impl<T: Default + Send> Strips<T> {
         let strip_width = if is_logged { width } else { strip_width(width, height, threads) };
         let pitch = Strip::pitch_for(height);
 
-        // Each strip borrows its own piece of every row, so that threads can write side by side. The first starts with
-        // whole rows, and each passes what is beyond its width on to the next.
-        let mut rows = emptied(std::mem::take(&mut self.rows));
-        rows.extend(pixels.chunks_exact_mut(width));
-        for at in 0..(width.div_ceil(strip_width) - 1) * height {
-            let (own, rest) = std::mem::take(&mut rows[at]).split_at_mut(strip_width);
-            rows[at] = own;
-            rows.push(rest);
-        }
-        let mut z_buffers = z_buffer.chunks_mut(strip_width * pitch);
-        let strips = Mutex::new(rows.chunks_mut(height).map(|rows| (rows, z_buffers.next())).enumerate());
-        let next_strip = || strips.lock().unwrap_or_else(PoisonError::into_inner).next();
-        self.pool.run(threads, |Thread { memory, trace, pixels, z_buffer }| {
-            while let Some((index, (rows, kept_z_buffer))) = next_strip() {
-                let columns = index * strip_width..width.min((index + 1) * strip_width);
+        // A thread takes a strip by cutting a piece off the left of every row, so that threads can write side by side.
+        let mut remaining = emptied(take(&mut self.remaining));
+        remaining.extend(pixels.chunks_exact_mut(width));
+        let (lefts, z_buffers) = ((0..width).step_by(strip_width), z_buffer.chunks_mut(strip_width * pitch));
+        let strips = Mutex::new((lefts, &mut remaining, z_buffers));
+        let next_strip = |rows: &mut Vec<_>| {
+            let (lefts, remaining, z_buffers) = &mut *strips.lock().unwrap_or_else(PoisonError::into_inner);
+            let columns = lefts.next().map(|left| left..width.min(left + strip_width))?;
+            rows.clear();
+            rows.extend(
+                remaining.iter_mut().map(|row| row.split_off_mut(..columns.len()).unwrap_or_default()),
+            );
+            Some((columns, z_buffers.next()))
+        };
+        self.pool.run(threads, |Thread { memory, trace, pixels, z_buffer, rows: allocation }| {
+            let mut rows = emptied(take(allocation));
+            while let Some((columns, kept_z_buffer)) = next_strip(&mut rows) {
                 pixels.resize(pixels.len().max(columns.len().next_multiple_of(2 * TILE) * pitch), 0);
                 z_buffer.resize(pixels.len(), 0.0);
                 let z_buffer = kept_z_buffer.unwrap_or(z_buffer);
-                draw(memory, &mut Strip { columns, height, pitch, pixels, z_buffer, overrides, trace }, rows);
+                draw(
+                    memory,
+                    &mut Strip { columns, height, pitch, pixels, z_buffer, overrides, trace },
+                    &mut rows,
+                );
                 trace.clock.switch(None);
             }
+            *allocation = emptied(rows);
         });
-        self.rows = emptied(rows);
+        self.remaining = emptied(remaining);
     }
 }
 
