@@ -53,55 +53,20 @@ pub fn in_both_halves<S: Simd>(simd: S, entries: &[u8; 16]) -> u8x32<S> {
 /// So the cost is proportional to `count`. Most of Doom's pictures have under 48 colours.
 #[inline(always)]
 pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u8x32<S> {
-    #[cfg(target_arch = "x86_64")]
-    if indices.simd.level().as_avx512().is_some() {
-        return shuffle_by_64(table, count, indices);
+    let sixteens = table.as_chunks::<16>().0;
+    if count <= 16 {
+        return in_both_halves(indices.simd, &sixteens[0]).swizzle_dyn_within_blocks(indices & 15);
     }
-    let (sixteens, low) = (table.as_chunks::<16>().0, indices & 15);
-    let mut found = in_both_halves(indices.simd, &sixteens[0]).swizzle_dyn_within_blocks(low);
-    if count > 16 {
-        found = by_bit(
-            indices,
-            4,
-            in_both_halves(indices.simd, &sixteens[1]).swizzle_dyn_within_blocks(low),
-            found,
-        );
-        if count > 32 {
-            found = by_bit(indices, 5, among_32(&sixteens[2..], indices), found);
-            if count > 64 {
-                found = by_bit(indices, 6, among_64(&sixteens[4..], indices), found);
-                if count > 128 {
-                    let upper = by_bit(
-                        indices,
-                        6,
-                        among_64(&sixteens[12..], indices),
-                        among_64(&sixteens[8..], indices),
-                    );
-                    found = by_bit(indices, 7, upper, found);
-                }
+    let mut found = among_32(sixteens, indices);
+    if count > 32 {
+        found = by_bit(indices, 5, among_32(&sixteens[2..], indices), found);
+        if count > 64 {
+            found = by_bit(indices, 6, among_64(&sixteens[4..], indices), found);
+            if count > 128 {
+                let upper =
+                    by_bit(indices, 6, among_64(&sixteens[12..], indices), among_64(&sixteens[8..], indices));
+                found = by_bit(indices, 7, upper, found);
             }
-        }
-    }
-    found
-}
-
-/// [`shuffle`] for AVX-512, in which one shuffle looks up 64 entries. It makes the walls of Freedoom's maps about 1.15
-/// times as fast at 320x200.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn shuffle_by_64<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u8x32<S> {
-    let (quarters, low) = (table.as_chunks::<64>().0, indices & 63);
-    let among = |quarter: usize| {
-        fearless_simd::u8x64::load_array_ref(indices.simd, &quarters[quarter])
-            .swizzle_dyn(low.combine(low))
-            .split()
-            .0
-    };
-    let mut found = among(0);
-    if count > 64 {
-        found = by_bit(indices, 6, among(1), found);
-        if count > 128 {
-            found = by_bit(indices, 7, by_bit(indices, 6, among(3), among(2)), found);
         }
     }
     found
@@ -110,6 +75,11 @@ fn shuffle_by_64<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) ->
 /// Looks up each index, by its low five bits, in the first two of some tables of 16 entries.
 #[inline(always)]
 fn among_32<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
+    // With AVX-512 that is one shuffle.
+    #[cfg(target_arch = "x86_64")]
+    if indices.simd.level().as_avx512().is_some() {
+        return u8x32::from_slice(indices.simd, sixteens[..2].as_flattened()).swizzle_dyn(indices & 31);
+    }
     let (lower, upper) =
         (in_both_halves(indices.simd, &sixteens[0]), in_both_halves(indices.simd, &sixteens[1]));
     by_bit(
