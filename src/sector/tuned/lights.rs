@@ -282,10 +282,10 @@ fn round_x8<S: Simd, const CHANNELS: usize>(
         return [(f32x8::load_array_ref(simd, &shades[0]) + dither).to_int(); 4];
     }
     // A shade under 0 is as bright as 0. The bits of the others, as integers, are in the same order as they are.
-    let [red, green, blue] = [0, 1, 2].map(
-        #[inline(always)]
-        |channel| at_least_zero_x8(f32x8::load_array_ref(simd, &shades[channel])),
-    );
+    // `map` is not used here, because the compiler may not inline it, and then each SIMD operation in it is a call.
+    let red = at_least_zero_x8(f32x8::load_array_ref(simd, &shades[0]));
+    let green = at_least_zero_x8(f32x8::load_array_ref(simd, &shades[1]));
+    let blue = at_least_zero_x8(f32x8::load_array_ref(simd, &shades[2]));
     let shade: f32x8<S> =
         red.bitcast::<i32x8<S>>().min(green.bitcast::<i32x8<S>>()).min(blue.bitcast::<i32x8<S>>()).bitcast();
     let scale = f32x8::splat(simd, Hue::STEPS.into()) / (black - shade);
