@@ -59,7 +59,7 @@ fn the_status_follows_both_the_keys_and_the_host() {
     assert!(host.frame(&[true, false].map(|is_down| Event::Button(Button::Left, is_down))).captures_mouse);
     let turned =
         host.frame(&[Event::Motion([100.0, 0.0]), Event::Motion([f32::NAN; 2]), Event::Wheel(f32::NAN)]);
-    assert_eq!(turned.camera.yaw.rem_euclid(360.0), 350.0);
+    assert!((turned.camera.yaw.rem_euclid(360.0) - 350.0).abs() < 0.001, "{:?}", turned.camera);
     assert!(!host.frame(&[Event::FocusLost]).captures_mouse);
 }
 

@@ -72,15 +72,20 @@ pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u
     found
 }
 
-/// Looks up each index, by its low five bits, in the first two of some tables of 16 entries.
+/// AVX-512 looks up 32 entries in one shuffle, which makes the walls of Freedoom's maps 1.1 times as fast at 320x200.
+/// It also has a shuffle of 64 entries, but 64-byte vectors make the flats 10% slower on Intel's Ice Lake.
 #[inline(always)]
 fn among_32<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
-    // With AVX-512 that is one shuffle, which makes the walls of Freedoom's maps 1.1 times as fast at 320x200.
-    // A shuffle of 64 entries needs 64-byte vectors, and those make the flats 10% slower on Intel's Ice Lake.
     #[cfg(target_arch = "x86_64")]
     if indices.simd.level().as_avx512().is_some() {
         return u8x32::from_slice(indices.simd, sixteens[..2].as_flattened()).swizzle_dyn(indices & 31);
     }
+    by_two_shuffles(sixteens, indices)
+}
+
+/// Looks up each index, by its low five bits, in the first two of some tables of 16 entries.
+#[inline(always)]
+fn by_two_shuffles<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
     let (lower, upper) =
         (in_both_halves(indices.simd, &sixteens[0]), in_both_halves(indices.simd, &sixteens[1]));
     by_bit(

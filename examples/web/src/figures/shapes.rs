@@ -128,7 +128,9 @@ fn inv_sqrt(x: f32) -> f32 {
 
 pub fn magic_constant(drawing: &mut Drawing) -> String {
     let [magic, steps] = [0, 1].map(|slider| drawing.sliders[slider] as u32);
+    // Only this thread sees the values, so no other may draw.
     MAGIC.set([magic, steps]);
+    drawing.renderer.set_threads(1);
     drawing.renderer.hooks_mut().inv_sqrt = Some(inv_sqrt);
     drawing.render(&drawing.scene.framing(&drawing.scene.start(), 1.0));
 
