@@ -23,6 +23,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup update stable
       - run: cargo test --locked
+      - run: .ci/inlining
+        if: runner.os == 'Linux'
       - name: Pack the command for a release
         if: github.ref_type == 'tag'
         run: |
