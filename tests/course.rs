@@ -68,7 +68,7 @@ fn a_class_is_marked_into_one_table_whatever_its_students_wrote() {
         ("=1+1", with_plot("return answers::week01::plot(screen, x, y, colour);")),
         ("Zoë, who crashes", with_plot("std::process::abort();")),
         ("broken", "fn (".into()),
-        ("engine", with_plot("finesine::xray::Hooks::engine();")),
+        ("engine", with_plot("finesine::load::built_in();")),
         ("right", format!("\u{feff}{}", answer.replace('\n', "\r\n"))),
     ] {
         let folder = class.path().join(name);
