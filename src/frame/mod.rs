@@ -16,9 +16,11 @@ pub(crate) mod tuned;
 
 use std::fmt;
 
+use crate::math::tuned::{SimdLevel, dispatch};
+
 pub use canvas::{Canvas, Picture};
 pub(crate) use composite::{Compositor, Offscreen};
-pub(crate) use resolve::{Target, resolve_row};
+pub(crate) use resolve::Target;
 pub(crate) use strip::{Fragment, Strip};
 
 /// The side of the squares of pixels that the tuned kernels transpose.
@@ -30,7 +32,7 @@ pub(crate) fn resolve(kernels: KernelSet, strip: &mut Strip, target: Target) {
     match kernels {
         KernelSet::Plain => resolve::resolve_plain(strip, target),
         KernelSet::Tuned(level) => {
-            fearless_simd::dispatch!(level, simd => tuned::resolve_tuned(simd, strip, target))
+            dispatch!(level, simd => tuned::resolve_tuned(simd, strip, target))
         }
     }
 }
@@ -39,7 +41,7 @@ pub(crate) fn resolve(kernels: KernelSet, strip: &mut Strip, target: Target) {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum KernelSet {
     Plain,
-    Tuned(fearless_simd::Level),
+    Tuned(SimdLevel),
 }
 
 impl KernelSet {
@@ -48,14 +50,14 @@ impl KernelSet {
     pub fn vectorise<T>(self, loops: impl FnOnce() -> T) -> T {
         match self {
             Self::Plain => loops(),
-            Self::Tuned(level) => fearless_simd::dispatch!(level, _simd => loops()),
+            Self::Tuned(level) => dispatch!(level, _simd => loops()),
         }
     }
 
-    /// The tuned kernels at the target's baseline SIMD level, and at this processor's best.
+    /// The tuned kernels at every SIMD level that this processor has.
     #[cfg(test)]
-    pub fn all_tuned() -> [Self; 2] {
-        [fearless_simd::Level::baseline(), fearless_simd::Level::new()].map(Self::Tuned)
+    pub fn all_tuned() -> Vec<Self> {
+        SimdLevel::available().into_iter().map(Self::Tuned).collect()
     }
 }
 

@@ -26,14 +26,13 @@ pub fn resolve_plain(strip: &mut Strip, Target { rows, palette, drawn, backgroun
         strip.pixels(x)[..shown.start].fill(background);
         strip.pixels(x)[shown.end..].fill(background);
     }
-    let resolve_row = strip.overrides.hooks.resolve.unwrap_or(resolve_row);
     for (y, row) in rows.iter_mut().enumerate() {
         resolve_row(strip.pixels, strip.pitch, y, &palette.colours, row);
     }
 }
 
 /// Fills `row` with the colours of row `y`. Column `x` starts at `columns[x * pitch]`, and runs downwards.
-pub fn resolve_row(columns: &[u8], pitch: usize, y: usize, palette: &[[u8; 3]; 256], row: &mut [u32]) {
+fn resolve_row(columns: &[u8], pitch: usize, y: usize, palette: &[[u8; 3]; 256], row: &mut [u32]) {
     for (x, pixel) in row.iter_mut().enumerate() {
         let [red, green, blue] = palette[usize::from(columns[x * pitch + y])].map(u32::from);
         *pixel = red << 16 | green << 8 | blue;

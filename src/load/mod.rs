@@ -70,12 +70,9 @@ pub enum Things {
 pub struct Options {
     map: Option<String>,
     things: Things,
-    translucency: bool,
+    is_opaque: bool,
     animation: Option<String>,
 }
-
-/// The end of the warning for a model whose translucency was not asked for.
-const DRAWN_OPAQUE: &str = "drawn opaque, unless `--translucency` or `translucency = true` asks otherwise";
 
 impl Options {
     /// The defaults: the first map of the last WAD that has a map, with all its things.
@@ -95,11 +92,10 @@ impl Options {
         Self { things, ..self }
     }
 
-    /// Chooses whether [`Options::model`] makes an OBJ's `d` and MagicaVoxel's glass translucent. By default they are
-    /// opaque, with a warning. In a scene of one lone model, they are always translucent.
+    /// With `false`, [`Options::model`] makes every material and voxel opaque.
     #[must_use]
     pub fn translucency(self, translucency: bool) -> Self {
-        Self { translucency, ..self }
+        Self { is_opaque: !translucency, ..self }
     }
 
     /// Chooses the animation that a lone MD2 plays. By default it is the first.
@@ -115,7 +111,7 @@ impl Options {
     pub fn model(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
         with_stamps(
             |model: &mut Model| &mut model.sources,
-            |files| read_model(files, path.as_ref(), self.translucency),
+            |files| read_model(files, path.as_ref(), !self.is_opaque),
         )
     }
 
@@ -124,7 +120,7 @@ impl Options {
     /// # Errors
     /// As [`Options::model`].
     pub fn model_from(&self, bundle: &Bundle, name: &str) -> Result<Model, Error> {
-        read_model(bundle, Path::new(name), self.translucency)
+        read_model(bundle, Path::new(name), !self.is_opaque)
     }
 
     /// Loads one text scene, one model, or a base WAD and its patch WADs, pk3s and folders in any order.
@@ -233,15 +229,19 @@ pub fn camera_path(path: impl AsRef<Path>) -> Result<Vec<Camera>, Error> {
 }
 
 fn read_model(files: &dyn Files, path: &Path, has_translucency: bool) -> Result<Model, Error> {
-    let model = match Kind::of(path)? {
-        Kind::Obj => obj::read(files, path, has_translucency),
+    let mut model = match Kind::of(path)? {
+        Kind::Obj => obj::read(files, path),
         Kind::Gltf => gltf::read(files, path),
         Kind::Md2 => md2::read(files, path),
-        Kind::Vox => vox::read(path, &files.read(path)?, has_translucency),
+        Kind::Vox => vox::read(path, &files.read(path)?),
         Kind::Kvx => kvx::read(path, &files.read(path)?),
         Kind::Scene | Kind::Wad => Err(Error::new(path, format!("is not a model: expected {MODELS}"))),
-    };
-    Ok(Model { file_name: path.file_name().map(|name| name.to_string_lossy().into()), ..model? })
+    }?;
+    if !has_translucency {
+        model.shape.make_opaque();
+    }
+    model.file_name = path.file_name().map(|name| name.to_string_lossy().into());
+    Ok(model)
 }
 
 const MODELS: &str = ".obj, .gltf, .glb, .md2, .vox or .kvx";

@@ -21,7 +21,7 @@ const MAX_NODES: usize = 1 << 20;
 const MAX_VOXELS: usize = 1 << 27;
 const MAX_FRAMES: usize = 1024;
 
-pub fn read(path: &Path, bytes: &[u8], has_translucency: bool) -> Result<Model, Error> {
+pub fn read(path: &Path, bytes: &[u8]) -> Result<Model, Error> {
     let file = File::parse(path, bytes)?;
     let (mut frames, mut first_base) = (Vec::new(), None);
     let mut flattener =
@@ -59,10 +59,8 @@ pub fn read(path: &Path, bytes: &[u8], has_translucency: bool) -> Result<Model, 
     if let (count @ 1.., sum) =
         opacities.fold((0u32, 0.0), |(count, sum), &own| (count + 1, sum + f64::from(own)))
     {
-        let how =
-            if has_translucency { "drawn with one opacity and no refraction" } else { super::DRAWN_OPAQUE };
-        warnings.push(format!("{}: its glass is {how}", path.display()));
-        for frame in frames.iter_mut().filter(|_| has_translucency) {
+        warnings.push(format!("{}: its glass has one opacity and no refraction", path.display()));
+        for frame in &mut frames {
             let [solid, glass] = [false, true].map(|is_glass| {
                 part_of(&frame.volume, |number| file.glass.contains_key(&number) == is_glass)
             });

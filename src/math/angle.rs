@@ -136,14 +136,6 @@ pub fn fine_sine() -> &'static [i32; FINE_ANGLES] {
     &FINE_SINE
 }
 
-/// `length` times the cosine and the sine of an angle. The values are raw integers: a binary angle, and Q16.16.
-pub(crate) fn polar(sines: &[i32; FINE_ANGLES], angle: u32, length: i32) -> [i32; 2] {
-    let index = (angle >> FINE_SHIFT) as usize;
-    let (cos, sin) = (sines[(index + FINE_ANGLES / 4) % FINE_ANGLES], sines[index]);
-    // A product has 32 bits of fraction, so it needs a wider number until 16 of them are shifted away.
-    [cos, sin].map(|part| ((i64::from(length) * i64::from(part)) >> 16) as i32)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

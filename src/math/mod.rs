@@ -29,7 +29,6 @@ use std::ops::RangeInclusive;
 use glam::{Affine3A, Vec3};
 
 pub(crate) use aabb::Aabb;
-pub(crate) use angle::polar;
 pub use angle::{Angle, fine_sine, point_to_angle};
 pub(crate) use box_tree::{Box2, BoxTree};
 pub use distance::{approx_distance, point_to_dist};

@@ -30,7 +30,7 @@ pub(crate) use instance::{Instance, Pass};
 pub(crate) use key_frames::{Animation, KeyFrames};
 pub(crate) use material::Material;
 pub(crate) use model::{Face, Finish, Mesh, Soup};
-pub(crate) use plain::covers;
+pub use plain::covers;
 
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;

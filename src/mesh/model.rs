@@ -156,6 +156,20 @@ struct FaceInfo {
 struct SplitTree(Option<(usize, Box<(SplitTree, SplitTree)>)>);
 
 impl Mesh {
+    /// Makes every material opaque, so that the whole mesh is drawn in one pass.
+    pub fn make_opaque(&mut self) {
+        for finish in &mut self.finishes {
+            finish.opacity = Opacity::OPAQUE;
+        }
+        for node in &mut self.nodes {
+            if let BvhKind::Cluster(cluster) = &mut node.kind {
+                cluster.finish.opacity = Opacity::OPAQUE;
+            }
+        }
+        let is_two_sided = self.layers.iter().any(|layer| layer.is_two_sided);
+        self.layers = vec![Finish { opacity: Opacity::OPAQUE, is_two_sided }];
+    }
+
     /// Needs at least one face.
     pub fn new(soup: Soup) -> Self {
         let mut areas = vec![0.0; soup.materials.len()];

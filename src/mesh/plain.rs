@@ -28,6 +28,7 @@ use crate::light::dither;
 use crate::math::{Rect, transformed};
 use crate::palette::{Texel, Texture};
 use crate::probe::Overrides;
+use crate::probe::SwitchId;
 
 /// Draws the part of triangle number `index` that is within `window`, a rectangle of pixels.
 pub fn draw_triangle(instance: &Instance, index: usize, surface: Surface, window: &Rect, strip: &mut Strip) {
@@ -165,10 +166,16 @@ pub fn set_up(
 
 /// Shades every pixel whose centre the triangle covers.
 fn rasterise(triangle: &Triangle, surface: Surface, strip: &mut Strip) {
-    let (covers, corners) = (strip.overrides.covers_or(covers), triangle.corners.map(I64Vec2::into));
+    let corners = triangle.corners.map(I64Vec2::into);
     for x in triangle.rect.columns.clone() {
         for y in triangle.rect.rows.clone() {
-            if covers(corners, [x, y].map(|pixel| (pixel as i64) << SUBPIXEL_BITS)) {
+            let centre = [x, y].map(|pixel| (pixel as i64) << SUBPIXEL_BITS);
+            if strip.overrides.is_flipped(SwitchId::FillRule)
+                && is_on_an_edge(triangle.corners, centre.into())
+            {
+                continue;
+            }
+            if covers(corners, centre) {
                 let [inv_depth, shade, u, v] = triangle.interpolants.at(x, y);
                 // This leaves `u` and `v` unchanged, unless a switch has turned perspective correction off.
                 let [u, v] = strip.overrides.affine_to_perspective([u, v], inv_depth);
@@ -188,6 +195,12 @@ pub fn covers([a, b, c]: [[i64; 2]; 3], [x, y]: [i64; 2]) -> bool {
         let side = across * (x - from[0]) + down * (y - from[1]);
         side > 0 || (side == 0 && is_top_left(across, down))
     })
+}
+
+/// Whether a point is exactly in line with one of a triangle's edges.
+fn is_on_an_edge(corners: [I64Vec2; 3], point: I64Vec2) -> bool {
+    let [a, b, c] = corners.map(|corner| corner - point);
+    a.perp_dot(b) == 0 || b.perp_dot(c) == 0 || c.perp_dot(a) == 0
 }
 
 /// Whether the inside is to the right of an edge, or below a level one. `(across, down)` is the edge's inward normal.

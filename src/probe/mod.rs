@@ -3,21 +3,18 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | [`switches`] | Choose between an old trick and its alternatives, or turn on a classic fault |
-//! | [`hooks`] | Put a learner's functions in place of the engine's |
 //! | [`log`] | Record every wall that is crossed and every fragment that is made |
 //! | [`clock`] | Time each stage |
 //!
-//! The renderers call [`Overrides`] wherever a switch or a hook can replace a step. By default, each of its methods
-//! does just what its name says. Hooks, the log and most switches need the plain kernels.
+//! The renderers call [`Overrides`] wherever a switch can replace a step. By default, each of its methods
+//! does just what its name says. The log and most switches need the plain kernels.
 
 mod clock;
-mod hooks;
 pub(crate) mod log;
 mod switches;
 
 pub use clock::set_clock;
 pub(crate) use clock::{Clock, Stage, now};
-pub use hooks::Hooks;
 pub(crate) use log::{Crossing, Log, Notes, Sample, Source};
 pub(crate) use switches::SwitchId;
 pub use switches::{Switch, SwitchError, Switches};
@@ -26,17 +23,16 @@ use glam::I64Vec2;
 
 use crate::math::{self, Angle, Fixed, LOMONT_MAGIC, QUAKE_MAGIC, inv_sqrt_with};
 
-/// The switches and hooks that a frame is drawn with.
+/// The switches that a frame is drawn with.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Overrides {
     pub switches: Switches,
-    pub hooks: Hooks,
 }
 
 impl Overrides {
-    /// Whether the tuned kernels support all of these switches and hooks.
+    /// Whether the tuned kernels support all of these switches.
     pub fn suit_tuned_kernels(&self) -> bool {
-        self.switches.suit_tuned_kernels() && self.hooks.are_empty()
+        self.switches.suit_tuned_kernels()
     }
 
     /// Whether a switch is set to anything but its default.
@@ -58,40 +54,35 @@ impl Overrides {
 
     /// Whether walls must be measured again, because the map's stored lengths came from `point_to_dist`.
     pub fn changes_distance(&self) -> bool {
-        self.is_flipped(SwitchId::Distance) || self.hooks.distance.is_some()
+        self.is_flipped(SwitchId::Distance)
     }
 
     #[inline]
     pub fn inv_sqrt(&self, x: f32) -> f32 {
-        match (self.hooks.inv_sqrt, self.switches.position(SwitchId::InvSqrt)) {
-            (Some(hook), _) => hook(x),
-            (None, 0) => math::inv_sqrt(x),
-            (None, position @ 1..=2) => inv_sqrt_with(x, QUAKE_MAGIC, 2 * u32::from(position - 1)),
-            (None, position @ 3..=5) => inv_sqrt_with(x, LOMONT_MAGIC, u32::from(position - 3)),
+        match self.switches.position(SwitchId::InvSqrt) {
+            0 => math::inv_sqrt(x),
+            position @ 1..=2 => inv_sqrt_with(x, QUAKE_MAGIC, 2 * u32::from(position - 1)),
+            position @ 3..=5 => inv_sqrt_with(x, LOMONT_MAGIC, u32::from(position - 3)),
             // Like the fast version, it must be finite at 0, so that a zero vector stays zero when normalised.
-            (None, _) => x.max(f32::MIN_POSITIVE).sqrt().recip(),
+            _ => x.max(f32::MIN_POSITIVE).sqrt().recip(),
         }
     }
 
     pub fn distance(&self, dx: Fixed, dy: Fixed) -> Fixed {
-        match (self.hooks.distance, self.switches.position(SwitchId::Distance)) {
-            (Some(hook), _) => Fixed::from_bits(hook(dx.to_bits(), dy.to_bits())),
-            (None, 0) => math::point_to_dist(dx, dy),
-            (None, 1) => math::approx_distance(dx, dy),
-            (None, _) => {
-                Fixed::saturating_from_num((dx.to_num::<f64>().powi(2) + dy.to_num::<f64>().powi(2)).sqrt())
-            }
+        match self.switches.position(SwitchId::Distance) {
+            0 => math::point_to_dist(dx, dy),
+            1 => math::approx_distance(dx, dy),
+            _ => Fixed::saturating_from_num((dx.to_num::<f64>().powi(2) + dy.to_num::<f64>().powi(2)).sqrt()),
         }
     }
 
     /// `length` times the cosine and the sine of an angle.
     pub fn polar(&self, angle: Angle, length: Fixed) -> [Fixed; 2] {
-        if self.hooks.polar.is_none() && self.is_flipped(SwitchId::Sine) {
+        if self.is_flipped(SwitchId::Sine) {
             return exact_cos_sin(angle)
                 .map(|part| Fixed::saturating_from_num(part * length.to_num::<f64>()));
         }
-        let polar = self.hooks.polar.unwrap_or(math::polar);
-        polar(math::fine_sine(), angle.to_bits(), length.to_bits()).map(Fixed::from_bits)
+        [length.wrapping_mul(angle.cos()), length.wrapping_mul(angle.sin())]
     }
 
     /// Cosine and sine, from the table's nearest entries.
@@ -137,20 +128,7 @@ impl Overrides {
     pub fn affine_to_perspective(&self, uv: [f32; 2], inv_depth: f32) -> [f32; 2] {
         if self.is_flipped(SwitchId::Textures) { uv.map(|part| part * inv_depth) } else { uv }
     }
-
-    /// The engine's coverage test, unless a hook replaces it. `fill_rule=off` drops every point that is on an edge.
-    pub fn covers_or(&self, engine: Covers) -> impl Fn([[i64; 2]; 3], [i64; 2]) -> bool + use<> {
-        let covers = self.hooks.covers.unwrap_or(engine);
-        let has_fill_rule = !self.is_flipped(SwitchId::FillRule);
-        move |corners, point| {
-            let [a, b, c] = corners.map(|corner| I64Vec2::from(corner) - I64Vec2::from(point));
-            covers(corners, point)
-                && (has_fill_rule || ![a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)].contains(&0))
-        }
-    }
 }
-
-type Covers = fn([[i64; 2]; 3], [i64; 2]) -> bool;
 
 #[cold]
 fn exact_cos_sin(angle: Angle) -> [f64; 2] {

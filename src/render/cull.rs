@@ -113,11 +113,14 @@ impl InView {
             centre,
             radius: radius + 3.0 * pixel_size * centre.distance(view.eye),
         };
-        let is_rejected = |prop: usize, sphere| match overrides.hooks.rejects {
-            None if culling && pixel_size > 0.0 => frustum.rejects(padded(sphere)),
-            None if culling => frustum.rejects(sphere),
-            _ if !scene.props[prop].is_shown => true,
-            hook => hook.is_some_and(|hook| culling && frustum.rejects_by(hook, sphere)),
+        let is_rejected = |prop: usize, sphere| {
+            if !culling {
+                !scene.props[prop].is_shown
+            } else if pixel_size > 0.0 {
+                frustum.rejects(padded(sphere))
+            } else {
+                frustum.rejects(sphere)
+            }
         };
         self.props.clear();
         self.kept.clear();

@@ -26,7 +26,8 @@ pub(crate) mod tests;
 pub use pipeline::Stats;
 
 use crate::frame::{Frame, KernelSet, SizeError};
-use crate::probe::{Hooks, Log, Overrides, Switches};
+use crate::math::tuned::SimdLevel;
+use crate::probe::{Log, Overrides, Switches};
 use crate::scene::Scene;
 use crate::view::{Camera, View};
 use pipeline::Pipeline;
@@ -78,7 +79,7 @@ impl Renderer {
     pub fn new() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Self {
-            kernels: KernelSet::Tuned(fearless_simd::Level::new()),
+            kernels: KernelSet::Tuned(SimdLevel::best()),
             overrides: Overrides::default(),
             pipeline: Pipeline::new(cores.min(Self::MAX_THREADS)),
         }
@@ -98,14 +99,14 @@ impl Renderer {
     pub fn set_kernels(&mut self, kernels: Kernels) {
         self.kernels = match kernels {
             Kernels::Plain => KernelSet::Plain,
-            Kernels::Tuned => KernelSet::Tuned(fearless_simd::Level::new()),
+            Kernels::Tuned => KernelSet::Tuned(SimdLevel::best()),
         };
     }
 
     /// The instructions that the tuned kernels use here, such as `avx2`; or `none` while the plain ones run.
     pub fn vector_level(&self) -> String {
         let KernelSet::Tuned(level) = self.kernels_in_use() else { return "none".into() };
-        format!("{level:?}").split('(').next().unwrap_or_default().to_lowercase()
+        level.name()
     }
 
     fn kernels_in_use(&self) -> KernelSet {
@@ -120,11 +121,6 @@ impl Renderer {
     /// Mutable access to the [switches](Self::switches).
     pub fn switches_mut(&mut self) -> &mut Switches {
         &mut self.overrides.switches
-    }
-
-    /// Your own functions, which it calls in place of the engine's. While any is set, it uses the plain kernels.
-    pub fn hooks_mut(&mut self) -> &mut Hooks {
-        &mut self.overrides.hooks
     }
 
     /// Turns the [stage timers](Stats::stages) on or off. They are off by default, and the renderer then never reads a
@@ -186,7 +182,6 @@ impl Renderer {
     ) -> Stats {
         let overrides = Overrides {
             switches: self.overrides.switches.for_scene(scene.has_doom_walls, scene.has_mipmaps),
-            ..self.overrides
         };
         let kernels =
             if self.pipeline.strips.log().is_some() { KernelSet::Plain } else { self.kernels_in_use() };

@@ -2,7 +2,7 @@
 
 use super::props::{PropFrame, PropRenderer};
 use super::subview::SubviewRenderer;
-use fearless_simd::dispatch;
+use crate::math::tuned::dispatch;
 
 use super::blobs::Blob;
 use crate::frame::{Compositor, KernelSet, Strip};

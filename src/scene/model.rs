@@ -44,6 +44,18 @@ pub struct VoxelFrame {
 }
 
 impl Shape {
+    /// Makes every material or voxel opaque.
+    pub fn make_opaque(&mut self) {
+        match self {
+            Self::Mesh(mesh) => mesh.make_opaque(),
+            Self::Voxels(frames) => {
+                for frame in frames {
+                    frame.layers.clear();
+                }
+            }
+        }
+    }
+
     /// The opacity of each part of a frame that is drawn in a pass of its own.
     pub fn opacities(&self, frame: usize) -> impl Iterator<Item = Opacity> {
         let (of_mesh, of_voxels) = match self {

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::frame::Strip;
-use crate::palette::{Colormap, Filter, IDENTITY_COLORMAP, SHADES, Texture};
+use crate::palette::{Colormap, SHADES, Texture};
 
 #[derive(Clone)]
 pub struct Column<'a> {
@@ -32,27 +31,6 @@ impl<'a> Column<'a> {
     #[inline(always)]
     pub fn light(&self) -> &'a [u8; 256] {
         &self.colormap[self.shade % SHADES]
-    }
-
-    /// If a learner has hooked [`draw_texels`], erases the column and lets their function draw it.
-    pub fn redraw_if_hooked<'f>(&self, strip: &mut Strip, light_at: impl Fn(usize) -> (usize, &'f Filter)) {
-        let Some(hook) = strip.overrides.hooks.column else { return };
-        let pixels = &mut strip.pixels(self.x)[self.rows.clone()];
-        pixels.fill(0);
-        // A hook takes one shade, so point lights are applied to the texels that it chose.
-        let has_one_shade = self.rows.clone().all(|y| light_at(y).0 == self.shade);
-        hook(
-            pixels,
-            self.texels(),
-            if has_one_shade { self.light() } else { &IDENTITY_COLORMAP[0] },
-            self.position,
-            self.step,
-        );
-        for (y, pixel) in self.rows.clone().zip(pixels) {
-            let (shade, filter) = light_at(y);
-            *pixel = filter
-                [usize::from(if has_one_shade { *pixel } else { self.colormap[shade][usize::from(*pixel)] })];
-        }
     }
 }
 

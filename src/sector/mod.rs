@@ -33,12 +33,10 @@ mod texturing;
 mod tuned;
 mod visplane;
 
-pub(crate) use column::draw_texels;
 pub(crate) use frame::{SectorFrame, ViewAngles};
-pub(crate) use plain::cut_at;
 pub(crate) use subview::{LinkColumn, Subview, Subviews};
 
-use fearless_simd::dispatch;
+use crate::math::tuned::dispatch;
 
 use crate::frame::{Compositor, KernelSet, Strip};
 use crate::math::Rect;

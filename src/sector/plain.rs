@@ -109,8 +109,7 @@ fn clip(
     window: Range<u16>,
     mut add_piece: impl FnMut(Range<usize>, Fill),
 ) -> Range<u16> {
-    // A hook is a learner's function, which replaces the engine's.
-    let (view, cut_at) = (frame.view, frame.overrides.hooks.cut.unwrap_or(cut_at));
+    let view = frame.view;
     let Range { start: mut top, end: mut bottom } = window;
     for (end, part) in parts.in_order() {
         let y = project_edge(frame, setup, part.edge).at(view.column_offset(x));
@@ -315,7 +314,6 @@ fn draw_column<'a>(
         strip.write(x, y, Fragment { index, inv_depth, texel, shade });
         position = (position + step) % ((texture.height as u32) << 16);
     }
-    column.redraw_if_hooked(strip, |y| light_at(y, &mut Trace::default()));
 }
 
 /// Draws the sky. It is infinitely far away, so only a ray's direction matters, and it is never dimmed.

@@ -34,18 +34,13 @@ impl Frustum {
 
     #[inline]
     pub fn rejects(&self, sphere: Sphere) -> bool {
-        self.rejects_by(is_outside, sphere)
+        is_outside(&self.normals, (sphere.centre - self.eye).into(), sphere.radius)
     }
 
     /// Whether a sphere is outside at every height. This is right only for a view that is sheared.
     pub fn rejects_on_plan(&self, Sphere { centre, radius }: Sphere) -> bool {
         let [left, right, .., front] = self.normals;
         is_outside(&[left, right, front], (centre - self.eye).into(), radius)
-    }
-
-    #[inline(always)]
-    pub fn rejects_by(&self, test: impl Fn(&[[f32; 3]], [f32; 3], f32) -> bool, sphere: Sphere) -> bool {
-        test(&self.normals, (sphere.centre - self.eye).into(), sphere.radius)
     }
 }
 

@@ -11,5 +11,6 @@ mod projection;
 
 pub use camera::Camera;
 pub(crate) use camera::{Tilt, View};
-pub(crate) use frustum::{Frustum, is_outside};
+pub(crate) use frustum::Frustum;
+pub use frustum::is_outside;
 pub(crate) use projection::{Projection, ScreenBounds};

@@ -24,12 +24,12 @@ mod tests;
 pub(crate) mod tuned;
 mod volume;
 
-use fearless_simd::dispatch;
+use crate::math::tuned::dispatch;
 
 pub(crate) use builder::Builder;
 pub(crate) use instance::Instance;
 pub use plain::VoxelHit;
-pub(crate) use plain::ray_aabb;
+pub use plain::ray_aabb;
 pub use volume::{Volume, VolumeError};
 
 use crate::frame::{KernelSet, Strip};

@@ -37,8 +37,7 @@ pub fn draw(
             // the view axis, so the distance to a hit is also its depth.
             let direction =
                 instance.rays.z_axis + instance.rays.x_axis * x as f32 + instance.rays.y_axis * y as f32;
-            let ray_aabb = strip.overrides.hooks.enters.unwrap_or(ray_aabb);
-            let ray = Ray { ray_aabb, ..Ray::new(instance.eye, direction) };
+            let ray = Ray::new(instance.eye, direction);
             let hit = cast(&ray, instance.tree);
             hit.inspect(|&hit| shade_pixel(instance, direction, hit, x, y, strip));
             strip.trace.add_ray(x, y, ray.work.get(), hit.is_some());
@@ -52,13 +51,9 @@ pub struct Ray {
     pub direction: Vec3,
     /// 1 / direction, for each axis.
     pub inverse: Vec3,
-    /// The ray-box test: [`ray_aabb`], unless the reader's own has replaced it.
-    ray_aabb: RayAabb,
     /// The number of cubes tested so far, which an X-ray view displays.
     pub work: Cell<u32>,
 }
-
-type RayAabb = fn([f32; 3], [f32; 3], [f32; 3], [f32; 3]) -> Option<f32>;
 
 /// Where a ray meets a [`Volume`](crate::Volume).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,7 +76,7 @@ impl Ray {
     pub fn new(origin: Vec3, direction: Vec3) -> Self {
         let direction =
             direction.map(|value| if value.abs() < MIN_DIRECTION { MIN_DIRECTION } else { value });
-        Self { origin, direction, inverse: direction.recip(), ray_aabb, work: Cell::new(0) }
+        Self { origin, direction, inverse: direction.recip(), work: Cell::new(0) }
     }
 
     /// The first solid cell on the ray.
@@ -95,7 +90,7 @@ impl Ray {
         }
         self.work.update(|work| work + 1);
         let (low, high) = (cube.corner.as_vec3(), (cube.corner + cube.side).as_vec3());
-        let distance = (self.ray_aabb)(low.into(), high.into(), self.origin.into(), self.inverse.into())?;
+        let distance = ray_aabb(low.into(), high.into(), self.origin.into(), self.inverse.into())?;
         if let Kind::Uniform(number) = node.kind() {
             return Some(self.hit(cube, number, distance));
         }

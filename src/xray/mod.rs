@@ -15,7 +15,8 @@
 //! # Ok::<(), finesine::SizeError>(())
 //! ```
 //!
-//! [`Switches`] choose between each old trick and its alternatives. [`Hooks`] replace engine functions with your own.
+//! [`Switches`] choose between each old trick and its alternatives.
+//! [`covers`], [`is_outside`] and [`ray_aabb`] are three tests of the plain kernels, to try on numbers of your own.
 
 mod bounds;
 mod charts;
@@ -32,12 +33,15 @@ pub use story::{Opening, Story, Surface};
 pub use views::View;
 
 use crate::frame::{Frame, SizeError};
+pub use crate::mesh::covers;
 use crate::probe::log::{Log, LoggedFragment, Source};
-pub use crate::probe::{Hooks, Switch, SwitchError, Switches};
+pub use crate::probe::{Switch, SwitchError, Switches};
 use crate::render::{Renderer, Stats};
 use crate::scene::Scene;
+use crate::view;
 use crate::view::Camera;
-use crate::{frame, math, mesh, sector, view, voxel};
+pub use crate::view::is_outside;
+pub use crate::voxel::ray_aabb;
 
 /// A frame capture: one rendered frame, and the log of how it was drawn.
 #[doc(alias = "frame capture", alias = "FrameCapture")]
@@ -61,7 +65,7 @@ impl<'a> Recording<'a> {
     /// The most pixels that a recording can have, which is 3840x2160. It needs about 80 bytes per pixel.
     pub const MAX_PIXELS: usize = 3840 * 2160;
 
-    /// Draws a frame with the renderer's switches and hooks, using the plain kernels on one thread.
+    /// Draws a frame with the renderer's switches, using the plain kernels on one thread.
     ///
     /// # Errors
     /// If no [`Frame`] can have that size, or it is over [`Recording::MAX_PIXELS`].
@@ -149,13 +153,13 @@ impl std::fmt::Debug for Recording<'_> {
     }
 }
 
-/// Draws the left half of `frame` with the default switches and no hooks, and the right half with the renderer's
+/// Draws the left half of `frame` with the default switches, and the right half with the renderer's
 /// own. Each half is labelled.
 pub fn split(renderer: &mut Renderer, scene: &Scene, camera: &Camera, frame: &mut Frame) -> Stats {
-    let (switches, hooks) = (std::mem::take(renderer.switches_mut()), std::mem::take(renderer.hooks_mut()));
+    let switches = std::mem::take(renderer.switches_mut());
     renderer.render(scene, camera, frame);
     let (usual, width) = (frame.pixels().to_vec(), frame.width());
-    (*renderer.switches_mut(), *renderer.hooks_mut()) = (switches, hooks);
+    *renderer.switches_mut() = switches;
     let stats = renderer.render(scene, camera, frame);
     for (row, usual) in frame.parts().0.chunks_mut(width).zip(usual.chunks(width)) {
         row[..width / 2].copy_from_slice(&usual[..width / 2]);
@@ -163,28 +167,9 @@ pub fn split(renderer: &mut Renderer, scene: &Scene, camera: &Camera, frame: &mu
     let mut canvas = frame.canvas();
     let ([width, height], scale) = (canvas.size(), overlay::text_scale(&canvas));
     canvas.fill([width / 2, 0], [(scale + 1) / 2, height], overlay::WHITE);
-    let changes = if hooks.are_empty() { switches.to_string().replace(' ', "\n") } else { "yours".into() };
+    let changes = switches.to_string().replace(' ', "\n");
     let right = if changes.is_empty() { "the same" } else { &changes };
     overlay::label(&mut canvas, "as usual", [width / 2 - 70 * scale, height / 8], scale);
     overlay::label(&mut canvas, right, [width / 2 + 6 * scale, height / 8], scale);
     stats
-}
-
-impl Hooks {
-    /// The engine's own functions: those that the plain kernels call when no hook is set.
-    pub fn engine() -> Self {
-        Self {
-            resolve: Some(frame::resolve_row),
-            polar: Some(math::polar),
-            distance: Some(|dx, dy| {
-                math::point_to_dist(math::Fixed::from_bits(dx), math::Fixed::from_bits(dy)).to_bits()
-            }),
-            column: Some(sector::draw_texels),
-            cut: Some(sector::cut_at),
-            covers: Some(mesh::covers),
-            inv_sqrt: Some(math::inv_sqrt),
-            rejects: Some(view::is_outside),
-            enters: Some(voxel::ray_aabb),
-        }
-    }
 }

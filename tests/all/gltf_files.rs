@@ -179,7 +179,7 @@ fn errors_name_the_file_the_place_and_the_cause() {
 }
 
 #[test]
-fn an_obj_is_translucent_or_two_sided_only_where_that_is_asked_for() {
+fn an_obj_is_translucent_and_one_sided_unless_a_scene_says_otherwise() {
     let obj = b"mtllib a.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4";
     let bundle = |keys: &str| {
         let scene = format!("format = 1\n[[prop]]\nmodel = 'a.obj'\nat = [0, 0, 0]\n{keys}").into_bytes();
@@ -190,17 +190,17 @@ fn an_obj_is_translucent_or_two_sided_only_where_that_is_asked_for() {
         (scene.warnings().len(), [true, false].map(|is_front| quarters(&scene, is_front)[0]))
     };
     assert_eq!(seen("", "a.obj"), (0, [0x66_00_00, 0]));
-    assert_eq!(seen("", "a.toml"), (1, [0xff_00_00, 0]));
+    assert_eq!(seen("", "a.toml"), (0, [0x66_00_00, 0]));
+    assert_eq!(seen("translucency = false", "a.toml"), (0, [0xff_00_00, 0]));
     assert_eq!(seen("translucency = true\ntwo_sided = true", "a.toml"), (0, [0x66_00_00; 2]));
     let mut scene = lit(Scene::new());
-    let model =
-        scene.add_model(load::Options::new().translucency(true).model_from(&bundle(""), "a.obj").unwrap());
+    let model = scene.add_model(bundle("").model("a.obj").unwrap());
     scene.add_prop(Prop::new(model, [0.0; 3]));
     assert_eq!(quarters(&scene, true)[0], 0x66_00_00);
 }
 
 #[test]
-fn magicavoxels_glass_shows_what_is_behind_it_in_a_lone_view() {
+fn magicavoxels_glass_shows_what_is_behind_it_unless_it_is_made_opaque() {
     let longs = |numbers: &[u32]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>();
     let chunk = |name: &[u8], body: Vec<u8>| [name, &longs(&[body.len() as u32, 0]), &body].concat();
     let pairs =
@@ -220,9 +220,15 @@ fn magicavoxels_glass_shows_what_is_behind_it_in_a_lone_view() {
         colour_at(&draw(&lit(bundle.scene("a.vox").unwrap()), &Camera::new([0.0, -4.0, 0.5], 90.0)), 80, 50)
             .to_be_bytes();
     assert!(red > 60 && blue > red, "{red} {blue}");
-    let mut scene = Scene::new();
-    scene.add_model(bundle.model("a.vox").unwrap());
-    assert_mentions(&scene.warnings()[0], &["a.vox", "glass is drawn opaque"]);
+
+    let blue_as_a_prop = |options: load::Options| {
+        let mut scene = lit(Scene::new());
+        let model = scene.add_model(options.model_from(&bundle, "a.vox").unwrap());
+        scene.add_prop(Prop::new(model, [0.0; 3]));
+        colour_at(&draw(&scene, &Camera::new([0.0, -4.0, 0.5], 90.0)), 80, 50).to_be_bytes()[3]
+    };
+    assert_eq!(blue_as_a_prop(load::Options::new()), blue);
+    assert_eq!(blue_as_a_prop(load::Options::new().translucency(false)), 0);
 }
 
 #[test]

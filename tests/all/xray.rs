@@ -1,9 +1,9 @@
-//! Recordings, switches and hooks.
+//! Recordings and switches.
 
 use std::collections::BTreeSet;
 
-use finesine::xray::{self, Grain, Hooks, Recording, Switches, View};
-use finesine::{Camera, Frame, Kernels, Renderer, Scene, load};
+use finesine::xray::{self, Grain, Recording, Switches, View};
+use finesine::{Camera, Frame, Renderer, Scene, load};
 
 use crate::support::{colour_at, draw_sized, hall, load_text, rectangle};
 
@@ -169,20 +169,29 @@ fn with_no_fill_rule_a_shared_edge_is_a_crack() {
 }
 
 #[test]
-fn the_engines_own_hooks_change_nothing_and_a_split_shows_both_sides() {
+fn a_split_shows_the_usual_picture_on_the_left_and_the_switched_one_on_the_right() {
     let scene = load::built_in();
-    let doom = |renderer: &mut Renderer| renderer.switches_mut().set("walls", "doom").unwrap();
-    let hooked = drawn_with(&scene, &scene.start(), |renderer| {
-        doom(renderer);
-        *renderer.hooks_mut() = Hooks::engine();
-    });
-    assert!(hooked == drawn_with(&scene, &scene.start(), doom));
+    let switch_off_colour = |renderer: &mut Renderer| renderer.switches_mut().set("colour", "off").unwrap();
+    let usual = drawn_with(&scene, &scene.start(), |_| {});
+    let switched = drawn_with(&scene, &scene.start(), switch_off_colour);
 
-    let (mut renderer, mut frame) = (Renderer::new(), Frame::new(240, 150).unwrap());
-    renderer.hooks_mut().resolve = Some(|_, _, _, _, row| row.fill(7));
+    let mut renderer = Renderer::new();
+    let mut frame = Frame::new(240, 150).unwrap();
+    switch_off_colour(&mut renderer);
     xray::split(&mut renderer, &scene, &scene.start(), &mut frame);
-    let usual = drawn_with(&scene, &scene.start(), |renderer| renderer.set_kernels(Kernels::Plain));
-    assert_eq!((&frame.pixels()[..120], &frame.pixels()[121..240]), (&usual[..120], &[7; 119][..]));
+
+    // The labels are in the top quarter, and the dividing line is column 120.
+    let mut changed_rows = 0;
+    for y in 40..150 {
+        let left = y * 240..y * 240 + 120;
+        let right = y * 240 + 121..(y + 1) * 240;
+        assert_eq!(frame.pixels()[left.clone()], usual[left]);
+        assert_eq!(frame.pixels()[right.clone()], switched[right.clone()]);
+        if usual[right.clone()] != switched[right] {
+            changed_rows += 1;
+        }
+    }
+    assert!(changed_rows > 10, "the switch changes only {changed_rows} rows");
 }
 
 #[test]

@@ -33,13 +33,10 @@ pub struct Options {
     /// Show the backs of all meshes' triangles too, as leaves need [default: as the scene and the model say]
     #[arg(long, help_heading = "Scene")]
     two_sided: bool,
-    /// Make an OBJ's `d` and MagicaVoxel's glass translucent in each --prop, as they are in a lone model
-    #[arg(long, help_heading = "Scene")]
-    translucency: bool,
     /// Which animation a lone MD2 plays [default: its first]
     #[arg(long, value_name = "NAME", help_heading = "Scene")]
     animation: Option<String>,
-    /// Draw far textures and voxels from smaller copies, so that they do not shimmer [default: as the scene says]
+    /// Draw far textures and voxels from smaller copies, so that they do not shimmer [default: in a text scene, unless it says no]
     #[arg(long, help_heading = "Scene")]
     mipmaps: bool,
     /// Repeat a lone model N times along each axis
@@ -75,10 +72,10 @@ pub struct Options {
     /// The colour of empty space
     #[arg(long, value_name = "RRGGBB", value_parser = values::colour, help_heading = "Light")]
     background: Option<[u8; 3]>,
-    /// The shading of all meshes [default: as the scene says]
+    /// The shading of all meshes [default: in a text scene, unless it says no]
     #[arg(long, value_parser = values::one_of(SHADINGS), help_heading = "Light")]
     shading: Option<Shading>,
-    /// The strength, from 0 to 1, of the specular highlight on all meshes [default: as the scene says]
+    /// The strength, from 0 to 1, of the specular highlight on all meshes [default: in a text scene, unless it says no]
     #[arg(long, value_name = "H", value_parser = values::within(0.0..=1.0), help_heading = "Light")]
     highlight: Option<f32>,
 
@@ -138,10 +135,7 @@ impl Options {
         let mut models = HashMap::new();
         for values::Placement { file, position, yaw, scale } in &self.prop {
             if !models.contains_key(file) {
-                models.insert(
-                    file,
-                    scene.add_model(load::Options::new().translucency(self.translucency).model(file)?),
-                );
+                models.insert(file, scene.add_model(load::model(file)?));
             }
             scene.add_prop(Prop::new(models[file], *position).turned(*yaw).scaled(*scale));
         }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, f32x8, f32x16, mask32x8, prelude::*, u8x16, u64x2};
+use fearless_simd::{f32x8, f32x16, mask32x8, prelude::*, u8x16, u64x2};
 
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;
+use crate::math::tuned::dispatch;
 use crate::view::ScreenBounds;
 
 impl Strip<'_> {

@@ -28,7 +28,7 @@ pub use surface::{fill_in_normals, to_z_up};
 pub use textures::{texture_as_used, tinted};
 pub use vertex_colours::bake;
 
-pub fn read(files: &dyn Files, path: &Path, has_translucency: bool) -> Result<Model, Error> {
+pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
     let mut warnings = Warnings::default();
     let (parts, mut metadata) = parse::parse(path, &text::decode(&files.read(path)?), &mut warnings)?;
     if metadata.polygons.is_empty() {
@@ -39,11 +39,8 @@ pub fn read(files: &dyn Files, path: &Path, has_translucency: bool) -> Result<Mo
     let mut soup = surface::build(parts, metadata, &materials);
     let textures = textures::load(files, &soup, &materials, &mut warnings);
     assign_textures(&mut soup, &materials, textures, &colours);
-    if has_translucency {
-        soup.finishes
-            .extend(materials.iter().map(|own| Finish { opacity: own.opacity, ..Finish::default() }));
-    } else if materials.iter().any(|own| !own.opacity.is_opaque()) {
-        warnings.add(Error::new(path, format!("its translucent materials are {}", super::DRAWN_OPAQUE)));
+    for material in &materials {
+        soup.finishes.push(Finish { opacity: material.opacity, ..Finish::default() });
     }
     let mut mesh = Mesh::new(soup);
     if mesh.area == 0.0 {

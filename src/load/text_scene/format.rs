@@ -25,7 +25,7 @@ pub struct File {
     pub fog: Option<Spanned<Colour>>,
     pub fog_distance: Option<Spanned<Number>>,
     pub sky_distance: Option<Spanned<Number>>,
-    pub mipmaps: bool,
+    pub mipmaps: Option<bool>,
     pub blob_shadows: bool,
     pub start: Option<Start>,
     pub wad: Option<Spanned<Wad>>,
@@ -302,8 +302,7 @@ pub struct Prop {
     pub animation: Option<Name>,
     #[serde(default)]
     pub two_sided: bool,
-    #[serde(default)]
-    pub translucency: bool,
+    pub translucency: Option<bool>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

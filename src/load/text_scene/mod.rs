@@ -61,7 +61,8 @@ pub fn from_bytes(
     }
     let mut scene = base_scene(&source, &file)?;
     scene.has_doom_walls = file.wall_setup == format::WallSetup::Doom;
-    (scene.has_mipmaps, scene.has_blob_shadows) = (file.mipmaps, file.blob_shadows);
+    scene.has_mipmaps = file.mipmaps.unwrap_or(true);
+    scene.has_blob_shadows = file.blob_shadows;
     scene.set_fog(fog(&source, &file)?);
     if let Some(sun) = file.sun {
         scene.set_sun(sun.0);

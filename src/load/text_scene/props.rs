@@ -17,9 +17,10 @@ use crate::scene::{Light, Model, Prop, Scene};
 pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error> {
     let mut models = HashMap::new();
     for prop in &file.prop {
-        let name = (prop.model.get_ref(), prop.translucency);
+        let has_translucency = prop.translucency.unwrap_or(true);
+        let name = (prop.model.get_ref(), has_translucency);
         if let Entry::Vacant(entry) = models.entry(name) {
-            entry.insert(scene.add_model(model(source, &prop.model, prop.translucency)?));
+            entry.insert(scene.add_model(model(source, &prop.model, has_translucency)?));
         }
         let id = scene.add_prop(Prop {
             yaw: prop.yaw.0,

@@ -3,12 +3,16 @@
 //! Floating-point addition depends on its order. Each operation here adds in
 //! the order of its scalar version, so that both give the same bits.
 
+mod level;
+
 use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::{Affine3A, Vec3};
 
 use super::QUAKE_MAGIC;
+pub use level::SimdLevel;
+pub(crate) use level::dispatch;
 
 /// The numbers of a vector's lanes.
 pub const LANES: [i32; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -140,15 +144,13 @@ pub fn wrap_x8<S: Simd>(values: i32x8<S>, size: i32) -> i32x8<S> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
-
     use super::*;
     use crate::math::inv_sqrt;
 
     #[test]
     fn eight_at_once_give_the_same_bits() {
         let inputs = [0.0, 1e-30, 0.3, 1.0, 2.0, 77.7, 1.1e9, 3e38];
-        for level in [Level::baseline(), Level::new()] {
+        for level in SimdLevel::available() {
             let found = dispatch!(level, simd => *inv_sqrt_x8(simd, f32x8::from_slice(simd, &inputs)));
             assert_eq!(found, inputs.map(inv_sqrt));
         }

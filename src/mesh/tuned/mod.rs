@@ -15,7 +15,9 @@ mod shader;
 mod solid;
 mod textured;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
+
+use crate::math::tuned::{SimdLevel, dispatch};
 use fearless_simd_macros::simd;
 
 use super::instance::Instance;
@@ -40,7 +42,7 @@ pub struct Buffers {
 
 #[inline(never)]
 pub fn draw_cluster(
-    level: Level,
+    level: SimdLevel,
     instance: &Instance,
     cluster: &Cluster,
     surface: Surface,

@@ -72,20 +72,9 @@ pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u
     found
 }
 
-/// AVX-512 looks up 32 entries in one shuffle, which makes the walls of Freedoom's maps 1.1 times as fast at 320x200.
-/// It also has a shuffle of 64 entries, but 64-byte vectors make the flats 10% slower on Intel's Ice Lake.
-#[inline(always)]
-fn among_32<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
-    #[cfg(target_arch = "x86_64")]
-    if indices.simd.level().as_avx512().is_some() {
-        return u8x32::from_slice(indices.simd, sixteens[..2].as_flattened()).swizzle_dyn(indices & 31);
-    }
-    by_two_shuffles(sixteens, indices)
-}
-
 /// Looks up each index, by its low five bits, in the first two of some tables of 16 entries.
 #[inline(always)]
-fn by_two_shuffles<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
+fn among_32<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
     let (lower, upper) =
         (in_both_halves(indices.simd, &sixteens[0]), in_both_halves(indices.simd, &sixteens[1]));
     by_bit(
@@ -158,14 +147,14 @@ impl Texture {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use crate::math::tuned::{SimdLevel, dispatch};
 
     use super::*;
 
     #[test]
     fn an_index_past_the_end_reads_the_last_entry() {
         let indices = [0, 2, 1, 3, 255, 1 << 16, 1 << 31, u32::MAX];
-        for level in [Level::baseline(), Level::new()] {
+        for level in SimdLevel::available() {
             let found = dispatch!(level, simd => *Table::new(simd, &[10, 11, 12]).bytes(u32x8::load_array(simd, indices)));
             assert_eq!(found[..8], [10, 12, 11, 12, 12, 12, 12, 12]);
         }

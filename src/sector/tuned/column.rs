@@ -185,7 +185,7 @@ fn draw_branchless(pixels: &mut [u8], column: Column) {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::dispatch;
+    use crate::math::tuned::dispatch;
 
     use super::*;
     use crate::frame::KernelSet;

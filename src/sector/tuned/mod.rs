@@ -20,7 +20,9 @@ mod walls;
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
+
+use crate::math::tuned::{SimdLevel, dispatch};
 use fearless_simd_macros::simd;
 
 use super::column::Column;
@@ -103,7 +105,13 @@ impl Buffers {
             .map(|wall| (wall.drawseg, &wall.range))
     }
 
-    pub fn draw_flats(&mut self, level: Level, frame: &SectorFrame, drawsegs: &DrawSegs, strip: &mut Strip) {
+    pub fn draw_flats(
+        &mut self,
+        level: SimdLevel,
+        frame: &SectorFrame,
+        drawsegs: &DrawSegs,
+        strip: &mut Strip,
+    ) {
         dispatch!(level, simd => self.spans.draw_flats(simd, frame, drawsegs, &mut self.windows.flats, strip));
     }
 
@@ -139,7 +147,7 @@ impl Buffers {
     #[inline(always)]
     pub fn draw_masked_column(
         &mut self,
-        level: Level,
+        level: SimdLevel,
         strip: &mut Strip,
         column: Column,
         inv_depth: f32,

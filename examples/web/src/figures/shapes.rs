@@ -1,8 +1,7 @@
 //! The figures of weeks 1, 7, 8, 9 and 11. Each shows one small function at work.
 
-use std::cell::Cell;
-
-use finesine::xray::Hooks;
+use finesine::math::inv_sqrt_with;
+use finesine::xray;
 use finesine::{Camera, Canvas, Frame, Volume};
 use glam::{IVec2, Vec2, Vec3};
 
@@ -54,11 +53,10 @@ pub fn triangles(drawing: &mut Drawing) -> String {
     let half = BIG as f32 / 2.0;
     let [a, b, c, d] = [0, 1, 2, 3].map(|corner| (drawing.handles[corner] / half).round() * half);
     let area = |[a, b, c]: [Vec2; 3]| (b - a).perp_dot(c - a);
-    let engine_covers = Hooks::engine().covers.expect("the engine has every hook");
     // The engine's corners run counter-clockwise.
     let covers = |[a, b, c]: [Vec2; 3], point: Vec2| {
         let corners = if area([a, b, c]) < 0.0 { [a, b, c] } else { [a, c, b] };
-        engine_covers(corners.map(|corner| corner.as_i64vec2().into()), point.as_i64vec2().into())
+        xray::covers(corners.map(|corner| corner.as_i64vec2().into()), point.as_i64vec2().into())
     };
     let (both, mut counts, mut on_edge) = ([[a, b, c], [d, b, c]], [0; 4], Vec::new());
     let mut canvas = drawing.left.canvas();
@@ -116,23 +114,33 @@ pub fn quad(drawing: &mut Drawing) -> String {
     format!("The ends of the quad are at depths {near:.0} and {far:.0}. {how}")
 }
 
-thread_local! {
-    /// The constant and the number of Newton's steps. A hook is a plain function, so it cannot capture them.
-    static MAGIC: Cell<[u32; 2]> = const { Cell::new([0; 2]) };
-}
-
-fn inv_sqrt(x: f32) -> f32 {
-    let [magic, steps] = MAGIC.get();
-    finesine::math::inv_sqrt_with(x, magic, steps)
+/// Draws a lit ball. Its normals grow from length 1 at the top to 2 at the bottom, and `inv_sqrt` normalises them.
+fn draw_ball(canvas: &mut Canvas, inv_sqrt: impl Fn(f32) -> f32) {
+    const RADIUS: f32 = 100.0;
+    let [width, height] = canvas.size();
+    let middle = Vec2::new(width as f32, height as f32) / 2.0;
+    let to_light = Vec3::new(-0.4, -0.5, 0.75).normalize();
+    canvas.fill([0, 0], [width, height], 0);
+    for y in 0..height {
+        for x in 0..width {
+            let offset = (Vec2::new(x as f32, y as f32) - middle) / RADIUS;
+            if offset.length_squared() >= 1.0 {
+                continue;
+            }
+            let length = 1.5 + offset.y / 2.0;
+            let normal = offset.extend((1.0 - offset.length_squared()).sqrt()) * length;
+            let unit_normal = normal * inv_sqrt(normal.length_squared());
+            let brightness = 0.1 + 0.75 * unit_normal.dot(to_light).max(0.0);
+            let grey = (brightness * 255.0) as u8;
+            canvas.fill([x, y], [1, 1], u32::from_be_bytes([0, grey, grey, grey]));
+        }
+    }
 }
 
 pub fn magic_constant(drawing: &mut Drawing) -> String {
     let [magic, steps] = [0, 1].map(|slider| drawing.sliders[slider] as u32);
-    // Only this thread sees the values, so no other may draw.
-    MAGIC.set([magic, steps]);
-    drawing.renderer.set_threads(1);
-    drawing.renderer.hooks_mut().inv_sqrt = Some(inv_sqrt);
-    drawing.render(&drawing.scene.framing(&drawing.scene.start(), 1.0));
+    let inv_sqrt = |x: f32| inv_sqrt_with(x, magic, steps);
+    draw_ball(&mut drawing.right.canvas(), inv_sqrt);
 
     const LEFT: f32 = 60.0;
     // The chart covers this many percent each way. Newton's steps make the error far smaller.
@@ -208,7 +216,6 @@ pub fn octree_ray(drawing: &mut Drawing) -> String {
         rectangle(&mut canvas, low, high, DIM);
     }
 
-    let enters = Hooks::engine().enters.expect("the engine has every hook");
     let (mut tests, mut length, mut outcome) = (0, 100.0, "The ray starts at the root.".to_owned());
     stack.push(root);
     while let Some(square @ (corner, side)) = stack.pop().filter(|_| tests < drawing.sliders[0]) {
@@ -217,7 +224,7 @@ pub fn octree_ray(drawing: &mut Drawing) -> String {
             continue;
         }
         let [low, high] = [in_space(corner.as_vec2(), -1.0), in_space((corner + side).as_vec2(), 1.0)];
-        let entry = enters(
+        let entry = xray::ray_aabb(
             low.into(),
             high.into(),
             in_space(origin, 0.0).into(),

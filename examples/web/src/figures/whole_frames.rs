@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use finesine::Kernels;
-use finesine::xray::{Hooks, Recording, View};
+use finesine::xray::{Recording, View, is_outside};
 use glam::{Vec2, Vec3};
 
 use super::plan::{eye_of, focal_of, to_view};
@@ -16,7 +16,7 @@ pub fn culling(drawing: &mut Drawing) -> String {
     // All the props are level with the eye, so only the left and right planes matter. These are in view space.
     let normals = [1.0, -1.0]
         .map(|side| Vec3::new(side * focal_of(&camera), 0.0, WIDTH as f32 / 2.0).normalize().into());
-    let (scene, rejects) = (&*drawing.scene, Hooks::engine().rejects.expect("the engine has every hook"));
+    let scene = &*drawing.scene;
     let (mut canvas, mut radius, mut kept) = (drawing.left.canvas(), 0.0, 0);
     let first = scene.prop(scene.props().next().expect("the crowd has props"));
     let [low, high] = scene.bounds().expect("the crowd has props");
@@ -26,7 +26,7 @@ pub fn culling(drawing: &mut Drawing) -> String {
     });
     for centre in scene.props().map(|id| Vec2::from_slice(&scene.prop(id).position)) {
         let [right, depth] = to_view(&camera, centre);
-        let is_kept = !rejects(&normals, [right, 0.0, depth], radius);
+        let is_kept = !is_outside(&normals, [right, 0.0, depth], radius);
         kept += usize::from(is_kept);
         circle(&mut canvas, CROWD.to_panel(centre), radius * CROWD.scale, if is_kept { GREEN } else { RED });
     }
