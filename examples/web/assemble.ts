@@ -30,7 +30,9 @@ function writeScenes(): void {
   const scenes = read("docs/scenes.md")
     .split("\n## ")
     .map((section) => ({ title: section.split("\n")[0], text: /```toml\n(.*?)```/s.exec(section)?.[1] }))
-    .filter(({ text }) => text !== undefined && !text.includes("[wad]"));
+    .filter(({ text }) => text !== undefined && !text.includes("[wad]"))
+    // The editor names a text by its first comment.
+    .map(({ title, text }) => ({ title, text: `# ${title}\n${text}` }));
   scenes.push({ title: "The built-in scene", text: read("maps/cloister.toml") });
   write(`${SITE}/scenes.json`, JSON.stringify(scenes));
 }

@@ -1,56 +1,110 @@
-// Where the editor's text is kept: in this browser, or inside a link.
+// The user's texts, in the browser's storage, which all tabs share.
+//
+// Each text has a key of its own, and its value is JSON: `{ text, changed }`. A tab writes over or deletes only a text
+// that it has seen, so it can never undo the work of another tab. A value of any other form counts as a text with no
+// date, so what is left of a damaged one can still be opened.
 
-const CURRENT = "finesine.text";
-const EARLIER = "finesine.earlier";
-const MAX_EARLIER = 10;
-/** The engine's own limit for a scene. */
-const MAX_BYTES = 8 << 20;
+const PREFIX = "finesine.text";
+/** The first release kept the open text under this key, as it is. */
+const OLD_OPEN_TEXT = "finesine.text";
+/** The first release kept up to ten more texts under this key, as one JSON array. */
+const OLD_EARLIER_TEXTS = "finesine.earlier";
 
-function stored(key: string): string | null {
-  try {
-    return localStorage.getItem(key);
-  } catch {
-    // The browser's settings forbid storage. The first attempt to save reports that.
-    return null;
+export interface StoredText {
+  key: string;
+  text: string;
+  /** The time of the last change, in milliseconds since 1970. */
+  changed?: number;
+}
+
+/** A text is named by its first comment. */
+export function nameOf(text: string): string {
+  return /^[ \t]*#+[ \t]*([^#\s].{0,59})/mu.exec(text)?.[1]?.trim() ?? "Untitled";
+}
+
+/** All the texts, starting with the one that was changed last. */
+export function list(): StoredText[] {
+  const keys = Object.keys(readableStorage() ?? {}).filter((key) => key.startsWith(PREFIX));
+  const texts = [...keys.sort(), OLD_EARLIER_TEXTS].flatMap(read);
+  return texts.sort((first, second) => (second.changed ?? 0) - (first.changed ?? 0));
+}
+
+/**
+ * Stores a text in place of its previous version. If another tab has changed that version, both are kept.
+ * It throws if the storage is full or blocked, and has then changed nothing.
+ */
+export function save(text: string, previous?: StoredText): StoredText {
+  if (previous && isStillStored(previous)) {
+    if (text === previous.text) return previous;
+    if (previous.key !== OLD_EARLIER_TEXTS) return write({ key: previous.key, text, changed: Date.now() });
+  }
+  return write({ key: newKey(), text, changed: Date.now() });
+}
+
+/** Deletes a text, unless another tab has changed it. */
+export function remove({ key, text }: StoredText): void {
+  const others = read(key).filter((stored) => stored.text !== text);
+  if (others.length === 0) localStorage.removeItem(key);
+  else if (key === OLD_EARLIER_TEXTS) localStorage.setItem(key, JSON.stringify(others.map((stored) => stored.text)));
+}
+
+/** Moves each text of the first release to a key of its own. The old copy goes only once the new one is stored. */
+export function migrate(): void {
+  for (const old of [OLD_EARLIER_TEXTS, OLD_OPEN_TEXT].flatMap(read)) {
+    // The text that was open gets a date, so that it is the one that opens.
+    const changed = old.key === OLD_OPEN_TEXT ? Date.now() : undefined;
+    try {
+      write({ key: newKey(), text: old.text, changed });
+      remove(old);
+    } catch {
+      // The storage is full. The text stays where it is, and `list` finds it there.
+    }
   }
 }
 
-export const savedText = () => stored(CURRENT);
-export const saveText = (text: string) => localStorage.setItem(CURRENT, text);
+/** The texts under a key. Only `OLD_EARLIER_TEXTS` can have more than one. */
+function read(key: string): StoredText[] {
+  const value = readableStorage()?.getItem(key) ?? null;
+  if (value === null) return [];
 
-/** Texts of the user's own that another has replaced, starting with the newest. */
-export const earlierTexts = () => JSON.parse(stored(EARLIER) ?? "[]") as string[];
-
-export function keepAsEarlier(text: string): void {
-  localStorage.setItem(EARLIER, JSON.stringify([...new Set([text, ...earlierTexts()])].slice(0, MAX_EARLIER)));
+  const json = parse(value);
+  if (key === OLD_EARLIER_TEXTS) {
+    if (Array.isArray(json) && json.every((text) => typeof text === "string")) {
+      return json.map((text) => ({ key, text }));
+    }
+  } else if (json instanceof Object && "text" in json && typeof json.text === "string") {
+    const changed = "changed" in json && typeof json.changed === "number" ? json.changed : undefined;
+    return [{ key, text: json.text, changed }];
+  }
+  return [{ key, text: value }];
 }
 
-/** The text is in the link's fragment, which a browser never sends to a server. It is deflated, and then in base64url. */
-export async function linkTo(text: string): Promise<string> {
-  const deflated = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return new URL(`#scene=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`, location.href).href;
+function write(stored: StoredText): StoredText {
+  localStorage.setItem(stored.key, JSON.stringify({ text: stored.text, changed: stored.changed }));
+  return stored;
 }
 
-/** The text in the page's own address, if there is one. */
-export async function linkedText(): Promise<string | undefined> {
-  const base64 = new URLSearchParams(location.hash.slice(1)).get("scene");
-  if (base64 === null) return undefined;
-  let length = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output) {
-      if ((length += chunk.length) > MAX_BYTES) throw new Error();
-      output.enqueue(chunk);
-    },
-  });
+function isStillStored({ key, text }: StoredText): boolean {
+  return read(key).some((stored) => stored.text === text);
+}
+
+function newKey(): string {
+  return `${PREFIX}.${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+}
+
+function parse(json: string): unknown {
   try {
-    const bytes = Uint8Array.from(atob(base64.replaceAll("-", "+").replaceAll("_", "/")), (own) => own.charCodeAt(0));
-    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return await new Response(inflated.pipeThrough(limit)).text();
+    return JSON.parse(json);
   } catch {
-    throw new Error(
-      `the link's scene ${length > MAX_BYTES ? "is past the limit of 8 MiB" : "is cut short or damaged"}`,
-    );
+    return undefined;
+  }
+}
+
+/** There is none if the browser's settings forbid storage. The first attempt to save reports that. */
+function readableStorage(): Storage | undefined {
+  try {
+    return localStorage;
+  } catch {
+    return undefined;
   }
 }

@@ -3,19 +3,14 @@ import { join } from "node:path";
 
 import type { Page } from "@playwright/test";
 
+import { choose, editor, setText } from "./editor.ts";
 import { ROOT, expect, meanColour, pick, pose, test, visit } from "./support.ts";
 
 const ROOM = "format = 1\n# <b>Café</b>\n[[room]]\noutline = [[0, 0], [384, 0], [384, 384], [0, 384]]\n";
 
 const MENU_LENGTH = 9;
 
-const editor = (page: Page) => page.getByRole("textbox", { name: "The scene's text" });
 const colour = (page: Page) => meanColour(page.locator("#picture"));
-
-async function setText(page: Page, text: string): Promise<void> {
-  await editor(page).press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
-}
 
 test.beforeEach(({ page }) => visit(page, "edit.html"));
 
@@ -50,16 +45,15 @@ test("an edit shows and keeps the place, a mistake is marked at its line, and th
 
 test("every scene of the menu loads, and the text that one replaces is kept", async ({ page }) => {
   await setText(page, ROOM);
-  const menu = page.getByLabel("Open a scene");
-  const titles = (await menu.locator("option").allInnerTexts()).slice(1);
+  const titles = await page.locator("#examples button").allTextContents();
   expect(titles.length).toBe(MENU_LENGTH);
   for (const label of titles.reverse()) {
     const before = await pose(page);
-    await menu.selectOption({ label });
+    await choose(page, "Examples", label);
     await expect.poll(() => pose(page), { message: label }).not.toEqual(before);
     await expect(page.locator("#report")).toBeHidden();
   }
-  await menu.selectOption({ index: MENU_LENGTH + 1 });
+  await choose(page, "Your texts", "<b>Café</b>");
   await expect(editor(page)).toContainText("Café");
 });
 
@@ -70,11 +64,12 @@ test("the text can be downloaded, and shared as a link", async ({ page }) => {
   await page.getByText("Share a link").click();
   const link = await page.getByLabel("The link to this scene").inputValue();
 
+  await choose(page, "Examples", "The built-in scene");
   await setText(page, "# Mine");
   await page.goto("index.html");
   await visit(page, link);
   await expect(editor(page)).toContainText("Café");
-  await page.getByLabel("Open a scene").selectOption({ index: MENU_LENGTH + 1 });
+  await choose(page, "Your texts", "Mine");
   await expect(editor(page)).toHaveText("# Mine");
   await page.goto(link.slice(0, -9));
   await expect(page.locator("#notice")).toHaveText("error: the link's scene is cut short or damaged");
