@@ -4,19 +4,31 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::io::Read;
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use super::Error;
 use crate::scene::Stamp;
 
+/// An open file, of which any part can be read.
+pub trait Stream: Read + Seek {}
+
+impl<T: Read + Seek> Stream for T {}
+
 pub trait Files {
     fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error>;
+
+    /// Opens a file of which only some parts may be needed.
+    fn open(&self, path: &Path) -> Result<Box<dyn Stream + '_>, Error> {
+        Ok(Box::new(Cursor::new(self.read(path)?)))
+    }
 
     /// The file at `path`, or one whose path differs only in letter case.
     fn locate(&self, path: &Path) -> Option<PathBuf>;
 
     /// If `folder` is one, the paths of all the files under it, relative to it.
+    /// An entry that cannot be followed, such as a dangling link, is listed as a file. Reading it gives the cause.
     fn list(&self, folder: &Path) -> Result<Option<Vec<PathBuf>>, Error>;
 
     /// Resolves a file name that appears inside the file `from`.
@@ -64,24 +76,48 @@ pub fn with_stamps<T>(
     loaded
 }
 
-impl Files for Disk {
-    fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error> {
-        const MAX_BYTES: u64 = 1 << 30;
+/// The limit on the length of one file.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::new(path, format!("cannot be read: {cause}"))
+}
+
+/// Whether an entry is a link to a folder that holds `root`. To follow it would list everything beside `root` too.
+fn leads_above(entry: &walkdir::DirEntry, root: &Path) -> bool {
+    let is_link_to_folder = entry.path_is_symlink() && entry.file_type().is_dir();
+    is_link_to_folder && entry.path().canonicalize().is_ok_and(|target| root.starts_with(target))
+}
+
+impl Disk {
+    /// Opens an ordinary file that is within the limit.
+    fn open_file(&self, path: &Path) -> Result<File, Error> {
         self.stamps.borrow_mut().push(stamp(path));
-        let failed = |error: std::io::Error| Error::new(path, format!("cannot be read: {error}"));
-        let metadata = std::fs::metadata(path).map_err(failed)?;
+        let metadata = std::fs::metadata(path).map_err(|error| unreadable(path, error))?;
         if !metadata.is_file() {
             let cause = if metadata.is_dir() { "is a folder, not a file" } else { "is not an ordinary file" };
             return Err(Error::new(path, cause));
         }
-        let mut bytes = Vec::new();
-        if metadata.len() > MAX_BYTES || bytes.try_reserve_exact(metadata.len() as usize).is_err() {
+        if metadata.len() > MAX_FILE_BYTES {
             let cause = format!("is too large, at {} MiB; the limit is 1,024 MiB", metadata.len() >> 20);
             return Err(Error::new(path, cause));
         }
-        let file = std::fs::File::open(path).map_err(failed)?;
-        file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(failed)?;
+        File::open(path).map_err(|error| unreadable(path, error))
+    }
+}
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error> {
+        let file = self.open_file(path)?;
+        let length = file.metadata().map_err(|error| unreadable(path, error))?.len();
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(length as usize).map_err(|error| unreadable(path, error))?;
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(|error| unreadable(path, error))?;
         Ok(bytes.into())
+    }
+
+    fn open(&self, path: &Path) -> Result<Box<dyn Stream + '_>, Error> {
+        Ok(Box::new(BufReader::new(self.open_file(path)?)))
     }
 
     fn list(&self, folder: &Path) -> Result<Option<Vec<PathBuf>>, Error> {
@@ -89,18 +125,31 @@ impl Files for Disk {
         if !folder.is_dir() {
             return Ok(None);
         }
-        let (mut files, entries) = (Vec::new(), walkdir::WalkDir::new(folder).follow_links(true).into_iter());
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        let root = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        let is_listed = |entry: &walkdir::DirEntry| {
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            entry.depth() == 0 || !(is_hidden || leads_above(entry, &root))
         };
-        for (count, entry) in entries.filter_entry(is_shown).enumerate() {
-            let entry = entry.map_err(|error| Error::new(folder, format!("cannot be read: {error}")))?;
+        let entries = walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_listed);
+
+        let mut files = Vec::new();
+        for (count, entry) in entries.enumerate() {
             if count == MAX_ENTRIES {
                 return Err(Error::new(folder, "is past the limit of 200,000 files and folders"));
-            } else if entry.file_type().is_dir() {
-                self.stamps.borrow_mut().push(stamp(entry.path()));
-            } else {
-                files.extend(entry.path().strip_prefix(folder).map(PathBuf::from));
+            }
+            let path = match &entry {
+                Ok(entry) if entry.file_type().is_dir() => {
+                    self.stamps.borrow_mut().push(stamp(entry.path()));
+                    continue;
+                }
+                Ok(entry) => entry.path(),
+                Err(error) if error.depth() == 0 => return Err(unreadable(folder, error)),
+                // A link back to a folder that is being listed adds nothing.
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) => error.path().unwrap_or(folder),
+            };
+            if let Ok(name) = path.strip_prefix(folder) {
+                files.push(name.into());
             }
         }
         Ok(Some(files))
