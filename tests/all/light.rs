@@ -218,9 +218,10 @@ fn mipmaps_turn_far_checks_into_their_mean_on_walls_floors_and_meshes() {
             .filter(|&&own| (100..156).contains(&(own & 255)))
             .count()
     };
+    assert_eq!(greys(&scene), 16_000, "a text scene has mipmaps unless it says no");
+    scene.set_mipmaps(false);
     assert!(greys(&scene) < 100);
     scene.set_mipmaps(true);
-    assert_eq!(greys(&scene), 16_000);
     let recording =
         Recording::new(&mut Renderer::new(), &scene, &Camera::new([0.0, 0.0, 300.0], 0.0), 160, 100).unwrap();
     assert_mentions(&recording.explain(80, 52).unwrap().to_string(), &["triangle", "mip level 3"]);

@@ -64,6 +64,7 @@ fn a_story_names_the_portals_the_texel_and_the_hidden_fragments() {
     let mut blueprint = hall();
     blueprint.room(&rectangle([256.0, -32.0], [400.0, 32.0])).set("light", 255).set("name", "alcove");
     blueprint.add("prop").set("model", "urn").set("at", [330, 0]).set("scale", 2).set("name", "prize");
+    blueprint.table("").set("mipmaps", false);
     let scene = blueprint.build().unwrap();
     let recording = record(&scene, &Camera::new([0.0, 0.0, 41.0], 0.0));
 

@@ -22,10 +22,10 @@ cases! {
     every_switch_that_changes_the_picture: "d0bf78dd bb0b8cec 02592079 b42082b8 08846745",
     meshes: "429380b5 44bfb0a6 df6edb91 e097685e",
     voxel_models: "c8c314e9 161902f8",
-    slopes_slabs_portals_glass_and_coloured_light: "5b5fc06e ff4a314b 88553146 6a885c3e 2b8aaf4a",
-    moving_rooms: "82b4f264",
+    slopes_slabs_portals_glass_and_coloured_light: "fa203fd0 7f00595f a5e4a6ba c0e21880 2b8aaf4a",
+    moving_rooms: "a331601a",
     doors_and_lifts_over_time: "107066cd",
-    switches_teleporters_and_animations: "75433dac",
+    switches_teleporters_and_animations: "b362682f",
 }
 
 /// Of the colours and depths of some frames. Both kernels must give it, on one thread and on several.
