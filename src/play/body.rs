@@ -5,6 +5,7 @@ use glam::{DVec2, Vec2, Vec3};
 use super::collision::{Opening, Surroundings};
 use super::platform::Platform;
 use crate::math::{Angle, Fixed, Point, clamp_or};
+use crate::scene::bodies::BodySize;
 use crate::scene::script::TICS_PER_SECOND;
 use crate::scene::{Cylinder, Hit, PropId, Scene, SpriteId, Target};
 
@@ -47,10 +48,11 @@ pub struct Body {
     /// In world units per second, each part within ±16,000. Only gravity, water and linked portals change it, and a
     /// floor or a ceiling, which sets the vertical part to 0.
     pub velocity: [f32; 3],
-    /// A sprite that each step moves to the body's position. Other bodies collide with the sprite, if it has a
-    /// [`radius`](crate::Sprite::radius).
+    /// A sprite that each step moves to the body's position. If the sprite has a [`radius`](crate::Sprite::radius),
+    /// other bodies collide with this body's cylinder.
     pub sprite: Option<SpriteId>,
-    /// A prop that each step moves likewise. Other bodies collide with the prop, if it is [`solid`](crate::Prop::solid).
+    /// A prop that each step moves likewise. If the prop is [`solid`](crate::Prop::solid), other bodies collide with this
+    /// body's cylinder, whatever shape the prop has.
     pub prop: Option<PropId>,
     pub(super) place: Point,
     /// The height of its base, in map units.
@@ -67,6 +69,9 @@ pub struct Body {
     pub(super) sector: Option<usize>,
     is_on_ground: bool,
     platform: Option<Platform>,
+    /// The sprite and the prop that the scene was last told show this body.
+    known_sprite: Option<SpriteId>,
+    known_prop: Option<PropId>,
 }
 
 impl Body {
@@ -79,6 +84,7 @@ impl Body {
         let mut body = Self {
             radius, height, step_height, gravity, velocity, sprite, prop,
             place, feet, crouch, turned, climbed, portal_turn, sector, is_on_ground, platform,
+            known_sprite: None, known_prop: None,
         };
         body.set_position(position);
         body
@@ -131,7 +137,8 @@ impl Body {
     }
 
     /// Moves its sprite and its prop to it, and changes their yaws by a function.
-    pub(super) fn place_models(&self, scene: &mut Scene, yaw: impl Fn(f32) -> f32) {
+    pub(super) fn place_models(&mut self, scene: &mut Scene, yaw: impl Fn(f32) -> f32) {
+        self.register_size(scene);
         let position = self.position();
         if let Some(id) = self.sprite {
             scene.edit_sprite(id, |sprite| (sprite.position, sprite.yaw) = (position, yaw(sprite.yaw)));
@@ -139,6 +146,29 @@ impl Body {
         if let Some(id) = self.prop {
             scene.edit_prop(id, |prop| (prop.position, prop.yaw) = (position, yaw(prop.yaw)));
         }
+    }
+
+    /// Tells the scene that the body's sprite and prop now collide as its cylinder, and that any former ones do not.
+    fn register_size(&mut self, scene: &mut Scene) {
+        let size = BodySize { radius: self.radius, height: self.present_height() };
+
+        if let Some(index) = self.known_sprite.and_then(|id| scene.sprite_slots.index(id.0)) {
+            scene.bodies.shown_by_sprites.remove(&index);
+        }
+        if let Some(index) = self.sprite.and_then(|id| scene.sprite_slots.index(id.0)) {
+            scene.bodies.shown_by_sprites.insert(index, size);
+            let map = scene.map_or_empty_mut();
+            map.max_thing_radius = map.max_thing_radius.max(size.radius);
+        }
+        self.known_sprite = self.sprite;
+
+        if let Some(index) = self.known_prop.and_then(|id| scene.prop_slots.index(id.0)) {
+            scene.bodies.shown_by_props.remove(&index);
+        }
+        if let Some(index) = self.prop.and_then(|id| scene.prop_slots.index(id.0)) {
+            scene.bodies.shown_by_props.insert(index, size);
+        }
+        self.known_prop = self.prop;
     }
 
     pub(super) fn clamp_fields(&mut self) {

@@ -238,20 +238,30 @@ impl<'a> Surroundings<'a> {
             }
         };
         let reach = 1.75 * own.radius;
+        let is_near = |other: &Cylinder| (other.base - own.base).truncate().length() < reach + other.radius;
         for index in map.things_within(body.place.square(Fixed::from_num(reach + map.max_thing_radius))) {
-            let (thing, place) = (&map.things[index], map.things[index].position.to_vec2());
-            if thing.radius > 0.0
-                && place.distance_squared(own.base.truncate()) < (reach + thing.radius).powi(2)
-            {
-                let other = Cylinder {
-                    base: place.extend(thing.feet(map)),
-                    radius: thing.radius,
-                    height: thing.height(map),
-                };
-                add(other, Target::Sprite(self.scene.sprite_id(index)), thing.has_moved);
+            let thing = &map.things[index];
+            if thing.radius == 0.0 {
+                continue;
+            }
+            let base = thing.position.to_vec2().extend(thing.feet(map));
+            let cylinder = match self.scene.bodies.shown_by_sprites.get(&index) {
+                Some(size) => Cylinder { base, radius: size.radius, height: size.height },
+                None => Cylinder { base, radius: thing.radius, height: thing.height(map) },
+            };
+            if is_near(&cylinder) {
+                add(cylinder, Target::Sprite(self.scene.sprite_id(index)), thing.has_moved);
             }
         }
-        let is_near = |other: &Cylinder| (other.base - own.base).truncate().length() < reach + other.radius;
+        for (&index, size) in &self.scene.bodies.shown_by_props {
+            let instance = &self.scene.props[index];
+            let id = self.scene.prop_id(index);
+            let cylinder =
+                Cylinder { base: instance.prop.position.into(), radius: size.radius, height: size.height };
+            if instance.is_shown && instance.prop.solid && body.prop != Some(id) && is_near(&cylinder) {
+                add(cylinder, Target::Prop(id), true);
+            }
+        }
         self.scene
             .visitor
             .filter(is_near)

@@ -33,6 +33,7 @@ pub fn near(scene: &Scene, body: &Body) -> impl Iterator<Item = usize> {
         .filter(move |(index, sphere)| {
             sphere.centre.clamp(space.min, space.max).distance(sphere.centre) < sphere.radius
                 && scene.props[*index].prop.solid
+                && !scene.bodies.shown_by_props.contains_key(index)
         })
         .map(|(index, _)| index)
 }

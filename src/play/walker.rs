@@ -10,7 +10,7 @@ use super::{Controls, cues, finish_step, is_not_visitor, substep, substeps};
 use crate::map::{EYE_HEIGHT, Map};
 use crate::math::{Angle, Fixed, Point, clamp_or};
 use crate::scene::script::{By, Teleport};
-use crate::scene::{Hit, Ray, Scene, SectorId, Target};
+use crate::scene::{Hit, Ray, Scene, SectorId, Target, ground};
 use crate::view::Camera;
 
 /// Doom's walking speed, in map units per second. Running doubles it.
@@ -131,7 +131,12 @@ impl Walker {
         self.body.clamp_fields();
         let (eye, body) = (Vec3::from(self.camera.position), &mut self.body);
         let map = scene.map.as_ref().filter(|_| !flying && eye.is_finite());
-        let room = map.and_then(|map| map.room_at(Point::nearest(eye.truncate())));
+        let room = map.and_then(|map| {
+            let place = Point::nearest(eye.truncate());
+            let gaps = ground::gaps_at(map, place);
+            let gap = gaps.iter().find(|gap| gap.ceiling > eye.z).or(gaps.last())?;
+            Some((map.sector_at(place)?, *gap))
+        });
         let room = room.filter(|(_, room)| room.ceiling > room.floor);
         if let Some((sector, room)) = room {
             let highest = room.ceiling.to_num::<f32>() - body.present_height();
@@ -315,17 +320,19 @@ impl Walker {
                 let offset = from.map(|from| turn.rotate(body.place.to_vec2() - from.to_vec2()));
                 let place = offset.map_or(to, |offset| Point::nearest(to.to_vec2() + offset));
                 let (sector, mut lift) = (map.sector_at(place)?, 0.0);
+                let floor = ground::standing_room(map, place, body.present_height())?.floor.to_num::<f32>();
                 if is_silent {
-                    lift = body
-                        .sector
-                        .map_or(0.0, |left| body.feet.to_num::<f32>() - map.floor_height(left, body.place));
+                    lift = ground::gaps_at(map, body.place)
+                        .iter()
+                        .rfind(|gap| gap.floor <= body.feet)
+                        .map_or(0.0, |gap| body.feet.saturating_sub(gap.floor).to_num());
                     turn.rotate(Vec2::from_slice(&body.velocity)).write_to_slice(&mut body.velocity);
                     self.camera.yaw = (self.camera.yaw + angle.to_degrees()) % 360.0;
                 } else {
                     (self.camera.yaw, self.velocity, self.eye_lag) = (angle.to_degrees(), Vec3::ZERO, 0.0);
                     body.velocity = [0.0; 3];
                 }
-                body.set_position(place.to_vec2().extend(map.floor_height(sector, place) + lift).into());
+                body.set_position(place.to_vec2().extend(floor + lift).into());
                 body.sector = Some(sector);
                 self.entered.push(SectorId(sector));
                 self.place_camera(map);

@@ -31,8 +31,8 @@ pub struct Passenger {
     /// Whether it turns to face the way that it goes.
     pub steers: bool,
     pub polyobject: Option<usize>,
-    /// A height that it keeps above whatever floor its path takes it over.
-    pub hover: Option<f32>,
+    /// How it stands on whatever ground its path takes it over.
+    pub hover: Option<super::ground::Stance>,
     /// The sector whose floor carries it up and down, and that floor's initial height.
     pub floor: Option<(usize, f32)>,
     /// The position and yaw that it was last given. If a program changes those, it is no longer animated.

@@ -11,9 +11,11 @@
 //! | [`slots`], [`stamp`] | Ids, and the files that a scene came from |
 
 pub(crate) mod animation;
+pub(crate) mod bodies;
 mod cast;
 mod cast_map;
 mod colormaps;
+pub(crate) mod ground;
 mod light;
 mod link;
 mod model;
@@ -99,6 +101,7 @@ pub struct Scene {
     pub(crate) visitor: Option<Cylinder>,
     /// The prop and the sprite of the visitor's body. Its cylinder is hit in their place.
     pub(crate) avatar: [Option<Target>; 2],
+    pub(crate) bodies: bodies::Bodies,
     /// The unit vector towards the sun in world space, or zero.
     pub(crate) sun: Vec3,
     pub(crate) ambient: f32,
@@ -144,6 +147,7 @@ impl Scene {
             spare_light: Light::OFF,
             visitor: None,
             avatar: [None; 2],
+            bodies: bodies::Bodies::default(),
             sun: Vec3::new(0.3, -0.5, 0.8).normalize(),
             ambient: 0.35,
             start: None,

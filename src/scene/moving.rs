@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::Vec2;
 
 use super::animation::Item;
+use super::ground::Stance;
 use super::{LightId, Prop, PropId, Scene, SlabId, SpriteId, TextureId, WallId};
 use crate::map::{FlatTexture, Pose, Slope};
 use crate::math::{Angle, Fixed, Point, clamp_or};
@@ -172,9 +173,11 @@ impl Scene {
         self.seat_passengers();
     }
 
-    /// The height of the floor at a point `[x, y]`, which allows for any slope. `None` where there is no sector.
+    /// The height of the floor at a point `[x, y]`, which allows for any slope. Where a solid slab covers the floor, it
+    /// is the top of that slab. `None` where there is no sector.
     pub fn floor_height(&self, point: [f32; 2]) -> Option<f32> {
-        Some(self.map.as_ref()?.floor_height(self.sector_at(point)?.0, Point::nearest(Vec2::from(point))))
+        let sector = self.sector_at(point)?.0;
+        Some(Stance::POINT.foot_at(self.map_or_empty(), sector, Point::nearest(Vec2::from(point))))
     }
 
     /// Rotates a group (a polyobject) about its pivot and then shifts it, both relative to its rest position in the
@@ -252,7 +255,9 @@ impl Scene {
                 }
                 if let Some(hover) = passenger.hover {
                     let below = map.floor_at(Point::nearest(place.truncate()));
-                    place.z = below.map_or(place.z, |sector| floor_of(sector, place) + hover);
+                    place.z = below.map_or(place.z, |sector| {
+                        hover.foot_at(map, sector, Point::nearest(place.truncate()))
+                    });
                 }
             }
             if let (Item::Prop(id), true) = (passenger.item, passenger.frames_per_second > 0.0) {

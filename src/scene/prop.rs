@@ -156,6 +156,7 @@ impl Scene {
     pub fn remove_prop(&mut self, id: PropId) -> Option<Prop> {
         let (prop, index) = (self.prop(id), self.prop_slots.remove(id.0)?);
         self.names.props.retain(|_, named| *named != id);
+        self.bodies.shown_by_props.remove(&index);
         self.store_prop(index, Prop { visible: false, rides: false, ..prop });
         Some(prop)
     }
@@ -167,6 +168,13 @@ impl Scene {
 
     pub(crate) fn placed(&self, id: PropId) -> Option<&Placed> {
         Some(&self.props[self.prop_slots.index(id.0)?])
+    }
+
+    /// How far a prop reaches above its origin, in world units.
+    pub(crate) fn prop_height(&self, id: PropId) -> f32 {
+        let Some(instance) = self.placed(id) else { return 0.0 };
+        let bounds = self.model(instance.prop.model).bounds(instance.prop.frame).placed(&instance.to_world);
+        (bounds.max.z - instance.prop.position[2]).max(0.0)
     }
 
     /// The id of prop number `index`.

@@ -54,7 +54,7 @@ pub struct Sprite {
     /// Its size, from 1/64 to 64. At 1, a pixel of a sheet from [`Scene::add_sheet`] is one world unit.
     pub scale: f32,
     /// The radius of the cylinder that walkers and bodies collide with, up to 1,024. The cylinder is as tall as the
-    /// picture. At 0 they pass through.
+    /// picture. At 0 they pass through. A sprite that shows a [`Body`](crate::play::Body) has that body's cylinder.
     #[doc(alias = "solid")]
     pub radius: f32,
     /// Whether it is always at full brightness, as a flame is.
@@ -140,6 +140,7 @@ impl Scene {
         let index = self.sprite_slots.remove(id.0)?;
         let sprite = self.sprite_at(index);
         self.names.sprites.retain(|_, named| *named != id);
+        self.bodies.shown_by_sprites.remove(&index);
         self.stop_carrying(index);
         self.store_sprite(index, Sprite { visible: false, ..sprite });
         Some(sprite)

@@ -100,6 +100,67 @@ fn a_crowd_never_overlaps_or_leaves_the_room_and_its_sprites_follow() {
     }
 }
 
+/// A wide pyramid, which a body could walk up if it collided with the mesh.
+fn pyramid() -> Model {
+    let corners =
+        [[-40.0, -40.0, 0.0], [40.0, -40.0, 0.0], [40.0, 40.0, 0.0], [-40.0, 40.0, 0.0], [0.0, 0.0, 30.0]];
+    let faces = [[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]];
+    Model::from_vertices(&corners.map(Vertex::new), &faces, None).unwrap()
+}
+
+#[test]
+fn bodies_that_crowd_together_collide_as_cylinders_whatever_shows_them() {
+    for is_shown_by_props in [true, false] {
+        let mut scene = hall().build().unwrap();
+        let sheet = scene.add_sheet(&Picture::from_fn(4, 4, |_| [255; 4]).unwrap(), 1, 1).unwrap();
+        let mut bodies = Vec::new();
+        for number in 0..8u8 {
+            let (sin, cos) = (f32::from(number) * 45.0).to_radians().sin_cos();
+            let mut body = Body::new([200.0 * cos, 200.0 * sin, 0.0], 16.0, 56.0);
+            if is_shown_by_props {
+                body.prop = Some(add_solid(&mut scene, pyramid(), body.position()));
+            } else {
+                let mut sprite = Sprite::new(sheet, body.position());
+                sprite.radius = 1.0;
+                body.sprite = Some(scene.add_sprite(sprite));
+            }
+            bodies.push(body);
+        }
+
+        for _ in 0..200 {
+            for body in &mut bodies {
+                let [x, y, _] = body.position();
+                let distance = x.hypot(y).max(1.0);
+                body.velocity = [-x / distance * 120.0, -y / distance * 120.0, body.velocity[2]];
+                body.step(&mut scene, 0.02);
+                assert_eq!(body.position()[2], 0.0, "props: {is_shown_by_props}");
+            }
+        }
+
+        for (index, body) in bodies.iter().enumerate() {
+            let [x, y, _] = body.position();
+            let distances = bodies[..index]
+                .iter()
+                .map(|earlier| (earlier.position()[0] - x).hypot(earlier.position()[1] - y));
+            assert!(x.hypot(y) < 64.0 && distances.fold(f32::MAX, f32::min) > 31.0, "{x}, {y}");
+        }
+    }
+}
+
+#[test]
+fn a_prop_that_no_longer_shows_a_body_has_its_own_shape_again() {
+    let mut scene = hall().build().unwrap();
+    let mut monster = Body::new([0.0; 3], 16.0, 56.0);
+    let prop = add_solid(&mut scene, pyramid(), [0.0; 3]);
+    for (shown_by, landing_height) in [(Some(prop), 0.0), (None, 30.0)] {
+        monster.prop = shown_by;
+        monster.step(&mut scene, 0.02);
+        let mut ball = Body::new([1.0, 0.0, 100.0], 4.0, 8.0);
+        run(&mut ball, &mut scene, 1.0);
+        assert_eq!(ball.position()[2].round(), landing_height);
+    }
+}
+
 #[test]
 fn a_door_does_not_shut_on_a_body_and_a_lift_carries_it() {
     let mut blueprint = hall();

@@ -200,3 +200,65 @@ fn a_picture_hangs_between_two_heights_and_leaves_the_rest_of_the_wall_as_it_was
     assert_eq!([20, 39, 40, 59, 60, 80].map(is_red), [false, false, true, true, false, false]);
     assert_mentions(&hang(60).unwrap_err().to_string(), &["`top` must be above `bottom`"]);
 }
+
+/// A hall whose east half has a solid slab between two heights.
+fn hall_with_a_slab(bottom: i32, top: i32) -> Blueprint {
+    let mut blueprint = hall();
+    let outline = rectangle([0.0, -256.0], [256.0, 256.0]);
+    blueprint.add("slab").set("outline", outline).set("bottom", bottom).set("top", top);
+    blueprint
+}
+
+#[test]
+fn nothing_that_is_placed_on_the_plan_is_buried_in_a_slab() {
+    // Each slab's bottom and top; then the heights of the floor, a walker, a prop or a sprite, and a light.
+    for ([bottom, top], [floor, feet, foot, light]) in [
+        ([-8, 48], [48.0, 48.0, 48.0, 89.0]),
+        ([8, 24], [0.0, 24.0, 24.0, 41.0]),
+        ([38, 44], [0.0, 44.0, 0.0, 85.0]),
+        ([60, 70], [0.0, 0.0, 0.0, 41.0]),
+    ] {
+        let mut blueprint = hall_with_a_slab(bottom, top);
+        blueprint.table("start").set("at", [100, 0]);
+        blueprint.add("prop").set("model", "urn").set("at", [100, 100]).set("name", "still");
+        blueprint
+            .add("prop")
+            .set("model", "urn")
+            .set("at", [-32, 200])
+            .set("path", [[200, 200]])
+            .set("name", "moving");
+        blueprint
+            .add("sprite")
+            .set("picture", "fern")
+            .set("at", [200, 100])
+            .set("height", 40)
+            .set("name", "fern");
+        blueprint.add("light").set("at", [200, 0]).set("radius", 99).set("name", "light");
+        blueprint.room(&rectangle([-128.0, -32.0], [-64.0, 32.0])).set("teleport", [100, -100]);
+        let mut scene = blueprint.build().unwrap();
+
+        let mut walker = Walker::new(&scene, Camera::new([-150.0, 0.0, 41.0], 0.0));
+        walk(&mut walker, &mut scene, 1.0, 0.2);
+        walk(&mut walker, &mut scene, 0.0, 1.5);
+        assert!(walker.body().position()[0] >= 100.0);
+
+        let prop_height = |name| scene.prop(scene.prop_named(name).unwrap()).position[2];
+        let sprite_height = scene.sprite(scene.sprite_named("fern").unwrap()).unwrap().position[2];
+        assert_eq!(scene.floor_height([100.0, 0.0]), Some(floor), "{bottom}");
+        assert_eq!([scene.start().position[2] - 41.0, walker.body().position()[2]], [feet; 2], "{bottom}");
+        assert_eq!([prop_height("still"), prop_height("moving"), sprite_height], [foot; 3], "{bottom}");
+        let id = scene.light_named("light").unwrap();
+        assert_eq!(scene.light_mut(id).position[2], light, "{bottom}");
+    }
+}
+
+#[test]
+fn a_start_in_a_slab_that_fills_its_room_is_moved_out_with_a_warning() {
+    let mut blueprint = hall();
+    blueprint.add("slab").set("outline", rectangle([-32.0; 2], [32.0; 2])).set("bottom", 0).set("top", 128);
+    blueprint.table("start").set("at", [0, 0]);
+    let scene = blueprint.build().unwrap();
+    let [x, y, eye] = scene.start().position;
+    assert!(x.hypot(y) > 64.0 && eye == 41.0);
+    assert_mentions(&scene.warnings()[0], &["line", "a slab fills the room"]);
+}

@@ -247,6 +247,16 @@ fn a_3d_floor_is_a_slab_that_is_solid_or_water() {
 }
 
 #[test]
+fn a_start_and_a_thing_stand_on_a_3d_floor_that_would_bury_them() {
+    let rooms = [ROOM, ROOM, ROOM, Room { floor: 0, ceiling: 50, ..ROOM }];
+    let map = Corridor { things: vec![[160, 64, 0, 1], [220, 64, 180, 3004]], ..Corridor::new(&rooms) };
+    let special = "special = 160; arg0 = 1; arg1 = 1; arg3 = 255;";
+    let scene = over_base(&edited(&map, &[("sector", 1, "id = 1;"), ("linedef", 9, special)])).unwrap();
+    assert_eq!(scene.start().position, [160.0, 64.0, 91.0]);
+    assert_eq!(scene.sprite(scene.sprites().next().unwrap()).unwrap().position[2], 50.0);
+}
+
+#[test]
 fn mirrors_reflect_and_line_portals_lead_to_each_other() {
     let map = Corridor::new(&[ROOM; 3]);
     // The ray rises to the ceiling over 1,000 units, unless a wall comes first.

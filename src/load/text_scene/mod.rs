@@ -31,6 +31,7 @@ use crate::frame::Picture;
 use crate::light::Fog;
 use crate::math::Angle;
 use crate::scene::Scene;
+use crate::scene::ground::{self, Stance};
 use crate::view::Camera;
 use format::File;
 pub use source::FORMAT;
@@ -76,15 +77,20 @@ pub fn from_bytes(
             if let Some(map) = map {
                 source.check_standing_room(map, &start.at)?;
             }
-            let mut eye = source.position(map.as_ref(), &start.at, 0.0)?;
+            let mut eye = source.position(map.as_ref(), &start.at, Stance::POINT)?;
             if let Some(map) = map.as_ref().filter(|_| start.at.get_ref().z.is_none()) {
-                eye[2] = map.camera_at((start.at.get_ref().point(), Angle::ZERO)).position[2];
+                match ground::standing_camera(map, start.at.get_ref().point(), Angle::ZERO) {
+                    Some(camera) => eye[2] = camera.position[2],
+                    None => {
+                        let cause = "a slab fills the room here, so the start is elsewhere: move it out";
+                        scene.warnings.push(source.error(start.at.span(), cause).to_string());
+                        eye = ground::default_start(map).position;
+                    }
+                }
             }
             scene.start = Some(Camera { pitch: start.pitch.0, ..Camera::new(eye, start.yaw.0) });
         }
-        (None, Some(map)) => {
-            scene.start = scene.start.or_else(|| Some(map.camera_at(map.somewhere_inside())))
-        }
+        (None, Some(map)) => scene.start = scene.start.or_else(|| Some(ground::default_start(map))),
         (None, None) if file.prop.is_empty() => {
             return Err(Error::new(path, "has nothing to show: add a [[room]] or a [[prop]]"));
         }
@@ -133,6 +139,9 @@ fn base_scene(source: &Source, file: &File) -> Result<Scene, Error> {
             let things = sprites::add(source, file, &mut textures)?;
             let mut scene = textures.into_scene()?;
             for (sprite, thing) in things {
+                if sprite.at.get_ref().z.is_none() {
+                    ground::unbury_thing(scene.map_or_empty_mut(), thing);
+                }
                 let id = scene.sprite_id(thing);
                 source.name(&mut scene.names.sprites, &sprite.name, id)?;
             }

@@ -12,7 +12,11 @@ use crate::load::{Error, built_in, read_model};
 use crate::map::EYE_HEIGHT;
 use crate::mesh::Shading;
 use crate::scene::animation::{Flame, Item, Passenger};
+use crate::scene::ground::Stance;
 use crate::scene::{Light, Model, Prop, Scene};
+
+/// A light with no height of its own hangs at eye height.
+const LIGHT_STANCE: Stance = Stance { elevation: EYE_HEIGHT, height: 0.0 };
 
 pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error> {
     let mut models = HashMap::new();
@@ -37,13 +41,17 @@ pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error>
             bright: prop.bright,
             two_sided: prop.two_sided,
             opacity: source.opacity(&prop.opacity, 1.0)?.share(),
-            ..Prop::new(models[&name], source.position(scene.map.as_ref(), &prop.at, 0.0)?)
+            ..Prop::new(models[&name], [0.0; 3])
         });
+        let stance = Stance { elevation: 0.0, height: scene.prop_height(id) };
+        let position = source.position(scene.map.as_ref(), &prop.at, stance)?;
+        scene.edit_prop(id, |prop| prop.position = position);
         if prop.steer && prop.path.is_empty() {
             return source.reject(&prop.at, "this prop has `steer`, but no `path` to steer along");
         }
         source.name(&mut scene.names.props, &prop.name, id)?;
-        let passenger = passenger(source, scene, Item::Prop(id), (&prop.at, &prop.path), &prop.speed)?;
+        let passenger =
+            passenger(source, scene, Item::Prop(id), stance, (&prop.at, &prop.path), &prop.speed)?;
         let (model, animation) = (scene.model(models[&name]), prop.animation.as_ref());
         source.tics_per_frame(model.frames(), &prop.fps)?;
         let frames = animation_of(model, animation.map(|name| name.get_ref().as_str())).or_else(|cause| {
@@ -68,7 +76,7 @@ pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error>
     }
     for light in &file.light {
         let brightness = source.optional(&light.brightness, 0.0, 1e3)?.unwrap_or(1.0);
-        let position = source.position(scene.map.as_ref(), &light.at, EYE_HEIGHT)?;
+        let position = source.position(scene.map.as_ref(), &light.at, LIGHT_STANCE)?;
         let radius = source.within(&light.radius, 1e-6, 1e9)?;
         let id = scene.add_light(Light {
             position,
@@ -83,7 +91,7 @@ pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error>
         }
         add_if_movable(
             scene,
-            passenger(source, scene, Item::Light(id), (&light.at, &light.path), &light.speed)?,
+            passenger(source, scene, Item::Light(id), LIGHT_STANCE, (&light.at, &light.path), &light.speed)?,
         );
     }
     scene.seat_passengers();
@@ -101,14 +109,14 @@ fn passenger(
     source: &Source,
     scene: &Scene,
     item: Item,
+    stance: Stance,
     (at, path): (&Spanned<Position>, &[Spanned<Position>]),
     speed: &Option<Spanned<Number>>,
 ) -> Result<Passenger, Error> {
     let map = scene.map.as_ref();
-    let above = if matches!(item, Item::Light(_)) { EYE_HEIGHT } else { 0.0 };
-    let mut waypoints = vec![(0.0, Vec3::from(source.position(map, at, above)?))];
+    let mut waypoints = vec![(0.0, Vec3::from(source.position(map, at, stance)?))];
     for position in path.iter().chain(path.first().map(|_| at)) {
-        let position = Vec3::from(source.position(map, position, above)?);
+        let position = Vec3::from(source.position(map, position, stance)?);
         let (distance, before) = waypoints[waypoints.len() - 1];
         waypoints.push((distance + before.distance(position), position));
     }
@@ -127,7 +135,7 @@ fn passenger(
         speed: source.optional(speed, 0.0, 1e6)?.unwrap_or(64.0),
         polyobject: polyobject_at(at)
             .filter(|&polyobject| path.iter().all(|position| polyobject_at(position) == Some(polyobject))),
-        hover: is_grounded.then_some(above),
+        hover: is_grounded.then_some(stance),
         floor,
         ..Passenger::new(item, Vec3::ZERO)
     })

@@ -17,6 +17,7 @@ use crate::load::{Error, Files};
 use crate::map::Map;
 use crate::math::{Fixed, Point, nearest_on};
 use crate::palette::Opacity;
+use crate::scene::ground::Stance;
 use crate::scene::script::TICS_PER_SECOND;
 
 pub const FORMAT: i64 = 1;
@@ -141,18 +142,16 @@ impl Source<'_> {
         }
     }
 
-    /// A position in world space. If it has no z, it is placed `above` units over the floor.
+    /// A position in world space. If it has no z, the object stands on the ground with this `stance`.
     pub fn position(
         &self,
         map: Option<&Map>,
         position: &Spanned<Position>,
-        above: f32,
+        stance: Stance,
     ) -> Result<[f32; 3], Error> {
         let &Position { x, y, z } = position.get_ref();
         let z = match (z, map) {
-            (None, Some(map)) => {
-                map.floor_height(self.sector(map, position)?, position.get_ref().point()) + above
-            }
+            (None, Some(map)) => stance.foot_at(map, self.sector(map, position)?, position.get_ref().point()),
             _ => z.unwrap_or_default(),
         };
         Ok([x, y, z])

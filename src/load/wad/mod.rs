@@ -36,11 +36,14 @@ mod udmf;
 
 use std::path::Path;
 
+use glam::Vec2;
+
 use super::{Error, Files, Options};
 use crate::light::Fog;
 use crate::map::Map;
-use crate::scene::Scene;
+use crate::math::Point;
 use crate::scene::script::Script;
+use crate::scene::{Scene, ground};
 use archive::{Archive, MapLumps, maps_in};
 use assets::Assets;
 use definitions::Kind;
@@ -134,9 +137,15 @@ fn build(level: &Level, mut assets: Assets, marker: &lump::Lump, options: &Optio
     triggers::add(&index, &map, &mut script);
     (script.tagged, script.next_maps) = (index.tagged, info.next_maps);
 
-    let start = things::start(level).filter(|&(place, _)| map.sector_at(place).is_some());
-    let start = start.unwrap_or_else(|| map.somewhere_inside());
-    let (camera, fog) = (map.camera_at(start), fog(level, map.sector_at(start.0), &mut left_out));
+    for thing in 0..map.things.len() {
+        if !map.things[thing].hangs && map.things[thing].elevation == 0.0 {
+            ground::unbury_thing(&mut map, thing);
+        }
+    }
+    let start = things::start(level).and_then(|(place, facing)| ground::standing_camera(&map, place, facing));
+    let camera = start.unwrap_or_else(|| ground::default_start(&map));
+    let start_sector = map.sector_at(Point::nearest(Vec2::from_slice(&camera.position)));
+    let fog = fog(level, start_sector, &mut left_out);
     left_out.warning().into_iter().for_each(|warning| warnings.add(marker.error(warning)));
     let mut scene = Scene::with_map(map);
     (scene.start, scene.script, scene.fixed_palette) = (Some(camera), script, Some(palette));
