@@ -20,26 +20,54 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable
       - run: cargo test --locked
       - run: .ci/inlining
         if: runner.os == 'Linux'
-      - name: Pack the command for a release
-        if: github.ref_type == 'tag'
+
+  pack:
+    if: github.ref_type == 'tag'
+    strategy:
+      matrix:
+        include:
+          # A program needs a glibc as new as the one that it was built on, so this is the oldest that should run it.
+          - os: ubuntu-latest
+            container: ubuntu:22.04
+          - os: windows-latest
+          - os: macos-latest
+    runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      CARGO_PROFILE_RELEASE_DEBUG: "false"
+      # A new installation of Windows lacks Visual C++'s runtime library.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+    steps:
+      - uses: actions/checkout@v7
+      - name: Install a C compiler and rustup in the container
+        if: matrix.container
         run: |
-          CARGO_PROFILE_RELEASE_DEBUG=false cargo install --locked --path . --root package --no-track
+          .ci/install ca-certificates curl gcc libc6-dev
+          curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
+      - run: rustup update stable
+      - name: Pack the command for a release
+        run: |
+          cargo install --locked --path . --root package --no-track
+          package/bin/finesine --version
           cp README.md LICENSE-* package/bin
           tar -czf "finesine-$GITHUB_REF_NAME-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C package/bin .
-      - uses: actions/upload-artifact@v4
-        if: github.ref_type == 'tag'
+      - uses: actions/upload-artifact@v7
         with:
           name: command-${{ matrix.os }}
           path: finesine-*.tar.gz
 
   release:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [test, pack]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -47,7 +75,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: command-*
           merge-multiple: true
@@ -57,8 +85,8 @@ jobs:
   site:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
       - run: rustup update stable && rustup target add wasm32-unknown-unknown
@@ -66,7 +94,7 @@ jobs:
       - run: sudo .ci/install freedoom
       - run: examples/web/build
       - run: CHROMIUM=$(command -v google-chrome) npm test --prefix examples/web
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: target/site
 
@@ -84,4 +112,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -17,6 +17,7 @@
 mod error;
 mod game;
 mod host;
+mod keyboard;
 mod system;
 
 use std::fmt;

@@ -100,6 +100,25 @@ impl Desktop {
 }
 
 const FINESINE: &str = env!("CARGO_BIN_EXE_finesine");
+
+// These are X11's codes of physical keys. Given a name, xdotool may press a modifier as well.
+const LEFT_SHIFT: u8 = 50;
+const RIGHT_SHIFT: u8 = 62;
+const V: u8 = 55;
+const VOLUME_UP: u8 = 123;
+
+/// Takes a key for itself, as a desktop does with its shortcuts, for as long as the result lives.
+fn grab_key(display: &str, code: u8) -> impl Sized + use<> {
+    use x11rb::connection::Connection;
+    use x11rb::protocol::xproto::{ConnectionExt, GrabMode, ModMask};
+
+    let (connection, screen) = x11rb::connect(Some(display)).unwrap();
+    let root = connection.setup().roots[screen].root;
+    let mode = GrabMode::ASYNC;
+    connection.grab_key(false, root, ModMask::ANY, code, mode, mode).unwrap().check().unwrap();
+    connection
+}
+
 const WALK: &str = "keydown w sleep 0.5 keyup w sleep 0.5";
 
 #[test]
@@ -209,6 +228,37 @@ fn a_key_that_is_let_go_in_another_window_stops_acting() {
     desktop.assert_changes(&away);
     assert!(desktop.screenshot() == desktop.screenshot(), "the view is still turning");
     desktop.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn shift_is_held_until_both_shift_keys_are_let_go() {
+    // V goes to the next view, and with Shift to the one before.
+    let still = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/all/format_1.toml");
+    let mut desktop = Desktop::start(FINESINE, &[still.as_os_str()]);
+    let normal_picture = desktop.screenshot();
+    desktop.assert_changes("key v sleep 0.5");
+    desktop.xdotool(&format!("keydown {RIGHT_SHIFT} key {LEFT_SHIFT} sleep 0.5"));
+    desktop.xdotool(&format!("key {V} sleep 0.5"));
+    assert!(desktop.screenshot() == normal_picture, "V went on to the next view");
+    desktop.xdotool(&format!("keyup {RIGHT_SHIFT}"));
+    desktop.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_key_that_the_desktop_has_grabbed_neither_frees_the_mouse_nor_leaves_a_key_down() {
+    let still = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/all/format_1.toml");
+    let mut desktop = Desktop::start(FINESINE, &[still.as_os_str()]);
+    let _volume_control = grab_key(&desktop.display, VOLUME_UP);
+    desktop.click();
+    wait_for("the capture", || desktop.is_mouse_captured().then_some(()));
+
+    desktop.xdotool(&format!("keydown Left sleep 0.3 key {VOLUME_UP} sleep 0.5"));
+    assert!(desktop.screenshot() != desktop.screenshot(), "the view has stopped turning");
+    desktop.xdotool(&format!("keydown {VOLUME_UP} sleep 0.1 keyup Left keyup {VOLUME_UP} sleep 1"));
+    assert!(desktop.screenshot() == desktop.screenshot(), "the view is still turning");
+    assert!(desktop.is_mouse_captured());
 }
 
 #[test]

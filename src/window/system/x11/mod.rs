@@ -1,5 +1,6 @@
 //! X11, through a second connection to the server beside that of `minifb`.
 
+mod focus;
 mod open;
 mod shared_image;
 
@@ -20,13 +21,15 @@ use x11rb::{CURRENT_TIME, NONE};
 
 pub use open::open;
 
-use super::System;
+use super::interface::System;
 use crate::viewer::{Button, Event};
+use focus::Focus;
 use shared_image::SharedImage;
 
 struct X11 {
     connection: RustConnection,
     window: Window,
+    focus: Focus,
     /// The window's place before it went fullscreen, and its root and depth.
     geometry: GetGeometryReply,
     /// For each device that has moved, whether it reports positions, as a tablet or a virtual machine's mouse does.
@@ -45,11 +48,21 @@ impl X11 {
         // From version 2.1 on, raw motion arrives during a grab too.
         connection.xinput_xi_query_version(2, 2).ok()?.reply().ok()?;
         let geometry = connection.get_geometry(window).ok()?.reply().ok()?;
-        let focus = ChangeWindowAttributesAux::new().event_mask(EventMask::FOCUS_CHANGE);
-        connection.change_window_attributes(window, &focus).ok()?;
-        let (is_absolute, absolute_position, image) = Default::default();
-        let system =
-            Self { connection, window, geometry, is_absolute, absolute_position, image, can_share: true };
+        let events = EventMask::FOCUS_CHANGE | EventMask::KEY_PRESS | EventMask::KEY_RELEASE;
+        connection
+            .change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(events))
+            .ok()?;
+        let (focus, is_absolute, absolute_position, image) = Default::default();
+        let system = Self {
+            connection,
+            window,
+            focus,
+            geometry,
+            is_absolute,
+            absolute_position,
+            image,
+            can_share: true,
+        };
         system.select(window, XIEventMask::BUTTON_PRESS | XIEventMask::BUTTON_RELEASE).ok()?;
         Some(system)
     }
@@ -138,8 +151,7 @@ fn button_event(number: u32, is_down: bool) -> Option<Event> {
 }
 
 impl System for X11 {
-    fn events(&mut self) -> Vec<Event> {
-        let mut events = Vec::new();
+    fn add_events(&mut self, _window: &mut minifb::Window, events: &mut Vec<Event>) {
         while let Ok(Some(event)) = self.connection.poll_for_event() {
             let is_down = matches!(event, XEvent::XinputButtonPress(_) | XEvent::ButtonPress(_));
             match event {
@@ -163,15 +175,10 @@ impl System for X11 {
                         before.map(|before| Event::Motion((now.as_vec2() - before.as_vec2()).into())),
                     );
                 }
-                XEvent::FocusOut(_) => events.push(Event::FocusLost),
-                _ => {}
+                _ => self.focus.handle(&event, events),
             }
         }
-        events
-    }
-
-    fn reports_buttons(&self) -> bool {
-        true
+        let _ = self.focus.send_missed_releases(&self.connection);
     }
 
     fn set_captured(&mut self, is_captured: bool) -> bool {
@@ -192,7 +199,7 @@ impl System for X11 {
         self.image.as_mut().map(SharedImage::pixels)
     }
 
-    fn present(&mut self) {
+    fn show_shared_pixels(&mut self) {
         let shown =
             self.image.as_ref().map(|image| image.show(&self.connection, self.window, self.geometry.depth));
         if shown.is_some_and(|shown| shown.is_err()) {

@@ -8,11 +8,12 @@ use minifb::Window;
 use x11rb::connection::Connection;
 
 use super::X11;
-use crate::window::system::Opened;
+use crate::window::system::basic::BasicSystem;
+use crate::window::system::interface::Opened;
 
 /// `minifb` 0.29 crashes the process if its X11 set-up fails. This avoids both causes: a screen that is not
 /// 32 bits per pixel, and a missing input method.
-pub fn open(new: impl Fn() -> minifb::Result<Window>) -> Opened {
+pub fn open(new: impl Fn() -> minifb::Result<Window>) -> Result<Opened, String> {
     let server = x11rb::connect(None).ok();
     let bits = server.as_ref().and_then(|(connection, screen)| {
         let (setup, depth) = (connection.setup(), connection.setup().roots[*screen].root_depth);
@@ -32,8 +33,10 @@ pub fn open(new: impl Fn() -> minifb::Result<Window>) -> Opened {
         Some(bits) => format!("the X server has {bits} bits a pixel, and a depth of 24 is needed"),
         None => error.to_string(),
     })?;
-    let system = server.and_then(|(connection, _)| X11::new(connection, &window));
-    Ok((window, system.map(|system| Box::new(system) as _)))
+    match server.and_then(|(connection, _)| X11::new(connection, &window)) {
+        Some(system) => Ok(Opened { system: Box::new(system), window }),
+        None => Ok(Opened { system: Box::new(BasicSystem::default()), window }),
+    }
 }
 
 /// Discards standard output during `call`. `minifb` prints a notice there if a Wayland compositor draws no title bar.
