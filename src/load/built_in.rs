@@ -3,22 +3,32 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::Bundle;
+use super::bundle::Bundle;
+
+struct EmbeddedFile {
+    path: &'static str,
+    bytes: &'static [u8],
+}
 
 /// Embeds files, which are listed as `folder, extension: [names];`.
 macro_rules! embed {
     ($($folder:literal, $extension:literal: [$($name:literal),*];)*) => {
-        &[$($((
-            concat!($folder, $name, $extension),
-            include_bytes!(concat!("../../", $folder, $name, $extension)),
-        ),)*)*]
+        &[$($(EmbeddedFile {
+            path: concat!($folder, $name, $extension),
+            bytes: include_bytes!(concat!("../../", $folder, $name, $extension)),
+        },)*)*]
     };
 }
 
-pub static FILES: LazyLock<Bundle> =
-    LazyLock::new(|| LIST.iter().fold(Bundle::new(), |bundle, &(path, bytes)| bundle.with(path, bytes)));
+pub static FILES: LazyLock<Bundle> = LazyLock::new(|| {
+    let mut bundle = Bundle::new();
+    for file in EMBEDDED_FILES {
+        bundle = bundle.with(file.path, file.bytes);
+    }
+    bundle
+});
 
-static LIST: &[(&str, &[u8])] = embed! {
+static EMBEDDED_FILES: &[EmbeddedFile] = embed! {
     "maps/", ".toml": ["cloister"];
     "maps/textures/", ".png": [
         "banner", "books", "brick", "carpet", "column", "dial", "door", "dusk", "fern", "flagstones",
@@ -44,14 +54,15 @@ pub struct Catalogue {
 impl Catalogue {
     fn name_of(self, path: &str) -> Option<&str> {
         let (name, extension) = path.strip_prefix(self.folder)?.split_once('.')?;
-        self.extensions.contains(&extension).then_some(name)
+        if self.extensions.contains(&extension) { Some(name) } else { None }
     }
 
     pub fn names<'a>(self) -> impl Iterator<Item = &'a str> {
-        LIST.iter().filter_map(move |(path, _)| self.name_of(path))
+        EMBEDDED_FILES.iter().filter_map(move |file| self.name_of(file.path))
     }
 
     pub fn path(self, name: &str) -> Option<&'static Path> {
-        LIST.iter().find(|(path, _)| self.name_of(path) == Some(name)).map(|&(path, _)| Path::new(path))
+        let file = EMBEDDED_FILES.iter().find(|file| self.name_of(file.path) == Some(name))?;
+        Some(Path::new(file.path))
     }
 }

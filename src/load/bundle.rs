@@ -4,10 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Error, Files, Options, camera_path, picture};
-use crate::frame::Picture;
-use crate::scene::{Model, Scene};
-use crate::view::Camera;
+use super::error::Error;
+use super::files::Files;
 
 /// Named bytes to load from, in place of the disk. With `include_bytes!`, a game can ship as one file.
 ///
@@ -39,37 +37,17 @@ impl Bundle {
         self.0.insert(key_of(Path::new(name)), bytes.into());
         self
     }
-
-    /// As [`load::scene`](super::scene). For a choice of map, or several WADs, use [`Options::scene_from`].
-    ///
-    /// # Errors
-    /// If a file is not in the bundle, is damaged or is past a limit. The same goes for the other kinds of file.
-    pub fn scene(&self, name: &str) -> Result<Scene, Error> {
-        Options::new().scene_from(self, &[name])
-    }
-
-    /// As [`load::model`](super::model).
-    pub fn model(&self, name: &str) -> Result<Model, Error> {
-        Options::new().model_from(self, name)
-    }
-
-    /// As [`load::picture`](super::picture()).
-    pub fn picture(&self, name: &str) -> Result<Picture, Error> {
-        picture::read(self, Path::new(name)).map(Picture)
-    }
-
-    /// As [`load::camera_path`](super::camera_path()).
-    pub fn camera_path(&self, name: &str) -> Result<Vec<Camera>, Error> {
-        camera_path::read(Path::new(name), &self.read(Path::new(name))?)
-    }
 }
 
 /// A path in lower case, with forward slashes, and with `.` and `..` resolved.
 fn key_of(path: &Path) -> String {
-    let (path, mut parts) = (path.to_string_lossy().to_lowercase(), Vec::new());
-    for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
-            parts.push(part);
+    let path = path.to_string_lossy().to_lowercase();
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => parts.truncate(parts.len() - 1),
+            _ => parts.push(part),
         }
     }
     parts.join("/")
@@ -83,9 +61,9 @@ impl Files for Bundle {
 
     fn list(&self, folder: &Path) -> Result<Option<Vec<PathBuf>>, Error> {
         let prefix = key_of(folder) + "/";
-        let files =
-            Vec::from_iter(self.0.keys().filter_map(|name| name.strip_prefix(&prefix)).map(PathBuf::from));
-        Ok(Some(files).filter(|files| !files.is_empty()))
+        let names = self.0.keys().filter_map(|name| name.strip_prefix(&prefix));
+        let files: Vec<PathBuf> = names.map(PathBuf::from).collect();
+        Ok(if files.is_empty() { None } else { Some(files) })
     }
 
     fn locate(&self, path: &Path) -> Option<PathBuf> {

@@ -44,7 +44,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The same as the message, because this is what `main` prints when it returns one.
+/// The debug form is the message too, because that is what `main` prints when it returns an error.
 impl fmt::Debug for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, out)
@@ -56,8 +56,15 @@ impl std::error::Error for Error {}
 /// Shortens text from a file for use in a message, and replaces its control characters.
 pub(super) fn excerpt(text: &str) -> String {
     const MAX_CHARS: usize = 48;
-    let printable = text.chars().take(MAX_CHARS).map(|letter| if letter.is_control() { '?' } else { letter });
-    printable.chain(text.chars().nth(MAX_CHARS).map(|_| '…')).collect()
+    let mut excerpt = String::new();
+    for (count, letter) in text.chars().enumerate() {
+        if count == MAX_CHARS {
+            excerpt.push('…');
+            break;
+        }
+        excerpt.push(if letter.is_control() { '?' } else { letter });
+    }
+    excerpt
 }
 
 /// A list of warnings that has no duplicates and a limited length.

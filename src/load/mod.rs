@@ -11,10 +11,13 @@
 //! | `.vox`, `.kvx` | A voxel model |
 //!
 //! Each can come from the disk, or from the bytes in a [`Bundle`]. A [`Blueprint`] builds a text scene in Rust.
+//! The table in `model_formats.rs` is the one place where a new format of model is added.
 //!
 //! ```no_run
 //! let scene = finesine::load::Options::new().map("E1M2").scene(&["freedoom1.wad"])?;
-//! scene.warnings().iter().for_each(|warning| eprintln!("{warning}"));
+//! for warning in scene.warnings() {
+//!     eprintln!("{warning}");
+//! }
 //! # Ok::<(), finesine::load::Error>(())
 //! ```
 
@@ -28,7 +31,10 @@ mod files;
 mod gltf;
 mod kvx;
 mod md2;
+mod mesh;
+mod model_formats;
 mod obj;
+mod options;
 mod picture;
 mod reload;
 mod text;
@@ -45,6 +51,9 @@ pub use blueprint::{Blueprint, Table, Value};
 pub use bundle::Bundle;
 pub use error::Error;
 use files::{Disk, Files, with_stamps};
+pub use model_formats::model_extensions;
+use model_formats::read_model;
+pub use options::{Options, Things};
 pub use reload::Reloader;
 
 use crate::frame::Picture;
@@ -52,58 +61,7 @@ use crate::scene::animation::{Item, Passenger};
 use crate::scene::{Model, Prop, Scene, Shape};
 use crate::view::Camera;
 
-/// Which of a Doom map's things are shown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Things {
-    /// No things.
-    None,
-    /// The items and decorations that appear in a single-player game on Ultra-Violence.
-    Scenery,
-    /// The scenery, and monsters that stand still.
-    #[default]
-    All,
-}
-
-/// Choices about how a scene is loaded.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    map: Option<String>,
-    things: Things,
-    is_opaque: bool,
-    animation: Option<String>,
-}
-
 impl Options {
-    /// The defaults: the first map of the last WAD that has a map, with all its things.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Chooses a map of the WADs by name, in any letter case.
-    #[must_use]
-    pub fn map(self, name: &str) -> Self {
-        Self { map: Some(name.into()), ..self }
-    }
-
-    /// Chooses which of a map's things are shown.
-    #[must_use]
-    pub fn things(self, things: Things) -> Self {
-        Self { things, ..self }
-    }
-
-    /// With `false`, [`Options::model`] makes every material and voxel opaque.
-    #[must_use]
-    pub fn translucency(self, translucency: bool) -> Self {
-        Self { is_opaque: !translucency, ..self }
-    }
-
-    /// Chooses the animation that a lone MD2 plays. By default it is the first.
-    #[must_use]
-    pub fn animation(self, name: &str) -> Self {
-        Self { animation: Some(name.into()), ..self }
-    }
-
     /// As [`load::model`](model), with these options.
     ///
     /// # Errors
@@ -138,27 +96,96 @@ impl Options {
     /// # Errors
     /// As [`Options::scene`].
     pub fn scene_from(&self, bundle: &Bundle, names: &[&str]) -> Result<Scene, Error> {
-        self.read(bundle, &Vec::from_iter(names.iter().map(Path::new)))
+        let paths: Vec<&Path> = names.iter().map(Path::new).collect();
+        self.read(bundle, &paths)
     }
 
     fn read(&self, files: &dyn Files, paths: &[&Path]) -> Result<Scene, Error> {
-        let kind_of =
-            |path: &&Path| Kind::of(path).or_else(|error| files.list(path)?.map(|_| Kind::Wad).ok_or(error));
-        let kinds = paths.iter().map(kind_of).collect::<Result<Vec<_>, _>>()?;
-        let first = paths.first().copied().unwrap_or(Path::new("the built-in scene"));
-        if self.animation.is_some() && matches!(kinds.first(), None | Some(Kind::Scene | Kind::Wad)) {
-            return Err(Error::new(first, "is not a lone model, so it has no animation to choose"));
+        let mut kinds = Vec::new();
+        for path in paths {
+            kinds.push(InputKind::of(files, path)?);
         }
-        if let Some(other) = kinds.iter().position(|&kind| kind != Kind::Wad).filter(|_| paths.len() > 1) {
+        if paths.len() > 1
+            && let Some(place) = kinds.iter().position(|&kind| kind != InputKind::Wad)
+        {
             let cause = "only WADs can be loaded together; add a model to a scene as a prop";
-            return Err(Error::new(paths[other], cause));
+            return Err(Error::new(paths[place], cause));
         }
-        match (kinds.first(), &self.map) {
-            (Some(Kind::Wad), _) => wad::read(files, paths, self),
-            (_, Some(map)) => Err(Error::new(first, format!("is not a WAD, so it has no map {map}"))),
-            (None, _) => Ok(built_in()),
-            (Some(Kind::Scene), _) => text_scene::read(files, paths[0]),
-            (Some(_), _) => lone_model(first, read_model(files, first, true)?, self.animation.as_deref()),
+
+        let kind = kinds.first().copied();
+        let path = paths.first().copied().unwrap_or(Path::new("the built-in scene"));
+        if self.animation.is_some() && kind != Some(InputKind::Model) {
+            return Err(Error::new(path, "is not a lone model, so it has no animation to choose"));
+        }
+        if let Some(map) = &self.map
+            && kind != Some(InputKind::Wad)
+        {
+            return Err(Error::new(path, format!("is not a WAD, so it has no map {map}")));
+        }
+
+        match kind {
+            None => Ok(built_in()),
+            Some(InputKind::TextScene) => text_scene::read(files, path),
+            Some(InputKind::Wad) => wad::read(files, paths, self),
+            Some(InputKind::Model) => {
+                lone_model(path, read_model(files, path, true)?, self.animation.as_deref())
+            }
+        }
+    }
+}
+
+impl Bundle {
+    /// As [`load::scene`](scene). For a choice of map, or several WADs, use [`Options::scene_from`].
+    ///
+    /// # Errors
+    /// If a file is not in the bundle, is damaged or is past a limit. The same goes for the other kinds of file.
+    pub fn scene(&self, name: &str) -> Result<Scene, Error> {
+        Options::new().scene_from(self, &[name])
+    }
+
+    /// As [`load::model`](model).
+    pub fn model(&self, name: &str) -> Result<Model, Error> {
+        Options::new().model_from(self, name)
+    }
+
+    /// As [`load::picture`](picture()).
+    pub fn picture(&self, name: &str) -> Result<Picture, Error> {
+        picture::read(self, Path::new(name)).map(Picture)
+    }
+
+    /// As [`load::camera_path`](camera_path()).
+    pub fn camera_path(&self, name: &str) -> Result<Vec<Camera>, Error> {
+        camera_path::read(self, Path::new(name))
+    }
+}
+
+/// What a path that is given as a scene holds.
+#[derive(Clone, Copy, PartialEq)]
+enum InputKind {
+    TextScene,
+    /// A WAD, or an archive or a folder that stands for one.
+    Wad,
+    Model,
+}
+
+impl InputKind {
+    fn of(files: &dyn Files, path: &Path) -> Result<Self, Error> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match extension.as_str() {
+            "toml" => Ok(Self::TextScene),
+            "wad" | "iwad" | "pk3" | "ipk3" | "zip" => Ok(Self::Wad),
+            _ if model_extensions().any(|known| known == extension) => Ok(Self::Model),
+            _ if files.list(path)?.is_some() => Ok(Self::Wad),
+            "pk7" | "7z" | "gz" | "rar" => {
+                Err(Error::new(path, "is an archive: unpack it, and name a file from inside"))
+            }
+            _ => {
+                let models = model_formats::extension_list();
+                Err(Error::new(
+                    path,
+                    format!("unknown kind of file: expected .toml, .wad, .pk3, .zip, {models}"),
+                ))
+            }
         }
     }
 }
@@ -223,62 +250,12 @@ pub fn picture(path: impl AsRef<Path>) -> Result<Picture, Error> {
 /// Loads a camera path: one pose per line, as `x y z yaw pitch`. The cameras have the default field of view.
 ///
 /// # Errors
-/// If the file cannot be read, has no poses, or has a line that is not a valid pose.
+/// If the file cannot be read, is over 64 MiB, has no poses, or has a line that is not a valid pose.
 pub fn camera_path(path: impl AsRef<Path>) -> Result<Vec<Camera>, Error> {
-    camera_path::read(path.as_ref(), &Disk::default().read(path.as_ref())?)
+    camera_path::read(&Disk::default(), path.as_ref())
 }
 
-fn read_model(files: &dyn Files, path: &Path, has_translucency: bool) -> Result<Model, Error> {
-    let mut model = match Kind::of(path)? {
-        Kind::Obj => obj::read(files, path),
-        Kind::Gltf => gltf::read(files, path),
-        Kind::Md2 => md2::read(files, path),
-        Kind::Vox => vox::read(path, &files.read(path)?),
-        Kind::Kvx => kvx::read(path, &files.read(path)?),
-        Kind::Scene | Kind::Wad => Err(Error::new(path, format!("is not a model: expected {MODELS}"))),
-    }?;
-    if !has_translucency {
-        model.shape.make_opaque();
-    }
-    model.file_name = path.file_name().map(|name| name.to_string_lossy().into());
-    Ok(model)
-}
-
-const MODELS: &str = ".obj, .gltf, .glb, .md2, .vox or .kvx";
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Scene,
-    Wad,
-    Obj,
-    Gltf,
-    Md2,
-    Vox,
-    Kvx,
-}
-
-impl Kind {
-    fn of(path: &Path) -> Result<Self, Error> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "toml" => Ok(Self::Scene),
-            "wad" | "iwad" | "pk3" | "ipk3" | "zip" => Ok(Self::Wad),
-            "obj" => Ok(Self::Obj),
-            "gltf" | "glb" => Ok(Self::Gltf),
-            "md2" => Ok(Self::Md2),
-            "vox" => Ok(Self::Vox),
-            "kvx" => Ok(Self::Kvx),
-            "pk7" | "7z" | "gz" | "rar" => {
-                Err(Error::new(path, "is an archive: unpack it, and name a file from inside"))
-            }
-            _ => Err(Error::new(
-                path,
-                format!("unknown kind of file: expected .toml, .wad, .pk3, .zip, {MODELS}"),
-            )),
-        }
-    }
-}
-
-/// The built-in scene: a cloister with rooms, meshes and voxel props. Its source is `maps/cloister.toml`.
+/// The built-in scene: a cloister with sectors, meshes and voxel props. Its source is `maps/cloister.toml`.
 pub fn built_in() -> Scene {
     text_scene::read(&*built_in::FILES, Path::new("maps/cloister.toml"))
         .expect("the tests load the built-in scene")
@@ -291,8 +268,9 @@ pub fn built_in() -> Scene {
 /// If no built-in model has that name.
 pub fn built_in_model(name: &str) -> Result<Model, Error> {
     let Some(path) = built_in::MODELS.path(name) else {
-        let names = Vec::from_iter(built_in::MODELS.names()).join(", ");
-        return Err(Error::new(Path::new(name), format!("is not one of the built-in models: {names}")));
+        let names: Vec<&str> = built_in::MODELS.names().collect();
+        let cause = format!("is not one of the built-in models: {}", names.join(", "));
+        return Err(Error::new(Path::new(name), cause));
     };
-    read_model(&*built_in::FILES, path, false)
+    read_model(&*built_in::FILES, path, true)
 }

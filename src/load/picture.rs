@@ -3,84 +3,179 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use glam::UVec2;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage,
+};
 
 use super::bytes::{Cause, Reader};
-use super::{Error, Files};
+use super::error::Error;
+use super::files::Files;
 use crate::palette::Texture;
 
 /// The limit on the total texels of the pictures that one file refers to: four pictures of the largest size.
 pub const MAX_TEXELS: usize = 4 * Texture::MAX_SIDE * Texture::MAX_SIDE;
+/// How much of a file is read for its header. Only one with unusually long metadata needs more.
+const HEADER_BYTES: u64 = 1 << 16;
+const TOO_LARGE: &str = "is too large: the limit is 8,192 pixels a side";
+/// The index of alpha among a pixel's channels.
+pub const ALPHA: usize = 3;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<RgbaImage, Error> {
-    let (bytes, is_pcx) =
-        (files.read(path)?, path.extension().is_some_and(|own| own.eq_ignore_ascii_case("pcx")));
-    let picture = if is_pcx { decode_pcx(&bytes) } else { decode(&bytes, ImageFormat::from_path(path).ok()) };
+    if let Some(size) = size_of_file(files, path) {
+        check_size(size).map_err(|cause| Error::new(path, cause))?;
+    }
+    let bytes = files.read(path)?;
+    let picture =
+        if is_pcx(path) { decode_pcx(&bytes) } else { decode(&bytes, ImageFormat::from_path(path).ok()) };
     picture.map_err(|cause| Error::new(path, cause))
 }
 
-/// Some programs write an alpha channel and leave it at zero, so such a picture is made opaque.
-fn decode(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
-    let mut picture = decode_exactly(bytes, by_extension)?;
-    if picture.pixels().all(|pixel| pixel[3] == 0) {
-        picture.pixels_mut().for_each(|pixel| pixel[3] = 255);
+/// The width and height that a file's header gives, or `None` if that cannot be read.
+pub fn size_of_file(files: &dyn Files, path: &Path) -> Option<UVec2> {
+    let read_start = |length| files.read_part(path, 0, length).ok();
+    if is_pcx(path) {
+        let header = read_start(HEADER_BYTES)?;
+        return pcx::Reader::from_mem(&header).ok().map(|reader| size_of_pcx(&reader));
     }
-    Ok(picture)
+    size_by_header(&read_start, ImageFormat::from_path(path).ok())
+}
+
+/// As [`size_of_file`], for a picture from anywhere. `read_start` gives up to that many of its first bytes.
+pub fn size_by_header(
+    read_start: &dyn Fn(u64) -> Option<Vec<u8>>,
+    by_extension: Option<ImageFormat>,
+) -> Option<UVec2> {
+    for length in [HEADER_BYTES, u64::MAX] {
+        let start = read_start(length)?;
+        if let Ok(size) = reader_for(&start, by_extension).ok()?.into_dimensions() {
+            return Some(size.into());
+        }
+    }
+    None
+}
+
+pub fn check_size(size: UVec2) -> Result<(), Cause> {
+    if size.min_element() == 0 {
+        return Err("has no pixels".into());
+    }
+    if size.max_element() as usize > Texture::MAX_SIDE {
+        return Err(TOO_LARGE.into());
+    }
+    Ok(())
+}
+
+/// Counts the texels of one model's pictures against [`MAX_TEXELS`], before any is decoded.
+#[derive(Default)]
+pub struct TexelBudget {
+    spent: usize,
+}
+
+impl TexelBudget {
+    /// A picture that fails [`check_size`] costs nothing, because it will not be decoded.
+    pub fn spend(&mut self, size: UVec2) -> Result<(), Cause> {
+        if check_size(size).is_ok() {
+            self.spent += size.element_product() as usize;
+        }
+        if self.spent > MAX_TEXELS {
+            return Err("its pictures are past the limit of 268 million texels: scale them down".into());
+        }
+        Ok(())
+    }
+}
+
+fn is_pcx(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pcx"))
+}
+
+fn size_of_pcx(reader: &pcx::Reader<Cursor<&[u8]>>) -> UVec2 {
+    UVec2::new(reader.width().into(), reader.height().into())
 }
 
 /// Quake II's skins are PCX files, which `image` does not read.
 fn decode_pcx(bytes: &[u8]) -> Result<RgbaImage, Cause> {
     let damaged = |error| format!("is damaged: {error}");
     let mut reader = pcx::Reader::from_mem(bytes).map_err(damaged)?;
-    let [width, height] = [reader.width(), reader.height()].map(u32::from);
-    if !(1..=Texture::MAX_SIDE as u32).contains(&width.max(height)) || width.min(height) == 0 {
-        return Err(format!("is {width}x{height}: each side must be 1 to 8,192 pixels"));
-    }
-    let mut picture = image::RgbImage::new(width, height);
+    let size = size_of_pcx(&reader);
+    check_size(size)?;
+
+    let mut picture = image::RgbImage::new(size.x, size.y);
     reader.read_rgb_pixels(&mut picture).map_err(damaged)?;
     Ok(DynamicImage::from(picture).into_rgba8())
 }
 
-/// Detects the format from the signature. `by_extension` is the fallback, because TGA has no signature.
-pub fn decode_exactly(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
-    let mut reader = ImageReader::new(Cursor::new(bytes));
-    by_extension.into_iter().for_each(|format| reader.set_format(format));
-    let mut reader = reader.with_guessed_format().map_err(|error| error.to_string())?;
-    let format = reader.format().filter(|format| format.reading_enabled());
-    let format = format.ok_or("is not a PNG, JPEG, TGA, BMP or GIF picture")?;
-    let mut limits = Limits::default();
-    limits.max_image_width = Some(Texture::MAX_SIDE as u32);
-    limits.max_image_height = Some(Texture::MAX_SIDE as u32);
-    reader.limits(limits);
-    let decoded = reader.into_decoder().and_then(|mut decoder| {
-        // Cameras store a photo in the sensor's orientation, with an EXIF tag that says how to rotate it.
-        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        let mut picture = DynamicImage::from_decoder(decoder)?;
-        picture.apply_orientation(orientation);
-        Ok(picture)
-    });
-    let mut picture = match decoded {
-        Ok(picture) if picture.width() > 0 && picture.height() > 0 => picture.into_rgba8(),
-        Ok(_) => return Err("has no pixels".into()),
-        Err(ImageError::Limits(_)) => return Err("is too large: the limit is 8,192 pixels a side".into()),
-        Err(error) => return Err(format!("is damaged: {error}")),
-    };
-    if format == ImageFormat::Tga && !tga_declares_alpha(bytes) {
-        picture.pixels_mut().for_each(|pixel| pixel[3] = 255);
+/// Some programs write an alpha channel and leave it at zero, so such a picture is made opaque.
+fn decode(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
+    let mut picture = decode_exactly(bytes, by_extension)?;
+    if picture.pixels().all(|pixel| pixel[ALPHA] == 0) {
+        make_opaque(&mut picture);
     }
     Ok(picture)
 }
 
-/// Whether a TGA file has alpha. The TGA 2.0 extension area, if present, overrides the header's alpha bit count.
+/// Decodes a picture, and keeps an alpha channel even if it is zero all over.
+pub fn decode_exactly(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
+    let mut reader = reader_for(bytes, by_extension)?;
+    let is_tga = reader.format() == Some(ImageFormat::Tga);
+    let mut limits = Limits::default();
+    limits.max_image_width = Some(Texture::MAX_SIDE as u32);
+    limits.max_image_height = Some(Texture::MAX_SIDE as u32);
+    reader.limits(limits);
+
+    let mut picture = match decode_upright(reader) {
+        Ok(picture) => picture.into_rgba8(),
+        Err(ImageError::Limits(_)) => return Err(TOO_LARGE.into()),
+        Err(error) => return Err(format!("is damaged: {error}")),
+    };
+    check_size(picture.dimensions().into())?;
+    if is_tga && !tga_declares_alpha(bytes) {
+        make_opaque(&mut picture);
+    }
+    Ok(picture)
+}
+
+/// Detects the format from the signature. `by_extension` is the fallback, because TGA has no signature.
+fn reader_for(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<ImageReader<Cursor<&[u8]>>, Cause> {
+    let mut reader = ImageReader::new(Cursor::new(bytes));
+    if let Some(format) = by_extension {
+        reader.set_format(format);
+    }
+    let reader = reader.with_guessed_format().map_err(|error| error.to_string())?;
+    if !reader.format().is_some_and(|format| format.reading_enabled()) {
+        return Err("is not a PNG, JPEG, TGA, BMP or GIF picture".into());
+    }
+    Ok(reader)
+}
+
+/// Cameras store a photo in the sensor's orientation, with an EXIF tag that says how to rotate it.
+fn decode_upright(reader: ImageReader<Cursor<&[u8]>>) -> ImageResult<DynamicImage> {
+    let mut decoder = reader.into_decoder()?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut picture = DynamicImage::from_decoder(decoder)?;
+    picture.apply_orientation(orientation);
+    Ok(picture)
+}
+
+fn make_opaque(picture: &mut RgbaImage) {
+    for pixel in picture.pixels_mut() {
+        pixel[ALPHA] = 255;
+    }
+}
+
+/// Whether a TGA file has alpha. The TGA 2.0 extension area, if present, overrides the header's count of alpha bits.
 fn tga_declares_alpha(bytes: &[u8]) -> bool {
+    /// The offset in the header of the image descriptor, whose low four bits count the alpha bits.
     const IMAGE_DESCRIPTOR: usize = 17;
+    /// The offset in the extension area of the attributes type.
     const ATTRIBUTES_TYPE: usize = 494;
+    const STRAIGHT_ALPHA: u8 = 3;
+    const PREMULTIPLIED_ALPHA: u8 = 4;
+
     let footer = bytes.strip_suffix(b"TRUEVISION-XFILE.\0").and_then(|rest| rest.last_chunk::<8>());
-    let extension = footer.and_then(|footer| Reader(footer).size().ok()).filter(|&offset| offset > 0);
-    match extension.and_then(|offset| bytes.get(offset + ATTRIBUTES_TYPE)) {
-        // 3 is straight alpha, and 4 is premultiplied.
-        Some(kind) => matches!(kind, 3 | 4),
-        None => bytes[IMAGE_DESCRIPTOR] & 15 > 0,
+    let extension_area = footer.and_then(|footer| Reader(footer).size().ok()).filter(|&offset| offset > 0);
+    match extension_area.and_then(|offset| bytes.get(offset + ATTRIBUTES_TYPE)) {
+        Some(&attributes_type) => matches!(attributes_type, STRAIGHT_ALPHA | PREMULTIPLIED_ALPHA),
+        None => bytes[IMAGE_DESCRIPTOR] & 0x0f > 0,
     }
 }

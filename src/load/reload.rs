@@ -6,13 +6,15 @@
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use super::Error;
+use super::error::Error;
 use super::files::stamp;
 use crate::scene::{Scene, Stamp};
 
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
 /// Watches the files that a scene came from: its text or WADs, its models, and their materials and pictures.
 ///
-/// It loads on a thread of its own, which ends when the reloader is dropped.
+/// It loads on a separate thread, which ends when the reloader is dropped.
 ///
 /// ```no_run
 /// use finesine::load::{self, Reloader};
@@ -40,31 +42,22 @@ pub struct Reloader {
 impl Reloader {
     /// Calls `load` whenever one of the files has changed and then stayed the same for a tenth of a second.
     pub fn new(scene: &Scene, mut load: impl FnMut() -> Result<Scene, Error> + Send + 'static) -> Self {
-        let ((sender, results), (alive, dropped)) = (mpsc::sync_channel(1), mpsc::channel());
-        let (mut known, mut before) = (scene.sources.clone(), Vec::new());
+        let (result_sender, results) = mpsc::sync_channel(1);
+        let (alive, dropped) = mpsc::channel();
+        let mut watch = FileWatch { when_loaded: scene.sources.clone(), when_polled: Vec::new() };
+
         std::thread::spawn(move || {
-            while dropped.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-                let now: Vec<Stamp> = known.iter().map(|known| stamp(&known.path)).collect();
-                if std::mem::replace(&mut before, now.clone()) != now || now == known {
+            while dropped.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                if !watch.poll() {
                     continue;
                 }
                 let result = load();
-                known = match &result {
-                    Ok(scene) => {
-                        // Build the palette and colormaps on this thread, so that the next frame does not stall.
-                        scene.colormaps();
-                        scene.sources.clone()
-                    }
-                    Err(error) => {
-                        // Keep watching the files that the failed load did not reach. Its stamps are sorted by path.
-                        let is_read = |old: &Stamp| {
-                            error.sources.binary_search_by_key(&&old.path, |new| &new.path).is_ok()
-                        };
-                        let others = now.into_iter().filter(|old| !is_read(old));
-                        others.chain(error.sources.iter().cloned()).collect()
-                    }
-                };
-                if sender.send(result).is_err() {
+                watch.follow(&result);
+                if let Ok(scene) = &result {
+                    // Build the palette and colormaps on this thread, so that the next frame does not stall.
+                    scene.colormaps();
+                }
+                if result_sender.send(result).is_err() {
                     return;
                 }
             }
@@ -75,5 +68,37 @@ impl Reloader {
     /// The next reloaded scene or error, if there is one. It does not block.
     pub fn poll(&self) -> Option<Result<Scene, Error>> {
         self.results.try_recv().ok()
+    }
+}
+
+/// The stamps of the files that are watched, at two times.
+struct FileWatch {
+    when_loaded: Vec<Stamp>,
+    when_polled: Vec<Stamp>,
+}
+
+impl FileWatch {
+    /// Whether a file has changed since the last load, and none since the last poll.
+    fn poll(&mut self) -> bool {
+        let now: Vec<Stamp> = self.when_loaded.iter().map(|loaded| stamp(&loaded.path)).collect();
+        let has_changed = now != self.when_loaded;
+        let has_settled = now == self.when_polled;
+        self.when_polled = now;
+        has_changed && has_settled
+    }
+
+    /// Watches the files of a new load.
+    fn follow(&mut self, result: &Result<Scene, Error>) {
+        match result {
+            Ok(scene) => self.when_loaded = scene.sources.clone(),
+            Err(error) => {
+                // Keep watching the files that the failed load did not reach. Its stamps are sorted by path.
+                let was_reached =
+                    |old: &Stamp| error.sources.binary_search_by_key(&&old.path, |new| &new.path).is_ok();
+                self.when_loaded = self.when_polled.clone();
+                self.when_loaded.retain(|old| !was_reached(old));
+                self.when_loaded.extend_from_slice(&error.sources);
+            }
+        }
     }
 }

@@ -4,28 +4,32 @@ use std::borrow::Cow;
 
 /// Decodes UTF-8, or UTF-16 if there is a byte-order mark. Invalid text is decoded as Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => text,
-        _ => encoding_rs::WINDOWS_1252.decode(bytes).0,
-    }
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    if has_errors { encoding_rs::WINDOWS_1252.decode(bytes).0 } else { text }
 }
 
 /// Each line with its number, from 1. A line ends at LF, CR or both.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    /// A file whose line ends were converted twice has CR CR LF.
+    const LINE_ENDS: [&str; 4] = ["\n", "\r\n", "\r\r\n", "\r"];
+
     let mut rest = text;
-    (1..).zip(std::iter::from_fn(move || {
-        let (line, ends) =
-            rest.split_at(memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len()));
-        let at_end = rest.is_empty();
-        // A file whose line endings were converted twice has CR CR LF.
-        rest = ["\n", "\r\n", "\r\r\n", "\r"].iter().find_map(|end| ends.strip_prefix(end)).unwrap_or(ends);
-        (!at_end).then_some(line)
-    }))
+    let lines = std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let (line, after_line) = rest.split_at(length);
+        rest = LINE_ENDS.iter().find_map(|end| after_line.strip_prefix(end)).unwrap_or(after_line);
+        Some(line)
+    });
+    (1..).zip(lines)
 }
 
 /// Parses a finite number. The decimal separator may be a point or a comma.
 pub fn number(word: &str) -> Option<f32> {
-    word.parse().or_else(|_| word.replace(',', ".").parse()).ok().filter(|number: &f32| number.is_finite())
+    let number: f32 = word.parse().or_else(|_| word.replace(',', ".").parse()).ok()?;
+    if number.is_finite() { Some(number) } else { None }
 }
 
 #[cfg(test)]

@@ -1,34 +1,41 @@
-//! A mesh from a program's own vertices.
+//! A mesh from a program's vertices.
 
 use std::path::Path;
 
 use glam::{Vec2, Vec3};
 
-use super::Error;
-use super::obj::{NONE, bake, fill_in_normals};
+use super::error::Error;
+use super::mesh::colours::{DEFAULT_GREY, from_rgb};
+use super::mesh::normals::{NO_NORMAL, SMOOTH_GROUP, fill_in_normals};
+use super::mesh::vertex_colours;
 use crate::frame::Picture;
 use crate::mesh::{Face, Mesh, Soup};
 use crate::palette::Texture;
 use crate::scene::{Model, Shape};
 
+/// The limit on the size of any number of a vertex.
+const MAX_NUMBER: f32 = 1e12;
+/// What an error names in place of a file.
+const SOURCE_NAME: &str = "mesh";
+
 /// A corner of some triangles, for [`Model::from_vertices`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Vertex {
-    /// In model space, where Z is up.
+    /// The position in model space, where Z is up.
     pub position: [f32; 3],
-    /// By default, it is the mean normal of the triangles that share this vertex.
+    /// The normal. By default, it is the mean normal of the triangles that share this vertex.
     pub normal: Option<[f32; 3]>,
     /// Texture coordinates, from 0 to 1 across the picture, starting at its top left corner. The picture repeats.
     pub uv: [f32; 2],
-    /// Its red, green and blue, which count if the mesh has no texture.
+    /// The colour as red, green and blue, which shows if the mesh has no texture.
     pub colour: [u8; 3],
 }
 
 impl Vertex {
     /// A light grey vertex.
     pub fn new(position: [f32; 3]) -> Self {
-        Self { position, normal: None, uv: [0.0; 2], colour: [204; 3] }
+        Self { position, normal: None, uv: [0.0; 2], colour: DEFAULT_GREY }
     }
 
     /// The same vertex with other texture coordinates.
@@ -67,49 +74,63 @@ impl Model {
         triangles: &[[u32; 3]],
         texture: Option<&Picture>,
     ) -> Result<Self, Error> {
-        let source = Path::new("mesh");
-        let is_valid = |Vertex { position, normal, uv, .. }: &Vertex| {
-            position.iter().chain(normal.iter().flatten()).chain(uv).all(|number| number.abs() <= 1e12)
-        };
-        if let Some(at) = vertices.iter().position(|vertex| !is_valid(vertex)) {
-            return Err(Error::at(
-                source,
-                format!("vertex {at}"),
-                "has a number that is NaN or beyond ±1e12",
-            ));
-        } else if let Some(at) =
-            triangles.as_flattened().iter().position(|&index| index as usize >= vertices.len())
-        {
-            let cause = format!(
-                "has the index {}, but there are {} vertices",
-                triangles[at / 3][at % 3],
-                vertices.len()
-            );
-            return Err(Error::at(source, format!("triangle {}", at / 3), cause));
+        check_vertices(vertices)?;
+        check_triangles(triangles, vertices.len())?;
+
+        let mut soup = Soup::default();
+        for vertex in vertices {
+            soup.positions.push(vertex.position.into());
+            soup.normals.push(Vec3::from(vertex.normal.unwrap_or_default()).normalize_or_zero());
+            if texture.is_some() {
+                soup.uvs.push(Vec2::from(vertex.uv));
+            }
+        }
+        for &corners in triangles {
+            let normals = corners
+                .map(|index| if vertices[index as usize].normal.is_some() { index } else { NO_NORMAL });
+            soup.faces.push(Face { positions: corners, normals, uvs: corners, material: 0 });
+        }
+        if soup.faces.iter().all(|face| soup.area_vector(face).length() == 0.0) {
+            return Err(Error::new(Path::new(SOURCE_NAME), "has no triangles with any area"));
         }
 
-        let normal = |vertex: &Vertex| Vec3::from(vertex.normal.unwrap_or_default()).normalize_or_zero();
-        let face = |&corners: &[u32; 3]| {
-            let normals =
-                corners.map(|index| if vertices[index as usize].normal.is_some() { index } else { NONE });
-            Face { positions: corners, normals, uvs: corners, material: 0 }
-        };
-        let mut soup = Soup {
-            positions: vertices.iter().map(|vertex| vertex.position.into()).collect(),
-            normals: vertices.iter().map(normal).collect(),
-            uvs: texture.iter().flat_map(|_| vertices).map(|vertex| Vec2::from(vertex.uv)).collect(),
-            faces: triangles.iter().map(face).collect(),
-            ..Soup::default()
-        };
-        if soup.faces.iter().all(|face| soup.area_vector(face).length() == 0.0) {
-            return Err(Error::new(source, "has no triangles with any area"));
-        }
-        fill_in_normals(&mut soup, &vec![1; triangles.len()]);
-        soup.materials.push(texture.map_or_else(|| Texture::plain(vertices[0].colour), Picture::to_texture));
-        if texture.is_none() && vertices.iter().any(|vertex| vertex.colour != vertices[0].colour) {
-            let colour = |vertex: &Vertex| Some(Vec3::from(vertex.colour.map(f32::from)) / 255.0);
-            bake(&mut soup, &Vec::from_iter(vertices.iter().map(colour)), &[Some(Vec3::ONE)]);
+        fill_in_normals(&mut soup, &vec![SMOOTH_GROUP; triangles.len()]);
+        match texture {
+            Some(picture) => soup.materials.push(picture.to_texture()),
+            None => paint_vertex_colours(&mut soup, vertices),
         }
         Ok(Self::new(Shape::Mesh(Mesh::new(soup)), Vec::new()))
+    }
+}
+
+fn check_vertices(vertices: &[Vertex]) -> Result<(), Error> {
+    for (index, vertex) in vertices.iter().enumerate() {
+        let mut numbers = vertex.position.iter().chain(vertex.normal.iter().flatten()).chain(&vertex.uv);
+        if !numbers.all(|number| number.abs() <= MAX_NUMBER) {
+            let cause = "has a number that is NaN or beyond ±1e12";
+            return Err(Error::at(Path::new(SOURCE_NAME), format!("vertex {index}"), cause));
+        }
+    }
+    Ok(())
+}
+
+fn check_triangles(triangles: &[[u32; 3]], vertex_count: usize) -> Result<(), Error> {
+    for (triangle, corners) in triangles.iter().enumerate() {
+        if let Some(index) = corners.iter().find(|&&index| index as usize >= vertex_count) {
+            let cause = format!("has the index {index}, but there are {vertex_count} vertices");
+            return Err(Error::at(Path::new(SOURCE_NAME), format!("triangle {triangle}"), cause));
+        }
+    }
+    Ok(())
+}
+
+/// A mesh of one colour needs no baking.
+fn paint_vertex_colours(soup: &mut Soup, vertices: &[Vertex]) {
+    let first_colour = vertices[0].colour;
+    soup.materials.push(Texture::plain(first_colour));
+    if vertices.iter().any(|vertex| vertex.colour != first_colour) {
+        let colours: Vec<Option<Vec3>> =
+            vertices.iter().map(|vertex| Some(from_rgb(vertex.colour))).collect();
+        vertex_colours::bake(soup, &colours, &[Some(Vec3::ONE)]);
     }
 }

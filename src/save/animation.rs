@@ -4,16 +4,25 @@ use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
-use super::invalid_input;
+use super::file::{invalid_input, write_atomically};
 use crate::frame::Frame;
 use crate::palette::Texture;
+
+/// The shortest delay that viewers of GIFs honour, in seconds.
+const MIN_DELAY: f32 = 0.02;
+/// The longest delay, in seconds. The file holds it as 16 bits of hundredths.
+const MAX_DELAY: f32 = 600.0;
+/// A value that no pixel has, which marks one that is the same as in the previous frame.
+const TRANSPARENT: u32 = u32::MAX;
 
 /// A looping GIF, built frame by frame in memory. A frame stores only its changed pixels if that is smaller.
 ///
 /// ```no_run
 /// use finesine::{Frame, Renderer, play, save::Animation};
 ///
-/// let (mut scene, mut frame, mut animation) = (finesine::load::built_in(), Frame::new(320, 200)?, Animation::new());
+/// let mut scene = finesine::load::built_in();
+/// let mut frame = Frame::new(320, 200)?;
+/// let mut animation = Animation::new();
 /// for _ in 0..50 {
 ///     Renderer::new().render(&scene, &scene.start(), &mut frame);
 ///     animation.add(&frame, 0.04)?;
@@ -24,8 +33,10 @@ use crate::palette::Texture;
 /// ```
 #[derive(Default)]
 pub struct Animation {
-    /// The encoder and the previous frame. `None` until the first frame is added.
-    open: Option<(gif::Encoder<Vec<u8>>, Frame)>,
+    /// The encoder, which is made when the first frame gives the size.
+    encoder: Option<gif::Encoder<Vec<u8>>>,
+    previous_frame: Option<Frame>,
+    /// The total length of the frames so far.
     seconds: f64,
 }
 
@@ -41,36 +52,39 @@ impl Animation {
     /// # Errors
     /// If the frame's size differs from that of the first frame.
     pub fn add(&mut self, frame: &Frame, seconds: f32) -> io::Result<()> {
-        let (width, height) = (frame.width as u16, frame.height as u16);
-        let (mut encoder, previous) =
-            match self.open.take_if(|(_, last)| last.width == frame.width && last.height == frame.height) {
-                Some((encoder, previous)) => (encoder, Some(previous)),
-                None if self.open.is_some() => {
-                    return Err(invalid_input("all frames of a GIF must have one size"));
-                }
-                None => {
-                    let mut encoder =
-                        gif::Encoder::new(Vec::new(), width, height, &[]).map_err(io::Error::other)?;
-                    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-                    (encoder, None)
-                }
-            };
-        // Round the total time instead of each delay, so that rounding errors do not accumulate.
-        let start = self.seconds;
-        self.seconds += f64::from(if seconds > 0.02 { seconds.min(600.0) } else { 0.02 });
-        let delay = ((self.seconds * 100.0).round() - (start * 100.0).round()) as u16;
-        let whole = indexed(frame, None);
-        let changes = previous.map(|previous| indexed(frame, Some(&previous)));
-        // Try both encodings. When the camera moves, scattered transparent pixels compress worse than a full frame.
-        let smallest = [Some(whole), changes].into_iter().flatten().map(|mut picture| {
-            picture.make_lzw_pre_encoded();
-            gif::Frame { width, height, delay, ..picture }
-        });
-        let written = smallest
-            .min_by_key(|picture| picture.buffer.len())
-            .map_or(Ok(()), |picture| encoder.write_lzw_pre_encoded_frame(&picture));
-        self.open = Some((encoder, frame.clone()));
-        written.map_err(io::Error::other)
+        if let Some(previous) = &self.previous_frame
+            && (previous.width != frame.width || previous.height != frame.height)
+        {
+            return Err(invalid_input("all frames of a GIF must have one size"));
+        }
+
+        // Try both encodings. When the camera moves, scattered transparent pixels compress worse than a whole frame.
+        let mut smallest = compress(frame.pixels());
+        if let Some(previous) = &self.previous_frame {
+            let changes = compress(&changed_pixels(frame, previous));
+            if changes.buffer.len() < smallest.buffer.len() {
+                smallest = changes;
+            }
+        }
+        smallest.width = frame.width as u16;
+        smallest.height = frame.height as u16;
+        smallest.delay = self.advance(seconds);
+
+        let encoder = match &mut self.encoder {
+            Some(encoder) => encoder,
+            None => self.encoder.insert(looping_encoder(smallest.width, smallest.height)?),
+        };
+        self.previous_frame = Some(frame.clone());
+        encoder.write_lzw_pre_encoded_frame(&smallest).map_err(io::Error::other)
+    }
+
+    /// Adds a frame's time, and returns its delay in hundredths of a second.
+    fn advance(&mut self, seconds: f32) -> u16 {
+        // The total is rounded, and not each delay, so that rounding errors do not accumulate.
+        let start = (self.seconds * 100.0).round();
+        self.seconds += f64::from(if seconds > MIN_DELAY { seconds.min(MAX_DELAY) } else { MIN_DELAY });
+        let end = (self.seconds * 100.0).round();
+        (end - start) as u16
     }
 
     /// Writes the file.
@@ -78,8 +92,8 @@ impl Animation {
     /// # Errors
     /// If there is no frame, or the file cannot be written.
     pub fn save(self, path: impl AsRef<Path>) -> io::Result<()> {
-        super::write_atomically(path.as_ref(), |out| {
-            let (encoder, _) = self.open.ok_or_else(|| invalid_input("there is no frame"))?;
+        write_atomically(path.as_ref(), |out| {
+            let encoder = self.encoder.ok_or_else(|| invalid_input("there is no frame"))?;
             out.write_all(&encoder.into_inner().map_err(io::Error::other)?)
         })
     }
@@ -91,36 +105,64 @@ impl std::fmt::Debug for Animation {
     }
 }
 
-/// Converts a frame to a GIF frame with a local palette. Pixels that equal those of `previous` are transparent.
-fn indexed(frame: &Frame, previous: Option<&Frame>) -> gif::Frame<'static> {
-    const TRANSPARENT: u32 = u32::MAX;
-    let is_same = |at: usize| previous.is_some_and(|previous| previous.pixels()[at] == frame.pixels()[at]);
-    let pixels =
-        || (0..frame.pixels().len()).map(|at| if is_same(at) { TRANSPARENT } else { frame.pixels()[at] });
-    let (mut indices, mut palette) = (HashMap::new(), Vec::new());
-    let exact = pixels().map(|pixel| {
-        let next = indices.len();
-        let index = *indices.entry(pixel).or_insert(next);
-        palette.extend(pixel.to_be_bytes()[1..].iter().filter(|_| index == next));
-        u8::try_from(index).ok()
-    });
-    let (buffer, palette, transparent) = match exact.collect::<Option<Vec<u8>>>() {
-        Some(buffer) => (buffer, palette, indices.get(&TRANSPARENT).map(|&hole| hole as u8)),
-        // An overlay has raised the count above 256 colours, so quantise. A texture one texel wide keeps the pixel
-        // order.
-        None => {
-            let rgba = pixels()
-                .map(|pixel| (!pixel & 0xff_00_00_00 | pixel & 0xff_ff_ff).rotate_left(8).to_be_bytes());
-            let texture = Texture::from_rgba(1, frame.pixels().len(), &Vec::from_iter(rgba));
-            let palette = texture.swatches.iter().flat_map(|swatch| swatch.colour).chain([0; 3]).collect();
-            (texture.texels[..frame.pixels().len()].to_vec(), palette, texture.hole)
+fn looping_encoder(width: u16, height: u16) -> io::Result<gif::Encoder<Vec<u8>>> {
+    let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).map_err(io::Error::other)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+    Ok(encoder)
+}
+
+/// The pixels of a frame, with [`TRANSPARENT`] for each that has not changed.
+fn changed_pixels(frame: &Frame, previous: &Frame) -> Vec<u32> {
+    let pairs = frame.pixels().iter().zip(previous.pixels());
+    pairs.map(|(&pixel, &old_pixel)| if pixel == old_pixel { TRANSPARENT } else { pixel }).collect()
+}
+
+/// A compressed GIF frame with a local palette. The caller sets its size and delay.
+fn compress(pixels: &[u32]) -> gif::Frame<'static> {
+    let mut gif_frame = index_exactly(pixels).unwrap_or_else(|| quantise(pixels));
+    gif_frame.dispose = gif::DisposalMethod::Keep;
+    gif_frame.make_lzw_pre_encoded();
+    gif_frame
+}
+
+/// Gives each distinct pixel an index. `None` if there are over 256, as there may be under an overlay.
+fn index_exactly(pixels: &[u32]) -> Option<gif::Frame<'static>> {
+    let mut index_of_pixel = HashMap::new();
+    let mut palette = Vec::new();
+    let mut indices = Vec::with_capacity(pixels.len());
+    for &pixel in pixels {
+        let unused_index = index_of_pixel.len();
+        let index = *index_of_pixel.entry(pixel).or_insert(unused_index);
+        if index == unused_index {
+            let [_, red, green, blue] = pixel.to_be_bytes();
+            palette.extend([red, green, blue]);
         }
-    };
+        indices.push(u8::try_from(index).ok()?);
+    }
+
+    let transparent = index_of_pixel.get(&TRANSPARENT).map(|&index| index as u8);
+    Some(gif::Frame { buffer: indices.into(), palette: Some(palette), transparent, ..gif::Frame::default() })
+}
+
+/// Reduces the colours as a texture does.
+fn quantise(pixels: &[u32]) -> gif::Frame<'static> {
+    let mut rgba = Vec::with_capacity(pixels.len());
+    for &pixel in pixels {
+        let [_, red, green, blue] = pixel.to_be_bytes();
+        let alpha = if pixel == TRANSPARENT { 0 } else { 255 };
+        rgba.push([red, green, blue, alpha]);
+    }
+    // A texture is stored column by column, so one that is a single column keeps the order of the pixels.
+    let texture = Texture::from_rgba(1, pixels.len(), &rgba);
+
+    let mut palette: Vec<u8> = texture.swatches.iter().flat_map(|swatch| swatch.colour).collect();
+    let colour_of_hole = [0; 3];
+    palette.extend(colour_of_hole);
+    let indices = texture.texels[..pixels.len()].to_vec();
     gif::Frame {
-        buffer: buffer.into(),
+        buffer: indices.into(),
         palette: Some(palette),
-        transparent,
-        dispose: gif::DisposalMethod::Keep,
+        transparent: texture.hole,
         ..gif::Frame::default()
     }
 }

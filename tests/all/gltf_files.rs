@@ -19,7 +19,7 @@ fn buffer() -> Vec<u8> {
     .concat()
 }
 
-fn square() -> Value {
+pub fn square() -> Value {
     json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0] }, { "name": "empty" }],
@@ -39,7 +39,7 @@ fn square() -> Value {
     })
 }
 
-fn glb(json: &Value) -> Vec<u8> {
+pub fn glb(json: &Value) -> Vec<u8> {
     let (json, size) = (json.to_string().into_bytes(), |size: usize| (size as u32).to_le_bytes());
     [
         b"glTF",

@@ -6,29 +6,39 @@ use finesine::{Camera, Scene, play};
 use crate::support::{assert_mentions, colour_at, draw, survives_mutation};
 
 /// One triangle that faces +X. Each frame has it at the x that follows its name.
-fn md2(frames: &[(&str, f32)]) -> Vec<u8> {
-    let count = frames.len() as i32;
-    let header = [8, 2, 2, 52, 1, 3, 1, 1, 0, count, 68, 132, 136, 148, 0, 0].map(i32::to_le_bytes).concat();
-    let frame = |&(name, x): &(&str, f32)| {
+pub fn md2(frames: &[(&str, f32)]) -> Vec<u8> {
+    md2_with_skins(frames, &["models/monsters/imp/Skin.pcx"])
+}
+
+pub fn md2_with_skins(frames: &[(&str, f32)], skins: &[&str]) -> Vec<u8> {
+    let skin_count = skins.len() as i32;
+    let frame_count = frames.len() as i32;
+    let skins_start = 68;
+    let uvs_start = skins_start + 64 * skin_count;
+    let triangles_start = uvs_start + 4;
+    let frames_start = triangles_start + 12;
+    let counts = [8, 2, 2, 52, skin_count, 3, 1, 1, 0, frame_count];
+    let starts = [skins_start, uvs_start, triangles_start, frames_start, 0, 0];
+
+    let mut bytes = b"IDP2".to_vec();
+    bytes.extend(counts.map(i32::to_le_bytes).concat());
+    bytes.extend(starts.map(i32::to_le_bytes).concat());
+    for skin in skins {
+        bytes.extend(format!("{skin:\0<64}").bytes());
+    }
+    let uv = [0; 4];
+    let triangle = [0, 0, 1, 0, 2, 0, 0, 0, 0, 0, 0, 0];
+    bytes.extend(uv);
+    bytes.extend(triangle);
+
+    for &(name, x) in frames {
+        let scale_and_offset = [1.0, 1.0, 1.0, x, -10.0, -10.0];
         let vertices = [0, 0, 0, 0, 0, 0, 40, 0, 0, 40, 0, 0];
-        [
-            &[1.0, 1.0, 1.0, x, -10.0, -10.0].map(f32::to_le_bytes).concat(),
-            format!("{name:\0<16}").as_bytes(),
-            &vertices,
-        ]
-        .concat()
-    };
-    let (skin, triangle) =
-        (format!("{:\0<64}", "models/monsters/imp/Skin.pcx"), [0, 0, 1, 0, 2, 0, 0, 0, 0, 0, 0, 0]);
-    [
-        b"IDP2",
-        &header[..],
-        skin.as_bytes(),
-        &[0; 4],
-        &triangle,
-        &frames.iter().flat_map(frame).collect::<Vec<_>>(),
-    ]
-    .concat()
+        bytes.extend(scale_and_offset.map(f32::to_le_bytes).concat());
+        bytes.extend(format!("{name:\0<16}").bytes());
+        bytes.extend(vertices);
+    }
+    bytes
 }
 
 fn green_pcx() -> Vec<u8> {

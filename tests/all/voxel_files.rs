@@ -4,32 +4,32 @@ use finesine::{Model, Volume, load, save};
 
 use crate::support::{Folder, assert_mentions, survives_mutation};
 
-fn ints(numbers: &[i32]) -> Vec<u8> {
+pub fn integers(numbers: &[i32]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
-fn chunk(name: &str, parts: &[&[u8]]) -> Vec<u8> {
-    [name.as_bytes(), &ints(&[parts.concat().len() as i32, 0]), &parts.concat()].concat()
+pub fn chunk(name: &str, parts: &[&[u8]]) -> Vec<u8> {
+    [name.as_bytes(), &integers(&[parts.concat().len() as i32, 0]), &parts.concat()].concat()
 }
 
-fn attributes(pairs: &[[&str; 2]]) -> Vec<u8> {
+pub fn attributes(pairs: &[[&str; 2]]) -> Vec<u8> {
     let texts = pairs
         .iter()
         .flatten()
-        .flat_map(|text| [ints(&[text.len() as i32]), text.as_bytes().to_vec()].concat());
-    ints(&[pairs.len() as i32]).into_iter().chain(texts).collect()
+        .flat_map(|text| [integers(&[text.len() as i32]), text.as_bytes().to_vec()].concat());
+    integers(&[pairs.len() as i32]).into_iter().chain(texts).collect()
 }
 
-fn file(chunks: &[Vec<u8>]) -> Vec<u8> {
-    [b"VOX ", &ints(&[200])[..], b"MAIN", &ints(&[0, chunks.concat().len() as i32]), &chunks.concat()]
+pub fn file(chunks: &[Vec<u8>]) -> Vec<u8> {
+    [b"VOX ", &integers(&[200])[..], b"MAIN", &integers(&[0, chunks.concat().len() as i32]), &chunks.concat()]
         .concat()
 }
 
 /// Three cells along x, numbered from `first`.
 fn rod(first: u8) -> Vec<u8> {
     [
-        chunk("SIZE", &[&ints(&[3, 1, 1])]),
-        chunk("XYZI", &[&ints(&[3]), &[0, 0, 0, first, 1, 0, 0, first + 1, 2, 0, 0, first + 2]]),
+        chunk("SIZE", &[&integers(&[3, 1, 1])]),
+        chunk("XYZI", &[&integers(&[3]), &[0, 0, 0, first, 1, 0, 0, first + 1, 2, 0, 0, first + 2]]),
     ]
     .concat()
 }
@@ -39,11 +39,11 @@ pub fn two_frames() -> Vec<u8> {
 }
 
 fn transform(id: i32, child: i32, layer: i32, key: &[[&str; 2]]) -> Vec<u8> {
-    chunk("nTRN", &[&ints(&[id, 0, child, -1, layer, 1]), &attributes(key)])
+    chunk("nTRN", &[&integers(&[id, 0, child, -1, layer, 1]), &attributes(key)])
 }
 
 fn group(id: i32, children: &[i32]) -> Vec<u8> {
-    chunk("nGRP", &[&ints(&[id, 0, children.len() as i32]), &ints(children)])
+    chunk("nGRP", &[&integers(&[id, 0, children.len() as i32]), &integers(children)])
 }
 
 /// One rod as it is, one mirrored 300 cells away, one turned upright, and one on a hidden layer.
@@ -57,15 +57,15 @@ fn arrangement() -> Vec<u8> {
         transform(3, 9, 0, &[["_t", "300 0 0"], ["_r", "20"]]),
         transform(4, 9, 0, &[["_t", "0 5 1"], ["_r", "6"]]),
         transform(5, 9, 7, &[["_t", "0 99 0"]]),
-        chunk("nSHP", &[&ints(&[9, 0, 1, 0, 0])]),
-        chunk("LAYR", &[&ints(&[7]), &attributes(&[["_hidden", "1"]]), &ints(&[-1])]),
+        chunk("nSHP", &[&integers(&[9, 0, 1, 0, 0])]),
+        chunk("LAYR", &[&integers(&[7]), &attributes(&[["_hidden", "1"]]), &integers(&[-1])]),
     ])
 }
 
 /// A column of two voxels, numbers 0 and 5 from the top, beside an empty one.
 fn kvx() -> Vec<u8> {
-    let level = [&ints(&[1, 2, 4, 0, 0, 0, 14, 19])[..], &[0, 0, 5, 0, 5, 0], &[1, 2, 63, 0, 5]].concat();
-    [ints(&[level.len() as i32]), level, (0..768).map(|at| (63 - at / 3 % 64) as u8).collect()].concat()
+    let level = [&integers(&[1, 2, 4, 0, 0, 0, 14, 19])[..], &[0, 0, 5, 0, 5, 0], &[1, 2, 63, 0, 5]].concat();
+    [integers(&[level.len() as i32]), level, (0..768).map(|at| (63 - at / 3 % 64) as u8).collect()].concat()
 }
 
 fn read(name: &str, bytes: &[u8]) -> Result<Model, String> {
@@ -111,7 +111,7 @@ fn models_with_no_graph_are_frames_that_a_prop_chooses_among() {
 
 #[test]
 fn an_animation_may_begin_empty_and_alone_shows_its_first_voxels() {
-    let nothing = [chunk("SIZE", &[&ints(&[3, 1, 1])]), chunk("XYZI", &[&ints(&[0])])].concat();
+    let nothing = [chunk("SIZE", &[&integers(&[3, 1, 1])]), chunk("XYZI", &[&integers(&[0])])].concat();
     let [late, early] = [vec![nothing.clone(), rod(100)], vec![rod(100)]].map(|frames| {
         let scene = load::scene(Folder::new().write("a.vox", file(&frames))).unwrap();
         assert_eq!(scene.model(scene.prop(scene.props().next().unwrap()).model).frames(), frames.len());
@@ -173,7 +173,7 @@ fn cycles_and_absurd_sizes_are_refused() {
     let refused = |chunks: &[Vec<u8>], cause| {
         assert_mentions(&read("a.vox", &file(&[&[rod(1)], chunks].concat())).unwrap_err(), &["a.vox", cause])
     };
-    let shape = chunk("nSHP", &[&ints(&[99, 0, 1, 0, 0])]);
+    let shape = chunk("nSHP", &[&integers(&[99, 0, 1, 0, 0])]);
     refused(&[transform(0, 1, 0, &[]), group(1, &[0])], "contains itself");
     refused(&[transform(0, 1, 0, &[])], "node 1 does not exist");
     refused(&[transform(0, 99, 0, &[["_r", "5"]])], "no rotation");
@@ -188,7 +188,7 @@ fn cycles_and_absurd_sizes_are_refused() {
             .collect::<Vec<_>>(),
         "past the limit",
     );
-    refused(&[chunk("XYZI", &[&ints(&[1]), &[3, 0, 0, 1]])], "outside the model's size");
+    refused(&[chunk("XYZI", &[&integers(&[1]), &[3, 0, 0, 1]])], "outside the model's size");
 }
 
 #[test]

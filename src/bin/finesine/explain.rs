@@ -1,6 +1,6 @@
 //! `finesine explain`: why a pixel has its colour.
 
-use finesine::xray::{Recording, Surface};
+use finesine::xray::{Recording, Story, Surface};
 use serde_json::{Value, json};
 
 use crate::options::Options;
@@ -18,34 +18,49 @@ pub struct Arguments {
     options: Options,
 }
 
-pub fn run(&Arguments { pixel: [x, y], json, ref options }: &Arguments) -> Outcome {
-    let (scene, [width, height]) = (options.scene()?, options.size());
+pub fn run(arguments: &Arguments) -> Outcome {
+    let options = &arguments.options;
+    let scene = options.scene()?;
+    let [width, height] = options.size();
     let recording = Recording::new(&mut options.renderer(), &scene, &options.camera(&scene), width, height)?;
-    let explanation = recording.explain(x, y).ok_or_else(|| {
-        crate::bad_usage(&format!("--pixel {x},{y} is outside a picture of {width}x{height}"))
-    })?;
-    if !json {
-        return crate::write(&explanation.to_string());
+
+    let [x, y] = arguments.pixel;
+    let Some(explanation) = recording.explain(x, y) else {
+        return Err(crate::bad_usage(&format!("--pixel {x},{y} is outside a picture of {width}x{height}")));
+    };
+    if arguments.json {
+        crate::print(&report(&explanation), true)
+    } else {
+        crate::write(&explanation.to_string())
     }
-    let portals = explanation.openings.iter().map(
-        |portal| json!({ "line": portal.line, "sectors": portal.sectors, "link": portal.link, "depth": shortest(portal.depth) }),
-    );
-    let report = json!({
+}
+
+fn report(explanation: &Story) -> Value {
+    let mut portals = Vec::new();
+    for portal in &explanation.openings {
+        portals.push(json!({
+            "line": portal.line,
+            "sectors": portal.sectors,
+            "link": portal.link,
+            "depth": shortest(portal.depth),
+        }));
+    }
+    json!({
         "pixel": explanation.pixel,
         "rgb": explanation.rgb,
         "index": explanation.index,
         "depth": shortest(explanation.depth),
         "fog": shortest(explanation.fog),
         "blob_shades": explanation.blob_shades,
-        "openings": portals.collect::<Value>(),
+        "openings": portals,
         "winner": explanation.winner.as_ref().map(describe),
         "blended": explanation.blended.iter().map(describe).collect::<Value>(),
         "losers": explanation.losers.iter().map(describe).collect::<Value>(),
-    });
-    crate::print(&report, true)
+    })
 }
 
 fn describe(surface: &Surface) -> Value {
+    let [file, function] = surface.function;
     json!({
         "kind": surface.kind,
         "name": surface.name,
@@ -59,7 +74,7 @@ fn describe(surface: &Surface) -> Value {
         "index": surface.index,
         "opacity": surface.opacity,
         "fate": surface.fate,
-        "file": surface.function[0],
-        "function": surface.function[1],
+        "file": file,
+        "function": function,
     })
 }

@@ -6,8 +6,13 @@ use finesine::xray::{self, Grain, Recording, View};
 use finesine::{Camera, Frame, Renderer, Scene, play, save};
 
 use crate::options::Options;
-use crate::output::{FrameWriter, Inputs, check_output};
+use crate::output::{FrameWriter, Inputs, check_extension};
 use crate::{Outcome, values};
+
+/// The most steps of each grain that `--steps` writes. A longer list is subsampled evenly.
+const MAX_STEPS: usize = 14;
+/// The most steps that `--steps` writes when `--by` chooses one grain.
+const MAX_STEPS_OF_ONE_GRAIN: usize = 1000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -45,32 +50,52 @@ pub struct Arguments {
     options: Options,
 }
 
-pub fn run(arguments @ Arguments { output, depth, path, fps, options, .. }: &Arguments) -> Outcome {
-    let (mut scene, [width, height], mut renderer) = (options.scene()?, options.size(), options.renderer());
-    check_output(output, &["png", "bmp", "tga", "jpg", "jpeg", "gif"])?;
-    depth.iter().try_for_each(|depth| check_output(depth, &["pfm"]))?;
-    let inputs = Inputs::new(scene.files().chain(path.as_deref()));
-    if arguments.steps {
-        let recording = Recording::new(&mut renderer, &scene, &options.camera(&scene), width, height)?;
-        return write_steps(&recording, arguments, &inputs);
+pub fn run(arguments: &Arguments) -> Outcome {
+    check_extension(&arguments.output, &["png", "bmp", "tga", "jpg", "jpeg", "gif"])?;
+    if let Some(depth) = &arguments.depth {
+        check_extension(depth, &["pfm"])?;
     }
-    let cameras =
-        path.as_ref().map_or_else(|| Ok(vec![options.camera(&scene)]), |path| options.path(path))?;
-    let count = path.as_ref().map(|_| cameras.len());
-    depth.iter().try_for_each(|depth| inputs.protect_from(depth, count))?;
-    let (mut frame, mut writer) = (Frame::new(width, height)?, FrameWriter::new(output, count, &inputs)?);
-    if depth.is_some() {
+
+    let scene = arguments.options.scene()?;
+    let inputs = Inputs::new(scene.input_paths().chain(arguments.path.as_deref()));
+    if arguments.steps {
+        write_steps(arguments, &scene, &inputs)
+    } else {
+        write_frames(arguments, scene, &inputs)
+    }
+}
+
+/// Writes one picture, or one for each pose of the path.
+fn write_frames(arguments: &Arguments, mut scene: Scene, inputs: &Inputs) -> Outcome {
+    let options = &arguments.options;
+    let cameras = match &arguments.path {
+        Some(path) => options.path(path)?,
+        None => vec![options.camera(&scene)],
+    };
+    let count = if arguments.path.is_some() { Some(cameras.len()) } else { None };
+
+    let [width, height] = options.size();
+    let mut frame = Frame::new(width, height)?;
+    if let Some(depth) = &arguments.depth {
+        inputs.check_numbered(depth, count)?;
         frame = frame.with_depth();
     }
+    let mut writer = FrameWriter::new(&arguments.output, count, inputs)?;
+
+    let mut renderer = options.renderer();
+    let seconds_per_frame = arguments.fps.recip();
     for camera in &cameras {
         draw(arguments, &mut renderer, &scene, camera, &mut frame)?;
-        depth.iter().try_for_each(|depth| save::depth(&frame, writer.name(depth)))?;
-        writer.add(&frame, fps.recip())?;
-        play::advance(&mut scene, fps.recip(), Some(camera.position));
+        if let Some(depth) = &arguments.depth {
+            save::depth(&frame, writer.next_name(depth))?;
+        }
+        writer.add(&frame, seconds_per_frame)?;
+        play::advance(&mut scene, seconds_per_frame, Some(camera.position));
     }
     writer.finish()
 }
 
+/// Draws the picture, and then any X-ray view over it.
 fn draw(
     arguments: &Arguments,
     renderer: &mut Renderer,
@@ -83,43 +108,78 @@ fn draw(
     } else {
         renderer.render(scene, camera, frame);
     }
-    let (width, height) = (frame.width(), frame.height());
-    let mut record = |camera: &Camera| Recording::new(renderer, scene, camera, width, height);
+
+    let width = frame.width();
+    let height = frame.height();
     if let Some(view) = arguments.view {
-        let mut recording = record(camera)?;
+        let mut recording = Recording::new(renderer, scene, camera, width, height)?;
         recording.level = arguments.level.into();
         recording.draw(view, &mut frame.canvas());
     } else if let Some(frozen) = arguments.frozen {
-        record(camera)?.draw_culled(&record(&arguments.options.with_lens(frozen))?, &mut frame.canvas());
+        let frozen_camera = arguments.options.with_lens(frozen);
+        let recording = Recording::new(renderer, scene, camera, width, height)?;
+        let frozen_recording = Recording::new(renderer, scene, &frozen_camera, width, height)?;
+        recording.draw_culled(&frozen_recording, &mut frame.canvas());
     }
     Ok(())
 }
 
-fn write_steps(recording: &Recording, Arguments { output, by, .. }: &Arguments, inputs: &Inputs) -> Outcome {
-    /// The limit on steps of each grain, without and with `--by`. Longer lists are subsampled evenly.
-    const MAX_STEPS: [usize; 2] = [14, 1000];
-    let mut steps = Vec::new();
-    for &grain in by.as_ref().map_or(Grain::ALL, std::slice::from_ref) {
-        let all = recording.steps(grain);
-        let stride = all.len().div_ceil(MAX_STEPS[usize::from(by.is_some())]);
-        steps.extend(all.iter().step_by(stride).chain(all.last()).map(|&step| (step, grain)));
-    }
-    steps.sort_by_key(|&(step, _)| step);
-    steps.dedup_by_key(|&mut (step, _)| step);
+/// One picture of `--steps`.
+struct ShownStep {
+    /// How far the drawing has got.
+    step: usize,
+    /// The size of the step that got it there.
+    grain: Grain,
+}
 
-    let [width, height] = recording.step_size();
-    let mut frame = Frame::new(width, height).map_err(|error| {
+fn write_steps(arguments: &Arguments, scene: &Scene, inputs: &Inputs) -> Outcome {
+    let options = &arguments.options;
+    let [width, height] = options.size();
+    let recording = Recording::new(&mut options.renderer(), scene, &options.camera(scene), width, height)?;
+    let steps = choose_steps(&recording, arguments.by);
+
+    let [step_width, step_height] = recording.step_size();
+    let mut frame = Frame::new(step_width, step_height).map_err(|error| {
         format!("--size is too large for --steps, which adds the plan and a caption: {error}")
     })?;
-    let (mut writer, last) = (FrameWriter::new(output, Some(steps.len()), inputs)?, steps.len() - 1);
-    for (index, (step, grain)) in steps.into_iter().enumerate() {
-        recording.draw_step(step, grain, &mut frame.canvas());
-        let seconds = match grain {
-            _ if index == last => 3.0,
-            Grain::Stage => 1.5,
-            _ => (20.0 / last as f32).clamp(0.04, 0.4),
-        };
-        writer.add(&frame, seconds)?;
+    let mut writer = FrameWriter::new(&arguments.output, Some(steps.len()), inputs)?;
+    for (index, shown) in steps.iter().enumerate() {
+        recording.draw_step(shown.step, shown.grain, &mut frame.canvas());
+        writer.add(&frame, seconds_shown(shown.grain, index, steps.len() - 1))?;
     }
     writer.finish()
+}
+
+/// The steps of one grain, or else a few of each, in order.
+fn choose_steps(recording: &Recording, only_grain: Option<Grain>) -> Vec<ShownStep> {
+    let grains = only_grain.as_ref().map_or(Grain::ALL, std::slice::from_ref);
+    let max_steps = if only_grain.is_some() { MAX_STEPS_OF_ONE_GRAIN } else { MAX_STEPS };
+
+    let mut chosen = Vec::new();
+    for &grain in grains {
+        let steps = recording.steps(grain);
+        let stride = steps.len().div_ceil(max_steps);
+        for &step in steps.iter().step_by(stride).chain(steps.last()) {
+            chosen.push(ShownStep { step, grain });
+        }
+    }
+    chosen.sort_by_key(|shown| shown.step);
+    chosen.dedup_by_key(|shown| shown.step);
+    chosen
+}
+
+/// How long a GIF shows a step. It lingers on the end of each stage, and longer on the finished frame.
+fn seconds_shown(grain: Grain, index: usize, last_index: usize) -> f32 {
+    const FINISHED_SECONDS: f32 = 3.0;
+    const STAGE_SECONDS: f32 = 1.5;
+    /// The time that the other steps share, if each then has a time between the next two.
+    const SHARED_SECONDS: f32 = 20.0;
+    const MIN_SECONDS: f32 = 0.04;
+    const MAX_SECONDS: f32 = 0.4;
+
+    match grain {
+        _ if index == last_index => FINISHED_SECONDS,
+        Grain::Stage => STAGE_SECONDS,
+        _ => (SHARED_SECONDS / last_index as f32).clamp(MIN_SECONDS, MAX_SECONDS),
+    }
 }

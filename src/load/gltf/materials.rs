@@ -1,167 +1,125 @@
-//! A glTF material's base colour and its picture, its alpha mode, and whether it is two-sided.
+//! A glTF material's base colour and how its picture lies, its alpha mode, and whether it is two-sided.
 
-use std::collections::BTreeMap;
+use glam::{Affine2, BVec2, Vec2, Vec3, Vec4};
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
-use gltf_json::material::AlphaMode;
-use gltf_json::texture::{Info, WrappingMode};
-use gltf_json::validation::Checked::Valid;
-use gltf_json::{Image, Index};
-use image::RgbaImage;
-
-use super::file::File;
+use super::json::{GltfDocument, GltfMaterial, Index, TextureInfo, item};
 use crate::load::bytes::Cause;
-use crate::load::error::Warnings;
-use crate::load::obj::{texture_as_used, tinted, to_rgb, to_srgb};
-use crate::load::{Error, picture};
-use crate::mesh::{Finish, Soup};
-use crate::palette::{Opacity, Texture};
+use crate::load::mesh::colours::to_srgb;
+use crate::mesh::Finish;
+use crate::palette::Opacity;
 
-pub struct Material {
-    /// In sRGB.
+/// OpenGL's number for a texture that does not repeat.
+const CLAMP_TO_EDGE: u32 = 33_071;
+/// How far inside the picture a clamped texture coordinate stays, so that it never wraps to the opposite edge.
+const CLAMP_MARGIN: f32 = 1e-4;
+const MAX_UV: f32 = 1e6;
+const DEFAULT_ALPHA_CUTOFF: f32 = 0.5;
+
+/// The parts of a material that are drawn.
+pub struct BaseMaterial {
+    /// The base colour, in sRGB.
     pub colour: Vec3,
     alpha: f32,
-    /// A texel is a hole if its alpha, out of 255, is under this. With `None`, its alpha is blended.
-    cutoff: Option<u16>,
+    pub alpha_mode: AlphaMode,
     pub is_two_sided: bool,
-    pub picture: Option<Mapping>,
+    pub picture: Option<PictureMapping>,
 }
 
-/// How a picture lies on a mesh.
-pub struct Mapping {
-    image: Index<Image>,
-    /// Which set of texture coordinates it uses.
-    pub set: u32,
-    transform: Affine2,
-    is_clamped: [bool; 2],
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AlphaMode {
+    Blend,
+    /// A texel is a hole if its alpha, out of 255, is under the cutoff. An opaque material has a cutoff of 0.
+    Mask {
+        cutoff: u16,
+    },
 }
 
-impl Mapping {
-    fn new(file: &File, info: &Info) -> Result<Self, Cause> {
-        let (texture, own) = (
-            file.get("texture", info.index)?,
-            info.extensions.as_ref().and_then(|own| own.texture_transform.as_ref()),
-        );
-        let sampler = texture.sampler.map(|index| file.get("sampler", index)).transpose()?;
-        Ok(Self {
-            image: texture.source,
-            set: own.and_then(|own| own.tex_coord).unwrap_or(info.tex_coord),
-            transform: own.map_or(Affine2::IDENTITY, |own| {
-                Affine2::from_scale_angle_translation(
-                    own.scale.0.into(),
-                    -own.rotation.0,
-                    own.offset.0.into(),
-                )
-            }),
-            is_clamped: sampler.map_or([false; 2], |own| {
-                [own.wrap_s, own.wrap_t].map(|mode| mode == Valid(WrappingMode::ClampToEdge))
-            }),
-        })
+/// Returns the file's materials, and last the one for primitives that name none.
+pub fn read_all(json: &GltfDocument) -> Result<Vec<BaseMaterial>, Cause> {
+    let mut materials = Vec::new();
+    for (index, material) in json.materials.iter().chain([&GltfMaterial::default()]).enumerate() {
+        materials
+            .push(BaseMaterial::new(json, material).map_err(|cause| format!("material {index}: {cause}"))?);
     }
-
-    /// Our textures always repeat, so clamping is done at the vertices.
-    pub fn uv(&self, stored: Vec2) -> Vec2 {
-        let uv =
-            Some(self.transform.transform_point2(stored)).filter(|uv| uv.is_finite()).unwrap_or_default();
-        Vec2::select(
-            self.is_clamped.into(),
-            uv.clamp(Vec2::splat(1e-4), Vec2::splat(1.0 - 1e-4)),
-            uv.clamp(Vec2::splat(-1e6), Vec2::splat(1e6)),
-        )
-    }
+    Ok(materials)
 }
 
-impl Material {
-    pub fn new(file: &File, own: &gltf_json::Material) -> Result<Self, Cause> {
-        let (usual, glossy) = (
-            &own.pbr_metallic_roughness,
-            own.extensions.as_ref().and_then(|own| own.pbr_specular_glossiness.as_ref()),
-        );
-        let (factor, info) = glossy.map_or((usual.base_color_factor.0, &usual.base_color_texture), |own| {
-            (own.diffuse_factor.0, &own.diffuse_texture)
-        });
-        let factor = Vec4::from(factor).clamp(Vec4::ZERO, Vec4::ONE);
-        let cutoff = match own.alpha_mode {
-            Valid(AlphaMode::Blend) => None,
-            Valid(AlphaMode::Mask) => {
-                Some((own.alpha_cutoff.map_or(0.5, |own| own.0) / factor.w * 255.0).ceil() as u16)
+impl BaseMaterial {
+    fn new(json: &GltfDocument, material: &GltfMaterial) -> Result<Self, Cause> {
+        let diffuse =
+            material.extensions.as_ref().and_then(|extensions| extensions.specular_glossiness.as_ref());
+        let base_colour = diffuse.unwrap_or(&material.pbr_metallic_roughness);
+        let factor = base_colour.factor.map_or(Vec4::ONE, Vec4::from).clamp(Vec4::ZERO, Vec4::ONE);
+
+        let alpha_mode = match material.alpha_mode.as_str() {
+            "BLEND" => AlphaMode::Blend,
+            "MASK" => {
+                // The file's cutoff applies to the product of the factor's alpha and the texel's.
+                let texel_cutoff = material.alpha_cutoff.unwrap_or(DEFAULT_ALPHA_CUTOFF) / factor.w;
+                AlphaMode::Mask { cutoff: (texel_cutoff * 255.0).ceil() as u16 }
             }
-            _ => Some(0),
+            _ => AlphaMode::Mask { cutoff: 0 },
         };
-        let picture = info.as_ref().map(|info| Mapping::new(file, info)).transpose()?;
-        Ok(Self {
-            colour: factor.truncate().map(to_srgb),
-            alpha: factor.w,
-            cutoff,
-            is_two_sided: own.double_sided,
-            picture,
-        })
+        let picture = match &base_colour.texture {
+            Some(info) => Some(PictureMapping::new(json, info)?),
+            None => None,
+        };
+        let colour = factor.truncate().map(to_srgb);
+        Ok(Self { colour, alpha: factor.w, alpha_mode, is_two_sided: material.double_sided, picture })
     }
 
-    /// `of_picture` is the mean alpha of its picture, from 0 to 1.
-    fn finish(&self, of_picture: f32) -> Finish {
-        let opacity = self.cutoff.map_or(self.alpha * of_picture, |cutoff| f32::from(cutoff <= 255));
+    /// `picture_alpha` is the mean alpha of the material's picture, from 0 to 1.
+    pub fn finish(&self, picture_alpha: f32) -> Finish {
+        let opacity = match self.alpha_mode {
+            AlphaMode::Blend => self.alpha * picture_alpha,
+            AlphaMode::Mask { cutoff: ..=255 } => 1.0,
+            AlphaMode::Mask { .. } => 0.0,
+        };
         Finish { opacity: Opacity::new(opacity), is_two_sided: self.is_two_sided }
     }
 }
 
-/// Gives the soup a texture and a finish for each material. A picture that cannot be read is only a warning.
-pub fn apply(file: &File, materials: &[Material], soup: &mut Soup, warnings: &mut Warnings) {
-    soup.materials.extend(materials.iter().map(|own| Texture::plain(to_rgb(own.colour))));
-    soup.finishes.extend(materials.iter().map(|own| own.finish(1.0)));
-    // Materials that have the same picture and the same holes share their texels.
-    let mut sharing: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (index, face) in soup.faces.iter().enumerate() {
-        let material = &materials[face.material as usize];
-        material
-            .picture
-            .as_ref()
-            .inspect(|own| sharing.entry((own.image, material.cutoff)).or_default().push(index));
-    }
-    let mut texels = 0;
-    for ((image, cutoff), faces) in sharing {
-        let loaded = if texels > picture::MAX_TEXELS {
-            Err("the pictures are past the limit of 268 million texels".into())
-        } else {
-            decode(file, image)
+/// How a picture lies on a mesh.
+pub struct PictureMapping {
+    /// The picture, which a texture may lack if an extension supplies it.
+    pub image: Option<Index>,
+    /// Which set of texture coordinates it uses.
+    pub uv_set: u32,
+    transform: Affine2,
+    /// Whether the picture is clamped, across and down.
+    is_clamped: BVec2,
+}
+
+impl PictureMapping {
+    fn new(json: &GltfDocument, info: &TextureInfo) -> Result<Self, Cause> {
+        let texture = item(&json.textures, "texture", info.index)?;
+        let mut mapping = Self {
+            image: texture.source,
+            uv_set: info.tex_coord,
+            transform: Affine2::IDENTITY,
+            is_clamped: BVec2::FALSE,
         };
-        let Ok(mut picture) =
-            loaded.map_err(|cause| warnings.add(Error::at(file.path, format!("image {image}"), cause)))
-        else {
-            continue;
-        };
-        texels += picture.len() / 4;
-        let alpha = cut_holes(&mut picture, cutoff);
-        let texture = texture_as_used(soup, faces.iter().map(|&face| &soup.faces[face]), &picture);
-        for user in std::collections::BTreeSet::from_iter(
-            faces.iter().map(|&face| soup.faces[face].material as usize),
-        ) {
-            (soup.materials[user], soup.finishes[user]) =
-                (tinted(texture.clone(), materials[user].colour), materials[user].finish(alpha));
+        if let Some(sampler) = texture.sampler {
+            let sampler = item(&json.samplers, "sampler", sampler)?;
+            mapping.is_clamped.x = sampler.wrap_s == Some(CLAMP_TO_EDGE);
+            mapping.is_clamped.y = sampler.wrap_t == Some(CLAMP_TO_EDGE);
         }
+        if let Some(transform) = info.extensions.as_ref().and_then(|extensions| extensions.transform.as_ref())
+        {
+            let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
+            let offset = transform.offset.into();
+            mapping.transform = Affine2::from_scale_angle_translation(scale, -transform.rotation, offset);
+            mapping.uv_set = transform.tex_coord.unwrap_or(info.tex_coord);
+        }
+        Ok(mapping)
     }
-}
 
-fn decode(file: &File, index: Index<Image>) -> Result<RgbaImage, Cause> {
-    let bytes = match file.get("image", index)? {
-        Image { buffer_view: Some(view), .. } => file.view(*view)?.into(),
-        Image { uri, .. } => file.fetch(uri.as_deref().ok_or("it has no data")?)?,
-    };
-    picture::decode_exactly(&bytes, None).map_err(|cause| format!("it {cause}"))
-}
-
-/// Makes each texel opaque or a hole, and returns the mean alpha that the opaque ones had.
-///
-/// A material has one opacity. So a blended picture gets holes where it is under half its greatest alpha, and one
-/// that is then nearly opaque, as leaves are, counts as opaque.
-fn cut_holes(picture: &mut RgbaImage, cutoff: Option<u16>) -> f32 {
-    let cutoff = cutoff
-        .unwrap_or_else(|| u16::from(picture.pixels().map(|pixel| pixel[3]).max().unwrap_or(0)).div_ceil(2));
-    let (mut sum, mut count) = (0u64, 0u64);
-    for pixel in picture.pixels_mut() {
-        let is_kept = u16::from(pixel[3]) >= cutoff;
-        (sum, count) = (sum + u64::from(is_kept) * u64::from(pixel[3]), count + u64::from(is_kept));
-        pixel[3] = if is_kept { 255 } else { 0 };
+    /// The texture coordinates of a vertex. Our textures always repeat, so clamping is done here.
+    pub fn uv(&self, stored: Vec2) -> Vec2 {
+        let transformed = self.transform.transform_point2(stored);
+        let uv = if transformed.is_finite() { transformed } else { Vec2::ZERO };
+        let clamped = uv.clamp(Vec2::splat(CLAMP_MARGIN), Vec2::splat(1.0 - CLAMP_MARGIN));
+        let repeating = uv.clamp(Vec2::splat(-MAX_UV), Vec2::splat(MAX_UV));
+        Vec2::select(self.is_clamped, clamped, repeating)
     }
-    Some(sum as f32 / count.max(1) as f32 / 255.0).filter(|&mean| mean < 0.85).unwrap_or(1.0)
 }

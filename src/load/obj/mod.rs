@@ -5,28 +5,24 @@
 //! `surface` then combines the two into triangles.
 
 mod materials;
+mod mtl;
 mod parse;
 mod sanitise;
 mod statements;
 mod surface;
 mod textures;
-mod vertex_colours;
 
 use std::path::Path;
 
 use glam::Vec3;
 
 use super::error::Warnings;
+use super::mesh::{colours::to_rgb, to_z_up, vertex_colours::bake};
 use super::{Error, Files, text};
 use crate::mesh::{Finish, Mesh, Soup};
 use crate::palette::Texture;
 use crate::scene::{Model, Shape};
-use materials::Material;
-pub use materials::{to_rgb, to_srgb};
-pub use sanitise::NONE;
-pub use surface::{fill_in_normals, to_z_up};
-pub use textures::{texture_as_used, tinted};
-pub use vertex_colours::bake;
+use materials::ObjMaterial;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
     let mut warnings = Warnings::default();
@@ -34,10 +30,11 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
     if metadata.polygons.is_empty() {
         return Err(Error::new(path, "has no faces: expected `f` lines with three or more corners"));
     }
-    let materials = materials::read(files, path, &metadata, &mut warnings);
-    let (origin, colours) = (surface::to_z_up(metadata.origin.into()), std::mem::take(&mut metadata.colours));
+    let materials = materials::read(files, path, &metadata.libraries, &metadata.materials, &mut warnings);
+    let (origin, colours) = (to_z_up(metadata.origin.into()), std::mem::take(&mut metadata.colours));
     let mut soup = surface::build(parts, metadata, &materials);
-    let textures = textures::load(files, &soup, &materials, &mut warnings);
+    let textures =
+        textures::load(files, &soup, &materials, &mut warnings).map_err(|cause| Error::new(path, cause))?;
     assign_textures(&mut soup, &materials, textures, &colours);
     for material in &materials {
         soup.finishes.push(Finish { opacity: material.opacity, ..Finish::default() });
@@ -53,7 +50,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
 /// Gives each material its texture, or else its plain colour, or else its vertices' colours.
 fn assign_textures(
     soup: &mut Soup,
-    materials: &[Material],
+    materials: &[ObjMaterial],
     textures: Vec<Option<Texture>>,
     colours: &[Option<Vec3>],
 ) {

@@ -37,10 +37,10 @@ fn parse_from(
     let mut chunks = std::iter::from_fn(|| {
         while failure.is_none()
             && sanitiser.output.len() < CHUNK_BYTES
-            && let Some((line, statement)) = statements.next()
+            && let Some(statement) = statements.next()
         {
-            let added = sanitiser.add_statement(line, &statement);
-            failure = added.err().map(|cause| Error::on_line(path, line, cause));
+            let added = sanitiser.add_statement(statement.line, &statement.text);
+            failure = added.err().map(|cause| Error::on_line(path, statement.line, cause));
         }
         Some(std::mem::take(&mut sanitiser.output)).filter(|chunk| !chunk.is_empty() && failure.is_none())
     });

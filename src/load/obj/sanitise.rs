@@ -5,14 +5,13 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use super::statements::{keyword, statements, words};
+use super::statements::{split_keyword, statements, words};
 use crate::load::bytes::Cause;
 use crate::load::error::excerpt;
+use crate::load::mesh::{MAX_COORDINATE, MAX_TRIANGLES};
 use crate::load::text;
 
-const MAX_COORDINATE: f32 = 1e9;
 const MAX_CORNERS: usize = 16_384;
-const MAX_TRIANGLES: usize = 20_000_000;
 /// `tobj` buffers 100 bytes per face until an object ends, so a new object is started after this many faces.
 const FACES_PER_PART: usize = 16_384;
 
@@ -85,8 +84,8 @@ impl<'a> Sanitiser<'a> {
     fn total(&self, kind: usize) -> usize {
         let count = || {
             let mut totals = [0; 3];
-            for (_, statement) in statements(self.text) {
-                match keyword(&statement).0 {
+            for statement in statements(self.text) {
+                match split_keyword(&statement.text).0 {
                     "v" => totals[0] += 1,
                     "vt" => totals[1] += 1,
                     "vn" => totals[2] += 1,
@@ -99,7 +98,7 @@ impl<'a> Sanitiser<'a> {
     }
 
     pub fn add_statement(&mut self, line: usize, statement: &str) -> Result<(), Cause> {
-        match keyword(statement) {
+        match split_keyword(statement) {
             ("v", rest) => self.position(rest)?,
             ("vt", rest) => self.vector(1, "vt", 2, rest),
             ("vn", rest) => self.vector(2, "vn", 3, rest),

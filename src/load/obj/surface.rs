@@ -1,19 +1,14 @@
 //! Triangulating polygons, and computing the vertex normals that the file leaves out.
 
-use std::collections::HashMap;
-
 use glam::{DVec3, Vec2, Vec3};
 
-use super::materials::Material;
+use super::materials::ObjMaterial;
 use super::sanitise::{Metadata, NONE};
+use super::textures::UvTransform;
+use crate::load::mesh::{normals::fill_in_normals, to_z_up};
 use crate::mesh::{Face, Soup};
 
-/// Converts from OBJ's Y-up coordinates to our Z-up ones.
-pub fn to_z_up([x, y, z]: [f32; 3]) -> Vec3 {
-    Vec3::new(x, 0.0 - z, y)
-}
-
-pub fn build(parts: Vec<tobj::Mesh>, metadata: Metadata, materials: &[Material]) -> Soup {
+pub fn build(parts: Vec<tobj::Mesh>, metadata: Metadata, materials: &[ObjMaterial]) -> Soup {
     let [vertices, uvs, normals] = metadata.counts;
     let mut soup =
         Soup { positions: vec![Vec3::ZERO; vertices], normals: vec![Vec3::NAN; normals], ..Soup::default() };
@@ -40,7 +35,9 @@ pub fn build(parts: Vec<tobj::Mesh>, metadata: Metadata, materials: &[Material])
                 }
             }
             let first_uv = soup.uvs.len() as u32;
-            if let Some([scale, offset]) = materials[polygon.material as usize].uv_transform() {
+            if let Some(UvTransform { scale, offset }) =
+                UvTransform::of_material(&materials[polygon.material as usize])
+            {
                 soup.uvs.extend(own.iter().map(|corner| {
                     let uv = uvs.get(corner.uv as usize).copied().unwrap_or_default();
                     // In OBJ, v = 0 is the bottom of the picture. Flip v; the epsilon keeps v = 0 on the last row.
@@ -94,36 +91,4 @@ fn triangulate(outline: &[DVec3], triangles: &mut Vec<usize>) -> DVec3 {
         triangles.extend(fan.flatten());
     }
     normal
-}
-
-/// Gives each corner with no normal the area-weighted mean normal of the faces that share its vertex and smoothing
-/// group.
-pub fn fill_in_normals(soup: &mut Soup, groups: &[u32]) {
-    let mut shared: HashMap<(u32, u32), u32> = HashMap::new();
-    let first = soup.normals.len() as u32;
-    let mut sums: Vec<DVec3> = Vec::new();
-    for (index, &group) in groups.iter().enumerate() {
-        let face = soup.faces[index];
-        let (vector, mut own) = (soup.area_vector(&face), None);
-        for corner in (0..3).filter(|&corner| face.normals[corner] == NONE) {
-            let next = sums.len() as u32;
-            let sum = if group == 0 {
-                *own.get_or_insert(next)
-            } else {
-                *shared.entry((face.positions[corner], group)).or_insert(next)
-            };
-            sums.resize(sums.len().max(sum as usize + 1), DVec3::ZERO);
-            sums[sum as usize] += vector;
-            soup.faces[index].normals[corner] = first + sum;
-        }
-    }
-    soup.normals.extend(sums.into_iter().map(|sum| sum.normalize_or_zero().as_vec3()));
-    // The normals of back-to-back faces that share vertices sum to zero. Use each face's own normal there.
-    for index in 0..soup.faces.len() {
-        let face = soup.faces[index];
-        if face.normals.iter().any(|&normal| soup.normals[normal as usize] == Vec3::ZERO) {
-            soup.faces[index].normals = [soup.normals.len() as u32; 3];
-            soup.normals.push(soup.area_vector(&face).normalize_or_zero().as_vec3());
-        }
-    }
 }

@@ -1,38 +1,83 @@
 //! Combining a material's `map_Kd` and `map_d` into one texture. Materials with the same maps share its texels.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use glam::{UVec2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
-use super::materials::{Material, TextureMap, to_rgb};
+use super::materials::ObjMaterial;
+use super::mtl::TextureMap;
+use crate::load::bytes::Cause;
 use crate::load::error::Warnings;
-use crate::load::{Error, Files, picture};
+use crate::load::files::Files;
+use crate::load::mesh::textures::{texel_at, texture_as_used, tinted};
+use crate::load::picture::{self, ALPHA, TexelBudget};
 use crate::mesh::{Face, Soup};
 use crate::palette::Texture;
 
-impl Material {
-    /// The scale and offset that transform a `vt` into the UV space of the material's texture, if it has one.
+/// Tiling never makes a combined picture larger than this, though one of its two sources may be larger.
+const MAX_TILED_SIDE: u32 = 2048;
+const MIN_SCALE: f32 = 1e-6;
+/// The index of green among a pixel's channels.
+const GREEN: usize = 1;
+
+/// Maps a `vt` to the coordinates of a texture, as `vt * scale + offset`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct UvTransform {
+    pub scale: Vec2,
+    pub offset: Vec2,
+}
+
+impl UvTransform {
+    /// The transform for a material's texture, if it has one.
     ///
-    /// If the two maps have different transforms, the texture covers the longer of their two periods.
-    pub fn uv_transform(&self) -> Option<[Vec2; 2]> {
-        match &self.maps {
-            [Some(a), Some(b)] if (a.scale, a.offset) != (b.scale, b.offset) => {
-                Some([a.scale.abs().min(b.scale.abs()).clamp(Vec2::splat(1e-6), Vec2::ONE), Vec2::ZERO])
+    /// If its two maps have different transforms, the texture covers the longer of their two periods.
+    pub fn of_material(material: &ObjMaterial) -> Option<Self> {
+        match (&material.colour_map, &material.alpha_map) {
+            (Some(colours), Some(alphas)) if Self::of_map(colours) != Self::of_map(alphas) => {
+                let scale = colours.scale.abs().min(alphas.scale.abs());
+                Some(Self { scale: scale.clamp(Vec2::splat(MIN_SCALE), Vec2::ONE), offset: Vec2::ZERO })
             }
-            [a, b] => a.as_ref().or(b.as_ref()).map(|map| [map.scale, map.offset]),
+            (Some(map), _) | (_, Some(map)) => Some(Self::of_map(map)),
+            (None, None) => None,
         }
     }
 
-    /// The material's maps, with their transforms made relative to the combined texture's UV space.
-    fn layers(&self) -> [Option<TextureMap>; 2] {
-        self.maps.clone().map(|map| {
-            let (map, transform) = (map?, self.uv_transform()?);
-            let is_own = transform == [map.scale, map.offset];
-            let [scale, offset] =
-                if is_own { [Vec2::ONE, Vec2::ZERO] } else { [map.scale / transform[0], map.offset] };
-            Some(TextureMap { scale, offset, ..map })
-        })
+    fn of_map(map: &TextureMap) -> Self {
+        Self { scale: map.scale, offset: map.offset }
+    }
+
+    /// The same map, for coordinates that have been through this transform.
+    fn rebase(self, map: &TextureMap) -> TextureMap {
+        if self == Self::of_map(map) {
+            TextureMap { scale: Vec2::ONE, offset: Vec2::ZERO, ..map.clone() }
+        } else {
+            TextureMap { scale: map.scale / self.scale, ..map.clone() }
+        }
+    }
+}
+
+/// One texture, and the materials that have it. The maps' transforms are from the texture's coordinates.
+struct SharedTexture {
+    colour_map: Option<TextureMap>,
+    alpha_map: Option<TextureMap>,
+    materials: Vec<usize>,
+}
+
+/// A [`TextureMap`] in a form that can be sorted.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MapKey {
+    path: PathBuf,
+    channel: Option<usize>,
+    /// The bits of the scale and the offset.
+    transform: [u32; 4],
+}
+
+impl MapKey {
+    fn new(map: &TextureMap) -> Self {
+        let transform = [map.scale.x, map.scale.y, map.offset.x, map.offset.y].map(f32::to_bits);
+        Self { path: map.path.clone(), channel: map.channel, transform }
     }
 }
 
@@ -40,133 +85,155 @@ impl Material {
 pub fn load(
     files: &dyn Files,
     soup: &Soup,
-    materials: &[Material],
+    materials: &[ObjMaterial],
     warnings: &mut Warnings,
-) -> Vec<Option<Texture>> {
-    let mut faces = vec![Vec::new(); materials.len()];
-    let is_textured = |face: &&Face| materials[face.material as usize].maps.iter().any(Option::is_some);
-    for face in soup.faces.iter().filter(is_textured) {
-        faces[face.material as usize].push(face);
-    }
-    let mut sharing: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (index, material) in materials.iter().enumerate().filter(|&(index, _)| !faces[index].is_empty()) {
-        let key = |map: TextureMap| {
-            (map.path, map.channel, [map.scale, map.offset].map(|pair| pair.to_array().map(f32::to_bits)))
-        };
-        sharing.entry(material.layers().map(|map| map.map(key))).or_default().push(index);
+) -> Result<Vec<Option<Texture>>, Cause> {
+    let faces_by_material = textured_faces(soup, materials);
+    let shared_textures = share_textures(materials, &faces_by_material);
+    let mut budget = TexelBudget::default();
+    for shared in &shared_textures {
+        budget.spend(shared.largest_size(files))?;
     }
 
-    let (mut textures, mut texels) = (vec![None; materials.len()], 0);
-    for users in sharing.into_values() {
-        let [colours, alpha_map] = materials[users[0]].layers().map(|map| {
-            let map = map?;
-            Some((picture::read(files, &map.path).map_err(|error| warnings.add(error)).ok()?, map))
-        });
+    let mut textures = vec![None; materials.len()];
+    for shared in shared_textures {
+        let colours = MapPicture::read(files, shared.colour_map, warnings);
+        let alphas = MapPicture::read(files, shared.alpha_map, warnings);
         let has_colours = colours.is_some();
-        let path = colours.as_ref().or(alpha_map.as_ref()).map(|layer| layer.1.path.clone());
-        let Some((picture, path)) = combine(colours, alpha_map).zip(path) else { continue };
-        texels += picture.len() / 4;
-        if texels > picture::MAX_TEXELS {
-            let cause = "the model's pictures are past the limit of 268 million texels, so this and later ones are left out";
-            warnings.add(Error::new(&path, cause));
-            break;
-        }
-        let texture =
-            texture_as_used(soup, users.iter().flat_map(|&user| faces[user].iter().copied()), &picture);
-        for user in users {
-            let material = &materials[user];
-            let tint = material.colour.filter(|_| !(has_colours && material.picture_replaces_colour));
-            textures[user] = Some(tinted(texture.clone(), tint.unwrap_or(Vec3::ONE)));
+        let picture = match (colours, alphas) {
+            (None, None) => continue,
+            (Some(colours), None) => colours.picture,
+            (colours, Some(alphas)) => combine(&colours.unwrap_or_else(MapPicture::white), &alphas),
+        };
+
+        let faces: Vec<&Face> =
+            shared.materials.iter().flat_map(|&index| &faces_by_material[index]).copied().collect();
+        let texture = texture_as_used(soup, &faces, &picture);
+        for index in shared.materials {
+            let material = &materials[index];
+            let is_replaced = has_colours && material.picture_replaces_colour;
+            let tint = if is_replaced { Vec3::ONE } else { material.colour.unwrap_or(Vec3::ONE) };
+            textures[index] = Some(tinted(texture.clone(), tint));
         }
     }
-    textures
+    Ok(textures)
 }
 
-/// A texture in which the colours that some `faces` show have priority.
-pub fn texture_as_used<'a>(
-    soup: &Soup,
-    faces: impl Iterator<Item = &'a Face> + Clone,
-    picture: &RgbaImage,
-) -> Texture {
-    let (width, height) = (picture.width() as usize, picture.height() as usize);
-    Texture::from_rgba_as_used(
-        width,
-        height,
-        picture.as_raw().as_chunks().0,
-        &texel_usage(soup, faces, picture),
-    )
-}
-
-/// Multiplies a texture's colours by a `tint`, whose channels are from 0 to 1.
-pub fn tinted(mut texture: Texture, tint: Vec3) -> Texture {
-    for swatch in &mut texture.swatches {
-        swatch.colour = to_rgb(Vec3::from(swatch.colour.map(f32::from)) / 255.0 * tint);
+/// The faces of each material that has a map.
+fn textured_faces<'a>(soup: &'a Soup, materials: &[ObjMaterial]) -> Vec<Vec<&'a Face>> {
+    let mut faces_by_material = vec![Vec::new(); materials.len()];
+    for face in &soup.faces {
+        let material = &materials[face.material as usize];
+        if material.colour_map.is_some() || material.alpha_map.is_some() {
+            faces_by_material[face.material as usize].push(face);
+        }
     }
-    texture
+    faces_by_material
 }
 
-type Layer = (RgbaImage, TextureMap);
+fn share_textures(materials: &[ObjMaterial], faces_by_material: &[Vec<&Face>]) -> Vec<SharedTexture> {
+    let mut textures = BTreeMap::new();
+    for (index, material) in materials.iter().enumerate() {
+        let Some(transform) = UvTransform::of_material(material) else { continue };
+        if faces_by_material[index].is_empty() {
+            continue;
+        }
+        let colour_map = material.colour_map.as_ref().map(|map| transform.rebase(map));
+        let alpha_map = material.alpha_map.as_ref().map(|map| transform.rebase(map));
+        let key = [colour_map.as_ref().map(MapKey::new), alpha_map.as_ref().map(MapKey::new)];
+        let shared =
+            textures.entry(key).or_insert(SharedTexture { colour_map, alpha_map, materials: Vec::new() });
+        shared.materials.push(index);
+    }
+    textures.into_values().collect()
+}
 
-/// Merges a colour map and an alpha map, at a size that keeps the detail of both.
-fn combine(colours: Option<Layer>, alpha_map: Option<Layer>) -> Option<RgbaImage> {
-    /// Tiling never makes the result larger than this, though a source picture may be larger.
-    const MAX_SIDE: u32 = 2048;
-    let Some(mask) = alpha_map else { return Some(colours?.0) };
-    let colours =
-        colours.unwrap_or_else(|| (RgbaImage::from_pixel(1, 1, [255; 4].into()), TextureMap::default()));
+impl SharedTexture {
+    /// The size of the largest picture that making this texture needs, by the headers of its files.
+    fn largest_size(&self, files: &dyn Files) -> UVec2 {
+        let tiling_of = |map: &Option<TextureMap>| {
+            let map = map.as_ref()?;
+            let size = picture::size_of_file(files, &map.path)?;
+            picture::check_size(size).ok()?;
+            Some(MapTiling { size, scale: map.scale })
+        };
+        let colours =
+            tiling_of(&self.colour_map).unwrap_or(MapTiling { size: UVec2::ONE, scale: Vec2::ZERO });
+        let Some(alphas) = tiling_of(&self.alpha_map) else { return colours.size };
+        let sizes = [colours.size, alphas.size, combined_size(colours, alphas)];
+        sizes.into_iter().max_by_key(|size| size.element_product()).unwrap_or_default()
+    }
+}
+
+/// A map whose picture has been read.
+struct MapPicture {
+    picture: RgbaImage,
+    map: TextureMap,
+}
+
+impl MapPicture {
+    /// A picture that cannot be read is only a warning.
+    fn read(files: &dyn Files, map: Option<TextureMap>, warnings: &mut Warnings) -> Option<Self> {
+        let map = map?;
+        match picture::read(files, &map.path) {
+            Ok(picture) => Some(Self { picture, map }),
+            Err(error) => {
+                warnings.add(error);
+                None
+            }
+        }
+    }
+
+    fn white() -> Self {
+        Self { picture: RgbaImage::from_pixel(1, 1, Rgba([255; 4])), map: TextureMap::default() }
+    }
+
+    fn tiling(&self) -> MapTiling {
+        MapTiling { size: self.picture.dimensions().into(), scale: self.map.scale }
+    }
+
+    /// In OBJ, v = 0 is the bottom of the picture.
+    fn sample(&self, uv: Vec2) -> Rgba<u8> {
+        let texel = texel_at(&self.picture, uv * self.map.scale + self.map.offset);
+        self.picture[(texel.x, self.picture.height() - 1 - texel.y)]
+    }
+}
+
+/// The size of a map's picture, and how many times it repeats across the combined one.
+#[derive(Clone, Copy)]
+struct MapTiling {
+    size: UVec2,
+    scale: Vec2,
+}
+
+/// A size that keeps the detail of both maps.
+fn combined_size(colours: MapTiling, alphas: MapTiling) -> UVec2 {
+    let tiled_size = |map: MapTiling| (map.size.as_vec2() * map.scale.abs()).as_uvec2().max(UVec2::ONE);
+    let smaller = tiled_size(colours).min(tiled_size(alphas));
+    let larger = tiled_size(colours).max(tiled_size(alphas));
+
+    let mut size = larger;
+    for axis in 0..2 {
+        let mut multiples = (larger[axis]..=MAX_TILED_SIDE).step_by(larger[axis] as usize);
+        if let Some(common_multiple) = multiples.find(|side| side % smaller[axis] == 0) {
+            size[axis] = common_multiple;
+        }
+    }
+    let limit = UVec2::splat(MAX_TILED_SIDE).max(colours.size).max(alphas.size);
+    size.min(limit)
+}
+
+/// Merges a colour map and an alpha map.
+fn combine(colours: &MapPicture, alphas: &MapPicture) -> RgbaImage {
     // Opacity comes from the alpha channel if there is one, and otherwise from green, as a measure of brightness.
-    let has_alpha = colours.1.path == mask.1.path || mask.0.pixels().any(|pixel| pixel[3] < 255);
-    let channel = mask.1.channel.unwrap_or(if has_alpha { 3 } else { 1 });
+    let is_same_file = colours.map.path == alphas.map.path;
+    let has_alpha = is_same_file || alphas.picture.pixels().any(|pixel| pixel[ALPHA] < 255);
+    let channel = alphas.map.channel.unwrap_or(if has_alpha { ALPHA } else { GREEN });
 
-    let size_of = |layer: &Layer| UVec2::from(layer.0.dimensions());
-    let [width, height] = [0, 1].map(|axis| {
-        let [a, b] = [&colours, &mask]
-            .map(|layer| ((size_of(layer)[axis] as f32 * layer.1.scale[axis].abs()) as u32).max(1));
-        let (small, large) = (a.min(b), a.max(b));
-        let common_multiple = (large..=MAX_SIDE).step_by(large as usize).find(|side| side % small == 0);
-        let limit = MAX_SIDE.max(size_of(&colours)[axis]).max(size_of(&mask)[axis]);
-        common_multiple.unwrap_or(large).min(limit)
-    });
-    Some(RgbaImage::from_fn(width, height, |x, y| {
-        // In OBJ, v = 0 is the bottom of the picture.
-        let uv = (UVec2::new(x, height - 1 - y).as_vec2() + 0.5) / UVec2::new(width, height).as_vec2();
-        let [Rgba([red, green, blue, _]), mask] = [&colours, &mask].map(|(picture, map)| {
-            let at = texel_at(picture, uv * map.scale + map.offset);
-            picture[(at.x, picture.height() - 1 - at.y)]
-        });
-        Rgba([red, green, blue, mask[channel]])
-    }))
-}
-
-/// The texel at `uv`, with wrapping. The picture spans 0 to 1 on each axis.
-fn texel_at(picture: &RgbaImage, uv: Vec2) -> UVec2 {
-    let size = UVec2::from(picture.dimensions());
-    ((uv - uv.floor()) * size.as_vec2()).as_uvec2().min(size - 1)
-}
-
-/// Samples the texels that the faces use. Returns pairs of a texel index and a weight proportional to surface area.
-///
-/// A low-polygon model may use three colours of a texture that has hundreds. Only those should affect the palette.
-fn texel_usage<'a>(
-    soup: &Soup,
-    faces: impl Iterator<Item = &'a Face> + Clone,
-    picture: &RgbaImage,
-) -> Vec<(usize, u64)> {
-    /// The R2 low-discrepancy sequence: multiples of this, modulo 1, cover the unit square evenly.
-    const STEP: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
-    let budget = picture.len().min(1 << 16) as f64;
-    let total: f64 = faces.clone().map(|face| soup.area_vector(face).length()).sum();
-    let (mut samples, mut point) = (Vec::new(), Vec2::ZERO);
-    for face in faces {
-        let share = soup.area_vector(face).length() / total;
-        let [a, b, c] = face.uvs.map(|uv| soup.uvs[uv as usize]);
-        let count = (share * budget).ceil();
-        for _ in 0..count as usize {
-            point = (point + STEP).fract();
-            let weights = if point.element_sum() > 1.0 { 1.0 - point } else { point };
-            let at = texel_at(picture, a + (b - a) * weights.x + (c - a) * weights.y);
-            samples.push(((at.y * picture.width() + at.x) as usize, (share / count * 1e9) as u64 + 1));
-        }
-    }
-    samples
+    let size = combined_size(colours.tiling(), alphas.tiling());
+    RgbaImage::from_fn(size.x, size.y, |x, y| {
+        let uv = (UVec2::new(x, size.y - 1 - y).as_vec2() + 0.5) / size.as_vec2();
+        let Rgba([red, green, blue, _]) = colours.sample(uv);
+        Rgba([red, green, blue, alphas.sample(uv)[channel]])
+    })
 }

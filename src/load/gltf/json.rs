@@ -1,0 +1,278 @@
+//! The parts of glTF's JSON that are read. Each struct is an object of the specification, and `serde` skips every key
+//! that is not named here.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::load::bytes::Cause;
+
+/// The place of an item in one of the [`GltfDocument`]'s lists.
+pub type Index = u32;
+
+/// Looks up an item. `kind` says what the list holds, for the error.
+pub fn item<'a, T>(list: &'a [T], kind: &str, index: Index) -> Result<&'a T, Cause> {
+    list.get(index as usize).ok_or_else(|| format!("{kind} {index} does not exist"))
+}
+
+/// What can be read of any version of the format.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Preamble {
+    pub asset: Asset,
+    pub extensions_required: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Asset {
+    /// A string since glTF 2. Earlier files may have a number, or no version.
+    pub version: Option<serde_json::Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct GltfDocument {
+    /// The scene to show.
+    pub scene: Option<Index>,
+    pub scenes: Vec<GltfScene>,
+    pub nodes: Vec<GltfNode>,
+    pub skins: Vec<GltfSkin>,
+    pub animations: Vec<IgnoredAny>,
+    pub meshes: Vec<GltfMesh>,
+    pub accessors: Vec<Accessor>,
+    pub buffer_views: Vec<BufferView>,
+    pub buffers: Vec<GltfBuffer>,
+    pub materials: Vec<GltfMaterial>,
+    pub textures: Vec<GltfTexture>,
+    pub samplers: Vec<GltfSampler>,
+    pub images: Vec<GltfImage>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct GltfScene {
+    /// The roots of the scene's trees.
+    pub nodes: Vec<Index>,
+}
+
+/// A node has either a `matrix`, or a scale, a rotation and a translation.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct GltfNode {
+    pub children: Vec<Index>,
+    pub mesh: Option<Index>,
+    pub skin: Option<Index>,
+    /// The transform to the parent's space, column by column. The box keeps a node that has none small.
+    pub matrix: Option<Box<[f32; 16]>>,
+    pub scale: Option<[f32; 3]>,
+    /// A unit quaternion, as x, y, z and w.
+    pub rotation: Option<[f32; 4]>,
+    pub translation: Option<[f32; 3]>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct GltfSkin {
+    /// The nodes that move the vertices.
+    pub joints: Vec<Index>,
+    /// An accessor with a matrix for each joint, from the mesh's space to the joint's.
+    pub inverse_bind_matrices: Option<Index>,
+}
+
+#[derive(Deserialize)]
+pub struct GltfMesh {
+    pub primitives: Vec<Primitive>,
+}
+
+/// The part of a mesh that has one material.
+#[derive(Deserialize)]
+pub struct Primitive {
+    /// The accessor of each vertex attribute, under a name such as `POSITION` or `TEXCOORD_0`.
+    pub attributes: BTreeMap<String, Index>,
+    /// An accessor of vertex indices. With none, the vertices are used in order.
+    pub indices: Option<Index>,
+    pub material: Option<Index>,
+    /// OpenGL's number for how the vertices are joined.
+    mode: Option<u32>,
+}
+
+/// How a list of vertices is joined into triangles.
+#[derive(Clone, Copy)]
+pub enum Topology {
+    Triangles,
+    TriangleStrip,
+    TriangleFan,
+}
+
+impl Primitive {
+    /// `None` for points and lines.
+    pub fn topology(&self) -> Option<Topology> {
+        match self.mode {
+            None | Some(4) => Some(Topology::Triangles),
+            Some(5) => Some(Topology::TriangleStrip),
+            Some(6) => Some(Topology::TriangleFan),
+            Some(_) => None,
+        }
+    }
+}
+
+impl Topology {
+    pub fn triangle_count(self, index_count: usize) -> usize {
+        match self {
+            Self::Triangles => index_count / 3,
+            Self::TriangleStrip | Self::TriangleFan => index_count.saturating_sub(2),
+        }
+    }
+
+    /// The places of a triangle's corners in the list of indices, counter-clockwise.
+    pub fn corners(self, triangle: usize) -> [usize; 3] {
+        match self {
+            Self::Triangles => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
+            Self::TriangleStrip if triangle.is_multiple_of(2) => [triangle, triangle + 1, triangle + 2],
+            Self::TriangleStrip => [triangle, triangle + 2, triangle + 1],
+            Self::TriangleFan => [triangle + 1, triangle + 2, 0],
+        }
+    }
+}
+
+/// A typed array in a buffer view.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Accessor {
+    /// With no buffer view, every element is zero.
+    pub buffer_view: Option<Index>,
+    #[serde(default)]
+    pub byte_offset: u64,
+    /// The number of elements.
+    pub count: u64,
+    /// OpenGL's number for the type of each component.
+    pub component_type: u32,
+    /// The shape of an element, such as `VEC3`.
+    #[serde(rename = "type")]
+    pub shape: String,
+    /// Whether the greatest integer of the type stands for 1.
+    #[serde(default)]
+    pub normalized: bool,
+    pub sparse: Option<Sparse>,
+}
+
+/// Values that replace some elements of an accessor.
+#[derive(Deserialize)]
+pub struct Sparse {
+    pub count: u64,
+    pub indices: SparseArray,
+    pub values: SparseArray,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SparseArray {
+    pub buffer_view: Index,
+    #[serde(default)]
+    pub byte_offset: u64,
+    /// Only the indices have a type. The values have that of their accessor.
+    #[serde(default)]
+    pub component_type: u32,
+}
+
+/// A range of a buffer.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BufferView {
+    pub buffer: Index,
+    #[serde(default)]
+    pub byte_offset: u64,
+    pub byte_length: u64,
+    /// The distance from one element to the next, or 0 if they are packed.
+    #[serde(default)]
+    pub byte_stride: u64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct GltfBuffer {
+    /// With no URI, the buffer is the binary chunk of a GLB.
+    pub uri: Option<String>,
+    pub byte_length: u64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct GltfMaterial {
+    pub pbr_metallic_roughness: BaseColour,
+    /// `OPAQUE`, `MASK` or `BLEND`.
+    pub alpha_mode: String,
+    pub alpha_cutoff: Option<f32>,
+    pub double_sided: bool,
+    pub extensions: Option<MaterialExtensions>,
+}
+
+#[derive(Deserialize)]
+pub struct MaterialExtensions {
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    pub specular_glossiness: Option<BaseColour>,
+}
+
+/// The colour of a material, which the specular-glossiness model calls diffuse.
+#[derive(Default, Deserialize)]
+pub struct BaseColour {
+    /// Red, green and blue in linear light, and alpha.
+    #[serde(rename = "baseColorFactor", alias = "diffuseFactor")]
+    pub factor: Option<[f32; 4]>,
+    #[serde(rename = "baseColorTexture", alias = "diffuseTexture")]
+    pub texture: Option<TextureInfo>,
+}
+
+/// A material's use of a texture.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TextureInfo {
+    /// The texture.
+    pub index: Index,
+    /// The set of texture coordinates.
+    #[serde(default)]
+    pub tex_coord: u32,
+    pub extensions: Option<TextureInfoExtensions>,
+}
+
+#[derive(Deserialize)]
+pub struct TextureInfoExtensions {
+    #[serde(rename = "KHR_texture_transform")]
+    pub transform: Option<TextureTransform>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TextureTransform {
+    pub offset: [f32; 2],
+    /// The angle in radians.
+    pub rotation: f32,
+    pub scale: Option<[f32; 2]>,
+    /// A set of texture coordinates that overrides the [`TextureInfo`]'s.
+    pub tex_coord: Option<u32>,
+}
+
+#[derive(Deserialize)]
+pub struct GltfTexture {
+    /// The image.
+    pub source: Option<Index>,
+    pub sampler: Option<Index>,
+}
+
+/// OpenGL's numbers for how a texture wraps, across and down.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct GltfSampler {
+    pub wrap_s: Option<u32>,
+    pub wrap_t: Option<u32>,
+}
+
+/// Where a picture's bytes are. Two images that are equal are the same picture.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "camelCase")]
+pub struct GltfImage {
+    pub buffer_view: Option<Index>,
+    pub uri: Option<String>,
+}

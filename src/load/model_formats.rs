@@ -1,0 +1,54 @@
+//! The formats that a model can be read from.
+//!
+//! To add one, write a module beside this one with a `read` function, and give it a row in [`FORMATS`]. Lone models,
+//! props, bundles, the command line and the error messages all follow from that row. [`md2`] is a short reader to
+//! start from, and [`mesh`](super::mesh) has the steps that readers of meshes share.
+
+use std::path::Path;
+
+use super::error::Error;
+use super::files::Files;
+use super::{gltf, kvx, md2, obj, vox};
+use crate::scene::Model;
+
+struct ModelFormat {
+    /// The extension of its files, in lower case.
+    extension: &'static str,
+    read: fn(&dyn Files, &Path) -> Result<Model, Error>,
+}
+
+const FORMATS: &[ModelFormat] = &[
+    ModelFormat { extension: "obj", read: obj::read },
+    ModelFormat { extension: "gltf", read: gltf::read },
+    ModelFormat { extension: "glb", read: gltf::read },
+    ModelFormat { extension: "md2", read: md2::read },
+    ModelFormat { extension: "vox", read: vox::read },
+    ModelFormat { extension: "kvx", read: kvx::read },
+];
+
+/// The extensions of the files that [`load::model`](super::model) reads, in lower case and without the dot.
+pub fn model_extensions() -> impl Iterator<Item = &'static str> {
+    FORMATS.iter().map(|format| format.extension)
+}
+
+/// The extensions as a list for a message, such as ".obj, .vox or .kvx".
+pub fn extension_list() -> String {
+    let mut extensions: Vec<&str> = model_extensions().collect();
+    let last = extensions.pop().unwrap_or_default();
+    format!(".{} or .{last}", extensions.join(", ."))
+}
+
+/// Reads a model in the format that its extension gives. Without `has_translucency`, all of it is made opaque.
+pub fn read_model(files: &dyn Files, path: &Path, has_translucency: bool) -> Result<Model, Error> {
+    let extension = path.extension().unwrap_or_default();
+    let Some(format) = FORMATS.iter().find(|format| extension.eq_ignore_ascii_case(format.extension)) else {
+        return Err(Error::new(path, format!("is not a model: expected {}", extension_list())));
+    };
+
+    let mut model = (format.read)(files, path)?;
+    if !has_translucency {
+        model.shape.make_opaque();
+    }
+    model.file_name = path.file_name().map(|name| name.to_string_lossy().into());
+    Ok(model)
+}
