@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use finesine::play::{Controls, Walker};
-use finesine::{Camera, Kernels, Renderer, Scene, load};
+use finesine::{Camera, Frame, Kernels, Renderer, Scene, load};
 
 use crate::support::{draw, press, walk};
 
 pub fn wad(name: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("DOOMWADDIR").unwrap_or("/usr/share/games/doom".into())).join(name)
+    let folder = std::env::var_os("DOOMWADDIR").unwrap_or("/usr/share/games/doom".into());
+    PathBuf::from(folder).join(name)
 }
 
 fn all_maps() -> impl Iterator<Item = Scene> {
@@ -21,39 +22,55 @@ fn all_maps() -> impl Iterator<Item = Scene> {
 #[test]
 #[ignore = "needs Freedoom"]
 fn a_random_walk_on_every_map_stays_inside_and_draws_alike_on_both_paths() {
-    let (mut maps, mut plain, mut frame) = (0, Renderer::new(), finesine::Frame::new(160, 100).unwrap());
-    plain.set_kernels(Kernels::Plain);
+    let mut plain_renderer = Renderer::new();
+    plain_renderer.set_kernels(Kernels::Plain);
+
+    let mut map_count = 0;
     for mut scene in all_maps() {
         // A few maps have a stray line of a later port's type. Nothing else is amiss in any.
         let is_about_line_types =
             |warning: &String| warning.contains("of its line specials") && !warning.contains(';');
         assert!(scene.warnings().iter().all(is_about_line_types), "{:?}", scene.warnings());
-        let (mut random, mut walker, mut controls) =
-            (fastrand::Rng::with_seed(maps), Walker::new(&scene, scene.start()), Controls::default());
-        let mut farthest = 0f32;
-        for step in 0..1500 {
-            if step % 12 == 0 {
-                (controls.forward, controls.right, controls.run) = (1.0, random.f32() - 0.5, random.bool());
-            }
-            (controls.turn, controls.press) =
-                (if step % 12 == 0 { random.f32() * 160.0 - 80.0 } else { 0.0 }, step % 7 == 0);
-            walker.step(&mut scene, &controls, 0.04);
-            let (camera, start) = (walker.camera(), scene.start().position);
-            assert!(!Walker::new(&scene, camera).is_flying(), "{:?} is left at {camera:?}", scene.map_name());
-            farthest = farthest.max((camera.position[0] - start[0]).hypot(camera.position[1] - start[1]));
-            if step % 250 == 0 {
-                plain.render(&scene, &camera, &mut frame);
-                assert!(
-                    frame.pixels() == draw(&scene, &camera).pixels(),
-                    "{:?} at {camera:?}",
-                    scene.map_name()
-                );
-            }
-        }
-        assert!(farthest > 24.0, "the walker is stuck in {:?}", scene.map_name());
-        maps += 1;
+
+        walk_at_random(&mut scene, fastrand::Rng::with_seed(map_count), &mut plain_renderer);
+        map_count += 1;
     }
-    assert_eq!(maps, 68);
+    assert_eq!(map_count, 68);
+}
+
+/// Walks for a minute, and asserts that the walker moves, stays inside, and sees the same with both kinds of kernel.
+fn walk_at_random(scene: &mut Scene, mut random: fastrand::Rng, plain_renderer: &mut Renderer) {
+    const STEPS_BETWEEN_TURNS: u32 = 12;
+    const STEPS_BETWEEN_PRESSES: u32 = 7;
+    const STEPS_BETWEEN_PICTURES: u32 = 250;
+
+    let mut frame = Frame::new(160, 100).unwrap();
+    let mut walker = Walker::new(scene, scene.start());
+    let mut controls = Controls::default();
+    controls.forward = 1.0;
+    let mut farthest = 0f32;
+    for step in 0..1500 {
+        controls.turn = 0.0;
+        if step % STEPS_BETWEEN_TURNS == 0 {
+            controls.right = random.f32() - 0.5;
+            controls.run = random.bool();
+            controls.turn = random.f32() * 160.0 - 80.0;
+        }
+        controls.press = step % STEPS_BETWEEN_PRESSES == 0;
+        walker.step(scene, &controls, 0.04);
+
+        let camera = walker.camera();
+        assert!(!Walker::new(scene, camera).is_flying(), "{:?} is left at {camera:?}", scene.map_name());
+        let [x, y, _] = camera.position;
+        let [start_x, start_y, _] = scene.start().position;
+        farthest = farthest.max((x - start_x).hypot(y - start_y));
+
+        if step % STEPS_BETWEEN_PICTURES == 0 {
+            plain_renderer.render(scene, &camera, &mut frame);
+            assert!(frame.pixels() == draw(scene, &camera).pixels(), "{:?} at {camera:?}", scene.map_name());
+        }
+    }
+    assert!(farthest > 24.0, "the walker is stuck in {:?}", scene.map_name());
 }
 
 #[test]
@@ -79,13 +96,15 @@ fn e1m1_has_a_door_to_walk_through_and_a_lift_to_ride() {
 #[ignore = "needs Freedoom"]
 fn dooms_wall_set_up_is_close_to_the_steady_one_but_not_the_same() {
     let scene = load::scene(wad("freedoom1.wad")).unwrap();
-    let (mut renderer, mut frame) = (Renderer::new(), finesine::Frame::new(160, 100).unwrap());
+    let mut renderer = Renderer::new();
+    let mut frame = Frame::new(160, 100).unwrap();
     renderer.switches_mut().set("walls", "doom").unwrap();
     for yaw in [10.0, 100.0, 190.0, 280.0] {
         let camera = Camera::new(scene.start().position, yaw);
         renderer.render(&scene, &camera, &mut frame);
-        let differing =
-            frame.pixels().iter().zip(draw(&scene, &camera).pixels()).filter(|(a, b)| a != b).count();
+        let steady_frame = draw(&scene, &camera);
+        let pairs = frame.pixels().iter().zip(steady_frame.pixels());
+        let differing = pairs.filter(|(doom, steady)| doom != steady).count();
         assert!((1..2400).contains(&differing), "{differing} of 16,000 pixels differ at {yaw}");
     }
 }
@@ -100,6 +119,7 @@ fn the_docs_scene_adds_a_prop_and_a_light_to_a_map() {
         .find(|text| text.contains("\n[wad]"))
         .unwrap();
     let scene = crate::support::load_text("a.toml", text).unwrap();
-    assert_eq!((scene.map_name(), scene.props().count()), (Some("E1M1"), 1));
+    assert_eq!(scene.map_name(), Some("E1M1"));
+    assert_eq!(scene.props().count(), 1);
     assert_eq!(scene.start(), load::scene(wad("freedoom1.wad")).unwrap().start());
 }

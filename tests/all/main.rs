@@ -4,6 +4,7 @@
 
 mod bodies;
 mod command_line;
+mod damaged_archives;
 mod docs;
 mod drawing;
 mod freedoom;

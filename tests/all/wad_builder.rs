@@ -3,12 +3,11 @@
 //! Palette index `i` is the grey `i`, the colour map changes nothing, and every picture is one
 //! index. So a pixel's colour says which picture it came from.
 
-use std::fmt::Write;
-
 use finesine::{Scene, load};
 
 use crate::support::{Folder, colour_at, draw};
 
+/// The name and the bytes of each lump, in order.
 pub type Lumps = Vec<(&'static str, Vec<u8>)>;
 
 pub const WALL: u8 = 10;
@@ -16,7 +15,7 @@ pub const STEP: u8 = 20;
 pub const FLOOR: u8 = 30;
 pub const ROOF: u8 = 40;
 pub const SKY: u8 = 50;
-/// The zombie from the front. Each further side that has a picture of its own is one more.
+/// The palette index of the zombie from the front. Each further side that has a picture of its own is one more.
 pub const ZOMBIE: u8 = 100;
 
 pub fn grey(index: u8) -> u32 {
@@ -31,10 +30,12 @@ pub fn down_the_middle(scene: &Scene) -> Vec<u8> {
     indices
 }
 
+/// Numbers of 16 bits.
 pub fn words(numbers: &[i32]) -> Vec<u8> {
     numbers.iter().flat_map(|&number| (number as i16).to_le_bytes()).collect()
 }
 
+/// Numbers of 32 bits.
 fn longs(numbers: &[usize]) -> Vec<u8> {
     numbers.iter().flat_map(|&number| (number as u32).to_le_bytes()).collect()
 }
@@ -43,51 +44,83 @@ fn name(name: &str) -> Vec<u8> {
     name.bytes().chain([0; 8]).take(8).collect()
 }
 
-pub fn pack(magic: &str, lumps: &Lumps) -> Vec<u8> {
-    let (mut body, mut directory) = (Vec::new(), Vec::new());
-    for (lump, bytes) in lumps {
-        directory.extend([longs(&[12 + body.len(), bytes.len()]), name(lump)].concat());
+/// A whole WAD. `signature` is `IWAD` or `PWAD`.
+pub fn pack(signature: &str, lumps: &Lumps) -> Vec<u8> {
+    const HEADER_SIZE: usize = 12;
+
+    let mut body = Vec::new();
+    let mut directory = Vec::new();
+    for (lump_name, bytes) in lumps {
+        directory.extend(longs(&[HEADER_SIZE + body.len(), bytes.len()]));
+        directory.extend(name(lump_name));
         body.extend(bytes);
     }
-    [magic.as_bytes(), &longs(&[lumps.len(), 12 + body.len()]), &body, &directory].concat()
+    let header = [signature.as_bytes(), &longs(&[lumps.len(), HEADER_SIZE + body.len()])].concat();
+    [header, body, directory].concat()
 }
 
-/// Every column has the same posts, each a top byte, a length and an index. Its feet are at its foot.
+/// A patch whose columns all have the same posts, each a top byte, a length and a palette index. As a sprite, it
+/// stands on the middle of its bottom edge.
 pub fn patch(width: i32, height: i32, posts: &[[u8; 3]]) -> Vec<u8> {
-    let column = posts
-        .iter()
-        .flat_map(|&[top, length, index]| [vec![top, length], vec![index; usize::from(length) + 2]].concat());
-    [
-        words(&[width, height, width / 2, height]),
-        longs(&vec![8 + 4 * width as usize; width as usize]),
-        column.chain([255]).collect(),
-    ]
-    .concat()
+    const END_OF_COLUMN: u8 = 255;
+
+    let mut bytes = words(&[width, height, width / 2, height]);
+    let column_start = bytes.len() + 4 * width as usize;
+    bytes.extend(longs(&vec![column_start; width as usize]));
+    for &[top, length, index] in posts {
+        bytes.extend([top, length]);
+        // A byte of padding lies at each end of the texels.
+        bytes.extend(vec![index; usize::from(length) + 2]);
+    }
+    bytes.push(END_OF_COLUMN);
+    bytes
 }
 
-/// Each texture is one patch, of the same name and number.
-pub fn textures(list: &'static str, entries: &[(&str, i32, i32)]) -> Lumps {
-    let starts: Vec<usize> = (0..entries.len()).map(|index| 4 + 4 * entries.len() + 32 * index).collect();
-    let records = entries.iter().zip(0..).flat_map(|(&(own, width, height), index)| {
-        [name(own), words(&[0, 0, width, height, 0, 0, 1, 0, 0, index, 0, 0])].concat()
-    });
-    let names = entries.iter().flat_map(|entry| name(entry.0));
-    vec![
-        (list, [longs(&[entries.len()]), longs(&starts), records.collect()].concat()),
-        ("PNAMES", longs(&[entries.len()]).into_iter().chain(names).collect()),
-    ]
+fn patch_names(names: &[&str]) -> Vec<u8> {
+    let mut bytes = longs(&[names.len()]);
+    for patch_name in names {
+        bytes.extend(name(patch_name));
+    }
+    bytes
+}
+
+/// The start of an entry of `TEXTURE1` or `TEXTURE2`.
+fn texture_header(texture_name: &str, width: i32, height: i32, patch_count: usize) -> Vec<u8> {
+    [name(texture_name), words(&[0, 0, width, height, 0, 0, patch_count as i32])].concat()
+}
+
+/// One patch of such an entry. `index` is its place in `PNAMES`.
+fn patch_record(y: i32, index: usize) -> Vec<u8> {
+    words(&[0, y, index as i32, 0, 0])
+}
+
+/// A lump of textures that are each a name, a width and a height, and its `PNAMES`. Each texture is one patch of
+/// the same name.
+pub fn textures(lump_name: &'static str, entries: &[(&str, i32, i32)]) -> Lumps {
+    let table_size = 4 + 4 * entries.len();
+    let mut table = longs(&[entries.len()]);
+    let mut records = Vec::new();
+    let mut names = Vec::new();
+    for (index, &(texture_name, width, height)) in entries.iter().enumerate() {
+        table.extend(longs(&[table_size + records.len()]));
+        records.extend(texture_header(texture_name, width, height, 1));
+        records.extend(patch_record(0, index));
+        names.push(texture_name);
+    }
+    vec![(lump_name, [table, records].concat()), ("PNAMES", patch_names(&names))]
 }
 
 /// One texture of 8x128 named `MINE`, made of patches that are each a name and a y position.
 pub fn composite(patches: &[(&str, i32)]) -> Lumps {
-    let places = patches.iter().zip(0..).flat_map(|(&(_, y), index)| words(&[0, y, index, 0, 0]));
-    let record =
-        [longs(&[1, 8]), name("MINE"), words(&[0, 0, 8, 128, 0, 0, patches.len() as i32]), places.collect()];
-    let names = patches.iter().flat_map(|patch| name(patch.0));
-    vec![
-        ("TEXTURE2", record.concat()),
-        ("PNAMES", longs(&[patches.len()]).into_iter().chain(names).collect()),
-    ]
+    // The lump has one entry, which starts at byte 8.
+    let mut bytes = longs(&[1, 8]);
+    bytes.extend(texture_header("MINE", 8, 128, patches.len()));
+    let mut names = Vec::new();
+    for (index, &(patch_name, y)) in patches.iter().enumerate() {
+        bytes.extend(patch_record(y, index));
+        names.push(patch_name);
+    }
+    vec![("TEXTURE2", bytes), ("PNAMES", patch_names(&names))]
 }
 
 pub fn colours() -> Lumps {
@@ -97,149 +130,181 @@ pub fn colours() -> Lumps {
     ]
 }
 
+/// The base WAD's textures and sprites.
 pub fn art() -> Lumps {
     let walls = [("WALL", WALL), ("STEP", STEP), ("SKY1", SKY), ("SW1A", 60), ("SW2A", 61)];
-    let mut lumps = textures("TEXTURE1", &walls.map(|(own, _)| (own, 6, 72)));
-    lumps.extend(walls.map(|(own, index)| (own, patch(6, 72, &[[0, 72, index]]))));
+    let mut lumps = textures("TEXTURE1", &walls.map(|(wall_name, _)| (wall_name, 6, 72)));
+    for (wall_name, index) in walls {
+        lumps.push((wall_name, patch(6, 72, &[[0, 72, index]])));
+    }
+
     lumps.push(("S_START", Vec::new()));
-    lumps.extend(
-        ["POSSA1", "POSSA2A8", "POSSA3A7", "POSSA4A6", "POSSA5"]
-            .into_iter()
-            .zip(ZOMBIE..)
-            .map(|(own, index)| (own, patch(16, 56, &[[0, 56, index]]))),
-    );
-    lumps.extend([("GOR5A0", patch(16, 52, &[[0, 52, 110]])), ("POSSB0", vec![1, 2]), ("S_END", Vec::new())]);
+    let zombie_views = ["POSSA1", "POSSA2A8", "POSSA3A7", "POSSA4A6", "POSSA5"];
+    for (view_name, index) in zombie_views.into_iter().zip(ZOMBIE..) {
+        lumps.push((view_name, patch(16, 56, &[[0, 56, index]])));
+    }
+    lumps.push(("GOR5A0", patch(16, 52, &[[0, 52, 110]])));
+    // This lump is too short to be a picture.
+    lumps.push(("POSSB0", vec![1, 2]));
+    lumps.push(("S_END", Vec::new()));
     lumps
 }
 
+/// The lumps of a base WAD with no map.
 pub fn base() -> Lumps {
-    let flats = [("FLOOR", FLOOR), ("ROOF", ROOF), ("NUKAGE1", 71), ("NUKAGE2", 72), ("NUKAGE3", 73)]
-        .map(|(own, index)| (own, vec![index; 4096]));
-    [colours(), art(), vec![("F_START", Vec::new())], flats.to_vec(), vec![("F_END", Vec::new())]].concat()
+    let mut lumps = [colours(), art()].concat();
+    lumps.push(("F_START", Vec::new()));
+    for (flat_name, index) in
+        [("FLOOR", FLOOR), ("ROOF", ROOF), ("NUKAGE1", 71), ("NUKAGE2", 72), ("NUKAGE3", 73)]
+    {
+        lumps.push((flat_name, vec![index; 64 * 64]));
+    }
+    lumps.push(("F_END", Vec::new()));
+    lumps
 }
 
+/// One sector of a [`Corridor`].
 #[derive(Clone, Copy)]
 pub struct Room {
     pub floor: i32,
     pub ceiling: i32,
     pub flats: [&'static str; 2],
     pub tag: i32,
-    /// The line on its west: its type and tag, and the texture above and below its opening.
+    /// The type and the tag of the line on the sector's west.
     pub trigger: [i32; 2],
+    /// The texture above and below that line's portal.
     pub edge: &'static str,
 }
 
 pub const ROOM: Room =
     Room { floor: 0, ceiling: 128, flats: ["FLOOR", "ROOF"], tag: 0, trigger: [0; 2], edge: "STEP" };
 
-struct Line {
+struct CorridorLine {
     vertices: [i32; 2],
     sectors: [Option<i32>; 2],
     trigger: [i32; 2],
-    /// Upper, lower and middle.
+    /// The upper, lower and middle textures.
     textures: [&'static str; 3],
 }
 
-/// Rooms of 128x128 in a row to the east, from x = 0, and things as x, y, degrees and type.
+/// Sectors of 128x128 in a row to the east, from x = 0.
 pub struct Corridor {
     pub rooms: Vec<Room>,
+    /// Each thing's x, y, angle in degrees and type.
     pub things: Vec<[i32; 4]>,
+    /// The texture of the solid walls.
     pub wall: &'static str,
 }
 
 impl Corridor {
-    /// The start is in the middle of the first room, facing east.
+    /// The start is in the middle of the first sector, facing east.
     pub fn new(rooms: &[Room]) -> Self {
         Self { rooms: rooms.to_vec(), things: vec![[64, 64, 0, 1]], wall: "WALL" }
     }
 
+    /// The south vertex and then the north one, at each end of each sector.
     fn vertices(&self) -> impl Iterator<Item = [i32; 2]> {
-        (0..=self.rooms.len() as i32).flat_map(|room| [[128 * room, 0], [128 * room, 128]])
+        (0..=self.rooms.len() as i32).flat_map(|index| [[128 * index, 0], [128 * index, 128]])
     }
 
-    fn lines(&self) -> Vec<Line> {
-        let solid = |vertices, sector| Line {
+    fn lines(&self) -> Vec<CorridorLine> {
+        let solid_wall = |vertices, sector| CorridorLine {
             vertices,
             sectors: [Some(sector), None],
             trigger: [0; 2],
             textures: ["-", "-", self.wall],
         };
-        let (last, mut lines) = (self.rooms.len() as i32, vec![solid([0, 1], 0)]);
-        for (room, at) in self.rooms.iter().zip(0..) {
-            lines.extend([solid([2 * at + 1, 2 * at + 3], at), solid([2 * at + 2, 2 * at], at)]);
-            let opening = Line {
-                vertices: [2 * at + 1, 2 * at],
-                sectors: [Some(at - 1), Some(at)],
-                trigger: room.trigger,
-                textures: [room.edge, room.edge, "-"],
-            };
-            lines.extend((at > 0).then_some(opening));
+        let mut lines = vec![solid_wall([0, 1], 0)];
+        for (room, sector) in self.rooms.iter().zip(0..) {
+            let south_west = 2 * sector;
+            let north_west = south_west + 1;
+            let south_east = south_west + 2;
+            let north_east = south_west + 3;
+            lines.push(solid_wall([north_west, north_east], sector));
+            lines.push(solid_wall([south_east, south_west], sector));
+            if sector > 0 {
+                lines.push(CorridorLine {
+                    vertices: [north_west, south_west],
+                    sectors: [Some(sector - 1), Some(sector)],
+                    trigger: room.trigger,
+                    textures: [room.edge, room.edge, "-"],
+                });
+            }
         }
-        lines.push(solid([2 * last + 1, 2 * last], last - 1));
+        let count = self.rooms.len() as i32;
+        lines.push(solid_wall([2 * count + 1, 2 * count], count - 1));
         lines
     }
 
-    /// Side numbers start at `first_side`, after that many unused ones.
+    /// The map in Doom's or Hexen's format. Side numbers start at `first_side`, after that many unused ones.
     pub fn binary(&self, is_hexen: bool, first_side: usize) -> Lumps {
-        let (mut lines, mut sides) = (Vec::new(), vec![0; 30 * first_side]);
-        for Line { vertices: [from, to], sectors, trigger: [special, tag], textures } in self.lines() {
-            let [front, back] = sectors.map(|sector| {
-                sides.extend(sector.into_iter().flat_map(|sector| {
-                    [words(&[0, 0]), textures.map(name).concat(), words(&[sector])].concat()
-                }));
-                sector.map_or(-1, |_| sides.len() as i32 / 30 - 1)
-            });
-            let action = if is_hexen { vec![0; 3] } else { vec![special, tag] };
-            lines.extend(words(
-                &[vec![from, to, if back < 0 { 1 } else { 4 }], action, vec![front, back]].concat(),
-            ));
-        }
-        let thing = |&[x, y, angle, kind]: &[i32; 4]| {
-            if is_hexen {
-                words(&[0, x, y, 0, angle, kind, 0x107, 0, 0, 0])
-            } else {
-                words(&[x, y, angle, kind, 7])
+        const SIDE_SIZE: usize = 30;
+        const NO_SIDE: i32 = -1;
+        const BLOCKING: i32 = 1;
+        const TWO_SIDED: i32 = 4;
+
+        let mut lines = Vec::new();
+        let mut sides = vec![0; SIDE_SIZE * first_side];
+        for line in self.lines() {
+            let mut side_numbers = [NO_SIDE; 2];
+            for (number, sector) in side_numbers.iter_mut().zip(line.sectors) {
+                if let Some(sector) = sector {
+                    *number = (sides.len() / SIDE_SIZE) as i32;
+                    sides.extend(
+                        [words(&[0, 0]), line.textures.map(name).concat(), words(&[sector])].concat(),
+                    );
+                }
             }
-        };
-        let sector = |room: &Room| {
-            [words(&[room.floor, room.ceiling]), room.flats.map(name).concat(), words(&[255, 0, room.tag])]
-                .concat()
-        };
+            let flags = if line.sectors[1].is_some() { TWO_SIDED } else { BLOCKING };
+            let action = if is_hexen { words(&[0; 3]) } else { words(&line.trigger) };
+            lines.extend([words(&line.vertices), words(&[flags]), action, words(&side_numbers)].concat());
+        }
+
         let mut lumps = vec![
             ("MAP01", Vec::new()),
-            ("THINGS", self.things.iter().flat_map(thing).collect()),
+            ("THINGS", self.things.iter().flat_map(|&thing| thing_record(thing, is_hexen)).collect()),
             ("LINEDEFS", lines),
             ("SIDEDEFS", sides),
             ("VERTEXES", self.vertices().flat_map(|vertex| words(&vertex)).collect()),
-            ("SECTORS", self.rooms.iter().flat_map(sector).collect()),
+            ("SECTORS", self.rooms.iter().flat_map(sector_record).collect()),
         ];
-        lumps.extend(is_hexen.then(|| ("BEHAVIOR", Vec::new())));
+        if is_hexen {
+            lumps.push(("BEHAVIOR", Vec::new()));
+        }
         lumps
     }
 
+    /// The map as UDMF, with a block on each line. Its letter case, comments and numbers are as untidy as is allowed.
     pub fn udmf(&self) -> Lumps {
-        let (mut text, mut side) = (String::from("/* made\r\n by a test */ Namespace = \"Doom\";\r\n"), 0);
-        self.vertices().for_each(|[x, y]| {
-            writeln!(text, "VERTEX {{ x = {x}.000; Y={y}; mood = \"a \\\"}}\\\" b\"; }} // x = 9;").unwrap()
-        });
-        for Line { vertices: [from, to], sectors, textures: [upper, lower, middle], .. } in self.lines() {
-            let back =
-                sectors[1].map_or(String::new(), |_| format!("sideback = {}; TwoSided = TRUE;", side + 1));
-            writeln!(text, "linedef {{ v1 = {from}; v2 = 0x{to:x}; sidefront = {side}; {back} }}").unwrap();
+        let mut text = String::from("/* made\r\n by a test */ Namespace = \"Doom\";\r\n");
+        for [x, y] in self.vertices() {
+            text += &format!("VERTEX {{ x = {x}.000; Y={y}; mood = \"a \\\"}}\\\" b\"; }} // x = 9;\n");
+        }
+
+        let mut next_side = 0;
+        for CorridorLine { vertices: [start, end], sectors, textures: [upper, lower, middle], .. } in
+            self.lines()
+        {
+            let back = match sectors[1] {
+                Some(_) => format!("sideback = {}; TwoSided = TRUE;", next_side + 1),
+                None => String::new(),
+            };
+            text += &format!("linedef {{ v1 = {start}; v2 = 0x{end:x}; sidefront = {next_side}; {back} }}\n");
+            let textures =
+                format!("texturetop = {upper:?}; texturebottom = {lower:?}; texturemiddle = {middle:?};");
             for sector in sectors.into_iter().flatten() {
-                writeln!(text, "sidedef {{ sector = {sector}; texturetop = {upper:?}; texturebottom = {lower:?}; texturemiddle = {middle:?}; }}").unwrap();
-                side += 1;
+                text += &format!("sidedef {{ sector = {sector}; {textures} }}\n");
+                next_side += 1;
             }
         }
-        for Room { floor, ceiling, flats: [below, above], .. } in &self.rooms {
-            writeln!(text, "sector {{ heightfloor = {floor}; heightceiling = {ceiling}; texturefloor = {below:?}; textureceiling = {above:?}; }}").unwrap();
+
+        for Room { floor, ceiling, flats: [floor_flat, ceiling_flat], .. } in &self.rooms {
+            let flats = format!("texturefloor = {floor_flat:?}; textureceiling = {ceiling_flat:?};");
+            text += &format!("sector {{ heightfloor = {floor}; heightceiling = {ceiling}; {flats} }}\n");
         }
         for [x, y, angle, kind] in &self.things {
-            writeln!(
-                text,
-                "thing {{ x = {x}; y = {y}; angle = {angle}; type = {kind}; skill4 = true; single = true; }}"
-            )
-            .unwrap();
+            let flags = "skill4 = true; single = true;";
+            text += &format!("thing {{ x = {x}; y = {y}; angle = {angle}; type = {kind}; {flags} }}\n");
         }
         vec![("MAP01", Vec::new()), ("TEXTMAP", text.into_bytes()), ("ENDMAP", Vec::new())]
     }
@@ -249,17 +314,41 @@ impl Corridor {
     }
 }
 
+fn thing_record([x, y, angle, kind]: [i32; 4], is_hexen: bool) -> Vec<u8> {
+    const ALL_SKILLS: i32 = 7;
+    const HEXEN_SINGLE_PLAYER: i32 = 0x100;
+
+    if is_hexen {
+        words(&[0, x, y, 0, angle, kind, ALL_SKILLS | HEXEN_SINGLE_PLAYER, 0, 0, 0])
+    } else {
+        words(&[x, y, angle, kind, ALL_SKILLS])
+    }
+}
+
+fn sector_record(room: &Room) -> Vec<u8> {
+    const LIGHT_LEVEL: i32 = 255;
+    [words(&[room.floor, room.ceiling]), room.flats.map(name).concat(), words(&[LIGHT_LEVEL, 0, room.tag])]
+        .concat()
+}
+
+/// The bytes of the lump that has this name.
+pub fn lump_mut<'a>(lumps: &'a mut Lumps, wanted: &str) -> &'a mut Vec<u8> {
+    let (_, bytes) = lumps.iter_mut().find(|(lump_name, _)| *lump_name == wanted).unwrap();
+    bytes
+}
+
 /// A map as UDMF in ZDoom's namespace. Each edit adds some fields to the block of one kind that has this index.
 pub fn edited(map: &Corridor, edits: &[(&str, usize, &str)]) -> Lumps {
     let mut lumps = map.udmf();
-    let mut lines = Vec::from_iter(
-        String::from_utf8_lossy(&lumps[1].1).replace("\"Doom\"", "\"ZDoom\"").lines().map(String::from),
-    );
+    let textmap = lump_mut(&mut lumps, "TEXTMAP");
+    let text = String::from_utf8_lossy(textmap).replace("\"Doom\"", "\"ZDoom\"");
+    let mut blocks: Vec<String> = text.lines().map(String::from).collect();
     for &(kind, index, fields) in edits {
-        let line = lines.iter_mut().filter(|line| line.to_lowercase().starts_with(kind)).nth(index).unwrap();
-        line.insert_str(line.rfind('}').unwrap(), fields);
+        let block =
+            blocks.iter_mut().filter(|block| block.to_lowercase().starts_with(kind)).nth(index).unwrap();
+        block.insert_str(block.rfind('}').unwrap(), fields);
     }
-    lumps[1].1 = lines.join("\n").into_bytes();
+    *textmap = blocks.join("\n").into_bytes();
     lumps
 }
 

@@ -1,6 +1,6 @@
 //! WADs as they come, and Doom's rules for drawing them.
 
-use finesine::play::Walker;
+use finesine::play::{Controls, Walker};
 use finesine::{Camera, Prop, Scene, Volume, load};
 
 use crate::support::{Folder, assert_mentions, colour_at, draw, load_text, survives_mutation, walk};
@@ -33,14 +33,19 @@ fn there_is_no_wall_between_two_skies() {
 
 #[test]
 fn every_map_format_gives_the_same_picture() {
-    let (map, picture) = (stepped(), |scene: Scene| draw(&scene, &scene.start()).pixels().to_vec());
+    let map = stepped();
+    let picture = |scene: Scene| draw(&scene, &scene.start()).pixels().to_vec();
+
     let mut untidy = map.binary(false, 0);
     untidy.insert(3, ("NOTES", b"by an editor".to_vec()));
     untidy.push(("NODES", Vec::new()));
     untidy.insert(1, ("EXTRA", vec![1]));
     let mut padded = map.binary(false, 0);
-    padded[1..].iter_mut().for_each(|lump| lump.1.extend([7; 3]));
+    for (_, bytes) in &mut padded[1..] {
+        bytes.extend([7; 3]);
+    }
     let respelt = Corridor { wall: "wall\0OLD", ..stepped() }.binary(false, 0);
+
     for (form, lumps) in [
         ("Hexen", map.binary(true, 0)),
         ("UDMF", map.udmf()),
@@ -50,7 +55,8 @@ fn every_map_format_gives_the_same_picture() {
         ("spare bytes", padded),
     ] {
         let scene = over_base(&lumps).unwrap();
-        assert_eq!((scene.warnings(), scene.map_name()), (&[][..], Some("MAP01")), "{form}");
+        assert!(scene.warnings().is_empty(), "{form}: {:?}", scene.warnings());
+        assert_eq!(scene.map_name(), Some("MAP01"), "{form}");
         assert_eq!(picture(scene), picture(map.scene()), "{form}");
     }
 }
@@ -86,11 +92,8 @@ fn things_hang_and_are_hidden_by_ledges_and_props() {
 
 #[test]
 fn a_patch_wad_adds_tall_textures_and_flats_between_mixed_markers() {
-    let mut lumps = Corridor {
-        wall: "TALL",
-        ..Corridor::new(&[Room { ceiling: 400, flats: ["MINE", "ROOF"], ..ROOM }; 7])
-    }
-    .binary(false, 0);
+    let tall = Room { ceiling: 400, flats: ["MINE", "ROOF"], ..ROOM };
+    let mut lumps = Corridor { wall: "TALL", ..Corridor::new(&[tall; 7]) }.binary(false, 0);
     lumps.extend(textures("TEXTURE2", &[("TALL", 3, 400)]));
     // The third post's top does not go down, so it counts from the second's.
     lumps.extend([
@@ -139,10 +142,10 @@ fn a_missing_empty_or_damaged_patch_is_a_warning_and_leaves_the_rest() {
 
 #[test]
 fn the_later_patch_wad_wins_whatever_it_holds_and_wherever_the_base_is_named() {
-    let (folder, floor) =
-        (Folder::new(), |index| vec![("F_START", vec![]), ("FLOOR", vec![index; 4096]), ("F_END", vec![])]);
-    let first = folder
-        .write("first.wad", pack("PWAD", &[Corridor::new(&[ROOM; 2]).binary(false, 0), floor(91)].concat()));
+    let folder = Folder::new();
+    let floor = |index| vec![("F_START", vec![]), ("FLOOR", vec![index; 4096]), ("F_END", vec![])];
+    let map = Corridor::new(&[ROOM; 2]).binary(false, 0);
+    let first = folder.write("first.wad", pack("PWAD", &[map, floor(91)].concat()));
     let second = folder.write("second.wad", pack("PWAD", &[colours(), art(), floor(92)].concat()));
     let base = folder.write("base.wad", pack("IWAD", &base()));
     for (paths, index) in
@@ -157,12 +160,12 @@ fn the_eye_stays_under_a_low_ceiling() {
     let mut scene = Corridor::new(&[Room { floor: 8, ceiling: 38, ..ROOM }]).scene();
     let mut walker = Walker::new(&scene, scene.start());
     walk(&mut walker, &mut scene, 1.0, 0.5);
-    let text = load_text(
+    let text_scene = load_text(
         "a.toml",
         "format = 1\nstart.at = [9, 9]\n[[room]]\noutline = [[0, 0], [99, 0], [0, 99]]\nceiling = 38",
     );
     assert_eq!(
-        [scene.start(), walker.camera(), text.unwrap().start()].map(|camera| camera.position[2]),
+        [scene.start(), walker.camera(), text_scene.unwrap().start()].map(|camera| camera.position[2]),
         [34.0; 3]
     );
 }
@@ -181,14 +184,14 @@ fn flats_animate_once_time_runs() {
 fn a_wall_scrolls_by_a_texel_a_tic() {
     let mut lumps =
         Corridor::new(&[ROOM, Room { floor: 64, trigger: [48, 0], edge: "STRIPE", ..ROOM }]).binary(false, 0);
-    // Its patch covers only the left half of it, and the rest is index 0.
+    // The patch covers only the left half of the texture, and the rest is index 0.
     lumps.extend(textures("TEXTURE2", &[("STRIPE", 16, 64)]));
     lumps.push(("STRIPE", patch(8, 64, &[[0, 64, 90]])));
     let mut scene = over_base(&lumps).unwrap();
     let mut walker = Walker::new(&scene, scene.start());
     for expected in [90, 0, 90] {
         assert_eq!(colour_at(&draw(&scene, &scene.start()), 84, 60), grey(expected));
-        walker.step(&mut scene, &Default::default(), 8.0 / 35.0);
+        walker.step(&mut scene, &Controls::default(), 8.0 / 35.0);
     }
 }
 
@@ -220,13 +223,14 @@ fn what_is_left_out_is_counted_in_one_warning() {
 
 #[test]
 fn what_is_missing_is_one_warning_each() {
-    let mut map = Corridor {
-        wall: "NOSUCH",
-        things: Vec::new(),
-        ..Corridor::new(&[Room { flats: ["NOFLAT", "ROOF"], ..ROOM }; 3])
-    }
-    .binary(false, 0);
-    map[2].1[14 * 5 + 12..][..2].copy_from_slice(&words(&[999]));
+    const LINE_SIZE: usize = 14;
+    const BACK_SIDE_OFFSET: usize = 12;
+
+    let sectors = [Room { flats: ["NOFLAT", "ROOF"], ..ROOM }; 3];
+    let mut map = Corridor { wall: "NOSUCH", things: Vec::new(), ..Corridor::new(&sectors) }.binary(false, 0);
+    let line = &mut lump_mut(&mut map, "LINEDEFS")[5 * LINE_SIZE..][..LINE_SIZE];
+    line[BACK_SIDE_OFFSET..].copy_from_slice(&words(&[999]));
+
     let scene = over_base(&map).unwrap();
     assert_eq!(scene.warnings().len(), 3);
     assert_mentions(
@@ -249,7 +253,7 @@ fn errors_name_the_file_the_lump_and_the_remedy() {
         &load::Options::new().map("e9m9").scene(&[whole]).unwrap_err().to_string(),
         &["no map E9M9", "the maps are MAP01"],
     );
-    map.remove(5);
+    map.retain(|(name, _)| *name != "SECTORS");
     assert_mentions(&over_base(&map).unwrap_err(), &["patch.wad", "no SECTORS lump"]);
     let broken =
         vec![("MAP01", Vec::new()), ("TEXTMAP", b"namespace = \"doom\";\nvertex { x = 1 }".to_vec())];
@@ -259,15 +263,15 @@ fn errors_name_the_file_the_lump_and_the_remedy() {
 #[test]
 fn a_camera_on_a_line_on_a_vertex_or_far_outside_draws_without_gaps() {
     let scene = stepped().scene();
-    for (place, yaw) in [
+    for ([x, y], yaw) in [
         ([128.0, 64.0], 0.0),
         ([128.0, 64.0], 90.0),
         ([0.0, 0.0], 45.0),
         ([64.0, 127.99], 0.0),
         ([64.0, 0.01], 270.0),
     ] {
-        let frame = draw(&scene, &Camera::new([place[0], place[1], 41.0], yaw));
-        assert!(!frame.pixels().contains(&0), "a gap from {place:?}");
+        let frame = draw(&scene, &Camera::new([x, y, 41.0], yaw));
+        assert!(!frame.pixels().contains(&0), "a gap from {x}, {y}");
     }
     assert!(draw(&scene, &Camera::new([-200.0, 64.0, 41.0], 0.0)).pixels().contains(&grey(WALL)));
     assert!(draw(&scene, &Camera::new([1e9, -1e9, 1e9], 0.0)).pixels().iter().all(|&pixel| pixel == 0));

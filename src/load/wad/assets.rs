@@ -1,6 +1,6 @@
 //! The palette, and the pictures of walls, flats, sprites and skies. Only those that the map uses are built.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use glam::{IVec2, Vec2};
@@ -8,8 +8,8 @@ use glam::{IVec2, Vec2};
 use super::archive::Archive;
 use super::definitions::{Definition, Definitions, Kind, Patches};
 use super::left_out::LeftOut;
-use super::lump::{Lump, Namespace, name_from};
-use super::patch::{self, Budget, CompositeTexture, Patch};
+use super::lump::{Lump, Namespace};
+use super::patch::{self, Budget, CompositeTexture, FLAT_SIDE, Patch, PatchLayer, PictureFormat};
 use crate::load::Error;
 use crate::load::bytes::{Cause, Reader};
 use crate::load::error::{Warnings, excerpt};
@@ -20,9 +20,9 @@ use crate::palette::{Palette, SHADES};
 #[derive(Clone, Copy)]
 pub struct Loaded {
     pub id: TextureId,
-    /// A sprite's offsets.
+    /// The offsets of a sprite.
     pub offsets: [i16; 2],
-    /// Its texels per map unit across, over those down.
+    /// The picture's texels per map unit across, divided by its texels per map unit down.
     pub aspect: f32,
     /// A side's offsets are divided by this to get map units. `None` if they are in map units already.
     pub panning_scale: Option<Vec2>,
@@ -32,153 +32,206 @@ pub struct Assets<'a> {
     pub archive: &'a Archive<'a>,
     pub definitions: Definitions<'a>,
     pub palette: Palette,
+    /// The map that is being built.
     pub data: MapData,
+    /// The pictures that have been added to the map, by kind and name.
     pub loaded: BTreeMap<Kind, BTreeMap<String, Loaded>>,
     pub left_out: LeftOut,
     pub warnings: Warnings,
-    /// A cache of decoded patches, by name. One that is missing or damaged is `None`.
+    /// A cache of decoded patches, by name. A patch that is missing or damaged is `None`.
     patches: HashMap<String, Option<Rc<Patch>>>,
     budget: Budget,
+    /// The marker lump of the map, which messages name.
     map: &'a Lump<'a>,
 }
 
 impl<'a> Assets<'a> {
     pub fn new(archive: &'a Archive<'a>, map: &'a Lump<'a>, left_out: LeftOut) -> Result<Self, Error> {
-        let lump = |name| {
-            archive
-                .find(Namespace::General, name)
-                .ok_or_else(|| map.error(format!("no WAD has a {name} lump")))
-        };
-        let (colours, shades, mut warnings) = (lump("PLAYPAL")?, lump("COLORMAP")?, Warnings::default());
-        let rows = Reader(shades.bytes()?).records::<256>(SHADES).map_err(|cause| shades.error(cause))?;
-        let colours = Reader(colours.bytes()?).records(256).map_err(|cause| colours.error(cause))?;
-        let palette = Palette::with_colormap(colours, Box::new(std::array::from_fn(|shade| rows[shade])));
-        let (definitions, (data, loaded, patches, budget)) =
-            (Definitions::new(archive, &mut warnings)?, Default::default());
-        Ok(Self { archive, definitions, palette, data, loaded, left_out, warnings, patches, budget, map })
+        let mut warnings = Warnings::default();
+        for error in archive.skipped() {
+            warnings.add(error);
+        }
+        let palette = read_palette(archive, map)?;
+        let definitions = Definitions::new(archive, &mut warnings)?;
+        Ok(Self {
+            archive,
+            definitions,
+            palette,
+            data: MapData::default(),
+            loaded: BTreeMap::new(),
+            left_out,
+            warnings,
+            patches: HashMap::new(),
+            budget: Budget::new(),
+            map,
+        })
     }
 
     pub fn warn(&mut self, warning: String) {
         self.warnings.add(self.map.error(warning));
     }
 
-    /// Source ports allow flats on walls and the reverse, a lump outside any markers, and the path of a file.
+    /// Finds what a name stands for. Source ports allow flats on walls and the reverse, a lump outside any markers,
+    /// and the path of a file.
     pub fn find(&self, kind: Kind, name: &str) -> Option<Definition<'a>> {
-        let is_flat =
-            |lump: &&Lump| lump.bytes().is_ok_and(|bytes| bytes.len() == 4096 || patch::is_image_file(bytes));
-        let unmarked =
-            || self.archive.find(Namespace::General, name).filter(is_flat).map(Definition::of_lump);
-        let defined = |kind| self.definitions.get(kind, name);
-        let found =
-            defined(kind).or_else(|| defined(Kind::Flat)).or_else(unmarked).or_else(|| defined(Kind::Wall));
-        found.or_else(|| self.archive.find(Namespace::Other, name).map(Definition::of_lump))
+        self.definitions
+            .get(kind, name)
+            .or_else(|| self.definitions.get(Kind::Flat, name))
+            .or_else(|| self.find_unmarked_flat(name).map(Definition::of_lump))
+            .or_else(|| self.definitions.get(Kind::Wall, name))
+            .or_else(|| self.archive.find(Namespace::Other, name).map(Definition::of_lump))
     }
 
-    /// `-` means no texture.
-    pub fn wall(&mut self, name: &str) -> Result<Option<Loaded>, Error> {
-        let is_none =
-            name.is_empty() || name.starts_with('-') || self.definitions.dummy.as_deref() == Some(name);
-        (!is_none).then(|| self.texture(Kind::Wall, name)).transpose()
+    /// A lump outside any markers that can serve as a flat.
+    fn find_unmarked_flat(&self, name: &str) -> Option<&'a Lump<'a>> {
+        let lump = self.archive.find(Namespace::General, name)?;
+        let bytes = lump.bytes().ok()?;
+        let is_flat = bytes.len() == FLAT_SIDE * FLAT_SIDE || patch::is_image_file(bytes);
+        if is_flat { Some(lump) } else { None }
     }
 
-    /// A picture that is missing or damaged becomes a placeholder.
+    fn find_patch_lump(&self, name: &str) -> Option<&'a Lump<'a>> {
+        use Namespace::{Flats, General, Other, Sprites, Textures};
+        let namespaces = [General, Sprites, Flats, Textures, Other];
+        namespaces.into_iter().find_map(|namespace| self.archive.find(namespace, name))
+    }
+
+    /// Fails if the headers of these pictures show that they are past the limit on texels. No picture is built.
+    pub fn check_texel_count<'n>(
+        &self,
+        pictures: impl Iterator<Item = (Kind, &'n str)>,
+    ) -> Result<(), Error> {
+        let mut budget = Budget::new();
+        let mut count = |size: Option<IVec2>| {
+            // A picture that is damaged or too large is left out later, with a warning.
+            let texels = size.and_then(|size| patch::texel_count(size).ok()).unwrap_or(0);
+            budget.spend(texels).map_err(|cause| self.map.error(cause))
+        };
+
+        let mut counted_patches = HashSet::new();
+        for (kind, name) in pictures {
+            let Some(definition) = self.find(kind, name) else { continue };
+            match definition.patches {
+                Patches::None => count(stated_size(definition.lump))?,
+                _ => count(Some(definition.size))?,
+            }
+            for placement in definition.patches.placements().iter() {
+                if counted_patches.insert(placement.name.clone()) {
+                    count(self.find_patch_lump(&placement.name).and_then(stated_size))?;
+                }
+            }
+            count(self.archive.find(Namespace::HighResolution, name).and_then(stated_size))?;
+        }
+        Ok(())
+    }
+
+    /// Whether a side's texture has a name that means no texture, such as `-`.
+    pub fn is_no_texture(&self, name: &str) -> bool {
+        name.is_empty() || name.starts_with('-') || self.definitions.dummy.as_deref() == Some(name)
+    }
+
+    /// Adds a picture to the map, once. One that is missing or damaged becomes a placeholder.
     pub fn texture(&mut self, kind: Kind, name: &str) -> Result<Loaded, Error> {
+        const PLACEHOLDER_SIZE: IVec2 = IVec2::splat(64);
+
         if let Some(loaded) = self.picture(kind, name)? {
             return Ok(loaded);
-        } else if self.find(kind, name).is_none() {
-            self.warn(format!(
-                "the {} {} is missing",
-                if kind == Kind::Wall { "texture" } else { "flat" },
-                excerpt(name)
-            ));
         }
-        let image = self.placeholder(IVec2::splat(64)).map_err(|cause| self.map.error(cause))?;
+        if self.find(kind, name).is_none() {
+            let noun = if kind == Kind::Wall { "texture" } else { "flat" };
+            self.warn(format!("the {noun} {} is missing", excerpt(name)));
+        }
+        let image = self.placeholder(PLACEHOLDER_SIZE).map_err(|cause| self.map.error(cause))?;
         Ok(self.add(kind, name, &Patch::exact(image), Vec2::ONE, Some(Vec2::ONE)))
     }
 
-    /// `None` if it is missing or damaged.
+    /// Adds a picture to the map, once. `None` if it is missing or damaged.
     pub fn picture(&mut self, kind: Kind, name: &str) -> Result<Option<Loaded>, Error> {
-        if let Some(&loaded) = self.loaded.get(&kind).and_then(|own| own.get(name)) {
+        if let Some(&loaded) = self.loaded.get(&kind).and_then(|by_name| by_name.get(name)) {
             return Ok(Some(loaded));
         }
         let Some(definition) = self.find(kind, name) else { return Ok(None) };
-        let Some(own) = self.build(name, &definition)? else { return Ok(None) };
-        let (scale, larger) = (definition.scale, self.archive.find(Namespace::HighResolution, name));
-        let panning_scale = (!definition.has_world_panning).then_some(scale);
-        let Some(mut larger) = larger.map_or(Ok(None), |lump| self.decode(lump))? else {
-            return Ok(Some(self.add(kind, name, &own, scale, panning_scale)));
-        };
-        let ratio = larger.image.size.as_vec2() / own.image.size.as_vec2();
-        larger.offsets = [0, 1].map(|axis| (f32::from(own.offsets[axis]) * ratio[axis]) as i16);
-        Ok(Some(self.add(kind, name, &larger, scale * ratio, panning_scale)))
+        let Some(mut picture) = self.build(name, &definition)? else { return Ok(None) };
+        let mut scale = definition.scale;
+        let panning_scale = if definition.has_world_panning { None } else { Some(scale) };
+
+        // A picture of higher resolution takes the place of the first, and covers as much of the world.
+        if let Some(lump) = self.archive.find(Namespace::HighResolution, name)
+            && let Some(mut larger) = self.decode(lump)?
+        {
+            let ratio = larger.image.size.as_vec2() / picture.image.size.as_vec2();
+            let [left, top] = picture.offsets.map(f32::from);
+            larger.offsets = [(left * ratio.x) as i16, (top * ratio.y) as i16];
+            picture = larger;
+            scale *= ratio;
+        }
+        Ok(Some(self.add(kind, name, &picture, scale, panning_scale)))
     }
 
     fn add(
         &mut self,
         kind: Kind,
         name: &str,
-        patch: &Patch,
+        picture: &Patch,
         scale: Vec2,
         panning_scale: Option<Vec2>,
     ) -> Loaded {
-        let id = self.data.add_texture(patch.image.to_texture(), scale.y);
-        let loaded = Loaded { id, offsets: patch.offsets, aspect: scale.x / scale.y, panning_scale };
+        let id = self.data.add_texture(picture.image.to_texture(), scale.y);
+        let loaded = Loaded { id, offsets: picture.offsets, aspect: scale.x / scale.y, panning_scale };
         self.loaded.entry(kind).or_default().insert(name.into(), loaded);
         loaded
     }
 
-    /// Lays a definition's patches over each other.
+    /// Makes the picture that a definition describes. `None` if it is damaged.
     fn build(&mut self, name: &str, definition: &Definition) -> Result<Option<Patch>, Error> {
-        let (&Definition { lump, size, offsets, .. }, mut layers) = (definition, Vec::new());
-        match &definition.patches {
-            Patches::None => return self.decode(lump),
-            Patches::Numbered { records, names } => {
-                for record in *records {
-                    let [x, y, index] = [0, 2, 4].map(|at| i16::from_le_bytes([record[at], record[at + 1]]));
-                    let name = names
-                        .get(usize::from(index as u16))
-                        .map_or(format!("numbered {index}"), |name| name_from(name));
-                    layers.extend(
-                        self.patch(&name, false)?.map(|patch| (patch, IVec2::new(x.into(), y.into()))),
-                    );
-                }
+        if matches!(definition.patches, Patches::None) {
+            return self.decode(definition.lump);
+        }
+        let layers = self.layers(definition)?;
+        let image = if layers.is_empty() {
+            self.placeholder(definition.size)
+        } else {
+            CompositeTexture::compose(definition.size, &layers, &mut self.budget)
+        };
+        match image {
+            Ok(image) => {
+                let mut picture = Patch::exact(image);
+                picture.offsets = definition.offsets;
+                Ok(Some(picture))
             }
-            Patches::Named(patches) => {
-                for (name, at, orientation) in patches.iter() {
-                    let Some(patch) = self.patch(name, true)? else { continue };
-                    let patch =
-                        patch.oriented(*orientation, &mut self.budget).map_err(|cause| lump.error(cause))?;
-                    layers.push((Rc::new(patch), *at));
-                }
+            Err(cause) => {
+                let error = definition.lump.error(format!("texture {}: {cause}", excerpt(name)));
+                self.leave_out_picture(error)
             }
         }
-        let image = if layers.is_empty() {
-            self.placeholder(size)
-        } else {
-            CompositeTexture::compose(size, &layers, &mut self.budget)
-        };
-        let mut patch = self
-            .warn_if_damaged(lump, image.map_err(|cause| format!("texture {}: {cause}", excerpt(name))))?
-            .map(Patch::exact);
-        patch.iter_mut().for_each(|patch| patch.offsets = offsets);
-        Ok(patch)
     }
 
-    /// A patch of `TEXTURES` can also be a whole texture of `TEXTURE1`, in which case it `may_be_composite`.
+    /// The patches of a composite texture, without those that are missing or damaged.
+    fn layers(&mut self, definition: &Definition) -> Result<Vec<PatchLayer>, Error> {
+        let is_from_text = matches!(definition.patches, Patches::Named(_));
+        let mut layers = Vec::new();
+        for placement in definition.patches.placements().iter() {
+            let Some(mut patch) = self.patch(&placement.name, is_from_text)? else { continue };
+            if is_from_text {
+                let oriented = patch.oriented(placement.orientation, &mut self.budget);
+                patch = Rc::new(oriented.map_err(|cause| definition.lump.error(cause))?);
+            }
+            layers.push(PatchLayer { patch, position: placement.position });
+        }
+        Ok(layers)
+    }
+
+    /// Builds a patch, once. A patch of `TEXTURES` can also be a whole texture of `TEXTURE1`, so it `may_be_composite`.
     fn patch(&mut self, name: &str, may_be_composite: bool) -> Result<Option<Rc<Patch>>, Error> {
-        use Namespace::{Flats, General, Other, Sprites, Textures};
         if let Some(patch) = self.patches.get(name) {
             return Ok(patch.clone());
         }
-        let lump = [General, Sprites, Flats, Textures, Other]
-            .into_iter()
-            .find_map(|namespace| self.archive.find(namespace, name));
-        let is_usable =
-            |own: &Definition| may_be_composite && matches!(own.patches, Patches::Numbered { .. });
-        let patch = match lump
-            .map(Definition::of_lump)
-            .or_else(|| self.definitions.get(Kind::Wall, name).filter(is_usable))
-        {
+        let mut definition = self.find_patch_lump(name).map(Definition::of_lump);
+        if definition.is_none() && may_be_composite {
+            let texture = self.definitions.get(Kind::Wall, name);
+            definition = texture.filter(|texture| matches!(texture.patches, Patches::Numbered { .. }));
+        }
+        let patch = match definition {
             Some(definition) => self.build(name, &definition)?.map(Rc::new),
             None => {
                 self.warn(format!("the patch {} is missing or empty", excerpt(name)));
@@ -189,36 +242,58 @@ impl<'a> Assets<'a> {
         Ok(patch)
     }
 
-    /// Reads a lump in any picture format. Doom's flats are squares of palette indices, 64 a side, and up to 1,024 in source ports.
+    /// Reads a lump in any picture format. `None` if it is damaged.
     fn decode(&mut self, lump: &Lump) -> Result<Option<Patch>, Error> {
-        let bytes = lump.bytes()?;
-        let side = (3..=10).map(|bits| 1 << bits).find(|side| side * side == bytes.len());
-        let as_flat = |budget: &mut Budget| {
-            let side = side.unwrap_or(64);
-            let texels = Reader(bytes).take(side * side)?;
-            CompositeTexture::from_rows(IVec2::splat(side as i32), |index| Some(texels[index]), budget)
-                .map(Patch::exact)
+        let bytes = match lump.bytes() {
+            Ok(bytes) => bytes,
+            Err(error) if lump.allowance.is_exceeded() => return Err(error),
+            Err(error) => return self.leave_out_picture(error),
         };
-        let picture = match (patch::is_image_file(bytes), lump.namespace, side) {
-            (false, Namespace::Flats, _) => as_flat(&mut self.budget),
-            (false, _, Some(_)) if !patch::has_valid_header(bytes) => as_flat(&mut self.budget),
-            _ => patch::read(bytes, &self.palette, &mut self.budget),
-        };
-        self.warn_if_damaged(lump, picture)
-    }
-
-    /// Turns a damaged picture into a warning, since the map can still be shown. Exceeding the budget is an error.
-    fn warn_if_damaged<T>(&mut self, lump: &Lump, picture: Result<T, Cause>) -> Result<Option<T>, Error> {
-        match picture.map_err(|cause| lump.error(cause)) {
-            Err(error) if self.budget.is_spent() => Err(error),
-            picture => Ok(picture.map_err(|error| self.warnings.add(error)).ok()),
+        match PictureFormat::of(bytes, lump.namespace).read(bytes, &self.palette, &mut self.budget) {
+            Ok(picture) => Ok(Some(picture)),
+            Err(cause) => self.leave_out_picture(lump.error(cause)),
         }
     }
 
-    /// A grey checkerboard for missing textures. It shows a room's shape and is clearly not a real texture.
-    fn placeholder(&mut self, size: IVec2) -> Result<CompositeTexture, Cause> {
-        let (greys, width) = ([[96; 3], [140; 3]].map(|grey| self.palette.nearest(grey)), size.x as usize);
-        let texel = |index: usize| Some(greys[(index % width / 16 + index / width / 16) % 2]);
-        CompositeTexture::from_rows(size, texel, &mut self.budget)
+    /// A damaged picture is only a warning, since the map can still be shown. To exceed the budget is an error.
+    fn leave_out_picture(&mut self, error: Error) -> Result<Option<Patch>, Error> {
+        if self.budget.is_exceeded() {
+            return Err(error);
+        }
+        self.warnings.add(error);
+        Ok(None)
     }
+
+    /// A grey checkerboard for missing textures. It shows a sector's shape and is clearly not a real texture.
+    fn placeholder(&mut self, size: IVec2) -> Result<CompositeTexture, Cause> {
+        const SQUARE_SIDE: usize = 16;
+
+        let dark = self.palette.nearest([96; 3]);
+        let light = self.palette.nearest([140; 3]);
+        let texel_at = |x: usize, y: usize| {
+            let is_dark = (x / SQUARE_SIDE + y / SQUARE_SIDE).is_multiple_of(2);
+            Some(if is_dark { dark } else { light })
+        };
+        CompositeTexture::from_fn(size, texel_at, &mut self.budget)
+    }
+}
+
+/// `PLAYPAL` starts with 256 colours. `COLORMAP` starts with a row of 256 palette indices for each shade.
+fn read_palette(archive: &Archive, map: &Lump) -> Result<Palette, Error> {
+    let find = |name| {
+        let lump = archive.find(Namespace::General, name);
+        lump.ok_or_else(|| map.error(format!("no WAD has a {name} lump")))
+    };
+    let playpal = find("PLAYPAL")?;
+    let colormap = find("COLORMAP")?;
+
+    let rows = Reader(colormap.bytes()?).records::<256>(SHADES).map_err(|cause| colormap.error(cause))?;
+    let colours = Reader(playpal.bytes()?).records(256).map_err(|cause| playpal.error(cause))?;
+    Ok(Palette::with_colormap(colours, Box::new(std::array::from_fn(|shade| rows[shade]))))
+}
+
+/// The size that the header of a picture's lump states. `None` if the lump is damaged.
+fn stated_size(lump: &Lump) -> Option<IVec2> {
+    let bytes = lump.bytes().ok()?;
+    PictureFormat::of(bytes, lump.namespace).stated_size(bytes)
 }

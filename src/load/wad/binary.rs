@@ -1,124 +1,240 @@
 //! Maps in Doom's and Hexen's formats: five lumps of records, made of 16-bit words.
+//!
+//! Each function that reads a record lists its fields, by their offsets in bytes.
 
 use super::archive::MapLumps;
 use super::level::{Level, Line, MAX_RECORDS, Numbering, Sector, Side, Thing};
-use super::lump::name_from;
+use super::lump::{NAME_LENGTH, name_from};
 use crate::load::Error;
 use crate::math::{Angle, Fixed, Point};
 use crate::scene::script::By;
 
-struct Record<'a>(&'a [u8]);
+/// The flag of a thing that appears on the skill Ultra-Violence.
+const ON_HARD_SKILLS: u16 = 4;
 
-impl Record<'_> {
-    /// Indices are read as unsigned, so that a map can have more than 32,767 records of each kind.
-    fn word(&self, offset: usize) -> u16 {
-        u16::from_le_bytes([self.0[offset], self.0[offset + 1]])
-    }
-
-    fn optional_index(&self, offset: usize) -> Option<usize> {
-        Some(self.word(offset)).filter(|&index| index != u16::MAX).map(usize::from)
-    }
-
-    fn units(&self, offset: usize) -> Fixed {
-        Fixed::from_num(self.word(offset) as i16)
-    }
-
-    fn point(&self, offset: usize) -> Point {
-        Point { x: self.units(offset), y: self.units(offset + 2) }
-    }
-
-    fn name(&self, offset: usize) -> String {
-        name_from(&self.0[offset..offset + 8])
-    }
+/// The name of a lump, and the size in bytes of each of its records.
+#[derive(Clone, Copy)]
+struct RecordLump {
+    name: &'static str,
+    record_size: usize,
 }
 
-fn records<'a>(
-    map: &MapLumps<'a>,
-    name: &str,
-    size: usize,
-) -> Result<impl Iterator<Item = Record<'a>> + Clone + use<'a>, Error> {
-    let bytes = map.find(name).map(|lump| lump.bytes()).transpose()?.or((name == "THINGS").then_some(&[]));
-    let bytes = bytes.ok_or_else(|| map.marker.error(format!("the map has no {name} lump")))?;
-    if bytes.len() / size > MAX_RECORDS {
-        return Err(map.marker.error(format!("{name}: it is past the limit of {MAX_RECORDS} records")));
+const VERTICES: RecordLump = RecordLump { name: "VERTEXES", record_size: 4 };
+const SIDES: RecordLump = RecordLump { name: "SIDEDEFS", record_size: 30 };
+const SECTORS: RecordLump = RecordLump { name: "SECTORS", record_size: 26 };
+const DOOM_LINES: RecordLump = RecordLump { name: "LINEDEFS", record_size: 14 };
+const DOOM_THINGS: RecordLump = RecordLump { name: "THINGS", record_size: 10 };
+const HEXEN_LINES: RecordLump = RecordLump { name: "LINEDEFS", record_size: 16 };
+const HEXEN_THINGS: RecordLump = RecordLump { name: "THINGS", record_size: 20 };
+
+impl RecordLump {
+    /// The number of records, found from the WAD's directory alone. It is an error if that is past the limit.
+    fn count(self, map: &MapLumps) -> Result<u64, Error> {
+        let name = self.name;
+        let size = match map.find(name) {
+            Some(lump) => lump.size()?,
+            None if name == "THINGS" => 0,
+            None => return Err(map.marker.error(format!("the map has no {name} lump"))),
+        };
+        let count = size / self.record_size as u64;
+        if count > MAX_RECORDS as u64 {
+            return Err(map.marker.error(format!("{name}: it is past the limit of {MAX_RECORDS} records")));
+        }
+        Ok(count)
     }
-    // Like Doom, this ignores any bytes after the last whole record.
-    Ok(bytes.chunks_exact(size).map(Record))
+
+    /// Reads every record. Like Doom, this ignores any bytes after the last whole record.
+    fn read<T>(self, map: &MapLumps, read_record: impl Fn(Record) -> T) -> Result<Vec<T>, Error> {
+        let Some(lump) = map.find(self.name) else {
+            return Ok(Vec::new());
+        };
+        let records = lump.bytes()?.chunks_exact(self.record_size).map(Record);
+        Ok(records.map(read_record).collect())
+    }
 }
 
 pub fn read(map: &MapLumps) -> Result<Level, Error> {
-    let mut level = Level::default();
-    level.vertices.extend(records(map, "VERTEXES", 4)?.map(|vertex| vertex.point(0)));
-    level.sides.extend(records(map, "SIDEDEFS", 30)?.map(|side| Side {
-        offset: side.point(0),
-        textures: [4, 20, 12].map(|offset| side.name(offset)),
-        styles: None,
-        sector: side.word(28).into(),
-    }));
-    level.sectors.extend(records(map, "SECTORS", 26)?.map(|sector| Sector {
-        heights: [sector.units(0), sector.units(2)],
-        flats: [sector.name(4), sector.name(12)],
-        light: (sector.word(20) as i16).into(),
-        special: sector.word(22),
-        tags: Vec::from_iter(Some(sector.word(24).into()).filter(|&tag| tag != 0)),
-        ..Sector::default()
-    }));
+    let is_hexen = map.find("BEHAVIOR").is_some();
+    let lines = if is_hexen { HEXEN_LINES } else { DOOM_LINES };
+    let things = if is_hexen { HEXEN_THINGS } else { DOOM_THINGS };
 
-    let line = |line: &Record, sides_at: usize| Line {
-        vertices: [0, 2].map(|offset| line.word(offset).into()),
-        sides: [0, 2].map(|offset| line.optional_index(sides_at + offset)),
-        flags: line.word(4),
-        ..Line::default()
-    };
-    let thing = |thing: &Record, position_at: usize, facing_at: usize, is_single_player: bool| Thing {
-        position: thing.point(position_at),
-        facing: Angle::from_degrees(thing.units(facing_at).to_num()),
-        kind: thing.word(facing_at + 2),
-        appears: thing.word(facing_at + 4) & 4 != 0 && is_single_player,
-        ..Thing::default()
-    };
-    if map.find("BEHAVIOR").is_some() {
-        level.numbering = Numbering::Hexen;
-        level.lines.extend(
-            records(map, "LINEDEFS", 16)?.map(|record| with_hexen_special(&record, line(&record, 12))),
-        );
-        level.things.extend(records(map, "THINGS", 20)?.map(|record| Thing {
-            id: record.word(0).into(),
-            height: record.units(6).to_num(),
-            first_arg: record.0[15].into(),
-            ..thing(&record, 2, 8, record.word(12) & 0x100 != 0)
-        }));
-    } else {
-        for record in records(map, "LINEDEFS", 14)? {
-            let (special, tag) = (record.word(6), record.word(8).into());
-            level.lines.push(Line { special, args: [tag, 0, 0, 0, 0], id: tag, ..line(&record, 10) });
-        }
-        let things = records(map, "THINGS", 10)?;
-        level.things.extend(things.map(|record| thing(&record, 0, 4, record.word(8) & 16 == 0)));
+    // Every count is checked before any lump is read.
+    for lump in [VERTICES, SIDES, SECTORS, lines, things] {
+        lump.count(map)?;
     }
-    Ok(level)
+    if lines.count(map)? == 0 || SECTORS.count(map)? == 0 {
+        return Err(map.marker.error("the map has no lines or no sectors"));
+    }
+
+    Ok(Level {
+        numbering: if is_hexen { Numbering::Hexen } else { Numbering::Doom },
+        vertices: VERTICES.read(map, |record| record.point(0))?,
+        sides: SIDES.read(map, side)?,
+        sectors: SECTORS.read(map, sector)?,
+        lines: lines.read(map, if is_hexen { hexen_line } else { doom_line })?,
+        things: things.read(map, if is_hexen { hexen_thing } else { doom_thing })?,
+        ..Level::default()
+    })
 }
 
-/// Hexen's format has no field for a line's id, so some specials hold it in an argument.
-fn with_hexen_special(record: &Record, line: Line) -> Line {
-    let (special, mut args) = (record.0[6].into(), [7, 8, 9, 10, 11].map(|at| i32::from(record.0[at])));
-    let id = match special {
-        121 => args[0] + 256 * args[4],
-        156 => args[1],
-        160 if args[1] & 8 != 0 => args[4],
-        181 => args[2],
-        208 | 215 | 222 | 301 => args[0],
-        _ => 0,
-    };
-    if special == 160 && args[1] & 8 == 0 {
-        args[0] += 256 * args[4];
+/// The bytes of one record.
+#[derive(Clone, Copy)]
+struct Record<'a>(&'a [u8]);
+
+impl Record<'_> {
+    fn byte(self, offset: usize) -> u8 {
+        self.0[offset]
     }
-    // 2 and 5 are for monsters and missiles. Bumping into a line, which is 4, counts as pressing it.
-    let by = match line.flags >> 10 & 7 {
-        0 => Some(By::Walking),
-        1 | 4 | 6 => Some(By::Switch),
-        3 | 7 => Some(By::Shooting),
-        _ => None,
+
+    fn word(self, offset: usize) -> u16 {
+        u16::from_le_bytes([self.0[offset], self.0[offset + 1]])
+    }
+
+    fn signed_word(self, offset: usize) -> i16 {
+        self.word(offset) as i16
+    }
+
+    /// An index is read as unsigned, so that a map can have more than 32,767 records of each kind.
+    fn index(self, offset: usize) -> usize {
+        self.word(offset).into()
+    }
+
+    fn optional_index(self, offset: usize) -> Option<usize> {
+        match self.word(offset) {
+            u16::MAX => None,
+            index => Some(index.into()),
+        }
+    }
+
+    fn units(self, offset: usize) -> Fixed {
+        Fixed::from_num(self.signed_word(offset))
+    }
+
+    fn point(self, offset: usize) -> Point {
+        Point { x: self.units(offset), y: self.units(offset + 2) }
+    }
+
+    fn angle(self, offset: usize) -> Angle {
+        Angle::from_degrees(self.signed_word(offset).into())
+    }
+
+    fn name(self, offset: usize) -> String {
+        name_from(&self.0[offset..offset + NAME_LENGTH])
+    }
+}
+
+fn side(record: Record) -> Side {
+    let offset = record.point(0);
+    let upper = record.name(4);
+    let lower = record.name(12);
+    let middle = record.name(20);
+    let sector = record.index(28);
+    Side { offset, textures: [upper, middle, lower], styles: None, sector }
+}
+
+fn sector(record: Record) -> Sector {
+    let heights = [record.units(0), record.units(2)];
+    let flats = [record.name(4), record.name(12)];
+    let light = record.signed_word(20).into();
+    let special = record.word(22);
+    let tag = record.word(24).into();
+
+    let tags = if tag == 0 { Vec::new() } else { vec![tag] };
+    Sector { heights, flats, light, special, tags, ..Sector::default() }
+}
+
+fn doom_line(record: Record) -> Line {
+    let vertices = [record.index(0), record.index(2)];
+    let flags = record.word(4);
+    let special = record.word(6);
+    let tag = record.word(8).into();
+    let sides = [record.optional_index(10), record.optional_index(12)];
+    Line { vertices, sides, flags, special, args: [tag, 0, 0, 0, 0], id: tag, ..Line::default() }
+}
+
+fn doom_thing(record: Record) -> Thing {
+    const ONLY_IN_MULTIPLAYER: u16 = 16;
+
+    let position = record.point(0);
+    let facing = record.angle(4);
+    let kind = record.word(6);
+    let flags = record.word(8);
+
+    let appears = flags & ON_HARD_SKILLS != 0 && flags & ONLY_IN_MULTIPLAYER == 0;
+    Thing { position, facing, kind, appears, ..Thing::default() }
+}
+
+fn hexen_line(record: Record) -> Line {
+    let vertices = [record.index(0), record.index(2)];
+    let flags = record.word(4);
+    let special = record.byte(6).into();
+    let mut args = [7, 8, 9, 10, 11].map(|offset| i32::from(record.byte(offset)));
+    let sides = [record.optional_index(12), record.optional_index(14)];
+
+    let id = take_line_id(special, &mut args);
+    Line { vertices, sides, flags, special, args, id, activation: hexen_activation(flags), ..Line::default() }
+}
+
+/// Hexen's format has no field for a line's id, so some specials hold it in an argument. The id is 0 for the others.
+///
+/// An argument is one byte. If the last one is the high byte of a 3D floor's tag, it is added to the first.
+fn take_line_id(special: u16, args: &mut [i32; 5]) -> i32 {
+    const LINE_SET_IDENTIFICATION: u16 = 121;
+    const LINE_SET_PORTAL: u16 = 156;
+    const SECTOR_SET_3D_FLOOR: u16 = 160;
+    const PLANE_ALIGN: u16 = 181;
+    const TRANSLUCENT_LINE: u16 = 208;
+    const TELEPORT_LINE: u16 = 215;
+    const SCROLL_TEXTURE_MODEL: u16 = 222;
+    const LINE_QUICK_PORTAL: u16 = 301;
+    /// A flag in the second argument of a 3D floor.
+    const LAST_ARG_IS_LINE_ID: i32 = 8;
+
+    match special {
+        LINE_SET_IDENTIFICATION => args[0] + 256 * args[4],
+        LINE_SET_PORTAL => args[1],
+        SECTOR_SET_3D_FLOOR if args[1] & LAST_ARG_IS_LINE_ID != 0 => args[4],
+        SECTOR_SET_3D_FLOOR => {
+            args[0] += 256 * args[4];
+            0
+        }
+        PLANE_ALIGN => args[2],
+        TRANSLUCENT_LINE | TELEPORT_LINE | SCROLL_TEXTURE_MODEL | LINE_QUICK_PORTAL => args[0],
+        _ => 0,
+    }
+}
+
+/// What triggers a line with these flags, and whether it repeats. `None` if only monsters or missiles do.
+fn hexen_activation(flags: u16) -> Option<(By, bool)> {
+    const REPEATS: u16 = 0x200;
+    // Bits 10 to 12 of the flags hold one of these numbers.
+    const CROSS: u16 = 0;
+    const USE: u16 = 1;
+    const IMPACT: u16 = 3;
+    const BUMP: u16 = 4;
+    const USE_THROUGH: u16 = 6;
+    const MISSILE_TOUCH: u16 = 7;
+
+    let by = match (flags >> 10) & 7 {
+        CROSS => By::Walking,
+        USE | BUMP | USE_THROUGH => By::Switch,
+        IMPACT | MISSILE_TOUCH => By::Shooting,
+        _ => return None,
     };
-    Line { special, args, id, activation: by.map(|by| (by, line.flags & 0x200 != 0)), ..line }
+    Some((by, flags & REPEATS != 0))
+}
+
+fn hexen_thing(record: Record) -> Thing {
+    const IN_SINGLE_PLAYER: u16 = 0x100;
+
+    let id = record.word(0).into();
+    let position = record.point(2);
+    let height = record.signed_word(6).into();
+    let facing = record.angle(8);
+    let kind = record.word(10);
+    let flags = record.word(12);
+    let first_arg = record.byte(15).into();
+
+    let appears = flags & ON_HARD_SKILLS != 0 && flags & IN_SINGLE_PLAYER != 0;
+    Thing { id, position, height, facing, kind, first_arg, appears, ..Thing::default() }
 }

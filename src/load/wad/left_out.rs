@@ -2,28 +2,46 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// For each kind of thing: how many there are, and their types.
+/// The most types that the warning lists for one kind of thing.
+const MAX_TYPES_LISTED: usize = 8;
+
 #[derive(Default)]
-pub struct LeftOut(BTreeMap<&'static str, (usize, BTreeSet<String>)>);
+pub struct LeftOut {
+    by_kind: BTreeMap<&'static str, LeftOutTally>,
+}
+
+/// What is left out of one kind of thing.
+#[derive(Default)]
+struct LeftOutTally {
+    count: usize,
+    /// The first types that were met. One more is kept than is listed, to show that the list is cut short.
+    types: BTreeSet<String>,
+}
 
 impl LeftOut {
-    const MAX_TYPES: usize = 8;
-
-    /// `kind` is a plural noun, and `own_type` is a number, a key or a name.
-    pub fn add(&mut self, kind: &'static str, own_type: impl ToString) {
-        let (count, types) = self.0.entry(kind).or_default();
-        *count += 1;
-        types.extend((types.len() <= Self::MAX_TYPES).then(|| own_type.to_string()));
+    /// `kind` is a plural noun, and `type_name` is a number, a key or a name.
+    pub fn add(&mut self, kind: &'static str, type_name: impl ToString) {
+        let tally = self.by_kind.entry(kind).or_default();
+        tally.count += 1;
+        if tally.types.len() <= MAX_TYPES_LISTED {
+            tally.types.insert(type_name.to_string());
+        }
     }
 
-    /// As in `left out: 12 of its line specials (226, 80); 1 of its things (9025)`.
+    /// A warning such as `left out: 12 of its line specials (226, 80); 1 of its things (9025)`.
     pub fn warning(&self) -> Option<String> {
-        let part = |(kind, (count, types)): (&&str, &(usize, BTreeSet<String>))| {
-            let mut types = Vec::from_iter(types.iter().map(String::as_str));
-            types.get_mut(Self::MAX_TYPES).into_iter().for_each(|last| *last = "…");
-            format!("{count} of its {kind} ({})", types.join(", "))
-        };
-        (!self.0.is_empty())
-            .then(|| format!("left out: {}", Vec::from_iter(self.0.iter().map(part)).join("; ")))
+        if self.by_kind.is_empty() {
+            return None;
+        }
+        let mut parts = Vec::new();
+        for (kind, tally) in &self.by_kind {
+            let mut types: Vec<&str> =
+                tally.types.iter().take(MAX_TYPES_LISTED).map(String::as_str).collect();
+            if tally.types.len() > MAX_TYPES_LISTED {
+                types.push("…");
+            }
+            parts.push(format!("{} of its {kind} ({})", tally.count, types.join(", ")));
+        }
+        Some(format!("left out: {}", parts.join("; ")))
     }
 }

@@ -1,75 +1,109 @@
 //! A map's title, its sky and the maps after it, from `UMAPINFO` and from both forms of `MAPINFO`.
 
 use super::archive::Archive;
+use super::lump::Lump;
 use super::tokens::{self, Tokens};
 use crate::load::bytes::Cause;
 use crate::load::error::Warnings;
-use crate::load::text;
+use crate::load::{Error, text};
+
+/// The places of the two exits in [`MapInfo::next_maps`].
+const NORMAL_EXIT: usize = 0;
+const SECRET_EXIT: usize = 1;
 
 #[derive(Clone, Default)]
 pub struct MapInfo {
     pub title: Option<String>,
+    /// The name of the sky's texture.
     pub sky: Option<String>,
-    /// Where the normal exit and the secret exit lead. At the end of the game, the name is not that of any map.
+    /// The maps that the normal exit and the secret exit lead to. At the end of the game, the name is not that of any map.
     pub next_maps: [Option<String>; 2],
 }
 
-/// A lump that cannot be read is only a warning.
+/// Reads what the lumps say of the map with this name. A lump that cannot be read is only a warning.
 pub fn read(archive: &Archive, map: &str, warnings: &mut Warnings) -> MapInfo {
     let mut info = MapInfo::default();
     for package in archive.packages {
-        for lump in ["MAPINFO", "ZMAPINFO", "UMAPINFO"]
-            .iter()
-            .flat_map(|name| package.named(std::slice::from_ref(name)))
-        {
-            let read = lump.bytes().and_then(|bytes| {
-                tokens::parse(lump, &text::decode(bytes), |tokens| parse(tokens, map, &mut info))
-            });
-            read.unwrap_or_else(|error| warnings.add(error));
+        for name in ["MAPINFO", "ZMAPINFO", "UMAPINFO"] {
+            for lump in package.named(&[name]) {
+                if let Err(error) = read_lump(lump, map, &mut info) {
+                    warnings.add(error);
+                }
+            }
         }
     }
     info
 }
 
+fn read_lump(lump: &Lump, map: &str, info: &mut MapInfo) -> Result<(), Error> {
+    let text = text::decode(lump.bytes()?);
+    tokens::parse(lump, &text, |tokens| parse(tokens, map, info))
+}
+
 /// The old form has no braces, so a section ends where the next begins. Unknown words are skipped.
-fn parse(tokens: &mut Tokens, map: &str, found: &mut MapInfo) -> Result<(), Cause> {
-    let (mut defaults, mut other, mut depth) = (MapInfo::default(), MapInfo::default(), 0);
-    let mut section = &mut other;
+fn parse(tokens: &mut Tokens, map: &str, wanted: &mut MapInfo) -> Result<(), Cause> {
+    let mut defaults = MapInfo::default();
+    // The sections about other maps, and about other subjects, are read into this and dropped.
+    let mut ignored = MapInfo::default();
+    let mut section = &mut ignored;
+    let mut open_braces = 0;
+
     while let Some(word) = tokens.next()? {
+        let is_outside_braces = open_braces == 0;
         match word.to_lowercase().as_str() {
-            ";" => tokens.0 = tokens.0.trim_start_matches(|letter| letter != '\n' && letter != '\r'),
-            "{" => depth += 1,
-            "}" => depth -= 1,
-            "map" if depth == 0 => {
-                section = if map_name(tokens)? == map { &mut *found } else { &mut other };
+            ";" => tokens.skip_rest_of_line(),
+            "{" => open_braces += 1,
+            "}" => open_braces -= 1,
+            "map" if is_outside_braces => {
+                let is_wanted = map_name(tokens)? == map;
+                section = if is_wanted { &mut *wanted } else { &mut ignored };
                 *section = defaults.clone();
-                // `lookup` names a string of the game's own. UMAPINFO gives the title inside the braces.
-                if tokens.skip("lookup") {
-                    tokens.next()?;
-                } else if tokens.0.trim_start().starts_with('"') {
-                    section.title = Some(tokens.value()?.into());
-                }
+                parse_title(tokens, section)?;
             }
-            "defaultmap" | "adddefaultmap" | "gamedefaults" if depth == 0 => section = &mut defaults,
-            "episode" | "clusterdef" | "gameinfo" | "skill" | "intermission" if depth == 0 => {
-                section = &mut other
+            "defaultmap" | "adddefaultmap" | "gamedefaults" if is_outside_braces => section = &mut defaults,
+            "episode" | "clusterdef" | "gameinfo" | "skill" | "intermission" if is_outside_braces => {
+                section = &mut ignored;
             }
-            "levelname" => section.title = Some(tokens.value()?.into()),
-            "sky1" | "skytexture" => section.sky = Some(tokens.value()?.to_uppercase()),
-            "next" => section.next_maps[0] = Some(map_name(tokens)?),
-            "nextsecret" | "secretnext" => section.next_maps[1] = Some(map_name(tokens)?),
-            "endgame" | "endbunny" | "endcast" if tokens.skip("=") && tokens.skip("true") => {
-                section.next_maps[0] = Some(String::new())
-            }
-            "endpic" => section.next_maps[0] = Some(String::new()),
-            _ => {}
+            key => parse_property(key, tokens, section)?,
         }
     }
     Ok(())
 }
 
-/// Hexen gives only a map's number.
+/// Reads the title that may follow a map's name. `UMAPINFO` gives the title as a property instead.
+fn parse_title(tokens: &mut Tokens, info: &mut MapInfo) -> Result<(), Cause> {
+    // `lookup` is followed by the name of a string in the game's program.
+    if tokens.skip("lookup") {
+        tokens.next()?;
+    } else if tokens.is_at_string() {
+        info.title = Some(tokens.value()?.into());
+    }
+    Ok(())
+}
+
+fn parse_property(key: &str, tokens: &mut Tokens, info: &mut MapInfo) -> Result<(), Cause> {
+    match key {
+        "levelname" => info.title = Some(tokens.value()?.into()),
+        "sky1" | "skytexture" => info.sky = Some(tokens.value()?.to_uppercase()),
+        "next" => info.next_maps[NORMAL_EXIT] = Some(map_name(tokens)?),
+        "nextsecret" | "secretnext" => info.next_maps[SECRET_EXIT] = Some(map_name(tokens)?),
+        "endgame" | "endbunny" | "endcast" => {
+            let is_true = tokens.skip("=") && tokens.skip("true");
+            if is_true {
+                info.next_maps[NORMAL_EXIT] = Some(String::new());
+            }
+        }
+        "endpic" => info.next_maps[NORMAL_EXIT] = Some(String::new()),
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Reads the name of a map. Hexen gives only its number.
 fn map_name(tokens: &mut Tokens) -> Result<String, Cause> {
     let name = tokens.value()?;
-    Ok(name.parse::<u8>().map_or(name.to_uppercase(), |number| format!("MAP{number:02}")))
+    match name.parse::<u8>() {
+        Ok(number) => Ok(format!("MAP{number:02}")),
+        Err(_) => Ok(name.to_uppercase()),
+    }
 }

@@ -1,96 +1,152 @@
 //! Doom's patch format, which stores each column as posts (runs of opaque texels), and composite textures.
 
+use std::io::Cursor;
 use std::ops::Range;
 use std::rc::Rc;
 
 use glam::IVec2;
 
+use super::lump::Namespace;
 use crate::load::bytes::{Cause, Reader};
 use crate::load::picture;
 use crate::palette::{Palette, Texture};
 
-/// An image of palette indices in column-major order. `None` is a transparent texel.
-#[derive(Clone)]
-pub struct CompositeTexture {
-    pub size: IVec2,
-    texels: Vec<Option<u8>>,
-}
+/// The limit on the width and the height of a picture, in texels.
+const MAX_SIDE: i32 = 4096;
+
+/// The limit on the texels that are processed for one map.
+const MAX_TEXELS: usize = 1 << 27;
+
+/// The side of one of Doom's own flats, in texels.
+pub const FLAT_SIDE: usize = 64;
 
 /// How many more texels may be processed for one map. It is needed because a tiny lump can declare a huge size.
-pub struct Budget(Option<usize>);
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self(Some(1 << 27))
-    }
+pub struct Budget {
+    texels_left: usize,
+    is_exceeded: bool,
 }
 
 impl Budget {
-    fn spend(&mut self, texels: usize) -> Result<(), Cause> {
-        self.0 = self.0.and_then(|left| left.checked_sub(texels));
-        self.0.map(drop).ok_or_else(|| "the map's textures are past the limit of 134 million texels".into())
+    pub fn new() -> Self {
+        Self { texels_left: MAX_TEXELS, is_exceeded: false }
     }
 
-    pub fn is_spent(&self) -> bool {
-        self.0.is_none()
+    pub fn spend(&mut self, texels: usize) -> Result<(), Cause> {
+        if self.is_exceeded || texels > self.texels_left {
+            self.is_exceeded = true;
+            return Err("the map's textures are past the limit of 134 million texels".into());
+        }
+        self.texels_left -= texels;
+        Ok(())
+    }
+
+    pub fn is_exceeded(&self) -> bool {
+        self.is_exceeded
+    }
+}
+
+/// The number of texels in a picture of this size. It is an error if no picture may have that size.
+pub fn texel_count(size: IVec2) -> Result<usize, Cause> {
+    if size.min_element() < 1 || size.max_element() > MAX_SIDE {
+        return Err(format!("it is {}x{} texels; each side must be 1 to 4,096", size.x, size.y));
+    }
+    Ok(size.element_product() as usize)
+}
+
+/// An image of palette indices.
+#[derive(Clone)]
+pub struct CompositeTexture {
+    pub size: IVec2,
+    /// The texels, column by column. `None` is a transparent texel.
+    texels: Vec<Option<u8>>,
+}
+
+/// A patch, and the place of its top left corner in a texture. The place may be outside the texture.
+pub struct PatchLayer {
+    pub patch: Rc<Patch>,
+    pub position: IVec2,
+}
+
+impl PatchLayer {
+    /// The columns that the patch covers, in a texture of this width.
+    fn columns(&self, width: i32) -> Range<i32> {
+        let left = self.position.x;
+        let right = left + self.patch.image.size.x;
+        left.max(0)..right.min(width)
     }
 }
 
 impl CompositeTexture {
-    pub fn new(size: IVec2, budget: &mut Budget) -> Result<Self, Cause> {
-        if size.min_element() < 1 || size.max_element() > 4096 {
-            return Err(format!("it is {}x{} texels; each side must be 1 to 4,096", size.x, size.y));
-        }
-        budget.spend(size.element_product() as usize)?;
-        Ok(Self { size, texels: vec![None; size.element_product() as usize] })
+    /// An image that is wholly transparent.
+    fn new(size: IVec2, budget: &mut Budget) -> Result<Self, Cause> {
+        let count = texel_count(size)?;
+        budget.spend(count)?;
+        Ok(Self { size, texels: vec![None; count] })
     }
 
-    /// Builds an image from a function of the row-major texel index.
-    pub fn from_rows(
+    /// Builds an image from a function of each texel's x and y.
+    pub fn from_fn(
         size: IVec2,
-        at: impl Fn(usize) -> Option<u8>,
+        texel_at: impl Fn(usize, usize) -> Option<u8>,
         budget: &mut Budget,
     ) -> Result<Self, Cause> {
-        let (mut image, (width, height)) = (Self::new(size, budget)?, (size.x as usize, size.y as usize));
-        for (cell, texel) in image.texels.iter_mut().enumerate() {
-            *texel = at(cell % height * width + cell / height);
+        let mut image = Self::new(size, budget)?;
+        for (x, column) in image.texels.chunks_exact_mut(size.y as usize).enumerate() {
+            for (y, texel) in column.iter_mut().enumerate() {
+                *texel = texel_at(x, y);
+            }
         }
         Ok(image)
     }
 
-    /// Draws patches over each other. Each position is that of a top left corner, and may be outside the texture.
+    fn column(&self, x: usize) -> &[Option<u8>] {
+        let height = self.size.y as usize;
+        &self.texels[x * height..][..height]
+    }
+
+    fn column_mut(&mut self, x: usize) -> &mut [Option<u8>] {
+        let height = self.size.y as usize;
+        &mut self.texels[x * height..][..height]
+    }
+
+    /// Draws patches over each other.
     ///
     /// Doom has two quirks here, and maps were made to look right in Doom:
     /// - In a column that only one patch covers, the patch's y position is ignored.
     /// - In any other column, a post that starts above the top keeps its first texels and loses its last.
     ///
     /// PNG patches and `TEXTURES` exist only in source ports, so their patches are placed without these quirks.
-    pub fn compose(size: IVec2, patches: &[(Rc<Patch>, IVec2)], budget: &mut Budget) -> Result<Self, Cause> {
+    pub fn compose(size: IVec2, layers: &[PatchLayer], budget: &mut Budget) -> Result<Self, Cause> {
         let mut image = Self::new(size, budget)?;
-        let columns = |patch: &Patch, at: IVec2| at.x.max(0)..(at.x + patch.image.size.x).min(size.x);
-        let mut coverage = vec![0; size.x as usize];
-        for (patch, at) in patches {
-            budget.spend(columns(patch, *at).len() * patch.image.size.y as usize)?;
-            columns(patch, *at).for_each(|x| coverage[x as usize] += 1);
+
+        let mut patches_in_column = vec![0; size.x as usize];
+        for layer in layers {
+            let columns = layer.columns(size.x);
+            budget.spend(columns.len() * layer.patch.image.size.y as usize)?;
+            for x in columns {
+                patches_in_column[x as usize] += 1;
+            }
         }
-        for (patch, at) in patches {
-            for x in columns(patch, *at) {
-                let (patch_x, height) = ((x - at.x) as usize, patch.image.size.y);
-                let from = &patch.image.texels[patch_x * height as usize..][..height as usize];
-                let mut paste = |rows: Range<i32>, top: i32| {
-                    let column = &mut image.texels[(x * size.y) as usize..][..size.y as usize];
-                    let to = column.iter_mut().skip(top.max(0) as usize);
-                    let from = from.iter().take(rows.end.max(0) as usize).skip(rows.start as usize);
-                    to.zip(from).for_each(|(under, over)| *under = over.or(*under));
-                };
+
+        for layer in layers {
+            let PatchLayer { patch, position } = layer;
+            let height = patch.image.size.y;
+            for x in layer.columns(size.x) {
+                let patch_x = (x - position.x) as usize;
+                let source = patch.image.column(patch_x);
+                let target = image.column_mut(x as usize);
                 match &patch.posts {
-                    None => paste((-at.y).max(0)..height, at.y),
-                    Some(_) if coverage[x as usize] == 1 => paste(0..height, 0),
+                    None => {
+                        let rows_above_top = (-position.y).max(0);
+                        paste(source, rows_above_top..height, target, position.y);
+                    }
+                    Some(_) if patches_in_column[x as usize] == 1 => paste(source, 0..height, target, 0),
                     Some(posts) => {
                         for post in &posts[patch_x] {
-                            let top = at.y + post.start;
                             budget.spend(1)?;
-                            paste(post.start..post.end + top.min(0), top);
+                            let top = position.y + post.start;
+                            let rows_above_top = (-top).max(0);
+                            paste(source, post.start..post.end - rows_above_top, target, top);
                         }
                     }
                 }
@@ -104,24 +160,21 @@ impl CompositeTexture {
     }
 }
 
-/// Whether a lump is a PNG or a JPEG file, which source ports accept wherever Doom has a picture.
-pub fn is_image_file(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"\x89PNG")
-        || bytes.starts_with(b"\xff\xd8\xff") && matches!(bytes.get(6..10), Some(b"JFIF" | b"Exif"))
+/// Copies the opaque texels in some `rows` of one column to another. They go from its row `top`, or from row 0.
+fn paste(source: &[Option<u8>], rows: Range<i32>, target: &mut [Option<u8>], top: i32) {
+    let source_texels = source.iter().take(rows.end.max(0) as usize).skip(rows.start as usize);
+    let target_texels = target.iter_mut().skip(top.max(0) as usize);
+    for (under, over) in target_texels.zip(source_texels) {
+        *under = over.or(*under);
+    }
 }
 
-/// Whether a lump could be a patch: it has a width, and all its columns start within it.
-pub fn has_valid_header(bytes: &[u8]) -> bool {
-    let width = Reader(bytes).i16().unwrap_or(0).max(0) as usize;
-    let starts = Reader(bytes).at(8).and_then(|mut rest| rest.records::<4>(width)).unwrap_or_default();
-    !starts.is_empty()
-        && starts.iter().all(|&start| (8..bytes.len()).contains(&(u32::from_le_bytes(start) as usize)))
-}
-
-/// How a patch of `TEXTURES` is flipped along each axis, and then turned clockwise.
+/// How a patch of `TEXTURES` is flipped, and then turned.
 #[derive(Clone, Copy, Default)]
 pub struct Orientation {
-    pub flips: [bool; 2],
+    pub flips_x: bool,
+    pub flips_y: bool,
+    /// The number of clockwise quarter turns.
     pub quarter_turns: u8,
 }
 
@@ -129,82 +182,220 @@ pub struct Patch {
     pub image: CompositeTexture,
     /// The offset in texels from the top left corner to a sprite's origin, rightwards and downwards.
     pub offsets: [i16; 2],
-    /// The rows of each column's posts, which are its runs of opaque texels. `None` if it is placed exactly.
+    /// The rows of each column's posts. `None` for a patch that is placed exactly, without Doom's quirks.
     posts: Option<Vec<Vec<Range<i32>>>>,
 }
 
 impl Patch {
+    /// A patch that is placed exactly.
     pub fn exact(image: CompositeTexture) -> Self {
         Self { image, offsets: [0; 2], posts: None }
     }
 
-    pub fn oriented(
-        &self,
-        Orientation { flips, quarter_turns }: Orientation,
-        budget: &mut Budget,
-    ) -> Result<Self, Cause> {
-        let own = self.image.size;
-        let size = if quarter_turns % 2 == 1 { IVec2::new(own.y, own.x) } else { own };
-        let texel = |index: usize| {
-            let (x, y, last) = (index as i32 % size.x, index as i32 / size.x, own - 1);
-            let turned = [[x, y], [y, last.y - x], [last.x - x, last.y - y], [last.x - y, x]]
-                [usize::from(quarter_turns % 4)];
-            let at = IVec2::select(flips.into(), last - IVec2::from(turned), turned.into());
-            self.image.texels[(at.x * own.y + at.y) as usize]
+    pub fn oriented(&self, orientation: Orientation, budget: &mut Budget) -> Result<Self, Cause> {
+        let source_size = self.image.size;
+        let last_x = source_size.x as usize - 1;
+        let last_y = source_size.y as usize - 1;
+        let texel_at = |x: usize, y: usize| {
+            let [turned_x, turned_y] = match orientation.quarter_turns % 4 {
+                0 => [x, y],
+                1 => [y, last_y - x],
+                2 => [last_x - x, last_y - y],
+                _ => [last_x - y, x],
+            };
+            let source_x = if orientation.flips_x { last_x - turned_x } else { turned_x };
+            let source_y = if orientation.flips_y { last_y - turned_y } else { turned_y };
+            self.image.column(source_x)[source_y]
         };
-        CompositeTexture::from_rows(size, texel, budget).map(Self::exact)
+
+        let is_sideways = orientation.quarter_turns % 2 == 1;
+        let size = if is_sideways { IVec2::new(source_size.y, source_size.x) } else { source_size };
+        CompositeTexture::from_fn(size, texel_at, budget).map(Self::exact)
     }
 }
 
-pub fn read(bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patch, Cause> {
-    if is_image_file(bytes) {
-        return read_image_file(bytes, palette, budget);
-    }
-    let mut header = Reader(bytes);
-    let size = IVec2::new(header.i16()?.into(), header.i16()?.into());
-    let offsets = [header.i16()?, header.i16()?];
-    let starts = header.records::<4>(size.x.max(0) as usize)?;
-    let mut image = CompositeTexture::new(size, budget)?;
-    let mut all_posts = vec![Vec::new(); starts.len()];
-    let columns = image.texels.chunks_exact_mut(size.y as usize);
-    for ((start, column), rows) in starts.iter().zip(columns).zip(&mut all_posts) {
-        let (mut posts, mut previous) = (Reader(bytes).at(Reader(start).size()?)?, None);
-        while let [top @ 0..=254] = posts.array()? {
-            // Tall patches: the top is only one byte, so one that does not increase is relative to the previous top.
-            let top =
-                usize::from(top) + previous.filter(|&previous| usize::from(top) <= previous).unwrap_or(0);
-            let [length, _] = posts.array()?;
-            let texels = &posts.take(usize::from(length) + 1)?[..length.into()];
-            column.iter_mut().skip(top).zip(texels).for_each(|(cell, &texel)| *cell = Some(texel));
-            let post = top as i32..size.y.min((top + texels.len()) as i32);
-            rows.extend((!post.is_empty()).then_some(post));
-            budget.spend(texels.len() / 4 + 8)?;
-            previous = Some(top);
+/// The ways in which a lump can store a picture.
+#[derive(Clone, Copy)]
+pub enum PictureFormat {
+    /// A PNG or a JPEG file, which source ports accept wherever Doom has a picture.
+    ImageFile,
+    /// A square of palette indices, row by row, with no header.
+    Flat { side: usize },
+    /// Doom's columns of posts.
+    Patch,
+}
+
+impl PictureFormat {
+    pub fn of(bytes: &[u8], namespace: Namespace) -> Self {
+        /// The sides that source ports allow for a flat.
+        const FLAT_SIDES: [usize; 8] = [8, 16, 32, 64, 128, 256, 512, 1024];
+
+        if is_image_file(bytes) {
+            return Self::ImageFile;
+        }
+        let side = FLAT_SIDES.into_iter().find(|side| side * side == bytes.len());
+        match side {
+            _ if namespace == Namespace::Flats => Self::Flat { side: side.unwrap_or(FLAT_SIDE) },
+            Some(side) if !has_patch_header(bytes) => Self::Flat { side },
+            _ => Self::Patch,
         }
     }
-    Ok(Patch { image, offsets, posts: Some(all_posts) })
+
+    /// The size of a picture, from its header alone. `None` if that is damaged.
+    pub fn stated_size(self, bytes: &[u8]) -> Option<IVec2> {
+        match self {
+            Self::ImageFile => image_file_size(bytes),
+            Self::Flat { side } => Some(IVec2::splat(side as i32)),
+            Self::Patch => Some(PatchHeader::read(bytes).ok()?.size),
+        }
+    }
+
+    pub fn read(self, bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patch, Cause> {
+        match self {
+            Self::ImageFile => read_image_file(bytes, palette, budget),
+            Self::Flat { side } => read_flat(bytes, side, budget),
+            Self::Patch => read_patch(bytes, budget),
+        }
+    }
+}
+
+pub fn is_image_file(bytes: &[u8]) -> bool {
+    let is_png = bytes.starts_with(b"\x89PNG");
+    let is_jpeg = bytes.starts_with(b"\xff\xd8\xff") && matches!(bytes.get(6..10), Some(b"JFIF" | b"Exif"));
+    is_png || is_jpeg
+}
+
+fn read_flat(bytes: &[u8], side: usize, budget: &mut Budget) -> Result<Patch, Cause> {
+    let texels = Reader(bytes).take(side * side)?;
+    let image =
+        CompositeTexture::from_fn(IVec2::splat(side as i32), |x, y| Some(texels[y * side + x]), budget)?;
+    Ok(Patch::exact(image))
+}
+
+struct PatchHeader<'a> {
+    size: IVec2,
+    offsets: [i16; 2],
+    /// The offset in the lump of each column's first post.
+    column_starts: &'a [[u8; 4]],
+}
+
+impl<'a> PatchHeader<'a> {
+    /// The number of bytes before the column starts.
+    const FIXED_SIZE: usize = 8;
+
+    fn read(bytes: &'a [u8]) -> Result<Self, Cause> {
+        let mut reader = Reader(bytes);
+        let width = reader.i16()?;
+        let height = reader.i16()?;
+        let offsets = [reader.i16()?, reader.i16()?];
+        let column_starts = reader.records(width.max(0) as usize)?;
+        Ok(Self { size: IVec2::new(width.into(), height.into()), offsets, column_starts })
+    }
+}
+
+/// Whether a lump could be a patch: it has a width, and all its columns start within it.
+fn has_patch_header(bytes: &[u8]) -> bool {
+    let Ok(header) = PatchHeader::read(bytes) else {
+        return false;
+    };
+    let body = PatchHeader::FIXED_SIZE..bytes.len();
+    let mut starts = header.column_starts.iter().map(|&start| u32::from_le_bytes(start) as usize);
+    header.size.x > 0 && starts.all(|start| body.contains(&start))
+}
+
+fn read_patch(bytes: &[u8], budget: &mut Budget) -> Result<Patch, Cause> {
+    let header = PatchHeader::read(bytes)?;
+    let mut image = CompositeTexture::new(header.size, budget)?;
+    let mut posts = Vec::with_capacity(header.column_starts.len());
+    for (x, start) in header.column_starts.iter().enumerate() {
+        let offset = Reader(start).size()?;
+        posts.push(read_column(Reader(bytes).at(offset)?, image.column_mut(x), budget)?);
+    }
+    Ok(Patch { image, offsets: header.offsets, posts: Some(posts) })
+}
+
+/// Reads posts into a column, and returns the rows of each.
+///
+/// A post has a byte for its top row, one for its length, and then its texels between two bytes of padding.
+fn read_column(
+    mut reader: Reader,
+    column: &mut [Option<u8>],
+    budget: &mut Budget,
+) -> Result<Vec<Range<i32>>, Cause> {
+    const END_OF_COLUMN: u8 = 255;
+    /// Reading a post takes about as long as this many texels do.
+    const COST_OF_POST: usize = 8;
+
+    let mut posts = Vec::new();
+    let mut previous_top = None;
+    loop {
+        let [top_byte] = reader.array()?;
+        if top_byte == END_OF_COLUMN {
+            return Ok(posts);
+        }
+        // One byte is too little for a tall patch, so a top that does not increase counts from the previous top.
+        let top = match previous_top {
+            Some(previous) if usize::from(top_byte) <= previous => previous + usize::from(top_byte),
+            _ => usize::from(top_byte),
+        };
+        previous_top = Some(top);
+
+        let [length, _padding] = reader.array()?;
+        let length = usize::from(length);
+        let texels = &reader.take(length + 1)?[..length];
+        for (cell, &texel) in column.iter_mut().skip(top).zip(texels) {
+            *cell = Some(texel);
+        }
+
+        let bottom = column.len().min(top + length);
+        if top < bottom {
+            posts.push(top as i32..bottom as i32);
+        }
+        budget.spend(COST_OF_POST + length / 4)?;
+    }
+}
+
+fn image_file_size(bytes: &[u8]) -> Option<IVec2> {
+    let reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
+    let (width, height) = reader.into_dimensions().ok()?;
+    Some(IVec2::new(width.try_into().ok()?, height.try_into().ok()?))
 }
 
 fn read_image_file(bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patch, Cause> {
-    let png = picture::decode_exactly(bytes, None).map_err(|cause| format!("it {cause}"))?;
-    let pixels: &[[u8; 4]] = png.as_raw().as_chunks().0;
-    let texel = |index: usize| {
-        let [red, green, blue, alpha] = pixels[index];
-        (alpha >= 128).then(|| palette.nearest([red, green, blue]))
+    const MIN_OPAQUE_ALPHA: u8 = 128;
+
+    // A picture that is too large is refused before it is decoded.
+    if let Some(size) = image_file_size(bytes) {
+        texel_count(size)?;
+    }
+    let picture = picture::decode_exactly(bytes, None).map_err(|cause| format!("it {cause}"))?;
+    let width = picture.width() as usize;
+    let pixels: &[[u8; 4]] = picture.as_raw().as_chunks().0;
+    let texel_at = |x: usize, y: usize| {
+        let [red, green, blue, alpha] = pixels[y * width + x];
+        if alpha >= MIN_OPAQUE_ALPHA { Some(palette.nearest([red, green, blue])) } else { None }
     };
-    let size = IVec2::new(png.width() as i32, png.height() as i32);
-    let image = CompositeTexture::from_rows(size, texel, budget)?;
-    Ok(Patch { image, offsets: png_offsets(Reader(bytes)).unwrap_or_default(), posts: None })
+
+    let size = IVec2::new(picture.width() as i32, picture.height() as i32);
+    let image = CompositeTexture::from_fn(size, texel_at, budget)?;
+    let offsets = png_offsets(bytes).unwrap_or_default();
+    Ok(Patch { image, offsets, posts: None })
 }
 
 /// The offsets in a PNG's `grAb` chunk. A chunk is a length, a type, its data and a checksum.
-fn png_offsets(file: Reader) -> Result<[i16; 2], Cause> {
-    let mut chunks = file.at(8)?;
+fn png_offsets(bytes: &[u8]) -> Result<[i16; 2], Cause> {
+    const SIGNATURE_SIZE: usize = 8;
+    const CHECKSUM_SIZE: usize = 4;
+
+    let mut reader = Reader(bytes).at(SIGNATURE_SIZE)?;
     loop {
-        let length = u32::from_be_bytes(chunks.array()?) as usize;
-        if &chunks.array()? == b"grAb" {
-            return Ok([chunks.array()?, chunks.array()?].map(|offset| i32::from_be_bytes(offset) as i16));
+        let length = u32::from_be_bytes(reader.array()?) as usize;
+        let chunk_type = reader.array()?;
+        if &chunk_type == b"grAb" {
+            let x = i32::from_be_bytes(reader.array()?);
+            let y = i32::from_be_bytes(reader.array()?);
+            return Ok([x as i16, y as i16]);
         }
-        chunks = chunks.at(length)?.at(4)?;
+        reader = reader.at(length)?.at(CHECKSUM_SIZE)?;
     }
 }

@@ -1,91 +1,140 @@
 //! ZDoom's ways to slope a floor or a ceiling: by its equation, by a line, by a thing, and by the heights of vertices.
 //!
-//! Throughout, part 0 of a sector is its floor and part 1 is its ceiling.
+//! Throughout, a `part` of a sector is its [`FLOOR`] or its [`CEILING`].
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3, Vec4Swizzles};
 
 use super::effects::Index;
+use super::level::Thing;
 use super::types::Special;
 use crate::map::{Map, Slope, WallId};
 use crate::math::{Fixed, Point};
 
-/// A plane, as one of its points and its gradient.
+const FLOOR: usize = 0;
+const CEILING: usize = 1;
+
+// The types of the things that make slopes. In each pair, the even type is for floors and the odd one for ceilings.
+const SLOPE_TO_HERE_THINGS: RangeInclusive<u16> = 9500..=9501;
+const TILT_THINGS: RangeInclusive<u16> = 9502..=9503;
+const COPY_THINGS: RangeInclusive<u16> = 9510..=9511;
+const VERTEX_HEIGHT_THINGS: RangeInclusive<u16> = 1504..=1505;
+
+fn part_of(thing: &Thing) -> usize {
+    if thing.kind.is_multiple_of(2) { FLOOR } else { CEILING }
+}
+
+/// The plane of a floor or a ceiling.
 #[derive(Clone, Copy)]
-struct Plane(DVec3, DVec2);
+struct HeightPlane {
+    /// Any point in the plane.
+    point: DVec3,
+    /// The rise of the plane per unit along x and along y.
+    gradient: DVec2,
+}
 
-impl Plane {
-    /// `None` if it is vertical, or nearly so.
+impl HeightPlane {
+    fn level(height: Fixed) -> Self {
+        Self { point: DVec3::Z * height.to_num::<f64>(), gradient: DVec2::ZERO }
+    }
+
+    /// The plane through a point, with this normal. `None` if it is vertical or nearly so, or is very far away.
     fn new(point: DVec3, normal: DVec3) -> Option<Self> {
+        const MAX_COORDINATE: f64 = 1e9;
         let gradient = -normal.truncate() / normal.z;
-        (gradient.length() <= Slope::MAX_GRADIENT && point.abs().max_element() < 1e9)
-            .then_some(Self(point, gradient))
+        let is_usable =
+            gradient.length() <= Slope::MAX_GRADIENT && point.abs().max_element() < MAX_COORDINATE;
+        if is_usable { Some(Self { point, gradient }) } else { None }
     }
 
-    fn through([a, b, c]: [DVec3; 3]) -> Option<Self> {
-        Self::new(a, (b - a).cross(c - a))
+    fn through([first, second, third]: [DVec3; 3]) -> Option<Self> {
+        let normal = (second - first).cross(third - first);
+        Self::new(first, normal)
     }
 
-    fn over(self, place: DVec2) -> DVec3 {
-        place.extend(self.0.z + self.1.dot(place - self.0.truncate()))
+    /// The point of the plane that is above or below a place.
+    fn point_at(self, place: DVec2) -> DVec3 {
+        let rise = self.gradient.dot(place - self.point.truncate());
+        place.extend(self.point.z + rise)
+    }
+
+    /// The plane as the slope of a floor or a ceiling. If the plane is level, it sets their `height` instead.
+    fn into_slope(self, height: &mut Fixed) -> Slope {
+        const MIN_GRADIENT: f64 = 1e-6;
+        let Self { point, gradient } = self;
+        if gradient.length() < MIN_GRADIENT {
+            *height = Fixed::saturating_from_num(point.z);
+            return Slope::default();
+        }
+        // A sector keeps its height, because its wall textures are pegged to that. The pivot is where the plane has it.
+        let rise = height.to_num::<f64>() - point.z;
+        let pivot = point.truncate() + gradient * rise / gradient.length_squared();
+        Slope { pivot, gradient }
     }
 }
 
-struct Planes<'a> {
-    index: &'a Index<'a>,
-    map: &'a Map,
-    /// For each sector.
-    all: Vec<[Plane; 2]>,
-    /// The vertices of each sector, in order of their indices.
-    vertices: Vec<Vec<usize>>,
-}
-
+/// Gives the map's sectors their slopes. Each way of sloping overrides those before it.
 pub fn add(index: &Index, map: &mut Map) {
-    let level = index.level;
-    let level_plane = |height: Fixed| Plane(DVec3::Z * height.to_num::<f64>(), DVec2::ZERO);
-    let all = level.sectors.iter().map(|sector| sector.heights.map(level_plane)).collect();
-    let mut planes = Planes { index, map, all, vertices: vec![Vec::new(); level.sectors.len()] };
-    for (own, line) in level.lines.iter().zip(&map.lines).filter(|(_, line)| line.ends[0] != line.ends[1]) {
-        line.sides.iter().flatten().for_each(|side| planes.vertices[side.sector].extend(own.vertices));
-    }
-    for vertices in &mut planes.vertices {
-        vertices.sort_unstable();
-        vertices.dedup();
-    }
-    for (number, sector) in level.sectors.iter().enumerate() {
-        for (part, plane) in sector.planes.iter().enumerate() {
-            planes.set(number, part, plane.and_then(|own| Plane::new(DVec3::Z * -own.w / own.z, own.xyz())));
-        }
-    }
-    planes.align_to_lines();
-    planes.follow_things();
-    planes.follow_vertices();
-    planes.copy_by_lines();
+    let mut builder = SlopeBuilder::new(index, map);
+    builder.follow_equations();
+    builder.align_to_lines();
+    builder.follow_things();
+    builder.follow_vertices();
+    builder.copy_by_lines();
 
-    for (number, both) in planes.all.into_iter().enumerate() {
-        // A sector keeps its own height, because its wall textures are pegged to that. So the pivot is where the plane has it.
-        let (sector, mut slopes) = (&mut map.sectors[number], [Slope::default(); 2]);
-        for ((Plane(point, gradient), height), slope) in
-            both.into_iter().zip([&mut sector.floor, &mut sector.ceiling]).zip(&mut slopes)
-        {
-            if gradient.length() < 1e-6 {
-                *height = Fixed::saturating_from_num(point.z);
-            } else {
-                let pivot = point.truncate()
-                    + gradient * (height.to_num::<f64>() - point.z) / gradient.length_squared();
-                *slope = Slope { pivot, gradient };
-            }
-        }
+    for (number, [floor, ceiling]) in builder.planes.into_iter().enumerate() {
+        let sector = &mut map.sectors[number];
+        let slopes = [floor.into_slope(&mut sector.floor), ceiling.into_slope(&mut sector.ceiling)];
         map.set_slopes(number, slopes);
     }
 }
 
-impl Planes<'_> {
-    fn set(&mut self, sector: usize, part: usize, plane: Option<Plane>) {
-        self.all[sector][part] = plane.unwrap_or(self.all[sector][part]);
+/// The line at which a plane meets that of a neighbouring sector.
+struct PlaneAlignment {
+    line: usize,
+    neighbour: usize,
+}
+
+struct SlopeBuilder<'a> {
+    index: &'a Index<'a>,
+    map: &'a Map,
+    /// The planes of each sector's floor and ceiling.
+    planes: Vec<[HeightPlane; 2]>,
+    /// The indices of each sector's vertices, in order.
+    vertices: Vec<Vec<usize>>,
+}
+
+impl<'a> SlopeBuilder<'a> {
+    fn new(index: &'a Index<'a>, map: &'a Map) -> Self {
+        let level = index.level;
+        let planes = level.sectors.iter().map(|sector| sector.heights.map(HeightPlane::level)).collect();
+
+        let mut vertices = vec![Vec::new(); level.sectors.len()];
+        for (level_line, map_line) in level.lines.iter().zip(&map.lines) {
+            if map_line.ends[0] == map_line.ends[1] {
+                continue;
+            }
+            for side in map_line.sides.iter().flatten() {
+                vertices[side.sector].extend(level_line.vertices);
+            }
+        }
+        for sector_vertices in &mut vertices {
+            sector_vertices.sort_unstable();
+            sector_vertices.dedup();
+        }
+        Self { index, map, planes, vertices }
     }
 
+    /// Replaces a plane, if there is a new one.
+    fn set(&mut self, sector: usize, part: usize, plane: Option<HeightPlane>) {
+        if let Some(plane) = plane {
+            self.planes[sector][part] = plane;
+        }
+    }
+
+    /// The sectors in front of a line and behind it.
     fn sectors_beside(&self, line: usize) -> [Option<usize>; 2] {
         [0, 1].map(|side| self.map.sector_of(WallId::new(line, side)))
     }
@@ -94,127 +143,189 @@ impl Planes<'_> {
         self.map.lines[line].ends.map(Point::to_dvec2)
     }
 
+    /// The height that the level states for a floor or a ceiling.
     fn height(&self, sector: usize, part: usize) -> f64 {
         self.index.level.sectors[sector].heights[part].to_num()
     }
 
     /// The plane of the first sector that has a tag.
-    fn tagged(&self, tag: i32, part: usize) -> Option<Plane> {
-        self.index.sectors(tag).first().map(|&sector| self.all[sector][part])
+    fn tagged_plane(&self, tag: i32, part: usize) -> Option<HeightPlane> {
+        let &sector = self.index.sectors(tag).first()?;
+        Some(self.planes[sector][part])
+    }
+
+    /// UDMF can give a plane as `a x + b y + c z + d = 0`.
+    fn follow_equations(&mut self) {
+        for (number, sector) in self.index.level.sectors.iter().enumerate() {
+            for part in [FLOOR, CEILING] {
+                let Some(equation) = sector.planes[part] else { continue };
+                let point_over_origin = DVec3::Z * -equation.w / equation.z;
+                self.set(number, part, HeightPlane::new(point_over_origin, equation.xyz()));
+            }
+        }
     }
 
     /// `Plane_Align`: a plane meets its neighbour's at the line, and has its own height at its farthest vertex.
     fn align_to_lines(&mut self) {
-        // Only a plane's last alignment counts.
-        let mut chosen = HashMap::new();
-        for (line, _) in self.index.specials().filter(|own| matches!(own.1, Special::AlignPlanes)) {
-            let ([Some(front), Some(back)], [floor, ceiling, ..]) =
-                (self.sectors_beside(line), self.index.level.lines[line].args)
-            else {
-                continue;
-            };
-            for (part, side) in [floor & 3, if ceiling & 3 == 0 { floor >> 2 & 3 } else { ceiling & 3 }]
-                .into_iter()
-                .enumerate()
-            {
-                chosen.extend(
-                    [None, Some(((front, part), (line, back))), Some(((back, part), (line, front))), None]
-                        [side as usize],
-                );
-            }
-        }
-        for ((sector, part), (line, other)) in chosen {
-            let ([from, to], height) = (self.ends(line), self.height(other, part));
+        for ((sector, part), alignment) in self.alignments() {
+            let [start, end] = self.ends(alignment.line);
+            let distance = |corner: &DVec2| (end - start).perp_dot(*corner - start).abs();
             let corners =
                 self.vertices[sector].iter().map(|&vertex| self.index.level.vertices[vertex].to_dvec2());
-            let distance = |corner: &DVec2| (to - from).perp_dot(*corner - from).abs();
-            let far = corners.max_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(from);
+            let farthest = corners.max_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(start);
+
+            let near_height = self.height(alignment.neighbour, part);
+            let far_height = self.height(sector, part);
+            let points = [start.extend(near_height), end.extend(near_height), farthest.extend(far_height)];
+            self.set(sector, part, HeightPlane::through(points));
+        }
+    }
+
+    /// The last `Plane_Align` of each sector and part, which is the only one that counts.
+    fn alignments(&self) -> HashMap<(usize, usize), PlaneAlignment> {
+        // Two bits of an argument say which of the line's sectors is sloped.
+        const FRONT: i32 = 1;
+        const BACK: i32 = 2;
+
+        let mut alignments = HashMap::new();
+        for (line, special) in self.index.specials() {
+            if !matches!(special, Special::AlignPlanes) {
+                continue;
+            }
+            let [Some(front), Some(back)] = self.sectors_beside(line) else { continue };
+            let [floor_arg, ceiling_arg, ..] = self.index.level.lines[line].args;
+            let floor_side = floor_arg & 3;
+            let ceiling_side = match ceiling_arg & 3 {
+                0 => (floor_arg >> 2) & 3,
+                side => side,
+            };
+            for (part, side) in [(FLOOR, floor_side), (CEILING, ceiling_side)] {
+                if side == FRONT {
+                    alignments.insert((front, part), PlaneAlignment { line, neighbour: back });
+                } else if side == BACK {
+                    alignments.insert((back, part), PlaneAlignment { line, neighbour: front });
+                }
+            }
+        }
+        alignments
+    }
+
+    /// The things that copy a plane come last, so that they copy the slopes that the others make.
+    fn follow_things(&mut self) {
+        let things = &self.index.level.things;
+        for thing in things {
+            if SLOPE_TO_HERE_THINGS.contains(&thing.kind) {
+                self.slope_to_thing(thing);
+            } else if TILT_THINGS.contains(&thing.kind) {
+                self.tilt_by_thing(thing);
+            }
+        }
+        for thing in things {
+            if COPY_THINGS.contains(&thing.kind)
+                && let Some(sector) = self.map.sector_at(thing.position)
+            {
+                let part = part_of(thing);
+                self.set(sector, part, self.tagged_plane(thing.first_arg, part));
+            }
+        }
+    }
+
+    /// The point where a thing is. Its height counts from the plane that it is for, in the sector that it stands in.
+    fn point_of(&self, thing: &Thing, sector: usize) -> DVec3 {
+        let plane = self.planes[sector][part_of(thing)];
+        plane.point_at(thing.position.to_dvec2()) + DVec3::Z * f64::from(thing.height)
+    }
+
+    /// The thing names some lines. The sector on the thing's side of each is sloped from that line to the thing.
+    fn slope_to_thing(&mut self, thing: &Thing) {
+        /// The most lines that one thing can slope sectors from.
+        const MAX_LINES: usize = 256;
+
+        let Some(thing_sector) = self.map.sector_at(thing.position) else { return };
+        let point = self.point_of(thing, thing_sector);
+        let part = part_of(thing);
+        for &line in self.index.lines(thing.first_arg).iter().take(MAX_LINES) {
+            let [start, end] = self.ends(line);
+            let [front, back] = self.sectors_beside(line);
+            let is_behind = (end - start).perp_dot(point.truncate() - start) > 0.0;
+            let Some(sector) = (if is_behind { back } else { front }) else { continue };
+
+            let old_plane = self.planes[sector][part];
             self.set(
                 sector,
                 part,
-                Plane::through([
-                    from.extend(height),
-                    to.extend(height),
-                    far.extend(self.height(sector, part)),
-                ]),
+                HeightPlane::through([old_plane.point_at(start), old_plane.point_at(end), point]),
             );
         }
     }
 
-    /// Each kind of thing has an even type for floors, and the next for ceilings.
-    fn follow_things(&mut self) {
-        /// The most lines that one thing can slope sectors from.
-        const MAX_LINES: usize = 256;
-        let things = |kinds: std::ops::RangeInclusive<u16>| {
-            self.index.level.things.iter().filter(move |thing| kinds.contains(&thing.kind))
-        };
-        for thing in things(9500..=9503).chain(things(9510..=9511)) {
-            let (Some(sector), part) = (self.map.sector_at(thing.position), usize::from(thing.kind % 2))
-            else {
-                continue;
-            };
-            let point =
-                self.all[sector][part].over(thing.position.to_dvec2()) + DVec3::Z * f64::from(thing.height);
-            match thing.kind {
-                9500 | 9501 => {
-                    for &line in self.index.lines(thing.first_arg).iter().take(MAX_LINES) {
-                        let [from, to] = self.ends(line);
-                        let is_behind = (to - from).perp_dot(point.truncate() - from) > 0.0;
-                        let Some(own) = self.sectors_beside(line)[usize::from(is_behind)] else { continue };
-                        let old = self.all[own][part];
-                        self.set(own, part, Plane::through([old.over(from), old.over(to), point]));
-                    }
-                }
-                9502 | 9503 => {
-                    // The normal points the way that the thing faces, and is raised from the horizontal by its argument.
-                    let [yaw, pitch] =
-                        [thing.facing.to_degrees().into(), f64::from(thing.first_arg.clamp(1, 179))]
-                            .map(f64::to_radians);
-                    self.set(
-                        sector,
-                        part,
-                        Plane::new(point, (DVec2::from_angle(yaw) * pitch.cos()).extend(pitch.sin())),
-                    );
-                }
-                _ => self.set(sector, part, self.tagged(thing.first_arg, part)),
-            }
-        }
+    /// The plane's normal points the way that the thing faces, and is raised from the horizontal by its argument.
+    fn tilt_by_thing(&mut self, thing: &Thing) {
+        let Some(sector) = self.map.sector_at(thing.position) else { return };
+        let yaw = f64::from(thing.facing.to_degrees()).to_radians();
+        let pitch = f64::from(thing.first_arg.clamp(1, 179)).to_radians();
+        let normal = (DVec2::from_angle(yaw) * pitch.cos()).extend(pitch.sin());
+        self.set(sector, part_of(thing), HeightPlane::new(self.point_of(thing, sector), normal));
     }
 
     /// A triangular sector goes through the heights of its vertices, which come from UDMF or from things that stand on them.
     fn follow_vertices(&mut self) {
         let level = self.index.level;
-        let things = level.things.iter().filter(|thing| matches!(thing.kind, 1504 | 1505));
-        let by_place = HashMap::<_, f64>::from_iter(
-            things.map(|own| ((own.position.on_lattice(), usize::from(own.kind % 2)), own.height.into())),
-        );
-        for (sector, part) in (0..level.sectors.len()).flat_map(|sector| [(sector, 0), (sector, 1)]) {
-            let Ok(corners) = <[usize; 3]>::try_from(&self.vertices[sector][..]) else { continue };
-            let heights = corners.map(|vertex| {
-                let stored = level.vertex_heights.get(&vertex).and_then(|both| both[part]);
-                stored.or(by_place.get(&(level.vertices[vertex].on_lattice(), part)).copied())
-            });
-            let point = |at: usize| {
-                level.vertices[corners[at]]
-                    .to_dvec2()
-                    .extend(heights[at].unwrap_or(self.height(sector, part)))
-            };
-            self.set(sector, part, Plane::through([0, 1, 2].map(point)).filter(|_| heights != [None; 3]));
+        let mut heights_of_things = HashMap::new();
+        for thing in &level.things {
+            if VERTEX_HEIGHT_THINGS.contains(&thing.kind) {
+                heights_of_things
+                    .insert((thing.position.on_lattice(), part_of(thing)), f64::from(thing.height));
+            }
+        }
+        let vertex_height = |vertex: usize, part: usize| {
+            let from_udmf = level.vertex_heights.get(&vertex).and_then(|heights| heights[part]);
+            let from_thing = heights_of_things.get(&(level.vertices[vertex].on_lattice(), part)).copied();
+            from_udmf.or(from_thing)
+        };
+
+        for sector in 0..level.sectors.len() {
+            let Ok(corners) = <[usize; 3]>::try_from(self.vertices[sector].as_slice()) else { continue };
+            for part in [FLOOR, CEILING] {
+                if corners.iter().all(|&vertex| vertex_height(vertex, part).is_none()) {
+                    continue;
+                }
+                let points = corners.map(|vertex| {
+                    let height = vertex_height(vertex, part).unwrap_or(self.height(sector, part));
+                    level.vertices[vertex].to_dvec2().extend(height)
+                });
+                self.set(sector, part, HeightPlane::through(points));
+            }
         }
     }
 
     /// `Plane_Copy`: four arguments are the tags to copy from. The fifth copies from one side of the line to the other.
     fn copy_by_lines(&mut self) {
-        for (line, _) in self.index.specials().filter(|own| matches!(own.1, Special::CopyPlanes)) {
-            let (sides, args) = (self.sectors_beside(line), self.index.level.lines[line].args);
-            for (at, &tag) in args[..4].iter().enumerate() {
-                sides[at / 2].inspect(|&sector| self.set(sector, at % 2, self.tagged(tag, at % 2)));
+        // The fifth argument has two bits for the floor, and then two for the ceiling.
+        const FRONT_TO_BACK: i32 = 1;
+        const BACK_TO_FRONT: i32 = 2;
+
+        for (line, special) in self.index.specials() {
+            if !matches!(special, Special::CopyPlanes) {
+                continue;
             }
-            for part in 0..2 {
-                match (sides, args[4] >> (2 * part) & 3) {
-                    ([Some(from), Some(to)], 1) | ([Some(to), Some(from)], 2) => {
-                        self.all[to][part] = self.all[from][part]
-                    }
+            let [front, back] = self.sectors_beside(line);
+            let [front_floor_tag, front_ceiling_tag, back_floor_tag, back_ceiling_tag, sharing] =
+                self.index.level.lines[line].args;
+            if let Some(front) = front {
+                self.set(front, FLOOR, self.tagged_plane(front_floor_tag, FLOOR));
+                self.set(front, CEILING, self.tagged_plane(front_ceiling_tag, CEILING));
+            }
+            if let Some(back) = back {
+                self.set(back, FLOOR, self.tagged_plane(back_floor_tag, FLOOR));
+                self.set(back, CEILING, self.tagged_plane(back_ceiling_tag, CEILING));
+            }
+
+            let [Some(front), Some(back)] = [front, back] else { continue };
+            for part in [FLOOR, CEILING] {
+                match (sharing >> (2 * part)) & 3 {
+                    FRONT_TO_BACK => self.planes[back][part] = self.planes[front][part],
+                    BACK_TO_FRONT => self.planes[front][part] = self.planes[back][part],
                     _ => {}
                 }
             }

@@ -1,79 +1,128 @@
 //! Turning a level's sectors and lines into the map's, with their textures.
 
+use std::collections::HashSet;
+
 use glam::{DAffine2, DVec2, Vec2};
 
-use super::assets::{Assets, Loaded};
+use super::assets::Assets;
 use super::definitions::Kind;
 use super::level::{self, Level};
 use super::types::{Meaning, Special};
 use crate::load::Error;
 use crate::map::{FlatStyle, FlatTexture, Line, MapData, Sector, Side, Sky, WallStyle};
+use crate::math::Point;
+
+/// The names of the flats that stand for the sky.
+const SKY_FLATS: [&str; 2] = ["F_SKY1", "F_SKY"];
 
 /// `sky` is the name of the map's sky texture.
 pub fn add_sectors(level: &Level, sky: &str, assets: &mut Assets) -> Result<(), Error> {
-    for own in &level.sectors {
-        let mut flats = [FlatTexture::Sky; 2];
-        for ((flat, name), style) in flats.iter_mut().zip(&own.flats).zip(&own.styles) {
-            if name != "F_SKY1" && name != "F_SKY" {
-                let Loaded { id, aspect, .. } = assets.texture(Kind::Flat, name)?;
-                let mut style = style.as_deref().copied().unwrap_or(FlatStyle::PLAIN);
-                style.transform = DAffine2::from_scale(DVec2::new(aspect.into(), 1.0)) * style.transform;
-                *flat = restyled(&mut assets.data, FlatTexture::Flat(id), |own| *own = style);
-            } else if assets.data.skies.is_empty() {
-                let id = assets.texture(Kind::Wall, sky)?.id;
-                assets.data.skies.push(Sky::of_doom(id, assets.data.densities[id as usize]));
-            }
-        }
-        let sector = Sector::new(own.heights, flats, own.light.clamp(0, 255) as u8);
-        assets.data.sectors.push(Sector { tint: own.tint.unwrap_or([255; 3]), ..sector });
+    const WHITE: [u8; 3] = [255; 3];
+
+    check_texel_count(level, assets)?;
+    for sector in &level.sectors {
+        let floor = new_flat(&sector.flats[0], sector.styles[0].as_deref(), sky, assets)?;
+        let ceiling = new_flat(&sector.flats[1], sector.styles[1].as_deref(), sky, assets)?;
+        let light_level = sector.light.clamp(0, 255) as u8;
+        let tint = sector.tint.unwrap_or(WHITE);
+        assets
+            .data
+            .sectors
+            .push(Sector { tint, ..Sector::new(sector.heights, [floor, ceiling], light_level) });
     }
     Ok(())
+}
+
+/// Refuses a level whose flats and wall textures are past the limit, before any of them is built.
+fn check_texel_count(level: &Level, assets: &Assets) -> Result<(), Error> {
+    let mut pictures = HashSet::new();
+    for name in level.sectors.iter().flat_map(|sector| &sector.flats) {
+        pictures.insert((Kind::Flat, name.as_str()));
+    }
+    let side_indices = level.lines.iter().flat_map(|line| line.sides).flatten();
+    for side in side_indices.filter_map(|index| level.sides.get(index)) {
+        for name in &side.textures {
+            if !assets.is_no_texture(name) {
+                pictures.insert((Kind::Wall, name.as_str()));
+            }
+        }
+    }
+    assets.check_texel_count(pictures.into_iter())
+}
+
+fn new_flat(
+    name: &str,
+    style: Option<&FlatStyle>,
+    sky: &str,
+    assets: &mut Assets,
+) -> Result<FlatTexture, Error> {
+    if SKY_FLATS.contains(&name) {
+        if assets.data.skies.is_empty() {
+            let texture = assets.texture(Kind::Wall, sky)?.id;
+            let density = assets.data.densities[texture as usize];
+            assets.data.skies.push(Sky::of_doom(texture, density));
+        }
+        return Ok(FlatTexture::Sky);
+    }
+    let loaded = assets.texture(Kind::Flat, name)?;
+    let mut style = style.copied().unwrap_or(FlatStyle::PLAIN);
+    style.transform = DAffine2::from_scale(DVec2::new(loaded.aspect.into(), 1.0)) * style.transform;
+    Ok(restyled(&mut assets.data, FlatTexture::Flat(loaded.id), |plain| *plain = style))
 }
 
 /// A flat with a changed style. Past 65,536 different styles, it stays as it is.
 pub fn restyled(data: &mut MapData, flat: FlatTexture, change: impl FnOnce(&mut FlatStyle)) -> FlatTexture {
     /// A style is shared if it is among this many of the latest, so that neighbouring flats are drawn together.
-    const SEARCHED: usize = 256;
-    let (mut style, styles) = (FlatStyle::PLAIN, &mut data.flat_styles);
-    if let FlatTexture::Styled(_, index) = flat {
-        style = styles[usize::from(index)];
-    }
+    const STYLES_SEARCHED: usize = 256;
+
+    let styles = &mut data.flat_styles;
+    let mut style = match flat {
+        FlatTexture::Styled(_, index) => styles[usize::from(index)],
+        _ => FlatStyle::PLAIN,
+    };
     change(&mut style);
-    let Some(texture) = flat.texture().filter(|_| style != FlatStyle::PLAIN) else { return flat };
-    let known = (0..styles.len()).rev().take(SEARCHED).find(|&index| styles[index] == style);
-    let Ok(index) = u16::try_from(known.unwrap_or(styles.len())) else { return flat };
-    styles.extend(known.is_none().then_some(style));
+    let Some(texture) = flat.texture() else { return flat };
+    if style == FlatStyle::PLAIN {
+        return flat;
+    }
+
+    let known_index = (0..styles.len()).rev().take(STYLES_SEARCHED).find(|&index| styles[index] == style);
+    let Ok(index) = u16::try_from(known_index.unwrap_or(styles.len())) else { return flat };
+    if known_index.is_none() {
+        styles.push(style);
+    }
     FlatTexture::Styled(texture, index)
 }
 
 /// Every line keeps its index. A line with a missing vertex gets zero length, so it has no effect.
 pub fn add_lines(level: &Level, meanings: &[Option<Meaning>], assets: &mut Assets) -> Result<(), Error> {
     for (number, (line, meaning)) in level.lines.iter().zip(meanings).enumerate() {
-        let mut missing = Vec::new();
-        let mut exists = |kind: &'static str, index: usize, count: usize| {
-            missing.extend((index >= count).then_some((kind, index)));
-            index < count
-        };
-        let has_vertices = line.vertices.iter().all(|&vertex| exists("vertex", vertex, level.vertices.len()));
+        let [first_vertex, second_vertex] = line.vertices;
+        let has_vertices = check_index(number, "vertex", first_vertex, level.vertices.len(), assets)
+            && check_index(number, "vertex", second_vertex, level.vertices.len(), assets);
+        let mut ends = [Point::default(); 2];
+        if has_vertices {
+            ends = [level.vertices[first_vertex], level.vertices[second_vertex]];
+        }
+
         let names_tables = matches!(meaning, Some((Special::TransferHeights | Special::Translucent(..), _)));
         let mut sides = [None, None];
         for (side, index) in sides.iter_mut().zip(line.sides) {
-            if let Some(index) = index.filter(|&index| exists("side", index, level.sides.len()))
-                && exists("sector", level.sides[index].sector, level.sectors.len())
+            if let Some(index) = index
+                && check_index(number, "side", index, level.sides.len(), assets)
+                && check_index(number, "sector", level.sides[index].sector, level.sectors.len(), assets)
             {
                 *side = Some(new_side(&level.sides[index], names_tables, assets)?);
             }
         }
-        for (kind, index) in missing {
-            assets.warn(format!("line {number} names {kind} {index}, which does not exist"));
-        }
-        let ends = has_vertices.then(|| line.vertices.map(|vertex| level.vertices[vertex]));
+
+        let has_flag = |flag: u16| line.flags & flag != 0;
         assets.data.lines.push(Line {
-            ends: ends.unwrap_or_default(),
-            is_portal: line.flags & level::TWO_SIDED != 0 && sides.iter().all(Option::is_some),
-            is_blocking: line.flags & level::BLOCKING != 0,
-            upper_unpegged: line.flags & level::UPPER_UNPEGGED != 0,
-            lower_unpegged: line.flags & level::LOWER_UNPEGGED != 0,
+            ends,
+            is_portal: has_flag(level::TWO_SIDED) && sides.iter().all(Option::is_some),
+            is_blocking: has_flag(level::BLOCKING),
+            upper_unpegged: has_flag(level::UPPER_UNPEGGED),
+            lower_unpegged: has_flag(level::LOWER_UNPEGGED),
             opacity: line.opacity,
             sides,
         });
@@ -81,20 +130,36 @@ pub fn add_lines(level: &Level, meanings: &[Option<Meaning>], assets: &mut Asset
     Ok(())
 }
 
+/// Whether an index that a line holds is under `count`. If it is not, this warns.
+fn check_index(line: usize, noun: &str, index: usize, count: usize, assets: &mut Assets) -> bool {
+    let exists = index < count;
+    if !exists {
+        assets.warn(format!("line {line} names {noun} {index}, which does not exist"));
+    }
+    exists
+}
+
 /// A side that `names_tables` may have the names of Boom's colormaps or blend tables in place of textures.
-fn new_side(own: &level::Side, names_tables: bool, assets: &mut Assets) -> Result<Side, Error> {
-    let (mut ids, mut styles) = ([None; 3], own.styles.as_deref().copied().unwrap_or([WallStyle::PLAIN; 3]));
-    for ((id, style), name) in ids.iter_mut().zip(&mut styles).zip(&own.textures) {
-        if names_tables && assets.find(Kind::Wall, name).is_none() {
+fn new_side(side: &level::Side, names_tables: bool, assets: &mut Assets) -> Result<Side, Error> {
+    let side_offset = side.offset.to_vec2();
+    let mut textures = [None; 3];
+    let mut styles = side.styles.as_deref().copied().unwrap_or([WallStyle::PLAIN; 3]);
+    for (part, name) in side.textures.iter().enumerate() {
+        let is_table = names_tables && assets.find(Kind::Wall, name).is_none();
+        if is_table || assets.is_no_texture(name) {
             continue;
         }
-        let Some(loaded) = assets.wall(name)? else { continue };
-        // The side's own offset is added again when it is drawn.
-        let scale = loaded.panning_scale.map_or(Vec2::ONE, |scale| scale * style.scale);
-        style.offset = (own.offset.to_vec2() + style.offset) / scale - own.offset.to_vec2();
+        let loaded = assets.texture(Kind::Wall, name)?;
+        textures[part] = Some(loaded.id);
+
+        // The side's offset is taken away here, because it is added again when the wall is drawn.
+        let style = &mut styles[part];
+        let panning_scale = loaded.panning_scale.map_or(Vec2::ONE, |scale| scale * style.scale);
+        style.offset = (side_offset + style.offset) / panning_scale - side_offset;
         style.scale.x *= loaded.aspect;
-        *id = Some(loaded.id);
     }
-    let ([upper, middle, lower], styles) = (ids, (styles != [WallStyle::PLAIN; 3]).then(|| styles.into()));
-    Ok(Side { sector: own.sector, offset: own.offset, upper, middle, lower, styles, ..Side::default() })
+
+    let [upper, middle, lower] = textures;
+    let styles = if styles == [WallStyle::PLAIN; 3] { None } else { Some(styles.into()) };
+    Ok(Side { sector: side.sector, offset: side.offset, upper, middle, lower, styles, ..Side::default() })
 }

@@ -5,45 +5,51 @@ use crate::load::bytes::Cause;
 use crate::load::error::excerpt;
 use crate::load::{Error, text};
 
-/// The text that is still to be read.
 #[derive(Clone, Copy)]
-pub struct Tokens<'a>(pub &'a str);
+pub struct Tokens<'a> {
+    /// The text that is still to be read.
+    rest: &'a str,
+}
 
 impl<'a> Tokens<'a> {
     /// The next token: a word, a punctuation mark, or a string with its quotes.
     pub fn next(&mut self) -> Result<Option<&'a str>, Cause> {
-        let is_space = |letter: char| letter.is_whitespace() || letter == '\0';
-        let ends_word =
-            |letter| is_space(letter) || matches!(letter, '{' | '}' | '=' | ';' | '/' | ',' | '"');
-        loop {
-            self.0 = self.0.trim_start_matches(is_space);
-            self.0 = match self.0.split_at_checked(2) {
-                Some(("//", comment)) => {
-                    comment.trim_start_matches(|letter| letter != '\n' && letter != '\r')
-                }
-                Some(("/*", comment)) => comment.split_once("*/").ok_or("a comment is never closed")?.1,
-                _ => break,
-            };
-        }
-        let length = match self.0.chars().next() {
+        self.skip_spaces_and_comments()?;
+        let length = match self.rest.chars().next() {
             None => return Ok(None),
-            Some('{' | '}' | '=' | ';' | '/' | ',') => 1,
-            Some('"') => {
-                let mut is_escaped = false;
-                let is_end = |byte: u8| {
-                    let was_escaped = is_escaped;
-                    is_escaped = !was_escaped && byte == b'\\';
-                    !was_escaped && byte == b'"'
-                };
-                self.0.bytes().skip(1).position(is_end).ok_or("a string is never closed")? + 2
-            }
-            Some(_) => self.0.find(ends_word).unwrap_or(self.0.len()),
+            Some('"') => string_length(self.rest).ok_or("a string is never closed")?,
+            Some(letter) if is_punctuation(letter) => 1,
+            Some(_) => self.rest.find(ends_word).unwrap_or(self.rest.len()),
         };
-        let token;
-        (token, self.0) = self.0.split_at(length);
+        let (token, rest) = self.rest.split_at(length);
+        self.rest = rest;
         Ok(Some(token))
     }
 
+    fn skip_spaces_and_comments(&mut self) -> Result<(), Cause> {
+        loop {
+            self.rest = self.rest.trim_start_matches(is_space);
+            if self.rest.starts_with("//") {
+                self.skip_rest_of_line();
+            } else if let Some(comment) = self.rest.strip_prefix("/*") {
+                let (_, after_comment) = comment.split_once("*/").ok_or("a comment is never closed")?;
+                self.rest = after_comment;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    pub fn skip_rest_of_line(&mut self) {
+        self.rest = self.rest.trim_start_matches(|letter| letter != '\n' && letter != '\r');
+    }
+
+    /// Whether a string in quotes comes next.
+    pub fn is_at_string(&self) -> bool {
+        self.rest.trim_start().starts_with('"')
+    }
+
+    /// The next token, which must be one of `symbols`.
     pub fn expect(&mut self, symbols: &[&str]) -> Result<&'a str, Cause> {
         let found = self.next()?.unwrap_or("the end");
         if !symbols.contains(&found) {
@@ -52,19 +58,24 @@ impl<'a> Tokens<'a> {
         Ok(found)
     }
 
-    /// Skips the next token if it is this symbol or word, in any letter case.
+    /// Skips the next token if it is this symbol or word, in any letter case. Returns whether it was.
     pub fn skip(&mut self, symbol: &str) -> bool {
         let mut ahead = *self;
-        let is_next =
-            ahead.next().is_ok_and(|token| token.is_some_and(|token| token.eq_ignore_ascii_case(symbol)));
-        *self = if is_next { ahead } else { *self };
+        let is_next = matches!(ahead.next(), Ok(Some(token)) if token.eq_ignore_ascii_case(symbol));
+        if is_next {
+            *self = ahead;
+        }
         is_next
     }
 
     /// The next word or string, without its quotes. A comma or an equals sign before it is skipped.
     pub fn value(&mut self) -> Result<&'a str, Cause> {
-        let _ = self.skip(",") || self.skip("=");
-        Ok(self.next()?.ok_or("the text ends too soon")?.trim_matches('"'))
+        let mut token = self.next()?;
+        if matches!(token, Some("," | "=")) {
+            token = self.next()?;
+        }
+        let token = token.ok_or("the text ends too soon")?;
+        Ok(token.trim_matches('"'))
     }
 
     pub fn number(&mut self) -> Result<f64, Cause> {
@@ -73,9 +84,37 @@ impl<'a> Tokens<'a> {
     }
 }
 
+fn is_space(letter: char) -> bool {
+    letter.is_whitespace() || letter == '\0'
+}
+
+fn is_punctuation(letter: char) -> bool {
+    matches!(letter, '{' | '}' | '=' | ';' | '/' | ',')
+}
+
+fn ends_word(letter: char) -> bool {
+    is_space(letter) || is_punctuation(letter) || letter == '"'
+}
+
+/// The length of the string at the start of `text`, with both its quotes. `None` if it is never closed.
+fn string_length(text: &str) -> Option<usize> {
+    let mut is_escaped = false;
+    for (index, byte) in text.bytes().enumerate().skip(1) {
+        if is_escaped {
+            is_escaped = false;
+        } else if byte == b'\\' {
+            is_escaped = true;
+        } else if byte == b'"' {
+            return Some(index + 1);
+        }
+    }
+    None
+}
+
+/// Parses a finite decimal number, or a hexadecimal one that starts with `0x`.
 pub fn number(text: &str) -> Option<f64> {
     match text.strip_prefix("0x") {
-        Some(hex) => u32::from_str_radix(hex, 16).ok().map(f64::from),
+        Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
         None => text.parse().ok().filter(|number: &f64| number.is_finite()),
     }
 }
@@ -86,9 +125,10 @@ pub fn parse<'a, T>(
     text: &'a str,
     parser: impl FnOnce(&mut Tokens<'a>) -> Result<T, Cause>,
 ) -> Result<T, Error> {
-    let mut tokens = Tokens(text);
+    let mut tokens = Tokens { rest: text };
     parser(&mut tokens).map_err(|cause| {
-        let line = text::lines(&text[..text.len() - tokens.0.len()]).count().max(1);
+        let text_read = &text[..text.len() - tokens.rest.len()];
+        let line = text::lines(text_read).count().max(1);
         lump.error(format!("line {line}: {cause}"))
     })
 }

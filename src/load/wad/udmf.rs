@@ -1,4 +1,4 @@
-//! Maps in the Universal Doom Map Format: text of the form `kind { key = value; … }`.
+//! Maps in the Universal Doom Map Format: text that is made of blocks, each of the form `kind { key = value; … }`.
 
 use glam::{DAffine2, DVec2, DVec4};
 
@@ -17,70 +17,124 @@ use crate::scene::script::By;
 /// Keys that would change the picture, but are not drawn. Their defaults are 0 and false.
 const NOT_DRAWN: [&str; 4] = ["desaturation", "wrapmidtex", "floor_reflect", "ceiling_reflect"];
 
+/// What a missing index is stored as. No vertex or sector has this index, so a line that needs one gets a warning.
+const MISSING_INDEX: usize = usize::MAX;
+
 pub fn read(lump: &Lump, left_out: &mut LeftOut) -> Result<Level, Error> {
     let text = text::decode(lump.bytes()?).to_ascii_lowercase();
     tokens::parse(lump, &text, |tokens| parse(tokens, left_out))
 }
 
 fn parse(tokens: &mut Tokens, left_out: &mut LeftOut) -> Result<Level, Cause> {
-    let (mut level, mut fields) =
-        (Level { numbering: Numbering::Unknown, ..Level::default() }, Fields(Vec::new()));
+    let mut level = Level { numbering: Numbering::Unknown, ..Level::default() };
+    let mut fields = Fields { list: Vec::new() };
     while let Some(word) = tokens.next()? {
-        if tokens.expect(&["{", "="])? == "=" {
-            match (word, value(tokens)?) {
-                ("namespace", "doom" | "zdoomtranslated") => level.numbering = Numbering::Doom,
-                ("namespace", "hexen" | "zdoom" | "dsda" | "eternity" | "vavoom") => {
-                    level.numbering = Numbering::Hexen
-                }
-                _ => {}
+        let starts_block = tokens.expect(&["{", "="])? == "{";
+        if starts_block {
+            parse_block(word, tokens, &mut fields, left_out)?;
+            add_block(&mut level, word, &fields)?;
+        } else {
+            let value = parse_value(tokens)?;
+            if word == "namespace" {
+                level.numbering = numbering_of(value).unwrap_or(level.numbering);
             }
-            continue;
         }
-        fields.0.clear();
-        loop {
-            let key = tokens.next()?.ok_or_else(|| format!("the text ends inside a {}", excerpt(word)))?;
-            if key == "}" {
-                break;
-            }
-            tokens.expect(&["="])?;
-            let value = value(tokens)?;
-            if NOT_DRAWN.contains(&key) && value != "false" && tokens::number(value) != Some(0.0) {
-                left_out.add("properties", key);
-            }
-            fields.0.push((key, value));
-        }
-        add(&mut level, word, &fields)?;
     }
     Ok(level)
 }
 
-fn value<'a>(tokens: &mut Tokens<'a>) -> Result<&'a str, Cause> {
-    let value = tokens.value()?;
-    tokens.expect(&[";"]).map(|_| value)
+fn numbering_of(namespace: &str) -> Option<Numbering> {
+    match namespace {
+        "doom" | "zdoomtranslated" => Some(Numbering::Doom),
+        "hexen" | "zdoom" | "dsda" | "eternity" | "vavoom" => Some(Numbering::Hexen),
+        _ => None,
+    }
 }
 
-fn add(level: &mut Level, kind: &str, fields: &Fields) -> Result<(), Cause> {
+/// Reads the rest of a block, in place of what `fields` held before.
+fn parse_block<'a>(
+    kind: &str,
+    tokens: &mut Tokens<'a>,
+    fields: &mut Fields<'a>,
+    left_out: &mut LeftOut,
+) -> Result<(), Cause> {
+    fields.list.clear();
+    loop {
+        let key = tokens.next()?.ok_or_else(|| format!("the text ends inside a {}", excerpt(kind)))?;
+        if key == "}" {
+            return Ok(());
+        }
+        tokens.expect(&["="])?;
+        let value = parse_value(tokens)?;
+        if NOT_DRAWN.contains(&key) && !is_false_or_zero(value) {
+            left_out.add("properties", key);
+        }
+        fields.list.push(UdmfField { key, value });
+    }
+}
+
+fn is_false_or_zero(value: &str) -> bool {
+    value == "false" || tokens::number(value) == Some(0.0)
+}
+
+/// Reads a value and the semicolon after it.
+fn parse_value<'a>(tokens: &mut Tokens<'a>) -> Result<&'a str, Cause> {
+    let value = tokens.value()?;
+    tokens.expect(&[";"])?;
+    Ok(value)
+}
+
+fn add_block(level: &mut Level, kind: &str, fields: &Fields) -> Result<(), Cause> {
     match kind {
         "vertex" => {
             let heights = [fields.number("zfloor")?, fields.number("zceiling")?];
-            level.vertex_heights.extend((heights != [None; 2]).then_some((level.vertices.len(), heights)));
-            level.vertices.push(fields.point("x", "y")?);
+            if heights != [None, None] {
+                level.vertex_heights.insert(level.vertices.len(), heights);
+            }
+            add_record(&mut level.vertices, fields.point("x", "y")?)
         }
-        "linedef" => level.lines.push(line(fields, level.numbering)?),
-        "sidedef" => level.sides.push(side(fields)?),
-        "sector" => level.sectors.push(sector(fields)?),
-        "thing" => level.things.push(thing(fields)?),
-        _ => {}
+        "linedef" => add_record(&mut level.lines, line(fields, level.numbering)?),
+        "sidedef" => add_record(&mut level.sides, side(fields)?),
+        "sector" => add_record(&mut level.sectors, sector(fields)?),
+        "thing" => add_record(&mut level.things, thing(fields)?),
+        _ => Ok(()),
     }
-    let Level { vertices, lines, sides, sectors, things, .. } = level;
-    let counts = [vertices.len(), lines.len(), sides.len(), sectors.len(), things.len()];
-    if counts.iter().any(|&count| count > MAX_RECORDS) {
+}
+
+fn add_record<T>(records: &mut Vec<T>, record: T) -> Result<(), Cause> {
+    if records.len() == MAX_RECORDS {
         return Err(format!("the map is past the limit of {MAX_RECORDS} records of one kind"));
     }
+    records.push(record);
     Ok(())
 }
 
 fn line(fields: &Fields, numbering: Numbering) -> Result<Line, Cause> {
+    let id = fields.integer("id")?.max(0);
+    let mut args = [0; 5];
+    for (arg, key) in args.iter_mut().zip(["arg0", "arg1", "arg2", "arg3", "arg4"]) {
+        *arg = fields.integer(key)?;
+    }
+    // In Doom's numbering, a line's id is also its tag.
+    if numbering == Numbering::Doom && fields.get("arg0").is_none() {
+        args[0] = id;
+    }
+    let first_vertex = fields.index("v1")?.unwrap_or(MISSING_INDEX);
+    let second_vertex = fields.index("v2")?.unwrap_or(MISSING_INDEX);
+
+    Ok(Line {
+        vertices: [first_vertex, second_vertex],
+        sides: [fields.index("sidefront")?, fields.index("sideback")?],
+        flags: line_flags(fields),
+        special: fields.integer("special")?.try_into().unwrap_or(u16::MAX),
+        args,
+        id,
+        activation: line_activation(fields),
+        opacity: line_opacity(fields)?,
+    })
+}
+
+fn line_flags(fields: &Fields) -> u16 {
     const FLAGS: [(&str, u16); 6] = [
         ("blocking", level::BLOCKING),
         ("blockplayers", level::BLOCKING),
@@ -89,6 +143,17 @@ fn line(fields: &Fields, numbering: Numbering) -> Result<Line, Cause> {
         ("dontpegtop", level::UPPER_UNPEGGED),
         ("dontpegbottom", level::LOWER_UNPEGGED),
     ];
+    let mut flags = 0;
+    for (key, flag) in FLAGS {
+        if fields.is_set(key) {
+            flags |= flag;
+        }
+    }
+    flags
+}
+
+/// What triggers a line, and whether it repeats.
+fn line_activation(fields: &Fields) -> Option<(By, bool)> {
     const ACTIVATIONS: [(&str, By); 5] = [
         ("playeruse", By::Switch),
         ("playercross", By::Walking),
@@ -96,97 +161,167 @@ fn line(fields: &Fields, numbering: Numbering) -> Result<Line, Cause> {
         ("playerpush", By::Switch),
         ("impact", By::Shooting),
     ];
-    let (mut args, id) = ([0; 5], fields.integer("id")?.max(0));
-    for (arg, key) in args.iter_mut().zip(["arg0", "arg1", "arg2", "arg3", "arg4"]) {
-        *arg = fields.integer(key)?;
-    }
-    if numbering == Numbering::Doom && fields.get("arg0").is_none() {
-        args[0] = id;
-    }
-    let alpha = [("translucent", 0.75), ("transparent", 0.25)].into_iter().find(|own| fields.is_set(own.0));
-    let by = ACTIVATIONS.into_iter().find(|own| fields.is_set(own.0));
-    Ok(Line {
-        vertices: [fields.index("v1")?, fields.index("v2")?].map(|vertex| vertex.unwrap_or(usize::MAX)),
-        sides: [fields.index("sidefront")?, fields.index("sideback")?],
-        flags: FLAGS.iter().filter(|flag| fields.is_set(flag.0)).fold(0, |all, flag| all | flag.1),
-        special: fields.integer("special")?.try_into().unwrap_or(u16::MAX),
-        args,
-        id,
-        activation: by.map(|(_, by)| (by, fields.is_set("repeatspecial"))),
-        opacity: Opacity::new(fields.number("alpha")?.unwrap_or(alpha.map_or(1.0, |own| own.1)) as f32),
-    })
+    let (_, by) = ACTIVATIONS.into_iter().find(|(key, _)| fields.is_set(key))?;
+    Some((by, fields.is_set("repeatspecial")))
 }
+
+fn line_opacity(fields: &Fields) -> Result<Opacity, Cause> {
+    let alpha = match fields.number("alpha")? {
+        Some(alpha) => alpha,
+        None if fields.is_set("translucent") => 0.75,
+        None if fields.is_set("transparent") => 0.25,
+        None => 1.0,
+    };
+    Ok(Opacity::new(alpha as f32))
+}
+
+/// The keys that style one part of a side.
+struct WallKeys {
+    offset: [&'static str; 2],
+    scale: [&'static str; 2],
+    light: &'static str,
+    light_is_absolute: &'static str,
+}
+
+const UPPER_KEYS: WallKeys = WallKeys {
+    offset: ["offsetx_top", "offsety_top"],
+    scale: ["scalex_top", "scaley_top"],
+    light: "light_top",
+    light_is_absolute: "lightabsolute_top",
+};
+
+const MIDDLE_KEYS: WallKeys = WallKeys {
+    offset: ["offsetx_mid", "offsety_mid"],
+    scale: ["scalex_mid", "scaley_mid"],
+    light: "light_mid",
+    light_is_absolute: "lightabsolute_mid",
+};
+
+const LOWER_KEYS: WallKeys = WallKeys {
+    offset: ["offsetx_bottom", "offsety_bottom"],
+    scale: ["scalex_bottom", "scaley_bottom"],
+    light: "light_bottom",
+    light_is_absolute: "lightabsolute_bottom",
+};
 
 fn side(fields: &Fields) -> Result<Side, Cause> {
-    const KEYS: [[&str; 6]; 3] = [
-        ["offsetx_top", "offsety_top", "scalex_top", "scaley_top", "light_top", "lightabsolute_top"],
-        ["offsetx_mid", "offsety_mid", "scalex_mid", "scaley_mid", "light_mid", "lightabsolute_mid"],
-        [
-            "offsetx_bottom",
-            "offsety_bottom",
-            "scalex_bottom",
-            "scaley_bottom",
-            "light_bottom",
-            "lightabsolute_bottom",
-        ],
+    let side_light = fields.light_level("light", "lightabsolute")?;
+    let styles = [
+        wall_style(fields, &UPPER_KEYS, side_light)?,
+        wall_style(fields, &MIDDLE_KEYS, side_light)?,
+        wall_style(fields, &LOWER_KEYS, side_light)?,
     ];
-    let (mut styles, whole) = ([WallStyle::PLAIN; 3], fields.light("light", "lightabsolute")?);
-    for (style, [left, up, across, down, light, is_absolute]) in styles.iter_mut().zip(KEYS) {
-        let light = match (whole, fields.light(light, is_absolute)?) {
-            (LightLevel::Relative(whole), LightLevel::Relative(part)) => LightLevel::Relative(whole + part),
-            (LightLevel::Absolute(whole), LightLevel::Relative(part)) => {
-                LightLevel::Absolute((i16::from(whole) + part).clamp(0, 255) as u8)
-            }
-            (_, part) => part,
-        };
-        let scale = DVec2::new(fields.scale(across)?, fields.scale(down)?.abs()).as_vec2();
-        *style = WallStyle { light, offset: fields.point(left, up)?.to_vec2(), scale };
-    }
     Ok(Side {
         offset: fields.point("offsetx", "offsety")?,
-        textures: ["texturetop", "texturemiddle", "texturebottom"].map(|key| fields.name(key)),
-        styles: (styles != [WallStyle::PLAIN; 3]).then(|| styles.into()),
-        sector: fields.index("sector")?.unwrap_or(usize::MAX),
+        textures: [fields.name("texturetop"), fields.name("texturemiddle"), fields.name("texturebottom")],
+        styles: if styles == [WallStyle::PLAIN; 3] { None } else { Some(styles.into()) },
+        sector: fields.index("sector")?.unwrap_or(MISSING_INDEX),
     })
 }
 
-fn sector(fields: &Fields) -> Result<Sector, Cause> {
-    let more_tags =
-        fields.get("moreids").unwrap_or_default().split_whitespace().filter_map(|tag| tag.parse().ok());
-    let tags = more_tags.chain([fields.integer("id")?.max(0) as u32]);
-    let mut sector = Sector {
-        light: fields.number("lightlevel")?.unwrap_or(160.0) as i32,
-        tint: fields.colour("lightcolor")?,
-        fog: fields.colour("fadecolor")?.filter(|&colour| colour != [0; 3]),
-        special: fields.integer("special")? as u16,
-        tags: tags.filter(|&tag| tag != 0).collect(),
-        ..Sector::default()
+/// The style of one part of a side. A relative light level of the part is added to that of the whole side.
+fn wall_style(fields: &Fields, keys: &WallKeys, side_light: LightLevel) -> Result<WallStyle, Cause> {
+    let part_light = fields.light_level(keys.light, keys.light_is_absolute)?;
+    let light = match (side_light, part_light) {
+        (LightLevel::Relative(side), LightLevel::Relative(part)) => LightLevel::Relative(side + part),
+        (LightLevel::Absolute(side), LightLevel::Relative(part)) => {
+            LightLevel::Absolute((i16::from(side) + part).clamp(0, 255) as u8)
+        }
+        _ => part_light,
     };
-    for (at, part) in ["floor", "ceiling"].into_iter().enumerate() {
-        let key = |pattern: &str| pattern.replace('*', part);
-        (sector.heights[at], sector.flats[at]) =
-            (fields.units(&key("height*"))?, fields.name(&key("texture*")));
-        // A texture's rows run from north to south, so its offset downwards is negated.
-        let pan = fields.point(&key("xpanning*"), &key("ypanning*"))?.to_dvec2() * DVec2::new(1.0, -1.0);
-        let scale = DVec2::new(fields.scale(&key("xscale*"))?, fields.scale(&key("yscale*"))?);
-        let angle = (fields.number(&key("rotation*"))?.unwrap_or(0.0) % 360.0).to_radians();
-        let style = FlatStyle {
-            light: fields.light(&key("light*"), &key("light*absolute"))?,
-            transform: DAffine2::from_scale(scale) * DAffine2::from_angle_translation(angle, pan),
-            ..FlatStyle::PLAIN
-        };
-        sector.styles[at] = (style != FlatStyle::PLAIN).then(|| style.into());
-        let terms =
-            ["*plane_a", "*plane_b", "*plane_c", "*plane_d"].map(|pattern| fields.number(&key(pattern)));
-        sector.planes[at] =
-            Result::<Option<Vec<_>>, _>::from_iter(terms)?.map(|terms| DVec4::from_slice(&terms));
+    let scale_x = fields.scale(keys.scale[0])?;
+    let scale_y = fields.scale(keys.scale[1])?.abs();
+    let offset = fields.point(keys.offset[0], keys.offset[1])?;
+    Ok(WallStyle { light, offset: offset.to_vec2(), scale: DVec2::new(scale_x, scale_y).as_vec2() })
+}
+
+/// The keys that style a sector's floor or its ceiling.
+struct FlatKeys {
+    panning: [&'static str; 2],
+    scale: [&'static str; 2],
+    rotation: &'static str,
+    light: &'static str,
+    light_is_absolute: &'static str,
+    /// The four terms of the plane's equation.
+    plane: [&'static str; 4],
+}
+
+const FLOOR_KEYS: FlatKeys = FlatKeys {
+    panning: ["xpanningfloor", "ypanningfloor"],
+    scale: ["xscalefloor", "yscalefloor"],
+    rotation: "rotationfloor",
+    light: "lightfloor",
+    light_is_absolute: "lightfloorabsolute",
+    plane: ["floorplane_a", "floorplane_b", "floorplane_c", "floorplane_d"],
+};
+
+const CEILING_KEYS: FlatKeys = FlatKeys {
+    panning: ["xpanningceiling", "ypanningceiling"],
+    scale: ["xscaleceiling", "yscaleceiling"],
+    rotation: "rotationceiling",
+    light: "lightceiling",
+    light_is_absolute: "lightceilingabsolute",
+    plane: ["ceilingplane_a", "ceilingplane_b", "ceilingplane_c", "ceilingplane_d"],
+};
+
+fn sector(fields: &Fields) -> Result<Sector, Cause> {
+    const DEFAULT_LIGHT_LEVEL: f64 = 160.0;
+    const NO_FOG: Rgb = [0; 3];
+
+    Ok(Sector {
+        heights: [fields.units("heightfloor")?, fields.units("heightceiling")?],
+        flats: [fields.name("texturefloor"), fields.name("textureceiling")],
+        styles: [flat_style(fields, &FLOOR_KEYS)?, flat_style(fields, &CEILING_KEYS)?],
+        planes: [plane_equation(fields, &FLOOR_KEYS)?, plane_equation(fields, &CEILING_KEYS)?],
+        light: fields.number("lightlevel")?.unwrap_or(DEFAULT_LIGHT_LEVEL) as i32,
+        tint: fields.colour("lightcolor")?,
+        fog: fields.colour("fadecolor")?.filter(|&colour| colour != NO_FOG),
+        special: fields.integer("special")? as u16,
+        tags: sector_tags(fields)?,
+    })
+}
+
+fn sector_tags(fields: &Fields) -> Result<Vec<u32>, Cause> {
+    let first_tag = fields.integer("id")?.max(0) as u32;
+    let words = fields.get("moreids").unwrap_or_default().split_whitespace();
+    let more_tags = words.filter_map(|word| word.parse().ok());
+    Ok(more_tags.chain([first_tag]).filter(|&tag| tag != 0).collect())
+}
+
+/// The style of a floor or a ceiling. `None` if it is plain.
+fn flat_style(fields: &Fields, keys: &FlatKeys) -> Result<Option<Box<FlatStyle>>, Cause> {
+    // A texture's rows run from north to south, so its offset downwards is negated.
+    let panning = fields.point(keys.panning[0], keys.panning[1])?.to_dvec2() * DVec2::new(1.0, -1.0);
+    let scale = DVec2::new(fields.scale(keys.scale[0])?, fields.scale(keys.scale[1])?);
+    let degrees = fields.number(keys.rotation)?.unwrap_or(0.0) % 360.0;
+    let style = FlatStyle {
+        light: fields.light_level(keys.light, keys.light_is_absolute)?,
+        transform: DAffine2::from_scale(scale)
+            * DAffine2::from_angle_translation(degrees.to_radians(), panning),
+        ..FlatStyle::PLAIN
+    };
+    Ok(if style == FlatStyle::PLAIN { None } else { Some(Box::new(style)) })
+}
+
+/// The equation of a floor or a ceiling. `None` unless all four terms are given.
+fn plane_equation(fields: &Fields, keys: &FlatKeys) -> Result<Option<DVec4>, Cause> {
+    let mut equation = DVec4::ZERO;
+    for (index, key) in keys.plane.into_iter().enumerate() {
+        let Some(term) = fields.number(key)? else { return Ok(None) };
+        equation[index] = term;
     }
-    Ok(sector)
+    Ok(Some(equation))
 }
 
 fn thing(fields: &Fields) -> Result<Thing, Cause> {
-    let scale = ["scaley", "scalex", "scale"].into_iter().find(|&key| fields.get(key).is_some());
-    let alpha = if fields.get("renderstyle") == Some("none") { Some(0.0) } else { fields.number("alpha")? };
+    let scale_key = ["scaley", "scalex", "scale"].into_iter().find(|&key| fields.get(key).is_some());
+    let scale = match scale_key {
+        Some(key) => Some(fields.scale(key)?.abs() as f32),
+        None => None,
+    };
+    let is_invisible = fields.get("renderstyle") == Some("none");
+    let alpha =
+        if is_invisible { 0.0 } else { fields.number("alpha")?.filter(|&alpha| alpha >= 0.0).unwrap_or(1.0) };
     Ok(Thing {
         position: fields.point("x", "y")?,
         height: fields.units("height")?.to_num(),
@@ -194,17 +329,26 @@ fn thing(fields: &Fields) -> Result<Thing, Cause> {
         kind: fields.integer("type")?.try_into().unwrap_or(0),
         id: fields.integer("id")?,
         first_arg: fields.integer("arg0")?,
-        scale: scale.map(|key| fields.scale(key)).transpose()?.map(|scale| scale.abs() as f32),
-        opacity: Opacity::new(alpha.filter(|&alpha| alpha >= 0.0).unwrap_or(1.0) as f32),
+        scale,
+        opacity: Opacity::new(alpha as f32),
         appears: fields.is_set("skill4") && fields.is_set("single"),
     })
 }
 
-struct Fields<'a>(Vec<(&'a str, &'a str)>);
+struct UdmfField<'a> {
+    key: &'a str,
+    value: &'a str,
+}
+
+/// The fields of one block.
+struct Fields<'a> {
+    list: Vec<UdmfField<'a>>,
+}
 
 impl Fields<'_> {
+    /// The last value that is given for a key.
     fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().rfind(|field| field.0 == key).map(|field| field.1)
+        self.list.iter().rfind(|field| field.key == key).map(|field| field.value)
     }
 
     fn is_set(&self, key: &str) -> bool {
@@ -216,10 +360,11 @@ impl Fields<'_> {
     }
 
     fn number(&self, key: &str) -> Result<Option<f64>, Cause> {
-        let number = |value| {
-            tokens::number(value).ok_or_else(|| format!("{key} is `{}`, not a number", excerpt(value)))
-        };
-        self.get(key).map(number).transpose()
+        let Some(value) = self.get(key) else { return Ok(None) };
+        match tokens::number(value) {
+            Some(number) => Ok(Some(number)),
+            None => Err(format!("{key} is `{}`, not a number", excerpt(value))),
+        }
     }
 
     fn integer(&self, key: &str) -> Result<i32, Cause> {
@@ -235,28 +380,33 @@ impl Fields<'_> {
         Ok(self.number(key)?.map_or(1.0, level::valid_scale))
     }
 
+    /// A colour is the number `0xRRGGBB`.
     fn colour(&self, key: &str) -> Result<Option<Rgb>, Cause> {
-        Ok(self.number(key)?.map(|colour| [16, 8, 0].map(|shift| (colour as u32 >> shift) as u8)))
+        let Some(number) = self.number(key)? else { return Ok(None) };
+        let [_, red, green, blue] = (number as u32).to_be_bytes();
+        Ok(Some([red, green, blue]))
     }
 
-    fn light(&self, key: &str, is_absolute: &str) -> Result<LightLevel, Cause> {
+    fn light_level(&self, key: &str, is_absolute_key: &str) -> Result<LightLevel, Cause> {
         let level = self.integer(key)?.clamp(-255, 255);
-        Ok(if self.is_set(is_absolute) {
-            LightLevel::Absolute(level.max(0) as u8)
+        if self.is_set(is_absolute_key) {
+            Ok(LightLevel::Absolute(level.max(0) as u8))
         } else {
-            LightLevel::Relative(level as i16)
-        })
+            Ok(LightLevel::Relative(level as i16))
+        }
     }
 
+    /// A length in map units.
     fn units(&self, key: &str) -> Result<Fixed, Cause> {
+        const MAX_UNITS: f64 = 32_768.0;
         let number = self.number(key)?.unwrap_or(0.0);
-        if number.abs() > 32_768.0 {
+        if number.abs() > MAX_UNITS {
             return Err(format!("{key} is {number}, past the limit of ±32,768"));
         }
         Ok(Fixed::saturating_from_num(number))
     }
 
-    fn point(&self, x: &str, y: &str) -> Result<Point, Cause> {
-        Ok(Point { x: self.units(x)?, y: self.units(y)? })
+    fn point(&self, x_key: &str, y_key: &str) -> Result<Point, Cause> {
+        Ok(Point { x: self.units(x_key)?, y: self.units(y_key)? })
     }
 }
