@@ -10,11 +10,12 @@ use std::process::Command;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::timing::{percentile, rounded};
-use crate::{Outcome, progress};
+use crate::console::{self, Outcome, rounded};
+use crate::progress;
+use crate::statistics::{median, median_interval};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct CompareArguments {
     /// The `finesine` binary from before a change
     before: PathBuf,
     /// The one from after it [default: this one]
@@ -30,78 +31,97 @@ pub struct Arguments {
     bench: Vec<OsString>,
 }
 
+/// The keys of a report of `bench` that are compared.
 #[derive(Deserialize)]
-struct Run {
+struct BenchReport {
     best_ms: f64,
     checksum: String,
 }
 
-pub fn run(Arguments { before, after, rounds, json, bench }: &Arguments) -> Outcome {
-    /// Two copies of one binary can differ by this fraction, because they lie at other addresses in memory.
-    const MIN_CHANGE: f64 = 0.01;
-    let binaries = [before.clone(), after.clone().map_or_else(std::env::current_exe, Ok)?];
-    let (bar, mut runs) = (progress::steps(2 * usize::from(*rounds), "runs"), [Vec::new(), Vec::new()]);
-    for _ in 0..*rounds {
-        let first = fastrand::usize(..2);
-        for which in [first, 1 - first] {
-            runs[which].push(run_bench(&binaries[which], bench)?);
-            bar.inc(1);
-        }
-    }
-    drop(bar);
-    let ratios =
-        Vec::from_iter(runs[0].iter().zip(&runs[1]).map(|(before, after)| after.best_ms / before.best_ms));
-    let [low, high] = median_interval(&ratios);
-    let median_ms = |runs: &[Run]| percentile(&Vec::from_iter(runs.iter().map(|run| run.best_ms)), 0.5);
-    let report = json!({
-        "verdict": if high < 1.0 - MIN_CHANGE { "faster" } else if low > 1.0 + MIN_CHANGE { "slower" } else { "within noise" },
-        "ratio": rounded(percentile(&ratios, 0.5), 3),
-        "interval": [rounded(low, 3), rounded(high, 3)],
-        "before_ms": median_ms(&runs[0]),
-        "after_ms": median_ms(&runs[1]),
-        "rounds": rounds,
-        "pixels": if runs[0][0].checksum == runs[1][0].checksum { "same" } else { "changed" },
-    });
-    crate::print(&report, *json)
+/// One run of each binary.
+struct Round {
+    before: BenchReport,
+    after: BenchReport,
 }
 
-fn run_bench(binary: &Path, options: &[OsString]) -> Outcome<Run> {
-    let failed = |cause: String| format!("{}: {}", binary.display(), cause.trim_end());
+pub fn run(arguments: &CompareArguments) -> Outcome {
+    let rounds = run_rounds(arguments)?;
+    let before_ms: Vec<f64> = rounds.iter().map(|round| round.before.best_ms).collect();
+    let after_ms: Vec<f64> = rounds.iter().map(|round| round.after.best_ms).collect();
+    let ratios: Vec<f64> = rounds.iter().map(|round| round.after.best_ms / round.before.best_ms).collect();
+    let [low, high] = median_interval(&ratios);
+    let has_same_pixels = rounds[0].before.checksum == rounds[0].after.checksum;
+
+    let report = json!({
+        "verdict": verdict(low, high),
+        "ratio": rounded(median(&ratios), 3),
+        "interval": [rounded(low, 3), rounded(high, 3)],
+        "before_ms": median(&before_ms),
+        "after_ms": median(&after_ms),
+        "rounds": rounds.len(),
+        "pixels": if has_same_pixels { "same" } else { "changed" },
+    });
+    console::print(&report, arguments.json)
+}
+
+fn run_rounds(arguments: &CompareArguments) -> Outcome<Vec<Round>> {
+    let before_binary = &arguments.before;
+    let after_binary = match &arguments.after {
+        Some(binary) => binary.clone(),
+        None => std::env::current_exe()?,
+    };
+    let bar = progress::steps(2 * usize::from(arguments.rounds), "runs");
+    let run_once = |binary: &Path| {
+        let report = run_bench(binary, &arguments.bench);
+        bar.inc(1);
+        report
+    };
+
+    let mut rounds = Vec::new();
+    for _ in 0..arguments.rounds {
+        if fastrand::bool() {
+            let before = run_once(before_binary)?;
+            let after = run_once(&after_binary)?;
+            rounds.push(Round { before, after });
+        } else {
+            let after = run_once(&after_binary)?;
+            let before = run_once(before_binary)?;
+            rounds.push(Round { before, after });
+        }
+    }
+    Ok(rounds)
+}
+
+fn run_bench(binary: &Path, options: &[OsString]) -> Result<BenchReport, String> {
+    let name = binary.display();
+
     // A bare name means a file in this folder, and not a program on the search path.
     let mut command = Command::new(Path::new(".").join(binary));
-    command
-        .arg("bench")
-        .args(options.iter().all(|option| option != "--json").then_some("--json"))
-        .args(options);
-    let output = command.output().map_err(|error| failed(format!("cannot be run: {error}")))?;
+    command.arg("bench");
+    if !options.iter().any(|option| option == "--json") {
+        command.arg("--json");
+    }
+    command.args(options);
+
+    let output = command.output().map_err(|error| format!("{name}: cannot be run: {error}"))?;
     if !output.status.success() {
-        return Err(failed(format!("`bench` failed: {}", String::from_utf8_lossy(&output.stderr))).into());
+        let message = String::from_utf8_lossy(&output.stderr);
+        return Err(format!("{name}: `bench` failed: {}", message.trim_end()));
     }
-    Ok(serde_json::from_slice(&output.stdout)
-        .map_err(|error| failed(format!("did not print a report of `finesine bench`: {error}")))?)
+    serde_json::from_slice(&output.stdout)
+        .map_err(|error| format!("{name}: did not print a report of `finesine bench`: {error}"))
 }
 
-/// A 99% confidence interval for the median of what eight or more `samples` were drawn from.
-fn median_interval(samples: &[f64]) -> [f64; 2] {
-    let (mut sorted, count) = (samples.to_vec(), samples.len());
-    sorted.sort_by(f64::total_cmp);
-    // The number of samples below the median is binomial. Drop samples from each end while that tail holds under 0.5%.
-    let (mut chance, mut tail, mut dropped) = (0.5f64.powi(count as i32), 0.0, 0);
-    loop {
-        tail += chance;
-        chance *= (count - dropped) as f64 / (dropped + 1) as f64;
-        if tail + chance > 0.005 {
-            return [sorted[dropped], sorted[count - 1 - dropped]];
-        }
-        dropped += 1;
-    }
-}
+/// What the interval from `low` to `high` says of the new binary.
+fn verdict(low: f64, high: f64) -> &'static str {
+    /// Two copies of one binary can differ by this fraction, because they lie at other addresses in memory.
+    const MIN_CHANGE: f64 = 0.01;
 
-#[test]
-fn the_interval_has_the_ranks_of_the_sign_test() {
-    let ranks = |count: u8| median_interval(&Vec::from_iter((1..=count).rev().map(f64::from)));
-    assert_eq!(
-        [8, 12, 15, 20, 100].map(ranks),
-        [[1.0, 8.0], [2.0, 11.0], [3.0, 13.0], [4.0, 17.0], [37.0, 64.0]]
-    );
+    if high < 1.0 - MIN_CHANGE {
+        "faster"
+    } else if low > 1.0 + MIN_CHANGE {
+        "slower"
+    } else {
+        "within noise"
+    }
 }

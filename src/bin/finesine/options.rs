@@ -1,14 +1,15 @@
 //! The options that all subcommands share, and the scene, camera and renderer that they make.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use finesine::load::{self, Things};
 use finesine::{Camera, Kernels, Light, Prop, Renderer, Scene, Shading};
 
+use crate::console::{self, Outcome};
 use crate::output::has_extension;
-use crate::{Outcome, progress, values};
+use crate::{progress, values};
 
 const THINGS: [(&str, Things); 3] =
     [("none", Things::None), ("scenery", Things::Scenery), ("all", Things::All)];
@@ -29,7 +30,7 @@ pub struct Options {
     things: Things,
     /// Add a model; may be given many times
     #[arg(long, value_name = "FILE@X,Y,Z[,YAW[,SCALE]]", value_parser = values::placement, help_heading = "Scene")]
-    prop: Vec<values::Placement>,
+    prop: Vec<values::PropPlacement>,
     /// Show the backs of all meshes' triangles too, as leaves need [default: as the scene and the model say]
     #[arg(long, help_heading = "Scene")]
     two_sided: bool,
@@ -41,7 +42,7 @@ pub struct Options {
     mipmaps: bool,
     /// Repeat a lone model N times along each axis
     #[arg(long, value_name = "N,SPACING", value_parser = values::grid, help_heading = "Scene")]
-    grid: Option<(u16, f32)>,
+    grid: Option<values::ModelGrid>,
 
     /// The eye's position, then yaw (counter-clockwise from east) and pitch (upwards) in degrees [default: the
     /// scene's start]
@@ -72,10 +73,10 @@ pub struct Options {
     /// The colour of empty space
     #[arg(long, value_name = "RRGGBB", value_parser = values::colour, help_heading = "Light")]
     background: Option<[u8; 3]>,
-    /// The shading of all meshes [default: in a text scene, unless it says no]
+    /// The shading of all meshes [default: as the scene says]
     #[arg(long, value_parser = values::one_of(SHADINGS), help_heading = "Light")]
     shading: Option<Shading>,
-    /// The strength, from 0 to 1, of the specular highlight on all meshes [default: in a text scene, unless it says no]
+    /// The strength, from 0 to 1, of the specular highlight on all meshes [default: as the scene says]
     #[arg(long, value_name = "H", value_parser = values::within(0.0..=1.0), help_heading = "Light")]
     highlight: Option<f32>,
 
@@ -87,7 +88,7 @@ pub struct Options {
     kernels: Kernels,
     /// Set a switch for a trick or a deliberate fault; may be given many times. `finesine tricks` lists them
     #[arg(long, value_name = "NAME=VALUE", value_parser = values::switch, help_heading = "Renderer")]
-    set: Vec<[String; 2]>,
+    set: Vec<values::SwitchSetting>,
 }
 
 impl Options {
@@ -97,7 +98,7 @@ impl Options {
         if self.grid.is_some() && !self.inputs.first().is_some_and(is_model) {
             let cause =
                 "--grid repeats a lone model, so INPUT must be an .obj, .gltf, .glb, .md2, .vox or .kvx file";
-            return Err(crate::bad_usage(cause));
+            return Err(console::bad_usage(cause));
         }
         Ok(self.load()?)
     }
@@ -111,29 +112,41 @@ impl Options {
         if let Some(name) = &self.animation {
             loading = loading.animation(name);
         }
+
         let spinner = progress::while_loading();
         let mut scene = loading.scene(&self.inputs)?;
+        self.repeat_on_grid(&mut scene);
         self.add_props(&mut scene)?;
         self.set_light(&mut scene);
+        self.restyle_props(&mut scene);
         if self.mipmaps {
             scene.set_mipmaps(true);
         }
         drop(spinner);
-        scene.warnings().iter().for_each(|warning| crate::say(&format!("warning: {warning}")));
+
+        for warning in scene.warnings() {
+            console::say(&format!("warning: {warning}"));
+        }
         Ok(scene)
     }
 
-    fn add_props(&self, scene: &mut Scene) -> Result<(), load::Error> {
-        if let Some(((count, spacing), first)) = self.grid.zip(scene.props().next()) {
-            let (model, count) = (scene.prop(first).model, u32::from(count));
-            for cell in 1..count.pow(3) {
-                let position =
-                    [count * count, count, 1].map(|stride| (cell / stride % count) as f32 * spacing);
-                scene.add_prop(Prop::new(model, position));
-            }
+    fn repeat_on_grid(&self, scene: &mut Scene) {
+        let Some(values::ModelGrid { count, spacing }) = self.grid else { return };
+        let Some(first_prop) = scene.props().next() else { return };
+        let model = scene.prop(first_prop).model;
+
+        // The first prop stands in cell 0 already.
+        for cell in 1..count.pow(3) {
+            let x = cell / (count * count);
+            let y = cell / count % count;
+            let z = cell % count;
+            scene.add_prop(Prop::new(model, [x, y, z].map(|steps| steps as f32 * spacing)));
         }
+    }
+
+    fn add_props(&self, scene: &mut Scene) -> Result<(), load::Error> {
         let mut models = HashMap::new();
-        for values::Placement { file, position, yaw, scale } in &self.prop {
+        for values::PropPlacement { file, position, yaw, scale } in &self.prop {
             if !models.contains_key(file) {
                 models.insert(file, scene.add_model(load::model(file)?));
             }
@@ -143,15 +156,25 @@ impl Options {
     }
 
     fn set_light(&self, scene: &mut Scene) {
-        self.sun.into_iter().for_each(|sun| scene.set_sun(sun));
-        self.ambient.into_iter().for_each(|ambient| scene.set_ambient(ambient));
-        self.background.into_iter().for_each(|colour| scene.set_background(colour));
+        if let Some(direction) = self.sun {
+            scene.set_sun(direction);
+        }
+        if let Some(ambient) = self.ambient {
+            scene.set_ambient(ambient);
+        }
+        if let Some(colour) = self.background {
+            scene.set_background(colour);
+        }
         for &light in &self.light {
             scene.add_light(light);
         }
-        for id in
-            scene.props().filter(|_| self.shading.is_some() || self.highlight.is_some() || self.two_sided)
-        {
+    }
+
+    fn restyle_props(&self, scene: &mut Scene) {
+        if self.shading.is_none() && self.highlight.is_none() && !self.two_sided {
+            return;
+        }
+        for id in scene.props() {
             let mut prop = scene.prop(id);
             prop.highlight = self.highlight.unwrap_or(prop.highlight);
             prop.shading = self.shading.unwrap_or(prop.shading);
@@ -161,16 +184,19 @@ impl Options {
     }
 
     pub fn size(&self) -> [usize; 2] {
-        self.size.unwrap_or([640, 400])
+        const DEFAULT_SIZE: [usize; 2] = [640, 400];
+        self.size.unwrap_or(DEFAULT_SIZE)
     }
 
     /// A camera at the same pose, with the field of view, pixel aspect and near plane of the options.
     pub fn with_lens(&self, mut camera: Camera) -> Camera {
-        (camera.fov, camera.pixel_aspect, camera.near) =
-            (self.fov.unwrap_or(camera.fov), self.pixel_aspect, self.near);
+        camera.fov = self.fov.unwrap_or(camera.fov);
+        camera.pixel_aspect = self.pixel_aspect;
+        camera.near = self.near;
         camera
     }
 
+    /// The camera at `--pose`, or at the scene's start, or else at a place that shows the whole scene.
     pub fn camera(&self, scene: &Scene) -> Camera {
         let camera = self.with_lens(self.pose.unwrap_or_else(|| scene.start()));
         if self.pose.is_some() || scene.has_start() {
@@ -182,16 +208,19 @@ impl Options {
 
     pub fn renderer(&self) -> Renderer {
         let mut renderer = Renderer::new();
-        self.threads.into_iter().for_each(|threads| renderer.set_threads(threads.into()));
+        if let Some(threads) = self.threads {
+            renderer.set_threads(threads.into());
+        }
         renderer.set_kernels(self.kernels);
-        for [name, value] in &self.set {
-            renderer.switches_mut().set(name, value).expect("the switch was validated when it was parsed");
+        for setting in &self.set {
+            setting.apply(&mut renderer);
         }
         renderer
     }
 
     /// Loads a camera path, and applies [`Self::with_lens`] to each camera.
-    pub fn path(&self, file: &std::path::Path) -> Outcome<Vec<Camera>> {
-        Ok(load::camera_path(file)?.into_iter().map(|camera| self.with_lens(camera)).collect())
+    pub fn path(&self, file: &Path) -> Outcome<Vec<Camera>> {
+        let cameras = load::camera_path(file)?;
+        Ok(cameras.into_iter().map(|camera| self.with_lens(camera)).collect())
     }
 }

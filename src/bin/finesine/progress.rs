@@ -21,14 +21,20 @@ pub fn steps(count: usize, name: &str) -> ProgressBar {
 
 /// Shows the elapsed time, once loading has taken more than half a second.
 pub fn while_loading() -> ProgressBar {
-    let seconds = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-        if state.elapsed() > Duration::from_millis(500) {
-            let _ = write!(out, "Loading, {:.1} s", state.elapsed().as_secs_f32());
-        }
-    };
-    let spinner = ProgressBar::new_spinner().with_style(style("{seconds}").with_key("seconds", seconds));
+    const TICK: Duration = Duration::from_millis(100);
+
+    let spinner =
+        ProgressBar::new_spinner().with_style(style("{loading}").with_key("loading", write_loading_time));
     if !spinner.is_hidden() {
-        spinner.enable_steady_tick(Duration::from_millis(100));
+        spinner.enable_steady_tick(TICK);
     }
     spinner.with_finish(ProgressFinish::AndClear)
+}
+
+fn write_loading_time(state: &ProgressState, out: &mut dyn std::fmt::Write) {
+    const QUIET_TIME: Duration = Duration::from_millis(500);
+
+    if state.elapsed() > QUIET_TIME {
+        let _ = write!(out, "Loading, {:.1} s", state.elapsed().as_secs_f32());
+    }
 }

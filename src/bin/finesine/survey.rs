@@ -2,16 +2,21 @@
 
 use std::path::PathBuf;
 
-use finesine::{Camera, Frame, save, xray};
+use finesine::{Camera, Frame, Scene, save, xray};
+use glam::Vec2;
 use serde_json::json;
 
+use crate::console::{self, Outcome, rounded};
 use crate::options::Options;
 use crate::output::{Inputs, PICTURES};
-use crate::timing::{self, mean, rounded};
-use crate::{Outcome, progress};
+use crate::progress;
+use crate::timing::{self, FrameTiming};
+
+/// The number of directions that are timed at each place.
+const DIRECTIONS: usize = 8;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct SurveyArguments {
     /// The plan to write
     #[arg(short, long, value_name = "FILE.png")]
     output: PathBuf,
@@ -25,57 +30,104 @@ pub struct Arguments {
     options: Options,
 }
 
-pub fn run(Arguments { output, cells, json, options }: &Arguments) -> Outcome {
-    const EYE_HEIGHT: f32 = 41.0;
-    const DIRECTIONS: u8 = 8;
-    const PASSES: usize = 2;
-    let (scene, [width, height]) = (options.scene()?, options.size());
+pub fn run(arguments: &SurveyArguments) -> Outcome {
+    let SurveyArguments { output, cells, json, options } = arguments;
+    let scene = options.scene()?;
     Inputs::new(scene.files()).check(output, &PICTURES)?;
-    let corners = Vec::from_iter(scene.walls().flat_map(|wall| wall.ends).map(glam::Vec2::from));
-    let Some(low) = corners.iter().copied().reduce(glam::Vec2::min) else {
-        return Err(crate::bad_usage("a survey needs a map, so INPUT must be a WAD or a scene with rooms"));
+
+    let Some(grid) = SurveyGrid::over(&scene, *cells) else {
+        return Err(console::bad_usage("a survey needs a map, so INPUT must be a WAD or a scene with rooms"));
     };
-    let cell = (corners.iter().copied().fold(low, glam::Vec2::max) - low).max_element() / f32::from(*cells);
-    let eye_at = |index: u32| {
-        let place =
-            low + (glam::uvec2(index % u32::from(*cells), index / u32::from(*cells)).as_vec2() + 0.5) * cell;
-        let mut sector = scene.sector(scene.sector_at(place.into())?);
-        sector.floor = scene.floor_height(place.into()).filter(|&floor| floor < sector.ceiling)?;
-        Some(place.extend(
-            (sector.floor + EYE_HEIGHT).min(sector.floor.midpoint(sector.ceiling).max(sector.ceiling - 4.0)),
-        ))
-    };
-    let turn = |eye: glam::Vec3| {
-        (0..DIRECTIONS).map(move |step| {
-            options.with_lens(Camera::new(eye.into(), f32::from(step) * 360.0 / f32::from(DIRECTIONS)))
-        })
-    };
-    let cameras = Vec::from_iter((0..u32::from(*cells).pow(2)).filter_map(eye_at).flat_map(turn));
+    let cameras = grid.cameras(&scene, options);
     if cameras.is_empty() {
-        return Err(crate::bad_usage("no place of the grid is in a room: give more --cells"));
+        return Err(console::bad_usage("no place of the grid is in a room: give more --cells"));
+    }
+    let timings = time_views(&scene, &cameras, options)?;
+
+    // A place costs what its slowest direction does.
+    let mut places = Vec::new();
+    for views in timings.chunks_exact(DIRECTIONS) {
+        if let Some(&slowest) = views.iter().max_by(|first, second| first.ms.total_cmp(&second.ms)) {
+            places.push(slowest);
+        }
+    }
+    let costs: Vec<(Camera, f64)> = places.iter().map(|place| (place.camera, place.ms)).collect();
+    save::picture(&xray::cost_plan(&scene, &costs, grid.cell_size), output)?;
+
+    let report = json!({
+        "places": places.len(),
+        "mean_ms": rounded(timing::mean_ms(&timings), 4),
+        "slowest": timing::slowest(&places),
+    });
+    console::print(&report, *json)
+}
+
+/// A square grid that covers a map.
+struct SurveyGrid {
+    /// The south-west corner of the grid.
+    origin: Vec2,
+    cell_size: f32,
+    cells_per_side: u16,
+}
+
+impl SurveyGrid {
+    /// `None` if the scene has no walls.
+    fn over(scene: &Scene, cells_per_side: u16) -> Option<Self> {
+        let corners: Vec<Vec2> = scene.walls().flat_map(|wall| wall.ends).map(Vec2::from).collect();
+        let low = corners.iter().copied().reduce(Vec2::min)?;
+        let high = corners.iter().copied().reduce(Vec2::max)?;
+        let cell_size = (high - low).max_element() / f32::from(cells_per_side);
+        Some(Self { origin: low, cell_size, cells_per_side })
     }
 
+    /// A camera for each direction, in the middle of each cell where a walker could be.
+    fn cameras(&self, scene: &Scene, options: &Options) -> Vec<Camera> {
+        let mut cameras = Vec::new();
+        for row in 0..self.cells_per_side {
+            for column in 0..self.cells_per_side {
+                let cell = Vec2::new(column.into(), row.into());
+                let place = self.origin + (cell + 0.5) * self.cell_size;
+                let Some(z) = eye_height(scene, place.into()) else { continue };
+                for direction in 0..DIRECTIONS {
+                    let yaw = direction as f32 * 360.0 / DIRECTIONS as f32;
+                    cameras.push(options.with_lens(Camera::new([place.x, place.y, z], yaw)));
+                }
+            }
+        }
+        cameras
+    }
+}
+
+/// The height of a walker's eye at a place. `None` outside the map, or in a shut door.
+fn eye_height(scene: &Scene, place: [f32; 2]) -> Option<f32> {
+    const EYE_ABOVE_FLOOR: f32 = 41.0;
+    const EYE_BELOW_CEILING: f32 = 4.0;
+
+    let ceiling = scene.sector(scene.sector_at(place)?).ceiling;
+    let floor = scene.floor_height(place)?;
+    if floor >= ceiling {
+        return None;
+    }
+    let highest = floor.midpoint(ceiling).max(ceiling - EYE_BELOW_CEILING);
+    Some(highest.min(floor + EYE_ABOVE_FLOOR))
+}
+
+/// The fastest frame of each camera.
+fn time_views(scene: &Scene, cameras: &[Camera], options: &Options) -> Outcome<Vec<FrameTiming>> {
+    const PASSES: usize = 2;
+
     timing::warn_if_debug();
-    let (mut renderer, mut frame, bar) =
-        (options.renderer(), Frame::new(width, height)?, progress::frames(PASSES * cameras.len()));
-    let mut pass = || {
-        Vec::from_iter(
-            bar.wrap_iter(cameras.iter())
-                .map(|camera| timing::time(&mut renderer, &scene, camera, &mut frame)),
-        )
-    };
-    let times = timing::fastest(&[(); PASSES].map(|()| pass()));
-    drop(bar);
-    // A place costs what its slowest direction does.
-    let all = Vec::from_iter(cameras.iter().copied().zip(times.iter().map(|sample| sample.0)));
-    let places = all
-        .chunks(DIRECTIONS.into())
-        .filter_map(|turn| turn.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)));
-    let places = Vec::from_iter(places);
-    save::picture(&xray::cost_plan(&scene, &places, cell), output)?;
-    let slowest = timing::slowest(places.iter().map(|(camera, ms)| (camera, *ms)));
-    crate::print(
-        &json!({ "places": places.len(), "mean_ms": rounded(mean(&all, |own| own.1), 4), "slowest": slowest }),
-        *json,
-    )
+    let [width, height] = options.size();
+    let mut frame = Frame::new(width, height)?;
+    let mut renderer = options.renderer();
+    let bar = progress::frames(PASSES * cameras.len());
+
+    let mut passes = vec![Vec::new(); PASSES];
+    for pass in &mut passes {
+        for camera in cameras {
+            pass.push(timing::time_frame(&mut renderer, scene, camera, &mut frame));
+            bar.inc(1);
+        }
+    }
+    Ok(timing::fastest(&passes))
 }

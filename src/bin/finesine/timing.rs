@@ -1,14 +1,16 @@
-//! Helpers for the subcommands that measure: default camera poses, timed passes, and statistics that separate differences
-//! from noise.
+//! Timing frames, for the subcommands that measure.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use finesine::{Camera, Frame, Renderer, Scene, Stats, play};
+use serde_json::{Value, json};
 
+use crate::console::{self, Outcome, rounded};
 use crate::options::Options;
-use crate::{Outcome, values};
+use crate::statistics::mean;
+use crate::values;
 
 /// Which frames to time.
 #[derive(clap::Args)]
@@ -25,14 +27,23 @@ pub struct Route {
     fps: Option<f32>,
 }
 
-/// One frame's time in milliseconds, and its stages and work.
-pub type Sample = (f64, Stats);
+/// The measurements of one frame.
+#[derive(Clone, Copy)]
+pub struct FrameTiming {
+    pub camera: Camera,
+    /// The time of the whole frame, in milliseconds.
+    pub ms: f64,
+    /// The time of each stage, and the counts of work.
+    pub stats: Stats,
+}
 
 impl Route {
     pub fn cameras(&self, options: &Options, scene: &Scene) -> Outcome<Vec<Camera>> {
-        self.path
-            .as_ref()
-            .map_or_else(|| Ok(full_turn(scene, options.camera(scene), 64)), |path| options.path(path))
+        const POSES_IN_A_TURN: u8 = 64;
+        match &self.path {
+            Some(path) => options.path(path),
+            None => Ok(full_turn(scene, options.camera(scene), POSES_IN_A_TURN)),
+        }
     }
 
     /// Draws each pose once, and calls `after_each` with its frame. Every pass starts from the scene as it is now.
@@ -43,125 +54,108 @@ impl Route {
         cameras: &[Camera],
         frame: &mut Frame,
         mut after_each: impl FnMut(&Frame),
-    ) -> Vec<Sample> {
+    ) -> Vec<FrameTiming> {
         let mut scene = Cow::Borrowed(scene);
-        let draw = |camera: &Camera| {
-            let sample = time(renderer, &scene, camera, frame);
+        let mut timings = Vec::with_capacity(cameras.len());
+        for camera in cameras {
+            timings.push(time_frame(renderer, &scene, camera, frame));
             after_each(frame);
-            self.fps
-                .into_iter()
-                .for_each(|fps| play::advance(scene.to_mut(), fps.recip(), Some(camera.position)));
-            sample
-        };
-        cameras.iter().map(draw).collect()
+            if let Some(fps) = self.fps {
+                play::advance(scene.to_mut(), fps.recip(), Some(camera.position));
+            }
+        }
+        timings
     }
 }
 
-pub fn time(renderer: &mut Renderer, scene: &Scene, camera: &Camera, frame: &mut Frame) -> Sample {
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+pub fn time_frame(renderer: &mut Renderer, scene: &Scene, camera: &Camera, frame: &mut Frame) -> FrameTiming {
     let start = Instant::now();
     let stats = renderer.render(scene, camera, frame);
-    (start.elapsed().as_secs_f64() * 1e3, stats)
+    FrameTiming { ms: milliseconds(start.elapsed()), camera: *camera, stats }
 }
 
 /// Each pose's fastest frame among some passes.
-pub fn fastest(passes: &[Vec<Sample>]) -> Vec<Sample> {
-    let of_pose = |pose: usize| passes.iter().map(|pass| pass[pose]).min_by(|a, b| a.0.total_cmp(&b.0));
-    (0..passes[0].len()).filter_map(of_pose).collect()
+pub fn fastest(passes: &[Vec<FrameTiming>]) -> Vec<FrameTiming> {
+    let mut fastest = passes[0].clone();
+    for pass in &passes[1..] {
+        for (best, timing) in fastest.iter_mut().zip(pass) {
+            if timing.ms < best.ms {
+                *best = *timing;
+            }
+        }
+    }
+    fastest
 }
 
-pub fn mean<T>(items: &[T], of: impl Fn(&T) -> f64) -> f64 {
-    items.iter().map(of).sum::<f64>() / items.len() as f64
+pub fn mean_ms(timings: &[FrameTiming]) -> f64 {
+    mean(timings.iter().map(|timing| timing.ms))
 }
 
-/// Each stage's name, and its mean time in milliseconds.
-pub fn stage_ms(samples: &[Sample]) -> Vec<(&'static str, f64)> {
-    let of_stage = |index| {
-        mean(samples, |(_, stats)| stats.stages().nth(index).map_or(0.0, |stage| stage.1.as_secs_f64() * 1e3))
-    };
-    Stats::default()
-        .stages()
-        .enumerate()
-        .map(|(index, (name, _))| (name, rounded(of_stage(index), 4)))
-        .collect()
+/// The names of a frame's stages, in order.
+pub fn stage_names() -> Vec<&'static str> {
+    Stats::default().stages().map(|(name, _)| name).collect()
 }
 
-/// A camera as a value for `--pose`.
-pub fn pose_text(&Camera { position: [x, y, z], yaw, pitch, .. }: &Camera) -> String {
-    format!("{x},{y},{z},{yaw},{pitch}")
+/// The mean time of each stage in milliseconds, in the order of [`stage_names`].
+pub fn mean_stage_ms(timings: &[FrameTiming]) -> Vec<f64> {
+    let mut totals = vec![0.0; stage_names().len()];
+    for timing in timings {
+        for (total, (_, time)) in totals.iter_mut().zip(timing.stats.stages()) {
+            *total += milliseconds(time);
+        }
+    }
+    totals.iter().map(|total| rounded(total / timings.len() as f64, 4)).collect()
 }
 
-/// The three slowest of some poses, slowest first, each with its time in milliseconds.
-pub fn slowest<'a>(poses: impl Iterator<Item = (&'a Camera, f64)>) -> serde_json::Value {
-    let mut poses = Vec::from_iter(poses);
-    poses.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let entry = |&(camera, ms): &(&Camera, f64)| serde_json::json!({ "pose": pose_text(camera), "ms": rounded(ms, 4) });
-    poses.iter().take(3).map(entry).collect()
+/// A camera's x, y, z, yaw and pitch, as text.
+pub fn pose_fields(camera: &Camera) -> [String; 5] {
+    let [x, y, z] = camera.position;
+    [x, y, z, camera.yaw, camera.pitch].map(|number| number.to_string())
 }
 
-/// The lowest noise that is reported. Closer agreement between runs is down to chance.
-const MIN_NOISE: f64 = 0.03;
+/// The three slowest of some frames, slowest first, each with its value for `--pose` and its time in milliseconds.
+pub fn slowest(timings: &[FrameTiming]) -> Value {
+    let mut timings: Vec<&FrameTiming> = timings.iter().collect();
+    timings.sort_by(|first, second| second.ms.total_cmp(&first.ms));
+
+    let mut entries = Vec::new();
+    for timing in timings.iter().take(3) {
+        entries.push(json!({ "pose": pose_fields(&timing.camera).join(","), "ms": rounded(timing.ms, 4) }));
+    }
+    entries.into()
+}
 
 pub fn warn_if_debug() {
     if cfg!(debug_assertions) {
-        crate::say("warning: this is a debug build; time one made with --release");
+        console::say("warning: this is a debug build; time one made with --release");
     }
-}
-
-/// The nearest-rank percentile of `times`. `fraction` is from 0 to 1.
-pub fn percentile(times: &[f64], fraction: f64) -> f64 {
-    let mut sorted = times.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted[((sorted.len() as f64 * fraction).ceil() as usize).clamp(1, sorted.len()) - 1]
-}
-
-/// The spread of repeated measurements: how much slower the median is than the fastest, as a fraction.
-pub fn noise(times: &[f64]) -> f64 {
-    (percentile(times, 0.51) / percentile(times, 0.0).max(f64::MIN_POSITIVE) - 1.0).max(MIN_NOISE)
-}
-
-/// Compares a time with an earlier one, allowing for noise.
-pub fn verdict(time: f64, before: f64, noise: f64) -> &'static str {
-    if time * (1.0 + noise) < before {
-        "faster"
-    } else if time > before * (1.0 + noise) {
-        "slower"
-    } else {
-        "within noise"
-    }
-}
-
-pub fn rounded(number: f64, digits: i32) -> f64 {
-    (number * 10f64.powi(digits)).round() / 10f64.powi(digits)
 }
 
 /// Cameras that turn a full circle on the spot, or orbit the scene's centre if it has no map.
 pub fn full_turn(scene: &Scene, start: Camera, poses: u8) -> Vec<Camera> {
-    let bounds = scene.bounds().filter(|_| scene.sectors().is_none());
-    let middle = bounds.map(|[low, high]| [0, 1].map(|axis| low[axis].midpoint(high[axis])));
-    let [pivot_x, pivot_y] = middle.unwrap_or([start.position[0], start.position[1]]);
-    let (dx, dy) = (start.position[0] - pivot_x, start.position[1] - pivot_y);
-    let turned = |step: u8| {
-        let (mut camera, degrees) = (start, f32::from(step) * 360.0 / f32::from(poses));
-        let (sin, cos) = degrees.to_radians().sin_cos();
-        camera.position[..2].copy_from_slice(&[pivot_x + dx * cos - dy * sin, pivot_y + dx * sin + dy * cos]);
-        camera.yaw += degrees;
-        camera
+    let [start_x, start_y, _] = start.position;
+    let [pivot_x, pivot_y] = match scene.bounds() {
+        Some([low, high]) if scene.sectors().is_none() => {
+            [low[0].midpoint(high[0]), low[1].midpoint(high[1])]
+        }
+        _ => [start_x, start_y],
     };
-    (0..poses).map(turned).collect()
-}
+    let dx = start_x - pivot_x;
+    let dy = start_y - pivot_y;
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_difference_counts_only_past_the_noise() {
-        let times = Vec::from_iter((100..300).rev().map(f64::from));
-        assert_eq!([0.0, 0.5, 0.99].map(|fraction| percentile(&times, fraction)), [100.0, 199.0, 297.0]);
-        assert_eq!([noise(&[8.0, 10.0, 99.0]), noise(&[8.0])], [0.25, MIN_NOISE]);
-        assert_eq!(
-            [7.9, 8.1, 12.4, 12.6].map(|time| verdict(time, 10.0, 0.25)),
-            ["faster", "within noise", "within noise", "slower"]
-        );
+    let mut cameras = Vec::new();
+    for step in 0..poses {
+        let degrees = f32::from(step) * 360.0 / f32::from(poses);
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let mut camera = start;
+        camera.position[0] = pivot_x + dx * cos - dy * sin;
+        camera.position[1] = pivot_y + dx * sin + dy * cos;
+        camera.yaw += degrees;
+        cameras.push(camera);
     }
+    cameras
 }

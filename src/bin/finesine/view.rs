@@ -1,10 +1,14 @@
 //! `finesine view`: a window to walk in.
 
+#[cfg(feature = "window")]
+use finesine::window::Viewer;
+
+use crate::console::Outcome;
 use crate::options::Options;
-use crate::{Outcome, values};
+use crate::values;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ViewArguments {
     #[command(flatten)]
     options: Options,
     /// Fill the screen; F11 does the same
@@ -19,47 +23,78 @@ pub struct Arguments {
 }
 
 #[cfg(not(feature = "window"))]
-pub fn run(_: &Arguments) -> Outcome {
+pub fn run(_: &ViewArguments) -> Outcome {
     Err("this finesine was built without the `window` feature; use `finesine render -o picture.png`".into())
 }
 
 #[cfg(feature = "window")]
-pub fn run(&Arguments { ref options, fullscreen, sensitivity, invert_look }: &Arguments) -> Outcome {
-    let (scene, [width, height]) = (options.scene()?, options.size.unwrap_or([960, 600]));
-    let file = options.inputs.last().and_then(|input| input.file_name());
-    let title = file.map_or("finesine".into(), |name| format!("{} - finesine", name.display()));
-    let (camera, is_lone_model) = (options.camera(&scene), !scene.has_start() && scene.props().count() == 1);
-    let mut viewer = finesine::window::Viewer::open_sized(&title, scene, width, height)?;
-    viewer.renderer = options.renderer();
-    viewer.set_fullscreen(fullscreen);
-    viewer.set_mouse_look(sensitivity, invert_look);
-    viewer.set_camera(camera);
-    if let Some([low, high]) = viewer.scene.bounds().filter(|_| is_lone_model && options.pose.is_none()) {
-        viewer.orbit([0, 1, 2].map(|axis| low[axis].midpoint(high[axis])));
-    }
-    watch(&mut viewer, options.clone());
+pub fn run(arguments: &ViewArguments) -> Outcome {
+    let mut viewer = open_window(arguments)?;
     while viewer.next_frame()? {
         if let Some(name) = viewer.requested_map() {
-            let mut options = options.clone();
-            (options.map, options.pose) = (Some(name), None);
-            match options.scene() {
-                Ok(scene) => {
-                    viewer.scene = scene;
-                    viewer.set_camera(options.camera(&viewer.scene));
-                    watch(&mut viewer, options);
-                }
-                Err(error) => viewer.say(&error.to_string()),
-            }
+            change_map(&mut viewer, &arguments.options, name);
         }
     }
     Ok(())
 }
 
+#[cfg(feature = "window")]
+fn open_window(arguments: &ViewArguments) -> Outcome<Viewer> {
+    const DEFAULT_SIZE: [usize; 2] = [960, 600];
+
+    let options = &arguments.options;
+    let scene = options.scene()?;
+    let camera = options.camera(&scene);
+    let is_lone_model = !scene.has_start() && scene.props().count() == 1;
+    let [width, height] = options.size.unwrap_or(DEFAULT_SIZE);
+    let title = match options.inputs.last().and_then(|input| input.file_name()) {
+        Some(file_name) => format!("{} - finesine", file_name.display()),
+        None => "finesine".into(),
+    };
+
+    let mut viewer = Viewer::open_sized(&title, scene, width, height)?;
+    viewer.renderer = options.renderer();
+    viewer.set_fullscreen(arguments.fullscreen);
+    viewer.set_mouse_look(arguments.sensitivity, arguments.invert_look);
+    viewer.set_camera(camera);
+    if is_lone_model
+        && options.pose.is_none()
+        && let Some([low, high]) = viewer.scene.bounds()
+    {
+        let centre = [0, 1, 2].map(|axis| low[axis].midpoint(high[axis]));
+        viewer.orbit(centre);
+    }
+    watch(&mut viewer, options.clone());
+    Ok(viewer)
+}
+
+/// Goes to the start of another map of the same WADs. If that cannot be loaded, the window shows the error.
+#[cfg(feature = "window")]
+fn change_map(viewer: &mut Viewer, options: &Options, name: String) {
+    let mut options = options.clone();
+    options.map = Some(name);
+    options.pose = None;
+    match options.scene() {
+        Ok(scene) => {
+            viewer.scene = scene;
+            viewer.set_camera(options.camera(&viewer.scene));
+            watch(viewer, options);
+        }
+        Err(error) => viewer.say(&error.to_string()),
+    }
+}
+
 /// Shows the map's name in the window, and reloads the scene whenever its files change.
 #[cfg(feature = "window")]
-fn watch(viewer: &mut finesine::window::Viewer, options: Options) {
-    let keys = if viewer.scene.map_names().len() > 1 { "   N next map   B previous" } else { "" };
-    let title = viewer.scene.map_title().map_or(String::new(), |title| format!(": {title}"));
-    viewer.caption = viewer.scene.map_name().map(|name| format!("{name}{title}{keys}")).unwrap_or_default();
+fn watch(viewer: &mut Viewer, options: Options) {
+    let scene = &viewer.scene;
+    let mut caption = scene.map_name().unwrap_or_default().to_string();
+    if let Some(title) = scene.map_title() {
+        caption += &format!(": {title}");
+    }
+    if scene.map_names().len() > 1 {
+        caption += "   N next map   B previous";
+    }
+    viewer.caption = caption;
     viewer.reload_with(move || options.load());
 }
