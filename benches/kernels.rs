@@ -1,4 +1,4 @@
-//! Each tuned kernel beside its plain twin: `cargo bench --bench kernels`.
+//! Each tuned kernel beside its plain twin: `cargo bench -p benchmarks --bench kernels`.
 //!
 //! A kernel is timed where it runs, by its stage's own timer, in a frame that is made to be mostly that kernel's work.
 

@@ -1,4 +1,4 @@
-//! What moving, colliding sprites add to a frame: `cargo bench --bench sprites`.
+//! What moving, colliding sprites add to a frame: `cargo bench -p benchmarks --bench sprites`.
 
 use std::time::Instant;
 

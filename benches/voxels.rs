@@ -1,4 +1,5 @@
-//! What an octree costs to build, edit and draw: `cargo bench --bench voxels [-- FILE.vox]`.
+//! What an octree costs to build, edit and draw: `cargo bench -p benchmarks --bench voxels [-- FILE.vox]`.
+//! Cargo runs it in `benches`, so give the file's full path.
 
 use std::hint::black_box;
 use std::time::Instant;

@@ -1,4 +1,4 @@
-//! What slopes, slabs, mirrors, fog and coloured lamps add to a frame on one thread: `cargo bench --bench worlds`.
+//! What slopes, slabs, mirrors, fog and coloured lamps add to a frame on one thread: `cargo bench -p benchmarks --bench worlds`.
 
 use std::time::Instant;
 

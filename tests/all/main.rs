@@ -5,7 +5,6 @@
 mod bodies;
 mod command_line;
 mod damaged_archives;
-mod docs;
 mod drawing;
 mod freedoom;
 mod gltf_files;

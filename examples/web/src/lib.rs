@@ -5,21 +5,18 @@
 //! | `browser.rs` | The imports and the exports |
 //! | `visit.rs`, `input.rs` | The host of the viewer, and the browser's events as the viewer's |
 //! | `files.rs` | Which of the dropped files to load |
-//! | `figures/` | The course's live figures |
+//!
+//! The course's live figures are the crate `live-figures`, which `tools/figures` uses too.
 
 mod browser;
-mod figures;
 mod files;
-#[path = "../../../tests/all/golden/cases.rs"]
-mod golden;
 mod input;
-#[path = "../../../tests/all/support/in_memory.rs"]
-mod support;
 mod visit;
 
-use figures::LiveFigure;
+use live_figures::LiveFigure;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use test_common::golden;
 use visit::Visit;
 
 /// `page/protocol.ts` has the same requests, and the replies to them.
@@ -63,9 +60,12 @@ impl App {
                 browser::present(&mut frame.pixels().to_vec(), frame.width());
                 json!({ "handles": figure.handles, "sliders": figure.sliders, "caption": caption })
             }
-            Request::Golden => Value::from_iter(golden::CASES.iter().map(|case| {
-                json!({ "name": case.name, "found": golden::in_hex(&(case.run)()), "expected": case.expected })
-            })),
+            Request::Golden => golden::CASES.iter().map(run_golden_case).collect(),
         }
     }
+}
+
+fn run_golden_case(case: &golden::Case) -> Value {
+    let found = golden::in_hex(&(case.run)());
+    json!({ "name": case.name, "found": found, "expected": case.expected })
 }

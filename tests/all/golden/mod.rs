@@ -2,10 +2,8 @@
 //!
 //! After such a change, look at the pictures, and copy the new values from the failure's message.
 
-mod cases;
-
-use cases::{CASES, checksum, combined, heights, in_hex};
 use finesine::{Camera, load};
+use test_common::golden::{CASES, checksum, combined, heights, in_hex};
 
 use crate::wad_builder::{Corridor, ROOM, Room};
 

@@ -1,13 +1,11 @@
 //! What several tests need.
 
-mod in_memory;
-
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use finesine::play::Walker;
 use finesine::{Camera, Frame, Renderer, Scene, load};
-pub use in_memory::*;
+pub use test_common::in_memory::*;
 
 /// A folder that is removed with its files when the test ends.
 pub struct Folder(pub tempfile::TempDir);

@@ -1,0 +1,53 @@
+//! The checks pass what is right whatever the seed, and fail what is wrong with a hint that fits.
+
+use samples::{ANSWERS, MISTAKES, STUDENTS_WEEKS, Sample, TAKEN_WEEKS};
+
+/// Marks each week on the seeds from 0 up. Set `SEEDS` to try more of them than `usual_seeds`.
+fn assert_all_pass(samples: &[Sample], usual_seeds: u64) {
+    let seeds = std::env::var("SEEDS").map_or(usual_seeds, |text| text.parse().expect("SEEDS is a number"));
+    let mut failures = Vec::new();
+    for sample in samples {
+        for seed in 0..seeds {
+            if let Err(failure) = sample.mark(seed) {
+                failures.push(format!("week {}, seed {seed}: {failure:?}", sample.week));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn the_answers_pass() {
+    assert_all_pass(ANSWERS, 8);
+}
+
+#[test]
+fn weeks_that_are_written_differently_pass() {
+    assert_all_pass(STUDENTS_WEEKS, 25);
+}
+
+#[test]
+fn each_answer_passes_on_top_of_weeks_that_are_written_differently() {
+    assert_all_pass(TAKEN_WEEKS, 25);
+}
+
+#[test]
+fn typical_mistakes_fail_with_the_right_hint() {
+    let mut wrong_verdicts = Vec::new();
+    for mistake in MISTAKES {
+        let verdict = mistake.sample.mark(1993);
+        if !verdict.as_ref().is_err_and(|failure| failure.hint.contains(mistake.hint)) {
+            wrong_verdicts
+                .push(format!("week {}: expected `{}` in {verdict:?}", mistake.sample.week, mistake.hint));
+        }
+    }
+    assert!(wrong_verdicts.is_empty(), "{}", wrong_verdicts.join("\n"));
+}
+
+#[test]
+fn every_week_has_at_least_four_mistakes() {
+    for week in 1..=ANSWERS.len() {
+        let count = MISTAKES.iter().filter(|mistake| mistake.sample.week == week).count();
+        assert!(count >= 4, "week {week} has {count}");
+    }
+}
