@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use finesine::load::{self, Blueprint};
 use finesine::{Camera, Frame, Prop, Renderer, Scene, Volume};
-
-use crate::{grid, octree, triangles};
+use tiny::{grid, octree, triangles};
 
 /// Times along each program's own flight.
 const TIMES: [f32; 4] = [0.0, 0.27, 0.52, 0.81];
@@ -13,11 +12,12 @@ const TIMES: [f32; 4] = [0.0, 0.27, 0.52, 0.81];
 /// Asserts that all but one pixel in 500 has the engine's depth, to within 0.5%. The rest allow for outlines, where
 /// rounding decides which of two surfaces a pixel shows.
 fn assert_same_depth(scene: &Scene, camera: &Camera, width: usize, depths: impl Iterator<Item = f32>) {
-    let depths = Vec::from_iter(depths);
+    let depths: Vec<f32> = depths.collect();
     let mut frame = Frame::new(width, depths.len() / width).unwrap().with_depth();
     Renderer::new().render(scene, camera, &mut frame);
     let differs = |&at: &usize| {
-        let (ours, engines) = (depths[at], frame.depth(at % width, at / width).unwrap());
+        let ours = depths[at];
+        let engines = frame.depth(at % width, at / width).unwrap();
         ours != engines && !(0.995..1.005).contains(&(ours / engines))
     };
     let differing = (0..depths.len()).filter(differs).count();
@@ -54,7 +54,8 @@ fn grid_has_the_engines_depth() {
 
 #[test]
 fn triangles_has_the_engines_depth() {
-    let (meshes, mut text) = (triangles::world(), String::new());
+    let meshes = triangles::world();
+    let mut text = String::new();
     for triangle in meshes.iter().flat_map(|mesh| &mesh.triangles) {
         // An OBJ file has Y up.
         for [x, y, z] in triangle.map(|vertex| vertex.position) {
@@ -96,7 +97,8 @@ fn copy(node: &octree::Node, corner: [u32; 3], side: u32, volume: &mut Volume) {
 
 #[test]
 fn octree_has_the_engines_depth() {
-    let (tree, side) = (octree::world(), octree::SIDE as u32);
+    let tree = octree::world();
+    let side = octree::SIDE as u32;
     let mut volume = Volume::new([side; 3]).unwrap();
     copy(&tree, [0; 3], side, &mut volume);
     let mut scene = Scene::new();

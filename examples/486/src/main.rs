@@ -7,14 +7,11 @@
 #![no_main]
 
 mod counts;
-#[path = "../../tiny/integer.rs"]
-mod integer;
 mod pc;
-mod walker;
 
 use core::fmt::Write;
 
-use integer::{HEIGHT, WIDTH};
+use tiny::integer::{self, HEIGHT, WIDTH};
 use walker::Walker;
 
 // A Multiboot loader finds the three words of the header, and jumps to `start` in 32-bit mode with interrupts
@@ -56,19 +53,31 @@ extern "C" fn main() -> ! {
     // The frame is drawn off the screen and then copied, so that the sprite does not flicker.
     let mut frame = [0; (WIDTH * HEIGHT) as usize];
     loop {
-        integer::render(walker.eye, walker.yaw, |x, y, colour, _| frame[(y * WIDTH + x) as usize] = colour);
+        integer::render(walker.eye, walker.yaw, |x, y, colour, _depth| {
+            frame[(y * WIDTH + x) as usize] = colour
+        });
         pc::show(&frame);
 
         let mut keys = keyboard.poll();
         if keys.is_empty() {
-            let Walker { eye: [x, y, z], yaw } = walker;
-            let _ = writeln!(pc::Log, "pose {x} {y} {z} {yaw}");
+            // The walker has stopped, so `check` can compare the screen with the host's picture of this pose.
+            let [x, y, z] = walker.eye;
+            let _ = writeln!(pc::Log, "pose {x} {y} {z} {}", walker.yaw);
         }
         while keys.is_empty() {
             keys = keyboard.poll();
         }
-        let amount = |codes: [u8; 2]| i32::from(codes.iter().any(|&code| keys.contains(code)));
-        walker.step(amount(FORWARD) - amount(BACK), amount(LEFT) - amount(RIGHT));
+        walker.step(direction(keys, FORWARD, BACK), direction(keys, LEFT, RIGHT));
+    }
+}
+
+/// Returns 1, -1 or 0, by which of two opposite controls is held.
+fn direction(keys: pc::Keys, positive: [u8; 2], negative: [u8; 2]) -> i32 {
+    let is_held = |codes: [u8; 2]| codes.iter().any(|&code| keys.contains(code));
+    match (is_held(positive), is_held(negative)) {
+        (true, false) => 1,
+        (false, true) => -1,
+        _ => 0,
     }
 }
 

@@ -6,6 +6,22 @@
 use core::arch::asm;
 use core::fmt;
 
+// The ports of the VGA card. Each of the first three takes a register's number, and the next port its value.
+const SEQUENCER_PORT: u16 = 0x3c4;
+const GRAPHICS_PORT: u16 = 0x3ce;
+const TIMING_PORT: u16 = 0x3d4;
+const ATTRIBUTE_PORT: u16 = 0x3c0;
+const OUTPUT_PORT: u16 = 0x3c2;
+const PALETTE_INDEX_PORT: u16 = 0x3c8;
+const PALETTE_DATA_PORT: u16 = 0x3c9;
+const VGA_STATUS_PORT: u16 = 0x3da;
+
+const KEYBOARD_DATA_PORT: u16 = 0x60;
+const KEYBOARD_STATUS_PORT: u16 = 0x64;
+const TIMER_COUNT_PORT: u16 = 0x40;
+const TIMER_COMMAND_PORT: u16 = 0x43;
+const LOG_PORT: u16 = 0xe9;
+
 fn write_port(port: u16, value: u8) {
     // SAFETY: The program runs in ring 0, where `out` is allowed. This module writes only to the VGA card, the
     // timer and the log, and none of them can change the program's memory.
@@ -24,7 +40,9 @@ pub struct Log;
 
 impl fmt::Write for Log {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        text.bytes().for_each(|byte| write_port(0xe9, byte));
+        for byte in text.bytes() {
+            write_port(LOG_PORT, byte);
+        }
         Ok(())
     }
 }
@@ -35,18 +53,22 @@ pub struct Console {
 }
 
 impl Console {
-    const CELLS: usize = 80 * 25;
+    const COLUMNS: usize = 80;
+    const CELLS: usize = Self::COLUMNS * 25;
+    const GREY_ON_BLACK: u8 = 7;
 
     pub fn clear() -> Self {
-        (0..Self::CELLS).for_each(|cell| Self::put(cell, b' '));
+        for cell in 0..Self::CELLS {
+            Self::put(cell, b' ');
+        }
         Self { cursor: 0 }
     }
 
-    /// A cell is a character and a byte of colours, of which 7 is grey on black.
+    /// A cell is a character and a byte of colours.
     fn put(cell: usize, character: u8) {
         let cells = 0xb8000 as *mut [u8; 2];
         // SAFETY: The index is within the card's text memory, and no Rust value lives there.
-        unsafe { cells.add(cell % Self::CELLS).write_volatile([character, 7]) }
+        unsafe { cells.add(cell % Self::CELLS).write_volatile([character, Self::GREY_ON_BLACK]) }
     }
 }
 
@@ -54,7 +76,7 @@ impl fmt::Write for Console {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         for byte in text.bytes() {
             if byte == b'\n' {
-                self.cursor += 80 - self.cursor % 80;
+                self.cursor += Self::COLUMNS - self.cursor % Self::COLUMNS;
             } else {
                 Self::put(self.cursor, byte);
                 self.cursor += 1;
@@ -73,36 +95,48 @@ pub fn enter_mode_13h(palette: impl Iterator<Item = [u8; 3]>) {
         0x5f, 0x4f, 0x50, 0x82, 0x54, 0x80, 0xbf, 0x1f, 0, 0x41, 0, 0, 0, 0, 0, 0, 0x9c, 0x0e, 0x8f, 0x28,
         0x40, 0x96, 0xb9, 0xa3, 0xff,
     ];
-    // A group of registers shares two ports. The first takes a register's number, and the second its value.
-    let write_group = |port: u16, first: u8, values: &[u8]| {
-        for (&value, number) in values.iter().zip(first..) {
-            write_port(port, number);
-            write_port(port + 1, value);
-        }
-    };
-    write_port(0x3c2, 0x63); // This selects the 25 MHz clock and 400 lines.
-    write_group(0x3c4, 0, &SEQUENCER);
-    write_group(0x3ce, 0, &GRAPHICS);
-    write_group(0x3d4, 0x11, &[0]); // This unlocks the first eight timing registers.
-    write_group(0x3d4, 0, &TIMING);
+    // The first 16 leave the colours' numbers as they are, and the next selects 256 colours.
+    const ATTRIBUTES: [u8; 21] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0x41, 0, 0x0f, 0, 0];
 
-    // The attribute registers take numbers and values in turn on one port. Reading 3DA restarts the turns.
-    read_port(0x3da);
-    for (value, number) in (0..16).chain([0x41, 0, 0x0f, 0, 0]).zip(0..) {
-        write_port(0x3c0, number);
-        write_port(0x3c0, value);
+    // This selects the 25 MHz clock and 400 lines.
+    write_port(OUTPUT_PORT, 0x63);
+    write_registers(SEQUENCER_PORT, 0, &SEQUENCER);
+    write_registers(GRAPHICS_PORT, 0, &GRAPHICS);
+    // This unlocks the first eight timing registers.
+    write_registers(TIMING_PORT, 0x11, &[0]);
+    write_registers(TIMING_PORT, 0, &TIMING);
+
+    // The attribute registers take numbers and values in turn on one port. Reading the status restarts the turns.
+    read_port(VGA_STATUS_PORT);
+    for (number, &value) in ATTRIBUTES.iter().enumerate() {
+        write_port(ATTRIBUTE_PORT, number as u8);
+        write_port(ATTRIBUTE_PORT, value);
     }
-    write_port(0x3c0, 0x20); // This turns the picture back on.
+    // This turns the picture back on.
+    write_port(ATTRIBUTE_PORT, 0x20);
 
     // The palette starts at colour 0, and keeps six bits of each of red, green and blue.
-    write_port(0x3c8, 0);
-    palette.flatten().for_each(|channel| write_port(0x3c9, channel >> 2));
+    write_port(PALETTE_INDEX_PORT, 0);
+    for colour in palette {
+        for channel in colour {
+            write_port(PALETTE_DATA_PORT, channel >> 2);
+        }
+    }
+}
+
+/// A group of registers shares two ports. The first takes a register's number, and the second its value.
+fn write_registers(port: u16, first_number: u8, values: &[u8]) {
+    for (index, &value) in values.iter().enumerate() {
+        write_port(port, first_number + index as u8);
+        write_port(port + 1, value);
+    }
 }
 
 /// Copies a frame to the screen, four pixels at a time.
 pub fn show(frame: &[u8; 320 * 200]) {
     let screen = 0xa0000 as *mut u32;
-    for (index, pixels) in frame.as_chunks().0.iter().enumerate() {
+    let (fours, _) = frame.as_chunks::<4>();
+    for (index, pixels) in fours.iter().enumerate() {
         // SAFETY: The card has 65,536 bytes at this aligned address, and no Rust value lives there.
         unsafe { screen.add(index).write_volatile(u32::from_le_bytes(*pixels)) }
     }
@@ -118,7 +152,7 @@ impl Keys {
     }
 
     pub fn contains(self, code: u8) -> bool {
-        self.0 >> code & 1 == 1
+        self.0 & (1 << code) != 0
     }
 }
 
@@ -131,9 +165,9 @@ impl Keyboard {
     /// The keys that are down, together with any that went down and up again since the last call.
     pub fn poll(&mut self) -> Keys {
         let mut pressed = 0;
-        // Bit 0 of port 64 says that a byte is waiting at port 60.
-        while read_port(0x64) & 1 == 1 {
-            let byte = read_port(0x60);
+        // Bit 0 of the status says that a byte is waiting.
+        while read_port(KEYBOARD_STATUS_PORT) & 1 == 1 {
+            let byte = read_port(KEYBOARD_DATA_PORT);
             let key = 1 << (byte & 0x7f);
             // The top bit means that the key went up. The prefix of the arrow keys, E0, looks like the release
             // of a key that does not exist, so it does no harm.
@@ -152,17 +186,23 @@ pub const TICKS_PER_SECOND: u64 = 1_193_182;
 
 /// The ticks of the interval timer that some work takes. It must take fewer than 65,536, which is 55 ms.
 pub fn ticks(work: impl FnOnce()) -> u16 {
-    let read = || {
-        write_port(0x43, 0); // This holds the count still, so that its two bytes belong together.
-        u16::from_le_bytes([read_port(0x40), read_port(0x40)])
-    };
     // Channel 0 is set to count down by ones from 65,536, which is written as two zeros.
-    write_port(0x43, 0x34);
-    write_port(0x40, 0);
-    write_port(0x40, 0);
-    let before = read();
+    write_port(TIMER_COMMAND_PORT, 0x34);
+    write_port(TIMER_COUNT_PORT, 0);
+    write_port(TIMER_COUNT_PORT, 0);
+
+    let before = read_timer();
     work();
-    before.wrapping_sub(read())
+    let after = read_timer();
+    before.wrapping_sub(after)
+}
+
+fn read_timer() -> u16 {
+    // This holds the count still, so that its two bytes belong together.
+    write_port(TIMER_COMMAND_PORT, 0);
+    let low = read_port(TIMER_COUNT_PORT);
+    let high = read_port(TIMER_COUNT_PORT);
+    u16::from_le_bytes([low, high])
 }
 
 /// Work of a known size, to check the counting against.

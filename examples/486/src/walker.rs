@@ -1,6 +1,8 @@
 //! A walker that climbs steps, and slides along whatever it cannot climb.
 
-use super::integer::{Angle, Fixed, SECTORS, Sector, sin_cos};
+#![no_std]
+
+use tiny::integer::{Angle, Fixed, SECTORS, Sector, sin_cos};
 
 const EYE_HEIGHT: i32 = 41;
 /// The most that the floor may rise or fall in one step. It also keeps the walker out of the sea.
@@ -8,8 +10,9 @@ const STEP_HEIGHT: i32 = 24;
 /// The walker is a square that reaches this far from the eye. It is narrower than any pillar or wall, so
 /// testing its four corners is enough to keep the eye out of them.
 const RADIUS: i32 = 8;
-/// These are the units walked and the angle turned in one frame.
+/// The units walked in one frame.
 const STRIDE: i32 = 8;
+/// The angle turned in one frame, which is a 64th of a turn.
 const TURN: i32 = 1 << 26;
 
 #[derive(Clone, Copy)]
@@ -26,15 +29,27 @@ impl Walker {
         self.yaw = self.yaw.wrapping_add_signed(left * TURN);
         let [sin, cos] = sin_cos(self.yaw);
         // Each axis moves by itself, so a wall that stops one still lets the other slide.
-        for (axis, part) in [cos, sin].into_iter().enumerate() {
-            let mut eye = self.eye;
-            eye[axis] += part * forward * STRIDE;
-            let (x, y, feet) = (eye[0] >> 16, eye[1] >> 16, (eye[2] >> 16) - EYE_HEIGHT);
-            let corners = [[-1, -1], [-1, 1], [1, -1], [1, 1]].map(|[i, j]| [x + i * RADIUS, y + j * RADIUS]);
-            if corners.iter().all(|&corner| (find_sector(corner).floor - feet).abs() <= STEP_HEIGHT) {
-                self.eye = [eye[0], eye[1], (find_sector([x, y]).floor + EYE_HEIGHT) << 16];
+        let [x, y, _] = self.eye;
+        self.try_move_to(x + cos * forward * STRIDE, y);
+        let [x, y, _] = self.eye;
+        self.try_move_to(x, y + sin * forward * STRIDE);
+    }
+
+    /// Moves to a place, unless the floor under a corner of the walker is too high or too low there.
+    fn try_move_to(&mut self, x: Fixed, y: Fixed) {
+        let whole_x = x >> 16;
+        let whole_y = y >> 16;
+        let feet = (self.eye[2] >> 16) - EYE_HEIGHT;
+        for corner_x in [whole_x - RADIUS, whole_x + RADIUS] {
+            for corner_y in [whole_y - RADIUS, whole_y + RADIUS] {
+                let floor = find_sector([corner_x, corner_y]).floor;
+                if (floor - feet).abs() > STEP_HEIGHT {
+                    return;
+                }
             }
         }
+        let floor = find_sector([whole_x, whole_y]).floor;
+        self.eye = [x, y, (floor + EYE_HEIGHT) << 16];
     }
 }
 
@@ -45,8 +60,17 @@ fn find_sector(point: [i32; 2]) -> &'static Sector {
 
 /// A ray to the east crosses an outline an odd number of times if it starts inside.
 fn contains(outline: &[[i32; 2]], [x, y]: [i32; 2]) -> bool {
-    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
-    let crossings = edges
-        .filter(|([ax, ay], [bx, by])| (*ay > y) != (*by > y) && ax + (bx - ax) * (y - ay) / (by - ay) > x);
-    crossings.count() % 2 == 1
+    let mut is_inside = false;
+    for corner in 0..outline.len() {
+        let [start_x, start_y] = outline[corner];
+        let [end_x, end_y] = outline[(corner + 1) % outline.len()];
+        let spans_ray = (start_y > y) != (end_y > y);
+        if spans_ray {
+            let crossing_x = start_x + (end_x - start_x) * (y - start_y) / (end_y - start_y);
+            if crossing_x > x {
+                is_inside = !is_inside;
+            }
+        }
+    }
+    is_inside
 }

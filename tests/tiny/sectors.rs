@@ -1,16 +1,8 @@
 //! `portals.rs` and `integer.rs` against the engine, on the same island, and the 486's walker.
 
-#[allow(dead_code)] // A test does not call the program's `main`.
-#[path = "../../examples/tiny/integer.rs"]
-mod integer;
-#[allow(dead_code)] // A test does not call the program's `main`.
-#[path = "../../examples/tiny/portals.rs"]
-mod portals;
-#[path = "../../examples/486/src/walker.rs"]
-mod walker;
-
 use finesine::load::Blueprint;
 use finesine::{Camera, Frame, Renderer, Scene};
+use tiny::{integer, portals};
 
 /// Eyes and yaws in degrees: at sea, on the lawn, on a step, under the roof, and with the tree behind a pillar.
 const POSES: [([f32; 3], f32); 7] = [
@@ -32,7 +24,7 @@ fn scene() -> Scene {
     for sector in &portals::SECTORS {
         let sea = [[-8000, 8000], [8000, 8000], [8000, -8000], [-8000, -8000]];
         let corners = if sector.outline.is_empty() { &sea } else { sector.outline };
-        let outline = Vec::from_iter(corners.iter().map(|corner| corner.map(|value| value as f32)));
+        let outline: Vec<_> = corners.iter().map(|corner| corner.map(|value| value as f32)).collect();
         if sector.floor == sector.ceiling {
             blueprint.pillar(&outline);
         } else {
@@ -51,14 +43,16 @@ struct Depths {
 }
 
 fn draw_portals(eye: [f32; 3], yaw: f32) -> Depths {
-    let (width, mut pixels) = (portals::WIDTH, vec![Vec::new(); portals::WIDTH * portals::HEIGHT]);
+    let width = portals::WIDTH;
+    let mut pixels = vec![Vec::new(); width * portals::HEIGHT];
     portals::render(eye, yaw.to_radians(), |x, y, _, depth| pixels[y * width + x].push(depth));
     Depths { width, pixels }
 }
 
 fn draw_integer(eye: [f32; 3], yaw: f32) -> Depths {
     let mut pixels = vec![Vec::new(); (integer::WIDTH * integer::HEIGHT) as usize];
-    let (eye, yaw) = (eye.map(|value| (value * 65_536.0) as i32), (yaw / 360.0 * 2_f32.powi(32)) as u32);
+    let eye = eye.map(|value| (value * 65_536.0) as i32);
+    let yaw = (yaw / 360.0 * 2_f32.powi(32)) as u32;
     integer::render(eye, yaw, |x, y, _, depth| {
         pixels[(y * integer::WIDTH + x) as usize].push(depth as f32 / 65_536.0)
     });
@@ -68,12 +62,14 @@ fn draw_integer(eye: [f32; 3], yaw: f32) -> Depths {
 /// Asserts that at most `share` of each pose's pixels differ from the engine's depth by more than `tolerance`.
 /// Those few are at outlines, where rounding decides which surface a pixel shows.
 fn assert_matches_engine(draw: fn([f32; 3], f32) -> Depths, tolerance: f32, share: f32) {
-    let (scene, mut renderer) = (scene(), Renderer::new());
+    let scene = scene();
+    let mut renderer = Renderer::new();
     for (eye, yaw) in POSES {
         let Depths { width, pixels } = draw(eye, yaw);
         let mut frame = Frame::new(width, pixels.len() / width).unwrap().with_depth();
         renderer.render(&scene, &Camera::new(eye, yaw), &mut frame);
-        let (mut near, mut wrong) = (0, 0);
+        let mut near = 0;
+        let mut wrong = 0;
         for (index, depths) in pixels.iter().enumerate() {
             let expected = frame.depth(index % width, index / width).unwrap().min(FAR);
             near += usize::from(expected < FAR);
