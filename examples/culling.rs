@@ -11,20 +11,26 @@ const SPACING: f32 = 120.0;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut scene = Scene::new();
-    let models =
-        [scene.add_model(load::built_in_model("urn")?), scene.add_model(load::built_in_model("crystal")?)];
-    for number in 0..SIDE.pow(3) {
-        let cell = [number % SIDE, number / SIDE % SIDE, number / SIDE / SIDE];
-        let model = models[usize::from(cell.iter().sum::<u16>() % 2)];
-        scene.add_prop(
-            Prop::new(model, cell.map(|at| f32::from(at) * SPACING)).turned(f32::from(number) * 37.0),
-        );
+    let urn = scene.add_model(load::built_in_model("urn")?);
+    let crystal = scene.add_model(load::built_in_model("crystal")?);
+    for z in 0..SIDE {
+        for y in 0..SIDE {
+            for x in 0..SIDE {
+                let model = if (x + y + z) % 2 == 0 { urn } else { crystal };
+                let position = [x, y, z].map(|cell| f32::from(cell) * SPACING);
+                // Each prop is turned a little further than the one before.
+                let number = (z * SIDE + y) * SIDE + x;
+                scene.add_prop(Prop::new(model, position).turned(f32::from(number) * 37.0));
+            }
+        }
     }
 
     let mut viewer = Viewer::open("culling - finesine", scene)?;
-    let mut camera = Camera::new([9.4, 9.5, 9.6].map(|at| at * SPACING), 20.0);
+    let eye = [9.4, 9.5, 9.6].map(|cell| cell * SPACING);
+    let mut camera = Camera::new(eye, 20.0);
     camera.fov = 70.0;
     viewer.set_camera(camera);
+
     while viewer.next_frame()? {
         let stats = viewer.stats();
         viewer.caption = format!(

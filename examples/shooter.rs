@@ -16,278 +16,468 @@ macro_rules! picture {
     };
 }
 
-struct Monster {
-    body: Body,
-    health: i32,
-    /// Where it last saw the player.
-    goal: Option<Vec3>,
-    /// The seconds until it can throw.
-    wait: f32,
-}
+const WHITE: [u8; 3] = [255, 255, 255];
+const RED: [u8; 3] = [200, 0, 0];
+const GOLD: [u8; 3] = [255, 220, 120];
+/// The colour of the HUD's text and crosshair.
+const CREAM: u32 = 0xff_f0_c0;
+/// The way from the foot of a fire's sprite to its middle.
+const TO_FIRE_MIDDLE: Vec3 = Vec3::new(0.0, 0.0, 12.0);
 
 struct Game {
-    player: Walker,
+    walker: Walker,
+    /// The number of the dungeon's floor, from 1.
     floor: usize,
     health: i32,
     shots: i32,
-    /// The seconds since the last shot.
-    since_shot: f32,
-    muzzle: LightId,
+    seconds_since_shot: f32,
+    muzzle_light: LightId,
     monsters: Vec<Monster>,
-    /// Fireballs and sparks, each with its light and the seconds that it has left.
-    fires: Vec<(Body, LightId, f32)>,
-    /// Each with the health and the shots that it gives.
-    pickups: Vec<(SpriteId, i32, i32)>,
+    fires: Vec<Fire>,
+    pickups: Vec<Pickup>,
+    sheets: Sheets,
+}
+
+struct Monster {
+    body: Body,
+    sprite: SpriteId,
+    health: i32,
+    /// The place where the monster last saw or heard the walker.
+    goal: Option<Vec3>,
+    seconds_to_throw: f32,
+}
+
+/// A fireball, or the spark of a shot.
+struct Fire {
+    body: Body,
+    sprite: SpriteId,
+    light: LightId,
+    seconds_left: f32,
+}
+
+/// A thing on the floor that gives health or shots.
+struct Pickup {
+    sprite: SpriteId,
+    health: i32,
+    shots: i32,
+}
+
+struct Sheets {
     walk: SheetId,
     throw: SheetId,
     rubble: SheetId,
     fire: SheetId,
+    potion: SheetId,
+    shots: SheetId,
+}
+
+struct Gun {
+    at_rest: Picture,
+    firing: Picture,
 }
 
 fn main() -> Fallible<()> {
+    let gun = Gun { at_rest: picture!("gun.png"), firing: picture!("gun_firing.png") };
     let (mut game, scene) = Game::new(1)?;
-    let (mut viewer, guns) =
-        (Viewer::open("finesine", scene)?, [picture!("gun.png"), picture!("gun_firing.png")]);
+    let mut viewer = Viewer::open("finesine", scene)?;
     viewer.set_game_mode(true);
+
     let mut input = viewer.input();
-    while viewer.next_frame_with(|canvas| game.draw_hud(canvas, &guns, &input))? {
+    while viewer.next_frame_with(|canvas| game.draw_hud(canvas, &gun, &input))? {
         input = viewer.input();
-        if game.monsters.is_empty() || (game.health <= 0 && input.pressed('R')) {
-            (game, viewer.scene) = Game::new(if game.health > 0 { game.floor + 1 } else { 1 })?;
-            viewer.scene.fade([255, 255, 255], 1.0, 0.0, 1.0);
+        let restarts = !game.is_alive() && input.pressed('R');
+        if game.monsters.is_empty() || restarts {
+            let floor = if game.is_alive() { game.floor + 1 } else { 1 };
+            (game, viewer.scene) = Game::new(floor)?;
+            viewer.scene.fade(WHITE, 1.0, 0.0, 1.0);
         } else if !input.awaits_capture() {
             game.update(&mut viewer.scene, &input);
         }
-        viewer.set_camera(game.player.camera());
+        viewer.set_camera(game.walker.camera());
         viewer.set_title(&format!("finesine shooter: floor {}, {} left", game.floor, game.monsters.len()));
     }
     Ok(())
 }
 
+/// The distance between the middles of two neighbouring rooms.
+const ROOM_SPACING: f32 = 704.0;
+/// The directions from the middle of a room to its four sides.
+const SIDES: [Vec2; 4] = [Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y, Vec2::X];
+
+/// The names of a room's textures, and of the model in its middle.
+struct Style {
+    walls: &'static str,
+    floor: &'static str,
+    model: &'static str,
+}
+
+const STYLES: [Style; 4] = [
+    Style { walls: "stone", floor: "flagstones", model: "urn" },
+    Style { walls: "brick", floor: "tiles", model: "crystal" },
+    Style { walls: "rubble", floor: "grass", model: "cypress" },
+    Style { walls: "books", floor: "carpet", model: "armillary" },
+];
+
 /// Nine rooms that corridors join. Also returns the free places in them, of which the last is ahead of the start.
 fn dungeon(random: &mut Rng) -> Fallible<(Scene, Vec<Vec2>)> {
-    const STYLES: [[&str; 3]; 4] = [
-        ["stone", "flagstones", "urn"],
-        ["brick", "tiles", "crystal"],
-        ["rubble", "grass", "cypress"],
-        ["books", "carpet", "armillary"],
-    ];
-    let around = |middle: Vec2, half: Vec2| {
-        [[-1., -1.], [1., -1.], [1., 1.], [-1., 1.]].map(|to| (middle + half * Vec2::from(to)).to_array())
-    };
-    let (mut plan, mut places) = (Blueprint::new(), Vec::new());
-    plan.table("start").set("at", [-200, 0]);
-    for (x, y) in (0..9u8).map(|room| (room % 3, room / 3)) {
-        let (middle, [walls, floor, model]) = (vec2(x.into(), y.into()) * 704.0, STYLES[random.usize(..4)]);
-        let room =
-            plan.room(&around(middle, Vec2::splat(256.0))).set("walls", walls).set("floor_texture", floor);
-        let is_outdoors = floor == "grass";
-        room.set("ceiling", 160).set("ceiling_texture", if is_outdoors { "sky" } else { "planks" });
-        room.set("light", if is_outdoors { 208 } else { 160 });
-        // Every room but the first leads west or south, so all of them can be reached.
-        let leads_west = x > 0 && (y == 0 || random.bool());
-        let leads_south = y > 0 && (!leads_west || random.bool());
-        for (way, _) in [(Vec2::X, leads_west), (Vec2::Y, leads_south)].into_iter().filter(|way| way.1) {
-            let (between, width) = (middle - way * 352.0, way.perp().abs() * 32.0);
-            plan.room(&around(between, way * 96.0 + width)).set("ceiling", 112).set("light", 144);
-            plan.room(&around(between, way * 8.0 + width)).set("door", true);
-        }
-        for way in [Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y, Vec2::X] {
-            let corner = way + way.perp();
-            places.push(middle + way * 170.0);
-            if random.bool() {
-                plan.pillar(&around(middle + corner * 120.0, Vec2::splat(16.0))).set("walls", "column");
+    let mut blueprint = Blueprint::new();
+    blueprint.table("start").set("at", [-200, 0]);
+
+    let mut places = Vec::new();
+    for y in 0..3 {
+        for x in 0..3 {
+            let middle = vec2(x as f32, y as f32) * ROOM_SPACING;
+            let style = &STYLES[random.usize(..STYLES.len())];
+            add_room(&mut blueprint, middle, style, random);
+            if x == 0 && y == 0 {
+                // The first room is left clear for the walker.
+                continue;
             }
-            let torch = (middle + corner * 236.0).to_array();
-            plan.add("sprite").set("picture", "torch").set("at", torch).set("bright", true);
-        }
-        plan.add("light")
-            .set("at", middle.extend(120.0).to_array())
-            .set("radius", 300)
-            .set("flicker", "fire");
-        if x + y > 0 {
-            plan.add("prop").set("model", model).set("at", middle.to_array());
+            blueprint.add("prop").set("model", style.model).set("at", middle.to_array());
+            places.extend(SIDES.map(|side| middle + side * 170.0));
+
+            // Each later room leads west or south, so all of them can be reached.
+            let leads_west = x > 0 && (y == 0 || random.bool());
+            let leads_south = y > 0 && (!leads_west || random.bool());
+            if leads_west {
+                add_corridor(&mut blueprint, middle, Vec2::NEG_X);
+            }
+            if leads_south {
+                add_corridor(&mut blueprint, middle, Vec2::NEG_Y);
+            }
         }
     }
-    let mut elsewhere = places.split_off(4);
-    random.shuffle(&mut elsewhere);
-    elsewhere.push(places[3]);
-    Ok((plan.build()?, elsewhere))
+
+    random.shuffle(&mut places);
+    places.push(vec2(170.0, 0.0));
+    Ok((blueprint.build()?, places))
+}
+
+/// A square room with a flickering light, a torch in each corner, and some pillars.
+fn add_room(blueprint: &mut Blueprint, middle: Vec2, style: &Style, random: &mut Rng) {
+    let room = blueprint.room(&rectangle(middle, Vec2::splat(256.0)));
+    room.set("walls", style.walls).set("floor_texture", style.floor).set("ceiling", 160);
+    if style.floor == "grass" {
+        room.set("ceiling_texture", "sky").set("light", 208);
+    } else {
+        room.set("ceiling_texture", "planks").set("light", 160);
+    }
+
+    let overhead = middle.extend(120.0);
+    blueprint.add("light").set("at", overhead.to_array()).set("radius", 300).set("flicker", "fire");
+
+    for side in SIDES {
+        let to_corner = side + side.perp();
+        let torch = middle + to_corner * 236.0;
+        blueprint.add("sprite").set("picture", "torch").set("at", torch.to_array()).set("bright", true);
+        if random.bool() {
+            let pillar = middle + to_corner * 120.0;
+            blueprint.pillar(&rectangle(pillar, Vec2::splat(16.0))).set("walls", "column");
+        }
+    }
+}
+
+/// A corridor from one side of a room to the next room, with a door half way along.
+fn add_corridor(blueprint: &mut Blueprint, room_middle: Vec2, side: Vec2) {
+    let middle = room_middle + side * ROOM_SPACING / 2.0;
+    let along = side.abs();
+    let across = side.perp().abs();
+    blueprint.room(&rectangle(middle, along * 96.0 + across * 32.0)).set("ceiling", 112).set("light", 144);
+    blueprint.room(&rectangle(middle, along * 8.0 + across * 32.0)).set("door", true);
+}
+
+fn rectangle(middle: Vec2, half_size: Vec2) -> [[f32; 2]; 4] {
+    let low = middle - half_size;
+    let high = middle + half_size;
+    [[low.x, low.y], [high.x, low.y], [high.x, high.y], [low.x, high.y]]
+}
+
+fn add_sheets(scene: &mut Scene) -> Fallible<Sheets> {
+    Ok(Sheets {
+        walk: scene.add_sheet(&picture!("golem.png"), 4, 8)?,
+        throw: scene.add_sheet(&picture!("throw.png"), 1, 8)?,
+        rubble: scene.add_sheet(&picture!("rubble.png"), 1, 1)?,
+        fire: scene.add_sheet(&picture!("fire.png"), 4, 1)?,
+        potion: scene.add_sheet(&picture!("potion.png"), 1, 1)?,
+        shots: scene.add_sheet(&picture!("shot.png"), 1, 1)?,
+    })
+}
+
+fn add_monster(scene: &mut Scene, sheet: SheetId, place: Vec2) -> Monster {
+    let feet = [place.x, place.y, 0.0];
+    let mut body = Body::new(feet, 20.0, 64.0);
+
+    let mut sprite = Sprite::new(sheet, feet);
+    sprite.radius = body.radius;
+    sprite.yaw = 180.0;
+    let sprite = scene.add_sprite(sprite);
+
+    body.sprite = Some(sprite);
+    Monster { body, sprite, health: 3, goal: None, seconds_to_throw: 2.0 }
+}
+
+/// Adds a fire whose middle is at a point.
+fn add_fire(scene: &mut Scene, sheet: SheetId, middle: Vec3, velocity: Vec3, seconds_left: f32) -> Fire {
+    let foot = (middle - TO_FIRE_MIDDLE).to_array();
+    let mut sprite = Sprite::new(sheet, foot);
+    sprite.bright = true;
+    sprite.frames_per_second = 15.0;
+    let sprite = scene.add_sprite(sprite);
+
+    let mut body = Body::new(foot, 6.0, 16.0);
+    body.sprite = Some(sprite);
+    body.gravity = 0.0;
+    body.velocity = velocity.into();
+
+    let light = scene.add_light(Light::new(middle.into(), 130.0));
+    Fire { body, sprite, light, seconds_left }
 }
 
 impl Game {
     fn new(floor: usize) -> Fallible<(Self, Scene)> {
         let (mut scene, mut places) = dungeon(&mut Rng::new())?;
-        let (walk, throw) =
-            (scene.add_sheet(&picture!("golem.png"), 4, 8)?, scene.add_sheet(&picture!("throw.png"), 1, 8)?);
-        let (rubble, fire) =
-            (scene.add_sheet(&picture!("rubble.png"), 1, 1)?, scene.add_sheet(&picture!("fire.png"), 4, 1)?);
-        let (mut monsters, mut pickups) = (Vec::new(), Vec::new());
-        for (picture, health, shots) in [(picture!("potion.png"), 30, 0), (picture!("shot.png"), 0, 10)] {
-            let sheet = scene.add_sheet(&picture, 1, 1)?;
-            for place in places.drain(..5) {
-                pickups.push((scene.add_sprite(Sprite::new(sheet, [place.x, place.y, 0.0])), health, shots));
-            }
+        let sheets = add_sheets(&mut scene)?;
+
+        let mut pickups = Vec::new();
+        for place in places.drain(..5) {
+            let sprite = scene.add_sprite(Sprite::new(sheets.potion, [place.x, place.y, 0.0]));
+            pickups.push(Pickup { sprite, health: 30, shots: 0 });
         }
-        for place in places.iter().rev().take(11 + 4 * floor) {
-            let mut sprite = Sprite::new(walk, [place.x, place.y, 0.0]);
-            let mut body = Body::new(sprite.position, 20.0, 64.0);
-            (sprite.radius, sprite.yaw) = (body.radius, 180.0);
-            body.sprite = Some(scene.add_sprite(sprite));
-            monsters.push(Monster { body, health: 3, goal: None, wait: 2.0 });
+        for place in places.drain(..5) {
+            let sprite = scene.add_sprite(Sprite::new(sheets.shots, [place.x, place.y, 0.0]));
+            pickups.push(Pickup { sprite, health: 0, shots: 10 });
         }
-        let (player, muzzle) =
-            (Walker::new(&scene, scene.start()), scene.add_light(Light::new([0.0; 3], 0.0)));
-        let (health, shots, since_shot, fires) = (100, 25, 1.0, Vec::new());
-        Ok((
-            Self {
-                player,
-                floor,
-                health,
-                shots,
-                since_shot,
-                muzzle,
-                monsters,
-                fires,
-                pickups,
-                walk,
-                throw,
-                rubble,
-                fire,
-            },
-            scene,
-        ))
+
+        let mut monsters = Vec::new();
+        for &place in places.iter().rev().take(11 + 4 * floor) {
+            monsters.push(add_monster(&mut scene, sheets.walk, place));
+        }
+
+        let game = Self {
+            walker: Walker::new(&scene, scene.start()),
+            floor,
+            health: 100,
+            shots: 25,
+            seconds_since_shot: 1.0,
+            muzzle_light: scene.add_light(Light::new([0.0; 3], 0.0)),
+            monsters,
+            fires: Vec::new(),
+            pickups,
+            sheets,
+        };
+        Ok((game, scene))
+    }
+
+    fn is_alive(&self) -> bool {
+        self.health > 0
+    }
+
+    fn eye(&self) -> Vec3 {
+        self.walker.camera().position.into()
     }
 
     fn update(&mut self, scene: &mut Scene, input: &Input) {
-        let (seconds, is_alive) = (input.seconds(), self.health > 0);
-        let mut controls = if is_alive { input.controls() } else { Controls::default() };
-        controls.crouch |= !is_alive;
-        self.player.step(scene, &controls, seconds);
-        self.since_shot += seconds;
-        if is_alive && input.held(Button::Left) && self.since_shot > 0.35 && self.shots > 0 {
+        const SECONDS_TO_RELOAD: f32 = 0.35;
+        let seconds = input.seconds();
+
+        let mut controls = input.controls();
+        if !self.is_alive() {
+            controls = Controls::default();
+            controls.crouch = true;
+        }
+        self.walker.step(scene, &controls, seconds);
+
+        self.seconds_since_shot += seconds;
+        let can_shoot = self.is_alive() && self.shots > 0 && self.seconds_since_shot > SECONDS_TO_RELOAD;
+        if can_shoot && input.held(Button::Left) {
             self.shoot(scene);
         }
-        let muzzle = scene.light_mut(self.muzzle);
-        (muzzle.position, muzzle.radius) =
-            (self.player.camera().position, (500.0 - 3000.0 * self.since_shot).max(0.0));
-        (0..self.monsters.len()).for_each(|index| self.chase(scene, index, seconds));
+        let muzzle_light = scene.light_mut(self.muzzle_light);
+        muzzle_light.position = self.eye().into();
+        muzzle_light.radius = (500.0 - 3000.0 * self.seconds_since_shot).max(0.0);
+
+        for index in 0..self.monsters.len() {
+            self.chase(scene, index, seconds);
+        }
         self.move_fires(scene, seconds);
-        self.pick_up(scene);
+        if self.is_alive() {
+            self.pick_up(scene);
+        }
     }
 
     /// A hitscan weapon: the shot is a ray, and arrives at once.
     fn shoot(&mut self, scene: &mut Scene) {
-        (self.since_shot, self.shots) = (0.0, self.shots - 1);
-        let mut ray = Ray::from_camera(&self.player.camera());
-        ray.through_holes = false;
+        const EARSHOT: f32 = 750.0;
+        const SPARK_SECONDS: f32 = 0.15;
+        self.seconds_since_shot = 0.0;
+        self.shots -= 1;
+
         // The noise draws the monsters of the next rooms.
-        let eye = Vec3::from(ray.origin);
+        let eye = self.eye();
         for monster in &mut self.monsters {
-            monster.goal =
-                monster.goal.or((eye.distance(monster.body.position().into()) < 750.0).then_some(eye));
-        }
-        let monster = |id| self.monsters.iter().position(|monster| monster.body.sprite == Some(id));
-        let hit =
-            scene.cast_ray(
-                ray,
-                |target| if let Target::Sprite(id) = target { monster(id).is_some() } else { true },
-            );
-        let Some(hit) = hit else { return };
-        if let Target::Sprite(id) = hit.target
-            && let Some(index) = monster(id)
-        {
-            self.monsters[index].health -= 1;
-            if self.monsters[index].health == 0 {
-                self.monsters.swap_remove(index);
-                scene.edit_sprite(id, |sprite| (sprite.sheet, sprite.radius) = (self.rubble, 0.0));
-                self.shots += 2;
+            if monster.goal.is_none() && eye.distance(monster.body.position().into()) < EARSHOT {
+                monster.goal = Some(eye);
             }
         }
-        self.add_fire(scene, Vec3::from(hit.position) + Vec3::from(hit.normal) * 8.0, Vec3::ZERO, 0.15);
+
+        let mut ray = Ray::from_camera(&self.walker.camera());
+        ray.through_holes = false;
+        let can_hit = |target| match target {
+            Target::Sprite(_) => self.monster_index(target).is_some(),
+            _ => true,
+        };
+        let Some(hit) = scene.cast_ray(ray, can_hit) else { return };
+        if let Some(index) = self.monster_index(hit.target) {
+            self.wound(scene, index);
+        }
+
+        let off_surface = Vec3::from(hit.position) + Vec3::from(hit.normal) * 8.0;
+        self.fires.push(add_fire(scene, self.sheets.fire, off_surface, Vec3::ZERO, SPARK_SECONDS));
     }
 
-    /// A monster walks to where it last saw the player, and stops now and then to throw.
-    fn chase(&mut self, scene: &mut Scene, index: usize, seconds: f32) {
-        let (monster, eye) = (&mut self.monsters[index], Vec3::from(self.player.camera().position));
-        let hand = Vec3::from(monster.body.position()) + Vec3::Z * 50.0;
-        let can_see = self.health > 0 && scene.line_of_sight(hand.into(), eye.into());
-        monster.goal = can_see.then_some(eye).or(monster.goal).filter(|goal| goal.distance(hand) > 24.0);
-        monster.wait = if can_see { monster.wait - seconds } else { monster.wait.max(0.8) };
-        let way = monster.goal.map_or(Vec2::ZERO, |goal| (goal - hand).truncate().normalize_or_zero());
-        let is_throwing = monster.wait < 0.4;
-        let speed = if is_throwing { 0.0 } else { 90.0 + 15.0 * self.floor as f32 };
-        (way * speed).write_to_slice(&mut monster.body.velocity);
-        if let Some(Target::Wall(_, Some(behind))) = monster.body.step(scene, seconds).map(|hit| hit.target) {
-            scene.mover_of(behind).into_iter().for_each(|door| scene.set_open(door, true));
+    fn monster_index(&self, target: Target) -> Option<usize> {
+        self.monsters.iter().position(|monster| target == Target::Sprite(monster.sprite))
+    }
+
+    /// A monster that dies leaves rubble, which blocks nobody, and gives two shots.
+    fn wound(&mut self, scene: &mut Scene, index: usize) {
+        self.monsters[index].health -= 1;
+        if self.monsters[index].health == 0 {
+            let monster = self.monsters.swap_remove(index);
+            scene.edit_sprite(monster.sprite, |sprite| {
+                sprite.sheet = self.sheets.rubble;
+                sprite.radius = 0.0;
+            });
+            self.shots += 2;
         }
-        if let Some(id) = monster.body.sprite.filter(|_| monster.goal.is_some()) {
-            scene.edit_sprite(id, |sprite| {
-                sprite.sheet = if is_throwing { self.throw } else { self.walk };
-                (sprite.yaw, sprite.frames_per_second) = (way.to_angle().to_degrees(), 7.0);
+    }
+
+    /// A monster walks to where it last saw the walker, and stops now and then to throw.
+    fn chase(&mut self, scene: &mut Scene, index: usize, seconds: f32) {
+        const WIND_UP_SECONDS: f32 = 0.4;
+        const FIREBALL_SPEED: f32 = 380.0;
+        const FIREBALL_SECONDS: f32 = 9.0;
+        let eye = self.eye();
+        let is_alive = self.is_alive();
+        let monster = &mut self.monsters[index];
+        let hand = Vec3::from(monster.body.position()) + Vec3::Z * 50.0;
+
+        if is_alive && scene.line_of_sight(hand.into(), eye.into()) {
+            monster.goal = Some(eye);
+            monster.seconds_to_throw -= seconds;
+        } else {
+            monster.seconds_to_throw = monster.seconds_to_throw.max(2.0 * WIND_UP_SECONDS);
+        }
+        let has_arrived = monster.goal.is_some_and(|goal| goal.distance(hand) <= 24.0);
+        if has_arrived {
+            monster.goal = None;
+        }
+
+        let is_throwing = monster.seconds_to_throw < WIND_UP_SECONDS;
+        let speed = if is_throwing { 0.0 } else { 90.0 + 15.0 * self.floor as f32 };
+        let heading = match monster.goal {
+            Some(goal) => (goal - hand).truncate().normalize_or_zero(),
+            None => Vec2::ZERO,
+        };
+        step_and_open_doors(&mut monster.body, scene, heading * speed, seconds);
+        if monster.goal.is_some() {
+            scene.edit_sprite(monster.sprite, |sprite| {
+                sprite.sheet = if is_throwing { self.sheets.throw } else { self.sheets.walk };
+                sprite.yaw = heading.to_angle().to_degrees();
+                sprite.frames_per_second = 7.0;
             });
         }
-        if monster.wait < 0.0 {
-            monster.wait = 1.0 + 1.5 * fastrand::f32();
-            self.add_fire(scene, hand, (eye - Vec3::Z * 8.0 - hand).normalize_or_zero() * 380.0, 9.0);
-        }
-    }
 
-    fn add_fire(&mut self, scene: &mut Scene, middle: Vec3, velocity: Vec3, seconds: f32) {
-        let mut sprite = Sprite::new(self.fire, (middle - Vec3::Z * 12.0).into());
-        (sprite.bright, sprite.frames_per_second) = (true, 15.0);
-        let mut body = Body::new(sprite.position, 6.0, 16.0);
-        (body.sprite, body.gravity, body.velocity) = (Some(scene.add_sprite(sprite)), 0.0, velocity.into());
-        self.fires.push((body, scene.add_light(Light::new(middle.into(), 130.0)), seconds));
+        if monster.seconds_to_throw < 0.0 {
+            monster.seconds_to_throw = 1.0 + 1.5 * fastrand::f32();
+            let chest = eye - Vec3::Z * 8.0;
+            let velocity = (chest - hand).normalize_or_zero() * FIREBALL_SPEED;
+            self.fires.push(add_fire(scene, self.sheets.fire, hand, velocity, FIREBALL_SECONDS));
+        }
     }
 
     fn move_fires(&mut self, scene: &mut Scene, seconds: f32) {
-        self.fires.retain_mut(|(body, light, seconds_left)| {
-            let hit = body.step_where(scene, seconds, |target| !matches!(target, Target::Sprite(_)));
-            let hit = hit.filter(|_| body.velocity != [0.0; 3]);
-            scene.light_mut(*light).position = (Vec3::from(body.position()) + Vec3::Z * 12.0).into();
-            if hit.is_some_and(|hit| hit.target == Target::Visitor) {
-                self.health = (self.health - 15).max(0);
-                scene.fade([200, 0, 0], 0.6, if self.health > 0 { 0.0 } else { 0.4 }, 0.5);
+        for fire in &mut self.fires {
+            let hit = fire.body.step_where(scene, seconds, |target| !matches!(target, Target::Sprite(_)));
+            let middle = Vec3::from(fire.body.position()) + TO_FIRE_MIDDLE;
+            scene.light_mut(fire.light).position = middle.into();
+            fire.seconds_left -= seconds;
+
+            // A spark stands still, and harms nothing that it touches.
+            let is_moving = fire.body.velocity != [0.0; 3];
+            if is_moving && let Some(hit) = hit {
+                fire.seconds_left = 0.0;
+                if hit.target == Target::Visitor {
+                    self.health = (self.health - 15).max(0);
+                    let lasting_red = if self.health > 0 { 0.0 } else { 0.4 };
+                    scene.fade(RED, 0.6, lasting_red, 0.5);
+                }
             }
-            *seconds_left = if hit.is_some() { 0.0 } else { *seconds_left - seconds };
-            if let Some(id) = body.sprite.filter(|_| *seconds_left <= 0.0) {
-                scene.remove_sprite(id);
-                scene.remove_light(*light);
+            if fire.seconds_left <= 0.0 {
+                scene.remove_sprite(fire.sprite);
+                scene.remove_light(fire.light);
             }
-            *seconds_left > 0.0
-        });
+        }
+        self.fires.retain(|fire| fire.seconds_left > 0.0);
     }
 
     fn pick_up(&mut self, scene: &mut Scene) {
-        let feet = Vec3::from(self.player.body().position());
-        let is_near =
-            |id| scene.sprite(id).is_some_and(|sprite| feet.distance(sprite.position.into()) < 36.0);
-        if let Some(index) = self.pickups.iter().position(|pickup| self.health > 0 && is_near(pickup.0)) {
-            let (id, health, shots) = self.pickups.swap_remove(index);
-            (self.health, self.shots) = (self.health + health, self.shots + shots);
-            scene.remove_sprite(id);
-            scene.fade([255, 220, 120], 0.3, 0.0, 0.3);
-        }
+        const REACH: f32 = 36.0;
+        let feet = Vec3::from(self.walker.body().position());
+        let is_in_reach = |pickup: &Pickup| {
+            scene.sprite(pickup.sprite).is_some_and(|sprite| feet.distance(sprite.position.into()) < REACH)
+        };
+        let Some(index) = self.pickups.iter().position(is_in_reach) else { return };
+
+        let pickup = self.pickups.swap_remove(index);
+        self.health += pickup.health;
+        self.shots += pickup.shots;
+        scene.remove_sprite(pickup.sprite);
+        scene.fade(GOLD, 0.3, 0.0, 0.3);
     }
 
-    fn draw_hud(&self, canvas: &mut Canvas, guns: &[Picture; 2], input: &Input) {
-        let ([width, height], [x, y, _]) = (canvas.size(), self.player.camera().position);
+    fn draw_hud(&self, canvas: &mut Canvas, gun: &Gun, input: &Input) {
+        // The HUD is laid out for a screen of 200 rows, and enlarged by a whole number.
+        let [width, height] = canvas.size();
         let scale = (height / 200).max(1);
-        let (bob, bar) = (((x + y) / 30.0).sin() * 3.0 + 3.0, height - 14 * scale);
-        let gun = &guns[usize::from(self.since_shot < 0.1)];
-        canvas.picture(gun, [width / 2 - 48 * scale, height - (96 - bob as i32) * scale], scale as u16);
-        canvas.fill([width / 2 - scale, height / 2 - scale], [2 * scale; 2], 0xff_f0_c0);
-        canvas.darken([0, bar], [width, 14 * scale]);
+
+        // The gun bobs as the walker moves.
+        let eye = self.eye();
+        let bob = (((eye.x + eye.y) / 30.0).sin() * 3.0 + 3.0) as i32;
+        let picture = if self.seconds_since_shot < 0.1 { &gun.firing } else { &gun.at_rest };
+        canvas.picture(picture, [width / 2 - 48 * scale, height - (96 - bob) * scale], scale as u16);
+
+        let crosshair = [width / 2 - scale, height / 2 - scale];
+        canvas.fill(crosshair, [2 * scale, 2 * scale], CREAM);
+
+        let bar_height = 14 * scale;
+        let bar_top = height - bar_height;
         let status = format!("Health {}  Shots {}  Golems {}", self.health, self.shots, self.monsters.len());
-        let message = match self.health {
-            0 => "You died. R starts again",
-            _ if input.awaits_capture() => "Click to play",
-            _ => "",
-        };
-        for (text, top) in [(status.as_str(), bar + 3 * scale), (message, height / 3)] {
-            let left = (width - text.len() as i32 * Canvas::LETTER * scale) / 2;
-            canvas.text(text, [left, top], scale as u16, 0xff_f0_c0);
+        canvas.darken([0, bar_top], [width, bar_height]);
+        centred_text(canvas, &status, bar_top + 3 * scale, scale);
+
+        if !self.is_alive() {
+            centred_text(canvas, "You died. R starts again", height / 3, scale);
+        } else if input.awaits_capture() {
+            centred_text(canvas, "Click to play", height / 3, scale);
         }
     }
+}
+
+/// Moves a body along the ground. If it runs into a door, the door opens.
+fn step_and_open_doors(body: &mut Body, scene: &mut Scene, velocity: Vec2, seconds: f32) {
+    body.velocity[0] = velocity.x;
+    body.velocity[1] = velocity.y;
+    if let Some(hit) = body.step(scene, seconds)
+        && let Target::Wall(_, Some(sector_behind)) = hit.target
+        && let Some(door) = scene.mover_of(sector_behind)
+    {
+        scene.set_open(door, true);
+    }
+}
+
+fn centred_text(canvas: &mut Canvas, text: &str, top: i32, scale: i32) {
+    let [width, _] = canvas.size();
+    let text_width = text.len() as i32 * Canvas::LETTER * scale;
+    canvas.text(text, [(width - text_width) / 2, top], scale as u16, CREAM);
 }

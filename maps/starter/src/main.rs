@@ -5,7 +5,12 @@
 use finesine::load::Bundle;
 use finesine::play::{Body, Walker};
 use finesine::window::{Button, Viewer};
-use finesine::{Picture, Ray, Sprite};
+use finesine::{Picture, Ray, Scene, SheetId, Sprite, Target};
+
+/// The speed of a throw, in units a second.
+const THROW_SPEED: f32 = 600.0;
+/// The share of its speed that a ball keeps when it bounces.
+const BOUNCINESS: f32 = 0.7;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The files are compiled into the program, so it runs from anywhere. Add a line for each that the scene names.
@@ -13,42 +18,27 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .with("scene.toml", include_bytes!("../scene.toml"))
         .with("wall.png", include_bytes!("../wall.png"))
         .scene("scene.toml")?;
-    let disc = Picture::from_fn(12, 12, |[x, y]| {
-        let from_middle = (x as f32 - 5.5).hypot(y as f32 - 5.5) / 6.0;
-        [255, (255.0 - 150.0 * from_middle) as u8, 60, if from_middle < 1.0 { 255 } else { 0 }]
-    })?;
-    let sheet = scene.add_sheet(&disc, 1, 1)?;
+    let ball_picture = Picture::from_fn(12, 12, ball_pixel)?;
+    let ball_sheet = scene.add_sheet(&ball_picture, 1, 1)?;
 
-    let mut player = Walker::new(&scene, scene.start());
+    let mut walker = Walker::new(&scene, scene.start());
     let mut balls: Vec<Body> = Vec::new();
     let mut viewer = Viewer::open("My finesine game", scene)?;
     viewer.set_game_mode(true);
 
     while viewer.next_frame()? {
         let input = viewer.input();
-        player.step(&mut viewer.scene, &input.controls(), input.seconds());
-        viewer.set_camera(player.camera());
+        walker.step(&mut viewer.scene, &input.controls(), input.seconds());
+        viewer.set_camera(walker.camera());
 
         if input.pressed(Button::Left) {
-            let aim = Ray::from_camera(&player.camera());
-            let mut sprite = Sprite::new(sheet, aim.origin);
-            sprite.bright = true;
-            let mut ball = Body::new(aim.origin, 6.0, 12.0);
-            ball.sprite = Some(viewer.scene.add_sprite(sprite));
-            (ball.velocity, ball.gravity) = (aim.direction.map(|part| part * 600.0), 500.0);
-            balls.push(ball);
+            let aim = Ray::from_camera(&walker.camera());
+            balls.push(throw_ball(&mut viewer.scene, ball_sheet, aim));
         }
         for ball in &mut balls {
-            let before = ball.velocity;
-            // A ball starts inside the player, so it passes through the visitor's body.
-            let hit = ball
-                .step_where(&mut viewer.scene, input.seconds(), |target| target != finesine::Target::Visitor);
-            if let Some(hit) = hit {
-                // It bounces: its velocity is reflected in the surface, and slowed.
-                let inwards: f32 = (0..3).map(|axis| before[axis] * hit.normal[axis]).sum();
-                ball.velocity = [0, 1, 2].map(|axis| 0.7 * (before[axis] - 2.0 * inwards * hit.normal[axis]));
-            }
+            move_ball(ball, &mut viewer.scene, input.seconds());
         }
+
         viewer.caption = if input.awaits_capture() {
             "Click to play".into()
         } else {
@@ -56,4 +46,36 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         };
     }
     Ok(())
+}
+
+/// The red, green, blue and alpha of a disc that is yellow in the middle and orange at the rim.
+fn ball_pixel([x, y]: [usize; 2]) -> [u8; 4] {
+    let from_middle = (x as f32 - 5.5).hypot(y as f32 - 5.5) / 6.0;
+    let green = (255.0 - 150.0 * from_middle) as u8;
+    let alpha = if from_middle < 1.0 { 255 } else { 0 };
+    [255, green, 60, alpha]
+}
+
+/// A ball is a body, which moves and collides, and a sprite, which shows it.
+fn throw_ball(scene: &mut Scene, sheet: SheetId, aim: Ray) -> Body {
+    let mut sprite = Sprite::new(sheet, aim.origin);
+    sprite.bright = true;
+
+    let mut ball = Body::new(aim.origin, 6.0, 12.0);
+    ball.sprite = Some(scene.add_sprite(sprite));
+    ball.velocity = aim.direction.map(|component| component * THROW_SPEED);
+    ball.gravity = 500.0;
+    ball
+}
+
+fn move_ball(ball: &mut Body, scene: &mut Scene, seconds: f32) {
+    let velocity = ball.velocity;
+    // A ball starts inside the walker, so it must pass through the walker's body.
+    let can_hit = |target| target != Target::Visitor;
+    let Some(hit) = ball.step_where(scene, seconds, can_hit) else { return };
+
+    // The ball bounces: its velocity is reflected in the surface, and slowed.
+    let along_normal: f32 = (0..3).map(|axis| velocity[axis] * hit.normal[axis]).sum();
+    let reflected = [0, 1, 2].map(|axis| velocity[axis] - 2.0 * along_normal * hit.normal[axis]);
+    ball.velocity = reflected.map(|component| component * BOUNCINESS);
 }
