@@ -46,18 +46,23 @@ extern "C" fn add_argument(length: usize) -> *mut u8 {
 /// Answers a request. The first argument is its JSON, and the others are the files that it names.
 #[unsafe(no_mangle)]
 extern "C" fn call() {
-    let mut files = ARGUMENTS.take();
-    let request = serde_json::from_slice(&files.remove(0)).expect("the page sends valid requests");
+    let mut arguments = ARGUMENTS.take();
+    let files = arguments.split_off(1);
+    let request = serde_json::from_slice(&arguments[0]).expect("the page sends valid requests");
     let json = APP.with_borrow_mut(|app| app.answer(request, files)).to_string();
     reply(json.as_ptr(), json.len());
 }
 
 /// Sends a picture to the page. The `0x00RRGGBB` pixels are changed in place to a canvas's RGBA.
 pub fn present(pixels: &mut [u32], width: usize) {
-    pixels.iter_mut().for_each(|pixel| *pixel = (*pixel << 8 | 0xff).to_be());
+    for pixel in pixels.iter_mut() {
+        let rgba = (*pixel << 8) | 0xff;
+        *pixel = rgba.to_be();
+    }
     show(pixels.as_ptr(), width, pixels.len() / width);
 }
 
+/// Has the page download a file, and returns the file's name.
 pub fn save(extension: &str, bytes: &[u8]) -> std::io::Result<String> {
     let name = format!("finesine.{extension}");
     download(name.as_ptr(), name.len(), bytes.as_ptr(), bytes.len());

@@ -15,7 +15,7 @@ pub enum Input {
         right: bool,
         down: bool,
     },
-    /// In the pixels of the canvas.
+    /// The pointer's place, in the pixels of the canvas.
     Pointer {
         at: [f32; 2],
     },
@@ -43,24 +43,24 @@ pub enum Input {
 }
 
 impl Input {
-    /// `None` if it is a choice from one of the page's menus, or a key that the viewer has no name for.
+    /// The viewer's event. A choice from one of the page's menus has none, nor has a key that the viewer lacks.
     pub fn event(&self) -> Option<Event> {
-        Some(match *self {
+        let event = match *self {
             Self::Key { ref code, down } => Event::Key(key_of(code)?, down),
-            Self::Button { right, down } => {
-                Event::Button(if right { Button::Right } else { Button::Left }, down)
-            }
+            Self::Button { right: true, down } => Event::Button(Button::Right, down),
+            Self::Button { right: false, down } => Event::Button(Button::Left, down),
             Self::Pointer { at } => Event::Pointer(at),
             Self::Motion { by } => Event::Motion(by),
             Self::Wheel { notches } => Event::Wheel(notches),
             Self::Blur => Event::FocusLost,
             _ => return None,
-        })
+        };
+        Some(event)
     }
 }
 
 fn key_of(code: &str) -> Option<Key> {
-    Some(match code {
+    let key = match code {
         "ArrowUp" => Key::Up,
         "ArrowDown" => Key::Down,
         "ArrowLeft" => Key::Left,
@@ -74,11 +74,19 @@ fn key_of(code: &str) -> Option<Key> {
         "Minus" | "NumpadSubtract" => Key::Char('-'),
         "Comma" => Key::Char(','),
         "Period" => Key::Char('.'),
-        _ => Key::Char(code.strip_prefix("Key").or(code.strip_prefix("Digit"))?.parse().ok()?),
-    })
+        _ => {
+            // The codes of letters and digits are like `KeyW` and `Digit1`.
+            let character = code.strip_prefix("Key").or(code.strip_prefix("Digit"))?;
+            Key::Char(character.parse().ok()?)
+        }
+    };
+    Some(key)
 }
 
 /// The code of a key that turns something on and off.
 pub fn code_of(key: Key) -> String {
-    if let Key::Char(letter) = key { format!("Key{letter}") } else { format!("{key:?}") }
+    match key {
+        Key::Char(letter) => format!("Key{letter}"),
+        _ => format!("{key:?}"),
+    }
 }

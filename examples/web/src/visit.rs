@@ -1,7 +1,7 @@
 //! The host of the viewer. It does for a page what `src/window` does for a window.
 
 use finesine::load::Error;
-use finesine::viewer::{Event, Session};
+use finesine::viewer::{Event, Session, Status};
 use finesine::xray::{Switches, View};
 use finesine::{Renderer, Scene};
 use serde_json::{Map, Value, json};
@@ -22,66 +22,84 @@ pub struct Visit {
     pixels: Vec<u32>,
     /// The files of the scene that is shown.
     files: Files,
-    /// How many of their inputs are WADs that loaded by themselves. Any others are patches that were dropped later.
+    /// How many of the inputs are WADs that loaded by themselves. Any others are patches that were dropped later.
     base_wads: usize,
-    /// The last files and their error, if they did not load. They may do so once a missing one is dropped too.
-    failed: Option<(Files, Error)>,
+    failed: Option<FailedDrop>,
+}
+
+/// The last files, if they did not load. They may do so once a missing one is dropped too.
+struct FailedDrop {
+    files: Files,
+    error: Error,
 }
 
 impl Default for Visit {
     fn default() -> Self {
-        let (mut scene, mut renderer) = (Scene::new(), Renderer::new());
+        let mut scene = Scene::new();
+        let mut renderer = Renderer::new();
         let mut session = Session::new(&scene, [MIN_WIDTH, 400]);
         session.save_with(browser::save);
+
         // H hides the viewer's list of keys, since the page has its own.
-        let tap = [true, false].map(|is_down| Event::Key('H'.into(), is_down));
-        session.update(&mut scene, &mut renderer, tap.into(), 0.0);
+        let press = Event::Key('H'.into(), true);
+        let release = Event::Key('H'.into(), false);
+        session.update(&mut scene, &mut renderer, vec![press, release], 0.0);
+
         Self {
             scene,
             renderer,
             session,
             pixels: Vec::new(),
             files: Files::default(),
-            failed: None,
             base_wads: 0,
+            failed: None,
         }
     }
 }
 
+/// The debug views and the switches, for the page's menus.
 pub fn choices() -> Value {
-    let views = View::ALL.iter().map(|view| json!({ "name": view.name(), "about": view.about() }));
-    let switches = Switches::ALL
-        .iter()
-        .map(|switch| json!({ "name": switch.name, "values": switch.values, "meanings": switch.meanings }));
-    json!({ "views": Value::from_iter(views), "switches": Value::from_iter(switches) })
+    let mut views = Vec::new();
+    for view in View::ALL {
+        views.push(json!({ "name": view.name(), "about": view.about() }));
+    }
+    let mut switches = Vec::new();
+    for switch in Switches::ALL {
+        switches.push(json!({ "name": switch.name, "values": switch.values, "meanings": switch.meanings }));
+    }
+    json!({ "views": views, "switches": switches })
 }
 
 impl Visit {
+    /// Shows dropped files: with the drop that lacked them, with the scene that is shown, or else by themselves.
     pub fn open(&mut self, dropped: Vec<File>) -> Value {
-        let spare =
-            Some(&dropped).filter(|dropped| self.files.are_wads() && files::has_wads(dropped)).cloned();
-        let files = match self
-            .failed
-            .take()
-            .filter(|(old, error)| !old.are_wads() && files::are_wanted_by(&dropped, error))
+        // WADs that fail by themselves are tried again as patches, which takes a copy.
+        let may_be_patches = self.files.are_wads() && files::has_wads(&dropped);
+        let patches = if may_be_patches { dropped.clone() } else { Vec::new() };
+
+        let files = if let Some(mut failed) = self.failed.take()
+            && !failed.files.are_wads()
+            && files::are_wanted_by(&dropped, &failed.error)
         {
-            Some((mut files, _)) => {
-                files.add(dropped);
-                files
-            }
-            None if files::are_companions(&dropped) && !self.files.inputs.is_empty() => {
-                self.files.add(dropped);
-                return self.reload();
-            }
-            None => Files::new(dropped),
+            failed.files.add(dropped);
+            failed.files
+        } else if files::are_companions(&dropped) && !self.files.inputs.is_empty() {
+            self.files.add(dropped);
+            return self.reload();
+        } else {
+            Files::new(dropped)
         };
+
         let loaded = files.load(None);
         match &loaded {
-            Ok(_) => (self.base_wads, self.files) = (files.inputs.len(), files),
-            Err(_) if files.are_wads() && self.files.are_wads() => {
-                return self.open_patches(&files.inputs, spare.unwrap_or_default());
+            Ok(_) => {
+                self.base_wads = files.inputs.len();
+                self.files = files;
             }
-            Err(error) => self.failed = Some((files, error.clone())),
+            Err(_) if files.are_wads() && self.files.are_wads() => {
+                return self.open_patches(&files.inputs, patches);
+            }
+            Err(error) => self.failed = Some(FailedDrop { files, error: error.clone() }),
         }
         self.start_in(loaded)
     }
@@ -98,6 +116,7 @@ impl Visit {
         self.start_in(loaded)
     }
 
+    /// Shows the editor's text, from its start or from where the walker is.
     pub fn edit(&mut self, text: String, mut dropped: Vec<File>, restarts: bool) -> Value {
         dropped.push((EDITED.into(), text.into()));
         self.files.add(dropped);
@@ -107,81 +126,115 @@ impl Visit {
 
     /// Shows a scene from its start. After an error, the old scene stays.
     fn start_in(&mut self, loaded: Result<Scene, Error>) -> Value {
-        let outcome = loaded.map(|scene| {
-            self.session.restart(&scene);
-            self.scene = scene;
-        });
-        self.describe(outcome)
-    }
-
-    fn reload(&mut self) -> Value {
-        let map = self.scene.map_name().filter(|_| self.files.are_wads());
-        let outcome = self.files.load(map).map(|scene| self.session.reload(&mut self.scene, scene));
-        self.describe(outcome)
-    }
-
-    fn describe(&self, outcome: Result<(), Error>) -> Value {
-        let scene = &self.scene;
-        match outcome {
-            Ok(()) => json!({
-                "inputs": self.files.inputs,
-                "warnings": scene.warnings(),
-                "maps": scene.map_names(),
-                "map": scene.map_name(),
-                "title": scene.map_title(),
-            }),
-            Err(error) => {
-                let line = error.line().filter(|_| error.file().as_os_str() == EDITED);
-                json!({ "error": error.to_string(), "line": line })
+        match loaded {
+            Ok(scene) => {
+                self.session.restart(&scene);
+                self.scene = scene;
+                self.describe_scene()
             }
+            Err(error) => describe_error(&error),
         }
     }
 
-    pub fn frame(&mut self, input: Vec<Input>, seconds: f32, size: [usize; 2]) -> Value {
-        let events = input.iter().filter_map(Input::event).collect();
-        let chosen_map = input.into_iter().filter_map(|input| self.choose(input)).last();
-        self.session.update(&mut self.scene, &mut self.renderer, events, seconds);
-        let map = chosen_map.or_else(|| self.session.requested_map(&self.scene));
-        let loaded = map.map(|map| self.start_in(self.files.load(Some(&map))));
+    /// Loads the files again, and keeps the walker's place. After an error, the old scene stays.
+    fn reload(&mut self) -> Value {
+        let map = if self.files.are_wads() { self.scene.map_name() } else { None };
+        match self.files.load(map) {
+            Ok(scene) => {
+                self.session.reload(&mut self.scene, scene);
+                self.describe_scene()
+            }
+            Err(error) => describe_error(&error),
+        }
+    }
 
-        let status = self.session.status(&self.scene, &self.renderer);
-        let size = status.resolution.unwrap_or(size).map(|side| side.max(1));
-        let [width, height] = size.map(|side| side * MIN_WIDTH.div_ceil(size[0]));
-        self.pixels.resize(width * height, 0);
-        let drawn = self.session.draw(&self.scene, &mut self.renderer, &mut self.pixels, width);
-        drawn.expect("the page asks only for sizes that a frame can have");
-        browser::present(&mut self.pixels, width);
-
-        let (camera, switches) = (status.camera, Switches::ALL.iter());
-        let toggles = status.toggles.iter().map(|&(key, is_on)| (input::code_of(key), is_on.into()));
+    fn describe_scene(&self) -> Value {
         json!({
-            "pose": [camera.position[0], camera.position[1], camera.position[2], camera.yaw, camera.pitch],
-            "capturesMouse": status.captures_mouse,
-            "resolution": status.resolution,
-            "view": status.view.map(View::name),
-            "switches": Map::from_iter(switches.map(|own| (own.name.into(), status.switches.get(own.name).into()))),
-            "story": status.story.map(|story| story.to_string()),
-            "toggles": Map::from_iter(toggles),
-            "loaded": loaded,
+            "inputs": self.files.inputs,
+            "warnings": self.scene.warnings(),
+            "maps": self.scene.map_names(),
+            "map": self.scene.map_name(),
+            "title": self.scene.map_title(),
         })
     }
 
-    /// Applies a choice from one of the page's menus. If it is that of a map, returns the map's name.
-    fn choose(&mut self, input: Input) -> Option<String> {
-        match input {
-            Input::View { name } => {
-                self.session.set_view(View::ALL.iter().copied().find(|view| view.name() == name))
+    /// Handles the input since the last frame, and draws the next for a picture that has this size on the screen.
+    pub fn frame(&mut self, inputs: Vec<Input>, seconds: f32, size: [usize; 2]) -> Value {
+        let mut events = Vec::new();
+        let mut chosen_map = None;
+        for input in inputs {
+            match input {
+                Input::View { name } => {
+                    let view = View::ALL.iter().copied().find(|view| view.name() == name);
+                    self.session.set_view(view);
+                }
+                Input::Switch { name, value } => {
+                    let switches = self.renderer.switches_mut();
+                    switches.set(&name, &value).expect("the page offers only the listed choices");
+                }
+                Input::Resolution { size } => self.session.set_resolution(size),
+                Input::Restart => self.session.restart(&self.scene),
+                Input::Map { name } => chosen_map = Some(name),
+                _ => {
+                    if let Some(event) = input.event() {
+                        events.push(event);
+                    }
+                }
             }
-            Input::Switch { name, value } => self
-                .renderer
-                .switches_mut()
-                .set(&name, &value)
-                .expect("the page offers only the listed choices"),
-            Input::Resolution { size } => self.session.set_resolution(size),
-            Input::Restart => self.session.restart(&self.scene),
-            Input::Map { name } => return Some(name),
-            _ => {}
         }
-        None
+        self.session.update(&mut self.scene, &mut self.renderer, events, seconds);
+
+        let mut loaded = None;
+        if let Some(map) = chosen_map.or_else(|| self.session.requested_map(&self.scene)) {
+            loaded = Some(self.start_in(self.files.load(Some(&map))));
+        }
+
+        let status = self.session.status(&self.scene, &self.renderer);
+        let size = status.resolution.unwrap_or(size);
+        let reply = describe_status(&status, loaded);
+        self.draw(size);
+        reply
     }
+
+    /// Draws a frame and sends it to the page. A narrow one is enlarged by a whole number, to fit the viewer's text.
+    fn draw(&mut self, size: [usize; 2]) {
+        let [width, height] = size.map(|side| side.max(1));
+        let scale = MIN_WIDTH.div_ceil(width);
+        let canvas_width = width * scale;
+        let canvas_height = height * scale;
+
+        self.pixels.resize(canvas_width * canvas_height, 0);
+        let drawn = self.session.draw(&self.scene, &mut self.renderer, &mut self.pixels, canvas_width);
+        drawn.expect("the page asks only for sizes that a frame can have");
+        browser::present(&mut self.pixels, canvas_width);
+    }
+}
+
+/// An error has a line only if that is a line of the editor's text.
+fn describe_error(error: &Error) -> Value {
+    let line = if error.file().as_os_str() == EDITED { error.line() } else { None };
+    json!({ "error": error.to_string(), "line": line })
+}
+
+/// `loaded` is the outcome of a change of map, if this frame had one.
+fn describe_status(status: &Status, loaded: Option<Value>) -> Value {
+    let mut switches = Map::new();
+    for switch in Switches::ALL {
+        switches.insert(switch.name.into(), status.switches.get(switch.name).into());
+    }
+    let mut toggles = Map::new();
+    for &(key, is_on) in &status.toggles {
+        toggles.insert(input::code_of(key), is_on.into());
+    }
+    let [x, y, z] = status.camera.position;
+    json!({
+        "pose": [x, y, z, status.camera.yaw, status.camera.pitch],
+        "capturesMouse": status.captures_mouse,
+        "resolution": status.resolution,
+        "view": status.view.map(View::name),
+        "switches": switches,
+        "story": status.story.as_ref().map(|story| story.to_string()),
+        "toggles": toggles,
+        "loaded": loaded,
+    })
 }
