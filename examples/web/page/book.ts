@@ -5,7 +5,7 @@ import { create, setText } from "./dom.ts";
 import { Engine } from "./engine.ts";
 import type { Pair } from "./protocol.ts";
 
-/** The size of each of a figure's two panels, as in `src/figures/mod.rs`. */
+/** The size of each of a figure's two panels, as in `figures/src/drawing.rs`. */
 const [WIDTH, HEIGHT] = [352, 256];
 const ARROWS: Record<string, Pair> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 

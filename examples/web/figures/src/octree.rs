@@ -3,9 +3,9 @@
 use finesine::{Camera, Canvas, Volume, xray};
 use glam::{IVec2, Vec2, Vec3};
 
-use super::drawing::{DIM, Drawing, GREEN, PANEL_CENTRE, RED, WHITE, YELLOW, dot, rectangle, rgb};
-use super::plan::Plan;
-use super::worlds::HILL_SIDE;
+use crate::drawing::{DIM, Drawing, GREEN, PANEL_CENTRE, RED, WHITE, YELLOW, dot, rectangle, rgb};
+use crate::plan::Plan;
+use crate::worlds::HILL_SIDE;
 
 /// The panel shows the hill from the side, so a point's two coordinates are the world's x and z.
 const SLICE: Plan = Plan { centre: Vec2::splat(16.0), scale: 7.5 };

@@ -3,7 +3,7 @@
 use finesine::{Camera, Canvas, Ray, Scene, Target};
 use glam::Vec2;
 
-use super::drawing::{DIM, Drawing, GREY, HEIGHT, PANEL_CENTRE, WHITE, WIDTH, dot, segment};
+use crate::drawing::{DIM, Drawing, GREY, HEIGHT, PANEL_CENTRE, WHITE, WIDTH, dot, segment};
 
 /// The colour of the floor that the camera can see.
 const SEEN: u32 = 0x34_50_78;

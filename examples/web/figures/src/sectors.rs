@@ -4,11 +4,11 @@ use finesine::xray::{Grain, Recording};
 use finesine::{Canvas, Frame};
 use glam::Vec2;
 
-use super::drawing::{
+use crate::drawing::{
     Drawing, GREEN, HEIGHT, PANEL_CENTRE, WIDTH, YELLOW, dot, outline, positions, record, rectangle,
 };
-use super::plan::{ViewPoint, column_end, eye_of, focal_of, forward_of, on_column, to_view};
-use super::worlds::{CELL, DOORWAYS, MAZE, SPRITE_HEIGHT, YARD};
+use crate::plan::{ViewPoint, column_end, eye_of, focal_of, forward_of, on_column, to_view};
+use crate::worlds::{CELL, DOORWAYS, MAZE, SPRITE_HEIGHT, YARD};
 
 /// The field of view of a figure that has no slider for it, in degrees.
 const FOV: i32 = 90;

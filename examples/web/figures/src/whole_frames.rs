@@ -6,9 +6,9 @@ use finesine::xray::{View, is_outside};
 use finesine::{Kernels, Scene};
 use glam::{Vec2, Vec3};
 
-use super::drawing::{BLUE, Drawing, GREEN, PANEL_CENTRE, RED, circle, record};
-use super::plan::{FAR, ViewPoint, eye_of, focal_of, to_view};
-use super::worlds::{CLOISTER, CROWD};
+use crate::drawing::{BLUE, Drawing, GREEN, PANEL_CENTRE, RED, circle, record};
+use crate::plan::{FAR, ViewPoint, eye_of, focal_of, to_view};
+use crate::worlds::{CLOISTER, CROWD};
 
 /// Week 10: the bounding spheres that the view frustum keeps.
 pub fn culling(drawing: &mut Drawing) -> String {

@@ -47,7 +47,6 @@ impl LiveFigure {
     }
 
     /// The two panels side by side, with the handles drawn in, for a page that is not live.
-    #[allow(dead_code, reason = "only the maker of the chapters' pictures calls it")]
     pub fn still(&mut self) -> Frame {
         const HANDLE_RADIUS: f32 = 7.0;
         let (mut frame, _caption) = self.draw();

@@ -3,8 +3,8 @@
 use finesine::{Scene, load};
 use serde::Serialize;
 
-use super::drawing::{Drawing, WIDTH};
-use super::{octree, sectors, shapes, whole_frames, worlds};
+use crate::drawing::{Drawing, WIDTH};
+use crate::{octree, sectors, shapes, whole_frames, worlds};
 
 /// A function that draws a figure's panels, and returns its caption.
 pub type DrawFigure = fn(&mut Drawing) -> String;

@@ -6,10 +6,10 @@ use finesine::math::inv_sqrt_with;
 use finesine::{Camera, Canvas, Frame, xray};
 use glam::{IVec2, Vec2, Vec3};
 
-use super::drawing::{
+use crate::drawing::{
     BLUE, DIM, Drawing, GREY, HEIGHT, RED, WHITE, WIDTH, YELLOW, dot, outline, positions, rgb,
 };
-use super::plan::{Plan, column_end, to_view};
+use crate::plan::{Plan, column_end, to_view};
 
 /// The side of an enlarged pixel.
 const BIG: i32 = 16;

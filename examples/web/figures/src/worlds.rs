@@ -4,7 +4,7 @@ use finesine::load::{self, Blueprint};
 use finesine::{Model, Picture, Prop, Scene, Vertex, Volume};
 use glam::Vec2;
 
-use super::plan::Plan;
+use crate::plan::Plan;
 
 pub const YARD: Plan = Plan { centre: Vec2::new(256.0, 192.0), scale: 0.6 };
 pub const MAZE: Plan = Plan { centre: Vec2::new(352.0, 256.0), scale: 0.5 };
