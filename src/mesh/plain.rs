@@ -21,7 +21,7 @@ use glam::{DVec3, I64Vec2, Vec3};
 use super::instance::{Instance, Shading};
 use super::material::{Material, Surface};
 use super::triangle::{
-    Gradient, Interpolants, LARGE, Polygon, SUBPIXEL_BITS, SUBPIXELS, ShadeInterpolation, Triangle, Vertex,
+    Gradient, Interpolants, Polygon, SUBPIXEL_BITS, SUBPIXELS, TextureMapping, Triangle, Vertex,
 };
 use crate::frame::{Fragment, Strip};
 use crate::light::dither;
@@ -35,7 +35,7 @@ pub fn draw_triangle(instance: &Instance, index: usize, surface: Surface, window
     let vertices = transform_and_light(instance, index);
     let polygon = clip(vertices, instance.near);
     for corners in polygon.triangles() {
-        let triangle = set_up(corners, polygon.is_clipped, surface.is_textured(), window, strip.overrides);
+        let triangle = set_up(corners, window, strip.overrides);
         if let Some(triangle) = triangle {
             rasterise(&triangle, surface, strip);
         }
@@ -98,7 +98,7 @@ pub fn clip(triangle: [Vertex; 3], near: f32) -> Polygon {
         if polygon.vertices().iter().all(|vertex| inside(vertex) >= 0.0) {
             continue;
         }
-        let mut kept = Polygon::clipped();
+        let mut kept = Polygon::default();
         for (from, to) in polygon.edges() {
             if inside(from) >= 0.0 {
                 kept.push(*from);
@@ -121,13 +121,7 @@ pub fn project(vertex: &Vertex) -> I64Vec2 {
 }
 
 /// Returns `None` for a triangle that faces away from the eye, or whose bounding box holds no pixel of `window`.
-pub fn set_up(
-    vertices: [Vertex; 3],
-    is_clipped: bool,
-    is_textured: bool,
-    window: &Rect,
-    overrides: &Overrides,
-) -> Option<Triangle> {
+pub fn set_up(vertices: [Vertex; 3], window: &Rect, overrides: &Overrides) -> Option<Triangle> {
     // Snap the corners to the subpixel grid, and find the pixels whose centres are within their bounding box.
     let corner = |index: usize| overrides.subpixel(project(&vertices[index]));
     let (a, b, c) = (corner(0), corner(1), corner(2));
@@ -141,14 +135,16 @@ pub fn set_up(
         return None;
     }
 
-    // Only a triangle with no texture may skip perspective correction of its shade.
-    let is_small = !is_clipped && (high - low).max_element() < LARGE;
-    let shading = ShadeInterpolation::choose(&vertices, is_textured, is_small);
-    // Texture coordinates are not linear on the screen. But 1 / depth is, and so is any attribute divided by depth.
+    let mut mapping = TextureMapping::Perspective;
+    if overrides.is_flipped(SwitchId::Textures) {
+        // The fault `textures=affine`.
+        mapping = TextureMapping::Affine;
+    }
+    // Shades and texture coordinates are not linear on the screen. But 1 / depth is, and so is any attribute divided by depth.
     let values = vertices.map(|Vertex { position, shade, uv }| {
         let inv_depth = position.z.recip();
-        let shade = if shading == ShadeInterpolation::Screen { shade } else { shade * inv_depth };
-        let uv = uv * overrides.perspective(inv_depth);
+        let shade = shade * inv_depth;
+        let uv = if mapping == TextureMapping::Affine { uv } else { uv * inv_depth };
         [inv_depth, shade, uv.x, uv.y]
     });
     // A value at a pixel is the mean of those at the corners, weighted by the pixel's barycentric coordinates. Those are
@@ -161,7 +157,7 @@ pub fn set_up(
         Gradient { first: at_a, across: across * scale, down: down * scale }
     });
     let interpolants = Interpolants { origin: a.as_vec2() / SUBPIXELS, gradients };
-    Some(Triangle { rect, corners: [a, b, c], interpolants, shading })
+    Some(Triangle { rect, corners: [a, b, c], interpolants, mapping })
 }
 
 /// Shades every pixel whose centre the triangle covers.
@@ -177,9 +173,7 @@ fn rasterise(triangle: &Triangle, surface: Surface, strip: &mut Strip) {
             }
             if covers(corners, centre) {
                 let [inv_depth, shade, u, v] = triangle.interpolants.at(x, y);
-                // This leaves `u` and `v` unchanged, unless a switch has turned perspective correction off.
-                let [u, v] = strip.overrides.affine_to_perspective([u, v], inv_depth);
-                shade_pixel(surface, triangle.shading, [inv_depth, shade, u, v], x, y, strip);
+                shade_pixel(surface, triangle.mapping, [inv_depth, shade, u, v], x, y, strip);
             }
         }
     }
@@ -212,23 +206,17 @@ pub fn is_top_left(across: i64, down: i64) -> bool {
 /// perspective-correct.
 pub fn shade_pixel(
     surface: Surface,
-    shading: ShadeInterpolation,
+    mapping: TextureMapping,
     [inv_depth, shade, u, v]: [f32; 4],
     x: usize,
     y: usize,
     strip: &mut Strip,
 ) {
     let depth = inv_depth.recip();
-    let shade = match shading {
-        // These two differ only in rounding. Each matches its tuned kernel, so that both give the same pixels.
-        ShadeInterpolation::Perspective if surface.is_textured() => shade * depth,
-        ShadeInterpolation::Perspective => shade / inv_depth,
-        ShadeInterpolation::Screen => shade,
-        ShadeInterpolation::Constant(shade) => shade,
-    };
     // The colormap has only whole shades, so an ordered dither rounds some pixels up and others down.
-    let shade = dither(shade, x, y, strip.overrides);
-    let texel = texel_at(surface.texture, u * depth, v * depth);
+    let shade = dither(shade * depth, x, y, strip.overrides);
+    let [u, v] = if mapping == TextureMapping::Affine { [u, v] } else { [u * depth, v * depth] };
+    let texel = texel_at(surface.texture, u, v);
     // Lighting is a table look-up. The table holds the palette entry nearest to each texel's colour at each shade. A
     // solid colour has one texel, so its table is a single column, called a ramp.
     let index = match surface.material {

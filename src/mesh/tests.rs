@@ -19,9 +19,8 @@ fn coverage(triangles: &[[Vec3; 3]], near: f32) -> Vec<u8> {
     let (mut counts, window) = (vec![0; SIDE * SIDE], Rect { columns: 0..SIDE, rows: 0..SIDE });
     for corners in triangles {
         let polygon = clip(corners.map(|position| Vertex { position, ..Vertex::default() }), near);
-        for triangle in polygon
-            .triangles()
-            .filter_map(|corners| set_up(corners, true, false, &window, &Default::default()))
+        for triangle in
+            polygon.triangles().filter_map(|corners| set_up(corners, &window, &Default::default()))
         {
             for (at, count) in counts.iter_mut().enumerate() {
                 *count += u8::from(covers(

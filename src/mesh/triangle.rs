@@ -40,7 +40,6 @@ pub struct Polygon {
     /// Each plane adds at most one vertex, or two if rounding has made the polygon slightly concave.
     vertices: [Vertex; 3 + 2 * Self::CLIP_PLANES],
     count: usize,
-    pub is_clipped: bool,
 }
 
 impl Polygon {
@@ -50,11 +49,6 @@ impl Polygon {
         let mut polygon = Self { count: 3, ..Self::default() };
         polygon.vertices[..3].copy_from_slice(&triangle);
         polygon
-    }
-
-    /// An empty polygon, for clipping to add vertices to.
-    pub fn clipped() -> Self {
-        Self { is_clipped: true, ..Self::default() }
     }
 
     pub fn push(&mut self, vertex: Vertex) {
@@ -95,7 +89,7 @@ pub struct Gradient<T = f32> {
 pub struct Interpolants {
     /// The screen position of the first corner, in pixels.
     pub origin: Vec2,
-    /// 1 / depth, shade / depth, u / depth and v / depth. Under [`ShadeInterpolation::Screen`], the shade is not divided.
+    /// 1 / depth, shade / depth, u / depth and v / depth.
     pub gradients: [Gradient; 4],
 }
 
@@ -110,27 +104,16 @@ impl Interpolants {
     }
 }
 
-/// How the shade is interpolated. A triangle with no texture can often do without a division at each pixel.
+/// How texture coordinates are interpolated.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ShadeInterpolation {
-    /// Perspective-correct, as texture coordinates are.
+pub enum TextureMapping {
+    /// They are divided by depth at each vertex, and multiplied by depth at each pixel. This is right.
     Perspective,
-    /// Linear on the screen. On a small triangle, the difference cannot be seen.
-    Screen,
-    /// All three vertices have this shade, as on a large flat wall.
-    Constant(f32),
+    /// They are interpolated as they are, which bends the texture. Only the fault `textures=affine` does this.
+    Affine,
 }
 
-impl ShadeInterpolation {
-    pub fn choose(vertices: &[Vertex; 3], is_textured: bool, is_small: bool) -> Self {
-        let is_constant = vertices.iter().all(|vertex| (vertex.shade - vertices[0].shade).abs() < 1.0 / 32.0);
-        match (is_textured, is_small, is_constant) {
-            (false, true, _) => Self::Screen,
-            (false, false, true) => Self::Constant(vertices[0].shade),
-            _ => Self::Perspective,
-        }
-    }
-}
+pub use TextureMapping as ShadeInterpolation;
 
 /// A triangle on the screen, ready to rasterise.
 pub struct Triangle {
@@ -139,5 +122,5 @@ pub struct Triangle {
     /// Screen positions, in 256ths of a pixel.
     pub corners: [I64Vec2; 3],
     pub interpolants: Interpolants,
-    pub shading: ShadeInterpolation,
+    pub mapping: TextureMapping,
 }

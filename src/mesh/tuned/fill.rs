@@ -11,6 +11,7 @@ use fearless_simd_macros::simd;
 
 use super::packet::{Edges, InterpolantsX8, Projected};
 use super::shader::BlockShader;
+use super::uniform::uniform_shade;
 use crate::math::Rect;
 use crate::mesh::instance::Instance;
 use crate::mesh::plain::{clip, is_top_left, set_up, transform_and_light};
@@ -96,16 +97,15 @@ pub fn fill_large<S: Simd, P: BlockShader>(
     let (polygon, mut shader) =
         (clip(transform_and_light(instance, index), instance.near), shader.borrowed());
     for corners in polygon.triangles() {
-        let Some(triangle) =
-            set_up(corners, polygon.is_clipped, P::INTERPOLANTS == 4, window, instance.overrides)
-        else {
+        let Some(triangle) = set_up(corners, window, instance.overrides) else {
             continue;
         };
         let (edge_lines, columns) = (edge_lines(&triangle), &triangle.rect.columns);
+        let uniform = uniform_shade(&triangle);
         for first in columns.clone().step_by(8) {
             let [tops, bottoms] = spans(simd, &triangle, &edge_lines, first);
             for (x, (&top, &bottom)) in (first..columns.end).zip(tops.iter().zip(&bottoms)) {
-                shader.draw_column(simd, &triangle, x, top..bottom);
+                shader.draw_column(simd, &triangle, uniform, x, top..bottom);
             }
         }
     }

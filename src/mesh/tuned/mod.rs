@@ -14,6 +14,7 @@ mod packet;
 mod shader;
 mod solid;
 mod textured;
+mod uniform;
 
 use fearless_simd::prelude::*;
 

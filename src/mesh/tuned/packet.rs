@@ -118,8 +118,7 @@ impl<S: Simd> InterpolantsX8<S> {
         for from in 0..3 {
             let (corner, inv_depth) = (instance.winding[from], load(simd, &kept.projected[from][2], packet));
             let shade = instance.lighting.shade_x8(sunlight[from], point_light[from], inv_depth);
-            (values[0][from], values[1][from]) =
-                (inv_depth, if is_textured { shade * inv_depth } else { shade });
+            (values[0][from], values[1][from]) = (inv_depth, shade * inv_depth);
             if is_textured {
                 values[2][from] = load(simd, &kept.uvs[corner][0], packet) * inv_depth;
                 values[3][from] = load(simd, &kept.uvs[corner][1], packet) * inv_depth;

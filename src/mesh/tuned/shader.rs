@@ -23,7 +23,14 @@ pub trait BlockShader {
     fn draw_block<S: Simd>(&mut self, at: usize, values: [f32x8<S>; 4], dither: f32x8<S>);
 
     /// One column of a large triangle.
-    fn draw_column<S: Simd>(&mut self, simd: S, triangle: &Triangle, x: usize, rows: Range<i32>);
+    fn draw_column<S: Simd>(
+        &mut self,
+        simd: S,
+        triangle: &Triangle,
+        uniform: Option<f32>,
+        x: usize,
+        rows: Range<i32>,
+    );
 
     /// Draws any pixels that are still queued.
     fn finish<S: Simd>(&mut self, simd: S);

@@ -8,7 +8,7 @@ use super::shader::{BlockShader, ColumnValues};
 use crate::frame::Strip;
 use crate::light::ordered_dither;
 use crate::light::tuned::thresholds_from;
-use crate::mesh::triangle::{ShadeInterpolation, Triangle};
+use crate::mesh::triangle::Triangle;
 use crate::palette::SHADES;
 
 pub struct Solid<'a> {
@@ -49,7 +49,11 @@ impl Solid<'_> {
                 *shades = test_depth(
                     stored,
                     inv_depth,
-                    if let Some(shade) = constant { dither + shade } else { shade / inv_depth + dither },
+                    if let Some(shade) = constant {
+                        dither + shade
+                    } else {
+                        shade * inv_depth.recip() + dither
+                    },
                 );
             }
             let shades: i8x32<S> =
@@ -77,7 +81,7 @@ impl BlockShader for Solid<'_> {
     fn draw_pixel(&mut self, x: usize, y: usize, [inv_depth, shade, ..]: [f32; 4]) {
         let (pixel, stored) = self.strip.pixel(x, y);
         // A branch on the depth test would often be mispredicted, so select the result without one.
-        let colour = self.ramp[ordered_dither(shade, x, y) % SHADES];
+        let colour = self.ramp[ordered_dither(shade * inv_depth.recip(), x, y) % SHADES];
         (*pixel, *stored) =
             std::hint::select_unpredictable(inv_depth > *stored, (colour, inv_depth), (*pixel, *stored));
     }
@@ -85,7 +89,9 @@ impl BlockShader for Solid<'_> {
     #[inline(always)]
     fn draw_block<S: Simd>(&mut self, at: usize, [inv_depth, shade, ..]: [f32x8<S>; 4], dither: f32x8<S>) {
         let (simd, pixels) = (dither.simd, &mut self.strip.pixels[at..at + 8]);
-        let (low, high) = test_depth(&mut self.strip.z_buffer[at..at + 8], inv_depth, shade + dither).split();
+        let (low, high) =
+            test_depth(&mut self.strip.z_buffer[at..at + 8], inv_depth, shade * inv_depth.recip() + dither)
+                .split();
         let words = low.saturating_narrow(high);
         let shades: i8x16<S> = words.saturating_narrow(words).min(SHADES as i8 - 1);
         let (light, dark) =
@@ -99,14 +105,21 @@ impl BlockShader for Solid<'_> {
     }
 
     #[inline(always)]
-    fn draw_column<S: Simd>(&mut self, simd: S, triangle: &Triangle, x: usize, rows: Range<i32>) {
+    fn draw_column<S: Simd>(
+        &mut self,
+        simd: S,
+        triangle: &Triangle,
+        uniform: Option<f32>,
+        x: usize,
+        rows: Range<i32>,
+    ) {
         let (values, dither) = (
             ColumnValues::new(simd, &triangle.interpolants, x, &rows),
             thresholds_from(simd, x, rows.start as usize),
         );
-        match triangle.shading {
-            ShadeInterpolation::Constant(shade) => self.draw_rows(values, x, rows, dither, Some(shade)),
-            _ => self.draw_rows(values, x, rows, dither, None),
+        match uniform {
+            Some(shade) => self.draw_rows(values, x, rows, dither, Some(shade)),
+            None => self.draw_rows(values, x, rows, dither, None),
         }
     }
 

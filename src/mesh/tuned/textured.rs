@@ -126,7 +126,14 @@ impl BlockShader for Textured<'_> {
     }
 
     #[inline(always)]
-    fn draw_column<S: Simd>(&mut self, simd: S, triangle: &Triangle, x: usize, rows: Range<i32>) {
+    fn draw_column<S: Simd>(
+        &mut self,
+        simd: S,
+        triangle: &Triangle,
+        _: Option<f32>,
+        x: usize,
+        rows: Range<i32>,
+    ) {
         let top = 8 * self.strip.number_of(x, 0);
         let rows = unoccluded(simd, &self.strip.z_buffer[top..], triangle, x, rows);
         let (mut values, dither) = (

@@ -18,12 +18,12 @@ macro_rules! cases {
 }
 
 cases! {
-    the_tour: "9d65de2a",
-    every_switch_that_changes_the_picture: "d0bf78dd bb0b8cec 02592079 b42082b8 08846745",
-    meshes: "429380b5 44bfb0a6 df6edb91 e097685e",
+    the_tour: "f0dac23e",
+    every_switch_that_changes_the_picture: "c00ca4c1 abb850f0 c86aa1f4 0ca393ec 9d886991",
+    meshes: "3714a649 8b5f3e7b c3601fc4 e097685e",
     voxel_models: "c8c314e9 161902f8",
-    slopes_slabs_portals_glass_and_coloured_light: "fa203fd0 7f00595f a5e4a6ba c0e21880 2b8aaf4a",
-    moving_rooms: "a331601a",
+    slopes_slabs_portals_glass_and_coloured_light: "fa203fd0 7f00595f a5e4a6ba c0e21880 407025ef",
+    moving_rooms: "112bfa1d",
     doors_and_lifts_over_time: "107066cd",
     switches_teleporters_and_animations: "b362682f",
 }
