@@ -2,9 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::Sphere;
-
-/// A box whose edges lie along the axes of some space, usually a model's own.
+/// A box whose edges lie along the axes of some space, usually model space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
     pub min: Vec3,
@@ -12,13 +10,17 @@ pub struct Aabb {
 }
 
 impl Aabb {
+    /// A box that holds nothing. Merging it with another gives that second.
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    /// The smallest box that holds some points.
     pub fn around(points: impl Iterator<Item = Vec3>) -> Self {
-        let empty = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
-        points.fold(empty, |bounds, point| bounds.merge(Self { min: point, max: point }))
+        points.fold(Self::EMPTY, |bounds, point| bounds.merge(Self { min: point, max: point }))
     }
 
-    pub fn merge(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    /// The smallest box that holds both.
+    pub fn merge(self, second: Self) -> Self {
+        Self { min: self.min.min(second.min), max: self.max.max(second.max) }
     }
 
     pub fn centre(self) -> Vec3 {
@@ -29,20 +31,20 @@ impl Aabb {
         self.max - self.min
     }
 
-    /// The smallest sphere that contains the box.
-    pub fn sphere(self) -> Sphere {
-        Sphere { centre: self.centre(), radius: self.size().length() / 2.0 }
-    }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    pub fn overlaps(self, second: Self) -> bool {
+        self.min.cmple(second.max).all() && second.min.cmple(self.max).all()
     }
 
     /// The slab test: whether a ray hits the box, which is enlarged slightly to allow for rounding.
     pub fn intersects_ray(self, origin: Vec3, direction: Vec3) -> bool {
-        let slack = (self.centre() - origin).abs().max_element() * 1e-5 + 1e-20;
-        let [low, high] = [self.min - slack, self.max + slack].map(|corner| (corner - origin) / direction);
-        low.min(high).max_element().max(0.0) <= low.max(high).min_element()
+        const RELATIVE_SLACK: f32 = 1e-5;
+        const LEAST_SLACK: f32 = 1e-20;
+        let slack = (self.centre() - origin).abs().max_element() * RELATIVE_SLACK + LEAST_SLACK;
+        let to_min = (self.min - slack - origin) / direction;
+        let to_max = (self.max + slack - origin) / direction;
+        let entry = to_min.min(to_max).max_element().max(0.0);
+        let exit = to_min.max(to_max).min_element();
+        entry <= exit
     }
 
     /// The box around this one after `transform`.

@@ -2,11 +2,12 @@
 
 use std::ops::{Add, Neg, Sub};
 
-use super::Fixed;
+use super::fixed_point::Fixed;
 use super::tables::{FINE_ANGLES, FINE_SINE, FINE_TANGENT, SLOPE_RANGE, TANGENT_TO_ANGLE};
 
 /// Shifting an angle right by this gives its index into the sine table.
 const FINE_SHIFT: u32 = 32 - FINE_ANGLES.ilog2();
+/// The number of binary angles in a full turn.
 const FULL_TURN: f64 = (1u64 << 32) as f64;
 
 /// A direction, counter-clockwise from east. A full turn is 2³², so integer
@@ -41,7 +42,9 @@ impl Angle {
 
     /// Any number of degrees, wrapped into one turn. NaN and infinity give east.
     pub fn from_degrees(degrees: f32) -> Self {
-        Self((f64::from(degrees) % 360.0 / 360.0 * FULL_TURN).round() as i64 as u32)
+        let turns = f64::from(degrees) % 360.0 / 360.0;
+        // Going through `i64` makes a negative angle wrap round.
+        Self((turns * FULL_TURN).round() as i64 as u32)
     }
 
     /// Degrees from 0 to 360.
@@ -71,16 +74,21 @@ impl Angle {
     /// steps would judder. So this interpolates between neighbouring entries,
     /// which is good to 0.00002 and exact on the axes.
     pub fn unit_vector(self) -> (Fixed, Fixed) {
-        ((self + Self::QUARTER_TURN).smooth_sin(), self.smooth_sin())
+        let x = (self + Self::QUARTER_TURN).smooth_sin();
+        let y = self.smooth_sin();
+        (x, y)
     }
 
     fn smooth_sin(self) -> Fixed {
         const HALF_STEP: u32 = 1 << (FINE_SHIFT - 1);
-        let from_entry = self.0.wrapping_sub(HALF_STEP);
-        let index = (from_entry >> FINE_SHIFT) as usize;
-        let (before, after) = (FINE_SINE[index], FINE_SINE[(index + 1) % FINE_ANGLES]);
+        // Each entry belongs to the middle of its step.
+        let from_first_entry = self.0.wrapping_sub(HALF_STEP);
+        let index = (from_first_entry >> FINE_SHIFT) as usize;
+        let past_entry = from_first_entry % (1 << FINE_SHIFT);
+        let before = FINE_SINE[index];
+        let after = FINE_SINE[(index + 1) % FINE_ANGLES];
         // Neighbours differ by at most 51, so the product stays within 26 bits.
-        let rise = (after - before) * (from_entry % (1 << FINE_SHIFT)) as i32;
+        let rise = (after - before) * past_entry as i32;
         Fixed::from_bits(before + ((rise + HALF_STEP as i32) >> FINE_SHIFT))
     }
 
@@ -88,22 +96,24 @@ impl Angle {
     pub(super) fn of_slope(small: u32, large: u32) -> Self {
         // Twenty bits of each are plenty, and leave room to multiply within 32.
         let excess = 12u32.saturating_sub(large.leading_zeros());
-        let (small, large) = (small >> excess, (large >> excess).max(1));
-        Self(TANGENT_TO_ANGLE[((small * SLOPE_RANGE as u32 + large / 2) / large) as usize])
+        let small = small >> excess;
+        let large = (large >> excess).max(1);
+        let nearest_slope = (small * SLOPE_RANGE as u32 + large / 2) / large;
+        Self(TANGENT_TO_ANGLE[nearest_slope as usize])
     }
 }
 
 impl Add for Angle {
     type Output = Self;
-    fn add(self, other: Self) -> Self {
-        Self(self.0.wrapping_add(other.0))
+    fn add(self, turn: Self) -> Self {
+        Self(self.0.wrapping_add(turn.0))
     }
 }
 
 impl Sub for Angle {
     type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        Self(self.0.wrapping_sub(other.0))
+    fn sub(self, turn: Self) -> Self {
+        Self(self.0.wrapping_sub(turn.0))
     }
 }
 
@@ -120,7 +130,8 @@ impl Neg for Angle {
 /// and in the two axes reaches the other seven. Doom's name is `R_PointToAngle`.
 #[doc(alias("R_PointToAngle", "atan2"))]
 pub fn point_to_angle(dx: Fixed, dy: Fixed) -> Angle {
-    let (across, up) = (dx.to_bits().unsigned_abs(), dy.to_bits().unsigned_abs());
+    let across = dx.to_bits().unsigned_abs();
+    let up = dy.to_bits().unsigned_abs();
     let in_quadrant = if up <= across {
         Angle::of_slope(up, across)
     } else {
@@ -140,6 +151,7 @@ pub fn fine_sine() -> &'static [i32; FINE_ANGLES] {
 mod tests {
     use super::*;
 
+    /// The largest `error` over many angles. It is given each angle, and the same in exact radians.
     fn worst(error: impl Fn(Angle, f64) -> f64) -> f64 {
         let radians = |bits: u32| f64::from(bits) / FULL_TURN * std::f64::consts::TAU;
         (0..u32::MAX).step_by(9973).map(|bits| error(Angle(bits), radians(bits)).abs()).fold(0.0, f64::max)
@@ -170,7 +182,8 @@ mod tests {
     fn point_to_angle_is_within_a_seventieth_of_a_degree() {
         for length in [1.0, 200.0, 32_000.0] {
             let error = worst(|_, exact| {
-                let [dx, dy] = [exact.cos(), exact.sin()].map(|part| Fixed::from_num(part * length));
+                let dx = Fixed::from_num(exact.cos() * length);
+                let dy = Fixed::from_num(exact.sin() * length);
                 let truth = dy.to_num::<f64>().atan2(dx.to_num()).to_degrees();
                 (f64::from(point_to_angle(dx, dy).to_degrees()) - truth + 180.0).rem_euclid(360.0) - 180.0
             });
@@ -180,10 +193,9 @@ mod tests {
 
     #[test]
     fn point_to_angle_is_exact_on_axes_and_at_the_limits() {
-        let (zero, one) = (Fixed::ZERO, Fixed::ONE);
-        assert_eq!(point_to_angle(zero, zero), Angle::ZERO);
-        assert_eq!(point_to_angle(zero, one), Angle::QUARTER_TURN);
-        assert_eq!(point_to_angle(Fixed::MIN, zero), Angle::HALF_TURN);
+        assert_eq!(point_to_angle(Fixed::ZERO, Fixed::ZERO), Angle::ZERO);
+        assert_eq!(point_to_angle(Fixed::ZERO, Fixed::ONE), Angle::QUARTER_TURN);
+        assert_eq!(point_to_angle(Fixed::MIN, Fixed::ZERO), Angle::HALF_TURN);
         assert_eq!(point_to_angle(Fixed::MIN, Fixed::MIN), Angle::from_degrees(225.0));
     }
 }

@@ -1,6 +1,7 @@
 //! Distance without a square root.
 
-use super::{Angle, Fixed};
+use super::angle::Angle;
+use super::fixed_point::Fixed;
 
 /// The length of `(dx, dy)`, within 0.06%. It saturates at [`Fixed::MAX`].
 ///
@@ -10,8 +11,10 @@ use super::{Angle, Fixed};
 /// Doom's name is `R_PointToDist`.
 #[doc(alias("R_PointToDist", "hypot"))]
 pub fn point_to_dist(dx: Fixed, dy: Fixed) -> Fixed {
-    let (across, up) = (dx.saturating_abs(), dy.saturating_abs());
-    let (long, short) = (across.max(up), across.min(up));
+    let across = dx.saturating_abs();
+    let up = dy.saturating_abs();
+    let long = across.max(up);
+    let short = across.min(up);
     let angle = Angle::of_slope(short.to_bits() as u32, long.to_bits() as u32);
     long.saturating_div(angle.cos())
 }
@@ -22,8 +25,11 @@ pub fn point_to_dist(dx: Fixed, dy: Fixed) -> Fixed {
 /// Doom's name is `P_AproxDistance`.
 #[doc(alias = "P_AproxDistance")]
 pub fn approx_distance(dx: Fixed, dy: Fixed) -> Fixed {
-    let (across, up) = (dx.saturating_abs(), dy.saturating_abs());
-    across.max(up).saturating_add(across.min(up) / 2)
+    let across = dx.saturating_abs();
+    let up = dy.saturating_abs();
+    let long = across.max(up);
+    let short = across.min(up);
+    long.saturating_add(short / 2)
 }
 
 #[cfg(test)]
@@ -32,16 +38,19 @@ mod tests {
 
     /// The least and greatest relative error around circles; the last two have squares beyond Q16.16.
     fn error_range(distance: fn(Fixed, Fixed) -> Fixed) -> (f64, f64) {
-        let mut range = (0.0f64, 0.0f64);
+        let mut least = 0.0f64;
+        let mut greatest = 0.0f64;
         for radius in [1.0, 100.0, 182.0, 29_000.0] {
             for step in 0..50_000 {
                 let (sin, cos) = (f64::from(step) * 0.000_126).sin_cos();
-                let (dx, dy) = (Fixed::from_num(radius * cos), Fixed::from_num(radius * sin));
+                let dx = Fixed::from_num(radius * cos);
+                let dy = Fixed::from_num(radius * sin);
                 let error = distance(dx, dy).to_num::<f64>() / dx.to_num::<f64>().hypot(dy.to_num()) - 1.0;
-                range = (range.0.min(error), range.1.max(error));
+                least = least.min(error);
+                greatest = greatest.max(error);
             }
         }
-        range
+        (least, greatest)
     }
 
     #[test]

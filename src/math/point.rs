@@ -2,7 +2,9 @@
 
 use glam::{DVec2, I64Vec2, Vec2};
 
-use super::{Angle, Fixed, approx_distance, point_to_angle, point_to_dist};
+use super::angle::{Angle, point_to_angle};
+use super::distance::{approx_distance, point_to_dist};
+use super::fixed_point::Fixed;
 
 /// A position on the map, seen from above, in map units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -12,7 +14,7 @@ pub struct Point {
 }
 
 impl Point {
-    /// Lattice steps per map unit. The lattice is the integer grid on which geometric tests are exact.
+    /// The number of lattice steps in a map unit. The lattice is the integer grid on which geometric tests are exact.
     pub const LATTICE: i64 = 256;
 
     /// Rounds a finite position to Q16.16, clamping it to that range.
@@ -25,7 +27,7 @@ impl Point {
         Vec2::new(self.x.to_num(), self.y.to_num())
     }
 
-    /// Exact, unlike [`Self::to_vec2`].
+    /// The position exactly, unlike [`Self::to_vec2`].
     pub fn to_dvec2(self) -> DVec2 {
         DVec2::new(self.x.to_num(), self.y.to_num())
     }
@@ -52,41 +54,55 @@ impl Point {
         [self.on_lattice() - half_size, self.on_lattice() + half_size]
     }
 
-    pub fn bearing_to(self, other: Self) -> Angle {
-        let (dx, dy) = self.quarter_way_to(other);
+    /// The direction of `target`, by [`point_to_angle`].
+    pub fn bearing_to(self, target: Self) -> Angle {
+        let (dx, dy) = self.quarter_way_to(target);
         point_to_angle(dx, dy)
     }
 
     /// The distance by [`point_to_dist`]. It is a float, because a map's diagonal is too long for Q16.16.
-    pub fn distance_to(self, other: Self) -> f32 {
-        let (dx, dy) = self.quarter_way_to(other);
+    pub fn distance_to(self, target: Self) -> f32 {
+        let (dx, dy) = self.quarter_way_to(target);
         point_to_dist(dx, dy).to_num::<f32>() * 4.0
     }
 
     /// Whether two points are within `range` by [`approx_distance`], which tests an octagon just inside the circle.
-    pub fn is_within(self, range: Fixed, of: Self) -> bool {
-        let (dx, dy) = self.quarter_way_to(of);
+    pub fn is_within(self, range: Fixed, target: Self) -> bool {
+        let (dx, dy) = self.quarter_way_to(target);
         approx_distance(dx, dy) <= range / 4
     }
 
-    /// A quarter of the vector to `other`. Unlike the whole vector, this and its length always fit Q16.16.
-    pub fn quarter_way_to(self, other: Self) -> (Fixed, Fixed) {
-        ((other.x >> 2) - (self.x >> 2), (other.y >> 2) - (self.y >> 2))
+    /// A quarter of the vector to `target`. Unlike the whole vector, this and its length always fit Q16.16.
+    pub fn quarter_way_to(self, target: Self) -> (Fixed, Fixed) {
+        let dx = (target.x >> 2) - (self.x >> 2);
+        let dy = (target.y >> 2) - (self.y >> 2);
+        (dx, dy)
     }
 }
 
 /// The point of a segment that is nearest to `point`.
 pub fn nearest_on([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
     let along = to - from;
-    from + along * ((point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+    let fraction = (point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE);
+    from + along * fraction.clamp(0.0, 1.0)
 }
 
 /// If the path `from`-`to` crosses the segment `a`-`b`: the fraction of the path before it, and whether it starts in front.
 pub fn crossing([a, b]: [DVec2; 2], [from, to]: [DVec2; 2]) -> Option<(f64, bool)> {
-    let [before, after] = [from, to].map(|at| (b - a).perp_dot(at - a));
-    let [left, right] = [a, b].map(|end| (to - from).perp_dot(end - from));
-    ((before < 0.0) != (after < 0.0) && left * right <= 0.0)
-        .then(|| (before / (before - after), before < 0.0))
+    // Each of these is positive for a point on the left of a line, and grows with its distance from that line.
+    let side_of_start = (b - a).perp_dot(from - a);
+    let side_of_end = (b - a).perp_dot(to - a);
+    let side_of_a = (to - from).perp_dot(a - from);
+    let side_of_b = (to - from).perp_dot(b - from);
+
+    let starts_in_front = side_of_start < 0.0;
+    let ends_in_front = side_of_end < 0.0;
+    let passes_between_ends = side_of_a * side_of_b <= 0.0;
+    if starts_in_front != ends_in_front && passes_between_ends {
+        Some((side_of_start / (side_of_start - side_of_end), starts_in_front))
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]
@@ -95,7 +111,8 @@ mod tests {
 
     #[test]
     fn opposite_corners_of_the_world_have_a_distance_and_a_bearing() {
-        let (from, to) = (Point::nearest(Vec2::splat(-1e9)), Point::nearest(Vec2::splat(1e9)));
+        let from = Point::nearest(Vec2::splat(-1e9));
+        let to = Point::nearest(Vec2::splat(1e9));
         assert!((from.distance_to(to) / (65_536.0 * 2f32.sqrt()) - 1.0).abs() < 0.000_6);
         assert_eq!(from.bearing_to(to), Angle::from_degrees(45.0));
         assert!(!from.is_within(Fixed::MAX, to));

@@ -10,35 +10,43 @@ pub struct Rect {
 }
 
 impl Rect {
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.columns.is_empty() || self.rows.is_empty()
     }
 
-    pub fn intersect(&self, other: &Self) -> Self {
-        Self { columns: overlap(&self.columns, &other.columns), rows: overlap(&self.rows, &other.rows) }
+    /// The pixels that are in both rectangles.
+    #[inline]
+    pub fn intersect(&self, second: &Self) -> Self {
+        Self { columns: overlap(&self.columns, &second.columns), rows: overlap(&self.rows, &second.rows) }
     }
 
     /// The smallest rectangle that holds both.
-    pub fn merge(self, other: Self) -> Self {
-        if self.is_empty() || other.is_empty() {
-            return if self.is_empty() { other } else { self };
+    pub fn merge(self, second: Self) -> Self {
+        if self.is_empty() {
+            return second;
         }
-        Self { columns: union(&self.columns, &other.columns), rows: union(&self.rows, &other.rows) }
+        if second.is_empty() {
+            return self;
+        }
+        Self { columns: union(&self.columns, &second.columns), rows: union(&self.rows, &second.rows) }
     }
 }
 
 /// The part that two ranges share. It is empty if they do not overlap.
 #[inline]
-pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
-    a.start.max(b.start)..a.end.min(b.end)
+pub fn overlap(first: &Range<usize>, second: &Range<usize>) -> Range<usize> {
+    first.start.max(second.start)..first.end.min(second.end)
 }
 
 /// The smallest range that holds two others.
 #[inline]
-pub fn union(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
-    match (a.is_empty(), b.is_empty()) {
-        (_, true) => a.clone(),
-        (true, _) => b.clone(),
-        _ => a.start.min(b.start)..a.end.max(b.end),
+pub fn union(first: &Range<usize>, second: &Range<usize>) -> Range<usize> {
+    if second.is_empty() {
+        return first.clone();
     }
+    if first.is_empty() {
+        return second.clone();
+    }
+    first.start.min(second.start)..first.end.max(second.end)
 }

@@ -5,7 +5,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::Aabb;
+use super::aabb::Aabb;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sphere {
@@ -17,27 +17,35 @@ impl Sphere {
     /// A bounding sphere of some points, centred on their bounding box.
     pub fn around(points: impl Iterator<Item = Vec3> + Clone) -> Self {
         let centre = Aabb::around(points.clone()).centre();
-        let farthest = points.map(|point| point.distance_squared(centre)).fold(0.0, f32::max);
-        Self { centre, radius: farthest.sqrt() }
+        let farthest_squared = points.map(|point| point.distance_squared(centre)).fold(0.0, f32::max);
+        Self { centre, radius: farthest_squared.sqrt() }
     }
 
     /// The smallest sphere that holds both.
-    pub fn merge(self, other: Self) -> Self {
-        let distance = self.centre.distance(other.centre);
-        if distance + other.radius <= self.radius {
+    pub fn merge(self, second: Self) -> Self {
+        let distance = self.centre.distance(second.centre);
+        if distance + second.radius <= self.radius {
             return self;
         }
-        if distance + self.radius <= other.radius {
-            return other;
+        if distance + self.radius <= second.radius {
+            return second;
         }
-        // The new diameter runs through both centres, from one far side to the other.
-        let radius = (self.radius + distance + other.radius) / 2.0;
-        Self { centre: self.centre.lerp(other.centre, (radius - self.radius) / distance), radius }
+        // The new diameter runs through both centres, from one far side to the second.
+        let radius = (self.radius + distance + second.radius) / 2.0;
+        let fraction = (radius - self.radius) / distance;
+        Self { centre: self.centre.lerp(second.centre, fraction), radius }
     }
 
     /// The sphere after `transform`, whose largest scale factor is `stretch`.
     pub fn placed(self, transform: &Affine3A, stretch: f32) -> Self {
         Self { centre: transform.transform_point3(self.centre), radius: self.radius * stretch }
+    }
+}
+
+impl Aabb {
+    /// The smallest sphere that contains the box.
+    pub fn sphere(self) -> Sphere {
+        Sphere { centre: self.centre(), radius: self.size().length() / 2.0 }
     }
 }
 

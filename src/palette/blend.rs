@@ -3,7 +3,6 @@
 //! Two palette indices cannot be averaged, so a table holds the index that is nearest to the mixture of each pair. Build
 //! and Boom have one such table of 64 KB. Here there is one for each opacity that is used, in steps of a sixteenth.
 
-use super::{Palette, Rgb};
 use crate::math::clamp_or;
 
 /// `table[front][back]` is the palette index to show.
@@ -33,7 +32,7 @@ impl Opacity {
         self.0
     }
 
-    /// The share that it is drawn with, in sixteenths.
+    /// The share that the surface is drawn with, in sixteenths.
     #[inline]
     pub fn step(self) -> u8 {
         (self.0 * Self::STEPS as f32 + 0.5) as u8
@@ -42,22 +41,5 @@ impl Opacity {
     #[inline]
     pub fn is_opaque(self) -> bool {
         self.0 >= 1.0 - 0.5 / Self::STEPS as f32
-    }
-}
-
-/// Moves a colour towards another, by an `amount` from 0 to 1.
-pub fn mix(from: Rgb, to: Rgb, amount: f32) -> Rgb {
-    [0, 1, 2].map(|channel| {
-        (f32::from(from[channel]) * (1.0 - amount) + f32::from(to[channel]) * amount).round() as u8
-    })
-}
-
-impl Palette {
-    /// The table for an opacity that is not opaque. It is computed when first needed.
-    pub fn blend_table(&self, opacity: Opacity) -> &BlendTable {
-        self.blend_tables[usize::from(opacity.step())].get_or_init(|| {
-            let share = f32::from(opacity.step()) / Opacity::STEPS as f32;
-            Box::new(self.colours.map(|front| self.colours.map(|back| self.nearest(mix(back, front, share)))))
-        })
     }
 }

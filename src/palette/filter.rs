@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::{IDENTITY_COLORMAP, Palette, Rgb};
+use super::rgb::{Rgb, to_vec3};
 
 /// `table[index]` is the palette index to show.
 pub type Filter = [u8; 256];
@@ -26,6 +26,16 @@ impl Hue {
     pub const WEIGHTS: [u16; 3] = [(Self::STEPS + 1).pow(2), Self::STEPS + 1, 1];
     pub const WHITE: Self = Self((Self::STEPS + 1).pow(3) - 1);
 
+    /// Every hue, in the order of their numbers.
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        (0..=Self::WHITE.0).map(Self)
+    }
+
+    #[inline]
+    pub(super) fn number(self) -> usize {
+        usize::from(self.0)
+    }
+
     /// The hue of light with these channels, of which one must be over 0. A `threshold` from 0 to 1 rounds each.
     #[inline]
     pub fn of_light(light: Vec3, threshold: f32) -> Self {
@@ -39,42 +49,24 @@ impl Hue {
         if matches!(colour, [255, 255, 255] | [0, 0, 0]) {
             Self::WHITE
         } else {
-            Self::of_light(colour.map(f32::from).into(), 0.5)
+            Self::of_light(to_vec3(colour), 0.5)
         }
     }
 
     /// Each channel's share, from 0 to 1.
     #[inline]
     pub fn shares(self) -> Vec3 {
-        Vec3::from(Self::WEIGHTS.map(|weight| f32::from(self.0 / weight % (Self::STEPS + 1))))
-            / f32::from(Self::STEPS)
+        let steps = Self::WEIGHTS.map(|weight| f32::from(self.0 / weight % (Self::STEPS + 1)));
+        Vec3::from(steps) / f32::from(Self::STEPS)
     }
 
-    /// Its red, green and blue at full brightness, unless it is white.
+    /// The hue's red, green and blue at full brightness, unless it is white.
     pub fn colour(self) -> Option<Rgb> {
-        (self != Self::WHITE).then(|| self.applied_to([255; 3]))
+        if self == Self::WHITE { None } else { Some(self.applied_to([255; 3])) }
     }
 
     /// A colour as it looks in light of this hue.
     pub fn applied_to(self, colour: Rgb) -> Rgb {
-        (Vec3::from(colour.map(f32::from)) * self.shares()).round().as_u8vec3().into()
-    }
-}
-
-impl Palette {
-    /// The filter of every hue, by its number. They are computed when first needed.
-    pub fn filters(&self) -> &[Filter] {
-        self.filters.get_or_init(|| {
-            let filter = |hue: Hue| match hue.shares().max_element() {
-                1.0 if hue != Hue::WHITE => self.colours.map(|colour| self.nearest(hue.applied_to(colour))),
-                _ => IDENTITY_COLORMAP[0],
-            };
-            (0..=Hue::WHITE.0).map(Hue).map(filter).collect()
-        })
-    }
-
-    #[inline]
-    pub fn filter(&self, hue: Hue) -> &Filter {
-        if hue == Hue::WHITE { &IDENTITY_COLORMAP[0] } else { &self.filters()[usize::from(hue.0)] }
+        (to_vec3(colour) * self.shares()).round().as_u8vec3().into()
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3A};
 
-use super::Rgb;
+use super::rgb::Rgb;
 
 /// A colour as luma and two axes of chroma, scaled so that equal distances look about equally different.
 ///
@@ -26,36 +26,63 @@ fn to_perceptual(colour: Rgb) -> Vec3A {
 /// Finds the nearest of a set of colours.
 #[derive(Clone, Debug)]
 pub struct NearestColour {
-    /// In order of luma, each with its index.
-    by_luma: Vec<(Vec3A, u8)>,
+    /// The colours, in order of luma.
+    by_luma: Vec<IndexedColour>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct IndexedColour {
+    /// The colour, from [`to_perceptual`]. Its luma is `x`.
+    point: Vec3A,
+    /// The colour's index in the set.
+    index: u8,
+}
+
+/// The nearest colour that a search has met so far.
+struct BestMatch {
+    squared_distance: f32,
+    index: u8,
+}
+
+impl BestMatch {
+    /// Tries candidates whose luma is ever farther from the `wanted` colour's, until luma alone is too far off.
+    #[inline]
+    fn improve<'a>(&mut self, wanted: Vec3A, candidates: impl Iterator<Item = &'a IndexedColour>) {
+        for candidate in candidates {
+            let squared_distance = candidate.point.distance_squared(wanted);
+            if squared_distance < self.squared_distance {
+                *self = Self { squared_distance, index: candidate.index };
+            }
+            let luma_difference = candidate.point.x - wanted.x;
+            if luma_difference * luma_difference > self.squared_distance {
+                break;
+            }
+        }
+    }
 }
 
 impl NearestColour {
     pub fn new(colours: &[Rgb]) -> Self {
-        let mut by_luma: Vec<_> = colours.iter().map(|&colour| to_perceptual(colour)).zip(0..=255).collect();
-        by_luma.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+        let mut by_luma = Vec::with_capacity(colours.len());
+        for (index, &colour) in (0..=u8::MAX).zip(colours) {
+            by_luma.push(IndexedColour { point: to_perceptual(colour), index });
+        }
+        by_luma.sort_by(|first, second| first.point.x.total_cmp(&second.point.x));
         Self { by_luma }
     }
 
-    /// Searches outwards from the same luma, until luma alone is too far off.
+    /// The index of the nearest colour. The search goes outwards from the same luma.
     ///
     /// A browser optimises a function only between calls. Inlined into the loop that fills a table, this would stay slow.
     #[inline(never)]
     pub fn nearest(&self, colour: Rgb) -> u8 {
         let wanted = to_perceptual(colour);
-        let (darker, lighter) =
-            self.by_luma.split_at(self.by_luma.partition_point(|entry| entry.0.x < wanted.x));
-        let mut best = (f32::INFINITY, 0);
-        let mut is_too_far = |&(candidate, index): &(Vec3A, u8)| {
-            let distance = candidate.distance_squared(wanted);
-            if distance < best.0 {
-                best = (distance, index);
-            }
-            (candidate.x - wanted.x).powi(2) > best.0
-        };
-        lighter.iter().any(&mut is_too_far);
-        darker.iter().rev().any(is_too_far);
-        best.1
+        let darker_count = self.by_luma.partition_point(|entry| entry.point.x < wanted.x);
+        let (darker, lighter) = self.by_luma.split_at(darker_count);
+        let mut best = BestMatch { squared_distance: f32::INFINITY, index: 0 };
+        best.improve(wanted, lighter.iter());
+        best.improve(wanted, darker.iter().rev());
+        best.index
     }
 }
 
@@ -74,65 +101,83 @@ impl Histogram {
         if self.0.len() <= count {
             return self.0.into_keys().collect();
         }
-        let sample = |(colour, weight)| Sample { colour, point: to_perceptual(colour), weight };
-        let mut samples: Vec<Sample> = self.0.into_iter().map(sample).collect();
+        let mut samples = Vec::with_capacity(self.0.len());
+        for (colour, weight) in self.0 {
+            samples.push(ColourSample { colour, point: to_perceptual(colour), weight });
+        }
         let mut chosen = split(&mut samples, count);
         for _ in 0..REFINEMENTS {
-            let (search, mut members) = (NearestColour::new(&chosen), vec![Vec::new(); chosen.len()]);
-            for &sample in &samples {
-                members[usize::from(search.nearest(sample.colour))].push(sample);
-            }
-            chosen = members.iter().filter(|some| !some.is_empty()).map(|some| mean_colour(some)).collect();
+            chosen = refine(&chosen, &samples);
         }
         chosen
     }
 }
 
+/// One step of k-means: moves each chosen colour to the mean of the samples nearest to it, or drops it if there are none.
+fn refine(chosen: &[Rgb], samples: &[ColourSample]) -> Vec<Rgb> {
+    let search = NearestColour::new(chosen);
+    let mut clusters = vec![Vec::new(); chosen.len()];
+    for &sample in samples {
+        clusters[usize::from(search.nearest(sample.colour))].push(sample);
+    }
+    clusters.retain(|members| !members.is_empty());
+    clusters.iter().map(|members| mean_colour(members)).collect()
+}
+
+/// One colour of a histogram.
 #[derive(Clone, Copy)]
-struct Sample {
+struct ColourSample {
     colour: Rgb,
-    /// From [`to_perceptual`].
+    /// The colour, from [`to_perceptual`].
     point: Vec3A,
     weight: f32,
 }
 
-fn weighted_mean(samples: &[Sample], value: impl Fn(&Sample) -> Vec3A) -> Vec3A {
+fn weighted_mean(samples: &[ColourSample], value: impl Fn(&ColourSample) -> Vec3A) -> Vec3A {
     let weight: f32 = samples.iter().map(|sample| sample.weight).sum();
     samples.iter().map(|sample| value(sample) * sample.weight).sum::<Vec3A>() / weight
 }
 
-fn mean_colour(samples: &[Sample]) -> Rgb {
+fn mean_colour(samples: &[ColourSample]) -> Rgb {
     let mean = weighted_mean(samples, |sample| sample.colour.map(f32::from).into());
     mean.to_array().map(|channel| channel.round() as u8)
 }
 
-struct Cluster<'a> {
-    samples: &'a mut [Sample],
+struct ColourCluster<'a> {
+    samples: &'a mut [ColourSample],
+    /// The weighted mean of the samples' points.
     mean: Vec3A,
     /// The weighted squared error along each axis.
     error: Vec3A,
 }
 
-impl<'a> Cluster<'a> {
-    fn new(samples: &'a mut [Sample]) -> Self {
+impl<'a> ColourCluster<'a> {
+    fn new(samples: &'a mut [ColourSample]) -> Self {
         let mean = weighted_mean(samples, |sample| sample.point);
-        let squared = |offset: Vec3A| offset * offset;
-        let error = samples.iter().map(|sample| squared(sample.point - mean) * sample.weight).sum();
-        Self { error: if samples.len() > 1 { error } else { Vec3A::ZERO }, samples, mean }
+        let mut error = Vec3A::ZERO;
+        // One sample has no error, though rounding might give it some.
+        if samples.len() > 1 {
+            for sample in samples.iter() {
+                let offset = sample.point - mean;
+                error += offset * offset * sample.weight;
+            }
+        }
+        Self { samples, mean, error }
     }
 }
 
 /// Splits the samples into `count` clusters, and returns their mean colours. There must be more samples than `count`.
-fn split(samples: &mut [Sample], count: usize) -> Vec<Rgb> {
-    let mut clusters = vec![Cluster::new(samples)];
+fn split(samples: &mut [ColourSample], count: usize) -> Vec<Rgb> {
+    let mut clusters = vec![ColourCluster::new(samples)];
     while clusters.len() < count {
-        clusters.sort_by(|a, b| a.error.element_sum().total_cmp(&b.error.element_sum()));
+        clusters.sort_by(|first, second| first.error.element_sum().total_cmp(&second.error.element_sum()));
         let Some(worst) = clusters.pop_if(|cluster| cluster.samples.len() > 1) else { break };
+
         let axis = worst.error.max_position();
-        worst.samples.sort_by(|a, b| a.point[axis].total_cmp(&b.point[axis]));
+        worst.samples.sort_by(|first, second| first.point[axis].total_cmp(&second.point[axis]));
         let middle = worst.samples.partition_point(|sample| sample.point[axis] < worst.mean[axis]);
         let (low, high) = worst.samples.split_at_mut(middle.clamp(1, worst.samples.len() - 1));
-        clusters.extend([Cluster::new(low), Cluster::new(high)]);
+        clusters.extend([ColourCluster::new(low), ColourCluster::new(high)]);
     }
     clusters.iter().map(|cluster| mean_colour(cluster.samples)).collect()
 }

@@ -40,9 +40,11 @@ impl Camera {
     /// The pixel aspects that can be drawn.
     pub const PIXEL_ASPECT_RANGE: RangeInclusive<f32> = 0.1..=10.0;
 
+    const DEFAULT_FOV: f32 = 90.0;
+
     /// A level camera with the default field of view.
     pub fn new(position: [f32; 3], yaw: f32) -> Self {
-        Self { position, yaw, pitch: 0.0, fov: 90.0, pixel_aspect: 1.0, near: None }
+        Self { position, yaw, pitch: 0.0, fov: Self::DEFAULT_FOV, pixel_aspect: 1.0, near: None }
     }
 }
 
@@ -70,23 +72,30 @@ pub struct View {
     pub focal: Vec2,
     /// The screen position of `forward`, in pixels. Under shear, its `y` is the horizon.
     pub centre: Vec2,
+    /// The frame's width in pixels.
     pub width: usize,
+    /// The frame's height in pixels.
     pub height: usize,
+    /// The depth of the near plane, if the camera sets one.
     pub near: Option<f32>,
 }
 
 impl View {
     pub fn new(camera: &Camera, width: usize, height: usize, tilt: Tilt, overrides: &Overrides) -> Self {
         const MAX_SHEAR_PITCH: f32 = 80.0;
+        /// The eye is kept this near the origin, so that the square of a distance fits an `f32`.
+        const MAX_COORDINATE: f32 = 1e15;
+        let eye =
+            Vec3::from(camera.position.map(|part| clamp_or(part, -MAX_COORDINATE..=MAX_COORDINATE, 0.0)));
         let direction = |angle| Vec2::from(overrides.direction(angle));
         let yaw = Angle::from_degrees(camera.yaw);
         let heading = direction(yaw);
         let right = Vec3::new(heading.y, -heading.x, 0.0);
 
-        let half_fov = clamp_or(camera.fov, Camera::FOV_RANGE, 90.0).to_radians() / 2.0;
-        let across = (width as f64 / 2.0 / f64::from(half_fov).tan()) as f32;
-        let focal =
-            Vec2::new(across, across / clamp_or(camera.pixel_aspect, Camera::PIXEL_ASPECT_RANGE, 1.0));
+        let half_fov = clamp_or(camera.fov, Camera::FOV_RANGE, Camera::DEFAULT_FOV).to_radians() / 2.0;
+        let pixel_aspect = clamp_or(camera.pixel_aspect, Camera::PIXEL_ASPECT_RANGE, 1.0);
+        let focal_across = (width as f64 / 2.0 / f64::from(half_fov).tan()) as f32;
+        let focal = Vec2::new(focal_across, focal_across / pixel_aspect);
 
         let mut centre = Vec2::new(width as f32, height as f32) / 2.0;
         let forward = match tilt {
@@ -101,7 +110,6 @@ impl View {
                 (heading * rise.x).extend(rise.y)
             }
         };
-        let eye = Vec3::from(camera.position.map(|part| clamp_or(part, -1e15..=1e15, 0.0)));
         let up = if tilt == Tilt::Shear { Vec3::Z } else { right.cross(forward) };
         let near = camera.near.filter(|near| *near > 0.0);
         Self { eye, yaw, right, up, forward, focal, centre, width, height, near }

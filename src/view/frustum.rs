@@ -9,13 +9,13 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::View;
+use super::camera::View;
 use crate::math::Sphere;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Frustum {
     eye: Vec3,
-    /// Unit normals that point inwards.
+    /// The unit normals of the left, right, top, bottom and front planes. They point inwards.
     normals: [[f32; 3]; 5],
 }
 
@@ -25,13 +25,18 @@ impl Frustum {
     /// The planes pass half a pixel outside the outermost pixel centres, which
     /// is far more than rounding can move a sphere.
     pub fn new(view: &View, columns: Range<usize>) -> Self {
+        // Each of these is the normal of the plane through the eye and one edge of a column or a row.
         let right_of = |x: usize| view.right * view.focal.x + view.forward * (view.centre.x - x as f32);
         let below = |y: usize| view.forward * (view.centre.y - y as f32) - view.up * view.focal.y;
-        let normals =
-            [right_of(columns.start), -right_of(columns.end), below(0), -below(view.height), view.forward];
-        Self { eye: view.eye, normals: normals.map(|normal| normal.normalize().into()) }
+        let left = right_of(columns.start);
+        let right = -right_of(columns.end);
+        let top = below(0);
+        let bottom = -below(view.height);
+        let normals = [left, right, top, bottom, view.forward].map(|normal| normal.normalize().to_array());
+        Self { eye: view.eye, normals }
     }
 
+    /// Whether a sphere in world space is wholly outside.
     #[inline]
     pub fn rejects(&self, sphere: Sphere) -> bool {
         is_outside(&self.normals, (sphere.centre - self.eye).into(), sphere.radius)
@@ -44,7 +49,9 @@ impl Frustum {
     }
 }
 
-/// Whether a sphere is wholly outside one of some planes through the origin. A dot product with a unit normal is a signed distance.
+/// Whether a sphere is wholly outside one of some planes through the origin.
+///
+/// A dot product with a unit normal is a signed distance.
 #[inline]
 pub fn is_outside(normals: &[[f32; 3]], centre: [f32; 3], radius: f32) -> bool {
     normals.iter().any(|&normal| Vec3::from(normal).dot(centre.into()) < -radius)
@@ -53,11 +60,12 @@ pub fn is_outside(normals: &[[f32; 3]], centre: [f32; 3], radius: f32) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::view::{Camera, Tilt};
+    use crate::probe::Overrides;
+    use crate::view::camera::{Camera, Tilt};
 
     fn rejects(pitch: f32, centre: [f32; 3], radius: f32) -> bool {
         let camera = Camera { pitch, ..Camera::new([0.0; 3], 0.0) };
-        let view = View::new(&camera, 200, 200, Tilt::Shear, &Default::default());
+        let view = View::new(&camera, 200, 200, Tilt::Shear, &Overrides::default());
         Frustum::new(&view, 0..200).rejects(Sphere { centre: centre.into(), radius })
     }
 

@@ -10,7 +10,7 @@ use std::ops::{Add, Mul, Sub};
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::{Affine3A, Vec3};
 
-use super::QUAKE_MAGIC;
+use super::inv_sqrt::QUAKE_MAGIC;
 pub use level::SimdLevel;
 pub(crate) use level::dispatch;
 
@@ -23,6 +23,7 @@ pub fn rows_of<S: Simd>(simd: S, block: usize) -> i32x8<S> {
     i32x8::load_array(simd, LANES) + 8 * block as i32
 }
 
+/// Eight vectors, with one in each lane.
 #[derive(Clone, Copy)]
 pub struct Vec3x8<S: Simd> {
     pub x: f32x8<S>,
@@ -46,16 +47,16 @@ impl<S: Simd> Vec3x8<S> {
     }
 
     #[inline(always)]
-    pub fn dot(self, other: Self) -> f32x8<S> {
-        self.x * other.x + self.y * other.y + self.z * other.z
+    pub fn dot(self, second: Self) -> f32x8<S> {
+        self.x * second.x + self.y * second.y + self.z * second.z
     }
 
     #[inline(always)]
-    pub fn cross(self, other: Self) -> Self {
+    pub fn cross(self, second: Self) -> Self {
         Self {
-            x: self.y * other.z - other.y * self.z,
-            y: self.z * other.x - other.z * self.x,
-            z: self.x * other.y - other.x * self.y,
+            x: self.y * second.z - second.y * self.z,
+            y: self.z * second.x - second.z * self.x,
+            z: self.x * second.y - second.x * self.y,
         }
     }
 
@@ -65,12 +66,13 @@ impl<S: Simd> Vec3x8<S> {
     }
 
     #[inline(always)]
-    pub fn transformed(self, by: &Affine3A) -> Self {
-        let (m, shift) = (&by.matrix3, by.translation);
+    pub fn transformed(self, transform: &Affine3A) -> Self {
+        let matrix = &transform.matrix3;
+        let shift = transform.translation;
         Self {
-            x: self.x * m.x_axis.x + self.y * m.y_axis.x + self.z * m.z_axis.x + shift.x,
-            y: self.x * m.x_axis.y + self.y * m.y_axis.y + self.z * m.z_axis.y + shift.y,
-            z: self.x * m.x_axis.z + self.y * m.y_axis.z + self.z * m.z_axis.z + shift.z,
+            x: self.x * matrix.x_axis.x + self.y * matrix.y_axis.x + self.z * matrix.z_axis.x + shift.x,
+            y: self.x * matrix.x_axis.y + self.y * matrix.y_axis.y + self.z * matrix.z_axis.y + shift.y,
+            z: self.x * matrix.x_axis.z + self.y * matrix.y_axis.z + self.z * matrix.z_axis.z + shift.z,
         }
     }
 }
@@ -78,16 +80,16 @@ impl<S: Simd> Vec3x8<S> {
 impl<S: Simd> Add for Vec3x8<S> {
     type Output = Self;
     #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    fn add(self, second: Self) -> Self {
+        Self { x: self.x + second.x, y: self.y + second.y, z: self.z + second.z }
     }
 }
 
 impl<S: Simd> Sub for Vec3x8<S> {
     type Output = Self;
     #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    fn sub(self, second: Self) -> Self {
+        Self { x: self.x - second.x, y: self.y - second.y, z: self.z - second.z }
     }
 }
 
@@ -99,10 +101,11 @@ impl<S: Simd> Mul<f32x8<S>> for Vec3x8<S> {
     }
 }
 
-/// [`inv_sqrt`](super::inv_sqrt()) of eight numbers, bit for bit.
+/// [`inv_sqrt`](crate::math::inv_sqrt()) of eight numbers, bit for bit.
 #[inline(always)]
 pub fn inv_sqrt_x8<S: Simd>(simd: S, x: f32x8<S>) -> f32x8<S> {
-    let guess: f32x8<S> = (u32x8::splat(simd, QUAKE_MAGIC) - (x.bitcast::<u32x8<S>>() >> 1)).bitcast();
+    let halved_bits = x.bitcast::<u32x8<S>>() >> 1;
+    let guess: f32x8<S> = (u32x8::splat(simd, QUAKE_MAGIC) - halved_bits).bitcast();
     guess * (f32x8::splat(simd, 1.5) - x * 0.5 * guess * guess)
 }
 
@@ -116,9 +119,10 @@ pub fn at_least_zero_x8<S: Simd>(values: f32x8<S>) -> f32x8<S> {
 /// Rounds down eight numbers from 0 to four million. WebAssembly's own conversion is slow, because it also saturates.
 #[inline(always)]
 pub fn floor_to_int_x8<S: Simd>(values: f32x8<S>) -> i32x8<S> {
-    const SHIFT: f32 = (1 << 23) as f32;
+    /// The lowest bit of an `f32` of this size is worth 1.
+    const ROUNDER: f32 = (1 << 23) as f32;
     if cfg!(target_family = "wasm") {
-        (values.floor() + SHIFT).bitcast::<i32x8<S>>() - SHIFT.to_bits() as i32
+        (values.floor() + ROUNDER).bitcast::<i32x8<S>>() - ROUNDER.to_bits() as i32
     } else {
         values.to_int()
     }
@@ -133,13 +137,16 @@ pub fn round_to_q16_x8<S: Simd>(values: f32x8<S>) -> i32x8<S> {
 /// `wrap` of eight numbers, which must be less than a million times `size`.
 #[inline(always)]
 pub fn wrap_x8<S: Simd>(values: i32x8<S>, size: i32) -> i32x8<S> {
-    if size & (size - 1) == 0 {
+    let is_power_of_two = size & (size - 1) == 0;
+    if is_power_of_two {
         return values & (size - 1);
     }
     // Rounding can make this quotient wrong by one either way.
-    let rest =
-        values - (values.to_float::<f32x8<S>>() * (size as f32).recip()).floor().to_int::<i32x8<S>>() * size;
-    rest + (rest.simd_lt(0).to_vector() & size) - (rest.simd_ge(size).to_vector() & size)
+    let quotient = (values.to_float::<f32x8<S>>() * (size as f32).recip()).floor().to_int::<i32x8<S>>();
+    let remainder = values - quotient * size;
+    let size_if_too_low = remainder.simd_lt(0).to_vector() & size;
+    let size_if_too_high = remainder.simd_ge(size).to_vector() & size;
+    remainder + size_if_too_low - size_if_too_high
 }
 
 #[cfg(test)]

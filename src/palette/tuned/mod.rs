@@ -6,13 +6,13 @@
 
 use fearless_simd::{i8x32, mask8x32, prelude::*, u8x16, u8x32, u32x8};
 
-use super::Texture;
+use super::texture::Texture;
 
 /// A table in which an index past the end reads the last entry, because a lane that is not in use can hold anything.
 #[derive(Clone, Copy)]
 pub struct Table<'a, S: Simd> {
     entries: &'a [u8],
-    /// In every lane, the last index of `entries`.
+    /// The last index of `entries`, in every lane.
     last: u32x8<S>,
 }
 
@@ -42,6 +42,7 @@ impl<'a, S: Simd> Table<'a, S> {
     }
 }
 
+/// A table of 16 entries in each half of a vector, since a byte shuffle works within halves.
 #[inline(always)]
 pub fn in_both_halves<S: Simd>(simd: S, entries: &[u8; 16]) -> u8x32<S> {
     u8x32::block_splat(u8x16::load_array_ref(simd, entries))
@@ -53,7 +54,7 @@ pub fn in_both_halves<S: Simd>(simd: S, entries: &[u8; 16]) -> u8x32<S> {
 /// So the cost is proportional to `count`. Most of Doom's pictures have under 48 colours.
 #[inline(always)]
 pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u8x32<S> {
-    let sixteens = table.as_chunks::<16>().0;
+    let (sixteens, _) = table.as_chunks::<16>();
     if count <= 16 {
         return in_both_halves(indices.simd, &sixteens[0]).swizzle_dyn_within_blocks(indices & 15);
     }
@@ -63,8 +64,9 @@ pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u
         if count > 64 {
             found = by_bit(indices, 6, among_64(&sixteens[4..], indices), found);
             if count > 128 {
-                let upper =
-                    by_bit(indices, 6, among_64(&sixteens[12..], indices), among_64(&sixteens[8..], indices));
+                let third_quarter = among_64(&sixteens[8..], indices);
+                let fourth_quarter = among_64(&sixteens[12..], indices);
+                let upper = by_bit(indices, 6, fourth_quarter, third_quarter);
                 found = by_bit(indices, 7, upper, found);
             }
         }
@@ -75,24 +77,24 @@ pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u
 /// Looks up each index, by its low five bits, in the first two of some tables of 16 entries.
 #[inline(always)]
 fn among_32<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
-    let (lower, upper) =
-        (in_both_halves(indices.simd, &sixteens[0]), in_both_halves(indices.simd, &sixteens[1]));
-    by_bit(
-        indices,
-        4,
-        upper.swizzle_dyn_within_blocks(indices & 15),
-        lower.swizzle_dyn_within_blocks(indices & 15),
-    )
+    let low_bits = indices & 15;
+    let from_first = in_both_halves(indices.simd, &sixteens[0]).swizzle_dyn_within_blocks(low_bits);
+    let from_second = in_both_halves(indices.simd, &sixteens[1]).swizzle_dyn_within_blocks(low_bits);
+    by_bit(indices, 4, from_second, from_first)
 }
 
+/// Looks up each index, by its low six bits, in the first four of some tables of 16 entries.
 #[inline(always)]
 fn among_64<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
     by_bit(indices, 5, among_32(&sixteens[2..], indices), among_32(sixteens, indices))
 }
 
+/// Chooses between two results by one `bit` of each index.
 #[inline(always)]
 fn by_bit<S: Simd>(indices: u8x32<S>, bit: u32, if_set: u8x32<S>, if_clear: u8x32<S>) -> u8x32<S> {
-    (indices.bitcast::<u32x8<S>>() << (7 - bit)).bitcast::<i8x32<S>>().simd_lt(0).select(if_set, if_clear)
+    // Shifting the bit to the top of its byte makes it the sign. There is no shift of bytes, so whole words are shifted.
+    let shifted = indices.bitcast::<u32x8<S>>() << (7 - bit);
+    shifted.bitcast::<i8x32<S>>().simd_lt(0).select(if_set, if_clear)
 }
 
 /// 32 fixed-point positions that are a constant step apart. Vector `j` holds those of lanes `j`, `j + 4`, and so on.
@@ -102,23 +104,27 @@ pub struct Positions<S: Simd>([u32x8<S>; 4]);
 impl<S: Simd> Positions<S> {
     #[inline(always)]
     pub fn new(simd: S, first: u32, step: u32) -> Self {
-        let (a, step) =
-            (u32x8::from_fn(simd, |word| 4 * word as u32) * step + first, u32x8::splat(simd, step));
-        Self([a, a + step, a + step + step, a + step + step + step])
+        let lanes = u32x8::from_fn(simd, |word| 4 * word as u32);
+        let start = lanes * step + first;
+        let step = u32x8::splat(simd, step);
+        Self([start, start + step, start + step + step, start + step + step + step])
     }
 
     #[inline(always)]
-    pub fn advance(&mut self, by: u32) {
-        let [a, b, c, d] = self.0;
-        self.0 = [a + by, b + by, c + by, d + by];
+    pub fn advance(&mut self, distance: u32) {
+        for positions in &mut self.0 {
+            *positions += distance;
+        }
     }
 
-    /// The top byte of each.
+    /// The top byte of each position, in the order of the lanes.
     #[inline(always)]
     pub fn top_bytes(self) -> u8x32<S> {
-        let [a, b, c, d] = self.0;
-        let (even, odd) = (a >> 16 | c & 0xffff_0000, b >> 16 | d & 0xffff_0000);
-        (even >> 8 & 0x00ff_00ff | odd & 0xff00_ff00).bitcast()
+        let [first, second, third, fourth] = self.0;
+        // Gather the top halves of two positions in each word, and then the top bytes of four.
+        let even = (first >> 16) | (third & 0xffff_0000);
+        let odd = (second >> 16) | (fourth & 0xffff_0000);
+        (((even >> 8) & 0x00ff_00ff) | (odd & 0xff00_ff00)).bitcast()
     }
 }
 
@@ -135,27 +141,41 @@ impl Texture {
     /// Entry `u * (height + 4) + v` holds row `v` of columns `u` to `u + 3`, each at its number modulo 4.
     #[inline]
     pub fn patches(&self) -> Option<&[[u8; 4]]> {
-        let &Self { width, height, .. } = self;
-        let entry = |u: usize, v: usize| {
-            [0, 1, 2, 3].map(|slot: usize| self.column((u + slot.wrapping_sub(u) % 4) % width)[v % height])
-        };
-        let build = || (0..width).flat_map(|u| (0..height + 4).map(move |v| entry(u, v))).collect();
-        let suits = [width, height].iter().all(|side| side.is_power_of_two() && (4..=512).contains(side));
-        suits.then(|| &**self.patches.get_or_init(build))
+        let suits = |side: usize| side.is_power_of_two() && (4..=512).contains(&side);
+        if !suits(self.width) || !suits(self.height) {
+            return None;
+        }
+        Some(self.patches.get_or_init(|| self.make_patches().into()))
+    }
+
+    fn make_patches(&self) -> Vec<[u8; 4]> {
+        let mut patches = Vec::with_capacity(self.width * (self.height + 4));
+        for u in 0..self.width {
+            for v in 0..self.height + 4 {
+                let mut entry = [0; 4];
+                for column in u..u + 4 {
+                    entry[column % 4] = self.column(column % self.width)[v % self.height];
+                }
+                patches.push(entry);
+            }
+        }
+        patches
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::math::tuned::{SimdLevel, dispatch};
-
     use super::*;
+    use crate::math::tuned::{SimdLevel, dispatch};
 
     #[test]
     fn an_index_past_the_end_reads_the_last_entry() {
         let indices = [0, 2, 1, 3, 255, 1 << 16, 1 << 31, u32::MAX];
         for level in SimdLevel::available() {
-            let found = dispatch!(level, simd => *Table::new(simd, &[10, 11, 12]).bytes(u32x8::load_array(simd, indices)));
+            let found = dispatch!(level, simd => {
+                let table = Table::new(simd, &[10, 11, 12]);
+                table.bytes(u32x8::load_array(simd, indices)).to_array()
+            });
             assert_eq!(found[..8], [10, 12, 11, 12, 12, 12, 12, 12]);
         }
     }

@@ -1,0 +1,257 @@
+//! The palette, and lighting by table look-up.
+//!
+//! A pixel is one byte: an index into the [`Palette`]. An index cannot be multiplied by a brightness, so a [`Colormap`]
+//! holds the answer for every texel at each of 32 shades, and lighting a pixel is one look-up.
+//!
+//! Every texture numbers its own colours, and its colormap maps those numbers to palette indices. So a texture of few
+//! colours has short rows, and a model is rounded to the screen's palette only once, after lighting. A WAD supplies its
+//! own palette and shades. Any other texture gets the nearest palette colours, so any model can be used in any scene.
+
+use std::sync::OnceLock;
+
+use super::blend::{BlendTable, Opacity};
+use super::filter::{Filter, Hue};
+use super::quantise::{Histogram, NearestColour};
+use super::rgb::{BINS, Rgb, Rgba, bin_of, colour_of_bin, is_opaque, mix};
+use super::texture::{Swatch, Texture, cells_by_column};
+
+/// The number of rows in a colormap. Shade 0 is full light, and the last is darkness.
+pub const SHADES: usize = 32;
+
+/// `table[shade][texel]` is the palette index to show. Doom's name is `COLORMAP`.
+pub type Colormap = [[u8; 256]; SHADES];
+
+/// The numbers from 0 to 255.
+const EVERY_INDEX: [u8; 256] = {
+    let mut indices = [0; 256];
+    let mut index = 0;
+    while index < 256 {
+        indices[index] = index as u8;
+        index += 1;
+    }
+    indices
+};
+
+/// A colormap that leaves every texel as it is.
+pub static IDENTITY_COLORMAP: Colormap = [EVERY_INDEX; SHADES];
+
+/// A colour at a shade. Its brightness falls in equal steps, and each channel is rounded to the nearest.
+pub fn dimmed(colour: Rgb, shade: usize) -> Rgb {
+    let darkest = SHADES - 1;
+    let brightness = darkest - shade;
+    colour.map(|channel| ((usize::from(channel) * brightness + darkest / 2) / darkest) as u8)
+}
+
+/// The colours that a frame can show.
+#[derive(Clone, Debug)]
+pub struct Palette {
+    pub colours: [Rgb; 256],
+    /// The colours as `0x00RRGGBB`.
+    pub pixels: [u32; 256],
+    /// The colours as `[index / 16][channel][index % 16]`, for byte shuffles.
+    pub channels: [[[u8; 16]; 3]; 16],
+    search: NearestColour,
+    /// The shades of the palette's colours. A WAD supplies them, and otherwise they are computed when first needed.
+    index_colormap: OnceLock<Box<Colormap>>,
+    /// The inverse colormap: the nearest index for every colour of six bits a channel. It is computed when first needed.
+    inverse: OnceLock<Box<[u8]>>,
+    /// The filter of every hue. They are computed when first needed.
+    filters: OnceLock<Box<[Filter]>>,
+    /// The table for each step of opacity. Each is computed when first needed.
+    blend_tables: [OnceLock<Box<BlendTable>>; Opacity::STEPS],
+}
+
+/// Lighting.
+impl Palette {
+    /// The index of the colour that looks most like this one.
+    pub fn nearest(&self, colour: Rgb) -> u8 {
+        self.search.nearest(colour)
+    }
+
+    /// The palette index of one colour at each shade, from full light to darkness.
+    pub fn ramp(&self, colour: Rgb) -> [u8; SHADES] {
+        std::array::from_fn(|shade| self.nearest(dimmed(colour, shade)))
+    }
+
+    /// The colormap of a texture or a voxel model with these colours. Each colour's column is its ramp.
+    pub fn colormap(&self, swatches: &[Swatch]) -> Box<Colormap> {
+        let black = self.nearest([0; 3]);
+        let mut colormap = Box::new([[black; 256]; SHADES]);
+        for (texel, swatch) in swatches.iter().enumerate() {
+            for (shade, index) in self.ramp(swatch.colour).into_iter().enumerate() {
+                colormap[shade][texel] = index;
+            }
+        }
+        colormap
+    }
+
+    /// The colormap whose texels are the palette's indices.
+    pub fn own_colormap(&self) -> &Colormap {
+        self.index_colormap.get_or_init(|| self.colormap(&self.swatches(&EVERY_INDEX)))
+    }
+
+    /// The colormap of a texture whose colours are these `indices` of the palette.
+    pub fn narrowed(&self, indices: &[u8]) -> Box<Colormap> {
+        let mut narrowed = Box::new([[0; 256]; SHADES]);
+        for (narrow_row, whole_row) in narrowed.iter_mut().zip(self.own_colormap()) {
+            for (entry, &index) in narrow_row.iter_mut().zip(indices) {
+                *entry = whole_row[usize::from(index)];
+            }
+        }
+        narrowed
+    }
+}
+
+/// Choosing the colours.
+impl Palette {
+    /// A palette of the first 256 `colours`, filled up with black.
+    pub fn new(colours: &[Rgb]) -> Self {
+        let colours: [Rgb; 256] =
+            std::array::from_fn(|index| colours.get(index).copied().unwrap_or_default());
+        let mut channels = [[[0; 16]; 3]; 16];
+        for (index, colour) in colours.iter().enumerate() {
+            for (channel, &value) in colour.iter().enumerate() {
+                channels[index / 16][channel][index % 16] = value;
+            }
+        }
+        Self {
+            colours,
+            pixels: colours.map(|[red, green, blue]| u32::from_be_bytes([0, red, green, blue])),
+            channels,
+            search: NearestColour::new(&colours),
+            index_colormap: OnceLock::new(),
+            inverse: OnceLock::new(),
+            filters: OnceLock::new(),
+            blend_tables: [const { OnceLock::new() }; Opacity::STEPS],
+        }
+    }
+
+    /// A WAD's `PLAYPAL` and `COLORMAP`.
+    pub fn with_colormap(colours: &[Rgb], colormap: Box<Colormap>) -> Self {
+        Self { index_colormap: colormap.into(), ..Self::new(colours) }
+    }
+
+    /// The colours of a picture, if it has at most 256. Otherwise, the palette that best shows it at every shade.
+    pub fn from_rgba(pixels: &[Rgba]) -> Self {
+        let mut colours = Vec::new();
+        for &pixel in pixels {
+            let [red, green, blue, _] = pixel;
+            if is_opaque(pixel) && !colours.contains(&[red, green, blue]) {
+                colours.push([red, green, blue]);
+            }
+            if colours.len() > 256 {
+                let swatches = Texture::from_rgba(pixels.len(), 1, pixels).swatches;
+                return Self::for_swatches(swatches.into_iter(), &[], [0; 3], |_, _| None);
+            }
+        }
+        // Repeating the colours fills the palette without adding black to it.
+        let repeated: Vec<Rgb> = colours.iter().copied().cycle().take(256).collect();
+        Self::new(&repeated)
+    }
+
+    /// The palette with every colour moved towards `target`, by an `amount` from 0 to 1.
+    pub fn blended(&self, target: Rgb, amount: f32) -> Self {
+        Self::new(&self.colours.map(|colour| mix(colour, target, amount)))
+    }
+
+    /// The palette that best shows `swatches` at every shade, the `sky` at full light, and `background` exactly.
+    ///
+    /// `variant` takes a colour and a shade, and may return another colour that such a pixel can have, as behind glass.
+    pub fn for_swatches(
+        swatches: impl Iterator<Item = Swatch>,
+        sky: &[Swatch],
+        background: Rgb,
+        mut variant: impl FnMut(Rgb, usize) -> Option<Rgb>,
+    ) -> Self {
+        /// About this many shaded colours are sampled. A colour with a small share is sampled at only a few shades.
+        const SAMPLES: f32 = 16_384.0;
+        /// A sky is large and smooth, so it shows banding most easily. It weighs as much as six textures at all shades.
+        const SKY_WEIGHT: f32 = (6 * SHADES) as f32;
+
+        let swatches: Vec<Swatch> = swatches.filter(|swatch| swatch.share > 0.0).collect();
+        let total: f32 = swatches.iter().map(|swatch| swatch.share).sum();
+        let mut histogram = Histogram::default();
+        for (index, swatch) in swatches.iter().enumerate() {
+            let shades_per_sample = SHADES as f32 * total / (SAMPLES * swatch.share);
+            let stride = (shades_per_sample as usize).clamp(1, SHADES);
+            let weight = swatch.share * stride as f32;
+            for shade in (index % stride..SHADES).step_by(stride) {
+                histogram.add(dimmed(swatch.colour, shade), weight);
+                if let Some(colour) = variant(swatch.colour, shade) {
+                    histogram.add(colour, weight);
+                }
+            }
+        }
+        for swatch in sky.iter().filter(|swatch| swatch.share > 0.0) {
+            histogram.add(swatch.colour, swatch.share * SKY_WEIGHT);
+        }
+
+        let mut colours = vec![background];
+        colours.extend(histogram.quantise(255));
+        Self::new(&colours)
+    }
+
+    /// A texture in the palette's colours, from RGBA pixels in row order. It is quick enough for every frame.
+    pub fn texture(&self, width: usize, height: usize, pixels: &[Rgba]) -> Texture {
+        let inverse =
+            self.inverse.get_or_init(|| (0..BINS).map(|bin| self.nearest(colour_of_bin(bin))).collect());
+        let cells = cells_by_column(width, pixels, |pixel| inverse[bin_of(pixel)]);
+        let mut texture = Texture::from_palette_indices(width, height, &cells);
+        texture.swatches = self.swatches(&texture.palette_indices);
+        texture
+    }
+
+    /// Some of the palette's colours, with equal shares.
+    pub fn swatches(&self, indices: &[u8]) -> Vec<Swatch> {
+        let share = (indices.len() as f32).recip();
+        indices.iter().map(|&index| Swatch { colour: self.colours[usize::from(index)], share }).collect()
+    }
+}
+
+/// The tables for coloured light and translucency, which `filter.rs` and `blend.rs` explain.
+impl Palette {
+    /// The filter of every hue, by its number.
+    pub fn filters(&self) -> &[Filter] {
+        self.filters.get_or_init(|| Hue::all().map(|hue| self.make_filter(hue)).collect())
+    }
+
+    #[inline]
+    pub fn filter(&self, hue: Hue) -> &Filter {
+        if hue == Hue::WHITE { &IDENTITY_COLORMAP[0] } else { &self.filters()[hue.number()] }
+    }
+
+    fn make_filter(&self, hue: Hue) -> Filter {
+        // A number whose greatest share is under 1 belongs to no light, so its filter is never used.
+        let is_used = hue.shares().max_element() == 1.0;
+        if hue == Hue::WHITE || !is_used {
+            return EVERY_INDEX;
+        }
+        self.colours.map(|colour| self.nearest(hue.applied_to(colour)))
+    }
+
+    /// The table for an opacity that is not opaque.
+    pub fn blend_table(&self, opacity: Opacity) -> &BlendTable {
+        self.blend_tables[usize::from(opacity.step())].get_or_init(|| {
+            let share = f32::from(opacity.step()) / Opacity::STEPS as f32;
+            let row = |front: Rgb| self.colours.map(|back| self.nearest(mix(back, front, share)));
+            Box::new(self.colours.map(row))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_colours_get_every_shade_exactly() {
+        let swatches = [[200, 30, 10], [0, 90, 255]].map(|colour| Swatch { colour, share: 0.5 });
+        let palette = Palette::for_swatches(swatches.into_iter(), &[], [1, 2, 3], |_, _| None);
+        assert_eq!(palette.pixels[usize::from(palette.nearest([1, 2, 3]))], 0x01_02_03);
+        let table = palette.colormap(&swatches);
+        for (shade, row) in table.iter().enumerate() {
+            let [_, shown @ ..] = palette.pixels[usize::from(row[1])].to_be_bytes();
+            assert_eq!(shown, dimmed([0, 90, 255], shade));
+        }
+    }
+}
