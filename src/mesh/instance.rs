@@ -3,7 +3,8 @@
 use glam::{Affine3A, Vec3};
 
 use super::material::Material;
-use super::model::{Finish, Mesh};
+use super::model::Mesh;
+use super::soup::Finish;
 use crate::light::{Lighting, PropColours};
 use crate::palette::{Opacity, Palette, Texture};
 use crate::probe::Overrides;
@@ -25,33 +26,36 @@ pub enum Shading {
 /// Which of a mesh's triangles are being drawn.
 #[derive(Clone, Copy)]
 pub struct Pass {
-    /// That of their materials.
+    /// The opacity of the materials that this pass draws.
     pub opacity: Opacity,
-    /// Whether it draws their backs. Only two-sided materials have those, unless the whole prop `is_two_sided`.
+    /// Whether the pass draws the backs of triangles.
     pub is_back: bool,
+    /// Whether every triangle of the prop has a back. Otherwise only those of two-sided materials do.
     pub is_two_sided: bool,
 }
 
 impl Pass {
+    /// Whether the pass draws the triangles of a material.
     #[inline]
-    pub fn draws(self, finish: Finish) -> bool {
-        finish.opacity.step() == self.opacity.step()
-            && (!self.is_back || self.is_two_sided || finish.is_two_sided)
+    pub fn draws(self, material: Finish) -> bool {
+        let has_this_side = !self.is_back || self.is_two_sided || material.is_two_sided;
+        material.opacity.step() == self.opacity.step() && has_this_side
     }
 }
 
 /// A mesh with the transforms and the lighting that drawing it needs.
 pub struct Instance<'a> {
     pub mesh: &'a Mesh,
-    /// The textures of its model, and a material for each.
+    /// The textures of the mesh's model.
     pub textures: &'a [Texture],
+    /// A material for each texture.
     pub materials: &'a [Material],
     pub pass: Pass,
-    /// From model space to clip space.
+    /// The transform from model space to clip space.
     pub projection: Projection,
-    /// From model space to world space.
+    /// The transform from model space to world space.
     pub to_world: Affine3A,
-    /// Transforms normals to world space: the inverse transpose of `to_world`, scaled to keep their lengths near 1.
+    /// The transform of normals to world space: the inverse transpose of `to_world`, scaled to keep their lengths near 1.
     pub normals_to_world: Affine3A,
     /// The largest scale factor of `to_world`.
     pub max_scale: f32,
@@ -64,7 +68,7 @@ pub struct Instance<'a> {
     /// The depth of the near plane, in world units.
     pub near: f32,
     pub lighting: Lighting<'a>,
-    /// `None` if all its light is white.
+    /// The colours of the light on the prop, or `None` if all of it is white.
     pub colours: Option<&'a PropColours<'a>>,
     pub palette: &'a Palette,
     /// The units of model space that a pixel covers at depth 1. It is 0 if there are no mipmaps.

@@ -8,6 +8,7 @@ use crate::palette::{Colormap, Palette, SHADES, Texture};
 pub enum Material {
     /// The palette index of one colour at each shade.
     Solid([u8; SHADES]),
+    /// The palette index of each of a texture's colours at each shade.
     Textured(Box<Colormap>),
 }
 
@@ -21,38 +22,6 @@ impl Material {
     }
 }
 
-/// Working memory for the materials of a mesh in coloured light.
-#[derive(Default)]
-pub struct Filtered {
-    solid: Option<Material>,
-    textured: Option<Material>,
-    /// The index of the material that `textured` was last made from, while one mesh is being drawn.
-    pub holds: Option<usize>,
-}
-
-impl Filtered {
-    /// A mesh's material number `index`, as it is in coloured light.
-    pub fn material(
-        &mut self,
-        colours: &PropColours,
-        index: usize,
-        Surface { texture, material }: Surface,
-    ) -> &Material {
-        match material {
-            Material::Solid(ramp) => self.solid.insert(Material::Solid(colours.ramp(ramp))),
-            Material::Textured(colormap) => {
-                let own = self.textured.get_or_insert_with(|| material.clone());
-                if let (Material::Textured(filtered), true) =
-                    (&mut *own, self.holds.replace(index) != Some(index))
-                {
-                    colours.colormap(colormap, texture.colours, filtered);
-                }
-                own
-            }
-        }
-    }
-}
-
 /// A texture and its material. A solid colour is a texture of one texel.
 #[derive(Clone, Copy)]
 pub struct Surface<'a> {
@@ -61,7 +30,42 @@ pub struct Surface<'a> {
 }
 
 impl Surface<'_> {
+    #[inline]
     pub fn is_textured(self) -> bool {
         matches!(self.material, Material::Textured(_))
+    }
+}
+
+/// Working memory for the materials of a mesh in coloured light.
+#[derive(Default)]
+pub struct FilteredMaterials {
+    solid: Option<Material>,
+    textured: Option<Material>,
+    /// The index of the material that `textured` was last made from, while one mesh is being drawn.
+    textured_index: Option<usize>,
+}
+
+impl FilteredMaterials {
+    /// Forgets the materials of the mesh that was drawn before.
+    #[inline]
+    pub fn start_mesh(&mut self) {
+        self.textured_index = None;
+    }
+
+    /// A mesh's material number `index`, as it is in coloured light.
+    pub fn material(&mut self, colours: &PropColours, index: usize, surface: Surface) -> &Material {
+        match surface.material {
+            Material::Solid(ramp) => self.solid.insert(Material::Solid(colours.ramp(ramp))),
+            Material::Textured(colormap) => {
+                let filtered = self.textured.get_or_insert_with(|| surface.material.clone());
+                if self.textured_index != Some(index)
+                    && let Material::Textured(filtered_colormap) = filtered
+                {
+                    colours.colormap(colormap, surface.texture.colours, filtered_colormap);
+                    self.textured_index = Some(index);
+                }
+                filtered
+            }
+        }
     }
 }

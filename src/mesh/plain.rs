@@ -10,127 +10,151 @@
 //! 5. **Shade** each covered pixel. Its colour is `colormap[shade][texel]`, an index into the palette, and it is written
 //!    if it passes the z-buffer test.
 //!
-//! `mod.rs` calls this for every triangle that its bounding volume hierarchy does not reject.
+//! Three other files complete the way from a triangle to a pixel's colour:
 //!
-//! A [`Strip`] is the part of the frame and z-buffer that this thread draws. Its `overrides` let a learner replace one
-//! step with a faulty version or with the reader's own. By default they change nothing, so a first reading can ignore
-//! them.
+//! - `mesh/triangle.rs` has the data that passes between the steps.
+//! - `light/mod.rs` turns the light on a vertex into a shade.
+//! - `palette/colours.rs` makes the colormap.
+//!
+//! A [`Strip`] is the part of the frame and z-buffer that this thread draws. Its `overrides` hold the switches with which
+//! a learner breaks one step, to see what the step is for. They are all off by default.
 
-use glam::{DVec3, I64Vec2, Vec3};
+use glam::{I64Vec2, Vec2, Vec3};
 
 use super::instance::{Instance, Shading};
 use super::material::{Material, Surface};
 use super::triangle::{
-    Gradient, Interpolants, Polygon, SUBPIXEL_BITS, SUBPIXELS, TextureMapping, Triangle, Vertex,
+    ClipPlane, Gradient, Gradients, Interpolants, Polygon, SUBPIXEL_BITS, SUBPIXELS, TextureMapping,
+    Triangle, Vertex,
 };
 use crate::frame::{Fragment, Strip};
 use crate::light::dither;
 use crate::math::{Rect, transformed};
 use crate::palette::{Texel, Texture};
-use crate::probe::Overrides;
-use crate::probe::SwitchId;
+use crate::probe::{Overrides, SwitchId};
 
 /// Draws the part of triangle number `index` that is within `window`, a rectangle of pixels.
 pub fn draw_triangle(instance: &Instance, index: usize, surface: Surface, window: &Rect, strip: &mut Strip) {
     let vertices = transform_and_light(instance, index);
     let polygon = clip(vertices, instance.near);
-    for corners in polygon.triangles() {
-        let triangle = set_up(corners, window, strip.overrides);
-        if let Some(triangle) = triangle {
+    for vertices in polygon.triangles() {
+        if let Some(triangle) = set_up(vertices, window, strip.overrides) {
             rasterise(&triangle, surface, strip);
         }
     }
 }
 
-/// Takes a triangle's vertices from model space to clip space, and gives each a shade.
+/// Step 1. Takes a triangle's vertices from model space to clip space, and gives each a shade.
 pub fn transform_and_light(instance: &Instance, index: usize) -> [Vertex; 3] {
-    let (mesh, point) = (instance.mesh, |corner| instance.mesh.position(index, corner));
-    // `winding` is the corner order: 0, 1, 2, or reversed if the instance is mirrored.
+    let mesh = instance.mesh;
+    // `winding` lists the corners 0, 1 and 2. They are in reverse order if the instance is mirrored.
     instance.winding.map(|corner| {
+        let in_model = mesh.position(index, corner);
+        let in_clip_space = transformed(in_model, &instance.projection.0);
+        let depth = in_clip_space.z.max(instance.near);
         let normal = match instance.shading {
-            Shading::Flat => {
-                normalised(instance, point(1) - point(0)).cross(normalised(instance, point(2) - point(0)))
-            }
-            _ => mesh.normal(index, corner),
+            Shading::Flat => face_normal(instance, index),
+            Shading::Gouraud | Shading::Wireframe => mesh.normal(index, corner),
         };
-        let position = transformed(point(corner), &instance.projection.0);
-        let shade = light_vertex(instance, point(corner), normal, position.z.max(instance.near).recip());
-        Vertex { position, shade, uv: mesh.uv(index, corner) }
+        let shade = light_vertex(instance, in_model, normal, depth);
+        Vertex { position: in_clip_space, shade, uv: mesh.uv(index, corner) }
     })
 }
 
+/// A vector at right angles to a triangle, in model space: the cross product of two of its sides.
+fn face_normal(instance: &Instance, index: usize) -> Vec3 {
+    let [a, b, c] = instance.mesh.corners(index);
+    let towards_b = normalised(b - a, instance.overrides);
+    let towards_c = normalised(c - a, instance.overrides);
+    towards_b.cross(towards_c)
+}
+
 /// The shade of a point with this normal, both in model space. Shade 0 is full light, and 31 is darkness.
-fn light_vertex(instance: &Instance, point: Vec3, normal: Vec3, inv_depth: f32) -> f32 {
-    let (lighting, point) = (&instance.lighting, transformed(point, &instance.to_world));
-    let normal = normalised(instance, transformed(normal, &instance.normals_to_world));
+fn light_vertex(instance: &Instance, point: Vec3, normal: Vec3, depth: f32) -> f32 {
+    let lighting = &instance.lighting;
+    // The lights are in world space.
+    let point = transformed(point, &instance.to_world);
+    let normal = normalised(transformed(normal, &instance.normals_to_world), instance.overrides);
+
     // Lambert's law: `ambient + (1 - ambient) * max(normal · sun, 0)`.
     let mut sunlight = lighting.diffuse(normal);
     if instance.specular > 0.0 {
-        // Blinn-Phong: the cosine between the normal and the half-vector of eye and sun. Four squarings give its 16th power.
-        let half_vector = normalised(instance, normalised(instance, instance.eye - point) + lighting.sun);
-        sunlight +=
-            (0..4).fold(normal.dot(half_vector).max(0.0), |power, _| power * power) * instance.specular;
+        sunlight += highlight(instance, point, normal) * instance.specular;
     }
+    // Each point light adds `brightness * max(1 - distance / radius, 0)`, times Lambert's cosine.
     let point_light = lighting.lights.on_surface(point, normal, instance.overrides);
     // The sector's light level and the depth dim the sunlight. The shade is `31 * max(1 - sunlight - point_light, 0)`.
-    lighting.shade(sunlight, point_light, inv_depth)
+    lighting.shade(sunlight, point_light, depth.recip())
+}
+
+/// The sun's reflection, by Blinn and Phong: it is brightest where the normal points halfway between eye and sun.
+fn highlight(instance: &Instance, point: Vec3, normal: Vec3) -> f32 {
+    let towards_eye = normalised(instance.eye - point, instance.overrides);
+    let half_vector = normalised(towards_eye + instance.lighting.sun, instance.overrides);
+    let mut brightness = normal.dot(half_vector).max(0.0);
+    // Four squarings raise the cosine to its 16th power, which makes the highlight small.
+    for _ in 0..4 {
+        brightness *= brightness;
+    }
+    brightness
 }
 
 /// A unit vector, by the fast inverse square root.
-fn normalised(instance: &Instance, vector: Vec3) -> Vec3 {
-    vector * instance.overrides.inv_sqrt(vector.dot(vector))
+fn normalised(vector: Vec3, overrides: &Overrides) -> Vec3 {
+    vector * overrides.inv_sqrt(vector.length_squared())
 }
 
-/// Sutherland-Hodgman clipping: cuts off what is outside each plane in turn.
+/// Step 2. Sutherland-Hodgman clipping: cuts off what is outside each plane in turn.
 ///
 /// The screen's edges need no clipping, because rasterising stops there anyway. So besides the near plane there is only
 /// a **guard band** far outside the screen, which keeps screen coordinates small enough for exact integers.
 pub fn clip(triangle: [Vertex; 3], near: f32) -> Polygon {
-    const GUARD_BAND: f64 = 16_384.0;
     let mut polygon = Polygon::new(triangle);
-    for plane in 0..Polygon::CLIP_PLANES {
-        // How far inside the plane a vertex is. It is negative outside.
-        let inside = |vertex: &Vertex| {
-            let DVec3 { x, y, z: depth } = vertex.position.as_dvec3();
-            let band = GUARD_BAND * depth;
-            [depth - f64::from(near), band + x, band - x, band + y, band - y][plane]
-        };
-        if polygon.vertices().iter().all(|vertex| inside(vertex) >= 0.0) {
-            continue;
+    for plane in ClipPlane::ALL {
+        let crosses_plane = polygon.vertices().iter().any(|vertex| !plane.has_inside(vertex, near));
+        if crosses_plane {
+            polygon = clip_to_plane(&polygon, plane, near);
         }
-        let mut kept = Polygon::default();
-        for (from, to) in polygon.edges() {
-            if inside(from) >= 0.0 {
-                kept.push(*from);
-            }
-            // Measuring from the inner end makes two triangles cut their shared edge at exactly the same point.
-            let (inner, outer) = if inside(from) >= 0.0 { (from, to) } else { (to, from) };
-            if inside(inner) >= 0.0 && inside(outer) < 0.0 {
-                kept.push(inner.lerp(outer, inside(inner) / (inside(inner) - inside(outer)), near));
-            }
-        }
-        polygon = kept;
     }
     polygon
 }
 
-/// The perspective division. The result is in 256ths of a pixel, from the centre of the top left pixel.
-pub fn project(vertex: &Vertex) -> I64Vec2 {
-    let scaled = vertex.position.truncate() * vertex.position.z.recip() * SUBPIXELS - SUBPIXELS / 2.0;
-    I64Vec2::new(scaled.x.round_ties_even() as i64, scaled.y.round_ties_even() as i64)
+/// Keeps the vertices that are inside a plane, and adds one wherever an edge crosses it.
+fn clip_to_plane(polygon: &Polygon, plane: ClipPlane, near: f32) -> Polygon {
+    // Measuring from the inner end makes two triangles cut their shared edge at exactly the same point.
+    let crossing = |inner: &Vertex, outer: &Vertex| {
+        let inner_distance = plane.distance_inside(inner, near);
+        let outer_distance = plane.distance_inside(outer, near);
+        let fraction = inner_distance / (inner_distance - outer_distance);
+        inner.lerp(outer, fraction, near)
+    };
+
+    let mut kept = Polygon::default();
+    for (from, to) in polygon.edges() {
+        if plane.has_inside(from, near) {
+            kept.push(*from);
+            if plane.has_outside(to, near) {
+                kept.push(crossing(from, to));
+            }
+        } else if plane.has_outside(from, near) && plane.has_inside(to, near) {
+            kept.push(crossing(to, from));
+        }
+    }
+    kept
 }
 
-/// Returns `None` for a triangle that faces away from the eye, or whose bounding box holds no pixel of `window`.
+/// Step 3. Returns `None` for a triangle that faces away from the eye, or whose bounding box holds no pixel of `window`.
 pub fn set_up(vertices: [Vertex; 3], window: &Rect, overrides: &Overrides) -> Option<Triangle> {
-    // Snap the corners to the subpixel grid, and find the pixels whose centres are within their bounding box.
-    let corner = |index: usize| overrides.subpixel(project(&vertices[index]));
-    let (a, b, c) = (corner(0), corner(1), corner(2));
-    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-    let first = ((low + (1 << SUBPIXEL_BITS) - 1i64) >> SUBPIXEL_BITS).max(I64Vec2::ZERO).as_usizevec2();
-    let end = ((high >> SUBPIXEL_BITS) + 1i64).max(I64Vec2::ZERO).as_usizevec2();
-    let rect = Rect { columns: first.x..end.x, rows: first.y..end.y }.intersect(window);
+    let mut corners = vertices.each_ref().map(project);
+    if overrides.is_flipped(SwitchId::Subpixel) {
+        // The fault `subpixel=off`.
+        corners = corners.map(nearest_pixel_centre);
+    }
+
     // Back-face culling: this is twice the triangle's area, and it is negative if the corners run clockwise.
+    let [a, b, c] = corners;
     let area = (c - a).perp_dot(b - a);
+    let rect = bounding_box(corners).intersect(window);
     if area <= 0 || rect.is_empty() {
         return None;
     }
@@ -140,41 +164,91 @@ pub fn set_up(vertices: [Vertex; 3], window: &Rect, overrides: &Overrides) -> Op
         // The fault `textures=affine`.
         mapping = TextureMapping::Affine;
     }
-    // Shades and texture coordinates are not linear on the screen. But 1 / depth is, and so is any attribute divided by depth.
-    let values = vertices.map(|Vertex { position, shade, uv }| {
-        let inv_depth = position.z.recip();
-        let shade = shade * inv_depth;
-        let uv = if mapping == TextureMapping::Affine { uv } else { uv * inv_depth };
-        [inv_depth, shade, uv.x, uv.y]
-    });
-    // A value at a pixel is the mean of those at the corners, weighted by the pixel's barycentric coordinates. Those are
-    // linear in x and y, so the value changes by a constant from one column to the next, and by another from row to row.
-    let (to_b, to_c, scale) = ((b - a).as_vec2(), (c - a).as_vec2(), SUBPIXELS / area as f32);
-    let gradients = std::array::from_fn(|which| {
-        let at_a = values[0][which];
-        let (at_b, at_c) = (values[1][which] - at_a, values[2][which] - at_a);
-        let (across, down) = (at_c * to_b.y - at_b * to_c.y, at_b * to_c.x - at_c * to_b.x);
-        Gradient { first: at_a, across: across * scale, down: down * scale }
-    });
-    let interpolants = Interpolants { origin: a.as_vec2() / SUBPIXELS, gradients };
-    Some(Triangle { rect, corners: [a, b, c], interpolants, mapping })
+    let at_corners = vertices.map(|vertex| divide_by_depth(&vertex, mapping));
+    let origin = a.as_vec2() / SUBPIXELS;
+    let gradients = Gradients {
+        origin_x: origin.x,
+        origin_y: origin.y,
+        inv_depth: gradient(corners, area, at_corners.map(|corner| corner.inv_depth)),
+        shade_over_depth: gradient(corners, area, at_corners.map(|corner| corner.shade_over_depth)),
+        u_over_depth: gradient(corners, area, at_corners.map(|corner| corner.u_over_depth)),
+        v_over_depth: gradient(corners, area, at_corners.map(|corner| corner.v_over_depth)),
+    };
+    Some(Triangle { rect, corners, gradients, mapping })
 }
 
-/// Shades every pixel whose centre the triangle covers.
+/// The perspective division. The result is in subpixels, 256 to a pixel, from the centre of the top left pixel.
+pub fn project(vertex: &Vertex) -> I64Vec2 {
+    let inv_depth = vertex.position.z.recip();
+    let in_pixels = vertex.position.truncate() * inv_depth;
+    let in_subpixels = in_pixels * SUBPIXELS - SUBPIXELS / 2.0;
+    in_subpixels.map(f32::round_ties_even).as_i64vec2()
+}
+
+fn nearest_pixel_centre(point: I64Vec2) -> I64Vec2 {
+    const HALF_PIXEL: i64 = 1 << (SUBPIXEL_BITS - 1);
+    let pixel = (point + HALF_PIXEL) >> SUBPIXEL_BITS;
+    pixel << SUBPIXEL_BITS
+}
+
+/// The pixels whose centres are within the box around three corners.
+fn bounding_box([a, b, c]: [I64Vec2; 3]) -> Rect {
+    const ALMOST_A_PIXEL: i64 = (1 << SUBPIXEL_BITS) - 1;
+    let low = a.min(b).min(c);
+    let high = a.max(b).max(c);
+    // A shift rounds down, so adding almost a pixel first makes it round up.
+    let first = (low + ALMOST_A_PIXEL) >> SUBPIXEL_BITS;
+    let last = high >> SUBPIXEL_BITS;
+
+    let start = first.max(I64Vec2::ZERO).as_usizevec2();
+    let end = (last + I64Vec2::ONE).max(I64Vec2::ZERO).as_usizevec2();
+    Rect { columns: start.x..end.x, rows: start.y..end.y }
+}
+
+/// Perspective squeezes the far part of a triangle, so its shades and texture coordinates are not linear on the screen.
+/// But 1 / depth is, and so is any of them divided by depth. Those are therefore what is interpolated.
+fn divide_by_depth(vertex: &Vertex, mapping: TextureMapping) -> Interpolants {
+    let inv_depth = vertex.position.z.recip();
+    let uv = if mapping == TextureMapping::Affine { vertex.uv } else { vertex.uv * inv_depth };
+    Interpolants {
+        inv_depth,
+        shade_over_depth: vertex.shade * inv_depth,
+        u_over_depth: uv.x,
+        v_over_depth: uv.y,
+    }
+}
+
+/// How one value changes across the screen, given what it is at each corner. `area` is twice the triangle's area.
+///
+/// The value at a pixel is the mean of those at the corners, weighted by the pixel's barycentric coordinates. Those are
+/// linear in x and y, so the value changes by a constant from one column to the next, and by another from row to row.
+fn gradient([a, b, c]: [I64Vec2; 3], area: i64, [at_a, at_b, at_c]: [f32; 3]) -> Gradient {
+    let to_b = (b - a).as_vec2();
+    let to_c = (c - a).as_vec2();
+    let change_to_b = at_b - at_a;
+    let change_to_c = at_c - at_a;
+    // These solve `across * to_b.x + down * to_b.y = change_to_b`, and the same equation for `c`.
+    let scale = SUBPIXELS / area as f32;
+    let across = (change_to_c * to_b.y - change_to_b * to_c.y) * scale;
+    let down = (change_to_b * to_c.x - change_to_c * to_b.x) * scale;
+    Gradient { first: at_a, across, down }
+}
+
+/// Step 4. Shades every pixel whose centre the triangle covers.
 fn rasterise(triangle: &Triangle, surface: Surface, strip: &mut Strip) {
-    let corners = triangle.corners.map(I64Vec2::into);
+    let corners = triangle.corners.map(|corner| corner.to_array());
     for x in triangle.rect.columns.clone() {
         for y in triangle.rect.rows.clone() {
-            let centre = [x, y].map(|pixel| (pixel as i64) << SUBPIXEL_BITS);
-            if strip.overrides.is_flipped(SwitchId::FillRule)
-                && is_on_an_edge(triangle.corners, centre.into())
-            {
+            let centre = I64Vec2::new(x as i64, y as i64) << SUBPIXEL_BITS;
+            if !covers(corners, centre.to_array()) {
                 continue;
             }
-            if covers(corners, centre) {
-                let [inv_depth, shade, u, v] = triangle.interpolants.at(x, y);
-                shade_pixel(surface, triangle.mapping, [inv_depth, shade, u, v], x, y, strip);
+            if strip.overrides.is_flipped(SwitchId::FillRule) && is_on_an_edge(triangle.corners, centre) {
+                // The fault `fill_rule=off`.
+                continue;
             }
+            let interpolants = triangle.gradients.at(x, y);
+            shade_pixel(surface, triangle.mapping, interpolants, x, y, strip);
         }
     }
 }
@@ -183,62 +257,83 @@ fn rasterise(triangle: &Triangle, surface: Surface, strip: &mut Strip) {
 ///
 /// Each edge has an **edge function**, which is positive on its inner side. A point exactly on an edge is covered only
 /// if that is a top or a left edge. By this **fill rule**, two triangles that share an edge leave no gap and no overlap.
-pub fn covers([a, b, c]: [[i64; 2]; 3], [x, y]: [i64; 2]) -> bool {
-    [(a, b), (b, c), (c, a)].into_iter().all(|(from, to)| {
-        let (across, down) = (to[1] - from[1], from[0] - to[0]);
-        let side = across * (x - from[0]) + down * (y - from[1]);
-        side > 0 || (side == 0 && is_top_left(across, down))
-    })
+pub fn covers(corners: [[i64; 2]; 3], point: [i64; 2]) -> bool {
+    let [a, b, c] = corners.map(I64Vec2::from);
+    let point = I64Vec2::from(point);
+    is_inside_edge(a, b, point) && is_inside_edge(b, c, point) && is_inside_edge(c, a, point)
 }
 
-/// Whether a point is exactly in line with one of a triangle's edges.
-fn is_on_an_edge(corners: [I64Vec2; 3], point: I64Vec2) -> bool {
-    let [a, b, c] = corners.map(|corner| corner - point);
-    a.perp_dot(b) == 0 || b.perp_dot(c) == 0 || c.perp_dot(a) == 0
+fn is_inside_edge(from: I64Vec2, to: I64Vec2, point: I64Vec2) -> bool {
+    let side = edge_function(from, to, point);
+    side > 0 || (side == 0 && is_top_left(inward_normal(from, to)))
 }
 
-/// Whether the inside is to the right of an edge, or below a level one. `(across, down)` is the edge's inward normal.
-pub fn is_top_left(across: i64, down: i64) -> bool {
-    across > 0 || (across == 0 && down > 0)
+fn is_on_an_edge([a, b, c]: [I64Vec2; 3], point: I64Vec2) -> bool {
+    edge_function(a, b, point) == 0 || edge_function(b, c, point) == 0 || edge_function(c, a, point) == 0
 }
 
-/// Colours one pixel. The interpolated values were divided by depth, and multiplying by depth makes them
-/// perspective-correct.
+fn edge_function(from: I64Vec2, to: I64Vec2, point: I64Vec2) -> i64 {
+    inward_normal(from, to).dot(point - from)
+}
+
+/// An edge, turned through a right angle so that it points into the triangle.
+pub fn inward_normal(from: I64Vec2, to: I64Vec2) -> I64Vec2 {
+    I64Vec2::new(to.y - from.y, from.x - to.x)
+}
+
+/// Whether the triangle is to the right of the edge with this inward normal, or below it if the edge is level.
+pub fn is_top_left(normal: I64Vec2) -> bool {
+    normal.x > 0 || (normal.x == 0 && normal.y > 0)
+}
+
+/// Step 5. Colours pixel `(x, y)`, unless the z-buffer holds something nearer there.
 pub fn shade_pixel(
     surface: Surface,
     mapping: TextureMapping,
-    [inv_depth, shade, u, v]: [f32; 4],
+    interpolants: Interpolants,
     x: usize,
     y: usize,
     strip: &mut Strip,
 ) {
+    // Perspective correction: multiplying by this pixel's depth undoes `divide_by_depth`.
+    let inv_depth = interpolants.inv_depth;
     let depth = inv_depth.recip();
+    let exact_shade = interpolants.shade_over_depth * depth;
+    let uv_over_depth = Vec2::new(interpolants.u_over_depth, interpolants.v_over_depth);
+    let uv = if mapping == TextureMapping::Affine { uv_over_depth } else { uv_over_depth * depth };
+
     // The colormap has only whole shades, so an ordered dither rounds some pixels up and others down.
-    let shade = dither(shade * depth, x, y, strip.overrides);
-    let [u, v] = if mapping == TextureMapping::Affine { [u, v] } else { [u * depth, v * depth] };
-    let texel = texel_at(surface.texture, u, v);
+    let shade = dither(exact_shade, x, y, strip.overrides);
+    let texel = texel_at(surface.texture, uv.x, uv.y);
     // Lighting is a table look-up. The table holds the palette entry nearest to each texel's colour at each shade. A
     // solid colour has one texel, so its table is a single column, called a ramp.
     let index = match surface.material {
         Material::Solid(ramp) => ramp[shade],
         Material::Textured(colormap) => colormap[shade][usize::from(texel.number)],
     };
+    // This writes the index and `inv_depth`, if that is greater than the z-buffer's and the texel is not a hole.
     strip.z_test_and_write(x, y, Fragment { index, inv_depth, texel, shade });
 }
 
 /// Nearest-neighbour sampling. The texture runs from 0 to 1 in `u` and `v`, and repeats.
-#[inline(always)]
+#[inline]
 pub fn texel_at(texture: &Texture, u: f32, v: f32) -> Texel {
-    texture.texel(wrapped(u, texture.width), wrapped(v, texture.height))
+    let column = wrapped(u, texture.width);
+    let row = wrapped(v, texture.height);
+    texture.texel(column, row)
 }
 
 /// Converts a texture coordinate to a texel coordinate in `0..size`.
-#[inline(always)]
-fn wrapped(at: f32, size: usize) -> usize {
+#[inline]
+fn wrapped(coordinate: f32, size: usize) -> usize {
     if size.is_power_of_two() {
-        (at * size as f32).floor().clamp(-MAX_TEXEL, MAX_TEXEL) as i32 as usize & (size - 1)
+        // The remainder after dividing by a power of two is just the low bits.
+        let texel = (coordinate * size as f32).floor().clamp(-MAX_TEXEL, MAX_TEXEL) as i32;
+        texel as usize & (size - 1)
     } else {
-        (((at - at.floor()) * size as f32) as usize).min(size - 1)
+        let fraction = coordinate - coordinate.floor();
+        let texel = (fraction * size as f32) as usize;
+        texel.min(size - 1)
     }
 }
 

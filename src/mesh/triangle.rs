@@ -1,15 +1,13 @@
-//! The data that passes between the rasteriser's steps.
+//! The data that passes between the rasteriser's steps, in their order.
 
-use glam::{I64Vec2, Vec2, Vec3};
+use glam::{I64Vec2, Vec2, Vec3, Vec4};
 
 use crate::math::Rect;
 
 /// Screen coordinates have this many bits of fraction.
 pub const SUBPIXEL_BITS: u32 = 8;
+/// The number of subpixels across one pixel.
 pub const SUBPIXELS: f32 = (1 << SUBPIXEL_BITS) as f32;
-
-/// A triangle is large if it is this many subpixels wide or high. The edge functions of smaller ones fit 32 bits.
-pub const LARGE: i64 = 120 << SUBPIXEL_BITS;
 
 /// A vertex before the perspective division. All its parts are linear along an edge.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,17 +32,58 @@ impl Vertex {
     }
 }
 
+/// The near plane, or one side of the guard band.
+#[derive(Clone, Copy)]
+pub enum ClipPlane {
+    Near,
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+impl ClipPlane {
+    pub const ALL: [Self; 5] = [Self::Near, Self::Left, Self::Right, Self::Top, Self::Bottom];
+
+    /// How far the guard band reaches from the screen's top left corner, in pixels.
+    const GUARD_BAND: f64 = 16_384.0;
+
+    /// How far inside the plane a vertex is. The distance is negative outside. `near` is the near plane's depth.
+    #[inline]
+    pub fn distance_inside(self, vertex: &Vertex, near: f32) -> f64 {
+        let position = vertex.position.as_dvec3();
+        let band = Self::GUARD_BAND * position.z;
+        match self {
+            Self::Near => position.z - f64::from(near),
+            Self::Left => band + position.x,
+            Self::Right => band - position.x,
+            Self::Top => band + position.y,
+            Self::Bottom => band - position.y,
+        }
+    }
+
+    #[inline]
+    pub fn has_inside(self, vertex: &Vertex, near: f32) -> bool {
+        self.distance_inside(vertex, near) >= 0.0
+    }
+
+    /// A vertex whose position has overflowed to NaN is neither inside nor outside, and so clipping drops it.
+    #[inline]
+    pub fn has_outside(self, vertex: &Vertex, near: f32) -> bool {
+        self.distance_inside(vertex, near) < 0.0
+    }
+}
+
 /// What is left of a triangle after clipping. It is convex.
 #[derive(Default)]
 pub struct Polygon {
     /// Each plane adds at most one vertex, or two if rounding has made the polygon slightly concave.
-    vertices: [Vertex; 3 + 2 * Self::CLIP_PLANES],
+    vertices: [Vertex; 3 + 2 * ClipPlane::ALL.len()],
+    /// The number of `vertices` that are in use.
     count: usize,
 }
 
 impl Polygon {
-    pub const CLIP_PLANES: usize = 5;
-
     pub fn new(triangle: [Vertex; 3]) -> Self {
         let mut polygon = Self { count: 3, ..Self::default() };
         polygon.vertices[..3].copy_from_slice(&triangle);
@@ -62,45 +101,86 @@ impl Polygon {
         &self.vertices[..self.count]
     }
 
+    /// Each vertex with the one after it. After the last comes the first.
     pub fn edges(&self) -> impl Iterator<Item = (&Vertex, &Vertex)> {
-        self.vertices().iter().zip(self.vertices().iter().cycle().skip(1))
+        let next_vertices = self.vertices().iter().cycle().skip(1);
+        self.vertices().iter().zip(next_vertices)
     }
 
-    /// A fan of triangles around its first vertex.
-    #[inline(always)]
+    /// A fan of triangles around the first vertex.
+    #[inline]
     pub fn triangles(&self) -> impl Iterator<Item = [Vertex; 3]> {
         (2..self.count).map(|last| [self.vertices[0], self.vertices[last - 1], self.vertices[last]])
     }
 }
 
-/// A value that is linear across the screen.
+/// The values that are interpolated across a triangle, at one point. Each is linear on the screen.
+///
+/// `T` is a number, or in the tuned kernels a vector of eight.
 #[derive(Clone, Copy, Debug, Default)]
+pub struct Interpolants<T = f32> {
+    /// 1 / depth.
+    pub inv_depth: T,
+    pub shade_over_depth: T,
+    pub u_over_depth: T,
+    pub v_over_depth: T,
+}
+
+impl From<Vec4> for Interpolants {
+    /// Takes the four values in the order of the fields.
+    fn from(values: Vec4) -> Self {
+        Self {
+            inv_depth: values.x,
+            shade_over_depth: values.y,
+            u_over_depth: values.z,
+            v_over_depth: values.w,
+        }
+    }
+}
+
+/// How one value changes across the screen.
+#[derive(Clone, Copy, Debug)]
 pub struct Gradient<T = f32> {
-    /// Its value at the triangle's first corner.
+    /// The value at the triangle's first corner.
     pub first: T,
-    /// Its change per pixel to the right, d/dx.
+    /// The value's change per pixel to the right, d/dx.
     pub across: T,
-    /// Its change per pixel down, d/dy.
+    /// The value's change per pixel down, d/dy.
     pub down: T,
 }
 
-/// Everything that varies over a triangle.
-#[derive(Clone, Copy, Debug)]
-pub struct Interpolants {
-    /// The screen position of the first corner, in pixels.
-    pub origin: Vec2,
-    /// 1 / depth, shade / depth, u / depth and v / depth.
-    pub gradients: [Gradient; 4],
+impl Gradient {
+    /// The value at an offset in pixels from the triangle's first corner.
+    #[inline]
+    fn at(self, offset: Vec2) -> f32 {
+        self.first + self.across * offset.x + self.down * offset.y
+    }
 }
 
-impl Interpolants {
-    #[inline(always)]
-    pub fn at(&self, x: usize, y: usize) -> [f32; 4] {
-        let offset = Vec2::new(x as i32 as f32, y as i32 as f32) - self.origin;
-        let value =
-            |gradient: Gradient| gradient.first + gradient.across * offset.x + gradient.down * offset.y;
-        let [inv_depth, shade, u, v] = self.gradients;
-        [value(inv_depth), value(shade), value(u), value(v)]
+/// The gradient of each of a triangle's [`Interpolants`].
+#[derive(Clone, Copy, Debug)]
+pub struct Gradients<T = f32> {
+    /// The column of the triangle's first corner, with its fraction.
+    pub origin_x: T,
+    /// The row of the triangle's first corner, with its fraction.
+    pub origin_y: T,
+    pub inv_depth: Gradient<T>,
+    pub shade_over_depth: Gradient<T>,
+    pub u_over_depth: Gradient<T>,
+    pub v_over_depth: Gradient<T>,
+}
+
+impl Gradients {
+    /// The interpolants at the centre of pixel `(x, y)`.
+    #[inline]
+    pub fn at(&self, x: usize, y: usize) -> Interpolants {
+        let offset = Vec2::new(x as i32 as f32 - self.origin_x, y as i32 as f32 - self.origin_y);
+        Interpolants {
+            inv_depth: self.inv_depth.at(offset),
+            shade_over_depth: self.shade_over_depth.at(offset),
+            u_over_depth: self.u_over_depth.at(offset),
+            v_over_depth: self.v_over_depth.at(offset),
+        }
     }
 }
 
@@ -119,8 +199,8 @@ pub use TextureMapping as ShadeInterpolation;
 pub struct Triangle {
     /// The pixels of its bounding box.
     pub rect: Rect,
-    /// Screen positions, in 256ths of a pixel.
+    /// The screen positions of its corners, in subpixels.
     pub corners: [I64Vec2; 3],
-    pub interpolants: Interpolants,
+    pub gradients: Gradients,
     pub mapping: TextureMapping,
 }

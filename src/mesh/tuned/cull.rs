@@ -5,39 +5,73 @@
 //!
 //! Packing makes a mesh of 100,000 triangles 5% faster at 640x400.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd_macros::simd;
 
 use crate::math::Rect;
 use crate::math::tuned::{LANES, Vec3x8};
 use crate::mesh::instance::{Instance, Shading};
-use crate::mesh::model::{CLUSTER, Cluster, Packet};
-use crate::mesh::triangle::{LARGE, SUBPIXELS};
+use crate::mesh::model::{Cluster, MAX_CLUSTER_SIZE, Packet};
+use crate::mesh::triangle::SUBPIXELS;
 
-/// A value for each triangle that is kept, and room for a vector to overrun the last.
-pub type List = [f32; CLUSTER + 8];
+/// A triangle is large if it is this many pixels wide or high. The edge functions of smaller ones fit 32 bits.
+pub const LARGE_SIDE: usize = 120;
 
-/// The triangles of one cluster that may be visible, in their order. Each list is `[corner][axis]`.
-pub struct Kept {
-    pub count: usize,
-    /// Each one's number in the mesh. It is negated, as `!number`, if the triangle is large or crosses the near plane.
-    pub numbers: [i32; CLUSTER + 8],
-    /// The screen x and y in whole 256ths of a pixel, and 1 / depth. Only here are the corners in winding order.
-    pub projected: [[List; 3]; 3],
-    /// These three are copied from the mesh, if the shading needs them.
-    pub positions: [[List; 3]; 3],
-    pub normals: [[List; 3]; 3],
-    pub uvs: [[List; 2]; 3],
+/// Room for a whole cluster, and for a vector to overrun its last triangle.
+const LIST_LENGTH: usize = MAX_CLUSTER_SIZE + 8;
+
+/// A value for each triangle that is kept.
+pub type KeptList = [f32; LIST_LENGTH];
+
+/// One projected corner of each triangle that is kept.
+#[derive(Clone, Copy)]
+pub struct CornerLists {
+    /// The screen x, in whole subpixels.
+    pub x: KeptList,
+    /// The screen y, in whole subpixels.
+    pub y: KeptList,
+    pub inv_depth: KeptList,
 }
 
-impl Default for Kept {
+/// The triangles of one cluster that may be visible, in their order.
+pub struct KeptTriangles {
+    pub count: usize,
+    /// Each triangle's number in the mesh. It is stored as `!number`, which is negative, if the triangle is large or
+    /// crosses the near plane.
+    pub numbers: [i32; LIST_LENGTH],
+    /// The projected corners. Only here are they in winding order.
+    pub corners: [CornerLists; 3],
+    /// The positions in model space, as `[corner][axis]`, if the lighting needs them.
+    pub positions: [[KeptList; 3]; 3],
+    /// The normals in model space, as `[corner][axis]`.
+    pub normals: [[KeptList; 3]; 3],
+    /// The texture coordinates, as `[corner][axis]`, if the cluster is textured.
+    pub uvs: [[KeptList; 2]; 3],
+}
+
+impl Default for KeptTriangles {
     fn default() -> Self {
-        let (lists, uvs) = ([[[0.0; _]; 3]; 3], [[[0.0; _]; 2]; 3]);
-        Self { count: 0, numbers: [0; _], projected: lists, positions: lists, normals: lists, uvs }
+        let empty = [0.0; LIST_LENGTH];
+        Self {
+            count: 0,
+            numbers: [0; LIST_LENGTH],
+            corners: [CornerLists { x: empty, y: empty, inv_depth: empty }; 3],
+            positions: [[empty; 3]; 3],
+            normals: [[empty; 3]; 3],
+            uvs: [[empty; 2]; 3],
+        }
     }
 }
 
-impl Kept {
-    #[inline(always)]
+/// The texture coordinates of a mesh that has none.
+static NO_UVS: Packet<2> = [[[0.0; 8]; 2]; 3];
+
+impl KeptTriangles {
+    /// Replaces the lists with the triangles of `cluster` that may cover a pixel of `window`.
+    #[simd]
+    #[inline(never)]
     pub fn fill<S: Simd>(
         &mut self,
         simd: S,
@@ -46,70 +80,146 @@ impl Kept {
         window: &Rect,
         is_textured: bool,
     ) {
-        let (mesh, zero, mut count) = (instance.mesh, f32x8::splat(simd, 0.0), 0);
+        let mesh = instance.mesh;
         let needs_positions = instance.shading == Shading::Flat
             || instance.specular > 0.0
             || !instance.lighting.lights.is_empty();
+        let mut count = 0;
         for packet in cluster.triangles.start / 8..cluster.triangles.end.div_ceil(8) {
-            let (positions, mut corners, mut depths) = (&mesh.positions[packet], [[zero; 3]; 3], [zero; 3]);
-            for (index, corner) in corners.iter_mut().enumerate() {
-                let Vec3x8 { x, y, z } = Vec3x8::load(simd, &positions[instance.winding[index]])
-                    .transformed(&instance.projection.0);
-                let inv_depth = z.recip();
-                let (x, y) = (
-                    x * inv_depth * SUBPIXELS - SUBPIXELS / 2.0,
-                    y * inv_depth * SUBPIXELS - SUBPIXELS / 2.0,
-                );
-                (*corner, depths[index]) = ([x.round_ties_even(), y.round_ties_even(), inv_depth], z);
-            }
-            let is_ahead = depths[0].min(depths[1]).min(depths[2]).simd_ge(instance.near);
-            let is_clipped = depths[0].max(depths[1]).max(depths[2]).simd_ge(instance.near) & !is_ahead;
-            let ([a, b, c], mut touches, mut is_small) = (corners, is_ahead, is_ahead);
-            for (axis, pixels) in [&window.columns, &window.rows].into_iter().enumerate() {
-                let (low, high) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
-                let first = ((low * SUBPIXELS.recip()).ceil() * SUBPIXELS)
-                    .max(pixels.start as i32 as f32 * SUBPIXELS);
-                touches &= first.simd_le(high.min((pixels.end as i32 - 1) as f32 * SUBPIXELS));
-                is_small &= (high - low).simd_lt(LARGE as f32);
-            }
-            // Rounding can make the two products equal, but cannot swap them. The exact test comes later.
-            let may_face_eye = ((c[0] - a[0]) * (b[1] - a[1])).simd_ge((c[1] - a[1]) * (b[0] - a[0]));
-            let numbers = i32x8::load_array(simd, LANES) + 8 * packet as i32;
-            let keeps = (touches & (may_face_eye | !is_small) | is_clipped)
-                & numbers.simd_lt(cluster.triangles.end as i32);
+            let positions = &mesh.positions[packet];
+            let a = ProjectedCorners::new(simd, instance, &positions[instance.winding[0]]);
+            let b = ProjectedCorners::new(simd, instance, &positions[instance.winding[1]]);
+            let c = ProjectedCorners::new(simd, instance, &positions[instance.winding[2]]);
 
+            let is_ahead = a.depth.min(b.depth).min(c.depth).simd_ge(instance.near);
+            let is_clipped = a.depth.max(b.depth).max(c.depth).simd_ge(instance.near) & !is_ahead;
+            let across = CornerRange::new(a.x, b.x, c.x);
+            let down = CornerRange::new(a.y, b.y, c.y);
+            let touches = is_ahead & across.has_centre_in(&window.columns) & down.has_centre_in(&window.rows);
+            let is_small = is_ahead & across.is_small() & down.is_small();
+            // Rounding can make the two products equal, but cannot swap them. The exact test comes later.
+            let may_face_eye = ((c.x - a.x) * (b.y - a.y)).simd_ge((c.y - a.y) * (b.x - a.x));
+
+            let numbers = i32x8::load_array(simd, LANES) + 8 * packet as i32;
+            let is_in_cluster = numbers.simd_lt(cluster.triangles.end as i32);
+            let keeps = ((touches & (may_face_eye | !is_small)) | is_clipped) & is_in_cluster;
             if !keeps.any_true() {
                 continue;
             }
-            let at = count % CLUSTER;
-            (numbers ^ (!is_small).to_vector()).compress(keeps).store_slice(&mut self.numbers[at..at + 8]);
-            for (lists, corner) in self.projected.iter_mut().zip(corners) {
-                for (list, values) in lists.iter_mut().zip(corner) {
-                    values.compress(keeps).store_slice(&mut list[at..at + 8]);
-                }
-            }
-            append(simd, &mut self.normals, at, &mesh.normals[packet], keeps);
+
+            // The remainder tells the compiler that the stores need no bounds check.
+            let end = count % MAX_CLUSTER_SIZE;
+            let marked_numbers = numbers ^ (!is_small).to_vector();
+            marked_numbers.compress(keeps).store_slice(&mut self.numbers[end..end + 8]);
+            a.append_to(&mut self.corners[0], end, keeps);
+            b.append_to(&mut self.corners[1], end, keeps);
+            c.append_to(&mut self.corners[2], end, keeps);
+            append_packet(simd, &mut self.normals, end, &mesh.normals[packet], keeps);
             if needs_positions {
-                append(simd, &mut self.positions, at, positions, keeps);
+                append_packet(simd, &mut self.positions, end, positions, keeps);
             }
             if is_textured {
-                append(simd, &mut self.uvs, at, mesh.uvs.get(packet).unwrap_or(&[[[0.0; 8]; 2]; 3]), keeps);
+                append_packet(simd, &mut self.uvs, end, mesh.uvs.get(packet).unwrap_or(&NO_UVS), keeps);
             }
             count += keeps.to_bitmask().count_ones() as usize;
         }
         self.count = count;
     }
+
+    /// The number in the mesh of the large triangle at an index of the lists.
+    #[inline]
+    pub fn large_triangle(&self, index: usize) -> usize {
+        !self.numbers[index] as usize
+    }
+}
+
+/// The eight values of packet number `packet` of a list.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, list: &KeptList, packet: usize) -> f32x8<S> {
+    let start = 8 * packet % MAX_CLUSTER_SIZE;
+    f32x8::from_slice(simd, &list[start..start + 8])
+}
+
+/// The eight vectors of packet number `packet` of three lists.
+#[inline(always)]
+pub fn load_vectors<S: Simd>(simd: S, [x, y, z]: &[KeptList; 3], packet: usize) -> Vec3x8<S> {
+    Vec3x8 { x: load(simd, x, packet), y: load(simd, y, packet), z: load(simd, z, packet) }
+}
+
+/// One corner of each of eight triangles, on the screen.
+#[derive(Clone, Copy)]
+struct ProjectedCorners<S: Simd> {
+    /// The screen x, in whole subpixels.
+    x: f32x8<S>,
+    /// The screen y, in whole subpixels.
+    y: f32x8<S>,
+    depth: f32x8<S>,
+    inv_depth: f32x8<S>,
+}
+
+impl<S: Simd> ProjectedCorners<S> {
+    /// The SIMD version of `project`, from positions in model space.
+    #[inline(always)]
+    fn new(simd: S, instance: &Instance, positions: &[[f32; 8]; 3]) -> Self {
+        let in_clip_space = Vec3x8::load(simd, positions).transformed(&instance.projection.0);
+        let depth = in_clip_space.z;
+        let inv_depth = depth.recip();
+        let x = in_clip_space.x * inv_depth * SUBPIXELS - SUBPIXELS / 2.0;
+        let y = in_clip_space.y * inv_depth * SUBPIXELS - SUBPIXELS / 2.0;
+        Self { x: x.round_ties_even(), y: y.round_ties_even(), depth, inv_depth }
+    }
+
+    #[inline(always)]
+    fn append_to(self, lists: &mut CornerLists, end: usize, keeps: mask32x8<S>) {
+        append(&mut lists.x, end, self.x, keeps);
+        append(&mut lists.y, end, self.y, keeps);
+        append(&mut lists.inv_depth, end, self.inv_depth, keeps);
+    }
+}
+
+/// How far eight triangles reach along one axis of the screen, in subpixels.
+#[derive(Clone, Copy)]
+struct CornerRange<S: Simd> {
+    low: f32x8<S>,
+    high: f32x8<S>,
+}
+
+impl<S: Simd> CornerRange<S> {
+    #[inline(always)]
+    fn new(a: f32x8<S>, b: f32x8<S>, c: f32x8<S>) -> Self {
+        Self { low: a.min(b).min(c), high: a.max(b).max(c) }
+    }
+
+    /// Whether the range holds the centre of any of some `pixels`.
+    #[inline(always)]
+    fn has_centre_in(self, pixels: &Range<usize>) -> mask32x8<S> {
+        let first_allowed = pixels.start as i32 as f32 * SUBPIXELS;
+        let last_allowed = (pixels.end as i32 - 1) as f32 * SUBPIXELS;
+        let first_centre = (self.low * SUBPIXELS.recip()).ceil() * SUBPIXELS;
+        first_centre.max(first_allowed).simd_le(self.high.min(last_allowed))
+    }
+
+    #[inline(always)]
+    fn is_small(self) -> mask32x8<S> {
+        (self.high - self.low).simd_lt(LARGE_SIDE as f32 * SUBPIXELS)
+    }
+}
+
+/// Stores the lanes of `values` that are to be kept, from index `end` of a list.
+#[inline(always)]
+fn append<S: Simd>(list: &mut KeptList, end: usize, values: f32x8<S>, keeps: mask32x8<S>) {
+    values.compress(keeps).store_slice(&mut list[end..end + 8]);
 }
 
 #[inline(always)]
-fn append<S: Simd, const AXES: usize>(
+fn append_packet<S: Simd, const AXES: usize>(
     simd: S,
-    lists: &mut [[List; AXES]; 3],
-    at: usize,
+    lists: &mut [[KeptList; AXES]; 3],
+    end: usize,
     packet: &Packet<AXES>,
     keeps: mask32x8<S>,
 ) {
     for (list, values) in lists.as_flattened_mut().iter_mut().zip(packet.as_flattened()) {
-        f32x8::load_array_ref(simd, values).compress(keeps).store_slice(&mut list[at..at + 8]);
+        append(list, end, f32x8::load_array_ref(simd, values), keeps);
     }
 }

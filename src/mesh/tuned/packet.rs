@@ -1,183 +1,226 @@
-//! The SIMD versions of `light_vertex` and `set_up`, for a packet of eight triangles that were kept.
+//! The SIMD version of `set_up`, for a packet of eight triangles that were kept.
 //!
 //! Only triangles whose edge functions fit 32 bits are set up here.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x8, i32x8, prelude::*};
-use glam::{Vec2, Vec3};
 
-use super::cull::{Kept, List};
+use super::cull::{KeptTriangles, load};
+use super::lighting::corner_shades;
 use crate::math::Rect;
-use crate::math::tuned::Vec3x8;
-use crate::mesh::instance::{Instance, Shading};
-use crate::mesh::model::CLUSTER;
-use crate::mesh::triangle::{Gradient, Interpolants, SUBPIXEL_BITS, SUBPIXELS};
+use crate::mesh::instance::Instance;
+use crate::mesh::triangle::{Gradient, Gradients, SUBPIXEL_BITS, SUBPIXELS};
 
-/// Three edge functions, each as its step in x, its step in y, and its value at the bounding box's first pixel.
-pub type Edges<S> = [[i32x8<S>; 3]; 3];
+/// One edge function of each of eight triangles, in whole pixels. It is negative at the pixels that the edge excludes.
+#[derive(Clone, Copy)]
+pub struct EdgeFunctions<S: Simd> {
+    /// The value at the first pixel of the bounding box.
+    pub first: i32x8<S>,
+    /// The change per pixel to the right.
+    pub across: i32x8<S>,
+    /// The change per pixel down.
+    pub down: i32x8<S>,
+}
+
+/// The pixels of one triangle's bounding box.
+#[derive(Clone, Copy)]
+pub struct PixelBox {
+    pub left: i32,
+    pub top: i32,
+    pub width: i32,
+    pub height: i32,
+}
 
 /// A packet on the screen. Only its `small` lanes hold meaningful numbers.
-pub struct Projected<S: Simd> {
-    /// Screen positions in 256ths of a pixel, as `[axis][corner]`.
-    snapped: [[i32x8<S>; 3]; 2],
+pub struct ScreenPacket<S: Simd> {
+    /// The packet's number among those that were kept.
+    number: usize,
+    /// The screen x of each corner, in subpixels.
+    x: [i32x8<S>; 3],
+    /// The screen y of each corner, in subpixels.
+    y: [i32x8<S>; 3],
+    /// Twice each triangle's area.
     area: i32x8<S>,
-    /// The first pixel to visit, and the one after the last, by axis.
-    pub first: [i32x8<S>; 2],
-    pub end: [i32x8<S>; 2],
-    /// Bit masks of the triangles to draw.
+    /// The first column of each bounding box.
+    pub left: i32x8<S>,
+    /// The first row of each bounding box.
+    pub top: i32x8<S>,
+    /// The number of columns in each bounding box.
+    pub width: i32x8<S>,
+    /// The number of rows in each bounding box.
+    pub height: i32x8<S>,
+    /// A bit for each lane with a small triangle that faces the eye.
     pub small: u64,
+    /// A bit for each lane with a triangle that is large or must be clipped.
     pub large: u64,
 }
 
-/// The values of packet number `packet` of a list.
-#[inline(always)]
-fn load<S: Simd>(simd: S, list: &List, packet: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &list[8 * packet % CLUSTER..][..8])
-}
-
-#[inline(always)]
-fn load_vectors<S: Simd>(simd: S, [x, y, z]: &[List; 3], packet: usize) -> Vec3x8<S> {
-    Vec3x8 { x: load(simd, x, packet), y: load(simd, y, packet), z: load(simd, z, packet) }
-}
-
-impl<S: Simd> Projected<S> {
+impl<S: Simd> ScreenPacket<S> {
     #[inline(always)]
-    pub fn new(simd: S, kept: &Kept, packet: usize, window: &Rect) -> Self {
-        let nothing = i32x8::splat(simd, 0);
-        let (mut snapped, mut first, mut end) = ([[nothing; 3]; 2], [nothing; 2], [nothing; 2]);
-        for (axis, pixels) in [&window.columns, &window.rows].into_iter().enumerate() {
-            for (own, corner) in snapped[axis].iter_mut().zip(&kept.projected) {
-                *own = load(simd, &corner[axis], packet).to_int();
-            }
-            let [a, b, c] = snapped[axis];
-            first[axis] = ((a.min(b).min(c) + 255) >> SUBPIXEL_BITS).max(pixels.start as i32);
-            end[axis] = ((a.max(b).max(c) >> SUBPIXEL_BITS) + 1).min(pixels.end as i32);
+    pub fn new(simd: S, kept: &KeptTriangles, number: usize, window: &Rect) -> Self {
+        let mut x = [i32x8::splat(simd, 0); 3];
+        let mut y = [i32x8::splat(simd, 0); 3];
+        for (corner, lists) in kept.corners.iter().enumerate() {
+            x[corner] = load(simd, &lists.x, number).to_int();
+            y[corner] = load(simd, &lists.y, number).to_int();
         }
-        let ([x, y], present) = (snapped, (1 << (kept.count - 8 * packet).min(8)) - 1);
+        let left = first_pixel(x, &window.columns);
+        let top = first_pixel(y, &window.rows);
+        let width = end_pixel(x, &window.columns) - left;
+        let height = end_pixel(y, &window.rows) - top;
         let area = (x[2] - x[0]) * (y[1] - y[0]) - (y[2] - y[0]) * (x[1] - x[0]);
-        let large =
-            i32x8::from_slice(simd, &kept.numbers[8 * packet..][..8]).simd_lt(0).to_bitmask() & present;
-        Self { snapped, area, first, end, small: area.simd_gt(0).to_bitmask() & present & !large, large }
+
+        let lanes_in_use = (kept.count - 8 * number).min(8);
+        let in_use = (1 << lanes_in_use) - 1;
+        let numbers = i32x8::from_slice(simd, &kept.numbers[8 * number..][..8]);
+        let large = numbers.simd_lt(0).to_bitmask() & in_use;
+        let small = area.simd_gt(0).to_bitmask() & in_use & !large;
+        Self { number, x, y, area, left, top, width, height, small, large }
     }
 
-    /// The edge functions of `covers`, in whole pixels.
     #[inline(always)]
-    pub fn edges(&self) -> Edges<S> {
-        let [x, y] = self.snapped;
-        let mut edges = [[x[0]; 3]; 3];
-        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
-            let (across, down) = (y[to] - y[from], x[from] - x[to]);
-            let is_top_left = across.simd_gt(0) | across.simd_eq(0) & down.simd_gt(0);
-            let offset = across * ((self.first[0] << SUBPIXEL_BITS) - x[from])
-                + down * ((self.first[1] << SUBPIXEL_BITS) - y[from])
-                + (!is_top_left).to_vector();
-            edges[from] = [across, down, offset >> SUBPIXEL_BITS];
+    pub fn pixel_box(&self, lane: usize) -> PixelBox {
+        PixelBox {
+            left: self.left[lane],
+            top: self.top[lane],
+            width: self.width[lane],
+            height: self.height[lane],
         }
-        edges
     }
-}
 
-/// The [`Interpolants`] of eight triangles, one in each lane.
-pub struct InterpolantsX8<S: Simd> {
-    pub origin: [f32x8<S>; 2],
-    pub gradients: [Gradient<f32x8<S>>; 4],
-}
-
-impl<S: Simd> InterpolantsX8<S> {
+    /// The three edge functions of `covers`.
     #[inline(always)]
-    pub fn new(
+    pub fn edges(&self) -> [EdgeFunctions<S>; 3] {
+        [self.edge(0, 1), self.edge(1, 2), self.edge(2, 0)]
+    }
+
+    #[inline(always)]
+    fn edge(&self, from: usize, to: usize) -> EdgeFunctions<S> {
+        let across = self.y[to] - self.y[from];
+        let down = self.x[from] - self.x[to];
+        let to_left = (self.left << SUBPIXEL_BITS) - self.x[from];
+        let to_top = (self.top << SUBPIXEL_BITS) - self.y[from];
+        // A true lane is -1. Adding it makes a point on the edge negative, where the fill rule excludes that.
+        let is_top_left = across.simd_gt(0) | (across.simd_eq(0) & down.simd_gt(0));
+        let first = across * to_left + down * to_top + (!is_top_left).to_vector();
+        // From pixel to pixel the function changes by multiples of 256, so dropping its low bits changes no sign.
+        EdgeFunctions { first: first >> SUBPIXEL_BITS, across, down }
+    }
+
+    /// Lights the corners, and finds the gradients. Those of `u` and `v` are zero unless the packet `is_textured`.
+    #[inline(always)]
+    pub fn gradients(
+        &self,
         simd: S,
         instance: &Instance,
-        kept: &Kept,
-        packet: usize,
-        projected: &Projected<S>,
+        kept: &KeptTriangles,
         is_textured: bool,
-    ) -> Self {
-        let ([x, y], zero) = (projected.snapped, f32x8::splat(simd, 0.0));
-        let mut values = [[zero; 3]; 4];
-        let mut normals = [Vec3x8::splat(simd, Vec3::ZERO); 3];
-        for (normal, corner) in normals.iter_mut().zip(instance.winding) {
-            *normal = model_normal(simd, instance, kept, packet, corner);
-        }
-        let ([a, b, c], to_world) = (normals, &instance.normals_to_world);
-        let [a, b, c] = [a.transformed(to_world), b.transformed(to_world), c.transformed(to_world)];
-        let normals = [a.normalised(), b.normalised(), c.normalised()];
-        let (mut sunlight, mut point_light) = ([zero; 3], [zero; 3]);
-        for (sunlight, normal) in sunlight.iter_mut().zip(normals) {
-            *sunlight = instance.lighting.diffuse_x8(simd, normal);
-        }
-        if instance.specular > 0.0 || !instance.lighting.lights.is_empty() {
-            for (from, corner) in instance.winding.into_iter().enumerate() {
-                let position =
-                    load_vectors(simd, &kept.positions[corner], packet).transformed(&instance.to_world);
-                point_light[from] = instance.lighting.lights.on_surface_x8(simd, position, normals[from]);
-                if instance.specular > 0.0 {
-                    sunlight[from] += specular(instance, position, normals[from]) * instance.specular;
-                }
-            }
-        }
-        for from in 0..3 {
-            let (corner, inv_depth) = (instance.winding[from], load(simd, &kept.projected[from][2], packet));
-            let shade = instance.lighting.shade_x8(sunlight[from], point_light[from], inv_depth);
-            (values[0][from], values[1][from]) = (inv_depth, shade * inv_depth);
-            if is_textured {
-                values[2][from] = load(simd, &kept.uvs[corner][0], packet) * inv_depth;
-                values[3][from] = load(simd, &kept.uvs[corner][1], packet) * inv_depth;
-            }
+    ) -> Gradients<f32x8<S>> {
+        let zero = f32x8::splat(simd, 0.0);
+        let shades = corner_shades(simd, instance, kept, self.number);
+        let mut inv_depths = [zero; 3];
+        for (inv_depth, lists) in inv_depths.iter_mut().zip(&kept.corners) {
+            *inv_depth = load(simd, &lists.inv_depth, self.number);
         }
 
-        let to_b: [f32x8<S>; 2] = [(x[1] - x[0]).to_float(), (y[1] - y[0]).to_float()];
-        let to_c: [f32x8<S>; 2] = [(x[2] - x[0]).to_float(), (y[2] - y[0]).to_float()];
-        let scale = f32x8::splat(simd, SUBPIXELS) / projected.area.to_float::<f32x8<S>>();
-        let mut gradients = [Gradient { first: zero, across: zero, down: zero }; 4];
-        for part in 0..if is_textured { 4 } else { 2 } {
-            let first = values[part][0];
-            let (at_b, at_c) = (values[part][1] - first, values[part][2] - first);
-            let (across, down) = (at_c * to_b[1] - at_b * to_c[1], at_b * to_c[0] - at_c * to_b[0]);
-            gradients[part] = Gradient { first, across: across * scale, down: down * scale };
+        let sides = TriangleSides::new(simd, self);
+        let unused = Gradient { first: zero, across: zero, down: zero };
+        let mut gradients = Gradients {
+            origin_x: self.x[0].to_float::<f32x8<S>>() * SUBPIXELS.recip(),
+            origin_y: self.y[0].to_float::<f32x8<S>>() * SUBPIXELS.recip(),
+            inv_depth: sides.gradient(inv_depths),
+            shade_over_depth: sides.gradient(over_depth(shades, inv_depths)),
+            u_over_depth: unused,
+            v_over_depth: unused,
+        };
+        if is_textured {
+            let mut u = [zero; 3];
+            let mut v = [zero; 3];
+            for corner in 0..3 {
+                let [u_list, v_list] = &kept.uvs[instance.winding[corner]];
+                u[corner] = load(simd, u_list, self.number);
+                v[corner] = load(simd, v_list, self.number);
+            }
+            gradients.u_over_depth = sides.gradient(over_depth(u, inv_depths));
+            gradients.v_over_depth = sides.gradient(over_depth(v, inv_depths));
         }
-        let origin = [
-            x[0].to_float::<f32x8<S>>() * SUBPIXELS.recip(),
-            y[0].to_float::<f32x8<S>>() * SUBPIXELS.recip(),
-        ];
-        Self { origin, gradients }
+        gradients
     }
+}
 
+/// The first of some `pixels` whose centre is not before all three corners.
+#[inline(always)]
+fn first_pixel<S: Simd>([a, b, c]: [i32x8<S>; 3], pixels: &Range<usize>) -> i32x8<S> {
+    const ALMOST_A_PIXEL: i32 = (1 << SUBPIXEL_BITS) - 1;
+    let low = a.min(b).min(c);
+    ((low + ALMOST_A_PIXEL) >> SUBPIXEL_BITS).max(pixels.start as i32)
+}
+
+/// The first pixel whose centre is past all three corners, or else the end of `pixels`.
+#[inline(always)]
+fn end_pixel<S: Simd>([a, b, c]: [i32x8<S>; 3], pixels: &Range<usize>) -> i32x8<S> {
+    let high = a.max(b).max(c);
+    ((high >> SUBPIXEL_BITS) + 1).min(pixels.end as i32)
+}
+
+/// Divides the value at each corner by the corner's depth.
+#[inline(always)]
+fn over_depth<S: Simd>(values: [f32x8<S>; 3], inv_depths: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
+    [values[0] * inv_depths[0], values[1] * inv_depths[1], values[2] * inv_depths[2]]
+}
+
+/// What all the gradients of a packet share: the sides from corner `a` to corners `b` and `c`, in subpixels.
+struct TriangleSides<S: Simd> {
+    to_b_x: f32x8<S>,
+    to_b_y: f32x8<S>,
+    to_c_x: f32x8<S>,
+    to_c_y: f32x8<S>,
+    /// The subpixels in a pixel, over twice the area.
+    scale: f32x8<S>,
+}
+
+impl<S: Simd> TriangleSides<S> {
     #[inline(always)]
-    pub fn of(&self, lane: usize) -> Interpolants {
-        let mut gradients = [Gradient::default(); 4];
-        for (gradient, part) in gradients.iter_mut().zip(&self.gradients) {
-            *gradient =
-                Gradient { first: part.first[lane], across: part.across[lane], down: part.down[lane] };
+    fn new(simd: S, packet: &ScreenPacket<S>) -> Self {
+        Self {
+            to_b_x: (packet.x[1] - packet.x[0]).to_float(),
+            to_b_y: (packet.y[1] - packet.y[0]).to_float(),
+            to_c_x: (packet.x[2] - packet.x[0]).to_float(),
+            to_c_y: (packet.y[2] - packet.y[0]).to_float(),
+            scale: f32x8::splat(simd, SUBPIXELS) / packet.area.to_float::<f32x8<S>>(),
         }
-        Interpolants { origin: Vec2::new(self.origin[0][lane], self.origin[1][lane]), gradients }
+    }
+
+    /// The SIMD version of `gradient` in `plain.rs`.
+    #[inline(always)]
+    fn gradient(&self, [at_a, at_b, at_c]: [f32x8<S>; 3]) -> Gradient<f32x8<S>> {
+        let change_to_b = at_b - at_a;
+        let change_to_c = at_c - at_a;
+        let across = (change_to_c * self.to_b_y - change_to_b * self.to_c_y) * self.scale;
+        let down = (change_to_b * self.to_c_x - change_to_c * self.to_b_x) * self.scale;
+        Gradient { first: at_a, across, down }
     }
 }
 
-#[inline(always)]
-fn model_normal<S: Simd>(
-    simd: S,
-    instance: &Instance,
-    kept: &Kept,
-    packet: usize,
-    corner: usize,
-) -> Vec3x8<S> {
-    if instance.shading != Shading::Flat {
-        return load_vectors(simd, &kept.normals[corner], packet);
+impl<S: Simd> Gradient<f32x8<S>> {
+    #[inline(always)]
+    fn lane(&self, lane: usize) -> Gradient {
+        Gradient { first: self.first[lane], across: self.across[lane], down: self.down[lane] }
     }
-    let [a, b, c] = &kept.positions;
-    let first = load_vectors(simd, a, packet);
-    (load_vectors(simd, b, packet) - first)
-        .normalised()
-        .cross((load_vectors(simd, c, packet) - first).normalised())
 }
 
-#[inline(always)]
-fn specular<S: Simd>(instance: &Instance, position: Vec3x8<S>, normal: Vec3x8<S>) -> f32x8<S> {
-    let to_eye = (Vec3x8::splat(normal.x.simd, instance.eye) - position).normalised();
-    let mut power =
-        normal.dot((to_eye + Vec3x8::splat(normal.x.simd, instance.lighting.sun)).normalised()).max(0.0);
-    for _ in 0..4 {
-        power *= power;
+impl<S: Simd> Gradients<f32x8<S>> {
+    /// The gradients of one of the eight triangles.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Gradients {
+        Gradients {
+            origin_x: self.origin_x[lane],
+            origin_y: self.origin_y[lane],
+            inv_depth: self.inv_depth.lane(lane),
+            shade_over_depth: self.shade_over_depth.lane(lane),
+            u_over_depth: self.u_over_depth.lane(lane),
+            v_over_depth: self.v_over_depth.lane(lane),
+        }
     }
-    power
 }

@@ -23,11 +23,10 @@ const SHADING_ERROR: f64 = 1e-4;
 
 /// A shade that gives the same colours as the true ones at every pixel of the triangle, if there is one.
 pub fn uniform_shade(triangle: &Triangle) -> Option<f32> {
-    let [inv_depth, shade_over_depth, ..] = triangle.interpolants.gradients;
     let corners = triangle.corners;
     let offsets = corners.map(|corner| (corner - corners[0]).as_dvec2() / f64::from(SUBPIXELS));
-    let numerators = ranges_at(shade_over_depth, offsets);
-    let denominators = ranges_at(inv_depth, offsets);
+    let numerators = ranges_at(triangle.gradients.shade_over_depth, offsets);
+    let denominators = ranges_at(triangle.gradients.inv_depth, offsets);
 
     let mut lightest = f64::INFINITY;
     let mut darkest = f64::NEG_INFINITY;

@@ -1,0 +1,290 @@
+//! Builds a [`Mesh`] from a [`Soup`].
+//!
+//! The faces are split in two, again and again, until each part makes a good cluster. That sorts them into the order of
+//! the BVH's leaves. A second pass then packs the clusters, and fits a box and a sphere around every node.
+
+use std::cmp::Reverse;
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+
+use super::model::{BvhKind, BvhNode, Cluster, MAX_CLUSTER_SIZE, Mesh, Packet};
+use super::soup::{Face, Finish, Soup};
+use crate::math::{Aabb, Sphere};
+
+/// A subtree of more faces than this is built in parallel with its sibling.
+const PARALLEL_THRESHOLD: usize = 50_000;
+
+/// Up to this many faces may be split by their materials or their normals. More are always split by position.
+const FEW_FACES: usize = 4 * MAX_CLUSTER_SIZE;
+
+/// Faces are split by their normals if those differ by more than this along some axis.
+const MAX_NORMAL_SPREAD: f32 = 1.5;
+
+/// What the builder needs to know about one face.
+#[derive(Clone, Copy)]
+struct FaceInfo {
+    /// The face's index in the soup.
+    index: u32,
+    area: f32,
+    /// The centre of its bounding box.
+    centre: Vec3,
+    /// Its unit normal, which is zero if it has no area.
+    normal: Vec3,
+}
+
+impl FaceInfo {
+    fn face<'a>(&self, soup: &'a Soup) -> &'a Face {
+        &soup.faces[self.index as usize]
+    }
+}
+
+/// The shape of the BVH.
+enum SplitTree {
+    Leaf,
+    Branch {
+        /// The number of faces in the first subtree.
+        middle: usize,
+        subtrees: Box<[SplitTree; 2]>,
+    },
+}
+
+impl Mesh {
+    /// The soup must have at least one face.
+    pub fn new(soup: Soup) -> Self {
+        let mut material_areas = vec![0.0; soup.materials.len()];
+        let mut faces = Vec::with_capacity(soup.faces.len());
+        for (index, face) in soup.faces.iter().enumerate() {
+            let area_vector = soup.area_vector(face);
+            material_areas[face.material as usize] += area_vector.length() / 2.0;
+            faces.push(FaceInfo {
+                index: index as u32,
+                area: area_vector.length() as f32 / 2.0,
+                centre: Aabb::around(soup.corners(face).into_iter()).centre(),
+                normal: area_vector.normalize_or_zero().as_vec3(),
+            });
+        }
+        let area: f64 = material_areas.iter().sum();
+        let shares = material_areas.iter().map(|part| (part / area.max(f64::MIN_POSITIVE)) as f32).collect();
+        let normal_sum: DVec3 = faces.iter().map(|face| face.normal.as_dvec3() * f64::from(face.area)).sum();
+
+        let packets = faces.len() / 8 + 1;
+        let mut mesh = Self {
+            nodes: Vec::new(),
+            positions: Vec::with_capacity(packets),
+            normals: Vec::with_capacity(packets),
+            uvs: Vec::new(),
+            materials: Vec::new(),
+            finishes: Box::default(),
+            shares,
+            layers: Vec::new(),
+            triangles: faces.len(),
+            area,
+            front: (normal_sum / area).as_vec3(),
+            origin: Vec3::ZERO,
+        };
+        let tree = sort_into_tree(&soup, area, &mut faces);
+        mesh.add_node(&soup, &faces, &tree);
+        mesh.layers.sort_by_key(|layer| Reverse(layer.opacity.step()));
+        mesh.materials = soup.materials;
+        mesh.finishes = soup.finishes.into();
+        mesh
+    }
+
+    /// Appends the nodes of a subtree, and returns the index of its root.
+    fn add_node(&mut self, soup: &Soup, faces: &[FaceInfo], tree: &SplitTree) -> u32 {
+        let index = self.nodes.len();
+        match tree {
+            SplitTree::Leaf => self.add_cluster(soup, faces),
+            SplitTree::Branch { middle, subtrees } => {
+                // A placeholder keeps this node ahead of its children.
+                let kind = BvhKind::Split([0; 2]);
+                self.nodes.push(BvhNode { sphere: Sphere::default(), bounds: Aabb::EMPTY, kind });
+                let first = self.add_node(soup, &faces[..*middle], &subtrees[0]);
+                let second = self.add_node(soup, &faces[*middle..], &subtrees[1]);
+                self.nodes[index] = self.parent_of(first, second);
+            }
+        }
+        index as u32
+    }
+
+    fn parent_of(&self, first: u32, second: u32) -> BvhNode {
+        let bounds = self.node(first).bounds.merge(self.node(second).bounds);
+        let merged = self.node(first).sphere.merge(self.node(second).sphere);
+        // Repeated merging makes a sphere too large, so use the box's bounding sphere if that is smaller.
+        let sphere = if merged.radius <= bounds.sphere().radius { merged } else { bounds.sphere() };
+        BvhNode { sphere, bounds, kind: BvhKind::Split([first, second]) }
+    }
+
+    /// Appends a leaf, and the packets of its faces. They all have one material.
+    fn add_cluster(&mut self, soup: &Soup, faces: &[FaceInfo]) {
+        let first_triangle = 8 * self.positions.len();
+        for eight in faces.chunks(8) {
+            self.add_packet(soup, eight);
+        }
+
+        let material = faces[0].face(soup).material as usize;
+        let finish = soup.finishes.get(material).copied().unwrap_or_default();
+        self.add_layer(finish);
+
+        let axis = cone_axis(faces);
+        let cluster = Cluster {
+            triangles: first_triangle..first_triangle + faces.len(),
+            material,
+            finish,
+            density: texel_density(soup, faces, material),
+            axis,
+            cone_sine: cone_sine(faces, axis),
+        };
+        let sphere = Sphere::around(corners_of(soup, faces));
+        let bounds = Aabb::around(corners_of(soup, faces));
+        self.nodes.push(BvhNode { sphere, bounds, kind: BvhKind::Cluster(cluster) });
+    }
+
+    /// Appends the vertices of up to eight faces.
+    fn add_packet(&mut self, soup: &Soup, faces: &[FaceInfo]) {
+        let lanes = std::array::from_fn(|lane| faces.get(lane).map(|info| info.face(soup)));
+        let position =
+            |face: &Face, corner: usize| soup.positions[face.positions[corner] as usize].to_array();
+        let normal = |face: &Face, corner: usize| soup.normals[face.normals[corner] as usize].to_array();
+        let uv = |face: &Face, corner: usize| soup.uvs[face.uvs[corner] as usize].to_array();
+        self.positions.push(gather(lanes, position));
+        self.normals.push(gather(lanes, normal));
+        if !soup.uvs.is_empty() {
+            self.uvs.push(gather(lanes, uv));
+        }
+    }
+
+    /// Makes sure that some pass will draw a material.
+    fn add_layer(&mut self, material: Finish) {
+        let same_opacity =
+            self.layers.iter_mut().find(|layer| layer.opacity.step() == material.opacity.step());
+        match same_opacity {
+            Some(layer) => layer.is_two_sided |= material.is_two_sided,
+            None => self.layers.push(material),
+        }
+    }
+}
+
+/// Sorts the faces into the order of the BVH's leaves. `mesh_area` is the area of the whole mesh.
+fn sort_into_tree(soup: &Soup, mesh_area: f64, faces: &mut [FaceInfo]) -> SplitTree {
+    let Some(middle) = split(soup, mesh_area, faces) else {
+        faces.sort_unstable_by_key(|face| face.index);
+        return SplitTree::Leaf;
+    };
+    let (first_faces, second_faces) = faces.split_at_mut(middle);
+    let mut sort_first = || sort_into_tree(soup, mesh_area, first_faces);
+    let mut sort_second = || sort_into_tree(soup, mesh_area, second_faces);
+    let subtrees = if middle > PARALLEL_THRESHOLD {
+        rayon::join(sort_first, sort_second).into()
+    } else {
+        [sort_first(), sort_second()]
+    };
+    SplitTree::Branch { middle, subtrees: Box::new(subtrees) }
+}
+
+/// Partitions the faces by material, normal or position, and returns the index to split them at. Returns `None` if they
+/// make a good cluster.
+fn split(soup: &Soup, mesh_area: f64, faces: &mut [FaceInfo]) -> Option<usize> {
+    if faces.len() <= FEW_FACES && has_several_materials(soup, faces) {
+        return Some(split_by_material(soup, faces));
+    }
+    if faces.len() <= MAX_CLUSTER_SIZE && !is_layered(soup, mesh_area, faces) {
+        return None;
+    }
+
+    // Rounding the first half up keeps clusters and packets full.
+    let unit = [MAX_CLUSTER_SIZE, 8].into_iter().find(|&unit| faces.len() >= 2 * unit).unwrap_or(2);
+    let middle = (faces.len() / 2).next_multiple_of(unit);
+
+    let centre_spread = Aabb::around(faces.iter().map(|face| face.centre)).size();
+    let normal_spread = Aabb::around(faces.iter().map(|face| face.normal)).size();
+    let is_by_normal = faces.len() <= FEW_FACES && normal_spread.max_element() > MAX_NORMAL_SPREAD;
+    let axis = if is_by_normal { normal_spread.max_position() } else { centre_spread.max_position() };
+    let key = |face: &FaceInfo| if is_by_normal { face.normal[axis] } else { face.centre[axis] };
+    faces.select_nth_unstable_by(middle, |first, second| key(first).total_cmp(&key(second)));
+    Some(middle)
+}
+
+fn has_several_materials(soup: &Soup, faces: &[FaceInfo]) -> bool {
+    let first_material = faces[0].face(soup).material;
+    faces.iter().any(|info| info.face(soup).material != first_material)
+}
+
+/// Sorts faces of several materials, and returns an index at which the material changes.
+fn split_by_material(soup: &Soup, faces: &mut [FaceInfo]) -> usize {
+    let material_of = |info: &FaceInfo| info.face(soup).material;
+    faces.sort_by_key(material_of);
+    let lowest = material_of(&faces[0]);
+    let median = material_of(&faces[faces.len() / 2]);
+    let first_of_second_half = median.max(lowest + 1);
+    faces.partition_point(|info| material_of(info) < first_of_second_half)
+}
+
+/// Whether the faces are large, and overlap in layers. Such faces are split, so that they are drawn from near to far.
+fn is_layered(soup: &Soup, mesh_area: f64, faces: &[FaceInfo]) -> bool {
+    let area: f32 = faces.iter().map(|face| face.area).sum();
+    let is_large = f64::from(area) > mesh_area / 100.0;
+    if faces.len() <= 2 || !is_large {
+        return false;
+    }
+    // One layer has hardly more area than three sides of its box.
+    let size = Aabb::around(corners_of(soup, faces)).size();
+    let three_sides = size.dot(size.yzx());
+    area > 1.25 * three_sides
+}
+
+fn corners_of(soup: &Soup, faces: &[FaceInfo]) -> impl Iterator<Item = Vec3> + Clone {
+    faces.iter().flat_map(|info| soup.corners(info.face(soup)))
+}
+
+/// The unit normals of those faces that have an area.
+fn normals_of(faces: &[FaceInfo]) -> impl Iterator<Item = Vec3> {
+    faces.iter().map(|face| face.normal).filter(|&normal| normal != Vec3::ZERO)
+}
+
+/// A direction in the middle of the faces' normals.
+fn cone_axis(faces: &[FaceInfo]) -> Vec3 {
+    Aabb::around(normals_of(faces)).centre().normalize_or_zero()
+}
+
+/// The sine of the widest angle between `axis` and a face's normal, with a margin for rounding.
+fn cone_sine(faces: &[FaceInfo], axis: Vec3) -> f32 {
+    const MARGIN: f32 = 0.01;
+    /// With a sine over 1, the cone test never culls.
+    const NO_CONE: f32 = 2.0;
+    let cosine = normals_of(faces).map(|normal| normal.dot(axis)).fold(1.0, f32::min);
+    if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + MARGIN } else { NO_CONE }
+}
+
+/// The number of texels for each unit of model space, on average.
+fn texel_density(soup: &Soup, faces: &[FaceInfo], material: usize) -> f32 {
+    let mut uv_area = 0.0;
+    let mut area = 0.0;
+    for info in faces {
+        let [a, b, c] =
+            info.face(soup).uvs.map(|index| soup.uvs.get(index as usize).copied().unwrap_or_default());
+        uv_area += (b - a).perp_dot(c - a).abs() / 2.0;
+        area += info.area;
+    }
+    let texture = &soup.materials[material];
+    let texels = uv_area * (texture.width * texture.height) as f32;
+    (texels / area).sqrt()
+}
+
+/// Gathers one attribute of up to eight faces. Unused lanes repeat the first vertex, which makes them degenerate.
+fn gather<const AXES: usize>(
+    faces: [Option<&Face>; 8],
+    attribute: impl Fn(&Face, usize) -> [f32; AXES],
+) -> Packet<AXES> {
+    let padding = faces[0].map_or([0.0; AXES], |face| attribute(face, 0));
+    let mut packet = [[[0.0; 8]; AXES]; 3];
+    for (lane, face) in faces.into_iter().enumerate() {
+        for (corner, axes) in packet.iter_mut().enumerate() {
+            let values = face.map_or(padding, |face| attribute(face, corner));
+            for (lanes, value) in axes.iter_mut().zip(values) {
+                lanes[lane] = value;
+            }
+        }
+    }
+    packet
+}

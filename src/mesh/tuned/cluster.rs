@@ -1,0 +1,103 @@
+//! Draws one cluster: culls its triangles, sets up eight at a time, and fills each by the method for its size.
+//!
+//! | Size | Lanes hold | Coverage comes from |
+//! | --- | --- | --- |
+//! | Tiny, up to 4x4 pixels | Eight triangles | The edges at each pixel of their boxes |
+//! | Small | Eight rows of one triangle | Each column's first and last row |
+//! | Large or clipped | Eight rows of one triangle | The same, in 64-bit floats |
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::blocks::{BlockList, EdgeLines};
+use super::cull::KeptTriangles;
+use super::packet::ScreenPacket;
+use super::textured::PixelQueue;
+use super::{large, tiny};
+use crate::frame::Strip;
+use crate::math::tuned::{SimdLevel, dispatch};
+use crate::math::{Rect, set_bits};
+use crate::mesh::instance::Instance;
+use crate::mesh::material::Surface;
+use crate::mesh::model::Cluster;
+
+/// One thread's working memory.
+#[derive(Default)]
+pub struct ClusterBuffers {
+    kept: KeptTriangles,
+    blocks: BlockList,
+    queue: PixelQueue,
+}
+
+/// Draws the part of a cluster that is within `window`.
+pub fn draw_cluster(
+    level: SimdLevel,
+    instance: &Instance,
+    cluster: &Cluster,
+    surface: Surface,
+    window: &Rect,
+    buffers: &mut ClusterBuffers,
+    strip: &mut Strip,
+) {
+    dispatch!(level, simd => buffers.kept.fill(simd, instance, cluster, window, surface.is_textured()));
+    if buffers.kept.count > 0 {
+        dispatch!(level, simd => draw_packets(simd, instance, surface, window, buffers, strip));
+    }
+}
+
+/// Draws the triangles that were kept. They are drawn in their order, because the z-buffer keeps the first of two at the
+/// same depth. So the list of blocks is flushed before a triangle is drawn in any other way.
+#[simd]
+#[inline(never)]
+fn draw_packets<S: Simd>(
+    simd: S,
+    instance: &Instance,
+    surface: Surface,
+    window: &Rect,
+    buffers: &mut ClusterBuffers,
+    strip: &mut Strip,
+) {
+    let ClusterBuffers { kept, blocks, queue } = buffers;
+    let is_textured = surface.is_textured();
+    for number in 0..kept.count.div_ceil(8) {
+        let packet = ScreenPacket::new(simd, kept, number, window);
+        let edges = packet.edges();
+
+        // Tiny triangles often cover no pixel at all, and then they need no light and no gradients.
+        let is_tiny = tiny::are_all_tiny(&packet);
+        let mut covered = 0;
+        if is_tiny {
+            blocks.flush(simd, surface, queue, strip);
+            covered = tiny::coverage(simd, &packet, &edges);
+            if covered == 0 {
+                continue;
+            }
+        }
+        let gradients = packet.gradients(simd, instance, kept, is_textured);
+        if is_tiny {
+            tiny::fill(&packet, &gradients, covered, surface, queue, strip);
+            continue;
+        }
+
+        let lines = EdgeLines::new(simd, &edges);
+        for lane in set_bits(packet.small | packet.large) {
+            // The remainder tells the compiler that the lane needs no bounds check.
+            let lane = lane % 8;
+            if packet.small >> lane & 1 == 1 {
+                let pixels = packet.pixel_box(lane);
+                for first_column in (0..pixels.width).step_by(8) {
+                    if blocks.is_full() {
+                        blocks.flush(simd, surface, queue, strip);
+                    }
+                    let rows = lines.covered_rows(simd, lane, pixels, first_column);
+                    blocks.add(simd, &rows, &gradients.lane(lane), is_textured, strip);
+                }
+            } else {
+                blocks.flush(simd, surface, queue, strip);
+                let index = kept.large_triangle(8 * number + lane);
+                large::draw(SimdLevel(simd.level()), instance, index, surface, window, queue, strip);
+            }
+        }
+    }
+    blocks.flush(simd, surface, queue, strip);
+}

@@ -1,0 +1,82 @@
+//! The SIMD version of `light_vertex`, for a packet of eight triangles that were kept.
+
+use fearless_simd::{f32x8, prelude::*};
+
+use super::cull::{KeptTriangles, load, load_vectors};
+use crate::math::tuned::Vec3x8;
+use crate::mesh::instance::{Instance, Shading};
+
+/// The shades at the three corners of packet number `packet`, in winding order.
+///
+/// Each step is taken for all three corners before the next, so that the processor can overlap them.
+#[inline(always)]
+pub fn corner_shades<S: Simd>(
+    simd: S,
+    instance: &Instance,
+    kept: &KeptTriangles,
+    packet: usize,
+) -> [f32x8<S>; 3] {
+    let lighting = &instance.lighting;
+    let to_world = &instance.normals_to_world;
+    let [a, b, c] = model_normals(simd, instance, kept, packet);
+    let [a, b, c] = [a.transformed(to_world), b.transformed(to_world), c.transformed(to_world)];
+    let normals = [a.normalised(), b.normalised(), c.normalised()];
+
+    let zero = f32x8::splat(simd, 0.0);
+    let mut sunlight = [zero; 3];
+    for corner in 0..3 {
+        sunlight[corner] = lighting.diffuse_x8(simd, normals[corner]);
+    }
+
+    let mut point_light = [zero; 3];
+    if instance.specular > 0.0 || !lighting.lights.is_empty() {
+        for corner in 0..3 {
+            let in_model = load_vectors(simd, &kept.positions[instance.winding[corner]], packet);
+            let points = in_model.transformed(&instance.to_world);
+            point_light[corner] = lighting.lights.on_surface_x8(simd, points, normals[corner]);
+            if instance.specular > 0.0 {
+                sunlight[corner] += highlight(simd, instance, points, normals[corner]) * instance.specular;
+            }
+        }
+    }
+
+    let mut shades = [zero; 3];
+    for corner in 0..3 {
+        let inv_depth = load(simd, &kept.corners[corner].inv_depth, packet);
+        shades[corner] = lighting.shade_x8(sunlight[corner], point_light[corner], inv_depth);
+    }
+    shades
+}
+
+/// The normals at the three corners, in model space and in winding order.
+#[inline(always)]
+fn model_normals<S: Simd>(
+    simd: S,
+    instance: &Instance,
+    kept: &KeptTriangles,
+    packet: usize,
+) -> [Vec3x8<S>; 3] {
+    if instance.shading == Shading::Flat {
+        let a = load_vectors(simd, &kept.positions[0], packet);
+        let b = load_vectors(simd, &kept.positions[1], packet);
+        let c = load_vectors(simd, &kept.positions[2], packet);
+        let face_normal = (b - a).normalised().cross((c - a).normalised());
+        return [face_normal; 3];
+    }
+    [
+        load_vectors(simd, &kept.normals[instance.winding[0]], packet),
+        load_vectors(simd, &kept.normals[instance.winding[1]], packet),
+        load_vectors(simd, &kept.normals[instance.winding[2]], packet),
+    ]
+}
+
+#[inline(always)]
+fn highlight<S: Simd>(simd: S, instance: &Instance, points: Vec3x8<S>, normals: Vec3x8<S>) -> f32x8<S> {
+    let towards_eye = (Vec3x8::splat(simd, instance.eye) - points).normalised();
+    let half_vectors = (towards_eye + Vec3x8::splat(simd, instance.lighting.sun)).normalised();
+    let mut brightness = normals.dot(half_vectors).max(0.0);
+    for _ in 0..4 {
+        brightness *= brightness;
+    }
+    brightness
+}
