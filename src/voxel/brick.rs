@@ -6,7 +6,17 @@
 
 use glam::UVec3;
 
+/// A brick's side in cells.
 pub const SIDE: u32 = 4;
+
+/// The length in words of a brick in [`Form::Raw`], which is the longest.
+pub const RAW_WORDS: usize = 16;
+
+/// The length in words of a brick in [`Form::TwoColours`].
+const TWO_COLOURS_WORDS: usize = 3;
+
+/// The length of a mask in bytes. The colours come after it.
+const MASK_BYTES: usize = 8;
 
 /// A colour for each cell; 0 is empty.
 pub type Cells = [u8; 64];
@@ -14,20 +24,22 @@ pub type Cells = [u8; 64];
 /// The Morton code of a cell within its brick: the high bits of its coordinates as `zyx`, then the low bits as `zyx`.
 #[inline]
 pub fn number(cell: UVec3) -> usize {
-    let spread = |at: u32| (at & 1) | (at & 2) << 2;
-    (spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2) as usize
+    // This moves a coordinate's two bits to places 0 and 3.
+    let spread = |coordinate: u32| (coordinate & 1) | ((coordinate & 2) << 2);
+    (spread(cell.x) | (spread(cell.y) << 1) | (spread(cell.z) << 2)) as usize
 }
 
 /// The inverse of [`number`].
 #[inline]
 pub fn place(number: usize) -> UVec3 {
-    let gather = |bits: usize| ((bits & 1) | (bits >> 2 & 2)) as u32;
+    let gather = |bits: usize| ((bits & 1) | ((bits >> 2) & 2)) as u32;
     UVec3::new(gather(number), gather(number >> 1), gather(number >> 2))
 }
 
+/// How a brick is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
-    /// A mask, and the colours for its set and clear bits: 12 bytes.
+    /// A mask, then the colour of its clear bits and that of its set bits: 12 bytes.
     TwoColours,
     /// A mask of the solid cells, and a byte for each of them.
     Packed,
@@ -36,33 +48,50 @@ pub enum Form {
 }
 
 /// Encodes cells that are not all the same in the smallest form. Returns that form, and its length in words.
-pub fn encode(cells: &Cells, words: &mut [u32; 16]) -> (Form, usize) {
+pub fn encode(cells: &Cells, words: &mut [u32; RAW_WORDS]) -> (Form, usize) {
     let bytes: &mut [u8] = bytemuck::cast_slice_mut(words);
     let highest = cells.iter().copied().max().unwrap_or(0);
     let lowest = cells.iter().copied().min().unwrap_or(0);
     let is_highest = mask_where(cells, |cell| cell == highest);
-    if is_highest | mask_where(cells, |cell| cell == lowest) == u64::MAX {
-        bytes[..8].copy_from_slice(&is_highest.to_le_bytes());
-        bytes[8..12].copy_from_slice(&[lowest, highest, 0, 0]);
-        return (Form::TwoColours, 3);
+    let is_lowest = mask_where(cells, |cell| cell == lowest);
+    if is_highest | is_lowest == u64::MAX {
+        bytes[..MASK_BYTES].copy_from_slice(&is_highest.to_le_bytes());
+        bytes[MASK_BYTES..][..4].copy_from_slice(&[lowest, highest, 0, 0]);
+        return (Form::TwoColours, TWO_COLOURS_WORDS);
     }
+
     let solid = mask_where(cells, |cell| cell != 0);
-    let length = 2 + (solid.count_ones() as usize).div_ceil(4);
-    if length >= 16 {
+    if packed_words(solid) >= RAW_WORDS {
         bytes.copy_from_slice(cells);
-        return (Form::Raw, 16);
+        return (Form::Raw, RAW_WORDS);
     }
-    bytes[..8].copy_from_slice(&solid.to_le_bytes());
-    bytes[8..].iter_mut().zip(cells.iter().filter(|&&cell| cell != 0)).for_each(|(byte, &cell)| *byte = cell);
-    (Form::Packed, length)
+
+    bytes[..MASK_BYTES].copy_from_slice(&solid.to_le_bytes());
+    let solid_cells = cells.iter().filter(|&&cell| cell != 0);
+    for (byte, &cell) in bytes[MASK_BYTES..].iter_mut().zip(solid_cells) {
+        *byte = cell;
+    }
+    (Form::Packed, packed_words(solid))
 }
 
+/// The length in words of a brick in [`Form::Packed`] with this mask.
+fn packed_words(solid: u64) -> usize {
+    (MASK_BYTES + solid.count_ones() as usize).div_ceil(4)
+}
+
+/// A bit for each cell of whose colour a condition `holds`. It goes through bytes, so that the compiler can vectorise it.
 #[inline(always)]
 fn mask_where(cells: &Cells, holds: impl Fn(u8) -> bool) -> u64 {
     let mut flags = [0; 64];
-    flags.iter_mut().zip(cells).for_each(|(flag, &cell)| *flag = u8::from(holds(cell)));
-    let octants = flags.as_chunks().0.iter().rev();
-    octants.fold(0, |mask, &eight| mask << 8 | u64::from(lowest_bits(u64::from_le_bytes(eight))))
+    for (flag, &cell) in flags.iter_mut().zip(cells) {
+        *flag = u8::from(holds(cell));
+    }
+    let (octants, _) = flags.as_chunks::<8>();
+    let mut mask = 0;
+    for &octant in octants.iter().rev() {
+        mask = (mask << 8) | u64::from(lowest_bits(u64::from_le_bytes(octant)));
+    }
+    mask
 }
 
 /// A stored brick.
@@ -74,27 +103,41 @@ pub struct Brick<'a> {
 }
 
 impl Brick<'_> {
+    /// The mask of a brick that is not raw.
     #[inline(always)]
     fn stored_mask(self) -> u64 {
-        u64::from_le_bytes(self.bytes.as_chunks().0[0])
+        let (masks, _) = self.bytes.as_chunks::<MASK_BYTES>();
+        u64::from_le_bytes(masks[0])
     }
 
     /// A bit for each cell that is not empty.
     #[inline(always)]
     pub fn solid(self) -> u64 {
         match self.form {
-            Form::TwoColours if self.bytes[8] != 0 => u64::MAX,
+            // If even the lower of the two colours is not empty, every cell is solid.
+            Form::TwoColours if self.bytes[MASK_BYTES] != 0 => u64::MAX,
             Form::TwoColours | Form::Packed => self.stored_mask(),
-            Form::Raw => mask_where(&self.bytes.as_chunks().0[0], |cell| cell != 0),
+            Form::Raw => {
+                let (bricks, _) = self.bytes.as_chunks::<64>();
+                mask_where(&bricks[0], |cell| cell != 0)
+            }
         }
     }
 
+    /// The colour of the cell with this [`number`].
     #[inline(always)]
     pub fn colour(self, number: usize) -> u8 {
         match self.form {
-            Form::TwoColours => self.bytes[8 + (self.stored_mask() >> number & 1) as usize],
-            Form::Packed if self.stored_mask() >> number & 1 == 0 => 0,
-            Form::Packed => self.bytes[7 + (self.stored_mask() << (63 - number)).count_ones() as usize],
+            Form::TwoColours => {
+                let bit = (self.stored_mask() >> number) & 1;
+                self.bytes[MASK_BYTES + bit as usize]
+            }
+            Form::Packed if (self.stored_mask() >> number) & 1 == 0 => 0,
+            Form::Packed => {
+                // The shift drops the bits of the later cells, so this cell is the last that is counted.
+                let solid_so_far = (self.stored_mask() << (63 - number)).count_ones() as usize;
+                self.bytes[MASK_BYTES - 1 + solid_so_far]
+            }
             Form::Raw => self.bytes[number],
         }
     }
@@ -103,25 +146,29 @@ impl Brick<'_> {
         std::array::from_fn(|number| self.colour(number))
     }
 
+    /// The brick's length in words.
     pub fn words(self) -> usize {
         match self.form {
-            Form::TwoColours => 3,
-            Form::Packed => 2 + (self.stored_mask().count_ones() as usize).div_ceil(4),
-            Form::Raw => 16,
+            Form::TwoColours => TWO_COLOURS_WORDS,
+            Form::Packed => packed_words(self.stored_mask()),
+            Form::Raw => RAW_WORDS,
         }
     }
 }
 
 /// A bit for each 2x2x2 octant of a mask that has any bit set.
-#[inline(always)]
+#[inline]
 pub fn occupied(mask: [u8; 8]) -> u8 {
-    const LOW_SEVEN: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    const LOW_SEVEN_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    const LOWEST_BITS: u64 = 0x0101_0101_0101_0101;
     let mask = u64::from_le_bytes(mask);
-    lowest_bits((((mask & LOW_SEVEN) + LOW_SEVEN) | mask) >> 7 & 0x0101_0101_0101_0101)
+    // The sum carries into a byte's top bit if any of its low seven bits is set.
+    let top_bits = ((mask & LOW_SEVEN_BITS) + LOW_SEVEN_BITS) | mask;
+    lowest_bits((top_bits >> 7) & LOWEST_BITS)
 }
 
 /// Packs eight bytes, each 0 or 1, into eight bits. The multiplication shifts them all into the top byte.
-#[inline(always)]
+#[inline]
 fn lowest_bits(flags: u64) -> u8 {
     (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }

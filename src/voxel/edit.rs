@@ -4,14 +4,18 @@
 //! still fits is overwritten in place, so its parent does not change. One that grew is appended to the pool. When
 //! enough of the pool is garbage, the tree is compacted, which takes amortised constant time for each edit.
 
+use std::ops::Range;
+
 use glam::UVec3;
 
-use super::brick::{self, Cells, Form};
-use super::octree::{Cube, Kind, Node, Octree};
+use super::brick::{self, Cells, RAW_WORDS};
+use super::octree::{Cube, NodeKind, Octree, OctreeNode};
 
 /// What an edit does to a whole cube.
 pub enum Effect {
+    /// It leaves every cell as it is.
     Nothing,
+    /// It gives every cell this colour number.
     Fills(u8),
     /// It may change only some cells, so the cube must be subdivided.
     Varies,
@@ -38,174 +42,237 @@ impl Octree {
     /// Calls `edit` with the lowest corner and the cells of each brick in which `effect` varies.
     pub fn edit_bricks(&mut self, effect: impl Fn(Cube) -> Effect, mut edit: impl FnMut(UVec3, &mut Cells)) {
         self.root = self.edit_node(self.root, self.cube(), &effect, &mut edit);
-        let (dense, live) = (self.dense_words(), self.pool.len().saturating_sub(self.garbage));
-        let needs_compacting = if self.is_dense() {
-            self.garbage > dense / 2
-        } else {
-            self.garbage > live / 4 + 64 || self.pool.len() > dense + dense / 11 + 32
-        };
-        if needs_compacting {
+        if self.needs_compacting() {
             self.compact();
         }
     }
 
+    fn needs_compacting(&self) -> bool {
+        let dense_words = self.dense_words();
+        if self.is_dense() {
+            // After so many edits, the model may have become simple enough for a sparse tree.
+            return self.garbage > dense_words / 2;
+        }
+        // The constants added here keep a tiny tree from being compacted at every edit.
+        let live_words = self.pool.len().saturating_sub(self.garbage);
+        let has_much_garbage = self.garbage > live_words / 4 + 64;
+        let has_outgrown_array = self.pool.len() > dense_words + dense_words / 11 + 32;
+        has_much_garbage || has_outgrown_array
+    }
+
+    /// Edits one `cube`, whose contents are `node`, and returns its new node.
     fn edit_node(
         &mut self,
-        node: Node,
+        node: OctreeNode,
         cube: Cube,
         effect: &impl Fn(Cube) -> Effect,
         edit: &mut impl FnMut(UVec3, &mut Cells),
-    ) -> Node {
-        let is_dense = self.is_dense();
-        match effect(cube) {
-            _ if cube.corner.cmpge(self.size).any() => return node,
-            Effect::Nothing => return node,
-            Effect::Fills(colour)
-                if !is_dense && (colour == 0 || (cube.corner + cube.side).cmple(self.size).all()) =>
-            {
-                self.garbage += self.words_under(node, cube);
-                return Node::new(Kind::Uniform(colour));
-            }
-            _ => {}
+    ) -> OctreeNode {
+        let is_outside_model = cube.corner.cmpge(self.size).any();
+        if is_outside_model {
+            return node;
         }
+        match effect(cube) {
+            Effect::Nothing => return node,
+            Effect::Fills(colour) if self.can_be_uniform(cube, colour) => {
+                self.garbage += self.words_under(node, cube);
+                return OctreeNode::uniform(colour);
+            }
+            Effect::Fills(_) | Effect::Varies => {}
+        }
+
         if cube.side > brick::SIDE {
-            let before: [Node; 8] = std::array::from_fn(|octant| self.child(node, cube, octant));
-            let after = std::array::from_fn(|octant| {
-                self.edit_node(before[octant], cube.child(octant), effect, edit)
-            });
+            let before: [OctreeNode; 8] = std::array::from_fn(|octant| self.child(node, cube, octant));
+            let mut after = before;
+            for (octant, child) in after.iter_mut().enumerate() {
+                *child = self.edit_node(*child, cube.child(octant), effect, edit);
+            }
             return if after == before { node } else { self.store_branch(node, &after) };
         }
+
         let before = self.cells(node);
         let mut after = before;
         edit(cube.corner, &mut after);
-        match node.kind() {
-            _ if after == before => node,
-            Kind::Brick(_, offset) if is_dense => {
-                self.garbage += before.iter().zip(&after).filter(|(old, new)| old != new).count();
-                self.store_raw(offset, &after);
-                node
-            }
-            _ => self.store_brick(node, &after),
-        }
+        if after == before { node } else { self.update_brick(node, &before, &after) }
     }
 
-    fn cells(&self, node: Node) -> Cells {
+    /// Whether a cube may become one node of this colour. Cells beyond the model's size must stay empty.
+    fn can_be_uniform(&self, cube: Cube, colour: u8) -> bool {
+        let is_within_model = cube.upper_corner().cmple(self.size).all();
+        !self.is_dense() && (colour == 0 || is_within_model)
+    }
+
+    /// Stores the changed cells of a brick, and returns its new node.
+    fn update_brick(&mut self, node: OctreeNode, before: &Cells, after: &Cells) -> OctreeNode {
+        if self.is_dense()
+            && let NodeKind::Brick(_, offset) = node.kind()
+        {
+            self.garbage += before.iter().zip(after).filter(|(old, new)| old != new).count();
+            self.store_raw(offset, after);
+            return node;
+        }
+        self.store_brick(node, after)
+    }
+
+    /// The cells of a cube that is the size of a brick.
+    fn cells(&self, node: OctreeNode) -> Cells {
         match node.kind() {
-            Kind::Brick(form, offset) => self.brick(form, offset).cells(),
-            Kind::Uniform(colour) => [colour; 64],
-            Kind::Branch(_) | Kind::Dense => unreachable!("a cube the size of a brick has no branches"),
+            NodeKind::Brick(form, offset) => self.brick(form, offset).cells(),
+            NodeKind::Uniform(colour) => [colour; 64],
+            NodeKind::Branch(_) | NodeKind::Dense => {
+                unreachable!("a cube the size of a brick has no branches")
+            }
         }
     }
 
     /// Encodes a brick in place of `old`.
-    pub fn store_brick(&mut self, old: Node, cells: &Cells) -> Node {
+    pub fn store_brick(&mut self, old: OctreeNode, cells: &Cells) -> OctreeNode {
         if *cells == [cells[0]; 64] {
-            self.replace(old, &[]);
-            return Node::new(Kind::Uniform(cells[0]));
+            self.discard(old);
+            return OctreeNode::uniform(cells[0]);
         }
-        let mut words = [0; 16];
+        let mut words = [0; RAW_WORDS];
         let (form, length) = brick::encode(cells, &mut words);
-        Node::new(Kind::Brick(form, self.replace(old, &words[..length])))
+        let offset = self.replace(old, &words[..length]);
+        OctreeNode::new(NodeKind::Brick(form, offset))
     }
 
-    /// Encodes a branch in place of `old`. Its fill is the most common uniform child, which then need not be stored.
-    pub fn store_branch(&mut self, old: Node, children: &[Node; 8]) -> Node {
-        let uniform = children.iter().filter(|child| matches!(child.kind(), Kind::Uniform(_)));
-        let votes =
-            |fill: &&Node| (children.iter().filter(|child| child == fill).count(), **fill == Node::EMPTY);
-        let fill = uniform.max_by_key(votes).copied().unwrap_or(Node::EMPTY);
-        let (mut words, mut length) = ([fill.0 << 8; 9], 1);
-        for (octant, child) in children.iter().enumerate().filter(|(_, child)| **child != fill) {
-            words[0] |= 1 << octant;
-            words[length] = child.0;
-            length += 1;
+    /// Encodes a branch in place of `old`. Children that are its fill need not be stored.
+    pub fn store_branch(&mut self, old: OctreeNode, children: &[OctreeNode; 8]) -> OctreeNode {
+        let fill = commonest_uniform(children);
+        let mut mask = 0;
+        let mut words = [0; 9];
+        let mut length = 1;
+        for (octant, &child) in children.iter().enumerate() {
+            if child != fill {
+                mask |= 1 << octant;
+                words[length] = child.0;
+                length += 1;
+            }
         }
-        if length == 1 {
-            self.replace(old, &[]);
+        if mask == 0 {
+            self.discard(old);
             return fill;
         }
-        Node::new(Kind::Branch(self.replace(old, &words[..length])))
+        words[0] = (fill.0 << 8) | mask;
+        let offset = self.replace(old, &words[..length]);
+        OctreeNode::new(NodeKind::Branch(offset))
     }
 
     fn store_raw(&mut self, offset: usize, cells: &Cells) {
-        bytemuck::cast_slice_mut(&mut self.pool[offset..offset + 16]).copy_from_slice(cells);
+        bytemuck::cast_slice_mut(&mut self.pool[offset..offset + RAW_WORDS]).copy_from_slice(cells);
+    }
+
+    /// Counts a node's words as garbage.
+    fn discard(&mut self, node: OctreeNode) {
+        self.garbage += self.words_of(node).len();
     }
 
     /// Puts `words` where `old` was if they fit, or else at the end, and returns their offset.
-    fn replace(&mut self, old: Node, words: &[u32]) -> usize {
-        let (offset, capacity) = self.extent(old);
-        if words.len() <= capacity {
-            self.pool[offset..offset + words.len()].copy_from_slice(words);
-            self.garbage += capacity - words.len();
-            return offset;
+    fn replace(&mut self, old: OctreeNode, words: &[u32]) -> usize {
+        let space = self.words_of(old);
+        if words.len() <= space.len() {
+            self.pool[space.start..][..words.len()].copy_from_slice(words);
+            self.garbage += space.len() - words.len();
+            return space.start;
         }
-        self.garbage += capacity;
+        self.garbage += space.len();
+        let offset = self.pool.len();
         self.pool.extend_from_slice(words);
-        self.pool.len() - words.len()
+        offset
     }
 
-    /// The offset and length of a node's own words.
-    fn extent(&self, node: Node) -> (usize, usize) {
+    /// Where a node's words are in the pool. Those of its children are elsewhere.
+    fn words_of(&self, node: OctreeNode) -> Range<usize> {
         match node.kind() {
-            Kind::Branch(offset) => (offset, 1 + (self.pool[offset] as u8).count_ones() as usize),
-            Kind::Brick(form, offset) => (offset, self.brick(form, offset).words()),
-            Kind::Uniform(_) | Kind::Dense => (0, 0),
+            NodeKind::Branch(offset) => {
+                let mask = self.pool[offset] as u8;
+                offset..offset + 1 + mask.count_ones() as usize
+            }
+            NodeKind::Brick(form, offset) => offset..offset + self.brick(form, offset).words(),
+            NodeKind::Uniform(_) | NodeKind::Dense => 0..0,
         }
     }
 
-    fn words_under(&self, node: Node, cube: Cube) -> usize {
-        let children = if matches!(node.kind(), Kind::Branch(_)) { 0..8 } else { 0..0 };
-        let below =
-            children.map(|octant| self.words_under(self.child(node, cube, octant), cube.child(octant)));
-        self.extent(node).1 + below.sum::<usize>()
+    /// The number of words in a whole subtree.
+    fn words_under(&self, node: OctreeNode, cube: Cube) -> usize {
+        let mut words = self.words_of(node).len();
+        if let NodeKind::Branch(_) = node.kind() {
+            for octant in 0..8 {
+                words += self.words_under(self.child(node, cube, octant), cube.child(octant));
+            }
+        }
+        words
     }
 
     fn is_dense(&self) -> bool {
-        self.root.kind() == Kind::Dense
+        self.root.kind() == NodeKind::Dense
     }
 
+    /// The number of words that the dense layout takes.
     fn dense_words(&self) -> usize {
-        (16 * self.bricks().as_u64vec3().element_product()).try_into().unwrap_or(usize::MAX / 2)
+        let words = RAW_WORDS as u64 * self.bricks().as_u64vec3().element_product();
+        words.try_into().unwrap_or(usize::MAX / 2)
     }
 
     /// Copies the tree without its garbage, in the sparse or the dense layout, whichever is smaller.
     pub fn compact(&mut self) {
         let mut fresh = Self::empty(self.size);
-        fresh.root = fresh.copy(self, self.root, self.cube());
+        fresh.root = fresh.copy_sparse(self, self.root, self.cube());
         *self = fresh.into_smaller_layout();
     }
 
-    /// Converts a tree that has no garbage to the dense layout, if that is smaller.
+    /// Converts a sparse tree that has no garbage to the dense layout, if that is smaller.
     pub fn into_smaller_layout(mut self) -> Self {
         if self.pool.len() <= self.dense_words() {
             self.pool.shrink_to_fit();
             return self;
         }
-        let pool = vec![0; self.dense_words()];
-        let mut dense = Self { root: Node::new(Kind::Dense), pool, ..Self::empty(self.size) };
-        dense.copy(&self, self.root, self.cube());
+        let root = OctreeNode::new(NodeKind::Dense);
+        let mut dense = Self { size: self.size, root, pool: vec![0; self.dense_words()], garbage: 0 };
+        dense.copy_dense(&self, self.root, self.cube());
         dense
     }
 
-    fn copy(&mut self, from: &Self, node: Node, cube: Cube) -> Node {
-        let place = if self.is_dense() { self.dense(cube) } else { node };
-        match place.kind() {
-            Kind::Uniform(_) => place,
-            Kind::Brick(Form::Raw, offset) if self.is_dense() => {
-                self.store_raw(offset, &from.cells(node));
-                place
+    /// Appends a copy of one cube of the tree `from` to this sparse tree, and returns the copy's node.
+    fn copy_sparse(&mut self, from: &Self, node: OctreeNode, cube: Cube) -> OctreeNode {
+        match node.kind() {
+            NodeKind::Uniform(_) => node,
+            NodeKind::Brick(..) if from.is_dense() => self.store_brick(OctreeNode::EMPTY, &from.cells(node)),
+            NodeKind::Brick(form, _) => {
+                let offset = self.replace(OctreeNode::EMPTY, &from.pool[from.words_of(node)]);
+                OctreeNode::new(NodeKind::Brick(form, offset))
             }
-            Kind::Brick(..) if from.is_dense() => self.store_brick(Node::EMPTY, &from.cells(node)),
-            Kind::Brick(form, offset) => {
-                let words = &from.pool[offset..][..from.extent(node).1];
-                Node::new(Kind::Brick(form, self.replace(Node::EMPTY, words)))
-            }
-            Kind::Branch(_) | Kind::Dense => {
+            NodeKind::Branch(_) | NodeKind::Dense => {
                 let children = std::array::from_fn(|octant| {
-                    self.copy(from, from.child(node, cube, octant), cube.child(octant))
+                    self.copy_sparse(from, from.child(node, cube, octant), cube.child(octant))
                 });
-                if self.is_dense() { place } else { self.store_branch(Node::EMPTY, &children) }
+                self.store_branch(OctreeNode::EMPTY, &children)
             }
         }
     }
+
+    /// Copies one cube of the tree `from` to its place in this dense tree.
+    fn copy_dense(&mut self, from: &Self, node: OctreeNode, cube: Cube) {
+        match self.dense(cube).kind() {
+            // The cube is outside the model.
+            NodeKind::Uniform(_) => {}
+            NodeKind::Brick(_, offset) => self.store_raw(offset, &from.cells(node)),
+            NodeKind::Branch(_) | NodeKind::Dense => {
+                for octant in 0..8 {
+                    self.copy_dense(from, from.child(node, cube, octant), cube.child(octant));
+                }
+            }
+        }
+    }
+}
+
+/// The most common of those children that are uniform. Empty wins a tie, and is also the answer if none is uniform.
+fn commonest_uniform(children: &[OctreeNode; 8]) -> OctreeNode {
+    let uniform = children.iter().copied().filter(|child| matches!(child.kind(), NodeKind::Uniform(_)));
+    let commonest = uniform.max_by_key(|&candidate| {
+        let count = children.iter().filter(|&&child| child == candidate).count();
+        (count, candidate == OctreeNode::EMPTY)
+    });
+    commonest.unwrap_or(OctreeNode::EMPTY)
 }

@@ -10,21 +10,24 @@ use crate::view::{Projection, View};
 /// The depth given to a voxel that the eye is inside.
 pub const MIN_DEPTH: f32 = 1e-6;
 
+/// A bound on the rounding error of a ray's direction, as a fraction of its length.
+const DIRECTION_ERROR: f32 = 2e-6;
+
 /// A value for each face direction: +x, -x, +y, -y, +z, -z. Two more pad it to the size of a SIMD vector.
 pub type ByFace = [f32; 8];
 
 /// A volume with the transforms and the lighting that drawing it needs. Model space is measured in cells.
-pub struct Instance<'a> {
+pub struct VoxelInstance<'a> {
     pub(super) tree: &'a Octree,
     pub(super) colormap: &'a Colormap,
     pub(super) lighting: Lighting<'a>,
     /// The camera's position in model space.
     pub(super) eye: Vec3,
-    /// From an offset from the eye, in model space, to clip space: the linear part of the [`Projection`].
+    /// The transform from an offset from the eye, in model space, to clip space: the linear part of the [`Projection`].
     pub(super) to_clip: Mat3,
-    /// From a pixel's `(x, y, 1)` to the direction of the ray through its centre, in model space.
+    /// The transform from a pixel's `(x, y, 1)` to the direction of the ray through its centre, in model space.
     pub(super) rays: Mat3,
-    /// From an offset from the eye, in model space, to a point in world space.
+    /// The transform from an offset from the eye, in model space, to a point in world space.
     pub(super) to_world: Affine3A,
     /// Each face's unit normal in world space, as `[axis][face]`.
     pub(super) normals: [ByFace; 3],
@@ -38,7 +41,7 @@ pub struct Instance<'a> {
     pub(super) slack: f32,
 }
 
-impl<'a> Instance<'a> {
+impl<'a> VoxelInstance<'a> {
     pub fn new(
         tree: &'a Octree,
         colormap: &'a Colormap,
@@ -46,16 +49,27 @@ impl<'a> Instance<'a> {
         view: &View,
         lighting: Lighting<'a>,
     ) -> Self {
+        let rotation_and_scale = Mat3::from(to_world.matrix3);
+        let to_model = rotation_and_scale.as_dmat3().inverse();
+        let to_eye = view.eye.as_dvec3() - to_world.translation.as_dvec3();
+        // The prop's position is the middle of the model's base, but cells are counted from a corner.
+        let eye = to_model * to_eye + tree.base().as_dvec3();
+
+        // The projection takes a direction to a point on the screen, so its inverse takes a point to a direction. Adding
+        // half a column and half a row aims each ray at the centre of its pixel.
         let to_clip = Mat3::from(Projection::new(view, to_world).0.matrix3);
-        let linear = Mat3::from(to_world.matrix3);
-        let to_model = linear.as_dmat3().inverse();
-        let eye = to_model * (view.eye.as_dvec3() - to_world.translation.as_dvec3()) + tree.base().as_dvec3();
         let mut rays = to_clip.as_dmat3().inverse();
         rays.z_axis += (rays.x_axis + rays.y_axis) / 2.0;
+
+        // Each row of `to_model` is at right angles to the faces on one axis, however the model is scaled.
         let [x, y, z] = [0, 1, 2].map(|axis| to_model.row(axis).normalize_or_zero().as_vec3());
         let normals = [x, -x, y, -y, z, -z, z, z];
         let diffuse = normals.map(|normal| lighting.diffuse(normal));
-        let is_constant = lighting.base_shade == 0.0 && lighting.lights.is_empty();
+        let mut constant_shades = None;
+        if lighting.base_shade == 0.0 && lighting.lights.is_empty() {
+            constant_shades = Some(diffuse.map(|sunlight| lighting.shade(sunlight, 0.0, 0.0)));
+        }
+
         Self {
             tree,
             colormap,
@@ -63,18 +77,30 @@ impl<'a> Instance<'a> {
             eye: eye.as_vec3(),
             to_clip,
             rays: rays.as_mat3(),
-            to_world: Affine3A::from_mat3_translation(linear, view.eye),
+            to_world: Affine3A::from_mat3_translation(rotation_and_scale, view.eye),
             normals: [0, 1, 2].map(|axis| normals.map(|normal| normal[axis])),
             diffuse,
-            constant_shades: is_constant.then(|| diffuse.map(|diffuse| lighting.shade(diffuse, 0.0, 0.0))),
-            cell_size: Vec3::from([0, 1, 2].map(|axis| linear.col(axis).length())),
-            slack: Projection::SLACK + view.focal.max_element() * 2e-6,
+            constant_shades,
+            cell_size: Vec3::from([0, 1, 2].map(|axis| rotation_and_scale.col(axis).length())),
+            slack: Projection::SLACK + view.focal.max_element() * DIRECTION_ERROR,
         }
     }
 
-    /// The ray through row 0 of a column.
-    #[inline(always)]
+    /// The direction of the ray through pixel `(x, y)`, in model space. It is `rays * (x, y, 1)`.
+    #[inline]
+    pub(super) fn ray_direction(&self, x: usize, y: usize) -> Vec3 {
+        self.top_ray(x) + self.rays.y_axis * y as i32 as f32
+    }
+
+    /// The direction of the ray through row 0 of column `x`.
+    #[inline]
     pub(super) fn top_ray(&self, x: usize) -> Vec3 {
         self.rays.z_axis + self.rays.x_axis * x as i32 as f32
+    }
+
+    /// A face's unit normal in world space.
+    pub(super) fn normal(&self, face: usize) -> Vec3 {
+        let [x, y, z] = &self.normals;
+        Vec3::new(x[face], y[face], z[face])
     }
 }

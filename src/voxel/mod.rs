@@ -24,35 +24,35 @@ mod tests;
 pub(crate) mod tuned;
 mod volume;
 
-use crate::math::tuned::dispatch;
-
-pub(crate) use builder::Builder;
-pub(crate) use instance::Instance;
-pub use plain::VoxelHit;
-pub use plain::ray_aabb;
+pub(crate) use builder::OctreeBuilder as Builder;
+pub(crate) use instance::VoxelInstance;
+pub(crate) use instance::VoxelInstance as Instance;
+pub use plain::{VoxelHit, ray_aabb};
 pub use volume::{Volume, VolumeError};
 
 use crate::frame::{KernelSet, Strip};
 use crate::probe::SwitchId;
 use crate::view::ScreenBounds;
+use dda::Grid;
+use plain::VoxelRay;
 
 /// Draws an instance of `volume` within its `bounds` on the screen.
 #[inline(never)]
 pub(crate) fn draw_voxels(
     kernels: KernelSet,
     volume: &Volume,
-    instance: &Instance,
+    instance: &VoxelInstance,
     bounds: &ScreenBounds,
-    buffers: &mut tuned::Buffers,
+    buffers: &mut tuned::VoxelBuffers,
     strip: &mut Strip,
 ) {
     if let KernelSet::Tuned(level) = kernels {
-        dispatch!(level, simd => tuned::draw(simd, instance, &volume.faces, bounds, buffers, strip));
+        tuned::draw(level, instance, &volume.faces, bounds, buffers, strip);
     } else if strip.overrides.is_flipped(SwitchId::Voxels)
-        && let Some(grid) = volume.grid.get_or_init(|| dda::Grid::new(&volume.tree))
+        && let Some(grid) = volume.grid.get_or_init(|| Grid::new(&volume.tree))
     {
         plain::draw(instance, &bounds.rect, strip, |ray, tree| grid.cast(ray, tree));
     } else {
-        plain::draw(instance, &bounds.rect, strip, plain::Ray::cast);
+        plain::draw(instance, &bounds.rect, strip, VoxelRay::cast);
     }
 }

@@ -1,60 +1,73 @@
 //! The sparse voxel octree: a cube that is split into eight wherever it is not all one colour.
 //!
-//! The whole tree is one pool of 32-bit words. A [`Node`] stands for a cube:
+//! The whole tree is one pool of 32-bit words. An [`OctreeNode`] stands for a cube:
 //!
 //! | Kind | In the pool |
 //! | --- | --- |
 //! | uniform | Nothing: the colour, or empty, is in the node itself |
-//! | branch | A word with a fill colour and a mask, then a node for each child that is not the fill |
+//! | branch | A word with a mask and a fill colour in its low bytes, then a node for each child that is not the fill |
 //! | brick | 12 to 64 bytes, in one of three [`Form`]s |
 //! | dense | Every brick of the model, raw and in order, with no child nodes |
 //!
 //! A noisy model has no uniform cubes, so its branches would only add to its size. A model whose tree is larger than a
-//! flat array is therefore stored *dense*. Its branches are then computed instead of stored, and traversal code is the
-//! same for both layouts.
+//! flat array is therefore stored *dense*, which bounds the size for any content. Its branches are then computed instead
+//! of stored, and traversal code is the same for both layouts.
 
 use glam::{UVec3, Vec3};
 
 use super::brick::{self, Brick, Form};
+use crate::math::set_bits;
 
-/// Three bits of kind, and a colour or an offset into the pool.
+/// A node's kind is in the bits above this many.
+const PAYLOAD_BITS: u32 = 29;
+
+/// A [`NodeKind`] in one word: three bits of kind, and a colour or an offset into the pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Node(pub u32);
+pub struct OctreeNode(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum NodeKind {
+    /// A cube of one colour number. The number 0 is empty.
     Uniform(u8),
+    /// Eight children, stored at this offset in the pool.
     Branch(usize),
+    /// 4x4x4 cells, stored in some form at this offset in the pool.
     Brick(Form, usize),
+    /// A cube of a model that is stored as an array of bricks.
     Dense,
 }
 
-impl Node {
+impl OctreeNode {
     pub const EMPTY: Self = Self(0);
 
-    #[inline(always)]
-    pub fn new(kind: Kind) -> Self {
-        let (tag, rest) = match kind {
-            Kind::Uniform(colour) => (0, colour.into()),
-            Kind::Branch(offset) => (1, offset),
-            Kind::Brick(Form::TwoColours, offset) => (2, offset),
-            Kind::Brick(Form::Packed, offset) => (3, offset),
-            Kind::Brick(Form::Raw, offset) => (4, offset),
-            Kind::Dense => (5, 0),
+    #[inline]
+    pub fn new(kind: NodeKind) -> Self {
+        let (tag, payload) = match kind {
+            NodeKind::Uniform(colour) => (0, colour.into()),
+            NodeKind::Branch(offset) => (1, offset),
+            NodeKind::Brick(Form::TwoColours, offset) => (2, offset),
+            NodeKind::Brick(Form::Packed, offset) => (3, offset),
+            NodeKind::Brick(Form::Raw, offset) => (4, offset),
+            NodeKind::Dense => (5, 0),
         };
-        Self(tag << 29 | rest as u32)
+        Self((tag << PAYLOAD_BITS) | payload as u32)
+    }
+
+    #[inline]
+    pub fn uniform(colour: u8) -> Self {
+        Self::new(NodeKind::Uniform(colour))
     }
 
     #[inline(always)]
-    pub fn kind(self) -> Kind {
-        let offset = self.0 as usize % (1 << 29);
-        match self.0 >> 29 {
-            0 => Kind::Uniform(self.0 as u8),
-            1 => Kind::Branch(offset),
-            2 => Kind::Brick(Form::TwoColours, offset),
-            3 => Kind::Brick(Form::Packed, offset),
-            4 => Kind::Brick(Form::Raw, offset),
-            _ => Kind::Dense,
+    pub fn kind(self) -> NodeKind {
+        let payload = self.0 as usize % (1 << PAYLOAD_BITS);
+        match self.0 >> PAYLOAD_BITS {
+            0 => NodeKind::Uniform(payload as u8),
+            1 => NodeKind::Branch(payload),
+            2 => NodeKind::Brick(Form::TwoColours, payload),
+            3 => NodeKind::Brick(Form::Packed, payload),
+            4 => NodeKind::Brick(Form::Raw, payload),
+            _ => NodeKind::Dense,
         }
     }
 }
@@ -62,40 +75,59 @@ impl Node {
 /// A cube of the tree. Its children are numbered by bits `zyx`, set for the upper half.
 #[derive(Clone, Copy, Debug)]
 pub struct Cube {
-    /// Its lowest corner, in cells.
+    /// The cube's lowest corner, in cells.
     pub corner: UVec3,
+    /// The cube's side in cells, which is a power of two.
     pub side: u32,
 }
 
 impl Cube {
-    #[inline(always)]
+    #[inline]
+    pub fn upper_corner(self) -> UVec3 {
+        self.corner + self.side
+    }
+
+    #[inline]
     pub fn child(self, octant: usize) -> Self {
-        let (side, octant) = (self.side / 2, octant as u32);
-        Self { corner: self.corner + UVec3::new(octant & 1, octant >> 1 & 1, octant >> 2) * side, side }
+        let side = self.side / 2;
+        let bits = octant as u32;
+        let offset = UVec3::new(bits & 1, (bits >> 1) & 1, bits >> 2) * side;
+        Self { corner: self.corner + offset, side }
     }
 
     /// The child that holds a cell.
-    #[inline(always)]
+    #[inline]
     pub fn octant_of(self, cell: UVec3) -> usize {
-        (cell & (self.side / 2)).cmpne(UVec3::ZERO).bitmask() as usize
+        let is_in_upper_half = (cell & (self.side / 2)).cmpne(UVec3::ZERO);
+        is_in_upper_half.bitmask() as usize
     }
+}
+
+/// A cube that is all one colour, or empty.
+#[derive(Clone, Copy)]
+pub struct UniformCube {
+    pub cube: Cube,
+    /// The colour number of its cells.
+    pub number: u8,
 }
 
 #[derive(Clone, Debug)]
 pub struct Octree {
     /// The size in cells. Cells beyond it are always empty.
     pub size: UVec3,
-    pub root: Node,
+    pub root: OctreeNode,
     pub pool: Vec<u32>,
-    /// Words of the pool that edits have left unused. In a dense tree, a count of the cells edited.
+    /// The number of words in the pool that edits have left unused. In a dense tree, it counts the cells edited.
     pub garbage: usize,
 }
 
 impl Octree {
     pub fn empty(size: UVec3) -> Self {
-        Self { size, root: Node::EMPTY, pool: Vec::new(), garbage: 0 }
+        Self { size, root: OctreeNode::EMPTY, pool: Vec::new(), garbage: 0 }
     }
 
+    /// The cube that the root stands for.
+    #[inline]
     pub fn cube(&self) -> Cube {
         Cube { corner: UVec3::ZERO, side: self.size.max_element().next_power_of_two().max(brick::SIDE) }
     }
@@ -110,82 +142,91 @@ impl Octree {
         (self.size + (brick::SIDE - 1)) / brick::SIDE
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn brick(&self, form: Form, offset: usize) -> Brick<'_> {
         Brick { form, bytes: bytemuck::cast_slice(&self.pool[offset..]) }
     }
 
     /// One child of a node. Within a brick, that is the brick again, until the cube is a single cell.
     #[inline(always)]
-    pub fn child(&self, node: Node, cube: Cube, octant: usize) -> Node {
+    pub fn child(&self, node: OctreeNode, cube: Cube, octant: usize) -> OctreeNode {
         match node.kind() {
-            Kind::Branch(offset) => {
+            NodeKind::Branch(offset) => {
                 let [mask, fill, ..] = self.pool[offset].to_le_bytes();
-                if mask >> octant & 1 == 0 {
-                    return Node::new(Kind::Uniform(fill));
+                if (mask >> octant) & 1 == 0 {
+                    return OctreeNode::uniform(fill);
                 }
-                Node(self.pool[offset + (mask << (7 - octant)).count_ones() as usize])
+                // The shift drops the bits of the later children, so this child is the last that is counted.
+                let place = (mask << (7 - octant)).count_ones() as usize;
+                OctreeNode(self.pool[offset + place])
             }
-            Kind::Brick(form, offset) if cube.side == 2 => Node::new(Kind::Uniform(
-                self.brick(form, offset).colour(brick::number(cube.child(octant).corner)),
-            )),
-            Kind::Dense => self.dense(cube.child(octant)),
-            Kind::Uniform(_) | Kind::Brick(..) => node,
+            NodeKind::Brick(form, offset) if cube.side == 2 => {
+                let cell = brick::number(cube.child(octant).corner);
+                OctreeNode::uniform(self.brick(form, offset).colour(cell))
+            }
+            NodeKind::Dense => self.dense(cube.child(octant)),
+            NodeKind::Uniform(_) | NodeKind::Brick(..) => node,
         }
     }
 
     /// The node for a cube of a dense tree.
-    pub fn dense(&self, cube: Cube) -> Node {
-        let (at, bricks) = ((cube.corner / brick::SIDE).as_usizevec3(), self.bricks().as_usizevec3());
-        if at.cmpge(bricks).any() {
-            Node::EMPTY
+    pub fn dense(&self, cube: Cube) -> OctreeNode {
+        let place = (cube.corner / brick::SIDE).as_usizevec3();
+        let bricks = self.bricks().as_usizevec3();
+        if place.cmpge(bricks).any() {
+            OctreeNode::EMPTY
         } else if cube.side > brick::SIDE {
-            Node::new(Kind::Dense)
+            OctreeNode::new(NodeKind::Dense)
         } else {
-            Node::new(Kind::Brick(Form::Raw, 16 * ((at.z * bricks.y + at.y) * bricks.x + at.x)))
+            let index = (place.z * bricks.y + place.y) * bricks.x + place.x;
+            OctreeNode::new(NodeKind::Brick(Form::Raw, brick::RAW_WORDS * index))
         }
     }
 
     /// A mask of the children that may contain solid cells.
-    #[inline(always)]
-    pub fn occupied(&self, node: Node) -> u8 {
-        match node.kind() {
-            Kind::Branch(offset) if self.pool[offset] >> 8 == 0 => self.pool[offset] as u8,
-            _ => u8::MAX,
-        }
+    #[inline]
+    pub fn occupied(&self, node: OctreeNode) -> u8 {
+        let NodeKind::Branch(offset) = node.kind() else { return u8::MAX };
+        let [mask, fill, ..] = self.pool[offset].to_le_bytes();
+        if fill == 0 { mask } else { u8::MAX }
     }
 
-    /// The uniform cube that holds a cell, and its colour.
-    pub fn leaf(&self, cell: UVec3) -> (Cube, u8) {
-        let mut node = if cell.cmplt(self.size).all() { self.root } else { Node::EMPTY };
+    /// The uniform cube that holds a cell.
+    pub fn leaf(&self, cell: UVec3) -> UniformCube {
+        let mut node = if cell.cmplt(self.size).all() { self.root } else { OctreeNode::EMPTY };
         let mut cube = self.cube();
         loop {
-            if let Kind::Uniform(colour) = node.kind() {
-                return (cube, colour);
+            if let NodeKind::Uniform(number) = node.kind() {
+                return UniformCube { cube, number };
             }
             let octant = cube.octant_of(cell);
-            (node, cube) = (self.child(node, cube, octant), cube.child(octant));
+            node = self.child(node, cube, octant);
+            cube = cube.child(octant);
         }
     }
 
-    /// Visits every solid leaf with its colour. Together they cover each solid cell once.
+    /// Visits every solid leaf with its colour number. Together they cover each solid cell once.
     pub fn each_solid(&self, visit: &mut impl FnMut(Cube, u8)) {
         self.each_solid_in(self.root, self.cube(), visit);
     }
 
-    pub fn each_solid_in(&self, node: Node, cube: Cube, visit: &mut impl FnMut(Cube, u8)) {
+    /// Visits the solid leaves within one `cube`, whose contents are `node`.
+    pub fn each_solid_in(&self, node: OctreeNode, cube: Cube, visit: &mut impl FnMut(Cube, u8)) {
         match node.kind() {
-            Kind::Uniform(0) => {}
-            Kind::Uniform(colour) => visit(cube, colour),
-            Kind::Brick(form, offset) => {
+            NodeKind::Uniform(0) => {}
+            NodeKind::Uniform(colour) => visit(cube, colour),
+            NodeKind::Brick(form, offset) => {
                 let brick = self.brick(form, offset);
-                for number in crate::math::set_bits(brick.solid()) {
-                    visit(Cube { corner: cube.corner + brick::place(number), side: 1 }, brick.colour(number));
+                for number in set_bits(brick.solid()) {
+                    let cell = Cube { corner: cube.corner + brick::place(number), side: 1 };
+                    visit(cell, brick.colour(number));
                 }
             }
-            _ => (0..8).for_each(|octant| {
-                self.each_solid_in(self.child(node, cube, octant), cube.child(octant), visit)
-            }),
+            NodeKind::Branch(_) | NodeKind::Dense => {
+                for octant in 0..8 {
+                    self.each_solid_in(self.child(node, cube, octant), cube.child(octant), visit);
+                }
+            }
         }
     }
 }

@@ -10,6 +10,12 @@
 //! 3. It **lights** the face that was hit, which gives a shade.
 //! 4. It writes `colormap[shade][the voxel's colour number]`, an index into the palette, if that passes the z-buffer test.
 //!
+//! Three other files complete the way from a ray to a pixel's colour:
+//!
+//! - `voxel/instance.rs` works out the rays, and the sunlight on each face, once for a frame.
+//! - `light/mod.rs` turns the light on a point into a shade.
+//! - `palette/colours.rs` makes the colormap.
+//!
 //! A [`Strip`] is the part of the frame and z-buffer that this thread draws. Its `overrides` and `trace` serve the course
 //! and the X-ray views. By default they change nothing, so a first reading can ignore them.
 
@@ -17,42 +23,42 @@ use std::cell::Cell;
 
 use glam::{IVec3, UVec3, Vec3};
 
-use super::instance::{Instance, MIN_DEPTH};
-use super::octree::{Cube, Kind, Node, Octree};
+use super::instance::{MIN_DEPTH, VoxelInstance};
+use super::octree::{Cube, NodeKind, Octree, OctreeNode};
 use crate::frame::{Fragment, Strip};
 use crate::light::dither;
 use crate::math::{Rect, transformed};
 use crate::palette::Texel;
 
-/// Casts a ray for every pixel of `window`. `cast` is [`Ray::cast`], unless the `voxels=cells` switch has replaced it.
+/// Casts a ray for every pixel of `window`. `cast` is [`VoxelRay::cast`], unless the switch `voxels=cells` replaces it.
 pub fn draw(
-    instance: &Instance,
+    instance: &VoxelInstance,
     window: &Rect,
     strip: &mut Strip,
-    cast: impl Fn(&Ray, &Octree) -> Option<VoxelHit>,
+    cast: impl Fn(&VoxelRay, &Octree) -> Option<VoxelHit>,
 ) {
     for x in window.columns.clone() {
         for y in window.rows.clone() {
-            // This is `rays * (x, y, 1)`, the inverse of the projection. The direction advances one world unit along
-            // the view axis, so the distance to a hit is also its depth.
-            let direction =
-                instance.rays.z_axis + instance.rays.x_axis * x as f32 + instance.rays.y_axis * y as f32;
-            let ray = Ray::new(instance.eye, direction);
+            // The direction advances one world unit along the view axis, so the distance to a hit is also its depth.
+            let direction = instance.ray_direction(x, y);
+            let ray = VoxelRay::new(instance.eye, direction);
             let hit = cast(&ray, instance.tree);
-            hit.inspect(|&hit| shade_pixel(instance, direction, hit, x, y, strip));
-            strip.trace.add_ray(x, y, ray.work.get(), hit.is_some());
+            if let Some(hit) = hit {
+                shade_pixel(instance, direction, hit, x, y, strip);
+            }
+            strip.trace.add_ray(x, y, ray.cubes_tested.get(), hit.is_some());
         }
     }
 }
 
 /// A ray in model space, where a cell (one voxel) is one unit wide.
-pub struct Ray {
+pub struct VoxelRay {
     pub origin: Vec3,
     pub direction: Vec3,
     /// 1 / direction, for each axis.
     pub inverse: Vec3,
     /// The number of cubes tested so far, which an X-ray view displays.
-    pub work: Cell<u32>,
+    pub cubes_tested: Cell<u32>,
 }
 
 /// Where a ray meets a [`Volume`](crate::Volume).
@@ -72,11 +78,11 @@ pub struct VoxelHit {
 /// A direction's components are at least this large, so that no distance is `0 * infinity`, which is NaN.
 pub const MIN_DIRECTION: f32 = 1e-20;
 
-impl Ray {
+impl VoxelRay {
+    #[inline]
     pub fn new(origin: Vec3, direction: Vec3) -> Self {
-        let direction =
-            direction.map(|value| if value.abs() < MIN_DIRECTION { MIN_DIRECTION } else { value });
-        Self { origin, direction, inverse: direction.recip(), work: Cell::new(0) }
+        let direction = direction.map(|part| if part.abs() < MIN_DIRECTION { MIN_DIRECTION } else { part });
+        Self { origin, direction, inverse: direction.recip(), cubes_tested: Cell::new(0) }
     }
 
     /// The first solid cell on the ray.
@@ -84,82 +90,105 @@ impl Ray {
         self.descend(tree, tree.root, tree.cube())
     }
 
-    fn descend(&self, tree: &Octree, node: Node, cube: Cube) -> Option<VoxelHit> {
-        if node == Node::EMPTY {
+    /// The first solid cell on the ray within one `cube`, whose contents are `node`.
+    fn descend(&self, tree: &Octree, node: OctreeNode, cube: Cube) -> Option<VoxelHit> {
+        if node == OctreeNode::EMPTY {
             return None;
         }
-        self.work.update(|work| work + 1);
-        let (low, high) = (cube.corner.as_vec3(), (cube.corner + cube.side).as_vec3());
+        self.cubes_tested.update(|count| count + 1);
+        let low = cube.corner.as_vec3();
+        let high = cube.upper_corner().as_vec3();
         let distance = ray_aabb(low.into(), high.into(), self.origin.into(), self.inverse.into())?;
-        if let Kind::Uniform(number) = node.kind() {
+        if let NodeKind::Uniform(number) = node.kind() {
             return Some(self.hit(cube, number, distance));
         }
-        // A ray can cross the cube's three middle planes only away from its origin, and each crossing sets one bit of
+
+        // The eight children, or octants, are numbered with a bit for each axis, which is set in the upper half. A ray can
+        // cross the cube's three middle planes only away from its origin, and each crossing sets one bit of
         // `octant ^ nearest`. So counting that number upwards visits the children from near to far.
         let nearest = nearest_octant(cube, self.origin);
-        (0..8)
-            .map(|rank| rank ^ nearest)
-            .find_map(|octant| self.descend(tree, tree.child(node, cube, octant), cube.child(octant)))
+        for rank in 0..8 {
+            let octant = rank ^ nearest;
+            let child = tree.child(node, cube, octant);
+            if let Some(hit) = self.descend(tree, child, cube.child(octant)) {
+                return Some(hit);
+            }
+        }
+        None
     }
 
     /// Finds the face and the cell at which the ray enters a solid cube.
     pub fn hit(&self, cube: Cube, number: u8, distance: f32) -> VoxelHit {
-        let [low, high] = [cube.corner, cube.corner + cube.side]
-            .map(|planes| (planes.as_vec3() - self.origin) * self.inverse);
+        let to_low = (cube.corner.as_vec3() - self.origin) * self.inverse;
+        let to_high = (cube.upper_corner().as_vec3() - self.origin) * self.inverse;
         // The face belongs to the slab that the ray enters last. On an edge, x wins over y, and y over z.
-        let axis = low.min(high).max_position();
-        let normal = IVec3::AXES[axis] * if self.direction[axis] > 0.0 { -1 } else { 1 };
-        let cell = (self.origin + self.direction * distance)
-            .as_uvec3()
-            .clamp(cube.corner, cube.corner + cube.side - 1);
+        let axis = to_low.min(to_high).max_position();
+        let normal = if self.direction[axis] > 0.0 { -IVec3::AXES[axis] } else { IVec3::AXES[axis] };
+
+        let point = self.origin + self.direction * distance;
+        let cell = point.as_uvec3().clamp(cube.corner, cube.upper_corner() - 1);
         VoxelHit { cell: cell.into(), number, normal: normal.into(), distance }
     }
 }
 
-/// The slab test: the distance at which a ray enters an axis-aligned box, or 0 if it starts inside.
+/// The slab test: the distance at which a ray enters an axis-aligned box, or 0 if it starts inside. The box runs from
+/// `low` to `high`, and `inverse` is 1 over each component of the ray's direction.
 ///
 /// A **slab** is the space between two parallel planes, and the box is where three slabs overlap. So the ray is inside
 /// the box from its last entry into a slab until its first exit from one. Neighbouring cubes compute the distance to the
 /// plane between them from the same numbers, and so no ray can slip between them.
 pub fn ray_aabb(low: [f32; 3], high: [f32; 3], origin: [f32; 3], inverse: [f32; 3]) -> Option<f32> {
-    let [low, high] =
-        [low, high].map(|planes| (Vec3::from(planes) - Vec3::from(origin)) * Vec3::from(inverse));
-    let (entry, exit) = (low.min(high).max_element(), low.max(high).min_element());
-    (entry <= exit && exit > 0.0).then_some(entry.max(0.0))
+    let origin = Vec3::from(origin);
+    let inverse = Vec3::from(inverse);
+    let to_low = (Vec3::from(low) - origin) * inverse;
+    let to_high = (Vec3::from(high) - origin) * inverse;
+    let entry = to_low.min(to_high).max_element();
+    let exit = to_low.max(to_high).min_element();
+    if entry <= exit && exit > 0.0 { Some(entry.max(0.0)) } else { None }
 }
 
 /// The child that is on the origin's side of all three middle planes. Its number has a bit for each axis, as `zyx`.
-#[inline(always)]
+#[inline]
 pub fn nearest_octant(cube: Cube, origin: Vec3) -> usize {
-    origin.cmpge((cube.corner + cube.side / 2).as_ivec3().as_vec3()).bitmask() as usize
+    let middle = (cube.corner + cube.side / 2).as_ivec3().as_vec3();
+    origin.cmpge(middle).bitmask() as usize
 }
 
 /// Lights a hit, and writes its colour if it passes the z-buffer test.
-fn shade_pixel(instance: &Instance, direction: Vec3, hit: VoxelHit, x: usize, y: usize, strip: &mut Strip) {
+fn shade_pixel(
+    instance: &VoxelInstance,
+    direction: Vec3,
+    hit: VoxelHit,
+    x: usize,
+    y: usize,
+    strip: &mut Strip,
+) {
     let depth = hit.distance.max(MIN_DEPTH);
-    let axis = hit.normal.iter().position(|&component| component != 0).unwrap_or_default();
+    let inv_depth = depth.recip();
+    let axis = IVec3::from(hit.normal).abs().max_position();
     let face = face_of(axis, UVec3::from(hit.cell) + 1, instance.eye);
 
     // Sunlight depends only on the normal, so Lambert's law was applied once for each of the six face directions.
     let sunlight = instance.diffuse[face];
-    // Point lights need the hit's position and normal in world space.
+    // Each point light adds `brightness * max(1 - distance / radius, 0)`, times Lambert's cosine. They are in world space.
     let position = transformed(direction * depth, &instance.to_world);
-    let normal = Vec3::from(instance.normals.map(|component| component[face]));
-    let point_light = instance.lighting.lights.on_surface(position, normal, strip.overrides);
+    let point_light = instance.lighting.lights.on_surface(position, instance.normal(face), strip.overrides);
     // The sector's light level and the depth dim the sunlight. The shade is `31 * max(1 - sunlight - point_light, 0)`,
     // so 0 is full light and 31 is darkness.
-    let shade = instance.lighting.shade(sunlight, point_light, depth.recip());
+    let exact_shade = instance.lighting.shade(sunlight, point_light, inv_depth);
     // The colormap has only whole shades, so an ordered dither rounds some pixels up and others down.
-    let shade = dither(shade, x, y, strip.overrides);
+    let shade = dither(exact_shade, x, y, strip.overrides);
 
     // The colormap holds the palette entry nearest to each of the model's colours at each shade.
     let index = instance.colormap[shade][usize::from(hit.number)];
-    let texel = Texel { number: hit.number, is_hole: false, place: hit.cell.map(|at| at as u16) };
-    strip.z_test_and_write(x, y, Fragment { index, inv_depth: depth.recip(), texel, shade });
+    let texel = Texel { number: hit.number, is_hole: false, place: hit.cell.map(|part| part as u16) };
+    // This writes the index and `inv_depth`, if that is greater than the z-buffer's.
+    strip.z_test_and_write(x, y, Fragment { index, inv_depth, texel, shade });
 }
 
 /// Which of a cube's two faces on an axis the eye sees, numbered +x, -x, +y, -y, +z, -z. From inside, it is the lower one.
-#[inline(always)]
+#[inline]
 pub fn face_of(axis: usize, upper_corner: UVec3, eye: Vec3) -> usize {
-    2 * axis + usize::from(eye[axis] < upper_corner[axis] as i32 as f32)
+    let upper_plane = upper_corner[axis] as i32 as f32;
+    if eye[axis] < upper_plane { 2 * axis + 1 } else { 2 * axis }
 }

@@ -4,17 +4,24 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use glam::{UVec3, Vec3};
+use glam::{Affine3A, UVec3, Vec3};
 
-use super::brick;
-use super::builder::Builder;
+use super::brick::{self, Cells};
+use super::builder::OctreeBuilder;
+use super::coarse;
 use super::dda::Grid;
 use super::edit::Effect;
-use super::octree::{Cube, Kind, Node, Octree};
-use super::plain::{Ray, VoxelHit};
+use super::octree::{Cube, NodeKind, Octree, OctreeNode};
+use super::plain::{VoxelHit, VoxelRay};
 use super::tuned::FaceCache;
 use crate::math::Aabb;
 use crate::palette::Swatch;
+
+/// The colour of every number in a new volume.
+const GREY: [u8; 3] = [160; 3];
+
+/// The most cells that [`Volume::from_fn`] fills.
+const MAX_FILLED_CELLS: u64 = 1 << 30;
 
 /// A box of voxels, stored as a sparse voxel octree that can be edited at any time.
 ///
@@ -42,7 +49,8 @@ pub struct Volume {
     /// The surface, as the tuned kernels draw it.
     pub(super) faces: FaceCache,
     /// The next level of detail, once it has been needed.
-    pub(super) coarser: OnceLock<Box<Self>>,
+    coarser: OnceLock<Box<Self>>,
+    /// The red, green and blue of each colour number.
     pub(crate) colours: [[u8; 3]; 256],
     /// Whether any cell has ever held each number.
     used: [bool; 256],
@@ -60,7 +68,7 @@ impl Volume {
         if !size.iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             return Err(VolumeError { size, limit: format!("each side must be 1 to {}", Self::MAX_SIDE) });
         }
-        Ok(Self::from_tree(Octree::empty(size.into()), [[160; 3]; 256], [false; 256]))
+        Ok(Self::from_tree(Octree::empty(size.into()), [GREY; 256], [false; 256]))
     }
 
     /// A volume in which each cell holds what `number_at` gives for it.
@@ -69,7 +77,7 @@ impl Volume {
     /// As [`Volume::new`], or if there are over 2³⁰ cells.
     pub fn from_fn(size: [u32; 3], mut number_at: impl FnMut([u32; 3]) -> u8) -> Result<Self, VolumeError> {
         let mut volume = Self::new(size)?;
-        if UVec3::from(size).as_u64vec3().element_product() > 1 << 30 {
+        if UVec3::from(size).as_u64vec3().element_product() > MAX_FILLED_CELLS {
             return Err(VolumeError { size, limit: "a function can fill at most 2^30 cells".into() });
         }
         let new_number = |cell: UVec3| {
@@ -82,11 +90,11 @@ impl Volume {
         Ok(volume)
     }
 
-    pub(crate) fn from_builder(builder: Builder, colours: [[u8; 3]; 256], used: [bool; 256]) -> Self {
+    pub(crate) fn from_builder(builder: OctreeBuilder, colours: [[u8; 3]; 256], used: [bool; 256]) -> Self {
         Self::from_tree(builder.finish(), colours, used)
     }
 
-    pub(super) fn from_tree(tree: Octree, colours: [[u8; 3]; 256], used: [bool; 256]) -> Self {
+    fn from_tree(tree: Octree, colours: [[u8; 3]; 256], used: [bool; 256]) -> Self {
         Self {
             tree,
             grid: OnceLock::new(),
@@ -104,7 +112,8 @@ impl Volume {
 
     /// The octree's size in bytes. It is at most 1.1 for each cell, counting whole 4x4x4 bricks, plus 256.
     pub fn bytes(&self) -> usize {
-        4 * (self.tree.pool.len() + 1)
+        // The root is a word too.
+        size_of::<u32>() * (self.tree.pool.len() + 1)
     }
 
     /// The red, green and blue of the cells that hold `number`.
@@ -119,38 +128,36 @@ impl Volume {
 
     /// What a cell holds. Cells outside the volume are empty.
     pub fn get(&self, cell: [u32; 3]) -> u8 {
-        self.tree.leaf(cell.into()).1
+        self.tree.leaf(cell.into()).number
     }
 
     /// Changes one cell. A cell outside the volume is left alone, here and in the fills.
     pub fn set(&mut self, cell: [u32; 3], number: u8) {
-        let (cell, size) = (UVec3::from(cell), self.tree.size);
+        let cell = UVec3::from(cell);
+        let is_within_volume = cell.cmplt(self.tree.size).all();
         let effect = |cube: Cube| {
-            if cell & !(cube.side - 1) == cube.corner { Effect::Varies } else { Effect::Nothing }
+            // Clearing a cell's low bits gives the corner of the cube of this side that holds it.
+            let holds_cell = cell & !(cube.side - 1) == cube.corner;
+            if holds_cell { Effect::Varies } else { Effect::Nothing }
         };
-        let set = |_, cells: &mut brick::Cells| {
-            if cell.cmplt(size).all() {
+        let set_cell = |_, cells: &mut Cells| {
+            if is_within_volume {
                 cells[brick::number(cell)] = number;
             }
         };
         self.used[usize::from(number)] = true;
-        self.edit(effect, |tree| tree.edit_bricks(effect, set));
-    }
-
-    /// Changes the tree, and then drops or updates the copies of the cubes on which that has had an `effect`.
-    pub(super) fn edit(&mut self, effect: impl Fn(Cube) -> Effect, change: impl FnOnce(&mut Octree)) {
-        self.grid.take();
-        self.faces.invalidate(self.tree.cube(), &effect);
-        change(&mut self.tree);
-        self.update_levels(&|cube| !matches!(effect(cube), Effect::Nothing));
+        self.edit(effect, |tree| tree.edit_bricks(effect, set_cell));
     }
 
     /// Fills a box, given as a range along each axis. Filling with 0 carves.
     pub fn fill_box(&mut self, [x, y, z]: [Range<u32>; 3], number: u8) {
-        let (start, end) = (UVec3::new(x.start, y.start, z.start), UVec3::new(x.end, y.end, z.end));
+        let start = UVec3::new(x.start, y.start, z.start);
+        let end = UVec3::new(x.end, y.end, z.end);
         let effect = |cube: Cube| {
-            let (low, high) = (cube.corner, cube.corner + cube.side);
-            if low.max(start).cmpge(high.min(end)).any() {
+            let low = cube.corner;
+            let high = cube.upper_corner();
+            let misses_box = low.max(start).cmpge(high.min(end)).any();
+            if misses_box {
                 Effect::Nothing
             } else if low.cmpge(start).all() && high.cmple(end).all() {
                 Effect::Fills(number)
@@ -159,37 +166,60 @@ impl Volume {
             }
         };
         let is_inside = |cell: UVec3| cell.cmpge(start).all() && cell.cmplt(end).all();
-        self.used[usize::from(number)] = true;
-        self.edit(effect, |tree| tree.edit_cells(effect, |cell| is_inside(cell).then_some(number)));
+        self.fill_shape(effect, is_inside, number);
     }
 
     /// Fills the cells whose centres are within a sphere. Filling with 0 carves.
     pub fn fill_sphere(&mut self, centre: [f32; 3], radius: f32, number: u8) {
-        if !(Vec3::from(centre).is_finite() && radius >= 0.0) {
+        let is_a_sphere = Vec3::from(centre).is_finite() && radius >= 0.0;
+        if !is_a_sphere {
             return;
         }
         // Moving the centre by half a cell lets a cell's lowest corner stand for its centre.
-        let (centre, squared_radius) = (Vec3::from(centre) - 0.5, radius * radius);
+        let centre = Vec3::from(centre) - 0.5;
+        let squared_radius = radius * radius;
         let effect = |cube: Cube| {
-            let [low, high] = [cube.corner, cube.corner + cube.side - 1].map(|cell| cell.as_vec3() - centre);
-            if Vec3::ZERO.clamp(low, high).length_squared() > squared_radius {
+            let to_first_cell = cube.corner.as_vec3() - centre;
+            let to_last_cell = (cube.upper_corner() - 1).as_vec3() - centre;
+            let to_nearest = Vec3::ZERO.clamp(to_first_cell, to_last_cell);
+            let to_farthest = to_first_cell.abs().max(to_last_cell.abs());
+            if to_nearest.length_squared() > squared_radius {
                 Effect::Nothing
-            } else if low.abs().max(high.abs()).length_squared() <= squared_radius {
+            } else if to_farthest.length_squared() <= squared_radius {
                 Effect::Fills(number)
             } else {
                 Effect::Varies
             }
         };
         let is_inside = |cell: UVec3| cell.as_vec3().distance_squared(centre) <= squared_radius;
+        self.fill_shape(effect, is_inside, number);
+    }
+
+    /// Fills a shape that has this `effect` on whole cubes, and holds the cells for which `is_inside` is true.
+    fn fill_shape(&mut self, effect: impl Fn(Cube) -> Effect, is_inside: impl Fn(UVec3) -> bool, number: u8) {
         self.used[usize::from(number)] = true;
-        self.edit(effect, |tree| tree.edit_cells(effect, |cell| is_inside(cell).then_some(number)));
+        let new_number = |cell: UVec3| if is_inside(cell) { Some(number) } else { None };
+        self.edit(&effect, |tree| tree.edit_cells(&effect, new_number));
+    }
+
+    /// Changes the tree, and then drops or updates the copies of the cubes on which that has had an `effect`.
+    fn edit(&mut self, effect: impl Fn(Cube) -> Effect, change: impl FnOnce(&mut Octree)) {
+        self.grid.take();
+        self.faces.invalidate(self.tree.cube(), &effect);
+        change(&mut self.tree);
+        self.update_levels(&|cube| !matches!(effect(cube), Effect::Nothing));
     }
 
     /// Visits every solid cell with the number that it holds, in no particular order.
     pub fn for_each(&self, mut visit: impl FnMut([u32; 3], u8)) {
-        self.tree.each_solid(&mut |Cube { corner, side }, number| {
-            for (z, y) in (0..side).flat_map(|z| (0..side).map(move |y| (z, y))) {
-                (0..side).for_each(|x| visit((corner + UVec3::new(x, y, z)).into(), number));
+        self.tree.each_solid(&mut |cube, number| {
+            let end = cube.upper_corner();
+            for z in cube.corner.z..end.z {
+                for y in cube.corner.y..end.y {
+                    for x in cube.corner.x..end.x {
+                        visit([x, y, z], number);
+                    }
+                }
             }
         });
     }
@@ -199,30 +229,43 @@ impl Volume {
     /// A ray that only grazes a cell hits it. One that starts inside a solid cell hits it at distance 0.
     #[doc(alias = "raycast")]
     pub fn cast(&self, origin: [f32; 3], direction: [f32; 3]) -> Option<VoxelHit> {
-        let (origin, direction) = (Vec3::from(origin), Vec3::from(direction));
+        let origin = Vec3::from(origin);
+        let direction = Vec3::from(direction);
         let is_a_ray = origin.is_finite() && direction.is_finite() && direction != Vec3::ZERO;
-        is_a_ray.then(|| Ray::new(origin, direction).cast(&self.tree))?
+        if !is_a_ray {
+            return None;
+        }
+        VoxelRay::new(origin, direction).cast(&self.tree)
     }
 
     /// Walks the octree, skipping each cube for which `enters` is false, and visits the solid cubes that remain.
     pub(crate) fn search(&self, enters: &mut impl FnMut(Aabb) -> bool, visit: &mut impl FnMut(Aabb)) {
-        let mut stack = vec![(self.tree.root, self.tree.cube())];
-        while let Some((node, cube)) = stack.pop() {
-            let min = cube.corner.as_vec3() - self.base();
-            let bounds = Aabb { min, max: min + cube.side as f32 };
-            if node == Node::EMPTY || !enters(bounds) {
-                continue;
-            }
-            match node.kind() {
-                Kind::Uniform(_) => visit(bounds),
-                _ => stack
-                    .extend((0..8).map(|octant| (self.tree.child(node, cube, octant), cube.child(octant)))),
-            }
+        self.search_cube(self.tree.root, self.tree.cube(), enters, visit);
+    }
+
+    fn search_cube(
+        &self,
+        node: OctreeNode,
+        cube: Cube,
+        enters: &mut impl FnMut(Aabb) -> bool,
+        visit: &mut impl FnMut(Aabb),
+    ) {
+        let min = cube.corner.as_vec3() - self.base();
+        let bounds = Aabb { min, max: min + cube.side as f32 };
+        if node == OctreeNode::EMPTY || !enters(bounds) {
+            return;
+        }
+        if let NodeKind::Uniform(_) = node.kind() {
+            visit(bounds);
+            return;
+        }
+        for octant in (0..8).rev() {
+            self.search_cube(self.tree.child(node, cube, octant), cube.child(octant), enters, visit);
         }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.tree.root == Node::EMPTY
+        self.tree.root == OctreeNode::EMPTY
     }
 
     /// The bounding box, relative to the middle of the base.
@@ -247,10 +290,68 @@ impl Volume {
     }
 }
 
+/// The levels of detail, which [`coarse`] explains.
+impl Volume {
+    /// The last level, at which the whole volume is one cell.
+    pub(crate) fn last_level(&self) -> usize {
+        self.tree.size.max_element().next_power_of_two().ilog2() as usize
+    }
+
+    /// One of the levels, and the transform that puts it where `to_world` puts the volume itself.
+    pub(crate) fn placed_level(&self, level: usize, to_world: Affine3A) -> (&Self, Affine3A) {
+        if level == 0 {
+            return (self, to_world);
+        }
+        let coarse = self.level(level);
+        let scale = (1 << level) as f32;
+        // A level's size is rounded up, so the middle of its base is not quite the volume's.
+        let shift = coarse.base() * scale - self.base();
+        let to_fine = Affine3A::from_translation(shift) * Affine3A::from_scale(Vec3::splat(scale));
+        (coarse, to_world * to_fine)
+    }
+
+    /// One of the levels, of which 0 is the volume itself. Each is made when first needed.
+    pub(super) fn level(&self, level: usize) -> &Self {
+        if level == 0 {
+            return self;
+        }
+        let coarser = self.coarser.get_or_init(|| {
+            let size = (self.tree.size + 1) / 2;
+            let mut coarser = Self::from_tree(Octree::empty(size), self.colours, [false; 256]);
+            coarser.resample(&self.tree, &|_| true);
+            Box::new(coarser)
+        });
+        coarser.level(level - 1)
+    }
+
+    /// Brings the levels that have been made up to date, after an edit to the cubes for which `has_changed` is true.
+    fn update_levels(&mut self, has_changed: &dyn Fn(Cube) -> bool) {
+        if let Some(coarser) = self.coarser.get_mut() {
+            coarser.resample(&self.tree, &|cube| coarse::is_stale(cube, has_changed));
+        }
+    }
+
+    /// Makes the cubes for which `is_wanted` is true from the `finer` level.
+    fn resample(&mut self, finer: &Octree, is_wanted: &dyn Fn(Cube) -> bool) {
+        let effect = |cube: Cube| {
+            if is_wanted(cube) { coarse::resampling_effect(finer, cube) } else { Effect::Nothing }
+        };
+        let new_number = |cell: UVec3| {
+            if is_wanted(Cube { corner: cell, side: 1 }) {
+                Some(coarse::merged_number(finer, cell))
+            } else {
+                None
+            }
+        };
+        self.edit(effect, |tree| tree.edit_cells(effect, new_number));
+    }
+}
+
 /// A size that no [`Volume`] can have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VolumeError {
     size: [u32; 3],
+    /// The limit that the size is past, in words.
     limit: String,
 }
 

@@ -1,72 +1,96 @@
-//! The SIMD version of `Ray::cast`, which tests one ray against all eight children of a cube at once.
+//! The SIMD version of `VoxelRay::cast`, which tests one ray against all eight children of a cube at once.
 
 use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
-use glam::Vec3;
+use glam::{UVec3, Vec3};
 
+use super::hit::{HitCode, hit_code};
 use super::order::near_to_far;
-use super::rays::HitCode;
-use crate::math::tuned::LANES;
 use crate::probe::Work;
-use crate::voxel::brick;
-use crate::voxel::instance::Instance;
-use crate::voxel::octree::{Cube, Kind, Node, Octree};
-use crate::voxel::plain::{Ray, face_of};
+use crate::voxel::brick::{self, Brick};
+use crate::voxel::instance::VoxelInstance;
+use crate::voxel::octree::{Cube, NodeKind, Octree, OctreeNode, UniformCube};
+use crate::voxel::plain::{VoxelRay, face_of};
 
-/// What the ray of a pixel hits.
+/// For each axis, 1 for the children that are in the upper half of their cube.
+const IN_UPPER_HALF: [[f32; 8]; 3] = [
+    [0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0],
+    [0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, 1.0],
+    [0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0],
+];
+
+/// What the ray of pixel `(x, y)` hits.
 #[simd]
 #[inline(never)]
-pub fn trace<S: Simd>(simd: S, instance: &Instance, [x, y]: [usize; 2], work: &mut Work) -> Option<HitCode> {
-    let (tree, origin) = (instance.tree, instance.eye);
-    let ray = Ray::new(origin, instance.top_ray(x) + instance.rays.y_axis * y as i32 as f32);
-    let (cube, number) = match tree.root.kind() {
-        Kind::Uniform(number) => ray.cast(tree).map(|_| (tree.cube(), number))?,
-        _ => SingleRay { tree, origin, inverse: ray.inverse, work }.descend(simd, tree.root, tree.cube())?,
+pub fn trace<S: Simd>(
+    simd: S,
+    instance: &VoxelInstance,
+    x: usize,
+    y: usize,
+    work: &mut Work,
+) -> Option<HitCode> {
+    let tree = instance.tree;
+    let origin = instance.eye;
+    let ray = VoxelRay::new(origin, instance.ray_direction(x, y));
+    let UniformCube { cube, number } = if let NodeKind::Uniform(_) = tree.root.kind() {
+        UniformCube { cube: tree.cube(), number: ray.cast(tree)?.number }
+    } else {
+        let mut single_ray = SingleRay { tree, origin, inverse: ray.inverse, work };
+        single_ray.descend(simd, tree.root, tree.cube())?
     };
     work.leaves += 1;
-    let upper = cube.corner + cube.side;
-    let planes = glam::UVec3::select(ray.inverse.cmpgt(Vec3::ZERO), cube.corner, upper);
-    let axis = ((planes.as_ivec3().as_vec3() - origin) * ray.inverse).max_position();
-    Some(planes[axis] << 16 | (face_of(axis, upper, origin) as u32) << 8 | u32::from(number))
+
+    // The face is in the last of the three planes through which the ray enters.
+    let entry_planes = UVec3::select(ray.inverse.cmpgt(Vec3::ZERO), cube.corner, cube.upper_corner());
+    let distances = (entry_planes.as_ivec3().as_vec3() - origin) * ray.inverse;
+    let axis = distances.max_position();
+    Some(hit_code(entry_planes[axis], face_of(axis, cube.upper_corner(), origin), number))
 }
 
 struct SingleRay<'a> {
     tree: &'a Octree,
     origin: Vec3,
-    /// 1 / direction.
+    /// 1 / direction, for each axis.
     inverse: Vec3,
     work: &'a mut Work,
 }
 
 impl SingleRay<'_> {
-    /// The first solid cube, and its colour number. `node` must not be uniform.
+    /// The first solid cube on the ray within `cube`, whose contents are `node`. That node must not be uniform.
     #[simd]
     #[inline(never)]
-    fn descend<S: Simd>(&mut self, simd: S, node: Node, cube: Cube) -> Option<(Cube, u8)> {
+    fn descend<S: Simd>(&mut self, simd: S, node: OctreeNode, cube: Cube) -> Option<UniformCube> {
         self.work.nodes += 1;
         let hits = self.children_hit(simd, cube);
-        let Kind::Brick(form, offset) = node.kind() else {
-            for octant in near_to_far(cube, self.origin, hits & self.tree.occupied(node)) {
-                let child = self.tree.child(node, cube, octant);
-                let found = match child.kind() {
-                    Kind::Uniform(0) => None,
-                    Kind::Uniform(number) => Some((cube.child(octant), number)),
-                    _ => self.descend(simd, child, cube.child(octant)),
-                };
-                if found.is_some() {
-                    return found;
-                }
+        if let NodeKind::Brick(form, offset) = node.kind() {
+            return self.first_cell(simd, self.tree.brick(form, offset), cube, hits);
+        }
+        for octant in near_to_far(cube, self.origin, hits & self.tree.occupied(node)) {
+            let child = self.tree.child(node, cube, octant);
+            let found = match child.kind() {
+                NodeKind::Uniform(0) => None,
+                NodeKind::Uniform(number) => Some(UniformCube { cube: cube.child(octant), number }),
+                _ => self.descend(simd, child, cube.child(octant)),
+            };
+            if found.is_some() {
+                return found;
             }
-            return None;
-        };
-        let brick = self.tree.brick(form, offset);
+        }
+        None
+    }
+
+    /// The first solid cell on the ray in a brick. `hits` has a bit for each of the brick's octants that the ray meets.
+    #[inline(always)]
+    fn first_cell<S: Simd>(&self, simd: S, brick: Brick, cube: Cube, hits: u8) -> Option<UniformCube> {
         let solid = brick.solid().to_le_bytes();
         for octant in near_to_far(cube, self.origin, hits & brick::occupied(solid)) {
-            let part = cube.child(octant);
-            if let Some(cell) =
-                near_to_far(part, self.origin, self.children_hit(simd, part) & solid[octant % 8]).next()
-            {
-                return Some((part.child(cell), brick.colour(8 * octant + cell)));
+            let eight_cells = cube.child(octant);
+            let solid_hits = self.children_hit(simd, eight_cells) & solid[octant % 8];
+            if let Some(cell) = near_to_far(eight_cells, self.origin, solid_hits).next() {
+                return Some(UniformCube {
+                    cube: eight_cells.child(cell),
+                    number: brick.colour(8 * octant + cell),
+                });
             }
         }
         None
@@ -75,17 +99,16 @@ impl SingleRay<'_> {
     /// The slab test, with a bit for each child.
     #[inline(always)]
     fn children_hit<S: Simd>(&self, simd: S, cube: Cube) -> u8 {
-        let (corner, half) = (cube.corner.as_ivec3().as_vec3(), (cube.side / 2) as i32 as f32);
-        let (mut entry, mut exit) =
-            (f32x8::splat(simd, f32::NEG_INFINITY), f32x8::splat(simd, f32::INFINITY));
+        let corner = cube.corner.as_ivec3().as_vec3();
+        let half = (cube.side / 2) as i32 as f32;
+        let mut entry = f32x8::splat(simd, f32::NEG_INFINITY);
+        let mut exit = f32x8::splat(simd, f32::INFINITY);
         for axis in 0..3 {
-            let planes = f32x8::load_array(simd, LANES.map(|octant| (octant >> axis & 1) as f32)) * half
-                + corner[axis];
-            let (low, high) = (
-                (planes - self.origin[axis]) * self.inverse[axis],
-                (planes + half - self.origin[axis]) * self.inverse[axis],
-            );
-            (entry, exit) = (entry.max(low.min(high)), exit.min(low.max(high)));
+            let low_planes = f32x8::load_array(simd, IN_UPPER_HALF[axis]) * half + corner[axis];
+            let to_low = (low_planes - self.origin[axis]) * self.inverse[axis];
+            let to_high = (low_planes + half - self.origin[axis]) * self.inverse[axis];
+            entry = entry.max(to_low.min(to_high));
+            exit = exit.min(to_low.max(to_high));
         }
         (entry.simd_le(exit) & exit.simd_gt(0.0)).to_bitmask() as u8
     }
