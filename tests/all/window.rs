@@ -1,6 +1,6 @@
 //! Real windows on a virtual X server, driven by real key presses and read back by the screenshot key.
 
-use std::ffi::OsStr;
+use std::ffi::{CString, OsStr};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -19,9 +19,10 @@ impl Drop for Running {
 }
 
 /// Also returns the name of its display.
-fn start_server(depth: u8) -> (Running, String) {
+fn start_server(depth: u8, more_options: &[&str]) -> (Running, String) {
     let options = format!("-displayfd 1 -screen 0 1280x800x{depth} -nolisten tcp -noreset");
-    let server = Command::new("Xvfb").args(options.split(' ')).stdout(Stdio::piped()).spawn();
+    let server =
+        Command::new("Xvfb").args(options.split(' ')).args(more_options).stdout(Stdio::piped()).spawn();
     let mut server = Running(server.expect("Xvfb is installed"));
     let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     (server, format!(":{number}"))
@@ -38,10 +39,13 @@ struct Desktop {
 
 impl Desktop {
     fn start(program: impl AsRef<OsStr>, arguments: &[&OsStr]) -> Self {
-        let (server, display) = start_server(24);
-        let (folder, mut command) = (Folder::new(), Command::new(program));
+        Self::start_with(Command::new(program).args(arguments), &[])
+    }
+
+    fn start_with(command: &mut Command, server_options: &[&str]) -> Self {
+        let (server, display) = start_server(24, server_options);
+        let folder = Folder::new();
         command
-            .args(arguments)
             .current_dir(&folder.0)
             .env("DISPLAY", &display)
             .env("XMODIFIERS", "@im=not-running")
@@ -100,6 +104,8 @@ impl Desktop {
 }
 
 const FINESINE: &str = env!("CARGO_BIN_EXE_finesine");
+/// A scene where nothing moves.
+const STILL_SCENE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/all/format_1.toml");
 
 // These are X11's codes of physical keys. Given a name, xdotool may press a modifier as well.
 const LEFT_SHIFT: u8 = 50;
@@ -107,16 +113,21 @@ const RIGHT_SHIFT: u8 = 62;
 const V: u8 = 55;
 const VOLUME_UP: u8 = 123;
 
-/// Takes a key for itself, as a desktop does with its shortcuts, for as long as the result lives.
-fn grab_key(display: &str, code: u8) -> impl Sized + use<> {
-    use x11rb::connection::Connection;
-    use x11rb::protocol::xproto::{ConnectionExt, GrabMode, ModMask};
+/// Takes a key for this process, as a desktop does with its shortcuts, for as long as the server runs.
+#[expect(unsafe_code, reason = "these are calls to Xlib")]
+fn grab_key(display_name: &str, code: u8) {
+    use x11_dl::xlib::{AnyModifier, False, GrabModeAsync, Xlib};
 
-    let (connection, screen) = x11rb::connect(Some(display)).unwrap();
-    let root = connection.setup().roots[screen].root;
-    let mode = GrabMode::ASYNC;
-    connection.grab_key(false, root, ModMask::ANY, code, mode, mode).unwrap().check().unwrap();
-    connection
+    let xlib = Xlib::open().unwrap();
+    let display_name = CString::new(display_name).unwrap();
+    // SAFETY: the name ends with a NUL, and the display is used only if it has opened.
+    unsafe {
+        let display = (xlib.XOpenDisplay)(display_name.as_ptr());
+        assert!(!display.is_null());
+        let root = (xlib.XDefaultRootWindow)(display);
+        (xlib.XGrabKey)(display, code.into(), AnyModifier, root, False, GrabModeAsync, GrabModeAsync);
+        (xlib.XSync)(display, False);
+    }
 }
 
 const WALK: &str = "keydown w sleep 0.5 keyup w sleep 0.5";
@@ -124,8 +135,7 @@ const WALK: &str = "keydown w sleep 0.5 keyup w sleep 0.5";
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn keys_and_mouse_move_the_view_and_the_window_resizes() {
-    let still = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/all/format_1.toml");
-    let mut desktop = Desktop::start(FINESINE, &[still.as_os_str()]);
+    let mut desktop = Desktop::start(FINESINE, &[STILL_SCENE.as_ref()]);
     assert!(desktop.screenshot() == desktop.screenshot(), "the picture changes with no key pressed");
     desktop.assert_changes(WALK);
     desktop.assert_changes("keydown Left sleep 0.4 keyup Left");
@@ -199,10 +209,69 @@ fn the_xray_keys_show_views_and_steps_and_flip_switches() {
     desktop.quit();
 }
 
+/// The window's part of the screen that Xvfb keeps in an XWD file, as red, green and blue bytes.
+fn window_on_screen(xwd_file: &Path) -> Vec<u8> {
+    const SCREEN_WIDTH: usize = 1280;
+    const SCREEN_HEIGHT: usize = 800;
+    const BYTES_PER_PIXEL: usize = 4;
+
+    // The pixels end the file, and the window of 960x600 is in their middle.
+    let file = std::fs::read(xwd_file).unwrap();
+    let screen = &file[file.len() - SCREEN_WIDTH * SCREEN_HEIGHT * BYTES_PER_PIXEL..];
+    let (pixels, _) = screen.as_chunks::<BYTES_PER_PIXEL>();
+    let mut window = Vec::new();
+    for row in pixels.chunks(SCREEN_WIDTH).skip(100).take(600) {
+        for &[blue, green, red, _] in &row[160..][..960] {
+            window.extend([red, green, blue]);
+        }
+    }
+    window
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_frame_reaches_the_screen_with_shared_memory_and_without() {
+    for (extension_switch, can_share) in [("+extension", true), ("-extension", false)] {
+        let screens = Folder::new();
+        let screens_path = screens.path("");
+        let options = [extension_switch, "MIT-SHM", "-fbdir", screens_path.to_str().unwrap()];
+        let mut desktop = Desktop::start_with(Command::new(FINESINE).arg(STILL_SCENE), &options);
+        // This hides the viewer's text.
+        desktop.xdotool("key h sleep 0.5 key h");
+        let frame = desktop.screenshot().into_raw();
+        let xwd_file = screens.path("Xvfb_screen0");
+        wait_for("the frame on the screen", || (window_on_screen(&xwd_file) == frame).then_some(()));
+
+        let memory_map = std::fs::read_to_string(format!("/proc/{}/maps", desktop.program.0.id())).unwrap();
+        assert_eq!(memory_map.contains("/SYSV"), can_share);
+        desktop.quit();
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn without_the_optional_libraries_a_drag_turns_the_view_and_f11_fills_the_screen() {
+    // The loader finds these empty files first, and refuses them.
+    let libraries = Folder::new();
+    for name in ["libXi.so.6", "libXi.so", "libXext.so.6", "libXext.so"] {
+        libraries.write(name, "");
+    }
+    let mut command = Command::new(FINESINE);
+    command.arg(STILL_SCENE).env("LD_LIBRARY_PATH", libraries.path(""));
+    let mut desktop = Desktop::start_with(&mut command, &[]);
+
+    desktop.assert_changes(
+        "mousemove 300 300 sleep 0.3 mousedown 1 sleep 0.5 mousemove 420 330 sleep 0.5 mouseup 1",
+    );
+    desktop.xdotool("key F11");
+    wait_for("the new size", || (desktop.screenshot().dimensions() == (1280, 800)).then_some(()));
+    desktop.quit();
+}
+
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_16_bit_screen_gets_a_message() {
-    let (_server, display) = start_server(16);
+    let (_server, display) = start_server(16, &[]);
     let mut command = Command::new(FINESINE);
     let output = command
         .env("DISPLAY", display)
@@ -217,8 +286,7 @@ fn a_16_bit_screen_gets_a_message() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_key_that_is_let_go_in_another_window_stops_acting() {
-    let still = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/all/format_1.toml");
-    let mut desktop = Desktop::start(FINESINE, &[still.as_os_str()]);
+    let mut desktop = Desktop::start(FINESINE, &[STILL_SCENE.as_ref()]);
     let (root, window) = (desktop.xdotool("search --maxdepth 0 --name .*"), &desktop.window);
     let away = format!(
         "keydown Left sleep 0.3 windowfocus {} sleep 0.1 keyup Left windowfocus --sync {window}",
@@ -234,8 +302,7 @@ fn a_key_that_is_let_go_in_another_window_stops_acting() {
 #[ignore = "needs Xvfb and xdotool"]
 fn shift_is_held_until_both_shift_keys_are_let_go() {
     // V goes to the next view, and with Shift to the one before.
-    let still = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/all/format_1.toml");
-    let mut desktop = Desktop::start(FINESINE, &[still.as_os_str()]);
+    let mut desktop = Desktop::start(FINESINE, &[STILL_SCENE.as_ref()]);
     let normal_picture = desktop.screenshot();
     desktop.assert_changes("key v sleep 0.5");
     desktop.xdotool(&format!("keydown {RIGHT_SHIFT} key {LEFT_SHIFT} sleep 0.5"));
@@ -248,9 +315,8 @@ fn shift_is_held_until_both_shift_keys_are_let_go() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_key_that_the_desktop_has_grabbed_neither_frees_the_mouse_nor_leaves_a_key_down() {
-    let still = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/all/format_1.toml");
-    let mut desktop = Desktop::start(FINESINE, &[still.as_os_str()]);
-    let _volume_control = grab_key(&desktop.display, VOLUME_UP);
+    let mut desktop = Desktop::start(FINESINE, &[STILL_SCENE.as_ref()]);
+    grab_key(&desktop.display, VOLUME_UP);
     desktop.click();
     wait_for("the capture", || desktop.is_mouse_captured().then_some(()));
 
