@@ -1,64 +1,93 @@
 //! The automap: a top-down line drawing of the map, centred on the camera, with north up.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use crate::frame::Canvas;
-use crate::map::{Link, Map, Side, WallId};
+use crate::map::{Map, Side, WallId};
 use crate::scene::script::{Action, Script};
 use crate::view::Camera;
 
+// The colour of each kind of line.
 const WALL: u32 = 0xf0_50_48;
 const STEP: u32 = 0xb0_84_58;
 const LINTEL: u32 = 0xe8_d8_60;
 const TRIGGER: u32 = 0x58_b8_ff;
 const EXIT: u32 = 0x60_f0_70;
 const MIRROR: u32 = 0xff_ff_ff;
-const PORTAL: u32 = 0xe0_70_ff;
+const LINKED_PORTAL: u32 = 0xe0_70_ff;
 const SLAB: u32 = 0xa8_a8_b8;
 const WATER: u32 = 0x30_c0_c0;
+
+/// The colour of the arrow that stands for the camera.
+const ARROW: u32 = 0xff_ff_ff;
+/// The distance from the arrow's middle to its tip, in pixels.
+const ARROW_REACH: f32 = 10.0;
+/// How far the arrow's barbs reach to each side, as a share of that.
+const BARB_SPREAD: f32 = 0.6;
 
 /// `zoom` is in pixels per map unit.
 pub fn draw(canvas: &mut Canvas, map: &Map, script: &Script, camera: &Camera, zoom: f32) {
     canvas.darken([0, 0], canvas.size());
-    let (eye, middle) =
-        (Vec2::from_slice(&camera.position), glam::IVec2::from(canvas.size()).as_vec2() / 2.0);
-    let on_screen = |offset: Vec2| (middle + offset * Vec2::new(1.0, -1.0)).to_array();
-    let is_special = |side: &Side| {
-        script.teleporters.contains_key(&side.sector)
-            || side.leader.is_some_and(|wall| script.wall_switches.contains_key(&wall))
-    };
+
+    let eye = Vec2::from_slice(&camera.position);
     for (number, line) in map.lines.iter().enumerate() {
-        let sectors = line.sides.each_ref().map(|side| map.sectors.get(side.as_ref()?.sector));
-        let link = [0, 1].into_iter().find_map(|side| map.link_of(WallId::new(number, side)));
-        let slab = map.slab_of_line(number).map(|slab| &map.slabs[slab]);
-        let colour = match (script.triggers.get(&number), sectors) {
-            _ if link.is_some() => {
-                if link.is_some_and(Link::is_mirror) {
-                    MIRROR
-                } else {
-                    PORTAL
-                }
-            }
-            _ if slab.is_some() => {
-                if slab.is_some_and(|slab| slab.is_water) {
-                    WATER
-                } else {
-                    SLAB
-                }
-            }
-            (Some(trigger), _) if matches!(trigger.action, Action::Exit { .. }) => EXIT,
-            (Some(_), _) => TRIGGER,
-            _ if map.is_moving(number) || line.sides.iter().flatten().any(is_special) => TRIGGER,
-            _ if !line.is_portal || line.is_blocking => WALL,
-            (_, [Some(front), Some(back)]) if front.floor_plane() != back.floor_plane() => STEP,
-            (_, [Some(front), Some(back)]) if front.ceiling_plane() != back.ceiling_plane() => LINTEL,
-            _ => continue,
-        };
-        let [from, to] = line.ends.map(|end| on_screen((end.to_vec2() - eye) * zoom));
-        canvas.line(from, to, 1, colour);
+        if let Some(colour) = line_colour(map, script, number) {
+            let [from, to] = line.ends.map(|end| (end.to_vec2() - eye) * zoom);
+            draw_line(canvas, from, to, colour);
+        }
     }
-    let ahead = Vec2::from_angle(camera.yaw.to_radians()) * 10.0;
-    for tail in [-ahead, ahead.perp() * 0.6, -ahead.perp() * 0.6] {
-        canvas.line(on_screen(ahead), on_screen(tail), 1, 0xff_ff_ff);
+
+    let tip = Vec2::from_angle(camera.yaw.to_radians()) * ARROW_REACH;
+    let barb = tip.perp() * BARB_SPREAD;
+    for end in [-tip, barb, -barb] {
+        draw_line(canvas, tip, end, ARROW);
     }
+}
+
+/// Draws a line between two points that are in pixels east and north of the canvas's middle.
+fn draw_line(canvas: &mut Canvas, from: Vec2, to: Vec2, colour: u32) {
+    let middle = IVec2::from(canvas.size()).as_vec2() / 2.0;
+    let on_canvas = |point: Vec2| [middle.x + point.x, middle.y - point.y];
+    canvas.line(on_canvas(from), on_canvas(to), 1, colour);
+}
+
+/// The colour of the line with this number. `None` for a portal where nothing changes, which is not drawn.
+fn line_colour(map: &Map, script: &Script, number: usize) -> Option<u32> {
+    for side in 0..2 {
+        if let Some(link) = map.link_of(WallId::new(number, side)) {
+            return Some(if link.is_mirror() { MIRROR } else { LINKED_PORTAL });
+        }
+    }
+    if let Some(slab) = map.slab_of_line(number) {
+        return Some(if map.slabs[slab].is_water { WATER } else { SLAB });
+    }
+    if let Some(trigger) = script.triggers.get(&number) {
+        let is_exit = matches!(trigger.action, Action::Exit { .. });
+        return Some(if is_exit { EXIT } else { TRIGGER });
+    }
+
+    let line = &map.lines[number];
+    let is_special = line.sides.iter().flatten().any(|side| has_switch_or_teleporter(script, side));
+    if is_special || map.is_moving(number) {
+        return Some(TRIGGER);
+    }
+    if !line.is_portal || line.is_blocking {
+        return Some(WALL);
+    }
+
+    let [Some(front_side), Some(back_side)] = &line.sides else { return None };
+    let front = map.sectors.get(front_side.sector)?;
+    let back = map.sectors.get(back_side.sector)?;
+    if front.floor_plane() != back.floor_plane() {
+        Some(STEP)
+    } else if front.ceiling_plane() != back.ceiling_plane() {
+        Some(LINTEL)
+    } else {
+        None
+    }
+}
+
+fn has_switch_or_teleporter(script: &Script, side: &Side) -> bool {
+    let is_switch = side.leader.is_some_and(|wall| script.wall_switches.contains_key(&wall));
+    is_switch || script.teleporters.contains_key(&side.sector)
 }

@@ -1,6 +1,6 @@
 //! One frame of the viewer: the scene, scaled to the window, and the overlays.
 
-use super::hud::Mode;
+use super::hud::{self, HudMode};
 use super::screen::Screen;
 use super::session::Session;
 use super::{automap, capture};
@@ -22,7 +22,7 @@ impl Session {
         pixels: &mut [u32],
         width: usize,
     ) -> Result<(), SizeError> {
-        self.draw_with(scene, renderer, "", (pixels, width), |_| {})
+        self.draw_with(scene, renderer, pixels, width, "", |_| {})
     }
 
     /// `caption` and `overlay` are the program's own text and drawing.
@@ -30,93 +30,134 @@ impl Session {
         &mut self,
         scene: &Scene,
         renderer: &mut Renderer,
+        pixels: &mut [u32],
+        width: usize,
         caption: &str,
-        (pixels, width): (&mut [u32], usize),
         overlay: impl FnOnce(&mut Canvas),
     ) -> Result<(), SizeError> {
-        let window_size = [width, SizeError::rows(pixels.len(), width)?];
-        let frame = self.draw_scene(scene, renderer, pixels, window_size)?;
+        let height = SizeError::rows(pixels.len(), width)?;
+        self.draw_scene(scene, renderer, pixels, [width, height])?;
+
         // A screenshot is of the scene alone, unless it is of an X-ray, which needs its legend.
-        if !self.inspector.is_showing() && std::mem::take(&mut self.wants_screenshot) {
-            let (pixels, width) =
-                frame.as_ref().map_or((&*pixels, width), |frame| (frame.pixels(), frame.width));
-            self.hud.show_message(&capture::screenshot(pixels, width, self.save));
+        if self.wants_screenshot && !self.inspector.is_showing() {
+            let message = match &self.frame {
+                Some(frame) => capture::screenshot(frame.pixels(), frame.width, self.save_file),
+                None => capture::screenshot(pixels, width, self.save_file),
+            };
+            self.hud.show_message(&message);
         }
-        self.frame = frame;
-        self.draw_overlays(scene, renderer, caption, &mut Canvas::new(pixels, width)?, overlay);
-        if std::mem::take(&mut self.wants_screenshot) {
-            self.hud.show_message(&capture::screenshot(pixels, width, self.save));
+
+        let mut canvas = Canvas::new(pixels, width)?;
+        self.draw_overlays(scene, renderer, &mut canvas, overlay);
+        self.draw_text(renderer, &mut canvas, caption);
+
+        if self.wants_screenshot && self.inspector.is_showing() {
+            let message = capture::screenshot(pixels, width, self.save_file);
+            self.hud.show_message(&message);
         }
+        self.wants_screenshot = false;
         Ok(())
     }
 
-    /// Renders straight into the window's pixels if it can. Otherwise it scales a frame, and returns that frame.
+    /// Renders straight into the window's pixels if it can. Otherwise it renders into `self.frame`, and scales that.
     fn draw_scene(
         &mut self,
         scene: &Scene,
         renderer: &mut Renderer,
         pixels: &mut [u32],
         window_size: [usize; 2],
-    ) -> Result<Option<Frame>, SizeError> {
-        let (start, camera, size) = (now(), self.walker.camera(), self.resolution.unwrap_or(window_size));
-        let mut frame = self.frame.take().filter(|frame| [frame.width, frame.height] == size);
-        if size == window_size && !self.inspector.is_split {
-            frame = None;
-        } else if frame.is_none() {
-            frame = Some(Frame::new(size[0], size[1])?);
+    ) -> Result<(), SizeError> {
+        let start = now();
+        let frame_size = self.resolution.unwrap_or(window_size);
+        let [width, height] = frame_size;
+        let needs_frame = frame_size != window_size || self.inspector.is_split;
+        let has_frame = self.frame.as_ref().is_some_and(|frame| [frame.width, frame.height] == frame_size);
+        if !needs_frame {
+            self.frame = None;
+        } else if !has_frame {
+            self.frame = Some(Frame::new(width, height)?);
         }
+
+        let camera = self.walker.camera();
         renderer.set_timing(self.bars.is_some());
-        self.stats = match &mut frame {
-            None => renderer.render_into(scene, &camera, pixels, size[0])?,
+        self.stats = match &mut self.frame {
+            None => renderer.render_into(scene, &camera, pixels, width)?,
             Some(frame) if self.inspector.is_split => xray::split(renderer, scene, &camera, frame),
             Some(frame) => renderer.render(scene, &camera, frame),
         };
-        let drawn = now();
-        self.hud.count_frame(drawn.saturating_sub(start));
-        self.screen = Screen::new(size, window_size);
-        frame.iter().for_each(|frame| self.screen.show(frame, pixels));
-        self.present_time += now().saturating_sub(drawn);
-        Ok(frame)
+        let rendered = now();
+        self.hud.count_frame(rendered.saturating_sub(start));
+
+        self.screen = Screen::new(frame_size, window_size);
+        if let Some(frame) = &self.frame {
+            self.screen.show(frame, pixels);
+        }
+        self.present_time += now().saturating_sub(rendered);
+        Ok(())
     }
 
+    /// Draws the X-ray or else the program's overlay, and then the automap and the stage timings.
     fn draw_overlays(
         &mut self,
         scene: &Scene,
         renderer: &mut Renderer,
-        caption: &str,
         canvas: &mut Canvas,
         overlay: impl FnOnce(&mut Canvas),
     ) {
-        let (camera, size) = (self.walker.camera(), self.frame_size());
+        let camera = self.walker.camera();
+        let frame_size = self.frame_size();
         if !self.inspector.is_showing() {
             overlay(canvas);
-        } else if let Err(error) = self.inspector.show(renderer, scene, &camera, size, canvas) {
+        } else if let Err(error) = self.inspector.show(renderer, scene, &camera, frame_size, canvas) {
             self.hud.show_message(&error.to_string());
         }
-        if let Some((zoom, map)) = self.automap_zoom.zip(scene.map.as_ref()) {
+
+        if let Some(zoom) = self.automap_zoom
+            && let Some(map) = &scene.map
+        {
             automap::draw(canvas, map, &scene.script, &camera, zoom);
         }
         if let Some(bars) = &mut self.bars {
             bars.add(&self.stats, self.present_time);
             bars.draw(canvas);
         }
-        let mode = match (self.pivot, self.walker.is_flying()) {
-            _ if self.is_game => Mode::Game,
-            _ if self.inspector.is_showing() => Mode::Inspecting,
-            (Some(_), _) => Mode::Orbiting,
-            (None, true) => Mode::Flying,
-            (None, false) => Mode::Walking,
-        };
-        self.inspector.mark(canvas);
-        let story = self.inspector.story.as_ref().map(|(story, _, [_, y])| (story.to_string(), *y));
-        self.hud.draw(canvas, size, mode, &self.text_lines(caption, renderer), story);
+    }
+
+    /// Draws the head-up display, or in its place the history of a pixel.
+    fn draw_text(&self, renderer: &Renderer, canvas: &mut Canvas, caption: &str) {
+        if let Some(explained) = &self.inspector.explained {
+            explained.mark(canvas);
+            hud::draw_story(canvas, &explained.story.to_string(), explained.click.y);
+        } else {
+            let text = self.caption_with_status(caption, renderer);
+            self.hud.draw(canvas, self.frame_size(), self.hud_mode(), &text);
+        }
+    }
+
+    fn hud_mode(&self) -> HudMode {
+        if self.is_game {
+            HudMode::Game
+        } else if self.inspector.is_showing() {
+            HudMode::Inspecting
+        } else if self.pivot.is_some() {
+            HudMode::Orbiting
+        } else if self.walker.is_flying() {
+            HudMode::Flying
+        } else {
+            HudMode::Walking
+        }
     }
 
     /// The program's caption, followed by the viewer's own status lines.
-    fn text_lines(&self, caption: &str, renderer: &Renderer) -> String {
-        let recorded =
-            self.recording.as_ref().map(|path| format!("Recording, {:.0} s   M stop", path.seconds()));
-        let switches = if self.is_game { String::new() } else { renderer.switches().to_string() };
-        [caption, &switches, self.inspector.hint(), &recorded.unwrap_or_default()].join("\n")
+    fn caption_with_status(&self, caption: &str, renderer: &Renderer) -> String {
+        let mut lines = vec![caption.to_owned()];
+        if !self.is_game {
+            lines.push(renderer.switches().to_string());
+        }
+        lines.push(self.inspector.hint().to_owned());
+        if let Some(recorder) = &self.path_recorder {
+            lines.push(format!("Recording, {:.0} s   M stop", recorder.seconds()));
+        }
+        lines.join("\n")
     }
 }

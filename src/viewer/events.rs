@@ -51,7 +51,10 @@ pub enum Key {
 impl Key {
     /// The viewer names letters by their capitals.
     pub(super) fn normalised(self) -> Self {
-        if let Self::Char(letter) = self { Self::Char(letter.to_ascii_uppercase()) } else { self }
+        match self {
+            Self::Char(letter) => Self::Char(letter.to_ascii_uppercase()),
+            _ => self,
+        }
     }
 }
 

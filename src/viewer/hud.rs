@@ -2,15 +2,32 @@
 
 use std::time::Duration;
 
+use super::text_block::{Anchor, TextBlock};
 use crate::frame::Canvas;
 use crate::xray::overlay;
 
-const TEXT: u32 = 0xff_f4_dc;
-const ERROR: u32 = 0xff_98_80;
+const TEXT_COLOUR: u32 = 0xff_f4_dc;
+const ERROR_COLOUR: u32 = 0xff_98_80;
 
-/// Selects the key help that is shown.
+/// How long a message is shown.
+const MESSAGE_SECONDS: f32 = 4.0;
+/// The frame time that is shown is a mean over this long, so that it changes slowly enough to read.
+const TIMING_SECONDS: f32 = 0.5;
+/// The text is enlarged as many times as this width and height fit in the window.
+const SIZE_PER_SCALE: [i32; 2] = [640, 400];
+/// A pixel's history is enlarged no more times than this height fits in the window.
+const STORY_HEIGHT_PER_SCALE: i32 = 300;
+const MAX_STORY_LINES: usize = 8;
+
+/// The help for the keys that are the same however the camera moves.
+const COMMON_KEYS: &str = "\
+V X-ray   right click explain   O step   Z freeze   1-0 switches   I split
+Tab map   T times   R resolution   P screenshot   M record   H hide text
+F11 fullscreen   Esc free the mouse, or quit";
+
+/// What the viewer is doing, which selects the key help that is shown.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mode {
+pub enum HudMode {
     Walking,
     Flying,
     Orbiting,
@@ -20,131 +37,144 @@ pub enum Mode {
     Game,
 }
 
+impl HudMode {
+    /// The help for the keys that move the camera, if this mode shows any.
+    fn movement_keys(self) -> Option<&'static str> {
+        match self {
+            Self::Walking => {
+                Some("click look   WASD walk   Shift run   Space jump   X crouch   E use   F fly")
+            }
+            Self::Flying => Some("click look   WASD fly   Shift faster   Space/X up/down   F stop flying"),
+            Self::Orbiting => Some("drag or A/D circle   wheel or W/S closer   Space/X up/down   F fly"),
+            Self::Inspecting | Self::Game => None,
+        }
+    }
+}
+
+/// How much text is shown. H steps through these.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Detail {
+enum HudDetail {
     #[default]
-    Keys,
+    KeysAndTiming,
     Timing,
     Nothing,
 }
 
+struct HudMessage {
+    text: String,
+    /// The seconds since the message was first shown.
+    age: f32,
+}
+
+/// Sums over some frames.
+#[derive(Default)]
+struct FrameTotals {
+    count: u32,
+    elapsed_seconds: f32,
+    drawing_time: Duration,
+}
+
 #[derive(Default)]
 pub struct Hud {
-    detail: Detail,
-    /// The current message, and its age in seconds.
-    message: Option<(String, f32)>,
+    detail: HudDetail,
+    message: Option<HudMessage>,
     /// The error from the last reload. It is shown until a reload succeeds.
     error: Option<String>,
-    /// Totals since `timing` was last updated: elapsed seconds, frames, and time spent drawing.
-    totals: (f32, u32, Duration),
+    /// The text that gives the frame time and the frame rate.
     timing: String,
+    /// The frames since that text was last written.
+    totals: FrameTotals,
 }
 
 impl Hud {
+    /// Shows less text, or all of it again.
     pub fn cycle(&mut self) {
         self.detail = match self.detail {
-            Detail::Keys => Detail::Timing,
-            Detail::Timing => Detail::Nothing,
-            Detail::Nothing => Detail::Keys,
+            HudDetail::KeysAndTiming => HudDetail::Timing,
+            HudDetail::Timing => HudDetail::Nothing,
+            HudDetail::Nothing => HudDetail::KeysAndTiming,
         };
     }
 
     pub fn set_error(&mut self, error: Option<String>) {
-        (self.message, self.error) = (None, error);
+        self.message = None;
+        self.error = error;
     }
 
-    pub fn show_message(&mut self, message: &str) {
-        self.message = Some((message.into(), 0.0));
+    pub fn show_message(&mut self, text: &str) {
+        self.message = Some(HudMessage { text: text.into(), age: 0.0 });
     }
 
-    /// Advances the timers, and removes a message once it is four seconds old.
+    /// Advances the timers, and removes a message that has been shown for long enough.
     pub fn advance(&mut self, seconds: f32) {
-        self.totals.0 += seconds;
-        self.message =
-            self.message.take().map(|(text, age)| (text, age + seconds)).filter(|(_, age)| *age < 4.0);
+        self.totals.elapsed_seconds += seconds;
+        if let Some(message) = &mut self.message {
+            message.age += seconds;
+            if message.age >= MESSAGE_SECONDS {
+                self.message = None;
+            }
+        }
     }
 
-    /// The frame time that is shown is a mean over half a second, so that it changes slowly enough to read.
-    pub fn count_frame(&mut self, drawing: Duration) {
-        let (seconds, frames, total) = self.totals;
-        if seconds > 0.5 && frames > 0 {
-            let (milliseconds, rate) = (total.as_secs_f32() * 1e3 / frames as f32, frames as f32 / seconds);
-            self.timing = format!("{milliseconds:.2} ms to draw   {rate:.0} fps shown");
-            self.totals = Default::default();
+    /// Takes a frame into the timing that is shown.
+    pub fn count_frame(&mut self, drawing_time: Duration) {
+        let totals = &mut self.totals;
+        if totals.elapsed_seconds > TIMING_SECONDS && totals.count > 0 {
+            let milliseconds = totals.drawing_time.as_secs_f32() * 1e3 / totals.count as f32;
+            let frame_rate = totals.count as f32 / totals.elapsed_seconds;
+            self.timing = format!("{milliseconds:.2} ms to draw   {frame_rate:.0} fps shown");
+            *totals = FrameTotals::default();
         }
-        (self.totals.1, self.totals.2) = (self.totals.1 + 1, self.totals.2 + drawing);
+        totals.count += 1;
+        totals.drawing_time += drawing_time;
     }
 
-    /// `story` is a pixel's history and its row in the window. If given, it is the only text, and is drawn in the
-    /// other half of the window so that it does not cover the pixel.
-    pub fn draw(
-        &mut self,
-        canvas: &mut Canvas,
-        [width, height]: [usize; 2],
-        mode: Mode,
-        caption: &str,
-        story: Option<(String, i32)>,
-    ) {
-        if let Some((story, row)) = story {
-            const MAX_LINES: usize = 8;
-            let left_out = story.lines().count().saturating_sub(MAX_LINES);
-            let more = (left_out > 0).then(|| format!("and {left_out} more hidden fragments"));
-            let lines = story.lines().take(MAX_LINES).chain(more.as_deref()).map(|line| (line, TEXT));
-            let scale = overlay::text_scale(canvas).min(canvas.size()[1] / 300).max(1);
-            return write_lines(canvas, lines, row < canvas.size()[1] / 2, scale);
+    /// Draws the timing, the caption and any message at the top of the window, and the key help at the bottom.
+    pub fn draw(&self, canvas: &mut Canvas, frame_size: [usize; 2], mode: HudMode, caption: &str) {
+        let [width, height] = canvas.size();
+        let scale = (width / SIZE_PER_SCALE[0]).min(height / SIZE_PER_SCALE[1]).max(1);
+
+        let mut status = TextBlock::new(canvas, scale);
+        if mode == HudMode::Game {
+            status.add(caption, TEXT_COLOUR);
+        } else if self.detail != HudDetail::Nothing {
+            let [frame_width, frame_height] = frame_size;
+            status.add(&format!("{frame_width}x{frame_height}   {}", self.timing), TEXT_COLOUR);
+            status.add(caption, TEXT_COLOUR);
         }
-        let scale = (canvas.size()[0] / 640).min(canvas.size()[1] / 400).max(1);
-        let timing = format!("{width}x{height}   {}", self.timing);
-        let timing = timing.lines().filter(|_| mode != Mode::Game);
-        let shown =
-            timing.chain(caption.lines()).filter(|_| mode == Mode::Game || self.detail != Detail::Nothing);
-        let shown = shown.chain(self.message.iter().flat_map(|message| message.0.lines()));
-        let errors = self.error.iter().flat_map(|error| error.lines()).map(|line| (line, ERROR));
-        write_lines(canvas, shown.map(|line| (line, TEXT)).chain(errors), false, scale);
-        let moving = match mode {
-            Mode::Walking => "click look   WASD walk   Shift run   Space jump   X crouch   E use   F fly",
-            Mode::Flying => "click look   WASD fly   Shift faster   Space/X up/down   F stop flying",
-            Mode::Inspecting | Mode::Game => return,
-            Mode::Orbiting => "drag or A/D circle   wheel or W/S closer   Space/X up/down   F fly",
-        };
-        if self.detail == Detail::Keys {
-            let keys = [
-                moving,
-                "V X-ray   right click explain   O step   Z freeze   1-0 switches   I split",
-                "Tab map   T times   R resolution   P screenshot   M record   H hide text",
-                "F11 fullscreen   Esc free the mouse, or quit",
-            ];
-            write_lines(canvas, keys.into_iter().map(|line| (line, TEXT)), true, scale);
+        if let Some(message) = &self.message {
+            status.add(&message.text, TEXT_COLOUR);
+        }
+        if let Some(error) = &self.error {
+            status.add(error, ERROR_COLOUR);
+        }
+        status.draw(canvas, Anchor::Top);
+
+        if self.detail == HudDetail::KeysAndTiming
+            && let Some(movement_keys) = mode.movement_keys()
+        {
+            let mut help = TextBlock::new(canvas, scale);
+            help.add(movement_keys, TEXT_COLOUR);
+            help.add(COMMON_KEYS, TEXT_COLOUR);
+            help.draw(canvas, Anchor::Bottom);
         }
     }
 }
 
-/// Draws coloured lines of text at the top or bottom of the canvas, with word wrap.
-fn write_lines<'a>(
-    canvas: &mut Canvas,
-    lines: impl Iterator<Item = (&'a str, u32)>,
-    at_bottom: bool,
-    scale: i32,
-) {
-    let [width, height] = canvas.size();
-    let (margin, letter, pitch) = (4 * scale, Canvas::LETTER * scale, (Canvas::LETTER + 4) * scale);
-    let mut rows = Vec::new();
-    for (line, colour) in lines {
-        let letters: Vec<char> = line.trim_end().replace('±', "+-").replace('…', "...").chars().collect();
-        let (mut rest, max_letters) = (&letters[..], ((width - 2 * margin) / letter).max(1) as usize);
-        while !rest.is_empty() {
-            let length = match rest.get(..max_letters).filter(|_| rest.len() > max_letters) {
-                Some(row) => row.iter().rposition(|&letter| letter == ' ').map_or(max_letters, |at| at + 1),
-                None => rest.len(),
-            };
-            let (row, more) = rest.split_at(length);
-            rows.push((String::from_iter(row), colour));
-            rest = more;
-        }
+/// Draws the history of a pixel in the other half of the window from the pixel's row, so that it does not cover the pixel.
+pub fn draw_story(canvas: &mut Canvas, story: &str, pixel_row: i32) {
+    let [_, height] = canvas.size();
+    let scale = overlay::text_scale(canvas).min(height / STORY_HEIGHT_PER_SCALE).max(1);
+
+    let mut block = TextBlock::new(canvas, scale);
+    for line in story.lines().take(MAX_STORY_LINES) {
+        block.add(line, TEXT_COLOUR);
     }
-    let first = if at_bottom { height - rows.len() as i32 * pitch } else { 0 };
-    for (top, (text, colour)) in (first..height).step_by(pitch as usize).zip(rows) {
-        canvas.darken([0, top], [text.chars().count() as i32 * letter + 2 * margin, pitch]);
-        canvas.text(&text, [margin, top + 2 * scale], scale as u16, colour);
+    let left_out = story.lines().count().saturating_sub(MAX_STORY_LINES);
+    if left_out > 0 {
+        block.add(&format!("and {left_out} more hidden fragments"), TEXT_COLOUR);
     }
+
+    let anchor = if pixel_row < height / 2 { Anchor::Bottom } else { Anchor::Top };
+    block.draw(canvas, anchor);
 }

@@ -3,41 +3,56 @@
 use glam::Vec2;
 
 use super::events::{Button, Event, Key};
+use super::mouse::MouseState;
 use crate::math::clamp_or;
 use crate::play::Controls;
+
+/// A held key starts to repeat after this many seconds. The viewer repeats keys itself, because some systems do not.
+const REPEAT_DELAY: f32 = 0.5;
+const REPEATS_PER_SECOND: f32 = 25.0;
+/// If the pointer moves more pixels than this while a button is down, that is a drag and not a click.
+const CLICK_TOLERANCE: f32 = 5.0;
+/// How fast the arrow keys turn the view, in degrees a second. Looking up and down is half as fast.
+const TURN_SPEED: f32 = 140.0;
+/// How fast a held `+` or `-` zooms, in wheel notches a second.
+const ZOOM_SPEED: f32 = 8.0;
+/// How much a notch adds to the logarithm of a zoom.
+const ZOOM_PER_NOTCH: f32 = 0.2;
 
 /// The keyboard and the mouse during one frame. It comes from [`Viewer::input`](crate::window::Viewer::input).
 #[derive(Clone, Debug, Default)]
 pub struct Input {
-    pub(super) mouse: Mouse,
+    pub(super) mouse: MouseState,
+    /// The length of this frame.
     seconds: f32,
+    /// The keys that are down.
+    held: Vec<HeldKey>,
+    /// The keys that went down in this frame.
     pressed: Vec<Key>,
-    /// The keys that are down, and for how many seconds.
-    held: Vec<(Key, f32)>,
-    /// This frame's presses, including auto-repeats.
+    /// The same keys, and also the auto-repeats of held ones.
     taps: Vec<Key>,
-    /// Presses that arrived only as characters. They have no release event, so they never count as held.
+    /// The presses that arrived only as characters. They have no release event, so they never count as held.
     typed: Vec<Key>,
     /// For each button that is down, how many pixels the pointer has moved since it was pressed.
     travel: [Option<f32>; 2],
+    /// For each button, whether it was clicked in this frame.
     clicks: [bool; 2],
     /// How far the captured mouse moved in this frame, or else how far the pointer was dragged.
     motion: Vec2,
-    /// In window pixels from the top left.
+    /// The pointer's position, in window pixels from the top left.
     pointer: Vec2,
+    /// How many notches the wheel turned in this frame.
     wheel: f32,
 }
 
-/// What the viewer has decided about the mouse.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Mouse {
-    pub is_captured: bool,
-    /// Whether the next left click will capture it. That click is then not a press.
-    pub awaits_click: bool,
-    /// The middle of the window, where a captured pointer counts as being.
-    pub centre: Vec2,
-    /// How far the view turns to the right and downwards for each unit of motion.
-    pub degrees_per_unit: Vec2,
+/// A key that is down.
+#[derive(Clone, Copy, Debug)]
+struct HeldKey {
+    key: Key,
+    /// How long the key has been down.
+    seconds: f32,
+    /// Whether the key went down in this frame, and so has not been down for the whole of it.
+    is_new: bool,
 }
 
 impl Input {
@@ -72,7 +87,8 @@ impl Input {
 
     /// The pointer's position in the window's pixels, from the top left. A captured pointer is in the middle.
     pub fn pointer(&self) -> [f32; 2] {
-        if self.mouse.is_captured { self.mouse.centre } else { self.pointer }.into()
+        let pointer = if self.mouse.is_captured { self.mouse.centre } else { self.pointer };
+        pointer.into()
     }
 
     /// How far the wheel turned away from the user, from -1 to 1 notch.
@@ -90,15 +106,16 @@ impl Input {
     ///
     /// WASD or the arrows walk, the mouse looks, Shift runs, Space jumps, Ctrl or X crouches, and E presses.
     pub fn controls(&self) -> Controls {
-        const DEGREES_PER_SECOND: f32 = 140.0;
-        let (mouse, keys) = (self.motion * self.mouse.degrees_per_unit, DEGREES_PER_SECOND * self.seconds);
-        let (jump, crouch) = (self.held(' '), self.held(Key::Ctrl) || self.held('X'));
+        let mouse_degrees = self.motion * self.mouse.degrees_per_unit;
+        let key_degrees = TURN_SPEED * self.seconds;
+        let jump = self.held(' ');
+        let crouch = self.held(Key::Ctrl) || self.held('X');
         Controls {
             forward: self.axis(&[Key::Char('W'), Key::Up], &[Key::Char('S'), Key::Down]),
             right: self.axis(&[Key::Char('D'), Key::Char('.')], &[Key::Char('A'), Key::Char(',')]),
-            up: f32::from(jump) - f32::from(crouch),
-            turn: self.axis(&[Key::Left], &[Key::Right]) * keys - mouse.x,
-            look: self.axis(&[Key::PageUp], &[Key::PageDown]) * keys / 2.0 - mouse.y,
+            up: direction(jump, crouch),
+            turn: self.axis(&[Key::Left], &[Key::Right]) * key_degrees - mouse_degrees.x,
+            look: self.axis(&[Key::PageUp], &[Key::PageDown]) * key_degrees / 2.0 - mouse_degrees.y,
             run: self.held(Key::Shift),
             press: self.pressed('E'),
             jump,
@@ -108,57 +125,105 @@ impl Input {
 
     /// Starts a new frame, `seconds` after the last, with the events that came in between.
     pub(super) fn update(&mut self, events: impl IntoIterator<Item = Event>, seconds: f32) {
-        /// Auto-repeat's delay in seconds, and its rate per second. It is done here because some systems have none.
-        const REPEAT: (f32, f32) = (0.5, 25.0);
-        let Self { mouse, held, travel, pointer, .. } = std::mem::take(self);
-        *self = Self { mouse, seconds, held, travel, pointer, ..Self::default() };
-        let repeats = |time: f32| ((time - REPEAT.0) * REPEAT.1).ceil() as usize;
-        let before = self.held.clone();
-        events.into_iter().for_each(|event| self.handle(event));
-        for (key, time) in self.held.iter_mut().filter(|held| before.contains(held)) {
-            self.taps.extend(std::iter::repeat_n(*key, repeats(*time + seconds) - repeats(*time)));
-            *time += seconds;
+        self.seconds = seconds;
+        self.pressed.clear();
+        self.taps.clear();
+        self.typed.clear();
+        self.clicks = [false; 2];
+        self.motion = Vec2::ZERO;
+        self.wheel = 0.0;
+
+        for event in events {
+            self.handle(event);
         }
+        self.repeat_held_keys();
         self.wheel = clamp_or(self.wheel, -1.0..=1.0, 0.0);
     }
 
     fn handle(&mut self, event: Event) {
-        /// If the pointer moves more pixels than this while a button is down, that is a drag and not a click.
-        const CLICK_TOLERANCE: f32 = 5.0;
         match event {
-            Event::Key(key, is_down) if key != key.normalised() => {
-                self.handle(Event::Key(key.normalised(), is_down))
-            }
-            Event::Pointer(pair) | Event::Motion(pair) if !Vec2::from(pair).is_finite() => {}
-            Event::Key(key, true) if self.is_down(key) => {}
-            Event::Key(key, true) => {
-                self.held.push((key, 0.0));
-                self.press(key);
-            }
-            Event::Key(key, false) => self.held.retain(|held| held.0 != key),
-            // On a German keyboard `+` has no `Key`, and on a French one the digits have none.
-            Event::Typed(letter @ ('+' | '-' | '0'..='9')) if !self.is_down(Key::Char(letter)) => {
-                self.typed.push(Key::Char(letter));
-                self.press(Key::Char(letter));
-            }
-            Event::Button(button, is_down) => {
-                let travel = std::mem::replace(&mut self.travel[button as usize], is_down.then_some(0.0));
-                self.clicks[button as usize] |=
-                    !is_down && travel.is_some_and(|travel| travel <= CLICK_TOLERANCE);
-                let will_capture = button == Button::Left && self.mouse.awaits_click;
-                self.handle(Event::Key(Key::Mouse(button), is_down && !will_capture));
-            }
-            Event::Pointer(pointer) if !self.mouse.is_captured => {
-                let moved = Vec2::from(pointer) - std::mem::replace(&mut self.pointer, pointer.into());
-                self.travel = self.travel.map(|travel| Some(travel? + moved.length()));
-                if self.travel.iter().any(|&travel| travel > Some(CLICK_TOLERANCE)) {
-                    self.motion += moved;
-                }
-            }
-            Event::Motion(motion) if self.mouse.is_captured => self.motion += Vec2::from(motion),
+            Event::Key(key, is_down) => self.handle_key(key.normalised(), is_down),
+            Event::Typed(character) => self.handle_character(character),
+            Event::Button(button, is_down) => self.handle_button(button, is_down),
+            Event::Pointer(pointer) => self.handle_pointer(pointer.into()),
+            Event::Motion(motion) => self.handle_motion(motion.into()),
             Event::Wheel(notches) => self.wheel += notches,
-            Event::FocusLost => (self.held, self.travel, self.mouse.is_captured) = Default::default(),
-            Event::Typed(_) | Event::Pointer(_) | Event::Motion(_) => {}
+            Event::FocusLost => {
+                self.held.clear();
+                self.travel = [None; 2];
+                self.mouse.is_captured = false;
+            }
+        }
+    }
+
+    fn handle_key(&mut self, key: Key, is_down: bool) {
+        if !is_down {
+            self.held.retain(|held| held.key != key);
+        } else if !self.is_down(key) {
+            self.held.push(HeldKey { key, seconds: 0.0, is_new: true });
+            self.press(key);
+        }
+    }
+
+    /// On a German keyboard `+` has no [`Key`], and on a French one the digits have none. Their characters stand in.
+    fn handle_character(&mut self, character: char) {
+        let key = Key::Char(character);
+        let may_lack_key = matches!(character, '+' | '-' | '0'..='9');
+        if may_lack_key && !self.is_down(key) {
+            self.typed.push(key);
+            self.press(key);
+        }
+    }
+
+    fn handle_button(&mut self, button: Button, is_down: bool) {
+        let index = button as usize;
+        if is_down {
+            self.travel[index] = Some(0.0);
+        } else if let Some(travel) = self.travel[index].take()
+            && travel <= CLICK_TOLERANCE
+        {
+            self.clicks[index] = true;
+        }
+
+        let will_capture = button == Button::Left && self.mouse.awaits_click;
+        self.handle_key(Key::Mouse(button), is_down && !will_capture);
+    }
+
+    fn handle_pointer(&mut self, pointer: Vec2) {
+        if self.mouse.is_captured || !pointer.is_finite() {
+            return;
+        }
+        let step = pointer - self.pointer;
+        self.pointer = pointer;
+
+        let mut is_dragging = false;
+        for travel in self.travel.iter_mut().flatten() {
+            *travel += step.length();
+            is_dragging |= *travel > CLICK_TOLERANCE;
+        }
+        if is_dragging {
+            self.motion += step;
+        }
+    }
+
+    fn handle_motion(&mut self, motion: Vec2) {
+        if self.mouse.is_captured && motion.is_finite() {
+            self.motion += motion;
+        }
+    }
+
+    /// Adds a tap for each auto-repeat that falls in this frame.
+    fn repeat_held_keys(&mut self) {
+        for held in &mut self.held {
+            if held.is_new {
+                held.is_new = false;
+                continue;
+            }
+            let repeats_before = repeat_count(held.seconds);
+            held.seconds += self.seconds;
+            for _ in repeats_before..repeat_count(held.seconds) {
+                self.taps.push(held.key);
+            }
         }
     }
 
@@ -168,12 +233,17 @@ impl Input {
     }
 
     fn is_down(&self, key: Key) -> bool {
-        self.held.iter().any(|held| held.0 == key)
+        self.held.iter().any(|held| held.key == key)
     }
 
     /// How many times a key was pressed, or repeated by being held.
     pub(super) fn taps(&self, key: Key) -> isize {
         self.taps.iter().filter(|&&tap| tap == key).count() as isize
+    }
+
+    /// How many more times one key was tapped than its opposite.
+    pub(super) fn net_taps(&self, key: Key, opposite: Key) -> isize {
+        self.taps(key) - self.taps(opposite)
     }
 
     /// Whether no key is down and the mouse is not in use.
@@ -186,17 +256,41 @@ impl Input {
         self.clicks[button as usize]
     }
 
-    fn axis(&self, more: &[Key], less: &[Key]) -> f32 {
-        let any = |keys: &[Key]| f32::from(keys.iter().any(|&key| self.held(key)));
-        any(more) - any(less)
+    /// The [`direction`] that two opposite sets of keys ask for.
+    fn axis(&self, more_keys: &[Key], less_keys: &[Key]) -> f32 {
+        let wants_more = more_keys.iter().any(|&key| self.held(key));
+        let wants_less = less_keys.iter().any(|&key| self.held(key));
+        direction(wants_more, wants_less)
     }
 
     /// The zoom input from the wheel and the `+` and `-` keys, in wheel notches.
     pub(super) fn zoom(&self) -> f32 {
-        let typed = |key: Key| f32::from(self.typed.contains(&key));
-        self.wheel + typed(Key::Char('+')) - typed(Key::Char('-'))
-            + self.axis(&[Key::Char('+')], &[Key::Char('-')]) * 8.0 * self.seconds
+        let plus = Key::Char('+');
+        let minus = Key::Char('-');
+        let by_typing = direction(self.typed.contains(&plus), self.typed.contains(&minus));
+        let by_holding = self.axis(&[plus], &[minus]) * ZOOM_SPEED * self.seconds;
+        self.wheel + by_typing + by_holding
     }
+}
+
+/// How many times larger a picture gets for this many notches of the wheel.
+pub(super) fn zoom_factor(notches: f32) -> f32 {
+    (notches * ZOOM_PER_NOTCH).exp()
+}
+
+/// 1 for more, -1 for less, and 0 for both or neither.
+fn direction(wants_more: bool, wants_less: bool) -> f32 {
+    match (wants_more, wants_less) {
+        (true, false) => 1.0,
+        (false, true) => -1.0,
+        _ => 0.0,
+    }
+}
+
+/// How many times a key has repeated once it has been down for this long.
+fn repeat_count(seconds: f32) -> usize {
+    let repeating_seconds = (seconds - REPEAT_DELAY).max(0.0);
+    (repeating_seconds * REPEATS_PER_SECOND).ceil() as usize
 }
 
 #[cfg(test)]
@@ -206,9 +300,17 @@ mod tests {
     #[test]
     fn a_tap_or_a_click_within_one_frame_counts_once() {
         let mut input = Input::default();
-        let one = [Event::Key(Key::Char('1'), true), Event::Typed('1'), Event::Key(Key::Char('1'), false)];
-        input.update(one.into_iter().chain([true, false].map(|down| Event::Button(Button::Left, down))), 0.1);
-        assert_eq!((input.taps(Key::Char('1')), input.clicked(Button::Left)), (1, true));
+        let events = [
+            Event::Key(Key::Char('1'), true),
+            Event::Typed('1'),
+            Event::Key(Key::Char('1'), false),
+            Event::Button(Button::Left, true),
+            Event::Button(Button::Left, false),
+        ];
+        input.update(events, 0.1);
+        assert_eq!(input.taps(Key::Char('1')), 1);
+        assert!(input.clicked(Button::Left));
+
         input.update([], 0.1);
         assert!(input.is_idle() && !input.clicked(Button::Left));
     }
@@ -217,12 +319,15 @@ mod tests {
     fn characters_stand_in_for_keys_that_a_layout_lacks() {
         let mut input = Input::default();
         input.update("+7w".chars().map(Event::Typed), 0.0);
-        assert_eq!((input.zoom(), input.pressed(Key::Char('7')), input.pressed('w')), (1.0, true, false));
+        assert_eq!(input.zoom(), 1.0);
+        assert!(input.pressed('7'));
+        assert!(!input.pressed('w'));
     }
 
     #[test]
     fn a_held_key_repeats_until_the_focus_goes() {
-        let (mut input, mut taps) = (Input::default(), 0);
+        let mut input = Input::default();
+        let mut taps = 0;
         for frame in 0..=8 {
             input.update([Event::Key(Key::Up, true)], 0.125);
             assert_eq!(input.pressed(Key::Up), frame == 0);
@@ -236,16 +341,20 @@ mod tests {
     #[test]
     fn the_mouse_turns_the_view_and_presses_only_once_it_is_captured() {
         let mut input = Input::default();
-        input.mouse = Mouse { awaits_click: true, degrees_per_unit: Vec2::new(0.5, -0.5), ..input.mouse };
+        input.mouse.awaits_click = true;
+        input.mouse.degrees_per_unit = Vec2::new(0.5, -0.5);
         let events = [Event::Motion([10.0, 4.0]), Event::Button(Button::Left, true)];
         input.update(events, 0.1);
-        assert_eq!((input.controls(), input.held(Button::Left)), (Controls::default(), false));
-        (input.mouse.is_captured, input.mouse.awaits_click) = (true, false);
+        assert_eq!(input.controls(), Controls::default());
+        assert!(!input.held(Button::Left));
+
+        input.mouse.is_captured = true;
+        input.mouse.awaits_click = false;
         input.update(events, 0.1);
-        assert_eq!(
-            (input.controls().turn, input.controls().look, input.pressed(Button::Left)),
-            (-5.0, 2.0, true)
-        );
+        assert_eq!(input.controls().turn, -5.0);
+        assert_eq!(input.controls().look, 2.0);
+        assert!(input.pressed(Button::Left));
+
         input.update([Event::FocusLost], 0.1);
         assert!(!input.is_mouse_captured() && !input.held(Button::Left));
     }

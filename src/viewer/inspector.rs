@@ -1,23 +1,42 @@
 //! The X-ray controls: debug views, a frozen camera, frame stepping, pixel history, switches and the split screen.
 
-use super::Key;
-use super::input::Input;
+use glam::IVec2;
+
+use super::events::Key;
+use super::input::{Input, zoom_factor};
+use super::stepping::Stepper;
 use crate::frame::{Canvas, Frame, SizeError};
 use crate::render::Renderer;
 use crate::scene::Scene;
 use crate::view::Camera;
-use crate::xray::{Grain, Recording, Story, Switches, View};
+use crate::xray::overlay::WHITE;
+use crate::xray::{Recording, Story, Switches, View};
+
+/// The greatest width of a draft, in pixels.
+const DRAFT_WIDTH: usize = 320;
+/// A draft is redrawn in full once nothing has changed for this many seconds.
+const REFINE_DELAY: f32 = 0.4;
+/// How far the octree level that is shown can be from the default.
+const MIN_LEVEL_OFFSET: i32 = -3;
+const MAX_LEVEL_OFFSET: i32 = 9;
+/// How far the plan can be zoomed in or out, in wheel notches.
+const MAX_ZOOM_NOTCHES: f32 = 20.0;
+/// The key of each of [`Switches::ALL`].
+const SWITCH_KEYS: &str = "1234567890";
 
 #[derive(Default)]
 pub struct Inspector {
+    /// The debug view that is chosen.
     pub view: Option<View>,
+    /// Whether the left half of the screen is drawn with the default switches, for comparison.
+    pub is_split: bool,
+    /// The pixel whose history is shown.
+    pub explained: Option<ExplainedPixel>,
     /// The camera whose culling is shown.
     frozen: Option<Camera>,
-    stepping: Option<Stepping>,
-    pub is_split: bool,
-    /// The clicked pixel's history, the camera that it is valid for, and the click's position in window pixels.
-    pub story: Option<(Story, Camera, [i32; 2])>,
-    /// Added to a recording's default octree level.
+    /// The place in the frame's drawing, while that is stepped through.
+    stepper: Option<Stepper>,
+    /// The number that is added to a recording's default octree level.
     level_offset: i32,
     /// The plan's zoom, in wheel notches.
     zoom_notches: f32,
@@ -25,40 +44,44 @@ pub struct Inspector {
     cache: Option<CachedImage>,
 }
 
+/// A pixel that was clicked.
+pub struct ExplainedPixel {
+    /// The pixel's history.
+    pub story: Story,
+    /// The camera that the history is true for.
+    pub camera: Camera,
+    /// The click's position, in window pixels.
+    pub click: IVec2,
+}
+
+/// An X-ray picture, and what it was drawn with.
 struct CachedImage {
     camera: Camera,
     switches: Switches,
     image: Frame,
     is_draft: bool,
-    /// Seconds since it was drawn.
+    /// The seconds since the picture was drawn.
     age: f32,
-}
-
-#[derive(Default)]
-struct Stepping {
-    step: usize,
-    /// An index into [`Grain::ALL`].
-    grain: usize,
-    /// Stops to move by, negative for backwards. They are applied at the next draw, when the list of stops is known.
-    moves: isize,
 }
 
 impl Inspector {
     /// Whether an X-ray picture replaces the normal one.
     pub fn is_showing(&self) -> bool {
-        self.view.is_some() || self.frozen.is_some() || self.stepping.is_some()
+        self.view.is_some() || self.is_frozen() || self.is_stepping()
     }
 
     pub fn is_stepping(&self) -> bool {
-        self.stepping.is_some()
-    }
-
-    pub fn set_view(&mut self, view: Option<View>) {
-        (self.view, self.stepping, self.cache) = (view, None, None);
+        self.stepper.is_some()
     }
 
     pub fn is_frozen(&self) -> bool {
         self.frozen.is_some()
+    }
+
+    pub fn set_view(&mut self, view: Option<View>) {
+        self.view = view;
+        self.stepper = None;
+        self.cache = None;
     }
 
     pub fn invalidate_cache(&mut self) {
@@ -67,75 +90,79 @@ impl Inspector {
 
     /// Drops all that is valid only for one scene.
     pub fn forget_scene(&mut self) {
-        (self.frozen, self.story, self.cache) = (None, None, None);
+        self.frozen = None;
+        self.explained = None;
+        self.cache = None;
     }
 
     /// Freezes `camera`. If one is already frozen, unfreezes and returns that one instead.
     pub fn toggle_frozen(&mut self, camera: Camera) -> Option<Camera> {
-        let before = self.frozen;
-        self.frozen = before.xor(Some(camera));
-        before
+        let unfrozen = self.frozen.take();
+        if unfrozen.is_none() {
+            self.frozen = Some(camera);
+        }
+        unfrozen
     }
 
-    /// Returns a message if a switch was flipped.
-    pub fn handle_keys(
-        &mut self,
-        input: &Input,
-        switches: &mut Switches,
-        has_doom_walls: bool,
-    ) -> Option<String> {
-        self.cache.iter_mut().for_each(|cached| cached.age += input.seconds());
-        let net_taps = |more: Key, less: Key| input.taps(more) - input.taps(less);
-        if input.taps(Key::Char('V')) > 0 {
-            let views = Vec::from_iter([None].into_iter().chain(View::ALL.iter().copied().map(Some)));
-            let next = views.iter().position(|&view| view == self.view).unwrap_or(0) as isize
-                + input.taps(Key::Char('V')) * if input.held(Key::Shift) { -1 } else { 1 };
-            self.set_view(views[next.rem_euclid(views.len() as isize) as usize]);
+    /// Handles the keys that choose and steer an X-ray picture.
+    pub fn handle_keys(&mut self, input: &Input) {
+        if let Some(cached) = &mut self.cache {
+            cached.age += input.seconds();
+        }
+
+        let view_taps = input.taps(Key::Char('V'));
+        if view_taps > 0 {
+            let direction = if input.held(Key::Shift) { -1 } else { 1 };
+            self.cycle_view(view_taps * direction);
         }
         if input.pressed('O') {
-            self.stepping = self.stepping.take().xor(Some(Stepping::default()));
+            self.stepper = if self.is_stepping() { None } else { Some(Stepper::default()) };
         }
-        self.is_split ^= input.pressed('I');
-        match (&mut self.stepping, self.view) {
-            (Some(stepping), _) => {
-                stepping.moves +=
-                    net_taps(Key::Right, Key::Left) * if input.held(Key::Shift) { 20 } else { 1 };
-                stepping.grain = (stepping.grain as isize + net_taps(Key::Down, Key::Up))
-                    .rem_euclid(Grain::ALL.len() as isize) as usize;
-            }
-            (None, Some(View::Nodes)) => {
-                self.level_offset =
-                    (self.level_offset + net_taps(Key::Char('+'), Key::Char('-')) as i32).clamp(-3, 9)
-            }
-            (None, Some(View::Plan)) => {
-                self.zoom_notches = (self.zoom_notches + input.zoom()).clamp(-20.0, 20.0)
-            }
-            _ => {}
+        if input.pressed('I') {
+            self.is_split = !self.is_split;
         }
-        let (_, switch) = "1234567890".chars().zip(Switches::ALL).find(|&(digit, _)| input.pressed(digit))?;
-        let current = switches.for_scene(has_doom_walls, true).get(switch.name);
-        let next =
-            (switch.values.iter().position(|&value| Some(value) == current)? + 1) % switch.values.len();
-        switches.set(switch.name, switch.values[next]).ok()?;
-        Some(format!("{}={}: {}", switch.name, switch.values[next], switch.meanings[next]))
+
+        if let Some(stepper) = &mut self.stepper {
+            stepper.handle_keys(input);
+        } else if self.view == Some(View::Nodes) {
+            let offset = self.level_offset + input.net_taps(Key::Char('+'), Key::Char('-')) as i32;
+            self.level_offset = offset.clamp(MIN_LEVEL_OFFSET, MAX_LEVEL_OFFSET);
+        } else if self.view == Some(View::Plan) {
+            let notches = self.zoom_notches + input.zoom();
+            self.zoom_notches = notches.clamp(-MAX_ZOOM_NOTCHES, MAX_ZOOM_NOTCHES);
+        }
+    }
+
+    /// Moves round the ring of the normal picture and all the views, backwards if `places` is negative.
+    fn cycle_view(&mut self, places: isize) {
+        let mut choices = vec![None];
+        choices.extend(View::ALL.iter().copied().map(Some));
+        let current = choices.iter().position(|&choice| choice == self.view).unwrap_or(0);
+        let next = (current as isize + places).rem_euclid(choices.len() as isize);
+        self.set_view(choices[next as usize]);
     }
 
     /// Help for the extra keys of the current mode.
     pub fn hint(&self) -> &'static str {
-        match (self.is_stepping(), self.view, self.is_frozen()) {
-            (true, ..) => "Left/Right step   Shift by 20   Up/Down grain   O stop",
-            (_, Some(View::Nodes), _) => "+/- level   V next view   Shift+V back",
-            (_, Some(View::Plan), _) => "+/- zoom   V next view   Shift+V back",
-            (_, _, true) => "WASD fly   Space/X up/down   Z go back",
-            (_, Some(_), _) => "V next view   Shift+V back",
-            _ => "",
+        if self.is_stepping() {
+            "Left/Right step   Shift by 20   Up/Down grain   O stop"
+        } else if self.view == Some(View::Nodes) {
+            "+/- level   V next view   Shift+V back"
+        } else if self.view == Some(View::Plan) {
+            "+/- zoom   V next view   Shift+V back"
+        } else if self.is_frozen() {
+            "WASD fly   Space/X up/down   Z go back"
+        } else if self.view.is_some() {
+            "V next view   Shift+V back"
+        } else {
+            ""
         }
     }
 
     /// Draws the current X-ray picture over the whole canvas.
     ///
     /// The plain kernels are slow, so the first picture after a change is a low-resolution draft. It is redrawn at
-    /// `frame_size` once nothing has changed for `REFINE_DELAY` seconds.
+    /// `frame_size` once nothing has changed for a moment.
     pub fn show(
         &mut self,
         renderer: &mut Renderer,
@@ -144,66 +171,104 @@ impl Inspector {
         frame_size: [usize; 2],
         canvas: &mut Canvas,
     ) -> Result<(), SizeError> {
-        const DRAFT_WIDTH: usize = 320;
-        const REFINE_DELAY: f32 = 0.4;
         let [width, height] = canvas.size().map(|side| side as usize);
         let switches = renderer.switches();
-        let before = self.cache.take().filter(|cached| {
-            (cached.camera, cached.switches) == (*camera, switches)
-                && (cached.image.width(), cached.image.height()) == (width, height)
+        let up_to_date = self.cache.take().filter(|cached| {
+            let has_same_size = cached.image.width() == width && cached.image.height() == height;
+            has_same_size && cached.camera == *camera && cached.switches == switches
         });
-        let cached = match before {
-            // Stepping always uses the draft, in which a column or a span is wide enough to see.
-            Some(cached) if !cached.is_draft || self.is_stepping() || cached.age < REFINE_DELAY => cached,
+        let has_changed = up_to_date.is_none();
+
+        let cached = match up_to_date {
+            Some(cached) if !self.is_due_for_refining(&cached) => cached,
             _ => {
+                let shrink = if has_changed { frame_size[0].div_ceil(DRAFT_WIDTH) } else { 1 };
+                let recording_size = frame_size.map(|side| side.div_ceil(shrink));
                 let mut image = Frame::new(width, height)?;
-                let shrink = if before.is_some() { 1 } else { frame_size[0].div_ceil(DRAFT_WIDTH) };
-                let size = frame_size.map(|side| side.div_ceil(shrink));
-                let record = |camera: &Camera| Recording::new(renderer, scene, camera, size[0], size[1]);
-                self.draw(record, camera, &mut image.canvas())?;
+                self.draw(renderer, scene, camera, recording_size, &mut image.canvas())?;
                 CachedImage { camera: *camera, switches, image, is_draft: shrink > 1, age: 0.0 }
             }
         };
-        canvas.paste(self.cache.insert(cached).image.pixels(), width, [0, 0]);
+        canvas.paste(cached.image.pixels(), width, [0, 0]);
+        self.cache = Some(cached);
         Ok(())
     }
 
-    fn draw<'a>(
+    /// Stepping always uses the draft, in which a column or a span is wide enough to see.
+    fn is_due_for_refining(&self, cached: &CachedImage) -> bool {
+        cached.is_draft && cached.age >= REFINE_DELAY && !self.is_stepping()
+    }
+
+    /// Records a frame of this width and height, and draws the current X-ray picture of it.
+    fn draw(
         &mut self,
-        mut record: impl FnMut(&Camera) -> Result<Recording<'a>, SizeError>,
+        renderer: &mut Renderer,
+        scene: &Scene,
         camera: &Camera,
+        [width, height]: [usize; 2],
         canvas: &mut Canvas,
     ) -> Result<(), SizeError> {
-        let watched = self.frozen.filter(|_| self.is_stepping() || self.view == Some(View::Plan));
-        let mut recording = record(&watched.unwrap_or(*camera))?;
-        (recording.level, recording.zoom) =
-            (recording.level.saturating_add_signed(self.level_offset), (self.zoom_notches * 0.2).exp());
-        match (&mut self.stepping, self.view, self.frozen) {
-            (Some(Stepping { step, grain, moves }), ..) => {
-                let steps = recording.steps(Grain::ALL[*grain]);
-                if *moves != 0 {
-                    // If the step is between two stops of this grain, the first move goes to the nearest in its direction.
-                    let from =
-                        steps.binary_search(step).unwrap_or_else(|next| next - usize::from(*moves > 0));
-                    *step = steps[from.saturating_add_signed(std::mem::take(moves)).min(steps.len() - 1)];
-                }
-                recording.draw_step(*step, Grain::ALL[*grain], canvas);
-            }
-            (None, Some(view), _) => recording.draw(view, canvas),
-            (None, None, Some(frozen)) => recording.draw_culled(&record(&frozen)?, canvas),
-            (None, None, None) => {}
+        // The steps and the plan show a frozen camera's own frame. All else is seen from the camera that moves.
+        let recorded_camera = match &self.frozen {
+            Some(frozen) if self.is_stepping() || self.view == Some(View::Plan) => frozen,
+            _ => camera,
+        };
+        let mut recording = Recording::new(renderer, scene, recorded_camera, width, height)?;
+        recording.level = recording.level.saturating_add_signed(self.level_offset);
+        recording.zoom = zoom_factor(self.zoom_notches);
+
+        if let Some(stepper) = &mut self.stepper {
+            stepper.draw(&recording, canvas);
+        } else if let Some(view) = self.view {
+            recording.draw(view, canvas);
+        } else if let Some(frozen) = &self.frozen {
+            let frozen_recording = Recording::new(renderer, scene, frozen, width, height)?;
+            recording.draw_culled(&frozen_recording, canvas);
         }
         Ok(())
     }
+}
 
-    /// Draws a crosshair on the pixel whose history is shown, with a swatch of its colour.
+/// Gives a switch its next value if its digit was pressed, and then returns a message that says so.
+pub fn handle_switch_keys(input: &Input, switches: &mut Switches, has_doom_walls: bool) -> Option<String> {
+    let (_, switch) = SWITCH_KEYS.chars().zip(Switches::ALL).find(|&(digit, _)| input.pressed(digit))?;
+    let current_value = switches.for_scene(has_doom_walls, true).get(switch.name)?;
+    let current = switch.values.iter().position(|&value| value == current_value)?;
+    let next = (current + 1) % switch.values.len();
+    switches.set(switch.name, switch.values[next]).ok()?;
+    Some(format!("{}={}: {}", switch.name, switch.values[next], switch.meanings[next]))
+}
+
+impl ExplainedPixel {
+    /// Draws a crosshair on the pixel, with a swatch of its colour below and to the right.
     pub fn mark(&self, canvas: &mut Canvas) {
-        let Some((Story { rgb: [red, green, blue], .. }, _, [x, y])) = self.story else { return };
-        let arms = [([-14, -1], [10, 3]), ([5, -1], [10, 3]), ([-1, -14], [3, 10]), ([-1, 5], [3, 10])];
-        for (corner, size) in arms.into_iter().chain([([10, 10], [30, 30])]) {
-            canvas.fill([x + corner[0] - 1, y + corner[1] - 1], size.map(|side| side + 2), 0);
-            canvas.fill([x + corner[0], y + corner[1]], size, 0xff_ff_ff);
+        const ARM_LENGTH: i32 = 10;
+        const ARM_WIDTH: i32 = 3;
+        /// The distance from the pixel to the nearest pixel of each arm.
+        const ARM_GAP: i32 = 5;
+        const SWATCH_OFFSET: i32 = 10;
+        const SWATCH_SIZE: i32 = 30;
+        const SWATCH_BORDER: i32 = 2;
+
+        let across = -(ARM_WIDTH / 2);
+        let far_end = 1 - ARM_GAP - ARM_LENGTH;
+        for along in [far_end, ARM_GAP] {
+            draw_white_box(canvas, self.click + IVec2::new(along, across), IVec2::new(ARM_LENGTH, ARM_WIDTH));
+            draw_white_box(canvas, self.click + IVec2::new(across, along), IVec2::new(ARM_WIDTH, ARM_LENGTH));
         }
-        canvas.fill([x + 12, y + 12], [26, 26], u32::from_be_bytes([0, red, green, blue]));
+
+        let corner = self.click + SWATCH_OFFSET;
+        let size = IVec2::splat(SWATCH_SIZE);
+        let [red, green, blue] = self.story.rgb;
+        let colour = u32::from_be_bytes([0, red, green, blue]);
+        draw_white_box(canvas, corner, size);
+        canvas.fill((corner + SWATCH_BORDER).into(), (size - 2 * SWATCH_BORDER).into(), colour);
     }
+}
+
+/// Draws a white rectangle with a black outline, which shows on any background.
+fn draw_white_box(canvas: &mut Canvas, corner: IVec2, size: IVec2) {
+    const BLACK: u32 = 0;
+    canvas.fill((corner - 1).into(), (size + 2).into(), BLACK);
+    canvas.fill(corner.into(), size.into(), WHITE);
 }

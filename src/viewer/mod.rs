@@ -5,8 +5,10 @@
 //! ```
 //! use finesine::viewer::{Event, Session};
 //!
-//! let (mut scene, mut renderer) = (finesine::load::built_in(), finesine::Renderer::new());
-//! let (mut session, mut pixels) = (Session::new(&scene, [640, 400]), vec![0; 640 * 400]);
+//! let mut scene = finesine::load::built_in();
+//! let mut renderer = finesine::Renderer::new();
+//! let mut session = Session::new(&scene, [640, 400]);
+//! let mut pixels = vec![0; 640 * 400];
 //!
 //! // Once a frame:
 //! let events = vec![Event::Key('W'.into(), true)];
@@ -19,17 +21,19 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `session.rs`, `status.rs` | The viewer's state, and what a host can read and set of it |
-//! | `events.rs`, `input.rs` | Keys and mouse |
-//! | `update.rs`, `mouse.rs` | What they do |
+//! | `events.rs`, `input.rs`, `mouse.rs` | The keys and the mouse |
+//! | `update.rs`, `clicks.rs` | What the keys and the clicks do |
+//! | `reload.rs` | Swaps in a changed scene |
 //! | `draw.rs`, `screen.rs` | Renders a frame, and scales it to the window |
-//! | `hud.rs`, `bars.rs`, `automap.rs` | Overlays: text, stage timings and the map |
-//! | `inspector.rs` | The X-ray's keys |
+//! | `hud.rs`, `text_block.rs`, `bars.rs`, `automap.rs` | Overlays: text, stage timings and the map |
+//! | `inspector.rs`, `stepping.rs` | The X-ray's keys and pictures |
 //! | `orbit.rs` | A camera that circles a model |
 //! | `capture.rs` | Screenshots and recorded camera paths |
 
 mod automap;
 mod bars;
 mod capture;
+mod clicks;
 mod draw;
 mod events;
 mod hud;
@@ -41,9 +45,12 @@ pub(crate) mod input;
 mod inspector;
 mod mouse;
 mod orbit;
+mod reload;
 mod screen;
 mod session;
 mod status;
+mod stepping;
+mod text_block;
 mod update;
 
 pub use events::{Button, Event, Key};

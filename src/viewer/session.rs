@@ -1,82 +1,105 @@
 //! The viewer's state between frames. The scene and the renderer are not part of it, because the program owns them.
 
+use std::fmt;
 use std::time::Duration;
 
 use glam::Vec3;
 
-use super::{bars, capture, hud, input, inspector, mouse, orbit, screen};
+use super::bars::Bars;
+use super::capture::{self, PathRecorder, SaveFile};
+use super::hud::Hud;
+use super::input::Input;
+use super::inspector::Inspector;
+use super::mouse::MouseSettings;
+use super::orbit;
+use super::screen::Screen;
 use crate::frame::Frame;
 use crate::load::Reloader;
 use crate::play::{Exit, Walker};
 use crate::render::Stats;
 use crate::scene::Scene;
 
-/// A visitor in a scene, and all that the viewer's keys have chosen. See [the module](super) for an example.
+/// A walker in a scene, and all that the viewer's keys have chosen. See [the module](super) for an example.
 pub struct Session {
-    pub(crate) save: capture::Save,
     /// Whether the program owns the keys, the camera and the scene's time. The walker then only holds the camera.
     pub(crate) is_game: bool,
+    /// Whether Escape quits while the mouse is free.
     pub(crate) escape_quits: bool,
     pub(crate) is_quitting: bool,
     pub(crate) is_fullscreen: bool,
-    pub(crate) mouse: mouse::MouseSettings,
+    pub(crate) mouse_settings: MouseSettings,
+    /// The keyboard and the mouse during the last frame.
+    pub(crate) input: Input,
+
     pub(crate) walker: Walker,
     /// The point that the camera orbits, in world space. `None` when walking or flying.
     pub(crate) pivot: Option<Vec3>,
-    /// Whether a reload has removed the floor under the visitor, who then flies until there is one again.
+    /// Whether a reload has removed the floor under the walker, who then flies until there is one again.
     pub(crate) needs_floor: bool,
+    /// The exit that the walker took during the last frame.
     pub(crate) exit: Option<Exit>,
     /// Scene time, in seconds.
     pub(crate) seconds: f32,
-    pub(crate) input: input::Input,
-    /// The size to render at. `None` is that of the window.
+
+    /// The size to render at. `None` is the size of the window.
     pub(crate) resolution: Option<[usize; 2]>,
-    /// What is drawn into when the picture cannot go straight to the window's pixels.
+    /// The frame that is drawn into when the picture cannot go straight to the window's pixels.
     pub(crate) frame: Option<Frame>,
-    pub(crate) wants_screenshot: bool,
+    pub(crate) screen: Screen,
+    /// The statistics of the last frame.
     pub(crate) stats: Stats,
-    pub(crate) screen: screen::Screen,
     /// The time that the last frame took to get from the renderer to the display.
     pub(crate) present_time: Duration,
-    pub(crate) hud: hud::Hud,
-    pub(crate) inspector: inspector::Inspector,
-    pub(crate) bars: Option<bars::Bars>,
-    /// Pixels per map unit, if the automap is showing.
+
+    pub(crate) hud: Hud,
+    pub(crate) inspector: Inspector,
+    /// The chart of stage timings, if it is showing.
+    pub(crate) bars: Option<Bars>,
+    /// The automap's pixels per map unit, if it is showing.
     pub(crate) automap_zoom: Option<f32>,
+
+    /// The watcher of the scene's files, if the program has asked for reloading.
     pub(crate) reloader: Option<Reloader>,
+    /// Whether the scene was replaced during the last frame.
     pub(crate) was_reloaded: bool,
-    pub(crate) recording: Option<capture::PathRecorder>,
+
+    /// The function that saves screenshots and camera paths.
+    pub(crate) save_file: SaveFile,
+    /// Whether the next frame is to be saved.
+    pub(crate) wants_screenshot: bool,
+    /// The camera's path, while it is being recorded.
+    pub(crate) path_recorder: Option<PathRecorder>,
 }
 
 impl Session {
-    /// A visitor at the scene's start, in a window of this width and height.
+    /// A walker at the scene's start, in a window of this width and height.
     pub fn new(scene: &Scene, window_size: [usize; 2]) -> Self {
         Self {
-            save: capture::save_numbered,
             is_game: false,
             escape_quits: true,
             is_quitting: false,
             is_fullscreen: false,
-            mouse: mouse::MouseSettings::default(),
+            mouse_settings: MouseSettings::default(),
+            input: Input::default(),
             walker: Walker::new(scene, scene.start()),
             pivot: orbit::first_pivot(scene),
             needs_floor: false,
             exit: None,
             seconds: 0.0,
-            input: input::Input::default(),
             resolution: None,
             frame: None,
-            wants_screenshot: false,
+            screen: Screen::new(window_size, window_size),
             stats: Stats::default(),
-            screen: screen::Screen::new(window_size, window_size),
             present_time: Duration::ZERO,
-            hud: hud::Hud::default(),
-            inspector: inspector::Inspector::default(),
+            hud: Hud::default(),
+            inspector: Inspector::default(),
             bars: None,
             automap_zoom: None,
             reloader: None,
             was_reloaded: false,
-            recording: None,
+            save_file: capture::save_numbered,
+            wants_screenshot: false,
+            path_recorder: None,
         }
     }
 
@@ -96,15 +119,19 @@ impl Session {
     #[cfg(feature = "window")]
     pub(crate) fn set_game_mode(&mut self, is_game: bool) {
         if is_game {
-            (self.inspector, self.bars, self.automap_zoom, self.recording) = Default::default();
-            (self.pivot, self.exit) = (None, None);
+            self.inspector = Inspector::default();
+            self.bars = None;
+            self.automap_zoom = None;
+            self.path_recorder = None;
+            self.pivot = None;
+            self.exit = None;
         }
         self.is_game = is_game;
     }
 }
 
-impl std::fmt::Debug for Session {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Session {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("Session").field("camera", &self.walker.camera()).finish_non_exhaustive()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::events::Key;
 use super::orbit;
 use super::session::Session;
 use crate::play::Walker;
@@ -18,7 +19,7 @@ pub struct Status {
     pub camera: Camera,
     /// Whether the host should capture the mouse. If it cannot, it reports [`Event::FocusLost`](super::Event::FocusLost).
     pub captures_mouse: bool,
-    /// The size that the scene is rendered at. `None` is that of the window.
+    /// The size that the scene is rendered at. `None` is the size of the window.
     pub resolution: Option<[usize; 2]>,
     /// The debug view that is chosen.
     pub view: Option<View>,
@@ -27,7 +28,7 @@ pub struct Status {
     /// The history of the pixel that was clicked.
     pub story: Option<Story>,
     /// The keys that turn something on and off, each with whether it is on.
-    pub toggles: Vec<(super::Key, bool)>,
+    pub toggles: Vec<(Key, bool)>,
 }
 
 impl Session {
@@ -40,23 +41,25 @@ impl Session {
             resolution: self.resolution,
             view: inspector.view,
             switches: renderer.switches().for_scene(scene.has_doom_walls, true),
-            story: inspector.story.as_ref().map(|story| story.0.clone()),
+            story: inspector.explained.as_ref().map(|explained| explained.story.clone()),
             toggles: vec![
                 ('F'.into(), self.walker.is_flying() && self.pivot.is_none()),
                 ('I'.into(), inspector.is_split),
-                ('M'.into(), self.recording.is_some()),
+                ('M'.into(), self.path_recorder.is_some()),
                 ('O'.into(), inspector.is_stepping()),
                 ('T'.into(), self.bars.is_some()),
                 ('Z'.into(), inspector.is_frozen()),
-                (super::Key::Tab, self.automap_zoom.is_some()),
+                (Key::Tab, self.automap_zoom.is_some()),
             ],
         }
     }
 
-    /// Puts the visitor at a scene's start. Call it after loading another scene or map.
+    /// Puts the walker at a scene's start. Call it after loading another scene or map.
     pub fn restart(&mut self, scene: &Scene) {
-        (self.walker, self.pivot) = (Walker::new(scene, scene.start()), orbit::first_pivot(scene));
-        (self.needs_floor, self.exit) = (false, None);
+        self.walker = Walker::new(scene, scene.start());
+        self.pivot = orbit::first_pivot(scene);
+        self.needs_floor = false;
+        self.exit = None;
         self.inspector.forget_scene();
     }
 
@@ -73,6 +76,6 @@ impl Session {
     /// Sets how screenshots and recorded camera paths are saved. `save` gets a file's extension and its bytes, and
     /// returns its name. By default they go into the current folder.
     pub fn save_with(&mut self, save: fn(&str, &[u8]) -> io::Result<String>) {
-        self.save = save;
+        self.save_file = save;
     }
 }

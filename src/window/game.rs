@@ -1,7 +1,8 @@
 //! The part of [`Viewer`] that a game needs: game mode, input, and the settings of the window and the mouse.
 
-use super::{Input, Viewer};
+use super::desktop_viewer::Viewer;
 use crate::math::clamp_or;
+use crate::viewer::input::Input;
 
 impl Viewer {
     /// Gives the keys, the camera and the scene's time to your program, or back to the viewer.
@@ -16,11 +17,11 @@ impl Viewer {
     ///
     /// let mut viewer = Viewer::open("My game", finesine::load::built_in())?;
     /// viewer.set_game_mode(true);
-    /// let mut player = Walker::new(&viewer.scene, viewer.scene.start());
+    /// let mut walker = Walker::new(&viewer.scene, viewer.scene.start());
     /// while viewer.next_frame()? {
     ///     let input = viewer.input();
-    ///     player.step(&mut viewer.scene, &input.controls(), input.seconds());
-    ///     viewer.set_camera(player.camera());
+    ///     walker.step(&mut viewer.scene, &input.controls(), input.seconds());
+    ///     viewer.set_camera(walker.camera());
     ///     if input.pressed(Button::Left) {
     ///         viewer.scene.fade([255, 255, 255], 0.5, 0.0, 0.2);
     ///     }
@@ -55,7 +56,7 @@ impl Viewer {
     /// capture the mouse, the viewer says so once, and dragging turns the view.
     #[doc(alias = "grab", alias = "pointer lock")]
     pub fn set_captures_mouse(&mut self, is_on: bool) {
-        self.session.mouse.captures = Some(is_on);
+        self.session.mouse_settings.captures = Some(is_on);
     }
 
     /// Sets how fast the mouse turns the view, from 0 to 100, and whether moving it forwards looks down.
@@ -63,8 +64,8 @@ impl Viewer {
     /// At the default of 1, the view turns by a degree for every ten counts of a captured mouse. NaN counts as 1.
     #[doc(alias = "sensitivity", alias = "invert")]
     pub fn set_mouse_look(&mut self, sensitivity: f32, is_inverted: bool) {
-        (self.session.mouse.sensitivity, self.session.mouse.is_inverted) =
-            (clamp_or(sensitivity, 0.0..=100.0, 1.0), is_inverted);
+        self.session.mouse_settings.sensitivity = clamp_or(sensitivity, 0.0..=100.0, 1.0);
+        self.session.mouse_settings.is_inverted = is_inverted;
     }
 
     /// Sets whether Escape quits while the mouse is free, as it does by default. Turn it off for a menu of your own.

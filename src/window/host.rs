@@ -9,7 +9,7 @@ use minifb::{MouseMode, ScaleMode, UseGPU, Window, WindowOptions};
 use super::error::Error;
 use super::keyboard::Keyboard;
 use super::system::{self, Opened, System};
-use crate::frame::Frame;
+use crate::frame::{Frame, SizeError};
 use crate::viewer::Event;
 
 /// An open window.
@@ -82,7 +82,7 @@ impl Host {
     /// Calls `draw` with the window's pixels and their width, and shows them. Returns the time taken to show them.
     pub fn present(
         &mut self,
-        draw: impl FnOnce(&mut [u32], usize) -> Result<(), Error>,
+        draw: impl FnOnce(&mut [u32], usize) -> Result<(), SizeError>,
     ) -> Result<Duration, Error> {
         let (width, height) = self.window.get_size();
         let width = width.clamp(1, Frame::MAX_SIDE);

@@ -33,7 +33,8 @@ impl Host {
     }
 
     fn tap(&mut self, letter: char) -> Status {
-        self.frame(&[true, false].map(|is_down| Event::Key(letter.into(), is_down)))
+        let key = Key::Char(letter);
+        self.frame(&[Event::Key(key, true), Event::Key(key, false)])
     }
 }
 
@@ -42,7 +43,11 @@ fn a_reload_keeps_the_place_and_a_restart_does_not() {
     let mut host = Host::new();
     let start = host.scene.start().position;
     assert!(host.tap('w').camera.position[0] > start[0]);
-    let place = (0..20).map(|_| host.frame(&[]).camera).last().unwrap();
+    // The walker comes to rest.
+    for _ in 0..20 {
+        host.frame(&[]);
+    }
+    let place = host.frame(&[]).camera;
     host.session.reload(&mut host.scene, scene_of(&format!("{ROOM}walls = \"brick\"")));
     assert_eq!(host.frame(&[]).camera, place);
     host.session.restart(&host.scene);
@@ -56,7 +61,8 @@ fn the_status_follows_both_the_keys_and_the_host() {
     assert_eq!(host.tap('V').view, Some(View::Stage));
     assert!(host.tap('T').toggles.contains(&(Key::Char('T'), true)));
     host.session.set_view(None);
-    assert!(host.frame(&[true, false].map(|is_down| Event::Button(Button::Left, is_down))).captures_mouse);
+    let click = [Event::Button(Button::Left, true), Event::Button(Button::Left, false)];
+    assert!(host.frame(&click).captures_mouse);
     let turned =
         host.frame(&[Event::Motion([100.0, 0.0]), Event::Motion([f32::NAN; 2]), Event::Wheel(f32::NAN)]);
     assert!((turned.camera.yaw.rem_euclid(360.0) - 350.0).abs() < 0.001, "{:?}", turned.camera);
@@ -69,11 +75,14 @@ fn a_host_can_take_the_screenshots_and_the_recorded_paths() {
     let mut host = Host::new();
     host.session.set_resolution(Some([320, 200]));
     host.session.save_with(|extension, bytes| {
-        let (name, mut saved) = (format!("a.{extension}"), SAVED.lock().unwrap());
+        let name = format!("a.{extension}");
+        let mut saved = SAVED.lock().unwrap();
         *saved = Some(saved.take().unwrap_or_default().with(&name, bytes.to_vec()));
         Ok(name)
     });
-    "PMWM".chars().for_each(|letter| _ = host.tap(letter));
+    for letter in "PMWM".chars() {
+        host.tap(letter);
+    }
     let saved = SAVED.lock().unwrap().take().unwrap();
     assert_eq!(saved.picture("a.png").unwrap().size(), [320, 200]);
     assert_eq!(saved.camera_path("a.txt").unwrap()[0], host.scene.start());

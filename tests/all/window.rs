@@ -14,7 +14,8 @@ struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }
 
@@ -173,7 +174,8 @@ fn every_example_opens_a_window_to_walk_in() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn the_window_survives_a_broken_scene_and_shows_the_mended_one_from_the_same_place() {
-    let (folder, text) = (Folder::new(), include_str!("format_1.toml"));
+    let folder = Folder::new();
+    let text = include_str!("format_1.toml");
     let mut desktop = Desktop::start(FINESINE, &[folder.write("a.toml", text).as_os_str()]);
     desktop.assert_changes("keydown Left sleep 0.3 keyup Left sleep 0.5");
     let before = desktop.screenshot();
@@ -287,7 +289,8 @@ fn a_16_bit_screen_gets_a_message() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_key_that_is_let_go_in_another_window_stops_acting() {
     let mut desktop = Desktop::start(FINESINE, &[STILL_SCENE.as_ref()]);
-    let (root, window) = (desktop.xdotool("search --maxdepth 0 --name .*"), &desktop.window);
+    let root = desktop.xdotool("search --maxdepth 0 --name .*");
+    let window = &desktop.window;
     let away = format!(
         "keydown Left sleep 0.3 windowfocus {} sleep 0.1 keyup Left windowfocus --sync {window}",
         root.trim()
@@ -349,7 +352,8 @@ fn a_click_captures_the_mouse_until_escape_or_a_loss_of_focus() {
     desktop.xdotool(&format!("key m sleep 0.3 {}sleep 0.5 key m", "mousemove_relative 100 2 ".repeat(20)));
     let path =
         wait_for("the path", || finesine::load::camera_path(desktop.folder.path("finesine-001.txt")).ok());
-    let (first, last) = (path[0], path[path.len() - 1]);
+    let first = path[0];
+    let last = path[path.len() - 1];
     assert_eq!(
         [(first.yaw - last.yaw).rem_euclid(360.0), last.pitch - first.pitch].map(f32::round),
         [400.0 - 360.0, 8.0]
