@@ -180,12 +180,17 @@ fn a_folder_opens_in_spite_of_dangling_links_loops_and_special_files() {
     link("mod/flats/floor.png", "gone.png");
     link("mod/old.wad", "socket");
     link("mod/sprites", "gone");
-    let warnings = load_over_base(&folder.path("mod")).unwrap().warnings().join("\n");
+    link("mod/maps/broken.wad", "gone.wad");
+    let scene = load_over_base(&folder.path("mod")).unwrap();
+    assert_eq!(scene.map_name(), Some("MAP01"));
+    let warnings = scene.warnings().join("\n");
+    assert_mentions(&warnings, &["broken.wad: cannot be read"]);
     assert_mentions(
         &warnings,
         &["floor.png: cannot be read", "old.wad: is not an ordinary file", "sprites: cannot be read"],
     );
 
+    std::fs::remove_file(folder.path("mod/maps/broken.wad")).unwrap();
     std::fs::remove_file(folder.path("elsewhere/map.wad")).unwrap();
     assert_mentions(&load_over_base(&folder.path("mod")).unwrap_err(), &["map01.wad: cannot be read"]);
 }
@@ -287,8 +292,24 @@ fn textures_are_counted_before_any_is_built() {
     let mut as_patches = vec![("TX_START", Vec::new())];
     as_patches.extend(names.map(|name| (name, patch(4096, 4096, &[]))));
 
-    for pictures in [as_definitions, as_patches] {
+    let as_copies = format!("Flat A, 8, 8 {{ {} }}", "Patch LARGE, 0, 0 ".repeat(9));
+    let as_copies = vec![("TEXTURES", as_copies.into_bytes()), ("LARGE", patch(4096, 4096, &[]))];
+
+    for pictures in [as_definitions, as_patches, as_copies] {
         let wad = pack("PWAD", &[Corridor::new(&sectors).binary(false, 0), pictures].concat());
         assert_refused_from_headers(&Folder::new().write("a.wad", wad), "134 million texels");
     }
+}
+
+#[test]
+fn a_png_that_is_too_large_is_left_out_before_it_is_decoded() {
+    let mut lumps = map_lumps();
+    lumps.extend([("TX_START", Vec::new()), ("ROOF", png(4100, [9; 2], 255))]);
+    let wad = pack("PWAD", &lumps);
+
+    let memory = allocation_counter::measure(|| {
+        let scene = load_bytes_over_base("a.wad", &wad).unwrap();
+        assert_mentions(&scene.warnings()[0], &["ROOF", "4100x4100"]);
+    });
+    assert!(memory.bytes_max < 32 << 20, "{} bytes were in use", memory.bytes_max);
 }

@@ -1,6 +1,6 @@
 //! The palette, and the pictures of walls, flats, sprites and skies. Only those that the map uses are built.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use glam::{IVec2, Vec2};
@@ -102,27 +102,41 @@ impl<'a> Assets<'a> {
         pictures: impl Iterator<Item = (Kind, &'n str)>,
     ) -> Result<(), Error> {
         let mut budget = Budget::new();
-        let mut count = |size: Option<IVec2>| {
-            // A picture that is damaged or too large is left out later, with a warning.
-            let texels = size.and_then(|size| patch::texel_count(size).ok()).unwrap_or(0);
-            budget.spend(texels).map_err(|cause| self.map.error(cause))
-        };
-
-        let mut counted_patches = HashSet::new();
+        let mut patch_sizes = HashMap::new();
         for (kind, name) in pictures {
             let Some(definition) = self.find(kind, name) else { continue };
-            match definition.patches {
-                Patches::None => count(stated_size(definition.lump))?,
-                _ => count(Some(definition.size))?,
+            let mut texels = self.texels_to_build(&definition, &mut patch_sizes);
+            if let Some(lump) = self.archive.find(Namespace::HighResolution, name) {
+                texels += area(stated_size(lump));
             }
-            for placement in definition.patches.placements().iter() {
-                if counted_patches.insert(placement.name.clone()) {
-                    count(self.find_patch_lump(&placement.name).and_then(stated_size))?;
-                }
-            }
-            count(self.archive.find(Namespace::HighResolution, name).and_then(stated_size))?;
+            budget.spend(texels.try_into().unwrap_or(usize::MAX)).map_err(|cause| self.map.error(cause))?;
         }
         Ok(())
+    }
+
+    /// The least number of texels that [`Self::build`] processes. `patch_sizes` has the patches that are counted already.
+    fn texels_to_build(&self, definition: &Definition, patch_sizes: &mut HashMap<String, IVec2>) -> u64 {
+        if matches!(definition.patches, Patches::None) {
+            return area(stated_size(definition.lump));
+        }
+        let size = size_if_valid(definition.size);
+        let mut texels = area(size);
+        for placement in definition.patches.placements().iter() {
+            // A patch is decoded once.
+            let patch_size = *patch_sizes.entry(placement.name.clone()).or_insert_with(|| {
+                let patch_size = self.find_patch_lump(&placement.name).map_or(IVec2::ZERO, stated_size);
+                texels += area(patch_size);
+                patch_size
+            });
+            // Each use of a patch in `TEXTURES` copies it. Then the columns that are inside the texture are pasted.
+            if matches!(definition.patches, Patches::Named(_)) {
+                texels += area(patch_size);
+            }
+            let pasted_size = placement.orientation.turned_size(patch_size);
+            let columns = patch::covered_columns(placement.position.x, pasted_size.x, size.x);
+            texels += columns.len() as u64 * pasted_size.y as u64;
+        }
+        texels
     }
 
     /// Whether a side's texture has a name that means no texture, such as `-`.
@@ -292,8 +306,18 @@ fn read_palette(archive: &Archive, map: &Lump) -> Result<Palette, Error> {
     Ok(Palette::with_colormap(colours, Box::new(std::array::from_fn(|shade| rows[shade]))))
 }
 
-/// The size that the header of a picture's lump states. `None` if the lump is damaged.
-fn stated_size(lump: &Lump) -> Option<IVec2> {
-    let bytes = lump.bytes().ok()?;
-    PictureFormat::of(bytes, lump.namespace).stated_size(bytes)
+/// The size that the header of a picture's lump states. It is zero if the picture will be left out.
+fn stated_size(lump: &Lump) -> IVec2 {
+    let Ok(bytes) = lump.bytes() else { return IVec2::ZERO };
+    let size = PictureFormat::of(bytes, lump.namespace).stated_size(bytes);
+    size.map_or(IVec2::ZERO, size_if_valid)
+}
+
+/// The same size, or zero if no picture may have it.
+fn size_if_valid(size: IVec2) -> IVec2 {
+    if patch::texel_count(size).is_ok() { size } else { IVec2::ZERO }
+}
+
+fn area(size: IVec2) -> u64 {
+    size.element_product() as u64
 }

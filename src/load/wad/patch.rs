@@ -70,10 +70,14 @@ pub struct PatchLayer {
 impl PatchLayer {
     /// The columns that the patch covers, in a texture of this width.
     fn columns(&self, width: i32) -> Range<i32> {
-        let left = self.position.x;
-        let right = left + self.patch.image.size.x;
-        left.max(0)..right.min(width)
+        covered_columns(self.position.x, self.patch.image.size.x, width)
     }
+}
+
+/// The columns of a texture that a patch covers, if its left edge is at column `left`.
+pub fn covered_columns(left: i32, patch_width: i32, texture_width: i32) -> Range<i32> {
+    let right = left + patch_width;
+    left.max(0)..right.min(texture_width)
 }
 
 impl CompositeTexture {
@@ -178,6 +182,14 @@ pub struct Orientation {
     pub quarter_turns: u8,
 }
 
+impl Orientation {
+    /// The size of a picture once it is turned.
+    pub fn turned_size(self, size: IVec2) -> IVec2 {
+        let is_sideways = self.quarter_turns % 2 == 1;
+        if is_sideways { IVec2::new(size.y, size.x) } else { size }
+    }
+}
+
 pub struct Patch {
     pub image: CompositeTexture,
     /// The offset in texels from the top left corner to a sprite's origin, rightwards and downwards.
@@ -207,10 +219,7 @@ impl Patch {
             let source_y = if orientation.flips_y { last_y - turned_y } else { turned_y };
             self.image.column(source_x)[source_y]
         };
-
-        let is_sideways = orientation.quarter_turns % 2 == 1;
-        let size = if is_sideways { IVec2::new(source_size.y, source_size.x) } else { source_size };
-        CompositeTexture::from_fn(size, texel_at, budget).map(Self::exact)
+        CompositeTexture::from_fn(orientation.turned_size(source_size), texel_at, budget).map(Self::exact)
     }
 }
 

@@ -40,6 +40,24 @@ impl<'a> Package<'a> {
         })
     }
 
+    /// Skips the files in a `maps` folder that cannot be opened, such as dangling links, so that none is chosen by
+    /// default. If no map would be left, they all stay, and the one that is chosen gives its error.
+    fn skip_unreadable_maps(&mut self) {
+        let is_map = |lump: &Lump| lump.namespace == Namespace::Maps;
+        if !self.lumps.iter().any(|lump| is_map(lump) && lump.size().is_ok()) {
+            return;
+        }
+        self.lumps.retain(|lump| {
+            if is_map(lump)
+                && let Err(error) = lump.size()
+            {
+                self.skipped.push(error);
+                return false;
+            }
+            true
+        });
+    }
+
     /// Whether the package has more than loose files, such as a read-me.
     fn has_game_data(&self) -> bool {
         self.lumps.iter().any(|lump| {
@@ -229,6 +247,7 @@ impl Opener {
         }
         let mut packages = self.open_entries(entries, self.depth)?;
         packages[0].skipped.append(&mut skipped);
+        packages[0].skip_unreadable_maps();
         Ok(packages)
     }
 
