@@ -77,7 +77,7 @@ pub fn run(arguments: &BenchArguments) -> Outcome {
     let scene = options.scene()?;
     let cameras = route.cameras(options, &scene)?;
     if let Some(csv) = csv {
-        let input_files = scene.files().chain(route.path.as_deref()).chain(compare.as_deref());
+        let input_files = scene.input_paths().chain(route.path.as_deref()).chain(compare.as_deref());
         Inputs::new(input_files).check(csv, &["csv"])?;
     }
     let saved_run = match compare {

@@ -94,11 +94,12 @@ pub struct Options {
 impl Options {
     /// Loads the scene, and prints its warnings.
     pub fn scene(&self) -> Outcome<Scene> {
-        let is_model = |input: &PathBuf| has_extension(input, &["obj", "gltf", "glb", "md2", "vox", "kvx"]);
+        let extensions: Vec<&str> = load::model_extensions().collect();
+        let is_model = |input: &PathBuf| has_extension(input, &extensions);
         if self.grid.is_some() && !self.inputs.first().is_some_and(is_model) {
             let cause =
-                "--grid repeats a lone model, so INPUT must be an .obj, .gltf, .glb, .md2, .vox or .kvx file";
-            return Err(console::bad_usage(cause));
+                format!("--grid repeats a lone model, so INPUT must be one of .{}", extensions.join(", ."));
+            return Err(console::bad_usage(&cause));
         }
         Ok(self.load()?)
     }

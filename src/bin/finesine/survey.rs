@@ -33,7 +33,7 @@ pub struct SurveyArguments {
 pub fn run(arguments: &SurveyArguments) -> Outcome {
     let SurveyArguments { output, cells, json, options } = arguments;
     let scene = options.scene()?;
-    Inputs::new(scene.files()).check(output, &PICTURES)?;
+    Inputs::new(scene.input_paths()).check(output, &PICTURES)?;
 
     let Some(grid) = SurveyGrid::over(&scene, *cells) else {
         return Err(console::bad_usage("a survey needs a map, so INPUT must be a WAD or a scene with rooms"));

@@ -147,7 +147,7 @@ pub fn run(arguments: &SweepArguments) -> Outcome {
     let SweepArguments { over: sweep, output, csv, route, options } = arguments;
     let scene = options.scene()?;
     let cameras = route.cameras(options, &scene)?;
-    let inputs = Inputs::new(scene.files().chain(route.path.as_deref()));
+    let inputs = Inputs::new(scene.input_paths().chain(route.path.as_deref()));
     if let Some(output) = output {
         inputs.check(output, &PICTURES)?;
     }
