@@ -37,6 +37,10 @@ const DIMINISHING: f32 = 1280.0;
 /// The most shades by which that brightens anything but a floor or a ceiling.
 const MAX_DIMINISHING: f32 = 23.5;
 
+/// On a slope, a depth that is this close to the start of a band of shade is in that band. With round heights, a whole
+/// row can be at that very depth, and rounding must not break it in two.
+const BAND_TOLERANCE: f32 = 1.0 / 64.0;
+
 /// The shade of a distant surface in a sector of this light level. It can be over 31.
 ///
 /// `contrast` is added to the light, in sixteenths of full light.
@@ -69,13 +73,14 @@ pub fn span_shade(base_shade: i32, depth: f64) -> usize {
 /// [`span_shade`] for one pixel of a slope. It needs no table, so it can be worked out for many pixels at once.
 #[inline(always)]
 pub fn slope_shade(base_shade: i32, depth: f32) -> f32 {
-    (base_shade as f32 - (DIMINISHING / 16.0 / ((depth / 16.0).floor() + 1.0)).floor()).clamp(0.0, DARKEST)
+    let band = ((depth + BAND_TOLERANCE) / 16.0).floor();
+    (base_shade as f32 - (DIMINISHING / 16.0 / (band + 1.0)).floor()).clamp(0.0, DARKEST)
 }
 
 /// The depth up to which a floor or a ceiling is at least this many shades brighter than a distant one.
 #[inline(always)]
 pub fn band_edge(brighter: i32) -> f32 {
-    16.0 * (DIMINISHING / 16.0 / brighter as f32).floor()
+    16.0 * (DIMINISHING / 16.0 / brighter as f32).floor() - BAND_TOLERANCE
 }
 
 /// All the light on one prop.

@@ -111,6 +111,20 @@ pub struct Side {
 }
 
 impl Side {
+    /// A side with no textures, offsets or styles.
+    pub const PLAIN: Self = Self {
+        sector: 0,
+        offset: Point { x: Fixed::ZERO, y: Fixed::ZERO },
+        anchor: None,
+        upper: None,
+        lower: None,
+        middle: None,
+        styles: None,
+        lintel: None,
+        leader: None,
+        link: None,
+    };
+
     /// Puts a texture on all of a solid wall, or above and below a portal.
     pub fn show(&mut self, texture: TextureId, is_portal: bool) {
         if is_portal {

@@ -10,7 +10,7 @@ use std::fmt;
 use glam::{Affine3A, DAffine3, DMat2, DMat3, DVec2, DVec3, Vec3};
 
 use super::{Map, Sector, WallId};
-use crate::math::{Angle, Fixed, Point, nearest_on};
+use crate::math::{Aabb, Angle, Fixed, Point, nearest_on};
 
 #[derive(Clone, Debug)]
 pub struct Link {
@@ -43,6 +43,12 @@ impl Link {
     /// Its left end and its right end.
     pub fn ends(&self) -> [DVec2; 2] {
         [-0.5, 0.5].map(|part| self.middle.truncate() + self.normal.perp() * self.length * part)
+    }
+
+    /// The transform to a space in which x runs along the link from its middle, and y is the distance in front of it.
+    pub fn to_link_space(&self) -> Affine3A {
+        let rotation = DMat3::from_mat2(DMat2::from_cols(-self.normal.perp(), self.normal).transpose());
+        DAffine3::from_mat3_translation(rotation, rotation * -self.middle.with_z(0.0)).as_affine3a()
     }
 
     /// Whether a point is in front of the link, and nearer to it than `radius`.
@@ -88,6 +94,37 @@ impl Transform {
     }
 }
 
+/// A prop that reaches into a linked portal. The part that has gone through the opening is cut off it, and a copy of that
+/// part reaches out of the other end.
+#[derive(Clone, Copy, Debug)]
+pub struct PropInPortal {
+    /// The index of the prop.
+    pub prop: usize,
+    /// The motion that places the copy.
+    pub transform: Transform,
+    pub original_clip: ClipBox,
+    pub copy_clip: ClipBox,
+}
+
+/// A box that cuts away either what is inside it or what is outside it.
+#[derive(Clone, Copy, Debug)]
+pub struct ClipBox {
+    /// The transform from world space to the space of `bounds`.
+    pub to_box_space: Affine3A,
+    pub bounds: Aabb,
+    pub keeps_inside: bool,
+}
+
+impl ClipBox {
+    /// Whether a point of the world is left after the cut.
+    #[inline]
+    pub fn keeps(&self, point: Vec3) -> bool {
+        let point = self.to_box_space.transform_point3(point);
+        let is_inside = (point.cmpge(self.bounds.min) & point.cmple(self.bounds.max)).all();
+        is_inside == self.keeps_inside
+    }
+}
+
 /// Why two walls cannot be [linked](crate::Scene::link_walls).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LinkError(pub(crate) String);
@@ -122,6 +159,15 @@ impl Map {
         let to_link_space = DMat2::from_cols(link.normal.perp(), -link.normal).transpose();
         let matrix = DMat3::from_mat2(DMat2::from_cols(across, exit.normal) * to_link_space);
         Transform(DAffine3::from_mat3_translation(matrix, exit.middle - matrix * link.middle))
+    }
+
+    /// The place just behind a point of a link, which is just in front of its exit.
+    pub fn place_behind(&self, link: &Link, point: DVec2) -> DVec2 {
+        /// This keeps the place off the walls at the exit's two ends, in map units.
+        const SIDE_MARGIN: f64 = 1.0 / 64.0;
+        let exit = self.exit_of(link);
+        let on_exit = nearest_on(exit.ends(), self.transform_through(link).place(point));
+        on_exit.move_towards(exit.middle.truncate(), SIDE_MARGIN) + exit.normal * Self::IN_LINE
     }
 
     /// The opening that something finds if it goes into a link at `point`: a level sector, with its heights on this side.

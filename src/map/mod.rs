@@ -32,7 +32,7 @@ use glam::{I64Vec2, Vec2};
 pub(crate) use data::*;
 pub(crate) use fake_heights::Zone;
 pub use link::LinkError;
-pub(crate) use link::{Link, Transform};
+pub(crate) use link::{ClipBox, Link, PropInPortal, Transform};
 pub(crate) use polyobject::{AROUND, LayeredSector, Polyobject, Pose};
 pub(crate) use regions::{box_around, cross};
 pub(crate) use slab::Slab;
@@ -136,6 +136,9 @@ impl DerefMut for Map {
 }
 
 impl Map {
+    /// A corner that is within this many map units of a line counts as on it.
+    pub const IN_LINE: f64 = 1.0 / 8.0;
+
     pub fn new(mut data: MapData) -> Self {
         let things = std::mem::take(&mut data.things);
         let MapData { lines, polyobjects, slabs, .. } = &data;
@@ -173,6 +176,15 @@ impl Map {
     /// A wall's left and right end, as seen from in front.
     pub fn ends(&self, wall: WallId) -> [Point; 2] {
         wall.left_and_right(&self.lines[wall.line()].ends)
+    }
+
+    /// Whether two walls lie on one straight line.
+    pub fn are_in_line(&self, first: WallId, second: WallId) -> bool {
+        let mut lines = [first.line(), second.line()];
+        lines.sort_by(|&a, &b| self.lengths[a].total_cmp(&self.lengths[b]));
+        let [shorter, longer] = lines.map(|line| self.lines[line].ends.map(Point::to_dvec2));
+        let direction = (longer[1] - longer[0]).normalize_or_zero();
+        shorter.iter().all(|&end| direction.perp_dot(end - longer[0]).abs() <= Self::IN_LINE)
     }
 
     /// The number of the sector that holds a point; `None` outside the map or in anything solid.

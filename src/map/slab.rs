@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, I64Vec2, Vec3};
+use glam::{DVec2, DVec3, I64Vec2, Vec3};
 
 use super::{LayeredSector, Map, Sector, to_box2};
 use crate::math::{Point, nearest_on};
@@ -31,6 +31,29 @@ pub struct Slab {
 }
 
 impl Slab {
+    /// Two faces that are closer than this, in map units, are in one place.
+    pub const SEAM_WIDTH: f64 = 1.0 / 16.0;
+
+    /// Whether two slabs look like one body where they meet: both are water or solid, and both are opaque, translucent
+    /// or invisible.
+    pub fn is_like(&self, neighbour: &Self) -> bool {
+        self.is_water == neighbour.is_water
+            && self.opacity.is_opaque() == neighbour.opacity.is_opaque()
+            && (self.opacity.step() == 0) == (neighbour.opacity.step() == 0)
+    }
+
+    /// Its bounds, with room for a neighbour whose corners are not quite on its edges.
+    fn padded_bounds(&self) -> [I64Vec2; 2] {
+        let margin = (Map::IN_LINE * Point::LATTICE as f64) as i64;
+        [self.bounds[0] - margin, self.bounds[1] + margin]
+    }
+
+    /// Whether a point is inside it. A point of its top is not.
+    pub fn contains(&self, map: &Map, point: DVec3) -> bool {
+        let Sector { floor, ceiling, .. } = self.heights_at(map, point.truncate());
+        floor <= point.z && point.z < ceiling && self.covers(map, point.truncate())
+    }
+
     /// Whether a point of the plan is within its outline.
     pub fn covers(&self, map: &Map, point: DVec2) -> bool {
         let wall = map.regions.wall_to_the_west_among(Point::nearest(point).on_lattice(), self.lines.clone());
@@ -66,14 +89,49 @@ impl Map {
         self.slabs.partition_point(|slab| slab.lines.start <= line).checked_sub(1)
     }
 
+    /// The indices of the slabs whose outlines hold a point of the plan.
+    pub fn slabs_over(&self, place: DVec2) -> impl Iterator<Item = usize> {
+        let near = self.slabs_within([Point::nearest(place).on_lattice(); 2]);
+        near.filter(move |&index| self.slabs[index].covers(self, place))
+    }
+
+    /// The indices of the slabs that a point is inside.
+    pub fn slabs_at(&self, point: DVec3) -> impl Iterator<Item = usize> {
+        let near = self.slabs_within([Point::nearest(point.truncate()).on_lattice(); 2]);
+        near.filter(move |&index| self.slabs[index].contains(self, point))
+    }
+
     /// The water that a point is in, if any.
     pub fn water_at(&self, point: Vec3) -> Option<&Slab> {
-        let place =
-            Some(point).filter(|point| !self.slabs.is_empty() && point.is_finite())?.truncate().as_dvec2();
-        let near = self.slabs_within([Point::nearest(place).on_lattice(); 2]).map(|index| &self.slabs[index]);
-        near.filter(|slab| slab.is_water).find(|slab| {
-            let Sector { floor, ceiling, .. } = slab.heights_at(self, place);
-            floor <= point.z && point.z < ceiling && slab.covers(self, place)
+        if self.slabs.is_empty() || !point.is_finite() {
+            return None;
+        }
+        self.slabs_at(point.as_dvec3()).map(|index| &self.slabs[index]).find(|slab| slab.is_water)
+    }
+
+    /// Whether two slabs are bodies of water that are alike, and whose boxes touch.
+    pub fn may_share_seam(&self, first: usize, second: usize) -> bool {
+        let [slab, neighbour] = [first, second].map(|index| &self.slabs[index]);
+        let [low, high] = slab.padded_bounds();
+        let do_touch = low.cmple(neighbour.bounds[1]).all() && high.cmpge(neighbour.bounds[0]).all();
+        first != second && slab.is_water && slab.is_like(neighbour) && do_touch
+    }
+
+    /// The indices of the slabs that may share a seam with a slab.
+    pub fn waters_beside(&self, index: usize) -> impl Iterator<Item = usize> {
+        let slab = &self.slabs[index];
+        let near = slab.is_water.then(|| self.slabs_within(slab.padded_bounds()));
+        near.into_iter().flatten().filter(move |&neighbour| self.may_share_seam(index, neighbour))
+    }
+
+    /// Whether a point of a slab's face is in a **seam**, where the face is left out. That is so if there is other water
+    /// just outside the face, or if an earlier body of water has a face in the same place.
+    pub fn is_seam(&self, index: usize, point: DVec3, outwards: DVec3) -> bool {
+        let outside = point + outwards * Slab::SEAM_WIDTH;
+        let inside = point - outwards * Slab::SEAM_WIDTH;
+        self.waters_beside(index).any(|neighbour| {
+            let water = &self.slabs[neighbour];
+            water.contains(self, outside) || (neighbour < index && water.contains(self, inside))
         })
     }
 }

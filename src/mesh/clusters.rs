@@ -32,7 +32,7 @@ pub fn draw_clusters(draw: &MeshDraw, filtered: &mut FilteredMaterials, strip: &
     let mut triangles = 0;
     let mut walk = BvhWalk::new(instance, frustum);
     while let Some(node) = walk.next_node() {
-        let bounds = instance.projection.screen_bounds(node.bounds, draw.window);
+        let bounds = instance.shading.screen_bounds(&instance.projection, node.bounds, draw.window);
         if tests_rects && bounds.rect.is_empty() {
             continue;
         }

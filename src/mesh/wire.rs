@@ -2,12 +2,29 @@
 
 use glam::{Vec2, Vec4};
 
-use super::instance::Instance;
+use super::instance::{Instance, Shading};
 use super::material::Surface;
 use super::plain::{clip, project, shade_pixel, transform_and_light};
 use super::triangle::{SUBPIXELS, ShadeInterpolation, Vertex};
 use crate::frame::Strip;
-use crate::math::Rect;
+use crate::math::{Aabb, Rect};
+use crate::view::{Projection, ScreenBounds};
+
+impl Shading {
+    /// The pixels of a `window` that the triangles in a box may cover. A line is drawn in the pixels nearest to it, so a
+    /// wireframe covers one more on each side.
+    #[inline]
+    pub(crate) fn screen_bounds(self, projection: &Projection, bounds: Aabb, window: &Rect) -> ScreenBounds {
+        if self != Self::Wireframe {
+            return projection.screen_bounds(bounds, window);
+        }
+        let unlimited = Rect { columns: 0..usize::MAX - 1, rows: 0..usize::MAX - 1 };
+        let ScreenBounds { rect, inv_depth } = projection.screen_bounds(bounds, &unlimited);
+        let columns = rect.columns.start.saturating_sub(1)..rect.columns.end + 1;
+        let rows = rect.rows.start.saturating_sub(1)..rect.rows.end + 1;
+        ScreenBounds { rect: Rect { columns, rows }.intersect(window), inv_depth }
+    }
+}
 
 pub fn draw(instance: &Instance, triangle: usize, surface: Surface, window: &Rect, strip: &mut Strip) {
     let polygon = clip(transform_and_light(instance, triangle), instance.near);

@@ -10,15 +10,18 @@
 //! | [`stack`] | Which sectors are on the two sides of a wall, when some rooms move |
 //! | [`shadow`] | Which walls a point light meets, and what they hide from it |
 //! | [`parts`] | What a wall shows: a ceiling, a floor, and upper, lower or middle textures |
+//! | [`cross_section`] | What shows where a link cuts a polyobject |
 //!
 //! `sector/plain.rs` puts these together.
 
+mod cross_section;
 mod parts;
 mod rays;
 mod shadow;
 mod stack;
 pub(crate) mod tuned;
 
+pub(crate) use cross_section::CrossSection;
 pub(crate) use parts::{End, Fill, Placement, Visplane, WallPart, WallParts, front_ceiling};
 pub(crate) use rays::{LinearInt, ProjectedWall, Rays};
 pub(crate) use shadow::Shadows;

@@ -69,15 +69,22 @@ impl Rays {
 
     /// The sectors that the ray of column `x` starts in. Along an entry wall, a moving room may cover only some columns.
     pub fn sectors_at(&self, map: &Map, x: usize) -> SectorStack {
-        let Some(entry) = self.entry.filter(|entry| entry.is_hit_at(x)) else { return self.sectors };
-        let ends @ [left, right] = map.regions.ends(entry.id);
-        if map.polyobjects_within(box_around(ends.into_iter())).next().is_none() {
-            return self.sectors;
+        match self.start_among_polyobjects(map, x) {
+            Some(start) => self.sectors.with_moving(map, start),
+            None => self.sectors,
         }
+    }
+
+    /// The lattice point just past the entry wall at which the ray of column `x` starts. `None` if there is no entry
+    /// wall, or no polyobject is near it.
+    pub(super) fn start_among_polyobjects(&self, map: &Map, x: usize) -> Option<I64Vec2> {
+        let entry = self.entry.filter(|entry| entry.is_hit_at(x))?;
+        let ends @ [left, right] = map.regions.ends(entry.id);
+        map.polyobjects_within(box_around(ends.into_iter())).next()?;
         let (along, fraction) =
             ((right - left).as_dvec2(), entry.along.at(x) as f64 / entry.inv_depth.at(x) as f64);
         let inside = left + (along * fraction + along.perp().normalize() * 2.0).round().as_i64vec2();
-        self.sectors.with_moving(map, map.off_the_lines(inside))
+        Some(map.off_the_lines(inside))
     }
 
     #[cfg(test)]
@@ -158,6 +165,23 @@ impl ProjectedWall {
         let short_of_right_end =
             LinearInt { first: inv_depth.first - along.first - 1, step: inv_depth.step - along.step };
         short_of_right_end.not_negative(along.not_negative(columns))
+    }
+
+    /// Those of `columns` in which this wall is nearer than another `wall`. Two straight walls cross at most once.
+    pub fn columns_nearer_than(&self, wall: &Self, columns: Range<usize>) -> Range<usize> {
+        let is_nearer_at_first = self.is_nearer_at(columns.start, wall);
+        // A binary search finds the first column in which the answer changes, if there is one.
+        let mut same = columns.start;
+        let mut change = columns.end;
+        while change - same > 1 {
+            let middle = same.midpoint(change);
+            if self.is_nearer_at(middle, wall) == is_nearer_at_first {
+                same = middle;
+            } else {
+                change = middle;
+            }
+        }
+        if is_nearer_at_first { columns.start..change } else { change..columns.end }
     }
 
     /// Whether this wall is nearer than `other` in column `x`. The two 1 / depths are fractions, and are compared by

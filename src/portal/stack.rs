@@ -109,6 +109,10 @@ impl SectorStack {
             let (front, fixed_pair) = (self.top_sector(), SectorPair::of_fixed(map, wall));
             self.fixed = behind.map(|sector| sector as u32);
             let Some((_, top)) = self.moving[0] else { return fixed_pair };
+            if map.link_of(wall).is_some() {
+                // A moving sector makes no hole in a link. The link cuts it off.
+                return Some(SectorPair { front: front?, back: None, zone: None });
+            }
             // Over a platform with no ceiling of its own, the steps of the fixed ceiling still show.
             fixed_pair?.back.filter(|_| map.sectors[usize::from(top)].borrows_ceiling)?;
             return Some(SectorPair { front: front?, back: self.top_sector(), zone: None });

@@ -1,17 +1,21 @@
 //! Blob shadows: a soft, dark patch at the foot of each prop and sprite.
 //!
-//! A blob is a flat ellipsoid. Each pixel's position is worked out from the z-buffer, and the pixels that are inside get
+//! A blob is a flat ellipsoid. Each pixel's position is worked out from the z-buffer, and the ground that is inside gets
 //! darker. So a blob lies on whatever is there, be it a floor, a slope or a slab, and it fades as its owner rises.
+//!
+//! The z-buffer also tells what is ground. Down a column, ground comes nearer, a wall or a sprite stays at one depth, and a
+//! ceiling gets farther.
 
 use std::ops::Range;
 
 use glam::{Affine3A, Vec3};
 
-use crate::frame::{KernelSet, Strip};
+use crate::frame::Strip;
 use crate::light::threshold;
 use crate::math::{Aabb, Rect, greater, overlap};
-use crate::palette::{Opacity, Palette, SHADES};
+use crate::palette::{Opacity, SHADES};
 use crate::scene::Scene;
+use crate::sector::SectorFrame;
 use crate::view::{Frustum, Projection, ScreenBounds, View};
 
 /// How far a blob reaches up and down, in world units.
@@ -61,7 +65,8 @@ pub fn find(scene: &Scene, view: &View, screen: &Rect, blobs: &mut Vec<Blob>) {
 impl Blob {
     /// Darkens its pixels. The z-buffer must have been filled within its bounds.
     #[inline(never)]
-    pub fn draw(&self, kernels: KernelSet, view: &View, palette: &Palette, strip: &mut Strip) {
+    pub fn draw(&self, frame: &SectorFrame, strip: &mut Strip) {
+        let SectorFrame { kernels, view, palette, .. } = *frame;
         let rect = &self.screen_bounds.rect;
         // These vectors are in a space in which the blob is the unit sphere.
         let (eye, colormap) = ((view.eye - self.centre) / self.radii, palette.own_colormap());
@@ -71,7 +76,9 @@ impl Blob {
             || {
                 for x in rect.columns.clone() {
                     let at_row_0 = view.ray([x as f32 + 0.5, 0.5].into()) / self.radii;
-                    let rows = overlap(&rect.rows, &rows_near_sphere(eye, at_row_0, down));
+                    let window = frame.window(x);
+                    let known_rows = overlap(&rect.rows, &(window.start.into()..window.end.into()));
+                    let rows = overlap(&known_rows, &rows_near_sphere(eye, at_row_0, down));
                     for top in rows.clone().step_by(32) {
                         let (rows, mut shades) = (top..rows.end.min(top + 32), [0.0; 32]);
                         let (pixels, z_buffer) = strip.column(x);
@@ -83,6 +90,11 @@ impl Blob {
                         }
                         if shades.iter().fold(true, |is_clear, &shade| is_clear & (shade == 0.0)) {
                             continue;
+                        }
+                        for (y, shade) in rows.clone().zip(&mut shades) {
+                            if !is_ground(&z_buffer[known_rows.clone()], y - known_rows.start) {
+                                *shade = 0.0;
+                            }
                         }
                         let shades: [u8; 32] =
                             std::array::from_fn(|at| (shades[at] + threshold(x, top + at)) as u8);
@@ -101,6 +113,18 @@ impl Blob {
             },
         );
     }
+}
+
+/// Whether a row shows the ground, given the 1 / depths of a column. One of its neighbours may show another surface.
+#[inline(always)]
+fn is_ground(inv_depths: &[f32], row: usize) -> bool {
+    let here = inv_depths[row];
+    // Every comparison with a missing neighbour is false.
+    let above = if row > 0 { inv_depths[row - 1] } else { f32::NAN };
+    let below = inv_depths.get(row + 1).copied().unwrap_or(f32::NAN);
+    let is_upright = above == here || here == below;
+    let comes_nearer = above < here || here < below;
+    comes_nearer && !is_upright
 }
 
 /// The rows whose rays pass through the unit sphere. The ray of row `y` is `at_row_0 + down * y`.

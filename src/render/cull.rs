@@ -6,7 +6,7 @@ use glam::{Mat3, Vec3};
 
 use super::blobs::{self, Blob};
 use crate::light::{PointLight, PointLights, base_shade};
-use crate::map::{Link, WallId};
+use crate::map::{ClipBox, Link, PropInPortal, WallId};
 use crate::math::{Point, Rect, Sphere};
 use crate::palette::{Hue, mip_level};
 use crate::portal::Shadows;
@@ -17,25 +17,30 @@ use crate::view::{Frustum, Projection, ScreenBounds, View};
 /// A second copy of each prop and light that reaches into a linked portal, placed so that it reaches out of the other end.
 #[derive(Default)]
 pub struct Copies {
-    /// Each with the index of its original.
-    props: Vec<(usize, Placed, Sphere)>,
+    props: Vec<PropCopy>,
     /// Each with the key of the link that it shines out of.
     lights: Vec<(Light, WallId)>,
+}
+
+/// A prop, placed at the other end of the portal that it reaches into.
+struct PropCopy {
+    source: PropInPortal,
+    placed: Placed,
+    sphere: Sphere,
 }
 
 impl Copies {
     pub fn find(&mut self, scene: &Scene) {
         self.props.clear();
         self.lights.clear();
-        for (prop, transform) in scene.props_in_portals() {
-            let (transform, placed) = (transform.to_affine(), &scene.props[prop]);
-            let (to_world, rotation) =
-                (transform * placed.to_world, Mat3::from(transform.matrix3) * placed.rotation);
-            self.props.push((
-                prop,
-                Placed { to_world, rotation, ..placed.clone() },
-                scene.spheres[prop].placed(&transform, 1.0),
-            ));
+        for source in scene.props_in_portals() {
+            let transform = source.transform.to_affine();
+            let original = &scene.props[source.prop];
+            let to_world = transform * original.to_world;
+            let rotation = Mat3::from(transform.matrix3) * original.rotation;
+            let placed = Placed { to_world, rotation, ..original.clone() };
+            let sphere = scene.spheres[source.prop].placed(&transform, 1.0);
+            self.props.push(PropCopy { source, placed, sphere });
         }
         for link in scene.map_or_empty().portals() {
             let (transform, position) = (scene.map_or_empty().transform_through(link), |light: &Light| {
@@ -51,10 +56,19 @@ impl Copies {
         }
     }
 
+    /// The boxes that cut a candidate where it goes through portals.
+    pub fn clip_boxes(&self, candidate: &Candidate) -> impl Iterator<Item = &ClipBox> {
+        (0..).zip(&self.props).filter_map(|(index, PropCopy { source, .. })| match candidate.copy {
+            Some(copy) if copy == index => Some(&source.copy_clip),
+            None if source.prop == candidate.prop => Some(&source.original_clip),
+            _ => None,
+        })
+    }
+
     /// The placement and the bounding sphere of a candidate.
     pub fn placed<'a>(&'a self, scene: &'a Scene, candidate: &Candidate) -> (&'a Placed, Sphere) {
         match candidate.copy.map(|copy| &self.props[copy as usize]) {
-            Some((_, placed, sphere)) => (placed, *sphere),
+            Some(copy) => (&copy.placed, copy.sphere),
             None => (&scene.props[candidate.prop], scene.spheres[candidate.prop]),
         }
     }
@@ -134,7 +148,7 @@ impl InView {
                     .min(frames[placed.prop.frame % frames.len()].volume.last_level());
                 bounds.max = bounds.min + (bounds.size() / (1 << level) as f32).ceil() * (1 << level) as f32;
             }
-            let screen_bounds = projection.screen_bounds(bounds, &screen);
+            let screen_bounds = placed.prop.shading.screen_bounds(&projection, bounds, &screen);
             let in_front = exit
                 .map_or(f32::MAX, |exit| exit.distance_in_front(sphere.centre.truncate().as_dvec2()) as f32);
             if in_front < -sphere.radius
@@ -166,10 +180,10 @@ impl InView {
             self.kept.push(prop);
             add(prop, None, &scene.props[prop], sphere);
         }
-        for (copy, (prop, placed, sphere)) in
-            (0..).zip(&copies.props).filter(|(_, own)| !is_rejected(own.0, own.2))
-        {
-            add(*prop, Some(copy), placed, *sphere);
+        for (index, copy) in (0..).zip(&copies.props) {
+            if !is_rejected(copy.source.prop, copy.sphere) {
+                add(copy.source.prop, Some(index), &copy.placed, copy.sphere);
+            }
         }
         self.props.sort_unstable_by(|a, b| {
             b.screen_bounds

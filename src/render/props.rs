@@ -5,8 +5,9 @@ use glam::{Affine3A, Mat3, Vec3};
 use super::cull::{Candidate, Copies, InView};
 use crate::frame::{Compositor, KernelSet, Strip};
 use crate::light::{Lighting, PropColours};
+use crate::map::ClipBox;
 use crate::math::Rect;
-use crate::mesh::{self, Mesh, Pass};
+use crate::mesh::{self, Mesh, Pass, Shading};
 use crate::palette::{Colormap, Opacity};
 use crate::probe::{Overrides, Source, Stage, SwitchId};
 use crate::scene::{Scene, SceneColormaps, Shape};
@@ -70,7 +71,9 @@ impl PropRenderer {
             }
             let rect = candidate.screen_bounds.rect.intersect(window);
             let mut bounds = ScreenBounds { rect, ..candidate.screen_bounds };
+            // The lines of a wireframe reach past the rectangles of the mesh's parts.
             if !bounds.rect.is_empty()
+                && frame.scene.props[candidate.prop].prop.shading != Shading::Wireframe
                 && let Shape::Mesh(mesh) = frame.scene.shape_of(candidate.prop)
             {
                 bounds.rect = mesh::tuned::extent(mesh, &candidate.projection, &bounds.rect);
@@ -132,12 +135,16 @@ impl PropRenderer {
                     (colours.as_ref().and_then(|own| own.hue.colour()), candidate.level as u8)
             });
             let lit = LitProp { candidate, bounds, frustum: &frustum, lighting, colours };
+            let is_in_portal = frame.copies.clip_boxes(candidate).next().is_some();
             // Only the nearest surface of a translucent layer shows.
             for (layer, own) in shape.opacities(placed.prop.frame).enumerate() {
                 let opacity = Opacity::new(opacity.share() * own.share());
-                let is_direct = opacity.is_opaque() && !candidate.needs_clipping;
+                let is_direct = opacity.is_opaque() && !candidate.needs_clipping && !is_in_portal;
                 let target = &mut if is_direct { strip.reborrow() } else { compositor.begin(strip, rect) };
                 triangles += self.buffers.draw_layer(frame, &lit, layer, target);
+                for clip_box in frame.copies.clip_boxes(candidate) {
+                    cut_away(clip_box, view, rect, target);
+                }
                 if !is_direct {
                     let (columns, near_limit) = (
                         rect.columns.clone().map(|x| (x, rect.rows.clone())),
@@ -150,6 +157,21 @@ impl PropRenderer {
             }
         }
         triangles
+    }
+}
+
+/// Makes holes of those pixels of an offscreen prop that a box cuts away.
+fn cut_away(clip_box: &ClipBox, view: &View, rect: &Rect, offscreen: &mut Strip) {
+    let down = -view.up / view.focal.y;
+    for x in rect.columns.clone() {
+        let at_row_0 = view.ray([x as f32 + 0.5, 0.5].into());
+        let (_, z_buffer) = offscreen.column(x);
+        for (y, inv_depth) in rect.rows.clone().zip(&mut z_buffer[rect.rows.clone()]) {
+            let ray = at_row_0 + down * y as f32;
+            if *inv_depth > 0.0 && !clip_box.keeps(view.eye + ray / *inv_depth) {
+                *inv_depth = 0.0;
+            }
+        }
     }
 }
 

@@ -98,7 +98,7 @@ impl Worker {
             }
             for blob in blobs.iter() {
                 strip.trace.begin(Stage::Blobs);
-                blob.draw(kernels, view, &colormaps.palette, strip);
+                blob.draw(map, strip);
             }
             strip.rect()
         } else {

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Mat3, Vec2, Vec3};
 
 use super::cast_map::MapHit;
 use super::{Cylinder, Hit, Ray, Scene, Shape, Target};
-use crate::map::{Link, box_around};
+use crate::map::{Link, PropInPortal, box_around};
 use crate::math::{Point, nearest_on};
 
 /// No two points of a map are farther apart than this.
@@ -13,10 +13,11 @@ const MAX_DISTANCE: f64 = 131_072.0;
 impl Scene {
     pub(super) fn first_hit(&self, mut ray: Ray, can_hit: &dyn Fn(Target) -> bool) -> Option<Hit> {
         let (map, mut travelled) = (self.map_or_empty(), 0.0);
+        let mut last_exit = None;
         for links_left in (0..=Link::MAX_DEPTH).rev() {
             (ray.reflects, ray.through_portals) =
                 (ray.reflects && links_left > 0, ray.through_portals && links_left > 0);
-            let MapHit { hit, link } = self.straight_hit(ray, can_hit)?;
+            let MapHit { hit, link } = self.straight_hit(ray, last_exit, can_hit)?;
             let Some(link) = link else { return Some(Hit { distance: travelled + hit.distance, ..hit }) };
             // It starts again just in front of the exit, so that it cannot hit that.
             let (transform, exit) = (map.transform_through(link), map.exit_of(link));
@@ -29,31 +30,45 @@ impl Scene {
             ray.direction = transform.direction(ray.direction.into()).into();
             ray.view_axis = ray.view_axis.map(|axis| transform.direction(axis));
             (ray.range, travelled) = (ray.range - hit.distance, travelled + hit.distance);
+            last_exit = Some(exit);
         }
         None
     }
 
     /// The first thing on a ray as far as it runs straight. That may be a link for it to go through.
-    fn straight_hit(&self, ray: Ray, can_hit: &dyn Fn(Target) -> bool) -> Option<MapHit<'_>> {
+    ///
+    /// `exit` is the link that the ray has just come out of, if any.
+    fn straight_hit(
+        &self,
+        ray: Ray,
+        exit: Option<&Link>,
+        can_hit: &dyn Fn(Target) -> bool,
+    ) -> Option<MapHit<'_>> {
         let origin = Some(Vec3::from(ray.origin)).filter(|origin| origin.is_finite() && ray.range >= 0.0)?;
         let exact = Vec3::from(ray.direction).as_dvec3().try_normalize()?;
         let (direction, length) = (exact.as_vec3(), f64::from(ray.range).min(MAX_DISTANCE));
         let of_map = self.cast_at_map(&ray, exact, length, can_hit);
-        let of_copies = self.props_in_portals().filter_map(|(index, transform)| {
-            let back = transform.inverse();
-            let hit =
-                self.cast_at_prop(index, back.point(origin.as_dvec3()).as_vec3(), back.direction(direction))?;
-            Some(Hit { normal: transform.direction(hit.normal.into()).into(), ..hit })
+        let in_portals: Vec<PropInPortal> = self.props_in_portals().collect();
+        let of_copies = in_portals.iter().filter_map(|source| self.cast_at_copy(source, origin, direction));
+        let of_props = (0..self.props.len()).filter_map(|index| {
+            let hit = self.cast_at_prop(index, origin, direction)?;
+            let point = origin + direction * hit.distance;
+            let is_cut_off =
+                in_portals.iter().any(|source| source.prop == index && !source.original_clip.keeps(point));
+            if is_cut_off { None } else { Some(hit) }
         });
-        let of_props = (0..self.props.len()).filter_map(|index| self.cast_at_prop(index, origin, direction));
         let of_visitor = self.visitor.and_then(|visitor| cast_at_visitor(visitor, origin, direction));
 
         let (map, length) = (self.map_or_empty(), of_map.map_or(length, |own| own.hit.distance.into()));
-        let things =
-            map.things_within(area_along(origin.as_dvec3(), exact * length, map.max_sprite_radius.into()));
-        let of_sprites = things.filter_map(|index| self.cast_at_sprite(index, &ray, direction));
+        let reach = 2.0 * f64::from(map.max_sprite_radius);
+        let things = map.things_within(area_along(origin.as_dvec3(), exact * length, reach));
+        let of_sprites = things.filter_map(|index| {
+            let hit = self.cast_at_sprite(index, &ray, direction)?;
+            self.limit_sprite_hit(index, hit, exit, of_map)
+        });
 
-        let of_slabs = self.cast_at_slabs(origin.as_dvec3(), exact, length);
+        let of_cuts = exit.into_iter().flat_map(|exit| self.cast_at_cut_slabs(exit, origin.as_dvec3()));
+        let of_slabs = self.cast_at_slabs(origin.as_dvec3(), exact, length).chain(of_cuts);
 
         let hits = of_props.chain(of_copies).chain(of_slabs).map(MapHit::from).chain(of_map);
         let hits =
@@ -67,14 +82,42 @@ impl Scene {
         Some(first)
     }
 
+    /// A link does not cut a sprite: it is drawn whole, on the side where its origin is. So this drops a hit that is
+    /// behind the ray, unless the sprite overhangs the `exit` that the ray came out of. And it brings a hit forward to the
+    /// link in `of_map`, if the sprite overhangs that.
+    fn limit_sprite_hit(
+        &self,
+        index: usize,
+        hit: Hit,
+        exit: Option<&Link>,
+        of_map: Option<MapHit>,
+    ) -> Option<Hit> {
+        let map = self.map_or_empty();
+        let place = map.things[index].position.to_dvec2();
+        let overhangs = |link: &Link| link.is_near(place, map.max_sprite_radius.into());
+        if exit.is_some_and(|exit| exit.distance_in_front(place) < 0.0) {
+            return None;
+        }
+        if hit.distance <= 0.0 {
+            return if exit.is_some_and(overhangs) { Some(Hit { distance: 0.0, ..hit }) } else { None };
+        }
+        match of_map {
+            Some(MapHit { hit: wall, link: Some(link) }) if overhangs(link) => {
+                Some(Hit { distance: hit.distance.min(wall.distance.next_down()), ..hit })
+            }
+            _ => Some(hit),
+        }
+    }
+
     /// A sprite is a rectangle that faces the ray, or the camera that the ray came from. In a map it stays upright.
+    /// The hit may be behind the ray's origin.
     fn cast_at_sprite(&self, index: usize, ray: &Ray, direction: Vec3) -> Option<Hit> {
         let (map, origin) = (self.map_or_empty(), Vec3::from(ray.origin));
         let (thing, forward) = (&map.things[index], ray.view_axis.unwrap_or(direction));
         let forward = if self.map.is_some() { forward.with_z(0.0).try_normalize()? } else { forward };
         let right = forward.cross(Vec3::Z).normalize_or(Vec3::X);
         let feet = thing.position.to_vec2().extend(thing.feet(map));
-        let distance = Some((feet - origin).dot(forward) / direction.dot(forward)).filter(|&at| at > 0.0)?;
+        let distance = (feet - origin).dot(forward) / direction.dot(forward);
 
         let (view, offset) =
             (thing.view_from(map, Point::nearest(origin.truncate())), origin + direction * distance - feet);
@@ -88,6 +131,20 @@ impl Scene {
             ray.through_holes && texture.texel(column, v as usize).is_hole
         };
         (is_within && !is_hole()).then(|| Hit::new(Target::Sprite(self.sprite_id(index)), distance, -forward))
+    }
+
+    /// Casts a ray at the part of a prop that reaches out of a portal's other end.
+    fn cast_at_copy(&self, source: &PropInPortal, origin: Vec3, direction: Vec3) -> Option<Hit> {
+        let back = source.transform.inverse();
+        let hit = self.cast_at_prop(
+            source.prop,
+            back.point(origin.as_dvec3()).as_vec3(),
+            back.direction(direction),
+        )?;
+        if !source.copy_clip.keeps(origin + direction * hit.distance) {
+            return None;
+        }
+        Some(Hit { normal: source.transform.direction(hit.normal.into()).into(), ..hit })
     }
 
     /// Transforms the ray to model space. Its direction is not normalised there, so distances stay in world units.

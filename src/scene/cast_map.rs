@@ -36,7 +36,13 @@ impl Scene {
         let cuts = lines.filter_map(|line| cross_line(map, line, origin, direction, length));
         let mut cuts = Vec::from_iter(cuts.map(|(distance, wall)| (distance, Some(wall))));
         cuts.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        cuts.dedup_by(|next, kept| next.0 - kept.0 < 1.0 / 32.0);
+        cuts.dedup_by(|next, kept| {
+            let is_same_cut = next.0 - kept.0 < 1.0 / 32.0;
+            if is_same_cut && next.1.is_some_and(|wall| map.link_of(wall).is_some()) {
+                *kept = *next;
+            }
+            is_same_cut
+        });
 
         let (mut start, mut before) = ((0.0, None), None::<(SectorId, Sector)>);
         // Whether the ray has left the last segment's room through a floor or a ceiling that it may not hit.
@@ -54,8 +60,11 @@ impl Scene {
                     && (!is_over(room.ceiling_plane())
                         || room.ceiling_flat == FlatTexture::Sky && is_under_sky)
             });
-            if let Some(((id, front), wall)) = before.zip(start.1).filter(|_| !is_inside) {
-                let target = Target::Wall(id, room.map(|room| room.0));
+            // A link stops the ray even where a moving sector sticks through it.
+            let is_at_link = start.1.is_some_and(|wall| map.link_of(wall).is_some());
+            let is_stopped = !is_inside || is_at_link;
+            if let Some(((id, front), wall)) = before.zip(start.1).filter(|_| is_stopped) {
+                let target = Target::Wall(id, if is_at_link { None } else { room.map(|room| room.0) });
                 let link = map.link_of(wall).filter(|link| goes_into(map, link, ray, point));
                 if front.ceiling_flat == FlatTexture::Sky && is_over(front.ceiling_plane()) {
                     return None;
@@ -89,7 +98,7 @@ impl Scene {
         None
     }
 
-    /// Every place at which a ray enters a slab.
+    /// Every place at which a ray enters a slab, or meets the surface of water from below.
     pub(super) fn cast_at_slabs(
         &self,
         origin: DVec3,
@@ -97,31 +106,64 @@ impl Scene {
         length: f64,
     ) -> impl Iterator<Item = Hit> {
         let map = self.map_or_empty();
+        let point_at = move |distance: f64| origin + direction * distance;
         map.slabs_within(area_along(origin, direction * length, 1.0)).flat_map(move |index| {
-            let (slab, at) = (&map.slabs[index], move |distance: f64| origin + direction * distance);
+            let slab = &map.slabs[index];
             let sector = slab.sectors.get(map);
-            let faces = [(sector.ceiling_plane(), 1.0), (sector.floor_plane(), -1.0)].into_iter();
-            let faces = faces.filter_map(move |(plane, up)| cross_plane(map, plane, up, origin, direction));
-            let faces = faces.filter(move |face| {
-                (0.0..=length).contains(&face.0) && slab.covers(map, at(face.0).truncate())
-            });
+            let hit_at =
+                move |distance: f64, normal| Hit::new(Target::Slab(SlabId(index)), distance as f32, normal);
+
+            // `up` is the way that the face is seen from, and `outwards` is the way out of the slab.
+            let cast_at_flat = |plane: Plane, up: f32, outwards: DVec3| {
+                let (distance, normal) = cross_plane(map, plane, up, origin, direction)?;
+                let point = point_at(distance);
+                let is_hit = (0.0..=length).contains(&distance)
+                    && slab.covers(map, point.truncate())
+                    && !map.is_seam(index, point, outwards);
+                is_hit.then(|| hit_at(distance, normal))
+            };
+            let top = cast_at_flat(sector.ceiling_plane(), 1.0, DVec3::Z);
+            let bottom = cast_at_flat(sector.floor_plane(), -1.0, DVec3::NEG_Z);
+            // A ray that starts in the surface is above the water.
+            let underside = cast_at_flat(sector.ceiling_plane(), -1.0, DVec3::Z)
+                .filter(|hit| slab.is_water && hit.distance > 0.0);
+
             let sides = slab.lines.clone().filter_map(move |line| {
                 let (distance, wall) = cross_line(map, line, origin, direction, length)?;
-                let Sector { floor, ceiling, .. } = slab.heights_at(map, at(distance).truncate());
-                let is_hit = map.side(wall).is_some() && floor <= at(distance).z && at(distance).z <= ceiling;
-                is_hit.then(|| (distance, normal_of(map, wall)))
+                let point = point_at(distance);
+                let normal = normal_of(map, wall);
+                let Sector { floor, ceiling, .. } = slab.heights_at(map, point.truncate());
+                let is_hit = map.side(wall).is_some()
+                    && floor <= point.z
+                    && point.z <= ceiling
+                    && !map.is_seam(index, point, normal.as_dvec3());
+                is_hit.then(|| hit_at(distance, normal))
             });
-            faces
-                .chain(sides)
-                .map(move |(distance, normal)| Hit::new(Target::Slab(SlabId(index)), distance as f32, normal))
+            [top, bottom, underside].into_iter().flatten().chain(sides)
         })
+    }
+
+    /// The slabs that a ray starts inside as it comes out of a link. It hits the face that the link has cut, unless it was
+    /// already in a slab of the same kind.
+    pub(super) fn cast_at_cut_slabs(&self, exit: &Link, origin: DVec3) -> impl Iterator<Item = Hit> {
+        let map = self.map_or_empty();
+        let rise = map.transform_through(exit).rise().to_num::<f64>();
+        let before = map.place_behind(exit, origin.truncate()).extend(origin.z + rise);
+        let normal = -exit.normal.extend(0.0).as_vec3();
+        map.slabs_at(origin)
+            .filter(move |&index| {
+                !map.slabs_at(before).any(|left| map.slabs[left].is_like(&map.slabs[index]))
+            })
+            .map(move |index| Hit::new(Target::Slab(SlabId(index)), 0.0, normal))
     }
 }
 
 /// The distance at which a ray crosses a line on the plan, and the wall that faces the ray.
 fn cross_line(map: &Map, line: usize, origin: DVec3, direction: DVec3, length: f64) -> Option<(f64, WallId)> {
     let path = [origin, origin + direction * length].map(DVec3::truncate);
-    let (fraction, is_front) = crossing(map.lines[line].ends.map(Point::to_dvec2), path)?;
+    // Walls are drawn between lattice points. For a ray that grazes one, even that rounding matters.
+    let ends = map.regions.ends(WallId::new(line, 0)).map(|end| end.as_dvec2() / Point::LATTICE as f64);
+    let (fraction, is_front) = crossing(ends, path)?;
     Some((fraction * length, WallId::new(line, usize::from(!is_front))))
 }
 

@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::{Scene, WallId};
-use crate::map::{LinkError, Transform};
+use crate::map::{ClipBox, Link, LinkError, PropInPortal};
+use crate::math::{Aabb, to_f32};
 
 impl Scene {
     /// Makes two walls the ends of a portal, so that each leads out of the other. A wall that is linked to itself is a mirror.
@@ -36,20 +37,62 @@ impl Scene {
         self.sides_of(wall).into_iter().for_each(|side| self.map_or_empty_mut().remove_link(side));
     }
 
-    /// The index of each prop that reaches into a linked portal, with the transform that takes it out of the other end.
-    pub(crate) fn props_in_portals(&self) -> impl Iterator<Item = (usize, Transform)> {
+    /// The props that reach into linked portals.
+    pub(crate) fn props_in_portals(&self) -> impl Iterator<Item = PropInPortal> {
+        let portals = self.map_or_empty().portals();
+        portals.flat_map(move |link| {
+            (0..self.props.len()).filter_map(move |prop| self.prop_in_portal(prop, link))
+        })
+    }
+
+    /// `None` unless a prop stands in front of a link, and a part of its box has gone through the link's opening.
+    fn prop_in_portal(&self, prop: usize, link: &Link) -> Option<PropInPortal> {
+        /// The two parts of the prop overlap by this much to each side of the portal, so that they show no crack.
+        const OVERLAP: f32 = 1.0;
+        /// A face that is this near to an edge of the opening counts as in line with it.
+        const TOLERANCE: f32 = 1.0 / 16.0;
         let map = self.map_or_empty();
-        map.portals().flat_map(move |link| {
-            let reaches = move |&prop: &usize| {
-                let (origin, sphere) = (Vec3::from(self.props[prop].prop.position), self.spheres[prop]);
-                let centre = sphere.centre.truncate().as_dvec2();
-                link.distance_in_front(centre) < f64::from(sphere.radius)
-                    && link.is_near(
-                        origin.truncate().as_dvec2(),
-                        f64::from(sphere.radius + sphere.centre.distance(origin)),
-                    )
-            };
-            (0..self.props.len()).filter(reaches).map(move |prop| (prop, map.transform_through(link)))
+        let placed = &self.props[prop];
+        let sphere = self.spheres[prop];
+        let origin = Vec3::from(placed.prop.position);
+        let place = origin.truncate().as_dvec2();
+        let reach = sphere.radius + sphere.centre.distance(origin);
+        if !link.is_near(place, reach.into()) {
+            return None;
+        }
+
+        let opening = map.opening_behind(link, place);
+        let top = to_f32(opening.map_or(link.heights[1], |opening| opening.ceiling));
+        let half_width = link.length as f32 / 2.0;
+        let to_link_space = link.to_link_space();
+        let model_bounds = self.model(placed.prop.model).bounds(placed.prop.frame);
+        let bounds = model_bounds.placed(&(to_link_space * placed.to_world));
+        let is_behind = bounds.min.y < 0.0;
+        let is_between_ends = bounds.min.x < half_width - TOLERANCE && bounds.max.x > TOLERANCE - half_width;
+        if !(is_behind && is_between_ends && bounds.min.z < top - TOLERANCE) {
+            return None;
+        }
+
+        // The space behind the opening, as far forwards as `front`.
+        let behind_opening = |front: f32| Aabb {
+            min: Vec3::new(-half_width - TOLERANCE, f32::MIN, f32::MIN),
+            max: Vec3::new(half_width + TOLERANCE, front, top + TOLERANCE),
+        };
+        let transform = map.transform_through(link);
+        let copy_to_link_space = to_link_space * transform.inverse().to_affine();
+        Some(PropInPortal {
+            prop,
+            transform,
+            original_clip: ClipBox {
+                to_box_space: to_link_space,
+                bounds: behind_opening(-OVERLAP),
+                keeps_inside: false,
+            },
+            copy_clip: ClipBox {
+                to_box_space: copy_to_link_space,
+                bounds: behind_opening(OVERLAP),
+                keeps_inside: true,
+            },
         })
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{PropId, Scene, SectorId, SlabId, SpriteId, WallId};
-use crate::math::clamp_or;
+use crate::math::{Point, clamp_or};
 use crate::view::{Camera, View};
 
 /// A ray for [`Scene::cast_ray`].
@@ -90,7 +90,7 @@ pub enum Target {
     Floor(SectorId),
     /// A sector's ceiling.
     Ceiling(SectorId),
-    /// Any face of a slab, be it solid or water.
+    /// Any face of a slab, be it solid or water. The surface of water is also hit from below.
     Slab(SlabId),
     /// A mesh or a voxel model.
     Prop(PropId),
@@ -198,7 +198,13 @@ impl Scene {
     pub fn pixel_ray(&self, camera: &Camera, size: [usize; 2], point: [f32; 2]) -> Ray {
         let view = View::new(camera, size[0], size[1], self.tilt(), &Default::default());
         let direction = view.ray(point.into()).normalize_or_zero();
-        Ray { view_axis: Some(view.forward), ..Ray::new(view.eye.into(), direction.into()) }
+        let mut eye = view.eye;
+        if self.map.is_some() && eye.abs().max_element() < 32_767.0 {
+            // A map is drawn from a point of its lattice, so the ray starts there too.
+            let place = Point::nearest(eye.truncate()).on_lattice().as_vec2() / Point::LATTICE as f32;
+            eye = place.extend(eye.z);
+        }
+        Ray { view_axis: Some(view.forward), ..Ray::new(eye.into(), direction.into()) }
     }
 }
 

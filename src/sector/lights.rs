@@ -99,11 +99,14 @@ impl<'a> SurfaceLights<'a> {
 
     /// A light covers a disc of the surface's plane. This holds the bounding box of that disc, on the screen.
     fn lit_rect(&self, view: &View, light: &PointLight) -> Rect {
+        /// The box is this much larger each way, in map units. The walk rounds the eye's position, and limits a wall's
+        /// depth. So a pixel can be a little off the plane, and an eye that is on the plane still sees the disc.
+        const MARGIN: f32 = 1.0;
         let above = (light.position - self.point).dot(self.normal);
         let middle = light.position - self.normal * above - view.eye;
         let radius = (light.range() * light.range() - above * above).max(0.0).sqrt();
         let [ahead, sideways, downwards] = [view.forward, view.right, Vec3::NEG_Z].map(|axis| {
-            let extent = radius * axis.reject_from_normalized(self.normal).length();
+            let extent = radius * axis.reject_from_normalized(self.normal).length() + MARGIN;
             [middle.dot(axis) - extent, middle.dot(axis) + extent]
         });
         if ahead[1] <= 0.0 {

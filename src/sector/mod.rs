@@ -12,6 +12,7 @@
 //! | [`lights`], [`shadow`] | Point lights on walls and floors, and their shadows |
 //! | [`mipmap`] | Which level of a texture a column or a span shows |
 //! | [`slope`], [`slab`], [`subview`] | Sloped floors, blocks in the air, and the views through mirrors and linked portals |
+//! | [`trapezoid`], [`seams`] | A slab's shape on the screen, and the faces between two bodies of water |
 //! | [`tuned`] | The same picture, faster |
 //!
 //! This file only chooses between the plain and the tuned form of each stage.
@@ -23,6 +24,7 @@ mod lights;
 mod masked;
 mod mipmap;
 mod plain;
+mod seams;
 mod setup;
 mod shadow;
 mod sky;
@@ -30,6 +32,7 @@ mod slab;
 mod slope;
 mod subview;
 mod texturing;
+mod trapezoid;
 mod tuned;
 mod visplane;
 

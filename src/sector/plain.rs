@@ -44,7 +44,7 @@ use crate::frame::{Fragment, Strip};
 use crate::light::{column_shade, span_shade};
 use crate::math::{Fixed, round_to_pixel, round_to_q16, round_wrapping, to_f32, wrap};
 use crate::palette::{Filter, Hue};
-use crate::portal::{End, Fill, ProjectedWall, Visplane, WallParts};
+use crate::portal::{CrossSection, End, Fill, ProjectedWall, Visplane, WallParts};
 use crate::probe::{Source, Trace};
 use crate::view::View;
 
@@ -66,6 +66,14 @@ pub fn walk(frame: &SectorFrame, drawsegs: &mut DrawSegs, strip: &mut Strip) -> 
         // The region gives the walls that the ray can hit next, and the stack gives the sector that it is in.
         let (mut region, mut stack, mut entry) =
             (frame.rays.region, frame.rays.sectors_at(map, x), frame.rays.entry);
+        if let Some((entry, section)) = entry.zip(CrossSection::at(map, &frame.rays, x)) {
+            let setup = WallSetup::new(frame, &entry);
+            let drawseg = drawsegs.list.len();
+            window = clip(frame, &setup, section.parts(map), x, window, |rows, fill| {
+                pieces.push(Piece { x, rows, fill, drawseg })
+            });
+            drawsegs.push_column(entry.id, section.sectors, setup, x, &window);
+        }
         while !window.is_empty()
             && let Some(wall) = next_wall(frame, x, region, entry)
         {

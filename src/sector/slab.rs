@@ -3,19 +3,7 @@
 //! A slab can be in the middle of a column, with something showing both above and below it. So it cannot be cut off a
 //! clip window. Its faces are drawn off the screen, by the kernels for walls and floors, and then pass a depth test.
 //!
-//! A column's ray enters the slab's outline at a near edge and leaves it at a far edge. Those two give four rows:
-//!
-//! ```text
-//!   ----------  the top, at the far edge
-//!    top face                                    if the eye is above it
-//!   ----------  the top, at the near edge
-//!    side
-//!   ----------  the bottom, at the near edge
-//!    bottom face                                 if the eye is below it
-//!   ----------  the bottom, at the far edge
-//! ```
-//!
-//! Neighbouring columns share those edges, so the outline is cut into trapezoids at the columns of its corners.
+//! `trapezoid.rs` finds the rows of the faces, and `seams.rs` leaves out those between two bodies of water.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -23,33 +11,20 @@ use std::ops::Range;
 use super::SectorRenderer;
 use super::drawseg::{ColumnRange, DrawSeg};
 use super::frame::SectorFrame;
-use super::plain::{Piece, cut_at};
-use super::setup::{Linear, WallSetup};
-use super::slope::project_edge;
+use super::plain::Piece;
+use super::seams;
+use super::trapezoid::{SlabEdge, SlabPart, Trapezoid, planes_to_draw};
 use crate::frame::{Compositor, KernelSet, Strip};
-use crate::map::{Plane, Slab, WallId};
+use crate::map::{Slab, WallId};
 use crate::math::{Point, Rect, Sphere};
 use crate::portal::{Fill, ProjectedWall, SectorPair, WallPart};
 use crate::view::{Frustum, ScreenBounds};
 
-/// The part of a slab that the rays of some neighbouring columns pass through, between two of its edges.
-#[derive(Clone)]
-struct Trapezoid {
-    slab: usize,
-    /// How many parts of the same slab those rays have passed before. Parts of one rank do not overlap on the screen.
-    rank: usize,
-    /// Whether this is the surface of water, seen from below. It counts as a part of its own.
-    is_underside: bool,
-    columns: Range<usize>,
-    /// `None` if the eye is within the outline.
-    near: Option<(WallId, WallSetup)>,
-    /// The four rows in the picture above.
-    cuts: [Linear; 4],
-}
-
 #[derive(Default)]
 pub struct Slabs {
     trapezoids: Vec<Trapezoid>,
+    /// The parts of water that may have a seam, even those that show no face.
+    waters: Vec<SlabPart>,
     /// The edges of one slab with their columns, those that one column meets, and the columns at which those change.
     edges: Vec<(ProjectedWall, Range<usize>)>,
     crossed: Vec<ProjectedWall>,
@@ -59,18 +34,39 @@ pub struct Slabs {
 }
 
 impl Slabs {
-    /// Adds the trapezoids that a slab has in some `columns`.
-    fn cut_up(&mut self, frame: &SectorFrame, index: usize, columns: Range<usize>) {
-        let (map, slab) = (frame.map, &frame.map.slabs[index]);
-        let walls = slab.lines.clone().flat_map(|line| [0, 1].map(|side| WallId::new(line, side)));
-        let walls = walls.filter_map(|wall| ProjectedWall::new(map, &frame.rays, wall));
+    /// Finds the edges of a slab that the rays of some `columns` cross, and the columns of their ends.
+    fn find_edges(&mut self, frame: &SectorFrame, slab: &Slab, columns: Range<usize>) {
         self.edges.clear();
-        self.edges
-            .extend(walls.map(|wall| (wall, wall.covers(columns.clone()))).filter(|edge| !edge.1.is_empty()));
         self.corners.clear();
-        self.corners.extend(self.edges.iter().flat_map(|(_, columns)| [columns.start, columns.end]));
+        for id in slab.lines.clone().flat_map(|line| [0, 1].map(|side| WallId::new(line, side))) {
+            let Some(wall) = ProjectedWall::new(frame.map, &frame.rays, id) else { continue };
+            let mut columns = wall.covers(columns.clone());
+            if let Some(entry) = &frame.rays.entry {
+                // A subview's rays start at a link, so they cross no edge that is in it or behind it.
+                if columns.is_empty() || frame.map.are_in_line(entry.id, id) {
+                    continue;
+                }
+                columns = entry.columns_nearer_than(&wall, columns);
+            }
+            if !columns.is_empty() {
+                self.corners.extend([columns.start, columns.end]);
+                self.edges.push((wall, columns));
+            }
+        }
         self.corners.sort_unstable();
         self.corners.dedup();
+    }
+
+    /// Adds the trapezoids that a slab has in some `columns`.
+    fn cut_up(&mut self, frame: &SectorFrame, index: usize, columns: Range<usize>) {
+        let map = frame.map;
+        self.find_edges(frame, &map.slabs[index], columns);
+        if self.edges.is_empty() {
+            return;
+        }
+        let [top, bottom] = planes_to_draw(frame, index);
+        let may_have_seams = map.waters_beside(index).next().is_some();
+
         for pair in self.corners.windows(2) {
             self.crossed.clear();
             self.crossed
@@ -83,81 +79,38 @@ impl Slabs {
             // Only the outside of an edge has a side, so a ray leaves by the edges that have none.
             let parts = self.crossed.split_inclusive(|edge| map.side(edge.id).is_none());
             for (rank, edges) in parts.enumerate() {
-                let (near, far) = (edges.len().checked_sub(2).map(|at| &edges[at]), &edges[edges.len() - 1]);
-                self.trapezoids.extend(Trapezoid::both(frame, index, rank, pair[0]..pair[1], near, far));
+                let Some((far, nearer)) = edges.split_last() else { continue };
+                // A ray that starts inside the slab, at a link, meets the face that the link has cut.
+                let near = nearer.last().or(frame.rays.entry.as_ref());
+                let part = SlabPart {
+                    slab: index,
+                    rank,
+                    columns: pair[0]..pair[1],
+                    near: near.map(|wall| SlabEdge::new(frame, wall)),
+                    far: SlabEdge::new(frame, far),
+                    top,
+                    bottom,
+                };
+                self.trapezoids.extend(Trapezoid::outside(frame, &part));
+                self.trapezoids.extend(Trapezoid::underside(frame, &part));
+                if may_have_seams {
+                    self.waters.push(part);
+                }
             }
         }
     }
 }
 
-impl Trapezoid {
-    /// The faces that show from outside, and the underside of the surface if the eye is level with a slab of water.
-    fn both(
-        frame: &SectorFrame,
-        slab: usize,
-        rank: usize,
-        columns: Range<usize>,
-        near: Option<&ProjectedWall>,
-        far: &ProjectedWall,
-    ) -> impl Iterator<Item = Self> {
-        let (own, eye) = (&frame.map.slabs[slab], frame.view.eye);
-        let (near, far) =
-            (near.map(|wall| (wall.id, WallSetup::new(frame, wall))), WallSetup::new(frame, far));
-        let (sector, at_eye) =
-            (own.sectors.get(frame.map), own.heights_at(frame.map, eye.truncate().as_dvec2()));
-        let (is_above, is_below) = (eye.z > at_eye.ceiling, eye.z < at_eye.floor);
-        // A face that passes over or under the eye reaches the top or the bottom of the screen.
-        let at_near = |plane: Plane, is_under_eye: bool| match &near {
-            Some((_, setup)) => project_edge(frame, setup, plane),
-            None => Linear { middle: if is_under_eye { f32::MAX } else { 0.0 }, step: 0.0 },
-        };
-        let [top, bottom] = [sector.ceiling_plane(), sector.floor_plane()];
-        let [near_top, near_bottom] = [at_near(top, is_above), at_near(bottom, !is_below)];
-        let [far_top, far_bottom] = [top, bottom].map(|plane| project_edge(frame, &far, plane));
-        let cuts = [
-            if is_above { far_top } else { near_top },
-            near_top,
-            near_bottom,
-            if is_below { far_bottom } else { near_bottom },
-        ];
-        let is_level_with = !is_above && !is_below;
-        let outside = Self { slab, rank, is_underside: false, columns, near, cuts };
-        let cuts = [near_top, far_top, far_top, far_top];
-        let underside =
-            (own.is_water && is_level_with).then(|| Self { is_underside: true, cuts, ..outside.clone() });
-        (near.is_some() || !is_level_with).then_some(outside).into_iter().chain(underside)
-    }
-
-    /// The four rows in column `x`, from the top down.
-    #[inline(always)]
-    fn rows_at(&self, frame: &SectorFrame, x: usize) -> [u16; 4] {
-        let Range { start: mut row, end } = frame.window(x);
-        self.cuts.map(|cut| {
-            row = cut_at(cut.at(frame.view.column_offset(x)), row, end);
-            row
-        })
-    }
-
-    fn screen_bounds(&self, frame: &SectorFrame) -> ScreenBounds {
-        let ends = [self.columns.start, self.columns.end - 1];
-        let rows = ends.map(|x| {
-            self.cuts.map(|cut| cut_at(cut.at(frame.view.column_offset(x)), 0, frame.view.height as u16))
-        });
-        let rows = rows.as_flattened().iter().map(|&row| usize::from(row));
-        let rows = rows.clone().fold(usize::MAX, usize::min)..rows.fold(0, usize::max);
-        let inv_depths =
-            ends.map(|x| self.near.map_or(f32::INFINITY, |(_, setup)| setup.inv_depth_at(frame.view, x)));
-        ScreenBounds {
-            rect: Rect { columns: self.columns.clone(), rows },
-            inv_depth: inv_depths[0].max(inv_depths[1]) * 1.01,
-        }
-    }
+/// Trapezoids with equal keys do not overlap on the screen, and are drawn together.
+fn layer_of(trapezoid: &Trapezoid) -> impl Ord + use<> {
+    (trapezoid.part.slab, trapezoid.part.rank, trapezoid.is_underside)
 }
 
 impl SectorRenderer {
     /// Finds the parts of slabs that the strip may show. Returns their bounding rectangle, which is often empty.
     pub fn find_slabs(&mut self, frame: &SectorFrame, strip: &mut Strip, window: &Rect) -> Rect {
         self.slabs.trapezoids.clear();
+        self.slabs.waters.clear();
         if frame.map.slabs.is_empty() {
             return Rect::default();
         }
@@ -178,7 +131,7 @@ impl SectorRenderer {
             all = all.clone().merge(if shows { bounds.rect } else { Rect::default() });
             shows
         });
-        trapezoids.sort_unstable_by_key(|own| (own.slab, own.rank, own.is_underside, own.columns.start));
+        trapezoids.sort_unstable_by_key(|trapezoid| (layer_of(trapezoid), trapezoid.part.columns.start));
         self.slabs.trapezoids = trapezoids;
         all
     }
@@ -187,51 +140,41 @@ impl SectorRenderer {
     #[inline(never)]
     pub fn draw_slabs(&mut self, frame: &SectorFrame, strip: &mut Strip, compositor: &mut Compositor) {
         let trapezoids = std::mem::take(&mut self.slabs.trapezoids);
-        for parts in
-            trapezoids.chunk_by(|a, b| (a.slab, a.rank, a.is_underside) == (b.slab, b.rank, b.is_underside))
-        {
+        for layer in trapezoids.chunk_by(|a, b| layer_of(a) == layer_of(b)) {
+            let slab = layer[0].part.slab;
             self.drawsegs.clear(strip.columns.clone());
             self.pieces.clear();
             self.tuned.forget_pieces();
             self.slabs.drawn.clear();
-            parts.iter().for_each(|part| self.add_faces(frame, part));
+            for trapezoid in layer {
+                self.add_faces(frame, trapezoid);
+            }
             self.drawsegs.pad();
 
-            strip.trace.log.iter_mut().for_each(|log| log.slab = Some(parts[0].slab));
+            strip.trace.log.iter_mut().for_each(|log| log.slab = Some(slab));
             let offscreen = &mut compositor.begin(strip, &Rect::default());
             self.draw_flats(frame, offscreen);
             self.draw_walls(frame, offscreen);
             self.store_depth(frame, offscreen, &offscreen.rect());
+            for trapezoid in layer {
+                seams::erase(frame, trapezoid, &self.slabs.waters, offscreen);
+            }
             strip.trace.log.iter_mut().for_each(|log| log.slab = None);
             let columns = self.slabs.drawn.iter().flat_map(|range| self.drawsegs.rows(range));
-            compositor.merge(
-                frame.kernels,
-                strip,
-                frame.map.slabs[parts[0].slab].opacity,
-                columns,
-                frame.near_limit(),
-            );
+            compositor.merge(frame.kernels, strip, frame.map.slabs[slab].opacity, columns, |_| f32::INFINITY);
         }
         self.slabs.trapezoids = trapezoids;
     }
 
     /// Makes pieces of a trapezoid's three faces, like those that the walk makes.
-    fn add_faces(&mut self, frame: &SectorFrame, part: &Trapezoid) {
-        let (map, near_limit) = (frame.map, frame.near_limit());
-        let (layered, columns) = (map.slabs[part.slab].sectors, part.columns.clone());
-        // A side that lies in the wall which a subview starts at is left out, so that water goes on through a portal.
-        let has_side =
-            |x| part.near.is_some_and(|(_, setup)| setup.inv_depth_at(frame.view, x) * 1.004 < near_limit(x));
+    fn add_faces(&mut self, frame: &SectorFrame, trapezoid: &Trapezoid) {
+        let map = frame.map;
+        let part = &trapezoid.part;
+        let layered = map.slabs[part.slab].sectors;
+        let columns = part.columns.clone();
         let lists = [0, 1, 2, 3].map(|_| self.drawsegs.push_rows(columns.clone().map(|_| 0)));
         for (at, x) in columns.clone().enumerate() {
-            let [a, b, c, d] = part.rows_at(frame, x);
-            let rows = if has_side(x) {
-                [a, b, c, d]
-            } else if a < b {
-                [a, b, b, b]
-            } else {
-                [c, c, c, d]
-            };
+            let rows = trapezoid.rows_at(frame, x);
             for (list, row) in lists.into_iter().zip(rows) {
                 self.drawsegs.clip_rows[list + at / 8][at % 8] = row;
             }
@@ -242,13 +185,16 @@ impl SectorRenderer {
             bottom: lists[bottom],
         };
         let (sector, drawseg) = (layered.get(map), self.drawsegs.list.len());
-        let side = part.near.and_then(|(wall, setup)| {
+        let side = part.near.and_then(|SlabEdge { wall, setup }| {
             let sectors = SectorPair { front: layered, back: None, zone: None };
             self.drawsegs.list.push(DrawSeg { wall, sectors, setup, window: between(1, 2) });
-            Some(Fill::Wall(WallPart::Middle, map.side(wall)?.middle?))
+            // A face that a link has cut takes the texture of the slab's far side.
+            let is_cut = frame.rays.entry.is_some_and(|entry| entry.id == wall);
+            let textured = if is_cut { WallId::new(part.far.wall.line(), 0) } else { wall };
+            Some(Fill::Wall(WallPart::Middle, map.side(textured)?.middle?))
         });
-        let top = Fill::of_flat(map, sector.ceiling_flat, sector.ceiling_plane(), &sector);
-        let bottom = Fill::of_flat(map, sector.floor_flat, sector.floor_plane(), &sector);
+        let top = Fill::of_flat(map, sector.ceiling_flat, part.top, &sector);
+        let bottom = Fill::of_flat(map, sector.floor_flat, part.bottom, &sector);
         for (face, fill) in [Some(top), side, Some(bottom)].into_iter().enumerate() {
             let range = between(face, face + 1);
             let mut pieces = self.drawsegs.rows(&range).filter(|(_, rows)| !rows.is_empty()).peekable();

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::drawseg::DrawSeg;
 use super::frame::SectorFrame;
 use crate::light::base_shade;
-use crate::map::{Line, Lintel, Map, Sector, TextureId, WallStyle};
+use crate::map::{Line, Lintel, Map, Sector, Side, TextureId, WallStyle};
 use crate::math::{Fixed, round_to_q16, to_f32, wrap};
 use crate::palette::{Colormap, Hue, Texture};
 use crate::portal::{WallPart, front_ceiling};
@@ -63,7 +63,8 @@ impl<'a> WallTexturing<'a> {
         id: TextureId,
     ) -> Self {
         let (map, line) = (frame.map, &frame.map.lines[wall.line()]);
-        let side = map.side(wall).expect("only walls with a side are crossed");
+        // The back of a link has no side. It is drawn where the link cuts a slab or a polyobject.
+        let side = map.side(wall).unwrap_or(&Side::PLAIN);
         let copies = &mut None;
         let (front, back) = sectors.borrow(map, copies);
         let back = back.unwrap_or(front);

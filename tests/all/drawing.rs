@@ -1,8 +1,8 @@
 //! The three renderers in one picture.
 
-use finesine::{Camera, Frame, Light, Prop, Renderer, Scene, load};
+use finesine::{Camera, Frame, Kernels, Light, Prop, Renderer, Scene, load};
 
-use crate::support::{brightness, draw, load_text};
+use crate::support::{brightness, draw, hall, load_text};
 
 const CAMERA: ([f32; 3], f32) = ([32.0, 128.0, 41.0], 0.0);
 
@@ -134,4 +134,56 @@ fn once_warm_a_frame_on_one_thread_allocates_nothing() {
     };
     turn_round();
     assert_eq!(allocation_counter::measure(turn_round).count_total, 0);
+}
+
+/// Checks that no choice of kernels, threads or culling changes a picture.
+#[track_caller]
+fn assert_one_picture(scene: &Scene, camera: &Camera) {
+    let draw_with = |kernels, threads, culling| {
+        let mut renderer = Renderer::new();
+        renderer.set_kernels(kernels);
+        renderer.set_threads(threads);
+        renderer.switches_mut().set("culling", culling).unwrap();
+        renderer.switches_mut().set("screen_rects", culling).unwrap();
+        let mut frame = Frame::new(200, 80).unwrap();
+        renderer.render(scene, camera, &mut frame);
+        frame
+    };
+    let expected = draw_with(Kernels::Plain, 1, "off");
+    for (kernels, threads) in [(Kernels::Plain, 1), (Kernels::Tuned, 1), (Kernels::Tuned, 3)] {
+        let found = draw_with(kernels, threads, "on");
+        assert!(found.pixels() == expected.pixels(), "{kernels:?} on {threads} threads, {camera:?}");
+    }
+}
+
+#[test]
+fn the_kernels_agree_with_the_eye_on_a_lit_wall_floor_or_ceiling() {
+    for has_shadows in [false, true] {
+        let mut plan = hall();
+        plan.add("light").set("at", [-200, 30, 50]).set("radius", 350).set("shadows", has_shadows);
+        plan.pillar(&[[-230.0, 0.0], [-220.0, 0.0], [-220.0, 20.0]]);
+        let scene = plan.build().unwrap();
+        for eye in [
+            [-256.0, 10.0, 41.0],
+            [-255.999, -20.0, 41.0],
+            [-256.0, 256.0, 41.0],
+            [-180.0, 0.0, 0.0],
+            [-180.0, 0.0, 128.0],
+        ] {
+            for yaw in [0.0, 90.0, 137.0, 180.0, 270.0] {
+                assert_one_picture(&scene, &Camera::new(eye, yaw));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_kernels_agree_on_a_wireframe_at_any_distance() {
+    let mut plan = hall();
+    plan.add("prop").set("model", "urn").set("at", [200, 0]).set("shading", "wireframe");
+    let scene = plan.build().unwrap();
+    for step in 0..40u8 {
+        let step = f32::from(step);
+        assert_one_picture(&scene, &Camera::new([-240.0 + 10.3 * step, 7.0, 41.0], 1.7 * step - 30.0));
+    }
 }

@@ -226,3 +226,20 @@ fn mipmaps_turn_far_checks_into_their_mean_on_walls_floors_and_meshes() {
         Recording::new(&mut Renderer::new(), &scene, &Camera::new([0.0, 0.0, 300.0], 0.0), 160, 100).unwrap();
     assert_mentions(&recording.explain(80, 52).unwrap().to_string(), &["triangle", "mip level 3"]);
 }
+
+#[test]
+fn a_blob_falls_on_no_wall_and_no_ceiling() {
+    let mut plan = grey_hall();
+    plan.add("slab")
+        .set("outline", rectangle([150.0, 40.0], [256.0, 120.0]))
+        .set("bottom", 60)
+        .set("top", 90);
+    plan.add("prop").set("model", "lantern").set("at", [250, 0, 40]).set("scale", 4);
+    plan.add("sprite").set("picture", "grey").set("at", [250, -60, 30]);
+    plan.add("sprite").set("picture", "grey").set("at", [200, 80, 55]).set("height", 40);
+    let mut scene = plan.build().unwrap();
+    let camera = Camera::new([130.0, 10.0, 30.0], 0.0);
+    let bare = draw(&scene, &camera);
+    scene.set_blob_shadows(true);
+    assert!(draw(&scene, &camera).pixels() == bare.pixels());
+}

@@ -23,6 +23,7 @@ mod outputs;
 mod pictures;
 mod port_archives;
 mod port_maps;
+mod portals;
 mod random_scenes;
 mod support;
 mod text_scenes;
@@ -31,6 +32,7 @@ mod voxel_files;
 mod wad_builder;
 mod wad_files;
 mod walking;
+mod water;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 mod worlds;

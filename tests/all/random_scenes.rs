@@ -97,17 +97,18 @@ fn scene_to_look_at(random: &mut Rng, has_glass: bool) -> Scene {
             .set("opacity", opacity(random));
     }
     blueprint.pillar(&rectangle([300.0; 2], [380.0, 310.0])).set("spin", 30);
-    // This platform turns through the outer wall, clear of any mirror or portal.
-    blueprint.room(&rectangle([-30.0, 260.0], [60.0, 330.0])).set("floor", 30).set("spin", 30);
+    // This platform turns through the outer wall, and so often through a mirror or a portal.
+    blueprint.room(&rectangle([-30.0, 60.0], [60.0, 130.0])).set("floor", 30).set("spin", 30);
     add_links(&mut blueprint, random);
     add_slabs(&mut blueprint, random, |slab, random| {
-        _ = slab.set("opacity", opacity(random)).set("water", has_glass && random.bool())
+        _ = slab.set("opacity", opacity(random)).set("water", random.bool())
     });
     for _ in 0..6 {
         let ([x, y], prop) = (anywhere(random), blueprint.add("prop"));
-        prop.set("model", pick(random, &["crystal", "lantern", "cypress"])).set("at", [x, y, 0.0]);
+        prop.set("model", pick(random, &["crystal", "lantern", "cypress", "urn"])).set("at", [x, y, 0.0]);
         prop.set("scale", pick(random, &[1, 3, 9]))
             .set("yaw", random.i32(0..360))
+            .set("shading", pick(random, &["gouraud", "flat", "wireframe"]))
             .set("opacity", opacity(random));
     }
     for colour in ["ffffff", "ff8020", "2040a0"] {
@@ -133,7 +134,9 @@ fn the_picture_is_the_same_for_any_threads_either_kernels_and_no_culling() {
         let mut random = Rng::with_seed(seed);
         let scene = scene_to_look_at(&mut random, true);
         for _ in 0..8 {
+            // Some eyes are exactly on a wall, or on the line between two rooms.
             let [x, y] = anywhere(&mut random);
+            let x = pick(&mut random, &[x, x, x, 0.0, CELL]);
             let mut camera =
                 Camera::new([x, y, pick(&mut random, &[41.0, 41.0, 60.0, 300.0])], random.f32() * 360.0);
             camera.pitch = random.f32() * 60.0 - 20.0;
@@ -165,36 +168,53 @@ fn the_picture_is_the_same_for_any_threads_either_kernels_and_no_culling() {
 /// Drawing and ray casting share no geometry, so each checks the other.
 #[test]
 fn a_pixel_has_the_depth_at_which_its_ray_hits() {
-    for seed in seeds(12) {
+    const WIDTH: usize = 96;
+    const HEIGHT: usize = 60;
+    const VIEWS: usize = 8;
+    /// One pixel in this many is compared.
+    const STRIDE: usize = 13;
+    let mut sampled = 0;
+    let mut compared = 0;
+    for seed in seeds(24) {
         let mut random = Rng::with_seed(seed);
         let mut scene = scene_to_look_at(&mut random, false);
         scene.props().for_each(|id| _ = scene.remove_prop(id));
         scene.sprites().for_each(|id| _ = scene.remove_sprite(id));
-        let (mut renderer, mut frame) = (Renderer::new(), Frame::new(96, 60).unwrap().with_depth());
-        for _ in 0..8 {
-            let ([x, y], yaw) = (anywhere(&mut random), random.f32() * 360.0);
-            let (camera, mut wrong) = (Camera::new([x, y, 41.0], yaw), Vec::new());
-            let is_in_the_open = scene.floor_height([x, y]).is_some_and(|floor| floor < 41.0)
-                && scene.cast([x, y, 41.0], [0.0, 0.0, -1.0]).is_some();
-            let recording = Recording::new(&mut renderer, &scene, &camera, 96, 60).unwrap();
+        let mut renderer = Renderer::new();
+        let mut frame = Frame::new(WIDTH, HEIGHT).unwrap().with_depth();
+
+        for _ in 0..VIEWS {
+            let is_in_the_open = |&[x, y]: &[f32; 2]| {
+                scene.floor_height([x, y]).is_some_and(|floor| floor < 41.0)
+                    && scene.cast([x, y, 41.0], [0.0, 0.0, -1.0]).is_some()
+            };
+            let [x, y] = (0..100).map(|_| anywhere(&mut random)).find(is_in_the_open).unwrap();
+            let camera = Camera::new([x, y, 41.0], random.f32() * 360.0);
+            let (sin, cos) = camera.yaw.to_radians().sin_cos();
+            let recording = Recording::new(&mut renderer, &scene, &camera, WIDTH, HEIGHT).unwrap();
             renderer.render(&scene, &camera, &mut frame);
-            for (x, y) in (0..96 * 60).step_by(13).map(|at| (at % 96, at / 96)).filter(|_| is_in_the_open) {
-                let ray = scene.pixel_ray(&camera, [96, 60], [x as f32 + 0.5, y as f32 + 0.5]);
-                let ahead =
-                    ray.direction[0] * yaw.to_radians().cos() + ray.direction[1] * yaw.to_radians().sin();
-                // Rays pass through fences. They also end at the sky, in front of which a slab may be drawn.
+
+            let mut wrong = Vec::new();
+            for (x, y) in (0..WIDTH * HEIGHT).step_by(STRIDE).map(|at| (at % WIDTH, at / WIDTH)) {
+                sampled += 1;
+                // Rays pass through masked walls. They also end at the sky, in front of which a slab may be drawn.
                 let kind = recording.explain(x, y).unwrap().winner.map(|winner| winner.kind);
-                let hit = scene.cast_ray(ray, |_| true).filter(|_| !matches!(kind, Some("fence" | "sky")));
-                let depths = hit.map(|hit| [hit.distance * ahead, frame.depth(x, y).unwrap()]);
-                wrong.extend(
-                    depths.filter(|[a, b]| (a / b - 1.0).abs() > 0.005).map(|depths| (x, y, kind, depths)),
-                );
+                if matches!(kind, Some("fence" | "sky")) {
+                    continue;
+                }
+                let ray = scene.pixel_ray(&camera, [WIDTH, HEIGHT], [x as f32 + 0.5, y as f32 + 0.5]);
+                let Some(hit) = scene.cast_ray(ray, |_| true) else { continue };
+                compared += 1;
+                let cast = hit.distance * (ray.direction[0] * cos + ray.direction[1] * sin);
+                let drawn = frame.depth(x, y).unwrap();
+                if (cast / drawn - 1.0).abs() > 0.005 {
+                    wrong.push(format!("{x}, {y}: {kind:?} at {drawn}, but {:?} at {cast}", hit.target));
+                }
             }
-            // Where a ray grazes a corner, rounding can put a whole column on either side of it.
-            let columns = std::collections::BTreeSet::from_iter(wrong.iter().map(|own| own.0));
-            assert!(columns.len() <= 2, "seed {seed}, {camera:?}: {wrong:?}");
+            assert!(wrong.len() <= 2, "seed {seed}, {camera:?}: {wrong:#?}");
         }
     }
+    assert!(compared > sampled / 2, "only {compared} of {sampled} pixels were compared");
 }
 
 /// Rooms with lintels, doors, slopes, slabs and portals, and platforms and pillars that go through them all and into the rock.

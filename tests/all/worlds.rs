@@ -66,7 +66,7 @@ fn a_slope_that_is_nearly_level_looks_like_a_level_floor_and_a_program_can_tilt_
     (sector.floor_slope, sector.ceiling_slope) = ([1e-6, 1e-6], [-1e-6, 1e-6]);
     scene.set_sector(id, sector);
     let differing = draw(&scene, &camera).pixels().iter().zip(level.pixels()).filter(|(a, b)| a != b).count();
-    assert!(differing < 160, "{differing} of 16,000 pixels differ");
+    assert!(differing < 80, "{differing} of 16,000 pixels differ");
     sector.floor_slope = [0.125, f32::NAN];
     scene.set_sector(id, sector);
     assert_eq!((scene.floor_height([128.0, 50.0]), scene.sector(id).floor_slope), (Some(16.0), [0.125, 0.0]));

@@ -49,7 +49,12 @@ fn link_on(source: &Source, map: &Map, boxes: &BoxTree, path: &Outline) -> Resul
     let [from, to] = &Vec::from_iter(path.get_ref().iter().map(Spanned::get_ref))[..] else {
         return source.reject(path, "this is two points on a wall, as in [[0, 64], [0, 128]]");
     };
-    let walls = Vec::from_iter(sides_under(source, path, map, boxes)?.into_iter().map(|(wall, _)| wall));
+    let mut walls: Vec<_> =
+        sides_under(source, path, map, boxes)?.into_iter().map(|(wall, _)| wall).collect();
+    // A polyobject may start out flush with the fixed wall that is meant.
+    if walls.iter().any(|wall| !map.is_moving(wall.line())) {
+        walls.retain(|wall| !map.is_moving(wall.line()));
+    }
     let link = map.new_link(walls).or_else(|error| source.reject(path, error))?;
     if link.length < from.0.to_dvec2().distance(to.0.to_dvec2()) - 0.5 {
         return source.reject(path, "this runs past the end of its wall: make it shorter");

@@ -58,7 +58,7 @@ pub(super) fn draw_clusters(
     let mut triangles = 0;
     let mut walk = BvhWalk::new(instance, frustum);
     while let Some(node) = walk.next_node() {
-        let bounds = instance.projection.screen_bounds(node.bounds, draw.window);
+        let bounds = instance.shading.screen_bounds(&instance.projection, node.bounds, draw.window);
         let is_cluster = matches!(node.kind, BvhKind::Cluster(_));
         let visible = if tests_rects {
             strip.unoccluded(KernelSet::Tuned(level), &bounds, is_cluster)

@@ -34,7 +34,7 @@ use super::visplane::inv_depth_by_row;
 use crate::frame::Strip;
 use crate::math::{Rect, overlap, to_f32};
 use crate::portal::tuned::{ColumnStacks, PortalTraversal};
-use crate::portal::{Fill, Visplane, WallPart, WallParts};
+use crate::portal::{CrossSection, Fill, Visplane, WallPart, WallParts};
 use lights::ColumnLights;
 
 /// One thread's working memory.
@@ -58,6 +58,9 @@ impl Buffers {
         self.windows.open(frame, strip);
         self.traversal.start(frame.map, &frame.rays, strip.columns.clone());
         self.stacks.start(frame.map, &frame.rays, strip.columns.clone());
+        if frame.rays.entry.is_some() && !frame.map.polyobjects.is_empty() {
+            self.cut_cross_sections(simd, frame, drawsegs, strip.columns.clone());
+        }
         while let Some((index, mut run)) = self.traversal.next_run() {
             let wall = self.traversal.wall(index);
             while !run.is_empty() {
@@ -79,6 +82,30 @@ impl Buffers {
             }
         }
         drawsegs.pad();
+    }
+
+    /// Cuts the faces of the polyobjects that a subview starts in off its windows.
+    #[simd]
+    #[inline(never)]
+    fn cut_cross_sections<S: Simd>(
+        &mut self,
+        simd: S,
+        frame: &SectorFrame,
+        drawsegs: &mut DrawSegs,
+        columns: Range<usize>,
+    ) {
+        let Some(entry) = &frame.rays.entry else { return };
+        let section_at = |x: usize| CrossSection::at(frame.map, &frame.rays, x);
+        let mut start = columns.start;
+        while start < columns.end {
+            let section = section_at(start);
+            let end = (start + 1..columns.end).find(|&x| section_at(x) != section).unwrap_or(columns.end);
+            if let Some(section) = section {
+                let parts = (section.sectors, section.parts(frame.map));
+                self.windows.cross(simd, frame, drawsegs, entry, &parts, start..end);
+            }
+            start = end;
+        }
     }
 
     /// Forgets all that the walk found, so that other pieces can be added and drawn.
