@@ -62,11 +62,16 @@ impl Scene {
             });
             // A link stops the ray even where a moving sector sticks through it.
             let is_at_link = start.1.is_some_and(|wall| map.link_of(wall).is_some());
-            let is_stopped = !is_inside || is_at_link;
-            if let Some(((id, front), wall)) = before.zip(start.1).filter(|_| is_stopped) {
+            // Above the height of a sky, the sky also hides the way in under a higher ceiling.
+            let is_in_sky = before.is_some_and(|(_, front)| {
+                front.ceiling_flat == FlatTexture::Sky && is_over(front.ceiling_plane())
+            });
+            let has_ceiling = room.is_some_and(|(_, room)| room.ceiling_flat != FlatTexture::Sky);
+            let is_stopped = !is_inside || is_at_link || (is_in_sky && has_ceiling);
+            if let Some(((id, _), wall)) = before.zip(start.1).filter(|_| is_stopped) {
                 let target = Target::Wall(id, if is_at_link { None } else { room.map(|room| room.0) });
                 let link = map.link_of(wall).filter(|link| goes_into(map, link, ray, point));
-                if front.ceiling_flat == FlatTexture::Sky && is_over(front.ceiling_plane()) {
+                if is_in_sky {
                     return None;
                 } else if !has_left && (link.is_some() || can_hit(target)) {
                     let hit = Hit {

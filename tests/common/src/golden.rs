@@ -22,7 +22,7 @@ cases! {
     every_switch_that_changes_the_picture: "c00ca4c1 abb850f0 c86aa1f4 0ca393ec 9d886991",
     meshes: "3714a649 8b5f3e7b c3601fc4 e097685e",
     voxel_models: "c8c314e9 161902f8",
-    slopes_slabs_portals_glass_and_coloured_light: "fa203fd0 7f00595f a5e4a6ba c0e21880 407025ef",
+    slopes_slabs_portals_glass_and_coloured_light: "040f2f76 7f00595f a5e4a6ba c0e21880 407025ef",
     moving_rooms: "112bfa1d",
     doors_and_lifts_over_time: "107066cd",
     switches_teleporters_and_animations: "b362682f",
