@@ -57,7 +57,7 @@ impl MacOs {
         }
     }
 
-    /// Whether keys come to this window. `minifb` cannot say, since its `is_active` never changes back after Cmd-Tab.
+    /// Whether keys come to this window. `minifb` cannot say, since it takes a loss of the focus for a gain.
     fn has_focus(&self) -> bool {
         let Some(window) = self.native_window() else { return false };
         // SAFETY: this is the main thread, and an NSWindow answers `isKeyWindow` with a BOOL.
