@@ -42,7 +42,7 @@ fn kernels(criterion: &mut Criterion) {
         ("column", "walls", room(|_| {})),
         ("column with holes", "masked", fenced),
         ("span", "flats", room(|_| {})),
-        ("lamplight", "walls", lit()),
+        ("lamplight", "lights", lit()),
         ("tiny triangles", "meshes", wall_of("knot", 10, 4.0)),
         ("small triangles", "meshes", wall_of("knot", 1, 4.0)),
         ("large triangles", "meshes", wall_of("crystal", 1, 6.0)),

@@ -10,6 +10,7 @@
 mod canvas;
 mod composite;
 mod resolve;
+mod settings;
 mod strip;
 mod translucent;
 pub(crate) mod tuned;
@@ -20,7 +21,8 @@ use crate::math::tuned::{SimdLevel, dispatch};
 
 pub use canvas::{Canvas, Picture};
 pub(crate) use composite::{Compositor, Offscreen};
-pub(crate) use resolve::Target;
+pub(crate) use resolve::ResolveTarget;
+pub(crate) use settings::RenderSettings;
 pub(crate) use strip::{Fragment, Strip};
 
 /// The side of the squares of pixels that the tuned kernels transpose.
@@ -28,7 +30,7 @@ pub(crate) const TILE: usize = 16;
 
 /// Turns a strip's palette indices into colours.
 #[inline(never)]
-pub(crate) fn resolve(kernels: KernelSet, strip: &mut Strip, target: Target) {
+pub(crate) fn resolve(kernels: KernelSet, strip: &mut Strip, target: ResolveTarget) {
     match kernels {
         KernelSet::Plain => resolve::resolve_plain(strip, target),
         KernelSet::Tuned(level) => {

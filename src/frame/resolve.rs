@@ -8,7 +8,7 @@ use crate::math::Rect;
 use crate::palette::Palette;
 
 /// Where a strip's colours go.
-pub struct Target<'a, 'b> {
+pub struct ResolveTarget<'a, 'b> {
     /// The strip's part of each row of the frame.
     pub rows: &'a mut [&'b mut [u32]],
     pub palette: &'a Palette,
@@ -20,7 +20,10 @@ pub struct Target<'a, 'b> {
 }
 
 #[inline(never)]
-pub fn resolve_plain(strip: &mut Strip, Target { rows, palette, drawn, background, .. }: Target) {
+pub fn resolve_plain(
+    strip: &mut Strip,
+    ResolveTarget { rows, palette, drawn, background, .. }: ResolveTarget,
+) {
     for x in strip.columns.clone() {
         let shown = if drawn.columns.contains(&x) { drawn.rows.clone() } else { 0..0 };
         strip.pixels(x)[..shown.start].fill(background);

@@ -174,6 +174,11 @@ impl WallId {
         Self((2 * line + side) as u32)
     }
 
+    /// The two walls of a line.
+    pub fn both_sides(line: usize) -> [Self; 2] {
+        [Self::new(line, 0), Self::new(line, 1)]
+    }
+
     pub fn index(self) -> usize {
         self.0 as usize
     }

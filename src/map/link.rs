@@ -3,7 +3,7 @@
 //! A link is a straight stretch of solid wall that leads out of another, its **exit**. A mirror is its own exit. Whatever
 //! goes into a link, be it a ray, a body or the view, is moved by one [`Transform`] so that it comes out of the exit.
 //!
-//! `sector/subview.rs` and `render/subview.rs` draw these.
+//! `sector/features/subview.rs` and `render/subview.rs` draw these.
 
 use std::fmt;
 

@@ -3,7 +3,7 @@
 //! A slab is stored as a sector that is solid where a room is empty. Its floor is the slab's bottom, its ceiling is the
 //! slab's top, and its lines face outwards. Those lines are in no region, so a slab can cross any rooms.
 //!
-//! `sector/slab.rs` draws these.
+//! `sector/features/slab/` draws these.
 
 use std::ops::Range;
 

@@ -3,7 +3,7 @@
 //! A sloped plane has its sector's height at one point, the **pivot**, and rises by a constant **gradient** from there:
 //! `height at p = height + gradient · (p - pivot)`. So changing the sector's height moves the whole plane up or down.
 //!
-//! `sector/slope.rs` draws these.
+//! `sector/features/slope/` draws these.
 
 use glam::{DVec2, Vec3};
 

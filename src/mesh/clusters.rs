@@ -1,7 +1,7 @@
 //! Draws a mesh one cluster at a time: chooses each cluster's texture and material, and hands its triangles to
 //! `plain.rs`.
 
-use super::instance::{Instance, Shading};
+use super::instance::{MeshInstance, Shading};
 use super::material::{FilteredMaterials, Surface};
 use super::model::{BvhKind, Cluster};
 use super::walk::BvhWalk;
@@ -16,7 +16,7 @@ use crate::view::Frustum;
 pub struct MeshDraw<'a> {
     /// The number of its prop, for the X-ray.
     pub prop: usize,
-    pub instance: &'a Instance<'a>,
+    pub instance: &'a MeshInstance<'a>,
     /// The frustum of the strip's columns.
     pub frustum: &'a Frustum,
     /// The pixels that it may cover.
@@ -51,7 +51,7 @@ pub fn draw_clusters(draw: &MeshDraw, filtered: &mut FilteredMaterials, strip: &
 /// The texture and the material to draw a cluster with. `inv_depth` is 1 / the depth of its nearest point.
 #[inline]
 pub fn surface_of<'a>(
-    instance: &'a Instance,
+    instance: &'a MeshInstance,
     cluster: &Cluster,
     inv_depth: f32,
     filtered: &'a mut FilteredMaterials,

@@ -44,7 +44,7 @@ impl Pass {
 }
 
 /// A mesh with the transforms and the lighting that drawing it needs.
-pub struct Instance<'a> {
+pub struct MeshInstance<'a> {
     pub mesh: &'a Mesh,
     /// The textures of the mesh's model.
     pub textures: &'a [Texture],

@@ -30,7 +30,7 @@ mod walk;
 mod wire;
 
 pub use instance::Shading;
-pub(crate) use instance::{Instance, Pass};
+pub(crate) use instance::{MeshInstance, Pass};
 pub(crate) use key_frames::{Animation, KeyFrames};
 pub(crate) use material::Material;
 pub(crate) use model::Mesh;
@@ -45,7 +45,7 @@ use material::FilteredMaterials;
 
 /// One thread's working memory.
 #[derive(Default)]
-pub(crate) struct Buffers {
+pub(crate) struct MeshBuffers {
     tuned: tuned::ClusterBuffers,
     filtered: FilteredMaterials,
 }
@@ -57,10 +57,10 @@ pub(crate) struct Buffers {
 pub(crate) fn draw_mesh(
     kernels: KernelSet,
     prop: usize,
-    instance: &Instance,
+    instance: &MeshInstance,
     frustum: &Frustum,
     window: &Rect,
-    buffers: &mut Buffers,
+    buffers: &mut MeshBuffers,
     strip: &mut Strip,
 ) -> usize {
     let draw = MeshDraw { prop, instance, frustum, window };

@@ -21,7 +21,7 @@
 
 use glam::{I64Vec2, Vec2, Vec3};
 
-use super::instance::{Instance, Shading};
+use super::instance::{MeshInstance, Shading};
 use super::material::{Material, Surface};
 use super::triangle::{
     ClipPlane, Gradient, Gradients, Interpolants, Polygon, SUBPIXEL_BITS, SUBPIXELS, TextureMapping,
@@ -34,7 +34,13 @@ use crate::palette::{Texel, Texture};
 use crate::probe::{Overrides, SwitchId};
 
 /// Draws the part of triangle number `index` that is within `window`, a rectangle of pixels.
-pub fn draw_triangle(instance: &Instance, index: usize, surface: Surface, window: &Rect, strip: &mut Strip) {
+pub fn draw_triangle(
+    instance: &MeshInstance,
+    index: usize,
+    surface: Surface,
+    window: &Rect,
+    strip: &mut Strip,
+) {
     let vertices = transform_and_light(instance, index);
     let polygon = clip(vertices, instance.near);
     for vertices in polygon.triangles() {
@@ -45,7 +51,7 @@ pub fn draw_triangle(instance: &Instance, index: usize, surface: Surface, window
 }
 
 /// Step 1. Takes a triangle's vertices from model space to clip space, and gives each a shade.
-pub fn transform_and_light(instance: &Instance, index: usize) -> [Vertex; 3] {
+pub fn transform_and_light(instance: &MeshInstance, index: usize) -> [Vertex; 3] {
     let mesh = instance.mesh;
     // `winding` lists the corners 0, 1 and 2. They are in reverse order if the instance is mirrored.
     instance.winding.map(|corner| {
@@ -62,7 +68,7 @@ pub fn transform_and_light(instance: &Instance, index: usize) -> [Vertex; 3] {
 }
 
 /// A vector at right angles to a triangle, in model space: the cross product of two of its sides.
-fn face_normal(instance: &Instance, index: usize) -> Vec3 {
+fn face_normal(instance: &MeshInstance, index: usize) -> Vec3 {
     let [a, b, c] = instance.mesh.corners(index);
     let towards_b = normalised(b - a, instance.overrides);
     let towards_c = normalised(c - a, instance.overrides);
@@ -70,7 +76,7 @@ fn face_normal(instance: &Instance, index: usize) -> Vec3 {
 }
 
 /// The shade of a point with this normal, both in model space. Shade 0 is full light, and 31 is darkness.
-fn light_vertex(instance: &Instance, point: Vec3, normal: Vec3, depth: f32) -> f32 {
+fn light_vertex(instance: &MeshInstance, point: Vec3, normal: Vec3, depth: f32) -> f32 {
     let lighting = &instance.lighting;
     // The lights are in world space.
     let point = transformed(point, &instance.to_world);
@@ -88,7 +94,7 @@ fn light_vertex(instance: &Instance, point: Vec3, normal: Vec3, depth: f32) -> f
 }
 
 /// The sun's reflection, by Blinn and Phong: it is brightest where the normal points halfway between eye and sun.
-fn highlight(instance: &Instance, point: Vec3, normal: Vec3) -> f32 {
+fn highlight(instance: &MeshInstance, point: Vec3, normal: Vec3) -> f32 {
     let towards_eye = normalised(instance.eye - point, instance.overrides);
     let half_vector = normalised(towards_eye + instance.lighting.sun, instance.overrides);
     let mut brightness = normal.dot(half_vector).max(0.0);

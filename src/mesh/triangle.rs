@@ -193,8 +193,6 @@ pub enum TextureMapping {
     Affine,
 }
 
-pub use TextureMapping as ShadeInterpolation;
-
 /// A triangle on the screen, ready to rasterise.
 pub struct Triangle {
     /// The pixels of its bounding box.

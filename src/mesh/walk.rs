@@ -3,7 +3,7 @@
 //! The walk rejects what is outside the frustum or faces away, before any vertex is transformed. Drawing the nearest
 //! triangles first lets the z-buffer reject most pixels of the others.
 
-use super::instance::Instance;
+use super::instance::MeshInstance;
 use super::model::{BvhKind, BvhNode};
 use crate::view::Frustum;
 
@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 96;
 
 /// The state of a walk. It enters a node's children only when it is asked to [`descend`](Self::descend).
 pub struct BvhWalk<'a> {
-    instance: &'a Instance<'a>,
+    instance: &'a MeshInstance<'a>,
     /// The frustum to test the nodes' spheres against, if they are to be tested.
     frustum: Option<&'a Frustum>,
     /// The indices of the nodes that are still to be visited. The nearest is on top.
@@ -24,7 +24,7 @@ pub struct BvhWalk<'a> {
 impl<'a> BvhWalk<'a> {
     /// Starts at the root, which is node 0.
     #[inline]
-    pub fn new(instance: &'a Instance<'a>, frustum: Option<&'a Frustum>) -> Self {
+    pub fn new(instance: &'a MeshInstance<'a>, frustum: Option<&'a Frustum>) -> Self {
         Self { instance, frustum, stack: [0; MAX_DEPTH], count: 1 }
     }
 

@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec4};
 
-use super::instance::{Instance, Shading};
+use super::instance::{MeshInstance, Shading};
 use super::material::Surface;
 use super::plain::{clip, project, shade_pixel, transform_and_light};
-use super::triangle::{SUBPIXELS, ShadeInterpolation, Vertex};
+use super::triangle::{SUBPIXELS, TextureMapping, Vertex};
 use crate::frame::Strip;
 use crate::math::{Aabb, Rect};
 use crate::view::{Projection, ScreenBounds};
@@ -26,7 +26,7 @@ impl Shading {
     }
 }
 
-pub fn draw(instance: &Instance, triangle: usize, surface: Surface, window: &Rect, strip: &mut Strip) {
+pub fn draw(instance: &MeshInstance, triangle: usize, surface: Surface, window: &Rect, strip: &mut Strip) {
     let polygon = clip(transform_and_light(instance, triangle), instance.near);
     if polygon.edges().map(|(from, to)| project(to).perp_dot(project(from))).sum::<i64>() > 0 {
         polygon.edges().for_each(|(from, to)| draw_line([from, to], surface, window, strip));
@@ -48,14 +48,7 @@ fn draw_line(ends: [&Vertex; 2], surface: Surface, window: &Rect, strip: &mut St
         let pixel = from.lerp(to, fraction).round();
         let (x, y) = (pixel.x as usize, pixel.y as usize);
         if pixel.cmpge(Vec2::ZERO).all() && window.columns.contains(&x) && window.rows.contains(&y) {
-            shade_pixel(
-                surface,
-                ShadeInterpolation::Perspective,
-                first.lerp(last, fraction).into(),
-                x,
-                y,
-                strip,
-            );
+            shade_pixel(surface, TextureMapping::Perspective, first.lerp(last, fraction).into(), x, y, strip);
         }
     }
 }

@@ -9,20 +9,17 @@
 //! | [`rays`] | Whether a column's ray meets a wall, and which of two walls is nearer |
 //! | [`stack`] | Which sectors are on the two sides of a wall, when some rooms move |
 //! | [`shadow`] | Which walls a point light meets, and what they hide from it |
-//! | [`parts`] | What a wall shows: a ceiling, a floor, and upper, lower or middle textures |
-//! | [`cross_section`] | What shows where a link cuts a polyobject |
+//! | [`cursor`] | How far one column's ray has come |
 //!
 //! `sector/plain.rs` puts these together.
 
-mod cross_section;
-mod parts;
+mod cursor;
 mod rays;
 mod shadow;
 mod stack;
 pub(crate) mod tuned;
 
-pub(crate) use cross_section::CrossSection;
-pub(crate) use parts::{End, Fill, Placement, Visplane, WallPart, WallParts, front_ceiling};
+pub(crate) use cursor::RayCursor;
 pub(crate) use rays::{LinearInt, ProjectedWall, Rays};
-pub(crate) use shadow::Shadows;
+pub(crate) use shadow::ShadowFinder;
 pub(crate) use stack::{SectorPair, SectorStack};

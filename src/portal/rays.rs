@@ -77,7 +77,7 @@ impl Rays {
 
     /// The lattice point just past the entry wall at which the ray of column `x` starts. `None` if there is no entry
     /// wall, or no polyobject is near it.
-    pub(super) fn start_among_polyobjects(&self, map: &Map, x: usize) -> Option<I64Vec2> {
+    pub fn start_among_polyobjects(&self, map: &Map, x: usize) -> Option<I64Vec2> {
         let entry = self.entry.filter(|entry| entry.is_hit_at(x))?;
         let ends @ [left, right] = map.regions.ends(entry.id);
         map.polyobjects_within(box_around(ends.into_iter())).next()?;

@@ -6,6 +6,8 @@
 //!
 //! Unlike the eye's walk, it keeps no windows. The volume of a hidden wall is within that of another, and does no harm.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3, Vec3};
 
 use super::SectorPair;
@@ -15,16 +17,16 @@ use crate::math::{Fixed, Point, nearest_on};
 
 /// The shadow volumes of some lights, one light after another.
 #[derive(Default)]
-pub struct Shadows {
+pub struct ShadowFinder {
     pub volumes: Vec<ShadowVolume>,
     /// The regions that one walk has reached, and the moving walls that it has met.
     regions: Vec<usize>,
     moving: Vec<WallId>,
 }
 
-impl Shadows {
-    /// Adds the volumes of a light. If the light shines out of a linked portal, `exit` is that portal.
-    pub fn add(&mut self, map: &Map, light: &mut PointLight, exit: Option<&Link>) {
+impl ShadowFinder {
+    /// Adds the volumes of a light, and returns where they are in the list. If the light shines out of a linked portal, `exit` is that portal.
+    pub fn add(&mut self, map: &Map, light: &PointLight, exit: Option<&Link>) -> Range<usize> {
         let (first, place) = (self.volumes.len(), Point::nearest(light.position.truncate()));
         // Like the eye, the light must not be exactly on a line, or the regions beside that would not be reached.
         let on_lattice = map.off_the_lines(place.on_lattice());
@@ -62,7 +64,7 @@ impl Shadows {
             .map(|index| &map.slabs[index]);
         near.filter(|slab| slab.opacity.is_opaque())
             .for_each(|slab| caster.add_slab(slab, &mut self.volumes));
-        light.volumes = [first as u32, self.volumes.len() as u32];
+        first..self.volumes.len()
     }
 }
 

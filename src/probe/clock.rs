@@ -31,6 +31,7 @@ pub enum Stage {
     Flats,
     Walls,
     Sky,
+    Lights,
     Depth,
     Masked,
     Slabs,
@@ -44,9 +45,9 @@ pub enum Stage {
 }
 
 impl Stage {
-    pub const NAMES: [&str; 15] = [
-        "cull", "walk", "flats", "walls", "sky", "depth", "masked", "slabs", "blobs", "meshes", "voxels",
-        "fog", "subviews", "blend", "resolve",
+    pub const NAMES: [&str; 16] = [
+        "cull", "walk", "flats", "walls", "sky", "lights", "depth", "masked", "slabs", "blobs", "meshes",
+        "voxels", "fog", "subviews", "blend", "resolve",
     ];
 
     pub fn name(self) -> &'static str {

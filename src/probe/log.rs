@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use glam::Affine3A;
 
-use super::Stage;
+use super::clock::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
@@ -114,6 +114,8 @@ pub struct Pixel {
     pub blob_shades: u8,
     /// The visible fragment that is opaque, as an index into [`Log::fragments`].
     pub winner: Option<u32>,
+    /// The fragment that was made for it last, as an index into [`Log::fragments`].
+    pub last_fragment: Option<u32>,
     /// How many fragments were made for it, not counting holes.
     pub fragments: u32,
     /// How many cubes or cells its voxel rays tested.
@@ -122,7 +124,7 @@ pub struct Pixel {
 
 /// The view that is being drawn. Everything is logged at the place where it ends up on the screen.
 #[derive(Debug, Default)]
-pub struct CurrentView {
+struct CurrentView {
     number: u16,
     /// Whether it is seen through an odd number of mirrors, so that its columns run from right to left.
     is_flipped: bool,
@@ -137,6 +139,8 @@ pub struct Log {
     /// The slab that the kernels for walls and floors are drawing, if any.
     pub slab: Option<usize>,
     current: CurrentView,
+    /// The views that the current one is seen through.
+    outer_views: Vec<CurrentView>,
     /// For the frame's own view and then each subview: the transform from where a point seems to be to where it is.
     pub views: Vec<Affine3A>,
     /// The current source. It is added to `sources` only when it makes a fragment, since most triangles make none.
@@ -181,19 +185,26 @@ impl Log {
         self.pixel(x, y).into_iter().for_each(|pixel| pixel.work += work);
     }
 
+    pub fn add_blob_shades(&mut self, x: usize, y: usize, shades: u8) {
+        if let Some(pixel) = self.pixel(x, y) {
+            pixel.blob_shades = pixel.blob_shades.saturating_add(shades);
+        }
+    }
+
     /// Adds a crossing that is one column wide.
     pub fn add_crossing(&mut self, crossing: Crossing) {
         let first_column = self.on_screen(crossing.first_column);
         self.by_column[first_column].push(Crossing { first_column, view: self.current.number, ..crossing });
     }
 
-    /// Starts a subview, which shows in some rows of some columns of the current view, and begins in `sector`. Pass the
-    /// result to [`Self::leave_subview`].
+    /// Starts a subview, which shows in some rows of some columns of the current view, and begins in `sector`.
     pub fn enter_subview(
         &mut self,
-        (transform, is_mirror, sector): (Affine3A, bool, usize),
+        transform: Affine3A,
+        is_mirror: bool,
+        sector: usize,
         windows: impl Iterator<Item = (usize, Range<usize>)>,
-    ) -> CurrentView {
+    ) {
         let mut inner = CurrentView {
             number: self.views.len().min(u16::MAX.into()) as u16,
             is_flipped: self.current.is_flipped != is_mirror,
@@ -208,11 +219,12 @@ impl Log {
             }
             inner.windows[x] = rows;
         }
-        std::mem::replace(&mut self.current, inner)
+        let outer = std::mem::replace(&mut self.current, inner);
+        self.outer_views.push(outer);
     }
 
-    pub fn leave_subview(&mut self, outer: CurrentView) {
-        self.current = outer;
+    pub fn leave_subview(&mut self) {
+        self.current = self.outer_views.pop().expect("a subview has been entered");
     }
 
     /// Takes back those fragments since a `mark` for which `passes` is false, and gives them all an opacity in sixteenths.
@@ -232,6 +244,7 @@ impl Log {
         if !was_drawn && number >= Self::MAX_FRAGMENTS {
             return;
         }
+        pixel.last_fragment = Some(number as u32);
         if let (Some(slab), Some(source @ (Source::Wall { .. } | Source::Flat { .. }))) =
             (self.slab, self.source)
         {

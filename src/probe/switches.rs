@@ -165,10 +165,16 @@ impl Switches {
         self == Self::default()
     }
 
-    /// The switches as they apply to a scene, which may ask for Doom's wall set-up, and for mipmaps.
-    pub(crate) fn for_scene(mut self, has_doom_walls: bool, has_mipmaps: bool) -> Self {
-        self.positions[SwitchId::Mipmaps as usize] |= u8::from(!has_mipmaps);
-        self.positions[SwitchId::Walls as usize] |= u8::from(has_doom_walls && !self.is_walls_set);
+    #[inline]
+    pub(crate) fn is_flipped(&self, switch: SwitchId) -> bool {
+        self.position(switch) != 0
+    }
+
+    /// These switches, with `walls` as a scene has it unless it has been set.
+    pub(crate) fn with_default_walls(mut self, has_doom_walls: bool) -> Self {
+        if has_doom_walls && !self.is_walls_set {
+            self.positions[SwitchId::Walls as usize] = 1;
+        }
         self
     }
 }

@@ -15,103 +15,159 @@ use crate::light::threshold;
 use crate::math::{Aabb, Rect, greater, overlap};
 use crate::palette::{Opacity, SHADES};
 use crate::scene::Scene;
-use crate::sector::SectorFrame;
+use crate::sector::{Pieces, SectorFrame};
 use crate::view::{Frustum, Projection, ScreenBounds, View};
 
 /// How far a blob reaches up and down, in world units.
 const HALF_HEIGHT: f32 = 16.0;
-/// The shades by which its middle is darker.
+/// The shades by which the middle of a blob is darker.
 const DARKNESS: f32 = 13.0;
+/// The number of rows that are darkened together, so that the compiler can use SIMD.
+const BLOCK: usize = 32;
 
-#[derive(Clone)]
-pub struct Blob {
+/// The ellipsoid at the foot of one prop or sprite.
+#[derive(Clone, Copy)]
+pub struct BlobCaster {
     centre: Vec3,
     radii: Vec3,
-    pub screen_bounds: ScreenBounds,
 }
 
-/// Adds the blobs that may show within a rectangle of the screen. What is bright or translucent has none.
-pub fn find(scene: &Scene, view: &View, screen: &Rect, blobs: &mut Vec<Blob>) {
-    let props = scene
-        .props
-        .iter()
-        .filter(|own| own.is_shown && !own.prop.bright && Opacity::new(own.prop.opacity).is_opaque());
-    let props = props.map(|own| {
-        let bounds = scene.model(own.prop.model).bounds(own.prop.frame);
-        let (size, placed) = (bounds.size() * Vec3::from(own.prop.scale).abs(), bounds.placed(&own.to_world));
-        (placed.centre().with_z(placed.min.z), (size.x + size.y) * 0.35)
-    });
-    let map = scene.map_or_empty();
-    let things = map
-        .things
-        .iter()
-        .filter(|own| own.is_visible && !own.hangs && !own.is_bright && own.opacity.is_opaque());
-    let things = things.map(|own| {
-        let front = own.current_frame(map).views[0];
-        let width = map.textures[front.texture as usize].width as f32 / own.density(map, front);
-        (own.position.to_vec2().extend(own.feet(map)), width * 0.55)
-    });
-    let (frustum, projection) =
-        (Frustum::new(view, screen.columns.clone()), Projection::new(view, &Affine3A::IDENTITY));
-    for (centre, radius) in props.chain(things) {
-        let radii = Vec3::new(radius, radius, HALF_HEIGHT);
-        let bounds = Aabb { min: centre - radii, max: centre + radii };
-        if radius > 0.0 && !frustum.rejects(bounds.sphere()) {
-            blobs.push(Blob { centre, radii, screen_bounds: projection.clipped_bounds(bounds, screen) });
+impl BlobCaster {
+    /// Adds the scene's casters. What is bright or translucent has no blob.
+    pub fn find(scene: &Scene, casters: &mut Vec<Self>) {
+        let mut add = |centre, radius: f32| {
+            if radius > 0.0 {
+                casters.push(Self { centre, radii: Vec3::new(radius, radius, HALF_HEIGHT) });
+            }
+        };
+        for instance in scene.props.iter() {
+            let prop = &instance.prop;
+            if instance.is_shown && !prop.bright && Opacity::new(prop.opacity).is_opaque() {
+                let bounds = scene.model(prop.model).bounds(prop.frame);
+                let size = bounds.size() * Vec3::from(prop.scale).abs();
+                let in_world = bounds.placed(&instance.to_world);
+                add(in_world.centre().with_z(in_world.min.z), (size.x + size.y) * 0.35);
+            }
+        }
+        let map = scene.map_or_empty();
+        for thing in &map.things {
+            if thing.is_visible && !thing.hangs && !thing.is_bright && thing.opacity.is_opaque() {
+                let front = thing.current_frame(map).views[0];
+                let width = map.textures[front.texture as usize].width as f32 / thing.density(map, front);
+                add(thing.position.to_vec2().extend(thing.feet(map)), width * 0.55);
+            }
         }
     }
 }
 
+/// A blob that passed frustum culling.
+#[derive(Clone)]
+pub struct Blob {
+    caster: BlobCaster,
+    pub screen_bounds: ScreenBounds,
+}
+
 impl Blob {
-    /// Darkens its pixels. The z-buffer must have been filled within its bounds.
-    #[inline(never)]
-    pub fn draw(&self, frame: &SectorFrame, strip: &mut Strip) {
-        let SectorFrame { kernels, view, palette, .. } = *frame;
+    /// Lists the blobs that may show within a rectangle of the `screen`.
+    pub fn cull(
+        casters: &[BlobCaster],
+        view: &View,
+        frustum: &Frustum,
+        screen: &Rect,
+        blobs: &mut Vec<Self>,
+    ) {
+        blobs.clear();
+        if casters.is_empty() {
+            return;
+        }
+        let projection = Projection::new(view, &Affine3A::IDENTITY);
+        for &caster in casters {
+            let bounds = Aabb { min: caster.centre - caster.radii, max: caster.centre + caster.radii };
+            if !frustum.rejects(bounds.sphere()) {
+                blobs.push(Self { caster, screen_bounds: projection.clipped_bounds(bounds, screen) });
+            }
+        }
+    }
+
+    /// Darkens the blob's pixels. The z-buffer must have been filled within its bounds.
+    #[inline(always)]
+    fn draw(&self, frame: &SectorFrame, strip: &mut Strip) {
+        let view = frame.view;
         let rect = &self.screen_bounds.rect;
+        let BlobCaster { centre, radii } = self.caster;
+        let colormap = frame.palette.own_colormap();
         // These vectors are in a space in which the blob is the unit sphere.
-        let (eye, colormap) = ((view.eye - self.centre) / self.radii, palette.own_colormap());
-        let down = -view.up / view.focal.y / self.radii;
-        kernels.vectorise(
-            #[inline(always)]
-            || {
-                for x in rect.columns.clone() {
-                    let at_row_0 = view.ray([x as f32 + 0.5, 0.5].into()) / self.radii;
-                    let window = frame.window(x);
-                    let known_rows = overlap(&rect.rows, &(window.start.into()..window.end.into()));
-                    let rows = overlap(&known_rows, &rows_near_sphere(eye, at_row_0, down));
-                    for top in rows.clone().step_by(32) {
-                        let (rows, mut shades) = (top..rows.end.min(top + 32), [0.0; 32]);
-                        let (pixels, z_buffer) = strip.column(x);
-                        for ((y, &inv_depth), shade) in (top..).zip(&z_buffer[rows.clone()]).zip(&mut shades)
-                        {
-                            let point =
-                                eye + (at_row_0 + down * y as i32 as f32) * greater(inv_depth, 1e-9).recip();
-                            *shade = greater(1.0 - point.length_squared(), 0.0) * DARKNESS;
-                        }
-                        if shades.iter().fold(true, |is_clear, &shade| is_clear & (shade == 0.0)) {
-                            continue;
-                        }
-                        for (y, shade) in rows.clone().zip(&mut shades) {
-                            if !is_ground(&z_buffer[known_rows.clone()], y - known_rows.start) {
-                                *shade = 0.0;
-                            }
-                        }
-                        let shades: [u8; 32] =
-                            std::array::from_fn(|at| (shades[at] + threshold(x, top + at)) as u8);
-                        for (pixel, shade) in pixels[rows.clone()].iter_mut().zip(shades) {
-                            let darker = colormap[usize::from(shade) % SHADES][usize::from(*pixel)];
-                            *pixel = if shade > 0 { darker } else { *pixel };
-                        }
-                        let Some(log) = &mut strip.trace.log else { continue };
-                        for (y, shade) in rows.zip(shades) {
-                            log.pixel(x, y)
-                                .into_iter()
-                                .for_each(|own| own.blob_shades = own.blob_shades.saturating_add(shade));
-                        }
+        let eye = (view.eye - centre) / radii;
+        let down = -view.up / view.focal.y / radii;
+        for x in rect.columns.clone() {
+            let at_row_0 = view.ray([x as f32 + 0.5, 0.5].into()) / radii;
+            let window = frame.window(x);
+            let known_rows = overlap(&rect.rows, &(window.start.into()..window.end.into()));
+            let rows = overlap(&known_rows, &rows_near_sphere(eye, at_row_0, down));
+            for top in rows.clone().step_by(BLOCK) {
+                let rows = top..rows.end.min(top + BLOCK);
+                let (pixels, z_buffer) = strip.column(x);
+
+                let mut darkness = [0.0; BLOCK];
+                for ((y, &inv_depth), darkness) in (top..).zip(&z_buffer[rows.clone()]).zip(&mut darkness) {
+                    let ray = at_row_0 + down * y as i32 as f32;
+                    let point = eye + ray * greater(inv_depth, 1e-9).recip();
+                    *darkness = greater(1.0 - point.length_squared(), 0.0) * DARKNESS;
+                }
+                // This tests every row with no branch, where `all` would stop early.
+                let is_clear = darkness.iter().fold(true, |is_clear, &shades| is_clear & (shades == 0.0));
+                if is_clear {
+                    continue;
+                }
+                for (y, darkness) in rows.clone().zip(&mut darkness) {
+                    if !is_ground(&z_buffer[known_rows.clone()], y - known_rows.start) {
+                        *darkness = 0.0;
                     }
                 }
-            },
-        );
+
+                let shades: [u8; BLOCK] =
+                    std::array::from_fn(|row| (darkness[row] + threshold(x, top + row)) as u8);
+                for (pixel, shade) in pixels[rows.clone()].iter_mut().zip(shades) {
+                    let darker = colormap[usize::from(shade) % SHADES][usize::from(*pixel)];
+                    *pixel = if shade > 0 { darker } else { *pixel };
+                }
+                if let Some(log) = &mut strip.trace.log {
+                    for (y, shade) in rows.zip(shades) {
+                        log.add_blob_shades(x, y, shade);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The blobs of one strip.
+#[derive(Default)]
+pub struct BlobRenderer {
+    pub visible: Vec<Blob>,
+}
+
+impl BlobRenderer {
+    /// Keeps those of a view's `blobs` that are within a `window` of the strip, and that its `pieces` do not hide.
+    pub fn find(&mut self, frame: &SectorFrame, blobs: &[Blob], pieces: &mut Pieces, window: &Rect) {
+        self.visible.clear();
+        for mut blob in blobs.iter().cloned() {
+            let bounds = &mut blob.screen_bounds;
+            bounds.rect = bounds.rect.intersect(window);
+            if !bounds.rect.is_empty() && !pieces.hides(frame, bounds) {
+                self.visible.push(blob);
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub fn draw_blobs(&self, frame: &SectorFrame, strip: &mut Strip) {
+        for blob in &self.visible {
+            frame.kernels.vectorise(
+                #[inline(always)]
+                || blob.draw(frame, strip),
+            );
+        }
     }
 }
 
@@ -130,17 +186,19 @@ fn is_ground(inv_depths: &[f32], row: usize) -> bool {
 /// The rows whose rays pass through the unit sphere. The ray of row `y` is `at_row_0 + down * y`.
 #[inline(always)]
 fn rows_near_sphere(eye: Vec3, at_row_0: Vec3, down: Vec3) -> Range<usize> {
-    // A ray misses if `(eye · ray)² < (eye² - 1) * ray²`. That is a quadratic in the row.
-    let outside = eye.length_squared() - 1.0;
-    let product = |p: Vec3, q: Vec3| {
-        f64::from(eye.dot(p)) * f64::from(eye.dot(q)) - f64::from(outside) * f64::from(p.dot(q))
-    };
-    let (a, b, c) = (product(down, down), product(down, at_row_0), product(at_row_0, at_row_0));
+    // A ray hits if `(eye · ray)² - (eye² - 1) * ray²` is not negative. That is `a * y² + 2 * b * y + c`.
+    let outside = f64::from(eye.length_squared() - 1.0);
+    let product =
+        |p: Vec3, q: Vec3| f64::from(eye.dot(p)) * f64::from(eye.dot(q)) - outside * f64::from(p.dot(q));
+    let a = product(down, down);
+    let b = product(down, at_row_0);
+    let c = product(at_row_0, at_row_0);
     if a >= 0.0 {
         // The eye is inside the sphere, or straight over or under it.
         return 0..usize::MAX;
     }
-    let (middle, half) = (-b / a, (b * b - a * c).sqrt() / -a);
+    let middle = -b / a;
+    let half_height = (b * b - a * c).sqrt() / -a;
     // If the column misses the sphere, both ends are NaN and become 0.
-    (middle - half - 1.0) as usize..(middle + half + 2.0) as usize
+    (middle - half_height - 1.0) as usize..(middle + half_height + 2.0) as usize
 }

@@ -2,161 +2,289 @@
 
 use glam::{Affine3A, Mat3, Vec3};
 
-use super::cull::{Candidate, Copies, InView};
-use crate::frame::{Compositor, KernelSet, Strip};
+use super::cull::{Candidate, ChosenProp};
+use super::shared_frame::SharedFrame;
+use super::tuned;
+use super::view_frame::ViewFrame;
+use crate::frame::{Compositor, Strip};
 use crate::light::{Lighting, PropColours};
 use crate::map::ClipBox;
-use crate::math::Rect;
-use crate::mesh::{self, Mesh, Pass, Shading};
+use crate::math::{Rect, Sphere};
+use crate::mesh::{self, Mesh, Pass};
 use crate::palette::{Colormap, Opacity};
-use crate::probe::{Overrides, Source, Stage, SwitchId};
-use crate::scene::{Scene, SceneColormaps, Shape};
-use crate::sector::SectorFrame;
+use crate::probe::{Source, Stage, SwitchId};
+use crate::scene::{Placed, Shape, VoxelFrame};
+use crate::sector::NearLimit;
 use crate::view::{Frustum, ScreenBounds, View};
 use crate::voxel;
 
-/// What all strips of a frame share while they draw props.
-#[derive(Clone, Copy)]
-pub struct PropFrame<'a> {
-    pub scene: &'a Scene,
-    pub colormaps: &'a SceneColormaps,
-    pub view: &'a View,
-    pub in_view: &'a InView,
-    pub copies: &'a Copies,
-    pub kernels: KernelSet,
-    pub overrides: &'a Overrides,
-}
-
-/// One thread's working memory.
+/// One thread's working memory for props.
 #[derive(Default)]
 pub struct PropRenderer {
-    /// Indices into [`InView::props`], each with the part of the strip that it may cover.
-    chosen: Vec<(usize, ScreenBounds)>,
-    buffers: Buffers,
+    /// The props that may show in the strip, from near to far.
+    pub chosen: Vec<ChosenProp>,
+    /// A rectangle around them. It is often empty.
+    pub rect: Rect,
+    buffers: PropBuffers,
 }
 
 #[derive(Default)]
-struct Buffers {
-    meshes: Box<mesh::Buffers>,
-    voxels: voxel::tuned::Buffers,
+struct PropBuffers {
+    meshes: Box<mesh::MeshBuffers>,
+    voxels: voxel::tuned::VoxelBuffers,
     /// The colormap of a voxel model in coloured light.
     filtered: Option<Box<Colormap>>,
 }
 
-/// A prop that may show in the strip, and the light on it.
+/// A prop that is about to be drawn, and the light on it.
 struct LitProp<'a> {
     candidate: &'a Candidate,
-    bounds: &'a ScreenBounds,
+    instance: &'a Placed,
+    /// The part of the strip that the prop may cover.
+    bounds: ScreenBounds,
+    /// The strip's frustum.
     frustum: &'a Frustum,
     lighting: Lighting<'a>,
+    /// `None` if all the light on the prop is white.
     colours: Option<PropColours<'a>>,
 }
 
 impl PropRenderer {
-    /// Lists the props that overlap a `window` of the strip and are not occluded. Returns their bounding rectangle, which is often
-    /// empty.
+    /// Lists the props that overlap a `window` of the strip, except those that the map hides.
     #[inline(never)]
-    pub fn choose(
+    pub fn find(
         &mut self,
-        frame: &PropFrame,
-        strip: &mut Strip,
+        frame: &ViewFrame,
         window: &Rect,
-        mut is_occluded: impl FnMut(&mut Strip, &ScreenBounds) -> bool,
-    ) -> Rect {
+        mut is_hidden: impl FnMut(&ScreenBounds) -> bool,
+    ) {
         self.chosen.clear();
+        self.rect = Rect::default();
         for (index, candidate) in frame.in_view.props.iter().enumerate() {
-            if frame.overrides.is_flipped(SwitchId::ScreenRects) {
-                self.chosen.push((index, ScreenBounds { rect: window.clone(), inv_depth: f32::INFINITY }));
-                continue;
-            }
-            let rect = candidate.screen_bounds.rect.intersect(window);
-            let mut bounds = ScreenBounds { rect, ..candidate.screen_bounds };
-            // The lines of a wireframe reach past the rectangles of the mesh's parts.
-            if !bounds.rect.is_empty()
-                && frame.scene.props[candidate.prop].prop.shading != Shading::Wireframe
-                && let Shape::Mesh(mesh) = frame.scene.shape_of(candidate.prop)
-            {
-                bounds.rect = mesh::tuned::extent(mesh, &candidate.projection, &bounds.rect);
-            }
-            if !bounds.rect.is_empty() && !is_occluded(strip, &bounds) {
-                self.chosen.push((index, bounds));
-            }
+            let bounds = if frame.shared.overrides.is_flipped(SwitchId::ScreenRects) {
+                ScreenBounds { rect: window.clone(), inv_depth: f32::INFINITY }
+            } else {
+                let rect = candidate.screen_bounds.rect.intersect(window);
+                if rect.is_empty() {
+                    continue;
+                }
+                let bounds = ScreenBounds {
+                    rect: tuned::narrowed_rect(frame, candidate, rect),
+                    ..candidate.screen_bounds
+                };
+                if bounds.rect.is_empty() || is_hidden(&bounds) {
+                    continue;
+                }
+                bounds
+            };
+            self.rect = self.rect.clone().merge(bounds.rect.clone());
+            self.chosen.push(ChosenProp { candidate: index, bounds });
         }
-        self.chosen.iter().fold(Rect::default(), |all, (_, bounds)| all.merge(bounds.rect.clone()))
     }
 
-    /// The rectangles in which the z-buffer must be filled: each prop's own, or the `whole` if that is no more work.
-    pub fn parts_of<'a>(&'a self, whole: &'a Rect, needs_all: bool) -> impl Iterator<Item = &'a Rect> {
-        let (own, area) = (self.chosen.iter().map(|(_, bounds)| &bounds.rect), |rect: &Rect| {
-            rect.columns.len() * rect.rows.len()
-        });
-        let is_sparse = !needs_all && own.clone().map(|rect| area(rect) + 2000).sum::<usize>() < area(whole);
-        own.filter(move |_| is_sparse).chain((!is_sparse).then_some(whole))
-    }
-
-    /// In a scene with no map, the tuned kernels can draw a lone voxel model with no z-buffer, unless it has point lights
-    /// or is translucent.
-    pub fn need_z_buffer(&self, frame: &PropFrame) -> bool {
-        let ([(index, _)], KernelSet::Tuned(_)) = (&self.chosen[..], frame.kernels) else { return true };
-        let index = frame.in_view.props[*index].prop;
-        let (prop, shape) = (&frame.scene.props[index].prop, frame.scene.shape_of(index));
-        let is_opaque =
-            shape.opacities(prop.frame).chain([Opacity::new(prop.opacity)]).all(Opacity::is_opaque);
-        !(is_opaque && matches!(shape, Shape::Voxels(_)) && frame.in_view.lights().is_empty())
-    }
-
-    /// Draws the chosen props, and returns the number of triangles whose vertices were transformed.
-    pub fn draw(
-        &mut self,
-        frame: &PropFrame,
-        map: Option<&SectorFrame>,
-        strip: &mut Strip,
-        compositor: &mut Compositor,
-    ) -> usize {
-        let &PropFrame { scene, colormaps, view, in_view, kernels, .. } = frame;
-        let (frustum, mut triangles) = (Frustum::new(view, strip.columns.clone()), 0);
-        for (index, bounds) in &self.chosen {
-            let candidate @ &Candidate { prop, .. } = &in_view.props[*index];
-            let (placed, shape) = (frame.copies.placed(scene, candidate).0, scene.shape_of(prop));
+    /// Draws the props that have been found.
+    pub fn draw_props(&mut self, frame: &ViewFrame, compositor: &mut Compositor, strip: &mut Strip) {
+        if self.chosen.is_empty() {
+            return;
+        }
+        let SharedFrame { scene, kernels, .. } = *frame.shared;
+        let frustum = Frustum::new(frame.view, strip.columns.clone());
+        for chosen in &self.chosen {
+            let candidate = &frame.in_view.props[chosen.candidate];
+            let shape = scene.shape_of(candidate.prop);
             strip.trace.begin(if matches!(shape, Shape::Mesh(_)) { Stage::Meshes } else { Stage::Voxels });
-            let bounds @ ScreenBounds { rect, .. } =
-                &ScreenBounds { rect: strip.unoccluded(kernels, bounds, true), ..*bounds };
+            let rect = strip.unoccluded(kernels, &chosen.bounds, true);
             if rect.is_empty() {
                 continue;
             }
-            strip.trace.log.iter_mut().for_each(|log| log.drawn.push(prop));
-            let (opacity, lighting) = (Opacity::new(placed.prop.opacity), frame.lighting(candidate, strip));
-            let sphere = frame.copies.placed(scene, candidate).1;
-            let depth = (sphere.centre - view.eye).dot(view.forward);
-            let colours = PropColours::new(&lighting, candidate.tint, sphere, depth, &colormaps.palette)
-                .filter(|_| !placed.prop.bright);
-            strip.trace.note(|notes| {
-                (notes.hue, notes.mip_level) =
-                    (colours.as_ref().and_then(|own| own.hue.colour()), candidate.level as u8)
-            });
-            let lit = LitProp { candidate, bounds, frustum: &frustum, lighting, colours };
-            let is_in_portal = frame.copies.clip_boxes(candidate).next().is_some();
-            // Only the nearest surface of a translucent layer shows.
-            for (layer, own) in shape.opacities(placed.prop.frame).enumerate() {
-                let opacity = Opacity::new(opacity.share() * own.share());
-                let is_direct = opacity.is_opaque() && !candidate.needs_clipping && !is_in_portal;
-                let target = &mut if is_direct { strip.reborrow() } else { compositor.begin(strip, rect) };
-                triangles += self.buffers.draw_layer(frame, &lit, layer, target);
-                for clip_box in frame.copies.clip_boxes(candidate) {
-                    cut_away(clip_box, view, rect, target);
-                }
-                if !is_direct {
-                    let (columns, near_limit) = (
-                        rect.columns.clone().map(|x| (x, rect.rows.clone())),
-                        map.map(SectorFrame::near_limit),
-                    );
-                    compositor.merge(kernels, strip, opacity, columns, |x| {
-                        near_limit.as_ref().map_or(f32::INFINITY, |limit| limit(x))
-                    });
-                }
+            if let Some(log) = &mut strip.trace.log {
+                log.drawn.push(candidate.prop);
+            }
+            let bounds = ScreenBounds { rect, ..chosen.bounds };
+            let prop = LitProp::new(frame, candidate, bounds, &frustum, strip);
+            let prop_opacity = Opacity::new(prop.instance.prop.opacity);
+            for (layer, layer_opacity) in shape.opacities(prop.instance.prop.frame).enumerate() {
+                let opacity = Opacity::new(prop_opacity.share() * layer_opacity.share());
+                self.buffers.composite_layer(frame, &prop, layer, opacity, compositor, strip);
             }
         }
-        triangles
+    }
+}
+
+impl<'a> LitProp<'a> {
+    #[inline(always)]
+    fn new(
+        frame: &ViewFrame<'a>,
+        candidate: &'a Candidate,
+        bounds: ScreenBounds,
+        frustum: &'a Frustum,
+        strip: &mut Strip,
+    ) -> Self {
+        let SharedFrame { scene, copies, colormaps, .. } = *frame.shared;
+        let (instance, Sphere { centre, radius }) = copies.instance(scene, candidate.prop, candidate.copy);
+
+        // A prop is wholly in a shadow if its middle is.
+        let near =
+            frame.in_view.lights.all().only(|light| light.position.distance(centre) < light.range() + radius);
+        let lights = near.only(|light| !near.is_in_shadow(light, centre));
+        let mut lighting = Lighting { sun: scene.sun, ambient: 1.0, base_shade: 0.0, lights };
+        let mut colours = None;
+        if !instance.prop.bright {
+            lighting.ambient = scene.ambient;
+            lighting.base_shade = candidate.base_shade;
+            let depth = (centre - frame.view.eye).dot(frame.view.forward);
+            colours = PropColours::new(
+                &lighting,
+                candidate.tint,
+                Sphere { centre, radius },
+                depth,
+                &colormaps.palette,
+            );
+        }
+        strip.trace.note(|notes| {
+            notes.shadows = (near.iter().count() - lights.iter().count()) as u8;
+            notes.hue = colours.as_ref().and_then(|colours| colours.hue.colour());
+            notes.mip_level = candidate.level as u8;
+        });
+        Self { candidate, instance, bounds, frustum, lighting, colours }
+    }
+
+    /// What the mesh renderer needs for one pass over the prop's `mesh`.
+    fn mesh_instance(&'a self, frame: &ViewFrame<'a>, mesh: &'a Mesh, pass: Pass) -> mesh::MeshInstance<'a> {
+        let SharedFrame { scene, colormaps, settings, overrides, .. } = *frame.shared;
+        let view = frame.view;
+        let instance = self.instance;
+        let prop = &instance.prop;
+
+        // Normals are scaled the opposite way to positions, and are turned round for the back of a two-sided mesh.
+        let scale = Vec3::from(prop.scale);
+        let facing = if pass.is_back { -1.0 } else { 1.0 };
+        let inverse_scale = Mat3::from_diagonal(scale.abs().min_element() / scale * facing);
+        let is_mirrored = scale.signum().element_product() * facing < 0.0;
+        let to_eye = view.eye - Vec3::from(instance.to_world.translation);
+        let default_near = scene.spheres[self.candidate.prop].radius / 4096.0;
+        let pixel_size =
+            if settings.has_mipmaps { (view.focal.max_element() * instance.max_scale).recip() } else { 0.0 };
+        mesh::MeshInstance {
+            mesh,
+            textures: scene.model(prop.model).textures(),
+            pass,
+            materials: &colormaps.models[prop.model.0].materials,
+            projection: self.candidate.projection,
+            to_world: instance.to_world,
+            normals_to_world: Affine3A::from_mat3(instance.rotation * inverse_scale),
+            max_scale: instance.max_scale,
+            winding: if is_mirrored { [0, 2, 1] } else { [0, 1, 2] },
+            eye: view.eye,
+            eye_in_model: instance.rotation.transpose() * to_eye / scale,
+            near: view.near.unwrap_or(default_near).max(1e-18),
+            lighting: self.lighting,
+            colours: self.colours.as_ref(),
+            palette: &colormaps.palette,
+            pixel_size,
+            shading: prop.shading,
+            specular: prop.highlight.min(1.0),
+            overrides,
+        }
+    }
+}
+
+impl PropBuffers {
+    /// Adds one layer of a prop to the strip. A **layer** is those of its parts that share one opacity.
+    ///
+    /// A layer that is translucent, or that a link cuts, is drawn off the screen first. So only its nearest surface shows.
+    fn composite_layer(
+        &mut self,
+        frame: &ViewFrame,
+        prop: &LitProp,
+        layer: usize,
+        opacity: Opacity,
+        compositor: &mut Compositor,
+        strip: &mut Strip,
+    ) {
+        let candidate = prop.candidate;
+        let mut clip_boxes = frame.shared.copies.clip_boxes(candidate.prop, candidate.copy).peekable();
+        let is_cut = candidate.needs_clipping || clip_boxes.peek().is_some();
+        if opacity.is_opaque() && !is_cut {
+            self.draw_layer(frame, prop, layer, strip);
+            return;
+        }
+        let rect = &prop.bounds.rect;
+        let offscreen = &mut compositor.begin(strip, rect);
+        self.draw_layer(frame, prop, layer, offscreen);
+        for clip_box in clip_boxes {
+            cut_away(clip_box, frame.view, rect, offscreen);
+        }
+        let near_limit = frame.map.as_ref().map(NearLimit::of).unwrap_or_default();
+        let columns = rect.columns.clone().map(|x| (x, rect.rows.clone()));
+        compositor.merge(frame.shared.kernels, strip, opacity, columns, |x| near_limit.at(frame.view, x));
+    }
+
+    fn draw_layer(&mut self, frame: &ViewFrame, prop: &LitProp, layer: usize, strip: &mut Strip) {
+        match frame.shared.scene.shape_of(prop.candidate.prop) {
+            Shape::Mesh(mesh) => self.draw_mesh_layer(frame, prop, mesh, layer, strip),
+            Shape::Voxels(frames) => self.draw_voxel_layer(frame, prop, frames, layer, strip),
+        }
+    }
+
+    /// Draws the fronts of the layer's triangles, and then the backs of any that are two-sided.
+    fn draw_mesh_layer(
+        &mut self,
+        frame: &ViewFrame,
+        prop: &LitProp,
+        mesh: &Mesh,
+        layer: usize,
+        strip: &mut Strip,
+    ) {
+        let flags = mesh.layers[layer];
+        let is_two_sided = prop.instance.prop.two_sided;
+        for is_back in [false, true] {
+            if is_back && !is_two_sided && !flags.is_two_sided {
+                break;
+            }
+            let instance =
+                prop.mesh_instance(frame, mesh, Pass { opacity: flags.opacity, is_back, is_two_sided });
+            let kernels = frame.shared.kernels;
+            let index = prop.candidate.prop;
+            let triangles = mesh::draw_mesh(
+                kernels,
+                index,
+                &instance,
+                prop.frustum,
+                &prop.bounds.rect,
+                &mut self.meshes,
+                strip,
+            );
+            strip.trace.work.triangles += triangles;
+        }
+    }
+
+    fn draw_voxel_layer(
+        &mut self,
+        frame: &ViewFrame,
+        prop: &LitProp,
+        frames: &[VoxelFrame],
+        layer: usize,
+        strip: &mut Strip,
+    ) {
+        let frame_number = prop.instance.prop.frame % frames.len();
+        let shown = &frames[frame_number];
+        let mut colormap =
+            &*frame.shared.colormaps.models[prop.instance.prop.model.0].voxel_frames[frame_number];
+        if let Some(colours) = &prop.colours {
+            let filtered = self.filtered.get_or_insert_with(|| Box::new(*colormap));
+            colours.colormap(colormap, shown.volume.colours_used(), filtered);
+            colormap = filtered;
+        }
+        let volume = match shown.layers.get(layer) {
+            Some((volume, _)) => volume,
+            None => &shown.volume,
+        };
+        let (volume, to_world) = volume.placed_level(prop.candidate.level, prop.instance.to_world);
+        let instance =
+            voxel::VoxelInstance::new(&volume.tree, colormap, &to_world, frame.view, prop.lighting);
+        strip.trace.set_source(Source::Voxels { prop: prop.candidate.prop });
+        voxel::draw_voxels(frame.shared.kernels, volume, &instance, &prop.bounds, &mut self.voxels, strip);
     }
 }
 
@@ -171,99 +299,6 @@ fn cut_away(clip_box: &ClipBox, view: &View, rect: &Rect, offscreen: &mut Strip)
             if *inv_depth > 0.0 && !clip_box.keeps(view.eye + ray / *inv_depth) {
                 *inv_depth = 0.0;
             }
-        }
-    }
-}
-
-impl Buffers {
-    /// Draws those parts of a prop that share one opacity. Returns the number of triangles that were transformed.
-    fn draw_layer(&mut self, frame: &PropFrame, lit: &LitProp, layer: usize, strip: &mut Strip) -> usize {
-        let (&LitProp { candidate, bounds, frustum, lighting, ref colours }, prop) =
-            (lit, lit.candidate.prop);
-        let (placed, kernels) = (frame.copies.placed(frame.scene, candidate).0, frame.kernels);
-        match frame.scene.shape_of(prop) {
-            Shape::Mesh(mesh) => {
-                let (own, is_two_sided) = (&mesh.layers[layer], placed.prop.two_sided);
-                let sides = if is_two_sided || own.is_two_sided { &[false, true][..] } else { &[false] };
-                let draw_side = |&is_back| {
-                    let pass = Pass { opacity: own.opacity, is_back, is_two_sided };
-                    let instance = frame.mesh_instance(candidate, mesh, pass, lighting, colours.as_ref());
-                    mesh::draw_mesh(kernels, prop, &instance, frustum, &bounds.rect, &mut self.meshes, strip)
-                };
-                sides.iter().map(draw_side).sum()
-            }
-            Shape::Voxels(frames) => {
-                let shown = placed.prop.frame % frames.len();
-                let mut colormap = &*frame.colormaps.models[placed.prop.model.0].voxel_frames[shown];
-                if let Some(colours) = colours {
-                    let filtered = self.filtered.get_or_insert_with(|| Box::new(*colormap));
-                    colours.colormap(colormap, frames[shown].volume.colours_used(), filtered);
-                    colormap = filtered;
-                }
-                let volume = frames[shown].layers.get(layer).map_or(&frames[shown].volume, |layer| &layer.0);
-                let (volume, to_world) = volume.placed_level(candidate.level, placed.to_world);
-                let instance = voxel::Instance::new(&volume.tree, colormap, &to_world, frame.view, lighting);
-                strip.trace.set_source(Source::Voxels { prop });
-                voxel::draw_voxels(kernels, volume, &instance, bounds, &mut self.voxels, strip);
-                0
-            }
-        }
-    }
-}
-
-impl<'a> PropFrame<'a> {
-    /// A prop is wholly in a shadow if its middle is.
-    fn lighting(&self, candidate: &Candidate, strip: &mut Strip) -> Lighting<'a> {
-        let (scene, sphere) = (self.scene, self.copies.placed(self.scene, candidate).1);
-        let near = self
-            .in_view
-            .lights()
-            .only(|light| light.position.distance(sphere.centre) < light.range() + sphere.radius);
-        let lights = near.only(|light| !near.is_in_shadow(light, sphere.centre));
-        strip.trace.note(|notes| notes.shadows = (near.iter().count() - lights.iter().count()) as u8);
-        let is_bright = scene.props[candidate.prop].prop.bright;
-        let (ambient, base_shade) =
-            if is_bright { (1.0, 0.0) } else { (scene.ambient, candidate.base_shade) };
-        Lighting { sun: scene.sun, ambient, base_shade, lights }
-    }
-
-    fn mesh_instance(
-        &self,
-        candidate: &Candidate,
-        mesh: &'a Mesh,
-        pass: Pass,
-        lighting: Lighting<'a>,
-        colours: Option<&'a PropColours>,
-    ) -> mesh::Instance<'a> {
-        let (placed, eye) = (self.copies.placed(self.scene, candidate).0, self.view.eye);
-        let scale = Vec3::from(placed.prop.scale);
-        let facing = if pass.is_back { -1.0 } else { 1.0 };
-        let inverse_scale = Mat3::from_diagonal(scale.abs().min_element() / scale * facing);
-        let to_eye = eye - Vec3::from(placed.to_world.translation);
-        mesh::Instance {
-            mesh,
-            textures: self.scene.model(placed.prop.model).textures(),
-            pass,
-            materials: &self.colormaps.models[placed.prop.model.0].materials,
-            projection: candidate.projection,
-            to_world: placed.to_world,
-            normals_to_world: Affine3A::from_mat3(placed.rotation * inverse_scale),
-            max_scale: placed.max_scale,
-            winding: if scale.signum().element_product() * facing < 0.0 { [0, 2, 1] } else { [0, 1, 2] },
-            eye,
-            eye_in_model: placed.rotation.transpose() * to_eye / scale,
-            near: self.view.near.unwrap_or(self.scene.spheres[candidate.prop].radius / 4096.0).max(1e-18),
-            lighting,
-            colours,
-            palette: &self.colormaps.palette,
-            pixel_size: if self.overrides.has_mipmaps() {
-                (self.view.focal.max_element() * placed.max_scale).recip()
-            } else {
-                0.0
-            },
-            shading: placed.prop.shading,
-            specular: placed.prop.highlight.min(1.0),
-            overrides: self.overrides,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Cuts a frame into vertical strips, and shares them among threads.
 
 use std::mem::take;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::pool::WorkerPool;
@@ -8,79 +9,106 @@ use crate::frame::{Strip, TILE};
 use crate::probe::{Log, Overrides, Trace};
 use crate::view::View;
 
+#[derive(Default)]
 pub struct Strips<T> {
-    pub pool: WorkerPool<Thread<T>>,
-    /// What no strip has taken yet of each row. It is empty between frames, and is kept only for its allocation.
-    remaining: Vec<&'static mut [u32]>,
+    pub pool: WorkerPool<ThreadMemory<T>>,
+    /// The allocation for [`Undrawn::rows`]. It is empty between frames.
+    rows: Vec<&'static mut [u32]>,
 }
 
 /// What one thread keeps from frame to frame.
 #[derive(Default)]
-pub struct Thread<T> {
-    pub memory: T,
+pub struct ThreadMemory<T> {
+    pub worker: T,
     pub trace: Trace,
     pixels: Vec<u8>,
     /// The strip's z-buffer, unless the frame keeps one.
     z_buffer: Vec<f32>,
-    /// The strip's piece of each row of the frame. This too is empty between frames.
+    /// The allocation for the strip's part of each row of the frame. It is empty between frames.
     rows: Vec<&'static mut [u32]>,
 }
 
-impl<T: Default + Send> Strips<T> {
-    pub fn new(threads: usize) -> Self {
-        Self { pool: WorkerPool::new(threads), remaining: Vec::new() }
-    }
+/// The part of a frame that no thread has taken yet.
+struct Undrawn<'a> {
+    columns: Range<usize>,
+    /// What is left of each row.
+    rows: Vec<&'a mut [u32]>,
+    /// What is left of the frame's z-buffer. It is empty if the frame keeps none.
+    z_buffer: &'a mut [f32],
+}
 
+impl<'a> Undrawn<'a> {
+    /// Cuts a strip off the left of every row, so that threads can write side by side. Its parts go into `rows`.
+    /// Returns its columns and its part of the z-buffer.
+    fn take_strip(
+        &mut self,
+        width: usize,
+        pitch: usize,
+        rows: &mut Vec<&'a mut [u32]>,
+    ) -> (Range<usize>, &'a mut [f32]) {
+        let columns = self.columns.start..self.columns.end.min(self.columns.start + width);
+        self.columns.start = columns.end;
+        rows.clear();
+        if !columns.is_empty() {
+            let left_parts =
+                self.rows.iter_mut().map(|row| row.split_off_mut(..columns.len()).unwrap_or_default());
+            rows.extend(left_parts);
+        }
+        let z_buffer = self.z_buffer.split_off_mut(..columns.len() * pitch).unwrap_or_default();
+        (columns, z_buffer)
+    }
+}
+
+impl<T: Default + Send> Strips<T> {
     /// The log that the X-ray views record. While there is one, a frame is drawn as one strip on one thread.
     pub fn log(&mut self) -> &mut Option<Box<Log>> {
         &mut self.pool.workers[0].trace.log
     }
 
-    /// Calls `draw` for each strip, with its thread's memory and its part of each row of `pixels`.
+    /// Calls `draw` for each strip, with its thread's worker and its part of each row of `pixels`.
     pub fn for_each(
         &mut self,
-        &View { width, height, .. }: &View,
+        view: &View,
         overrides: &Overrides,
         is_worth_threads: bool,
         pixels: &mut [u32],
         z_buffer: &mut [f32],
         draw: impl Fn(&mut T, &mut Strip, &mut [&mut [u32]]) + Sync,
     ) {
+        let View { width, height, .. } = *view;
         let is_logged = self.log().is_some();
         let threads = if is_worth_threads && !is_logged { self.pool.workers.len() } else { 1 };
         let strip_width = if is_logged { width } else { strip_width(width, height, threads) };
         let pitch = Strip::pitch_for(height);
 
-        // A thread takes a strip by cutting a piece off the left of every row, so that threads can write side by side.
-        let mut remaining = emptied(take(&mut self.remaining));
-        remaining.extend(pixels.chunks_exact_mut(width));
-        let (lefts, z_buffers) = ((0..width).step_by(strip_width), z_buffer.chunks_mut(strip_width * pitch));
-        let strips = Mutex::new((lefts, &mut remaining, z_buffers));
-        let next_strip = |rows: &mut Vec<_>| {
-            let (lefts, remaining, z_buffers) = &mut *strips.lock().unwrap_or_else(PoisonError::into_inner);
-            let columns = lefts.next().map(|left| left..width.min(left + strip_width))?;
-            rows.clear();
-            rows.extend(
-                remaining.iter_mut().map(|row| row.split_off_mut(..columns.len()).unwrap_or_default()),
-            );
-            Some((columns, z_buffers.next()))
-        };
-        self.pool.run(threads, |Thread { memory, trace, pixels, z_buffer, rows: allocation }| {
-            let mut rows = emptied(take(allocation));
-            while let Some((columns, kept_z_buffer)) = next_strip(&mut rows) {
-                pixels.resize(pixels.len().max(columns.len().next_multiple_of(2 * TILE) * pitch), 0);
-                z_buffer.resize(pixels.len(), 0.0);
-                let z_buffer = kept_z_buffer.unwrap_or(z_buffer);
+        let mut rows = emptied(take(&mut self.rows));
+        rows.extend(pixels.chunks_exact_mut(width));
+        let undrawn = Mutex::new(Undrawn { columns: 0..width, rows, z_buffer });
+        self.pool.run(threads, |memory| {
+            let mut rows = emptied(take(&mut memory.rows));
+            loop {
+                let (columns, kept_z_buffer) = undrawn
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .take_strip(strip_width, pitch, &mut rows);
+                if columns.is_empty() {
+                    break;
+                }
+                let ThreadMemory { worker, trace, pixels, z_buffer, .. } = memory;
+                let length = pixels.len().max(columns.len().next_multiple_of(2 * TILE) * pitch);
+                pixels.resize(length, 0);
+                z_buffer.resize(length, 0.0);
+                let z_buffer = if kept_z_buffer.is_empty() { z_buffer } else { kept_z_buffer };
                 draw(
-                    memory,
+                    worker,
                     &mut Strip { columns, height, pitch, pixels, z_buffer, overrides, trace },
                     &mut rows,
                 );
                 trace.clock.switch(None);
             }
-            *allocation = emptied(rows);
+            memory.rows = emptied(rows);
         });
-        self.remaining = emptied(remaining);
+        self.rows = emptied(undrawn.into_inner().unwrap_or_else(PoisonError::into_inner).rows);
     }
 }
 
@@ -88,8 +116,10 @@ impl<T: Default + Send> Strips<T> {
 /// can be shared evenly among threads.
 fn strip_width(width: usize, height: usize, threads: usize) -> usize {
     const MAX_PIXELS: usize = 540_000;
-    let for_threads = if threads > 1 { 3 * threads } else { 1 };
-    width.div_ceil((width * height).div_ceil(MAX_PIXELS).max(for_threads)).next_multiple_of(2 * TILE)
+    let strips_for_cache = (width * height).div_ceil(MAX_PIXELS);
+    let strips_for_threads = if threads > 1 { 3 * threads } else { 1 };
+    let strips = strips_for_cache.max(strips_for_threads);
+    width.div_ceil(strips).next_multiple_of(2 * TILE)
 }
 
 /// Reuses a list's allocation for borrows of another lifetime. Collecting in place allocates nothing.

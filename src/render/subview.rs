@@ -1,14 +1,15 @@
-//! Drawing the views through mirrors and linked portals. `sector/subview.rs` finds them.
+//! Drawing the views through mirrors and linked portals. `sector/features/subview.rs` finds them.
 //!
 //! A subview is drawn off the screen, by all the stages that draw the frame's own view, so it can hold more subviews.
-//! It is then copied to those pixels of its link that no prop, sprite or slab has covered.
+//! It is then copied to those pixels of its link that no prop, sprite or slab has covered. So no kernel needs a mirrored
+//! form, or a clip finer than a rectangle.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::cull::InView;
-use super::props::PropFrame;
-use super::stages::{ViewFrame, Worker};
+use super::stages::Worker;
+use super::view_frame::ViewFrame;
 use crate::frame::{Offscreen, Strip, TILE};
 use crate::math::{Rect, overlap};
 use crate::palette::Opacity;
@@ -20,16 +21,17 @@ pub struct SubviewRenderer {
     pub found: Subviews,
     /// The columns in which the windows have been marked.
     marked: Range<usize>,
-    /// It is made when the first subview is drawn.
-    inner: Option<Box<Inner>>,
+    /// The memory for the next level of views. It is made when the first subview is drawn.
+    inner: Option<Box<InnerView>>,
 }
 
 /// The working memory for the next level of views.
 #[derive(Default)]
-struct Inner {
+struct InnerView {
     worker: Worker,
     in_view: InView,
     offscreen: Offscreen,
+    /// The rows that the subview has in each of its columns.
     windows: Vec<Range<u16>>,
 }
 
@@ -40,113 +42,114 @@ impl SubviewRenderer {
     /// Returns the rectangle around those pixels.
     pub fn mark_windows(&mut self, strip: &mut Strip, may_be_covered: Rect) -> Rect {
         self.marked = if may_be_covered.is_empty() { 0..0 } else { may_be_covered.columns };
-        for column in
-            self.found.iter().flat_map(|(_, columns)| columns).filter(|own| self.marked.contains(&own.x))
-        {
-            strip.column(column.x).1[column.rows.clone()].fill(column.inv_depth.next_down());
+        for column in &self.found.columns {
+            if self.marked.contains(&column.x) {
+                let (_, z_buffer) = strip.column(column.x);
+                z_buffer[column.rows.clone()].fill(column.inv_depth.next_down());
+            }
         }
-        let all =
-            self.found.list.iter().fold(Rect::default(), |all, subview| all.merge(subview.rect.clone()));
-        Rect { columns: overlap(&all.columns, &self.marked), ..all }
+        let mut all = Rect::default();
+        for subview in &self.found.list {
+            all = all.merge(subview.rect.clone());
+        }
+        Rect { columns: overlap(&all.columns, &self.marked), rows: all.rows }
     }
 
     pub fn draw(&mut self, frame: &ViewFrame, strip: &mut Strip) {
         let Some(map) = &frame.map else { return };
         for (subview, columns) in self.found.iter() {
-            let (inner, mark) = (self.inner.get_or_insert_default(), strip.trace.log_mark());
-            let outer_view = strip.trace.log.as_mut().map(|log| {
-                let sector = map.map.side(subview.exit).map_or(0, |side| side.sector);
+            let inner = self.inner.get_or_insert_default();
+            let log_mark = strip.trace.log_mark();
+            if let Some(log) = &mut strip.trace.log {
+                let sector = map.map.sector_of(subview.exit).unwrap_or(0);
                 let windows = columns.iter().map(|column| (column.x, column.rows.clone()));
-                log.enter_subview((subview.transform.to_affine(), subview.is_mirror, sector), windows)
-            });
+                log.enter_subview(subview.transform.to_affine(), subview.is_mirror, sector, windows);
+            }
             inner.draw(frame, map, subview, columns, strip);
-            strip.trace.log.iter_mut().zip(outer_view).for_each(|(log, outer)| log.leave_subview(outer));
+            if let Some(log) = &mut strip.trace.log {
+                log.leave_subview();
+            }
 
             strip.trace.begin(Stage::Subviews);
-            strip.revise_log(mark, Opacity::OPAQUE, |x, _, _, stored| {
-                stored < columns[columns.partition_point(|column| column.x < x)].inv_depth
+            strip.revise_log(log_mark, Opacity::OPAQUE, |x, _, _, stored| {
+                let column = &columns[columns.partition_point(|column| column.x < x)];
+                stored < column.inv_depth
             });
-            inner.copy(frame, subview, columns, &self.marked, strip);
+            frame.shared.kernels.vectorise(
+                #[inline(always)]
+                || {
+                    for column in columns {
+                        let is_marked = self.marked.contains(&column.x);
+                        inner.copy_column(subview, column, is_marked, frame.shared.keeps_depth, strip);
+                    }
+                },
+            );
         }
     }
 }
 
-impl Inner {
+impl InnerView {
+    /// Draws a subview off the screen.
     fn draw(
         &mut self,
-        frame: &ViewFrame,
+        outer: &ViewFrame,
         map: &SectorFrame,
         subview: &Subview,
         columns: &[LinkColumn],
         strip: &mut Strip,
     ) {
-        let (PropFrame { scene, copies, overrides, .. }, view) = (frame.props, &subview.view);
+        let view = &subview.view;
         let window =
             Rect { columns: subview.columns(&subview.rect.columns), rows: subview.rect.rows.clone() };
         // Like any strip, this one starts on a whole pair of tiles.
-        let own_columns = window.columns.start / (2 * TILE) * (2 * TILE)..window.columns.end;
+        let strip_columns = window.columns.start / (2 * TILE) * (2 * TILE)..window.columns.end;
         self.windows.resize(view.width, 0..0);
-        self.windows[own_columns.clone()].fill(0..0);
+        self.windows[strip_columns.clone()].fill(0..0);
         for column in columns {
             self.windows[subview.column(column.x)] = column.rows.start as u16..column.rows.end as u16;
         }
+
         strip.trace.begin(Stage::Cull);
-        self.in_view.cull(
-            scene,
-            copies,
-            view,
-            overrides,
-            window.columns.clone(),
-            map.map.link_of(subview.exit),
-        );
+        self.in_view.cull(outer.shared, view, window.columns.clone(), map.map.link_of(subview.exit));
+        let lights = self.in_view.lights.all();
         let inner = ViewFrame {
-            props: PropFrame { view, in_view: &self.in_view, ..frame.props },
-            map: Some(SectorFrame {
-                view,
-                rays: subview.rays,
-                lights: self.in_view.lights(),
-                windows: &self.windows,
-                ..*map
-            }),
-            nesting: frame.nesting + 1,
-            ..*frame
+            shared: outer.shared,
+            view,
+            in_view: &self.in_view,
+            map: Some(SectorFrame { view, rays: subview.rays, lights, windows: &self.windows, ..*map }),
+            nesting: outer.nesting + 1,
         };
-        self.worker.draw_view(&inner, &mut self.offscreen.strip(strip, own_columns), &window);
+        self.worker.draw_view(&inner, &mut self.offscreen.strip(strip, strip_columns), &window);
     }
 
-    fn copy(
+    /// Copies one column of the subview into the strip. If it `is_marked`, something may have covered some of its pixels.
+    #[inline(always)]
+    fn copy_column(
         &mut self,
-        frame: &ViewFrame,
         subview: &Subview,
-        columns: &[LinkColumn],
-        marked: &Range<usize>,
+        column: &LinkColumn,
+        is_marked: bool,
+        keeps_depth: bool,
         strip: &mut Strip,
     ) {
-        frame.props.kernels.vectorise(
-            #[inline(always)]
-            || {
-                for &LinkColumn { x, ref rows, inv_depth: wall, .. } in columns {
-                    let ((indices, inv_depths), (pixels, z_buffer)) =
-                        (self.offscreen.column(subview.column(x), rows), strip.column(x));
-                    if !marked.contains(&x) {
-                        pixels[rows.clone()].copy_from_slice(indices);
-                        continue;
-                    }
-                    let z_buffer = &mut z_buffer[rows.clone()];
-                    for ((pixel, &stored), &index) in
-                        pixels[rows.clone()].iter_mut().zip(&*z_buffer).zip(indices)
-                    {
-                        *pixel = select_unpredictable(stored < wall, index, *pixel);
-                    }
-                    if frame.keeps_depth {
-                        z_buffer
-                            .iter_mut()
-                            .zip(inv_depths)
-                            .filter(|pair| *pair.0 < wall)
-                            .for_each(|(stored, own)| *stored = own.min(wall));
-                    }
+        let (indices, inv_depths) = self.offscreen.column(subview.column(column.x), &column.rows);
+        let (pixels, z_buffer) = strip.column(column.x);
+        let pixels = &mut pixels[column.rows.clone()];
+        if !is_marked {
+            pixels.copy_from_slice(indices);
+            return;
+        }
+        let wall = column.inv_depth;
+        let z_buffer = &mut z_buffer[column.rows.clone()];
+        for ((pixel, &stored), &index) in pixels.iter_mut().zip(&*z_buffer).zip(indices) {
+            *pixel = select_unpredictable(stored < wall, index, *pixel);
+        }
+        if keeps_depth {
+            for (stored, inv_depth) in z_buffer.iter_mut().zip(inv_depths) {
+                if *stored < wall {
+                    *stored = inv_depth.min(wall);
                 }
-            },
-        );
+            }
+        }
     }
 }

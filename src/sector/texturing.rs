@@ -1,136 +1,415 @@
-//! Where a texture lies on a wall or a sprite.
+//! Where a texture lies on a wall, on a flat and in the sky.
 //!
-//! A texture is **pegged** to a height, its anchor: the texel row at height `z` is `anchor - z`. If the anchor moves,
-//! so does the texture, as a door's does. An unpegged texture is anchored in the sector in front, and stays still.
+//! A texture's column is called `u`, and its row `v`. Each kind of surface has a struct here, which is filled in once
+//! and holds all that `plain.rs` needs to find the `u` and `v` of its pixels.
+//!
+//! On a wall, a texture is **pegged** to a height, its anchor: the row at height `z` is `anchor - z`. If the anchor
+//! moves, so does the texture, as a door's does. An unpegged texture is anchored in the sector in front, and stays still.
 
 use std::ops::Range;
 
-use super::drawseg::DrawSeg;
-use super::frame::SectorFrame;
-use crate::light::base_shade;
-use crate::map::{Line, Lintel, Map, Sector, Side, TextureId, WallStyle};
-use crate::math::{Fixed, round_to_q16, to_f32, wrap};
-use crate::palette::{Colormap, Hue, Texture};
-use crate::portal::{WallPart, front_ceiling};
+use glam::{DVec2, Vec2};
 
+use super::frame::SectorFrame;
+use super::parts::{FlatPlacement, Visplane, WallPart, front_ceiling};
+use crate::map::{Line, Map, Sector, Side, TextureId, WallId, WallStyle};
+use crate::math::{Fixed, Point, round_to_pixel, round_to_q16, to_f32, wrap};
+use crate::palette::{Colormap, Hue, Texel, Texture};
+use crate::portal::SectorPair;
+use crate::probe::Source;
+
+/// The shade of a distant surface in a sector of this light level, which is from 0 to 255. Each 16 levels are worth
+/// four shades. It can be over 31, which is the darkest, because nearness brightens it again.
+///
+/// `contrast` is added to the light level, in steps of 16.
+pub fn base_shade(light: u8, contrast: i32) -> i32 {
+    let steps = (i32::from(light / 16) + contrast).clamp(0, 15);
+    4 * (15 - steps)
+}
+
+/// Where a texture lies on a wall or a sprite.
 #[derive(Clone)]
 pub struct WallTexturing<'a> {
     pub texture: &'a Texture,
+    /// The table from a shade and one of this texture's texels to a palette index.
     pub colormap: &'a Colormap,
-    /// Texels per map unit, down and across.
-    pub density: f32,
-    pub u_density: f32,
+    /// Texels per map unit, across and down.
+    pub density: Vec2,
     /// How far the texture is moved to the left, in map units.
     pub u_offset: f32,
-    /// The texel row that is level with the eye.
+    /// The texture's row that is level with the eye.
     pub eye_row: f32,
-    /// Texel rows per pixel, at depth 1.
+    /// Texture rows per pixel, at depth 1.
     pub row_step: f32,
     /// The screen row that is level with the eye.
     pub horizon: f32,
-    /// The texel rows that the surface spans, in Q16.16.
+    /// The texture's rows from the top of the surface to its bottom, in Q16.16.
     pub limits: Range<i64>,
-    /// Its shade when it is far away.
+    /// The surface's shade when it is far away.
     pub base_shade: i32,
+    /// The hue of the sector's light.
     pub tint: Hue,
 }
 
 impl<'a> WallTexturing<'a> {
-    /// `anchor` is the height of the texture's top edge.
-    pub fn new(frame: &SectorFrame<'a>, id: TextureId, density: f32, anchor: f32, base_shade: i32) -> Self {
+    /// A texture whose top edge is at the height `anchor`.
+    pub fn new(frame: &SectorFrame<'a>, id: TextureId, density: Vec2, anchor: f32, base_shade: i32) -> Self {
         let (texture, colormap) = frame.texture(id);
-        let (eye_row, row_step) = ((anchor - frame.view.eye.z) * density, density / frame.view.focal.y);
-        let (limits, horizon) = (0..(texture.height as i64) << 16, frame.view.centre.y);
         Self {
             texture,
             colormap,
             density,
-            u_density: density,
             u_offset: 0.0,
-            eye_row,
-            row_step,
-            horizon,
-            limits,
+            eye_row: (anchor - frame.view.eye.z) * density.y,
+            row_step: density.y / frame.view.focal.y,
+            horizon: frame.view.centre.y,
+            limits: 0..(texture.height as i64) << 16,
             base_shade,
             tint: Hue::WHITE,
         }
     }
 
+    /// Texture number `id` on one part of a wall.
     pub fn on_wall(
         frame: &SectorFrame<'a>,
-        &DrawSeg { wall, sectors, .. }: &DrawSeg,
+        wall: WallId,
+        sectors: SectorPair,
         part: WallPart,
         id: TextureId,
     ) -> Self {
-        let (map, line) = (frame.map, &frame.map.lines[wall.line()]);
+        let map = frame.map;
+        let line = &map.lines[wall.line()];
         // The back of a link has no side. It is drawn where the link cuts a slab or a polyobject.
         let side = map.side(wall).unwrap_or(&Side::PLAIN);
-        let copies = &mut None;
-        let (front, back) = sectors.borrow(map, copies);
+        let is_portal = sectors.back.is_some();
+        let mut copies = None;
+        let (front, back) = sectors.borrow(map, &mut copies);
         let back = back.unwrap_or(front);
-        let style =
-            side.styles.as_ref().map_or(&WallStyle::PLAIN, |styles| &styles[(part as usize).max(1) - 1]);
-        let (ceiling, densities) =
-            (front_ceiling(front, back).height, style.scale * map.densities[id as usize]);
-        let density = densities.y;
-        let top_at = to_f32;
-        let bottom_at = |height: Fixed| to_f32(height) + frame.texture(id).0.height as f32 / density;
-        let (anchor, top, bottom) = match part {
-            WallPart::Lintel if sectors.back.is_none() => (0.0, ceiling, front.floor),
-            WallPart::Lintel => (0.0, ceiling, back.ceiling),
-            WallPart::Upper if line.upper_unpegged => (top_at(ceiling), ceiling, back.ceiling),
-            WallPart::Upper => (bottom_at(back.ceiling), ceiling, back.ceiling),
-            WallPart::Lower if line.lower_unpegged => (top_at(ceiling), back.floor, front.floor),
-            WallPart::Lower => (top_at(back.floor), back.floor, front.floor),
-            WallPart::Middle if line.lower_unpegged => {
-                (bottom_at(front.floor.max(back.floor)), ceiling, front.floor)
-            }
-            WallPart::Middle => (top_at(front.ceiling.min(back.ceiling)), ceiling, front.floor),
-        };
-        // A see-through wall does not repeat vertically, so it scrolls only sideways.
-        let (scrolled, is_masked) =
-            (map.scrolled[id as usize], part == WallPart::Middle && sectors.back.is_some());
-        let anchor = side.anchor.map_or(anchor, bottom_at) + to_f32(side.offset.y) + style.offset.y;
-        let (anchor, u_offset, top, bottom) = match (side.lintel, part) {
-            (Some(lintel), WallPart::Lintel) => (bottom_at(lintel.anchor), lintel.u_offset, top, bottom),
-            (Some(Lintel { foot, sill, .. }), WallPart::Middle) if !is_masked => {
-                (anchor, side.offset.x, top.min(foot), sill.map_or(bottom, |sill| sill.max(bottom)))
-            }
-            _ => (anchor, side.offset.x, top, bottom),
-        };
-        let anchor = anchor + if is_masked { 0.0 } else { scrolled.y };
 
-        // Doom's fake contrast makes corners visible: north-south walls are a step brighter, and east-west ones a step darker.
-        // Moving walls get none, because a turning wall would flash whenever it lined up with an axis.
-        let contrast =
-            i32::from(line.ends[0].x == line.ends[1].x) - i32::from(line.ends[0].y == line.ends[1].y);
-        let contrast = if map.is_moving(wall.line()) { 0 } else { contrast };
-        let row_at = |height: Fixed, margin| ((anchor - to_f32(height) - margin) * density * 65_536.0) as i64;
+        let style = style_of(side, part);
+        let density = style.scale * map.densities[id as usize];
+        let (texture, _) = frame.texture(id);
+        let texture_height = texture.height as f32 / density.y;
+
+        // Place the texture by Doom's rules, and then move it by the side's offsets.
+        let mut anchor = match side.anchor {
+            Some(bottom_edge) => to_f32(bottom_edge) + texture_height,
+            None => pegged_anchor(line, part, front, back, texture_height),
+        };
+        anchor = anchor + to_f32(side.offset.y) + style.offset.y;
+        let mut u_offset = side.offset.x;
+        if let (WallPart::Lintel, Some(lintel)) = (part, side.lintel) {
+            anchor = to_f32(lintel.anchor) + texture_height;
+            u_offset = lintel.u_offset;
+        }
+
+        // A masked wall does not repeat vertically, so it scrolls only sideways.
+        let scrolled = map.scrolled[id as usize];
+        let is_masked = part == WallPart::Middle && is_portal;
+        if !is_masked {
+            anchor += scrolled.y;
+        }
+
+        let heights = heights_of(side, part, front, back, is_portal);
         let margin =
-            if front.is_level() && back.is_level() { 0.0 } else { greatest_rise(map, line, [front, back]) };
+            if front.is_level() && back.is_level() { 0.0 } else { greatest_rise(map, line, front, back) };
+        let top_row = (anchor - to_f32(heights.end) - margin) * density.y;
+        let bottom_row = (anchor - to_f32(heights.start) + margin) * density.y;
+
+        let light = style.light.get(map, front.light);
+        let base_shade = base_shade(light, fake_contrast(map, wall));
         Self {
             tint: frame.tint(front.tint),
-            u_density: densities.x,
             u_offset: to_f32(u_offset) + style.offset.x - scrolled.x,
-            limits: row_at(top, margin)..row_at(bottom, -margin),
-            ..Self::new(frame, id, density, anchor, base_shade(style.light.get(map, front.light), contrast))
+            limits: (top_row * 65_536.0) as i64..(bottom_row * 65_536.0) as i64,
+            ..Self::new(frame, id, density, anchor, base_shade)
         }
     }
 
-    /// The texture column at a distance from the wall's left end.
+    /// The texture's column at a distance from the wall's left end.
     #[inline(always)]
     pub fn u_at(&self, distance: f32) -> usize {
-        let u = round_to_q16((distance + self.u_offset) * self.u_density) >> 16;
+        let u = round_to_q16((distance + self.u_offset) * self.density.x) >> 16;
         wrap(u, self.texture.width as i64) as usize
     }
 }
 
-/// The most by which the floor or the ceiling of some sectors, along a line, differs from its height at its pivot.
+/// The height of a texture's top edge, by Doom's rules of pegging. `texture_height` is in map units.
+#[inline]
+fn pegged_anchor(line: &Line, part: WallPart, front: &Sector, back: &Sector, texture_height: f32) -> f32 {
+    let ceiling = front_ceiling(front, back).height;
+    match part {
+        WallPart::Lintel => 0.0,
+        WallPart::Upper if line.upper_unpegged => to_f32(ceiling),
+        WallPart::Upper => to_f32(back.ceiling) + texture_height,
+        WallPart::Lower if line.lower_unpegged => to_f32(ceiling),
+        WallPart::Lower => to_f32(back.floor),
+        WallPart::Middle if line.lower_unpegged => to_f32(front.floor.max(back.floor)) + texture_height,
+        WallPart::Middle => to_f32(front.ceiling.min(back.ceiling)),
+    }
+}
+
+/// The heights from the bottom of a part of a wall to its top.
+#[inline]
+fn heights_of(side: &Side, part: WallPart, front: &Sector, back: &Sector, is_portal: bool) -> Range<Fixed> {
+    let ceiling = front_ceiling(front, back).height;
+    match (part, side.lintel) {
+        (WallPart::Lintel, _) if !is_portal => front.floor..ceiling,
+        (WallPart::Lintel | WallPart::Upper, _) => back.ceiling..ceiling,
+        (WallPart::Lower, _) => front.floor..back.floor,
+        (WallPart::Middle, Some(lintel)) if !is_portal => {
+            let sill = lintel.sill.unwrap_or(front.floor);
+            front.floor.max(sill)..ceiling.min(lintel.foot)
+        }
+        (WallPart::Middle, _) => front.floor..ceiling,
+    }
+}
+
+/// The offset, scale and light that one part of a side has to itself, as in Doom's ports.
+#[inline]
+fn style_of(side: &Side, part: WallPart) -> &WallStyle {
+    let Some(styles) = &side.styles else { return &WallStyle::PLAIN };
+    let [upper, middle, lower] = &**styles;
+    match part {
+        WallPart::Lintel | WallPart::Upper => upper,
+        WallPart::Middle => middle,
+        WallPart::Lower => lower,
+    }
+}
+
+/// Doom's fake contrast makes corners visible: north-south walls are a step brighter, and east-west ones a step darker.
+/// Moving walls get none, because a turning wall would flash whenever it lined up with an axis.
+#[inline]
+fn fake_contrast(map: &Map, wall: WallId) -> i32 {
+    if map.is_moving(wall.line()) {
+        return 0;
+    }
+    let [from, to] = map.lines[wall.line()].ends;
+    match (from.x == to.x, from.y == to.y) {
+        (true, false) => 1,
+        (false, true) => -1,
+        _ => 0,
+    }
+}
+
+/// The most by which a sloped floor or ceiling, along a line, differs from the height that its sector gives.
 #[cold]
-fn greatest_rise(map: &Map, line: &Line, sectors: [&Sector; 2]) -> f32 {
-    let planes = sectors.into_iter().flat_map(|sector| [sector.floor_plane(), sector.ceiling_plane()]);
-    let rises = planes.flat_map(|plane| {
-        line.ends.map(|end| map.height_at(plane, end.to_dvec2()) as f32 - to_f32(plane.height))
-    });
-    rises.fold(0.0, |greatest, rise| rise.abs().max(greatest))
+fn greatest_rise(map: &Map, line: &Line, front: &Sector, back: &Sector) -> f32 {
+    let mut greatest: f32 = 0.0;
+    for plane in [front.floor_plane(), front.ceiling_plane(), back.floor_plane(), back.ceiling_plane()] {
+        for end in line.ends {
+            let rise = map.height_at(plane, end.to_dvec2()) as f32 - to_f32(plane.height);
+            greatest = greatest.max(rise.abs());
+        }
+    }
+    greatest
+}
+
+/// One screen column of a wall or a sprite, ready to draw.
+#[derive(Clone)]
+pub struct Column<'a> {
+    /// The screen column.
+    pub x: usize,
+    /// The screen rows to draw.
+    pub rows: Range<usize>,
+    pub texture: &'a Texture,
+    pub colormap: &'a Colormap,
+    /// The row of the colormap.
+    pub shade: usize,
+    /// The column of the texture.
+    pub u: usize,
+    /// The row of the texture at the first pixel, in Q16.16. It is less than the texture's height.
+    pub v: u32,
+    /// What each pixel adds to `v`. It too is less than the texture's height.
+    pub step: u32,
+}
+
+/// Where a texture lies on a floor or a ceiling.
+///
+/// Its points and vectors are in **texture space**, in which the texture is 2³² wide and 2³² high. So the texture
+/// repeats by itself when a `u32` overflows.
+pub struct FlatTexturing<'a> {
+    pub visplane: Visplane,
+    pub texture: &'a Texture,
+    /// The table from a shade and one of this texture's texels to a palette index.
+    pub colormap: &'a Colormap,
+    /// The flat's shade when it is far away.
+    pub base_shade: i32,
+    /// The flat's height straight above or below the eye, in map units.
+    pub height: f32,
+    /// The flat's distance below the eye in map units, times the focal length in pixels.
+    pub depth_scale: f32,
+    /// The screen row that is level with the eye.
+    pub horizon: f32,
+    /// The point of the flat that is straight above or below the eye.
+    pub eye: DVec2,
+    /// The ray of column 0, as far as depth 1.
+    pub first_ray: DVec2,
+    /// What each further column adds to that ray.
+    pub ray_step: DVec2,
+}
+
+impl<'a> FlatTexturing<'a> {
+    pub fn new(frame: &SectorFrame<'a>, visplane: Visplane) -> Self {
+        let view = frame.view;
+        let id = visplane.texture as usize;
+        let (texture, colormap) = frame.texture(visplane.texture);
+        let height = frame.map.height_at(visplane.plane, view.eye.truncate().as_dvec2()) as f32;
+
+        // These three are on the plan, in map units.
+        let mut eye = frame.rays.eye.as_dvec2() / Point::LATTICE as f64;
+        let mut ray_step = view.right.truncate().as_dvec2() / f64::from(view.focal.x);
+        let mut first_ray = view.forward.truncate().as_dvec2() + ray_step * (0.5 - f64::from(view.centre.x));
+
+        // To move, turn or scale the texture, transform the eye and the rays the opposite way.
+        match visplane.placement {
+            FlatPlacement::Grid => {}
+            FlatPlacement::Polyobject(index) => {
+                let polyobject = &frame.map.polyobjects[usize::from(index)];
+                let at_rest = |point| polyobject.to_rest_position(point, polyobject.pose);
+                first_ray = at_rest(eye + first_ray) - at_rest(eye);
+                ray_step = at_rest(eye + ray_step) - at_rest(eye);
+                eye = at_rest(eye);
+            }
+            FlatPlacement::Style(index) => {
+                let transform = frame.map.flat_styles[usize::from(index)].transform;
+                first_ray = transform.transform_vector2(first_ray);
+                ray_step = transform.transform_vector2(ray_step);
+                eye = transform.transform_point2(eye);
+            }
+        }
+        eye -= frame.map.scrolled[id].as_dvec2();
+
+        // A texture's rows run from north to south, so that it is upright on a map.
+        let size = DVec2::new(texture.width as f64, -(texture.height as f64));
+        let to_texture_space = 2f64.powi(32) * f64::from(frame.map.densities[id]) / size;
+        Self {
+            visplane,
+            texture,
+            colormap,
+            base_shade: base_shade(visplane.light, 0),
+            height,
+            depth_scale: (view.eye.z - height) * view.focal.y,
+            horizon: view.centre.y,
+            eye: eye * to_texture_space,
+            first_ray: first_ray * to_texture_space,
+            ray_step: ray_step * to_texture_space,
+        }
+    }
+
+    /// The depth of row `y`, by similar triangles: `height below the eye * focal length / rows below the horizon`.
+    #[inline(always)]
+    pub fn depth_at(&self, y: u16) -> f64 {
+        let below_horizon = f64::from(y) + 0.5 - f64::from(self.horizon);
+        let depth = (f64::from(self.depth_scale) / below_horizon).abs();
+        // At the horizon, the division gives infinity or NaN.
+        if depth < 1e6 { depth } else { 1e6 }
+    }
+
+    /// The z-buffer's 1 / depth for row `y`.
+    pub fn inv_depth_at(&self, y: usize) -> f32 {
+        inv_depth_of_row(self.depth_scale.recip(), self.horizon, y)
+    }
+
+    /// What the X-ray's log calls the flat.
+    pub fn source(&self) -> Source {
+        let is_sloped = !self.visplane.plane.is_level();
+        Source::Flat { height: self.height, is_floor: self.depth_scale > 0.0, is_sloped }
+    }
+}
+
+/// On a level flat, 1 / depth is 0 at the horizon, and grows by the same amount in each row away from it.
+#[inline(always)]
+pub fn inv_depth_of_row(growth_per_row: f32, horizon: f32, y: usize) -> f32 {
+    let below_horizon = y as i32 as f32 + (0.5 - horizon);
+    (below_horizon * growth_per_row).abs()
+}
+
+/// How one screen row of a flat runs through its texture, in texture space.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    /// The position of the first pixel.
+    pub u: u32,
+    pub v: u32,
+    /// What each further pixel adds to the position.
+    pub u_step: u32,
+    pub v_step: u32,
+    /// The row of the colormap.
+    pub shade: u16,
+}
+
+impl Span {
+    /// The same span, but starting some pixels further to the right.
+    #[inline(always)]
+    pub fn advanced(self, pixels: u32) -> Self {
+        let u = self.u.wrapping_add(self.u_step.wrapping_mul(pixels));
+        let v = self.v.wrapping_add(self.v_step.wrapping_mul(pixels));
+        Self { u, v, ..self }
+    }
+
+    /// The texel of the first pixel. The top 16 bits of `u` and `v` are fractions of the texture's width and height.
+    pub fn texel(self, texture: &Texture) -> Texel {
+        let column = ((self.u >> 16) as usize * texture.width) >> 16;
+        let row = ((self.v >> 16) as usize * texture.height) >> 16;
+        texture.texel(column, row)
+    }
+}
+
+/// Where the sky's texture lies. Its column depends only on the direction of a ray, and its row on the screen row.
+pub struct SkyTexturing<'a> {
+    pub texture: &'a Texture,
+    pub colormap: &'a Colormap,
+    columns_per_turn: i64,
+    /// The first screen row that is below the texture's top edge.
+    pub top: usize,
+    /// The texture's row at screen row 0, in Q16.16.
+    v_at_row_0: i64,
+    /// What each screen row adds to that.
+    pub step: i64,
+}
+
+impl<'a> SkyTexturing<'a> {
+    pub fn new(frame: &SectorFrame<'a>, number: u8) -> Self {
+        let sky = &frame.map.skies[usize::from(number)];
+        let (texture, colormap) = frame.texture(sky.texture);
+        let rows_per_pixel = sky.rows_per_slope / frame.view.focal.y;
+        let top_edge = frame.view.centre.y - sky.horizon_row / rows_per_pixel;
+        let step = (rows_per_pixel * 65_536.0) as i64;
+        Self {
+            texture,
+            colormap,
+            columns_per_turn: sky.columns_per_turn,
+            top: round_to_pixel(top_edge).into(),
+            v_at_row_0: ((0.5 - top_edge) * step as f32) as i64,
+            step,
+        }
+    }
+
+    /// The texture's column for screen column `x`. The ray's angle is a fraction of a turn, in 32 bits.
+    #[inline(always)]
+    pub fn u_at(&self, frame: &SectorFrame, x: usize) -> usize {
+        let angle = i64::from(frame.column_angle(x).to_bits());
+        wrap((angle * self.columns_per_turn) >> 32, self.texture.width as i64) as usize
+    }
+
+    /// The texture's row for screen row `y`, in Q16.16, before it repeats. It is negative above the top edge.
+    #[inline(always)]
+    pub fn v_at(&self, y: usize) -> i64 {
+        self.v_at_row_0 + self.step * y as i64
+    }
+
+    /// The texture's row that screen row `y` shows.
+    ///
+    /// Doom's skies end a little above a level view. Higher up, the top quarter of the texture is repeated, and every
+    /// second copy is upside down.
+    #[inline(always)]
+    pub fn row_at(&self, y: usize) -> usize {
+        let v = self.v_at(y);
+        if y >= self.top {
+            return (v.max(0) >> 16) as usize % self.texture.height;
+        }
+        let two_quarters = 2 * self.texture.height.div_ceil(4);
+        let above_top = ((-v).max(0) >> 16) as usize % two_quarters;
+        above_top.min(two_quarters - 1 - above_top)
+    }
 }

@@ -232,7 +232,7 @@ impl Inspector {
 /// Gives a switch its next value if its digit was pressed, and then returns a message that says so.
 pub fn handle_switch_keys(input: &Input, switches: &mut Switches, has_doom_walls: bool) -> Option<String> {
     let (_, switch) = SWITCH_KEYS.chars().zip(Switches::ALL).find(|&(digit, _)| input.pressed(digit))?;
-    let current_value = switches.for_scene(has_doom_walls, true).get(switch.name)?;
+    let current_value = switches.with_default_walls(has_doom_walls).get(switch.name)?;
     let current = switch.values.iter().position(|&value| value == current_value)?;
     let next = (current + 1) % switch.values.len();
     switches.set(switch.name, switch.values[next]).ok()?;

@@ -26,7 +26,6 @@ mod volume;
 
 pub(crate) use builder::OctreeBuilder as Builder;
 pub(crate) use instance::VoxelInstance;
-pub(crate) use instance::VoxelInstance as Instance;
 pub use plain::{VoxelHit, ray_aabb};
 pub use volume::{Volume, VolumeError};
 

@@ -20,8 +20,8 @@ pub const PINK: u32 = 0xe0_80_c0;
 
 pub fn stage_colour(stage: usize) -> u32 {
     [
-        WHITE, 0xa0_80_ff, GREEN, ORANGE, 0x30_60_c0, GREY, YELLOW, 0xa0_68_40, 0x48_40_58, PINK, BLUE,
-        0xb8_c0_d8, 0x80_f0_e0, 0xc0_d0_a0, RED,
+        WHITE, 0xa0_80_ff, GREEN, ORANGE, 0x30_60_c0, 0xff_d8_a0, GREY, YELLOW, 0xa0_68_40, 0x48_40_58, PINK,
+        BLUE, 0xb8_c0_d8, 0x80_f0_e0, 0xc0_d0_a0, RED,
     ][stage % Stage::NAMES.len()]
 }
 

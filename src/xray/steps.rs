@@ -230,6 +230,7 @@ impl Recording<'_> {
             ),
             Stage::Slabs => format!("{} faces of slabs, through the z-buffer.", draw_calls(stage)),
             Stage::Cull
+            | Stage::Lights
             | Stage::Depth
             | Stage::Blobs
             | Stage::Fog

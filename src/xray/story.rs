@@ -128,12 +128,14 @@ impl Recording<'_> {
         let LoggedFragment { sample, notes, source, was_drawn, opacity, .. } = *fragment;
         let (kind, function) = match self.log.sources[source as usize] {
             Source::Wall { .. } => ("wall", ["src/sector/plain.rs", "draw_column"]),
-            Source::Slab { .. } => ("slab", ["src/sector/slab.rs", "draw_slabs"]),
-            Source::Flat { is_sloped: true, .. } => ("flat", ["src/sector/slope.rs", "draw_sloped_row"]),
+            Source::Slab { .. } => ("slab", ["src/sector/features/slab/mod.rs", "draw_slabs"]),
+            Source::Flat { is_sloped: true, .. } => {
+                ("flat", ["src/sector/features/slope/spans.rs", "draw_slopes"])
+            }
             Source::Flat { .. } => ("flat", ["src/sector/plain.rs", "draw_span"]),
             Source::Sky => ("sky", ["src/sector/plain.rs", "draw_sky"]),
-            Source::Sprite { .. } => ("sprite", ["src/sector/masked.rs", "draw_sprite"]),
-            Source::MaskedWall { .. } => ("fence", ["src/sector/masked.rs", "draw_wall"]),
+            Source::Sprite { .. } => ("sprite", ["src/sector/masked/columns.rs", "draw_sprite"]),
+            Source::MaskedWall { .. } => ("fence", ["src/sector/masked/columns.rs", "draw_wall"]),
             Source::Triangle { .. } => ("triangle", ["src/mesh/plain.rs", "shade_pixel"]),
             Source::Voxels { .. } => ("voxel", ["src/voxel/plain.rs", "shade_pixel"]),
         };

@@ -136,9 +136,9 @@ fn stages_affected_by(switch: &str) -> &'static [&'static str] {
         "walls" => &["walk", "walls"],
         "culling" | "screen_rects" => &["cull", "meshes", "voxels"],
         "voxels" => &["voxels"],
-        "dither" => &["flats", "walls", "meshes", "voxels"],
-        "colour" | "mipmaps" => &["flats", "walls", "masked", "slabs", "meshes", "voxels"],
-        "shadows" => &["cull", "flats", "walls", "slabs", "blobs"],
+        "dither" => &["flats", "walls", "lights", "meshes", "voxels"],
+        "colour" | "mipmaps" => &["flats", "walls", "lights", "masked", "slabs", "meshes", "voxels"],
+        "shadows" => &["cull", "flats", "walls", "lights", "slabs", "blobs"],
         "fog" => &["depth", "fog"],
         _ => &["meshes"],
     }

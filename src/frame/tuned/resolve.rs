@@ -13,7 +13,7 @@ use fearless_simd_macros::simd;
 
 use super::stream::Stream;
 use super::transpose::{interleave, interleave_four};
-use crate::frame::resolve::Target;
+use crate::frame::resolve::ResolveTarget;
 use crate::frame::{Strip, TILE};
 use crate::math::set_bits;
 use crate::palette::tuned::in_both_halves;
@@ -26,7 +26,7 @@ const BATCH: usize = 10;
 pub fn resolve_tuned<S: Simd>(
     simd: S,
     strip: &Strip,
-    Target { rows, palette, drawn, background, is_large }: Target,
+    ResolveTarget { rows, palette, drawn, background, is_large }: ResolveTarget,
 ) {
     let (columns, pitch) = (strip.pixels.as_chunks::<TILE>().0, usize::from((strip.pitch / TILE) as u16));
     let stream = &mut Stream::new(is_large);
@@ -214,7 +214,7 @@ mod tests {
                 let mut strip = Strip { columns, height, pitch, pixels, z_buffer, overrides, trace };
                 let drawn = Rect { columns: 32 + first..32 + width, rows: first..height.min(48) };
                 let rows = &mut Vec::from_iter(colours.chunks_mut(width));
-                let target = Target { rows, palette: &palette, drawn, background: 9, is_large };
+                let target = ResolveTarget { rows, palette: &palette, drawn, background: 9, is_large };
                 resolve(kernels, &mut strip, target);
                 colours
             };

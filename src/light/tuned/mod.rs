@@ -6,18 +6,12 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::dither::BAYER;
 use super::{DARKEST, DIMINISHING, Lighting, MAX_DIMINISHING, PointLights};
-use crate::math::tuned::{Vec3x8, at_least_zero_x8, inv_sqrt_x8, round_to_q16_x8};
+use crate::math::tuned::{Vec3x8, at_least_zero_x8, inv_sqrt_x8};
 use crate::palette::SHADES;
 
 #[inline(always)]
 pub fn falloff_x8<S: Simd>(scaled_distance: f32x8<S>, scale: f32x8<S>, inv_radius: f32) -> f32x8<S> {
     at_least_zero_x8(scale - scaled_distance * inv_radius)
-}
-
-#[inline(always)]
-pub fn column_shade_x8<S: Simd>(base_shade: i32, inv_depth: f32x8<S>) -> i32x8<S> {
-    let brighter = round_to_q16_x8((inv_depth * DIMINISHING).min(MAX_DIMINISHING)) >> 16;
-    (i32x8::splat(inv_depth.simd, base_shade) - brighter).max(0).min(SHADES as i32 - 1)
 }
 
 impl PointLights<'_> {

@@ -17,7 +17,7 @@ use super::{large, tiny};
 use crate::frame::Strip;
 use crate::math::tuned::{SimdLevel, dispatch};
 use crate::math::{Rect, set_bits};
-use crate::mesh::instance::Instance;
+use crate::mesh::instance::MeshInstance;
 use crate::mesh::material::Surface;
 use crate::mesh::model::Cluster;
 
@@ -32,7 +32,7 @@ pub struct ClusterBuffers {
 /// Draws the part of a cluster that is within `window`.
 pub fn draw_cluster(
     level: SimdLevel,
-    instance: &Instance,
+    instance: &MeshInstance,
     cluster: &Cluster,
     surface: Surface,
     window: &Rect,
@@ -51,7 +51,7 @@ pub fn draw_cluster(
 #[inline(never)]
 fn draw_packets<S: Simd>(
     simd: S,
-    instance: &Instance,
+    instance: &MeshInstance,
     surface: Surface,
     window: &Rect,
     buffers: &mut ClusterBuffers,

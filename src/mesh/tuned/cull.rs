@@ -12,7 +12,7 @@ use fearless_simd_macros::simd;
 
 use crate::math::Rect;
 use crate::math::tuned::{LANES, Vec3x8};
-use crate::mesh::instance::{Instance, Shading};
+use crate::mesh::instance::{MeshInstance, Shading};
 use crate::mesh::model::{Cluster, MAX_CLUSTER_SIZE, Packet};
 use crate::mesh::triangle::SUBPIXELS;
 
@@ -75,7 +75,7 @@ impl KeptTriangles {
     pub fn fill<S: Simd>(
         &mut self,
         simd: S,
-        instance: &Instance,
+        instance: &MeshInstance,
         cluster: &Cluster,
         window: &Rect,
         is_textured: bool,
@@ -160,7 +160,7 @@ struct ProjectedCorners<S: Simd> {
 impl<S: Simd> ProjectedCorners<S> {
     /// The SIMD version of `project`, from positions in model space.
     #[inline(always)]
-    fn new(simd: S, instance: &Instance, positions: &[[f32; 8]; 3]) -> Self {
+    fn new(simd: S, instance: &MeshInstance, positions: &[[f32; 8]; 3]) -> Self {
         let in_clip_space = Vec3x8::load(simd, positions).transformed(&instance.projection.0);
         let depth = in_clip_space.z;
         let inv_depth = depth.recip();

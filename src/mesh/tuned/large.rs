@@ -10,7 +10,7 @@ use super::uniform::uniform_shade;
 use crate::frame::Strip;
 use crate::math::Rect;
 use crate::math::tuned::{SimdLevel, dispatch};
-use crate::mesh::instance::Instance;
+use crate::mesh::instance::MeshInstance;
 use crate::mesh::material::{Material, Surface};
 use crate::mesh::plain::{clip, inward_normal, is_top_left, set_up, transform_and_light};
 use crate::mesh::triangle::{SUBPIXEL_BITS, Triangle};
@@ -19,7 +19,7 @@ use crate::mesh::triangle::{SUBPIXEL_BITS, Triangle};
 #[inline(never)]
 pub fn draw(
     level: SimdLevel,
-    instance: &Instance,
+    instance: &MeshInstance,
     index: usize,
     surface: Surface,
     window: &Rect,

@@ -4,7 +4,7 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::cull::{KeptTriangles, load, load_vectors};
 use crate::math::tuned::Vec3x8;
-use crate::mesh::instance::{Instance, Shading};
+use crate::mesh::instance::{MeshInstance, Shading};
 
 /// The shades at the three corners of packet number `packet`, in winding order.
 ///
@@ -12,7 +12,7 @@ use crate::mesh::instance::{Instance, Shading};
 #[inline(always)]
 pub fn corner_shades<S: Simd>(
     simd: S,
-    instance: &Instance,
+    instance: &MeshInstance,
     kept: &KeptTriangles,
     packet: usize,
 ) -> [f32x8<S>; 3] {
@@ -52,7 +52,7 @@ pub fn corner_shades<S: Simd>(
 #[inline(always)]
 fn model_normals<S: Simd>(
     simd: S,
-    instance: &Instance,
+    instance: &MeshInstance,
     kept: &KeptTriangles,
     packet: usize,
 ) -> [Vec3x8<S>; 3] {
@@ -71,7 +71,7 @@ fn model_normals<S: Simd>(
 }
 
 #[inline(always)]
-fn highlight<S: Simd>(simd: S, instance: &Instance, points: Vec3x8<S>, normals: Vec3x8<S>) -> f32x8<S> {
+fn highlight<S: Simd>(simd: S, instance: &MeshInstance, points: Vec3x8<S>, normals: Vec3x8<S>) -> f32x8<S> {
     let towards_eye = (Vec3x8::splat(simd, instance.eye) - points).normalised();
     let half_vectors = (towards_eye + Vec3x8::splat(simd, instance.lighting.sun)).normalised();
     let mut brightness = normals.dot(half_vectors).max(0.0);

@@ -9,7 +9,7 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 use super::cull::{KeptTriangles, load};
 use super::lighting::corner_shades;
 use crate::math::Rect;
-use crate::mesh::instance::Instance;
+use crate::mesh::instance::MeshInstance;
 use crate::mesh::triangle::{Gradient, Gradients, SUBPIXEL_BITS, SUBPIXELS};
 
 /// One edge function of each of eight triangles, in whole pixels. It is negative at the pixels that the edge excludes.
@@ -113,7 +113,7 @@ impl<S: Simd> ScreenPacket<S> {
     pub fn gradients(
         &self,
         simd: S,
-        instance: &Instance,
+        instance: &MeshInstance,
         kept: &KeptTriangles,
         is_textured: bool,
     ) -> Gradients<f32x8<S>> {

@@ -54,6 +54,10 @@ pub fn in_both_halves<S: Simd>(simd: S, entries: &[u8; 16]) -> u8x32<S> {
 /// So the cost is proportional to `count`. Most of Doom's pictures have under 48 colours.
 #[inline(always)]
 pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u8x32<S> {
+    #[cfg(target_arch = "x86_64")]
+    if indices.simd.level().as_sse4_2().is_none() {
+        return u8x32::load_array(indices.simd, look_up_singly(table, *indices));
+    }
     let (sixteens, _) = table.as_chunks::<16>();
     if count <= 16 {
         return in_both_halves(indices.simd, &sixteens[0]).swizzle_dyn_within_blocks(indices & 15);
@@ -74,9 +78,27 @@ pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u
     found
 }
 
-/// Looks up each index, by its low five bits, in the first two of some tables of 16 entries.
+/// [`shuffle`] for SSE2, which has no byte shuffle.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+fn look_up_singly(table: &[u8; 256], indices: [u8; 32]) -> [u8; 32] {
+    indices.map(|index| table[usize::from(index)])
+}
+
+/// AVX-512 looks up 32 entries in one shuffle, which makes the walls of Freedoom's maps 1.1 times as fast at 320x200.
+/// It also has a shuffle of 64 entries, but 64-byte vectors make the flats 10% slower on Intel's Ice Lake.
 #[inline(always)]
 fn among_32<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
+    #[cfg(target_arch = "x86_64")]
+    if indices.simd.level().as_avx512().is_some() {
+        return u8x32::from_slice(indices.simd, sixteens[..2].as_flattened()).swizzle_dyn(indices & 31);
+    }
+    by_two_shuffles(sixteens, indices)
+}
+
+/// Looks up each index, by its low five bits, in the first two of some tables of 16 entries.
+#[inline(always)]
+fn by_two_shuffles<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
     let low_bits = indices & 15;
     let from_first = in_both_halves(indices.simd, &sixteens[0]).swizzle_dyn_within_blocks(low_bits);
     let from_second = in_both_halves(indices.simd, &sixteens[1]).swizzle_dyn_within_blocks(low_bits);

@@ -13,20 +13,53 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u8x16, u8x32, u32x8, u64x2};
 use fearless_simd_macros::simd;
 
+use super::outline::SpanExtent;
 use crate::frame::tuned::interleave_four;
 use crate::frame::{Strip, TILE};
 use crate::palette::tuned::{Positions, Table, first_lanes, shuffle};
 use crate::palette::{IDENTITY_COLORMAP, Palette, SHADES, Texture};
-use crate::sector::visplane::{PlaneProjection, Span};
+use crate::sector::texturing::{FlatTexturing, Span};
 
-/// A row of one plane, from column `start` up to `end`.
+/// How many pixels past a span's end its loops may write. They leave those as they were.
+const OVERRUN: usize = 32;
+
+/// A span, and the mip level that it is drawn from.
 #[derive(Clone, Copy, Default)]
-pub struct Run {
-    pub y: u16,
-    pub start: u16,
-    pub end: u16,
+pub struct MipSpan {
+    pub span: Span,
+    pub level: u16,
 }
 
+/// One mip level of a flat's texture.
+struct SpanTexture<'a> {
+    level: u16,
+    texture: &'a Texture,
+    patches: Option<&'a [[u8; 4]]>,
+    /// Three texels across, in texture space. Pixels that are no further apart than this share a patch.
+    u_limit: u64,
+    /// Three texels down, likewise.
+    v_limit: u64,
+}
+
+impl<'a> SpanTexture<'a> {
+    #[inline(always)]
+    fn new(full: &'a Texture, level: u16, palette: &Palette) -> Self {
+        let texture = full.level(level.into(), palette);
+        let u_limit = 3 << 32 >> texture.width.ilog2();
+        let v_limit = 3 << 32 >> texture.height.ilog2();
+        Self { level, texture, patches: texture.patches(), u_limit, v_limit }
+    }
+
+    /// Whether any `count` neighbouring pixels of a span are within one patch.
+    #[inline(always)]
+    fn fits_a_patch(&self, span: &Span, count: u64) -> bool {
+        let u_step = u64::from(span.u_step.cast_signed().unsigned_abs());
+        let v_step = u64::from(span.v_step.cast_signed().unsigned_abs());
+        u_step * (count - 1) <= self.u_limit && v_step * (count - 1) <= self.v_limit
+    }
+}
+
+/// The flats of a strip, row by row.
 #[derive(Default)]
 pub struct SpanBuffer {
     rows: Vec<[u8; TILE]>,
@@ -41,92 +74,93 @@ impl SpanBuffer {
     const UNTOUCHED: Range<usize> = Range { start: usize::MAX, end: 0 };
 
     pub fn fit(&mut self, strip: &Strip) {
-        // An odd pitch avoids cache conflicts down a column. The two spare tiles are for writes past a span's end.
-        (self.pitch, self.first_column) = ((strip.columns.len().div_ceil(TILE) + 2) | 1, strip.columns.start);
-        self.rows.resize(self.rows.len().max(self.pitch * strip.height.next_multiple_of(TILE)), [0; TILE]);
+        // An odd pitch avoids cache conflicts down a column.
+        self.pitch = (strip.columns.len().div_ceil(TILE) + OVERRUN / TILE) | 1;
+        self.first_column = strip.columns.start;
+        let tiles = self.pitch * strip.height.next_multiple_of(TILE);
+        self.rows.resize(self.rows.len().max(tiles), [0; TILE]);
         self.touched.clear();
         self.touched.resize(strip.height.div_ceil(TILE), Self::UNTOUCHED);
     }
 
-    /// Rows that point lights may reach are left as texels.
+    /// Draws one span in each of the `extents`. The `lit_rows` are left as texels, for the point lights.
     #[simd]
     #[inline(never)]
     pub fn draw_spans<S: Simd>(
         &mut self,
         simd: S,
         palette: &Palette,
-        plane: &PlaneProjection,
-        runs: &[Run],
-        spans: &[Span],
+        texturing: &FlatTexturing,
+        lit_rows: Range<usize>,
+        extents: &[SpanExtent],
+        spans: &[MipSpan],
     ) {
-        let (colormap, lit_rows) = (plane.colormap, plane.lights.rows.clone());
-        let (rows, pitch, first_column) =
-            (self.rows.as_flattened_mut(), self.pitch * TILE, self.first_column);
-        let of_level = |level: u16| {
-            let texture = plane.texture.level(level.into(), palette);
-            // The limits are three texels along each axis, in texture space. Pixels that are no further apart share a patch.
-            (
-                level,
-                texture,
-                texture.patches(),
-                [texture.width, texture.height].map(|side| 3u64 << 32 >> side.ilog2()),
-            )
-        };
-        let (mut level, mut texture, mut patches, mut limits) = of_level(0);
-        for (run, span) in runs.iter().zip(spans) {
-            if span.level != level {
-                (level, texture, patches, limits) = of_level(span.level);
+        let colormap = texturing.colormap;
+        let rows = self.rows.as_flattened_mut();
+        let pitch = self.pitch * TILE;
+        let first_column = self.first_column;
+        let mut mip = SpanTexture::new(texturing.texture, 0, palette);
+        for (extent, MipSpan { span, level }) in extents.iter().zip(spans) {
+            if *level != mip.level {
+                mip = SpanTexture::new(texturing.texture, *level, palette);
             }
-            let (y, start, end) = (
-                usize::from(run.y),
-                usize::from(run.start) - first_column,
-                usize::from(run.end) - first_column,
-            );
+            let y = usize::from(extent.y);
+            let start = usize::from(extent.start) - first_column;
+            let end = usize::from(extent.end) - first_column;
             let touched = &mut self.touched[y / TILE];
             *touched = touched.start.min(start)..touched.end.max(end);
-            let pixels = &mut rows[y * pitch + start..y * pitch + end + 32];
-            let light = (!lit_rows.contains(&y)).then(|| &colormap[usize::from(span.shade) % SHADES]);
-            let [u, v] = span.step.map(|step| u64::from(step.cast_signed().unsigned_abs()));
-            let fits = |steps: u64| u * steps <= limits[0] && v * steps <= limits[1];
-            match patches {
-                Some(patches) if end - start > 16 && fits(3) => match (fits(7), fits(15)) {
-                    (_, true) => draw_by_patches::<S, 1>(simd, pixels, texture, patches, light, span),
-                    (true, _) => draw_by_patches::<S, 2>(simd, pixels, texture, patches, light, span),
-                    _ => draw_by_patches::<S, 4>(simd, pixels, texture, patches, light, span),
-                },
-                _ => draw_singly(simd, pixels, texture, light.unwrap_or(&IDENTITY_COLORMAP[0]), span),
+
+            let pixels = &mut rows[y * pitch + start..y * pitch + end + OVERRUN];
+            let colours =
+                if lit_rows.contains(&y) { None } else { Some(&colormap[usize::from(span.shade) % SHADES]) };
+            if let Some(patches) = mip.patches
+                && end - start > 16
+                && mip.fits_a_patch(span, 4)
+            {
+                if mip.fits_a_patch(span, 16) {
+                    draw_by_patches::<S, 1>(simd, pixels, mip.texture, patches, colours, span);
+                } else if mip.fits_a_patch(span, 8) {
+                    draw_by_patches::<S, 2>(simd, pixels, mip.texture, patches, colours, span);
+                } else {
+                    draw_by_patches::<S, 4>(simd, pixels, mip.texture, patches, colours, span);
+                }
+            } else {
+                draw_singly(simd, pixels, mip.texture, colours.unwrap_or(&IDENTITY_COLORMAP[0]), span);
             }
         }
     }
 
-    /// Overwrites whole tiles of the strip, so everything but flats must be drawn afterwards.
+    /// Copies the rows into the strip's columns. It overwrites whole tiles, so all but flats must be drawn afterwards.
     #[simd]
     #[inline(never)]
     pub fn transpose_into<S: Simd>(&self, simd: S, strip: &mut Strip) {
-        let (pitch, row_pitch) = (usize::from((strip.pitch / TILE) as u16), usize::from(self.pitch as u16));
-        let columns = strip.pixels.as_chunks_mut::<TILE>().0;
-        for (y, touched) in self.touched.iter().enumerate() {
-            for x in (touched.start / (2 * TILE)..touched.end.div_ceil(2 * TILE)).map(|x| 2 * x) {
-                let from = &self.rows[y * TILE * row_pitch + x..][..=(TILE - 1) * row_pitch + 1];
-                let (to, mut halfway) = (
-                    &mut columns[x * TILE * pitch + y..][..=(2 * TILE - 1) * pitch],
-                    [[u8x32::splat(simd, 0); 4]; 4],
-                );
-                for (first, four) in halfway.iter_mut().enumerate() {
-                    for (index, line) in four.iter_mut().enumerate() {
-                        *line = u8x32::from_slice(
-                            simd,
-                            from[(first + 4 * index) * row_pitch..][..2].as_flattened(),
-                        );
+        // Both pitches are in tiles. Passing them through 16 bits shows the compiler that no index can overflow.
+        let column_pitch = usize::from((strip.pitch / TILE) as u16);
+        let row_pitch = usize::from(self.pitch as u16);
+        let (columns, _) = strip.pixels.as_chunks_mut::<TILE>();
+        for (tile_y, touched) in self.touched.iter().enumerate() {
+            // Two tiles that are side by side are transposed at once, one in each half of the vectors.
+            for pair in touched.start / (2 * TILE)..touched.end.div_ceil(2 * TILE) {
+                let tile_x = 2 * pair;
+                let from = &self.rows[tile_y * TILE * row_pitch + tile_x..][..=(TILE - 1) * row_pitch + 1];
+                let to =
+                    &mut columns[tile_x * TILE * column_pitch + tile_y..][..=(2 * TILE - 1) * column_pitch];
+
+                let mut halfway = [[u8x32::splat(simd, 0); 4]; 4];
+                for (first_row, four) in halfway.iter_mut().enumerate() {
+                    for (index, row) in four.iter_mut().enumerate() {
+                        let y = first_row + 4 * index;
+                        *row = u8x32::from_slice(simd, from[y * row_pitch..][..2].as_flattened());
                     }
                     *four = interleave_four(*four);
                 }
                 let [a, b, c, d] = &halfway;
-                for first in 0..4 {
-                    let four = [a[first], b[first], c[first], d[first]];
-                    for (column, line) in (4 * first..).zip(interleave_four(four)) {
-                        let (low, high): (u8x16<S>, _) = line.split();
-                        (to[column * pitch], to[(column + TILE) * pitch]) = (*low, *high);
+                for index in 0..4 {
+                    let four = interleave_four([a[index], b[index], c[index], d[index]]);
+                    for (x, column) in (4 * index..).zip(four) {
+                        let (of_left_tile, of_right_tile): (u8x16<S>, _) = column.split();
+                        to[x * column_pitch] = *of_left_tile;
+                        to[(x + TILE) * column_pitch] = *of_right_tile;
                     }
                 }
             }
@@ -134,95 +168,114 @@ impl SpanBuffer {
     }
 }
 
-/// Draws a span, with `PATCHES` patches for each 16 pixels. `pixels` ends in 32 more, which stay as they are.
+/// Draws a span, with `PATCHES` patches for each 16 pixels. With no row of `colours`, it leaves the texels.
 #[inline(always)]
 fn draw_by_patches<S: Simd, const PATCHES: usize>(
     simd: S,
     pixels: &mut [u8],
     texture: &Texture,
     patches: &[[u8; 4]],
-    light: Option<&[u8; 256]>,
-    &Span { position, step, .. }: &Span,
+    colours: Option<&[u8; 256]>,
+    span: &Span,
 ) {
-    let (bits, size) =
-        ([texture.width.trailing_zeros(), texture.height.trailing_zeros()], 16 / PATCHES as u32);
+    let u_bits = texture.width.trailing_zeros();
+    let v_bits = texture.height.trailing_zeros();
+    let pixels_per_patch = 16 / PATCHES as u32;
+
     // These shifts leave the low two bits of a texel's coordinate at the top.
-    let (u_step, v_step) = (step[0] << (bits[0] - 2), step[1] << (bits[1] - 2));
-    let mut u = Positions::new(simd, position[0] << (bits[0] - 2), u_step);
-    let mut v = Positions::new(simd, position[1] << (bits[1] - 2), v_step);
+    let u_step = span.u_step << (u_bits - 2);
+    let v_step = span.v_step << (v_bits - 2);
+    let mut u = Positions::new(simd, span.u << (u_bits - 2), u_step);
+    let mut v = Positions::new(simd, span.v << (v_bits - 2), v_step);
+
     // A patch starts at the least coordinates of its pixels, which are those of the first or of the last.
-    let least = |axis: usize| if step[axis].cast_signed() < 0 { size - 1 } else { 0 };
-    let firsts = u32x8::from_fn(simd, |patch| patch as u32 * size);
-    let (mut patch_u, mut patch_v) =
-        ((firsts + least(0)) * step[0] + position[0], (firsts + least(1)) * step[1] + position[1]);
-    let lane_of_least =
-        u8x32::from_fn(simd, |lane| lane as u8 % 16 / size as u8 * size as u8) + least(1) as u8;
-    let (length, mut x) = (pixels.len() - 32, 0);
+    let pixel_with_least = |step: u32| if step.cast_signed() < 0 { pixels_per_patch - 1 } else { 0 };
+    let least_u = pixel_with_least(span.u_step);
+    let least_v = pixel_with_least(span.v_step);
+    let first_pixels = u32x8::from_fn(simd, |patch| patch as u32 * pixels_per_patch);
+    let mut patch_u = (first_pixels + least_u) * span.u_step + span.u;
+    let mut patch_v = (first_pixels + least_v) * span.v_step + span.v;
+    let patch_of_lane = u8x32::from_fn(simd, |lane| (lane % 16 / pixels_per_patch as usize) as u8);
+    let first_lane_of_patch =
+        u8x32::from_fn(simd, |lane| lane as u8 % 16 / pixels_per_patch as u8 * pixels_per_patch as u8);
+    let lane_with_least_v = first_lane_of_patch + least_v as u8;
+
+    let length = pixels.len() - OVERRUN;
+    let mut x = 0;
     while x < length {
-        let starts = ((patch_u >> (32 - bits[0])) * (texture.height as u32 + 4)
-            + (patch_v >> (32 - bits[1])))
-            .to_array();
+        let patch_columns = patch_u >> (32 - u_bits);
+        let patch_rows = patch_v >> (32 - v_bits);
+        let starts = (patch_columns * (texture.height as u32 + 4) + patch_rows).to_array();
+        // A texel's index in its patch is 4 times its row there, plus its column modulo 4.
         let rows = v.top_bytes() >> 4 & 12;
-        let indices = (rows - rows.swizzle_dyn_within_blocks(lane_of_least)) & 12 | u.top_bytes() >> 6;
+        let rows_in_patch = (rows - rows.swizzle_dyn_within_blocks(lane_with_least_v)) & 12;
+        let indices = rows_in_patch | u.top_bytes() >> 6;
+
         let mut texels = indices;
         for patch in 0..PATCHES {
-            let of = |half: usize| {
+            let patch_of_half = |half: usize| {
                 let start = starts[half * PATCHES + patch] as usize;
                 patches[start..start + 4].as_flattened()
             };
-            let found = u8x16::from_slice(simd, of(0))
-                .combine(u8x16::from_slice(simd, of(1)))
-                .swizzle_dyn_within_blocks(indices);
-            texels = u8x32::from_fn(simd, |lane| (lane % 16 / size as usize) as u8)
-                .simd_eq(patch as u8)
-                .select(found, texels);
+            let both =
+                u8x16::from_slice(simd, patch_of_half(0)).combine(u8x16::from_slice(simd, patch_of_half(1)));
+            texels =
+                patch_of_lane.simd_eq(patch as u8).select(both.swizzle_dyn_within_blocks(indices), texels);
         }
-        let (block, mut colours) = (&mut pixels[x..x + 32], texels);
-        if let Some(light) = light {
-            colours = shuffle(light, texture.colours, texels);
-        }
-        first_lanes(simd, length - x).select(colours, u8x32::from_slice(simd, block)).store_slice(block);
+        let block = &mut pixels[x..x + 32];
+        let drawn = match colours {
+            Some(colours) => shuffle(colours, texture.colours, texels),
+            None => texels,
+        };
+        first_lanes(simd, length - x).select(drawn, u8x32::from_slice(simd, block)).store_slice(block);
+
         u.advance(u_step << 5);
         v.advance(v_step << 5);
-        (patch_u, patch_v, x) = (patch_u + (step[0] << 5), patch_v + (step[1] << 5), x + 32);
+        patch_u += span.u_step << 5;
+        patch_v += span.v_step << 5;
+        x += 32;
     }
 }
 
 /// Draws a span of any texture. It writes eight pixels at a time, past the end, and then restores those bytes.
 #[inline(always)]
-fn draw_singly<S: Simd>(
-    simd: S,
-    pixels: &mut [u8],
-    texture: &Texture,
-    light: &[u8; 256],
-    &Span { position, step, .. }: &Span,
-) {
-    let (width, height, lanes) =
-        (texture.width as u32, texture.height as u32, u32x8::from_fn(simd, |lane| lane as u32));
-    let (mut u, mut v) = (lanes * step[0] + position[0], lanes * step[1] + position[1]);
-    let (length, texels) = (pixels.len() - 32, Table::new(simd, &texture.texels));
+fn draw_singly<S: Simd>(simd: S, pixels: &mut [u8], texture: &Texture, colours: &[u8; 256], span: &Span) {
+    let width = texture.width as u32;
+    let height = texture.height as u32;
+    let lanes = u32x8::from_fn(simd, |lane| lane as u32);
+    let mut u = lanes * span.u_step + span.u;
+    let mut v = lanes * span.v_step + span.v;
+    let u_stride = span.u_step << 3;
+    let v_stride = span.v_step << 3;
+
+    let length = pixels.len() - OVERRUN;
     let saved: [u8; 8] = pixels[length..].as_chunks().0[0];
-    let eights = &mut pixels.as_chunks_mut::<8>().0[..length.div_ceil(8)];
-    if let ((64, 64), Some(texels)) = ((width, height), texture.texels.first_chunk::<4096>()) {
+    let blocks = &mut pixels.as_chunks_mut::<8>().0[..length.div_ceil(8)];
+    if width == 64
+        && height == 64
+        && let Some(texels) = texture.texels.first_chunk::<4096>()
+    {
         // Doom's size needs no multiplication and no bounds check, and four of its addresses fit one register.
-        for pixels in eights {
+        for block in blocks {
             let (low, high) = ((u >> 26) << 6 | v >> 26).split();
-            for (pixels, four) in pixels
-                .as_chunks_mut::<4>()
-                .0
-                .iter_mut()
-                .zip(*low.saturating_narrow(high).bitcast::<u64x2<S>>())
-            {
-                *pixels =
-                    [0, 16, 32, 48].map(|shift| light[usize::from(texels[(four >> shift) as usize % 4096])]);
+            let packed_addresses = *low.saturating_narrow(high).bitcast::<u64x2<S>>();
+            let (halves, _) = block.as_chunks_mut::<4>();
+            for (half, addresses) in halves.iter_mut().zip(packed_addresses) {
+                let colour_of =
+                    |shift: u32| colours[usize::from(texels[(addresses >> shift) as usize % 4096])];
+                *half = [colour_of(0), colour_of(16), colour_of(32), colour_of(48)];
             }
-            (u, v) = (u + (step[0] << 3), v + (step[1] << 3));
+            u += u_stride;
+            v += v_stride;
         }
     } else {
-        for pixels in eights {
-            let addresses = (((u >> 16) * width) >> 16) * height + (((v >> 16) * height) >> 16);
-            texels.each(addresses, |lane, texel| pixels[lane] = light[usize::from(texel)]);
-            (u, v) = (u + (step[0] << 3), v + (step[1] << 3));
+        let texels = Table::new(simd, &texture.texels);
+        for block in blocks {
+            let columns = ((u >> 16) * width) >> 16;
+            let rows = ((v >> 16) * height) >> 16;
+            texels.each(columns * height + rows, |lane, texel| block[lane] = colours[usize::from(texel)]);
+            u += u_stride;
+            v += v_stride;
         }
     }
     pixels[length..].as_chunks_mut().0[0] = saved;

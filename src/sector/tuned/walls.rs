@@ -1,179 +1,286 @@
-//! The tuned version of `draw_walls`. Most columns are short, so setting one up costs as much as drawing it. Eight are
-//! set up at once, which makes the walls of Freedoom's maps 1.45 times as fast at 320x200.
+//! The tuned version of `draw_walls` and `draw_sky`.
+//!
+//! Most columns are short, so setting one up costs as much as drawing it. Eight are set up at once, which makes the
+//! walls of Freedoom's maps 1.45 times as fast at 320x200.
 
 use std::ops::Range;
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u16x8};
 use fearless_simd_macros::simd;
 
-use super::Buffers;
 use super::column::ColumnDrawer;
-use super::lights::{ColumnLights, Rows, apply_filter};
+use super::lights::{ColumnLights, RowShades, apply_filter};
+use super::lit_area::narrow_to;
 use crate::frame::Strip;
-use crate::light::PointLights;
-use crate::light::tuned::column_shade_x8;
-use crate::math::set_bits;
+use crate::light::{DIMINISHING, MAX_DIMINISHING, PointLights};
 use crate::math::tuned::{LANES, round_to_q16_x8, wrap_x8};
-use crate::palette::{Hue, IDENTITY_COLORMAP};
-use crate::sector::column::Column;
-use crate::sector::drawseg::{ColumnRange, DrawSeg, DrawSegs};
+use crate::math::{set_bits, wrap};
+use crate::palette::{Hue, IDENTITY_COLORMAP, SHADES};
+use crate::sector::features::lights::surface::SurfaceLights;
+use crate::sector::features::mipmap::{WallMips, at_level};
+use crate::sector::features::subview::Subviews;
 use crate::sector::frame::SectorFrame;
-use crate::sector::lights::SurfaceLights;
-use crate::sector::mipmap::column_level;
+use crate::sector::pieces::{Pieces, ScreenArea, WallPiece};
 use crate::sector::plain::wall_column;
 use crate::sector::setup::{Along, WallSetup};
-use crate::sector::texturing::WallTexturing;
+use crate::sector::texturing::{Column, SkyTexturing, WallTexturing};
 
-impl Buffers {
+/// The working memory for walls and sky.
+#[derive(Default)]
+pub struct WallDrawer {
+    /// The indices of the pieces of wall that are left for [`Self::draw_lit_walls`].
+    pub lit_pieces: Vec<usize>,
+    columns: ColumnDrawer,
+    lights: ColumnLights,
+    /// For each column of the strip, the rows that a subview will cover. It is empty if there is no subview.
+    covered: Vec<Range<usize>>,
+}
+
+impl WallDrawer {
+    /// Call this for each strip, before drawing anything in it.
+    pub fn begin(&mut self, subviews: &Subviews, strip: &Strip) {
+        self.columns.invalidate_cache();
+        self.lit_pieces.clear();
+        self.covered.clear();
+        for column in &subviews.columns {
+            self.covered.resize(strip.columns.len(), 0..0);
+            self.covered[column.x - strip.columns.start] = column.rows.clone();
+        }
+    }
+
+    /// Draws the walls that have only their sector's white light, and lists the others.
     #[simd]
     #[inline(never)]
-    pub fn draw_walls<S: Simd>(
+    pub fn draw_walls<S: Simd>(&mut self, simd: S, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
+        let lights = frame.lights_in(strip);
+        let has_no_features = !frame.settings.has_mipmaps && self.covered.is_empty();
+        for (index, piece) in pieces.walls.iter().enumerate() {
+            let drawseg = &pieces.drawsegs[piece.drawseg];
+            if !lights.is_empty()
+                && SurfaceLights::on_wall(frame, lights, drawseg.wall, Hue::WHITE).changes_colours()
+            {
+                self.lit_pieces.push(index);
+                continue;
+            }
+            let texturing =
+                &WallTexturing::on_wall(frame, drawseg.wall, drawseg.sectors, piece.part, piece.texture);
+            if texturing.tint != Hue::WHITE {
+                self.lit_pieces.push(index);
+            } else if has_no_features {
+                let wall = WallColumns { frame, pieces, area: &piece.area, setup: &drawseg.setup, texturing };
+                wall.for_each(
+                    simd,
+                    #[inline(always)]
+                    |column| self.columns.draw::<_, false>(simd, strip, column),
+                );
+            } else {
+                self.draw_piece(simd, frame, pieces, (piece, texturing), PointLights::default(), strip);
+            }
+        }
+    }
+
+    /// Draws the walls that have point lights or a tint.
+    #[simd]
+    #[inline(never)]
+    pub fn draw_lit_walls<S: Simd>(
         &mut self,
         simd: S,
         frame: &SectorFrame,
-        drawsegs: &DrawSegs,
+        pieces: &Pieces,
         strip: &mut Strip,
     ) {
         let lights = frame.lights_in(strip);
-        let may_be_plain = !frame.overrides.has_mipmaps() && self.covered.is_empty() && lights.is_empty();
-        for piece in &self.windows.walls {
-            let drawseg = &drawsegs.list[piece.drawseg];
-            let texturing = &WallTexturing::on_wall(frame, drawseg, piece.part, piece.texture);
-            let wall = Wall { frame, drawsegs, drawseg, range: &piece.range, texturing };
-            if may_be_plain && texturing.tint == Hue::WHITE {
-                wall.for_each_column(
-                    simd,
-                    #[inline(always)]
-                    |column| self.drawer.draw::<_, false>(simd, strip, column),
-                );
-            } else {
-                draw_lit(simd, wall, lights, (&mut self.drawer, &mut self.lights, &self.covered), strip);
+        for index in 0..self.lit_pieces.len() {
+            let piece = &pieces.walls[self.lit_pieces[index]];
+            let drawseg = &pieces.drawsegs[piece.drawseg];
+            let texturing =
+                &WallTexturing::on_wall(frame, drawseg.wall, drawseg.sectors, piece.part, piece.texture);
+            self.draw_piece(simd, frame, pieces, (piece, texturing), lights, strip);
+        }
+    }
+
+    /// Draws a piece that may have mip levels, point lights, a tint, or columns that a subview covers. It is kept out
+    /// of line, so that other walls pay nothing for those.
+    #[simd]
+    #[inline(never)]
+    fn draw_piece<S: Simd>(
+        &mut self,
+        simd: S,
+        frame: &SectorFrame,
+        pieces: &Pieces,
+        (piece, texturing): (&WallPiece, &WallTexturing),
+        lights: PointLights,
+        strip: &mut Strip,
+    ) {
+        let drawseg = &pieces.drawsegs[piece.drawseg];
+        let setup = &drawseg.setup;
+        let mips = WallMips::on_wall(frame, texturing, setup);
+        let bounds = pieces.bounds(&piece.area);
+        let mut surface = SurfaceLights::on_wall(frame, lights, drawseg.wall, texturing.tint);
+        narrow_to(&mut surface, frame.view, &bounds);
+        self.lights.begin(&surface, frame.view, &bounds);
+
+        let wall = WallColumns { frame, pieces, area: &piece.area, setup, texturing };
+        wall.for_each(
+            simd,
+            #[inline(always)]
+            |column| {
+                let x = column.x;
+                let rows = column.rows.clone();
+                if self.covered.get(x - strip.columns.start) == Some(&rows) {
+                    return;
+                }
+                let depth = setup.inv_depth_at(frame.view, x).recip();
+                let mut column = at_level(frame, column, mips.level_at(depth));
+                let shades = RowShades::Wall { shade: column.shade as f32 };
+                let is_lit = !surface.lights.is_empty()
+                    && self.lights.set_up(&surface, frame.view, x, &rows, depth, shades);
+                if is_lit {
+                    // This leaves the texels in the strip, for the lights to turn into colours.
+                    column.colormap = &IDENTITY_COLORMAP;
+                    column.shade = 0;
+                }
+                self.columns.draw_solid(simd, strip, &column);
+                if is_lit {
+                    self.lights.light(simd, frame, texturing.colormap, strip.pixels(x), rows, shades);
+                } else if texturing.tint != Hue::WHITE {
+                    apply_filter(simd, frame.palette.filter(texturing.tint), strip.pixels(x), rows);
+                }
+            },
+        );
+    }
+
+    #[simd]
+    #[inline(never)]
+    pub fn draw_sky<S: Simd>(&mut self, simd: S, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
+        for sky in &pieces.skies {
+            let texturing = SkyTexturing::new(frame, sky.number);
+            let SkyTexturing { texture, colormap, .. } = texturing;
+            let height = (texture.height as i64) << 16;
+            let step = wrap(texturing.step, height) as u32;
+            // From this row down, the texture's row grows evenly. The rows above it are drawn one by one.
+            let even_from = if texturing.v_at(texturing.top) < 0 { texturing.top + 1 } else { texturing.top };
+            for (x, rows) in pieces.columns(&sky.area) {
+                if rows.is_empty() {
+                    continue;
+                }
+                let u = texturing.u_at(frame, x);
+                let first = even_from.clamp(rows.start, rows.end);
+                for y in rows.start..first {
+                    let texel = texture.column(u)[texturing.row_at(y)];
+                    strip.pixels(x)[y] = colormap[0][usize::from(texel)];
+                }
+                let v = wrap(texturing.v_at(first).max(0), height) as u32;
+                let column = Column { x, rows: first..rows.end, texture, colormap, shade: 0, u, v, step };
+                self.columns.draw_solid(simd, strip, &column);
             }
         }
     }
 }
 
-/// One piece of a wall.
+/// The columns of one piece of a wall.
 #[derive(Clone, Copy)]
-struct Wall<'a> {
+struct WallColumns<'a> {
     frame: &'a SectorFrame<'a>,
-    drawsegs: &'a DrawSegs,
-    drawseg: &'a DrawSeg,
-    range: &'a ColumnRange,
+    pieces: &'a Pieces,
+    area: &'a ScreenArea,
+    setup: &'a WallSetup,
     texturing: &'a WallTexturing<'a>,
 }
 
-impl<'a> Wall<'a> {
+/// The fields of eight [`Column`]s.
+#[derive(Default)]
+struct EightColumns {
+    shade: [i32; 8],
+    u: [i32; 8],
+    v: [i32; 8],
+    step: [i32; 8],
+    /// A bit for each lane that is right. The set-up works in 32 bits where the plain one uses 64, so a lane whose
+    /// numbers are too large is wrong.
+    exact_lanes: u64,
+}
+
+impl<'a> WallColumns<'a> {
     /// Sets up each column that has any rows, and passes it to `draw`.
     #[inline(always)]
-    fn for_each_column<S: Simd>(self, simd: S, mut draw: impl FnMut(Column<'a>)) {
-        let Self { frame, drawsegs, drawseg: DrawSeg { setup, .. }, range, texturing } = self;
+    fn for_each<S: Simd>(self, simd: S, mut draw: impl FnMut(Column<'a>)) {
+        let Self { frame, pieces, area, setup, texturing } = self;
         let WallTexturing { texture, colormap, .. } = *texturing;
-        for (block, left) in range.columns.clone().step_by(8).enumerate() {
-            let ends = [drawsegs.clip_rows[range.top + block], drawsegs.clip_rows[range.bottom + block]];
-            let (tops, bottoms) = (widened(simd, ends[0]), widened(simd, ends[1]));
-            let shown =
-                tops.simd_lt(bottoms).to_bitmask() & 255 >> (left + 8).saturating_sub(range.columns.end);
-            let ([shade, u, position, step], is_exact) =
-                set_up_columns(frame, setup, texturing, left, [tops, bottoms]);
-            for lane in set_bits(shown).map(|lane| lane % 8) {
-                let (x, rows) = (left + lane, ends[0][lane].into()..ends[1][lane].into());
-                draw(if is_exact >> lane & 1 == 1 {
-                    let (shade, u) = (shade[lane] as usize, u[lane] as usize);
-                    let (position, step) = (position[lane] as u32, step[lane] as u32);
-                    Column { x, rows, texture, colormap, shade, u, position, step }
+        for (block, left) in area.columns.clone().step_by(8).enumerate() {
+            let top_rows = pieces.clip_rows[area.top + block];
+            let bottom_rows = pieces.clip_rows[area.bottom + block];
+            let tops = widened(simd, top_rows);
+            let bottoms = widened(simd, bottom_rows);
+            let lanes_in_area = 0xff >> (left + 8).saturating_sub(area.columns.end);
+            let lanes_with_rows = tops.simd_lt(bottoms).to_bitmask() & lanes_in_area;
+            let eight = self.set_up_eight(left, tops, bottoms);
+            for lane in set_bits(lanes_with_rows) {
+                // This lets the compiler drop the bounds checks.
+                let lane = lane % 8;
+                let x = left + lane;
+                let rows = top_rows[lane].into()..bottom_rows[lane].into();
+                let column = if eight.exact_lanes >> lane & 1 == 1 {
+                    let shade = eight.shade[lane] as usize;
+                    let u = eight.u[lane] as usize;
+                    let v = eight.v[lane] as u32;
+                    let step = eight.step[lane] as u32;
+                    Column { x, rows, texture, colormap, shade, u, v, step }
                 } else {
                     wall_column(frame, setup, texturing, x, rows)
-                });
+                };
+                draw(column);
             }
+        }
+    }
+
+    /// `wall_column` for the eight columns from `left`.
+    #[inline(always)]
+    fn set_up_eight<S: Simd>(self, left: usize, tops: i32x8<S>, bottoms: i32x8<S>) -> EightColumns {
+        const MAX_TEXELS: f32 = 8192.0;
+        let Self { frame, setup, texturing, .. } = self;
+        let Along::Steady(along_over_depth) = setup.along else { return EightColumns::default() };
+        let simd = tops.simd;
+
+        let columns = i32x8::load_array(simd, LANES) + left as i32;
+        let offsets = columns.to_float::<f32x8<S>>() + (0.5 - frame.view.centre.x);
+        let inv_depth = offsets * setup.inv_depth.step + setup.inv_depth.middle;
+        let inv_depth = inv_depth.max(WallSetup::MIN_INV_DEPTH).min(WallSetup::MAX_INV_DEPTH);
+        let depth = inv_depth.recip();
+        let along = (offsets * along_over_depth.step + along_over_depth.middle) * depth;
+        let along = along.min(setup.length - WallSetup::END_MARGIN).max(0.0);
+
+        let u = (along + texturing.u_offset) * texturing.density.x;
+        let step = depth * texturing.row_step;
+        let v = (tops.to_float::<f32x8<S>>() + 0.5 - texturing.horizon) * step + texturing.eye_row;
+        let lengths = bottoms - tops;
+        let largest = u.abs() + v.abs() + step * lengths.to_float::<f32x8<S>>();
+        let limits = &texturing.limits;
+        let limits_fit = limits.start.abs().max(limits.end.abs()) < 1 << 30;
+        let exact_lanes = if limits_fit { largest.simd_lt(MAX_TEXELS).to_bitmask() } else { 0 };
+
+        let step = round_to_q16_x8(step);
+        let greatest_v = i32x8::splat(simd, (limits.end - 1) as i32) - step * (lengths - 1);
+        let v = round_to_q16_x8(v).min(greatest_v).max(limits.start as i32);
+        let height = (texturing.texture.height as i32) << 16;
+        EightColumns {
+            shade: *column_shade_x8(texturing.base_shade, inv_depth),
+            u: *wrap_x8(round_to_q16_x8(u) >> 16, texturing.texture.width as i32),
+            v: *wrap_x8(v, height),
+            step: *wrap_x8(step, height),
+            exact_lanes,
         }
     }
 }
 
-/// A wall that may have mip levels, point lights, a tint, or columns that a subview covers. It is kept out of line, so
-/// that other walls pay nothing for those.
-#[simd]
-#[inline(never)]
-fn draw_lit<S: Simd>(
-    simd: S,
-    wall: Wall,
-    all_lights: PointLights,
-    buffers: (&mut ColumnDrawer, &mut ColumnLights, &[Range<usize>]),
-    strip: &mut Strip,
-) {
-    let (Wall { frame, drawseg, texturing, .. }, (drawer, lights, covered)) = (wall, buffers);
-    let bounds = wall.drawsegs.bounds(wall.range);
-    let mut surface = SurfaceLights::on_wall(frame, all_lights, drawseg.wall, texturing.tint);
-    surface.narrow_to(frame.view, &bounds);
-    lights.begin(&surface, frame.view, &bounds);
-    wall.for_each_column(
-        simd,
-        #[inline(always)]
-        |column| {
-            if covered.get(column.x - strip.columns.start) == Some(&column.rows) {
-                return;
-            }
-            let (x, depth) = (column.x, drawseg.setup.inv_depth_at(frame.view, column.x).recip());
-            let mut column =
-                column.at_level(frame, column_level(frame, texturing, Some(&drawseg.setup), depth));
-            let (rows, by_row) = (column.rows.clone(), Rows::Wall { shade: column.shade as f32 });
-            let is_lit =
-                !surface.rows.is_empty() && lights.set_up(&surface, frame.view, (x, &rows), depth, by_row);
-            if is_lit {
-                (column.colormap, column.shade) = (&IDENTITY_COLORMAP, 0);
-            }
-            drawer.draw::<_, false>(simd, strip, column);
-            if is_lit {
-                lights.light(simd, frame, texturing.colormap, strip.pixels(x), rows, by_row);
-            } else if texturing.tint != Hue::WHITE {
-                apply_filter(simd, frame.palette.filter(texturing.tint), strip.pixels(x), rows);
-            }
-        },
-    );
+/// `column_shade` for eight columns.
+#[inline(always)]
+fn column_shade_x8<S: Simd>(base_shade: i32, inv_depth: f32x8<S>) -> i32x8<S> {
+    let brighter = round_to_q16_x8((inv_depth * DIMINISHING).min(MAX_DIMINISHING)) >> 16;
+    (i32x8::splat(inv_depth.simd, base_shade) - brighter).max(0).min(SHADES as i32 - 1)
 }
 
 #[inline(always)]
 fn widened<S: Simd>(simd: S, rows: [u16; 8]) -> i32x8<S> {
     let (low, high) = u16x8::load_array(simd, rows).widen();
     low.combine(high).bitcast()
-}
-
-/// `wall_column` for eight columns from `left`: their shades, texture columns, positions and steps.
-///
-/// It works in 32 bits where that uses 64, so it also returns a bit for each lane whose numbers fit.
-#[inline(always)]
-fn set_up_columns<S: Simd>(
-    frame: &SectorFrame,
-    setup: &WallSetup,
-    texturing: &WallTexturing,
-    left: usize,
-    [tops, bottoms]: [i32x8<S>; 2],
-) -> ([[i32; 8]; 4], u64) {
-    const MAX_TEXELS: f32 = 8192.0;
-    let (simd, texture, limits) = (tops.simd, texturing.texture, &texturing.limits);
-    let Along::Steady(along) = setup.along else { return ([[0; 8]; 4], 0) };
-    let offsets =
-        (i32x8::load_array(simd, LANES) + left as i32).to_float::<f32x8<S>>() + (0.5 - frame.view.centre.x);
-    let inv_depth = (offsets * setup.inv_depth.step + setup.inv_depth.middle)
-        .max(WallSetup::INV_DEPTH_RANGE.0)
-        .min(WallSetup::INV_DEPTH_RANGE.1);
-    let depth = inv_depth.recip();
-    let along = ((offsets * along.step + along.middle) * depth).min(setup.length - 1.0 / 128.0).max(0.0);
-    let (u, step) = ((along + texturing.u_offset) * texturing.u_density, depth * texturing.row_step);
-    let first = (tops.to_float::<f32x8<S>>() + 0.5 - texturing.horizon) * step + texturing.eye_row;
-    let fits = (u.abs() + first.abs() + step * (bottoms - tops).to_float::<f32x8<S>>())
-        .simd_lt(MAX_TEXELS)
-        .to_bitmask();
-
-    let (step, height) = (round_to_q16_x8(step), (texture.height as i32) << 16);
-    let last_start = i32x8::splat(simd, (limits.end - 1) as i32) - step * (bottoms - tops - 1);
-    let first = round_to_q16_x8(first).min(last_start).max(limits.start as i32);
-    let u = wrap_x8(round_to_q16_x8(u) >> 16, texture.width as i32);
-    let all = [
-        *column_shade_x8(texturing.base_shade, inv_depth),
-        *u,
-        *wrap_x8(first, height),
-        *wrap_x8(step, height),
-    ];
-    (all, if limits.start.abs().max(limits.end.abs()) < 1 << 30 { fits } else { 0 })
 }

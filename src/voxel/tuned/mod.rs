@@ -36,7 +36,6 @@ mod traversal;
 
 use glam::{BVec3, Vec3};
 
-pub use VoxelBuffers as Buffers;
 pub use bsp::FaceCache;
 
 use super::instance::VoxelInstance;

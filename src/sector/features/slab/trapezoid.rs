@@ -16,13 +16,12 @@
 
 use std::ops::Range;
 
-use super::frame::SectorFrame;
-use super::plain::cut_at;
-use super::setup::{Linear, WallSetup};
-use super::slope::project_edge;
 use crate::map::{Plane, WallId};
 use crate::math::{Fixed, Rect};
 use crate::portal::ProjectedWall;
+use crate::sector::frame::SectorFrame;
+use crate::sector::plain::{cut_at, project_edge};
+use crate::sector::setup::{Linear, WallSetup};
 use crate::view::ScreenBounds;
 
 /// A wall by which rays enter or leave a slab.
@@ -58,8 +57,8 @@ impl SlabPart {
     pub fn at_near_edge(&self, frame: &SectorFrame, plane: Plane) -> Linear {
         match &self.near {
             Some(near) => project_edge(frame, &near.setup, plane),
-            None if eye_height_over(frame, plane) > 0.0 => Linear { middle: f32::MAX, step: 0.0 },
-            None => Linear { middle: 0.0, step: 0.0 },
+            None if eye_height_over(frame, plane) > 0.0 => Linear::constant(f32::MAX),
+            None => Linear::constant(0.0),
         }
     }
 
@@ -142,7 +141,7 @@ impl Trapezoid {
     pub fn rows_at(&self, frame: &SectorFrame, x: usize) -> [u16; 4] {
         let Range { start: mut row, end } = frame.window(x);
         self.cuts.map(|cut| {
-            row = cut_at(cut.at(frame.view.column_offset(x)), row, end);
+            row = cut_at(cut.at(frame.view.column_offset(x)), &(row..end));
             row
         })
     }
@@ -155,7 +154,7 @@ impl Trapezoid {
         let mut nearest = 0.0f32;
         for x in [columns.start, columns.end - 1] {
             for cut in self.cuts {
-                let row = usize::from(cut_at(cut.at(view.column_offset(x)), 0, view.height as u16));
+                let row = usize::from(cut_at(cut.at(view.column_offset(x)), &(0..view.height as u16)));
                 top = top.min(row);
                 bottom = bottom.max(row);
             }

@@ -9,12 +9,12 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::frame::SectorFrame;
-use super::plain::{cut_at, project_height};
 use super::trapezoid::{SlabEdge, SlabPart, Trapezoid};
 use crate::frame::Strip;
 use crate::map::{Map, Plane, Slab};
 use crate::math::{Fixed, overlap};
+use crate::sector::frame::SectorFrame;
+use crate::sector::plain::{cut_at, project_edge};
 
 /// Makes holes of a trapezoid's seams. `waters` has every part of water that the strip's rays pass through.
 pub fn erase(frame: &SectorFrame, trapezoid: &Trapezoid, waters: &[SlabPart], offscreen: &mut Strip) {
@@ -97,14 +97,14 @@ fn erase_side_between(
     let [_, mut first_row, mut end_row, _] = trapezoid.rows_at(frame, x);
     let place = place_on(frame, side, x);
     let edge_at = |height: f64| {
-        let edge = project_height(frame.view, &side.setup, Fixed::saturating_from_num(height));
+        let edge = project_edge(frame, &side.setup, Plane::level(Fixed::saturating_from_num(height)));
         edge.at(frame.view.column_offset(x))
     };
     if top < frame.map.height_at(trapezoid.part.top, place) - Slab::SEAM_WIDTH {
-        first_row = cut_at(edge_at(top), first_row, end_row);
+        first_row = cut_at(edge_at(top), &(first_row..end_row));
     }
     if bottom > frame.map.height_at(trapezoid.part.bottom, place) + Slab::SEAM_WIDTH {
-        end_row = cut_at(edge_at(bottom), first_row, end_row);
+        end_row = cut_at(edge_at(bottom), &(first_row..end_row));
     }
     offscreen.column(x).1[usize::from(first_row)..usize::from(end_row)].fill(0.0);
 }
@@ -131,7 +131,7 @@ fn erase_flats(
         for x in columns.clone() {
             let cuts = trapezoid.rows_at(frame, x);
             let rows_between = |ends: [f32; 2]| {
-                let [a, b] = ends.map(|y| usize::from(cut_at(y, cuts[first], cuts[first + 1])));
+                let [a, b] = ends.map(|y| usize::from(cut_at(y, &(cuts[first]..cuts[first + 1]))));
                 a.min(b)..a.max(b)
             };
             let over_water = rows_between(water_edges.map(|edge| edge.at(frame.view.column_offset(x))));

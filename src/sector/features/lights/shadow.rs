@@ -1,0 +1,184 @@
+//! Shadows on walls and flats.
+//!
+//! A shadow volume meets a plane in a convex polygon, so on the screen its shadow is one too. Each of the volume's
+//! planes gives a straight edge. In any one column, the shadow is then a single range of rows.
+
+use std::ops::Range;
+
+use glam::{Vec3, Vec4};
+
+use super::surface::SurfaceLights;
+use crate::light::{PointLight, ShadowVolume};
+use crate::math::{Rect, greater, lesser, overlap, round_to_pixel};
+use crate::sector::setup::Linear;
+use crate::view::View;
+
+/// The shadows on one surface, within some rectangle of the screen.
+#[derive(Clone, Default)]
+pub struct SurfaceShadows {
+    shadows: Vec<Shadow>,
+    /// By a light's number in the frame, which of the shadows it casts. Lights after the last have none.
+    by_light: Vec<Range<usize>>,
+}
+
+impl SurfaceShadows {
+    /// Finds the shadows of a surface's lights. Each light's are needed only within the rectangle that `rect_of` gives.
+    pub fn find(&mut self, view: &View, surface: &SurfaceLights, rect_of: impl Fn(&PointLight) -> Rect) {
+        self.shadows.clear();
+        self.by_light.clear();
+        // A ray that is one unit long along the view axis meets the surface where 1 / depth is `ray · to_inv_depth`.
+        let to_inv_depth = surface.normal / surface.normal.dot(surface.point - view.eye);
+        if !to_inv_depth.is_finite() {
+            return;
+        }
+        for (number, light) in surface.lights.numbered() {
+            let rect = rect_of(light);
+            if rect.is_empty() {
+                continue;
+            }
+            let first = self.shadows.len();
+            let eye = view.eye - light.position;
+            for volume in surface.lights.volumes_of(light) {
+                if let Some(shadow) = Shadow::project(view, volume, eye, to_inv_depth, &rect) {
+                    self.shadows.push(shadow);
+                }
+            }
+            if self.shadows.len() > first {
+                self.by_light.resize(number, 0..0);
+                self.by_light.push(first..self.shadows.len());
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shadows.is_empty()
+    }
+
+    /// Whether pixel `(x, y)` is in a shadow of light number `light`.
+    pub fn covers(&self, view: &View, light: usize, x: usize, y: usize) -> bool {
+        self.rows(view, light, x).any(|rows| rows.contains(&y))
+    }
+
+    /// The ranges of rows of column `x` that light number `light` does not reach. Some may be empty.
+    #[inline(always)]
+    pub fn rows(&self, view: &View, light: usize, x: usize) -> impl Iterator<Item = Range<usize>> {
+        let offset = view.column_offset(x);
+        let of_light = &self.shadows[self.by_light.get(light).cloned().unwrap_or_default()];
+        of_light.iter().filter(move |shadow| shadow.columns.contains(&x)).map(
+            #[inline(always)]
+            move |shadow| shadow.rows(offset),
+        )
+    }
+}
+
+/// The shadow of one volume on one surface.
+#[derive(Clone)]
+struct Shadow {
+    /// The row of each edge that can limit the shadow. Those that it is below come first.
+    edges: [Linear; 5],
+    /// How many of the edges the shadow is below.
+    upper_count: usize,
+    /// How many of the edges are in use.
+    count: usize,
+    /// The shadow is empty in any other column.
+    columns: Range<usize>,
+}
+
+impl Shadow {
+    /// The edges of a volume's shadow. `None` if all of `rect` is outside one of them. `eye` is measured from the light.
+    #[inline]
+    fn project(
+        view: &View,
+        volume: &ShadowVolume,
+        eye: Vec3,
+        to_inv_depth: Vec3,
+        rect: &Rect,
+    ) -> Option<Self> {
+        let mut shadow = Self { edges: [Linear::constant(0.0); 5], upper_count: 0, count: 0, columns: 0..0 };
+        for plane in volume.planes {
+            // This plane is not in use: all of space is on its inner side.
+            if plane == Vec4::W {
+                continue;
+            }
+            // The hit is at `eye + ray * depth`. Dividing the plane's equation by depth leaves `ray · inwards ≥ 0`.
+            let inwards = plane.truncate() + to_inv_depth * plane.dot(eye.extend(1.0));
+            // An edge that is vertical on the screen is tilted very slightly, so that it has a row in every column.
+            let least_rise = greater(inwards.length() * 1e-6, 1e-20);
+            let rise = greater(inwards.z.abs(), least_rise).copysign(inwards.z);
+            let ahead = inwards.dot(view.forward) * view.focal.y / rise;
+            let sideways = inwards.dot(view.right) * view.focal.y / rise;
+            let edge = Linear { middle: view.centre.y + ahead, step: sideways / view.focal.x };
+            let is_upper = rise < 0.0;
+
+            let rows_inside = |x: usize| {
+                let row = round_to_pixel(edge.at(view.column_offset(x))).into();
+                let inner_side = if is_upper { row..usize::MAX } else { 0..row };
+                overlap(&inner_side, &rect.rows)
+            };
+            let at_left = rows_inside(rect.columns.start);
+            let at_right = rows_inside(rect.columns.end - 1);
+            if at_left.is_empty() && at_right.is_empty() {
+                return None;
+            }
+            if at_left != rect.rows || at_right != rect.rows {
+                shadow.add_edge(edge, is_upper);
+            }
+        }
+        shadow.columns = overlap(&shadow.columns_between_edges(view, &rect.rows), &rect.columns);
+        if shadow.columns.is_empty() { None } else { Some(shadow) }
+    }
+
+    #[inline(always)]
+    fn add_edge(&mut self, edge: Linear, is_upper: bool) {
+        self.edges[self.count] = edge;
+        if is_upper {
+            self.edges.swap(self.count, self.upper_count);
+            self.upper_count += 1;
+        }
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn upper_edges(&self) -> &[Linear] {
+        &self.edges[..self.upper_count]
+    }
+
+    #[inline(always)]
+    fn lower_edges(&self) -> &[Linear] {
+        &self.edges[self.upper_count..self.count]
+    }
+
+    /// The columns in which every upper edge is above every lower one, with a margin. The ends of `rows` count as edges.
+    fn columns_between_edges(&self, view: &View, rows: &Range<usize>) -> Range<usize> {
+        let top = Linear::constant(rows.start as f32 - 1.0);
+        let bottom = Linear::constant(rows.end as f32 + 1.0);
+        let mut left = f32::MIN;
+        let mut right = f32::MAX;
+        for upper in self.upper_edges().iter().chain([&top]) {
+            for lower in self.lower_edges().iter().chain([&bottom]) {
+                let gap = lower.middle - upper.middle + 1.0;
+                let growth = lower.step - upper.step;
+                if growth > 0.0 {
+                    left = greater(-gap / growth, left);
+                } else if growth < 0.0 {
+                    right = lesser(-gap / growth, right);
+                }
+            }
+        }
+        (left + view.centre.x - 2.0) as usize..(right + view.centre.x + 2.0) as usize
+    }
+
+    /// The shadow's rows in the column with this offset.
+    #[inline(always)]
+    fn rows(&self, offset: f32) -> Range<usize> {
+        let mut top = 0.0;
+        for edge in self.upper_edges() {
+            top = greater(edge.at(offset), top);
+        }
+        let mut bottom = f32::INFINITY;
+        for edge in self.lower_edges() {
+            bottom = lesser(edge.at(offset), bottom);
+        }
+        round_to_pixel(top).into()..round_to_pixel(bottom).into()
+    }
+}

@@ -1,0 +1,121 @@
+//! Sprites and masked walls, which are the see-through ones. They have holes, so they are drawn last, from far to near.
+//!
+//! This file has the order. Before each sprite come those columns of masked walls that are behind it.
+//!
+//! | Module | Job | Doom's counterpart |
+//! | --- | --- | --- |
+//! | [`sprite`] | Finds the sprites in view, and clips each by the walls in front of it | `R_ProjectSprite`, `R_DrawSprite` |
+//! | [`columns`] | Sets up and draws the columns of sprites and of masked walls | `R_DrawVisSprite`, `R_RenderMaskedSegRange` |
+
+mod columns;
+mod sprite;
+
+use std::ops::Range;
+
+use super::frame::SectorFrame;
+use super::pieces::{DrawSeg, Pieces};
+use crate::frame::{Compositor, Strip};
+use crate::math::{Rect, overlap, union};
+use crate::palette::Opacity;
+use columns::{MaskedBuffers, MaskedPass};
+use sprite::{VisSprite, find_sprites};
+
+/// A masked wall that the walk has crossed.
+struct MaskedWall {
+    /// The wall, as an index into the drawsegs.
+    drawseg: usize,
+    /// Where the wall's columns start in [`MaskedRenderer::is_drawn`].
+    first_flag: usize,
+}
+
+#[derive(Default)]
+pub struct MaskedRenderer {
+    /// A rectangle around all the sprites and masked walls of the strip.
+    pub rect: Rect,
+    /// A rectangle around the translucent ones.
+    pub translucent_rect: Rect,
+    /// The sprites, from far to near.
+    sprites: Vec<VisSprite>,
+    /// The masked walls. In any one column, they are in order from far to near.
+    walls: Vec<MaskedWall>,
+    /// For each column of each masked wall, whether it has been drawn.
+    is_drawn: Vec<bool>,
+    /// The rows that the current sprite may use in each of its columns.
+    sprite_rows: Vec<Range<usize>>,
+    buffers: MaskedBuffers,
+}
+
+impl MaskedRenderer {
+    /// Finds what there is to draw.
+    #[inline(never)]
+    pub fn find(&mut self, frame: &SectorFrame, pieces: &mut Pieces, strip: &Strip) {
+        self.find_walls(frame, pieces);
+        find_sprites(frame, pieces, strip.columns.clone(), &mut self.sprites);
+
+        let mut all = 0..0;
+        let mut translucent = 0..0;
+        let mut include = |columns: &Range<usize>, opacity: Opacity| {
+            all = union(&all, columns);
+            if !opacity.is_opaque() {
+                translucent = union(&translucent, columns);
+            }
+        };
+        for wall in &self.walls {
+            let drawseg = &pieces.drawsegs[wall.drawseg];
+            include(&drawseg.window.columns, frame.map.lines[drawseg.wall.line()].opacity);
+        }
+        for sprite in &self.sprites {
+            include(&sprite.columns, frame.map.things[sprite.thing].opacity);
+        }
+        self.rect = Rect { columns: all, rows: 0..strip.height };
+        self.translucent_rect = Rect { columns: translucent, rows: 0..strip.height };
+    }
+
+    fn find_walls(&mut self, frame: &SectorFrame, pieces: &Pieces) {
+        self.walls.clear();
+        self.is_drawn.clear();
+        for (index, DrawSeg { wall, sectors, window, .. }) in pieces.drawsegs.iter().enumerate().rev() {
+            let is_portal = sectors.back.is_some();
+            if is_portal && frame.map.side(*wall).is_some_and(|side| side.middle.is_some()) {
+                self.walls.push(MaskedWall { drawseg: index, first_flag: self.is_drawn.len() });
+                self.is_drawn.resize(self.is_drawn.len() + window.columns.len(), false);
+            }
+        }
+    }
+
+    /// Draws what has been found. The tuned kernels write to the z-buffer only within `depth_rect`.
+    #[inline(never)]
+    pub fn draw_masked(
+        &mut self,
+        frame: &SectorFrame,
+        pieces: &mut Pieces,
+        depth_rect: &Rect,
+        compositor: &mut Compositor,
+        strip: &mut Strip,
+    ) {
+        if self.rect.is_empty() {
+            return;
+        }
+        let mut pass = MaskedPass::new(frame, &mut self.buffers, depth_rect, compositor, strip);
+        for sprite in &self.sprites {
+            for wall in &self.walls {
+                let drawseg = &pieces.drawsegs[wall.drawseg];
+                let shared = overlap(&sprite.columns, &drawseg.window.columns);
+                let behind_sprite = shared.filter(|&x| !sprite.is_behind(frame, drawseg, x));
+                pass.draw_wall(pieces, drawseg, behind_sprite, &mut self.is_drawn[wall.first_flag..]);
+            }
+            sprite.clip(frame, pieces, &mut self.sprite_rows);
+            let closing = pieces.closing_inv_depths(frame, sprite.columns.clone());
+            pass.draw_sprite(sprite, &self.sprite_rows, closing);
+        }
+        for wall in &self.walls {
+            let drawseg = &pieces.drawsegs[wall.drawseg];
+            pass.draw_wall(
+                pieces,
+                drawseg,
+                drawseg.window.columns.clone(),
+                &mut self.is_drawn[wall.first_flag..],
+            );
+        }
+    }
+}

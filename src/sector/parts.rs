@@ -1,0 +1,227 @@
+//! Which parts of a wall are drawn, given the sectors on its two sides. These are Doom's rules, from `R_StoreWallRange`.
+//!
+//! The diagram in `plain.rs` shows the parts: the ceiling and the floor in front of the wall, its upper and its lower
+//! part, and the opening between those.
+
+use glam::Vec3;
+
+use crate::map::{FlatTexture, Map, Plane, Sector, Side, TextureId, WallId};
+use crate::math::to_f32;
+use crate::palette::Rgb;
+use crate::portal::SectorPair;
+
+/// What some rows of a column show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fill {
+    /// A floor or a ceiling.
+    Flat(Visplane),
+    Wall(WallPart, TextureId),
+    /// The sky with this number.
+    Sky(u8),
+    /// Nothing covers these rows. Doom would leave the last frame showing, and we draw the background.
+    Gap,
+}
+
+/// All that is needed to draw a floor or a ceiling. Equal visplanes are drawn together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Visplane {
+    pub plane: Plane,
+    pub texture: TextureId,
+    /// The sector's light level, rounded down to a multiple of 16.
+    pub light: u8,
+    /// The colour of the sector's light.
+    pub tint: Rgb,
+    pub placement: FlatPlacement,
+}
+
+/// What places a flat's texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlatPlacement {
+    /// The texture lies on the map's grid, as in Doom.
+    Grid,
+    /// The texture moves with the polyobject of this number.
+    Polyobject(u16),
+    /// The texture is moved, turned or scaled by the flat style of this number.
+    Style(u16),
+}
+
+/// Which of a wall's textures a piece shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WallPart {
+    /// The wall above a door, which stays still while the door moves. Also the wall above and below a picture on it.
+    Lintel,
+    Upper,
+    Middle,
+    Lower,
+}
+
+impl WallPart {
+    /// What the X-ray calls the part.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lintel => "lintel",
+            Self::Upper => "upper wall",
+            Self::Middle => "wall",
+            Self::Lower => "lower wall",
+        }
+    }
+}
+
+/// A surface that covers a column's window from one end to the row at which the wall meets the plane `edge`.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub edge: Plane,
+    pub fill: Fill,
+}
+
+/// The surfaces that are drawn at one wall. Each is `None` if the wall has no such part.
+pub struct WallParts {
+    pub ceiling: Option<Part>,
+    pub floor: Option<Part>,
+    pub lintel: Option<Part>,
+    pub upper: Option<Part>,
+    pub lower: Option<Part>,
+    /// What fills the rest of the window, if nothing can be seen through the wall.
+    pub solid: Option<Fill>,
+}
+
+impl WallParts {
+    pub const NONE: Self =
+        Self { ceiling: None, floor: None, lintel: None, upper: None, lower: None, solid: None };
+
+    /// `None` for a portal that shows nothing, because the sectors on its two sides look the same.
+    #[inline(always)]
+    pub fn new(map: &Map, wall: WallId, sectors: SectorPair, eye: Vec3) -> Option<Self> {
+        let side = map.side(wall).expect("a wall with a sector in front has a side");
+        let is_portal = sectors.back.is_some();
+        let mut copies = None;
+        let (front, back) = sectors.borrow(map, &mut copies);
+        let back = back.unwrap_or(front);
+
+        // These are the four lines of the diagram.
+        let ceiling = front_ceiling(front, back);
+        let back_ceiling = back.ceiling_plane();
+        let back_floor = back.floor_plane();
+        let floor = front.floor_plane();
+        let is_above = |high, low| map.is_above(high, low, wall.line());
+        let is_solid =
+            !is_portal || !is_above(back_ceiling, floor) || !is_above(front.ceiling_plane(), back_floor);
+
+        // If the ceiling behind looks the same as this one, the next wall draws both at once. The same goes for the floor.
+        let light_changes = back.light != front.light || back.tint != front.tint || back.sky != front.sky;
+        let ends_both = is_solid || light_changes;
+        let ends_ceiling = ends_both || back_ceiling != ceiling || back.ceiling_flat != front.ceiling_flat;
+        let ends_floor = ends_both || back_floor != floor || back.floor_flat != front.floor_flat;
+        if !ends_ceiling && !ends_floor && side.middle.is_none() {
+            return None;
+        }
+        let mut parts = Self::NONE;
+
+        // The wall itself shows where the ceiling steps down, where the floor steps up, and where it is solid.
+        if let Some(texture) = side.upper
+            && is_above(ceiling, back_ceiling)
+        {
+            parts.upper = Some(Part { edge: back_ceiling, fill: Fill::Wall(WallPart::Upper, texture) });
+        }
+        if let Some(texture) = side.lower
+            && is_above(back_floor, floor)
+        {
+            parts.lower = Some(Part { edge: back_floor, fill: Fill::Wall(WallPart::Lower, texture) });
+        }
+        if is_solid {
+            // A shut door is a portal, which its upper and lower parts have already covered.
+            parts.solid = Some(if is_portal { Fill::Gap } else { middle_fill(map, wall, side) });
+        }
+        if parts.upper.is_some() || !is_portal {
+            parts.add_lintel(side);
+        }
+
+        // The ceiling shows only from below. From above, a level one leaves a gap down to the top of the wall.
+        if height_at_eye(map, front.ceiling_plane(), eye) > eye.z || front.ceiling_flat == FlatTexture::Sky {
+            if ends_ceiling {
+                let fill = Fill::of_flat(map, front.ceiling_flat, front.ceiling_plane(), front);
+                parts.ceiling = Some(Part { edge: ceiling, fill });
+            }
+        } else if (is_solid || parts.upper.is_some()) && ceiling.is_level() {
+            parts.ceiling = Some(Part { edge: ceiling, fill: Fill::Gap });
+        }
+
+        // The floor shows only from above. A slope can face away in the middle of a sector, and there a gap would be a crack.
+        if height_at_eye(map, floor, eye) < eye.z {
+            if ends_floor {
+                parts.floor =
+                    Some(Part { edge: floor, fill: Fill::of_flat(map, front.floor_flat, floor, front) });
+            }
+        } else if (is_solid || parts.lower.is_some()) && floor.is_level() {
+            parts.floor = Some(Part { edge: floor, fill: Fill::Gap });
+        }
+        Some(parts)
+    }
+
+    /// Gives the top of the wall a texture of its own, if the side has a lintel, and likewise the bottom if it has a sill.
+    #[inline(always)]
+    fn add_lintel(&mut self, side: &Side) {
+        let Some(lintel) = side.lintel else { return };
+        let fill = Fill::Wall(WallPart::Lintel, lintel.texture);
+        let foot = match self.upper {
+            Some(upper) => lintel.foot.max(upper.edge.height),
+            None => lintel.foot,
+        };
+        self.lintel = Some(Part { edge: Plane::level(foot), fill });
+        if let Some(sill) = lintel.sill
+            && self.lower.is_none()
+        {
+            self.lower = Some(Part { edge: Plane::level(sill), fill });
+        }
+    }
+}
+
+/// The plane in which the front ceiling meets a wall. Between two skies there is no upper wall, so that buildings can
+/// differ in height.
+#[inline(always)]
+pub fn front_ceiling(front: &Sector, back: &Sector) -> Plane {
+    if front.ceiling_flat == FlatTexture::Sky && back.ceiling_flat == FlatTexture::Sky {
+        back.ceiling_plane()
+    } else {
+        front.ceiling_plane()
+    }
+}
+
+/// The height of a plane straight above or below the eye.
+#[inline(always)]
+fn height_at_eye(map: &Map, plane: Plane, eye: Vec3) -> f32 {
+    if plane.is_level() {
+        to_f32(plane.height)
+    } else {
+        map.height_at(plane, eye.truncate().as_dvec2()) as f32
+    }
+}
+
+/// What shows on a wall that has no sector behind it.
+#[inline(always)]
+fn middle_fill(map: &Map, wall: WallId, side: &Side) -> Fill {
+    match (side.middle, side.lower) {
+        (Some(middle), _) => Fill::Wall(WallPart::Middle, middle),
+        // Where a moving sector extends outside the fixed map, its lower texture covers the whole wall.
+        (None, Some(lower)) if map.is_moving(wall.line()) => Fill::Wall(WallPart::Middle, lower),
+        _ => Fill::Gap,
+    }
+}
+
+impl Fill {
+    /// What shows on a floor or a ceiling, in the light of a sector.
+    #[inline(always)]
+    pub fn of_flat(map: &Map, flat: FlatTexture, plane: Plane, sector: &Sector) -> Self {
+        let mut light = sector.light;
+        let (texture, placement) = match flat {
+            FlatTexture::Sky => return Self::Sky(sector.sky),
+            FlatTexture::Flat(texture) => (texture, FlatPlacement::Grid),
+            FlatTexture::Carried(texture, polyobject) => (texture, FlatPlacement::Polyobject(polyobject)),
+            FlatTexture::Styled(texture, style) => {
+                light = map.flat_styles[usize::from(style)].light.get(map, light);
+                (texture, FlatPlacement::Style(style))
+            }
+        };
+        Self::Flat(Visplane { plane, texture, light: light / 16 * 16, tint: sector.tint, placement })
+    }
+}

@@ -1,0 +1,259 @@
+//! What the walk finds in a strip: the pieces of wall, flat and sky to draw, and the walls that it crossed.
+//!
+//! The plain walk adds each piece one column wide, and the tuned walk adds many columns at once. All later stages read
+//! the same lists, whichever walk filled them.
+
+use std::ops::Range;
+
+use super::frame::SectorFrame;
+use super::parts::{Fill, Visplane, WallPart};
+use super::setup::WallSetup;
+use crate::frame::Strip;
+use crate::map::{TextureId, WallId};
+use crate::math::{Rect, overlap};
+use crate::portal::{ProjectedWall, SectorPair};
+use crate::probe::Crossing;
+use crate::view::ScreenBounds;
+
+/// An index into [`Pieces::clip_rows`], at which a list of one row number per column starts.
+pub type RowList = usize;
+
+/// Some neighbouring columns, and a range of rows in each.
+#[derive(Clone, Debug)]
+pub struct ScreenArea {
+    pub columns: Range<usize>,
+    /// The first row in each column.
+    pub top: RowList,
+    /// The row after the last in each column.
+    pub bottom: RowList,
+}
+
+/// A wall that the rays of some neighbouring columns crossed. Sprites are clipped by these.
+pub struct DrawSeg {
+    pub wall: WallId,
+    pub sectors: SectorPair,
+    pub setup: WallSetup,
+    /// The rows that the wall left open.
+    pub window: ScreenArea,
+}
+
+pub struct WallPiece {
+    pub area: ScreenArea,
+    /// The wall, as an index into [`Pieces::drawsegs`].
+    pub drawseg: usize,
+    pub part: WallPart,
+    pub texture: TextureId,
+}
+
+#[derive(Clone)]
+pub struct FlatPiece {
+    pub area: ScreenArea,
+    pub visplane: Visplane,
+}
+
+pub struct SkyPiece {
+    pub area: ScreenArea,
+    /// Which of the map's skies shows.
+    pub number: u8,
+}
+
+#[derive(Default)]
+pub struct Pieces {
+    pub walls: Vec<WallPiece>,
+    /// The level floors and ceilings.
+    pub flats: Vec<FlatPiece>,
+    /// The floors and ceilings that are not level.
+    pub slopes: Vec<FlatPiece>,
+    pub skies: Vec<SkyPiece>,
+    /// The areas that show nothing at all.
+    pub gaps: Vec<ScreenArea>,
+    /// The drawsegs of any one column are in order from near to far.
+    pub drawsegs: Vec<DrawSeg>,
+    /// Row numbers, in blocks of eight columns so that the tuned walk can use SIMD. Doom's name is `openings`.
+    pub clip_rows: Vec<[u16; 8]>,
+    /// The strip's columns.
+    strip_columns: Range<usize>,
+    /// The cache of [`Self::closing_inv_depths`]. It is empty until the first call.
+    closing_inv_depths: Vec<f32>,
+}
+
+impl Pieces {
+    /// Empties every list, for a strip with these columns.
+    pub fn clear(&mut self, strip_columns: Range<usize>) {
+        self.walls.clear();
+        self.flats.clear();
+        self.slopes.clear();
+        self.skies.clear();
+        self.gaps.clear();
+        self.drawsegs.clear();
+        self.clip_rows.clear();
+        self.closing_inv_depths.clear();
+        self.strip_columns = strip_columns;
+    }
+
+    /// Adds a piece. A piece of wall belongs to the next drawseg that is added.
+    #[inline(always)]
+    pub fn add(&mut self, area: ScreenArea, fill: Fill) {
+        match fill {
+            Fill::Flat(visplane) if visplane.plane.is_level() => {
+                self.flats.push(FlatPiece { area, visplane })
+            }
+            Fill::Flat(visplane) => self.slopes.push(FlatPiece { area, visplane }),
+            Fill::Wall(part, texture) => {
+                self.walls.push(WallPiece { area, drawseg: self.drawsegs.len(), part, texture });
+            }
+            Fill::Sky(number) => self.skies.push(SkyPiece { area, number }),
+            Fill::Gap => self.gaps.push(area),
+        }
+    }
+
+    /// Adds a piece that is one column wide, unless it has no rows.
+    pub fn add_in_column(&mut self, x: usize, rows: Range<u16>, fill: Fill) {
+        if !rows.is_empty() {
+            let area = self.area_in_column(x, rows);
+            self.add(area, fill);
+        }
+    }
+
+    /// Adds a drawseg that is one column wide, and has left a `window` open.
+    pub fn add_drawseg_in_column(
+        &mut self,
+        x: usize,
+        window: Range<u16>,
+        wall: WallId,
+        sectors: SectorPair,
+        setup: WallSetup,
+    ) {
+        let window = self.area_in_column(x, window);
+        self.drawsegs.push(DrawSeg { wall, sectors, setup, window });
+    }
+
+    fn area_in_column(&mut self, x: usize, rows: Range<u16>) -> ScreenArea {
+        let top = self.clip_rows.len();
+        self.clip_rows.push([rows.start; 8]);
+        self.clip_rows.push([rows.end; 8]);
+        ScreenArea { columns: x..x + 1, top, bottom: top + 1 }
+    }
+
+    /// Adds a list of row numbers, all 0, for this many columns.
+    #[inline(always)]
+    pub fn add_row_list(&mut self, columns: usize) -> RowList {
+        let list = self.clip_rows.len();
+        self.clip_rows.resize(list + columns.div_ceil(8), [0; 8]);
+        list
+    }
+
+    /// Sets entry number `index` of a list.
+    #[inline(always)]
+    pub fn set_row(&mut self, list: RowList, index: usize, row: u16) {
+        self.clip_rows[list + index / 8][index % 8] = row;
+    }
+
+    /// Call this after the last piece, so that a vector can read past the end of the last list.
+    pub fn finish(&mut self) {
+        self.add_row_list(16);
+    }
+
+    /// The first row in each of an area's columns.
+    #[inline(always)]
+    pub fn tops(&self, area: &ScreenArea) -> &[u16] {
+        &self.clip_rows[area.top..].as_flattened()[..area.columns.len()]
+    }
+
+    /// The row after the last in each of an area's columns.
+    #[inline(always)]
+    pub fn bottoms(&self, area: &ScreenArea) -> &[u16] {
+        &self.clip_rows[area.bottom..].as_flattened()[..area.columns.len()]
+    }
+
+    /// Each column of an area with its rows, which may be empty.
+    #[inline(always)]
+    pub fn columns(&self, area: &ScreenArea) -> impl Iterator<Item = (usize, Range<usize>)> + use<'_> {
+        let ends = self.tops(area).iter().zip(self.bottoms(area));
+        let rows = ends.map(|(&top, &bottom)| top.into()..bottom.into());
+        area.columns.clone().zip(rows)
+    }
+
+    /// The rows that an area has in column `x`.
+    #[inline(always)]
+    pub fn rows_at(&self, area: &ScreenArea, x: usize) -> Range<usize> {
+        let index = x - area.columns.start;
+        self.tops(area)[index].into()..self.bottoms(area)[index].into()
+    }
+
+    /// The smallest rectangle that holds the ends of all of an area's columns.
+    #[inline(always)]
+    pub fn bounds(&self, area: &ScreenArea) -> Rect {
+        let top = self.tops(area).iter().copied().fold(u16::MAX, u16::min);
+        let bottom = self.bottoms(area).iter().copied().fold(0, u16::max);
+        Rect { columns: area.columns.clone(), rows: top.into()..bottom.into() }
+    }
+
+    /// The areas that are infinitely far away: sky and gaps.
+    pub fn skies_and_gaps(&self) -> impl Iterator<Item = &ScreenArea> {
+        self.skies.iter().map(|sky| &sky.area).chain(&self.gaps)
+    }
+
+    /// For each of `columns`, 1 / depth of the wall that closed its window. That is 0 if no wall did.
+    pub fn closing_inv_depths(&mut self, frame: &SectorFrame, columns: Range<usize>) -> &[f32] {
+        if self.closing_inv_depths.is_empty() {
+            self.find_closing_inv_depths(frame);
+        }
+        let left = self.strip_columns.start;
+        &self.closing_inv_depths[columns.start - left..columns.end - left]
+    }
+
+    fn find_closing_inv_depths(&mut self, frame: &SectorFrame) {
+        let mut inv_depths = std::mem::take(&mut self.closing_inv_depths);
+        // A column that is closed from the start hides everything.
+        let at_start = |x| if frame.window(x).is_empty() { f32::MAX } else { 0.0 };
+        inv_depths.extend(self.strip_columns.clone().map(at_start));
+        for DrawSeg { setup, window, .. } in &self.drawsegs {
+            let first = window.columns.start - self.strip_columns.start;
+            for ((x, rows), closing) in self.columns(window).zip(&mut inv_depths[first..]) {
+                let inv_depth = setup.inv_depth.at(frame.view.column_offset(x));
+                *closing = if rows.is_empty() { inv_depth } else { 0.0 };
+            }
+        }
+        self.closing_inv_depths = inv_depths;
+    }
+
+    /// Whether the map hides all of `bounds`: each of its columns is closed by a nearer wall, and none shows sky there.
+    pub fn hides(&mut self, frame: &SectorFrame, bounds: &ScreenBounds) -> bool {
+        let closing = self.closing_inv_depths(frame, bounds.rect.columns.clone());
+        closing.iter().all(|&wall| wall > bounds.inv_depth) && !self.shows_sky_or_gap(&bounds.rect)
+    }
+
+    fn shows_sky_or_gap(&self, rect: &Rect) -> bool {
+        for area in self.skies_and_gaps() {
+            for x in overlap(&area.columns, &rect.columns) {
+                if !overlap(&self.rows_at(area, x), &rect.rows).is_empty() {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+}
+
+/// Tells the X-ray's log, if there is one, that column `x` has crossed a wall.
+pub fn log_crossing(
+    frame: &SectorFrame,
+    strip: &mut Strip,
+    wall: &ProjectedWall,
+    sectors: SectorPair,
+    x: usize,
+    window: &Range<u16>,
+) {
+    let Some(log) = &mut strip.trace.log else { return };
+    let inv_depth = WallSetup::new(frame, wall).inv_depth_at(frame.view, x);
+    log.add_crossing(Crossing {
+        line: wall.id.line(),
+        front: sectors.front.sector as usize,
+        back: sectors.back.map(|back| back.sector as usize),
+        first_column: x,
+        view: 0,
+        link: None,
+        openings: vec![(window.clone(), inv_depth)],
+    });
+}
