@@ -1,72 +1,84 @@
 //! What an octree costs to build, edit and draw: `cargo bench -p benchmarks --bench voxels [-- FILE.vox]`.
-//! Cargo runs it in `benches`, so give the file's full path.
 
 use std::hint::black_box;
 use std::time::Instant;
 
-use finesine::{Camera, Frame, Model, Prop, Renderer, Scene, load};
+use finesine::{Camera, Frame, Model, Prop, Renderer, Scene, Volume, load};
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Outcome<()> {
+    // Cargo starts a benchmark in its own crate's folder, but paths are given from the project's root.
+    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
+    let argument = std::env::args().skip(1).find(|argument| !argument.starts_with("--"));
+    let path = argument.unwrap_or("models/tower.vox".into());
+
+    let model = load::model(&path)?;
+    let volume = model.volume().ok_or("that is no voxel model")?;
+    println!("{path}: {:?} cells in {} bytes", volume.size(), volume.bytes());
+    let seconds = fastest(|| load::model(&path));
+    report("read the file and build its octree", seconds * 1e3, "ms");
+
+    time_edits(volume.clone());
+    time_drawing(model)
+}
 
 /// The seconds of the fastest of twenty runs.
-fn fastest(mut work: impl FnMut()) -> f64 {
-    let time = |_| {
+fn fastest<T>(mut work: impl FnMut() -> T) -> f64 {
+    let mut least = f64::INFINITY;
+    for _ in 0..20 {
         let start = Instant::now();
-        work();
-        start.elapsed().as_secs_f64()
-    };
-    (0..20).map(time).fold(f64::INFINITY, f64::min)
-}
-
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let path = std::env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with("--"))
-        .unwrap_or("models/tower.vox".into());
-    let model = load::model(&path)?;
-    let mut volume = model.volume().ok_or("that is no voxel model")?.clone();
-    println!("{path}: {:?} cells in {} bytes", volume.size(), volume.bytes());
-    println!(
-        "read the file and build its octree  {:8.2} ms",
-        fastest(|| drop(black_box(load::model(&path)))) * 1e3
-    );
-
-    let mut random = fastrand::Rng::with_seed(0);
-    let cells: Vec<[u32; 3]> = (0..10_000).map(|_| volume.size().map(|side| random.u32(..side))).collect();
-    let each = 1e6 / cells.len() as f64;
-    println!(
-        "get a cell                          {:8.2} µs",
-        fastest(|| cells.iter().for_each(|&cell| _ = black_box(volume.get(cell)))) * each
-    );
-    println!(
-        "set a cell                          {:8.2} µs",
-        fastest(|| cells.iter().for_each(|&cell| volume.set(cell, random.u8(..4)))) * each
-    );
-
-    let (scene, camera) = crowd(model);
-    for (width, height, threads) in [(320, 200, 1), (1920, 1080, 1), (1920, 1080, 2)] {
-        let (mut renderer, mut frame) = (Renderer::new(), Frame::new(width, height)?);
-        renderer.set_threads(threads);
-        let kept = renderer.render(&scene, &camera, &mut frame).props_kept;
-        let milliseconds = fastest(|| _ = renderer.render(&scene, &camera, &mut frame)) * 1e3;
-        println!(
-            "{:35} {milliseconds:8.2} ms",
-            format!("{kept} props, {width}x{height}, {threads} thread(s)")
-        );
+        black_box(work());
+        least = least.min(start.elapsed().as_secs_f64());
     }
-    Ok(())
+    least
 }
 
-/// 40 by 25 props, each turned its own way, and a camera that sees them all.
-fn crowd(model: Model) -> (Scene, Camera) {
-    let spacing = model.volume().map_or(1.0, |volume| volume.size()[0].max(volume.size()[1]) as f32 * 1.5);
+fn report(what: &str, time: f64, unit: &str) {
+    println!("{what:35} {time:8.2} {unit}");
+}
+
+fn time_edits(mut volume: Volume) {
+    const CELLS: u32 = 10_000;
+    let mut random = fastrand::Rng::with_seed(0);
+    let cells: Vec<[u32; 3]> = (0..CELLS).map(|_| volume.size().map(|side| random.u32(..side))).collect();
+
+    let seconds = fastest(|| {
+        for &cell in &cells {
+            black_box(volume.get(cell));
+        }
+    });
+    report("get a cell", seconds * 1e6 / f64::from(CELLS), "µs");
+
+    let seconds = fastest(|| {
+        for &cell in &cells {
+            volume.set(cell, random.u8(..4));
+        }
+    });
+    report("set a cell", seconds * 1e6 / f64::from(CELLS), "µs");
+}
+
+/// Draws 40 by 25 props, each turned its own way, from a camera that sees them all.
+fn time_drawing(model: Model) -> Outcome<()> {
+    let [width, depth, _] = model.volume().ok_or("that is no voxel model")?.size();
+    let spacing = width.max(depth) as f32 * 1.5;
     let mut scene = Scene::new();
     let model = scene.add_model(model);
-    for number in 0..1000u16 {
-        scene.add_prop(
-            Prop::new(model, [number % 40, number / 40, 0].map(|at| f32::from(at) * spacing))
-                .turned(f32::from(number) * 37.0),
-        );
+    for index in 0..1000u16 {
+        let x = f32::from(index % 40) * spacing;
+        let y = f32::from(index / 40) * spacing;
+        scene.add_prop(Prop::new(model, [x, y, 0.0]).turned(f32::from(index) * 37.0));
     }
     let mut camera = Camera::new([19.5 * spacing, -14.0 * spacing, 16.0 * spacing], 90.0);
     camera.pitch = -35.0;
-    (scene, camera)
+
+    for (width, height, threads) in [(320, 200, 1), (1920, 1080, 1), (1920, 1080, 2)] {
+        let mut frame = Frame::new(width, height)?;
+        let mut renderer = Renderer::new();
+        renderer.set_threads(threads);
+        let kept = renderer.render(&scene, &camera, &mut frame).props_kept;
+        let seconds = fastest(|| renderer.render(&scene, &camera, &mut frame));
+        report(&format!("{kept} props, {width}x{height}, {threads} thread(s)"), seconds * 1e3, "ms");
+    }
+    Ok(())
 }

@@ -16,11 +16,20 @@ pub fn to_rgb(screen: &Screen, palette: &Palette) -> Vec<u8> {
 
 /// The index of the palette's nearest colour, by the sum of the squared differences in red, green and blue.
 pub fn nearest_colour(palette: &Palette, colour: Rgb) -> u8 {
-    let error = |index: &u8| -> i32 {
-        let entry = palette[usize::from(*index)];
-        (0..3).map(|channel| (i32::from(entry[channel]) - i32::from(colour[channel])).pow(2)).sum()
-    };
-    (0..=255).min_by_key(error).unwrap_or(0)
+    let mut nearest = 0;
+    let mut least_error = i32::MAX;
+    for (index, entry) in palette.iter().enumerate() {
+        let mut error = 0;
+        for channel in 0..3 {
+            let difference = i32::from(entry[channel]) - i32::from(colour[channel]);
+            error += difference * difference;
+        }
+        if error < least_error {
+            nearest = index as u8;
+            least_error = error;
+        }
+    }
+    nearest
 }
 
 /// The light table. In row `shade`, each channel of a colour is multiplied by `SHADES - shade` and then divided by
@@ -38,7 +47,8 @@ pub fn colormap(palette: &Palette) -> Colormap {
 
 /// Draws a line between two pixels, both included. It has one pixel for each step along its longer axis.
 pub fn line(screen: &mut Screen, from: [i32; 2], to: [i32; 2], colour: u8) {
-    let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
+    let dx = to[0] - from[0];
+    let dy = to[1] - from[1];
     let steps = dx.abs().max(dy.abs());
     for step in 0..=steps {
         let part = step as f32 / steps.max(1) as f32;
@@ -52,28 +62,43 @@ pub fn line(screen: &mut Screen, from: [i32; 2], to: [i32; 2], colour: u8) {
 /// world is `scale` pixels. Round to the nearest pixel.
 pub fn plan_to_pixel(screen: &Screen, centre: Vec2, scale: f32, point: Vec2) -> [i32; 2] {
     let offset = (point - centre) * scale;
-    [screen.width as i32 / 2 + offset.x.round() as i32, screen.height as i32 / 2 - offset.y.round() as i32]
+    let x = screen.width as i32 / 2 + offset.x.round() as i32;
+    let y = screen.height as i32 / 2 - offset.y.round() as i32;
+    [x, y]
 }
 
 /// Draws every wall of every sector as a line: a solid wall in colour 95, and a portal in colour 156.
 pub fn draw_plan(screen: &mut Screen, world: &World, centre: Vec2, scale: f32) {
-    for wall in world.sectors.iter().flat_map(|sector| &sector.walls) {
-        let [from, to] = [wall.left, wall.right].map(|end| plan_to_pixel(screen, centre, scale, end));
-        line(screen, from, to, if wall.next.is_some() { 156 } else { 95 });
+    for sector in &world.sectors {
+        for wall in &sector.walls {
+            let from = plan_to_pixel(screen, centre, scale, wall.left);
+            let to = plan_to_pixel(screen, centre, scale, wall.right);
+            let colour = if wall.next.is_some() { 156 } else { 95 };
+            line(screen, from, to, colour);
+        }
     }
 }
 
 /// Given: the plan, the camera's field of view, and your light table below them.
 pub fn draw(screen: &mut Screen, world: &World, camera: &Camera) {
-    let (eye, centre, scale) = (camera.eye.xy(), camera.eye.xy() + vec2(70.0, 220.0), 0.18);
+    const GOLD: u8 = 254;
+    let eye = camera.eye.xy();
+    let centre = eye + vec2(70.0, 220.0);
+    let scale = 0.18;
     draw_plan(screen, world, centre, scale);
+
     for angle in [camera.yaw - camera.fov / 2.0, camera.yaw + camera.fov / 2.0] {
-        let [from, to] = [eye, eye + vec2(angle.cos(), angle.sin()) * 90.0]
-            .map(|end| plan_to_pixel(screen, centre, scale, end));
-        line(screen, from, to, 254);
+        let direction = vec2(angle.cos(), angle.sin());
+        let from = plan_to_pixel(screen, centre, scale, eye);
+        let to = plan_to_pixel(screen, centre, scale, eye + direction * 90.0);
+        line(screen, from, to, GOLD);
     }
-    let (left, top) = (screen.width as i32 / 2 - 128, screen.height as i32 - SHADES as i32);
+
+    let left = screen.width as i32 / 2 - 128;
+    let top = screen.height as i32 - SHADES as i32;
     for (y, row) in (top..).zip(colormap(&world.palette)) {
-        (left..).zip(row).for_each(|(x, colour)| plot(screen, x, y, colour));
+        for (x, colour) in (left..).zip(row) {
+            plot(screen, x, y, colour);
+        }
     }
 }

@@ -49,44 +49,53 @@ pub fn clip_line([a, b]: [Vec3; 2]) -> Option<[Vec3; 2]> {
 
 /// Draws the visible part of a line between two points of the world. A point at `(3.7, 8.2)` is in pixel `(3, 8)`.
 pub fn draw_line(screen: &mut Screen, view: &View, ends: [Vec3; 2], colour: u8) {
-    if let Some(ends) = clip_line(ends.map(|end| to_view(view, end))) {
-        let [from, to] =
-            ends.map(|end| to_screen(view, end)).map(|at| [at.x.floor() as i32, at.y.floor() as i32]);
-        line(screen, from, to, colour);
-    }
+    let in_view_space = ends.map(|end| to_view(view, end));
+    let Some(visible) = clip_line(in_view_space) else { return };
+    let on_screen = visible.map(|end| to_screen(view, end));
+    let [from, to] = on_screen.map(|end| [end.x.floor() as i32, end.y.floor() as i32]);
+    line(screen, from, to, colour);
 }
 
 /// Draws the twelve edges of the box between two opposite corners. Its sides are parallel to the world's axes.
 pub fn draw_box(screen: &mut Screen, view: &View, low: Vec3, high: Vec3, colour: u8) {
     // Each bit of a corner's number chooses the low or the high side on one axis.
     let corner = |number: usize| {
-        let [x, y, z] = [0, 1, 2].map(|axis| if number >> axis & 1 == 0 { low[axis] } else { high[axis] });
+        let x = if number & 1 == 0 { low.x } else { high.x };
+        let y = if number & 2 == 0 { low.y } else { high.y };
+        let z = if number & 4 == 0 { low.z } else { high.z };
         vec3(x, y, z)
     };
     for number in 0..8 {
-        for bit in [1, 2, 4].into_iter().filter(|bit| number & bit == 0) {
-            draw_line(screen, view, [corner(number), corner(number | bit)], colour);
+        for bit in [1, 2, 4] {
+            if number & bit == 0 {
+                draw_line(screen, view, [corner(number), corner(number | bit)], colour);
+            }
         }
     }
 }
 
 /// Given: the map as a wire frame, with a box on its lawn.
 pub fn draw(screen: &mut Screen, world: &World, camera: &Camera) {
+    const RED: u8 = 62;
+    const DARK_SAND: u8 = 82;
+    const SAND: u8 = 95;
+    const GREEN: u8 = 122;
+    const BLUE: u8 = 156;
+
     let view = view(camera, screen.width, screen.height);
     for sector in &world.sectors {
         for wall in &sector.walls {
-            let foot = wall.left.with_z(sector.floor);
-            draw_line(
-                screen,
-                &view,
-                [foot, wall.right.with_z(sector.floor)],
-                if wall.next.is_some() { 156 } else { 122 },
-            );
-            if wall.next.is_none() {
-                draw_line(screen, &view, [foot, wall.left.with_z(sector.ceiling)], 82);
-                draw_line(screen, &view, [wall.left, wall.right].map(|end| end.with_z(sector.ceiling)), 95);
+            let bottom_edge = [wall.left.with_z(sector.floor), wall.right.with_z(sector.floor)];
+            let top_edge = [wall.left.with_z(sector.ceiling), wall.right.with_z(sector.ceiling)];
+            let left_edge = [bottom_edge[0], top_edge[0]];
+            if wall.next.is_some() {
+                draw_line(screen, &view, bottom_edge, BLUE);
+            } else {
+                draw_line(screen, &view, bottom_edge, GREEN);
+                draw_line(screen, &view, left_edge, DARK_SAND);
+                draw_line(screen, &view, top_edge, SAND);
             }
         }
     }
-    draw_box(screen, &view, vec3(230.0, 110.0, 0.0), vec3(320.0, 200.0, 90.0), 62);
+    draw_box(screen, &view, vec3(230.0, 110.0, 0.0), vec3(320.0, 200.0, 90.0), RED);
 }

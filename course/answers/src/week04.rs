@@ -45,7 +45,8 @@ pub fn draw_wall(
     let light = &world.colormap[shade(darkness, depth)];
     let [mut v, step] = set_up_column(view, rows.start, depth);
     for y in rows {
-        screen.set(x, y, light[usize::from(texels[to_texel(v)])], depth);
+        let texel = texels[to_texel(v)];
+        screen.set(x, y, light[usize::from(texel)], depth);
         v = v.wrapping_add(step);
     }
 }
@@ -78,24 +79,33 @@ pub fn draw_flat(
     for x in columns {
         let texel = world.textures[texture][to_texel(u)][to_texel(v)];
         screen.set(x, y, light[usize::from(texel)], depth);
-        (u, v) = (u.wrapping_add(step[0]), v.wrapping_add(step[1]));
+        u = u.wrapping_add(step[0]);
+        v = v.wrapping_add(step[1]);
     }
 }
 
 /// Draws the grid: first its ceiling over the top half of the screen and its floor over the bottom half, both with
 /// darkness 0, and then the walls. A wall's darkness is 0 if its hit's axis is 0, and 4 otherwise.
 pub fn draw(screen: &mut Screen, world: &World, camera: &Camera) {
-    let (view, grid) = (view(camera, screen.width, screen.height), &world.grid);
+    let view = view(camera, screen.width, screen.height);
+    let eye = view.eye.xy();
+    let grid = &world.grid;
+
+    let ceiling = Surface::Flat { texture: grid.ceiling_texture, height: CELL, darkness: 0.0 };
+    let floor = Surface::Flat { texture: grid.floor_texture, height: 0.0, darkness: 0.0 };
     for y in 0..screen.height {
-        let (texture, height) =
-            if y < screen.height / 2 { (grid.ceiling_texture, CELL) } else { (grid.floor_texture, 0.0) };
-        draw_flat(screen, world, &view, 0..screen.width, y, Surface::Flat { texture, height, darkness: 0.0 });
+        let flat = if y < screen.height / 2 { ceiling } else { floor };
+        draw_flat(screen, world, &view, 0..screen.width, y, flat);
     }
+
     for x in 0..screen.width {
         let ray = column_ray(&view, x);
-        let hit = cast(grid, view.eye.xy(), ray);
-        let (texture, u) = (grid.wall(hit.cell).unwrap_or(0), wall_u(view.eye.xy(), ray, &hit));
-        let wall = Surface::Wall { texture, u, depth: hit.distance, darkness: 4.0 * hit.axis as f32 };
-        draw_wall(screen, world, &view, x, wall_rows(&view, hit.distance, screen.height), wall);
+        let hit = cast(grid, eye, ray);
+        let texture = grid.wall(hit.cell).unwrap_or(0);
+        let u = wall_u(eye, ray, &hit);
+        let darkness = if hit.axis == 0 { 0.0 } else { 4.0 };
+        let wall = Surface::Wall { texture, u, depth: hit.distance, darkness };
+        let rows = wall_rows(&view, hit.distance, screen.height);
+        draw_wall(screen, world, &view, x, rows, wall);
     }
 }

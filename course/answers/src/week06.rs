@@ -17,21 +17,29 @@ use crate::week05::draw_sectors;
 pub fn sky_texel(view: &View, x: usize, y: usize) -> [usize; 2] {
     let ray = pixel_ray(view, x, y);
     let turns = -ray.y.atan2(ray.x) / TAU;
-    [(turns.rem_euclid(1.0) * 1024.0) as usize % 1024, ((100.0 - 160.0 * ray.z) as usize).min(127)]
+    let u = (turns.rem_euclid(1.0) * 1024.0) as usize % 1024;
+    let v = (100.0 - 160.0 * ray.z).clamp(0.0, 127.0) as usize;
+    [u, v]
 }
 
 /// Where a sprite is on the screen. `None` if its depth is less than `NEAR`.
 pub fn project(view: &View, sprite: &Sprite) -> Option<Billboard> {
     let feet = to_view(view, sprite.feet);
+    if feet.z < NEAR {
+        return None;
+    }
     let low = to_screen(view, feet + vec3(-sprite.size.x / 2.0, sprite.size.y, 0.0));
     let high = to_screen(view, feet + vec3(sprite.size.x / 2.0, 0.0, 0.0));
-    (feet.z >= NEAR).then_some(Billboard { depth: feet.z, low, high })
+    Some(Billboard { depth: feet.z, low, high })
 }
 
 /// The rows of a column that are still open at a depth, on a screen of `height` rows.
 pub fn open_rows(column: &Column, depth: f32, height: usize) -> Range<usize> {
-    let last_in_front = column.windows.iter().rfind(|window| window.0 < depth);
-    last_in_front.map_or(0..height, |window| window.1.clone())
+    let last_in_front = column.windows.iter().rfind(|(wall_depth, _)| *wall_depth < depth);
+    match last_in_front {
+        Some((_, rows)) => rows.clone(),
+        None => 0..height,
+    }
 }
 
 /// Draws the pixels whose centres are in the billboard and in their column's open rows, unless their texel is a hole.
@@ -49,10 +57,14 @@ pub fn draw_sprite(
         let part = (pixel as f32 + 0.5 - low[axis]) / (high[axis] - low[axis]);
         ((part * TEXTURE_SIZE as f32) as usize).min(TEXTURE_SIZE - 1)
     };
-    let across = cut(low.x, 0..columns.len())..cut(high.x, 0..columns.len());
-    for (x, column) in across.clone().zip(&columns[across]) {
+
+    let left = cut(low.x, 0..columns.len());
+    let right = cut(high.x, 0..columns.len());
+    for (x, column) in (left..).zip(&columns[left..right]) {
         let open = open_rows(column, depth, screen.height);
-        for y in cut(low.y, open.clone())..cut(high.y, open) {
+        let top = cut(low.y, open.clone());
+        let bottom = cut(high.y, open);
+        for y in top..bottom {
             let texel = world.textures[sprite.texture][texel_at(x, 0)][texel_at(y, 1)];
             if texel != HOLE {
                 screen.set(x, y, light[usize::from(texel)], depth);
@@ -66,17 +78,26 @@ pub fn draw_sprite(
 pub fn draw(screen: &mut Screen, world: &World, camera: &Camera) {
     let view = view(camera, screen.width, screen.height);
     let columns = draw_sectors(screen, world, &view);
+
     for (x, column) in columns.iter().enumerate() {
-        let skies = column.pieces.iter().filter(|piece| matches!(piece.1, Surface::Sky));
-        for y in skies.flat_map(|piece| piece.0.clone()) {
-            let [u, v] = sky_texel(&view, x, y);
-            screen.set(x, y, world.sky[u][v], f32::INFINITY);
+        for (rows, surface) in &column.pieces {
+            if matches!(surface, Surface::Sky) {
+                for y in rows.clone() {
+                    let [u, v] = sky_texel(&view, x, y);
+                    screen.set(x, y, world.sky[u][v], f32::INFINITY);
+                }
+            }
         }
     }
-    let mut sprites =
-        Vec::from_iter(world.sprites.iter().filter_map(|sprite| Some((sprite, project(&view, sprite)?))));
-    sprites.sort_by(|a, b| b.1.depth.total_cmp(&a.1.depth));
-    for (sprite, billboard) in sprites {
+
+    let mut visible = Vec::new();
+    for sprite in &world.sprites {
+        if let Some(billboard) = project(&view, sprite) {
+            visible.push((sprite, billboard));
+        }
+    }
+    visible.sort_by(|(_, first), (_, second)| second.depth.total_cmp(&first.depth));
+    for (sprite, billboard) in visible {
         draw_sprite(screen, world, &columns, sprite, &billboard);
     }
 }

@@ -28,13 +28,16 @@ pub fn is_top_left(a: Point, b: Point) -> bool {
 /// A triangle with no area covers nothing.
 pub fn weights(corners: [Point; 3], p: Point) -> Option<[f32; 3]> {
     let area = edge(corners[0], corners[1], corners[2]);
+    if area == 0 {
+        return None;
+    }
     let mut weights = [0.0; 3];
     for (corner, weight) in weights.iter_mut().enumerate() {
         // A corner's weight comes from the edge opposite it, taken in the clockwise direction.
-        let (a, b) = (corners[(corner + 1) % 3], corners[(corner + 2) % 3]);
-        let (a, b) = if area > 0 { (a, b) } else { (b, a) };
+        let opposite = [corners[(corner + 1) % 3], corners[(corner + 2) % 3]];
+        let [a, b] = if area > 0 { opposite } else { [opposite[1], opposite[0]] };
         let side = edge(a, b, p);
-        if area == 0 || side < 0 || (side == 0 && !is_top_left(a, b)) {
+        if side < 0 || (side == 0 && !is_top_left(a, b)) {
             return None;
         }
         *weight = side as f32 / area.abs() as f32;
@@ -46,13 +49,18 @@ pub fn weights(corners: [Point; 3], p: Point) -> Option<[f32; 3]> {
 /// The corners are in pixels, and can be far outside the screen.
 pub fn rasterise(size: [usize; 2], corners: [Vec2; 3], visit: &mut dyn FnMut(usize, usize, [f32; 3])) {
     let corners = corners.map(snap);
-    let [columns, rows] = [0, 1].map(|axis| {
+    let bounds_on = |axis: usize| {
         let [a, b, c] = corners.map(|corner| corner[axis] >> 8);
-        a.min(b).min(c).max(0)..(a.max(b).max(c) + 1).min(size[axis] as i64)
-    });
+        let start = a.min(b).min(c);
+        let end = a.max(b).max(c) + 1;
+        start.max(0)..end.min(size[axis] as i64)
+    };
+    let columns = bounds_on(0);
+    let rows = bounds_on(1);
     for y in rows {
         for x in columns.clone() {
-            if let Some(weights) = weights(corners, [x * 256 + 128, y * 256 + 128]) {
+            let centre = [x * 256 + 128, y * 256 + 128];
+            if let Some(weights) = weights(corners, centre) {
                 visit(x as usize, y as usize, weights);
             }
         }
@@ -61,7 +69,8 @@ pub fn rasterise(size: [usize; 2], corners: [Vec2; 3], visit: &mut dyn FnMut(usi
 
 /// The depth at a pixel, from the depths of the three corners and the pixel's weights.
 pub fn depth_at(depths: [f32; 3], weights: [f32; 3]) -> f32 {
-    1.0 / (0..3).map(|corner| weights[corner] / depths[corner]).sum::<f32>()
+    let inverse_depth = weights[0] / depths[0] + weights[1] / depths[1] + weights[2] / depths[2];
+    1.0 / inverse_depth
 }
 
 /// Fills a triangle with one colour, at the pixels where it is nearer than what the screen already shows.
@@ -77,22 +86,23 @@ pub fn fill(screen: &mut Screen, corners: [Vec2; 3], depths: [f32; 3], colour: u
 /// Given: every triangle of the props in a colour of its own. Props are not turned, and a triangle that crosses the
 /// near plane is left out. Week 8 mends both.
 pub fn draw(screen: &mut Screen, world: &World, camera: &Camera) {
+    // These are the middles of the palette's gold, red, brown and blue ramps.
+    const BASE_COLOURS: [u8; 4] = [240, 48, 176, 144];
+
     let view = view(camera, screen.width, screen.height);
-    for (number, prop) in world.props.iter().enumerate() {
+    for (prop_index, prop) in world.props.iter().enumerate() {
         let mesh = &world.meshes[prop.mesh];
-        for (index, face) in mesh.faces.iter().enumerate() {
-            let corners = face.corners.map(|corner| {
-                let [x, y, z] = [0, 1, 2].map(|axis| mesh.positions[corner][axis] * prop.scale[axis]);
-                to_view(&view, prop.position + vec3(x, y, z))
+        for (face_index, face) in mesh.faces.iter().enumerate() {
+            let corners = face.corners.map(|index| {
+                let point = mesh.positions[index];
+                let scaled = vec3(point.x * prop.scale.x, point.y * prop.scale.y, point.z * prop.scale.z);
+                to_view(&view, prop.position + scaled)
             });
-            if corners.iter().all(|corner| corner.z >= NEAR) {
-                let colour = [224, 32, 160, 128][number % 4] + 16 + (index * 7 % 15) as u8;
-                fill(
-                    screen,
-                    corners.map(|corner| to_screen(&view, corner)),
-                    corners.map(|corner| corner.z),
-                    colour,
-                );
+            let depths = corners.map(|corner| corner.z);
+            if depths.iter().all(|&depth| depth >= NEAR) {
+                let on_screen = corners.map(|corner| to_screen(&view, corner));
+                let colour = BASE_COLOURS[prop_index % 4] + (face_index * 7 % 15) as u8;
+                fill(screen, on_screen, depths, colour);
             }
         }
     }

@@ -10,12 +10,10 @@ use crate::week07::{depth_at, rasterise};
 /// The transform from a prop's model space to world space. It scales, then turns, and then moves.
 pub fn model_matrix(prop: &Prop) -> Matrix {
     let (sin, cos) = prop.yaw.sin_cos();
-    [
-        vec3(cos, sin, 0.0) * prop.scale.x,
-        vec3(-sin, cos, 0.0) * prop.scale.y,
-        vec3(0.0, 0.0, prop.scale.z),
-        prop.position,
-    ]
+    let x_axis = vec3(cos, sin, 0.0) * prop.scale.x;
+    let y_axis = vec3(-sin, cos, 0.0) * prop.scale.y;
+    let z_axis = vec3(0.0, 0.0, prop.scale.z);
+    [x_axis, y_axis, z_axis, prop.position]
 }
 
 /// Applies a transform to a point.
@@ -25,7 +23,8 @@ pub fn transform(matrix: &Matrix, point: Vec3) -> Vec3 {
 
 /// Whether the eye sees the front of a triangle. All are in world space. The corners run counter-clockwise as seen from the front.
 pub fn faces_eye([a, b, c]: [Vec3; 3], eye: Vec3) -> bool {
-    (b - a).cross(c - a).dot(eye - a) > 0.0
+    let normal = (b - a).cross(c - a);
+    normal.dot(eye - a) > 0.0
 }
 
 /// The part of a triangle whose depth is at least `NEAR`: a polygon of 0, 3 or 4 vertices that runs the same way
@@ -33,13 +32,17 @@ pub fn faces_eye([a, b, c]: [Vec3; 3], eye: Vec3) -> bool {
 pub fn clip_near(triangle: [Vertex; 3]) -> Vec<Vertex> {
     let mut polygon = Vec::new();
     for corner in 0..3 {
-        let (from, to) = (triangle[corner], triangle[(corner + 1) % 3]);
-        if from.position.z >= NEAR {
+        let from = triangle[corner];
+        let to = triangle[(corner + 1) % 3];
+        let keeps_from = from.position.z >= NEAR;
+        let keeps_to = to.position.z >= NEAR;
+        if keeps_from {
             polygon.push(from);
         }
-        if (from.position.z >= NEAR) != (to.position.z >= NEAR) {
+        if keeps_from != keeps_to {
             // Measuring from the end that is kept makes two triangles cut their shared edge at exactly the same point.
-            let (kept, lost) = if from.position.z >= NEAR { (from, to) } else { (to, from) };
+            let kept = if keeps_from { from } else { to };
+            let lost = if keeps_from { to } else { from };
             let part = (NEAR - kept.position.z) / (lost.position.z - kept.position.z);
             polygon.push(Vertex {
                 position: kept.position + (lost.position - kept.position) * part,
@@ -75,10 +78,11 @@ pub fn draw_triangle(screen: &mut Screen, world: &World, view: &View, triangle: 
         rasterise([screen.width, screen.height], corners, &mut |x, y, weights| {
             let Vertex { position, uv, shade } = interpolate(triangle, weights);
             if position.z < screen.depth(x, y) {
-                let [u, v] =
-                    [uv.x, uv.y].map(|part| (part.floor() as i32).rem_euclid(TEXTURE_SIZE as i32) as usize);
+                let u = (uv.x.floor() as i32).rem_euclid(TEXTURE_SIZE as i32) as usize;
+                let v = (uv.y.floor() as i32).rem_euclid(TEXTURE_SIZE as i32) as usize;
+                let texel = world.textures[texture][u][v];
                 let light = &world.colormap[(shade.round() as usize).min(SHADES - 1)];
-                screen.set(x, y, light[usize::from(world.textures[texture][u][v])], position.z);
+                screen.set(x, y, light[usize::from(texel)], position.z);
             }
         });
     }
@@ -86,17 +90,15 @@ pub fn draw_triangle(screen: &mut Screen, world: &World, view: &View, triangle: 
 
 /// Draws those faces of a prop that face the eye. `shades` has one shade for each of its mesh's positions.
 pub fn draw_prop(screen: &mut Screen, world: &World, view: &View, prop: &Prop, shades: &[f32]) {
-    let (mesh, matrix) = (&world.meshes[prop.mesh], model_matrix(prop));
-    let in_world = Vec::from_iter(mesh.positions.iter().map(|&point| transform(&matrix, point)));
+    let mesh = &world.meshes[prop.mesh];
+    let matrix = model_matrix(prop);
+    let in_world: Vec<Vec3> = mesh.positions.iter().map(|&point| transform(&matrix, point)).collect();
     for face in &mesh.faces {
         if faces_eye(face.corners.map(|index| in_world[index]), view.eye) {
             let triangle = [0, 1, 2].map(|corner| {
                 let index = face.corners[corner];
-                Vertex {
-                    position: to_view(view, in_world[index]),
-                    uv: face.uvs[corner],
-                    shade: shades[index],
-                }
+                let position = to_view(view, in_world[index]);
+                Vertex { position, uv: face.uvs[corner], shade: shades[index] }
             });
             draw_triangle(screen, world, view, triangle, prop.texture);
         }
@@ -107,6 +109,7 @@ pub fn draw_prop(screen: &mut Screen, world: &World, view: &View, prop: &Prop, s
 pub fn draw(screen: &mut Screen, world: &World, camera: &Camera) {
     let view = view(camera, screen.width, screen.height);
     for prop in &world.props {
-        draw_prop(screen, world, &view, prop, &vec![0.0; world.meshes[prop.mesh].positions.len()]);
+        let shades = vec![0.0; world.meshes[prop.mesh].positions.len()];
+        draw_prop(screen, world, &view, prop, &shades);
     }
 }

@@ -25,8 +25,13 @@ pub fn inv_sqrt(x: f32, magic: u32, steps: u32) -> f32 {
 
 /// The largest relative error of `inv_sqrt`, whether too high or too low, over 3,000 evenly spaced `x` from 1 up to 4.
 pub fn worst_error(magic: u32, steps: u32) -> f32 {
-    let error = |x: f32| (inv_sqrt(x, magic, steps) * x.sqrt() - 1.0).abs();
-    (0..3000).map(|step| error(1.0 + step as f32 / 1000.0)).fold(0.0, f32::max)
+    let mut worst: f32 = 0.0;
+    for sample in 0..3000 {
+        let x = 1.0 + sample as f32 / 1000.0;
+        let error = inv_sqrt(x, magic, steps) * x.sqrt() - 1.0;
+        worst = worst.max(error.abs());
+    }
+    worst
 }
 
 /// The constant in a range that has the least `worst_error`, to within 16. There are too many to try them all.
@@ -34,12 +39,13 @@ pub fn best_magic(mut range: Range<u32>, steps: u32) -> u32 {
     // The error falls and then rises, so a third of the range can be dropped at each turn.
     while range.len() > 16 {
         let third = (range.end - range.start) / 3;
-        let (low, high) = (range.start + third, range.end - third);
-        range = if worst_error(low, steps) < worst_error(high, steps) {
-            range.start..high
+        let low = range.start + third;
+        let high = range.end - third;
+        if worst_error(low, steps) < worst_error(high, steps) {
+            range.end = high;
         } else {
-            low..range.end
-        };
+            range.start = low;
+        }
     }
     range.start
 }
@@ -54,8 +60,10 @@ pub fn vertex_normals(mesh: &Mesh) -> Vec<Vec3> {
     let mut sums = vec![Vec3::default(); mesh.positions.len()];
     for face in &mesh.faces {
         let [a, b, c] = face.corners.map(|index| mesh.positions[index]);
+        // Its length is twice the face's area.
+        let face_normal = (b - a).cross(c - a);
         for index in face.corners {
-            sums[index] = sums[index] + (b - a).cross(c - a);
+            sums[index] = sums[index] + face_normal;
         }
     }
     sums.into_iter().map(normalise).collect()
@@ -63,9 +71,9 @@ pub fn vertex_normals(mesh: &Mesh) -> Vec<Vec3> {
 
 /// Takes a normal from a prop's model space to world space, as a unit vector. The prop may be stretched.
 pub fn normal_to_world(prop: &Prop, normal: Vec3) -> Vec3 {
-    let scale = vec3(1.0 / prop.scale.x, 1.0 / prop.scale.y, 1.0 / prop.scale.z);
-    let [x, y, z, _] = model_matrix(&Prop { scale, ..*prop });
-    normalise(x * normal.x + y * normal.y + z * normal.z)
+    let inverse_scale = vec3(1.0 / prop.scale.x, 1.0 / prop.scale.y, 1.0 / prop.scale.z);
+    let [x_axis, y_axis, z_axis, _] = model_matrix(&Prop { scale: inverse_scale, ..*prop });
+    normalise(x_axis * normal.x + y_axis * normal.y + z_axis * normal.z)
 }
 
 /// The shade of a surface by Lambert's law. Its light runs from `AMBIENT` to 1, and its shade is `31 * (1 - light)`.
@@ -76,17 +84,22 @@ pub fn lambert(normal: Vec3, sun: Vec3) -> f32 {
 
 /// Draws a prop with Gouraud shading, lit by the world's sun.
 pub fn draw_lit_prop(screen: &mut Screen, world: &World, camera: &Camera, prop: &Prop) {
-    let normals = vertex_normals(&world.meshes[prop.mesh]);
-    let shades =
-        Vec::from_iter(normals.iter().map(|&normal| lambert(normal_to_world(prop, normal), world.sun)));
-    draw_prop(screen, world, &view(camera, screen.width, screen.height), prop, &shades);
+    let mut shades = Vec::new();
+    for normal in vertex_normals(&world.meshes[prop.mesh]) {
+        shades.push(lambert(normal_to_world(prop, normal), world.sun));
+    }
+    let view = view(camera, screen.width, screen.height);
+    draw_prop(screen, world, &view, prop, &shades);
 }
 
 /// A table of `size` sines over one turn, in Q16.16, rounded to the nearest. Entry `i` is for `(i + 0.5) / size` of a turn.
 pub fn sine_table(size: usize) -> Vec<i32> {
-    (0..size)
-        .map(|index| ((TAU * (index as f64 + 0.5) / size as f64).sin() * 65_536.0).round() as i32)
-        .collect()
+    let mut table = Vec::new();
+    for index in 0..size {
+        let angle = TAU * (index as f64 + 0.5) / size as f64;
+        table.push((angle.sin() * 65_536.0).round() as i32);
+    }
+    table
 }
 
 /// The length of `(dx, dy)`, all in Q16.16, as Doom's `R_PointToDist` finds it: with two look-ups and no floats.
@@ -94,13 +107,17 @@ pub fn sine_table(size: usize) -> Vec<i32> {
 /// `sines` is a `sine_table` of 8,192 entries. `arctangents[i]` is the index into it of the angle whose tangent is
 /// `i / 2048`. Round the tangent down.
 pub fn point_to_dist(sines: &[i32], arctangents: &[usize], dx: i32, dy: i32) -> i32 {
-    let (long, short) = (i64::from(dx.abs().max(dy.abs())), i64::from(dx.abs().min(dy.abs())));
-    let angle = arctangents[(short * 2048 / long.max(1)) as usize];
+    let long = i64::from(dx.abs().max(dy.abs()));
+    let short = i64::from(dx.abs().min(dy.abs()));
+    let tangent = short * 2048 / long.max(1);
+    let angle = arctangents[tangent as usize];
     let cosine = sines[angle + sines.len() / 4];
     ((long << 16) / i64::from(cosine)) as i32
 }
 
 /// Given: every prop, lit.
 pub fn draw(screen: &mut Screen, world: &World, camera: &Camera) {
-    world.props.iter().for_each(|prop| draw_lit_prop(screen, world, camera, prop));
+    for prop in &world.props {
+        draw_lit_prop(screen, world, camera, prop);
+    }
 }

@@ -17,7 +17,8 @@ pub type DrawRow<'a> = &'a (dyn Fn(usize, &mut [u8], &mut [f32]) + Sync);
 /// node's is `SPLIT` plus the index of its first child, and its other seven children follow that one.
 pub fn flatten(tree: &Node) -> Vec<u32> {
     // The list of nodes is also the queue of those whose children are still to be added.
-    let (mut nodes, mut words) = (vec![tree], Vec::new());
+    let mut nodes = vec![tree];
+    let mut words = Vec::new();
     while let Some(&node) = nodes.get(words.len()) {
         match node {
             Node::Uniform(colour) => words.push(u32::from(*colour)),
@@ -44,7 +45,8 @@ pub fn cast_flat(
         return None;
     }
     *tests += 1;
-    let ([origin, direction], [low, high]) = (ray, cube(corner, side));
+    let [origin, direction] = ray;
+    let [low, high] = cube(corner, side);
     let (distance, axis) = ray_box(low, high, origin, direction)?;
     if word < SPLIT {
         return Some(VoxelHit { distance, normal: face_normal(direction, axis), colour: word as u8 });
@@ -59,9 +61,9 @@ pub fn cast_flat(
 /// have the same length, which can be any. Write it so that the compiler can use SIMD instructions.
 pub fn keep_nearer(pixels: &mut [u8], depths: &mut [f32], new_pixels: &[u8], new_depths: &[f32]) {
     // Zipped slices need no bounds checks, and writing both outcomes needs no branch.
-    for ((pixel, depth), (&new_pixel, &new_depth)) in
-        pixels.iter_mut().zip(depths).zip(new_pixels.iter().zip(new_depths))
-    {
+    let old_row = pixels.iter_mut().zip(depths);
+    let new_row = new_pixels.iter().zip(new_depths);
+    for ((pixel, depth), (&new_pixel, &new_depth)) in old_row.zip(new_row) {
         let is_nearer = new_depth < *depth;
         *pixel = if is_nearer { new_pixel } else { *pixel };
         *depth = if is_nearer { new_depth } else { *depth };
@@ -72,29 +74,37 @@ pub fn keep_nearer(pixels: &mut [u8], depths: &mut [f32], new_pixels: &[u8], new
 /// can be more than there are rows.
 pub fn for_each_row(screen: &mut Screen, threads: usize, draw_row: DrawRow) {
     // Dealing the rows out in turn gives each thread a share of the slow ones.
-    let mut shares = Vec::from_iter((0..threads).map(|_| Vec::new()));
-    let rows = screen.pixels.chunks_mut(screen.width).zip(screen.depths.chunks_mut(screen.width));
-    for (y, (pixels, depths)) in rows.enumerate() {
+    let mut shares: Vec<Vec<_>> = (0..threads).map(|_| Vec::new()).collect();
+    let pixel_rows = screen.pixels.chunks_mut(screen.width);
+    let depth_rows = screen.depths.chunks_mut(screen.width);
+    for (y, (pixels, depths)) in pixel_rows.zip(depth_rows).enumerate() {
         shares[y % threads].push((y, pixels, depths));
     }
+
     std::thread::scope(|scope| {
         for share in shares {
-            scope
-                .spawn(move || share.into_iter().for_each(|(y, pixels, depths)| draw_row(y, pixels, depths)));
+            scope.spawn(move || {
+                for (y, pixels, depths) in share {
+                    draw_row(y, pixels, depths);
+                }
+            });
         }
     });
 }
 
 /// Week 11's `draw`, by the four functions above, on all the cores.
 pub fn draw(screen: &mut Screen, world: &World, camera: &Camera) {
-    let (view, words) = (view(camera, screen.width, screen.height), flatten(&dug_tree(&world.voxels)));
+    let view = view(camera, screen.width, screen.height);
+    let words = flatten(&dug_tree(&world.voxels));
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     for_each_row(screen, threads, &|y, pixels, depths| {
-        let (mut new_pixels, mut new_depths) = (vec![0; pixels.len()], vec![f32::INFINITY; pixels.len()]);
+        let mut new_pixels = vec![0; pixels.len()];
+        let mut new_depths = vec![f32::INFINITY; pixels.len()];
         for x in 0..pixels.len() {
             let ray = ray_in_cells(&world.voxels, &view, x, y);
             if let Some(hit) = cast_flat(&words, 0, [0; 3], world.voxels.side, ray, &mut 0) {
-                (new_pixels[x], new_depths[x]) = (lit_colour(world, &hit), hit.distance);
+                new_pixels[x] = lit_colour(world, &hit);
+                new_depths[x] = hit.distance;
             }
         }
         keep_nearer(pixels, depths, &new_pixels, &new_depths);

@@ -8,15 +8,22 @@
 //! | `screen.rs` | The [`Screen`] that you draw on, and the [`Camera`] |
 //! | `world.rs` | The [`World`] that you draw |
 //! | `results.rs` | The types that your functions return |
-//! | `art.rs`, `places.rs` | The code that makes the course's worlds |
-//! | `window.rs`, `engine.rs` | The window, and the bridge to finesine's loaders and X-ray |
+//! | `palette.rs`, `textures.rs`, `models.rs`, `places.rs` | The code that makes the course's worlds |
+//! | `window.rs`, `race.rs`, `frame.rs` | The program that shows, saves and times your weeks |
+//! | `engine.rs` | The bridge to finesine's loaders and X-ray |
 
-mod art;
 #[cfg(feature = "window")]
 pub mod engine;
+#[cfg(feature = "window")]
+mod frame;
+mod models;
+mod palette;
 mod places;
+#[cfg(feature = "window")]
+mod race;
 mod results;
 mod screen;
+mod textures;
 mod vector;
 #[cfg(feature = "window")]
 pub mod window;
@@ -26,6 +33,3 @@ pub use results::*;
 pub use screen::*;
 pub use vector::*;
 pub use world::*;
-
-/// Every week ends in a function of this type.
-pub type Draw = fn(&mut Screen, &World, &Camera);

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use crate::{Vec2, Vec3};
+use crate::vector::{Vec2, Vec3};
 
 /// Week 2: a camera, worked out for one screen.
 #[derive(Clone, Copy, Debug)]
 pub struct View {
-    /// In world space, as are the three axes.
+    /// The position of the eye. It is in world space, as are the three axes.
     pub eye: Vec3,
     /// The unit vector along the line of sight.
     pub forward: Vec3,
@@ -39,7 +39,7 @@ pub struct Span {
     pub depth: f32,
     /// The texture's `[u, v]` at the first pixel, in Q16.16 texels.
     pub position: [i32; 2],
-    /// What each pixel to the right adds to that.
+    /// What each pixel to the right adds to the position.
     pub step: [i32; 2],
 }
 
@@ -64,11 +64,11 @@ pub struct Column {
 /// Week 6: where a sprite is on the screen.
 #[derive(Clone, Copy, Debug)]
 pub struct Billboard {
-    /// The depth of all of it.
+    /// The depth of the whole sprite.
     pub depth: f32,
-    /// Its top left corner, in pixels.
+    /// The top left corner, in pixels.
     pub low: Vec2,
-    /// Its bottom right corner.
+    /// The bottom right corner, in pixels.
     pub high: Vec2,
 }
 
@@ -78,11 +78,11 @@ pub type Matrix = [Vec3; 4];
 /// Week 8: a corner of a triangle, or a point within one.
 #[derive(Clone, Copy, Debug)]
 pub struct Vertex {
-    /// In view space, so `z` is its depth.
+    /// The position in view space, so `z` is the depth.
     pub position: Vec3,
-    /// Its place in the texture, in texels.
+    /// The place in the texture, in texels.
     pub uv: Vec2,
-    /// From 0 for full light to 31 for darkness.
+    /// The shade, from 0 for full light to 31 for darkness.
     pub shade: f32,
 }
 
@@ -108,7 +108,7 @@ pub struct Plane {
 pub enum Node {
     /// Every cell in it has this colour. Colour 0 is empty space.
     Uniform(u8),
-    /// Its eight children. Bit 0 of a child's number is set for the upper half in x, bit 1 for y, and bit 2 for z.
+    /// The eight children. Bit 0 of a child's number is set for the upper half in x, bit 1 for y, and bit 2 for z.
     Split(Box<[Node; 8]>),
 }
 

@@ -1,6 +1,10 @@
 //! The screen that you draw on, and the camera that you draw for.
 
-use crate::Vec3;
+use crate::vector::Vec3;
+use crate::world::World;
+
+/// Every week ends in a function of this type.
+pub type Draw = fn(&mut Screen, &World, &Camera);
 
 /// Nothing nearer than this depth is drawn: the near plane.
 pub const NEAR: f32 = 4.0;
@@ -8,9 +12,9 @@ pub const NEAR: f32 = 4.0;
 /// Each list holds the pixels row by row from the top left, so pixel `(x, y)` is at `y * width + x`.
 #[derive(Clone, PartialEq)]
 pub struct Screen {
-    /// In pixels.
+    /// The number of columns.
     pub width: usize,
-    /// In pixels.
+    /// The number of rows.
     pub height: usize,
     /// The framebuffer. Each pixel is an index into the palette, and 0 at first.
     pub pixels: Vec<u8>,
@@ -37,9 +41,10 @@ impl Screen {
     #[inline]
     #[track_caller]
     pub fn set(&mut self, x: usize, y: usize, colour: u8, depth: f32) {
-        let at = self.index(x, y);
-        (self.pixels[at], self.depths[at]) = (colour, depth);
-        self.writes[at] += 1;
+        let index = self.index(x, y);
+        self.pixels[index] = colour;
+        self.depths[index] = depth;
+        self.writes[index] += 1;
     }
 
     /// The depth that a pixel has so far.
@@ -65,7 +70,7 @@ impl Screen {
 /// Where the viewer is and where they look.
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
-    /// In world space.
+    /// The position of the eye, in world space.
     pub eye: Vec3,
     /// The turn counter-clockwise from east, in radians.
     pub yaw: f32,

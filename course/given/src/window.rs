@@ -1,12 +1,19 @@
 //! The program around your renderer: a window to walk in, pictures, a GIF, and a race between two weeks.
 
+use std::f32::consts::TAU;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use finesine::window::Viewer;
-use finesine::{Canvas, Frame, save};
+use finesine::{Canvas, Frame, Scene, save};
 
-use crate::{Camera, Draw, Screen, World, engine, vec3};
+use crate::engine;
+use crate::frame::{HEIGHT, WIDTH, draw_frame};
+use crate::race::{Runner, race};
+use crate::screen::{Camera, Draw, Screen};
+use crate::vector::vec3;
+use crate::world::{Rgb, World};
 
 const USAGE: &str = "\
 cargo run -- WEEK                 walk in that week's picture
@@ -14,147 +21,173 @@ cargo run -- WEEK picture.png     save its first frame
 cargo run -- WEEK flight.gif      save a short flight
 cargo run -- WEEK FILE            walk in a .wad, .toml, .obj, .vox or .kvx, which can also come before a picture's name
 cargo run --release -- race A B   time two weeks by turns, on the world of the first";
-const SIZE: [usize; 2] = [320, 200];
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+const FLIGHT_FRAMES: u8 = 60;
+const SECONDS_A_FRAME: f32 = 0.06;
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Runs the command line. `yours` and `answers` hold each week's `draw`.
 pub fn main(yours: [Draw; 13], answers: [Draw; 13]) -> ExitCode {
-    let words = Vec::from_iter(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()));
-    let week =
-        |at: usize| words.get(at)?.parse::<usize>().ok().filter(|week| (1..=yours.len()).contains(week));
-    let outcome = match (week(0), week(1), week(2)) {
-        (Some(week), ..) => show(week, [yours[week - 1], answers[week - 1]], &words[1..]),
-        (None, Some(a), Some(b)) if words[0] == "race" => {
-            race([a, b], [yours[a - 1], yours[b - 1]]);
-            Ok(())
-        }
-        _ => Err(format!("name a week from 1 to {}:\n{USAGE}", yours.len()).into()),
-    };
-    ExitCode::from(u8::from(outcome.inspect_err(|error| eprintln!("error: {error}")).is_err()))
+    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    if let Err(error) = run(&words, &yours, &answers) {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }
 
-fn show(week: usize, draws: [Draw; 2], files: &[String]) -> Outcome {
-    let ((mut world, mut camera), mut scene, mut output) = (World::for_week(week), None, None);
-    for file in files {
-        if [".png", ".gif"].iter().any(|kind| file.to_lowercase().ends_with(kind)) {
-            output = Some(file);
-        } else {
-            scene = engine::load(file.as_ref(), &mut world, &mut camera)?.or(scene);
-        }
-    }
-    let picture = |camera: &Camera| {
-        let mut frame = Frame::new(2 * SIZE[0], 2 * SIZE[1])?;
-        paint(&mut frame.canvas(), &world, &drawn(draws[0], &world, camera), Showing::Colours, 0);
-        Ok::<_, finesine::SizeError>(frame)
+fn run(words: &[String], yours: &[Draw], answers: &[Draw]) -> Outcome<()> {
+    let week_in_word = |index: usize| match words.get(index).map(|word| word.parse()) {
+        Some(Ok(week)) if (1..=yours.len()).contains(&week) => Ok(week),
+        _ => Err(format!("name a week from 1 to {}:\n{USAGE}", yours.len())),
     };
-    match output {
-        None => walk(week, draws, &world, camera, scene.map_or_else(|| engine::scene(&world, week), Ok)?),
-        Some(file) if file.to_lowercase().ends_with(".png") => Ok(save::picture(&picture(&camera)?, file)?),
-        Some(file) => {
-            let mut animation = save::Animation::new();
-            for (sin, cos) in
-                (0..60u8).map(|frame| (f32::from(frame) / 60.0 * std::f32::consts::TAU).sin_cos())
-            {
-                let eye = camera.eye + vec3(20.0 * sin, 10.0 - 10.0 * cos, 0.0);
-                animation.add(&picture(&Camera { eye, yaw: camera.yaw + 0.3 * sin, ..camera })?, 0.06)?;
-            }
-            Ok(animation.save(file)?)
-        }
+    if words.first().is_some_and(|word| word == "race") {
+        let weeks = [week_in_word(1)?, week_in_word(2)?];
+        race(weeks.map(|week| Runner { week, draw: yours[week - 1] }));
+        return Ok(());
     }
+    let week = week_in_word(0)?;
+    show(week, yours[week - 1], answers[week - 1], &words[1..])
 }
 
+/// Loads any files that are not pictures. Then it saves the picture that is named, or else opens the window.
+fn show(week: usize, yours: Draw, answer: Draw, files: &[String]) -> Outcome<()> {
+    let (mut world, mut camera) = World::for_week(week);
+    let mut loaded_scene = None;
+    let mut output = None;
+    for path in files.iter().map(Path::new) {
+        if has_extension(path, "png") || has_extension(path, "gif") {
+            output = Some(path);
+        } else if let Some(scene) = engine::load(path, &mut world, &mut camera)? {
+            loaded_scene = Some(scene);
+        }
+    }
+
+    if let Some(path) = output {
+        return save_output(path, yours, &world, &camera);
+    }
+    let scene = match loaded_scene {
+        Some(scene) => scene,
+        None => engine::scene(&world, week)?,
+    };
+    walk(week, yours, answer, &world, camera, scene)
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// Saves a PNG of the first frame, or a GIF of a flight in a small loop.
+fn save_output(path: &Path, draw: Draw, world: &World, start: &Camera) -> Outcome<()> {
+    // The chapters save into `target`, which is not there if cargo has been told to build elsewhere.
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    }
+    if has_extension(path, "png") {
+        save::picture(&picture(draw, world, start)?, path)?;
+        return Ok(());
+    }
+
+    let mut animation = save::Animation::new();
+    for frame in 0..FLIGHT_FRAMES {
+        let (sin, cos) = (f32::from(frame) / f32::from(FLIGHT_FRAMES) * TAU).sin_cos();
+        let eye = start.eye + vec3(20.0 * sin, 10.0 - 10.0 * cos, 0.0);
+        let camera = Camera { eye, yaw: start.yaw + 0.3 * sin, ..*start };
+        animation.add(&picture(draw, world, &camera)?, SECONDS_A_FRAME)?;
+    }
+    animation.save(path)?;
+    Ok(())
+}
+
+/// One frame, at twice its size.
+fn picture(draw: Draw, world: &World, camera: &Camera) -> Outcome<Frame> {
+    let mut frame = Frame::new(2 * WIDTH, 2 * HEIGHT)?;
+    paint(&mut frame.canvas(), world, &draw_frame(draw, world, camera), Buffer::Colours, 0);
+    Ok(frame)
+}
+
+/// Which of a screen's three lists is shown.
 #[derive(Clone, Copy)]
-enum Showing {
+enum Buffer {
     Colours,
     Depths,
     Writes,
 }
 
-fn walk(
-    week: usize,
-    [yours, answer]: [Draw; 2],
-    world: &World,
-    start: Camera,
-    scene: finesine::Scene,
-) -> Outcome {
+impl Buffer {
+    fn next(self) -> Self {
+        match self {
+            Self::Colours => Self::Depths,
+            Self::Depths => Self::Writes,
+            Self::Writes => Self::Colours,
+        }
+    }
+
+    fn colour_of_pixel(self, world: &World, screen: &Screen, index: usize) -> Rgb {
+        // Black was never written, green once, yellow twice, and red more often.
+        const WRITE_COLOURS: [Rgb; 4] = [[0, 0, 0], [40, 160, 70], [240, 200, 40], [230, 50, 40]];
+        match self {
+            Self::Colours => world.palette[usize::from(screen.pixels[index])],
+            Self::Depths => [(255.0 / (1.0 + screen.depths[index] / 200.0)) as u8; 3],
+            Self::Writes => WRITE_COLOURS[screen.writes[index].min(3) as usize],
+        }
+    }
+}
+
+fn walk(week: usize, yours: Draw, answer: Draw, world: &World, start: Camera, scene: Scene) -> Outcome<()> {
     let mut viewer = Viewer::open(&format!("week {week} - finesine"), scene)?;
     viewer.set_camera(engine::to_engine(start));
-    viewer.set_resolution(Some(SIZE));
+    viewer.set_resolution(Some([WIDTH, HEIGHT]));
     viewer.explains_clicks = false;
     viewer.set_captures_mouse(true);
-    let (mut is_comparing, mut presses) = (false, 0);
+
+    let needs_level_camera = (3..=6).contains(&week);
+    let mut is_comparing = false;
+    let mut buffer = Buffer::Colours;
     loop {
         let mut camera = engine::from_engine(viewer.camera());
-        if (3..=6).contains(&week) {
+        if needs_level_camera {
             camera.pitch = 0.0;
         }
-        let showing = [Showing::Colours, Showing::Depths, Showing::Writes][presses % 3];
-        let start = Instant::now();
-        let screen = drawn(yours, world, &camera);
+        let began = Instant::now();
+        let screen = draw_frame(yours, world, &camera);
+        let milliseconds = began.elapsed().as_secs_f64() * 1e3;
         viewer.caption = format!(
-            "Yours takes {} ms. The time above is the engine's.\nC the answer on the right   B depths and writes   V the engine's X-ray",
-            start.elapsed().as_millis()
+            "Yours takes {milliseconds:.1} ms. The time above is the engine's.\nC the answer on the right   B depths and writes   V the engine's X-ray"
         );
+
         let is_open = viewer.next_frame_with(|canvas| {
-            paint(canvas, world, &screen, showing, 0);
+            paint(canvas, world, &screen, buffer, 0);
             if is_comparing {
-                paint(canvas, world, &drawn(answer, world, &camera), showing, SIZE[0] / 2);
-                canvas.fill([canvas.size()[0] / 2, 0], [1, i32::MAX], 0xff_ff_ff);
+                paint(canvas, world, &draw_frame(answer, world, &camera), buffer, WIDTH / 2);
+                let [width, height] = canvas.size();
+                canvas.fill([width / 2, 0], [1, height], 0xff_ff_ff);
             }
         })?;
         if !is_open {
             return Ok(());
         }
-        is_comparing ^= viewer.pressed('C');
-        presses += usize::from(viewer.pressed('B'));
+        if viewer.pressed('C') {
+            is_comparing = !is_comparing;
+        }
+        if viewer.pressed('B') {
+            buffer = buffer.next();
+        }
     }
 }
 
-fn drawn(draw: Draw, world: &World, camera: &Camera) -> Screen {
-    let mut screen = Screen::new(SIZE[0], SIZE[1]);
-    draw(&mut screen, world, camera);
-    screen
-}
-
-/// Stretches a screen over the canvas, from column `first` on.
-fn paint(canvas: &mut Canvas, world: &World, screen: &Screen, showing: Showing, first: usize) {
+/// Stretches a screen over the canvas, from `first_column` on.
+fn paint(canvas: &mut Canvas, world: &World, screen: &Screen, buffer: Buffer, first_column: usize) {
     let [width, height] = canvas.size().map(|side| side as usize);
     let corner =
         |x: usize, y: usize| [(x * width / screen.width) as i32, (y * height / screen.height) as i32];
-    for (y, x) in (0..screen.height).flat_map(|y| (first..screen.width).map(move |x| (y, x))) {
-        let at = y * screen.width + x;
-        let [red, green, blue] = match showing {
-            Showing::Colours => world.palette[usize::from(screen.pixels[at])],
-            Showing::Depths => [(255.0 / (1.0 + screen.depths[at] / 200.0)) as u8; 3],
-            // Black was never written, green once, yellow twice, and red more often.
-            Showing::Writes => {
-                [[0, 0, 0], [40, 160, 70], [240, 200, 40], [230, 50, 40]][screen.writes[at].min(3) as usize]
-            }
-        };
-        let (low, high) = (corner(x, y), corner(x + 1, y + 1));
-        canvas.fill(low, [high[0] - low[0], high[1] - low[1]], u32::from_be_bytes([0, red, green, blue]));
+    for y in 0..screen.height {
+        for x in first_column..screen.width {
+            let [red, green, blue] = buffer.colour_of_pixel(world, screen, y * screen.width + x);
+            let [left, top] = corner(x, y);
+            let [right, bottom] = corner(x + 1, y + 1);
+            canvas.fill([left, top], [right - left, bottom - top], u32::from_be_bytes([0, red, green, blue]));
+        }
     }
-}
-
-/// The two take turns, so that a busy machine slows both alike.
-fn race(weeks: [usize; 2], draws: [Draw; 2]) {
-    let ((world, camera), mut times) = (World::for_week(weeks[0]), [Vec::new(), Vec::new()]);
-    for turn in 0..2 * 41 {
-        let start = Instant::now();
-        std::hint::black_box(drawn(draws[turn % 2], &world, &camera));
-        times[turn % 2].push(start.elapsed().as_secs_f64() * 1e3);
-    }
-    for ((week, times), draw) in weeks.iter().zip(&mut times).zip(draws) {
-        times.sort_by(f64::total_cmp);
-        let checksum = drawn(draw, &world, &camera)
-            .pixels
-            .iter()
-            .fold(0u32, |sum, &pixel| sum.wrapping_mul(31).wrapping_add(pixel.into()));
-        println!(
-            "week {week}: median {:.2} ms, middle half {:.2} to {:.2} ms, checksum {checksum:08x}",
-            times[20], times[10], times[30]
-        );
-    }
-    println!("week {} is {:.2} times as fast as week {}", weeks[1], times[0][20] / times[1][20], weeks[0]);
 }

@@ -1,6 +1,6 @@
 //! The world that you draw. Each week uses a part of it.
 
-use crate::{Vec2, Vec3, vec3};
+use crate::vector::{Vec2, Vec3, vec3};
 
 /// Red, green and blue, each from 0 to 255.
 pub type Rgb = [u8; 3];
@@ -31,32 +31,32 @@ pub const CELL: f32 = 64.0;
 pub struct World {
     /// Eight ramps of 32 colours, each from dark to light: grey, red, sand, green, blue, brown, violet and gold.
     pub palette: Palette,
-    /// It is made from the palette.
+    /// The light table, which is made from the palette.
     pub colormap: Box<Colormap>,
     /// Everything that has a `texture` holds an index into this list.
     pub textures: Vec<Texture>,
-    /// Weeks 3 and 4.
+    /// The maze of weeks 3 and 4.
     pub grid: Grid,
     /// The map of weeks 1, 2, 5 and 6.
     pub sectors: Vec<Sector>,
-    /// Week 6: 1,024 columns of 128 palette indices, as `sky[u][v]`.
+    /// The sky of week 6: 1,024 columns of 128 palette indices, as `sky[u][v]`.
     pub sky: Vec<[u8; 128]>,
-    /// Week 6.
+    /// The sprites of week 6.
     pub sprites: Vec<Sprite>,
-    /// Weeks 7 to 10.
+    /// The meshes of weeks 7 to 10.
     pub meshes: Vec<Mesh>,
     /// The placed copies of those meshes.
     pub props: Vec<Prop>,
     /// The unit vector towards the sun.
     pub sun: Vec3,
-    /// Weeks 11 and 12.
+    /// The voxel model of weeks 11 and 12.
     pub voxels: Voxels,
 }
 
 /// A maze of square cells. Cell `[i, j]` runs from `i * CELL` to `(i + 1) * CELL` in x, and likewise in y.
 #[derive(Clone, Debug)]
 pub struct Grid {
-    /// As `cells[j][i]`. Read them through [`Grid::wall`].
+    /// The cells, as `cells[j][i]`. Read them through [`Grid::wall`].
     pub cells: Vec<Vec<Option<usize>>>,
     /// The texture of the floor, which is at height 0.
     pub floor_texture: usize,
@@ -67,59 +67,61 @@ pub struct Grid {
 impl Grid {
     /// The texture of a solid cell, or `None` for an empty one. All cells outside the maze are solid.
     pub fn wall(&self, [i, j]: [i32; 2]) -> Option<usize> {
-        self.cells.get(j as usize).and_then(|row| row.get(i as usize)).copied().unwrap_or(Some(0))
+        const OUTSIDE: Option<usize> = Some(0);
+        let Some(row) = self.cells.get(j as usize) else { return OUTSIDE };
+        row.get(i as usize).copied().unwrap_or(OUTSIDE)
     }
 }
 
-/// A room with a level floor and a level ceiling. It can be concave, and can have pillars or other rooms in it.
+/// A room with a level floor and a level ceiling. It can be concave, and can have pillars or other sectors in it.
 #[derive(Clone, Debug)]
 pub struct Sector {
-    /// Its height.
+    /// The height of the floor.
     pub floor: f32,
-    /// Its height.
+    /// The height of the ceiling.
     pub ceiling: f32,
-    /// An index into the world's textures.
+    /// The floor's texture, as an index into the world's textures.
     pub floor_texture: usize,
-    /// `None` if the room is open to the sky.
+    /// The ceiling's texture, or `None` if the sector is open to the sky.
     pub ceiling_texture: Option<usize>,
-    /// Its shade right beside the eye.
+    /// The sector's shade right beside the eye.
     pub darkness: f32,
-    /// All the walls around it, in no particular order.
+    /// All the walls around the sector, in no particular order.
     pub walls: Vec<Wall>,
 }
 
 /// A straight wall. Seen from inside its sector, it runs from left to right.
 #[derive(Clone, Copy, Debug)]
 pub struct Wall {
-    /// Its left end, on the plan.
+    /// The left end, on the plan.
     pub left: Vec2,
-    /// Its right end.
+    /// The right end, on the plan.
     pub right: Vec2,
     /// For a portal, the index of the sector behind it. `None` for a solid wall.
     pub next: Option<usize>,
-    /// It also covers the steps above and below a portal.
+    /// The wall's texture, which also covers the steps above and below a portal.
     pub texture: usize,
 }
 
 /// A flat picture that always faces the screen. Its whole texture is stretched over it once.
 #[derive(Clone, Copy, Debug)]
 pub struct Sprite {
-    /// The middle of its bottom edge.
+    /// The middle of the sprite's bottom edge.
     pub feet: Vec3,
-    /// Its width and its height, in world units.
+    /// The width and the height, in world units.
     pub size: Vec2,
-    /// It has transparent texels: see [`HOLE`].
+    /// The sprite's texture, which has transparent texels: see [`HOLE`].
     pub texture: usize,
-    /// That of the sector that it stands in.
+    /// The darkness of the sector that the sprite stands in.
     pub darkness: f32,
 }
 
 /// A shape made of triangles, in its own model space.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
-    /// Its vertices.
+    /// The positions of the vertices.
     pub positions: Vec<Vec3>,
-    /// Its triangles.
+    /// The triangles.
     pub faces: Vec<Face>,
 }
 
@@ -141,7 +143,7 @@ pub struct Prop {
     pub texture: usize,
     /// A positive factor for each of the mesh's own axes.
     pub scale: Vec3,
-    /// Its turn about the z axis, counter-clockwise as seen from above, in radians.
+    /// The turn about the z axis, counter-clockwise as seen from above, in radians.
     pub yaw: f32,
     /// Where the mesh's origin goes.
     pub position: Vec3,
@@ -152,7 +154,7 @@ pub struct Prop {
 pub struct Voxels {
     /// The number of cells along each axis. It is a power of two.
     pub side: usize,
-    /// Read them through [`Voxels::colour`].
+    /// The colours of the cells. Read them through [`Voxels::colour`].
     pub cells: Vec<u8>,
     /// Where the lowest corner of cell `[0, 0, 0]` is, in world space.
     pub corner: Vec3,
@@ -163,8 +165,14 @@ pub struct Voxels {
 impl Voxels {
     /// A cube of cells, each one unit wide, whose colours come from a function.
     pub fn from_fn(side: usize, mut colour: impl FnMut([usize; 3]) -> u8) -> Self {
-        let cells =
-            (0..side.pow(3)).map(|at| colour([at % side, at / side % side, at / side / side])).collect();
+        let mut cells = Vec::with_capacity(side.pow(3));
+        for z in 0..side {
+            for y in 0..side {
+                for x in 0..side {
+                    cells.push(colour([x, y, z]));
+                }
+            }
+        }
         Self { side, cells, corner: vec3(0.0, 0.0, 0.0), cell_size: 1.0 }
     }
 

@@ -27,9 +27,8 @@ impl Folder {
 
     /// Red and green above, blue and white below.
     pub fn write_quadrants(&self, name: &str) {
-        let picture = image::RgbImage::from_fn(2, 2, |x, y| {
-            [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255; 3]][(2 * y + x) as usize].into()
-        });
+        const ROWS: [[[u8; 3]; 2]; 2] = [[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255; 3]]];
+        let picture = image::RgbImage::from_fn(2, 2, |x, y| ROWS[y as usize][x as usize].into());
         picture.save_with_format(self.write(name, ""), image::ImageFormat::Png).unwrap();
     }
 }
@@ -44,7 +43,8 @@ pub fn assert_mentions(message: &str, parts: &[&str]) {
 }
 
 pub fn draw_sized(scene: &Scene, camera: &Camera, width: usize, height: usize) -> Frame {
-    let (mut renderer, mut frame) = (Renderer::new(), Frame::new(width, height).unwrap().with_depth());
+    let mut frame = Frame::new(width, height).unwrap().with_depth();
+    let mut renderer = Renderer::new();
     renderer.set_threads(1);
     renderer.render(scene, camera, &mut frame);
     frame
@@ -60,23 +60,29 @@ pub fn colour_at(frame: &Frame, x: usize, y: usize) -> u32 {
 }
 
 pub fn brightness(frame: &Frame) -> f64 {
-    frame.to_rgb().iter().map(|&channel| f64::from(channel)).sum::<f64>() / (3 * frame.pixels().len()) as f64
+    let channels = frame.to_rgb();
+    let sum: f64 = channels.iter().map(|&channel| f64::from(channel)).sum();
+    sum / channels.len() as f64
 }
 
 /// A copy with a few bytes changed, cut off or repeated, often to the numbers that break readers.
 pub fn mutated(bytes: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+    const AWKWARD_NUMBERS: [i32; 5] = [i32::MAX, -1, 0, 0x7fff, 0x8000];
+    const LETTERS_OF_NUMBERS: &[u8] = b"0123456789-.e /\n";
     let mut bytes = bytes.to_vec();
     for _ in 0..random.usize(1..5) {
-        let at = random.usize(..bytes.len());
+        let offset = random.usize(..bytes.len());
         match random.u8(..12) {
-            0 => bytes.truncate(at + 1),
-            1 => bytes.extend_from_within(at..),
-            2..6 => bytes[at..]
-                .iter_mut()
-                .zip([i32::MAX, -1, 0, 0x7fff, 0x8000][random.usize(..5)].to_le_bytes())
-                .for_each(|(byte, new)| *byte = new),
-            6..9 => bytes[at] = b"0123456789-.e /\n"[random.usize(..16)],
-            _ => bytes[at] = random.u8(..),
+            0 => bytes.truncate(offset + 1),
+            1 => bytes.extend_from_within(offset..),
+            2..6 => {
+                let number = AWKWARD_NUMBERS[random.usize(..AWKWARD_NUMBERS.len())];
+                for (byte, new_byte) in bytes[offset..].iter_mut().zip(number.to_le_bytes()) {
+                    *byte = new_byte;
+                }
+            }
+            6..9 => bytes[offset] = LETTERS_OF_NUMBERS[random.usize(..LETTERS_OF_NUMBERS.len())],
+            _ => bytes[offset] = random.u8(..),
         }
     }
     bytes
@@ -89,9 +95,12 @@ pub fn survives_mutation(
     count: u64,
     load: impl Fn(&std::path::Path) -> Result<Scene, load::Error>,
 ) {
-    let (folder, mut loaded) = (Folder::new(), 0);
+    let folder = Folder::new();
+    let mut loaded = 0;
     for seed in 0..count {
-        match load(&folder.write(name, mutated(bytes, &mut fastrand::Rng::with_seed(seed)))) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let path = folder.write(name, mutated(bytes, &mut random));
+        match load(&path) {
             Ok(mut scene) => {
                 let mut walker = Walker::new(&scene, scene.start());
                 walk(&mut walker, &mut scene, 1.0, 0.2);
@@ -131,6 +140,8 @@ pub fn hall() -> load::Blueprint {
 /// The scene of `docs/scenes.md` that has this picture.
 pub fn documented(name: &str) -> Scene {
     let page = include_str!("../../../docs/scenes.md").replace("\r\n", "\n");
-    let before = page.split_once(&format!("scene-{name}.png")).unwrap().0;
-    scene_of(before.rsplit("```toml\n").next().unwrap().split("```").next().unwrap())
+    let (before_picture, _) = page.split_once(&format!("scene-{name}.png")).unwrap();
+    let (_, from_block) = before_picture.rsplit_once("```toml\n").unwrap();
+    let (text, _) = from_block.split_once("```").unwrap();
+    scene_of(text)
 }

@@ -12,7 +12,12 @@ pub fn scene_of(text: &str) -> Scene {
 pub fn walk(walker: &mut Walker, scene: &mut Scene, forward: f32, seconds: f32) -> Option<Exit> {
     let mut controls = Controls::default();
     controls.forward = forward;
-    (0..(seconds * 50.0) as u32).fold(None, |exit, _| exit.or(walker.step(scene, &controls, 0.02)))
+    let mut first_exit = None;
+    for _ in 0..(seconds * 50.0) as u32 {
+        let exit = walker.step(scene, &controls, 0.02);
+        first_exit = first_exit.or(exit);
+    }
+    first_exit
 }
 
 pub fn press(walker: &mut Walker, scene: &mut Scene) -> Option<Exit> {
