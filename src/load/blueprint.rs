@@ -27,12 +27,19 @@ use crate::scene::Scene;
 #[derive(Clone, Debug, Default)]
 #[doc(alias = "SceneBuilder")]
 pub struct Blueprint {
+    /// The keys that are in no table.
     top: Table,
-    /// Each table with its TOML header, such as `[[room]]`.
-    tables: Vec<(String, Table)>,
+    tables: Vec<HeadedTable>,
     /// The index in `tables` of each named table.
     named: HashMap<String, usize>,
     pictures: HashMap<String, Picture>,
+}
+
+#[derive(Clone, Debug)]
+struct HeadedTable {
+    /// The line that begins the table in TOML, such as `[[room]]`.
+    header: String,
+    table: Table,
 }
 
 /// One table of a [`Blueprint`].
@@ -92,9 +99,9 @@ impl Blueprint {
 
     /// Adds one more table of a kind that a scene can have many of, such as `wall`, `slab`, `mirror`, `prop` or `light`.
     pub fn add(&mut self, kind: &str) -> &mut Table {
-        self.tables.push((format!("[[{kind}]]"), Table::default()));
+        self.tables.push(HeadedTable { header: format!("[[{kind}]]"), table: Table::default() });
         let last = self.tables.len() - 1;
-        &mut self.tables[last].1
+        &mut self.tables[last].table
     }
 
     /// The table with this name, such as `start`, `wad` or `texture.mine`. It is created if necessary. An empty name
@@ -104,10 +111,10 @@ impl Blueprint {
             return &mut self.top;
         }
         let index = *self.named.entry(name.into()).or_insert_with(|| {
-            self.tables.push((format!("[{name}]"), Table::default()));
+            self.tables.push(HeadedTable { header: format!("[{name}]"), table: Table::default() });
             self.tables.len() - 1
         });
-        &mut self.tables[index].1
+        &mut self.tables[index].table
     }
 
     /// Registers a picture, so that textures and sprites can refer to it by name.
@@ -139,6 +146,9 @@ impl Blueprint {
 impl fmt::Display for Blueprint {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "format = {}\n{}", text_scene::FORMAT, self.top.0)?;
-        self.tables.iter().try_for_each(|(header, table)| write!(out, "\n{header}\n{}", table.0))
+        for HeadedTable { header, table } in &self.tables {
+            write!(out, "\n{header}\n{}", table.0)?;
+        }
+        Ok(())
     }
 }

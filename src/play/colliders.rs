@@ -1,10 +1,14 @@
-//! Colliders, which are 2D segments seen from above, and those of the map's lines.
+//! Colliders, which are 2D segments seen from above, and the colliders of the map's lines.
 
 use glam::DVec2;
 
-use crate::map::{LEVEL, Line, Map, Sector, SlopeId};
+use crate::map::{Line, Map, Sector};
 use crate::math::{Fixed, Point, crossing, nearest_on};
 use crate::scene::Target;
+use crate::scene::mover::SectorPart;
+
+/// In one substep, a body touches nothing that is further from its centre than this many times its radius.
+pub const REACH_IN_RADII: f32 = 1.75;
 
 /// A 2D capsule: a segment with a radius, in map units. A round obstacle is a segment of zero length.
 #[derive(Clone, Copy)]
@@ -13,14 +17,14 @@ pub struct Collider {
     pub radius: f64,
     /// Whether it can move, and so push a body.
     pub pushes: bool,
-    pub owner: Owner,
+    pub owner: ColliderOwner,
 }
 
 /// What a collider is part of.
 #[derive(Clone, Copy)]
-pub enum Owner {
+pub enum ColliderOwner {
     Line(usize),
-    /// A slab, a prop, a sprite or the visitor.
+    /// A slab, a prop, a sprite or the walker.
     Object(Target),
 }
 
@@ -31,9 +35,13 @@ impl Collider {
     }
 }
 
+fn ends_of(line: &Line) -> [DVec2; 2] {
+    line.ends.map(Point::to_dvec2)
+}
+
 /// The distance from a point to the nearest point of a line, in map units.
 pub fn distance_to_line(line: &Line, point: Point) -> f64 {
-    nearest_on(line.ends.map(Point::to_dvec2), point.to_dvec2()).distance(point.to_dvec2())
+    nearest_on(ends_of(line), point.to_dvec2()).distance(point.to_dvec2())
 }
 
 /// The indices of the lines that touch a circle. Some may be repeated.
@@ -53,76 +61,136 @@ pub struct CollisionSegment {
     pub collider: Collider,
     /// The sectors on its two sides, made level at the heights that they have here. `None` if one side is solid.
     pub sectors: Option<[Sector; 2]>,
+    /// Whether it stops a body even where there is room to pass.
     pub is_blocking: bool,
-    /// If it is a fence that stands in the air, the height of its bottom edge.
+    /// If it is a masked wall that stands in the air, the height of its bottom edge.
     pub foot: Option<Fixed>,
 }
 
-/// The segments within `range` of a point, and perhaps some beyond it.
-pub fn edges_near(map: &Map, point: Point, range: Fixed) -> Vec<CollisionSegment> {
-    let ends_of = |line: usize| map.lines[line].ends.map(Point::to_dvec2);
-    let has_length = |&line: &usize| map.lines[line].ends[0] != map.lines[line].ends[1];
-    let lines = lines_touched(map, point, range.to_num()).filter(has_length);
-    let edge = |line: usize, ends, sectors: Option<[Sector; 2]>| CollisionSegment {
-        collider: Collider { ends, radius: 0.0, pushes: map.is_moving(line), owner: Owner::Line(line) },
-        sectors: sectors.map(|both| levelled(map, both, nearest_on(ends, point.to_dvec2()))),
-        is_blocking: map.lines[line].is_blocking,
-        foot: map.lines[line].sides[0].as_ref().and_then(|side| side.anchor),
-    };
-    if map.polyobjects_within(point.square(range)).next().is_none() {
-        // Doom lets a player through any line that has two sides, even one that lacks the flag and is drawn solid.
-        return lines.map(|line| edge(line, ends_of(line), sectors_beside(map, line))).collect();
-    }
-
-    // Fixed and moving lines can cross. So split each line at the crossings, and look up the sectors beside each piece.
-    let (lines, mut edges) = (Vec::from_iter(lines), Vec::new());
-    for &line in &lines {
-        let [from, to] = ends_of(line);
-        let (length, foot) = (from.distance(to), nearest_on([from, to], point.to_dvec2()).distance(from));
-        let reach = [-1.0, 1.0].map(|way| ((foot + way * range.to_num::<f64>()) / length).clamp(0.0, 1.0));
-        let crossings = lines.iter().filter_map(|&other| Some(crossing(ends_of(other), [from, to])?.0));
-        let mut cuts: Vec<f64> = crossings.map(|part| part.clamp(reach[0], reach[1])).chain(reach).collect();
-        cuts.sort_by(f64::total_cmp);
-        cuts.dedup_by(|next, kept| (*next - *kept) * length < 1.0 / 16.0);
-        for pair in cuts.windows(2) {
-            let ends = [from.lerp(to, pair[0]), from.lerp(to, pair[1])];
-            let (middle, aside) = (ends[0].midpoint(ends[1]), (to - from).perp() / length / 64.0);
-            match [aside, -aside].map(|aside| Some(map.sloped_room_at(Point::nearest(middle + aside))?.1)) {
-                [None, None] => {}
-                [left, right] => edges.push(edge(line, ends, left.zip(right).map(Into::into))),
-            }
+impl CollisionSegment {
+    /// The part of a line between two `ends`, for a body at `point`.
+    fn new(map: &Map, line: usize, ends: [DVec2; 2], sectors: Option<[Sector; 2]>, point: Point) -> Self {
+        let nearest = nearest_on(ends, point.to_dvec2());
+        Self {
+            collider: Collider {
+                ends,
+                radius: 0.0,
+                pushes: map.is_moving(line),
+                owner: ColliderOwner::Line(line),
+            },
+            sectors: sectors.map(|sectors| levelled(map, sectors, nearest)),
+            is_blocking: map.lines[line].is_blocking,
+            foot: map.lines[line].sides[0].as_ref().and_then(|side| side.anchor),
         }
     }
-    edges
+}
+
+/// The segments within `range` of a point, and perhaps some beyond it.
+pub fn segments_near(map: &Map, point: Point, range: Fixed) -> Vec<CollisionSegment> {
+    let has_length = |&line: &usize| map.lines[line].ends[0] != map.lines[line].ends[1];
+    let lines = lines_touched(map, point, range.to_num()).filter(has_length);
+
+    let is_polyobject_near = map.polyobjects_within(point.square(range)).next().is_some();
+    if is_polyobject_near {
+        return crossing_segments(map, &lines.collect::<Vec<_>>(), point, range);
+    }
+    // Doom lets a body through any line that has two sides, even one that lacks the flag and is drawn solid.
+    let whole_line =
+        |line| CollisionSegment::new(map, line, ends_of(&map.lines[line]), sectors_beside(map, line), point);
+    lines.map(whole_line).collect()
+}
+
+/// Fixed and moving lines can cross. So this splits each line at the crossings, and looks up the sectors beside each part.
+fn crossing_segments(map: &Map, lines: &[usize], point: Point, range: Fixed) -> Vec<CollisionSegment> {
+    /// A sector is looked for this far to each side of a segment, in map units.
+    const ASIDE: f64 = 1.0 / 64.0;
+
+    let mut segments = Vec::new();
+    for &line in lines {
+        let [from, to] = ends_of(&map.lines[line]);
+        let to_left = (to - from).perp() / from.distance(to) * ASIDE;
+        for cuts in cuts_along(map, [from, to], lines, point, range).windows(2) {
+            let ends = [from.lerp(to, cuts[0]), from.lerp(to, cuts[1])];
+            let middle = ends[0].midpoint(ends[1]);
+            let sector_at =
+                |place: DVec2| map.sloped_room_at(Point::nearest(place)).map(|(_, sector)| sector);
+            let sectors = match (sector_at(middle + to_left), sector_at(middle - to_left)) {
+                (None, None) => continue,
+                (Some(left), Some(right)) => Some([left, right]),
+                _ => None,
+            };
+            segments.push(CollisionSegment::new(map, line, ends, sectors, point));
+        }
+    }
+    segments
+}
+
+/// The fractions of a line at which it comes within `range` of a point, is crossed by other `lines`, and goes out of
+/// range again, in order.
+fn cuts_along(map: &Map, [from, to]: [DVec2; 2], lines: &[usize], point: Point, range: Fixed) -> Vec<f64> {
+    /// Cuts that are closer than this many map units count as one.
+    const MIN_LENGTH: f64 = 1.0 / 16.0;
+
+    let length = from.distance(to);
+    let to_nearest = nearest_on([from, to], point.to_dvec2()).distance(from);
+    let first = ((to_nearest - range.to_num::<f64>()) / length).clamp(0.0, 1.0);
+    let last = ((to_nearest + range.to_num::<f64>()) / length).clamp(0.0, 1.0);
+
+    let mut cuts = vec![first, last];
+    for &line in lines {
+        if let Some((fraction, _)) = crossing(ends_of(&map.lines[line]), [from, to]) {
+            cuts.push(fraction.clamp(first, last));
+        }
+    }
+    cuts.sort_by(f64::total_cmp);
+    cuts.dedup_by(|next, kept| (*next - *kept) * length < MIN_LENGTH);
+    cuts
 }
 
 /// The two sectors beside a line, made level at a point of it. Where a slope meets another plane with no step, the line
 /// limits nothing: a body there follows the plane that its centre is over.
 fn levelled(map: &Map, sectors: [Sector; 2], point: DVec2) -> [Sector; 2] {
-    let [a, b] = sectors.map(|sector| map.levelled(sector, point));
-    let meets = |slope: fn(&Sector) -> SlopeId, a: Fixed, b: Fixed| {
-        sectors.iter().any(|sector| slope(sector) != LEVEL) && a.saturating_dist(b) < 1
+    let mut level = sectors.map(|sector| map.levelled(sector, point));
+    let meets_at_slope = |part: SectorPart| {
+        let has_slope = sectors.iter().any(|sector| !part.plane(sector).is_level());
+        has_slope && part.height(&level[0]).saturating_dist(part.height(&level[1])) < 1
     };
-    let floors_meet = meets(|sector| sector.floor_slope, a.floor, b.floor);
-    let ceilings_meet = meets(|sector| sector.ceiling_slope, a.ceiling, b.ceiling);
-    [a, b].map(|sector| Sector {
-        floor: if floors_meet { Fixed::MIN } else { sector.floor },
-        ceiling: if ceilings_meet { Fixed::MAX } else { sector.ceiling },
-        ..sector
-    })
+    let floors_meet = meets_at_slope(SectorPart::Floor);
+    let ceilings_meet = meets_at_slope(SectorPart::Ceiling);
+
+    for sector in &mut level {
+        if floors_meet {
+            sector.floor = Fixed::MIN;
+        }
+        if ceilings_meet {
+            sector.ceiling = Fixed::MAX;
+        }
+    }
+    level
 }
 
-/// The lines that a path crosses, in order. Each has the fraction of the path at which it is crossed, and whether from
-/// its front.
-pub fn lines_crossed(map: &Map, from: Point, to: Point) -> Vec<(usize, f64, bool)> {
-    let path = [from, to].map(Point::to_dvec2);
-    let near = map.lines_near(from, Fixed::saturating_from_num(from.distance_to(to) + 2.0));
-    let crossed = |line: usize| {
-        crossing(map.lines[line].ends.map(Point::to_dvec2), path)
-            .map(|(fraction, is_front)| (line, fraction, is_front))
-    };
-    let mut lines: Vec<_> = near.filter_map(crossed).collect();
-    lines.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-    lines.dedup_by_key(|line| line.0);
-    lines
+/// A place where a path crosses a line.
+pub struct LineCrossing {
+    pub line: usize,
+    /// The fraction of the path that comes before it.
+    pub fraction: f64,
+    pub is_from_front: bool,
+}
+
+/// The lines that a path crosses, in order.
+pub fn lines_crossed(map: &Map, from: Point, to: Point) -> Vec<LineCrossing> {
+    let path = [from.to_dvec2(), to.to_dvec2()];
+    let range = Fixed::saturating_from_num(from.distance_to(to) + 2.0);
+
+    let mut crossings = Vec::new();
+    for line in map.lines_near(from, range) {
+        if let Some((fraction, is_from_front)) = crossing(ends_of(&map.lines[line]), path) {
+            crossings.push(LineCrossing { line, fraction, is_from_front });
+        }
+    }
+    crossings.sort_by(|first, second| {
+        first.fraction.total_cmp(&second.fraction).then(first.line.cmp(&second.line))
+    });
+    crossings.dedup_by_key(|crossing| crossing.line);
+    crossings
 }

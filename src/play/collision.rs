@@ -4,292 +4,263 @@
 //! is parallel to the wall, so sliding needs no code of its own. Heights are handled apart from that: the body stands on
 //! the highest floor that it touches.
 
-use glam::{DVec2, Vec3};
+use glam::DVec2;
 
-use super::body::Body;
-use super::colliders::{Collider, CollisionSegment, Owner, edges_near};
-use super::{portals, solid_props, solid_slabs};
-use crate::map::{AROUND, Sector, Slope, WallId};
+use super::body::{Body, CanHit};
+use super::clearance::{Clearance, TOLERANCE, touching_distance};
+use super::colliders::{Collider, ColliderOwner, CollisionSegment, REACH_IN_RADII, segments_near};
+use super::{links, solid_props, solid_slabs};
+use crate::map::{AROUND, WallId};
 use crate::math::{Fixed, Point, crossing, nearest_on};
 use crate::scene::{Cylinder, Hit, Scene, SectorId, Target};
-
-/// Walls may be overlapped by this many map units, so that rounding cannot trap a body between two.
-pub const TOLERANCE: f64 = 1.0 / 16.0;
-
-/// The highest floor and the lowest ceiling that a body touches.
-#[derive(Clone, Copy, Debug)]
-pub struct Opening {
-    pub floor: Fixed,
-    pub ceiling: Fixed,
-    /// The sector that holds the body's centre.
-    pub sector: Option<usize>,
-    pub floor_face: Face,
-    pub ceiling_face: Face,
-}
-
-/// What the floor or the ceiling of an opening is.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Face {
-    /// A prop or a slab. `None` if it is a sector's.
-    pub owner: Option<Target>,
-    /// Its rise for each map unit to the east, and to the north. It is zero for a prop.
-    pub gradient: DVec2,
-}
-
-impl Face {
-    pub fn is_sloped(self) -> bool {
-        self.gradient != DVec2::ZERO
-    }
-
-    /// Whether it is over 45°, which a body cannot climb.
-    pub fn is_steep(self) -> bool {
-        self.gradient.length() > 1.01
-    }
-}
-
-impl Opening {
-    /// The space between the floors and the ceilings of some sectors. With none, it is all of space.
-    pub fn among(sectors: impl IntoIterator<Item = Sector>) -> Self {
-        let (floor, ceiling) =
-            sectors.into_iter().fold((Fixed::MIN, Fixed::MAX), |(floor, ceiling), sector| {
-                (floor.max(sector.floor), ceiling.min(sector.ceiling))
-            });
-        Self { floor, ceiling, sector: None, floor_face: Face::default(), ceiling_face: Face::default() }
-    }
-
-    pub fn height(self) -> Fixed {
-        self.ceiling.saturating_sub(self.floor)
-    }
-
-    /// The contact between a body and the floor, or else the ceiling.
-    pub fn hit(self, body: &Body, is_floor: bool) -> Option<Hit> {
-        let (face, level, up) = if is_floor {
-            (self.floor_face, self.floor, 1.0)
-        } else {
-            (self.ceiling_face, self.ceiling, -1.0)
-        };
-        let target = face.owner.or(self.sector.map(SectorId).map(if is_floor {
-            Target::Floor
-        } else {
-            Target::Ceiling
-        }))?;
-        let position: Vec3 = body.place.to_vec2().extend(level.to_num());
-        Some(Hit { position: position.into(), ..Hit::new(target, 0.0, Slope::normal(face.gradient) * up) })
-    }
-
-    fn admits(self, body: &Body) -> bool {
-        self.ceiling.saturating_sub(self.floor.max(body.feet)) >= body.present_height()
-            && self.floor.saturating_sub(body.feet) <= body.step_height
-    }
-}
-
-/// How far a body overlaps its surroundings.
-#[derive(Clone, Copy)]
-pub struct Penetration {
-    /// The depth of its overlap with walls or solid sprites, in map units.
-    overlap: f64,
-    /// The height of the opening that it is in, capped at its own height.
-    headroom: Fixed,
-}
-
-impl Penetration {
-    pub fn of(scene: &Scene, body: &Body) -> Self {
-        let near = Surroundings::new(scene, body, &|target| matches!(target, Target::Sprite(_)));
-        // A floor that has risen under the body lifts it.
-        let (opening, mut lifted) = (near.opening(body), *body);
-        lifted.feet = opening.map_or(body.feet, |opening| opening.floor.max(body.feet));
-        let overlap = |collider: Collider| f64::from(body.radius) - collider.distance(body.place.to_dvec2());
-        Self {
-            overlap: near.colliders(&lifted).into_iter().map(overlap).fold(0.0, f64::max),
-            headroom: opening.map_or(Fixed::MIN, Opening::height).min(Fixed::from_num(body.present_height())),
-        }
-    }
-
-    pub fn is_worse_than(self, before: Self) -> bool {
-        self.overlap > before.overlap.max(TOLERANCE) || self.headroom < before.headroom
-    }
-}
 
 /// Everything that a body can touch while it moves by up to half its radius.
 pub struct Surroundings<'a> {
     scene: &'a Scene,
-    can_hit: &'a dyn Fn(Target) -> bool,
-    edges: Vec<CollisionSegment>,
-    /// The indices of the solid props and slabs.
+    can_hit: CanHit<'a>,
+    segments: Vec<CollisionSegment>,
+    /// The indices of the solid props that collide by their own shapes.
     props: Vec<usize>,
+    /// The indices of the solid slabs.
     slabs: Vec<usize>,
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn new(scene: &'a Scene, body: &Body, can_hit: &'a dyn Fn(Target) -> bool) -> Self {
-        let (map, range) = (scene.map_or_empty(), Fixed::from_num(2.0 * body.radius));
-        let mut edges = edges_near(map, body.place, range);
-        portals::open_portals(map, &mut edges, body, range);
-        let is_obstacle = |id| {
-            Some(id) != body.prop
-                && !scene.avatar.contains(&Some(Target::Prop(id)))
-                && can_hit(Target::Prop(id))
-        };
-        let props =
-            solid_props::near(scene, body).filter(|&index| is_obstacle(scene.prop_id(index))).collect();
-        Self { scene, can_hit, edges, props, slabs: solid_slabs::near(map, body).collect() }
-    }
+    pub fn new(scene: &'a Scene, body: &Body, can_hit: CanHit<'a>) -> Self {
+        let map = &scene.map;
+        let range = Fixed::from_num(2.0 * body.radius);
+        let mut segments = segments_near(map, body.place, range);
+        links::open_portals(map, &mut segments, body, range);
 
-    /// The opening that a body is in. `None` outside the map.
-    pub fn opening(&self, body: &Body) -> Option<Opening> {
-        let mut opening = Opening::among([]);
-        if let Some(map) = &self.scene.map {
-            let ((index, sloped), reach) =
-                (map.sloped_room_at(body.place)?, f64::from(body.radius) - 2.0 * TOLERANCE);
-            let own = map.levelled(sloped, body.place.to_dvec2());
-            let touched =
-                self.edges.iter().filter(|edge| edge.collider.distance(body.place.to_dvec2()) < reach);
-            // A polyobject can overlap the body before it pushes it away. Ignore floors that are too high to step onto.
-            let fits = |sector: &Sector| {
-                map.polyobjects.is_empty() || sector.floor.saturating_sub(body.feet) <= body.step_height
-            };
-            let sectors = touched.filter_map(|edge| edge.sectors).flatten().filter(fits);
-            opening = Opening { sector: Some(index), ..Opening::among(sectors.chain([own])) };
-            let gradient = |is_own: bool, plane| if is_own { map.gradient(plane) } else { DVec2::ZERO };
-            opening.floor_face.gradient = gradient(opening.floor == own.floor, sloped.floor_plane());
-            opening.ceiling_face.gradient = gradient(opening.ceiling == own.ceiling, sloped.ceiling_plane());
-            solid_slabs::narrow(&mut opening, map, &self.slabs, body);
+        let mut surroundings =
+            Self { scene, can_hit, segments, props: Vec::new(), slabs: solid_slabs::near(map, body) };
+        for index in solid_props::near(scene, body) {
+            if surroundings.is_obstacle(Target::Prop(scene.prop_id(index)), body) {
+                surroundings.props.push(index);
+            }
         }
-        self.props.iter().for_each(|&index| solid_props::narrow(&mut opening, self.scene, index, body));
-        Some(opening)
+        surroundings
     }
 
-    /// Moves a body as near to `target` as it can go, and updates its `opening`. Returns what was in its way.
-    pub fn slide(&self, body: &mut Body, target: Point, opening: &mut Option<Opening>) -> Option<Hit> {
-        const MAX_PASSES: usize = 6;
-        let (from, radius, colliders) = (body.place.to_dvec2(), f64::from(body.radius), self.colliders(body));
-        let is_pushing =
-            |collider: &Collider| collider.pushes && collider.distance(from) < radius - TOLERANCE;
-        if target == body.place && !colliders.iter().any(is_pushing) {
+    /// Whether a body collides with a prop, a sprite or the walker. The walker's cylinder stands for its own models.
+    fn is_obstacle(&self, target: Target, body: &Body) -> bool {
+        let models_of_body = [body.prop.map(Target::Prop), body.sprite.map(Target::Sprite)];
+        !models_of_body.contains(&Some(target))
+            && !self.scene.avatar.contains(&Some(target))
+            && (self.can_hit)(target)
+    }
+
+    /// The clearance that a body has. `None` outside the map.
+    pub fn clearance(&self, body: &Body) -> Option<Clearance> {
+        let mut clearance =
+            if self.scene.has_sectors() { self.clearance_among_sectors(body)? } else { Clearance::among([]) };
+        solid_slabs::narrow(&mut clearance, &self.scene.map, &self.slabs, body);
+        for &index in &self.props {
+            solid_props::narrow(&mut clearance, self.scene, index, body);
+        }
+        Some(clearance)
+    }
+
+    fn clearance_among_sectors(&self, body: &Body) -> Option<Clearance> {
+        let map = &self.scene.map;
+        let place = body.place.to_dvec2();
+        let (index, sloped) = map.sloped_room_at(body.place)?;
+        let at_centre = map.levelled(sloped, place);
+
+        let touched =
+            self.segments.iter().filter(|segment| segment.collider.distance(place) < touching_distance(body));
+        let at_rim = touched.filter_map(|segment| segment.sectors).flatten();
+        // A polyobject can overlap the body before it pushes it away, so a floor that is too high to step onto is ignored.
+        let at_rim = at_rim.filter(|sector| {
+            map.polyobjects.is_empty() || sector.floor.saturating_sub(body.feet) <= body.step_height
+        });
+
+        let mut clearance = Clearance::among(at_rim.chain([at_centre]));
+        clearance.sector = Some(index);
+        if clearance.floor == at_centre.floor {
+            clearance.floor_face.gradient = map.gradient(sloped.floor_plane());
+        }
+        if clearance.ceiling == at_centre.ceiling {
+            clearance.ceiling_face.gradient = map.gradient(sloped.ceiling_plane());
+        }
+        Some(clearance)
+    }
+
+    /// Moves a body as near to `target` as it can go, and updates its `clearance`. Returns what was in its way.
+    pub fn slide(&self, body: &mut Body, target: Point, clearance: &mut Option<Clearance>) -> Option<Hit> {
+        /// A push of less than this many map units comes from rounding.
+        const MIN_PUSH: f64 = 1e-3;
+
+        let from = body.place.to_dvec2();
+        let radius = f64::from(body.radius);
+        let colliders = self.colliders(body);
+        let is_pushed = || {
+            colliders.iter().any(|collider| collider.pushes && collider.distance(from) < radius - TOLERANCE)
+        };
+        if target == body.place && !is_pushed() {
             return None;
         }
-        let mut to = target.to_dvec2();
-        for _ in 0..MAX_PASSES {
-            let before = to;
-            for collider in colliders.iter() {
-                let distance = collider.distance(to);
-                if distance >= radius {
-                    continue;
-                }
-                // A body that starts too close to a fixed wall, as it may at a map's start, is pushed out gradually.
-                let wanted = radius
-                    .min(collider.distance(from) + if collider.pushes { radius / 2.0 } else { TOLERANCE });
-                if distance < wanted {
-                    let nearest = nearest_on(collider.ends, to);
-                    to = nearest + (to - nearest).normalize_or_zero() * (wanted + collider.radius);
-                }
-            }
-            if to.abs_diff_eq(before, 1e-6) {
-                break;
-            }
-        }
+
+        let target = target.to_dvec2();
+        let to = pushed_out(&colliders, from, target, radius);
         let mut moved = *body;
         moved.place = Point::nearest(to);
-        let is_clear = colliders.iter().all(|collider| {
-            // A prop's outline is many small segments, among which the iteration does not fully converge.
-            let tolerance = if collider.pushes { 8.0 * TOLERANCE } else { TOLERANCE };
-            collider.distance(to) >= (radius - tolerance).min(collider.distance(from))
-                && crossing(collider.ends, [from, moved.place.to_dvec2()]).is_none()
-        });
-        // A body may fit under a low ceiling and fit over a step, and yet not fit where it touches both.
-        let needed = opening.map_or(Fixed::MIN, Opening::height).min(Fixed::from_num(body.present_height()));
-        let passed = portals::pass_through(self.scene.map_or_empty(), &self.edges, from, &moved);
-        let new = || match &passed {
-            Some(passed) => Surroundings::new(self.scene, passed, self.can_hit).opening(passed),
-            None => self.opening(&moved),
-        };
-        if let Some(new) = is_clear.then(new).flatten().filter(|new| new.height() >= needed) {
-            (*body, *opening) = (passed.unwrap_or(moved), Some(new));
+        let beyond_link = links::pass_through(&self.scene.map, &self.segments, from, &moved);
+
+        if is_way_clear(&colliders, from, to, radius) {
+            let new_clearance = match &beyond_link {
+                Some(arrived) => Surroundings::new(self.scene, arrived, self.can_hit).clearance(arrived),
+                None => self.clearance(&moved),
+            };
+            // A body may fit under a low ceiling and fit over a step, and yet not fit where it touches both.
+            let old_height = clearance.map_or(Fixed::MIN, Clearance::height);
+            let needed_height = old_height.min(Fixed::from_num(body.present_height()));
+            if new_clearance.is_some_and(|new| new.height() >= needed_height) {
+                *body = beyond_link.unwrap_or(moved);
+                *clearance = new_clearance;
+            }
         }
+
         // The obstacle is the collider that the target was deepest in, and the normal is the sum of all the pushes.
-        let (target, push) = (
-            target.to_dvec2(),
-            Some(to - target.to_dvec2()).filter(|push| push.length() > 1e-3 && passed.is_none())?,
-        );
-        let obstacle = colliders.iter().min_by(|a, b| a.distance(target).total_cmp(&b.distance(target)))?;
-        self.hit(obstacle, push.normalize(), body, opening.and_then(|opening| opening.sector))
+        let push = to - target;
+        if push.length() <= MIN_PUSH || beyond_link.is_some() {
+            return None;
+        }
+        let obstacle = colliders
+            .iter()
+            .min_by(|first, second| first.distance(target).total_cmp(&second.distance(target)))?;
+        self.hit(obstacle, push.normalize(), body, clearance.and_then(|clearance| clearance.sector))
     }
 
     /// Whatever blocks a body at its present height, as seen from above.
-    fn colliders(&self, body: &Body) -> Vec<Collider> {
-        let is_wall = |edge: &&CollisionSegment| {
-            let is_under =
-                edge.foot.is_some_and(|foot| foot.saturating_sub(body.feet) >= body.present_height());
-            (edge.is_blocking && !is_under)
-                || !edge.sectors.is_some_and(|sectors| Opening::among(sectors).admits(body))
-        };
-        let mut colliders = Vec::from_iter(self.edges.iter().filter(is_wall).map(|edge| edge.collider));
+    pub fn colliders(&self, body: &Body) -> Vec<Collider> {
+        let walls = self.segments.iter().filter(|segment| is_wall_to(segment, body));
+        let mut colliders: Vec<Collider> = walls.map(|segment| segment.collider).collect();
+        self.add_cylinders(&mut colliders, body);
+        for &index in &self.props {
+            colliders.extend(solid_props::outline(self.scene, index, body));
+        }
+        for &index in &self.slabs {
+            colliders.extend(solid_slabs::outline(&self.scene.map, index, body));
+        }
+        colliders
+    }
 
-        let (own, map) = (body.cylinder(), self.scene.map_or_empty());
-        let mut add = |other: Cylinder, target: Target, pushes: bool| {
-            let is_level = other.base.z < own.base.z + own.height && own.base.z < other.base.z + other.height;
-            let (ends, radius) = ([other.base.truncate().as_dvec2(); 2], other.radius.into());
-            if is_level
-                && body.sprite.map(Target::Sprite) != Some(target)
-                && !self.scene.avatar.contains(&Some(target))
-                && (self.can_hit)(target)
-            {
-                colliders.push(Collider { ends, radius, pushes, owner: Owner::Object(target) });
+    /// Adds the solid sprites, the other bodies and the walker. A cylinder has only a side, so nothing can climb onto one.
+    fn add_cylinders(&self, colliders: &mut Vec<Collider>, body: &Body) {
+        let scene = self.scene;
+        let map = &scene.map;
+        let reach = REACH_IN_RADII * body.radius;
+        let Cylinder { base, height, .. } = body.cylinder();
+        let mut add = |cylinder: Cylinder, target: Target, pushes: bool| {
+            let is_near = (cylinder.base - base).truncate().length() < reach + cylinder.radius;
+            let is_level = cylinder.base.z < base.z + height && base.z < cylinder.base.z + cylinder.height;
+            if is_near && is_level && self.is_obstacle(target, body) {
+                let centre = cylinder.base.truncate().as_dvec2();
+                let owner = ColliderOwner::Object(target);
+                colliders.push(Collider { ends: [centre; 2], radius: cylinder.radius.into(), pushes, owner });
             }
         };
-        let reach = 1.75 * own.radius;
-        let is_near = |other: &Cylinder| (other.base - own.base).truncate().length() < reach + other.radius;
+
         for index in map.things_within(body.place.square(Fixed::from_num(reach + map.max_thing_radius))) {
             let thing = &map.things[index];
             if thing.radius == 0.0 {
                 continue;
             }
             let base = thing.position.to_vec2().extend(thing.feet(map));
-            let cylinder = match self.scene.bodies.shown_by_sprites.get(&index) {
+            let cylinder = match scene.bodies.shown_by_sprites.get(&index) {
                 Some(size) => Cylinder { base, radius: size.radius, height: size.height },
                 None => Cylinder { base, radius: thing.radius, height: thing.height(map) },
             };
-            if is_near(&cylinder) {
-                add(cylinder, Target::Sprite(self.scene.sprite_id(index)), thing.has_moved);
-            }
+            add(cylinder, Target::Sprite(scene.sprite_id(index)), thing.has_moved);
         }
-        for (&index, size) in &self.scene.bodies.shown_by_props {
-            let instance = &self.scene.props[index];
-            let id = self.scene.prop_id(index);
-            let cylinder =
-                Cylinder { base: instance.prop.position.into(), radius: size.radius, height: size.height };
-            if instance.is_shown && instance.prop.solid && body.prop != Some(id) && is_near(&cylinder) {
-                add(cylinder, Target::Prop(id), true);
-            }
-        }
-        self.scene
-            .visitor
-            .filter(is_near)
-            .into_iter()
-            .for_each(|visitor| add(visitor, Target::Visitor, true));
 
-        self.props
-            .iter()
-            .for_each(|&index| colliders.append(&mut solid_props::outline(self.scene, index, body)));
-        colliders.extend(self.slabs.iter().flat_map(|&index| solid_slabs::outline(map, index, body)));
-        colliders
+        for (&index, size) in &scene.bodies.shown_by_props {
+            let instance = &scene.props[index];
+            if instance.is_shown && instance.prop.solid {
+                let cylinder = Cylinder {
+                    base: instance.prop.position.into(),
+                    radius: size.radius,
+                    height: size.height,
+                };
+                add(cylinder, Target::Prop(scene.prop_id(index)), true);
+            }
+        }
+
+        if let Some(walker) = scene.visitor {
+            add(walker, Target::Visitor, true);
+        }
     }
 
-    /// The contact between a body and a collider, halfway up the body.
+    /// The contact between a body and a collider, halfway up the body. `sector` is the one that the body is in.
     fn hit(&self, collider: &Collider, normal: DVec2, body: &Body, sector: Option<usize>) -> Option<Hit> {
-        let (place, own) = (body.place.to_dvec2(), body.cylinder());
-        let (target, wall) = match collider.owner {
-            Owner::Object(target) => (target, None),
-            Owner::Line(line) => {
-                let ([from, to], map) = (collider.ends, self.scene.map_or_empty());
-                let wall = WallId::new(line, usize::from((to - from).perp_dot(place - from) > 0.0));
-                let beside = |wall| map.side(wall).map(|side| side.sector).filter(|&sector| sector != AROUND);
-                let (front, back) = (beside(wall).or(sector).or(beside(wall.twin()))?, beside(wall.twin()));
-                (Target::Wall(SectorId(front), back.map(SectorId)), self.scene.wall_id(wall))
-            }
+        let place = body.place.to_dvec2();
+        let cylinder = body.cylinder();
+        let contact = place - normal * f64::from(cylinder.radius);
+        let position = contact.as_vec2().extend(cylinder.base.z + cylinder.height / 2.0).into();
+        let hit_on = |target| Hit { position, ..Hit::new(target, 0.0, normal.as_vec2().extend(0.0)) };
+
+        let line = match collider.owner {
+            ColliderOwner::Object(target) => return Some(hit_on(target)),
+            ColliderOwner::Line(line) => line,
         };
-        let position =
-            (place - normal * f64::from(own.radius)).as_vec2().extend(own.base.z + own.height / 2.0);
-        Some(Hit { position: position.into(), wall, ..Hit::new(target, 0.0, normal.as_vec2().extend(0.0)) })
+        let [from, to] = collider.ends;
+        let is_behind_line = (to - from).perp_dot(place - from) > 0.0;
+        let wall = WallId::new(line, usize::from(is_behind_line));
+        let sector_of = |wall| self.scene.map.sector_of(wall).filter(|&sector| sector != AROUND);
+        let back = sector_of(wall.twin());
+        let front = sector_of(wall).or(sector).or(back)?;
+        Some(Hit {
+            wall: self.scene.wall_id(wall),
+            ..hit_on(Target::Wall(SectorId(front), back.map(SectorId)))
+        })
     }
+}
+
+/// Whether a segment of a line stops a body.
+fn is_wall_to(segment: &CollisionSegment, body: &Body) -> bool {
+    let passes_under =
+        segment.foot.is_some_and(|foot| foot.saturating_sub(body.feet) >= body.present_height());
+    let fits_through = segment.sectors.is_some_and(|sectors| Clearance::among(sectors).admits(body));
+    (segment.is_blocking && !passes_under) || !fits_through
+}
+
+/// Where a circle that goes `from` one point to a `target` ends up, once the colliders have pushed it out of themselves.
+fn pushed_out(colliders: &[Collider], from: DVec2, target: DVec2, radius: f64) -> DVec2 {
+    /// One collider can push the circle into another, so they all take several turns.
+    const MAX_PASSES: usize = 6;
+
+    let mut centre = target;
+    for _ in 0..MAX_PASSES {
+        let before = centre;
+        for collider in colliders {
+            let distance = collider.distance(centre);
+            if distance >= radius {
+                continue;
+            }
+            // A body that starts too close to a fixed wall, as it may at a map's start, is pushed out gradually.
+            let greatest_gain = if collider.pushes { radius / 2.0 } else { TOLERANCE };
+            let wanted_distance = radius.min(collider.distance(from) + greatest_gain);
+            if distance < wanted_distance {
+                let nearest = nearest_on(collider.ends, centre);
+                centre =
+                    nearest + (centre - nearest).normalize_or_zero() * (wanted_distance + collider.radius);
+            }
+        }
+        if centre.abs_diff_eq(before, 1e-6) {
+            break;
+        }
+    }
+    centre
+}
+
+/// Whether a circle can go from one point to another without crossing a collider or getting deeper into one.
+fn is_way_clear(colliders: &[Collider], from: DVec2, to: DVec2, radius: f64) -> bool {
+    let path = [from, Point::nearest(to).to_dvec2()];
+    colliders.iter().all(|collider| {
+        // A prop's outline is many small segments, among which the pushes do not fully converge.
+        let tolerance = if collider.pushes { 8.0 * TOLERANCE } else { TOLERANCE };
+        let least_distance = (radius - tolerance).min(collider.distance(from));
+        collider.distance(to) >= least_distance && crossing(collider.ends, path).is_none()
+    })
 }

@@ -1,6 +1,6 @@
-//! What the player asks for, apart from any keyboard or mouse.
+//! What the walker is asked to do, apart from any keyboard or mouse.
 
-/// The player's input for one [`Walker::step`](super::Walker::step).
+/// The input for one [`Walker::step`](super::Walker::step).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Controls {

@@ -1,217 +1,238 @@
-//! Moves doors, lifts and polyobjects. The player is never crushed: a mover that cannot push the player aside reverses
-//! or waits.
-
-use std::ops::RangeInclusive;
-
-use glam::Vec3;
+//! Running doors, lifts and moving walls.
+//!
+//! In each substep a mover is first **steered**, which decides the end that it is going to. Then its progress goes
+//! towards that end, and the map is changed to match. `crushing.rs` takes the second part back if a body is in the way.
 
 use super::body::Body;
-use super::collision::Penetration;
-use super::{cues, is_not_visitor};
+use super::colliders::distance_to_line;
 use crate::map::{FlatTexture, Map, Pose, Sector};
 use crate::math::{Angle, Fixed};
 use crate::scene::Scene;
-use crate::scene::mover::{Control, Easing, Mover, Part, PlaneMotion, State, Then};
+use crate::scene::mover::{AfterArrival, Easing, Mover, MoverState, PlaneMotion, SectorPart};
 use crate::scene::script::TICS_PER_SECOND;
 
-/// `eye` is the player's camera position. A player who is flying has no `body`.
-pub fn advance(scene: &mut Scene, seconds: f32, eye: Option<Vec3>, mut body: Option<&mut Body>) {
-    if scene.script.movers.is_empty() {
-        return;
+/// Sends a mover to its far end or home. If it is there already, its wait starts again.
+pub fn send(mover: &mut Mover, is_outbound: bool) {
+    if is_outbound != mover.state.is_outbound {
+        turn_round(mover);
     }
-    if let Some(map) = &scene.map {
-        for (&key, &height) in &scene.script.occupied {
-            scene
-                .script
-                .movers
-                .get_mut(&key)
-                .filter(|mover| would_crush(mover, map, height))
-                .into_iter()
-                .for_each(back_off);
-        }
-    }
-    if !try_step(scene, 0..=usize::MAX, seconds, eye, body.as_deref_mut()) {
-        // Moving them one at a time shows which is in the body's way.
-        for key in Vec::from_iter(scene.script.movers.keys().copied()) {
-            if !try_step(scene, key..=key, seconds, eye, body.as_deref_mut()) {
-                scene.script.movers.entry(key).and_modify(back_off);
-            }
-        }
-    }
-    if let Some(map) = &mut scene.map {
-        let movers = &mut scene.script.movers;
-        movers.retain(|_, mover| !std::mem::take(&mut mover.state.has_arrived) || arrive(mover, map));
-    }
+    mover.state.rest = mover.after_arrival.wait();
+    mover.state.is_backing_off = false;
 }
 
-/// Whether a mover is about to leave less room in its sector than a body of this `height` needs.
-fn would_crush(mover: &Mover, map: &Map, height: Fixed) -> bool {
-    /// No floor or ceiling moves further than this in one substep, in map units.
-    const MARGIN: Fixed = Fixed::const_from_int(4);
-    mover.plane.as_ref().filter(|plane| plane.part != Part::Both).is_some_and(|plane| {
-        let gap = |sector: Sector| sector.ceiling.saturating_sub(sector.floor);
-        let (now, mut then) = (map.sectors[plane.sector], map.sectors[plane.sector]);
-        *plane.part.of(&mut then).0 = plane.ends[usize::from(mover.state.is_outbound)];
-        gap(then) < gap(now).min(height) && gap(now) <= height + MARGIN
-    })
+fn turn_round(mover: &mut Mover) {
+    mover.state.is_outbound = !mover.state.is_outbound;
+    mover.state.is_instant = false;
 }
 
-/// Gives a text scene's mover the state of one from an older version of the scene.
-pub fn resume(mover: &mut Mover, map: &mut Map, state: State) {
-    mover.state = state;
-    Position::eased(mover, true, true).apply(mover, map);
-}
-
-/// Steps some movers, and pushes the body out of their way. If the body then fits worse than before, this undoes the
-/// step and returns false.
-fn try_step(
-    scene: &mut Scene,
-    keys: RangeInclusive<usize>,
-    seconds: f32,
-    eye: Option<Vec3>,
-    body: Option<&mut Body>,
-) -> bool {
-    let (before, mut undo) = (body.as_ref().map(|body| Penetration::of(scene, body)), Vec::new());
-    let Some(map) = &mut scene.map else { return true };
-    for (_, mover) in scene.script.movers.range_mut(keys.clone()) {
-        undo.extend(body.is_some().then(|| (mover.state, Position::of(mover, map))));
-        step(mover, map, seconds, eye, body.as_deref());
-    }
-    let Some((body, before)) = body.zip(before) else { return true };
-    let mut pushed = *body;
-    pushed.ride(scene, false, &is_not_visitor);
-    pushed.slide_towards(scene, pushed.place, &is_not_visitor);
-    if !Penetration::of(scene, &pushed).is_worse_than(before) {
-        *body = pushed;
-        return true;
-    }
-    if let Some(map) = &mut scene.map {
-        for ((_, mover), (state, position)) in scene.script.movers.range_mut(keys).zip(undo) {
-            mover.state = state;
-            position.apply(mover, map);
-        }
-    }
-    false
-}
-
-fn step(mover: &mut Mover, map: &mut Map, seconds: f32, eye: Option<Vec3>, body: Option<&Body>) {
-    let (before, tics) = (mover.state, seconds * TICS_PER_SECOND);
-    match mover.control {
-        Control::Scene(automatic) => mover.state = cues::steer(mover, automatic, map, seconds, eye, body),
-        Control::Line { .. } if before.is_halted => return,
-        Control::Line { .. } if before.rest > 0.0 => return mover.state.rest -= tics,
-        Control::Line { .. } => {}
-    }
-    let (mut position, state) = (Position::default(), &mut mover.state);
-    match mover.easing {
-        Easing::Linear { speed } => {
-            position.height = mover.plane.as_ref().map(|plane| {
-                let from = *plane.part.of(&mut map.sectors[plane.sector]).0;
-                let goal = plane.ends[usize::from(state.is_outbound)];
-                let delta = speed * Fixed::from_num(tics);
-                let stepped = || goal.clamp(from.saturating_sub(delta), from.saturating_add(delta));
-                let height = if state.is_instant { goal } else { stepped() };
-                state.has_arrived = height == goal;
-                height
-            });
-        }
-        Easing::Smooth { seconds: each_way } => {
-            let delta = seconds / each_way;
-            state.progress =
-                (state.progress + if state.is_outbound { delta } else { -delta }).clamp(0.0, 1.0);
-            if let Some(motion) = mover.polyobject {
-                let turn = if state.spin_back > 0.0 { -motion.spin } else { motion.spin } * seconds;
-                state.spun = (state.spun + f64::from(turn)) % 360.0;
-                state.spin_back = (state.spin_back - turn.abs()).max(0.0);
-            }
-            // A mover at rest does not write to the map, so that a program can move the same sectors.
-            let (has_moved, has_spun) = (state.progress != before.progress, state.spun != before.spun);
-            position = Position::eased(mover, has_moved, has_moved || has_spun);
-        }
-    }
-    position.apply(mover, map);
-}
-
-/// Called when a line's mover has reached an end. Returns whether it goes on.
-fn arrive(mover: &mut Mover, map: &mut Map) -> bool {
-    let (Control::Line { then, flat_on_arrival }, Some(plane)) = (mover.control, &mover.plane) else {
-        return true;
-    };
-    if let Some(flat) = flat_on_arrival {
-        set_flat(&mut map.sectors[plane.sector], plane.part, flat);
-    }
-    mover.state.rest = match then {
-        Then::ReturnAfter(wait) if mover.state.is_outbound => wait.into(),
-        Then::ShuttleAfter(wait) => wait.into(),
-        Then::Stay | Then::ReturnAfter(_) => return false,
-    };
-    mover.reverse();
-    true
-}
-
-/// Called when a body blocks a mover. One that would stay at its far end waits, and any other reverses.
-fn back_off(mover: &mut Mover) {
-    /// In degrees. It is enough to free the player from between a spinning wall and any corner.
+/// Gives way to a body. A mover that is to stay at its far end waits, and any other goes back.
+pub fn back_off(mover: &mut Mover) {
+    /// The degrees by which a spinning mover goes back. That frees a body from between a wall and any corner.
     const SPIN_BACK: f32 = 180.0;
-    let State { progress, is_outbound, spin_back, .. } = mover.state;
-    if let Control::Scene(automatic) = mover.control {
-        let spin_back = if spin_back > 0.0 { 0.0 } else { SPIN_BACK };
-        mover.state = State { spin_back, is_backing_off: true, rest: automatic.wait, ..mover.state };
-        if progress == f32::from(is_outbound) {
-            return;
-        }
-    }
-    if mover.returns() {
-        mover.reverse();
+
+    mover.state.is_backing_off = true;
+    mover.state.rest = mover.after_arrival.wait();
+    mover.state.spin_back = if mover.state.spin_back > 0.0 { 0.0 } else { SPIN_BACK };
+    if !mover.has_arrived() && mover.after_arrival != AfterArrival::Stay {
+        turn_round(mover);
     }
 }
 
-/// Where a mover's plane and polyobject are. `None` leaves one as it is.
-#[derive(Clone, Copy, Default)]
-struct Position {
+/// Decides which way each mover goes for the next `seconds`.
+pub fn steer_all(scene: &mut Scene, seconds: f32, walker: Option<&Body>) {
+    for mover in scene.script.movers.values_mut() {
+        if !mover.state.is_halted {
+            steer(mover, &scene.map, seconds, walker);
+        }
+        mover.state.is_held = false;
+        mover.state.is_called = false;
+    }
+}
+
+fn steer(mover: &mut Mover, map: &Map, seconds: f32, walker: Option<&Body>) {
+    /// An open pillar can trap the walker in a corner. So after being touched for this many seconds, it goes back.
+    const MAX_TOUCH_SECONDS: f32 = 1.0;
+
+    let before = mover.state;
+    let wait = mover.after_arrival.wait();
+    let has_arrived = mover.has_arrived();
+    let is_held = before.is_held && !before.is_backing_off;
+    let is_touched = is_held && has_arrived && walker.is_some_and(|body| touches(mover, map, body));
+
+    let state = &mut mover.state;
+    state.touched = if is_touched { state.touched + seconds } else { 0.0 };
+    state.rest = if has_arrived { (state.rest - seconds).max(0.0) } else { wait };
+
+    if state.touched > MAX_TOUCH_SECONDS {
+        state.is_outbound = false;
+        state.is_backing_off = true;
+    } else if is_held {
+        state.is_outbound = true;
+        state.rest = wait;
+    } else if has_arrived && state.rest <= 0.0 {
+        state.is_backing_off = false;
+        let may_leave = match mover.easing {
+            // As in Doom, it stands still through the substep in which its wait runs out.
+            Easing::Linear { .. } => before.rest <= 0.0,
+            // One that has backed off stands still for a substep, so that a trigger can hold it again.
+            Easing::Smooth { .. } => !before.is_backing_off,
+        };
+        let shuttles = matches!(mover.after_arrival, AfterArrival::Shuttle { .. });
+        if may_leave && (before.is_outbound || before.is_called || shuttles) {
+            turn_round(mover);
+        }
+    }
+}
+
+/// Whether a body is against one of a mover's solid walls.
+fn touches(mover: &Mover, map: &Map, body: &Body) -> bool {
+    let Some(motion) = mover.polyobject else { return false };
+    let lines = &map.lines[map.polyobjects[motion.index].lines.clone()];
+    let reach = f64::from(body.radius) + 1.0;
+    lines.iter().any(|line| !line.is_portal && distance_to_line(line, body.place) < reach)
+}
+
+/// Whether [`advance`] would change anything.
+pub fn is_under_way(mover: &Mover) -> bool {
+    let spins = mover.polyobject.is_some_and(|motion| motion.spin != 0.0);
+    !mover.state.is_halted && (spins || !mover.has_arrived())
+}
+
+/// Moves a mover for `seconds`, whatever is in its way.
+pub fn advance(mover: &mut Mover, map: &mut Map, seconds: f32) {
+    let was_travelling = !mover.has_arrived();
+    mover.state.progress = next_progress(mover, seconds);
+    mover.state.is_instant = false;
+
+    if let Some(motion) = mover.polyobject {
+        let state = &mut mover.state;
+        let spin = if state.spin_back > 0.0 { -motion.spin } else { motion.spin };
+        let turn = spin * seconds;
+        state.spun = (state.spun + f64::from(turn)) % 360.0;
+        state.spin_back = (state.spin_back - turn.abs()).max(0.0);
+    }
+
+    let mut placement = MoverPlacement::from_state(mover);
+    // A plane at rest is left alone, so that a program can move it.
+    if !was_travelling {
+        placement.height = None;
+    }
+    placement.apply(mover, map);
+}
+
+/// The progress that a mover has after `seconds` more.
+fn next_progress(mover: &Mover, seconds: f32) -> f64 {
+    let MoverState { progress, is_outbound, is_instant, .. } = mover.state;
+    if is_instant {
+        return mover.goal_progress();
+    }
+    let direction: f32 = if is_outbound { 1.0 } else { -1.0 };
+    let progress = match mover.easing {
+        Easing::Smooth { seconds: each_way } => f64::from(progress as f32 + direction * seconds / each_way),
+        Easing::Linear { speed } => {
+            let length = mover.plane.as_ref().map_or(0.0, |plane| plane.rise().abs());
+            if length == 0.0 {
+                return mover.goal_progress();
+            }
+            // Distances are rounded to Q16.16, as Doom's heights are, so that no error builds up.
+            let step = (speed * Fixed::from_num(seconds * TICS_PER_SECOND)).to_num::<f64>();
+            let fixed_unit = Fixed::DELTA.to_num::<f64>();
+            let travelled = (progress * length / fixed_unit).round() * fixed_unit;
+            (travelled + f64::from(direction) * step) / length
+        }
+    };
+    progress.clamp(0.0, 1.0)
+}
+
+/// Changes the map to match a mover's state.
+pub fn place(mover: &Mover, map: &mut Map) {
+    MoverPlacement::from_state(mover).apply(mover, map);
+}
+
+/// Removes the movers that an action made, if they will not move again.
+pub fn remove_finished(scene: &mut Scene) {
+    let map = &mut scene.map;
+    scene.script.movers.retain(|_, mover| {
+        let is_last_leg = match mover.after_arrival {
+            AfterArrival::Stay => true,
+            AfterArrival::Return { .. } => !mover.state.is_outbound,
+            AfterArrival::Shuttle { .. } => false,
+        };
+        let is_finished = !mover.is_permanent() && is_last_leg && mover.has_arrived();
+        if is_finished && let Some(PlaneMotion { sector, part, final_flat: Some(flat), .. }) = mover.plane {
+            set_flat(&mut map.sectors[sector], part, flat);
+        }
+        !is_finished
+    });
+}
+
+/// Gives a floor or a ceiling the texture of another flat.
+pub fn set_flat(sector: &mut Sector, part: SectorPart, model: FlatTexture) {
+    *part.flat_mut(sector) = part.flat(sector).with_texture_of(model);
+}
+
+/// Where a mover's plane and its polyobject are. `None` leaves one as it is.
+#[derive(Clone, Copy)]
+pub struct MoverPlacement {
     height: Option<Fixed>,
     pose: Option<Pose>,
 }
 
-impl Position {
-    fn of(mover: &Mover, map: &mut Map) -> Self {
-        let height = mover.plane.as_ref().map(|plane| *plane.part.of(&mut map.sectors[plane.sector]).0);
-        Self { height, pose: mover.polyobject.map(|motion| map.polyobjects[motion.index].pose) }
+impl MoverPlacement {
+    /// Where the map has a mover at present.
+    pub fn from_map(mover: &Mover, map: &Map) -> Self {
+        Self {
+            height: mover.plane.as_ref().map(|plane| plane.part.height(&map.sectors[plane.sector])),
+            pose: mover.polyobject.map(|motion| map.polyobjects[motion.index].pose),
+        }
     }
 
-    /// The position that a mover with smooth easing has in its present state.
-    fn eased(
-        &Mover { ref plane, polyobject, state, .. }: &Mover,
-        with_height: bool,
-        with_pose: bool,
-    ) -> Self {
-        let eased = state.progress * state.progress * (3.0 - 2.0 * state.progress);
-        let height =
-            |&PlaneMotion { ends: [from, to], .. }: &PlaneMotion| from + (to - from) * Fixed::from_num(eased);
-        let pose = polyobject.filter(|_| with_pose).map(|motion| Pose {
-            turn: Angle::from_degrees(motion.swing * eased + state.spun as f32),
+    /// Where a mover's progress and easing put it.
+    fn from_state(mover: &Mover) -> Self {
+        let progress = mover.state.progress;
+        let eased = match mover.easing {
+            Easing::Linear { .. } => progress as f32,
+            Easing::Smooth { .. } => smoothstep(progress as f32),
+        };
+        let height = mover.plane.as_ref().map(|plane| match mover.easing {
+            Easing::Linear { .. } => {
+                Fixed::saturating_from_num(plane.home.to_num::<f64>() + plane.rise() * progress)
+            }
+            Easing::Smooth { .. } => plane.home + (plane.far - plane.home) * Fixed::from_num(eased),
+        });
+        let pose = mover.polyobject.map(|motion| Pose {
+            turn: Angle::from_degrees(motion.swing * eased + mover.state.spun as f32),
             shift: motion.slide * f64::from(eased),
         });
-        Self { height: plane.as_ref().filter(|_| with_height).map(height), pose }
+        Self { height, pose }
     }
 
-    fn apply(self, mover: &Mover, map: &mut Map) {
-        if let Some((plane, height)) = mover.plane.as_ref().zip(self.height) {
-            for &sector in plane.followers.iter().chain([&plane.sector]) {
-                let sector = &mut map.sectors[sector];
-                if plane.part == Part::Both {
-                    sector.ceiling = sector.ceiling.saturating_add(height.saturating_sub(sector.floor));
-                }
-                *plane.part.of(sector).0 = height;
+    pub fn apply(self, mover: &Mover, map: &mut Map) {
+        if let (Some(plane), Some(height)) = (&mover.plane, self.height) {
+            set_height(&mut map.sectors[plane.sector], plane.part, height);
+            for &follower in &plane.followers {
+                set_height(&mut map.sectors[follower], plane.part, height);
             }
         }
-        if let Some((motion, pose)) = mover.polyobject.zip(self.pose) {
+        if let (Some(motion), Some(pose)) = (mover.polyobject, self.pose) {
             map.set_pose(motion.index, pose);
         }
     }
 }
 
-pub fn set_flat(sector: &mut Sector, part: Part, new: FlatTexture) {
-    let flat = part.of(sector).1;
-    *flat = flat.with_texture_of(new);
+fn set_height(sector: &mut Sector, part: SectorPart, height: Fixed) {
+    match part {
+        SectorPart::Floor => sector.floor = height,
+        SectorPart::Ceiling => sector.ceiling = height,
+        SectorPart::Both => {
+            let rise = height.saturating_sub(sector.floor);
+            sector.floor = height;
+            sector.ceiling = sector.ceiling.saturating_add(rise);
+        }
+    }
+}
+
+/// A curve from (0, 0) to (1, 1) that is level at both ends.
+fn smoothstep(x: f32) -> f32 {
+    x * x * (3.0 - 2.0 * x)
 }

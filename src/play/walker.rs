@@ -2,39 +2,32 @@
 
 use glam::{Vec2, Vec3};
 
-use super::body::{Body, GRAVITY};
-use super::colliders::lines_crossed;
+use super::actions::TriggerOutcome;
+use super::body::{Body, GRAVITY, is_not_walker};
 use super::collision::Surroundings;
-use super::specials::{self, Outcome};
-use super::{Controls, cues, finish_step, is_not_visitor, substep, substeps};
+use super::controls::Controls;
+use super::exits::Exit;
+use super::motion::MAX_STEP_SECONDS;
+use super::time::{TimeStep, place_objects};
+use super::triggers::{self, WalkerMove};
 use crate::map::{EYE_HEIGHT, Map};
 use crate::math::{Angle, Fixed, Point, clamp_or};
-use crate::scene::script::{By, Teleport};
-use crate::scene::{Hit, Ray, Scene, SectorId, Target, ground};
+use crate::scene::action::{Heading, Teleport};
+use crate::scene::ground::{self, WALKER_HEIGHT};
+use crate::scene::{Hit, Scene, SectorId, Target};
 use crate::view::Camera;
 
 /// Doom's walking speed, in map units per second. Running doubles it.
 const SPEED: f32 = 290.0;
-/// The size of Doom's player, in map units.
+/// The radius of the walker's body, in map units.
 const RADIUS: f32 = 16.0;
-const HEIGHT: f32 = 56.0;
 const JUMP_HEIGHT: f32 = 36.0;
-/// How fast the player swims upwards, in map units per second.
+/// How fast the walker swims upwards, in map units per second.
 const SWIMMING_SPEED: f32 = 200.0;
-/// How far the player can reach to press something, in map units.
-const USE_RANGE: i16 = 64;
 /// The rate, per second, at which the velocity approaches what the controls ask for.
 const FRICTION: f32 = 14.0;
-
-/// A way out of a map. [`next_map`](super::next_map) says where it leads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Exit {
-    /// To the next map.
-    Normal,
-    /// To the secret one.
-    Secret,
-}
+/// The rate, per second, at which the eye catches up after a step up.
+const EYE_RECOVERY: f32 = 12.0;
 
 /// A first-person character controller. In a map it walks. Without one, or on request, it flies with no collision.
 #[doc(alias = "character controller", alias = "player")]
@@ -45,7 +38,7 @@ pub struct Walker {
     is_flying: bool,
     /// Where the last step left the body. If it is elsewhere at the next, the program has moved it.
     last_place: Point,
-    /// Forwards, rightwards and upwards, as fractions of `speed`.
+    /// The velocity forwards, rightwards and upwards, as fractions of `speed`.
     velocity: Vec3,
     /// The walking speed, in world units per second.
     speed: f32,
@@ -58,20 +51,17 @@ pub struct Walker {
 impl Walker {
     /// A walker at this camera. It stands if there is a floor below, and otherwise flies.
     pub fn new(scene: &Scene, camera: Camera) -> Self {
-        let bounds = scene.map.is_none().then(|| scene.bounds()).flatten();
-        let speed = bounds.map_or(SPEED, |[low, high]| Vec3::from(low).distance(high.into()) / 6.0);
-        let (velocity, eye_lag, pressed, entered) = Default::default();
-        let body = Body::new([0.0; 3], RADIUS, HEIGHT);
+        let body = Body::new([0.0; 3], RADIUS, WALKER_HEIGHT);
         let mut walker = Self {
             camera,
             body,
             is_flying: true,
             last_place: body.place,
-            velocity,
-            speed,
-            eye_lag,
-            pressed,
-            entered,
+            velocity: Vec3::ZERO,
+            speed: default_speed(scene),
+            eye_lag: 0.0,
+            pressed: None,
+            entered: Vec::new(),
         };
         walker.set_flying(scene, false);
         walker
@@ -85,7 +75,8 @@ impl Walker {
     /// Moves and turns it to another camera, and stops it. It stands if there is a floor below, and otherwise flies.
     #[doc(alias = "teleport", alias = "set_yaw")]
     pub fn set_camera(&mut self, scene: &Scene, camera: Camera) {
-        (self.camera, self.velocity) = (camera, Vec3::ZERO);
+        self.camera = camera;
+        self.velocity = Vec3::ZERO;
         self.set_flying(scene, false);
     }
 
@@ -129,23 +120,30 @@ impl Walker {
     #[doc(alias = "noclip")]
     pub fn set_flying(&mut self, scene: &Scene, flying: bool) {
         self.body.clamp_fields();
-        let (eye, body) = (Vec3::from(self.camera.position), &mut self.body);
-        let map = scene.map.as_ref().filter(|_| !flying && eye.is_finite());
-        let room = map.and_then(|map| {
-            let place = Point::nearest(eye.truncate());
-            let gaps = ground::gaps_at(map, place);
-            let gap = gaps.iter().find(|gap| gap.ceiling > eye.z).or(gaps.last())?;
-            Some((map.sector_at(place)?, *gap))
-        });
-        let room = room.filter(|(_, room)| room.ceiling > room.floor);
-        if let Some((sector, room)) = room {
-            let highest = room.ceiling.to_num::<f32>() - body.present_height();
-            body.set_position(
-                eye.with_z((eye.z - eye_height(body)).min(highest).max(room.floor.to_num())).into(),
-            );
-            (body.sector, body.velocity) = (Some(sector), [0.0; 3]);
+        self.is_flying = flying || !self.put_body_under_camera(&scene.map);
+        self.eye_lag = 0.0;
+        self.last_place = self.body.place;
+    }
+
+    /// Returns false if there is no room for the body there.
+    fn put_body_under_camera(&mut self, map: &Map) -> bool {
+        let eye = Vec3::from(self.camera.position);
+        if !eye.is_finite() {
+            return false;
         }
-        (self.is_flying, self.eye_lag, self.last_place) = (room.is_none(), 0.0, body.place);
+        let place = Point::nearest(eye.truncate());
+        let gaps = ground::gaps_at(map, place);
+        let Some(gap) = gaps.iter().find(|gap| gap.ceiling > eye.z).or(gaps.last()) else { return false };
+        if gap.ceiling <= gap.floor {
+            return false;
+        }
+
+        let highest_feet = gap.ceiling.to_num::<f32>() - self.body.present_height();
+        let feet = (eye.z - self.eye_height()).min(highest_feet).max(gap.floor.to_num());
+        self.body.set_position(eye.with_z(feet).into());
+        self.body.sector = map.sector_at(place);
+        self.body.velocity = [0.0; 3];
+        true
     }
 
     /// Advances the walker, and the scene's doors, lifts, lights and animations, by `seconds`.
@@ -156,51 +154,70 @@ impl Walker {
     /// `scene` need not be the same as in the last call. If it has no floor at the walker's position, the walker flies.
     pub fn step(&mut self, scene: &mut Scene, controls: &Controls, seconds: f32) -> Option<Exit> {
         self.body.clamp_fields();
-        self.is_flying &= self.body.place == self.last_place;
-        self.is_flying |= scene.map.as_ref().and_then(|map| map.floor_at(self.body.place)).is_none();
-        let (seconds, wish) = self.read_controls(scene, controls, seconds);
+        if scene.map.floor_at(self.body.place).is_none() {
+            self.is_flying = true;
+        } else if self.body.place != self.last_place {
+            self.is_flying = false;
+        }
         self.pressed = None;
         self.entered.clear();
-        let mut exit = if controls.press && !self.is_flying { self.press(scene) } else { None };
-        let (count, seconds) = substeps(seconds, scene.script.top_speed);
-        for _ in 0..count {
-            let travel = self.accelerate(wish, finite(controls.turn) / count as f32, seconds);
-            substep(
-                scene,
-                seconds,
-                Some(self.camera.position),
-                Some(&mut self.body).filter(|_| !self.is_flying),
-            );
+
+        self.look(scene, controls);
+        let wish = self.wished_velocity(controls);
+        let mut exit = None;
+        if controls.press && !self.is_flying {
+            exit = self.press(scene);
+        }
+
+        let mut step = TimeStep::begin(scene, capped(seconds), scene.script.top_speed);
+        let seconds = step.substep_seconds;
+        let turn = finite(controls.turn) / step.substeps as f32;
+        for _ in 0..step.substeps {
+            let travel = self.accelerate(wish, turn, seconds);
+            let eye = Some(Vec3::from(self.camera.position));
             if self.is_flying {
+                step.run_substep(scene, eye, None);
                 self.fly(travel);
             } else {
-                self.jump_and_crouch(scene, controls, seconds);
+                step.run_substep(scene, eye, Some(&mut self.body));
+                self.jump(scene, controls);
+                self.crouch(scene, controls, seconds);
                 exit = exit.or(self.walk(scene, travel.truncate(), seconds));
             }
         }
-        scene.visitor = Some(self.body.cylinder()).filter(|_| !self.is_flying);
-        scene.avatar = [self.body.prop.map(Target::Prop), self.body.sprite.map(Target::Sprite)];
+
         self.last_place = self.body.place;
-        self.body.place_models(scene, |_| self.camera.yaw);
-        finish_step(scene);
+        self.show_in(scene);
+        step.finish(scene);
         exit
+    }
+
+    /// Puts the walker's body and its models in the scene, for rays and other bodies to meet.
+    fn show_in(&mut self, scene: &mut Scene) {
+        scene.visitor = if self.is_flying { None } else { Some(self.body.cylinder()) };
+        scene.avatar = [self.body.prop.map(Target::Prop), self.body.sprite.map(Target::Sprite)];
+        self.body.place_models(scene, |_| self.camera.yaw);
     }
 
     /// Flies without advancing the scene.
     pub(crate) fn drift(&mut self, scene: &Scene, controls: &Controls, seconds: f32) {
         self.is_flying = true;
-        let (seconds, wish) = self.read_controls(scene, controls, seconds);
-        let travel = self.accelerate(wish, finite(controls.turn), seconds);
+        self.look(scene, controls);
+        let travel = self.accelerate(self.wished_velocity(controls), finite(controls.turn), capped(seconds));
         self.fly(travel);
     }
 
-    /// Applies the change in pitch. Returns the capped time step and the requested velocity.
-    fn read_controls(&mut self, scene: &Scene, controls: &Controls, seconds: f32) -> (f32, Vec3) {
-        let max_pitch = if scene.map.is_some() { 40.0 } else { 89.0 };
+    /// Looks up or down. Among sectors the view is sheared, which looks wrong at a steep pitch.
+    fn look(&mut self, scene: &Scene, controls: &Controls) {
+        let max_pitch = if scene.has_sectors() { 40.0 } else { 89.0 };
         self.camera.pitch = (finite(self.camera.pitch) + finite(controls.look)).clamp(-max_pitch, max_pitch);
-        let up = if self.is_flying() { controls.up } else { 0.0 };
-        let wish = Vec3::new(controls.forward, controls.right, up).map(finite).clamp_length_max(1.0);
-        (finite(seconds).clamp(0.0, 0.25), wish * if controls.run { 2.0 } else { 1.0 })
+    }
+
+    /// The velocity that the controls ask for.
+    fn wished_velocity(&self, controls: &Controls) -> Vec3 {
+        let up = if self.is_flying { controls.up } else { 0.0 };
+        let direction = Vec3::new(controls.forward, controls.right, up).map(finite).clamp_length_max(1.0);
+        if controls.run { direction * 2.0 } else { direction }
     }
 
     /// Turns, eases the velocity towards `wish`, and returns the distance to move forwards, rightwards and upwards.
@@ -210,142 +227,197 @@ impl Walker {
         self.velocity * self.speed * seconds
     }
 
-    fn fly(&mut self, travel: Vec3) {
-        let [heading, pitch] =
-            [self.camera.yaw, self.camera.pitch].map(|degrees| Vec2::from_angle(degrees.to_radians()));
-        let way =
-            (heading * pitch.x * travel.x - heading.perp() * travel.y).extend(pitch.y * travel.x + travel.z);
-        self.camera.position = (Vec3::from(self.camera.position) + way).into();
+    fn turn_by(&mut self, angle: Angle) {
+        self.camera.yaw = (self.camera.yaw + angle.to_degrees()) % 360.0;
     }
 
-    fn jump_and_crouch(&mut self, scene: &Scene, controls: &Controls, seconds: f32) {
-        const CROUCH_SECONDS: f32 = 0.15;
+    fn fly(&mut self, travel: Vec3) {
+        let heading = Vec2::from_angle(self.camera.yaw.to_radians());
+        let (pitch_sin, pitch_cos) = self.camera.pitch.to_radians().sin_cos();
+        let on_plan = heading * pitch_cos * travel.x - heading.perp() * travel.y;
+        let rise = pitch_sin * travel.x + travel.z;
+        self.camera.position = (Vec3::from(self.camera.position) + on_plan.extend(rise)).into();
+    }
+
+    fn jump(&mut self, scene: &Scene, controls: &Controls) {
         let body = &mut self.body;
         if controls.jump && body.is_in_water(scene) {
             body.velocity[2] = body.velocity[2].max(SWIMMING_SPEED);
         } else if controls.jump && body.is_on_ground() {
-            body.velocity[2] = body.velocity[2].max((2.0 * GRAVITY * JUMP_HEIGHT).sqrt());
+            let take_off_speed = (2.0 * GRAVITY * JUMP_HEIGHT).sqrt();
+            body.velocity[2] = body.velocity[2].max(take_off_speed);
         }
+    }
+
+    fn crouch(&mut self, scene: &Scene, controls: &Controls, seconds: f32) {
+        /// The time that it takes to crouch or to stand up.
+        const CROUCH_SECONDS: f32 = 0.15;
+
+        let body = &mut self.body;
         if controls.crouch {
             body.crouch = (body.crouch + seconds / CROUCH_SECONDS).min(1.0);
         } else if body.crouch > 0.0 {
             // It stands up only as far as the ceiling allows.
-            let opening = Surroundings::new(scene, body, &is_not_visitor).opening(body);
-            let headroom = opening.map_or(0.0, |opening| opening.ceiling.saturating_sub(body.feet).to_num());
-            let least = (2.0 - 2.0 * headroom / body.height).clamp(0.0, body.crouch);
-            body.crouch = (body.crouch - seconds / CROUCH_SECONDS).max(least);
+            let clearance = Surroundings::new(scene, body, &is_not_walker).clearance(body);
+            let headroom =
+                clearance.map_or(0.0, |clearance| clearance.ceiling.saturating_sub(body.feet).to_num());
+            let least_crouch = (2.0 - 2.0 * headroom / body.height).clamp(0.0, body.crouch);
+            body.crouch = (body.crouch - seconds / CROUCH_SECONDS).max(least_crouch);
         }
     }
 
-    /// Moves the body for one substep, and works the teleporters and the lines that it crosses.
+    /// Walks for one substep, and sets off the triggers on its way.
     fn walk(&mut self, scene: &mut Scene, travel: Vec2, seconds: f32) -> Option<Exit> {
-        if self.body.is_on_prop() {
-            scene.seat_passengers();
-        }
-        self.body.ride(scene, true, &is_not_visitor);
-        let turn = std::mem::take(&mut self.body.turned) + self.body.portal_turn.take().unwrap_or_default();
-        self.camera.yaw = (self.camera.yaw + turn.to_degrees()) % 360.0;
+        self.ride(scene);
+        let walker_move = self.move_body(scene, travel, seconds);
+        self.place_camera(&scene.map);
 
-        let (body, yaw) = (&mut self.body, Angle::from_degrees(self.camera.yaw));
-        let (from, sector, travel) = (body.place, body.sector, travel * (1.0 - body.crouch / 2.0));
+        if let Some(sector) = walker_move.entered {
+            self.entered.push(SectorId(sector));
+        }
+        let mut exit = None;
+        for event in triggers::events_of_move(&scene.map, &walker_move) {
+            let outcome = triggers::fire(scene, event);
+            exit = exit.or(self.take_outcome(&scene.map, outcome));
+        }
+        exit
+    }
+
+    /// Moves and turns with whatever it stands on.
+    fn ride(&mut self, scene: &mut Scene) {
+        // Props are placed only once in a step, which is too seldom for one that carries the walker.
+        if self.body.attachment.is_some_and(|attachment| attachment.prop.is_some()) {
+            place_objects(scene);
+        }
+        self.body.ride(scene, true, &is_not_walker);
+        let carrier_turn = std::mem::take(&mut self.body.turned);
+        let link_turn = self.body.link_turn.take().unwrap_or_default();
+        self.turn_by(carrier_turn + link_turn);
+    }
+
+    /// Moves the body forwards and rightwards by `travel`, and by any push that it has been given.
+    fn move_body(&mut self, scene: &Scene, travel: Vec2, seconds: f32) -> WalkerMove {
+        let body = &mut self.body;
+        let from = body.place;
+        let old_sector = body.sector;
+
+        let forwards = Angle::from_degrees(self.camera.yaw);
+        let rightwards = forwards - Angle::QUARTER_TURN;
+        let travel = travel * (1.0 - body.crouch / 2.0);
         let target = from
-            .moved(yaw, Fixed::saturating_from_num(travel.x))
-            .moved(yaw - Angle::QUARTER_TURN, Fixed::saturating_from_num(travel.y));
+            .moved(forwards, Fixed::saturating_from_num(travel.x))
+            .moved(rightwards, Fixed::saturating_from_num(travel.y));
+
         let push = Vec2::from_slice(&body.velocity);
         if body.is_on_ground() {
             (push * (-FRICTION * seconds).exp()).write_to_slice(&mut body.velocity);
         }
-        body.travel(
-            scene,
-            target.to_dvec2() - from.to_dvec2() + (push * seconds).as_dvec2(),
-            seconds,
-            &is_not_visitor,
-        );
-        self.eye_lag = (self.eye_lag + std::mem::take(&mut body.climbed)).min(body.step_height)
-            * (-12.0 * seconds).exp();
+        let offset = target.to_dvec2() - from.to_dvec2() + (push * seconds).as_dvec2();
+        body.travel(scene, offset, seconds, &is_not_walker);
 
-        let portal_turn = body.portal_turn.take();
-        self.camera.yaw =
-            portal_turn.map_or(self.camera.yaw, |turn| (self.camera.yaw + turn.to_degrees()) % 360.0);
+        let eye_lag = (self.eye_lag + std::mem::take(&mut body.climbed)).min(body.step_height);
+        self.eye_lag = eye_lag * (-EYE_RECOVERY * seconds).exp();
 
-        let (map, script) = (scene.map.as_mut()?, &mut scene.script);
-        self.place_camera(map);
-        let crossed = if script.triggers.is_empty() || portal_turn.is_some() {
-            Vec::new()
-        } else {
-            lines_crossed(map, from, self.body.place)
-        };
-        if let Some(entered) = self.body.sector.filter(|&now| Some(now) != sector) {
-            self.entered.push(SectorId(entered));
-            if let Some(&(place, facing)) = script.teleporters.get(&entered) {
-                self.apply_outcome(map, Outcome::Teleport(Teleport::facing(place, facing.unwrap_or(yaw))));
-            }
+        let link_turn = body.link_turn.take();
+        let entered = if body.sector == old_sector { None } else { body.sector };
+        if let Some(turn) = link_turn {
+            self.turn_by(turn);
         }
-        crossed.into_iter().fold(None, |exit, (line, _, is_front)| {
-            let outcome = specials::activate(map, script, line, is_front, &[By::Walking]);
-            exit.or(self.apply_outcome(map, outcome))
-        })
+        WalkerMove { from, to: self.body.place, entered, is_through_link: link_turn.is_some() }
+    }
+
+    /// How far above its feet the walker has its eye.
+    fn eye_height(&self) -> f32 {
+        self.body.present_height() / WALKER_HEIGHT * EYE_HEIGHT
     }
 
     /// Puts the camera at the body's eye.
     fn place_camera(&mut self, map: &Map) {
-        let eye = self.body.feet.to_num::<f32>() + eye_height(&self.body);
-        let eye = map.room_at(self.body.place).map_or(eye, |(_, room)| room.eye_under_ceiling(eye));
-        let eye_lag = self.eye_lag.min(eye_height(&self.body) * 0.75);
+        let mut eye = self.body.feet.to_num::<f32>() + self.eye_height();
+        if let Some((_, sector)) = map.room_at(self.body.place) {
+            eye = sector.eye_under_ceiling(eye);
+        }
+        let eye_lag = self.eye_lag.min(self.eye_height() * 0.75);
         self.camera.position = self.body.place.to_vec2().extend(eye - eye_lag).into();
     }
 
-    /// Works the first of these that is within reach: a switch, a mover that waits for a press, or a WAD's line.
+    /// Notes what is in reach for the program, and sets off whatever waits for a press.
     fn press(&mut self, scene: &mut Scene) -> Option<Exit> {
-        let range = f32::from(USE_RANGE) / self.camera.pitch.to_radians().cos();
-        let ray = Ray { range, through_holes: false, reflects: false, ..Ray::from_camera(&self.camera) };
         let is_water =
             |target| matches!(target, Target::Slab(id) if scene.slab(id).is_some_and(|slab| slab.water));
-        self.pressed = scene.cast_ray(ray, |target| is_not_visitor(target) && !is_water(target));
-        let wall = scene.cast_ray(ray, |target| matches!(target, Target::Wall(..))).and_then(|hit| hit.wall);
-        let (place, facing) = (self.body.place, Angle::from_degrees(self.camera.yaw));
-        if wall.is_some_and(|wall| scene.press_switch(wall)) || cues::press(scene, place, facing, USE_RANGE) {
-            return None;
-        }
-        let map = scene.map.as_mut()?;
-        let outcome = specials::press(map, &mut scene.script, place, facing, USE_RANGE);
-        self.apply_outcome(map, outcome)
+        let ray = triggers::press_ray(&self.camera);
+        self.pressed = scene.cast_ray(ray, |target| is_not_walker(target) && !is_water(target));
+
+        let outcome = triggers::press(scene, &self.camera, self.body.place);
+        self.take_outcome(&scene.map, outcome)
     }
 
-    fn apply_outcome(&mut self, map: &Map, outcome: Outcome) -> Option<Exit> {
-        match outcome {
-            Outcome::Exit { is_secret } => return Some(if is_secret { Exit::Secret } else { Exit::Normal }),
-            Outcome::Teleport(Teleport { to, angle, is_silent, from }) => {
-                let (body, turn) = (&mut self.body, Vec2::from_angle(angle.to_degrees().to_radians()));
-                let offset = from.map(|from| turn.rotate(body.place.to_vec2() - from.to_vec2()));
-                let place = offset.map_or(to, |offset| Point::nearest(to.to_vec2() + offset));
-                let (sector, mut lift) = (map.sector_at(place)?, 0.0);
-                let floor = ground::standing_room(map, place, body.present_height())?.floor.to_num::<f32>();
-                if is_silent {
-                    lift = ground::gaps_at(map, body.place)
-                        .iter()
-                        .rfind(|gap| gap.floor <= body.feet)
-                        .map_or(0.0, |gap| body.feet.saturating_sub(gap.floor).to_num());
-                    turn.rotate(Vec2::from_slice(&body.velocity)).write_to_slice(&mut body.velocity);
-                    self.camera.yaw = (self.camera.yaw + angle.to_degrees()) % 360.0;
-                } else {
-                    (self.camera.yaw, self.velocity, self.eye_lag) = (angle.to_degrees(), Vec3::ZERO, 0.0);
-                    body.velocity = [0.0; 3];
-                }
-                body.set_position(place.to_vec2().extend(floor + lift).into());
-                body.sector = Some(sector);
-                self.entered.push(SectorId(sector));
-                self.place_camera(map);
-            }
-            Outcome::Nothing | Outcome::Done => {}
+    /// Makes any teleport that a trigger asks for, and returns any exit.
+    fn take_outcome(&mut self, map: &Map, outcome: TriggerOutcome) -> Option<Exit> {
+        if let Some(teleport) = outcome.teleport {
+            self.teleport(map, teleport);
         }
-        None
+        outcome.exit
+    }
+
+    /// It stays where it is if the destination is in no sector, or is filled by slabs.
+    fn teleport(&mut self, map: &Map, teleport: Teleport) {
+        let turn = match teleport.heading {
+            Heading::Face(yaw) => yaw - Angle::from_degrees(self.camera.yaw),
+            Heading::TurnBy(turn) => turn,
+        };
+        let rotation = Vec2::from_angle(turn.to_degrees().to_radians());
+        let place = match teleport.from {
+            Some(from) => Point::nearest(
+                teleport.to.to_vec2() + rotation.rotate(self.body.place.to_vec2() - from.to_vec2()),
+            ),
+            None => teleport.to,
+        };
+        let Some(sector) = map.sector_at(place) else { return };
+        let Some(gap) = ground::standing_room(map, place, self.body.present_height()) else { return };
+
+        let mut feet = gap.floor.to_num::<f32>();
+        if teleport.is_silent {
+            feet += self.height_over_ground(map);
+            rotation.rotate(Vec2::from_slice(&self.body.velocity)).write_to_slice(&mut self.body.velocity);
+        } else {
+            self.velocity = Vec3::ZERO;
+            self.body.velocity = [0.0; 3];
+            self.eye_lag = 0.0;
+        }
+        match teleport.heading {
+            Heading::Face(yaw) => self.camera.yaw = yaw.to_degrees(),
+            Heading::TurnBy(turn) => self.turn_by(turn),
+        }
+
+        self.body.set_position(place.to_vec2().extend(feet).into());
+        self.body.sector = Some(sector);
+        self.entered.push(SectorId(sector));
+        self.place_camera(map);
+    }
+
+    /// The height of its feet over the floor or the slab below them.
+    fn height_over_ground(&self, map: &Map) -> f32 {
+        let gaps = ground::gaps_at(map, self.body.place);
+        let gap = gaps.iter().rfind(|gap| gap.floor <= self.body.feet);
+        gap.map_or(0.0, |gap| self.body.feet.saturating_sub(gap.floor).to_num())
     }
 }
 
-/// How far above its feet a body has its eye.
-fn eye_height(body: &Body) -> f32 {
-    body.present_height() / HEIGHT * EYE_HEIGHT
+/// In empty space, the speed suits the size of the props.
+fn default_speed(scene: &Scene) -> f32 {
+    /// The time that it takes to fly past all the props.
+    const CROSSING_SECONDS: f32 = 6.0;
+
+    if scene.has_sectors() {
+        return SPEED;
+    }
+    scene.bounds().map_or(SPEED, |[low, high]| Vec3::from(low).distance(high.into()) / CROSSING_SECONDS)
+}
+
+/// The length of a step, within its limits.
+fn capped(seconds: f32) -> f32 {
+    finite(seconds).clamp(0.0, MAX_STEP_SECONDS)
 }
 
 fn finite(value: f32) -> f32 {

@@ -1,119 +1,154 @@
-//! Props and lights that a text scene animates. This is only data, and `play` acts on it.
+//! What changes with time alone: paths, frames, scrolling textures and flickering lights. This is only data, and
+//! `play/animation.rs` runs it.
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 
-use super::{LightId, PropId};
-use crate::map::{Map, Pose};
-use crate::math::Point;
+use super::attachment::Attachment;
+use super::ground::Stance;
+use super::ids::{LightId, PropId};
+use crate::map::TextureId;
+
+/// A prop or a light that the scene moves: it follows a path, spins, plays frames, or rides on the ground.
+#[derive(Clone, Debug)]
+pub struct Animated {
+    pub object: AnimatedObject,
+    /// The waypoints of a closed path, of which the last is the first again. If it stays in one place, there is one.
+    pub path: Vec<Waypoint>,
+    /// The speed along the path, in map units per second.
+    pub speed: f32,
+    /// The yaw before any spinning or steering, in degrees.
+    pub yaw: f32,
+    /// The rate of turning, in degrees per second.
+    pub spin: f32,
+    /// Whether it turns to face the way that it goes.
+    pub steers: bool,
+    /// The frames that a prop goes round.
+    pub frames: Range<usize>,
+    pub frames_per_second: f32,
+    /// What carries the whole path.
+    pub attachment: Option<Attachment>,
+    /// If it follows the ground that its path takes it over, how it stands on that.
+    pub stance: Option<Stance>,
+    /// Where it was last put. If it is elsewhere now, a program has moved it, and it is no longer animated.
+    pub last_placed: ObjectPlacement,
+}
 
 #[derive(Clone, Copy, Debug)]
-pub enum Item {
+pub enum AnimatedObject {
     Prop(PropId),
     Light(LightId),
 }
 
-/// A prop or a light that follows a path, or that a moving floor or polyobject carries.
-#[derive(Clone, Debug)]
-pub struct Passenger {
-    pub item: Item,
-    /// The waypoints of a closed path, each with its distance along the path. The last is the first again.
-    pub path: Vec<(f32, Vec3)>,
-    /// In map units per second.
-    pub speed: f32,
-    pub yaw: f32,
-    /// In degrees per second.
-    pub spin: f32,
-    /// The frames that a prop goes through, and how fast.
-    pub frames: Range<usize>,
-    pub frames_per_second: f32,
-    /// Whether it turns to face the way that it goes.
-    pub steers: bool,
-    pub polyobject: Option<usize>,
-    /// How it stands on whatever ground its path takes it over.
-    pub hover: Option<super::ground::Stance>,
-    /// The sector whose floor carries it up and down, and that floor's initial height.
-    pub floor: Option<(usize, f32)>,
-    /// The position and yaw that it was last given. If a program changes those, it is no longer animated.
-    pub seat: Option<([f32; 3], f32)>,
+#[derive(Clone, Copy, Debug)]
+pub struct Waypoint {
+    pub position: Vec3,
+    /// The length of the path up to here.
+    pub distance: f32,
 }
 
-impl Passenger {
-    /// One that stays where it is.
-    pub fn new(item: Item, position: Vec3) -> Self {
-        let (speed, yaw, spin, frames_per_second, steers, polyobject, hover, floor, seat) =
-            Default::default();
-        let (path, frames) = (vec![(0.0, position)], 0..usize::MAX);
+/// Where a prop or a light is, and which way it faces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ObjectPlacement {
+    pub position: Vec3,
+    /// The yaw in degrees. It means nothing for a light.
+    pub yaw: f32,
+}
+
+impl Animated {
+    /// An object that does nothing yet.
+    pub fn still(object: AnimatedObject, placement: ObjectPlacement) -> Self {
         Self {
-            item,
-            path,
-            speed,
-            yaw,
-            spin,
-            frames,
-            frames_per_second,
-            steers,
-            polyobject,
-            hover,
-            floor,
-            seat,
+            object,
+            path: vec![Waypoint { position: placement.position, distance: 0.0 }],
+            speed: 0.0,
+            yaw: placement.yaw,
+            spin: 0.0,
+            steers: false,
+            frames: 0..usize::MAX,
+            frames_per_second: 0.0,
+            attachment: None,
+            stance: None,
+            last_placed: placement,
         }
+    }
+
+    /// Where its path has it at a time in seconds, before anything carries it.
+    pub fn placement_at(&self, seconds: f64) -> ObjectPlacement {
+        /// A prop faces from the point this far behind it on its path to the point this far ahead, which smooths its
+        /// turns.
+        const LOOK_AHEAD: f64 = 24.0;
+
+        let travelled = seconds * f64::from(self.speed);
+        let mut yaw = self.yaw + (seconds * f64::from(self.spin) % 360.0) as f32;
+        if self.steers {
+            let heading = self.along(travelled + LOOK_AHEAD) - self.along(travelled - LOOK_AHEAD);
+            yaw += heading.y.atan2(heading.x).to_degrees();
+        }
+        ObjectPlacement { position: self.along(travelled), yaw }
     }
 
     /// The position at `distance` along the path.
-    pub fn along(&self, distance: f64) -> Vec3 {
-        let (length, start) = self.path[self.path.len() - 1];
-        let distance = distance.rem_euclid(length.into()) as f32;
-        let next = self.path.partition_point(|corner| corner.0 <= distance);
-        match self.path.get(next.max(1) - 1..=next) {
-            Some(&[from, to]) => from.1.lerp(to.1, (distance - from.0) / (to.0 - from.0)),
-            _ => start,
+    fn along(&self, distance: f64) -> Vec3 {
+        let last = self.path[self.path.len() - 1];
+        let distance = distance.rem_euclid(last.distance.into()) as f32;
+        let next = self.path.partition_point(|waypoint| waypoint.distance <= distance);
+        if next == 0 || next == self.path.len() {
+            return last.position;
         }
+        let from = self.path[next - 1];
+        let to = self.path[next];
+        from.position.lerp(to.position, (distance - from.distance) / (to.distance - from.distance))
     }
 }
 
-/// What a [riding](super::Prop::rides) prop stands on, and where that was when the prop was last placed.
+/// An animated texture.
+#[derive(Clone, Debug)]
+pub struct TextureCycle {
+    pub frames: Vec<TextureId>,
+    pub tics_per_frame: f64,
+}
+
+/// A texture that slides over its surface.
 #[derive(Clone, Copy, Debug)]
-pub struct Support {
-    sector: usize,
-    place: Point,
-    floor: f32,
-    polyobject: Option<(usize, Pose)>,
+pub struct Scroller {
+    pub surface: ScrolledSurface,
+    /// The velocity in map units per tic: to the right and upwards on a wall, and east and north on a flat.
+    pub velocity: DVec2,
 }
 
-impl Support {
-    pub fn under(map: &Map, position: [f32; 3]) -> Option<Self> {
-        let place = Point::nearest(Some(Vec3::from(position)).filter(|at| at.is_finite())?.truncate());
-        let (sector, polyobject) = (map.floor_at(place)?, map.polyobject_at(place));
-        let polyobject = polyobject.map(|index| (index, map.polyobjects[index].pose));
-        Some(Self { sector, place, floor: map.floor_height(sector, place), polyobject })
-    }
-
-    /// Where it has taken a position and a yaw since then.
-    pub fn carry(self, map: &Map, [x, y, z]: [f32; 3], yaw: f32) -> ([f32; 3], f32) {
-        let z = z + (map.floor_height(self.sector, self.place) - self.floor);
-        match self.polyobject.map(|(index, before)| (&map.polyobjects[index], before)) {
-            Some((own, before)) if own.pose != before => {
-                let place = own.place_of(own.to_rest_position([x.into(), y.into()].into(), before));
-                (place.as_vec2().extend(z).into(), (yaw + (own.pose.turn - before.turn).to_degrees()) % 360.0)
-            }
-            _ => ([x, y, z], yaw),
-        }
-    }
-}
-
-/// A point light that flickers.
 #[derive(Clone, Copy, Debug)]
-pub struct Flame {
-    pub light: LightId,
-    pub pattern: Pattern,
-    pub brightness: f32,
+pub enum ScrolledSurface {
+    /// The front of the line with this index.
+    Line(usize),
+    /// The floors and the ceilings that have the flat style with this index.
+    FlatStyle(usize),
+    /// Every surface that shows this texture.
+    Texture(TextureId),
 }
 
-/// How a light flickers.
+/// A light level that varies between `dim` and `bright`.
+#[derive(Clone, Copy, Debug)]
+pub struct LightFlicker {
+    pub light: FlickeringLight,
+    pub pattern: FlickerPattern,
+    /// Flickers that have the same seed are synchronised.
+    pub seed: usize,
+    pub bright: u8,
+    pub dim: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FlickeringLight {
+    /// The light level of the sector with this index.
+    Sector(usize),
+    /// A point light, which has its `full_brightness` at level 255.
+    Point { id: LightId, full_brightness: f32 },
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pattern {
+pub enum FlickerPattern {
     /// Mostly on, like a failing tube.
     Faulty,
     /// Five tics on, then `dark_tics` off. All that are `in_step` flash together.
@@ -123,4 +158,22 @@ pub enum Pattern {
     },
     Glow,
     Fire,
+}
+
+impl LightFlicker {
+    /// Doom's flicker, between a sector's light level and its dimmest neighbour's. A strobe that has no dimmer neighbour
+    /// goes down to 0.
+    pub fn of_sector(
+        sector: usize,
+        pattern: FlickerPattern,
+        bright: u8,
+        dimmest_neighbour: Option<u8>,
+    ) -> Self {
+        let dim = match (dimmest_neighbour, pattern) {
+            (Some(dim), _) if dim < bright => dim,
+            (_, FlickerPattern::Strobe { .. }) => 0,
+            _ => bright,
+        };
+        Self { light: FlickeringLight::Sector(sector), pattern, seed: sector, bright, dim }
+    }
 }

@@ -2,6 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::attachment::Attachment;
+use super::ids::{PropId, SpriteId};
+use crate::math::{Fixed, Point};
+
 /// The size of a body's cylinder, in world units.
 #[derive(Clone, Copy, Debug)]
 pub struct BodySize {
@@ -16,4 +20,28 @@ pub struct Bodies {
     pub shown_by_props: BTreeMap<usize, BodySize>,
     /// By thing index, the size of the body that the sprite shows.
     pub shown_by_sprites: BTreeMap<usize, BodySize>,
+    /// The bodies that have stepped near a mover since time last passed. No mover may crush them.
+    pub near_movers: BTreeMap<OccupantKey, Occupant>,
+}
+
+/// A body that a mover could reach.
+#[derive(Clone, Copy, Debug)]
+pub struct Occupant {
+    pub place: Point,
+    /// The height of its base.
+    pub feet: Fixed,
+    pub size: BodySize,
+    pub step_height: f32,
+    pub sprite: Option<SpriteId>,
+    pub prop: Option<PropId>,
+    pub attachment: Option<Attachment>,
+}
+
+/// A body has no id, so it is known by where it stands and how tall it is.
+pub type OccupantKey = [Fixed; 4];
+
+impl Occupant {
+    pub fn key(&self) -> OccupantKey {
+        [self.place.x, self.place.y, self.feet, Fixed::from_num(self.size.height)]
+    }
 }

@@ -3,7 +3,9 @@
 //! Without slabs that is the floor. A solid slab can lie on the floor or hang just over it, and whatever it would bury
 //! stands on top of it instead.
 
-use crate::map::{EYE_HEIGHT, Map, Sector};
+use glam::Vec3;
+
+use crate::map::{EYE_HEIGHT, Map, Sector, WallId};
 use crate::math::{Angle, Fixed, Point};
 use crate::view::Camera;
 
@@ -13,6 +15,8 @@ pub const WALKER_HEIGHT: f32 = 56.0;
 /// The part of a vertical line that is within one solid slab.
 #[derive(Clone, Copy)]
 struct SolidSpan {
+    /// The index of the slab.
+    slab: usize,
     bottom: Fixed,
     top: Fixed,
 }
@@ -24,11 +28,23 @@ fn solid_spans(map: &Map, place: Point) -> Vec<SolidSpan> {
         let slab = &map.slabs[index];
         if !slab.is_water && slab.covers(map, place.to_dvec2()) {
             let heights = slab.heights_at(map, place.to_dvec2());
-            spans.push(SolidSpan { bottom: heights.floor, top: heights.ceiling });
+            spans.push(SolidSpan { slab: index, bottom: heights.floor, top: heights.ceiling });
         }
     }
     spans.sort_by_key(|span| span.bottom);
     spans
+}
+
+/// The index of the highest solid slab that is under a position, and over the floor of its sector.
+pub fn slab_under(map: &Map, sector: usize, position: Vec3) -> Option<usize> {
+    /// Something that stands on a slab can be this far into it, from rounding.
+    const TOLERANCE: f32 = 1.0 / 16.0;
+
+    let place = Point::nearest(position.truncate());
+    let floor = map.floor_height(sector, place);
+    let spans = solid_spans(map, place).into_iter();
+    let spans_under = spans.filter(|span| span.top > floor && span.top <= position.z + TOLERANCE);
+    Some(spans_under.max_by_key(|span| span.top)?.slab)
 }
 
 /// How an object stands on the ground, in map units.
@@ -113,8 +129,33 @@ pub fn standing_camera(map: &Map, place: Point, facing: Angle) -> Option<Camera>
     Some(Camera::new(place.to_vec2().extend(eye).into(), facing.to_degrees()))
 }
 
-/// The camera for a map that has no usable start.
+/// The camera for a map that has no usable start. It faces away from the longest wall that has room in front of it.
 pub fn default_start(map: &Map) -> Camera {
-    let (place, facing) = map.somewhere_inside();
-    standing_camera(map, place, facing).unwrap_or_else(|| map.camera_at((place, facing)))
+    /// How far from its wall the camera stands, in map units.
+    const DISTANCE: f32 = 24.0;
+    /// How far from its wall the camera stands if no wall has room for that.
+    const CRAMPED_DISTANCE: f32 = 0.5;
+    /// Only this many of the longest walls are tried.
+    const MAX_WALLS: usize = 4096;
+
+    let sides = (0..2 * map.lines.len() as u32).map(WallId);
+    let mut walls: Vec<WallId> =
+        sides.filter(|&wall| map.side(wall).is_some() && map.slab_of_line(wall.line()).is_none()).collect();
+    walls.sort_by(|first, second| map.lengths[second.line()].total_cmp(&map.lengths[first.line()]));
+    walls.truncate(MAX_WALLS);
+
+    let camera_before = |wall: WallId, distance: f32, least_headroom: Fixed| {
+        let [left, right] = map.ends(wall);
+        let away = (left.to_vec2() - right.to_vec2()).perp().normalize_or_zero();
+        let place = Point::nearest(left.to_vec2().midpoint(right.to_vec2()) + away * distance);
+        let gap = standing_room(map, place, WALKER_HEIGHT)?;
+        if gap.ceiling.saturating_sub(gap.floor) < least_headroom {
+            return None;
+        }
+        standing_camera(map, place, left.bearing_to(right) - Angle::QUARTER_TURN)
+    };
+    let upright =
+        walls.iter().find_map(|&wall| camera_before(wall, DISTANCE, Fixed::from_num(WALKER_HEIGHT)));
+    let cramped = || walls.iter().find_map(|&wall| camera_before(wall, CRAMPED_DISTANCE, Fixed::MIN));
+    upright.or_else(cramped).unwrap_or(Camera::new([0.0, 0.0, EYE_HEIGHT], 0.0))
 }

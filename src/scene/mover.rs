@@ -1,9 +1,32 @@
-//! Doors, lifts and moving walls. This is only data, and `play/movers.rs` acts on it.
+//! Movers: doors, lifts and moving walls. This is only data, and `play/movers.rs` runs it.
+//!
+//! A mover has a home end and a far end, and one number, its **progress**, says how far it is from the first to the
+//! second. Its **easing** turns time into progress, and progress into a height and a pose.
 
 use glam::{DVec2, I64Vec2};
 
-use crate::map::{FlatTexture, Sector};
+use crate::map::{FlatTexture, Plane, Sector};
 use crate::math::Fixed;
+
+/// What a mover belongs to. A sector's floor and its ceiling can each have a mover at the same time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum MoverKey {
+    /// The floor of this sector, whether it rises, moves on the plan, or both.
+    Floor(usize),
+    Ceiling(usize),
+    /// The polyobject with this index, if it has no sector of its own.
+    Polyobject(usize),
+}
+
+impl MoverKey {
+    /// The key of the mover that raises and lowers a part of a sector.
+    pub fn of(sector: usize, part: SectorPart) -> Self {
+        match part {
+            SectorPart::Floor | SectorPart::Both => Self::Floor(sector),
+            SectorPart::Ceiling => Self::Ceiling(sector),
+        }
+    }
+}
 
 /// Something that travels between two ends. It moves a floor or a ceiling, a polyobject, or both together.
 ///
@@ -13,45 +36,76 @@ pub struct Mover {
     pub plane: Option<PlaneMotion>,
     pub polyobject: Option<PolyobjectMotion>,
     pub easing: Easing,
-    pub control: Control,
-    pub state: State,
+    pub after_arrival: AfterArrival,
+    /// A permanent mover is part of its scene, and this is its bounding box at the home end, on the lattice. Any other
+    /// is made by an action, and is removed when it has finished.
+    pub home_bounds: Option<[I64Vec2; 2]>,
+    pub state: MoverState,
 }
 
 #[derive(Clone, Debug)]
 pub struct PlaneMotion {
     pub sector: usize,
-    pub part: Part,
-    /// Its height at the home end, and at the far end.
-    pub ends: [Fixed; 2],
+    pub part: SectorPart,
+    /// The height of the plane at the home end.
+    pub home: Fixed,
+    /// The height of the plane at the far end.
+    pub far: Fixed,
     /// Other sectors that share this floor, and so move with it.
     pub followers: Vec<usize>,
+    /// The texture that the plane takes when the mover has finished.
+    pub final_flat: Option<FlatTexture>,
+}
+
+impl PlaneMotion {
+    pub fn new(sector: usize, part: SectorPart, home: Fixed, far: Fixed) -> Self {
+        Self { sector, part, home, far, followers: Vec::new(), final_flat: None }
+    }
+
+    /// Whether it moves a sector.
+    pub fn includes(&self, sector: usize) -> bool {
+        sector == self.sector || self.followers.contains(&sector)
+    }
+
+    /// The height of the far end over the home end, in map units. It is exact.
+    pub fn rise(&self) -> f64 {
+        self.far.to_num::<f64>() - self.home.to_num::<f64>()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum SectorPart {
     Floor,
     Ceiling,
     /// The floor, with the ceiling at a constant height over it, as in Boom's elevators.
     Both,
 }
 
-impl Part {
-    /// The height and the flat of this part of a sector. For both parts, they are the floor's.
-    pub fn of(self, sector: &mut Sector) -> (&mut Fixed, &mut FlatTexture) {
-        if self == Self::Ceiling {
-            (&mut sector.ceiling, &mut sector.ceiling_flat)
-        } else {
-            (&mut sector.floor, &mut sector.floor_flat)
-        }
+/// For both parts, each of these methods is about the floor.
+impl SectorPart {
+    pub fn plane(self, sector: &Sector) -> Plane {
+        if self == Self::Ceiling { sector.ceiling_plane() } else { sector.floor_plane() }
+    }
+
+    pub fn height(self, sector: &Sector) -> Fixed {
+        self.plane(sector).height
+    }
+
+    pub fn flat(self, sector: &Sector) -> FlatTexture {
+        if self == Self::Ceiling { sector.ceiling_flat } else { sector.floor_flat }
+    }
+
+    pub fn flat_mut(self, sector: &mut Sector) -> &mut FlatTexture {
+        if self == Self::Ceiling { &mut sector.ceiling_flat } else { &mut sector.floor_flat }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct PolyobjectMotion {
     pub index: usize,
-    /// Its translation at the far end, in map units.
+    /// The translation at the far end, in map units.
     pub slide: DVec2,
-    /// Its rotation at the far end, in degrees.
+    /// The rotation at the far end, in degrees.
     pub swing: f32,
     /// A rotation that never stops, in degrees per second.
     pub spin: f32,
@@ -59,88 +113,70 @@ pub struct PolyobjectMotion {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Easing {
-    /// A constant speed, in map units per tic, as in Doom.
+    /// Doom's motion: the plane has a constant `speed`, in map units per tic.
     Linear { speed: Fixed },
-    /// Smoothstep easing, which takes `seconds` each way.
+    /// The mover speeds up and slows down by the smoothstep curve, and takes `seconds` each way.
     Smooth { seconds: f32 },
 }
 
-/// What starts and stops a mover.
-#[derive(Clone, Copy, Debug)]
-pub enum Control {
-    /// A line of a WAD has started it. It is removed when it has finished.
-    Line { then: Then, flat_on_arrival: Option<FlatTexture> },
-    /// It is part of a text scene, and starts by itself.
-    Scene(Automatic),
-}
-
-/// What a mover does at its far end. Waits are in tics.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Then {
+/// What a mover does when it has reached an end. Each wait is in seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AfterArrival {
+    /// It stays at the far end.
     Stay,
-    ReturnAfter(u16),
-    ShuttleAfter(u16),
+    /// It waits at the far end, and then goes home.
+    Return { wait: f32 },
+    /// It waits at either end, and then goes to the other.
+    Shuttle { wait: f32 },
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Automatic {
-    pub cue: Cue,
-    /// The seconds that it rests at each end.
-    pub wait: f32,
-    /// Whether it stays open while the player is near, as a door or a pillar does. Otherwise it is a lift or a
-    /// platform.
-    pub stays_open: bool,
-    /// Its bounding box at the home end, on the lattice.
-    pub home: [I64Vec2; 2],
-}
-
-/// What starts a mover of a text scene: the `on` key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Cue {
-    Near,
-    Press,
-    Always,
-    /// Only a switch or a program starts it.
-    Switch,
+impl AfterArrival {
+    pub fn wait(self) -> f32 {
+        match self {
+            Self::Stay => f32::INFINITY,
+            Self::Return { wait } | Self::Shuttle { wait } => wait,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct State {
+pub struct MoverState {
+    /// How far it is along its way, from 0 at the home end to 1 at the far end.
+    pub progress: f64,
     /// Whether it is going to the far end, or is there.
     pub is_outbound: bool,
-    /// From 0 at the home end to 1 at the far end. Linear easing steps the height itself, and does not use this.
-    pub progress: f32,
-    /// The time left before it may start again: in tics for [`Control::Line`], and otherwise in seconds.
+    /// The seconds that it has still to wait at an end.
     pub rest: f32,
-    /// Whether its last step reached the end.
-    pub has_arrived: bool,
-    /// Whether it reaches the end in one step.
+    /// Whether its next substep takes it all the way.
     pub is_instant: bool,
+    /// Whether an action has paused it.
     pub is_halted: bool,
+    /// Whether an action keeps it at the far end during this substep.
+    pub is_held: bool,
+    /// Whether an action asks it to leave the home end during this substep.
+    pub is_called: bool,
+    /// Whether a body has blocked it. It then goes all the way back and waits, and cannot be held.
+    pub is_backing_off: bool,
     /// How far it has spun, in degrees.
     pub spun: f64,
-    /// Whether the player blocked it. It then goes all the way back and waits, even if the player is near.
-    pub is_backing_off: bool,
-    /// The degrees that it has left to spin backwards, after the player blocked it.
+    /// The degrees that it has still to spin backwards, after a body blocked it.
     pub spin_back: f32,
-    /// The seconds for which the player has touched it while it was held open.
+    /// The seconds for which the walker has touched it while it was held.
     pub touched: f32,
 }
 
 impl Mover {
-    /// Whether it moves `part` back and forth for ever, as Doom's crushers and perpetual lifts do.
-    pub fn shuttles(&self, part: Part) -> bool {
-        matches!(self.control, Control::Line { then: Then::ShuttleAfter(_), .. })
-            && self.plane.as_ref().is_some_and(|plane| plane.part == part)
+    pub fn is_permanent(&self) -> bool {
+        self.home_bounds.is_some()
     }
 
-    /// Whether it comes back from its far end.
-    pub fn returns(&self) -> bool {
-        !matches!(self.control, Control::Line { then: Then::Stay, .. })
+    /// The progress at the end that it is going to.
+    pub fn goal_progress(&self) -> f64 {
+        if self.state.is_outbound { 1.0 } else { 0.0 }
     }
 
-    pub fn reverse(&mut self) {
-        (self.state.is_outbound, self.state.is_instant) = (!self.state.is_outbound, false);
+    /// Whether it has reached the end that it was going to.
+    pub fn has_arrived(&self) -> bool {
+        self.state.progress == self.goal_progress() && !self.state.is_instant
     }
 }

@@ -4,10 +4,15 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
-use super::{Model, Scene, Shape};
-use crate::map::{FlatTexture, Sector, TextureId};
+use super::light::Light;
+use super::model::{Model, Shape};
+use super::world::Scene;
+use crate::light::Fog;
+use crate::map::{Map, Side, TextureId};
 use crate::math::{Fixed, Point};
 use crate::palette::{Hue, Opacity, Palette, Rgb, Swatch, dimmed, mix};
+
+const WHITE: Rgb = [255; 3];
 
 /// A texture of the map or a model, by its index.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,157 +21,224 @@ enum Art {
     Model(usize),
 }
 
+/// Some art, and a hue of light that falls on it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TintedArt {
+    art: Art,
+    hue: Hue,
+}
+
+/// The mean colour of something that can be seen through.
+#[derive(Clone, Copy)]
+pub struct TranslucentColour {
+    pub colour: Rgb,
+    pub opacity: Opacity,
+}
+
 impl Scene {
     pub(super) fn choose_palette(&self) -> Palette {
-        let map = self.map_or_empty();
-        let sky = map.skies.first().map(|sky| sky.texture as usize);
-        let lit = map.textures.iter().enumerate().filter(|&(index, _)| Some(index) != sky);
-        let lit = lit.flat_map(|(_, texture)| texture.swatches.iter().copied());
-        let mut lit = Vec::from_iter(lit.chain(self.models.iter().flat_map(swatches)));
-        let total = |all: &[Swatch]| all.iter().map(|own| own.share).sum::<f32>().max(f32::MIN_POSITIVE);
-        let in_white = total(&lit);
+        let sky_texture = self.map.skies.first().map(|sky| sky.texture as usize);
+        let mut lit = Vec::new();
+        for (index, texture) in self.map.textures.iter().enumerate() {
+            if Some(index) != sky_texture {
+                lit.extend_from_slice(&texture.swatches);
+            }
+        }
+        for model in &self.models {
+            lit.extend(swatches_of(model));
+        }
+        let share_in_white = total_share(&lit);
         lit.extend(self.coloured_swatches());
 
         let fog = self.fog.filter(|fog| fog.distance > 0.0);
-        let fogged =
-            |colour, inv_depth| fog.map_or(colour, |fog| mix(colour, fog.colour, fog.amount(inv_depth)));
-        let sky = sky.map_or(&[][..], |sky| &map.textures[sky].swatches).iter();
-        // The sky keeps its part of the palette, however many more colours the light and the fog need.
-        let filters = self.translucent_colours();
-        let weight = total(&lit) / in_white * if fog.is_some() || !filters.is_empty() { 2.0 } else { 1.0 };
-        let sky = Vec::from_iter(
-            sky.map(|own| Swatch { colour: fogged(own.colour, 0.0), share: own.share * weight }),
-        );
+        let translucent = self.translucent_colours();
 
-        // Each sample has a variant, which is seen through one translucent surface or from some way off in the fog.
-        let mut count = 0usize;
+        // The sky keeps its part of the palette, however many more colours the light and the fog need.
+        let has_variants = fog.is_some() || !translucent.is_empty();
+        let sky_weight = total_share(&lit) / share_in_white * if has_variants { 2.0 } else { 1.0 };
+        let mut sky = Vec::new();
+        if let Some(index) = sky_texture {
+            for swatch in &self.map.textures[index].swatches {
+                sky.push(Swatch {
+                    colour: fogged(swatch.colour, fog, 0.0),
+                    share: swatch.share * sky_weight,
+                });
+            }
+        }
+
+        let mut sample_number = 0;
         let variant = |colour, shade| {
-            count += 1;
-            // Steps of 13 in 37 go through all the depths, from 64 to about 1,500, in a scattered order.
-            let (colour, depth) = (dimmed(colour, shade), 64.0 + (count * 13 % 37).pow(2) as f32 * 1.1);
-            let filter = filters
-                .get(count / 2 % filters.len().max(1))
-                .filter(|_| fog.is_none() || count.is_multiple_of(4));
-            let through = filter.map(|&(front, opacity)| mix(colour, dimmed(front, shade), opacity.share()));
-            through.or(fog.map(|_| fogged(colour, 1.0 / depth)))
+            sample_number += 1;
+            let colour = dimmed(colour, shade);
+            match filter_for_sample(sample_number, &translucent, fog) {
+                Some(filter) => Some(mix(colour, dimmed(filter.colour, shade), filter.opacity.share())),
+                None if fog.is_some() => Some(fogged(colour, fog, 1.0 / depth_for_sample(sample_number))),
+                None => None,
+            }
         };
-        Palette::for_swatches(lit.into_iter(), &sky, fogged(self.background, 0.0), variant)
+        Palette::for_swatches(lit.into_iter(), &sky, fogged(self.background, fog, 0.0), variant)
     }
 
-    /// The colours of the art that is in a tinted room or near a coloured light, as they look there.
-    fn coloured_swatches(&self) -> impl Iterator<Item = Swatch> {
+    /// The colours of the art that is in a tinted sector or near a coloured light, as they look there.
+    fn coloured_swatches(&self) -> Vec<Swatch> {
         /// Each hue counts for this much of what its art does in white light.
         const WEIGHT: f32 = 0.3;
-        const MAX_PAIRS: usize = 1000;
-        let (map, mut pairs) = (self.map_or_empty(), BTreeSet::new());
-        let of_line = |line: usize| {
-            map.lines[line].sides.iter().flatten().flat_map(|side| {
-                let sector = map.sectors.get(side.sector);
-                let flats = sector
-                    .into_iter()
-                    .flat_map(|own| [own.floor_flat, own.ceiling_flat])
-                    .map(FlatTexture::texture);
-                flats
-                    .chain([side.middle, side.lower])
-                    .flatten()
-                    .map(move |texture| (Art::Texture(texture), sector))
-            })
-        };
-        for (art, sector) in (0..map.lines.len()).flat_map(of_line) {
-            pairs.extend(
-                sector
-                    .filter(|own| own.tint != [255; 3])
-                    .map(|Sector { tint, .. }| (art, Hue::of_colour(*tint))),
-            );
-        }
-        for light in self.lights.iter().filter(|light| light.colour != [255; 3]).take(MAX_PAIRS) {
-            let (position, reach) = (Vec3::from(light.position), light.radius * 0.6);
-            if !position.is_finite() || !(0.0..1e9).contains(&reach) {
-                continue;
+        /// The limit on the lights that are looked at, and on the pairs of art and hue.
+        const MAX_COUNT: usize = 1000;
+
+        let map = &self.map;
+        let mut tinted = BTreeSet::new();
+        for side in map.lines.iter().flat_map(|line| line.sides.iter().flatten()) {
+            if let Some(sector) = map.sectors.get(side.sector).filter(|sector| sector.tint != WHITE) {
+                let hue = Hue::of_colour(sector.tint);
+                tinted.extend(art_at(map, side).map(|art| TintedArt { art, hue }));
             }
-            let lines =
-                map.lines_near(Point::nearest(position.truncate()), Fixed::saturating_from_num(reach));
-            let props = self
-                .props
-                .iter()
-                .zip(&self.spheres)
-                .filter(|(_, own)| own.centre.distance(position) < reach + own.radius);
-            let near = lines
-                .flat_map(of_line)
-                .map(|own| own.0)
-                .chain(props.map(|(own, _)| Art::Model(own.prop.model.0)));
-            // Most of a lamp's light is mixed with some white.
-            let hues = [0.5, 0.9].map(|amount| Hue::of_colour(mix([255; 3], light.colour, amount)));
-            pairs.extend(near.flat_map(|art| hues.map(|hue| (art, hue))));
         }
-        pairs.into_iter().take(MAX_PAIRS).flat_map(|(art, hue)| {
-            let own = match art {
+        for light in self.lights.iter().filter(|light| light.colour != WHITE).take(MAX_COUNT) {
+            // Most of a light's colour is mixed with some white.
+            let hues = [0.5, 0.9].map(|amount| Hue::of_colour(mix(WHITE, light.colour, amount)));
+            for art in self.art_near(light) {
+                tinted.extend(hues.map(|hue| TintedArt { art, hue }));
+            }
+        }
+
+        let mut coloured = Vec::new();
+        for TintedArt { art, hue } in tinted.into_iter().take(MAX_COUNT) {
+            let swatches = match art {
                 Art::Texture(id) => map.textures[id as usize].swatches.clone(),
-                Art::Model(index) => swatches(&self.models[index]),
+                Art::Model(index) => swatches_of(&self.models[index]),
             };
-            own.into_iter()
-                .map(move |own| Swatch { colour: hue.applied_to(own.colour), share: own.share * WEIGHT })
-        })
+            for swatch in swatches {
+                coloured.push(Swatch { colour: hue.applied_to(swatch.colour), share: swatch.share * WEIGHT });
+            }
+        }
+        coloured
     }
 
-    /// The mean colour and the opacity of each translucent fence, slab, sprite and prop.
-    pub(super) fn translucent_colours(&self) -> Vec<(Rgb, Opacity)> {
-        let map = self.map_or_empty();
-        let fences =
-            map.lines.iter().filter_map(|line| Some((line.sides[0].as_ref()?.middle?, line.opacity)));
-        let slabs = map
-            .slabs
-            .iter()
-            .filter_map(|slab| Some((slab.sectors.get(map).ceiling_flat.texture()?, slab.opacity)));
-        let shown = map.things.iter().filter(|thing| thing.is_visible);
-        let sprites = shown.map(|thing| (thing.current_frame(map).views[0].texture, thing.opacity));
-        let mean = |texture: TextureId| Swatch::mean(&map.textures[texture as usize].swatches);
-        let textures = fences.chain(slabs).chain(sprites).filter(|own| !own.1.is_opaque());
-        let props = self.props.iter().map(|placed| (placed.prop.model, Opacity::new(placed.prop.opacity)));
-        let props = props
-            .filter(|own| !own.1.is_opaque())
-            .map(|own| (Swatch::mean(&swatches(self.model(own.0))), own.1));
-        let parts = self.models.iter().flat_map(parts_of).filter(|own| !own.1.is_opaque());
-        textures
-            .map(|(texture, opacity)| (mean(texture), opacity))
-            .chain(props)
-            .chain(parts)
-            .take(4096)
-            .collect()
+    /// The art that is in the brighter part of a light's range.
+    fn art_near(&self, light: &Light) -> Vec<Art> {
+        let position = Vec3::from(light.position);
+        let reach = light.radius * 0.6;
+        let mut art = Vec::new();
+        if !position.is_finite() || !(0.0..1e9).contains(&reach) {
+            return art;
+        }
+        for line in
+            self.map.lines_near(Point::nearest(position.truncate()), Fixed::saturating_from_num(reach))
+        {
+            for side in self.map.lines[line].sides.iter().flatten() {
+                art.extend(art_at(&self.map, side));
+            }
+        }
+        for (instance, sphere) in self.props.iter().zip(&self.spheres) {
+            if sphere.centre.distance(position) < reach + sphere.radius {
+                art.push(Art::Model(instance.prop.model.0));
+            }
+        }
+        art
+    }
+
+    /// The colour of each translucent masked wall, slab, sprite, prop and part of a model.
+    pub(super) fn translucent_colours(&self) -> Vec<TranslucentColour> {
+        const MAX_COUNT: usize = 4096;
+
+        let map = &self.map;
+        let mut colours = Vec::new();
+        let mut add = |opacity: Opacity, mean_colour: &dyn Fn() -> Rgb| {
+            if !opacity.is_opaque() && colours.len() < MAX_COUNT {
+                colours.push(TranslucentColour { colour: mean_colour(), opacity });
+            }
+        };
+        let mean_of_texture = |texture: TextureId| Swatch::mean(&map.textures[texture as usize].swatches);
+
+        for line in &map.lines {
+            if let Some(texture) = line.sides[0].as_ref().and_then(|side| side.middle) {
+                add(line.opacity, &|| mean_of_texture(texture));
+            }
+        }
+        for slab in &map.slabs {
+            if let Some(texture) = slab.sectors.get(map).ceiling_flat.texture() {
+                add(slab.opacity, &|| mean_of_texture(texture));
+            }
+        }
+        for thing in map.things.iter().filter(|thing| thing.is_visible) {
+            add(thing.opacity, &|| mean_of_texture(thing.current_frame(map).views[0].texture));
+        }
+        for instance in &self.props {
+            add(Opacity::new(instance.prop.opacity), &|| {
+                Swatch::mean(&swatches_of(self.model(instance.prop.model)))
+            });
+        }
+        for model in &self.models {
+            match &model.shape {
+                Shape::Mesh(mesh) => {
+                    for (texture, finish) in mesh.materials.iter().zip(&mesh.finishes) {
+                        add(finish.opacity, &|| Swatch::mean(&texture.swatches));
+                    }
+                }
+                Shape::Voxels(frames) => {
+                    for (volume, opacity) in &frames[0].layers {
+                        add(*opacity, &|| Swatch::mean(&volume.swatches()));
+                    }
+                }
+            }
+        }
+        colours
     }
 }
 
-/// The mean colour and the opacity of each material or layer of a model that has an opacity of its own.
-fn parts_of(model: &Model) -> Vec<(Rgb, Opacity)> {
-    match &model.shape {
-        Shape::Mesh(mesh) => mesh
-            .materials
-            .iter()
-            .zip(&mesh.finishes)
-            .map(|(own, finish)| (Swatch::mean(&own.swatches), finish.opacity))
-            .collect(),
-        Shape::Voxels(frames) => {
-            frames[0].layers.iter().map(|(own, opacity)| (Swatch::mean(&own.swatches()), *opacity)).collect()
-        }
+/// Each colour that the palette is chosen for has a variant, which is seen through a translucent surface or from some
+/// way off in the fog. This is that surface, if any. With fog, one sample in four has one.
+fn filter_for_sample(
+    number: usize,
+    translucent: &[TranslucentColour],
+    fog: Option<Fog>,
+) -> Option<TranslucentColour> {
+    if translucent.is_empty() || (fog.is_some() && !number.is_multiple_of(4)) {
+        return None;
     }
+    Some(translucent[number / 2 % translucent.len()])
+}
+
+/// Steps of 13 in 37 go through all the depths, from 64 to about 1,500, in a scattered order.
+fn depth_for_sample(number: usize) -> f32 {
+    64.0 + (number * 13 % 37).pow(2) as f32 * 1.1
+}
+
+fn fogged(colour: Rgb, fog: Option<Fog>, inv_depth: f32) -> Rgb {
+    fog.map_or(colour, |fog| mix(colour, fog.colour, fog.amount(inv_depth)))
+}
+
+/// The sum of some swatches' shares, which is never 0.
+fn total_share(swatches: &[Swatch]) -> f32 {
+    swatches.iter().map(|swatch| swatch.share).sum::<f32>().max(f32::MIN_POSITIVE)
+}
+
+/// The textures of a side, and of the floor and the ceiling in front of it.
+fn art_at(map: &Map, side: &Side) -> impl Iterator<Item = Art> {
+    let sector = map.sectors.get(side.sector);
+    let floor = sector.and_then(|sector| sector.floor_flat.texture());
+    let ceiling = sector.and_then(|sector| sector.ceiling_flat.texture());
+    [floor, ceiling, side.middle, side.lower].into_iter().flatten().map(Art::Texture)
 }
 
 /// A model's colours, weighted so that together they count for as much in the palette as one texture of the map.
-fn swatches(model: &Model) -> Vec<Swatch> {
+fn swatches_of(model: &Model) -> Vec<Swatch> {
+    let mut swatches = Vec::new();
     match &model.shape {
         Shape::Voxels(frames) => {
-            let all = frames.iter().flat_map(|frame| frame.volume.swatches());
-            all.map(|swatch| Swatch { share: swatch.share / frames.len() as f32, ..swatch }).collect()
+            for swatch in frames.iter().flat_map(|frame| frame.volume.swatches()) {
+                swatches.push(Swatch { share: swatch.share / frames.len() as f32, ..swatch });
+            }
         }
         Shape::Mesh(mesh) => {
             let total: f32 = mesh.shares.iter().map(|share| share.sqrt()).sum();
-            let mut all = Vec::new();
-            for (texture, share) in mesh.materials.iter().zip(&mesh.shares) {
-                let scaled =
-                    |swatch: &Swatch| Swatch { share: swatch.share * share.sqrt() / total, ..*swatch };
-                all.extend(texture.swatches.iter().map(scaled));
+            for (texture, material_share) in mesh.materials.iter().zip(&mesh.shares) {
+                for swatch in &texture.swatches {
+                    swatches.push(Swatch { share: swatch.share * material_share.sqrt() / total, ..*swatch });
+                }
             }
-            all
         }
     }
+    swatches
 }

@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec3};
 
-use super::animation::Support;
-use super::slots::{Slot, store};
-use super::{Model, ModelId, Scene, Shape};
-use crate::math::{Angle, Sphere, clamp_or};
+use super::ids::ModelId;
+use super::model::{Model, Shape};
+use crate::math::{Aabb, Angle, Sphere, clamp_or};
 use crate::mesh::Shading;
 
-/// A handle to a prop in one [`Scene`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct PropId(pub(crate) Slot);
+const X_AXIS: usize = 0;
+const Y_AXIS: usize = 1;
+const Z_AXIS: usize = 2;
 
 /// An instance of a model, which some engines call an entity. It is scaled, rolled, pitched, yawed and moved, in that
 /// order.
@@ -51,7 +50,7 @@ pub struct Prop {
     /// Whether it is drawn.
     pub visible: bool,
     /// Whether a [`Walker`](crate::play::Walker) or a [`Body`](crate::play::Body) collides with it and can stand on it,
-    /// while it is visible.
+    /// while it is visible. A prop that shows a body collides as that body's cylinder, which cannot be stood on.
     pub solid: bool,
     /// Whether it is always at full brightness, as a flame is.
     #[doc(alias = "fullbright", alias = "unlit", alias = "emissive")]
@@ -107,10 +106,10 @@ impl Prop {
     /// ```
     #[must_use]
     pub fn animated(self, frames: Range<usize>, elapsed: f64) -> Self {
-        let (count, within) = (frames.len().max(1), elapsed.rem_euclid(frames.len() as f64));
+        let frames_into_loop = elapsed.rem_euclid(frames.len() as f64);
         Self {
-            frame: frames.start + within as usize % count,
-            blend: clamp_or(within.fract() as f32, 0.0..=1.0, 0.0),
+            frame: frames.start + frames_into_loop as usize % frames.len().max(1),
+            blend: clamp_or(frames_into_loop.fract() as f32, 0.0..=1.0, 0.0),
             ..self
         }
     }
@@ -122,110 +121,28 @@ impl Prop {
     }
 }
 
-impl Scene {
-    /// Places a model. Any number of props can share one.
-    pub fn add_prop(&mut self, prop: Prop) -> PropId {
-        let (slot, index) = self.prop_slots.insert();
-        self.store_prop(index, prop);
-        PropId(slot)
-    }
-
-    /// A copy of a prop. Change it, and put it back with [`Scene::set_prop`]. For a stale id, it is a hidden prop.
-    pub fn prop(&self, id: PropId) -> Prop {
-        let stale = Prop { visible: false, ..Prop::new(ModelId(usize::MAX), [0.0; 3]) };
-        self.placed(id).map_or(stale, |placed| placed.prop)
-    }
-
-    /// Replaces a prop: moves it, turns it, hides it or gives it another model.
-    pub fn set_prop(&mut self, id: PropId, prop: Prop) {
-        if let Some(index) = self.prop_slots.index(id.0) {
-            self.store_prop(index, prop);
-        }
-    }
-
-    /// Changes some fields of a prop. Returns what `edit` returns, or `None` if the id is stale.
-    #[doc(alias = "prop_mut")]
-    pub fn edit_prop<T>(&mut self, id: PropId, edit: impl FnOnce(&mut Prop) -> T) -> Option<T> {
-        let mut prop = self.placed(id)?.prop;
-        let result = edit(&mut prop);
-        self.set_prop(id, prop);
-        Some(result)
-    }
-
-    /// Removes a prop, and returns it. `None` if the id is stale. Its model stays in the scene.
-    pub fn remove_prop(&mut self, id: PropId) -> Option<Prop> {
-        let (prop, index) = (self.prop(id), self.prop_slots.remove(id.0)?);
-        self.names.props.retain(|_, named| *named != id);
-        self.bodies.shown_by_props.remove(&index);
-        self.store_prop(index, Prop { visible: false, rides: false, ..prop });
-        Some(prop)
-    }
-
-    /// All props, in the order in which they were added. A new prop may take the place of a removed one.
-    pub fn props(&self) -> impl Iterator<Item = PropId> + use<> {
-        self.prop_slots.all().map(PropId)
-    }
-
-    pub(crate) fn placed(&self, id: PropId) -> Option<&Placed> {
-        Some(&self.props[self.prop_slots.index(id.0)?])
-    }
-
-    /// How far a prop reaches above its origin, in world units.
-    pub(crate) fn prop_height(&self, id: PropId) -> f32 {
-        let Some(instance) = self.placed(id) else { return 0.0 };
-        let bounds = self.model(instance.prop.model).bounds(instance.prop.frame).placed(&instance.to_world);
-        (bounds.max.z - instance.prop.position[2]).max(0.0)
-    }
-
-    /// The id of prop number `index`.
-    pub(crate) fn prop_id(&self, index: usize) -> PropId {
-        PropId(self.prop_slots.slot_at(index))
-    }
-
-    /// The shape of prop number `index`, if it is animated and not at its first frame. The one that it has may still do.
-    fn pose_for(&self, index: usize, Prop { model, frame, blend, .. }: Prop) -> Option<Arc<Shape>> {
-        let key_frames = self.model(model).key_frames.as_ref().filter(|_| (frame, blend) != (0, 0.0))?;
-        let old = self
-            .props
-            .get(index)
-            .filter(|old| (old.prop.model, old.prop.frame, old.prop.blend) == (model, frame, blend));
-        let new = || Shape::Mesh(key_frames.pose(frame, clamp_or(blend, 0.0..=1.0, 0.0))).into();
-        Some(old.and_then(|old| old.pose.clone()).unwrap_or_else(new))
-    }
-
-    fn store_prop(&mut self, index: usize, prop: Prop) {
-        let mut placed = Placed::new(prop, self.model(prop.model));
-        placed.is_shown &= prop.model.0 < self.models.len();
-        placed.pose = self.pose_for(index, prop);
-        let sphere = placed.sphere(self.model(prop.model));
-        store(&mut self.spheres, index, sphere);
-        store(&mut self.props, index, placed);
-        match self.map.as_ref().filter(|_| prop.rides).and_then(|map| Support::under(map, prop.position)) {
-            Some(support) => self.script.riders.insert(index, support),
-            None => self.script.riders.remove(&index),
-        };
-    }
-}
-
 /// A prop with its cached transforms.
 #[derive(Clone)]
-pub struct Placed {
+pub struct PropInstance {
     pub prop: Prop,
     /// If its model is an animated mesh that has moved, the shape that it has now.
     pub pose: Option<Arc<Shape>>,
     /// Whether it is visible, and has a position and a scale that can be drawn.
     pub is_shown: bool,
     pub rotation: Mat3,
-    /// From model space to world space.
+    /// The transform from model space to world space.
     pub to_world: Affine3A,
     /// The largest scale factor of `to_world`.
     pub max_scale: f32,
 }
 
-impl Placed {
+impl PropInstance {
     pub fn new(prop: Prop, model: &Model) -> Self {
-        let rotation = turn(0, 1, prop.yaw) * turn(0, 2, prop.pitch) * turn(1, 2, prop.roll);
-        let (position, scale) = (Vec3::from(prop.position), Vec3::from(prop.scale));
+        let rotation = turn(X_AXIS, Y_AXIS, prop.yaw)
+            * turn(X_AXIS, Z_AXIS, prop.pitch)
+            * turn(Y_AXIS, Z_AXIS, prop.roll);
+        let position = Vec3::from(prop.position);
+        let scale = Vec3::from(prop.scale);
         let mut to_world = Affine3A::from_mat3_translation(rotation * Mat3::from_diagonal(scale), position);
         match &model.shape {
             Shape::Voxels(frames) => {
@@ -244,6 +161,11 @@ impl Placed {
         Self { prop, pose: None, is_shown, rotation, to_world, max_scale: scale.abs().max_element() }
     }
 
+    /// The bounding box in world space.
+    pub fn bounds(&self, model: &Model) -> Aabb {
+        model.bounds(self.prop.frame).placed(&self.to_world)
+    }
+
     /// The bounding sphere in world space. A hidden prop gets one that every frustum rejects.
     pub fn sphere(&self, model: &Model) -> Sphere {
         if !self.is_shown {
@@ -256,7 +178,9 @@ impl Placed {
 /// The rotation that turns one axis towards another.
 fn turn(from: usize, towards: usize, degrees: f32) -> Mat3 {
     let (cos, sin) = Angle::from_degrees(degrees).unit_vector();
-    let (cos, sin, mut columns) = (cos.to_num::<f32>(), sin.to_num::<f32>(), Vec3::AXES);
+    let cos = cos.to_num::<f32>();
+    let sin = sin.to_num::<f32>();
+    let mut columns = Vec3::AXES;
     columns[from] = Vec3::AXES[from] * cos + Vec3::AXES[towards] * sin;
     columns[towards] = Vec3::AXES[towards] * cos - Vec3::AXES[from] * sin;
     Mat3::from_cols(columns[0], columns[1], columns[2])

@@ -10,7 +10,7 @@ pub struct Slot {
 /// Tracks which places of a list are in use. The items themselves stay in plain arrays, which the renderers read.
 #[derive(Clone, Debug, Default)]
 pub struct Slots {
-    /// Even for a place that is in use, and odd for one that is free.
+    /// The generation of each place. It is even while the place is in use, and odd while it is free.
     generations: Vec<u32>,
     free: Vec<u32>,
 }
@@ -42,7 +42,8 @@ impl Slots {
 
     /// The place of an id. `None` if the id is stale.
     pub fn index(&self, slot: Slot) -> Option<usize> {
-        (self.generations.get(slot.index as usize) == Some(&slot.generation)).then_some(slot.index as usize)
+        let index = slot.index as usize;
+        if self.generations.get(index) == Some(&slot.generation) { Some(index) } else { None }
     }
 
     /// The id of a place that is in use.
@@ -53,7 +54,8 @@ impl Slots {
     /// The ids in use, in order of their places. It is a copy, so the list can change while it is read.
     pub fn all(&self) -> impl Iterator<Item = Slot> + use<> {
         let slots = (0..self.generations.len()).map(|index| self.slot_at(index));
-        Vec::from_iter(slots.filter(|slot| slot.generation % 2 == 0)).into_iter()
+        let in_use: Vec<Slot> = slots.filter(|slot| slot.generation % 2 == 0).collect();
+        in_use.into_iter()
     }
 
     pub fn count(&self) -> usize {

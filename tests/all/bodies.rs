@@ -189,6 +189,38 @@ fn a_door_does_not_shut_on_a_body_and_a_lift_carries_it() {
 }
 
 #[test]
+fn a_moving_wall_pushes_a_body_as_far_as_it_can_and_then_backs_off() {
+    let mut blueprint = hall();
+    blueprint.pillar(&rectangle([-32.0, -64.0], [32.0, 64.0])).set("slide", [224, 0]).set("on", "always");
+    let mut scene = blueprint.build().unwrap();
+    let mut body = Body::new([100.0, 0.0, 0.0], 20.0, 56.0);
+    for _ in 0..200 {
+        run(&mut body, &mut scene, 0.02);
+        assert!(scene.sector_at([218.0, 0.0]).is_some(), "the wall is in the body's last place");
+    }
+    // A body is pushed only when it steps, so it ends within a frame of the wall's travel from the far wall.
+    assert!((232.0..=236.0).contains(&body.position()[0]), "{body:?}");
+    assert!(scene.sector_at([0.0, 0.0]).is_none(), "it has backed off");
+}
+
+#[test]
+fn a_prop_on_a_slab_rides_the_slab_and_not_the_lift_under_it() {
+    let mut blueprint = hall();
+    let outline = rectangle([0.0; 2], [64.0; 2]);
+    blueprint.room(&outline).set("lift", 32).set("on", "always").set("name", "lift");
+    blueprint.add("slab").set("outline", outline).set("top", 80).set("name", "shelf");
+    blueprint.add("prop").set("model", "urn").set("at", [32, 32, 80]).set("name", "urn");
+    let mut scene = blueprint.build().unwrap();
+    let urn = scene.prop_named("urn").unwrap();
+
+    play::advance(&mut scene, 1.0, None);
+    assert_eq!(scene.sector(scene.sector_named("lift").unwrap()).floor, 32.0);
+    assert_eq!(scene.prop(urn).position[2], 80.0);
+    scene.edit_slab(scene.slab_named("shelf").unwrap(), |shelf| shelf.top = 90.0);
+    assert_eq!(scene.prop(urn).position[2], 90.0);
+}
+
+#[test]
 fn the_visitor_jumps_36_and_crouches_under_a_low_ceiling() {
     let mut blueprint = hall();
     blueprint.room(&rectangle([256.0, -32.0], [512.0, 32.0])).set("ceiling", 30);

@@ -255,10 +255,14 @@ fn nothing_that_is_placed_on_the_plan_is_buried_in_a_slab() {
 #[test]
 fn a_start_in_a_slab_that_fills_its_room_is_moved_out_with_a_warning() {
     let mut blueprint = hall();
-    blueprint.add("slab").set("outline", rectangle([-32.0; 2], [32.0; 2])).set("bottom", 0).set("top", 128);
+    // Only the east end of the hall is free.
+    blueprint
+        .add("slab")
+        .set("outline", rectangle([-256.0; 2], [128.0, 256.0]))
+        .set("bottom", 0)
+        .set("top", 128);
     blueprint.table("start").set("at", [0, 0]);
     let scene = blueprint.build().unwrap();
-    let [x, y, eye] = scene.start().position;
-    assert!(x.hypot(y) > 64.0 && eye == 41.0);
+    assert_eq!(scene.start().position, [232.0, 0.0, 41.0]);
     assert_mentions(&scene.warnings()[0], &["line", "a slab fills the room"]);
 }

@@ -67,6 +67,25 @@ fn booms_line_types_move_planes_to_their_targets() {
 }
 
 #[test]
+fn a_floor_and_a_ceiling_move_at_once() {
+    // Crossing into the second room raises the last one's floor by 24, and into the third lowers its ceiling to 60.
+    let rooms = [
+        ROOM,
+        Room { trigger: [58, 7], ..ROOM },
+        Room { trigger: [199, 7], ..ROOM },
+        Room { ceiling: 60, ..ROOM },
+        Room { tag: 7, ..ROOM },
+    ];
+    let mut scene = Corridor::new(&rooms).scene();
+    let mut walker = Walker::new(&scene, Camera::new([120.0, 64.0, 41.0], 0.0));
+    walk(&mut walker, &mut scene, 1.0, 0.6);
+    let [floor, ceiling] = heights(&scene, 4);
+    assert!(0.0 < floor && floor < 24.0 && ceiling < 128.0, "{floor}, {ceiling}");
+    walk(&mut walker, &mut scene, 0.0, 3.0);
+    assert_eq!(heights(&scene, 4), [24.0, 60.0]);
+}
+
+#[test]
 fn hexens_specials_take_their_arguments() {
     for (fields, expected) in [
         ("special = 11;", [32.0, 124.0]),

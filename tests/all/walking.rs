@@ -83,6 +83,20 @@ fn a_switch_flips_and_calls_a_lift_that_carries_its_rider() {
 }
 
 #[test]
+fn only_a_switch_that_repeats_flips_back() {
+    // Both types lower a floor, and the second can be used again.
+    for (kind, later) in [(23, 61), (60, 60)] {
+        let switch = Room { floor: 64, trigger: [kind, 5], edge: "SW1A", ..ROOM };
+        let (mut walker, mut scene) = enter(&[ROOM, switch, Room { tag: 5, floor: 80, ..ROOM }]);
+        press(&mut walker, &mut scene);
+        for (seconds, colour) in [(0.9, 61), (0.2, later)] {
+            walk(&mut walker, &mut scene, 0.0, seconds);
+            assert_eq!(colour_at(&draw(&scene, &walker.camera()), 80, 50), grey(colour), "type {kind}");
+        }
+    }
+}
+
+#[test]
 fn floors_move_to_their_goals() {
     for (kind, floor) in [(58, 24), (119, 40), (38, -16), (19, 40), (36, 48)] {
         let (mut walker, mut scene) = enter(&[

@@ -5,46 +5,46 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use super::values::{Colour, Corner, Direction, Height, Names, Number, Offset, Position};
-use crate::scene::mover::Cue;
+pub use super::values::{Colour, Direction, Height, NameList, Number, Offset, OutlineCorner, PositionKey};
+use crate::scene::animation::FlickerPattern;
 
 pub type Name = Spanned<String>;
-pub type Outline = Spanned<Vec<Spanned<Corner>>>;
+pub type Outline = Spanned<Vec<Spanned<OutlineCorner>>>;
 
 /// The top-level table. Lengths and positions are in world units, angles in degrees and times in seconds.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct File {
+pub struct SceneFile {
     #[serde(rename = "format")]
     _format: i64,
     pub sky: Option<Name>,
     pub sun: Option<Direction>,
     pub ambient: Option<Spanned<Number>>,
     pub palette: Option<Name>,
-    pub wall_setup: WallSetup,
+    pub wall_setup: WallSetupKey,
     pub fog: Option<Spanned<Colour>>,
     pub fog_distance: Option<Spanned<Number>>,
     pub sky_distance: Option<Spanned<Number>>,
     pub mipmaps: Option<bool>,
     pub blob_shadows: bool,
-    pub start: Option<Start>,
-    pub wad: Option<Spanned<Wad>>,
-    pub texture: BTreeMap<String, Texture>,
-    pub room: Vec<Room>,
-    pub pillar: Vec<Pillar>,
-    pub slab: Vec<Slab>,
-    pub wall: Vec<Wall>,
-    pub mirror: Vec<Mirror>,
-    pub portal: Vec<Portal>,
-    pub fence: Vec<Fence>,
-    pub sprite: Vec<Sprite>,
-    pub prop: Vec<Prop>,
-    pub light: Vec<Light>,
+    pub start: Option<StartTable>,
+    pub wad: Option<Spanned<WadTable>>,
+    pub texture: BTreeMap<String, TextureTable>,
+    pub room: Vec<RoomTable>,
+    pub pillar: Vec<PillarTable>,
+    pub slab: Vec<SlabTable>,
+    pub wall: Vec<WallTable>,
+    pub mirror: Vec<MirrorTable>,
+    pub portal: Vec<PortalTable>,
+    pub fence: Vec<FenceTable>,
+    pub sprite: Vec<SpriteTable>,
+    pub prop: Vec<PropTable>,
+    pub light: Vec<LightTable>,
 }
 
 #[derive(Default, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
-pub enum WallSetup {
+pub enum WallSetupKey {
     #[default]
     Steady,
     Doom,
@@ -52,8 +52,8 @@ pub enum WallSetup {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Start {
-    pub at: Spanned<Position>,
+pub struct StartTable {
+    pub at: Spanned<PositionKey>,
     #[serde(default)]
     pub yaw: Number,
     #[serde(default)]
@@ -62,7 +62,7 @@ pub struct Start {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Texture {
+pub struct TextureTable {
     pub file: Name,
     pub width: Option<Spanned<Number>>,
     pub frames: Option<Spanned<usize>>,
@@ -72,7 +72,7 @@ pub struct Texture {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Room {
+pub struct RoomTable {
     pub outline: Outline,
     pub floor: Option<Spanned<Height>>,
     pub ceiling: Option<Spanned<Height>>,
@@ -82,41 +82,41 @@ pub struct Room {
     pub floor_texture: Option<Name>,
     pub ceiling_texture: Option<Name>,
     pub name: Option<Name>,
-    pub flicker: Option<Flicker>,
+    pub flicker: Option<FlickerKey>,
     pub tint: Option<Colour>,
     pub dim: Option<Spanned<Number>>,
     #[serde(default)]
     pub door: bool,
     pub lift: Option<Spanned<Number>>,
-    pub teleport: Option<Spanned<Position>>,
+    pub teleport: Option<Spanned<PositionKey>>,
     pub teleport_yaw: Option<Spanned<Number>>,
     pub spin: Option<Spanned<Number>>,
     pub swing: Option<Spanned<Number>>,
-    pub slide: Option<Spanned<Corner>>,
-    pub pivot: Option<Spanned<Corner>>,
-    pub on: Option<Spanned<Cue>>,
+    pub slide: Option<Spanned<OutlineCorner>>,
+    pub pivot: Option<Spanned<OutlineCorner>>,
+    pub on: Option<Spanned<OnKey>>,
     pub seconds: Option<Spanned<Number>>,
     pub wait: Option<Spanned<Number>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Pillar {
+pub struct PillarTable {
     pub outline: Outline,
     pub walls: Option<Name>,
     pub name: Option<Name>,
     pub spin: Option<Spanned<Number>>,
     pub swing: Option<Spanned<Number>>,
-    pub slide: Option<Spanned<Corner>>,
-    pub pivot: Option<Spanned<Corner>>,
-    pub on: Option<Spanned<Cue>>,
+    pub slide: Option<Spanned<OutlineCorner>>,
+    pub pivot: Option<Spanned<OutlineCorner>>,
+    pub on: Option<Spanned<OnKey>>,
     pub seconds: Option<Spanned<Number>>,
     pub wait: Option<Spanned<Number>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Slab {
+pub struct SlabTable {
     pub outline: Outline,
     pub top: Spanned<Height>,
     pub bottom: Option<Spanned<Height>>,
@@ -133,7 +133,7 @@ pub struct Slab {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Mirror {
+pub struct MirrorTable {
     pub path: Outline,
     pub bottom: Option<Spanned<Number>>,
     pub top: Option<Spanned<Number>>,
@@ -142,7 +142,7 @@ pub struct Mirror {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Portal {
+pub struct PortalTable {
     pub a: Outline,
     pub b: Outline,
     pub height: Option<Spanned<Number>>,
@@ -151,41 +151,39 @@ pub struct Portal {
 
 /// A closed outline: the keys that rooms and pillars share. `#[serde(flatten)]` would lose their source spans.
 #[derive(Clone, Copy)]
-pub struct Closed<'a> {
+pub struct ClosedOutline<'a> {
     pub outline: &'a Outline,
     pub name: &'a Option<Name>,
     pub spin: &'a Option<Spanned<Number>>,
     pub swing: &'a Option<Spanned<Number>>,
-    pub slide: &'a Option<Spanned<Corner>>,
-    pub pivot: &'a Option<Spanned<Corner>>,
-    pub on: &'a Option<Spanned<Cue>>,
+    pub slide: &'a Option<Spanned<OutlineCorner>>,
+    pub pivot: &'a Option<Spanned<OutlineCorner>>,
+    pub on: &'a Option<Spanned<OnKey>>,
     pub seconds: &'a Option<Spanned<Number>>,
     pub wait: &'a Option<Spanned<Number>>,
 }
 
-impl Closed<'_> {
+impl ClosedOutline<'_> {
     /// Whether it can move horizontally.
     pub fn is_polyobject(self) -> bool {
         self.spin.is_some() || self.swing.is_some() || self.slide.is_some() || self.pivot.is_some()
     }
 }
 
-impl File {
+impl SceneFile {
     /// The paths that mark stretches of wall. Lines are split at their points.
     pub fn stretches(&self) -> impl Iterator<Item = &Outline> + Clone {
+        let walls = self.wall.iter().map(|wall| &wall.path);
         let mirrors = self.mirror.iter().map(|mirror| &mirror.path);
-        self.wall
-            .iter()
-            .map(|wall| &wall.path)
-            .chain(mirrors)
-            .chain(self.portal.iter().flat_map(|own| [&own.a, &own.b]))
+        let portals = self.portal.iter().flat_map(|portal| [&portal.a, &portal.b]);
+        walls.chain(mirrors).chain(portals)
     }
 
     /// All closed outlines: rooms first, then pillars. A room's index is also its sector's index.
-    pub fn closed(&self) -> Vec<Closed<'_>> {
+    pub fn closed(&self) -> Vec<ClosedOutline<'_>> {
         macro_rules! shared_keys {
             ($tables:expr) => {
-                $tables.iter().map(|table| Closed {
+                $tables.iter().map(|table| ClosedOutline {
                     outline: &table.outline,
                     name: &table.name,
                     spin: &table.spin,
@@ -202,26 +200,48 @@ impl File {
     }
 }
 
+/// What starts a door, a lift, a swing or a slide.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OnKey {
+    Near,
+    Press,
+    Always,
+    /// Only a switch or a program starts it.
+    Switch,
+}
+
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Flicker {
+pub enum FlickerKey {
     Fire,
     Faulty,
     Strobe,
     Glow,
 }
 
+impl FlickerKey {
+    pub fn pattern(self) -> FlickerPattern {
+        match self {
+            Self::Fire => FlickerPattern::Fire,
+            Self::Faulty => FlickerPattern::Faulty,
+            Self::Strobe => FlickerPattern::Strobe { dark_tics: 20, in_step: true },
+            Self::Glow => FlickerPattern::Glow,
+        }
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Wad {
+pub struct WadTable {
     pub files: Vec<Name>,
     pub map: Option<String>,
-    pub things: Option<Things>,
+    pub things: Option<ThingsKey>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Things {
+pub enum ThingsKey {
     None,
     Scenery,
     All,
@@ -229,9 +249,9 @@ pub enum Things {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Sprite {
+pub struct SpriteTable {
     pub picture: Name,
-    pub at: Spanned<Position>,
+    pub at: Spanned<PositionKey>,
     pub height: Option<Spanned<Number>>,
     pub name: Option<Name>,
     #[serde(default)]
@@ -248,20 +268,20 @@ pub struct Sprite {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Wall {
+pub struct WallTable {
     pub path: Outline,
     pub texture: Option<Name>,
     pub offset: Option<Offset>,
     pub bottom: Option<Spanned<Number>>,
     pub top: Option<Spanned<Number>>,
     pub name: Option<Name>,
-    pub opens: Option<Spanned<Names>>,
+    pub opens: Option<Spanned<NameList>>,
     pub pressed_texture: Option<Name>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Fence {
+pub struct FenceTable {
     pub path: Outline,
     pub texture: Option<Name>,
     pub bottom: Option<Spanned<Number>>,
@@ -273,9 +293,9 @@ pub struct Fence {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Prop {
+pub struct PropTable {
     pub model: Name,
-    pub at: Spanned<Position>,
+    pub at: Spanned<PositionKey>,
     #[serde(default)]
     pub yaw: Number,
     #[serde(default)]
@@ -284,7 +304,7 @@ pub struct Prop {
     pub roll: Number,
     pub scale: Option<Spanned<Number>>,
     #[serde(default)]
-    pub shading: Shading,
+    pub shading: ShadingKey,
     pub highlight: Option<Spanned<Number>>,
     pub name: Option<Name>,
     pub opacity: Option<Spanned<Number>>,
@@ -294,7 +314,7 @@ pub struct Prop {
     #[serde(default)]
     pub spin: Number,
     #[serde(default)]
-    pub path: Vec<Spanned<Position>>,
+    pub path: Vec<Spanned<PositionKey>>,
     pub speed: Option<Spanned<Number>>,
     #[serde(default)]
     pub steer: bool,
@@ -307,7 +327,7 @@ pub struct Prop {
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Shading {
+pub enum ShadingKey {
     #[default]
     Gouraud,
     Flat,
@@ -316,16 +336,16 @@ pub enum Shading {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Light {
-    pub at: Spanned<Position>,
+pub struct LightTable {
+    pub at: Spanned<PositionKey>,
     pub radius: Spanned<Number>,
     pub brightness: Option<Spanned<Number>>,
     pub colour: Option<Colour>,
     #[serde(default)]
     pub shadows: bool,
     pub name: Option<Name>,
-    pub flicker: Option<Flicker>,
+    pub flicker: Option<FlickerKey>,
     #[serde(default)]
-    pub path: Vec<Spanned<Position>>,
+    pub path: Vec<Spanned<PositionKey>>,
     pub speed: Option<Spanned<Number>>,
 }

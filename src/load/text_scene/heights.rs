@@ -3,13 +3,16 @@
 use glam::DVec2;
 use toml::Spanned;
 
-use super::Source;
-use super::format::{Height, Outline, Room};
+use super::format::{Height, Outline, RoomTable};
+use super::source::Source;
 use crate::load::Error;
 use crate::map::{MapData, Slope};
 use crate::math::Fixed;
 
+/// No height is further from 0 than this.
 const LIMIT: f64 = 16_000.0;
+/// The height of a ceiling over the highest point of its floor, unless the room says otherwise.
+const DEFAULT_HEADROOM: f64 = 128.0;
 
 /// A lower plane and an upper one.
 #[derive(Clone, Copy)]
@@ -28,21 +31,29 @@ impl Heights {
     pub fn new(
         source: &Source,
         outline: &Outline,
-        planes @ [lower, upper]: [Height; 2],
+        planes: [Height; 2],
         keys: [Option<&Spanned<Height>>; 2],
         [lower_name, upper_name]: [&str; 2],
     ) -> Result<Self, Error> {
-        let span = keys[1].or(keys[0]).map_or(outline.span(), Spanned::span);
+        /// Two sloped planes that are meant to meet can cross by this much, from rounding.
+        const TOLERANCE: f64 = 1.0 / 64.0;
+
+        let [lower, upper] = planes;
+        let is_level = lower.is_level() && upper.is_level();
+        let tolerance = if is_level { 0.0 } else { TOLERANCE };
         for corner in corners(outline) {
-            let is_level = lower.is_level() && upper.is_level();
             let place =
                 if is_level { String::new() } else { format!(" at the corner [{}, {}]", corner.x, corner.y) };
-            if let Some(key) = keys.into_iter().flatten().find(|key| key.get_ref().at(corner).abs() > LIMIT) {
-                return source.reject(key, format!("this must be from -{LIMIT} to {LIMIT}{place}"));
+            for key in keys.into_iter().flatten() {
+                if key.get_ref().at(corner).abs() > LIMIT {
+                    return source.reject(key, format!("this must be from -{LIMIT} to {LIMIT}{place}"));
+                }
             }
-            let [low, high] = planes.map(|plane| plane.at(corner));
-            if high < low - if is_level { 0.0 } else { 1.0 / 64.0 } {
-                let [low, high] = [low, high].map(|height| (height * 100.0).round() / 100.0);
+
+            if upper.at(corner) < lower.at(corner) - tolerance {
+                let rounded = |plane: Height| (plane.at(corner) * 100.0).round() / 100.0;
+                let low = rounded(lower);
+                let high = rounded(upper);
                 let fix = if is_level {
                     "both are absolute".into()
                 } else {
@@ -50,58 +61,60 @@ impl Heights {
                 };
                 let cause =
                     format!("the {upper_name}, at {high}, is below the {lower_name}, at {low}{place}; {fix}");
+                let span = keys[1].or(keys[0]).map_or(outline.span(), Spanned::span);
                 return Err(source.error(span, cause));
             }
         }
-        let (low, high) =
-            corners(outline).fold((DVec2::MAX, DVec2::MIN), |(low, high), at| (low.min(at), high.max(at)));
-        Ok(Self { planes, pivot: low.midpoint(high) })
+
+        let min = corners(outline).fold(DVec2::MAX, DVec2::min);
+        let max = corners(outline).fold(DVec2::MIN, DVec2::max);
+        Ok(Self { planes, pivot: min.midpoint(max) })
     }
 
     /// The planes of a room. Those that it leaves out come from the room around it, or else from the defaults.
-    pub fn of_room(source: &Source, room: &Room, outer: Option<Self>) -> Result<Self, Error> {
+    pub fn of_room(source: &Source, room: &RoomTable, outer: Option<Self>) -> Result<Self, Error> {
         let keys = [room.floor.as_ref(), room.ceiling.as_ref()];
-        let [floor, ceiling] =
-            [0, 1].map(|part| keys[part].map(|key| *key.get_ref()).or(outer.map(|outer| outer.planes[part])));
-        let floor = floor.unwrap_or(Height::level(0.0));
-        let highest = corners(&room.outline).map(|corner| floor.at(corner)).fold(-LIMIT, f64::max);
-        Self::new(
-            source,
-            &room.outline,
-            [floor, ceiling.unwrap_or(Height::level(highest + 128.0))],
-            keys,
-            ["floor", "ceiling"],
-        )
+        let given =
+            |part: usize| keys[part].map(|key| *key.get_ref()).or(outer.map(|outer| outer.planes[part]));
+        let floor = given(0).unwrap_or(Height::level(0.0));
+        let highest_floor = corners(&room.outline).map(|corner| floor.at(corner)).fold(-LIMIT, f64::max);
+        let ceiling = given(1).unwrap_or(Height::level(highest_floor + DEFAULT_HEADROOM));
+        Self::new(source, &room.outline, [floor, ceiling], keys, ["floor", "ceiling"])
     }
 
-    /// Fails if a room slopes where it moves. `moves` is whether it is part of a polyobject.
+    /// Fails if a room slopes where it moves. `is_in_polyobject` is whether it is part of a polyobject.
     pub fn check_motion(
         self,
         source: &Source,
-        room: &Room,
-        moves: bool,
-        borrows_ceiling: bool,
+        room: &RoomTable,
+        is_in_polyobject: bool,
+        inherits_ceiling: bool,
     ) -> Result<(), Error> {
-        let [floor, ceiling] = self.planes;
-        let kind = match (room.door, &room.lift, moves) {
-            (true, ..) => "a door",
-            (_, Some(_), _) => "a lift",
-            (.., true) => "a room that moves",
-            _ => return Ok(()),
+        let kind = if room.door {
+            "a door"
+        } else if room.lift.is_some() {
+            "a lift"
+        } else if is_in_polyobject {
+            "a room that moves"
+        } else {
+            return Ok(());
         };
-        let needs_level_ceiling = room.door || moves && !borrows_ceiling;
-        for (name, key, is_wrong) in [
-            ("floor", &room.floor, !floor.is_level()),
-            ("ceiling", &room.ceiling, needs_level_ceiling && !ceiling.is_level()),
-        ] {
-            if is_wrong {
-                let cause =
-                    format!("{kind} cannot have a sloped {name}: give it one height, as in {name} = 0");
-                return Err(source.error(key.as_ref().map_or(room.outline.span(), Spanned::span), cause));
-            }
+        let reject_slope = |name: &str, key: &Option<Spanned<Height>>| {
+            let cause = format!("{kind} cannot have a sloped {name}: give it one height, as in {name} = 0");
+            Err(source.error(key.as_ref().map_or(room.outline.span(), Spanned::span), cause))
+        };
+
+        let [floor, ceiling] = self.planes;
+        if !floor.is_level() {
+            return reject_slope("floor", &room.floor);
         }
-        let lowest = corners(&room.outline).map(|corner| ceiling.at(corner)).fold(f64::MAX, f64::min);
-        room.lift.as_ref().map_or(Ok(0.0), |lift| source.within(lift, -LIMIT as f32, lowest as f32)).map(drop)
+        let needs_level_ceiling = room.door || (is_in_polyobject && !inherits_ceiling);
+        if needs_level_ceiling && !ceiling.is_level() {
+            return reject_slope("ceiling", &room.ceiling);
+        }
+        let lowest_ceiling = corners(&room.outline).map(|corner| ceiling.at(corner)).fold(f64::MAX, f64::min);
+        source.optional(&room.lift, -LIMIT as f32, lowest_ceiling as f32)?;
+        Ok(())
     }
 
     /// The two heights at the pivot.
@@ -110,9 +123,7 @@ impl Heights {
     }
 
     pub fn store_slopes(self, data: &mut MapData, sector: usize) {
-        data.set_slopes(
-            sector,
-            self.planes.map(|plane| Slope { pivot: self.pivot, gradient: plane.gradient }),
-        );
+        let slopes = self.planes.map(|plane| Slope { pivot: self.pivot, gradient: plane.gradient });
+        data.set_slopes(sector, slopes);
     }
 }

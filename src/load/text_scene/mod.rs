@@ -3,28 +3,35 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | [`format`](mod@format), [`values`], [`source`] | The file's schema, and error messages that quote the file |
-//! | [`outlines`] | Finds the portals between rooms |
-//! | [`rooms`], [`heights`], [`walls`], [`textures`], [`sprites`] | Turn those into a map |
+//! | [`outlines`], [`polygon`] | Find the portals between rooms |
+//! | [`rooms`], [`layers`], [`heights`], [`walls`], [`textures`], [`sprites`] | Turn those into a map |
 //! | [`slabs`], [`links`] | Slabs, mirrors and linked portals |
-//! | [`movers`] | Doors, lifts, moving walls, teleporters and flickering light |
-//! | [`props`] | Props and lights |
+//! | [`movers`] | Doors, lifts and moving walls |
+//! | [`triggers`] | What starts those; switches; and teleporters |
+//! | [`props`] | Props, lights and flickering light |
 
 mod format;
 mod heights;
+mod layers;
 mod links;
 mod movers;
 mod outlines;
+mod polygon;
 mod props;
 mod rooms;
 mod slabs;
 mod source;
 mod sprites;
 mod textures;
+mod triggers;
 mod values;
 mod walls;
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
+
+use toml::Spanned;
 
 use super::{Error, Files, Options, Things, picture, text, wad};
 use crate::frame::Picture;
@@ -33,10 +40,9 @@ use crate::math::Angle;
 use crate::scene::Scene;
 use crate::scene::ground::{self, Stance};
 use crate::view::Camera;
-use format::File;
+use format::{Name, SceneFile, StartTable, ThingsKey, WadTable, WallSetupKey};
 pub use source::FORMAT;
 use source::Source;
-use toml::Spanned;
 
 const MAX_BYTES: usize = 8 << 20;
 
@@ -56,129 +62,169 @@ pub fn from_bytes(
     let text = text::lines(&text::decode(bytes)).flat_map(|(_, line)| [line, "\n"]).collect::<String>();
     let source = Source { files, path, text: &text, pictures };
     let file = source.parse()?;
+    record_unread_pictures(&source, &file);
 
-    if let Some(sky) = file.sky.as_ref().filter(|_| file.room.is_empty()) {
-        return Err(source.error(sky.span(), "only a scene with rooms of its own can choose its sky"));
-    }
     let mut scene = base_scene(&source, &file)?;
-    scene.has_doom_walls = file.wall_setup == format::WallSetup::Doom;
-    scene.has_mipmaps = file.mipmaps.unwrap_or(true);
-    scene.has_blob_shadows = file.blob_shadows;
-    scene.set_fog(fog(&source, &file)?);
-    if let Some(sun) = file.sun {
-        scene.set_sun(sun.0);
-    }
-    if let Some(ambient) = source.optional(&file.ambient, 0.0, 1.0)? {
-        scene.set_ambient(ambient);
-    }
+    apply_settings(&source, &file, &mut scene)?;
     props::add(&source, &file, &mut scene)?;
-    match (&file.start, &scene.map) {
-        (Some(start), map) => {
-            if let Some(map) = map {
-                source.check_standing_room(map, &start.at)?;
-            }
-            let mut eye = source.position(map.as_ref(), &start.at, Stance::POINT)?;
-            if let Some(map) = map.as_ref().filter(|_| start.at.get_ref().z.is_none()) {
-                match ground::standing_camera(map, start.at.get_ref().point(), Angle::ZERO) {
-                    Some(camera) => eye[2] = camera.position[2],
-                    None => {
-                        let cause = "a slab fills the room here, so the start is elsewhere: move it out";
-                        scene.warnings.push(source.error(start.at.span(), cause).to_string());
-                        eye = ground::default_start(map).position;
-                    }
-                }
-            }
-            scene.start = Some(Camera { pitch: start.pitch.0, ..Camera::new(eye, start.yaw.0) });
-        }
-        (None, Some(map)) => scene.start = scene.start.or_else(|| Some(ground::default_start(map))),
-        (None, None) if file.prop.is_empty() => {
-            return Err(Error::new(path, "has nothing to show: add a [[room]] or a [[prop]]"));
-        }
-        (None, None) => {}
+
+    if let Some(start) = &file.start {
+        set_start(&source, start, &mut scene)?;
+    } else if scene.has_sectors() {
+        scene.start.get_or_insert_with(|| ground::default_start(&scene.map));
+    } else if file.prop.is_empty() {
+        return Err(Error::new(path, "has nothing to show: add a [[room]] or a [[prop]]"));
     }
-    match file.palette.as_ref().map(|name| (name, source.pictures.get(name.get_ref()))) {
-        None => {}
-        Some((name, _)) if name.get_ref() == "fixed" => scene.fix_palette(),
-        Some((_, Some(picture))) => scene.set_palette(picture),
-        Some((name, None)) => {
-            scene.set_palette(&Picture(picture::read(files, &source.find(name, ["fixed"].into_iter())?)?))
-        }
+    if let Some(name) = &file.palette {
+        set_palette(&source, name, &mut scene)?;
     }
     Ok(scene)
 }
 
-fn fog(source: &Source, file: &File) -> Result<Option<Fog>, Error> {
-    let [distance, sky_distance] =
-        [&file.fog_distance, &file.sky_distance].map(|key| source.optional(key, 1e-6, 1e9));
-    match (&file.fog, file.fog_distance.as_ref().or(file.sky_distance.as_ref())) {
-        (Some(colour), _) => {
-            let fog = Fog::new(colour.get_ref().0, distance?.unwrap_or(512.0));
-            Ok(Some(Fog { sky_distance: sky_distance?.unwrap_or(fog.sky_distance), ..fog }))
-        }
-        (None, Some(key)) => source.reject(key, "this needs a `fog`, such as fog = \"b0c0d0\""),
-        (None, None) => Ok(None),
+/// A texture that nothing shows is never read, and nor is that of a pillar that lies inside another. Their files are
+/// still inputs, which no output may replace.
+fn record_unread_pictures(source: &Source, file: &SceneFile) {
+    let of_textures = file.texture.values().map(|table| &table.file);
+    let of_pillars = file.pillar.iter().filter_map(|table| table.walls.as_ref());
+    for name in of_textures.chain(of_pillars) {
+        source.files.record_name(source.path, name.get_ref());
     }
 }
 
 /// The scene before props and lights are added: the file's own rooms, a Doom map, or empty space.
-fn base_scene(source: &Source, file: &File) -> Result<Scene, Error> {
-    let outlines = file.closed().into_iter().map(|closed| closed.outline.span());
-    let mut parts = outlines
-        .chain(file.stretches().chain(file.slab.iter().map(|slab| &slab.outline)).map(Spanned::span))
-        .chain(file.fence.iter().map(|fence| fence.path.span()))
-        .chain(file.sprite.iter().map(|sprite| sprite.at.span()));
-    match (&file.wad, parts.next()) {
+fn base_scene(source: &Source, file: &SceneFile) -> Result<Scene, Error> {
+    if let Some(sky) = &file.sky
+        && file.room.is_empty()
+    {
+        return source.reject(sky, "only a scene with rooms of its own can choose its sky");
+    }
+    match (&file.wad, first_part_of_map(file)) {
         (None, None) => Ok(Scene::new()),
         (None, Some(span)) if file.room.is_empty() => {
             Err(source.error(span, "this must be inside a room: add a [[room]]"))
         }
-        (None, Some(_)) => {
-            let (mut textures, inheritance) = rooms::build(source, file)?;
-            let walls = walls::paint(source, file, &mut textures)?;
-            slabs::add(source, file, &mut textures)?;
-            let things = sprites::add(source, file, &mut textures)?;
-            let mut scene = textures.into_scene()?;
-            for (sprite, thing) in things {
-                if sprite.at.get_ref().z.is_none() {
-                    ground::unbury_thing(scene.map_or_empty_mut(), thing);
-                }
-                let id = scene.sprite_id(thing);
-                source.name(&mut scene.names.sprites, &sprite.name, id)?;
-            }
-            movers::add(source, file, &inheritance, &mut scene)?;
-            movers::add_teleporters(source, file, &mut scene)?;
-            walls::connect(source, file, walls, &mut scene)?;
-            slabs::connect(source, file, &mut scene)?;
-            links::add(source, file, &mut scene)?;
-            Ok(scene)
-        }
+        (None, Some(_)) => scene_of_rooms(source, file),
         (Some(_), Some(span)) => {
             let cause = "a scene with a [wad] can add only props and lights: edit the WAD itself for this";
             Err(source.error(span, cause))
         }
-        (Some(table), None) => wad_scene(source, table),
+        (Some(table), None) => scene_of_wad(source, table),
     }
 }
 
-fn wad_scene(source: &Source, table: &Spanned<format::Wad>) -> Result<Scene, Error> {
-    let format::Wad { files, map, things } = table.get_ref();
+/// Where the text has the first thing that belongs in a map.
+fn first_part_of_map(file: &SceneFile) -> Option<Range<usize>> {
+    let outlines = file.closed().into_iter().map(|closed| closed.outline);
+    let slabs = file.slab.iter().map(|slab| &slab.outline);
+    let masked_walls = file.fence.iter().map(|table| &table.path);
+    let first_path = outlines.chain(file.stretches()).chain(slabs).chain(masked_walls).next();
+    first_path.map(Spanned::span).or(file.sprite.first().map(|sprite| sprite.at.span()))
+}
+
+fn scene_of_rooms(source: &Source, file: &SceneFile) -> Result<Scene, Error> {
+    // These steps add to the map's data and its textures.
+    let rooms::BuiltRooms { mut textures, inheritance } = rooms::build(source, file)?;
+    let walls = walls::paint(source, file, &mut textures)?;
+    slabs::add(source, file, &mut textures)?;
+    let sprites = sprites::add(source, file, &mut textures)?;
+
+    // These steps need the finished map.
+    let mut scene = textures.into_scene()?;
+    sprites::connect(source, &sprites, &mut scene)?;
+    rooms::connect(source, file, &inheritance, &mut scene)?;
+    movers::add(source, file, &inheritance, &mut scene)?;
+    triggers::add_teleporters(source, file, &mut scene)?;
+    walls::connect(source, file, &walls, &mut scene)?;
+    triggers::add_switches(source, &walls, &mut scene)?;
+    slabs::connect(source, file, &mut scene)?;
+    links::add(source, file, &mut scene)?;
+    Ok(scene)
+}
+
+fn scene_of_wad(source: &Source, table: &Spanned<WadTable>) -> Result<Scene, Error> {
+    let WadTable { files, map, things } = table.get_ref();
     if files.is_empty() {
         return source.reject(table, "name at least a base WAD, as in files = [\"freedoom1.wad\"]");
     }
-    let find = |name: &format::Name| {
+    let mut paths = Vec::new();
+    for name in files {
         let folder = source.path.parent().unwrap_or(Path::new("")).join(name.get_ref());
-        source.files.list(&folder)?.map_or_else(|| source.find(name, [].into_iter()), |_| Ok(folder))
-    };
-    let paths: Vec<_> = files.iter().map(find).collect::<Result<_, _>>()?;
-    let paths = Vec::from_iter(paths.iter().map(AsRef::as_ref));
+        let is_folder = source.files.list(&folder)?.is_some();
+        paths.push(if is_folder { folder } else { source.find(name, std::iter::empty())? });
+    }
+    let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+
     let things = match things {
-        Some(format::Things::None) => Things::None,
-        Some(format::Things::Scenery) => Things::Scenery,
-        Some(format::Things::All) | None => Things::All,
+        Some(ThingsKey::None) => Things::None,
+        Some(ThingsKey::Scenery) => Things::Scenery,
+        Some(ThingsKey::All) | None => Things::All,
     };
     let options = Options { map: map.clone(), things, ..Options::new() };
     let mut scene = wad::read(source.files, &paths, &options).or_else(|error| source.reject(table, error))?;
     // The props are positioned for this map, so do not let exits load another one.
     scene.map_names = scene.map_name.iter().cloned().collect();
     Ok(scene)
+}
+
+/// Applies the top-level keys that say how the scene is lit and drawn.
+fn apply_settings(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
+    scene.has_doom_walls = file.wall_setup == WallSetupKey::Doom;
+    scene.has_mipmaps = file.mipmaps.unwrap_or(true);
+    scene.has_blob_shadows = file.blob_shadows;
+    scene.set_fog(fog(source, file)?);
+    if let Some(sun) = file.sun {
+        scene.set_sun(sun.0);
+    }
+    if let Some(ambient) = source.optional(&file.ambient, 0.0, 1.0)? {
+        scene.set_ambient(ambient);
+    }
+    Ok(())
+}
+
+fn fog(source: &Source, file: &SceneFile) -> Result<Option<Fog>, Error> {
+    const DEFAULT_DISTANCE: f32 = 512.0;
+
+    let Some(colour) = &file.fog else {
+        return match file.fog_distance.as_ref().or(file.sky_distance.as_ref()) {
+            Some(key) => source.reject(key, "this needs a `fog`, such as fog = \"b0c0d0\""),
+            None => Ok(None),
+        };
+    };
+    let distance = source.optional(&file.fog_distance, 1e-6, 1e9)?.unwrap_or(DEFAULT_DISTANCE);
+    let mut fog = Fog::new(colour.get_ref().0, distance);
+    if let Some(sky_distance) = source.optional(&file.sky_distance, 1e-6, 1e9)? {
+        fog.sky_distance = sky_distance;
+    }
+    Ok(Some(fog))
+}
+
+fn set_start(source: &Source, start: &StartTable, scene: &mut Scene) -> Result<(), Error> {
+    let map = &scene.map;
+    if scene.has_sectors() {
+        source.check_standing_room(map, &start.at)?;
+    }
+    let mut eye = source.position(map, &start.at, Stance::POINT)?;
+    if scene.has_sectors() && start.at.get_ref().z.is_none() {
+        if let Some(camera) = ground::standing_camera(map, start.at.get_ref().point(), Angle::ZERO) {
+            eye[2] = camera.position[2];
+        } else {
+            let cause = "a slab fills the room here, so the start is elsewhere: move it out";
+            scene.warnings.push(source.error(start.at.span(), cause).to_string());
+            eye = ground::default_start(map).position;
+        }
+    }
+    scene.start = Some(Camera { pitch: start.pitch.0, ..Camera::new(eye, start.yaw.0) });
+    Ok(())
+}
+
+fn set_palette(source: &Source, name: &Name, scene: &mut Scene) -> Result<(), Error> {
+    if name.get_ref() == "fixed" {
+        scene.fix_palette();
+    } else if let Some(picture) = source.pictures.get(name.get_ref()) {
+        scene.set_palette(picture);
+    } else {
+        let path = source.find(name, ["fixed"].into_iter())?;
+        scene.set_palette(&Picture(picture::read(source.files, &path)?));
+    }
+    Ok(())
 }

@@ -1,198 +1,213 @@
-//! A scene's doors, lifts, polyobjects, teleporters and flickering sectors, and the names that a program finds them by.
+//! A scene's doors, lifts and moving walls, and the names that a program finds them by.
 
 use std::collections::{HashMap, HashSet};
 
-use glam::DVec2;
+use glam::{DVec2, I64Vec2};
 use toml::Spanned;
 
-use super::Source;
-use super::format::{self, Closed, File};
+use super::format::{ClosedOutline, OnKey, RoomTable, SceneFile};
 use super::rooms::Inheritance;
+use super::source::Source;
+use super::triggers;
 use crate::load::Error;
 use crate::map::{Map, Sector, box_around};
-use crate::math::{Angle, Fixed, Point};
-use crate::scene::animation::Pattern;
+use crate::math::{Fixed, Point};
 use crate::scene::mover::{
-    Automatic, Control, Cue, Easing, Mover, Part, PlaneMotion, PolyobjectMotion, State,
+    AfterArrival, Easing, Mover, MoverKey, MoverState, PlaneMotion, PolyobjectMotion, SectorPart,
 };
-use crate::scene::script::Flicker;
-use crate::scene::{GroupId, MoverId, Scene, SectorId};
+use crate::scene::{GroupId, MoverId, Scene};
 
-/// The default speeds of movers, in world units per second and degrees per second.
+/// The default speed of a mover, in world units per second.
 const SPEED: f32 = 128.0;
+/// The default speed of a swing, in degrees per second.
 const TURNING_SPEED: f32 = 100.0;
+/// By default, a mover takes at least this many seconds each way.
+const MIN_DEFAULT_SECONDS: f32 = 0.5;
+/// By default, a mover that needs no switch waits this many seconds at each end.
+const DEFAULT_WAIT: f32 = 2.0;
 
-impl From<format::Flicker> for Pattern {
-    fn from(flicker: format::Flicker) -> Self {
-        match flicker {
-            format::Flicker::Fire => Self::Fire,
-            format::Flicker::Faulty => Self::Faulty,
-            format::Flicker::Strobe => Self::Strobe { dark_tics: 20, in_step: true },
-            format::Flicker::Glow => Self::Glow,
-        }
-    }
+/// All that moves in one room or pillar.
+struct Motions {
+    plane: Option<PlaneMotion>,
+    polyobject: Option<PolyobjectMotion>,
 }
 
 pub fn add(
     source: &Source,
-    file: &File,
+    file: &SceneFile,
     inheritance: &[Inheritance],
-    Scene { map, script, names, .. }: &mut Scene,
+    scene: &mut Scene,
 ) -> Result<(), Error> {
-    let (Some(map), mut polyobjects) = (map, 0..) else { return Ok(()) };
-    let mut followers: HashMap<usize, Vec<usize>> = HashMap::new();
-    for (room, inheritance) in
-        inheritance.iter().enumerate().filter(|(room, inheritance)| inheritance.floor != *room)
-    {
-        followers.entry(inheritance.floor).or_default().push(room);
-    }
-    let switched: HashSet<&String> =
-        file.wall.iter().flat_map(|wall| &wall.opens).flat_map(|names| names.get_ref().all()).collect();
+    let mut followers = followers_by_floor(inheritance);
+    let opens_keys = file.wall.iter().flat_map(|wall| &wall.opens);
+    let switched_names: HashSet<&String> = opens_keys.flat_map(|names| names.get_ref().all()).collect();
+
+    let mut polyobject_count = 0;
     for (index, closed) in file.closed().into_iter().enumerate() {
-        let (mut plane, mut walls) = (None, None);
-        if let Some(room) = file.room.get(index) {
-            let sector = &mut map.sectors[index];
-            source.name(&mut names.sectors, &room.name, SectorId(index))?;
-            let light_source = &file.room[inheritance[index].light];
-            if let Some(dim) = room.dim.as_ref().filter(|_| room.flicker.is_none()) {
-                return source.reject(dim, "this needs a `flicker`, such as flicker = \"fire\"");
-            }
-            let dim = source.optional(&light_source.dim, 0.0, sector.light.into())?;
-            let dim = dim.map_or(sector.light.saturating_sub(64), |dim| dim as u8);
-            let flicker = |flicker: format::Flicker| Flicker {
-                sector: index,
-                seed: inheritance[index].light,
-                pattern: flicker.into(),
-                bright: sector.light,
-                dim,
-            };
-            script.flickers.extend(light_source.flicker.map(flicker));
-            plane = plane_motion(source, room, index, sector)?;
+        let room = file.room.get(index);
+        let mut motions = Motions { plane: None, polyobject: None };
+        if let Some(room) = room {
+            motions.plane = plane_motion(source, room, index, &mut scene.map.sectors[index])?;
         }
-        if let Some(polyobject) = closed.is_polyobject().then(|| polyobjects.next()).flatten() {
-            source.name(&mut names.polyobjects, closed.name, GroupId(polyobject))?;
-            walls = polyobject_motion(source, closed, polyobject)?;
-        }
-        // A room that both slides and rises uses one duration for both motions.
-        let default_time = default_seconds(plane.as_ref(), walls);
-        let timing_key = closed.on.as_ref().map(Spanned::span);
-        let timing_key = timing_key.or(closed.seconds.as_ref().or(closed.wait.as_ref()).map(Spanned::span));
-        if let Some(span) = timing_key.filter(|_| default_time == 0.0) {
-            let cause = "nothing here moves back and forth: add `door`, `lift`, `swing` or `slide`";
-            return Err(source.error(span, cause));
-        }
-        if plane.is_none() && walls.is_none() {
-            continue;
-        }
-        if let Some(plane) = plane.as_mut().filter(|plane| plane.part == Part::Floor) {
+        if let Some(plane) = &mut motions.plane
+            && plane.part == SectorPart::Floor
+        {
             plane.followers = followers.remove(&index).unwrap_or_default();
         }
-        let seconds = source.optional(closed.seconds, 0.25, 3600.0)?.unwrap_or(default_time.max(0.5));
-        if let Some(name) = closed.name.as_ref().filter(|_| default_time > 0.0) {
-            names.movers.insert(name.get_ref().clone(), MoverId(index));
+        if closed.is_polyobject() {
+            source.name(&mut scene.names.polyobjects, closed.name, GroupId(polyobject_count))?;
+            motions.polyobject = polyobject_motion(source, closed, polyobject_count)?;
+            polyobject_count += 1;
         }
-        let has_switch = closed.name.as_ref().is_some_and(|name| switched.contains(name.get_ref()));
-        let cue =
-            closed.on.as_ref().map_or(if has_switch { Cue::Switch } else { Cue::Near }, |cue| *cue.get_ref());
-        let automatic = Automatic {
-            cue,
-            wait: source.optional(closed.wait, 0.0, 1e9)?.unwrap_or(if cue == Cue::Switch {
-                f32::INFINITY
-            } else {
-                2.0
-            }),
-            stays_open: file.room.get(index).is_none_or(|room| room.door),
-            home: box_around(closed.outline.get_ref().iter().map(|corner| corner.get_ref().0.on_lattice())),
+
+        let goes_back_and_forth = motions.default_seconds() > 0.0;
+        if !goes_back_and_forth {
+            reject_timing_keys(source, closed)?;
+        }
+        let key = match (&motions.plane, motions.polyobject) {
+            (Some(plane), _) => MoverKey::of(index, plane.part),
+            (None, Some(_)) if room.is_some() => MoverKey::Floor(index),
+            (None, Some(motion)) => MoverKey::Polyobject(motion.index),
+            (None, None) => continue,
         };
-        let mover = Mover {
-            plane,
-            polyobject: walls,
-            easing: Easing::Smooth { seconds },
-            control: Control::Scene(automatic),
-            state: State::default(),
-        };
-        script.top_speed = script.top_speed.max(top_speed(&mover, seconds, automatic, map));
-        script.movers.insert(index, mover);
+        let name = closed.name.as_ref().map(Spanned::get_ref);
+        if goes_back_and_forth && let Some(name) = name {
+            scene.names.movers.insert(name.clone(), MoverId(key));
+        }
+
+        let has_switch = name.is_some_and(|name| switched_names.contains(name));
+        let default_on = if has_switch { OnKey::Switch } else { OnKey::Near };
+        let on = closed.on.as_ref().map_or(default_on, |on| *on.get_ref());
+        add_mover(source, closed, key, motions, on, scene)?;
+        let carries_walker = room.is_some_and(|room| !room.door);
+        triggers::add_for_mover(key, on, carries_walker, &mut scene.script);
     }
     Ok(())
 }
 
-/// Call this once the doors are shut, so that no teleporter leads into one.
-pub fn add_teleporters(
+/// For each room, the others that take their floor from it.
+fn followers_by_floor(inheritance: &[Inheritance]) -> HashMap<usize, Vec<usize>> {
+    let mut followers: HashMap<usize, Vec<usize>> = HashMap::new();
+    for (room, inherited) in inheritance.iter().enumerate() {
+        if inherited.floor != room {
+            followers.entry(inherited.floor).or_default().push(room);
+        }
+    }
+    followers
+}
+
+fn reject_timing_keys(source: &Source, closed: ClosedOutline) -> Result<(), Error> {
+    const CAUSE: &str = "nothing here moves back and forth: add `door`, `lift`, `swing` or `slide`";
+    if let Some(on) = closed.on {
+        return source.reject(on, CAUSE);
+    }
+    match closed.seconds.as_ref().or(closed.wait.as_ref()) {
+        Some(key) => source.reject(key, CAUSE),
+        None => Ok(()),
+    }
+}
+
+fn add_mover(
     source: &Source,
-    file: &File,
-    Scene { map, script, .. }: &mut Scene,
+    closed: ClosedOutline,
+    key: MoverKey,
+    motions: Motions,
+    on: OnKey,
+    scene: &mut Scene,
 ) -> Result<(), Error> {
-    for (index, room) in file.room.iter().enumerate() {
-        match (&room.teleport, &room.teleport_yaw, &map) {
-            (Some(to), ..) if to.get_ref().z.is_some() => {
-                return source.reject(to, "a teleporter leads to a point on the floor, [x, y]");
-            }
-            (Some(to), yaw, Some(map)) => {
-                source.check_standing_room(map, to)?;
-                let facing = yaw.as_ref().map(|yaw| Angle::from_degrees(yaw.get_ref().0));
-                script.teleporters.insert(index, (to.get_ref().point(), facing));
-            }
-            (None, Some(yaw), _) => {
-                return source.reject(yaw, "this needs a `teleport`, such as teleport = [64, 128]");
-            }
-            _ => {}
-        }
-    }
+    let default_seconds = motions.default_seconds().max(MIN_DEFAULT_SECONDS);
+    let seconds = source.optional(closed.seconds, 0.25, 3600.0)?.unwrap_or(default_seconds);
+    let default_wait = if on == OnKey::Switch { f32::INFINITY } else { DEFAULT_WAIT };
+    let wait = source.optional(closed.wait, 0.0, 1e9)?.unwrap_or(default_wait);
+    let home_bounds =
+        box_around(closed.outline.get_ref().iter().map(|corner| corner.get_ref().0.on_lattice()));
+
+    let script = &mut scene.script;
+    script.top_speed = script.top_speed.max(motions.top_speed(seconds, home_bounds, &scene.map));
+    let mover = Mover {
+        plane: motions.plane,
+        polyobject: motions.polyobject,
+        easing: Easing::Smooth { seconds },
+        after_arrival: if on == OnKey::Always {
+            AfterArrival::Shuttle { wait }
+        } else {
+            AfterArrival::Return { wait }
+        },
+        home_bounds: Some(home_bounds),
+        state: MoverState::default(),
+    };
+    script.movers.insert(key, mover);
     Ok(())
 }
 
-/// The time to travel from one end to the other at the default speeds. It is 0 for a mover that only spins.
-fn default_seconds(plane: Option<&PlaneMotion>, walls: Option<PolyobjectMotion>) -> f32 {
-    let vertical = plane.map_or(0.0, |plane| plane.ends[0].dist(plane.ends[1]).to_num::<f32>() / SPEED);
-    let Some(PolyobjectMotion { slide, swing, .. }) = walls else { return vertical };
-    (slide.length() as f32 / SPEED).max(swing.abs() / TURNING_SPEED).max(vertical)
-}
+impl Motions {
+    /// How far the floor or the ceiling goes.
+    fn vertical_distance(&self) -> f32 {
+        self.plane.as_ref().map_or(0.0, |plane| plane.rise().abs() as f32)
+    }
 
-/// The greatest speed of any point of a mover, in units per second.
-fn top_speed(mover: &Mover, seconds: f32, automatic: Automatic, map: &Map) -> f32 {
-    // Smoothstep's peak speed is 1.5 times its mean speed.
-    let peak_speed = |distance: f32| 1.5 * distance / seconds;
-    let vertical =
-        mover.plane.as_ref().map_or(0.0, |plane| peak_speed(plane.ends[0].dist(plane.ends[1]).to_num()));
-    let Some(PolyobjectMotion { index, slide, swing, spin }) = mover.polyobject else { return vertical };
-    let pivot = map.polyobjects[index].pivot;
-    let [low, high] = automatic.home.map(|corner| (corner.as_dvec2() / Point::LATTICE as f64 - pivot).abs());
-    let radius = low.max(high).length() as f32;
-    let distance = slide.length() as f32 + swing.abs().to_radians() * radius;
-    vertical.max(peak_speed(distance) + spin.abs().to_radians() * radius)
+    /// The time that the longest of the motions takes at its default speed. It is 0 for a mover that only spins.
+    fn default_seconds(&self) -> f32 {
+        let rising_seconds = self.vertical_distance() / SPEED;
+        let Some(motion) = self.polyobject else { return rising_seconds };
+        let sliding_seconds = motion.slide.length() as f32 / SPEED;
+        let swinging_seconds = motion.swing.abs() / TURNING_SPEED;
+        rising_seconds.max(sliding_seconds).max(swinging_seconds)
+    }
+
+    /// The greatest speed of any point, in units per second, if the motions take `seconds` each way.
+    fn top_speed(&self, seconds: f32, home_bounds: [I64Vec2; 2], map: &Map) -> f32 {
+        // Smoothstep's peak speed is 1.5 times its mean speed.
+        let peak_speed = |distance: f32| 1.5 * distance / seconds;
+        let vertical_speed = peak_speed(self.vertical_distance());
+        let Some(motion) = self.polyobject else { return vertical_speed };
+
+        let pivot = map.polyobjects[motion.index].pivot;
+        let [to_min, to_max] =
+            home_bounds.map(|corner| (corner.as_dvec2() / Point::LATTICE as f64 - pivot).abs());
+        let radius = to_min.max(to_max).length() as f32;
+        let distance = motion.slide.length() as f32 + motion.swing.abs().to_radians() * radius;
+        let spinning_speed = motion.spin.abs().to_radians() * radius;
+        vertical_speed.max(peak_speed(distance) + spinning_speed)
+    }
 }
 
 /// The vertical motion of a door or a lift. Doors start closed, so this also lowers a door's ceiling.
 fn plane_motion(
     source: &Source,
-    room: &format::Room,
+    room: &RoomTable,
     index: usize,
     sector: &mut Sector,
 ) -> Result<Option<PlaneMotion>, Error> {
-    let (part, ends) = match (&room.lift, room.door) {
-        (None, false) => return Ok(None),
-        (None, true) => (Part::Ceiling, [sector.floor, std::mem::replace(&mut sector.ceiling, sector.floor)]),
+    match (&room.lift, room.door) {
+        (None, false) => Ok(None),
+        (None, true) => {
+            let open_height = sector.ceiling;
+            sector.ceiling = sector.floor;
+            Ok(Some(PlaneMotion::new(index, SectorPart::Ceiling, sector.floor, open_height)))
+        }
         (Some(lift), false) if lift.get_ref().0 == sector.floor => {
-            return source.reject(lift, "the floor is at this height already: give the height to move to");
+            source.reject(lift, "the floor is at this height already: give the height to move to")
         }
-        (Some(lift), false) => (Part::Floor, [sector.floor, Fixed::from_num(lift.get_ref().0)]),
-        (Some(lift), true) => {
-            return source.reject(lift, "a room is a door or a lift, not both: make it two rooms");
+        (Some(lift), false) => {
+            let far = Fixed::from_num(lift.get_ref().0);
+            Ok(Some(PlaneMotion::new(index, SectorPart::Floor, sector.floor, far)))
         }
-    };
-    Ok(Some(PlaneMotion { sector: index, part, ends, followers: Vec::new() }))
+        (Some(lift), true) => source.reject(lift, "a room is a door or a lift, not both: make it two rooms"),
+    }
 }
 
 /// `None` for a polyobject that only a program moves.
 fn polyobject_motion(
     source: &Source,
-    closed: Closed,
+    closed: ClosedOutline,
     index: usize,
 ) -> Result<Option<PolyobjectMotion>, Error> {
     let swing = source.optional(closed.swing, -360.0, 360.0)?.unwrap_or(0.0);
     let spin = source.optional(closed.spin, -360.0, 360.0)?.unwrap_or(0.0);
     let slide = closed.slide.as_ref().map_or(DVec2::ZERO, |slide| slide.get_ref().0.to_dvec2());
-    let moves = slide != DVec2::ZERO || swing != 0.0 || spin != 0.0;
-    Ok(moves.then_some(PolyobjectMotion { index, slide, swing, spin }))
+    if slide == DVec2::ZERO && swing == 0.0 && spin == 0.0 {
+        return Ok(None);
+    }
+    Ok(Some(PolyobjectMotion { index, slide, swing, spin }))
 }

@@ -8,220 +8,207 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::Source;
 use super::format::Outline;
+use super::polygon::{OutlinePolygon, TOLERANCE, box_of, just_left_of};
+use super::source::Source;
 use crate::load::Error;
 use crate::map::cross;
-use crate::math::{Box2, BoxTree, Point, nearest_on};
+use crate::math::{BoxTree, Fixed, Point, nearest_on};
 
-pub const MAX_CORNERS: usize = 20_000;
-const MAX_CUTS: usize = 200_000;
-/// A corner within this many world units of an edge counts as on it, because a point on a diagonal edge can rarely
-/// be typed exactly.
-pub const TOLERANCE: f64 = 0.125;
+/// The limit on the pieces that edges are split into.
+const MAX_PIECES: usize = 200_000;
 
 pub struct Segment {
     pub ends: [Point; 2],
     /// The closed outline on its right and on its left.
     pub sides: [Option<usize>; 2],
-    /// The open outline (a fence's path) that runs along it.
+    /// The open outline, which is a masked wall's path, that runs along it.
     pub path: Option<usize>,
+    /// Where the text has the corner that its edge starts at.
     span: Range<usize>,
 }
 
-pub struct Layout {
+pub struct OutlineLayout {
     pub segments: Vec<Segment>,
-    /// The closed outlines, largest first, each with the smallest outline that contains it.
-    pub nesting: Vec<(usize, Option<usize>)>,
-    polygons: Vec<Polygon>,
-    /// The outlines' bounding boxes, in the order of `nesting`.
+    polygons: Vec<OutlinePolygon>,
+    /// The indices of the closed outlines, from the largest to the smallest. A place in this list is a rank.
+    by_size: Vec<usize>,
+    /// The outlines' bounding boxes, by rank.
     boxes: BoxTree,
 }
 
-impl Layout {
-    /// The smallest closed outline that contains a point.
-    pub fn outline_at(&self, point: DVec2) -> Option<usize> {
-        let polygon = |rank: usize| self.nesting[rank].0;
-        self.boxes.last(point, |rank| self.polygons[polygon(rank)].contains(point)).map(polygon)
-    }
+/// A closed outline, and the smallest one that contains it.
+pub struct NestedOutline {
+    pub index: usize,
+    pub outer: Option<usize>,
 }
 
-pub struct Polygon {
-    corners: Vec<DVec2>,
-    /// The bounding box of the edge that starts at each corner.
-    edge_boxes: BoxTree,
-    pub bounds: Box2,
-    /// The signed area, which is positive if the corners run counter-clockwise.
-    pub area: f64,
+impl OutlineLayout {
+    /// The smallest closed outline that contains a point.
+    pub fn outline_at(&self, point: DVec2) -> Option<usize> {
+        self.smallest_before_rank(self.by_size.len(), point)
+    }
+
+    /// The closed outlines, largest first.
+    pub fn nesting(&self) -> impl Iterator<Item = NestedOutline> {
+        self.by_size.iter().enumerate().map(|(rank, &index)| NestedOutline {
+            index,
+            outer: self.smallest_before_rank(rank, self.polygons[index].point_inside()),
+        })
+    }
+
+    /// The smallest outline that contains a point, among those that rank before `end`.
+    fn smallest_before_rank(&self, end: usize, point: DVec2) -> Option<usize> {
+        let rank =
+            self.boxes.last(point, |rank| rank < end && self.polygons[self.by_size[rank]].contains(point))?;
+        Some(self.by_size[rank])
+    }
 }
 
 /// The corners of some outlines, with an index for finding those near an edge.
-pub struct Corners(Vec<Point>, BoxTree);
+pub struct Corners {
+    points: Vec<Point>,
+    boxes: BoxTree,
+}
 
 impl Corners {
     pub fn of<'a>(outlines: impl Iterator<Item = &'a Outline>) -> Self {
-        let points = Vec::from_iter(outlines.flat_map(Outline::get_ref).map(|corner| corner.get_ref().0));
-        let tree = BoxTree::new(points.iter().map(|point| [point.to_dvec2(); 2]));
-        Self(points, tree)
+        let points: Vec<Point> =
+            outlines.flat_map(Outline::get_ref).map(|corner| corner.get_ref().0).collect();
+        let boxes = BoxTree::new(points.iter().map(|point| [point.to_dvec2(); 2]));
+        Self { points, boxes }
+    }
+
+    /// The corners that lie on an edge, away from its ends.
+    fn on_edge(&self, ends: [DVec2; 2]) -> impl Iterator<Item = Point> {
+        let near = self.boxes.touching(box_of(ends, TOLERANCE)).map(|index| self.points[index]);
+        near.filter(move |corner| {
+            let nearest = nearest_on(ends, corner.to_dvec2());
+            let is_on_edge = nearest.distance(corner.to_dvec2()) <= TOLERANCE;
+            is_on_edge && ends.iter().all(|end| end.distance(nearest) > TOLERANCE)
+        })
     }
 }
 
-/// Edges are split at the `extra` corners too.
+/// Lays out some `closed` outlines and some `open` ones. Edges are split at the `extra` corners too.
 pub fn lay_out(
     source: &Source,
     closed: &[&Outline],
     open: &[&Outline],
     extra: &Corners,
-) -> Result<Layout, Error> {
-    let all = || closed.iter().chain(open);
-    let corners = Corners::of(all().copied());
-
-    let (mut segments, mut polygons, mut cuts) = (BTreeMap::new(), Vec::new(), 0);
-    for (index, outline) in all().enumerate() {
-        let (own, path) = (outline.get_ref(), index.checked_sub(closed.len()));
-        let mut vertices = Vec::new();
-        let edges = own.iter().zip(own.iter().cycle().skip(1));
-        for (from, to) in edges.take(own.len().saturating_sub(path.is_some().into())) {
-            for pair in split_edge([from.get_ref().0, to.get_ref().0], [&corners, extra]).windows(2) {
-                let mut ends = [pair[0], pair[1]];
-                ends.sort_by_key(|end| (end.x, end.y));
-                let new = || Segment { ends, sides: [None; 2], path, span: from.span() };
-                let segment = segments.entry(ends.map(|end| (end.x, end.y))).or_insert_with(new);
-                segment.path = path.or(segment.path);
-                vertices.push(pair[0].to_dvec2());
-            }
-            if cuts + vertices.len() > MAX_CUTS {
-                let cause =
-                    format!("the scene's edges split into over {MAX_CUTS} pieces, which is the limit");
-                return source.reject(from, cause);
-            }
-        }
-        cuts += vertices.len();
-        if path.is_none() {
-            polygons.push(Polygon::new(vertices));
-        } else if vertices.is_empty() {
+) -> Result<OutlineLayout, Error> {
+    let corners = Corners::of(closed.iter().chain(open).copied());
+    let mut splitter =
+        EdgeSplitter { source, corners: [&corners, extra], segments: BTreeMap::new(), piece_count: 0 };
+    let mut polygons = Vec::new();
+    for outline in closed {
+        polygons.push(OutlinePolygon::new(splitter.add_outline(outline, None)?));
+    }
+    for (path, outline) in open.iter().enumerate() {
+        if splitter.add_outline(outline, Some(path))?.is_empty() {
             return source.reject(outline, "a path needs two or more different points");
         }
     }
-    let mut segments: Vec<Segment> = segments.into_values().collect();
+
+    let segments: Vec<Segment> = splitter.segments.into_values().collect();
     reject_crossings(source, &segments)?;
-    if let Some(flat) = polygons.iter().position(|polygon| polygon.area == 0.0) {
-        return source.reject(closed[flat], "an outline needs three or more points that are not in a line");
+    if let Some(index) = polygons.iter().position(|polygon| polygon.area() == 0.0) {
+        return source.reject(closed[index], "an outline needs three or more points that are not in a line");
     }
 
     // The sort is stable, so of two outlines with equal area, the later counts as the inner one.
     let mut by_size: Vec<usize> = (0..polygons.len()).collect();
-    by_size.sort_by(|&a, &b| polygons[b].area.abs().total_cmp(&polygons[a].area.abs()));
-    let boxes = BoxTree::new(by_size.iter().map(|&polygon| polygons[polygon].bounds));
-    let smallest = |among: usize, point: DVec2| {
-        let rank = boxes.last(point, |rank| rank < among && polygons[by_size[rank]].contains(point))?;
-        Some(by_size[rank])
-    };
-    for segment in &mut segments {
-        let [from, to] = segment.ends.map(Point::to_dvec2);
-        segment.sides =
-            [just_left_of(to, from), just_left_of(from, to)].map(|point| smallest(by_size.len(), point));
+    by_size.sort_by(|&first, &second| polygons[second].area().total_cmp(&polygons[first].area()));
+    let boxes = BoxTree::new(by_size.iter().map(|&index| polygons[index].bounds));
+
+    let mut layout = OutlineLayout { segments, polygons, by_size, boxes };
+    for index in 0..layout.segments.len() {
+        let [from, to] = layout.segments[index].ends.map(Point::to_dvec2);
+        let on_right = layout.outline_at(just_left_of(to, from));
+        let on_left = layout.outline_at(just_left_of(from, to));
+        layout.segments[index].sides = [on_right, on_left];
     }
-    let outer = |rank: usize| smallest(rank, polygons[by_size[rank]].point_inside());
-    let nesting = (0..by_size.len()).map(|rank| (by_size[rank], outer(rank)));
-    Ok(Layout { nesting: nesting.collect(), segments, polygons, boxes })
+    Ok(layout)
 }
 
-/// An edge's endpoints and the corners that lie on it, in order along the edge.
-fn split_edge([from, to]: [Point; 2], corners: [&Corners; 2]) -> Vec<Point> {
-    let ends = [from, to].map(Point::to_dvec2);
-    let is_on = |corner: &Point| {
-        let nearest = nearest_on(ends, corner.to_dvec2());
-        nearest.distance(corner.to_dvec2()) <= TOLERANCE
-            && ends.iter().all(|end| end.distance(nearest) > TOLERANCE)
-    };
-    let near = corners
-        .into_iter()
-        .flat_map(|Corners(points, tree)| tree.touching(box_of(ends, TOLERANCE)).map(|index| points[index]));
-    let mut points: Vec<Point> = near.filter(is_on).chain([from, to]).collect();
-    let along = |point: &Point| (point.to_dvec2() - ends[0]).dot(ends[1] - ends[0]);
-    points.sort_by(|a, b| along(a).total_cmp(&along(b)).then((a.x, a.y).cmp(&(b.x, b.y))));
-    points.dedup();
-    points
+/// Splits the edges of outlines into segments, and merges the segments that coincide.
+struct EdgeSplitter<'a> {
+    source: &'a Source<'a>,
+    corners: [&'a Corners; 2],
+    /// The segments, by the coordinates of their ends.
+    segments: BTreeMap<[[Fixed; 2]; 2], Segment>,
+    piece_count: usize,
+}
+
+impl EdgeSplitter<'_> {
+    /// Adds a closed outline, or the open one with the index `path`. Returns the start of each of its pieces.
+    fn add_outline(&mut self, outline: &Outline, path: Option<usize>) -> Result<Vec<DVec2>, Error> {
+        let corners = outline.get_ref();
+        let edge_count = if path.is_some() { corners.len().saturating_sub(1) } else { corners.len() };
+
+        let mut starts = Vec::new();
+        for index in 0..edge_count {
+            let from = &corners[index];
+            let to = &corners[(index + 1) % corners.len()];
+            for piece in self.split(from.get_ref().0, to.get_ref().0).windows(2) {
+                let mut ends = [piece[0], piece[1]];
+                ends.sort_by_key(|&end| coordinates(end));
+                let new_segment = Segment { ends, sides: [None; 2], path, span: from.span() };
+                let segment = self.segments.entry(ends.map(coordinates)).or_insert(new_segment);
+                segment.path = path.or(segment.path);
+                starts.push(piece[0].to_dvec2());
+                self.piece_count += 1;
+            }
+            if self.piece_count > MAX_PIECES {
+                let cause =
+                    format!("the scene's edges split into over {MAX_PIECES} pieces, which is the limit");
+                return self.source.reject(from, cause);
+            }
+        }
+        Ok(starts)
+    }
+
+    /// An edge's ends and the corners that lie on it, in order along the edge.
+    fn split(&self, from: Point, to: Point) -> Vec<Point> {
+        let ends = [from.to_dvec2(), to.to_dvec2()];
+        let mut points = vec![from, to];
+        for corners in self.corners {
+            points.extend(corners.on_edge(ends));
+        }
+        let along = |point: Point| (point.to_dvec2() - ends[0]).dot(ends[1] - ends[0]);
+        points.sort_by(|&first, &second| {
+            along(first).total_cmp(&along(second)).then(coordinates(first).cmp(&coordinates(second)))
+        });
+        points.dedup();
+        points
+    }
+}
+
+/// A point in a form that has an order.
+fn coordinates(point: Point) -> [Fixed; 2] {
+    [point.x, point.y]
 }
 
 fn reject_crossings(source: &Source, segments: &[Segment]) -> Result<(), Error> {
-    let lines: Vec<_> = segments.iter().map(|segment| segment.ends.map(Point::on_lattice)).collect();
-    let boxes = || segments.iter().map(|segment| box_of(segment.ends.map(Point::to_dvec2), 0.0));
-    let tree = BoxTree::new(boxes());
-    for (a, area) in boxes().enumerate() {
-        if let Some(b) = tree.touching(area).find(|&b| cross(lines[a], lines[b])) {
-            let mut spans = [a, b].map(|index| segments[index].span.clone());
-            spans.sort_by_key(|span| span.start);
-            let [earlier, later] = spans;
-            let (point, line) = (&source.text[earlier.clone()], source.line_of(earlier.start));
-            let cause = format!(
-                "the wall from this point crosses the one from {point} on line {line}; \
-                 outlines may touch or nest, but not cross"
-            );
-            return Err(source.error(later, cause));
-        }
+    let on_lattice = |segment: &Segment| segment.ends.map(Point::on_lattice);
+    let bounds = |segment: &Segment| box_of(segment.ends.map(Point::to_dvec2), 0.0);
+    let boxes = BoxTree::new(segments.iter().map(bounds));
+
+    for segment in segments {
+        let mut near = boxes.touching(bounds(segment)).map(|index| &segments[index]);
+        let Some(crossed) = near.find(|candidate| cross(on_lattice(segment), on_lattice(candidate))) else {
+            continue;
+        };
+        let mut spans = [segment.span.clone(), crossed.span.clone()];
+        spans.sort_by_key(|span| span.start);
+        let [earlier, later] = spans;
+        let line = source.line_of(earlier.start);
+        let point = &source.text[earlier];
+        let cause = format!(
+            "the wall from this point crosses the one from {point} on line {line}; \
+             outlines may touch or nest, but not cross"
+        );
+        return Err(source.error(later, cause));
     }
     Ok(())
-}
-
-pub fn box_of([a, b]: [DVec2; 2], margin: f64) -> Box2 {
-    [a.min(b) - margin, a.max(b) + margin]
-}
-
-/// A point very slightly to the left of an edge's midpoint.
-fn just_left_of(from: DVec2, to: DVec2) -> DVec2 {
-    from.midpoint(to) + (to - from).perp().normalize_or_zero() * 1e-5
-}
-
-impl Polygon {
-    pub fn of(outline: &Outline) -> Self {
-        Self::new(outline.get_ref().iter().map(|corner| corner.get_ref().0.to_dvec2()).collect())
-    }
-
-    /// Whether every corner of `other` is inside this polygon or on its boundary.
-    pub fn encloses(&self, other: &Self) -> bool {
-        let is_on = |point: DVec2| {
-            let is_near = |edge| nearest_on(self.edge(edge), point).distance(point) <= TOLERANCE;
-            self.edge_boxes.touching(box_of([point; 2], TOLERANCE)).any(is_near)
-        };
-        (other.bounds[0] + TOLERANCE).cmpge(self.bounds[0]).all()
-            && (other.bounds[1] - TOLERANCE).cmple(self.bounds[1]).all()
-            && other.corners.iter().all(|&corner| self.contains(corner) || is_on(corner))
-    }
-
-    pub fn centroid(&self) -> DVec2 {
-        self.edges().map(|(from, to)| (from + to) * from.perp_dot(to)).sum::<DVec2>() / (6.0 * self.area)
-    }
-
-    fn new(corners: Vec<DVec2>) -> Self {
-        let bounds =
-            corners.iter().fold([DVec2::MAX, DVec2::MIN], |[low, high], &at| [low.min(at), high.max(at)]);
-        let mut polygon = Self { corners, edge_boxes: BoxTree::default(), bounds, area: 0.0 };
-        polygon.edge_boxes = BoxTree::new(polygon.edges().map(|ends| box_of(ends.into(), 0.0)));
-        polygon.area = polygon.edges().map(|(from, to)| from.perp_dot(to)).sum::<f64>() / 2.0;
-        polygon
-    }
-
-    fn edge(&self, index: usize) -> [DVec2; 2] {
-        [self.corners[index], self.corners[(index + 1) % self.corners.len()]]
-    }
-
-    fn edges(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
-        self.corners.iter().copied().zip(self.corners.iter().copied().cycle().skip(1))
-    }
-
-    /// The even-odd rule: a ray from a point inside crosses the outline an odd number of times.
-    fn contains(&self, point: DVec2) -> bool {
-        let is_crossed = |[a, b]: [DVec2; 2]| {
-            (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
-        };
-        let near = self.edge_boxes.touching([point, point.with_x(f64::MAX)]);
-        near.filter(|&edge| is_crossed(self.edge(edge))).count() % 2 == 1
-    }
-
-    fn point_inside(&self) -> DVec2 {
-        let (from, to) = (self.corners[0], self.corners[1]);
-        if self.area > 0.0 { just_left_of(from, to) } else { just_left_of(to, from) }
-    }
 }

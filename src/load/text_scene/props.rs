@@ -5,146 +5,195 @@ use std::collections::hash_map::{Entry, HashMap};
 use glam::Vec3;
 use toml::Spanned;
 
-use super::Source;
-use super::format::{self, File, Name, Number, Position};
+use super::format::{LightTable, Name, Number, PositionKey, PropTable, SceneFile, ShadingKey};
+use super::source::Source;
 use crate::load::md2::{FRAMES_PER_SECOND, animation_of};
 use crate::load::{Error, built_in, read_model};
-use crate::map::EYE_HEIGHT;
+use crate::map::{EYE_HEIGHT, Map};
 use crate::mesh::Shading;
-use crate::scene::animation::{Flame, Item, Passenger};
+use crate::scene::animation::{
+    Animated, AnimatedObject, FlickerPattern, FlickeringLight, LightFlicker, ObjectPlacement, Waypoint,
+};
+use crate::scene::attachment::Attachment;
 use crate::scene::ground::Stance;
-use crate::scene::{Light, Model, Prop, Scene};
+use crate::scene::{Light, Model, ModelId, Prop, Scene};
 
 /// A light with no height of its own hangs at eye height.
 const LIGHT_STANCE: Stance = Stance { elevation: EYE_HEIGHT, height: 0.0 };
+/// The default speed along a path, in world units per second.
+const DEFAULT_SPEED: f32 = 64.0;
 
-pub fn add(source: &Source, file: &File, scene: &mut Scene) -> Result<(), Error> {
+pub fn add(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     let mut models = HashMap::new();
-    for prop in &file.prop {
-        let has_translucency = prop.translucency.unwrap_or(true);
-        let name = (prop.model.get_ref(), has_translucency);
-        if let Entry::Vacant(entry) = models.entry(name) {
-            entry.insert(scene.add_model(model(source, &prop.model, has_translucency)?));
-        }
-        let id = scene.add_prop(Prop {
-            yaw: prop.yaw.0,
-            pitch: prop.pitch.0,
-            roll: prop.roll.0,
-            scale: [source.optional(&prop.scale, 1e-9, 1e9)?.unwrap_or(1.0); 3],
-            highlight: source.optional(&prop.highlight, 0.0, 1.0)?.unwrap_or(0.0),
-            shading: match prop.shading {
-                format::Shading::Gouraud => Shading::Gouraud,
-                format::Shading::Flat => Shading::Flat,
-                format::Shading::Wireframe => Shading::Wireframe,
-            },
-            solid: prop.solid.unwrap_or(true),
-            bright: prop.bright,
-            two_sided: prop.two_sided,
-            opacity: source.opacity(&prop.opacity, 1.0)?.share(),
-            ..Prop::new(models[&name], [0.0; 3])
-        });
-        let stance = Stance { elevation: 0.0, height: scene.prop_height(id) };
-        let position = source.position(scene.map.as_ref(), &prop.at, stance)?;
-        scene.edit_prop(id, |prop| prop.position = position);
-        if prop.steer && prop.path.is_empty() {
-            return source.reject(&prop.at, "this prop has `steer`, but no `path` to steer along");
-        }
-        source.name(&mut scene.names.props, &prop.name, id)?;
-        let passenger =
-            passenger(source, scene, Item::Prop(id), stance, (&prop.at, &prop.path), &prop.speed)?;
-        let (model, animation) = (scene.model(models[&name]), prop.animation.as_ref());
-        source.tics_per_frame(model.frames(), &prop.fps)?;
-        let frames = animation_of(model, animation.map(|name| name.get_ref().as_str())).or_else(|cause| {
-            source.reject(animation.unwrap_or(&prop.model), format!("this model {cause}"))
-        })?;
-        let usual = if frames.is_some() { FRAMES_PER_SECOND } else { 0.0 };
-        let frames_per_second = prop.fps.as_ref().map_or(usual, |fps| fps.get_ref().0);
-        if let Some(frames) = &frames {
-            scene.edit_prop(id, |prop| prop.frame = frames.start);
-        }
-        add_if_movable(
-            scene,
-            Passenger {
-                yaw: prop.yaw.0,
-                spin: prop.spin.0,
-                steers: prop.steer,
-                frames: frames.unwrap_or(0..usize::MAX),
-                frames_per_second,
-                ..passenger
-            },
-        );
+    for table in &file.prop {
+        let has_translucency = table.translucency.unwrap_or(true);
+        let model = match models.entry((table.model.get_ref(), has_translucency)) {
+            Entry::Occupied(entry) => *entry.get(),
+            Entry::Vacant(entry) => {
+                *entry.insert(scene.add_model(load_model(source, &table.model, has_translucency)?))
+            }
+        };
+        add_prop(source, table, model, scene)?;
     }
-    for light in &file.light {
-        let brightness = source.optional(&light.brightness, 0.0, 1e3)?.unwrap_or(1.0);
-        let position = source.position(scene.map.as_ref(), &light.at, LIGHT_STANCE)?;
-        let radius = source.within(&light.radius, 1e-6, 1e9)?;
-        let id = scene.add_light(Light {
-            position,
-            radius,
-            brightness,
-            colour: light.colour.map_or([255; 3], |colour| colour.0),
-            shadows: light.shadows,
-        });
-        source.name(&mut scene.names.lights, &light.name, id)?;
-        if let Some(flicker) = light.flicker {
-            scene.script.flames.push(Flame { light: id, pattern: flicker.into(), brightness });
-        }
-        add_if_movable(
-            scene,
-            passenger(source, scene, Item::Light(id), LIGHT_STANCE, (&light.at, &light.path), &light.speed)?,
-        );
+    for (index, table) in file.light.iter().enumerate() {
+        add_light(source, table, index, scene)?;
     }
-    scene.seat_passengers();
     Ok(())
 }
 
-fn model(source: &Source, name: &Name, has_translucency: bool) -> Result<Model, Error> {
+fn load_model(source: &Source, name: &Name, has_translucency: bool) -> Result<Model, Error> {
     match built_in::MODELS.path(name.get_ref()) {
         Some(path) => read_model(&*built_in::FILES, path, has_translucency),
         None => read_model(source.files, &source.find(name, built_in::MODELS.names())?, has_translucency),
     }
 }
 
-fn passenger(
-    source: &Source,
-    scene: &Scene,
-    item: Item,
-    stance: Stance,
-    (at, path): (&Spanned<Position>, &[Spanned<Position>]),
-    speed: &Option<Spanned<Number>>,
-) -> Result<Passenger, Error> {
-    let map = scene.map.as_ref();
-    let mut waypoints = vec![(0.0, Vec3::from(source.position(map, at, stance)?))];
-    for position in path.iter().chain(path.first().map(|_| at)) {
-        let position = Vec3::from(source.position(map, position, stance)?);
-        let (distance, before) = waypoints[waypoints.len() - 1];
-        waypoints.push((distance + before.distance(position), position));
-    }
-    if let Some(speed) = speed.as_ref().filter(|_| path.is_empty()) {
-        return source.reject(speed, "this needs a `path`, such as path = [[64, 128]]");
-    }
-    let polyobject_at = |position: &Spanned<Position>| map?.polyobject_at(position.get_ref().point());
-    let is_grounded =
-        !path.is_empty() && path.iter().chain([at]).all(|position| position.get_ref().z.is_none());
-    let floor = map.filter(|_| path.is_empty()).and_then(|map| {
-        map.sector_at(at.get_ref().point())
-            .map(|sector| (sector, map.floor_height(sector, at.get_ref().point())))
+fn add_prop(source: &Source, table: &PropTable, model: ModelId, scene: &mut Scene) -> Result<(), Error> {
+    // The prop is first put at the origin, since where it stands depends on how tall it is.
+    let id = scene.add_prop(Prop {
+        yaw: table.yaw.0,
+        pitch: table.pitch.0,
+        roll: table.roll.0,
+        scale: [source.optional(&table.scale, 1e-9, 1e9)?.unwrap_or(1.0); 3],
+        highlight: source.optional(&table.highlight, 0.0, 1.0)?.unwrap_or(0.0),
+        shading: match table.shading {
+            ShadingKey::Gouraud => Shading::Gouraud,
+            ShadingKey::Flat => Shading::Flat,
+            ShadingKey::Wireframe => Shading::Wireframe,
+        },
+        solid: table.solid.unwrap_or(true),
+        bright: table.bright,
+        two_sided: table.two_sided,
+        opacity: source.opacity(&table.opacity, 1.0)?.share(),
+        ..Prop::new(model, [0.0; 3])
     });
-    Ok(Passenger {
-        path: waypoints,
-        speed: source.optional(speed, 0.0, 1e6)?.unwrap_or(64.0),
-        polyobject: polyobject_at(at)
-            .filter(|&polyobject| path.iter().all(|position| polyobject_at(position) == Some(polyobject))),
-        hover: is_grounded.then_some(stance),
-        floor,
-        ..Passenger::new(item, Vec3::ZERO)
-    })
+    source.name(&mut scene.names.props, &table.name, id)?;
+    if table.steer && table.path.is_empty() {
+        return source.reject(&table.at, "this prop has `steer`, but no `path` to steer along");
+    }
+
+    let stance = Stance { elevation: 0.0, height: scene.prop_height(id) };
+    let keys = PathKeys { at: &table.at, path: &table.path, speed: &table.speed };
+    let mut animated = keys.animate(source, &scene.map, AnimatedObject::Prop(id), stance)?;
+    animated.yaw = table.yaw.0;
+    animated.spin = table.spin.0;
+    animated.steers = table.steer;
+    choose_frames(source, table, scene.model(model), &mut animated)?;
+
+    animated.last_placed = animated.placement_at(0.0);
+    scene.edit_prop(id, |prop| {
+        prop.position = animated.last_placed.position.into();
+        prop.yaw = animated.last_placed.yaw;
+        prop.frame = animated.frames.start;
+    });
+    add_if_it_can_change(scene, animated);
+    Ok(())
 }
 
-/// Registers a prop or a light for animation, unless it can never change.
-fn add_if_movable(scene: &mut Scene, passenger: Passenger) {
-    let is_carried = passenger.polyobject.is_some() || passenger.floor.is_some();
-    if is_carried || passenger.path.len() > 1 || passenger.spin != 0.0 || passenger.frames_per_second > 0.0 {
-        scene.script.passengers.push(passenger);
+/// Sets the frames that a prop plays, and how fast.
+fn choose_frames(
+    source: &Source,
+    table: &PropTable,
+    model: &Model,
+    animated: &mut Animated,
+) -> Result<(), Error> {
+    // This checks that `fps` is in range, and that there are frames to play.
+    source.tics_per_frame(model.frames(), &table.fps)?;
+
+    let name = table.animation.as_ref();
+    match animation_of(model, name.map(|name| name.get_ref().as_str())) {
+        Ok(Some(frames)) => {
+            animated.frames = frames;
+            animated.frames_per_second = FRAMES_PER_SECOND;
+        }
+        Ok(None) => {}
+        Err(cause) => return source.reject(name.unwrap_or(&table.model), format!("this model {cause}")),
+    }
+    if let Some(fps) = &table.fps {
+        animated.frames_per_second = fps.get_ref().0;
+    }
+    Ok(())
+}
+
+/// `index` is the light's place among the scene's lights, which keeps its flicker out of step with theirs.
+fn add_light(source: &Source, table: &LightTable, index: usize, scene: &mut Scene) -> Result<(), Error> {
+    /// The lowest level, out of 255, of every flicker but fire, which has a range of its own.
+    const DIM_LEVEL: u8 = 40;
+
+    let brightness = source.optional(&table.brightness, 0.0, 1e3)?.unwrap_or(1.0);
+    let id = scene.add_light(Light {
+        position: source.position(&scene.map, &table.at, LIGHT_STANCE)?,
+        radius: source.within(&table.radius, 1e-6, 1e9)?,
+        brightness,
+        colour: table.colour.map_or([255; 3], |colour| colour.0),
+        shadows: table.shadows,
+    });
+    source.name(&mut scene.names.lights, &table.name, id)?;
+
+    if let Some(flicker) = table.flicker {
+        let pattern = flicker.pattern();
+        let light = FlickeringLight::Point { id, full_brightness: brightness };
+        let dim = if pattern == FlickerPattern::Fire { 0 } else { DIM_LEVEL };
+        scene.script.flickers.push(LightFlicker { light, pattern, seed: index, bright: 255, dim });
+    }
+    let keys = PathKeys { at: &table.at, path: &table.path, speed: &table.speed };
+    let animated = keys.animate(source, &scene.map, AnimatedObject::Light(id), LIGHT_STANCE)?;
+    add_if_it_can_change(scene, animated);
+    Ok(())
+}
+
+/// The keys that say where a prop or a light is, and where it goes.
+struct PathKeys<'a> {
+    at: &'a Spanned<PositionKey>,
+    path: &'a [Spanned<PositionKey>],
+    speed: &'a Option<Spanned<Number>>,
+}
+
+impl PathKeys<'_> {
+    /// An animation that takes an object along the path, and with whatever carries it.
+    fn animate(
+        &self,
+        source: &Source,
+        map: &Map,
+        object: AnimatedObject,
+        stance: Stance,
+    ) -> Result<Animated, Error> {
+        let start = Vec3::from(source.position(map, self.at, stance)?);
+        let mut animated = Animated::still(object, ObjectPlacement { position: start, yaw: 0.0 });
+        if self.path.is_empty() {
+            if let Some(speed) = self.speed {
+                return source.reject(speed, "this needs a `path`, such as path = [[64, 128]]");
+            }
+            animated.attachment = Attachment::to_ground(map, start);
+            return Ok(animated);
+        }
+
+        let round_trip = || self.path.iter().chain([self.at]);
+        for key in round_trip() {
+            let position = Vec3::from(source.position(map, key, stance)?);
+            let previous = animated.path[animated.path.len() - 1];
+            let distance = previous.distance + previous.position.distance(position);
+            animated.path.push(Waypoint { position, distance });
+        }
+        animated.speed = source.optional(self.speed, 0.0, 1e6)?.unwrap_or(DEFAULT_SPEED);
+        if round_trip().all(|key| key.get_ref().z.is_none()) {
+            animated.stance = Some(stance);
+        }
+
+        // A polyobject carries a path that is wholly within it.
+        let place = self.at.get_ref().point();
+        if let Some(polyobject) = map.polyobject_at(place)
+            && round_trip().all(|key| map.polyobject_at(key.get_ref().point()) == Some(polyobject))
+        {
+            animated.attachment = Some(Attachment::to_polyobject(map, polyobject, place));
+        }
+        Ok(animated)
+    }
+}
+
+fn add_if_it_can_change(scene: &mut Scene, animated: Animated) {
+    let moves = animated.attachment.is_some() || animated.path.len() > 1 || animated.spin != 0.0;
+    if moves || animated.frames_per_second > 0.0 {
+        scene.script.animated.push(animated);
     }
 }

@@ -1,20 +1,24 @@
-//! Converting rooms, pillars and fences into sectors and lines.
+//! Converting `[[room]]`, `[[pillar]]` and `[[fence]]` tables into sectors and lines.
 
-use toml::Spanned;
-
-use super::Source;
-use super::format::{Closed, File, Name, Room};
+use super::format::{ClosedOutline, FenceTable, Name, Outline, RoomTable, SceneFile};
 use super::heights::Heights;
-use super::outlines::{self, Corners, Layout, MAX_CORNERS, Polygon, Segment};
+use super::layers::{OutlineLayer, OutlineLayers};
+use super::outlines::{self, Corners, OutlineLayout, Segment};
+use super::polygon::OutlinePolygon;
+use super::source::Source;
 use super::textures::Textures;
 use crate::load::Error;
 use crate::map::{AROUND, FlatTexture, Line, Lintel, Polyobject, Sector, Side, Sky, TextureId};
-use crate::math::{BoxTree, Fixed, Point};
+use crate::math::{Fixed, Point};
+use crate::scene::animation::{FlickeringLight, LightFlicker};
+use crate::scene::{Scene, SectorId};
 
-const MAX_POLYOBJECTS: usize = 1000;
+const DEFAULT_LIGHT_LEVEL: u8 = 192;
+/// By default, a flicker goes this far below its room's light level.
+const DEFAULT_FLICKER_DEPTH: u8 = 64;
 
 /// A room with its inherited and default values filled in.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct ResolvedRoom {
     sector: Sector,
     heights: Heights,
@@ -24,264 +28,344 @@ struct ResolvedRoom {
     inheritance: Inheritance,
 }
 
-/// The indices of the rooms that a room inherits its floor height and its light from. Either may be its own.
+/// The rooms that a room takes some of its values from. Either may be the room itself.
 #[derive(Clone, Copy)]
 pub struct Inheritance {
+    /// The index of the room that gives it its floor height.
     pub floor: usize,
+    /// The index of the room that gives it its light level and its flicker.
     pub light: usize,
 }
 
-/// A set of outlines that are laid out together: all the static ones, or those of one polyobject.
-#[derive(Default)]
-struct Layer {
-    /// Indices into [`File::closed`]. In a polyobject, the first is the root, whose keys define the motion.
-    closed: Vec<usize>,
-    fences: Vec<usize>,
+pub struct BuiltRooms<'a> {
+    /// The map's data is inside this, so that later steps can add more textures to it.
+    pub textures: Textures<'a>,
+    /// The inheritance of each room.
+    pub inheritance: Vec<Inheritance>,
 }
 
-struct Builder<'a> {
+/// What is known of a polyobject while its layer is built.
+#[derive(Clone, Copy)]
+struct PolyobjectContext {
+    index: u16,
+    /// The room that surrounds it where the text has it. `None` in solid rock.
+    surrounding: Option<ResolvedRoom>,
+}
+
+struct RoomBuilder<'a> {
     source: &'a Source<'a>,
-    file: &'a File,
-    closed: Vec<Closed<'a>>,
+    file: &'a SceneFile,
+    closed: Vec<ClosedOutline<'a>>,
     textures: Textures<'a>,
+    /// Each room, once its layer has been built.
     rooms: Vec<Option<ResolvedRoom>>,
-    /// Lines are split where a `[[wall]]`, a mirror or a portal begins and ends.
+    /// Lines are split where a `[[wall]]`, a mirror or a linked portal begins and ends.
     wall_corners: Corners,
 }
 
-/// Builds the map data. It is returned inside the [`Textures`], so that sprites can add more textures to it.
-pub fn build<'a>(source: &'a Source<'a>, file: &'a File) -> Result<(Textures<'a>, Vec<Inheritance>), Error> {
-    let (closed, textures, rooms) = (file.closed(), Textures::new(source, file), vec![None; file.room.len()]);
-    let wall_corners = Corners::of(file.stretches());
-    let mut builder = Builder { source, file, closed, textures, rooms, wall_corners };
-    let (fixed, polyobjects) = builder.layers()?;
-    let fixed_layout = builder.add_layer(&fixed, None)?;
-    let roots =
-        Vec::from_iter(polyobjects.iter().map(|layer| Polygon::of(builder.closed[layer.closed[0]].outline)));
-    let (boxes, mut layouts) = (BoxTree::new(roots.iter().map(|shape| shape.bounds)), Vec::<Layout>::new());
-    for (layer, shape) in polyobjects.iter().zip(&roots) {
-        let (root, first) = (builder.closed[layer.closed[0]], builder.textures.data.lines.len());
-        // Find the surrounding room: a larger one in the latest earlier polyobject, or else a static one.
-        let (middle, room) = (shape.centroid(), |index: usize| builder.rooms.get(index)?.clone());
-        let in_polyobject = |polyobject: usize| {
-            let index = polyobjects[polyobject].closed[layouts.get(polyobject)?.outline_at(middle)?];
-            room(index).filter(|_| Polygon::of(builder.closed[index].outline).area.abs() > shape.area.abs())
-        };
-        let around =
-            boxes.last(middle, |polyobject| in_polyobject(polyobject).is_some()).and_then(in_polyobject);
-        let around = around.or_else(|| room(fixed.closed[fixed_layout.outline_at(middle)?]));
-        layouts.push(builder.add_layer(layer, Some(around))?);
-        let pivot = root.pivot.as_ref().map_or(middle, |pivot| pivot.get_ref().0.to_dvec2());
-        let data = &mut builder.textures.data;
-        data.polyobjects.push(Polyobject::new(&data.lines, first..data.lines.len(), pivot));
+pub fn build<'a>(source: &'a Source<'a>, file: &'a SceneFile) -> Result<BuiltRooms<'a>, Error> {
+    let mut builder = RoomBuilder {
+        source,
+        file,
+        closed: file.closed(),
+        textures: Textures::new(source, file),
+        rooms: vec![None; file.room.len()],
+        wall_corners: Corners::of(file.stretches()),
+    };
+    let layers = OutlineLayers::new(source, file, &builder.closed)?;
+    let fixed_layout = builder.add_layer(&layers.fixed, None)?;
+    builder.add_polyobjects(&layers, &fixed_layout)?;
+
+    let RoomBuilder { mut textures, rooms, .. } = builder;
+    let mut inheritance = Vec::new();
+    for (index, room) in rooms.iter().flatten().enumerate() {
+        textures.data.sectors.push(room.sector);
+        room.heights.store_slopes(&mut textures.data, index);
+        inheritance.push(room.inheritance);
     }
 
-    let Builder { mut textures, rooms, .. } = builder;
-    let inheritance;
-    (textures.data.sectors, inheritance) =
-        rooms.iter().flatten().map(|room| (room.sector, room.inheritance)).unzip();
-    rooms
-        .iter()
-        .flatten()
-        .enumerate()
-        .for_each(|(index, room)| room.heights.store_slopes(&mut textures.data, index));
     let shows_sky = |sector: &Sector| [sector.floor_flat, sector.ceiling_flat].contains(&FlatTexture::Sky);
     if file.sky.is_some() || textures.data.sectors.iter().any(shows_sky) {
         let id = textures.named_or(file.sky.as_ref(), "dusk")?;
         textures.data.skies.push(Sky::panorama(id, &textures.data.textures[id as usize]));
     }
-    Ok((textures, inheritance))
+    Ok(BuiltRooms { textures, inheritance })
 }
 
-impl Builder<'_> {
-    /// Returns the static layer and one layer per polyobject. An outline inside a moving room belongs to that room's
-    /// polyobject, unless it has a motion of its own.
-    fn layers(&self) -> Result<(Layer, Vec<Layer>), Error> {
-        let paths = self.file.fence.iter().map(|fence| &fence.path);
-        let outlines = self.closed.iter().map(|closed| closed.outline).chain(paths);
-        let roots: Vec<usize> =
-            (0..self.closed.len()).filter(|&index| self.closed[index].is_polyobject()).collect();
-        if let Some(corner) = outlines
-            .clone()
-            .chain(self.file.stretches())
-            .chain(self.file.slab.iter().map(|slab| &slab.outline))
-            .flat_map(Spanned::get_ref)
-            .nth(MAX_CORNERS)
-        {
-            let cause = format!("the scene is past the limit of {MAX_CORNERS} corners");
-            return self.source.reject(corner, cause);
-        } else if let Some(&root) = roots.get(MAX_POLYOBJECTS) {
-            let cause = format!("the scene is past the limit of {MAX_POLYOBJECTS} moving rooms and pillars");
-            return self.source.reject(self.closed[root].outline, cause);
+/// Registers the rooms' names, and makes their light levels flicker.
+pub fn connect(
+    source: &Source,
+    file: &SceneFile,
+    inheritance: &[Inheritance],
+    scene: &mut Scene,
+) -> Result<(), Error> {
+    for (index, room) in file.room.iter().enumerate() {
+        source.name(&mut scene.names.sectors, &room.name, SectorId(index))?;
+        if let (Some(dim), None) = (&room.dim, room.flicker) {
+            return source.reject(dim, "this needs a `flicker`, such as flicker = \"fire\"");
         }
-        let (shapes, mut fixed) = (Vec::from_iter(outlines.map(Polygon::of)), Layer::default());
-        let mut polyobjects: Vec<Layer> =
-            roots.iter().map(|&root| Layer { closed: vec![root], fences: Vec::new() }).collect();
-        let boxes = BoxTree::new(roots.iter().map(|&root| shapes[root].bounds));
-        for index in (0..shapes.len()).filter(|index| roots.binary_search(index).is_err()) {
-            let (shape, fence) = (&shapes[index], index.checked_sub(self.closed.len()));
-            let size = |polyobject: &usize| shapes[roots[*polyobject]].area.abs();
-            let carries = |polyobject: &usize| {
-                roots[*polyobject] < self.file.room.len()
-                    && (fence.is_some() || shape.area.abs() < size(polyobject))
-                    && shapes[roots[*polyobject]].encloses(shape)
-            };
-            let carriers = boxes.touching(shape.bounds).filter(carries);
-            let carrier = carriers.min_by(|a, b| size(a).total_cmp(&size(b)).then(a.cmp(b)));
-            let layer = carrier.map_or(&mut fixed, |polyobject| &mut polyobjects[polyobject]);
-            match fence {
-                Some(fence) => layer.fences.push(fence),
-                None => layer.closed.push(index),
-            }
-        }
-        Ok((fixed, polyobjects))
+
+        // Rooms that share a light share its seed too, and so flicker together.
+        let seed = inheritance[index].light;
+        let lit_by = &file.room[seed];
+        let Some(flicker) = lit_by.flicker else { continue };
+        let bright = scene.map.sectors[index].light;
+        let dim = match source.optional(&lit_by.dim, 0.0, bright.into())? {
+            Some(dim) => dim as u8,
+            None => bright.saturating_sub(DEFAULT_FLICKER_DEPTH),
+        };
+        let light = FlickeringLight::Sector(index);
+        scene.script.flickers.push(LightFlicker { light, pattern: flicker.pattern(), seed, bright, dim });
+    }
+    Ok(())
+}
+
+impl RoomBuilder<'_> {
+    /// The closed outline with this index, if it is a room and has been resolved.
+    fn room(&self, index: usize) -> Option<ResolvedRoom> {
+        *self.rooms.get(index)?
     }
 
-    /// `around` is `None` for the static layer. For a polyobject, it holds the room that surrounds it, if any.
-    fn add_layer(&mut self, layer: &Layer, around: Option<Option<ResolvedRoom>>) -> Result<Layout, Error> {
-        let closed = Vec::from_iter(layer.closed.iter().map(|&index| self.closed[index].outline));
-        let open = Vec::from_iter(layer.fences.iter().map(|&index| &self.file.fence[index].path));
-        let layout = outlines::lay_out(self.source, &closed, &open, &self.wall_corners)?;
-        let polyobject = around.is_some().then_some(self.textures.data.polyobjects.len() as u16);
-        let around = around.flatten();
-        let is_carried = |room: &ResolvedRoom| matches!(room.sector.floor_flat, FlatTexture::Carried(..));
+    fn add_polyobjects(&mut self, layers: &OutlineLayers, fixed_layout: &OutlineLayout) -> Result<(), Error> {
+        let mut layouts = Vec::new();
+        for (index, layer) in layers.polyobjects.iter().enumerate() {
+            let root = &layers.roots[index];
+            let middle = root.centroid();
+            let in_fixed_room = || self.room(layers.fixed.closed[fixed_layout.outline_at(middle)?]);
+            let surrounding = self.moving_room_around(root, layers, &layouts).or_else(in_fixed_room);
 
-        for &(shape, outer) in &layout.nesting {
-            let Some(room) = self.file.room.get(layer.closed[shape]) else { continue };
-            let outer_moves = outer.is_some() || around.as_ref().is_some_and(is_carried);
-            let outer = outer.map_or(around.clone(), |outer| self.rooms.get(layer.closed[outer])?.clone());
-            let index = layer.closed[shape];
-            let mut resolved = resolve_room(self.source, room, index, outer.as_ref(), &mut self.textures)?;
-            if let Some(polyobject) = polyobject {
-                let sector = &mut resolved.sector;
-                // A moving room with no ceiling or light of its own uses those of whichever room it is in.
-                if let Some(outer) = outer.map(|outer| outer.sector) {
-                    let has_ceiling = room.door || room.ceiling.is_some() || room.ceiling_texture.is_some();
-                    let has_light = room.light.is_some() || room.flicker.is_some() || room.tint.is_some();
-                    sector.borrows_ceiling = !has_ceiling && (!outer_moves || outer.borrows_ceiling);
-                    sector.borrows_light = !has_light && (!outer_moves || outer.borrows_light);
-                }
-                let own_ceiling = (!sector.borrows_ceiling).then_some(&mut sector.ceiling_flat);
-                for flat in own_ceiling.into_iter().chain([&mut sector.floor_flat]) {
-                    if let FlatTexture::Flat(texture) | FlatTexture::Carried(texture, _) = *flat {
-                        *flat = FlatTexture::Carried(texture, polyobject);
-                    }
-                }
-            }
-            resolved.heights.check_motion(
-                self.source,
-                room,
-                polyobject.is_some(),
-                resolved.sector.borrows_ceiling,
-            )?;
-            self.rooms[index] = Some(resolved);
+            let first_line = self.textures.data.lines.len();
+            layouts
+                .push(self.add_layer(layer, Some(PolyobjectContext { index: index as u16, surrounding }))?);
+
+            let pivot_key = self.closed[layer.closed[0]].pivot;
+            let pivot = pivot_key.as_ref().map_or(middle, |pivot| pivot.get_ref().0.to_dvec2());
+            let data = &mut self.textures.data;
+            data.polyobjects.push(Polyobject::new(&data.lines, first_line..data.lines.len(), pivot));
+        }
+        Ok(())
+    }
+
+    /// A larger room around the middle of a polyobject's `root`, in the latest of the polyobjects that have `layouts`.
+    fn moving_room_around(
+        &self,
+        root: &OutlinePolygon,
+        layers: &OutlineLayers,
+        layouts: &[OutlineLayout],
+    ) -> Option<ResolvedRoom> {
+        let middle = root.centroid();
+        let room_in = |polyobject: usize| {
+            let index = layers.polyobjects[polyobject].closed[layouts.get(polyobject)?.outline_at(middle)?];
+            let room = self.room(index)?;
+            let is_larger = OutlinePolygon::of(self.closed[index].outline).area() > root.area();
+            if is_larger { Some(room) } else { None }
+        };
+        room_in(layers.root_boxes.last(middle, |polyobject| room_in(polyobject).is_some())?)
+    }
+
+    /// Resolves the rooms of a layer, and adds its lines. The fixed layer has no `polyobject`.
+    fn add_layer(
+        &mut self,
+        layer: &OutlineLayer,
+        polyobject: Option<PolyobjectContext>,
+    ) -> Result<OutlineLayout, Error> {
+        let closed: Vec<&Outline> = layer.closed.iter().map(|&index| self.closed[index].outline).collect();
+        let open: Vec<&Outline> =
+            layer.masked_walls.iter().map(|&index| &self.file.fence[index].path).collect();
+        let layout = outlines::lay_out(self.source, &closed, &open, &self.wall_corners)?;
+
+        for nested in layout.nesting() {
+            let outer_index = nested.outer.map(|outer| layer.closed[outer]);
+            self.add_room(layer.closed[nested.index], outer_index, polyobject)?;
         }
 
-        let outside = match (polyobject, around) {
-            (None, _) => None,
-            (Some(_), Some(around)) => Some(around),
-            (Some(_), None) => {
-                Some(resolve_room(self.source, &self.file.room[0], 0, None, &mut self.textures)?)
-            }
+        // The outer sides of a polyobject take their textures from the room around it, or in rock from the first room.
+        let outside = match polyobject {
+            None => None,
+            Some(PolyobjectContext { surrounding: Some(room), .. }) => Some(room),
+            Some(_) => Some(self.resolve_room(0, None)?),
         };
         for segment in &layout.segments {
-            let mut line = self.make_line(segment, layer, outside.as_ref())?;
-            if let Some(path) = segment.path.filter(|_| line.is_portal) {
-                let fence = &self.file.fence[layer.fences[path]];
-                let texture = self.textures.named_or(fence.texture.as_ref(), "railing")?;
-                let bottom = self.source.height(&fence.bottom)?;
-                (line.is_blocking, line.lower_unpegged) = (!fence.passable, true);
-                line.opacity = self.source.opacity(&fence.opacity, 1.0)?;
-                for side in line.sides.iter_mut().flatten() {
-                    (side.middle, side.offset, side.anchor) = (Some(texture), Point::default(), bottom);
-                }
+            let mut line = self.make_line(segment, layer, outside)?;
+            if line.is_portal
+                && let Some(path) = segment.path
+            {
+                self.add_masked_wall(&mut line, &self.file.fence[layer.masked_walls[path]])?;
             }
-            self.textures.data.lines.extend(line.sides.iter().any(Option::is_some).then_some(line));
+            if line.sides.iter().any(Option::is_some) {
+                self.textures.data.lines.push(line);
+            }
         }
         Ok(layout)
     }
 
-    /// Makes the line for a segment. A room's `walls` texture is aligned to world space, so it has no seams between
-    /// segments. `edges` and a pillar's `walls` start at the left end of each face instead.
+    /// Resolves a closed outline, if it is a room. `outer_index` is the outline of the same layer that it is in.
+    fn add_room(
+        &mut self,
+        index: usize,
+        outer_index: Option<usize>,
+        polyobject: Option<PolyobjectContext>,
+    ) -> Result<(), Error> {
+        let Some(table) = self.file.room.get(index) else { return Ok(()) };
+        let outer = match outer_index {
+            Some(outer_index) => self.room(outer_index),
+            None => polyobject.and_then(|polyobject| polyobject.surrounding),
+        };
+        let mut room = self.resolve_room(index, outer)?;
+
+        if let Some(polyobject) = polyobject {
+            if let Some(outer) = outer {
+                let outer_moves =
+                    outer_index.is_some() || matches!(outer.sector.floor_flat, FlatTexture::Carried(..));
+                inherit_from_surroundings(&mut room.sector, table, &outer.sector, outer_moves);
+            }
+            carry_flat(&mut room.sector.floor_flat, polyobject.index);
+            if !room.sector.borrows_ceiling {
+                carry_flat(&mut room.sector.ceiling_flat, polyobject.index);
+            }
+        }
+        room.heights.check_motion(self.source, table, polyobject.is_some(), room.sector.borrows_ceiling)?;
+        self.rooms[index] = Some(room);
+        Ok(())
+    }
+
+    /// Fills in the keys that a room leaves out, from the `outer` room or else from the defaults.
+    fn resolve_room(&mut self, index: usize, outer: Option<ResolvedRoom>) -> Result<ResolvedRoom, Error> {
+        let table = &self.file.room[index];
+        let outer_sector = outer.map(|outer| outer.sector);
+        let heights = Heights::of_room(self.source, table, outer.map(|outer| outer.heights))?;
+        let light = match self.source.optional(&table.light, 0.0, 255.0)? {
+            Some(level) => level as u8,
+            None => outer_sector.map_or(DEFAULT_LIGHT_LEVEL, |sector| sector.light),
+        };
+        let tint =
+            table.tint.map(|tint| tint.0).or(outer_sector.map(|sector| sector.tint)).unwrap_or([255; 3]);
+
+        let outer_floor = outer_sector.map(|sector| sector.floor_flat);
+        let outer_ceiling = outer_sector.map(|sector| sector.ceiling_flat);
+        let floor_flat = self.resolve_flat(table, &table.floor_texture, outer_floor, "flagstones")?;
+        let ceiling_flat = self.resolve_flat(table, &table.ceiling_texture, outer_ceiling, "planks")?;
+        let walls = match (&table.walls, outer) {
+            (None, Some(outer)) => outer.walls,
+            _ => self.textures.named_or(table.walls.as_ref(), "stone")?,
+        };
+        let mut edges = None;
+        if table.door || table.edges.is_some() {
+            edges = Some(self.textures.named_or(table.edges.as_ref(), "door")?);
+        }
+
+        let mut inheritance =
+            outer.map_or(Inheritance { floor: index, light: index }, |outer| outer.inheritance);
+        if table.floor.is_some() || table.lift.is_some() {
+            inheritance.floor = index;
+        }
+        if table.light.is_some() || table.flicker.is_some() {
+            inheritance.light = index;
+        }
+
+        let sector = Sector { tint, ..Sector::new(heights.at_pivot(), [floor_flat, ceiling_flat], light) };
+        Ok(ResolvedRoom { sector, heights, walls, edges, inheritance })
+    }
+
+    fn resolve_flat(
+        &mut self,
+        table: &RoomTable,
+        name: &Option<Name>,
+        inherited: Option<FlatTexture>,
+        default: &str,
+    ) -> Result<FlatTexture, Error> {
+        match (name, inherited) {
+            (Some(name), _) if name.get_ref() == "sky" => Ok(FlatTexture::Sky),
+            // A door does not inherit the sky, because it needs a ceiling to lower.
+            (None, Some(flat)) if !(table.door && flat == FlatTexture::Sky) => Ok(flat),
+            _ => self.textures.named_or(name.as_ref(), default).map(FlatTexture::Flat),
+        }
+    }
+
+    /// Makes the line for a segment. `outside` is the room on a side that is in no outline of the layer.
     fn make_line(
         &mut self,
         segment: &Segment,
-        layer: &Layer,
-        outside: Option<&ResolvedRoom>,
+        layer: &OutlineLayer,
+        outside: Option<ResolvedRoom>,
     ) -> Result<Line, Error> {
-        let indices = segment.sides.map(|shape| shape.map(|shape| layer.closed[shape]));
-        let rooms = indices.map(|index| index.map_or(outside, |index| self.rooms.get(index)?.as_ref()));
-        let mut line =
-            Line { ends: segment.ends, is_portal: rooms.iter().all(Option::is_some), ..Line::default() };
-        for face in 0..2 {
-            let Some(front) = rooms[face] else { continue };
-            let (left, right) = (segment.ends[face].to_dvec2(), segment.ends[1 - face].to_dvec2());
-            let pillar = indices[1 - face]
-                .and_then(|index| self.file.pillar.get(index.checked_sub(self.file.room.len())?));
-            let own = match (rooms[1 - face], pillar.and_then(|pillar| pillar.walls.as_ref())) {
-                (Some(back), _) => back.edges.filter(|_| indices[1 - face].is_some()),
-                (None, name) => name.map(|name| self.textures.named(name)).transpose()?,
-            };
-            let mut side = Side { sector: indices[face].unwrap_or(AROUND), ..Side::default() };
-            let texture = own.or(Some(front.walls));
-            (side.upper, side.lower, side.middle) =
-                if line.is_portal { (texture, texture, None) } else { (None, None, texture) };
+        let outlines = segment.sides.map(|side| side.map(|outline| layer.closed[outline]));
+        let rooms = outlines.map(|outline| outline.map_or(outside, |index| self.room(index)));
+        let is_portal = rooms.iter().all(Option::is_some);
+        let mut line = Line { ends: segment.ends, is_portal, ..Line::default() };
+
+        for (front, back) in [(0, 1), (1, 0)] {
+            let Some(room) = rooms[front] else { continue };
+            let mut side = Side { sector: outlines[front].unwrap_or(AROUND), ..Side::default() };
+            let face_texture = self.face_texture(outlines[back])?;
+            side.show(face_texture.unwrap_or(room.walls), is_portal);
+
+            // A room's `walls` texture is aligned to world space, so it has no seams between segments. The texture of
+            // a face starts at its left end instead.
+            let left = segment.ends[front].to_dvec2();
+            let right = segment.ends[back].to_dvec2();
             let u_offset = Fixed::wrapping_from_num(left.dot((right - left).normalize()));
-            let door =
-                rooms[1 - face].filter(|_| indices[1 - face].is_some_and(|room| self.file.room[room].door));
-            side.lintel = door.map(|door| Lintel {
-                foot: door.sector.ceiling,
-                sill: None,
-                texture: front.walls,
-                u_offset,
-                anchor: Fixed::ZERO,
-            });
-            if own.is_none() {
-                (side.offset.x, side.anchor) = (u_offset, Some(Fixed::ZERO));
-            } else if !line.is_portal {
-                // Anchor a moving pillar's texture to a fixed height, whatever floors it passes over.
-                (line.lower_unpegged, side.anchor) =
-                    (true, indices[face].is_none().then_some(front.sector.floor));
+            if face_texture.is_none() {
+                side.offset.x = u_offset;
+                side.anchor = Some(Fixed::ZERO);
+            } else if !is_portal {
+                line.lower_unpegged = true;
+                // A moving pillar's texture is anchored to a fixed height, whatever floors it passes over.
+                if outlines[front].is_none() {
+                    side.anchor = Some(room.sector.floor);
+                }
             }
-            line.sides[face] = Some(side);
+
+            let is_door_behind =
+                outlines[back].and_then(|index| self.file.room.get(index)).is_some_and(|table| table.door);
+            if is_door_behind && let Some(door) = rooms[back] {
+                let foot = door.sector.ceiling;
+                side.lintel =
+                    Some(Lintel { foot, sill: None, texture: room.walls, u_offset, anchor: Fixed::ZERO });
+            }
+            line.sides[front] = Some(side);
         }
         Ok(line)
     }
+
+    /// The texture that a closed outline shows to its neighbours, if it has one: a room's `edges`, or a pillar's `walls`.
+    fn face_texture(&mut self, outline: Option<usize>) -> Result<Option<TextureId>, Error> {
+        let Some(index) = outline else { return Ok(None) };
+        if let Some(room) = self.room(index) {
+            return Ok(room.edges);
+        }
+        let pillar = index.checked_sub(self.file.room.len()).map(|number| &self.file.pillar[number]);
+        let name = pillar.and_then(|pillar| pillar.walls.as_ref());
+        name.map(|name| self.textures.named(name)).transpose()
+    }
+
+    fn add_masked_wall(&mut self, line: &mut Line, table: &FenceTable) -> Result<(), Error> {
+        let texture = self.textures.named_or(table.texture.as_ref(), "railing")?;
+        let bottom = self.source.height(&table.bottom)?;
+        line.is_blocking = !table.passable;
+        line.lower_unpegged = true;
+        line.opacity = self.source.opacity(&table.opacity, 1.0)?;
+        for side in line.sides.iter_mut().flatten() {
+            side.middle = Some(texture);
+            side.offset = Point::default();
+            side.anchor = bottom;
+        }
+        Ok(())
+    }
 }
 
-/// Fills in the keys that a room leaves out, from the surrounding room or else from the defaults.
-fn resolve_room(
-    source: &Source,
-    room: &Room,
-    index: usize,
-    outer: Option<&ResolvedRoom>,
-    textures: &mut Textures,
-) -> Result<ResolvedRoom, Error> {
-    let heights = Heights::of_room(source, room, outer.map(|outer| outer.heights))?;
-    let inherited = outer.map(|outer| &outer.sector);
-    let light = source.optional(&room.light, 0.0, 255.0)?;
-    let light = light.map(|light| light as u8).or(inherited.map(|outer| outer.light)).unwrap_or(192);
+/// A moving room with no ceiling or light of its own uses those of whichever sector it is passing through. But if the
+/// `outer` room moves too and has its own, it keeps what it has from that.
+fn inherit_from_surroundings(sector: &mut Sector, table: &RoomTable, outer: &Sector, outer_moves: bool) {
+    let has_ceiling = table.door || table.ceiling.is_some() || table.ceiling_texture.is_some();
+    let has_light = table.light.is_some() || table.flicker.is_some() || table.tint.is_some();
+    sector.borrows_ceiling = !has_ceiling && (!outer_moves || outer.borrows_ceiling);
+    sector.borrows_light = !has_light && (!outer_moves || outer.borrows_light);
+}
 
-    let mut surface = |name: &Option<Name>, inherited: Option<FlatTexture>, default| match (name, inherited) {
-        (Some(name), _) if name.get_ref() == "sky" => Ok(FlatTexture::Sky),
-        // A door does not inherit the sky, because it needs a ceiling to lower.
-        (None, Some(surface)) if !(room.door && surface == FlatTexture::Sky) => Ok(surface),
-        _ => textures.named_or(name.as_ref(), default).map(FlatTexture::Flat),
-    };
-    let floor_flat = surface(&room.floor_texture, inherited.map(|outer| outer.floor_flat), "flagstones")?;
-    let ceiling_flat = surface(&room.ceiling_texture, inherited.map(|outer| outer.ceiling_flat), "planks")?;
-    let walls = match (&room.walls, outer) {
-        (None, Some(outer)) => outer.walls,
-        _ => textures.named_or(room.walls.as_ref(), "stone")?,
-    };
-    let has_edges = room.door || room.edges.is_some();
-    let edges = has_edges.then(|| textures.named_or(room.edges.as_ref(), "door")).transpose()?;
-    let outer = outer.map_or(Inheritance { floor: index, light: index }, |outer| outer.inheritance);
-    let inheritance = Inheritance {
-        floor: if room.floor.is_none() && room.lift.is_none() { outer.floor } else { index },
-        light: if room.light.is_none() && room.flicker.is_none() { outer.light } else { index },
-    };
-    let tint = room.tint.map(|tint| tint.0).or(inherited.map(|outer| outer.tint)).unwrap_or([255; 3]);
-    let sector = Sector { tint, ..Sector::new(heights.at_pivot(), [floor_flat, ceiling_flat], light) };
-    Ok(ResolvedRoom { sector, heights, walls, edges, inheritance })
+/// Makes a flat move with a polyobject.
+fn carry_flat(flat: &mut FlatTexture, polyobject: u16) {
+    if let Some(texture) = flat.texture() {
+        *flat = FlatTexture::Carried(texture, polyobject);
+    }
 }

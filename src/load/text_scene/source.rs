@@ -1,6 +1,5 @@
 //! Parsing a scene's text, and building error messages that quote it.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -10,7 +9,7 @@ use glam::DVec2;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::format::{self, Name, Number, Position};
+use super::format::{self, Name, Number, PositionKey};
 use crate::frame::Picture;
 use crate::load::error::excerpt;
 use crate::load::{Error, Files};
@@ -31,27 +30,29 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    pub fn parse(&self) -> Result<format::File, Error> {
-        let text = &fix_windows_paths(self.text);
+    pub fn parse(&self) -> Result<format::SceneFile, Error> {
+        /// The one key that is read first, since a file of another format may have any others.
         #[derive(Deserialize)]
         struct Version {
             format: Option<Spanned<i64>>,
         }
-        let failed = |error: toml::de::Error| {
-            let span = error.span().unwrap_or(0..0);
-            let line = self.text.lines().nth(self.line_of(span.start) - 1).unwrap_or_default();
-            self.error(span, with_likely_fix(error.message(), line))
+
+        let text = fix_windows_paths(self.text);
+        let version: Version = toml::from_str(&text).map_err(|error| self.toml_error(&error))?;
+        let Some(format) = version.format else {
+            let cause = format!("does not state its format: begin it with the line `format = {FORMAT}`");
+            return Err(Error::new(self.path, cause));
         };
-        match toml::from_str::<Version>(text).map_err(failed)?.format {
-            None => {
-                let cause = format!("does not state its format: begin it with the line `format = {FORMAT}`");
-                Err(Error::new(self.path, cause))
-            }
-            Some(format) if *format.get_ref() != FORMAT => {
-                Err(self.error(format.span(), format!("this finesine reads only format {FORMAT}")))
-            }
-            Some(_) => toml::from_str(text).map_err(failed),
+        if *format.get_ref() != FORMAT {
+            return self.reject(&format, format!("this finesine reads only format {FORMAT}"));
         }
+        toml::from_str(&text).map_err(|error| self.toml_error(&error))
+    }
+
+    fn toml_error(&self, error: &toml::de::Error) -> Error {
+        let span = error.span().unwrap_or(0..0);
+        let line = self.text.lines().nth(self.line_of(span.start) - 1).unwrap_or_default();
+        self.error(span, with_likely_fix(error.message(), line))
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
@@ -60,11 +61,13 @@ impl Source<'_> {
 
     /// An error that gives the cause and then quotes the text at `span`.
     pub fn error(&self, span: Range<usize>, cause: impl std::fmt::Display) -> Error {
-        let span = self.text.floor_char_boundary(span.start)
-            ..self.text.ceil_char_boundary(span.end.min(span.start + 200));
-        let snippet = Snippet::source(self.text).annotation(AnnotationKind::Primary.span(span.clone()));
+        const MAX_MARKED_BYTES: usize = 200;
+
+        let start = self.text.floor_char_boundary(span.start);
+        let end = self.text.ceil_char_boundary(span.end.min(span.start + MAX_MARKED_BYTES));
+        let snippet = Snippet::source(self.text).annotation(AnnotationKind::Primary.span(start..end));
         let quoted = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
-        Error::on_line(self.path, self.line_of(span.start), format!("{cause}\n{quoted}"))
+        Error::on_line(self.path, self.line_of(start), format!("{cause}\n{quoted}"))
     }
 
     /// Fails with an error that points at `value`.
@@ -74,8 +77,11 @@ impl Source<'_> {
 
     /// A number's value, or an error if it is outside `min..=max`.
     pub fn within(&self, number: &Spanned<Number>, min: f32, max: f32) -> Result<f32, Error> {
-        let value = Some(number.get_ref().0).filter(|value| (min..=max).contains(value));
-        value.ok_or_else(|| self.error(number.span(), format!("this must be from {min} to {max}")))
+        let value = number.get_ref().0;
+        if !(min..=max).contains(&value) {
+            return self.reject(number, format!("this must be from {min} to {max}"));
+        }
+        Ok(value)
     }
 
     /// [`Self::within`], for a key that may be left out.
@@ -94,36 +100,31 @@ impl Source<'_> {
 
     /// Registers `id` under its name, if it has one. A duplicate name is an error.
     pub fn name<T>(&self, names: &mut HashMap<String, T>, name: &Option<Name>, id: T) -> Result<(), Error> {
-        match name {
-            Some(name) if names.insert(name.get_ref().clone(), id).is_some() => {
-                Err(self.error(name.span(), "another item of the same kind has this name: give each its own"))
-            }
-            _ => Ok(()),
+        let Some(name) = name else { return Ok(()) };
+        if names.insert(name.get_ref().clone(), id).is_some() {
+            return self.reject(name, "another item of the same kind has this name: give each its own");
         }
+        Ok(())
     }
 
     /// The sector that contains a position.
-    pub fn sector(&self, map: &Map, position: &Spanned<Position>) -> Result<usize, Error> {
+    pub fn sector(&self, map: &Map, position: &Spanned<PositionKey>) -> Result<usize, Error> {
         let point = position.get_ref().point();
-        map.floor_at(point).ok_or_else(|| {
-            // Suggest a point just inside the nearest wall.
-            let point = point.to_dvec2();
-            let on_walls = map.lines.iter().map(|line| nearest_on(line.ends.map(Point::to_dvec2), point));
-            let nearest = on_walls.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
-            let offsets = (0..9).map(|i| DVec2::new(f64::from(i % 3 - 1), f64::from(i / 3 - 1)) * 24.0);
-            let mut candidates = offsets.map(|offset| (nearest.unwrap_or_default() + offset).round());
-            let fix = candidates.find(|&near| map.sector_at(Point::nearest(near)).is_some());
-            let fix =
-                fix.map(|near| format!(", for example to [{}, {}]", near.x, near.y)).unwrap_or_default();
-            self.error(position.span(), format!("this is in no room: move it{fix}"))
-        })
+        if let Some(sector) = map.floor_at(point) {
+            return Ok(sector);
+        }
+        let example = match place_inside_near(map, point.to_dvec2()) {
+            Some(place) => format!(", for example to [{}, {}]", place.x, place.y),
+            None => String::new(),
+        };
+        self.reject(position, format!("this is in no room: move it{example}"))
     }
 
-    /// Fails unless a visitor can be put at a position.
-    pub fn check_standing_room(&self, map: &Map, position: &Spanned<Position>) -> Result<(), Error> {
+    /// Fails unless the walker can be put at a position.
+    pub fn check_standing_room(&self, map: &Map, position: &Spanned<PositionKey>) -> Result<(), Error> {
         self.sector(map, position)?;
         match map.room_at(position.get_ref().point()) {
-            Some((_, room)) if room.ceiling > room.floor => Ok(()),
+            Some((_, sector)) if sector.ceiling > sector.floor => Ok(()),
             _ => self.reject(position, "this is inside a door or a pillar: move it out"),
         }
     }
@@ -131,28 +132,30 @@ impl Source<'_> {
     /// How long each of some `frames` shows, in tics. It is infinite if there is only one, or if `fps` is 0.
     pub fn tics_per_frame(&self, frames: usize, fps: &Option<Spanned<Number>>) -> Result<f64, Error> {
         const DEFAULT_FPS: f32 = 8.0;
-        match fps {
-            Some(fps) if frames == 1 => {
-                self.reject(fps, "there is only one frame, so nothing can be animated")
-            }
-            None if frames == 1 => Ok(f64::INFINITY),
-            _ => {
-                Ok(f64::from(TICS_PER_SECOND / self.optional(fps, 0.0, 1000.0)?.unwrap_or(DEFAULT_FPS).abs()))
-            }
+
+        if frames == 1 {
+            return match fps {
+                Some(fps) => self.reject(fps, "there is only one frame, so nothing can be animated"),
+                None => Ok(f64::INFINITY),
+            };
         }
+        let fps = self.optional(fps, 0.0, 1000.0)?.unwrap_or(DEFAULT_FPS);
+        // A file can say -0, which would give a negative infinity.
+        Ok(f64::from(TICS_PER_SECOND / fps.abs()))
     }
 
     /// A position in world space. If it has no z, the object stands on the ground with this `stance`.
     pub fn position(
         &self,
-        map: Option<&Map>,
-        position: &Spanned<Position>,
+        map: &Map,
+        position: &Spanned<PositionKey>,
         stance: Stance,
     ) -> Result<[f32; 3], Error> {
-        let &Position { x, y, z } = position.get_ref();
-        let z = match (z, map) {
-            (None, Some(map)) => stance.foot_at(map, self.sector(map, position)?, position.get_ref().point()),
-            _ => z.unwrap_or_default(),
+        let &PositionKey { x, y, z } = position.get_ref();
+        let z = match z {
+            Some(z) => z,
+            None if map.sectors.is_empty() => 0.0,
+            None => stance.foot_at(map, self.sector(map, position)?, position.get_ref().point()),
         };
         Ok([x, y, z])
     }
@@ -170,24 +173,46 @@ impl Source<'_> {
             let value = with_forward_slashes(self.text.get(name.span())?).parse::<toml::Value>().ok()?;
             self.files.find(self.path, value.as_str()?)
         };
-        self.files.find(self.path, name.get_ref()).or_else(as_windows_path).ok_or_else(|| {
-            let (known, wanted): (Vec<&str>, _) = (known.collect(), self.as_typed(name));
-            let cause = match nearest_match(&wanted, known.iter().copied()) {
-                Some(nearest) => format!("there is no `{wanted}`; did you mean `{nearest}`?"),
-                _ if wanted.contains('.') || known.is_empty() => {
-                    format!("there is no file `{wanted}`, relative to the scene's folder")
-                }
-                _ => format!("there is no `{wanted}`: name a file, or one of {}", known.join(", ")),
-            };
-            self.error(name.span(), cause)
-        })
+        if let Some(path) = self.files.find(self.path, name.get_ref()).or_else(as_windows_path) {
+            return Ok(path);
+        }
+
+        let known: Vec<&str> = known.collect();
+        let wanted = self.as_typed(name);
+        let cause = if let Some(nearest) = nearest_match(&wanted, known.iter().copied()) {
+            format!("there is no `{wanted}`; did you mean `{nearest}`?")
+        } else if wanted.contains('.') || known.is_empty() {
+            format!("there is no file `{wanted}`, relative to the scene's folder")
+        } else {
+            format!("there is no `{wanted}`: name a file, or one of {}", known.join(", "))
+        };
+        self.reject(name, cause)
     }
+}
+
+/// A round place that is just inside the wall nearest to a point, to suggest in a message.
+fn place_inside_near(map: &Map, point: DVec2) -> Option<DVec2> {
+    const OFFSETS: [f64; 3] = [-24.0, 0.0, 24.0];
+
+    let on_walls = map.lines.iter().map(|line| nearest_on(line.ends.map(Point::to_dvec2), point));
+    let nearest =
+        on_walls.min_by(|first, second| first.distance(point).total_cmp(&second.distance(point)))?;
+    for y in OFFSETS {
+        for x in OFFSETS {
+            let place = (nearest + DVec2::new(x, y)).round();
+            if map.sector_at(Point::nearest(place)).is_some() {
+                return Some(place);
+            }
+        }
+    }
+    None
 }
 
 /// The known word that is nearest to `word`, if the edit distance is at most 2.
 pub fn nearest_match<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let nearest = known.map(|known| (strsim::damerau_levenshtein(known, &word.to_lowercase()), known)).min();
-    nearest.filter(|nearest| nearest.0 <= 2).map(|nearest| nearest.1)
+    let word = word.to_lowercase();
+    let (distance, nearest) = known.map(|known| (strsim::damerau_levenshtein(known, &word), known)).min()?;
+    if distance <= 2 { Some(nearest) } else { None }
 }
 
 /// Rewords a TOML parser error for the author of a scene, and suggests a fix where it can.
@@ -198,7 +223,8 @@ fn with_likely_fix(message: &str, line: &str) -> String {
     }
     // For an unknown key or value, serde quotes that and then all the known ones.
     let mut quoted = message.split('`').skip(1).step_by(2);
-    if let Some(word) = quoted.next().filter(|_| message.starts_with("unknown")).map(excerpt)
+    if message.starts_with("unknown")
+        && let Some(word) = quoted.next().map(excerpt)
         && let Some(meant) = nearest_match(&word, quoted)
     {
         return format!("there is no `{word}` here; did you mean `{meant}`?");
@@ -224,29 +250,43 @@ fn with_likely_fix(message: &str, line: &str) -> String {
 /// TOML rejects `"maps\wall.png"`, because `\w` is not an escape. This turns the backslashes of such file names into
 /// slashes. Byte offsets do not change, so messages can still point into the original text.
 fn fix_windows_paths(text: &str) -> String {
-    let is_extension =
-        |text: &str| (3..=4).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_alphanumeric());
-    let is_file = |name: &str| name.rsplit_once('.').is_some_and(|(_, suffix)| is_extension(suffix));
-    let is_invalid_toml =
-        |name: &str| name.contains('\\') && format!("\"{name}\"").parse::<toml::Value>().is_err();
-    let fix = |piece| match str::strip_suffix(piece, '"') {
-        Some(name) if is_file(name) && is_invalid_toml(name) => Cow::from(with_forward_slashes(piece)),
-        _ => Cow::from(piece),
-    };
-    text.split_inclusive(['"', '\n']).map(fix).collect()
+    let mut fixed = String::with_capacity(text.len());
+    for piece in text.split_inclusive(['"', '\n']) {
+        if piece.strip_suffix('"').is_some_and(is_invalid_windows_path) {
+            fixed.push_str(&with_forward_slashes(piece));
+        } else {
+            fixed.push_str(piece);
+        }
+    }
+    fixed
+}
+
+/// Whether the text between two quotes is a file's name that has backslashes, and is no valid TOML string.
+fn is_invalid_windows_path(name: &str) -> bool {
+    let Some((_, extension)) = name.rsplit_once('.') else { return false };
+    let is_file =
+        (3..=4).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    is_file && name.contains('\\') && format!("\"{name}\"").parse::<toml::Value>().is_err()
 }
 
 /// Turns each backslash into a slash, unless it begins a `\uXXXX` or `\UXXXXXXXX` escape.
 fn with_forward_slashes(text: &str) -> String {
-    let is_unicode_escape = |rest: &str| {
-        let short = rest.strip_prefix('u').and_then(|rest| rest.get(..4));
-        let digits = short.or_else(|| rest.strip_prefix('U')?.get(..8));
-        digits.and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?)).is_some()
-    };
-    let fix = |(at, letter)| {
+    let mut fixed = String::with_capacity(text.len());
+    for (index, letter) in text.char_indices() {
         let is_separator =
-            letter == '\\' && (text[..at].ends_with('\\') || !is_unicode_escape(&text[at + 1..]));
-        if is_separator { '/' } else { letter }
+            letter == '\\' && (text[..index].ends_with('\\') || !is_unicode_escape(&text[index + 1..]));
+        fixed.push(if is_separator { '/' } else { letter });
+    }
+    fixed
+}
+
+/// Whether the text that follows a backslash makes it the escape for a character.
+fn is_unicode_escape(text: &str) -> bool {
+    let digits = match text.bytes().next() {
+        Some(b'u') => text.get(1..5),
+        Some(b'U') => text.get(1..9),
+        _ => None,
     };
-    text.char_indices().map(fix).collect()
+    let code = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    code.and_then(char::from_u32).is_some()
 }

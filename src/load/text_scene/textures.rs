@@ -6,40 +6,56 @@ use std::path::PathBuf;
 
 use toml::Spanned;
 
-use super::Source;
-use super::format::{File, Name};
+use super::format::{Name, SceneFile, TextureTable};
+use super::source::Source;
 use crate::load::{Error, built_in, picture};
 use crate::map::{Map, MapData, TextureId};
 use crate::palette::Texture;
-use crate::scene::script::{Script, TextureCycle};
+use crate::scene::animation::{ScrolledSurface, Scroller, TextureCycle};
+use crate::scene::script::{Script, TICS_PER_SECOND};
 use crate::scene::{self, Scene, TextureOwner};
 
 pub struct Textures<'a> {
+    /// The map that is being built, which the textures are added to.
     pub data: MapData,
     source: &'a Source<'a>,
-    file: &'a File,
-    /// It holds only the textures' animations.
+    file: &'a SceneFile,
+    /// The scene's script, which so far holds only the textures' animations.
     script: Script,
-    loaded: BTreeMap<Request, Range<TextureId>>,
+    /// The tiles that each request has been given.
+    loaded: BTreeMap<TextureRequest, Range<TextureId>>,
     /// Each picture is decoded, stored and counted against the limit once, however many textures show it.
-    pictures: HashMap<Origin, Texture>,
-    texels: usize,
+    pictures: HashMap<PictureOrigin, Texture>,
+    texel_count: usize,
 }
 
-/// The arguments of [`Textures::load`], with the height as its bits.
-type Request = (String, Option<u32>, Option<[usize; 2]>);
+/// The arguments of [`Textures::load`].
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TextureRequest {
+    name: String,
+    /// The bits of the height, since floats have no order.
+    height_bits: Option<u32>,
+    grid: Option<[usize; 2]>,
+}
 
 #[derive(PartialEq, Eq, Hash)]
-enum Origin {
+enum PictureOrigin {
     Program(String),
     BuiltIn(PathBuf),
     File(PathBuf),
 }
 
 impl<'a> Textures<'a> {
-    pub fn new(source: &'a Source, file: &'a File) -> Self {
-        let (data, script, loaded, pictures) = Default::default();
-        Self { data, source, file, script, loaded, pictures, texels: 0 }
+    pub fn new(source: &'a Source, file: &'a SceneFile) -> Self {
+        Self {
+            data: MapData::default(),
+            source,
+            file,
+            script: Script::default(),
+            loaded: BTreeMap::new(),
+            pictures: HashMap::new(),
+            texel_count: 0,
+        }
     }
 
     pub fn named_or(&mut self, name: Option<&Name>, default: &str) -> Result<TextureId, Error> {
@@ -60,83 +76,129 @@ impl<'a> Textures<'a> {
         height: Option<f32>,
         grid: Option<[usize; 2]>,
     ) -> Result<Range<TextureId>, Error> {
-        let key = (name.get_ref().clone(), height.map(f32::to_bits), grid);
-        if let Some(ids) = self.loaded.get(&key) {
+        let request =
+            TextureRequest { name: name.get_ref().clone(), height_bits: height.map(f32::to_bits), grid };
+        if let Some(ids) = self.loaded.get(&request) {
             return Ok(ids.clone());
         }
-        let (source, defined) = (self.source, self.file.texture.get(name.get_ref()));
-        let picture = self.picture(defined.map_or(name, |texture| &texture.file))?;
-        let frames = defined.and_then(|texture| texture.frames.as_ref()).filter(|_| grid.is_none());
-        let [columns, rows] = grid.unwrap_or([frames.map_or(1, |frames| *frames.get_ref()), 1]);
-        let tiles = picture.tiles(columns, rows);
-        let tiles = tiles.map_err(|cause| source.error(frames.map_or(name.span(), Spanned::span), cause))?;
+        let table = self.file.texture.get(name.get_ref());
+        let tiles = self.cut_into_tiles(name, table, grid)?;
+
+        let width = match table {
+            Some(table) => self.source.optional(&table.width, 1.0, 32_768.0)?,
+            None => None,
+        };
+        let density = match (height, width) {
+            (Some(height), _) => tiles[0].height as f32 / height,
+            (None, Some(width)) => tiles[0].width as f32 / width,
+            (None, None) => 1.0,
+        };
+        let first = self.data.textures.len() as TextureId;
+        let ids = first..first + tiles.len() as TextureId;
+        for tile in tiles {
+            self.data.add_texture(tile, density);
+        }
+
+        if let (Some(table), None) = (table, grid) {
+            self.animate(table, ids.clone())?;
+        }
+        self.loaded.insert(request, ids.clone());
+        Ok(ids)
+    }
+
+    fn cut_into_tiles(
+        &mut self,
+        name: &Name,
+        table: Option<&TextureTable>,
+        grid: Option<[usize; 2]>,
+    ) -> Result<Vec<Texture>, Error> {
+        let picture = self.picture(table.map_or(name, |table| &table.file))?;
+        let tiles = match (grid, table.and_then(|table| table.frames.as_ref())) {
+            (None, Some(frames)) => {
+                picture.tiles(*frames.get_ref(), 1).or_else(|cause| self.source.reject(frames, cause))?
+            }
+            _ => {
+                let [columns, rows] = grid.unwrap_or([1, 1]);
+                picture.tiles(columns, rows).or_else(|cause| self.source.reject(name, cause))?
+            }
+        };
+        // A single tile shares the picture's texels.
         if tiles.len() > 1 {
             self.count_texels(name, picture.width * picture.height)?;
         }
-        let width = defined.map_or(Ok(None), |texture| source.optional(&texture.width, 1.0, 32_768.0))?;
-        let density = height
-            .map(|height| tiles[0].height as f32 / height)
-            .or(width.map(|width| tiles[0].width as f32 / width));
-        let first = self.data.textures.len() as TextureId;
-        let ids = first..first + tiles.len() as TextureId;
-        tiles.into_iter().for_each(|tile| _ = self.data.add_texture(tile, density.unwrap_or(1.0)));
+        Ok(tiles)
+    }
 
-        if let Some(texture) = defined.filter(|_| grid.is_none()) {
-            let tics = source.tics_per_frame(columns, &texture.fps)?;
+    /// Makes a texture go round its `frames` and scroll, if its table says so.
+    fn animate(&mut self, table: &TextureTable, frames: Range<TextureId>) -> Result<(), Error> {
+        if let Some(scroll) = table.scroll {
+            let velocity = scroll.0.as_dvec2() / f64::from(TICS_PER_SECOND);
             self.script
-                .texture_cycles
-                .extend(tics.is_finite().then(|| TextureCycle { frames: ids.clone().collect(), tics }));
-            self.script.scrolling_textures.extend(texture.scroll.map(|speed| (first, speed.0)));
+                .scrollers
+                .push(Scroller { surface: ScrolledSurface::Texture(frames.start), velocity });
         }
-        Ok(self.loaded.entry(key).or_insert(ids).clone())
+        let tics_per_frame = self.source.tics_per_frame(frames.len(), &table.fps)?;
+        if tics_per_frame.is_finite() {
+            self.script.texture_cycles.push(TextureCycle { frames: frames.collect(), tics_per_frame });
+        }
+        Ok(())
     }
 
     /// Makes a scene of the map, in which the textures are animated and have their names.
     pub fn into_scene(mut self) -> Result<Scene, Error> {
         // A program can put any texture on a wall that has a name.
         if self.file.wall.iter().any(|wall| wall.name.is_some()) {
-            for (name, texture) in &self.file.texture {
-                self.named(&Spanned::new(texture.file.span(), name.clone()))?;
+            for (name, table) in &self.file.texture {
+                self.named(&Spanned::new(table.file.span(), name.clone()))?;
             }
         }
         let mut scene = Scene::with_map(Map::new(self.data));
         scene.script = self.script;
         // If a name has been loaded at several sizes, the one for walls sorts first.
-        for ((name, ..), ids) in self.loaded {
-            scene.names.textures.entry(name).or_insert(scene::TextureId(TextureOwner::Map(ids.start)));
+        for (request, ids) in self.loaded {
+            scene
+                .names
+                .textures
+                .entry(request.name)
+                .or_insert(scene::TextureId(TextureOwner::Map(ids.start)));
         }
         Ok(scene)
     }
 
-    fn count_texels(&mut self, name: &Name, texels: usize) -> Result<(), Error> {
-        self.texels += texels;
-        if self.texels > picture::MAX_TEXELS {
+    fn count_texels(&mut self, name: &Name, count: usize) -> Result<(), Error> {
+        self.texel_count += count;
+        if self.texel_count > picture::MAX_TEXELS {
             return self.source.reject(name, "the scene's textures are past the limit of 268 million texels");
         }
         Ok(())
     }
 
     fn picture(&mut self, name: &Name) -> Result<Texture, Error> {
-        let source = self.source;
-        let origin = match built_in::TEXTURES.path(name.get_ref()) {
-            _ if source.pictures.contains_key(name.get_ref()) => Origin::Program(name.get_ref().clone()),
-            Some(path) => Origin::BuiltIn(path.into()),
-            None => {
-                let own = self.file.texture.keys().map(String::as_str);
-                Origin::File(source.find(name, built_in::TEXTURES.names().chain(own))?)
-            }
-        };
+        let origin = self.origin_of(name)?;
         if let Some(texture) = self.pictures.get(&origin) {
             return Ok(texture.clone());
         }
         let picture = match &origin {
-            Origin::Program(name) => source.pictures[name].0.clone(),
-            Origin::BuiltIn(path) => picture::read(&*built_in::FILES, path)?,
-            Origin::File(path) => picture::read(source.files, path)?,
+            PictureOrigin::Program(name) => self.source.pictures[name].0.clone(),
+            PictureOrigin::BuiltIn(path) => picture::read(&*built_in::FILES, path)?,
+            PictureOrigin::File(path) => picture::read(self.source.files, path)?,
         };
-        self.count_texels(name, picture.len() / 4)?;
-        let (width, height) = (picture.width() as usize, picture.height() as usize);
+        let width = picture.width() as usize;
+        let height = picture.height() as usize;
+        self.count_texels(name, width * height)?;
         let texture = Texture::from_rgba(width, height, picture.as_raw().as_chunks().0);
-        Ok(self.pictures.entry(origin).or_insert(texture).clone())
+        self.pictures.insert(origin, texture.clone());
+        Ok(texture)
+    }
+
+    fn origin_of(&self, name: &Name) -> Result<PictureOrigin, Error> {
+        if self.source.pictures.contains_key(name.get_ref()) {
+            return Ok(PictureOrigin::Program(name.get_ref().clone()));
+        }
+        if let Some(path) = built_in::TEXTURES.path(name.get_ref()) {
+            return Ok(PictureOrigin::BuiltIn(path.into()));
+        }
+        let defined_names = self.file.texture.keys().map(String::as_str);
+        Ok(PictureOrigin::File(self.source.find(name, built_in::TEXTURES.names().chain(defined_names))?))
     }
 }

@@ -14,17 +14,20 @@ pub struct Number(pub f32);
 impl TryFrom<f32> for Number {
     type Error = &'static str;
     fn try_from(number: f32) -> Result<Self, Self::Error> {
-        let checked = (number.abs() <= 1e12).then_some(Self(number));
-        checked.ok_or("expected a number within ±1e12, such as 64 or 0.5")
+        if number.abs() <= 1e12 {
+            Ok(Self(number))
+        } else {
+            Err("expected a number within ±1e12, such as 64 or 0.5")
+        }
     }
 }
 
 /// A point of an outline, snapped to the lattice.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Vec<Number>")]
-pub struct Corner(pub Point);
+pub struct OutlineCorner(pub Point);
 
-impl TryFrom<Vec<Number>> for Corner {
+impl TryFrom<Vec<Number>> for OutlineCorner {
     type Error = &'static str;
     fn try_from(numbers: Vec<Number>) -> Result<Self, Self::Error> {
         let [Number(x), Number(y)] = numbers[..] else {
@@ -41,23 +44,24 @@ impl TryFrom<Vec<Number>> for Corner {
 /// A position in world space. If `z` is left out, the height is taken from the floor.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Vec<Number>")]
-pub struct Position {
+pub struct PositionKey {
     pub x: f32,
     pub y: f32,
     pub z: Option<f32>,
 }
 
-impl Position {
+impl PositionKey {
     pub fn point(self) -> Point {
         Point::nearest(Vec2::new(self.x, self.y))
     }
 }
 
-impl TryFrom<Vec<Number>> for Position {
+impl TryFrom<Vec<Number>> for PositionKey {
     type Error = &'static str;
     fn try_from(numbers: Vec<Number>) -> Result<Self, Self::Error> {
         match numbers[..] {
-            [x, y] | [x, y, _] => Ok(Self { x: x.0, y: y.0, z: numbers.get(2).map(|z| z.0) }),
+            [Number(x), Number(y)] => Ok(Self { x, y, z: None }),
+            [Number(x), Number(y), Number(z)] => Ok(Self { x, y, z: Some(z) }),
             _ => Err("a position is [x, y], or [x, y, z] with a height"),
         }
     }
@@ -92,12 +96,12 @@ impl TryFrom<Vec<Number>> for Offset {
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "this is a name, or a list of names")]
-pub enum Names {
+pub enum NameList {
     One(String),
     Many(Vec<String>),
 }
 
-impl Names {
+impl NameList {
     pub fn all(&self) -> &[String] {
         match self {
             Self::One(name) => std::slice::from_ref(name),
@@ -110,8 +114,9 @@ impl Names {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub struct Height {
-    /// Any point of it.
+    /// Any point of the plane.
     point: DVec3,
+    /// The rise for each unit to the east, and to the north.
     pub gradient: DVec2,
 }
 
@@ -128,8 +133,8 @@ impl Height {
         self.point.z + self.gradient.dot(place - self.point.truncate())
     }
 
-    pub fn raised(self, by: f64) -> Self {
-        Self { point: self.point + DVec3::Z * by, ..self }
+    pub fn raised(self, rise: f64) -> Self {
+        Self { point: self.point + DVec3::Z * rise, ..self }
     }
 }
 
@@ -137,32 +142,39 @@ impl TryFrom<toml::Value> for Height {
     type Error = &'static str;
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
         const FORMS: &str = "this is a height such as 64, or a slope through two or three points [x, y, z]";
+
         if value.is_str() {
             return Err("a height needs no quotes around it");
-        } else if !value.is_array() {
-            return Ok(Self::level(Number::try_from(f32::deserialize(value).or(Err(FORMS))?)?.0.into()));
         }
+        if !value.is_array() {
+            let Number(height) = f32::deserialize(value).or(Err(FORMS))?.try_into()?;
+            return Ok(Self::level(height.into()));
+        }
+
         let points = Vec::<Direction>::deserialize(value).or(Err(FORMS))?;
-        let points = Vec::from_iter(points.into_iter().map(|point| Vec3::from(point.0).as_dvec3()));
-        let (along, across) = match points[..] {
-            [a, b] => (b - a, (b - a).truncate().perp().extend(0.0)),
-            [a, b, c] => (b - a, c - a),
+        let points: Vec<DVec3> = points.into_iter().map(|point| Vec3::from(point.0).as_dvec3()).collect();
+        let normal = match points[..] {
+            [first, second] => {
+                let along = second - first;
+                let level_across = along.truncate().perp().extend(0.0);
+                along.cross(level_across)
+            }
+            [first, second, third] => (second - first).cross(third - first),
             _ => return Err(FORMS),
         };
-        let normal = along.cross(across);
-        let gradient = -normal.truncate() / normal.z + DVec2::ZERO;
-        match points.len() {
-            2 if normal.z == 0.0 => {
-                Err("these two points have the same x and y: move one to where the slope should end")
-            }
-            _ if normal.z == 0.0 => {
-                Err("these three points are in a line on the plan: move one aside, or give only two")
-            }
-            _ if gradient.length() > Slope::MAX_GRADIENT => {
-                Err("this slope is past the limit of 100 up for 1 along: make it a wall")
-            }
-            _ => Ok(Self { point: points[0], gradient }),
+        if normal.z == 0.0 && points.len() == 2 {
+            return Err("these two points have the same x and y: move one to where the slope should end");
         }
+        if normal.z == 0.0 {
+            return Err("these three points are in a line on the plan: move one aside, or give only two");
+        }
+
+        // Adding zero turns a negative zero into a positive one.
+        let gradient = -normal.truncate() / normal.z + DVec2::ZERO;
+        if gradient.length() > Slope::MAX_GRADIENT {
+            return Err("this slope is past the limit of 100 up for 1 along: make it a wall");
+        }
+        Ok(Self { point: points[0], gradient })
     }
 }
 
@@ -174,11 +186,13 @@ pub struct Colour(pub [u8; 3]);
 impl TryFrom<String> for Colour {
     type Error = &'static str;
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let digits =
-            Some(text.trim_start_matches('#')).filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
-        let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        let [_, rgb @ ..] =
-            number.ok_or("a colour is six hexadecimal digits, as in \"ff8000\"")?.to_be_bytes();
-        Ok(Self(rgb))
+        const FORM: &str = "a colour is six hexadecimal digits, as in \"ff8000\"";
+
+        let digits = text.trim_start_matches('#');
+        if digits.len() != 6 || digits.starts_with('+') {
+            return Err(FORM);
+        }
+        let [_, red, green, blue] = u32::from_str_radix(digits, 16).or(Err(FORM))?.to_be_bytes();
+        Ok(Self([red, green, blue]))
     }
 }

@@ -1,10 +1,13 @@
 //! Animated textures and switch textures. Doom has their names built in, and Boom reads them from `ANIMATED` and `SWITCHES`.
 
+use std::collections::BTreeMap;
+
 use super::assets::Assets;
 use super::definitions::Kind;
 use super::lump::{Namespace, name_from};
 use crate::load::Error;
-use crate::scene::script::{Script, TextureCycle};
+use crate::map::TextureId;
+use crate::scene::animation::TextureCycle;
 
 /// The limit on the entries of each lump, and on the frames of one animation.
 const MAX_ENTRIES: usize = 2048;
@@ -16,65 +19,124 @@ const WALL_CYCLES: &str = "BLODGR1-BLODGR4 SLADRIP1-SLADRIP3 BLODRIP1-BLODRIP4 F
     GSTFONT1-GSTFONT3 FIRELAV3-FIRELAVA FIREMAG1-FIREMAG3 FIREBLU1-FIREBLU2 ROCKRED1-ROCKRED3 \
     BFALL1-BFALL4 SFALL1-SFALL4 WFALL1-WFALL4 DBRAIN1-DBRAIN4";
 
-/// Loads the remaining animation frames and switch states of the textures that the map uses.
-pub fn add(assets: &mut Assets, script: &mut Script) -> Result<(), Error> {
-    let is_loaded = |assets: &Assets, kind, name: &String| {
-        assets.loaded.get(&kind).is_some_and(|own| own.contains_key(name))
-    };
-    for (kind, [first, last], tics) in cycles(assets)? {
-        let mut lists = assets.definitions.lists.iter().rev().filter(|list| list.0 == kind);
-        let frames = lists.find_map(|(_, list)| {
-            let position = |name| list.iter().position(|listed| listed == name);
-            list.get(position(&first)?..=position(&last)?).filter(|frames| frames.len() <= MAX_ENTRIES)
-        });
-        let frames = frames.unwrap_or_default().to_vec();
-        if frames.iter().any(|name| is_loaded(assets, kind, name)) {
-            let ids = frames.iter().map(|name| Ok(assets.texture(kind, name)?.id));
-            script.texture_cycles.push(TextureCycle { frames: ids.collect::<Result<_, Error>>()?, tics });
-        }
-    }
-    for pair in switches(assets)? {
-        if pair.iter().any(|name| is_loaded(assets, Kind::Wall, name))
-            && pair.iter().all(|name| assets.find(Kind::Wall, name).is_some())
-        {
-            let [off, on] =
-                [assets.texture(Kind::Wall, &pair[0])?.id, assets.texture(Kind::Wall, &pair[1])?.id];
-            script.switches.extend([(off, on), (on, off)]);
-        }
-    }
-    Ok(())
+/// How long each frame of Doom's own animations shows, in tics.
+const USUAL_TICS_PER_FRAME: f64 = 8.0;
+
+/// For each texture of a switch, the texture of its other state.
+pub type SwitchPairs = BTreeMap<TextureId, TextureId>;
+
+/// An animation, as a WAD defines it.
+struct CycleDefinition {
+    kind: Kind,
+    first: String,
+    last: String,
+    tics_per_frame: f64,
 }
 
-/// Each animation's kind, its first and last frame, and its tics per frame.
-fn cycles(assets: &Assets) -> Result<Vec<(Kind, [String; 2], f64)>, Error> {
+/// Loads the remaining frames of the animated textures that the map uses.
+pub fn load_cycles(assets: &mut Assets) -> Result<Vec<TextureCycle>, Error> {
+    let mut cycles = Vec::new();
+    for definition in cycle_definitions(assets)? {
+        let names = frame_names(assets, &definition).unwrap_or_default().to_vec();
+        if !names.iter().any(|name| is_loaded(assets, definition.kind, name)) {
+            continue;
+        }
+        let mut frames = Vec::new();
+        for name in &names {
+            frames.push(assets.texture(definition.kind, name)?.id);
+        }
+        cycles.push(TextureCycle { frames, tics_per_frame: definition.tics_per_frame });
+    }
+    Ok(cycles)
+}
+
+/// Loads the other state of each switch texture that the map uses.
+pub fn load_switches(assets: &mut Assets) -> Result<SwitchPairs, Error> {
+    let mut pairs = SwitchPairs::new();
+    for [off_name, on_name] in switch_names(assets)? {
+        let is_used = is_loaded(assets, Kind::Wall, &off_name) || is_loaded(assets, Kind::Wall, &on_name);
+        if is_used
+            && assets.find(Kind::Wall, &off_name).is_some()
+            && assets.find(Kind::Wall, &on_name).is_some()
+        {
+            let off = assets.texture(Kind::Wall, &off_name)?.id;
+            let on = assets.texture(Kind::Wall, &on_name)?.id;
+            pairs.insert(off, on);
+            pairs.insert(on, off);
+        }
+    }
+    Ok(pairs)
+}
+
+fn is_loaded(assets: &Assets, kind: Kind, name: &str) -> bool {
+    assets.loaded.get(&kind).is_some_and(|by_name| by_name.contains_key(name))
+}
+
+/// The names from an animation's first frame to its last, in the latest list that has both.
+fn frame_names<'a>(assets: &'a Assets, definition: &CycleDefinition) -> Option<&'a [String]> {
+    let mut lists = assets.definitions.lists.iter().rev().filter(|(kind, _)| *kind == definition.kind);
+    lists.find_map(|(_, names)| {
+        let first = names.iter().position(|name| *name == definition.first)?;
+        let last = names.iter().position(|name| *name == definition.last)?;
+        names.get(first..=last).filter(|frames| frames.len() <= MAX_ENTRIES)
+    })
+}
+
+fn cycle_definitions(assets: &Assets) -> Result<Vec<CycleDefinition>, Error> {
+    const END_MARK: u8 = 255;
+
     let Some(lump) = assets.archive.find(Namespace::General, "ANIMATED") else {
-        let built_in =
-            [(Kind::Flat, FLAT_CYCLES), (Kind::Wall, WALL_CYCLES)].into_iter().flat_map(|(kind, cycles)| {
-                let pairs = cycles.split_whitespace().filter_map(|cycle| cycle.split_once('-'));
-                pairs.map(move |(first, last)| (kind, [first.into(), last.into()], 8.0))
+        return Ok(built_in_cycles());
+    };
+    let mut definitions = Vec::new();
+    // A record has a byte for its kind, nine for each of its last and its first name, and four for its speed.
+    for record in lump.bytes()?.as_chunks::<23>().0.iter().take(MAX_ENTRIES) {
+        if record[0] == END_MARK {
+            break;
+        }
+        let tics = i32::from_le_bytes([record[19], record[20], record[21], record[22]]);
+        definitions.push(CycleDefinition {
+            kind: if record[0] & 1 == 1 { Kind::Wall } else { Kind::Flat },
+            first: name_from(&record[10..]),
+            last: name_from(&record[1..]),
+            tics_per_frame: tics.max(1).into(),
+        });
+    }
+    Ok(definitions)
+}
+
+fn built_in_cycles() -> Vec<CycleDefinition> {
+    let mut definitions = Vec::new();
+    for (kind, cycles) in [(Kind::Flat, FLAT_CYCLES), (Kind::Wall, WALL_CYCLES)] {
+        for (first, last) in cycles.split_whitespace().filter_map(|cycle| cycle.split_once('-')) {
+            let tics_per_frame = USUAL_TICS_PER_FRAME;
+            definitions.push(CycleDefinition {
+                kind,
+                first: first.into(),
+                last: last.into(),
+                tics_per_frame,
             });
-        return Ok(built_in.collect());
-    };
-    let records = lump.bytes()?.as_chunks::<23>().0.iter().take_while(|record| record[0] != 255);
-    let cycle = |record @ &[.., a, b, c, d]: &[u8; 23]| {
-        let kind = if record[0] & 1 == 1 { Kind::Wall } else { Kind::Flat };
-        (
-            kind,
-            [name_from(&record[10..]), name_from(&record[1..])],
-            i32::from_le_bytes([a, b, c, d]).max(1).into(),
-        )
-    };
-    Ok(records.take(MAX_ENTRIES).map(cycle).collect())
+        }
+    }
+    definitions
 }
 
 /// The two textures of each switch. In Doom they have the same name, except that one starts with SW1 and the other with SW2.
-fn switches(assets: &Assets) -> Result<Vec<[String; 2]>, Error> {
-    let walls = assets.loaded.get(&Kind::Wall).into_iter().flat_map(|own| own.keys());
-    let ends = walls.filter_map(|name| name.strip_prefix("SW1").or(name.strip_prefix("SW2")));
-    let mut pairs = Vec::from_iter(ends.map(|end| [format!("SW1{end}"), format!("SW2{end}")]));
-    if let Some(lump) = assets.archive.find(Namespace::General, "SWITCHES") {
-        let records = lump.bytes()?.as_chunks::<20>().0.iter().take_while(|record| record[18..] != [0, 0]);
-        pairs.extend(records.take(MAX_ENTRIES).map(|record| [name_from(record), name_from(&record[9..])]));
+fn switch_names(assets: &Assets) -> Result<Vec<[String; 2]>, Error> {
+    let mut pairs = Vec::new();
+    for name in assets.loaded.get(&Kind::Wall).into_iter().flat_map(|by_name| by_name.keys()) {
+        if let Some(ending) = name.strip_prefix("SW1").or(name.strip_prefix("SW2")) {
+            pairs.push([format!("SW1{ending}"), format!("SW2{ending}")]);
+        }
+    }
+
+    let Some(lump) = assets.archive.find(Namespace::General, "SWITCHES") else { return Ok(pairs) };
+    // A record has nine bytes for each name, and two for an episode, which is 0 after the last record.
+    for record in lump.bytes()?.as_chunks::<20>().0.iter().take(MAX_ENTRIES) {
+        if record[18..] == [0, 0] {
+            break;
+        }
+        pairs.push([name_from(record), name_from(&record[9..])]);
     }
     Ok(pairs)
 }

@@ -6,20 +6,22 @@ use glam::DVec2;
 
 use super::level::Level;
 use super::surfaces::restyled;
-use super::types::{Meaning, Special};
+use super::types::{self, Meaning, Special};
 use crate::load::bytes::Cause;
-use crate::map::{FlatStyle, LightLevel, MapData, Sky};
+use crate::map::{FlatStyle, LightLevel, MapData, Side, Sky};
 use crate::math::Point;
 use crate::palette::Opacity;
-use crate::scene::mover::Part;
+use crate::scene::animation::{ScrolledSurface, Scroller};
+use crate::scene::mover::SectorPart;
 use crate::scene::script::Script;
 
 /// A level, with its sectors by tag and its lines by id.
 pub struct Index<'a> {
     pub level: &'a Level,
+    /// The meaning of each line. It is `None` for a type that is not supported.
     pub meanings: Vec<Option<Meaning>>,
     pub tagged: BTreeMap<u32, Vec<usize>>,
-    by_id: HashMap<i32, Vec<usize>>,
+    lines_by_id: HashMap<i32, Vec<usize>>,
 }
 
 impl<'a> Index<'a> {
@@ -27,23 +29,21 @@ impl<'a> Index<'a> {
     const MAX_REFERENCES: usize = 20_000_000;
 
     pub fn new(level: &'a Level) -> Result<Self, Cause> {
-        let (tagged, by_id) = Default::default();
-        let mut index = Self { level, meanings: super::types::of_lines(level), tagged, by_id };
+        let mut tagged: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
         for (number, sector) in level.sectors.iter().enumerate() {
-            sector.tags.iter().for_each(|&tag| index.tagged.entry(tag).or_default().push(number));
+            for &tag in &sector.tags {
+                tagged.entry(tag).or_default().push(number);
+            }
         }
-        for (number, line) in level.lines.iter().enumerate().filter(|(_, line)| line.id != 0) {
-            index.by_id.entry(line.id).or_default().push(number);
+        let mut lines_by_id: HashMap<i32, Vec<usize>> = HashMap::new();
+        for (number, line) in level.lines.iter().enumerate() {
+            if line.id != 0 {
+                lines_by_id.entry(line.id).or_default().push(number);
+            }
         }
-        let counts = index.specials().map(|(number, special)| match special {
-            Special::Nothing | Special::Act(..) => 0,
-            _ => level.lines[number]
-                .args
-                .iter()
-                .map(|&arg| index.sectors(arg).len() + index.lines(arg).len())
-                .sum(),
-        });
-        if counts.sum::<usize>() > Self::MAX_REFERENCES {
+
+        let index = Self { level, meanings: types::of_lines(level), tagged, lines_by_id };
+        if index.count_references() > Self::MAX_REFERENCES {
             return Err(
                 "its line specials are past the limit of 20 million references to sectors and lines".into()
             );
@@ -51,9 +51,23 @@ impl<'a> Index<'a> {
         Ok(index)
     }
 
+    /// The most sectors and lines that loading the specials could have to visit. Any argument may be a tag or an id.
+    fn count_references(&self) -> usize {
+        let mut count = 0;
+        for (line, special) in self.specials() {
+            if !matches!(special, Special::Nothing | Special::Act(..)) {
+                for arg in self.level.lines[line].args {
+                    count += self.sectors(arg).len() + self.lines(arg).len();
+                }
+            }
+        }
+        count
+    }
+
     /// The number and the special of each line whose type is supported.
     pub fn specials(&self) -> impl Iterator<Item = (usize, Special)> {
-        self.meanings.iter().enumerate().filter_map(|(number, meaning)| Some((number, meaning.as_ref()?.0)))
+        let meanings = self.meanings.iter().enumerate();
+        meanings.filter_map(|(line, meaning)| meaning.map(|(special, _)| (line, special)))
     }
 
     pub fn sectors(&self, tag: i32) -> &[usize] {
@@ -61,66 +75,97 @@ impl<'a> Index<'a> {
     }
 
     pub fn lines(&self, id: i32) -> &[usize] {
-        self.by_id.get(&id).map_or(&[], Vec::as_slice)
+        self.lines_by_id.get(&id).map_or(&[], Vec::as_slice)
     }
 }
 
 pub fn add(index: &Index, data: &mut MapData, script: &mut Script) {
-    for (number, special) in index.specials() {
-        let Some(side) = &data.lines[number].sides[0] else { continue };
-        let (control, tagged) = (side.sector, index.sectors(index.level.lines[number].args[0]));
-        let others = |id| index.lines(id).iter().copied().filter(move |&other| other != number);
-        match special {
-            Special::ScrollWall(speed) => script.scrollers.push((number, Point::nearest(speed))),
-            Special::ScrollOtherWalls(id, speed) => {
-                script.scrollers.extend(others(id).map(|line| (line, Point::nearest(speed))))
-            }
-            Special::ScrollWallsAlong(id, velocity) => script.scrollers.extend(others(id).map(|line| {
-                let [from, to] = data.lines[line].ends.map(Point::to_dvec2);
-                let along = (to - from).normalize_or_zero();
-                (line, Point::nearest(-DVec2::new(velocity.dot(along), velocity.perp_dot(along))))
-            })),
-            Special::ScrollFlats(part, velocity) => {
-                restyle(data, tagged, part, |style| style.scroll += velocity)
-            }
-            Special::TransferLight(part) => {
-                restyle(data, tagged, part, |style| style.light = LightLevel::OfSector(control))
-            }
-            Special::TransferHeights => {
-                data.control_sectors.resize(data.sectors.len(), None);
-                tagged.iter().for_each(|&sector| data.control_sectors[sector] = Some(control));
-            }
-            Special::TransferSky { is_flipped } => {
-                let Some((id, sky_number)) = side.upper.zip(u8::try_from(data.skies.len()).ok()) else {
-                    continue;
-                };
-                let mut sky = Sky::of_doom(id, data.densities[id as usize]);
-                // In MBF, the horizon is 28 rows above the row that the side's offset names.
-                let (density, height) =
-                    (data.densities[id as usize], data.textures[id as usize].height as f32);
-                sky.horizon_row = ((side.offset.y.to_num::<f32>() - 28.0) * density).rem_euclid(height);
-                sky.columns_per_turn *= if is_flipped { -1 } else { 1 };
-                data.skies.push(sky);
-                tagged.iter().for_each(|&sector| data.sectors[sector].sky = sky_number);
-            }
-            Special::Translucent(id, opacity) => {
-                let own = (id == 0).then_some(number);
-                index
-                    .lines(id)
-                    .iter()
-                    .chain(&own)
-                    .for_each(|&line| data.lines[line].opacity = Opacity::new(opacity));
-            }
-            _ => {}
+    for (line, special) in index.specials() {
+        add_effect(index, line, special, data, script);
+    }
+    for (number, style) in data.flat_styles.iter().enumerate() {
+        if style.scroll != DVec2::ZERO {
+            script
+                .scrollers
+                .push(Scroller { surface: ScrolledSurface::FlatStyle(number), velocity: style.scroll });
         }
     }
 }
 
-fn restyle(data: &mut MapData, sectors: &[usize], part: Part, change: impl Fn(&mut FlatStyle)) {
-    for &number in sectors {
-        let mut sector = data.sectors[number];
-        let flat = part.of(&mut sector).1;
-        *flat = restyled(data, *flat, &change);
-        data.sectors[number] = sector;
+fn add_effect(index: &Index, line: usize, special: Special, data: &mut MapData, script: &mut Script) {
+    let Some(front) = &data.lines[line].sides[0] else { return };
+    let control_sector = front.sector;
+    let tagged = index.sectors(index.level.lines[line].args[0]);
+    let other_lines = |id| index.lines(id).iter().copied().filter(|&other_line| other_line != line);
+
+    match special {
+        Special::ScrollWall(velocity) => script.scrollers.push(wall_scroller(line, velocity)),
+        Special::ScrollOtherWalls(id, velocity) => {
+            for other_line in other_lines(id) {
+                script.scrollers.push(wall_scroller(other_line, velocity));
+            }
+        }
+        Special::ScrollWallsAlong(id, velocity) => {
+            for other_line in other_lines(id) {
+                let [from, to] = data.lines[other_line].ends.map(Point::to_dvec2);
+                let along = (to - from).normalize_or_zero();
+                let on_wall = -DVec2::new(velocity.dot(along), velocity.perp_dot(along));
+                script.scrollers.push(wall_scroller(other_line, on_wall));
+            }
+        }
+        Special::ScrollFlats(part, velocity) => restyle(data, tagged, part, |style| style.scroll += velocity),
+        Special::TransferLight(part) => {
+            restyle(data, tagged, part, |style| style.light = LightLevel::OfSector(control_sector));
+        }
+        Special::TransferHeights => {
+            data.control_sectors.resize(data.sectors.len(), None);
+            for &sector in tagged {
+                data.control_sectors[sector] = Some(control_sector);
+            }
+        }
+        Special::TransferSky { is_flipped } => {
+            let Some(sky) = sky_of(data, front, is_flipped) else { return };
+            let Ok(sky_number) = u8::try_from(data.skies.len()) else { return };
+            data.skies.push(sky);
+            for &sector in tagged {
+                data.sectors[sector].sky = sky_number;
+            }
+        }
+        Special::Translucent(id, opacity) => {
+            let lines = if id == 0 { &[line] } else { index.lines(id) };
+            for &translucent_line in lines {
+                data.lines[translucent_line].opacity = Opacity::new(opacity);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// A WAD gives the velocity of a wall's texture to the left and upwards.
+fn wall_scroller(line: usize, velocity: DVec2) -> Scroller {
+    Scroller { surface: ScrolledSurface::Line(line), velocity: DVec2::new(-velocity.x, velocity.y) }
+}
+
+/// The sky that shows a side's upper texture, if it has one.
+fn sky_of(data: &MapData, side: &Side, is_flipped: bool) -> Option<Sky> {
+    /// In MBF, the horizon is this many rows above the row that the side's offset names.
+    const HORIZON_ROWS: f32 = 28.0;
+
+    let texture = side.upper?;
+    let density = data.densities[texture as usize];
+    let height = data.textures[texture as usize].height as f32;
+    let mut sky = Sky::of_doom(texture, density);
+    sky.horizon_row = ((side.offset.y.to_num::<f32>() - HORIZON_ROWS) * density).rem_euclid(height);
+    if is_flipped {
+        sky.columns_per_turn = -sky.columns_per_turn;
+    }
+    Some(sky)
+}
+
+/// Changes the style of the floors or the ceilings of some sectors.
+fn restyle(data: &mut MapData, sectors: &[usize], part: SectorPart, change: impl Fn(&mut FlatStyle)) {
+    for &sector in sectors {
+        let flat = part.flat(&data.sectors[sector]);
+        *part.flat_mut(&mut data.sectors[sector]) = restyled(data, flat, &change);
     }
 }

@@ -7,7 +7,7 @@ use glam::DVec4;
 use crate::map::{FlatStyle, WallStyle};
 use crate::math::{Angle, Fixed, Point};
 use crate::palette::{Opacity, Rgb};
-use crate::scene::script::By;
+use crate::scene::trigger::Activation;
 
 pub const BLOCKING: u16 = 1;
 pub const TWO_SIDED: u16 = 4;
@@ -25,7 +25,7 @@ pub enum Numbering {
     Doom,
     /// Hexen's, with the additions of ZDoom.
     Hexen,
-    /// That of another game.
+    /// The numbering of another game.
     Unknown,
 }
 
@@ -48,12 +48,12 @@ pub struct Line {
     pub flags: u16,
     /// The line type.
     pub special: u16,
-    /// In Doom's numbering the first is the tag, and the others are 0.
+    /// The arguments of the special. In Doom's numbering the first is the tag, and the others are 0.
     pub args: [i32; 5],
     /// The number by which other lines refer to it. 0 is none.
     pub id: i32,
-    /// In Hexen's numbering, what triggers it, and whether it repeats.
-    pub activation: Option<(By, bool)>,
+    /// In Hexen's numbering, what sets the line off, and whether it repeats.
+    pub activation: Option<(Activation, bool)>,
     pub opacity: Opacity,
 }
 
@@ -62,7 +62,7 @@ pub struct Side {
     pub offset: Point,
     /// The names of its upper, middle and lower texture.
     pub textures: [String; 3],
-    /// Those of the same parts, with their offsets in texels. `None` is plain.
+    /// The styles of the same parts, with their offsets in texels. `None` is plain.
     pub styles: Option<Box<[WallStyle; 3]>>,
     pub sector: usize,
 }

@@ -1,14 +1,13 @@
 //! Things: the sprite, animation and collision radius of each of Doom's thing types.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use super::assets::Assets;
-use super::definitions;
-use super::level::Level;
+use super::definitions::Kind;
+use super::level::{self, Level};
 use super::lump::name_from;
 use crate::load::{Error, Things};
 use crate::map::{SpriteFrame, SpriteView, Thing};
-use crate::math::{Angle, Point};
 use Role::{Hanging, Monster, Obstacle, Passable};
 
 const PLAYER_START: u16 = 1;
@@ -49,7 +48,7 @@ const KINDS: &[(Role, &str)] = &[
     // Corpses and other decorations
     (Passable, "10:PLAY:W 12:PLAY:W 15:PLAY:N 18:POSS:L 19:SPOS:L 20:TROO:M 21:SARG:N 22:HEAD:L 23:SKUL:K"),
     (Passable, "24:POL5 79:POB1 80:POB2 81:BRS1 34:CAND:a 2035:BAR1:AB"),
-    // Lamps and fires
+    // Lights and fires
     (Obstacle(16), "2028:COLU:a 85:TLMP:abcd:4 86:TLP2:abcd:4 35:CBRA:a 70:FCAN:abc:4"),
     (Obstacle(16), "44:TBLU:abcd:4 45:TGRN:abcd:4 46:TRED:abcd:4"),
     (Obstacle(16), "55:SMBT:abcd:4 56:SMGT:abcd:4 57:SMRT:abcd:4"),
@@ -65,129 +64,187 @@ const KINDS: &[(Role, &str)] = &[
     (Hanging(88), "73:HDB1 74:HDB2"),
 ];
 
+/// One of Doom's thing types.
 #[derive(Clone, Copy)]
-struct Kind {
+struct ThingType {
     role: Role,
+    /// The four letters that the names of its pictures start with.
     sprite: &'static str,
+    /// The letter of each frame.
     letters: &'static str,
-    tics: u8,
+    tics_per_frame: u8,
 }
 
-fn kinds() -> impl Iterator<Item = (u16, Kind)> {
-    KINDS.iter().flat_map(|&(role, entries)| {
-        entries.split(' ').filter_map(move |entry| {
-            let mut fields = entry.split(':');
-            let (number, sprite) = (fields.next()?.parse().ok()?, fields.next()?);
-            let letters = fields.next().unwrap_or("A");
-            Some((number, Kind { role, sprite, letters, tics: fields.next().unwrap_or("6").parse().ok()? }))
-        })
-    })
+/// The thing types, by number.
+fn thing_types() -> HashMap<u16, ThingType> {
+    let mut types = HashMap::new();
+    for &(role, entries) in KINDS {
+        types.extend(entries.split(' ').filter_map(|entry| parse_entry(role, entry)));
+    }
+    types
 }
 
-/// The player's start. As in Doom, the last one counts; earlier ones are "voodoo dolls". A map of a hub has a start for
+fn parse_entry(role: Role, entry: &'static str) -> Option<(u16, ThingType)> {
+    let mut fields = entry.split(':');
+    let number = fields.next()?.parse().ok()?;
+    let sprite = fields.next()?;
+    let letters = fields.next().unwrap_or("A");
+    let tics_per_frame = fields.next().unwrap_or("6").parse().ok()?;
+    Some((number, ThingType { role, sprite, letters, tics_per_frame }))
+}
+
+/// The walker's start. As in Doom, the last one counts; earlier ones are "voodoo dolls". A map of a hub has a start for
 /// each way in, and the first argument of the usual one is 0.
-pub fn start(level: &Level) -> Option<(Point, Angle)> {
-    let best = |kind| {
-        level.things.iter().filter(|thing| thing.kind == kind).max_by_key(|thing| thing.first_arg == 0)
+pub fn start(level: &Level) -> Option<&level::Thing> {
+    let best_of_kind = |kind| {
+        let starts = level.things.iter().filter(move |thing| thing.kind == kind);
+        starts.max_by_key(|thing| thing.first_arg == 0)
     };
-    best(PLAYER_START).or(best(DEATHMATCH_START)).map(|thing| (thing.position, thing.facing))
+    best_of_kind(PLAYER_START).or_else(|| best_of_kind(DEATHMATCH_START))
 }
 
 pub fn add(level: &Level, wanted: Things, assets: &mut Assets) -> Result<(), Error> {
     if wanted == Things::None {
         return Ok(());
     }
-    let kinds: HashMap<u16, Kind> = kinds().collect();
-    let (sprites, mut sheets) = (Sprites::new(assets), HashMap::new());
-    for thing in level.things.iter().filter(|thing| thing.appears && !INVISIBLE.contains(&thing.kind)) {
-        let Some(kind) = kinds.get(&thing.kind) else {
-            assets.left_out.add("things", thing.kind);
-            continue;
-        };
-        if wanted == Things::Scenery && (kind.role == Monster || kind.sprite == "KEEN") {
+    let types = thing_types();
+    let pictures = SpritePictures::new(assets);
+    let mut sheets: HashMap<u16, Option<usize>> = HashMap::new();
+
+    for record in &level.things {
+        if !record.appears || INVISIBLE.contains(&record.kind) {
             continue;
         }
-        let sheet = match sheets.get(&thing.kind) {
-            Some(&sheet) => sheet,
-            None => *sheets.entry(thing.kind).or_insert(sprites.sheet(kind, assets)?),
+        let Some(thing_type) = types.get(&record.kind) else {
+            assets.left_out.add("things", record.kind);
+            continue;
         };
-        let Some(sheet) = sheet else { continue };
-        assets.data.things.push(Thing {
-            facing: thing.facing,
-            tics_per_frame: if assets.data.sheets[sheet].len() > 1 {
-                kind.tics.into()
-            } else {
-                f64::INFINITY
-            },
-            hangs: matches!(kind.role, Hanging(_)),
-            elevation: if let Hanging(height) = kind.role {
-                -f32::from(height) - thing.height
-            } else {
-                thing.height
-            },
-            radius: if let Obstacle(radius) = kind.role { radius.into() } else { 0.0 },
-            scale: thing.scale.unwrap_or(1.0),
-            opacity: thing.opacity,
-            ..Thing::new(sheet, thing.position)
-        });
+        let is_creature = thing_type.role == Monster || thing_type.sprite == "KEEN";
+        if wanted == Things::Scenery && is_creature {
+            continue;
+        }
+        let sheet = match sheets.entry(record.kind) {
+            Entry::Occupied(entry) => *entry.get(),
+            Entry::Vacant(entry) => *entry.insert(pictures.add_sheet(thing_type, assets)?),
+        };
+        if let Some(sheet) = sheet {
+            let is_animated = assets.data.sheets[sheet].len() > 1;
+            assets.data.things.push(make_thing(record, thing_type, sheet, is_animated));
+        }
     }
     Ok(())
 }
 
-/// By sprite name and frame letter: the name of the picture for each of eight rotations, and whether it is mirrored.
-struct Sprites(HashMap<([u8; 4], u8), Views>);
+fn make_thing(record: &level::Thing, thing_type: &ThingType, sheet: usize, is_animated: bool) -> Thing {
+    let mut thing = Thing {
+        facing: record.facing,
+        elevation: record.height,
+        scale: record.scale.unwrap_or(1.0),
+        opacity: record.opacity,
+        ..Thing::new(sheet, record.position)
+    };
+    if is_animated {
+        thing.tics_per_frame = thing_type.tics_per_frame.into();
+    }
+    match thing_type.role {
+        Hanging(height) => {
+            thing.hangs = true;
+            thing.elevation = -f32::from(height) - record.height;
+        }
+        Obstacle(radius) => thing.radius = radius.into(),
+        Monster | Passable => {}
+    }
+    thing
+}
 
-type Views = [Option<([u8; 8], bool)>; 8];
+/// The pictures that show each frame of each sprite, from each of eight rotations.
+struct SpritePictures(HashMap<SpriteFrameName, [Option<RotationPicture>; 8]>);
 
-impl Sprites {
+#[derive(PartialEq, Eq, Hash)]
+struct SpriteFrameName {
+    sprite: [u8; 4],
+    letter: u8,
+}
+
+#[derive(Clone, Copy)]
+struct RotationPicture {
+    /// The picture's name, padded with zeros.
+    name: [u8; 8],
+    is_mirrored: bool,
+}
+
+impl SpritePictures {
     /// A picture's name is the sprite's name, a frame letter and a rotation: 1 to 8, or 0 for all. An optional second
     /// letter and rotation use the same picture, mirrored.
     fn new(assets: &Assets) -> Self {
-        let mut views: HashMap<_, Views> = HashMap::new();
-        let lists = assets.definitions.lists.iter().filter(|list| list.0 == definitions::Kind::Sprite);
-        for name in lists.flat_map(|list| &list.1) {
-            let name @ [a, b, c, d, letter, rotation, mirror_letter, mirror_rotation] =
-                std::array::from_fn(|at| name.as_bytes().get(at).copied().unwrap_or(0));
-            for (letter, rotation, is_mirrored) in
-                [(letter, rotation, false), (mirror_letter, mirror_rotation, true)]
-            {
-                let rotations = match rotation {
-                    b'0' => 0..8,
-                    b'1'..=b'8' => usize::from(rotation - b'1')..usize::from(rotation - b'0'),
-                    _ => continue,
-                };
-                views.entry(([a, b, c, d], letter)).or_default()[rotations].fill(Some((name, is_mirrored)));
+        let mut pictures = Self(HashMap::new());
+        for (kind, names) in &assets.definitions.lists {
+            if *kind != Kind::Sprite {
+                continue;
+            }
+            for name in names {
+                let name: [u8; 8] =
+                    std::array::from_fn(|index| name.as_bytes().get(index).copied().unwrap_or(0));
+                let [sprite @ .., letter, rotation, mirrored_letter, mirrored_rotation] = name;
+                let plain = RotationPicture { name, is_mirrored: false };
+                let mirrored = RotationPicture { name, is_mirrored: true };
+                pictures.insert(SpriteFrameName { sprite, letter }, rotation, plain);
+                pictures.insert(
+                    SpriteFrameName { sprite, letter: mirrored_letter },
+                    mirrored_rotation,
+                    mirrored,
+                );
             }
         }
-        Self(views)
+        pictures
     }
 
-    /// Adds the frames of a kind of thing as a sprite sheet, and returns its index. `None` if they are all missing.
-    fn sheet(&self, kind: &Kind, assets: &mut Assets) -> Result<Option<usize>, Error> {
+    /// `rotation` is the character from the picture's name.
+    fn insert(&mut self, frame: SpriteFrameName, rotation: u8, picture: RotationPicture) {
+        match rotation {
+            b'0' => self.0.entry(frame).or_default().fill(Some(picture)),
+            b'1'..=b'8' => self.0.entry(frame).or_default()[usize::from(rotation - b'1')] = Some(picture),
+            _ => {}
+        }
+    }
+
+    /// Adds the frames of a thing type as a sprite sheet, and returns its index. `None` if they are all missing.
+    fn add_sheet(&self, thing_type: &ThingType, assets: &mut Assets) -> Result<Option<usize>, Error> {
+        let sprite = thing_type.sprite.as_bytes().as_chunks().0[0];
         let mut frames = Vec::new();
-        for letter in kind.letters.bytes() {
-            let key = (kind.sprite.as_bytes().as_chunks().0[0], letter.to_ascii_uppercase());
-            let mut views = [None; 8];
-            for (view, found) in views.iter_mut().zip(self.0.get(&key).copied().unwrap_or_default()) {
-                let Some((name, mirrored)) = found else { continue };
-                let picture = assets.picture(definitions::Kind::Sprite, &name_from(&name))?;
-                *view = picture.map(|own| SpriteView {
-                    texture: own.id,
-                    left: own.offsets[0],
-                    top: own.offsets[1],
-                    mirrored,
-                });
-            }
-            let Some(any) = views.into_iter().flatten().next() else {
-                assets.warn(format!("the sprite {} is missing, in whole or in part", kind.sprite));
+        for letter in thing_type.letters.bytes() {
+            let views =
+                self.load_views(SpriteFrameName { sprite, letter: letter.to_ascii_uppercase() }, assets)?;
+            let Some(any_view) = views.into_iter().flatten().next() else {
+                assets.warn(format!("the sprite {} is missing, in whole or in part", thing_type.sprite));
                 continue;
             };
-            let views = views.map(|view| view.unwrap_or(any));
+            let views = views.map(|view| view.unwrap_or(any_view));
             frames.push(SpriteFrame { views, bright: letter.is_ascii_lowercase() });
         }
-        let index = (!frames.is_empty()).then_some(assets.data.sheets.len());
-        assets.data.sheets.extend(index.map(|_| frames));
-        Ok(index)
+
+        if frames.is_empty() {
+            return Ok(None);
+        }
+        assets.data.sheets.push(frames);
+        Ok(Some(assets.data.sheets.len() - 1))
+    }
+
+    /// Loads the pictures of one frame. A rotation that has none is `None`.
+    fn load_views(
+        &self,
+        frame: SpriteFrameName,
+        assets: &mut Assets,
+    ) -> Result<[Option<SpriteView>; 8], Error> {
+        let rotations = self.0.get(&frame).copied().unwrap_or_default();
+        let mut views = [None; 8];
+        for (view, rotation) in views.iter_mut().zip(rotations) {
+            let Some(rotation) = rotation else { continue };
+            let Some(picture) = assets.picture(Kind::Sprite, &name_from(&rotation.name))? else { continue };
+            let [left, top] = picture.offsets;
+            *view = Some(SpriteView { texture: picture.id, left, top, mirrored: rotation.is_mirrored });
+        }
+        Ok(views)
     }
 }
 
@@ -198,7 +255,10 @@ mod tests {
     #[test]
     fn every_entry_parses_and_no_type_is_listed_twice() {
         let entries: usize = KINDS.iter().map(|(_, entries)| entries.split(' ').count()).sum();
-        assert_eq!(kinds().collect::<HashMap<_, _>>().len(), entries);
-        assert!(kinds().all(|(_, kind)| kind.sprite.len() == 4 && kind.tics > 0));
+        let types = thing_types();
+        assert_eq!(types.len(), entries);
+        assert!(
+            types.values().all(|thing_type| thing_type.sprite.len() == 4 && thing_type.tics_per_frame > 0)
+        );
     }
 }

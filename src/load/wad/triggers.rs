@@ -1,100 +1,174 @@
-//! The lines that a player triggers, and the sectors whose light flickers.
+//! A WAD's triggers with their switches and doors, and the sectors whose light flickers.
 
 use std::collections::{HashMap, HashSet};
 
+use super::animations::SwitchPairs;
 use super::effects::Index;
 use super::level::{Numbering, Thing};
 use super::types::{Arrival, Destination, Special};
-use crate::map::Map;
+use crate::map::{Map, TextureId, WallId};
 use crate::math::{Angle, Point};
-use crate::scene::animation::Pattern;
-use crate::scene::mover::Part;
-use crate::scene::script::{Action, Flicker, Goal, Script, Teleport, Trigger};
+use crate::scene::action::{Action, Heading, Teleport};
+use crate::scene::animation::{FlickerPattern, LightFlicker};
+use crate::scene::script::Script;
+use crate::scene::trigger::{
+    Activation, OnWhile, Site, SwitchFace, SwitchTextures, Targets, Trigger, WallSwitch,
+};
 
-pub fn add(index: &Index, map: &Map, script: &mut Script) {
-    script.index(map);
-    let (spots, mut door_tags) = (spots(index, map), HashSet::new());
-    for (number, meaning) in index.meanings.iter().enumerate() {
-        let Some((special, Some((by, repeats)))) = *meaning else { continue };
-        let (action, tag) = match special {
-            Special::Act(action, tag) => (Some(action), tag),
-            Special::Teleport(to) => (teleport(index, map, &spots, number, to).map(Action::Teleport), None),
-            _ => continue,
-        };
-        script.triggers.extend(action.map(|action| (number, Trigger { by, repeats, action, tag })));
-        if let Some(Action::Move(movement)) = action
-            && (movement.part, movement.goal, movement.goes_up)
-                == (Part::Ceiling, Goal::LowestCeiling, Some(true))
+pub fn add(index: &Index, map: &Map, switch_pairs: &SwitchPairs, script: &mut Script) {
+    script.find_borders(map);
+    let spots = TeleportSpots::new(index, map);
+    let mut door_tags = HashSet::new();
+
+    for line in 0..index.meanings.len() {
+        let Some(trigger) = trigger_of(index, map, &spots, line) else { continue };
+        if trigger.activation != Activation::Cross
+            && let Some(switch) = switch_on(map, line, switch_pairs)
         {
-            match tag {
-                None => script
-                    .doors
-                    .extend(map.lines[number].sides[1].as_ref().map(|back| (back.sector, movement))),
-                Some(tag) if door_tags.insert(tag) => {
-                    script.doors.extend(index.sectors(tag as i32).iter().map(|&sector| (sector, movement)))
-                }
-                Some(_) => {}
+            script.switches.insert(Site::Line(line), switch);
+        }
+        if let Action::Move(opening) = trigger.action
+            && opening.opens_door()
+        {
+            // Many lines can have one tag, and only the first of them counts.
+            let doors = match trigger.targets {
+                Targets::SectorBehind => map.sector_of(WallId::new(line, 1)).into_iter().collect(),
+                Targets::Tagged(tag) if door_tags.insert(tag) => index.sectors(tag as i32).to_vec(),
+                _ => Vec::new(),
+            };
+            for sector in doors {
+                script.doors.insert(sector, opening);
             }
         }
+        script.add_trigger(Site::Line(line), trigger);
     }
-    for (sector, stored) in index.level.sectors.iter().enumerate() {
+
+    add_flickers(index, map, script);
+}
+
+fn trigger_of(index: &Index, map: &Map, spots: &TeleportSpots, line: usize) -> Option<Trigger> {
+    let (special, Some((activation, repeats))) = index.meanings[line]? else { return None };
+    let trigger = |action, targets| Some(Trigger { activation, repeats, action, targets });
+    match special {
+        Special::Act(action @ Action::Exit { .. }, _) => trigger(action, Targets::Walker),
+        Special::Act(action, Some(tag)) => trigger(action, Targets::Tagged(tag)),
+        Special::Act(action, None) => trigger(action, Targets::SectorBehind),
+        Special::Teleport(Destination::Spot { id, tag, arrival }) => {
+            let spot = spots.find(index, id, tag)?;
+            trigger(Action::Teleport(teleport_to_spot(map, line, spot, arrival)), Targets::Walker)
+        }
+        Special::Teleport(Destination::Line { id, is_reversed }) => {
+            let is_exit = |&&exit: &&usize| exit != line && map.lines[exit].is_portal;
+            let &exit = index.lines(id).iter().find(is_exit)?;
+            trigger(Action::Teleport(teleport_to_line(map, line, exit, is_reversed)), Targets::Walker)
+        }
+        _ => None,
+    }
+}
+
+/// The switch on the front of a line, if that has any switch texture.
+fn switch_on(map: &Map, line: usize, pairs: &SwitchPairs) -> Option<WallSwitch> {
+    let wall = WallId::new(line, 0);
+    let side = map.side(wall)?;
+    let other_states = |textures: SwitchTextures| {
+        let other_state = |texture: Option<TextureId>| pairs.get(&texture?).copied();
+        SwitchTextures {
+            upper: other_state(textures.upper),
+            middle: other_state(textures.middle),
+            lower: other_state(textures.lower),
+        }
+    };
+    let on = other_states(SwitchTextures { upper: side.upper, middle: side.middle, lower: side.lower });
+    if on == SwitchTextures::default() {
+        return None;
+    }
+    let face = SwitchFace { wall, off: other_states(on), on };
+    Some(WallSwitch { faces: vec![face], on_while: OnWhile::Before(0), is_on: false })
+}
+
+/// The first teleport spot that has each id and is in each sector.
+struct TeleportSpots<'a>(HashMap<SpotKey, &'a Thing>);
+
+#[derive(PartialEq, Eq, Hash)]
+struct SpotKey {
+    /// An id of 0 stands for any.
+    id: i32,
+    /// `None` stands for any sector.
+    sector: Option<usize>,
+}
+
+impl<'a> TeleportSpots<'a> {
+    /// The thing types of Doom's teleport spot and of ZDoom's.
+    const KINDS: [u16; 4] = [14, 9001, 9043, 9044];
+
+    fn new(index: &Index<'a>, map: &Map) -> Self {
+        let mut spots = HashMap::new();
+        for spot in index.level.things.iter().filter(|thing| Self::KINDS.contains(&thing.kind)) {
+            let id = spot.id;
+            let sector = map.sector_at(spot.position);
+            for key in [SpotKey { id, sector: None }, SpotKey { id, sector }, SpotKey { id: 0, sector }] {
+                // A teleporter that names neither an id nor a tag leads nowhere.
+                if key.id != 0 || key.sector.is_some() {
+                    spots.entry(key).or_insert(spot);
+                }
+            }
+        }
+        Self(spots)
+    }
+
+    /// The spot with an id, in a sector with a tag. Either can be 0, for any.
+    fn find(&self, index: &Index, id: i32, tag: i32) -> Option<&'a Thing> {
+        let in_sector = |sector| self.0.get(&SpotKey { id, sector }).copied();
+        let in_tagged_sector = index.sectors(tag).iter().find_map(|&sector| in_sector(Some(sector)));
+        if tag == 0 { in_tagged_sector.or(in_sector(None)) } else { in_tagged_sector }
+    }
+}
+
+fn teleport_to_spot(map: &Map, line: usize, spot: &Thing, arrival: Arrival) -> Teleport {
+    let turn = match arrival {
+        Arrival::Normal => return Teleport::to_spot(spot.position, Heading::Face(spot.facing)),
+        Arrival::Silent => Angle::ZERO,
+        Arrival::SilentTurned => direction_of(map, line) - spot.facing + Angle::QUARTER_TURN,
+    };
+    Teleport { to: spot.position, heading: Heading::TurnBy(turn), is_silent: true, from: None }
+}
+
+fn teleport_to_line(map: &Map, line: usize, exit: usize, is_reversed: bool) -> Teleport {
+    let flip = if is_reversed { Angle::ZERO } else { Angle::HALF_TURN };
+    let heading = Heading::TurnBy(direction_of(map, exit) - direction_of(map, line) + flip);
+    Teleport { to: middle_of(map, exit), heading, is_silent: true, from: Some(middle_of(map, line)) }
+}
+
+fn direction_of(map: &Map, line: usize) -> Angle {
+    let [from, to] = map.lines[line].ends;
+    from.bearing_to(to)
+}
+
+fn middle_of(map: &Map, line: usize) -> Point {
+    let [from, to] = map.lines[line].ends;
+    Point::nearest(from.to_dvec2().midpoint(to.to_dvec2()))
+}
+
+fn add_flickers(index: &Index, map: &Map, script: &mut Script) {
+    for (sector, record) in index.level.sectors.iter().enumerate() {
         // Source ports store their own flags in the high bits. ZDoom has Doom's types from 65 up.
-        let special = match index.level.numbering {
-            Numbering::Doom => stored.special % 32,
-            Numbering::Hexen => (stored.special % 256).saturating_sub(64),
+        let doom_type = match index.level.numbering {
+            Numbering::Doom => record.special % 32,
+            Numbering::Hexen => (record.special % 256).saturating_sub(64),
             Numbering::Unknown => 0,
         };
-        let pattern = match special {
-            1 => Pattern::Faulty,
-            2 | 4 => Pattern::Strobe { dark_tics: 15, in_step: false },
-            3 => Pattern::Strobe { dark_tics: 35, in_step: false },
-            8 => Pattern::Glow,
-            12 => Pattern::Strobe { dark_tics: 35, in_step: true },
-            13 => Pattern::Strobe { dark_tics: 15, in_step: true },
-            17 => Pattern::Fire,
+        let pattern = match doom_type {
+            1 => FlickerPattern::Faulty,
+            2 | 4 => FlickerPattern::Strobe { dark_tics: 15, in_step: false },
+            3 => FlickerPattern::Strobe { dark_tics: 35, in_step: false },
+            8 => FlickerPattern::Glow,
+            12 => FlickerPattern::Strobe { dark_tics: 35, in_step: true },
+            13 => FlickerPattern::Strobe { dark_tics: 15, in_step: true },
+            17 => FlickerPattern::Fire,
             _ => continue,
         };
-        let dimmest = script.neighbours(&map.lines, sector).map(|other| map.sectors[other].light).min();
-        script.flickers.push(Flicker::new(sector, pattern, map.sectors[sector].light, dimmest));
-    }
-}
-
-/// The first teleport spot with each id and in each sector. An id of 0 and a sector of `None` stand for any.
-type Spots<'a> = HashMap<(i32, Option<usize>), &'a Thing>;
-
-fn spots<'a>(index: &Index<'a>, map: &Map) -> Spots<'a> {
-    let spots = index.level.things.iter().rev().filter(|thing| matches!(thing.kind, 14 | 9001 | 9043 | 9044));
-    let keyed = spots.flat_map(|spot| {
-        let sector = map.sector_at(spot.position);
-        [(spot.id, None), (spot.id, sector), (0, sector)].map(|key| (key, spot))
-    });
-    keyed.filter(|(key, _)| *key != (0, None)).collect()
-}
-
-/// `None` if the destination does not exist.
-fn teleport(index: &Index, map: &Map, spots: &Spots, line: usize, to: Destination) -> Option<Teleport> {
-    let direction = |line: usize| map.lines[line].ends[0].bearing_to(map.lines[line].ends[1]);
-    let middle = |line: usize| {
-        Point::nearest(map.lines[line].ends[0].to_dvec2().midpoint(map.lines[line].ends[1].to_dvec2()))
-    };
-    match to {
-        Destination::Spot { id, tag, arrival } => {
-            let sectors = index.sectors(tag).iter().copied().map(Some);
-            let spot =
-                sectors.chain((tag == 0).then_some(None)).find_map(|sector| spots.get(&(id, sector)))?;
-            let angle = match arrival {
-                Arrival::Normal => return Some(Teleport::facing(spot.position, spot.facing)),
-                Arrival::Silent => Angle::ZERO,
-                Arrival::SilentTurned => direction(line) - spot.facing + Angle::QUARTER_TURN,
-            };
-            Some(Teleport { to: spot.position, angle, is_silent: true, from: None })
-        }
-        Destination::Line { id, is_reversed } => {
-            let &other =
-                index.lines(id).iter().find(|&&other| other != line && map.lines[other].is_portal)?;
-            let angle =
-                direction(other) - direction(line) + if is_reversed { Angle::ZERO } else { Angle::HALF_TURN };
-            Some(Teleport { to: middle(other), angle, is_silent: true, from: Some(middle(line)) })
-        }
+        let dimmest =
+            script.neighbours(&map.lines, sector).map(|neighbour| map.sectors[neighbour].light).min();
+        script.flickers.push(LightFlicker::of_sector(sector, pattern, map.sectors[sector].light, dimmest));
     }
 }

@@ -1,12 +1,14 @@
-//! The line types that a player triggers in Doom and Doom II, which end at 141, and those that Boom added.
+//! The line types that the walker triggers in Doom and Doom II, which end at 141, and those that Boom added.
 
 use std::collections::HashMap;
 
-use super::{Arrival, Destination, Meaning, Special, close, crush, down, open, stairs, towards, up};
+use super::moves::{close, crush, down, open, stairs, towards, up};
+use super::special::{Arrival, Destination, Meaning, Special};
 use crate::load::wad::level::Line;
-use crate::scene::mover::Part::{Both, Ceiling, Floor};
-use crate::scene::script::Restyle::{FromNeighbour, FromTrigger};
-use crate::scene::script::{Action, By, Goal, LightGoal};
+use crate::scene::action::TextureChange::{FromNeighbour, FromTrigger};
+use crate::scene::action::{Action, Goal, LightGoal};
+use crate::scene::mover::SectorPart::{Both, Ceiling, Floor};
+use crate::scene::trigger::Activation;
 
 /// Each action, and the line types that perform it. A type's prefix is its trigger: **w**alking over the line, a
 /// **s**witch, a door's own **h**andle, or a **g**unshot. A capital letter means that it is repeatable. Locked doors
@@ -41,11 +43,11 @@ const ACTIONS: &[(Action, &str)] = &[
     (up(Floor, Goal::LowestCeiling, -8, 8).stays(), "w56 W94 s55 S65"),
     (up(Floor, Goal::NextFloorUp, 0, 8).stays(), "w119 W128 s18 S69"),
     (up(Floor, Goal::NextFloorUp, 0, 32).stays(), "w130 W129 s131 S132"),
-    (up(Floor, Goal::NextFloorUp, 0, 4).restyled(FromTrigger), "w22 W95 s20 S68 g47"),
+    (up(Floor, Goal::NextFloorUp, 0, 4).changes_texture(FromTrigger), "w22 W95 s20 S68 g47"),
     (up(Floor, Goal::OwnFloor, 24, 8).stays(), "w58 W92 s161 S180"),
-    (up(Floor, Goal::OwnFloor, 24, 8).restyled(FromTrigger), "w59 W93 s160 S179"),
-    (up(Floor, Goal::OwnFloor, 24, 4).restyled(FromTrigger), "s15 S66 w143 W148"),
-    (up(Floor, Goal::OwnFloor, 32, 4).restyled(FromTrigger), "s14 S67 w144 W149"),
+    (up(Floor, Goal::OwnFloor, 24, 8).changes_texture(FromTrigger), "w59 W93 s160 S179"),
+    (up(Floor, Goal::OwnFloor, 24, 4).changes_texture(FromTrigger), "s15 S66 w143 W148"),
+    (up(Floor, Goal::OwnFloor, 32, 4).changes_texture(FromTrigger), "s14 S67 w144 W149"),
     (up(Floor, Goal::OwnFloor, 512, 8).stays(), "s140 w142 W147 S178"),
     (up(Floor, Goal::ShortestTexture, 0, 8).stays(), "w30 W96 s158 S176"),
     (stairs(8, 2, false), "w8 s7 W256 S258"),
@@ -54,10 +56,10 @@ const ACTIONS: &[(Action, &str)] = &[
     (down(Floor, Goal::HighestFloor, 0, 8).stays(), "w19 W83 s102 S45"),
     (down(Floor, Goal::HighestFloor, 8, 32).stays(), "w36 W98 s71 S70"),
     (down(Floor, Goal::LowestFloor, 0, 8).stays(), "w38 W82 s23 S60"),
-    (down(Floor, Goal::LowestFloor, 0, 8).restyled(FromNeighbour), "w37 W84 s159 S177"),
+    (down(Floor, Goal::LowestFloor, 0, 8).changes_texture(FromNeighbour), "w37 W84 s159 S177"),
     (down(Floor, Goal::NextFloorDown, 0, 8).stays(), "w219 W220 s221 S222"),
-    (down(Floor, Goal::OwnFloor, 0, 8).restyled(FromTrigger), "w153 W154 s189 S190"),
-    (down(Floor, Goal::OwnFloor, 0, 8).restyled(FromNeighbour), "w239 W240 s241 S78"),
+    (down(Floor, Goal::OwnFloor, 0, 8).changes_texture(FromTrigger), "w153 W154 s189 S190"),
+    (down(Floor, Goal::OwnFloor, 0, 8).changes_texture(FromNeighbour), "w239 W240 s241 S78"),
     (Action::Donut, "s9 w146 W155 S191"),
     // Lights and exits
     (Action::Light(LightGoal::Level(35)), "w35 W79 S139 s170"),
@@ -77,29 +79,42 @@ const TELEPORTERS: [(Destination, &str); 4] = [
     (Destination::Line { id: 0, is_reversed: true }, "w262 W263"),
 ];
 
-pub fn table() -> impl Iterator<Item = (u16, Meaning)> {
-    let actions = ACTIONS.iter().map(|&(action, types)| (Special::Act(action, Some(0)), types));
-    actions.chain(TELEPORTERS.map(|(to, types)| (Special::Teleport(to), types))).flat_map(
-        |(special, types)| {
-            types.split(' ').filter_map(move |entry| {
-                let (letter, number) = entry.split_at(1);
-                let by = [By::Walking, By::Switch, By::Switch, By::Shooting]
-                    ["wshg".find(&letter.to_lowercase())?];
-                let special = match (special, letter) {
-                    (Special::Act(action, _), "h" | "H") => Special::Act(action, None),
-                    _ => special,
-                };
-                Some((number.parse().ok()?, (special, Some((by, letter == letter.to_uppercase())))))
-            })
-        },
-    )
+/// Each line type with its meaning, in which the tag is 0.
+pub fn table() -> Vec<(u16, Meaning)> {
+    let actions = ACTIONS.iter().map(|&(action, entries)| (Special::Act(action, Some(0)), entries));
+    let teleporters = TELEPORTERS.map(|(destination, entries)| (Special::Teleport(destination), entries));
+
+    let mut table = Vec::new();
+    for (special, entries) in actions.chain(teleporters) {
+        table.extend(entries.split(' ').filter_map(|entry| parse_entry(special, entry)));
+    }
+    table
+}
+
+/// The line type and the meaning of an entry such as `W90`.
+fn parse_entry(special: Special, entry: &str) -> Option<(u16, Meaning)> {
+    let (prefix, number) = entry.split_at(1);
+    let activation = match prefix {
+        "w" | "W" => Activation::Cross,
+        "s" | "S" | "h" | "H" => Activation::Press,
+        "g" | "G" => Activation::Shoot,
+        _ => return None,
+    };
+    let repeats = prefix == prefix.to_uppercase();
+    let special = match (special, prefix) {
+        (Special::Act(action, _), "h" | "H") => Special::Act(action, None),
+        _ => special,
+    };
+    Some((number.parse().ok()?, (special, Some((activation, repeats)))))
 }
 
 pub fn meaning(table: &HashMap<u16, Meaning>, line: &Line) -> Option<Meaning> {
-    let ((mut special, activation), own) = (*table.get(&line.special)?, line.args[0]);
+    let (mut special, activation) = *table.get(&line.special)?;
+    let line_tag = line.args[0];
     match &mut special {
-        Special::Act(_, Some(tag)) => *tag = own as u32,
-        Special::Teleport(Destination::Spot { tag, .. } | Destination::Line { id: tag, .. }) => *tag = own,
+        Special::Act(_, Some(tag)) => *tag = line_tag as u32,
+        Special::Teleport(Destination::Spot { tag, .. }) => *tag = line_tag,
+        Special::Teleport(Destination::Line { id, .. }) => *id = line_tag,
         _ => {}
     }
     Some((special, activation))
@@ -107,9 +122,10 @@ pub fn meaning(table: &HashMap<u16, Meaning>, line: &Line) -> Option<Meaning> {
 
 #[test]
 fn the_table_has_each_of_dooms_types_once() {
+    let mut numbers: Vec<u16> = table().into_iter().map(|(number, _)| number).collect();
     // 48 and 85 scroll, and 125 and 126 are teleporters that only monsters set off.
-    let mut numbers: Vec<u16> = table().map(|entry| entry.0).chain([48, 85, 125, 126]).collect();
+    numbers.extend([48, 85, 125, 126]);
     numbers.sort_unstable();
-    assert_eq!(numbers[..210], Vec::from_iter(1..=210));
+    assert_eq!(numbers[..210], (1..=210).collect::<Vec<u16>>());
     assert!(numbers.windows(2).all(|pair| pair[0] != pair[1]));
 }

@@ -1,30 +1,17 @@
 //! Textures that a program adds or redraws, and the walls that show them.
 
-use super::{ModelId, Scene, Shape};
 use crate::frame::{Picture, SizeError};
-use crate::map::{self, Side};
+use crate::map;
 use crate::mesh::Material;
 use crate::palette::Opacity;
-
-/// A handle to a texture in one [`Scene`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TextureId(pub(crate) TextureOwner);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TextureOwner {
-    Map(map::TextureId),
-    /// The first material of this model.
-    Mesh(usize),
-}
-
-/// A handle to a wall in one [`Scene`]: a `[[wall]]` or the like of its text, or else one side of one line of its map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct WallId(pub(crate) map::WallId);
+use crate::scene::ids::{ModelId, TextureId, TextureOwner, WallId};
+use crate::scene::model::Shape;
+use crate::scene::world::Scene;
 
 impl Scene {
     /// Makes a texture for walls from a picture, at one world unit a pixel.
     pub fn add_texture(&mut self, picture: &Picture) -> TextureId {
-        let id = self.map_or_empty_mut().add_texture(picture.to_texture(), 1.0);
+        let id = self.map.add_texture(picture.to_texture(), 1.0);
         self.update_colormaps(None);
         TextureId(TextureOwner::Map(id))
     }
@@ -45,7 +32,7 @@ impl Scene {
     /// A texture's width and height in pixels. `None` for an id of another scene.
     pub fn texture_size(&self, id: TextureId) -> Option<[usize; 2]> {
         let texture = match id.0 {
-            TextureOwner::Map(index) => self.map_or_empty().textures.get(index as usize),
+            TextureOwner::Map(index) => self.map.textures.get(index as usize),
             TextureOwner::Mesh(model) => match &self.models.get(model)?.shape {
                 Shape::Mesh(mesh) => mesh.materials.first(),
                 Shape::Voxels(_) => None,
@@ -69,7 +56,7 @@ impl Scene {
         let texture = palette.texture(width, height, picture.pixels());
         let colormap = palette.narrowed(&texture.palette_indices);
         let stored = match id.0 {
-            TextureOwner::Map(index) => self.map_or_empty_mut().textures.get_mut(index as usize),
+            TextureOwner::Map(index) => self.map.textures.get_mut(index as usize),
             TextureOwner::Mesh(model) => match self.models.get_mut(model).map(|model| &mut model.shape) {
                 Some(Shape::Mesh(mesh)) if mesh.is_textured() => mesh.materials.first_mut(),
                 _ => None,
@@ -84,9 +71,9 @@ impl Scene {
         }
         *stored = texture;
         match (id.0, self.colormaps.get_mut()) {
-            (TextureOwner::Map(index), Some(all)) => all.map_textures[index as usize] = colormap,
-            (TextureOwner::Mesh(model), Some(all)) => {
-                all.models[model].materials[0] = Material::Textured(colormap)
+            (TextureOwner::Map(index), Some(colormaps)) => colormaps.map_textures[index as usize] = colormap,
+            (TextureOwner::Mesh(model), Some(colormaps)) => {
+                colormaps.models[model].materials[0] = Material::Textured(colormap)
             }
             (_, None) => {}
         }
@@ -106,11 +93,15 @@ impl Scene {
 
     /// Shows a texture on a wall: on all of a solid one, or above and below an opening. A mesh's texture has no effect.
     pub fn set_wall_texture(&mut self, wall: WallId, texture: TextureId) {
-        let (sides, TextureOwner::Map(texture)) = (self.sides_of(wall), texture.0) else { return };
-        let map = self.map_or_empty_mut();
-        for id in sides.into_iter().filter(|_| (texture as usize) < map.data.textures.len()) {
-            let line = &mut map.data.lines[id.line()];
-            line.sides[id.side()].iter_mut().for_each(|side| side.show(texture, line.is_portal));
+        let TextureOwner::Map(texture) = texture.0 else { return };
+        if texture as usize >= self.map.textures.len() {
+            return;
+        }
+        for id in self.sides_of(wall) {
+            let line = &mut self.map.lines[id.line()];
+            if let Some(side) = &mut line.sides[id.side()] {
+                side.show(texture, line.is_portal);
+            }
         }
     }
 
@@ -118,18 +109,19 @@ impl Scene {
     #[doc(alias = "alpha", alias = "glass")]
     pub fn set_fence_opacity(&mut self, fence: WallId, opacity: f32) {
         for side in self.sides_of(fence) {
-            self.map_or_empty_mut().lines[side.line()].opacity = Opacity::new(opacity);
+            self.map.lines[side.line()].opacity = Opacity::new(opacity);
         }
     }
 
     /// The sides of the map's lines that make up a wall.
-    pub(super) fn sides_of(&self, wall: WallId) -> Vec<map::WallId> {
-        let all = (0..2 * self.map_or_empty().lines.len() as u32).map(map::WallId);
-        all.filter(|&side| self.wall_id(side) == Some(wall)).collect()
+    pub(crate) fn sides_of(&self, wall: WallId) -> Vec<map::WallId> {
+        let sides = (0..2 * self.map.lines.len() as u32).map(map::WallId);
+        sides.filter(|&side| self.wall_id(side) == Some(wall)).collect()
     }
 
     /// The public id of one side of a line.
     pub(crate) fn wall_id(&self, wall: map::WallId) -> Option<WallId> {
-        self.map.as_ref()?.side(wall).map(|Side { leader, .. }| WallId(leader.unwrap_or(wall)))
+        let first_side = self.map.side(wall)?.leader.unwrap_or(wall);
+        Some(WallId(first_side))
     }
 }

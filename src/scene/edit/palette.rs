@@ -1,0 +1,92 @@
+//! Fixing and setting the palette, fading the screen, and keeping the colormaps up to date.
+
+use glam::Vec3;
+
+use crate::frame::Picture;
+use crate::math::clamp_or;
+use crate::palette::{Palette, Rgb, mix};
+use crate::scene::colormaps::{ModelColormaps, SceneColormaps};
+use crate::scene::fade::Fade;
+use crate::scene::ids::ModelId;
+use crate::scene::world::Scene;
+
+impl Scene {
+    /// Keeps the palette that suits the scene's present art. Art that is added later gets the nearest of its colours.
+    ///
+    /// Otherwise the scene chooses its 256 colours again whenever art is added, which shifts all the colours on the
+    /// screen a little. A WAD's palette is always fixed.
+    pub fn fix_palette(&mut self) {
+        if self.fixed_palette.is_none() {
+            self.fixed_palette = Some(self.colormaps().palette.clone());
+        }
+    }
+
+    /// Takes a fixed palette from a picture. If the picture has at most 256 colours, those are the palette. Otherwise
+    /// the palette is chosen to show the picture at every level of light.
+    pub fn set_palette(&mut self, picture: &Picture) {
+        if let Some(old) = self.fixed_palette.replace(Palette::from_rgba(picture.pixels())) {
+            // A WAD's textures hold only indices into the old palette.
+            for texture in &mut self.map.textures {
+                if texture.swatches.is_empty() {
+                    texture.swatches = old.swatches(&texture.palette_indices);
+                }
+            }
+        }
+        self.colormaps.take();
+    }
+
+    /// Flashes or fades the whole screen. The share of `colour` in every pixel goes from `from` to `to`, each from 0 to
+    /// 1, over `seconds` of the scene's time. It then stays until the next call. NaN counts as 0.
+    ///
+    /// ```
+    /// # let mut scene = finesine::Scene::new();
+    /// scene.fade([255, 0, 0], 0.5, 0.0, 0.3); // A red flash.
+    /// scene.fade([0, 0, 0], 0.0, 1.0, 2.0); // A fade to black.
+    /// ```
+    #[doc(alias = "flash", alias = "tint")]
+    pub fn fade(&mut self, colour: [u8; 3], from: f32, to: f32, seconds: f32) {
+        let from = clamp_or(from, 0.0..=1.0, 0.0);
+        let to = clamp_or(to, 0.0..=1.0, 0.0);
+        self.fade = Fade { colour, from, to, start: self.script.seconds(), seconds };
+    }
+
+    /// The colour that is blended into the screen at present, and its amount: the tint of any water that the `eye` is in,
+    /// with the fade over that.
+    pub(crate) fn screen_blend(&self, eye: Vec3) -> (Rgb, f32) {
+        /// The share of each pixel that water's tint has.
+        const WATER_AMOUNT: f32 = 0.45;
+
+        let fade_amount = self.fade.amount_at(self.script.seconds());
+        let Some(water) = self.map.water_at(eye) else { return (self.fade.colour, fade_amount) };
+        let total_amount = fade_amount + WATER_AMOUNT * (1.0 - fade_amount);
+        (mix(water.tint, self.fade.colour, fade_amount / total_amount), total_amount)
+    }
+
+    pub(crate) fn colormaps(&self) -> &SceneColormaps {
+        self.colormaps.get_or_init(|| {
+            let palette = self.fixed_palette.clone().unwrap_or_else(|| self.choose_palette());
+            // A blend table takes longer than a frame, so those that will be needed are made now.
+            for translucent in self.translucent_colours() {
+                palette.blend_table(translucent.opacity);
+            }
+            let background = palette.nearest(self.background);
+            let mut colormaps =
+                SceneColormaps { palette, background, map_textures: Vec::new(), models: Vec::new() };
+            colormaps.add_missing(&self.map.textures, &self.models);
+            colormaps
+        })
+    }
+
+    /// Call this after adding art, or with a model that has `changed`. With a fixed palette, only that art costs time.
+    pub(crate) fn update_colormaps(&mut self, changed: Option<ModelId>) {
+        let Some(mut colormaps) = self.colormaps.take() else { return };
+        if self.fixed_palette.is_none() {
+            return;
+        }
+        colormaps.add_missing(&self.map.textures, &self.models);
+        if let Some(id) = changed {
+            colormaps.models[id.0] = ModelColormaps::new(self.model(id), &colormaps.palette);
+        }
+        self.colormaps = colormaps.into();
+    }
+}

@@ -1,0 +1,270 @@
+//! The scene itself, and what holds for the whole of it.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use glam::{Vec2, Vec3};
+
+use super::bodies::Bodies;
+use super::colormaps::SceneColormaps;
+use super::fade::Fade;
+use super::hit::{Cylinder, Target};
+use super::ids::Names;
+use super::light::Light;
+use super::model::{Model, Shape};
+use super::prop::PropInstance;
+use super::script::Script;
+use super::slots::Slots;
+use super::stamp::FileStamp;
+use crate::light::Fog;
+use crate::map::{Map, MapData};
+use crate::math::{Aabb, Sphere};
+use crate::palette::Palette;
+use crate::view::{Camera, Tilt};
+
+/// A world to draw. Start with an empty one, or [`load`](crate::load) one.
+///
+/// ```
+/// use finesine::{Prop, Scene, Volume};
+///
+/// let mut scene = Scene::new();
+/// let cube = scene.add_model(Volume::from_fn([8, 8, 8], |_| 1)?.into());
+/// for x in [0.0, 20.0, 40.0] {
+///     scene.add_prop(Prop::new(cube, [x, 0.0, 0.0]));
+/// }
+/// assert_eq!(scene.props().count(), 3);
+/// # Ok::<(), finesine::VolumeError>(())
+/// ```
+///
+/// # Ids
+///
+/// An id is *stale* once its object is removed. Setting or removing through a stale id does nothing, and each getter
+/// says what it returns for one. Ids are for the scene that gave them out, and its clones. In any other scene, an id is
+/// either stale or names an unrelated object. No id causes a panic.
+#[derive(Clone)]
+pub struct Scene {
+    /// In empty space the map has no lines or sectors, and holds only the textures and the sprites.
+    pub(crate) map: Map,
+    pub(crate) script: Script,
+    /// Without a fixed palette, the scene chooses a new one whenever art is added.
+    pub(crate) fixed_palette: Option<Palette>,
+    pub(crate) models: Vec<Model>,
+    /// A removed prop stays here, hidden, until its place is used again. So does a removed light or sprite.
+    pub(crate) props: Vec<PropInstance>,
+    /// The props' bounding spheres in world space. They are a separate array so that culling reads nothing else.
+    pub(crate) spheres: Vec<Sphere>,
+    pub(crate) lights: Vec<Light>,
+    pub(crate) prop_slots: Slots,
+    pub(crate) light_slots: Slots,
+    pub(crate) sprite_slots: Slots,
+    /// What [`Scene::light_mut`] lends for a stale id.
+    pub(super) spare_light: Light,
+    /// Where the last step of a [`Walker`](crate::play::Walker) left its body, for rays and other bodies to hit.
+    pub(crate) visitor: Option<Cylinder>,
+    /// The prop and the sprite of the walker's body. Its cylinder is hit in their place.
+    pub(crate) avatar: [Option<Target>; 2],
+    pub(crate) bodies: Bodies,
+    /// The unit vector towards the sun in world space, or zero.
+    pub(crate) sun: Vec3,
+    pub(crate) ambient: f32,
+    pub(crate) start: Option<Camera>,
+    pub(crate) map_name: Option<String>,
+    pub(crate) map_title: Option<String>,
+    pub(crate) map_names: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) names: Names,
+    /// Whether the scene asks for walls to be projected with Doom's arithmetic.
+    pub(crate) has_doom_walls: bool,
+    pub(crate) has_mipmaps: bool,
+    pub(crate) has_blob_shadows: bool,
+    pub(super) fog: Option<Fog>,
+    /// The files that it was loaded from.
+    pub(crate) sources: Vec<FileStamp>,
+    pub(super) background: [u8; 3],
+    pub(super) fade: Fade,
+    /// They are made when they are first needed, and again after the art has changed.
+    pub(super) colormaps: OnceLock<SceneColormaps>,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Scene {
+    /// Empty space, with a sun high in the south-east.
+    pub fn new() -> Self {
+        Self {
+            map: Map::new(MapData::default()),
+            script: Script::default(),
+            fixed_palette: None,
+            models: Vec::new(),
+            props: Vec::new(),
+            spheres: Vec::new(),
+            lights: Vec::new(),
+            prop_slots: Slots::default(),
+            light_slots: Slots::default(),
+            sprite_slots: Slots::default(),
+            spare_light: Light::OFF,
+            visitor: None,
+            avatar: [None; 2],
+            bodies: Bodies::default(),
+            sun: Vec3::new(0.3, -0.5, 0.8).normalize(),
+            ambient: 0.35,
+            start: None,
+            map_name: None,
+            map_title: None,
+            map_names: Vec::new(),
+            warnings: Vec::new(),
+            names: Names::default(),
+            has_doom_walls: false,
+            has_mipmaps: false,
+            has_blob_shadows: false,
+            fog: None,
+            sources: Vec::new(),
+            background: [24, 28, 40],
+            fade: Fade::default(),
+            colormaps: OnceLock::new(),
+        }
+    }
+
+    /// A scene with a map is indoors, so it has more ambient light and a black background.
+    pub(crate) fn with_map(map: Map) -> Self {
+        let mut sprite_slots = Slots::default();
+        for _ in &map.things {
+            sprite_slots.insert();
+        }
+        Self { map, sprite_slots, ambient: 0.55, background: [0; 3], ..Self::new() }
+    }
+
+    /// Sets the direction towards the sun, a directional light that shades props. A zero vector turns it off.
+    pub fn set_sun(&mut self, towards: [f32; 3]) {
+        self.sun = Vec3::from(towards).as_dvec3().normalize_or_zero().as_vec3();
+    }
+
+    /// Sets the ambient light, from 0 to 1. It is the brightness of the side of a prop that faces away from the sun.
+    pub fn set_ambient(&mut self, ambient: f32) {
+        self.ambient = if ambient >= 0.0 { ambient.min(1.0) } else { 0.0 };
+    }
+
+    /// Sets the red, green and blue of empty space.
+    pub fn set_background(&mut self, colour: [u8; 3]) {
+        self.background = colour;
+        self.colormaps.take();
+    }
+
+    /// The starting camera: at the map's start, or else placed so that all the props are in view.
+    pub fn start(&self) -> Camera {
+        let lens = Camera { fov: 60.0, ..Camera::new([0.0; 3], 0.0) };
+        self.start.unwrap_or_else(|| self.framing(&lens, 16.0 / 9.0))
+    }
+
+    /// Whether the scene's file says where to start.
+    pub fn has_start(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// A copy of the camera `lens`, moved and turned to show all the props from the front, a little above and to the
+    /// right. `shape` is the picture's aspect ratio: its width over its height.
+    #[doc(alias = "zoom to fit")]
+    pub fn framing(&self, lens: &Camera, shape: f32) -> Camera {
+        let mut yaw = 120.0;
+        let mut pitch = -20.0;
+        if self.flat_mesh_front().is_some_and(|front| direction_of(yaw, pitch).dot(front) > 0.0) {
+            yaw += 180.0;
+            pitch = -pitch;
+        }
+
+        // From this distance, the sphere around the props just fits the narrower angle of view.
+        let bounds = self.prop_bounds().unwrap_or(Aabb { min: Vec3::NEG_ONE, max: Vec3::ONE });
+        let radius = bounds.size().length().max(1e-12) / 2.0;
+        let edge_slope = (lens.fov.to_radians() / 2.0).tan() * (lens.pixel_aspect / shape).min(1.0);
+        let distance = radius / edge_slope.atan().sin();
+        let position = bounds.centre() - direction_of(yaw, pitch) * distance;
+        Camera { position: position.into(), yaw, pitch, ..*lens }
+    }
+
+    /// If the only prop is a flat mesh, which can be seen from one side only, the direction that it faces.
+    fn flat_mesh_front(&self) -> Option<Vec3> {
+        let [only_prop] = &self.props[..] else { return None };
+        let Shape::Mesh(mesh) = &self.models.first()?.shape else { return None };
+        let is_flat = mesh.front.length() > 0.7;
+        is_flat.then(|| only_prop.rotation * mesh.front)
+    }
+
+    /// The lowest and highest corner of a box around all visible props, if there are any.
+    pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
+        self.prop_bounds().map(|bounds| [bounds.min.into(), bounds.max.into()])
+    }
+
+    fn prop_bounds(&self) -> Option<Aabb> {
+        let shown = self.props.iter().filter(|instance| instance.is_shown);
+        shown.map(|instance| instance.bounds(self.model(instance.prop.model))).reduce(Aabb::merge)
+    }
+
+    /// The number of sectors in the map, if the scene has one.
+    pub fn sectors(&self) -> Option<usize> {
+        self.map_with_sectors().map(|map| map.sectors.len())
+    }
+
+    /// The name of the map, if it came from a WAD.
+    pub fn map_name(&self) -> Option<&str> {
+        self.map_name.as_deref()
+    }
+
+    /// The title that a WAD's `UMAPINFO` or `MAPINFO` gives the map, if any.
+    pub fn map_title(&self) -> Option<&str> {
+        self.map_title.as_deref()
+    }
+
+    /// The names of all the maps in the same WADs.
+    pub fn map_names(&self) -> &[String] {
+        &self.map_names
+    }
+
+    /// The files that it was loaded from, some of them more than once.
+    pub fn files(&self) -> impl Iterator<Item = &std::path::Path> {
+        self.sources.iter().filter(|stamp| stamp.state.is_some()).map(|stamp| stamp.path.as_path())
+    }
+
+    /// Problems in the scene's files that did not stop them from loading.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Whether the map has any sectors. Otherwise the scene is empty space.
+    pub(crate) fn has_sectors(&self) -> bool {
+        !self.map.sectors.is_empty()
+    }
+
+    /// The map, unless the scene is empty space.
+    pub(crate) fn map_with_sectors(&self) -> Option<&Map> {
+        if self.has_sectors() { Some(&self.map) } else { None }
+    }
+
+    /// The mesh or the voxels that prop number `prop` shows.
+    pub(crate) fn shape_of(&self, prop: usize) -> &Shape {
+        let instance = &self.props[prop];
+        instance.pose.as_deref().unwrap_or_else(|| &self.model(instance.prop.model).shape)
+    }
+
+    pub(crate) fn tilt(&self) -> Tilt {
+        if self.has_sectors() { Tilt::Shear } else { Tilt::Turn }
+    }
+}
+
+/// The unit vector with a yaw and a pitch in degrees.
+fn direction_of(yaw: f32, pitch: f32) -> Vec3 {
+    let heading = Vec2::from_angle(yaw.to_radians());
+    (heading * pitch.to_radians().cos()).extend(pitch.to_radians().sin())
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Scene")
+            .field("sectors", &self.sectors())
+            .field("props", &self.prop_slots.count())
+            .finish_non_exhaustive()
+    }
+}
