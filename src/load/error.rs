@@ -10,7 +10,7 @@ pub struct Error {
     message: String,
     line: Option<usize>,
     /// The files that were read or searched for before the error, so that a reloader can watch them.
-    pub(super) sources: Vec<crate::scene::Stamp>,
+    pub(super) sources: Vec<crate::scene::FileStamp>,
 }
 
 impl Error {

@@ -12,7 +12,7 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::error::Error;
-use crate::scene::{Scene, Stamp};
+use crate::scene::{FileStamp, Scene};
 
 /// The limit on the length of one file.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -94,15 +94,15 @@ fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
 }
 
 /// A file's modification time and length, if it exists.
-pub fn stamp(path: &Path) -> Stamp {
+pub fn stamp(path: &Path) -> FileStamp {
     let metadata = path.metadata().ok();
     let state = metadata.and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())));
-    Stamp { path: path.into(), state }
+    FileStamp { path: path.into(), state }
 }
 
 /// Runs `load` on the disk. The stamps of its files go into the result's `sources`, or into the error.
 pub fn with_stamps<T>(
-    sources: fn(&mut T) -> &mut Vec<Stamp>,
+    sources: fn(&mut T) -> &mut Vec<FileStamp>,
     load: impl FnOnce(&dyn Files) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let disk = Disk::default();
@@ -137,7 +137,7 @@ pub struct Disk {
     /// The listing of each folder that has been searched.
     listings: RefCell<HashMap<PathBuf, Listing>>,
     /// A stamp of every file that was read or searched for, and of every folder that was listed.
-    stamps: RefCell<Vec<Stamp>>,
+    stamps: RefCell<Vec<FileStamp>>,
 }
 
 impl Disk {

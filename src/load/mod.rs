@@ -57,7 +57,6 @@ pub use options::{Options, Things};
 pub use reload::Reloader;
 
 use crate::frame::Picture;
-use crate::scene::animation::{Item, Passenger};
 use crate::scene::{Model, Prop, Scene, Shape};
 use crate::view::Camera;
 
@@ -212,13 +211,7 @@ fn lone_model(path: &Path, model: Model, animation: Option<&str>) -> Result<Scen
     let model = scene.add_model(model);
     let prop = scene.add_prop(Prop { frame, ..Prop::new(model, position.into()) });
     if let Some(frames) = frames {
-        let still = Passenger::new(Item::Prop(prop), position);
-        scene.script.passengers.push(Passenger {
-            frames,
-            frames_per_second: md2::FRAMES_PER_SECOND,
-            ..still
-        });
-        scene.seat_passengers();
+        scene.loop_frames(prop, frames, md2::FRAMES_PER_SECOND);
     }
     Ok(scene)
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::error::Error;
 use super::files::stamp;
-use crate::scene::{Scene, Stamp};
+use crate::scene::{FileStamp, Scene};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -73,14 +73,14 @@ impl Reloader {
 
 /// The stamps of the files that are watched, at two times.
 struct FileWatch {
-    when_loaded: Vec<Stamp>,
-    when_polled: Vec<Stamp>,
+    when_loaded: Vec<FileStamp>,
+    when_polled: Vec<FileStamp>,
 }
 
 impl FileWatch {
     /// Whether a file has changed since the last load, and none since the last poll.
     fn poll(&mut self) -> bool {
-        let now: Vec<Stamp> = self.when_loaded.iter().map(|loaded| stamp(&loaded.path)).collect();
+        let now: Vec<FileStamp> = self.when_loaded.iter().map(|loaded| stamp(&loaded.path)).collect();
         let has_changed = now != self.when_loaded;
         let has_settled = now == self.when_polled;
         self.when_polled = now;
@@ -94,7 +94,7 @@ impl FileWatch {
             Err(error) => {
                 // Keep watching the files that the failed load did not reach. Its stamps are sorted by path.
                 let was_reached =
-                    |old: &Stamp| error.sources.binary_search_by_key(&&old.path, |new| &new.path).is_ok();
+                    |old: &FileStamp| error.sources.binary_search_by_key(&&old.path, |new| &new.path).is_ok();
                 self.when_loaded = self.when_polled.clone();
                 self.when_loaded.retain(|old| !was_reached(old));
                 self.when_loaded.extend_from_slice(&error.sources);

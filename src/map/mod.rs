@@ -40,9 +40,8 @@ pub(crate) use slope::{LEVEL, Plane, Slope, SlopeId};
 pub(crate) use style::{FlatStyle, LightLevel, WallStyle};
 pub(crate) use things::{SpriteFrame, SpriteView, Thing};
 
-use crate::math::{Angle, BoxTree, Fixed, Point};
+use crate::math::{BoxTree, Fixed, Point};
 use crate::palette::Texture;
-use crate::view::Camera;
 use regions::{Regions, to_box2};
 use things::ThingGrid;
 
@@ -201,37 +200,6 @@ impl Map {
     /// The fixed sector at a lattice point, ignoring polyobjects. The point must not be on a line.
     pub fn fixed_sector_at(&self, point: I64Vec2) -> Option<usize> {
         Some(self.side(self.regions.wall_to_the_west(point)?)?.sector)
-    }
-
-    /// The camera of a player who stands at `place` and looks in the direction `facing`.
-    pub fn camera_at(&self, (place, facing): (Point, Angle)) -> Camera {
-        let eye = self
-            .room_at(place)
-            .map_or(EYE_HEIGHT, |(_, room)| room.eye_under_ceiling(room.floor.to_num::<f32>() + EYE_HEIGHT));
-        Camera::new(place.to_vec2().extend(eye).into(), facing.to_degrees())
-    }
-
-    /// A default start position and direction: facing away from the longest wall that has room in front of it.
-    pub fn somewhere_inside(&self) -> (Point, Angle) {
-        let mut walls: Vec<WallId> =
-            (0..2 * self.lines.len() as u32).map(WallId).filter(|&wall| self.side(wall).is_some()).collect();
-        walls.retain(|wall| self.slab_of_line(wall.line()).is_none());
-        walls.sort_by(|a, b| self.lengths[b.line()].total_cmp(&self.lengths[a.line()]));
-        let in_front = |&wall: &WallId, step: f32| {
-            let [left, right] = self.ends(wall);
-            let away = (left.to_vec2() - right.to_vec2()).perp().normalize_or_zero();
-            let place = Point::nearest(left.to_vec2().midpoint(right.to_vec2()) + away * step);
-            (place, left.bearing_to(right) - Angle::QUARTER_TURN)
-        };
-        let headroom = |place: Point| {
-            let sector = self.levelled(self.sectors[self.sector_at(place)?], place.to_dvec2());
-            Some(sector.ceiling.saturating_sub(sector.floor))
-        };
-        let find = |step, min_headroom| {
-            let mut starts = walls.iter().take(4096).map(|wall| in_front(wall, step));
-            starts.find(|&(place, _)| headroom(place) >= Some(min_headroom))
-        };
-        find(24.0, Fixed::from_num(56)).or_else(|| find(0.5, Fixed::MIN)).unwrap_or_default()
     }
 
     /// The indices of the lines within `range` of a point. It may include others too, and repeat some.

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use glam::{DVec2, I64Vec2};
 
-use super::{Line, Map, Sector, Side, Thing, box_around, to_box2};
+use super::{Line, Map, Sector, Side, box_around, to_box2};
 use crate::math::{Angle, Point};
 
 /// A polyobject's transform from its rest position: a rotation about its pivot, and then a translation in map units.
@@ -25,8 +25,6 @@ pub struct Pose {
 pub struct Polyobject {
     /// Its lines, which come after all fixed ones.
     pub lines: Range<usize>,
-    /// The index and the rest position of each thing that moves with it.
-    pub things: Vec<(usize, Point)>,
     pub pivot: DVec2,
     pub pose: Pose,
     /// The lowest and highest corner of the box around it, on the lattice.
@@ -42,7 +40,7 @@ impl Polyobject {
         let rest_position: Vec<_> = all[lines.clone()].iter().map(|line| line.ends).collect();
         let bounds = box_around(rest_position.iter().flatten().map(|end| end.on_lattice()));
         let area = (bounds[1] - bounds[0]).max(I64Vec2::ZERO).element_product();
-        Self { lines, things: Vec::new(), pivot, pose: Pose::default(), bounds, rest_position, area }
+        Self { lines, pivot, pose: Pose::default(), bounds, rest_position, area }
     }
 
     /// Transforms a point from the rest position to the current pose.
@@ -88,11 +86,6 @@ impl Map {
         let lines = &data.lines[polyobject.lines.clone()];
         polyobject.bounds = box_around(lines.iter().flat_map(|line| line.ends.map(Point::on_lattice)));
         self.polyobject_boxes.set(index, to_box2(polyobject.bounds));
-        for number in 0..polyobject.things.len() {
-            let (thing, rest_position) = self.polyobjects[index].things[number];
-            let position = Point::nearest(self.polyobjects[index].place_of(rest_position.to_dvec2()));
-            self.set_thing(thing, Thing { position, has_moved: true, ..self.things[thing] });
-        }
     }
 
     /// The indices of the polyobjects whose bounds touch a box on the lattice.

@@ -47,8 +47,6 @@ pub struct Thing {
     pub opacity: Opacity,
     pub is_bright: bool,
     pub is_visible: bool,
-    /// Whether a polyobject carries it.
-    pub is_carried: bool,
     /// Whether it has ever moved, and so may have moved into a body.
     pub has_moved: bool,
 }
@@ -69,7 +67,6 @@ impl Thing {
             opacity: Opacity::OPAQUE,
             is_bright: false,
             is_visible: true,
-            is_carried: false,
             has_moved: false,
         }
     }

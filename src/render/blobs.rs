@@ -49,7 +49,7 @@ impl BlobCaster {
                 add(in_world.centre().with_z(in_world.min.z), (size.x + size.y) * 0.35);
             }
         }
-        let map = scene.map_or_empty();
+        let map = &scene.map;
         for thing in &map.things {
             if thing.is_visible && !thing.hangs && !thing.is_bright && thing.opacity.is_opaque() {
                 let front = thing.current_frame(map).views[0];

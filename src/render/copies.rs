@@ -4,7 +4,7 @@ use glam::Mat3;
 
 use crate::map::{ClipBox, PropInPortal};
 use crate::math::Sphere;
-use crate::scene::{Placed, Scene};
+use crate::scene::{PropInstance, Scene};
 
 #[derive(Default)]
 pub struct Copies {
@@ -14,7 +14,7 @@ pub struct Copies {
 /// A prop, placed at the other end of the portal that it reaches into.
 pub struct PropCopy {
     pub source: PropInPortal,
-    pub instance: Placed,
+    pub instance: PropInstance,
     pub sphere: Sphere,
 }
 
@@ -26,7 +26,7 @@ impl Copies {
             let original = &scene.props[source.prop];
             let to_world = transform * original.to_world;
             let rotation = Mat3::from(transform.matrix3) * original.rotation;
-            let instance = Placed { to_world, rotation, ..original.clone() };
+            let instance = PropInstance { to_world, rotation, ..original.clone() };
             let sphere = scene.spheres[source.prop].placed(&transform, 1.0);
             self.list.push(PropCopy { source, instance, sphere });
         }
@@ -34,7 +34,12 @@ impl Copies {
 
     /// The placement and the bounding sphere of prop number `prop`, or of the `copy` with this index.
     #[inline]
-    pub fn instance<'a>(&'a self, scene: &'a Scene, prop: usize, copy: Option<u32>) -> (&'a Placed, Sphere) {
+    pub fn instance<'a>(
+        &'a self,
+        scene: &'a Scene,
+        prop: usize,
+        copy: Option<u32>,
+    ) -> (&'a PropInstance, Sphere) {
         match copy {
             Some(index) => (&self.list[index as usize].instance, self.list[index as usize].sphere),
             None => (&scene.props[prop], scene.spheres[prop]),

@@ -9,7 +9,7 @@ use crate::map::{Link, Sector};
 use crate::math::{Aabb, Point, Rect, Sphere};
 use crate::palette::{Hue, mip_level};
 use crate::probe::SwitchId;
-use crate::scene::{Placed, Scene, Shape};
+use crate::scene::{PropInstance, Scene, Shape};
 use crate::sector::base_shade;
 use crate::view::{Frustum, Projection, ScreenBounds, View};
 
@@ -58,7 +58,7 @@ impl InView {
         let screen = Rect { columns, rows: 0..view.height };
         let pixel_size = if shared.settings.has_mipmaps { view.focal.max_element().recip() } else { 0.0 };
         self.cull_props(&PropCuller { shared, view, frustum: &frustum, screen: &screen, exit, pixel_size });
-        self.lights.cull(shared.lights, shared.scene.map_or_empty(), view);
+        self.lights.cull(shared.lights, &shared.scene.map, view);
         Blob::cull(shared.blob_casters, view, &frustum, &screen, &mut self.blobs);
     }
 
@@ -162,7 +162,7 @@ impl PropCuller<'_> {
     fn level_of_detail(
         &self,
         prop: usize,
-        instance: &Placed,
+        instance: &PropInstance,
         sphere: Sphere,
         projection: &Projection,
         bounds: Aabb,
@@ -179,8 +179,8 @@ impl PropCuller<'_> {
 }
 
 /// The sector that lights a prop: the one at its position, or else at its middle, or else at the eye.
-fn sector_of(scene: &Scene, instance: &Placed, sphere: Sphere, view: &View) -> Option<Sector> {
-    let map = scene.map.as_ref()?;
+fn sector_of(scene: &Scene, instance: &PropInstance, sphere: Sphere, view: &View) -> Option<Sector> {
+    let map = scene.map_with_sectors()?;
     for place in [instance.prop.position.into(), sphere.centre, view.eye] {
         if let Some((_, sector)) = map.room_at(Point::nearest(place.truncate())) {
             return Some(sector);

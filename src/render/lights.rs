@@ -39,7 +39,7 @@ struct ShadowCache {
 impl SceneLights {
     /// Lists the scene's lights, and a copy of each that reaches a linked portal, placed behind the other end.
     pub fn find(&mut self, scene: &Scene, overrides: &Overrides) {
-        let map = scene.map_or_empty();
+        let map = &scene.map;
         self.list.clear();
         for light in scene.lights.iter() {
             self.add(light, light.position.into(), None, overrides);

@@ -127,8 +127,8 @@ fn sector_frame<'a>(
     view_angles: &'a mut ViewAngles,
 ) -> Option<SectorFrame<'a>> {
     let SharedFrame { scene, colormaps, settings, overrides, kernels, .. } = *shared;
-    let map = scene.map_or_empty();
-    if scene.map.is_none() && map.things.is_empty() {
+    let map = &scene.map;
+    if !scene.has_sectors() && map.things.is_empty() {
         return None;
     }
     Some(SectorFrame {

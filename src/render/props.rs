@@ -13,7 +13,7 @@ use crate::math::{Rect, Sphere};
 use crate::mesh::{self, Mesh, Pass};
 use crate::palette::{Colormap, Opacity};
 use crate::probe::{Source, Stage, SwitchId};
-use crate::scene::{Placed, Shape, VoxelFrame};
+use crate::scene::{PropInstance, Shape, VoxelFrame};
 use crate::sector::NearLimit;
 use crate::view::{Frustum, ScreenBounds, View};
 use crate::voxel;
@@ -39,7 +39,7 @@ struct PropBuffers {
 /// A prop that is about to be drawn, and the light on it.
 struct LitProp<'a> {
     candidate: &'a Candidate,
-    instance: &'a Placed,
+    instance: &'a PropInstance,
     /// The part of the strip that the prop may cover.
     bounds: ScreenBounds,
     /// The strip's frustum.

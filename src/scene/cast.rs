@@ -12,7 +12,7 @@ const MAX_DISTANCE: f64 = 131_072.0;
 
 impl Scene {
     pub(super) fn first_hit(&self, mut ray: Ray, can_hit: &dyn Fn(Target) -> bool) -> Option<Hit> {
-        let (map, mut travelled) = (self.map_or_empty(), 0.0);
+        let (map, mut travelled) = (&self.map, 0.0);
         let mut last_exit = None;
         for links_left in (0..=Link::MAX_DEPTH).rev() {
             (ray.reflects, ray.through_portals) =
@@ -59,7 +59,7 @@ impl Scene {
         });
         let of_visitor = self.visitor.and_then(|visitor| cast_at_visitor(visitor, origin, direction));
 
-        let (map, length) = (self.map_or_empty(), of_map.map_or(length, |own| own.hit.distance.into()));
+        let (map, length) = (&self.map, of_map.map_or(length, |own| own.hit.distance.into()));
         let reach = 2.0 * f64::from(map.max_sprite_radius);
         let things = map.things_within(area_along(origin.as_dvec3(), exact * length, reach));
         let of_sprites = things.filter_map(|index| {
@@ -92,7 +92,7 @@ impl Scene {
         exit: Option<&Link>,
         of_map: Option<MapHit>,
     ) -> Option<Hit> {
-        let map = self.map_or_empty();
+        let map = &self.map;
         let place = map.things[index].position.to_dvec2();
         let overhangs = |link: &Link| link.is_near(place, map.max_sprite_radius.into());
         if exit.is_some_and(|exit| exit.distance_in_front(place) < 0.0) {
@@ -112,9 +112,9 @@ impl Scene {
     /// A sprite is a rectangle that faces the ray, or the camera that the ray came from. In a map it stays upright.
     /// The hit may be behind the ray's origin.
     fn cast_at_sprite(&self, index: usize, ray: &Ray, direction: Vec3) -> Option<Hit> {
-        let (map, origin) = (self.map_or_empty(), Vec3::from(ray.origin));
+        let (map, origin) = (&self.map, Vec3::from(ray.origin));
         let (thing, forward) = (&map.things[index], ray.view_axis.unwrap_or(direction));
-        let forward = if self.map.is_some() { forward.with_z(0.0).try_normalize()? } else { forward };
+        let forward = if self.has_sectors() { forward.with_z(0.0).try_normalize()? } else { forward };
         let right = forward.cross(Vec3::Z).normalize_or(Vec3::X);
         let feet = thing.position.to_vec2().extend(thing.feet(map));
         let distance = (feet - origin).dot(forward) / direction.dot(forward);

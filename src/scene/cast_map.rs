@@ -31,7 +31,7 @@ impl Scene {
         length: f64,
         can_hit: &dyn Fn(Target) -> bool,
     ) -> Option<MapHit<'_>> {
-        let (map, origin) = (self.map.as_ref()?, Vec3::from(ray.origin).as_dvec3());
+        let (map, origin) = (self.map_with_sectors()?, Vec3::from(ray.origin).as_dvec3());
         let lines = map.lines_within(area_along(origin, direction * length, 1.0));
         let cuts = lines.filter_map(|line| cross_line(map, line, origin, direction, length));
         let mut cuts = Vec::from_iter(cuts.map(|(distance, wall)| (distance, Some(wall))));
@@ -110,7 +110,7 @@ impl Scene {
         direction: DVec3,
         length: f64,
     ) -> impl Iterator<Item = Hit> {
-        let map = self.map_or_empty();
+        let map = &self.map;
         let point_at = move |distance: f64| origin + direction * distance;
         map.slabs_within(area_along(origin, direction * length, 1.0)).flat_map(move |index| {
             let slab = &map.slabs[index];
@@ -151,7 +151,7 @@ impl Scene {
     /// The slabs that a ray starts inside as it comes out of a link. It hits the face that the link has cut, unless it was
     /// already in a slab of the same kind.
     pub(super) fn cast_at_cut_slabs(&self, exit: &Link, origin: DVec3) -> impl Iterator<Item = Hit> {
-        let map = self.map_or_empty();
+        let map = &self.map;
         let rise = map.transform_through(exit).rise().to_num::<f64>();
         let before = map.place_behind(exit, origin.truncate()).extend(origin.z + rise);
         let normal = -exit.normal.extend(0.0).as_vec3();

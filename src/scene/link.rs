@@ -28,18 +28,18 @@ impl Scene {
     /// Unless both are straight, solid walls that do not move, and have the same length.
     #[doc(alias = "mirror", alias = "portal")]
     pub fn link_walls(&mut self, a: WallId, b: WallId) -> Result<(), LinkError> {
-        let [a, b] = [a, b].map(|wall| self.map_or_empty().new_link(self.sides_of(wall)));
-        self.map_or_empty_mut().add_links([a?, b?])
+        let [a, b] = [a, b].map(|wall| self.map.new_link(self.sides_of(wall)));
+        self.map.add_links([a?, b?])
     }
 
     /// Turns a mirror, or both ends of a portal, into plain walls again.
     pub fn unlink_wall(&mut self, wall: WallId) {
-        self.sides_of(wall).into_iter().for_each(|side| self.map_or_empty_mut().remove_link(side));
+        self.sides_of(wall).into_iter().for_each(|side| self.map.remove_link(side));
     }
 
     /// The props that reach into linked portals.
     pub(crate) fn props_in_portals(&self) -> impl Iterator<Item = PropInPortal> {
-        let portals = self.map_or_empty().portals();
+        let portals = self.map.portals();
         portals.flat_map(move |link| {
             (0..self.props.len()).filter_map(move |prop| self.prop_in_portal(prop, link))
         })
@@ -51,7 +51,7 @@ impl Scene {
         const OVERLAP: f32 = 1.0;
         /// A face that is this near to an edge of the opening counts as in line with it.
         const TOLERANCE: f32 = 1.0 / 16.0;
-        let map = self.map_or_empty();
+        let map = &self.map;
         let placed = &self.props[prop];
         let sphere = self.spheres[prop];
         let origin = Vec3::from(placed.prop.position);

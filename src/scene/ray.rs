@@ -1,8 +1,8 @@
-//! Rays, and what they hit. `cast.rs` has the intersection tests.
+//! Rays. `cast.rs` has the intersection tests.
 
 use glam::{Vec2, Vec3};
 
-use super::{PropId, Scene, SectorId, SlabId, SpriteId, WallId};
+use super::{Hit, Scene, Target};
 use crate::math::{Point, clamp_or};
 use crate::view::{Camera, View};
 
@@ -59,63 +59,6 @@ impl Ray {
             [camera.yaw, camera.pitch].map(|degrees| Vec2::from_angle(degrees.to_radians()));
         Self::new(camera.position, (heading * rise.x).extend(rise.y).into())
     }
-}
-
-/// Where a ray or a [`Body`](crate::play::Body) meets a [`Scene`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Hit {
-    /// What was hit.
-    pub target: Target,
-    /// The distance along the ray, or that the body went, in world units. Through mirrors and linked portals, it is the
-    /// whole way.
-    pub distance: f32,
-    /// The hit point, in world space.
-    pub position: [f32; 3],
-    /// The surface's outward unit normal, in world space.
-    pub normal: [f32; 3],
-    /// The cell that was hit, if the target is a voxel model.
-    pub cell: Option<[u32; 3]>,
-    /// Which wall was hit, if the target is a wall.
-    pub wall: Option<WallId>,
-}
-
-/// What a ray or a body can meet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Target {
-    /// A wall, with the sector in front of it and, if it is a step or a lintel, the one behind.
-    Wall(SectorId, Option<SectorId>),
-    /// A sector's floor.
-    Floor(SectorId),
-    /// A sector's ceiling.
-    Ceiling(SectorId),
-    /// Any face of a slab, be it solid or water. The surface of water is also hit from below.
-    Slab(SlabId),
-    /// A mesh or a voxel model.
-    Prop(PropId),
-    /// A sprite.
-    Sprite(SpriteId),
-    /// The body of the [`Walker`](crate::play::Walker) that last stepped in the scene, unless it flies. Rays and bodies hit this
-    /// cylinder in place of the body's own prop or sprite.
-    #[doc(alias = "player")]
-    Visitor,
-}
-
-impl Hit {
-    /// A hit whose position is not yet filled in.
-    pub(crate) fn new(target: Target, distance: f32, normal: Vec3) -> Self {
-        Self { target, distance, position: [0.0; 3], normal: normal.into(), cell: None, wall: None }
-    }
-}
-
-/// An upright cylinder, in world space.
-#[derive(Clone, Copy, Debug)]
-pub struct Cylinder {
-    /// The middle of its base.
-    pub base: Vec3,
-    pub radius: f32,
-    pub height: f32,
 }
 
 impl Scene {
@@ -199,7 +142,7 @@ impl Scene {
         let view = View::new(camera, size[0], size[1], self.tilt(), &Default::default());
         let direction = view.ray(point.into()).normalize_or_zero();
         let mut eye = view.eye;
-        if self.map.is_some() && eye.abs().max_element() < 32_767.0 {
+        if self.has_sectors() && eye.abs().max_element() < 32_767.0 {
             // A map is drawn from a point of its lattice, so the ray starts there too.
             let place = Point::nearest(eye.truncate()).on_lattice().as_vec2() / Point::LATTICE as f32;
             eye = place.extend(eye.z);

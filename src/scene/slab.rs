@@ -1,11 +1,7 @@
 //! Slabs, as a program sees them.
 
-use super::Scene;
+use super::{Scene, SlabId};
 use crate::palette::Opacity;
-
-/// A handle to a slab in one [`Scene`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SlabId(pub(crate) usize);
 
 /// A block in the air, such as a bridge, a table or a body of water. A `[[slab]]` table makes one.
 ///
@@ -39,7 +35,7 @@ impl Scene {
 
     /// A copy of a slab. `None` for an id of another scene.
     pub fn slab(&self, id: SlabId) -> Option<Slab> {
-        let own = self.map.as_ref()?.slabs.get(id.0)?;
+        let own = self.map.slabs.get(id.0)?;
         let sector = self.sector(super::SectorId(own.sectors.sector as usize));
         Some(Slab {
             bottom: sector.floor,
@@ -68,7 +64,7 @@ impl Scene {
     #[doc(alias = "set_slab")]
     pub fn edit_slab<T>(&mut self, id: SlabId, edit: impl FnOnce(&mut Slab) -> T) -> Option<T> {
         let mut slab = self.slab(id)?;
-        let (result, own) = (edit(&mut slab), &mut self.map.as_mut()?.slabs[id.0]);
+        let (result, own) = (edit(&mut slab), &mut self.map.slabs[id.0]);
         (own.opacity, own.is_water, own.tint) = (Opacity::new(slab.opacity), slab.water, slab.tint);
         let id = super::SectorId(own.sectors.sector as usize);
         let Slab { bottom: floor, top: ceiling, bottom_slope: floor_slope, top_slope: ceiling_slope, .. } =
@@ -79,6 +75,6 @@ impl Scene {
 
     /// Whether a point is in a slab of water.
     pub fn is_in_water(&self, point: [f32; 3]) -> bool {
-        self.map_or_empty().water_at(point.into()).is_some()
+        self.map.water_at(point.into()).is_some()
     }
 }

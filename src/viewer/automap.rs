@@ -3,8 +3,8 @@
 use glam::{IVec2, Vec2};
 
 use crate::frame::Canvas;
-use crate::map::{Map, Side, WallId};
-use crate::scene::script::{Action, Script};
+use crate::map::{Map, WallId};
+use crate::scene::script::Script;
 use crate::view::Camera;
 
 // The colour of each kind of line.
@@ -61,14 +61,12 @@ fn line_colour(map: &Map, script: &Script, number: usize) -> Option<u32> {
     if let Some(slab) = map.slab_of_line(number) {
         return Some(if map.slabs[slab].is_water { WATER } else { SLAB });
     }
-    if let Some(trigger) = script.triggers.get(&number) {
-        let is_exit = matches!(trigger.action, Action::Exit { .. });
-        return Some(if is_exit { EXIT } else { TRIGGER });
+    if script.is_exit(number) {
+        return Some(EXIT);
     }
 
     let line = &map.lines[number];
-    let is_special = line.sides.iter().flatten().any(|side| has_switch_or_teleporter(script, side));
-    if is_special || map.is_moving(number) {
+    if script.has_trigger_at(map, number) || map.is_moving(number) {
         return Some(TRIGGER);
     }
     if !line.is_portal || line.is_blocking {
@@ -85,9 +83,4 @@ fn line_colour(map: &Map, script: &Script, number: usize) -> Option<u32> {
     } else {
         None
     }
-}
-
-fn has_switch_or_teleporter(script: &Script, side: &Side) -> bool {
-    let is_switch = side.leader.is_some_and(|wall| script.wall_switches.contains_key(&wall));
-    is_switch || script.teleporters.contains_key(&side.sector)
 }

@@ -113,7 +113,7 @@ impl Session {
         }
 
         if let Some(zoom) = self.automap_zoom
-            && let Some(map) = &scene.map
+            && let Some(map) = scene.map_with_sectors()
         {
             automap::draw(canvas, map, &scene.script, &camera, zoom);
         }

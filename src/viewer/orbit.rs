@@ -23,7 +23,7 @@ const MAX_DISTANCE: f32 = 1e14;
 
 /// The centre of the scene's bounding box, in world space. `None` if the scene has a map.
 pub fn pivot(scene: &Scene) -> Option<Vec3> {
-    if scene.map.is_some() {
+    if scene.has_sectors() {
         return None;
     }
     let [low, high] = scene.bounds()?;

@@ -11,7 +11,7 @@ use crate::scene::Scene;
 impl Session {
     /// Replaces a scene with a changed version of it, and keeps the walker's place and the scene's time.
     pub fn reload(&mut self, scene: &mut Scene, mut reloaded: Scene) {
-        let gains_map = scene.map.is_none() && reloaded.map.is_some();
+        let gains_map = !scene.has_sectors() && reloaded.has_sectors();
         if gains_map || !self.walker.is_flying() {
             self.needs_floor = true;
         }
@@ -33,7 +33,7 @@ impl Session {
         let [x, y, _] = self.walker.camera().position;
         if let Some(warning) = reloaded.warnings().first() {
             format!("Reloaded, but {warning}")
-        } else if reloaded.map.is_some() && reloaded.sector_at([x, y]).is_none() {
+        } else if reloaded.has_sectors() && reloaded.sector_at([x, y]).is_none() {
             "Reloaded, and you are now outside the rooms".into()
         } else {
             "Reloaded".into()

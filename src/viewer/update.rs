@@ -85,7 +85,7 @@ impl Session {
         let was_flying = self.walker.is_flying();
         self.walker.set_flying(scene, !was_flying);
         let failed_to_land = was_flying && self.walker.is_flying();
-        if failed_to_land && scene.map.is_some() {
+        if failed_to_land && scene.has_sectors() {
             self.hud.show_message("There is no floor to land on here");
         }
     }

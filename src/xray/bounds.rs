@@ -138,7 +138,7 @@ impl Recording<'_> {
                 viewport.line(canvas, ends, overlay::text_scale(canvas) as u16, WHITE);
             }
         }
-        let unvisited = frozen.scene.map.as_ref().map(|_| (UNVISITED, "sector not visited".into()));
+        let unvisited = frozen.scene.map_with_sectors().map(|_| (UNVISITED, "sector not visited".into()));
         let swatches = frozen.visibility_swatches().into_iter().chain(unvisited);
         Legend::new("frozen", "what the white frustum culled", swatches).draw(canvas);
     }

@@ -15,8 +15,11 @@ const LINKED_RAYS: u32 = 0x30_78_78;
 
 impl Recording<'_> {
     pub(super) fn draw_plan_view(&self, canvas: &mut Canvas) {
-        let sectors =
-            self.scene.map.iter().flat_map(|_| [(VISITED, "visited".into()), (RAYS, "rays".into())]);
+        let sectors = self
+            .scene
+            .map_with_sectors()
+            .into_iter()
+            .flat_map(|_| [(VISITED, "visited".into()), (RAYS, "rays".into())]);
         let legend = Legend::new("plan", View::Plan.about(), sectors.chain(self.visibility_swatches()));
         let size = [canvas.size()[0], canvas.size()[1] - legend.draw(canvas)];
         self.draw_plan(canvas, 0, size, &self.log.crossings, &[]);
@@ -52,7 +55,7 @@ impl Recording<'_> {
         let on_canvas = |point: Vec2| (point - middle) * axes + half_size;
         let (eye, width) = (on_canvas(self.view.eye.truncate()), (size.min_element() / 300 + 1) as u16);
 
-        if let Some(map) = &self.scene.map {
+        if let Some(map) = self.scene.map_with_sectors() {
             // Each column's ray is drawn from one wall to the next, so that it follows mirrors and linked portals.
             let (mut is_visited, mut rays) = (vec![false; map.sectors.len()], Vec::new());
             let mut last_inv_depths = vec![f32::INFINITY; self.view.width];
@@ -121,7 +124,7 @@ impl Recording<'_> {
 
     /// Returns the world x and y of the middle of the plan, and its scale in pixels per world unit.
     fn fit_plan(&self, size: Vec2) -> (Vec2, f32) {
-        let (eye, has_map) = (self.view.eye.truncate(), self.scene.map.is_some());
+        let (eye, has_map) = (self.view.eye.truncate(), self.scene.has_sectors());
         let walls = self.log.crossings.iter().flat_map(|crossing| self.wall_hits(crossing));
         let spheres = self.scene.spheres.iter().filter(|sphere| !has_map && sphere.radius > 0.0);
         let corners =

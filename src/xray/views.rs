@@ -113,7 +113,7 @@ impl Recording<'_> {
     }
 
     fn has_slabs(&self) -> bool {
-        !self.scene.map_or_empty().slabs.is_empty()
+        !self.scene.map.slabs.is_empty()
     }
 
     fn dimmed(&self, pixel: usize) -> u32 {

@@ -3,15 +3,17 @@
 use toml::Spanned;
 
 use super::Source;
-use super::format::{File, Outline};
-use super::walls::{self, line_boxes, sides_under};
+use super::format::{Outline, SceneFile};
+use super::walls::{self, line_boxes, walls_under};
 use crate::load::Error;
 use crate::map::{Link, Map};
 use crate::math::{BoxTree, Fixed};
 use crate::scene::Scene;
 
-pub fn add(source: &Source, file: &File, Scene { map, names, .. }: &mut Scene) -> Result<(), Error> {
-    let Some(map) = map.as_mut().filter(|_| file.mirror.len() + file.portal.len() > 0) else { return Ok(()) };
+pub fn add(source: &Source, file: &SceneFile, Scene { map, names, .. }: &mut Scene) -> Result<(), Error> {
+    if file.mirror.is_empty() && file.portal.is_empty() {
+        return Ok(());
+    }
     let boxes = line_boxes(map);
     for mirror in &file.mirror {
         let mut link = link_on(source, map, &boxes, &mirror.path)?;
@@ -49,8 +51,7 @@ fn link_on(source: &Source, map: &Map, boxes: &BoxTree, path: &Outline) -> Resul
     let [from, to] = &Vec::from_iter(path.get_ref().iter().map(Spanned::get_ref))[..] else {
         return source.reject(path, "this is two points on a wall, as in [[0, 64], [0, 128]]");
     };
-    let mut walls: Vec<_> =
-        sides_under(source, path, map, boxes)?.into_iter().map(|(wall, _)| wall).collect();
+    let mut walls = walls_under(source, path, map, boxes)?;
     // A polyobject may start out flush with the fixed wall that is meant.
     if walls.iter().any(|wall| !map.is_moving(wall.line())) {
         walls.retain(|wall| !map.is_moving(wall.line()));

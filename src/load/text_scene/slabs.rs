@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Source;
-use super::format::{self, File};
+use super::format::{self, SceneFile};
 use super::heights::{Heights, corners};
 use super::outlines::{self, Corners};
 use super::textures::Textures;
@@ -14,11 +14,11 @@ use crate::palette::Swatch;
 use crate::scene::{Scene, SlabId};
 
 /// Adds each slab's sector and lines. Call this after all other lines have been added.
-pub fn add(source: &Source, file: &File, textures: &mut Textures) -> Result<(), Error> {
+pub fn add(source: &Source, file: &SceneFile, textures: &mut Textures) -> Result<(), Error> {
     file.slab.iter().try_for_each(|table| add_slab(source, table, textures))
 }
 
-fn add_slab(source: &Source, table: &format::Slab, textures: &mut Textures) -> Result<(), Error> {
+fn add_slab(source: &Source, table: &format::SlabTable, textures: &mut Textures) -> Result<(), Error> {
     let layout = outlines::lay_out(source, &[&table.outline], &[], &Corners::of([].into_iter()))?;
     // Water goes down to the bed of any pool.
     let top = *table.top.get_ref();
@@ -74,12 +74,11 @@ fn add_slab(source: &Source, table: &format::Slab, textures: &mut Textures) -> R
 }
 
 /// Registers the slabs' names, and finds the room that each takes its light from.
-pub fn connect(source: &Source, file: &File, Scene { map, names, .. }: &mut Scene) -> Result<(), Error> {
+pub fn connect(source: &Source, file: &SceneFile, Scene { map, names, .. }: &mut Scene) -> Result<(), Error> {
     let room =
         |map: &Map, place: DVec2| map.fixed_sector_at(map.off_the_lines(Point::nearest(place).on_lattice()));
     for (index, table) in file.slab.iter().enumerate() {
         source.name(&mut names.slabs, &table.name, SlabId(index))?;
-        let Some(map) = map else { continue };
         let [low, high] = map.slabs[index].bounds;
         let middle = (low + high).as_dvec2() / (2 * Point::LATTICE) as f64;
         let mut places = [middle]

@@ -7,7 +7,7 @@ use super::level::{Level, Line, MAX_RECORDS, Numbering, Sector, Side, Thing};
 use super::lump::{NAME_LENGTH, name_from};
 use crate::load::Error;
 use crate::math::{Angle, Fixed, Point};
-use crate::scene::script::By;
+use crate::scene::trigger::Activation;
 
 /// The flag of a thing that appears on the skill Ultra-Violence.
 const ON_HARD_SKILLS: u16 = 4;
@@ -205,7 +205,7 @@ fn take_line_id(special: u16, args: &mut [i32; 5]) -> i32 {
 }
 
 /// What triggers a line with these flags, and whether it repeats. `None` if only monsters or missiles do.
-fn hexen_activation(flags: u16) -> Option<(By, bool)> {
+fn hexen_activation(flags: u16) -> Option<(Activation, bool)> {
     const REPEATS: u16 = 0x200;
     // Bits 10 to 12 of the flags hold one of these numbers.
     const CROSS: u16 = 0;
@@ -216,9 +216,9 @@ fn hexen_activation(flags: u16) -> Option<(By, bool)> {
     const MISSILE_TOUCH: u16 = 7;
 
     let by = match (flags >> 10) & 7 {
-        CROSS => By::Walking,
-        USE | BUMP | USE_THROUGH => By::Switch,
-        IMPACT | MISSILE_TOUCH => By::Shooting,
+        CROSS => Activation::Cross,
+        USE | BUMP | USE_THROUGH => Activation::Press,
+        IMPACT | MISSILE_TOUCH => Activation::Shoot,
         _ => return None,
     };
     Some((by, flags & REPEATS != 0))

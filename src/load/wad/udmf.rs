@@ -12,7 +12,7 @@ use crate::load::{Error, text};
 use crate::map::{FlatStyle, LightLevel, WallStyle};
 use crate::math::{Angle, Fixed, Point};
 use crate::palette::{Opacity, Rgb};
-use crate::scene::script::By;
+use crate::scene::trigger::Activation;
 
 /// Keys that would change the picture, but are not drawn. Their defaults are 0 and false.
 const NOT_DRAWN: [&str; 4] = ["desaturation", "wrapmidtex", "floor_reflect", "ceiling_reflect"];
@@ -153,13 +153,13 @@ fn line_flags(fields: &Fields) -> u16 {
 }
 
 /// What triggers a line, and whether it repeats.
-fn line_activation(fields: &Fields) -> Option<(By, bool)> {
-    const ACTIVATIONS: [(&str, By); 5] = [
-        ("playeruse", By::Switch),
-        ("playercross", By::Walking),
-        ("anycross", By::Walking),
-        ("playerpush", By::Switch),
-        ("impact", By::Shooting),
+fn line_activation(fields: &Fields) -> Option<(Activation, bool)> {
+    const ACTIVATIONS: [(&str, Activation); 5] = [
+        ("playeruse", Activation::Press),
+        ("playercross", Activation::Cross),
+        ("anycross", Activation::Cross),
+        ("playerpush", Activation::Press),
+        ("impact", Activation::Shoot),
     ];
     let (_, by) = ACTIVATIONS.into_iter().find(|(key, _)| fields.is_set(key))?;
     Some((by, fields.is_set("repeatspecial")))
