@@ -66,10 +66,8 @@ impl Options {
     /// # Errors
     /// If the file cannot be read, is damaged or is past a limit.
     pub fn model(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
-        with_stamps(
-            |model: &mut Model| &mut model.sources,
-            |files| read_model(files, path.as_ref(), !self.is_opaque),
-        )
+        let read = |files: &dyn Files| read_model(files, path.as_ref(), !self.is_opaque);
+        with_stamps(|model: &mut Model| &mut model.sources, read)
     }
 
     /// As [`Options::model`], but from the files of a bundle.
@@ -189,25 +187,33 @@ impl InputKind {
     }
 }
 
+/// A voxel animation may begin with frames that are empty.
+fn first_visible_frame(model: &Model) -> usize {
+    let Shape::Voxels(frames) = &model.shape else { return 0 };
+    frames.iter().position(|frame| !frame.volume.is_empty()).unwrap_or(0)
+}
+
+/// The origin of a mesh that lies so far out that a camera, whose position is an `f32`, could not be placed near it.
+fn distant_origin(model: &Model) -> Option<Vec3> {
+    /// The fewest places that a camera must be able to take across the mesh.
+    const MIN_STEPS: f32 = 64.0;
+    let Shape::Mesh(mesh) = &model.shape else { return None };
+    let smallest_step = mesh.origin.abs().max_element() * f32::EPSILON;
+    if smallest_step > mesh.bounds().size().length() / MIN_STEPS { Some(mesh.origin) } else { None }
+}
+
 /// A scene that shows one model in empty space.
 fn lone_model(path: &Path, model: Model, animation: Option<&str>) -> Result<Scene, Error> {
     let frames = md2::animation_of(&model, animation).map_err(|cause| Error::new(path, cause))?;
-    let (mut scene, mut position, mut frame) = (Scene::new(), Vec3::ZERO, 0);
-    match &model.shape {
-        Shape::Voxels(frames) => {
-            frame = frames.iter().position(|frame| !frame.volume.is_empty()).unwrap_or(0)
-        }
-        // Camera positions are `f32`, which is too coarse to view a small mesh far from the origin.
-        Shape::Mesh(mesh)
-            if mesh.origin.abs().max_element() * f32::EPSILON > mesh.bounds().size().length() / 64.0 =>
-        {
-            position = -mesh.origin;
-            let warning =
-                format!("is too far from its origin to be viewed there, so it is moved by {position}");
-            scene.warnings.push(Error::new(path, warning).to_string());
-        }
-        Shape::Mesh(_) => {}
+    let mut scene = Scene::new();
+    let frame = first_visible_frame(&model);
+    let mut position = Vec3::ZERO;
+    if let Some(origin) = distant_origin(&model) {
+        position = -origin;
+        let warning = format!("is too far from its origin to be viewed there, so it is moved by {position}");
+        scene.warnings.push(Error::new(path, warning).to_string());
     }
+
     let model = scene.add_model(model);
     let prop = scene.add_prop(Prop { frame, ..Prop::new(model, position.into()) });
     if let Some(frames) = frames {

@@ -5,18 +5,16 @@ use finesine::{Camera, Frame, Kernels, Prop, Renderer, Scene};
 use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_mentions, colour_at, draw, survives_mutation};
+use crate::voxel_files::{self, attributes, chunk, integers};
 
 /// The positions, texture coordinates and colours of a square from -1 to 1 that faces +Z, and its indices.
 fn buffer() -> Vec<u8> {
     let positions =
         [-1f32, -1.0, 0.0, 1.0, -1.0, 0.0, -1.0, 1.0, 0.0, 1.0, 1.0, 0.0].map(f32::to_le_bytes).concat();
-    [
-        positions,
-        vec![0, 255, 255, 255, 0, 0, 255, 0],
-        [0, 0, 255, 255].repeat(4),
-        vec![0, 1, 2, 2, 1, 3, 0, 0],
-    ]
-    .concat()
+    let uvs = vec![0, 255, 255, 255, 0, 0, 255, 0];
+    let colours = [0, 0, 255, 255].repeat(4);
+    let padded_indices = vec![0, 1, 2, 2, 1, 3, 0, 0];
+    [positions, uvs, colours, padded_indices].concat()
 }
 
 pub fn square() -> Value {
@@ -40,19 +38,10 @@ pub fn square() -> Value {
 }
 
 pub fn glb(json: &Value) -> Vec<u8> {
-    let (json, size) = (json.to_string().into_bytes(), |size: usize| (size as u32).to_le_bytes());
-    [
-        b"glTF",
-        &size(2),
-        &size(108 + json.len()),
-        &size(json.len()),
-        b"JSON",
-        &json[..],
-        &size(80),
-        b"BIN\0",
-        &buffer(),
-    ]
-    .concat()
+    let size = |size: usize| (size as u32).to_le_bytes();
+    let chunk = |name: &[u8], data: &[u8]| [&size(data.len()), name, data].concat();
+    let chunks = [chunk(b"JSON", json.to_string().as_bytes()), chunk(b"BIN\0", &buffer())].concat();
+    [b"glTF", &size(2), &size(12 + chunks.len()), &chunks[..]].concat()
 }
 
 fn lit(mut scene: Scene) -> Scene {
@@ -62,7 +51,8 @@ fn lit(mut scene: Scene) -> Scene {
 }
 
 fn changed(change: impl FnOnce(&mut Value)) -> Result<Scene, String> {
-    let (folder, mut json) = (Folder::new(), square());
+    let folder = Folder::new();
+    let mut json = square();
     folder.write_quadrants("my art/quadrants.png");
     change(&mut json);
     load::scene(folder.write("a.glb", glb(&json))).map(lit).map_err(|error| error.to_string())
@@ -72,8 +62,9 @@ fn changed(change: impl FnOnce(&mut Value)) -> Result<Scene, String> {
 fn quarters(scene: &Scene, is_front: bool) -> [u32; 4] {
     let camera =
         if is_front { Camera::new([0.0, -4.0, 0.0], 90.0) } else { Camera::new([0.0, 4.0, 0.0], 270.0) };
-    let (frame, mut renderer, mut plain) =
-        (draw(scene, &camera), Renderer::new(), Frame::new(160, 100).unwrap());
+    let frame = draw(scene, &camera);
+    let mut plain = Frame::new(160, 100).unwrap();
+    let mut renderer = Renderer::new();
     renderer.set_kernels(Kernels::Plain);
     renderer.render(scene, &camera, &mut plain);
     assert!(frame.pixels() == plain.pixels());
@@ -92,17 +83,16 @@ fn a_glb_a_file_beside_it_and_a_data_uri_are_the_same_buffer() {
         json["buffers"][0]["uri"] = uri.into();
         Bundle::new().with("a.gltf", json.to_string().into_bytes()).with("a b.bin", buffer()).scene("a.gltf")
     };
-    let escaped = String::from_iter(buffer().iter().map(|byte| format!("%{byte:02x}")));
+    let escaped: String = buffer().iter().map(|byte| format!("%{byte:02x}")).collect();
     for scene in [
         changed(|_| {}).unwrap(),
         with_uri("a%20b.bin".into()).unwrap(),
         with_uri(format!("data:,{escaped}")).unwrap(),
     ] {
         let scene = lit(scene);
-        assert_eq!(
-            (scene.warnings().len(), quarters(&scene, true), quarters(&scene, false)),
-            (0, RED, [0; 4])
-        );
+        assert!(scene.warnings().is_empty());
+        assert_eq!(quarters(&scene, true), RED);
+        assert_eq!(quarters(&scene, false), [0; 4]);
     }
     assert_mentions(
         &with_uri("https://example.invalid/a.bin".into()).unwrap_err().to_string(),
@@ -161,6 +151,35 @@ fn a_skin_stands_in_its_rest_pose_with_a_warning() {
 }
 
 #[test]
+fn sparse_values_replace_those_of_a_buffer_view_or_zeros() {
+    // The first three indices are 0, 1 and 2, and the values start at the second position.
+    let sparse = json!({
+        "count": 3,
+        "indices": { "bufferView": 0, "byteOffset": 72, "componentType": 5121 },
+        "values": { "bufferView": 0, "byteOffset": 12 },
+    });
+    let area = |buffer_view: Value| {
+        let mut json = square();
+        json["accessors"][0]["bufferView"] = buffer_view;
+        json["accessors"][0]["sparse"] = sparse.clone();
+        Bundle::new().with("a.glb", glb(&json)).model("a.glb").unwrap().area()
+    };
+    // The second triangle has two corners at (1, 1), or else one at the origin.
+    assert_eq!(area(json!(0)), 2.0);
+    assert_eq!(area(Value::Null), 3.0);
+}
+
+#[test]
+fn keys_that_are_not_read_may_hold_anything() {
+    let scene = changed(|json| {
+        json["asset"]["extras"] = json!("made by hand");
+        json["nodes"][1]["extras"] = json!([1, { "deep": null }]);
+        json["materials"][0]["normalTexture"] = json!(7);
+    });
+    assert_eq!(quarters(&scene.unwrap(), true), RED);
+}
+
+#[test]
 fn errors_name_the_file_the_place_and_the_cause() {
     for (pointer, value, parts) in [
         ("/asset", json!({ "version": "1.0" }), ["glTF 1.0", "only glTF 2"]),
@@ -201,21 +220,13 @@ fn an_obj_is_translucent_and_one_sided_unless_a_scene_says_otherwise() {
 
 #[test]
 fn magicavoxels_glass_shows_what_is_behind_it_unless_it_is_made_opaque() {
-    let longs = |numbers: &[u32]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>();
-    let chunk = |name: &[u8], body: Vec<u8>| [name, &longs(&[body.len() as u32, 0]), &body].concat();
-    let pairs =
-        ["_type", "_glass", "_trans", "0.6"].map(|text| [longs(&[text.len() as u32]), text.into()].concat());
-    let chunks = [
-        chunk(b"SIZE", longs(&[1, 2, 1])),
-        chunk(b"XYZI", [longs(&[2]), vec![0, 0, 0, 1, 0, 1, 0, 2]].concat()),
-        chunk(b"RGBA", [vec![255, 0, 0, 255, 0, 0, 255, 255], vec![0; 1016]].concat()),
-        chunk(b"MATL", [longs(&[1, 2]), pairs.concat()].concat()),
-    ]
-    .concat();
-    let bundle = Bundle::new().with(
-        "a.vox",
-        [b"VOX ", &longs(&[150])[..], b"MAIN", &longs(&[0, chunks.len() as u32]), &chunks].concat(),
-    );
+    let bytes = voxel_files::file(&[
+        chunk("SIZE", &[&integers(&[1, 2, 1])]),
+        chunk("XYZI", &[&integers(&[2]), &[0, 0, 0, 1, 0, 1, 0, 2]]),
+        chunk("RGBA", &[&[255, 0, 0, 255, 0, 0, 255, 255], &[0; 1016]]),
+        chunk("MATL", &[&integers(&[1]), &attributes(&[["_type", "_glass"], ["_trans", "0.6"]])]),
+    ]);
+    let bundle = Bundle::new().with("a.vox", bytes);
     let [_, red, _, blue] =
         colour_at(&draw(&lit(bundle.scene("a.vox").unwrap()), &Camera::new([0.0, -4.0, 0.5], 90.0)), 80, 50)
             .to_be_bytes();

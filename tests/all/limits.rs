@@ -136,6 +136,14 @@ fn a_models_pictures_are_counted_before_any_is_decoded() {
 }
 
 #[test]
+fn an_objs_triangles_are_counted_before_any_is_stored() {
+    let polygon = format!("f{}\n", " 1".repeat(16_002));
+    let text = format!("v 0 0 0\n{}", polygon.repeat(1251));
+    let bundle = load::Bundle::new().with("a.obj", text.into_bytes());
+    assert_refused_cheaply(|| bundle.model("a.obj"), &["a.obj", "line 1252", "20000000 triangles"]);
+}
+
+#[test]
 fn a_long_file_is_judged_by_its_header() {
     let folder = Folder::new();
     let refused = |name: &str, start: &[u8], load: fn(&Path) -> Result<(), load::Error>, cause: &str| {

@@ -44,7 +44,9 @@ pub fn md2_with_skins(frames: &[(&str, f32)], skins: &[&str]) -> Vec<u8> {
 fn green_pcx() -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut writer = pcx::WriterPaletted::new(&mut bytes, (2, 2), (72, 72)).unwrap();
-    (0..2).for_each(|_| writer.write_row(&[1, 1]).unwrap());
+    for _ in 0..2 {
+        writer.write_row(&[1, 1]).unwrap();
+    }
     writer.write_palette(&[0, 0, 0, 0, 255, 0]).unwrap();
     bytes
 }
@@ -74,17 +76,18 @@ fn place(scene: &Scene) -> f32 {
 fn frames_are_grouped_by_name_and_blended_in_a_loop() {
     let model = imp().model("imp/tris.md2").unwrap();
     assert_eq!(
-        Vec::from_iter(model.animations()),
+        model.animations().collect::<Vec<_>>(),
         [("stand", 0..2), ("run", 2..4), ("pain1", 4..5), ("pain2", 5..6)]
     );
     let mut scene = imp().scene("imp/tris.md2").unwrap();
-    let (id, run) = (scene.props().next().unwrap(), model.animation("RUN").unwrap());
-    let mut at = |elapsed| {
+    let id = scene.props().next().unwrap();
+    let run = model.animation("RUN").unwrap();
+    let mut place_after = |elapsed| {
         scene.set_prop(id, scene.prop(id).animated(run.clone(), elapsed));
         place(&scene)
     };
     assert_eq!(
-        [0.0, 0.3, 1.0, 1.8, 2.1, -0.5, f64::NAN].map(&mut at),
+        [0.0, 0.3, 1.0, 1.8, 2.1, -0.5, f64::NAN].map(&mut place_after),
         [20.0, 23.0, 30.0, 22.0, 21.0, 25.0, 20.0]
     );
 }

@@ -24,7 +24,13 @@ fn quadrants(scene: Scene) -> [u32; 4] {
 
 /// The cosine between a point's normal and the way to the eye, for a face of the default grey.
 fn facing(frame: &Frame, x: usize, y: usize) -> f32 {
-    (0..16).map(|at| (colour_at(frame, x + at % 4, y + at / 4) & 255) as f32).sum::<f32>() / 16.0 / 204.0
+    let mut blue_sum = 0.0;
+    for row in y..y + 4 {
+        for column in x..x + 4 {
+            blue_sum += (colour_at(frame, column, row) & 255) as f32;
+        }
+    }
+    blue_sum / 16.0 / 204.0
 }
 
 fn with_material(obj_head: &str, mtl: &str) -> Scene {
@@ -47,11 +53,13 @@ fn every_way_of_saving_the_text_gives_the_same_mesh() {
         plain.replace("f 1 2", "f 1 \\\n 2"),
         plain.replace("1 2 3 4", "-4 -3 -2 -1\nl 1 2 3\np 1\nf 1 2"),
         plain.replace("1 2 3 4", "1/1/1 2/2/2 3/3/3 4/4/4"),
+        plain.replace("1 2 3 4", "1/-9/-6148914691236517205 2/0/0 3/x +4\nvt 1\nvn 0 0 1"),
+        plain.replace("v 1.5 0 0", "v 1.5 0 0 2").replace('f', "fo"),
+        plain.replace("v 1.5 2 0", "v 1.5, 2, 0"),
         format!("f 1 2 3 4\n{}", plain.replace("f 1 2 3 4", "")),
     ];
-    for bytes in
-        texts.map(String::into_bytes).into_iter().chain([utf16, [b"# caf\xe9\n", plain.as_bytes()].concat()])
-    {
+    let windows_1252 = [b"# caf\xe9\n", plain.as_bytes()].concat();
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16, windows_1252]) {
         let scene = load_text("a.obj", &bytes).unwrap();
         let model = scene.model(scene.prop(scene.props().next().unwrap()).model);
         assert_eq!(
@@ -80,9 +88,13 @@ fn normals_are_kept_where_given_and_worked_out_where_missing_or_broken() {
 #[test]
 fn a_ridge_is_sharp_unless_its_faces_share_a_smoothing_group() {
     let ridge = "v -1 -1 -1\nv 0 -1 0\nv 1 -1 -1\nv -1 1 -1\nv 0 1 0\nv 1 1 -1\n";
-    for (first, second, at_the_ridge) in
-        [("", "", 0.97), ("s 1", "", 0.97), ("s off", "", 0.71), ("s 1", "s 2", 0.71)]
-    {
+    for (first, second, at_the_ridge) in [
+        ("", "", 0.97),
+        ("s 1", "", 0.97),
+        ("s off", "", 0.71),
+        ("s 1", "s 2", 0.71),
+        ("g left\nusemtl a", "o right\nusemtl b", 0.97),
+    ] {
         let frame = front_view(
             load_text("a.obj", format!("{ridge}{first}\nf 1 2 5 4\n{second}\nf 2 3 6 5")).unwrap(),
             0.0,
@@ -131,7 +143,7 @@ fn a_picture_is_tinted_shifted_and_cut_out() {
     let view =
         |rest: &str| quadrants(with_material("mtllib Paint Box.mtl\nusemtl a", &format!("newmtl a\n{rest}")));
     assert_eq!(view("Kd 1 0 1\nmap_Kd Maps/old wall.png"), [0xff_00_00, 0, 0x00_00_ff, 0xff_00_ff]);
-    assert_eq!(view("map_Kd -o 0.5 0 Maps/old wall.png"), [1, 0, 3, 2].map(|at| QUADRANTS[at]));
+    assert_eq!(view("map_Kd -o 0.5 0 Maps/old wall.png"), [1, 0, 3, 2].map(|quadrant| QUADRANTS[quadrant]));
     assert_eq!(view("map_Kd Maps/old wall.png\nmap_d mask.png"), [0, QUADRANTS[1], 0, QUADRANTS[3]]);
 }
 
@@ -149,7 +161,7 @@ fn a_file_from_blender_has_linear_colours_and_pictures_that_replace_them() {
 }
 
 #[test]
-fn a_cut_out_has_its_own_size_and_options() {
+fn a_cut_out_has_a_separate_size_and_options() {
     let folder = Folder::new();
     image::RgbImage::from_pixel(1, 1, [0, 255, 0].into()).save(folder.path("green.png")).unwrap();
     folder.write_quadrants("four.png");
@@ -177,8 +189,8 @@ fn the_first_library_of_a_line_wins() {
 
 #[test]
 fn a_face_that_takes_one_texel_of_a_large_palette_picture_gets_its_colour() {
-    let (folder, colour) =
-        (Folder::new(), |x: u32, y: u32| [x * 8, y * 8, (x * 5 + y * 3) % 32 * 8].map(|part| part as u8));
+    let folder = Folder::new();
+    let colour = |x: u32, y: u32| [x * 8, y * 8, (x * 5 + y * 3) % 32 * 8].map(|channel| channel as u8);
     image::RgbImage::from_fn(32, 32, |x, y| colour(x, y).into()).save(folder.path("swatches.png")).unwrap();
     folder.write("a.mtl", "newmtl a\nmap_Kd swatches.png");
     let faces = "vt 0.921875 0.359375\nvt 0.109375 0.828125\nf 1/5 2/5 3/5\nf 1/6 3/6 4/6";
@@ -211,18 +223,22 @@ fn a_small_model_at_map_coordinates_keeps_its_shape_and_its_origin() {
     let text = "format = 1\n[[prop]]\nmodel = 'far.obj'\nat = [-612345, -4800000, 0]";
     let [low, high] = load::scene(folder.write("a.toml", text)).unwrap().bounds().unwrap();
     assert_eq!(
-        [low, high].map(|corner| corner.map(|at| (at * 1000.0).round())),
+        [low, high].map(|corner| corner.map(|coordinate| (coordinate * 1000.0).round())),
         [[-10.0, 0.0, 0.0], [10.0, 0.0, 20.0]]
     );
 }
 
 #[test]
-fn faces_with_and_without_vt_keep_their_own() {
+fn faces_with_and_without_vt_do_not_mix() {
     let folder = Folder::new();
     folder.write("a.mtl", "newmtl a\nmap_Kd a.png");
     folder.write_quadrants("a.png");
     // A missing `vt` is (0, 0), the bottom left; so is a missing v.
-    for (first, colour) in [("f 1 2 3", QUADRANTS[2]), ("vt 0.75\nf 1/5 2/5 3/5", QUADRANTS[3])] {
+    for (first, colour) in [
+        ("f 1 2 3", QUADRANTS[2]),
+        ("f 2/2 2/2 2/2\nf 1/0 2/0 3/0", QUADRANTS[2]),
+        ("vt 0.75\nf 1/5 2/5 3/5", QUADRANTS[3]),
+    ] {
         let scene = load::scene(
             folder.write("a.obj", format!("mtllib a.mtl\nusemtl a\n{CORNERS}{first}\nf 1/1 3/3 4/4")),
         )
@@ -255,10 +271,18 @@ fn what_is_missing_is_a_warning_and_what_is_wrong_is_an_error_with_its_line() {
     );
     assert_mentions(&load_text("a.obj", "\nv 0 inf 0").unwrap_err(), &["a.obj", "line 2", "`inf`"]);
     assert_mentions(&load_text("a.obj", "v 1 1 1\nf 1 1 1").unwrap_err(), &["a.obj", "any area"]);
+    assert_mentions(
+        &load_text("a.obj", format!("{CORNERS}\n# a note\nf 1/1 2/2 3/7")).unwrap().warnings()[0],
+        &["a.obj", "line 11", "`vt` or `vn`"],
+    );
+    assert_mentions(
+        &load_text("a.obj", format!("{CORNERS}vt 0,5\n\nsurf 0 1\n{FACE}")).unwrap().warnings()[0],
+        &["a.obj", "line 11", "free-form"],
+    );
     assert_mentions(&load_text("a.obj", "<html>").unwrap_err(), &["a.obj", "no faces"]);
 }
 
-/// It is long enough to be mended on a thread of its own, and to be cut into several parts.
+/// It is long enough to be scanned on a second thread, in several chunks.
 #[test]
 fn a_large_file_keeps_its_normals_and_names_a_late_mistake() {
     let faces = "f 1//1 2//1 3//1\n".repeat(40_000) + "f 1//2 3//2 4//2\n";

@@ -7,6 +7,7 @@ use std::process::{Command, Output};
 use serde_json::json;
 
 use crate::support::{Folder, assert_mentions};
+use crate::wad_builder::{Corridor, ROOM, base, pack};
 use crate::{gltf_files, md2_files};
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
@@ -105,6 +106,26 @@ fn an_md2s_other_skins_are_not_replaced() {
 }
 
 #[test]
+fn a_scenes_unused_texture_is_not_replaced() {
+    let folder = Folder::new();
+    folder.write("spare.png", "precious");
+    let room = "[[room]]\noutline = [[0, 0], [99, 0], [0, 99]]";
+    folder.write("a.toml", format!("format = 1\n[texture.spare]\nfile = 'spare.png'\n{room}"));
+    assert_refused(&folder, "render a.toml -o spare.png", "made from it");
+    assert_refused(&folder, "survey a.toml -o spare.png", "made from it");
+}
+
+#[test]
+fn nothing_is_written_into_a_folder_that_is_loaded_as_an_archive() {
+    let folder = Folder::new();
+    folder.write("base.wad", pack("IWAD", &[base(), Corridor::new(&[ROOM]).udmf()].concat()));
+    folder.write("mod/textures/unused.png", "precious");
+    assert_refused(&folder, "render base.wad mod -o mod/textures/unused.png", "every file in mod");
+    assert_refused(&folder, "render base.wad mod -o mod/shot.png", "every file in mod");
+    assert_succeeds(&folder, "render base.wad mod --size 8x8 -o shot.png");
+}
+
+#[test]
 fn an_output_never_takes_a_name_that_a_loader_looked_for() {
     let folder = Folder::new();
     folder.write("hero.md2", md2_files::md2(&[("a1", 0.0)]));
@@ -112,6 +133,7 @@ fn an_output_never_takes_a_name_that_a_loader_looked_for() {
     for name in ["hero.png", "HERO.TGA", "./skin.jpg", "Textures/hero.bmp"] {
         assert_refused(&folder, &format!("render hero.md2 -o {name}"), "would become a skin");
     }
+    assert_refused(&folder, "sweep --over threads=1 hero.md2 -o hero.png", "would become a skin");
     assert_succeeds(&folder, "render hero.md2 --size 8x8 -o portrait.png");
 
     // A picture beside the MTL file would be found before the one in `textures`.

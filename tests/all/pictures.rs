@@ -37,19 +37,22 @@ fn a_tga_has_alpha_only_if_it_says_so() {
 fn a_photo_is_turned_as_its_exif_tag_says() {
     // Orientation 6 asks for a quarter turn clockwise, which takes the white left half to the top.
     let exif = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
-    let (photo, mut bytes) =
-        (image::GrayImage::from_fn(16, 8, |x, _| [if x < 8 { 255 } else { 0 }].into()), Vec::new());
+    let photo = image::GrayImage::from_fn(16, 8, |x, _| [if x < 8 { 255 } else { 0 }].into());
+    let mut bytes = Vec::new();
     let mut encoder = JpegEncoder::new(&mut bytes);
     encoder.set_exif_metadata(exif.to_vec()).unwrap();
     encoder.encode_image(&photo).unwrap();
     let frame = pixels_of("a.jpg", &bytes);
-    assert_eq!((frame.width(), frame.pixels()[7], frame.pixels()[120]), (8, 0xff_ff_ff, 0));
+    assert_eq!(frame.width(), 8);
+    assert_eq!(frame.pixels()[7], 0xff_ff_ff);
+    assert_eq!(frame.pixels()[120], 0);
 }
 
 #[test]
 fn a_grey_prop_stays_grey_among_many_colours() {
     for seed in 0..6 {
-        let (mut random, mut blueprint) = (fastrand::Rng::with_seed(seed), Blueprint::new());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut blueprint = Blueprint::new();
         for room in 0..[4, 12, 30][seed as usize % 3] {
             let hue = [(); 3].map(|()| random.u8(..200));
             let picture = Picture::from_fn(16, 16, |_| {
@@ -60,7 +63,8 @@ fn a_grey_prop_stays_grey_among_many_colours() {
             let x = room as f32 * 128.0;
             blueprint.room(&rectangle([x, 0.0], [x + 128.0, 128.0])).set("walls", format!("p{room}"));
         }
-        let (mut scene, mut volume) = (blueprint.build().unwrap(), Volume::from_fn([40; 3], |_| 1).unwrap());
+        let mut scene = blueprint.build().unwrap();
+        let mut volume = Volume::from_fn([40; 3], |_| 1).unwrap();
         volume.set_colour(1, [random.u8(120..); 3]);
         let model = scene.add_model(volume.into());
         scene.add_prop(Prop::new(model, [90.0, 64.0, 20.0]).turned(40.0));

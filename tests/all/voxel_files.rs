@@ -13,11 +13,12 @@ pub fn chunk(name: &str, parts: &[&[u8]]) -> Vec<u8> {
 }
 
 pub fn attributes(pairs: &[[&str; 2]]) -> Vec<u8> {
-    let texts = pairs
-        .iter()
-        .flatten()
-        .flat_map(|text| [integers(&[text.len() as i32]), text.as_bytes().to_vec()].concat());
-    integers(&[pairs.len() as i32]).into_iter().chain(texts).collect()
+    let mut bytes = integers(&[pairs.len() as i32]);
+    for text in pairs.as_flattened() {
+        bytes.extend(integers(&[text.len() as i32]));
+        bytes.extend(text.bytes());
+    }
+    bytes
 }
 
 pub fn file(chunks: &[Vec<u8>]) -> Vec<u8> {
@@ -64,8 +65,13 @@ fn arrangement() -> Vec<u8> {
 
 /// A column of two voxels, numbers 0 and 5 from the top, beside an empty one.
 fn kvx() -> Vec<u8> {
-    let level = [&integers(&[1, 2, 4, 0, 0, 0, 14, 19])[..], &[0, 0, 5, 0, 5, 0], &[1, 2, 63, 0, 5]].concat();
-    [integers(&[level.len() as i32]), level, (0..768).map(|at| (63 - at / 3 % 64) as u8).collect()].concat()
+    let size_and_pivot = integers(&[1, 2, 4, 0, 0, 0]);
+    let slice_offsets = integers(&[14, 19]);
+    let column_offsets = vec![0, 0, 5, 0, 5, 0];
+    let run = vec![1, 2, 63, 0, 5];
+    let level = [size_and_pivot, slice_offsets, column_offsets, run].concat();
+    let palette = (0..768).map(|byte| (63 - byte / 3 % 64) as u8).collect();
+    [integers(&[level.len() as i32]), level, palette].concat()
 }
 
 fn read(name: &str, bytes: &[u8]) -> Result<Model, String> {
@@ -82,11 +88,10 @@ fn solid_cells(volume: &Volume) -> Vec<([u32; 3], u8)> {
 #[test]
 fn the_scene_graph_places_turns_mirrors_and_hides() {
     let model = read("a.vox", &arrangement()).unwrap();
-    let (volume, along_x) = (model.volume().unwrap(), [([0, 0, 0], 1), ([1, 0, 0], 2), ([2, 0, 0], 3)]);
-    let (upright, mirrored) = (
-        [([1, 5, 0], 1), ([1, 5, 1], 2), ([1, 5, 2], 3)],
-        [([299, 0, 0], 3), ([300, 0, 0], 2), ([301, 0, 0], 1)],
-    );
+    let volume = model.volume().unwrap();
+    let along_x = [([0, 0, 0], 1), ([1, 0, 0], 2), ([2, 0, 0], 3)];
+    let upright = [([1, 5, 0], 1), ([1, 5, 1], 2), ([1, 5, 2], 3)];
+    let mirrored = [([299, 0, 0], 3), ([300, 0, 0], 2), ([301, 0, 0], 1)];
     let mut expected = [along_x, upright, mirrored].concat();
     expected.sort_unstable();
     assert_eq!(solid_cells(volume), expected);
@@ -99,7 +104,8 @@ fn the_scene_graph_places_turns_mirrors_and_hides() {
 #[test]
 fn models_with_no_graph_are_frames_that_a_prop_chooses_among() {
     let mut scene = load::scene(Folder::new().write("a.vox", file(&[rod(1), rod(100)]))).unwrap();
-    let (id, first) = (scene.props().next().unwrap(), crate::support::draw(&scene, &scene.start()));
+    let id = scene.props().next().unwrap();
+    let first = crate::support::draw(&scene, &scene.start());
     let mut prop = scene.prop(id);
     assert_eq!(scene.model(prop.model).frames(), 2);
     for (frame, is_first) in [(1, false), (2, true)] {
@@ -133,10 +139,8 @@ fn a_voxel_numbered_zero_is_empty() {
 fn a_kvx_stands_upright_and_keeps_colour_zero() {
     let model = read("a.kvx", &kvx()).unwrap();
     let volume = model.volume().unwrap();
-    assert_eq!(
-        (volume.size(), [0, 1].map(|z| volume.colour(volume.get([0, 0, z])))),
-        ([1, 1, 2], [[235; 3], [255; 3]])
-    );
+    assert_eq!(volume.size(), [1, 1, 2]);
+    assert_eq!([0, 1].map(|z| volume.colour(volume.get([0, 0, z]))), [[235; 3], [255; 3]]);
 }
 
 #[test]
@@ -144,7 +148,8 @@ fn a_saved_volume_loads_as_it_was_even_past_256_a_side() {
     let folder = Folder::new();
     for size in [[5, 4, 3], [301, 258, 3]] {
         let mut volume = Volume::from_fn(size, |[x, y, z]| {
-            (1 + (x * 7 + y * 3 + z) % 255) as u8 * u8::from((x + y + z) % 3 != 1)
+            let is_empty = (x + y + z) % 3 == 1;
+            if is_empty { 0 } else { (1 + (x * 7 + y * 3 + z) % 255) as u8 }
         })
         .unwrap();
         volume.set_colour(255, [1, 2, 3]);
@@ -162,10 +167,8 @@ fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
     // This one fails after its header is written, and every kind of file is written the same way.
     let error = save::depth(&finesine::Frame::new(4, 4).unwrap(), &old).unwrap_err();
     assert_mentions(&error.to_string(), &["old.pfm", "no depth"]);
-    assert_eq!(
-        (std::fs::read_to_string(old).unwrap().as_str(), folder.0.path().read_dir().unwrap().count()),
-        ("precious", 1)
-    );
+    assert_eq!(std::fs::read_to_string(old).unwrap(), "precious");
+    assert_eq!(folder.0.path().read_dir().unwrap().count(), 1);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Reading an accessor: a typed array in a buffer view, with optional sparse replacements.
 
 use super::file::GltfFile;
-use super::json::{Accessor, GltfDocument, Index, Sparse, item};
+use super::json::{Accessor, GltfDocument, ItemIndex, Sparse, item};
 use crate::load::bytes::{Cause, check_length};
 
 /// The limit on the elements of one accessor.
@@ -16,7 +16,7 @@ pub struct ElementCount {
 }
 
 /// Counts an accessor's elements from the JSON alone, and checks that its buffer views are long enough for them.
-pub fn count(json: &GltfDocument, index: Index) -> Result<ElementCount, Cause> {
+pub fn count(json: &GltfDocument, index: ItemIndex) -> Result<ElementCount, Cause> {
     let accessor = item(&json.accessors, "accessor", index)?;
     count_elements(json, accessor).map_err(|cause| format!("accessor {index}: {cause}"))
 }
@@ -42,7 +42,11 @@ fn count_elements(json: &GltfDocument, accessor: &Accessor) -> Result<ElementCou
 }
 
 /// Reads up to `max_count` elements, and the first `N` components of each. Any component that an element lacks is 1.
-pub fn read<const N: usize>(file: &GltfFile, index: Index, max_count: usize) -> Result<Vec<[f64; N]>, Cause> {
+pub fn read<const N: usize>(
+    file: &GltfFile,
+    index: ItemIndex,
+    max_count: usize,
+) -> Result<Vec<[f64; N]>, Cause> {
     let accessor = item(&file.json.accessors, "accessor", index)?;
     let count = accessor.count.min(max_count as u64) as usize;
     read_elements(file, accessor, count).map_err(|cause| format!("accessor {index}: {cause}"))
@@ -92,7 +96,7 @@ fn replace_sparse<const N: usize>(
 
 /// Where some elements are in a buffer view.
 struct StridedArray {
-    view: Index,
+    view: ItemIndex,
     /// The offset of the first element in the view.
     start: u64,
     /// The offset at which the last element ends.
@@ -105,7 +109,7 @@ struct StridedArray {
 impl StridedArray {
     fn new(
         json: &GltfDocument,
-        view: Index,
+        view: ItemIndex,
         start: u64,
         count: usize,
         format: ElementFormat,

@@ -8,7 +8,7 @@ use std::path::Path;
 use data_url::DataUrl;
 use data_url::forgiving_base64::DecodeError;
 
-use super::json::{GltfDocument, GltfImage, Index, Preamble, item};
+use super::json::{GltfDocument, GltfImage, ItemIndex, Preamble, item};
 use crate::load::bytes::{Cause, Reader, check_length};
 use crate::load::error::{Error, excerpt};
 use crate::load::files::Files;
@@ -90,7 +90,7 @@ impl<'a> GltfFile<'a> {
     }
 
     /// The bytes of a buffer view.
-    pub fn view(&self, index: Index) -> Result<&[u8], Cause> {
+    pub fn view(&self, index: ItemIndex) -> Result<&[u8], Cause> {
         let view = item(&self.json.buffer_views, "buffer view", index)?;
         let buffer = self.buffer(view.buffer)?;
         let end = view.byte_offset.saturating_add(view.byte_length);
@@ -113,7 +113,7 @@ impl<'a> GltfFile<'a> {
         self.read_buffer(view.buffer, view.byte_offset, length)
     }
 
-    fn buffer(&self, index: Index) -> Result<&[u8], Cause> {
+    fn buffer(&self, index: ItemIndex) -> Result<&[u8], Cause> {
         let cell = item(&self.buffers, "buffer", index)?;
         if let Some(bytes) = cell.get() {
             return Ok(bytes);
@@ -127,7 +127,7 @@ impl<'a> GltfFile<'a> {
     }
 
     /// Up to `length` bytes of a buffer, from `start` on.
-    fn read_buffer(&self, index: Index, start: u64, length: u64) -> Result<Vec<u8>, Cause> {
+    fn read_buffer(&self, index: ItemIndex, start: u64, length: u64) -> Result<Vec<u8>, Cause> {
         if let Some(uri) = &item(&self.json.buffers, "buffer", index)?.uri {
             return self.read_uri(uri, start, length);
         }

@@ -9,10 +9,10 @@ use serde::de::IgnoredAny;
 use crate::load::bytes::Cause;
 
 /// The place of an item in one of the [`GltfDocument`]'s lists.
-pub type Index = u32;
+pub type ItemIndex = u32;
 
 /// Looks up an item. `kind` says what the list holds, for the error.
-pub fn item<'a, T>(list: &'a [T], kind: &str, index: Index) -> Result<&'a T, Cause> {
+pub fn item<'a, T>(list: &'a [T], kind: &str, index: ItemIndex) -> Result<&'a T, Cause> {
     list.get(index as usize).ok_or_else(|| format!("{kind} {index} does not exist"))
 }
 
@@ -35,7 +35,7 @@ pub struct Asset {
 #[serde(default, rename_all = "camelCase")]
 pub struct GltfDocument {
     /// The scene to show.
-    pub scene: Option<Index>,
+    pub scene: Option<ItemIndex>,
     pub scenes: Vec<GltfScene>,
     pub nodes: Vec<GltfNode>,
     pub skins: Vec<GltfSkin>,
@@ -54,16 +54,16 @@ pub struct GltfDocument {
 #[serde(default)]
 pub struct GltfScene {
     /// The roots of the scene's trees.
-    pub nodes: Vec<Index>,
+    pub nodes: Vec<ItemIndex>,
 }
 
 /// A node has either a `matrix`, or a scale, a rotation and a translation.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct GltfNode {
-    pub children: Vec<Index>,
-    pub mesh: Option<Index>,
-    pub skin: Option<Index>,
+    pub children: Vec<ItemIndex>,
+    pub mesh: Option<ItemIndex>,
+    pub skin: Option<ItemIndex>,
     /// The transform to the parent's space, column by column. The box keeps a node that has none small.
     pub matrix: Option<Box<[f32; 16]>>,
     pub scale: Option<[f32; 3]>,
@@ -76,9 +76,9 @@ pub struct GltfNode {
 #[serde(rename_all = "camelCase")]
 pub struct GltfSkin {
     /// The nodes that move the vertices.
-    pub joints: Vec<Index>,
+    pub joints: Vec<ItemIndex>,
     /// An accessor with a matrix for each joint, from the mesh's space to the joint's.
-    pub inverse_bind_matrices: Option<Index>,
+    pub inverse_bind_matrices: Option<ItemIndex>,
 }
 
 #[derive(Deserialize)]
@@ -90,10 +90,10 @@ pub struct GltfMesh {
 #[derive(Deserialize)]
 pub struct Primitive {
     /// The accessor of each vertex attribute, under a name such as `POSITION` or `TEXCOORD_0`.
-    pub attributes: BTreeMap<String, Index>,
+    pub attributes: BTreeMap<String, ItemIndex>,
     /// An accessor of vertex indices. With none, the vertices are used in order.
-    pub indices: Option<Index>,
-    pub material: Option<Index>,
+    pub indices: Option<ItemIndex>,
+    pub material: Option<ItemIndex>,
     /// OpenGL's number for how the vertices are joined.
     mode: Option<u32>,
 }
@@ -142,7 +142,7 @@ impl Topology {
 #[serde(rename_all = "camelCase")]
 pub struct Accessor {
     /// With no buffer view, every element is zero.
-    pub buffer_view: Option<Index>,
+    pub buffer_view: Option<ItemIndex>,
     #[serde(default)]
     pub byte_offset: u64,
     /// The number of elements.
@@ -169,7 +169,7 @@ pub struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SparseArray {
-    pub buffer_view: Index,
+    pub buffer_view: ItemIndex,
     #[serde(default)]
     pub byte_offset: u64,
     /// Only the indices have a type. The values have that of their accessor.
@@ -181,7 +181,7 @@ pub struct SparseArray {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BufferView {
-    pub buffer: Index,
+    pub buffer: ItemIndex,
     #[serde(default)]
     pub byte_offset: u64,
     pub byte_length: u64,
@@ -230,7 +230,7 @@ pub struct BaseColour {
 #[serde(rename_all = "camelCase")]
 pub struct TextureInfo {
     /// The texture.
-    pub index: Index,
+    pub index: ItemIndex,
     /// The set of texture coordinates.
     #[serde(default)]
     pub tex_coord: u32,
@@ -257,8 +257,8 @@ pub struct TextureTransform {
 #[derive(Deserialize)]
 pub struct GltfTexture {
     /// The image.
-    pub source: Option<Index>,
-    pub sampler: Option<Index>,
+    pub source: Option<ItemIndex>,
+    pub sampler: Option<ItemIndex>,
 }
 
 /// OpenGL's numbers for how a texture wraps, across and down.
@@ -273,6 +273,6 @@ pub struct GltfSampler {
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "camelCase")]
 pub struct GltfImage {
-    pub buffer_view: Option<Index>,
+    pub buffer_view: Option<ItemIndex>,
     pub uri: Option<String>,
 }

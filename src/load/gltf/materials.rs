@@ -2,7 +2,7 @@
 
 use glam::{Affine2, BVec2, Vec2, Vec3, Vec4};
 
-use super::json::{GltfDocument, GltfMaterial, Index, TextureInfo, item};
+use super::json::{GltfDocument, GltfMaterial, ItemIndex, TextureInfo, item};
 use crate::load::bytes::Cause;
 use crate::load::mesh::colours::to_srgb;
 use crate::mesh::Finish;
@@ -82,7 +82,7 @@ impl BaseMaterial {
 /// How a picture lies on a mesh.
 pub struct PictureMapping {
     /// The picture, which a texture may lack if an extension supplies it.
-    pub image: Option<Index>,
+    pub image: Option<ItemIndex>,
     /// Which set of texture coordinates it uses.
     pub uv_set: u32,
     transform: Affine2,

@@ -2,14 +2,14 @@
 
 use glam::{DMat4, DQuat, Quat, Vec3};
 
-use super::json::{GltfDocument, GltfNode, Index, item};
+use super::json::{GltfDocument, GltfNode, ItemIndex, item};
 use crate::load::bytes::Cause;
 
 /// A node that is in the scene.
 #[derive(Clone, Copy)]
 pub struct SceneNode {
-    pub index: Index,
-    parent: Option<Index>,
+    pub index: ItemIndex,
+    parent: Option<ItemIndex>,
 }
 
 /// The nodes of the scene, each after its parent.
@@ -35,7 +35,7 @@ pub fn in_scene(json: &GltfDocument) -> Result<Vec<SceneNode>, Cause> {
 }
 
 /// The roots of the default scene, or else of the first scene, or else of all trees.
-fn roots(json: &GltfDocument) -> Result<Vec<Index>, Cause> {
+fn roots(json: &GltfDocument) -> Result<Vec<ItemIndex>, Cause> {
     if json.scene.is_some() || !json.scenes.is_empty() {
         return Ok(item(&json.scenes, "scene", json.scene.unwrap_or(0))?.nodes.clone());
     }
@@ -45,7 +45,7 @@ fn roots(json: &GltfDocument) -> Result<Vec<Index>, Cause> {
             *flag = true;
         }
     }
-    Ok((0..json.nodes.len() as Index).filter(|&index| !is_child[index as usize]).collect())
+    Ok((0..json.nodes.len() as ItemIndex).filter(|&index| !is_child[index as usize]).collect())
 }
 
 /// Each node's transform to the scene's space. It is `None` for a node that is not in the scene.

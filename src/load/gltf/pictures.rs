@@ -6,7 +6,7 @@ use glam::UVec2;
 use image::RgbaImage;
 
 use super::file::GltfFile;
-use super::json::{GltfImage, Index};
+use super::json::{GltfImage, ItemIndex};
 use super::materials::{AlphaMode, BaseMaterial};
 use crate::load::bytes::Cause;
 use crate::load::error::{Error, Warnings};
@@ -23,7 +23,7 @@ const NEARLY_OPAQUE: f32 = 0.85;
 pub struct SharedPicture<'a> {
     image: &'a GltfImage,
     /// The image's index, for a warning.
-    image_index: Index,
+    image_index: ItemIndex,
     alpha_mode: AlphaMode,
     materials: Vec<usize>,
     /// The size that the picture's header gives, if it can be read.
@@ -34,7 +34,7 @@ pub struct SharedPicture<'a> {
 pub fn list<'a>(
     file: &'a GltfFile,
     materials: &[BaseMaterial],
-    used: &BTreeSet<Index>,
+    used: &BTreeSet<ItemIndex>,
     warnings: &mut Warnings,
 ) -> Result<Vec<SharedPicture<'a>>, Cause> {
     let mut pictures = Vec::new();

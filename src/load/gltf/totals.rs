@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::accessors;
-use super::json::{GltfDocument, GltfNode, Index, Primitive, item};
+use super::json::{GltfDocument, GltfNode, ItemIndex, Primitive, item};
 use super::nodes::SceneNode;
 use crate::load::bytes::Cause;
 use crate::load::mesh::MAX_TRIANGLES;
@@ -78,7 +78,7 @@ impl GeometryCounts {
 pub struct SceneTotals {
     pub counts: GeometryCounts,
     /// The materials that some triangle has.
-    pub materials: BTreeSet<Index>,
+    pub materials: BTreeSet<ItemIndex>,
     pub has_points_or_lines: bool,
     /// The counts of each mesh that has been met, so that a mesh is looked at once however many nodes show it.
     mesh_counts: Vec<Option<GeometryCounts>>,

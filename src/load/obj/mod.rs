@@ -1,66 +1,110 @@
 //! Wavefront OBJ files, including the malformed ones that real exporters write.
 //!
-//! `tobj` parses the geometry and the materials, but it needs well-formed text, and it keeps neither line numbers
-//! nor smoothing groups. So `sanitise` rewrites each statement before `tobj` sees it, and records what `tobj` drops.
-//! `surface` then combines the two into triangles.
+//! `tobj` parses the geometry and the materials. It gets a well-formed file's lines as they are. It is strict, and its
+//! errors name no line, so a file that it cannot take is first repaired, or refused with the line that is at fault.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`statements`] | Splits the text into statements, without comments |
+//! | [`parse`], [`stream`] | Has `tobj` parse the geometry, and notes what `tobj` drops |
+//! | [`repair`] | Rewrites a malformed file as a well-formed one |
+//! | [`faces`] | Turns polygons into triangles |
+//! | [`mtl`], [`materials`], [`textures`] | Material libraries, and their pictures |
 
+mod faces;
 mod materials;
 mod mtl;
 mod parse;
-mod sanitise;
+mod repair;
 mod statements;
-mod surface;
+mod stream;
 mod textures;
 
 use std::path::Path;
 
 use glam::Vec3;
 
-use super::error::Warnings;
-use super::mesh::{colours::to_rgb, to_z_up, vertex_colours::bake};
-use super::{Error, Files, text};
+use super::error::{Error, Warnings};
+use super::files::Files;
+use super::mesh::colours::{DEFAULT_GREY, to_rgb};
+use super::mesh::{to_z_up, vertex_colours};
+use super::text;
+use crate::math::Aabb;
 use crate::mesh::{Finish, Mesh, Soup};
 use crate::palette::Texture;
 use crate::scene::{Model, Shape};
 use materials::ObjMaterial;
+use parse::{ParseFailure, ParsedObj};
+
+/// A model is far from its origin if the distance is over this many times its size.
+const FAR_RATIO: f32 = 256.0;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
     let mut warnings = Warnings::default();
-    let (parts, mut metadata) = parse::parse(path, &text::decode(&files.read(path)?), &mut warnings)?;
-    if metadata.polygons.is_empty() {
-        return Err(Error::new(path, "has no faces: expected `f` lines with three or more corners"));
-    }
-    let materials = materials::read(files, path, &metadata.libraries, &metadata.materials, &mut warnings);
-    let (origin, colours) = (to_z_up(metadata.origin.into()), std::mem::take(&mut metadata.colours));
-    let mut soup = surface::build(parts, metadata, &materials);
-    let textures =
-        textures::load(files, &soup, &materials, &mut warnings).map_err(|cause| Error::new(path, cause))?;
-    assign_textures(&mut soup, &materials, textures, &colours);
-    for material in &materials {
-        soup.finishes.push(Finish { opacity: material.opacity, ..Finish::default() });
-    }
+    let (obj, origin) = parse_precisely(path, &text::decode(&files.read(path)?), &mut warnings)?;
+    obj.warn_of_free_forms(path, &mut warnings);
+    let materials = materials::read(files, path, &obj.notes.libraries, &obj.notes.materials, &mut warnings);
+
+    let colours = obj.vertex_colours();
+    let mut soup = faces::build(obj, &materials);
+    let textures = textures::load(files, &soup, &materials, &mut warnings);
+    let textures = textures.map_err(|cause| Error::new(path, cause))?;
+    assign_materials(&mut soup, &materials, textures, &colours);
+
     let mut mesh = Mesh::new(soup);
     if mesh.area == 0.0 {
         return Err(Error::new(path, "has no faces with any area"));
     }
-    mesh.origin = origin;
+    mesh.origin = to_z_up(origin.into());
     Ok(Model::new(Shape::Mesh(mesh), warnings.into_list()))
 }
 
-/// Gives each material its texture, or else its plain colour, or else its vertices' colours.
-fn assign_textures(
+/// Returns the geometry, and the point in the file's coordinates that its positions are relative to.
+///
+/// An `f32` has 24 bits of precision, so a small model far from the origin would lose its shape. Such a file is
+/// parsed a second time, with positions relative to its centre.
+fn parse_precisely(path: &Path, text: &str, warnings: &mut Warnings) -> Result<(ParsedObj, Vec3), Error> {
+    let obj = match parse::parse(text) {
+        Err(ParseFailure::Malformed) => parse_repaired(path, text, Vec3::ZERO, warnings)?,
+        parsed => parsed.map_err(|failure| failure.into_error(path))?,
+    };
+
+    let bounds = Aabb::around(obj.mesh.positions.as_chunks().0.iter().map(|&position| position.into()));
+    let centre = bounds.centre();
+    if centre.length() <= FAR_RATIO * bounds.size().length() {
+        return Ok((obj, Vec3::ZERO));
+    }
+    drop(obj);
+    Ok((parse_repaired(path, text, centre, warnings)?, centre))
+}
+
+fn parse_repaired(
+    path: &Path,
+    text: &str,
+    origin: Vec3,
+    warnings: &mut Warnings,
+) -> Result<ParsedObj, Error> {
+    let repaired = repair::repair(path, text, origin, warnings)?;
+    parse::parse(&repaired).map_err(|failure| failure.into_error(path))
+}
+
+/// Gives each material its texture, or else its plain colour, tinted by any colours that its vertices have.
+fn assign_materials(
     soup: &mut Soup,
     materials: &[ObjMaterial],
     textures: Vec<Option<Texture>>,
     colours: &[Option<Vec3>],
 ) {
-    /// The colour of a face that has no material.
-    const DEFAULT_GREY: Vec3 = Vec3::splat(0.8);
     let mut tints = Vec::new();
     for (material, texture) in materials.iter().zip(textures) {
-        tints.push(texture.is_none().then(|| material.colour.unwrap_or(Vec3::ONE)));
-        let colour = to_rgb(material.colour.unwrap_or(DEFAULT_GREY));
-        soup.materials.push(texture.unwrap_or_else(|| Texture::plain(colour)));
+        soup.finishes.push(Finish { opacity: material.opacity, ..Finish::default() });
+        if let Some(texture) = texture {
+            soup.materials.push(texture);
+            tints.push(None);
+        } else {
+            soup.materials.push(Texture::plain(material.colour.map_or(DEFAULT_GREY, to_rgb)));
+            tints.push(Some(material.colour.unwrap_or(Vec3::ONE)));
+        }
     }
-    bake(soup, colours, &tints);
+    vertex_colours::bake(soup, colours, &tints);
 }

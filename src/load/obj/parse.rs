@@ -1,96 +1,283 @@
-//! Streaming the sanitised text to `tobj` in chunks, so that no second copy of the file is kept.
+//! Parsing a well-formed OBJ file.
+//!
+//! `tobj` is given only the vertices and the faces. It would start a new mesh at each object, group and material, and
+//! faces in different meshes share no vertices, so they could not be smoothed together. It also drops smoothing groups,
+//! and hides a `vt` or `vn` that a face lacks. So those are noted here, as the lines go by.
 
-use std::io::{self, BufRead, Read};
+use std::collections::HashMap;
 use std::path::Path;
-use std::sync::mpsc;
 
 use glam::Vec3;
 
-use super::sanitise::{Metadata, Sanitiser};
-use super::statements::statements;
-use crate::load::Error;
-use crate::load::error::Warnings;
-use crate::math::Aabb;
+use super::statements::{split_keyword, statements};
+use super::stream::{self, CHUNK_BYTES};
+use crate::load::error::{Error, Warnings};
+use crate::load::mesh::normals::{FLAT_GROUP, SMOOTH_GROUP};
+use crate::load::mesh::{MAX_COORDINATE, MAX_TRIANGLES};
 
-const CHUNK_BYTES: usize = 1 << 17;
+const MAX_CORNERS: usize = 16_384;
+/// A longer index could overflow in `tobj`, and no file that is within the limits needs one.
+const MAX_INDEX_DIGITS: usize = 9;
+/// The index in [`ObjNotes::materials`] for faces that have no material.
+const NO_MATERIAL: u32 = 0;
 
-/// An `f32` has 24 bits of precision, so a small model far from the origin would lose its shape. Such a file is
-/// parsed a second time, with positions relative to its own centre.
-pub fn parse(path: &Path, text: &str, warnings: &mut Warnings) -> Result<(Vec<tobj::Mesh>, Metadata), Error> {
-    let (parts, metadata) = parse_from(Vec3::ZERO, path, text, warnings)?;
-    let bounds =
-        Aabb::around(parts.iter().flat_map(|part| part.positions.as_chunks().0).map(|&at| at.into()));
-    if metadata.polygons.is_empty() || bounds.centre().length() <= 256.0 * bounds.size().length() {
-        return Ok((parts, metadata));
-    }
-    drop((parts, metadata));
-    parse_from(bounds.centre(), path, text, warnings)
+pub struct ParsedObj {
+    /// All faces in the file's order, with separate indices for positions, texture coordinates and normals.
+    pub mesh: tobj::Mesh,
+    pub notes: ObjNotes,
 }
 
-fn parse_from(
-    origin: Vec3,
-    path: &Path,
-    text: &str,
-    warnings: &mut Warnings,
-) -> Result<(Vec<tobj::Mesh>, Metadata), Error> {
-    let (mut sanitiser, mut statements, mut failure) = (Sanitiser::new(text, origin), statements(text), None);
-    let mut chunks = std::iter::from_fn(|| {
-        while failure.is_none()
-            && sanitiser.output.len() < CHUNK_BYTES
-            && let Some(statement) = statements.next()
-        {
-            let added = sanitiser.add_statement(statement.line, &statement.text);
-            failure = added.err().map(|cause| Error::on_line(path, statement.line, cause));
+/// What `tobj` does not keep.
+#[derive(Default)]
+pub struct ObjNotes {
+    /// The styles of all faces, in order.
+    pub face_runs: Vec<FaceRun>,
+    /// The names after `usemtl`. The first is empty, for faces with no material.
+    pub materials: Vec<String>,
+    /// The text after each `mtllib`.
+    pub libraries: Vec<String>,
+    /// Whether there is any `s` statement.
+    pub has_smoothing_groups: bool,
+    /// The first line that has a free-form curve or surface.
+    free_form_line: Option<usize>,
+}
+
+/// Consecutive faces of one style.
+pub struct FaceRun {
+    pub style: FaceStyle,
+    pub face_count: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct FaceStyle {
+    /// An index into [`ObjNotes::materials`].
+    pub material: u32,
+    pub smoothing_group: u32,
+    /// Whether every corner has a `vt`.
+    pub has_uvs: bool,
+    /// Whether every corner has a `vn`.
+    pub has_normals: bool,
+}
+
+pub enum ParseFailure {
+    /// The file has something that `tobj` would refuse or misread, or it has no faces.
+    Malformed,
+    PastLimit {
+        line: usize,
+        cause: String,
+    },
+}
+
+impl ParseFailure {
+    /// The error for a file that cannot be repaired any further.
+    pub fn into_error(self, path: &Path) -> Error {
+        match self {
+            Self::Malformed => {
+                Error::new(path, "has no faces: expected `f` lines with three or more corners")
+            }
+            Self::PastLimit { line, cause } => Error::on_line(path, line, cause),
         }
-        Some(std::mem::take(&mut sanitiser.output)).filter(|chunk| !chunk.is_empty() && failure.is_none())
-    });
-    // Sanitising takes about as long as parsing, so for a large file the two run on separate threads.
-    let threaded = (text.len() > 4 * CHUNK_BYTES).then(|| {
-        std::thread::scope(|scope| {
-            let (sender, receiver) = mpsc::sync_channel(8);
-            let chunks = &mut chunks;
-            let produce = move || chunks.try_for_each(|chunk| sender.send(chunk));
-            std::thread::Builder::new().spawn_scoped(scope, produce).ok().map(|_| load(receiver.into_iter()))
+    }
+}
+
+pub fn parse(text: &str) -> Result<ParsedObj, ParseFailure> {
+    // Each triangle takes at least one space. A file that could be past the limit is counted before anything is stored.
+    if text.bytes().filter(u8::is_ascii_whitespace).count() > MAX_TRIANGLES {
+        let mut counter = ObjScanner::new();
+        counter.geometry_chunks(text).for_each(drop);
+        counter.finish()?;
+    }
+
+    let mut scanner = ObjScanner::new();
+    let loaded = stream::load(&mut scanner.geometry_chunks(text), text.len());
+    let notes = scanner.finish()?;
+    let (mut models, _) = loaded.map_err(|_| ParseFailure::Malformed)?;
+    let mesh = models.pop().ok_or(ParseFailure::Malformed)?.mesh;
+    if !mesh.positions.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE) {
+        return Err(ParseFailure::Malformed);
+    }
+    Ok(ParsedObj { mesh, notes })
+}
+
+impl ParsedObj {
+    /// The colour of each vertex. The list is empty if the file has none.
+    pub fn vertex_colours(&self) -> Vec<Option<Vec3>> {
+        let colours = self.mesh.vertex_color.as_chunks().0.iter().map(|&colour| Vec3::from(colour));
+        colours.map(|colour| if colour.is_finite() { Some(colour) } else { None }).collect()
+    }
+
+    pub fn warn_of_free_forms(&self, path: &Path, warnings: &mut Warnings) {
+        if let Some(line) = self.notes.free_form_line {
+            let cause = "free-form curves and surfaces are not drawn; export them as polygons";
+            warnings.add(Error::on_line(path, line, cause));
+        }
+    }
+}
+
+#[derive(Default)]
+struct ObjScanner {
+    /// The lines that `tobj` will be given next.
+    chunk: String,
+    /// Why the scan stopped early, if it did.
+    failure: Option<ParseFailure>,
+    notes: ObjNotes,
+    /// The material and smoothing group of the next face.
+    style: FaceStyle,
+    index_of_material: HashMap<String, u32>,
+    /// Whether vertices have colours. Either all do or none does.
+    has_colours: Option<bool>,
+    position_count: usize,
+    uv_count: usize,
+    normal_count: usize,
+    triangle_count: usize,
+}
+
+impl ObjScanner {
+    fn new() -> Self {
+        let mut scanner = Self::default();
+        scanner.notes.materials.push(String::new());
+        scanner
+    }
+
+    /// Scans the text as the chunks are taken. They hold its vertices and faces, up to the first failure.
+    fn geometry_chunks(&mut self, text: &str) -> impl Iterator<Item = String> + Send {
+        let mut statements = statements(text);
+        std::iter::from_fn(move || {
+            while self.failure.is_none()
+                && self.chunk.len() < CHUNK_BYTES
+                && let Some(statement) = statements.next()
+            {
+                self.failure = self.scan(statement.line, &statement.text).err();
+            }
+            if self.chunk.is_empty() { None } else { Some(std::mem::take(&mut self.chunk)) }
         })
-    });
-    let parsed = threaded.flatten().unwrap_or_else(|| load(chunks));
-    if let Some(failure) = failure {
-        return Err(failure);
     }
-    let (models, _) = parsed.map_err(|error| Error::new(path, error))?;
-    for (line, warning) in sanitiser.warnings {
-        warnings.add(Error::on_line(path, line, warning));
-    }
-    Ok((models.into_iter().map(|model| model.mesh).collect(), sanitiser.metadata))
-}
 
-fn load(chunks: impl Iterator<Item = String>) -> tobj::LoadResult {
-    let mut reader = ChunkReader { rest: chunks, current: io::Cursor::default() };
-    tobj::load_obj_buf(&mut reader, &tobj::LoadOptions::default(), |_| Ok(Default::default()))
-}
-
-/// Reads strings one after another.
-struct ChunkReader<I> {
-    current: io::Cursor<String>,
-    rest: I,
-}
-
-impl<I: Iterator<Item = String>> BufRead for ChunkReader<I> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.current.fill_buf()?.is_empty() {
-            self.current = io::Cursor::new(self.rest.next().unwrap_or_default());
+    fn finish(self) -> Result<ObjNotes, ParseFailure> {
+        match self.failure {
+            Some(failure) => Err(failure),
+            None if self.triangle_count == 0 => Err(ParseFailure::Malformed),
+            None => Ok(self.notes),
         }
-        self.current.fill_buf()
     }
 
-    fn consume(&mut self, count: usize) {
-        self.current.consume(count);
+    fn scan(&mut self, line: usize, statement: &str) -> Result<(), ParseFailure> {
+        let (keyword, arguments) = split_keyword(statement);
+        match keyword {
+            "v" => {
+                self.check_vertex(arguments)?;
+                self.position_count += 1;
+                self.pass_on(statement);
+            }
+            "vt" => {
+                self.uv_count += 1;
+                self.pass_on(statement);
+            }
+            "vn" => {
+                self.normal_count += 1;
+                self.pass_on(statement);
+            }
+            "f" => {
+                self.note_face(line, arguments)?;
+                self.pass_on(statement);
+            }
+            "fo" => return Err(ParseFailure::Malformed),
+            "s" => self.set_smoothing_group(arguments),
+            "usemtl" => self.set_material(arguments),
+            "mtllib" => self.notes.libraries.push(arguments.into()),
+            "surf" | "curv" => self.notes.free_form_line = self.notes.free_form_line.or(Some(line)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn pass_on(&mut self, statement: &str) {
+        self.chunk.push_str(statement);
+        self.chunk.push('\n');
+    }
+
+    /// `tobj` would divide by a fourth number, and give the colours of some vertices to others.
+    fn check_vertex(&mut self, arguments: &str) -> Result<(), ParseFailure> {
+        let has_colour = match arguments.split_ascii_whitespace().count() {
+            3 => false,
+            6 => true,
+            _ => return Err(ParseFailure::Malformed),
+        };
+        let is_like_the_first = has_colour == *self.has_colours.get_or_insert(has_colour);
+        if !is_like_the_first || arguments.contains(',') {
+            return Err(ParseFailure::Malformed);
+        }
+        Ok(())
+    }
+
+    fn note_face(&mut self, line: usize, arguments: &str) -> Result<(), ParseFailure> {
+        let mut style = FaceStyle { has_uvs: true, has_normals: true, ..self.style };
+        let mut corner_count = 0;
+        for corner in arguments.split_ascii_whitespace() {
+            let mut indices = corner.as_bytes().splitn(3, |&byte| byte == b'/');
+            has_index(indices.next(), self.position_count)?;
+            style.has_uvs &= has_index(indices.next(), self.uv_count)?;
+            style.has_normals &= has_index(indices.next(), self.normal_count)?;
+            corner_count += 1;
+        }
+
+        if corner_count < 3 {
+            return Err(ParseFailure::Malformed);
+        }
+        if corner_count > MAX_CORNERS {
+            let cause = format!("a face has {corner_count} corners; the limit is {MAX_CORNERS}");
+            return Err(ParseFailure::PastLimit { line, cause });
+        }
+        self.triangle_count += corner_count - 2;
+        if self.triangle_count > MAX_TRIANGLES {
+            let cause = format!("there are over {MAX_TRIANGLES} triangles, which is the limit");
+            return Err(ParseFailure::PastLimit { line, cause });
+        }
+
+        match self.notes.face_runs.last_mut() {
+            Some(run) if run.style == style => run.face_count += 1,
+            _ => self.notes.face_runs.push(FaceRun { style, face_count: 1 }),
+        }
+        Ok(())
+    }
+
+    /// A group is a number, `on` or `off`.
+    fn set_smoothing_group(&mut self, group: &str) {
+        let by_word = if group.eq_ignore_ascii_case("on") { SMOOTH_GROUP } else { FLAT_GROUP };
+        self.style.smoothing_group = group.parse().unwrap_or(by_word);
+        self.notes.has_smoothing_groups = true;
+    }
+
+    fn set_material(&mut self, name: &str) {
+        if name.is_empty() {
+            self.style.material = NO_MATERIAL;
+            return;
+        }
+        let unused_index = self.notes.materials.len() as u32;
+        self.style.material = *self.index_of_material.entry(name.into()).or_insert(unused_index);
+        if self.style.material == unused_index {
+            self.notes.materials.push(name.into());
+        }
     }
 }
 
-impl<I: Iterator<Item = String>> Read for ChunkReader<I> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.fill_buf()?;
-        self.current.read(buffer)
+/// Whether a part of a corner names an element. Some exporters write 0 for none. `count` is the number of elements so
+/// far, from which a negative index counts back.
+#[inline]
+fn has_index(part: Option<&[u8]>, count: usize) -> Result<bool, ParseFailure> {
+    let Some(part) = part else { return Ok(false) };
+    let (is_relative, digits) = match part {
+        [b'-', digits @ ..] => (true, digits),
+        digits => (false, digits),
+    };
+    if digits.len() > MAX_INDEX_DIGITS || !digits.iter().all(u8::is_ascii_digit) {
+        return Err(ParseFailure::Malformed);
     }
+    if is_relative {
+        let distance = digits.iter().fold(0, |number, digit| 10 * number + usize::from(digit - b'0'));
+        if distance > count {
+            return Err(ParseFailure::Malformed);
+        }
+    }
+    Ok(digits.iter().any(|&digit| digit != b'0'))
 }

@@ -1,4 +1,4 @@
-//! Splitting an OBJ or MTL file into statements and words.
+//! Splitting an OBJ or MTL file into statements.
 
 use std::borrow::Cow;
 
@@ -61,9 +61,4 @@ fn is_any_of(keyword: &str, keywords: &[&str]) -> bool {
 pub fn split_keyword(statement: &str) -> (&str, &str) {
     let (keyword, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
     (keyword, rest.trim())
-}
-
-/// Splits at whitespace, and drops a comma from the end of each word.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split_ascii_whitespace().map(|word| word.strip_suffix(',').unwrap_or(word))
 }
