@@ -49,7 +49,7 @@ pub fn draw_clusters(draw: &MeshDraw, filtered: &mut FilteredMaterials, strip: &
 }
 
 /// The texture and the material to draw a cluster with. `inv_depth` is 1 / the depth of its nearest point.
-#[inline]
+#[inline(always)]
 pub fn surface_of<'a>(
     instance: &'a MeshInstance,
     cluster: &Cluster,

@@ -29,7 +29,7 @@ impl<'a> BvhWalk<'a> {
     }
 
     /// The next node that is not culled.
-    #[inline]
+    #[inline(always)]
     pub fn next_node(&mut self) -> Option<&'a BvhNode> {
         while self.count > 0 {
             self.count -= 1;
@@ -41,7 +41,7 @@ impl<'a> BvhWalk<'a> {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_culled(&self, node: &BvhNode) -> bool {
         let instance = self.instance;
         if let BvhKind::Cluster(cluster) = &node.kind {
@@ -57,7 +57,7 @@ impl<'a> BvhWalk<'a> {
     }
 
     /// Makes a node's two children the next to be visited, the nearer first.
-    #[inline]
+    #[inline(always)]
     pub fn descend(&mut self, [first, second]: [u32; 2]) {
         let is_first_nearer = self.depth_of(first) <= self.depth_of(second);
         let far_then_near = if is_first_nearer { [second, first] } else { [first, second] };

@@ -14,13 +14,19 @@ use super::shader::{BlockShader, STEEP_SLOPE, with_sign_bits};
 use super::solid::SolidShader;
 use super::textured::{PixelQueue, TexturedShader};
 use crate::frame::Strip;
-use crate::light::tuned::thresholds_from;
+use crate::light::threshold;
 use crate::math::tuned::LANES;
 use crate::mesh::material::{Material, Surface};
 use crate::mesh::triangle::{Gradient, Gradients, Interpolants};
 
-const MAX_GROUPS: usize = 32;
+/// The most columns in the list. A byte can index any of them.
+const MAX_COLUMNS: usize = 256;
+
+/// The most blocks in the list.
 const MAX_BLOCKS: usize = 512;
+
+/// A vector can be loaded from a table of this length at any index that is a byte, with no bounds check.
+const TABLE_LENGTH: usize = 256 + 8;
 
 /// One edge of each of eight triangles, solved for y. In column `x` of the bounding box, it is at row
 /// `(across * x + offset) * scale`.
@@ -104,117 +110,147 @@ impl EdgeLines {
     }
 }
 
-/// One interpolant in eight neighbouring columns of a triangle.
-#[derive(Clone, Copy, Default)]
-struct GroupValues {
-    /// The value in each column, at the row of the triangle's first corner.
-    columns: [f32; 8],
+/// One interpolant in each column of the list.
+#[derive(Clone, Copy)]
+struct ColumnValues {
+    /// The value at the row of the triangle's first corner.
+    start: [f32; MAX_COLUMNS],
     /// The value's change per row.
-    down: f32,
+    down: [f32; MAX_COLUMNS],
 }
 
-impl GroupValues {
-    /// `dx` is each column's offset from the triangle's first corner.
+impl ColumnValues {
+    /// Sets the eight columns from index `first`. `dx` is each one's offset from the triangle's first corner.
     #[inline(always)]
-    fn new<S: Simd>(gradient: Gradient, dx: f32x8<S>) -> Self {
-        Self { columns: (dx * gradient.across + gradient.first).to_array(), down: gradient.down }
+    fn set<S: Simd>(&mut self, first: usize, gradient: Gradient, dx: f32x8<S>) {
+        (dx * gradient.across + gradient.first).store_slice(&mut self.start[first..first + 8]);
+        f32x8::splat(dx.simd, gradient.down).store_slice(&mut self.down[first..first + 8]);
     }
 
     /// The values in one column, at eight rows that are `dy` below the triangle's first corner.
     #[inline(always)]
     fn at<S: Simd>(&self, column: usize, dy: f32x8<S>) -> f32x8<S> {
-        dy * self.down + self.columns[column]
+        dy * self.down[column] + self.start[column]
     }
 }
 
-/// The blocks that are waiting to be drawn. Each list has room for a vector to overrun its end.
+/// Eight zeros, and then sign bits. From index `n`, it has a sign bit in each of the last `n` lanes of a vector.
+static SIGNS: [i32; TABLE_LENGTH] = {
+    let mut signs = [0; TABLE_LENGTH];
+    let mut index = 8;
+    while index < TABLE_LENGTH {
+        signs[index] = i32::MIN;
+        index += 1;
+    }
+    signs
+};
+
+/// The blocks that are waiting to be drawn. Each list of blocks has room for a vector to overrun its end.
 pub struct BlockList {
-    /// The interpolants of each group, which is eight neighbouring columns of one triangle.
-    groups: [Interpolants<GroupValues>; MAX_GROUPS],
-    group_count: usize,
+    /// The interpolants of the columns that the blocks are in. They are added eight at a time.
+    columns: Interpolants<ColumnValues>,
+    column_count: usize,
     /// The index in the strip of each block's first pixel.
     places: [i32; MAX_BLOCKS + 8],
     /// How many rows below its triangle's first corner each block starts.
     row_offsets: [f32; MAX_BLOCKS + 8],
-    /// Three bytes for each block. From the lowest, they are `8 * group + column`, the block's length, and its place in
-    /// the dither's pattern as `4 * x + y`.
-    details: [i32; MAX_BLOCKS + 8],
+    /// Three bytes for each block, so that drawing it needs no arithmetic to find anything. From the lowest, they are its
+    /// indices into `columns`, [`SIGNS`] and `thresholds`.
+    indices: [i32; MAX_BLOCKS + 8],
     block_count: usize,
+    /// The dither's thresholds, with that of pixel `(x, y)` at index `16 * x + y`.
+    thresholds: [f32; TABLE_LENGTH],
 }
 
 impl Default for BlockList {
     fn default() -> Self {
+        let zeros = ColumnValues { start: [0.0; _], down: [0.0; _] };
         Self {
-            groups: [Interpolants::default(); MAX_GROUPS],
-            group_count: 0,
+            columns: Interpolants {
+                inv_depth: zeros,
+                shade_over_depth: zeros,
+                u_over_depth: zeros,
+                v_over_depth: zeros,
+            },
+            column_count: 0,
             places: [0; _],
             row_offsets: [0.0; _],
-            details: [0; _],
+            indices: [0; _],
             block_count: 0,
+            thresholds: std::array::from_fn(|index| threshold(index / 16, index % 16)),
         }
     }
 }
 
 impl BlockList {
-    /// Whether the list may lack room for the blocks of another group.
+    /// Whether the list may lack room for eight more columns and their blocks.
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.group_count == MAX_GROUPS || self.block_count + LARGE_SIDE + 8 > MAX_BLOCKS
+        self.column_count == MAX_COLUMNS || self.block_count > MAX_BLOCKS - LARGE_SIDE - 8
     }
 
-    /// Appends a group of eight columns, and its blocks. The list must not be full.
+    /// Appends eight columns of the triangle in one `lane` of a packet, from column `left` of the frame. The list must
+    /// not be full.
     #[inline(always)]
-    pub fn add<S: Simd>(
+    pub fn add_columns<S: Simd>(
         &mut self,
         simd: S,
-        rows: &CoveredRows<S>,
-        gradients: &Gradients,
+        gradients: &Gradients<f32x8<S>>,
+        lane: usize,
+        left: i32,
         is_textured: bool,
-        strip: &Strip,
     ) {
-        let &CoveredRows { x, top, mut length } = rows;
-        let dx = x.to_float::<f32x8<S>>() - gradients.origin_x;
-        // Here and below, a remainder tells the compiler that an index needs no bounds check.
-        let group = &mut self.groups[self.group_count % MAX_GROUPS];
-        group.inv_depth = GroupValues::new(gradients.inv_depth, dx);
-        group.shade_over_depth = GroupValues::new(gradients.shade_over_depth, dx);
+        let x = i32x8::load_array(simd, LANES) + left;
+        let dx = x.to_float::<f32x8<S>>() - gradients.origin_x[lane];
+        // This changes nothing, but it tells the compiler that the stores need no bounds check.
+        let first = self.column_count & (MAX_COLUMNS - 8);
+        self.columns.inv_depth.set(first, gradients.inv_depth.lane(lane), dx);
+        self.columns.shade_over_depth.set(first, gradients.shade_over_depth.lane(lane), dx);
         if is_textured {
-            group.u_over_depth = GroupValues::new(gradients.u_over_depth, dx);
-            group.v_over_depth = GroupValues::new(gradients.v_over_depth, dx);
+            self.columns.u_over_depth.set(first, gradients.u_over_depth.lane(lane), dx);
+            self.columns.v_over_depth.set(first, gradients.v_over_depth.lane(lane), dx);
         }
+        self.column_count += 8;
+    }
 
-        let group_columns = i32x8::load_array(simd, LANES) + 8 * self.group_count as i32;
-        let dither_places = ((x & 3) << 2) | (top & 3);
-        let shared_details = group_columns | (dither_places << 16);
-        self.group_count += 1;
+    /// Appends the blocks of the eight columns that were added last. `origin_y` is the row of their triangle's first corner.
+    #[inline(always)]
+    pub fn add_blocks<S: Simd>(&mut self, simd: S, rows: CoveredRows<S>, origin_y: f32, strip: &Strip) {
+        let CoveredRows { x, top, length } = rows;
+        let column_indices = i32x8::load_array(simd, LANES) + (self.column_count as i32 - 8);
+        let threshold_indices = ((x & 3) << 4) | (top & 3);
+        let shared_indices = column_indices | (threshold_indices << 16);
 
         // Each turn appends the next block of every column that still has one.
         let mut places = (x - strip.columns.start as i32) * strip.pitch as i32 + top;
-        let mut dy = top.to_float::<f32x8<S>>() - gradients.origin_y;
+        let mut dy = top.to_float::<f32x8<S>>() - origin_y;
+        let mut spare_rows = i32x8::splat(simd, 8) - length;
         loop {
-            let has_block = length.simd_gt(0);
-            let details = shared_details | (length.min(8) << 8);
+            let has_block = spare_rows.simd_lt(8);
+            let indices = shared_indices | (spare_rows.max(0) << 8);
+            // The remainder tells the compiler that the stores need no bounds check.
             let end = self.block_count % MAX_BLOCKS;
             places.compress(has_block).store_slice(&mut self.places[end..end + 8]);
             dy.compress(has_block).store_slice(&mut self.row_offsets[end..end + 8]);
-            details.compress(has_block).store_slice(&mut self.details[end..end + 8]);
+            indices.compress(has_block).store_slice(&mut self.indices[end..end + 8]);
             self.block_count += has_block.to_bitmask().count_ones() as usize;
 
-            places += 8;
-            dy += 8.0;
-            length -= 8;
-            if !length.simd_gt(0).any_true() {
+            let has_another_block = spare_rows.simd_lt(0);
+            if !has_another_block.any_true() {
                 break;
             }
+            places += 8;
+            dy += 8.0;
+            spare_rows += 8;
         }
     }
 
     /// Draws the list in order, and empties it.
     #[inline(always)]
     pub fn flush<S: Simd>(&mut self, simd: S, surface: Surface, queue: &mut PixelQueue, strip: &mut Strip) {
-        if self.group_count > 0 {
+        if self.column_count > 0 {
             self.draw(simd, surface, queue, strip);
-            self.group_count = 0;
+            self.column_count = 0;
             self.block_count = 0;
         }
     }
@@ -233,40 +269,22 @@ impl BlockList {
     #[inline(always)]
     fn draw_with<S: Simd>(&self, simd: S, mut shader: impl BlockShader) {
         let rows = f32x8::from_fn(simd, |row| row as f32);
-        let blocks = self.places[..self.block_count].iter().zip(&self.row_offsets).zip(&self.details);
-        for ((&place, &row_offset), &details) in blocks {
-            let [group_column, length, dither_place, _] = details.to_le_bytes();
-            let group = &self.groups[usize::from(group_column) / 8];
-            let column = usize::from(group_column) % 8;
+        let blocks = self.places[..self.block_count].iter().zip(&self.row_offsets).zip(&self.indices);
+        for ((&place, &row_offset), &indices) in blocks {
+            let [column, spare_rows, first_threshold, _] = indices.to_le_bytes();
+            let column = usize::from(column);
+            let signs = i32x8::from_slice(simd, &SIGNS[usize::from(spare_rows)..][..8]);
+            let thresholds = f32x8::from_slice(simd, &self.thresholds[usize::from(first_threshold)..][..8]);
 
             let dy = rows + row_offset;
             let interpolants = Interpolants {
-                inv_depth: with_sign_bits(group.inv_depth.at(column, dy), signs_past(simd, length)),
-                shade_over_depth: group.shade_over_depth.at(column, dy),
-                u_over_depth: group.u_over_depth.at(column, dy),
-                v_over_depth: group.v_over_depth.at(column, dy),
+                inv_depth: with_sign_bits(self.columns.inv_depth.at(column, dy), signs),
+                shade_over_depth: self.columns.shade_over_depth.at(column, dy),
+                u_over_depth: self.columns.u_over_depth.at(column, dy),
+                v_over_depth: self.columns.v_over_depth.at(column, dy),
             };
-            let dither_place = usize::from(dither_place);
-            let thresholds = thresholds_from(simd, dither_place / 4, dither_place % 4);
             shader.draw_block(place as u32 as usize, interpolants, thresholds);
         }
         shader.finish();
     }
-}
-
-/// A sign bit in each lane that is past the end of a block of this `length`.
-#[inline(always)]
-fn signs_past<S: Simd>(simd: S, length: u8) -> i32x8<S> {
-    /// Eight zeros, and then sign bits.
-    static SIGNS: [i32; 24] = {
-        let mut signs = [0; 24];
-        let mut index = 8;
-        while index < signs.len() {
-            signs[index] = i32::MIN;
-            index += 1;
-        }
-        signs
-    };
-    let start = usize::from(8u8.wrapping_sub(length) % 16);
-    i32x8::from_slice(simd, &SIGNS[start..start + 8])
 }

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::blocks::{BlockList, EdgeLines};
-use super::cull::KeptTriangles;
+use super::cull::{KeptTriangles, keep_visible};
 use super::packet::ScreenPacket;
 use super::textured::PixelQueue;
 use super::{large, tiny};
@@ -39,10 +39,12 @@ pub fn draw_cluster(
     buffers: &mut ClusterBuffers,
     strip: &mut Strip,
 ) {
-    dispatch!(level, simd => buffers.kept.fill(simd, instance, cluster, window, surface.is_textured()));
-    if buffers.kept.count > 0 {
-        dispatch!(level, simd => draw_packets(simd, instance, surface, window, buffers, strip));
-    }
+    dispatch!(level, simd => {
+        keep_visible(simd, &mut buffers.kept, instance, cluster, window, surface.is_textured());
+        if buffers.kept.count > 0 {
+            draw_packets(simd, instance, surface, window, buffers, strip);
+        }
+    });
 }
 
 /// Draws the triangles that were kept. They are drawn in their order, because the z-buffer keeps the first of two at the
@@ -85,12 +87,15 @@ fn draw_packets<S: Simd>(
             let lane = lane % 8;
             if packet.small >> lane & 1 == 1 {
                 let pixels = packet.pixel_box(lane);
-                for first_column in (0..pixels.width).step_by(8) {
+                let mut first_column = 0;
+                while first_column < pixels.width {
                     if blocks.is_full() {
                         blocks.flush(simd, surface, queue, strip);
                     }
+                    blocks.add_columns(simd, &gradients, lane, pixels.left + first_column, is_textured);
                     let rows = lines.covered_rows(simd, lane, pixels, first_column);
-                    blocks.add(simd, &rows, &gradients.lane(lane), is_textured, strip);
+                    blocks.add_blocks(simd, rows, gradients.origin_y[lane], strip);
+                    first_column += 8;
                 }
             } else {
                 blocks.flush(simd, surface, queue, strip);

@@ -69,68 +69,70 @@ impl Default for KeptTriangles {
 static NO_UVS: Packet<2> = [[[0.0; 8]; 2]; 3];
 
 impl KeptTriangles {
-    /// Replaces the lists with the triangles of `cluster` that may cover a pixel of `window`.
-    #[simd]
-    #[inline(never)]
-    pub fn fill<S: Simd>(
-        &mut self,
-        simd: S,
-        instance: &MeshInstance,
-        cluster: &Cluster,
-        window: &Rect,
-        is_textured: bool,
-    ) {
-        let mesh = instance.mesh;
-        let needs_positions = instance.shading == Shading::Flat
-            || instance.specular > 0.0
-            || !instance.lighting.lights.is_empty();
-        let mut count = 0;
-        for packet in cluster.triangles.start / 8..cluster.triangles.end.div_ceil(8) {
-            let positions = &mesh.positions[packet];
-            let a = ProjectedCorners::new(simd, instance, &positions[instance.winding[0]]);
-            let b = ProjectedCorners::new(simd, instance, &positions[instance.winding[1]]);
-            let c = ProjectedCorners::new(simd, instance, &positions[instance.winding[2]]);
-
-            let is_ahead = a.depth.min(b.depth).min(c.depth).simd_ge(instance.near);
-            let is_clipped = a.depth.max(b.depth).max(c.depth).simd_ge(instance.near) & !is_ahead;
-            let across = CornerRange::new(a.x, b.x, c.x);
-            let down = CornerRange::new(a.y, b.y, c.y);
-            let touches = is_ahead & across.has_centre_in(&window.columns) & down.has_centre_in(&window.rows);
-            let is_small = is_ahead & across.is_small() & down.is_small();
-            // Rounding can make the two products equal, but cannot swap them. The exact test comes later.
-            let may_face_eye = ((c.x - a.x) * (b.y - a.y)).simd_ge((c.y - a.y) * (b.x - a.x));
-
-            let numbers = i32x8::load_array(simd, LANES) + 8 * packet as i32;
-            let is_in_cluster = numbers.simd_lt(cluster.triangles.end as i32);
-            let keeps = ((touches & (may_face_eye | !is_small)) | is_clipped) & is_in_cluster;
-            if !keeps.any_true() {
-                continue;
-            }
-
-            // The remainder tells the compiler that the stores need no bounds check.
-            let end = count % MAX_CLUSTER_SIZE;
-            let marked_numbers = numbers ^ (!is_small).to_vector();
-            marked_numbers.compress(keeps).store_slice(&mut self.numbers[end..end + 8]);
-            a.append_to(&mut self.corners[0], end, keeps);
-            b.append_to(&mut self.corners[1], end, keeps);
-            c.append_to(&mut self.corners[2], end, keeps);
-            append_packet(simd, &mut self.normals, end, &mesh.normals[packet], keeps);
-            if needs_positions {
-                append_packet(simd, &mut self.positions, end, positions, keeps);
-            }
-            if is_textured {
-                append_packet(simd, &mut self.uvs, end, mesh.uvs.get(packet).unwrap_or(&NO_UVS), keeps);
-            }
-            count += keeps.to_bitmask().count_ones() as usize;
-        }
-        self.count = count;
-    }
-
     /// The number in the mesh of the large triangle at an index of the lists.
     #[inline]
     pub fn large_triangle(&self, index: usize) -> usize {
         !self.numbers[index] as usize
     }
+}
+
+/// Fills `kept` with the triangles of `cluster` that may cover a pixel of `window`.
+///
+/// This is not a method, because `#[simd]` hides from the compiler that nothing else points into `self`. It would then load
+/// the shuffle for `compress` again after every store.
+#[simd]
+#[inline(never)]
+pub fn keep_visible<S: Simd>(
+    simd: S,
+    kept: &mut KeptTriangles,
+    instance: &MeshInstance,
+    cluster: &Cluster,
+    window: &Rect,
+    is_textured: bool,
+) {
+    let mesh = instance.mesh;
+    let needs_positions =
+        instance.shading == Shading::Flat || instance.specular > 0.0 || !instance.lighting.lights.is_empty();
+    let mut count = 0;
+    for packet in cluster.triangles.start / 8..cluster.triangles.end.div_ceil(8) {
+        let positions = &mesh.positions[packet];
+        let a = ProjectedCorners::new(simd, instance, &positions[instance.winding[0]]);
+        let b = ProjectedCorners::new(simd, instance, &positions[instance.winding[1]]);
+        let c = ProjectedCorners::new(simd, instance, &positions[instance.winding[2]]);
+
+        let is_ahead = a.depth.min(b.depth).min(c.depth).simd_ge(instance.near);
+        let is_clipped = a.depth.max(b.depth).max(c.depth).simd_ge(instance.near) & !is_ahead;
+        let across = CornerRange::new(a.x, b.x, c.x);
+        let down = CornerRange::new(a.y, b.y, c.y);
+        let touches = is_ahead & across.has_centre_in(&window.columns) & down.has_centre_in(&window.rows);
+        let is_small = is_ahead & across.is_small() & down.is_small();
+        // Rounding can make the two products equal, but cannot swap them. The exact test comes later.
+        let may_face_eye = ((c.x - a.x) * (b.y - a.y)).simd_ge((c.y - a.y) * (b.x - a.x));
+
+        let numbers = i32x8::load_array(simd, LANES) + 8 * packet as i32;
+        let is_in_cluster = numbers.simd_lt(cluster.triangles.end as i32);
+        let keeps = ((touches & (may_face_eye | !is_small)) | is_clipped) & is_in_cluster;
+        if !keeps.any_true() {
+            continue;
+        }
+
+        // The remainder tells the compiler that the stores need no bounds check.
+        let end = count % MAX_CLUSTER_SIZE;
+        let marked_numbers = numbers ^ (!is_small).to_vector();
+        marked_numbers.compress(keeps).store_slice(&mut kept.numbers[end..end + 8]);
+        a.append_to(&mut kept.corners[0], end, keeps);
+        b.append_to(&mut kept.corners[1], end, keeps);
+        c.append_to(&mut kept.corners[2], end, keeps);
+        append_packet(simd, &mut kept.normals, end, &mesh.normals[packet], keeps);
+        if needs_positions {
+            append_packet(simd, &mut kept.positions, end, positions, keeps);
+        }
+        if is_textured {
+            append_packet(simd, &mut kept.uvs, end, mesh.uvs.get(packet).unwrap_or(&NO_UVS), keeps);
+        }
+        count += keeps.to_bitmask().count_ones() as usize;
+    }
+    kept.count = count;
 }
 
 /// The eight values of packet number `packet` of a list.
@@ -164,8 +166,9 @@ impl<S: Simd> ProjectedCorners<S> {
         let in_clip_space = Vec3x8::load(simd, positions).transformed(&instance.projection.0);
         let depth = in_clip_space.z;
         let inv_depth = depth.recip();
-        let x = in_clip_space.x * inv_depth * SUBPIXELS - SUBPIXELS / 2.0;
-        let y = in_clip_space.y * inv_depth * SUBPIXELS - SUBPIXELS / 2.0;
+        // Multiplying by a power of two is exact, so it makes no difference whether this is fused with the addition.
+        let x = (in_clip_space.x * inv_depth).mul_add(SUBPIXELS, -SUBPIXELS / 2.0);
+        let y = (in_clip_space.y * inv_depth).mul_add(SUBPIXELS, -SUBPIXELS / 2.0);
         Self { x: x.round_ties_even(), y: y.round_ties_even(), depth, inv_depth }
     }
 

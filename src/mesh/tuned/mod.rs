@@ -9,7 +9,7 @@
 //! | [`tiny`], [`blocks`], [`large`] | `rasterise` | A method for each size of triangle |
 //! | [`shader`], [`solid`], [`textured`], [`uniform`] | `shade_pixel` | Eight pixels at a time |
 //!
-//! There are four kernels: `KeptTriangles::fill`, `draw_packets`, `BlockList::draw` and `fill_large`. Each is compiled
+//! There are four kernels: `keep_visible`, `draw_packets`, `BlockList::draw` and `fill_large`. Each is compiled
 //! once for each SIMD level, and all else is inlined into one of them.
 
 mod blocks;

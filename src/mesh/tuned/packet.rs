@@ -205,7 +205,7 @@ impl<S: Simd> TriangleSides<S> {
 
 impl<S: Simd> Gradient<f32x8<S>> {
     #[inline(always)]
-    fn lane(&self, lane: usize) -> Gradient {
+    pub fn lane(&self, lane: usize) -> Gradient {
         Gradient { first: self.first[lane], across: self.across[lane], down: self.down[lane] }
     }
 }

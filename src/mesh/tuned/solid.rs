@@ -8,6 +8,7 @@ use super::shader::{BlockShader, ColumnStepper, TriangleColumn};
 use crate::frame::Strip;
 use crate::light::ordered_dither;
 use crate::light::tuned::thresholds_from;
+use crate::math::greater;
 use crate::mesh::triangle::Interpolants;
 use crate::palette::SHADES;
 
@@ -68,9 +69,8 @@ impl BlockShader for SolidShader<'_> {
 
         // A branch on the depth test would often be mispredicted, so select the result without one.
         let (pixel, stored) = self.strip.pixel(x, y);
-        let is_nearer = inv_depth > *stored;
-        *pixel = select_unpredictable(is_nearer, colour, *pixel);
-        *stored = select_unpredictable(is_nearer, inv_depth, *stored);
+        *pixel = select_unpredictable(inv_depth > *stored, colour, *pixel);
+        *stored = greater(inv_depth, *stored);
     }
 
     #[inline(always)]
