@@ -1,163 +1,143 @@
-//! Bounding volumes drawn over the frame: octree nodes, and a frozen camera's frustum and bounding spheres.
+//! Bounding volumes: what culling did with each prop's sphere, and the boxes of the octrees.
 
 use std::collections::BTreeSet;
 
-use glam::{BVec3, Vec2, Vec3};
+use glam::{BVec3, Vec3};
 
-use super::Recording;
-use super::overlay::{self, BACKDROP, GREEN, GREY, Legend, ORANGE, RED, Viewport, WHITE, YELLOW};
+use super::overlay::{self, BACKDROP, GREEN, GREY, Legend, ORANGE, RED, Viewport, YELLOW};
+use super::recording::Recording;
 use crate::frame::Canvas;
 use crate::math::Aabb;
-use crate::probe::Source;
 use crate::scene::Shape;
 use crate::view::Projection;
 
+/// With more octree nodes than this, their lines would merge.
+const MAX_NODES: usize = 30_000;
+
 /// The result of culling a prop.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Visibility {
-    /// Its bounding sphere is outside the frustum.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CullResult {
+    /// The prop's bounding sphere is outside the frustum.
     Rejected,
-    /// It passed the frustum test, but is occluded or off the screen.
+    /// The prop passed the frustum test, but is occluded or off the screen.
     Hidden,
     Drawn,
 }
 
-impl Visibility {
+impl CullResult {
     pub fn colour(self) -> u32 {
-        [RED, ORANGE, GREEN][self as usize]
+        match self {
+            Self::Rejected => RED,
+            Self::Hidden => ORANGE,
+            Self::Drawn => GREEN,
+        }
+    }
+}
+
+/// The box of an octree node.
+struct NodeBox {
+    /// The node's level, where 0 is the root.
+    level: u32,
+    /// The box, in model space.
+    bounds: Aabb,
+    /// The projection from model space to the frame.
+    projection: Projection,
+}
+
+impl NodeBox {
+    /// One bit for each of the axes x, y and z. In the number of a corner, a set bit chooses the high end of its axis.
+    const AXIS_BITS: [u8; 3] = [1, 2, 4];
+
+    fn projected_corner(&self, corner: u8) -> Vec3 {
+        let is_high = BVec3::from(Self::AXIS_BITS.map(|bit| corner & bit != 0));
+        self.projection.0.transform_point3(Vec3::select(is_high, self.bounds.max, self.bounds.min))
+    }
+
+    /// Draws the twelve edges. An edge joins two corners whose numbers differ in one bit.
+    fn draw(&self, canvas: &mut Canvas, viewport: Viewport, colour: u32) {
+        for corner in 0..8 {
+            for bit in Self::AXIS_BITS {
+                if corner & bit == 0 {
+                    let ends = [self.projected_corner(corner), self.projected_corner(corner | bit)];
+                    viewport.line(canvas, ends, 1, colour);
+                }
+            }
+        }
     }
 }
 
 impl Recording<'_> {
     /// The result of culling each prop.
-    pub(super) fn visibility(&self) -> Vec<Visibility> {
-        let mut visibility = vec![Visibility::Rejected; self.scene.props.len()];
-        self.log.kept.iter().for_each(|&prop| visibility[prop] = Visibility::Hidden);
-        self.log.drawn.iter().for_each(|&prop| visibility[prop] = Visibility::Drawn);
-        visibility
+    pub(super) fn cull_results(&self) -> Vec<CullResult> {
+        let mut results = vec![CullResult::Rejected; self.scene.props.len()];
+        for &prop in &self.log.kept {
+            results[prop] = CullResult::Hidden;
+        }
+        for &prop in &self.log.drawn {
+            results[prop] = CullResult::Drawn;
+        }
+        results
     }
 
-    /// Legend swatches that count the props with each result.
-    pub(super) fn visibility_swatches(&self) -> [(u32, String); 3] {
-        let all = self.scene.props.iter().filter(|placed| placed.is_shown).count();
-        let (kept, drawn) = (self.log.kept.len(), self.log.drawn.len());
-        [
-            (GREEN, format!("{drawn} drawn")),
-            (ORANGE, format!("{} kept but unseen", kept - drawn)),
-            (RED, format!("{} rejected", all - kept)),
-        ]
+    /// Adds swatches that count the props with each result.
+    pub(super) fn add_cull_swatches(&self, legend: &mut Legend) {
+        let shown = self.scene.props.iter().filter(|instance| instance.is_shown).count();
+        let kept = self.log.kept.len();
+        let drawn = self.log.drawn.len();
+        legend.add_swatch(CullResult::Drawn.colour(), format!("{drawn} drawn"));
+        legend.add_swatch(CullResult::Hidden.colour(), format!("{} kept but unseen", kept - drawn));
+        legend.add_swatch(CullResult::Rejected.colour(), format!("{} rejected", shown - kept));
     }
 
     /// The props that are visible in at least one pixel.
-    fn visible_props(&self) -> BTreeSet<usize> {
-        (0..self.pixel_count()).filter_map(|pixel| self.source_of(pixel)?.prop()).collect()
+    pub(super) fn visible_props(&self) -> BTreeSet<usize> {
+        (0..self.pixel_count()).filter_map(|pixel| self.source_at(pixel)?.prop()).collect()
     }
 
+    /// Draws the boxes of the chosen octree level, over those of the level above it.
     pub(super) fn draw_nodes(&self, canvas: &mut Canvas, viewport: Viewport) -> Legend {
-        /// With more boxes than this, the lines would merge.
-        const MAX_BOXES: usize = 30_000;
-        viewport.paint(canvas, &self.frame, |pixel| overlay::mix(self.frame.pixels()[pixel], BACKDROP, 0.45));
-        let mut boxes = Vec::new();
-        for placed in self.visible_props().into_iter().map(|prop| &self.scene.props[prop]) {
-            let Shape::Voxels(frames) = &self.scene.model(placed.prop.model).shape else { continue };
-            let (projection, mut root) = (Projection::new(&self.view, &placed.to_world), None);
-            let mut enters = |bounds: Aabb| {
-                let level = (*root.get_or_insert(bounds.size().x) / bounds.size().x).log2().round() as u32;
-                if level + 1 >= self.level && boxes.len() < MAX_BOXES {
-                    boxes.push((level, bounds, projection));
-                }
-                level < self.level && boxes.len() < MAX_BOXES
-            };
-            frames[placed.prop.frame % frames.len()].volume.search(&mut enters, &mut |_| {});
+        const DIMMING: f32 = 0.45;
+        viewport
+            .paint(canvas, &self.frame, |pixel| overlay::mix(self.frame.pixels()[pixel], BACKDROP, DIMMING));
+
+        let mut nodes = Vec::new();
+        for prop in self.visible_props() {
+            self.add_nodes_of(prop, &mut nodes);
         }
-        boxes.sort_by_key(|&(level, ..)| level);
-        for &(level, Aabb { min, max }, projection) in &boxes {
-            // Bit n of a corner's number chooses `max` on axis n. An edge joins corners that differ in one bit.
-            let corner = |bits: u8| {
-                let is_max = BVec3::from([1, 2, 4].map(|axis| bits & axis != 0));
-                projection.0.transform_point3(Vec3::select(is_max, max, min))
-            };
-            let colour = if level == self.level { YELLOW } else { GREY };
-            for from in 0..8 {
-                for axis in [1, 2, 4].into_iter().filter(|axis| from & axis == 0) {
-                    viewport.line(canvas, [corner(from), corner(from | axis)], 1, colour);
-                }
-            }
+        nodes.sort_by_key(|node| node.level);
+        for node in &nodes {
+            let colour = if node.level == self.level { YELLOW } else { GREY };
+            node.draw(canvas, viewport, colour);
         }
-        let count = boxes.iter().filter(|own| own.0 == self.level).count();
-        let prefix = if boxes.len() == MAX_BOXES { "the first " } else { "" };
-        let levels = (0..=self.level).rev().map(|level| format!("level {level}"));
-        let text = format!("{prefix}{count} boxes that are not empty");
-        Legend::new("nodes", text, [YELLOW, GREY].into_iter().zip(levels))
+
+        let count = nodes.iter().filter(|node| node.level == self.level).count();
+        let prefix = if nodes.len() == MAX_NODES { "the first " } else { "" };
+        let mut legend = Legend::new("nodes", &format!("{prefix}{count} boxes that are not empty"));
+        legend.add_swatch(YELLOW, format!("level {}", self.level));
+        if self.level > 0 {
+            legend.add_swatch(GREY, format!("level {}", self.level - 1));
+        }
+        legend
     }
 
-    /// Draws this frame, and marks in it what `frozen`, another frame of the same scene, culled. It shows that
-    /// camera's frustum, the sectors that it did not visit, and each prop's bounding sphere.
-    #[doc(alias = "freeze culling")]
-    pub fn draw_culled(&self, frozen: &Self, canvas: &mut Canvas) {
-        const UNVISITED: u32 = 0x38_40_68;
-        /// With more props than this, culled ones are drawn fainter and spheres are left out.
-        const MANY_PROPS: usize = 200;
-        canvas.fill([0, 0], canvas.size(), BACKDROP);
-        let (viewport, visibility) = (Viewport::new(&self.frame, canvas.size()), frozen.visibility());
-        let is_crowded = visibility.len() > MANY_PROPS;
-        let opacity = if is_crowded { 0.25 } else { 0.7 };
-        let culled = |source: Source| visibility.get(source.prop()?).filter(|&&own| own != Visibility::Drawn);
-        let behind = self.picture_without(|source| culled(source).is_some());
-        viewport.paint(canvas, &self.frame, |pixel| {
-            let ((mut colour, is_prop, _), culled) = (behind[pixel], self.source_of(pixel).and_then(culled));
-            if culled.is_none() {
-                colour = self.frame.pixels()[pixel];
-            }
-            let visit = self.sector_of(pixel).and_then(|sector| frozen.visit_order.get(sector));
-            if !is_prop && visit == Some(&None) {
-                colour = overlay::tinted(colour, UNVISITED);
-            }
-            // Culled props are translucent, so that what is behind them stays visible.
-            culled.map_or(colour, |own| overlay::mix(colour, self.tinted(pixel, own.colour()), opacity))
-        });
+    /// Adds a prop's nodes of the chosen level and of the level above it. A mesh has none.
+    fn add_nodes_of(&self, prop: usize, nodes: &mut Vec<NodeBox>) {
+        let instance = &self.scene.props[prop];
+        let Shape::Voxels(frames) = &self.scene.model(instance.prop.model).shape else { return };
+        let volume = &frames[instance.prop.frame % frames.len()].volume;
+        let projection = Projection::new(&self.view, &instance.to_world);
 
-        let projection = Projection::new(&self.view, &glam::Affine3A::IDENTITY).0;
-        for prop in self.visible_props().into_iter().filter(|_| !is_crowded) {
-            let Some((sphere, own)) = frozen.scene.spheres.get(prop).zip(visibility.get(prop)) else { break };
-            let centre = projection.transform_point3(sphere.centre);
-            if centre.z > sphere.radius {
-                let radius = sphere.radius * self.view.focal.x / centre.z * viewport.scale;
-                let centre = viewport.place(centre.truncate() / centre.z);
-                overlay::circle(canvas, centre, radius, 1, own.colour());
+        // The search begins at the root, and each level has half the side of the level above.
+        let mut root_side = None;
+        let mut should_descend = |bounds: Aabb| {
+            let side = bounds.size().x;
+            let root_side = *root_side.get_or_insert(side);
+            let level = (root_side / side).log2().round() as u32;
+            if level + 1 >= self.level && nodes.len() < MAX_NODES {
+                nodes.push(NodeBox { level, bounds, projection });
             }
-        }
-        // The frustum is drawn as far as the farthest surface that the frozen camera sees.
-        let depths = (0..frozen.pixel_count()).filter_map(|pixel| frozen.depth_of(pixel));
-        let far = depths.reduce(f32::max).unwrap_or(1.0);
-        let size = Vec2::new(frozen.view.width as f32, frozen.view.height as f32);
-        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|at| frozen.view.ray(at * size) * far);
-        for (&corner, &next) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            for ends in [[Vec3::ZERO, corner], [corner, next], [corner / 8.0, next / 8.0]] {
-                let ends = ends.map(|end| projection.transform_point3(frozen.view.eye + end));
-                viewport.line(canvas, ends, overlay::text_scale(canvas) as u16, WHITE);
-            }
-        }
-        let unvisited = frozen.scene.map_with_sectors().map(|_| (UNVISITED, "sector not visited".into()));
-        let swatches = frozen.visibility_swatches().into_iter().chain(unvisited);
-        Legend::new("frozen", "what the white frustum culled", swatches).draw(canvas);
-    }
-
-    /// Replays the log without some sources. Returns each pixel's colour, whether it shows a prop, and its 1 / depth.
-    fn picture_without(&self, is_left_out: impl Fn(Source) -> bool) -> Vec<(u32, bool, f32)> {
-        let mut pixels =
-            vec![(self.colour(self.scene.colormaps().background), false, 0.0); self.pixel_count()];
-        for fragment in self.log.fragments.iter().filter(|fragment| !fragment.sample.is_hole) {
-            let (source, sample) = (self.log.sources[fragment.source as usize], fragment.sample);
-            let (pixel, is_prop) = (&mut pixels[self.pixel_of(fragment)], source.prop().is_some());
-            // Only props and slabs are depth tested, and what a subview shows may have been covered.
-            let is_tested = is_prop || matches!(source, Source::Slab { .. });
-            let shows =
-                if is_tested && fragment.view == 0 { sample.inv_depth > pixel.2 } else { fragment.was_drawn };
-            if !is_left_out(source) && shows && fragment.opacity.is_none() {
-                *pixel = (self.colour(sample.index), is_prop, sample.inv_depth);
-            }
-        }
-        pixels
+            level < self.level && nodes.len() < MAX_NODES
+        };
+        volume.search(&mut should_descend, &mut |_| {});
     }
 }

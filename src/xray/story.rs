@@ -1,35 +1,33 @@
 //! Pixel history: every fragment that was produced for a pixel, and how the visible one got its colour.
+//!
+//! This file has the history and its wording. `explain.rs` finds it in the log.
 
 use std::fmt;
-
-use super::Recording;
-use crate::probe::Source;
-use crate::probe::log::LoggedFragment;
 
 /// The history of one pixel. `Display` writes it as a few sentences.
 #[doc(alias = "pixel history", alias = "PixelHistory")]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Story {
-    /// Its column and row.
+    /// The pixel's column and row.
     pub pixel: [usize; 2],
-    /// Its final red, green and blue.
+    /// The pixel's final red, green and blue.
     pub rgb: [u8; 3],
-    /// That colour's palette index.
+    /// The palette index of the final colour.
     pub index: u8,
     /// Distance along the view axis, in world units; infinite for sky and background.
     pub depth: f32,
-    /// The fog's share of its colour, from 0 to 1.
+    /// The fog's share of the pixel's colour, from 0 to 1.
     pub fog: f32,
-    /// The shades by which blob shadows have darkened it.
+    /// The shades by which blob shadows have darkened the pixel.
     pub blob_shades: u8,
-    /// The portals that its ray passed through, from near to far.
+    /// The portals that the pixel's ray passed through, from near to far.
     pub openings: Vec<Opening>,
     /// The visible fragment that is opaque; `None` for the background.
     pub winner: Option<Surface>,
-    /// The translucent fragments that were blended over that, from far to near.
+    /// The translucent fragments that were blended over the winner, from far to near.
     pub blended: Vec<Surface>,
-    /// Its other fragments, in drawing order.
+    /// The pixel's other fragments, in drawing order.
     pub losers: Vec<Surface>,
 }
 
@@ -38,11 +36,11 @@ pub struct Story {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Opening {
-    /// The number of its line.
+    /// The number of the portal's line.
     pub line: usize,
-    /// The numbers of the sectors in front of it and behind it.
+    /// The numbers of the sectors in front of the portal and behind it.
     pub sectors: [usize; 2],
-    /// `mirror` or `linked portal`, if it is one of those and not an opening between neighbouring sectors.
+    /// `mirror` or `linked portal`, if the line is a link and not an opening between neighbouring sectors.
     pub link: Option<&'static str>,
     /// Distance along the view axis, in world units.
     pub depth: f32,
@@ -65,180 +63,31 @@ pub struct Surface {
     pub number: u8,
     /// The row of the colormap: 0 is full light, and 31 is darkness.
     pub shade: u8,
-    /// The red, green and blue of its light at full brightness, unless that is white. A prop has its brightest part's.
+    /// The red, green and blue of the fragment's light at full brightness, unless that is white. A prop has its brightest part's.
     pub light_colour: Option<[u8; 3]>,
-    /// How many of the point lights that are in range have it in their shadow.
+    /// How many of the point lights that are in range have the fragment in their shadow.
     pub shadows: u8,
     /// The level of the texture or the voxel model that `texel` is in. Each is half the size of the last, from 0.
     pub mip_level: u8,
     /// The palette index that the colormap gives for `number`, `shade` and `light_colour`; `None` for a transparent texel.
     pub index: Option<u8>,
-    /// Its share of the pixel's colour, from 0 to 1, before any nearer fragment is blended in.
+    /// The fragment's share of the pixel's colour, from 0 to 1, before any nearer fragment is blended in.
     pub opacity: f32,
-    /// `shown`; `blended`, if it is translucent and shows; `behind`, if it failed the depth test; `covered`, if something later was drawn over it; or `hole`, if
-    /// its texel is transparent.
+    /// What became of the fragment: `shown`; `blended`, if it is translucent and shows; `behind`, if it failed the depth
+    /// test; `covered`, if something later was drawn over it; or `hole`, if its texel is transparent.
     pub fate: &'static str,
-    /// The source file and the function that drew it.
+    /// The source file and the function that drew the fragment.
     pub function: [&'static str; 2],
-}
-
-impl Recording<'_> {
-    /// The history of the pixel at `x`, `y` from the top left; `None` outside the frame.
-    pub fn explain(&self, x: usize, y: usize) -> Option<Story> {
-        let at = (x < self.frame.width() && y < self.frame.height()).then(|| y * self.frame.width() + x)?;
-        let (colormaps, shown) = (self.scene.colormaps(), self.winner(at));
-        let fragments = self.log.fragments.iter().filter(|fragment| self.pixel_of(fragment) == at);
-        let losers = fragments.filter(|&fragment| shown.is_none_or(|shown| !std::ptr::eq(shown, fragment)));
-        let (index, inv_depth) =
-            (self.log.pixels[at].index, shown.map_or(0.0, |shown| shown.sample.inv_depth));
-        let (mut blended, losers): (Vec<&LoggedFragment>, Vec<_>) = losers.partition(|own| {
-            own.was_drawn && own.opacity.is_some() && own.sample.inv_depth * 1.001 > inv_depth
-        });
-        blended.sort_by(|a, b| a.sample.inv_depth.total_cmp(&b.sample.inv_depth));
-
-        let openings = self.log.crossings.iter().filter_map(|crossing| {
-            let (rows, own) = crossing.openings.get(x.checked_sub(crossing.first_column)?)?;
-            let (line, sectors) = (crossing.line, [crossing.front, crossing.back?]);
-            let is_passed = rows.contains(&(y as u16)) && *own > inv_depth;
-            is_passed.then_some(Opening { line, sectors, link: crossing.link, depth: own.recip() })
-        });
-        Some(Story {
-            pixel: [x, y],
-            rgb: colormaps.palette.colours[usize::from(index)],
-            index,
-            depth: inv_depth.recip(),
-            fog: self
-                .scene
-                .fog()
-                .filter(|fog| fog.distance > 0.0 && self.switches.get("fog") == Some("on"))
-                .map_or(0.0, |fog| fog.amount(inv_depth)),
-            blob_shades: self.log.pixels[at].blob_shades
-                * u8::from(self.source_of(at).and_then(Source::prop).is_none()),
-            openings: openings.collect(),
-            winner: shown.map(|shown| Surface { fate: "shown", ..self.surface(shown) }),
-            blended: blended
-                .into_iter()
-                .map(|own| Surface { fate: "blended", ..self.surface(own) })
-                .collect(),
-            losers: losers.into_iter().map(|loser| self.surface(loser)).collect(),
-        })
-    }
-
-    fn surface(&self, fragment: &LoggedFragment) -> Surface {
-        let LoggedFragment { sample, notes, source, was_drawn, opacity, .. } = *fragment;
-        let (kind, function) = match self.log.sources[source as usize] {
-            Source::Wall { .. } => ("wall", ["src/sector/plain.rs", "draw_column"]),
-            Source::Slab { .. } => ("slab", ["src/sector/features/slab/mod.rs", "draw_slabs"]),
-            Source::Flat { is_sloped: true, .. } => {
-                ("flat", ["src/sector/features/slope/spans.rs", "draw_slopes"])
-            }
-            Source::Flat { .. } => ("flat", ["src/sector/plain.rs", "draw_span"]),
-            Source::Sky => ("sky", ["src/sector/plain.rs", "draw_sky"]),
-            Source::Sprite { .. } => ("sprite", ["src/sector/masked/columns.rs", "draw_sprite"]),
-            Source::MaskedWall { .. } => ("fence", ["src/sector/masked/columns.rs", "draw_wall"]),
-            Source::Triangle { .. } => ("triangle", ["src/mesh/plain.rs", "shade_pixel"]),
-            Source::Voxels { .. } => ("voxel", ["src/voxel/plain.rs", "shade_pixel"]),
-        };
-        let sector = self.sector_of(self.pixel_of(fragment)).filter(|_| matches!(kind, "wall" | "flat"));
-        let room = self.scene.names.sectors.iter().find(|(_, id)| Some(id.0) == sector);
-        let fate = if was_drawn { "covered" } else { "behind" };
-        Surface {
-            kind,
-            name: self.describe(source) + &room.map_or(String::new(), |(name, _)| format!(" (in {name})")),
-            depth: sample.inv_depth.recip(),
-            texel: sample.place[..if kind == "voxel" { 3 } else { 2 }].into(),
-            number: sample.texel,
-            shade: sample.shade,
-            light_colour: notes.hue,
-            shadows: notes.shadows,
-            mip_level: notes.mip_level,
-            index: (!sample.is_hole).then_some(sample.index),
-            opacity: opacity.map_or(1.0, |sixteenths| f32::from(sixteenths) / 16.0),
-            fate: if sample.is_hole { "hole" } else { fate },
-            function,
-        }
-    }
-
-    /// Describes the source that has this index in the log.
-    pub(super) fn describe(&self, source: u32) -> String {
-        let source = self.log.sources[source as usize];
-        let name = source.prop().and_then(|prop| self.prop_name(prop));
-        let name = name.map_or(String::new(), |name| format!(" ({name})"));
-        match source {
-            Source::Wall { line, part } => format!("the {part} on line {line}"),
-            Source::Flat { height, is_floor, is_sloped } => {
-                let part = if is_floor { "floor" } else { "ceiling" };
-                if is_sloped {
-                    format!("the sloped {part}")
-                } else {
-                    format!("the {part} at height {height}")
-                }
-            }
-            Source::Slab { slab, part } => {
-                let named = self.scene.names.slabs.iter().find(|(_, id)| id.0 == slab);
-                format!(
-                    "the {part} of slab {slab}{}",
-                    named.map_or(String::new(), |(name, _)| format!(" ({name})"))
-                )
-            }
-            Source::Sky => "the sky".into(),
-            Source::Sprite { thing } => format!("the sprite of thing {thing}"),
-            Source::MaskedWall { line } => format!("the see-through wall on line {line}"),
-            Source::Triangle { prop, index } => format!("triangle {index} of prop {prop}{name}"),
-            Source::Voxels { prop } => format!("voxel prop {prop}{name}"),
-        }
-    }
-
-    /// A prop's `name` in the scene, or else the name of its model's file.
-    fn prop_name(&self, prop: usize) -> Option<&str> {
-        let named = self.scene.names.props.iter().find(|(_, id)| **id == self.scene.prop_id(prop));
-        let file = self.scene.model(self.scene.props[prop].prop.model).file_name.as_deref();
-        named.map(|(name, _)| name.as_str()).or(file)
-    }
 }
 
 impl fmt::Display for Story {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { pixel: [x, y], rgb: [red, green, blue], index, .. } = self;
-        let at = |depth: f32, then: &str| match depth {
-            f32::MIN..10.0 => format!(", at depth {depth:.3}{then}"),
-            10.0..=f32::MAX => format!(", at depth {depth:.1}{then}"),
-            _ => String::new(),
-        };
-        writeln!(out, "Pixel {x},{y} is rgb {red} {green} {blue}, palette index {index}.")?;
-        if let Some(first) = self.openings.first() {
-            write!(out, "Its ray starts in sector {}", first.sectors[0])?;
-            for Opening { line, sectors: [_, next], link, .. } in &self.openings {
-                let link = link.map_or(String::new(), |link| format!("the {link} on "));
-                write!(out, ", to {next} by {link}line {line}")?;
-            }
-            writeln!(out, ".")?;
-        }
+        let [x, y] = self.pixel;
+        let [red, green, blue] = self.rgb;
+        writeln!(out, "Pixel {x},{y} is rgb {red} {green} {blue}, palette index {}.", self.index)?;
+        write_path(out, &self.openings)?;
         match &self.winner {
-            Some(
-                surface @ Surface {
-                    kind, name, depth, texel, number, shade, function: [file, function], ..
-                },
-            ) => {
-                writeln!(out, "It shows {name}{}.", at(*depth, ""))?;
-                if surface.mip_level > 0 {
-                    writeln!(out, "That is far enough off for mip level {}.", surface.mip_level)?;
-                }
-                if surface.shadows > 0 {
-                    writeln!(
-                        out,
-                        "It is in the shadow of {} of the lights that are in range.",
-                        surface.shadows
-                    )?;
-                }
-                let place = if *kind == "voxel" { "Cell" } else { "Texel" };
-                write!(out, "{place} {texel:?} holds colour {number}. At shade {shade} of 31, ")?;
-                if let Some([red, green, blue]) = surface.light_colour {
-                    write!(out, "in light of colour {red:02x}{green:02x}{blue:02x}, ")?;
-                }
-                writeln!(out, "the colormap turns that into index {}.", surface.index.unwrap_or_default())?;
-                writeln!(out, "Drawn by {function} in {file}.")?;
-            }
+            Some(winner) => write_winner(out, winner)?,
             None => writeln!(out, "Nothing was drawn there, so it shows the background.")?,
         }
         if self.blob_shades > 0 {
@@ -247,21 +96,66 @@ impl fmt::Display for Story {
         if self.fog > 0.0 {
             writeln!(out, "Fog makes up {:.0}% of its colour.", self.fog * 100.0)?;
         }
-        for Surface { name, depth, opacity, index, .. } in &self.blended {
-            let index = index.unwrap_or_default();
-            writeln!(
-                out,
-                "Blended over that: {name}{} has index {index} and opacity {opacity}.",
-                at(*depth, ",")
-            )?;
+        for surface in &self.blended {
+            let subject = name_and_depth(surface, ",");
+            let index = surface.index.unwrap_or_default();
+            writeln!(out, "Blended over that: {subject} has index {index} and opacity {}.", surface.opacity)?;
         }
-        self.losers.iter().try_for_each(|Surface { name, depth, fate, .. }| {
-            let why = match *fate {
+        for loser in &self.losers {
+            let reason = match loser.fate {
                 "hole" => "is transparent there",
                 "behind" => "failed the depth test",
                 _ => "was drawn over",
             };
-            writeln!(out, "Lost: {name}{} {why}.", at(*depth, ","))
-        })
+            writeln!(out, "Lost: {} {reason}.", name_and_depth(loser, ","))?;
+        }
+        Ok(())
     }
+}
+
+/// Writes a sentence about the sectors that a ray went through, if it left the first.
+fn write_path(out: &mut fmt::Formatter<'_>, openings: &[Opening]) -> fmt::Result {
+    let Some(first) = openings.first() else { return Ok(()) };
+    write!(out, "Its ray starts in sector {}", first.sectors[0])?;
+    for opening in openings {
+        let [_, next_sector] = opening.sectors;
+        write!(out, ", to {next_sector} by ")?;
+        if let Some(link) = opening.link {
+            write!(out, "the {link} on ")?;
+        }
+        write!(out, "line {}", opening.line)?;
+    }
+    writeln!(out, ".")
+}
+
+/// Writes the sentences about how the visible fragment got its colour.
+fn write_winner(out: &mut fmt::Formatter<'_>, winner: &Surface) -> fmt::Result {
+    writeln!(out, "It shows {}.", name_and_depth(winner, ""))?;
+    if winner.mip_level > 0 {
+        writeln!(out, "That is far enough off for mip level {}.", winner.mip_level)?;
+    }
+    if winner.shadows > 0 {
+        writeln!(out, "It is in the shadow of {} of the lights that are in range.", winner.shadows)?;
+    }
+
+    let noun = if winner.kind == "voxel" { "Cell" } else { "Texel" };
+    write!(out, "{noun} {:?} holds colour {}. ", winner.texel, winner.number)?;
+    write!(out, "At shade {} of 31, ", winner.shade)?;
+    if let Some([red, green, blue]) = winner.light_colour {
+        write!(out, "in light of colour {red:02x}{green:02x}{blue:02x}, ")?;
+    }
+    writeln!(out, "the colormap turns that into index {}.", winner.index.unwrap_or_default())?;
+
+    let [file, function] = winner.function;
+    writeln!(out, "Drawn by {function} in {file}.")
+}
+
+/// A surface's name. If its depth is finite, a clause with the depth follows, which ends with `punctuation`.
+fn name_and_depth(surface: &Surface, punctuation: &str) -> String {
+    let Surface { name, depth, .. } = surface;
+    if !depth.is_finite() {
+        return name.clone();
+    }
+    let decimals = if *depth < 10.0 { 3 } else { 1 };
+    format!("{name}, at depth {depth:.decimals$}{punctuation}")
 }

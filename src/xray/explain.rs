@@ -1,0 +1,203 @@
+//! Finding a pixel's history in the log, and naming the surfaces in it.
+
+use super::recording::Recording;
+use super::story::{Opening, Story, Surface};
+use crate::probe::Source;
+use crate::probe::log::LoggedFragment;
+
+/// A translucent fragment still shows if it is up to this factor farther off than the opaque one.
+const DEPTH_TOLERANCE: f32 = 1.001;
+
+impl Recording<'_> {
+    /// The history of the pixel at `x`, `y` from the top left; `None` outside the frame.
+    pub fn explain(&self, x: usize, y: usize) -> Option<Story> {
+        if x >= self.frame.width() || y >= self.frame.height() {
+            return None;
+        }
+        let pixel = y * self.frame.width() + x;
+        let logged = self.log.pixels[pixel];
+        let winner = self.winner_at(pixel);
+        let inv_depth = winner.map_or(0.0, |winner| winner.sample.inv_depth);
+
+        let mut blended = Vec::new();
+        let mut losers = Vec::new();
+        for (number, fragment) in self.log.fragments.iter().enumerate() {
+            if self.pixel_of(fragment) != pixel || logged.winner == Some(number as u32) {
+                continue;
+            }
+            let is_in_front = fragment.sample.inv_depth * DEPTH_TOLERANCE > inv_depth;
+            if fragment.was_drawn && fragment.opacity.is_some() && is_in_front {
+                blended.push(fragment);
+            } else {
+                losers.push(fragment);
+            }
+        }
+        blended.sort_by(|first, second| first.sample.inv_depth.total_cmp(&second.sample.inv_depth));
+
+        // A prop is drawn over the blob shadows.
+        let shows_prop = self.source_at(pixel).and_then(Source::prop).is_some();
+        Some(Story {
+            pixel: [x, y],
+            rgb: self.scene.colormaps().palette.colours[usize::from(logged.index)],
+            index: logged.index,
+            depth: inv_depth.recip(),
+            fog: self.fog_share(inv_depth),
+            blob_shades: if shows_prop { 0 } else { logged.blob_shades },
+            openings: self.openings_before(x, y, inv_depth),
+            winner: winner.map(|winner| self.surface(winner, "shown")),
+            blended: blended.into_iter().map(|fragment| self.surface(fragment, "blended")).collect(),
+            losers: losers.into_iter().map(|loser| self.surface(loser, fate_of_loser(loser))).collect(),
+        })
+    }
+
+    /// The fog's share of the colour at this 1 / depth.
+    fn fog_share(&self, inv_depth: f32) -> f32 {
+        let is_switched_on = self.switches.get("fog") == Some("on");
+        match self.scene.fog() {
+            Some(fog) if is_switched_on && fog.distance > 0.0 => fog.amount(inv_depth),
+            _ => 0.0,
+        }
+    }
+
+    /// The portals and links that a pixel's ray passed through before it came to this 1 / depth.
+    fn openings_before(&self, x: usize, y: usize, inv_depth: f32) -> Vec<Opening> {
+        let mut openings = Vec::new();
+        for crossing in &self.log.crossings {
+            let Some(back) = crossing.back else { continue };
+            let Some(column) = x.checked_sub(crossing.first_column) else { continue };
+            let Some((open_rows, wall_inv_depth)) = crossing.openings.get(column) else { continue };
+            if open_rows.contains(&(y as u16)) && *wall_inv_depth > inv_depth {
+                openings.push(Opening {
+                    line: crossing.line,
+                    sectors: [crossing.front, back],
+                    link: crossing.link,
+                    depth: wall_inv_depth.recip(),
+                });
+            }
+        }
+        openings
+    }
+
+    fn surface(&self, fragment: &LoggedFragment, fate: &'static str) -> Surface {
+        let LoggedFragment { sample, notes, .. } = *fragment;
+        let source = self.source_of(fragment);
+
+        let mut name = self.describe(fragment.source);
+        if matches!(source, Source::Wall { .. } | Source::Flat { .. })
+            && let Some(sector_name) = self.sector_name(self.pixel_of(fragment))
+        {
+            name += &format!(" (in {sector_name})");
+        }
+        let dimensions = if matches!(source, Source::Voxels { .. }) { 3 } else { 2 };
+        Surface {
+            kind: kind_of(source),
+            name,
+            depth: sample.inv_depth.recip(),
+            texel: sample.place[..dimensions].into(),
+            number: sample.texel,
+            shade: sample.shade,
+            light_colour: notes.hue,
+            shadows: notes.shadows,
+            mip_level: notes.mip_level,
+            index: if sample.is_hole { None } else { Some(sample.index) },
+            opacity: fragment.share(),
+            fate,
+            function: function_that_draws(source),
+        }
+    }
+
+    /// Describes the source that has this index in the log.
+    pub(super) fn describe(&self, source: u32) -> String {
+        match self.log.sources[source as usize] {
+            Source::Wall { line, part } => format!("the {part} on line {line}"),
+            Source::Flat { height, is_floor, is_sloped } => {
+                let part = if is_floor { "floor" } else { "ceiling" };
+                if is_sloped {
+                    format!("the sloped {part}")
+                } else {
+                    format!("the {part} at height {height}")
+                }
+            }
+            Source::Slab { slab, part } => {
+                with_name(format!("the {part} of slab {slab}"), self.slab_name(slab))
+            }
+            Source::Sky => "the sky".into(),
+            Source::Sprite { thing } => format!("the sprite of thing {thing}"),
+            Source::MaskedWall { line } => format!("the see-through wall on line {line}"),
+            Source::Triangle { prop, index } => {
+                with_name(format!("triangle {index} of prop {prop}"), self.prop_name(prop))
+            }
+            Source::Voxels { prop } => with_name(format!("voxel prop {prop}"), self.prop_name(prop)),
+        }
+    }
+
+    /// The `name` that the scene gives to the sector at a pixel.
+    fn sector_name(&self, pixel: usize) -> Option<&str> {
+        let sector = self.sector_at(pixel)?;
+        let (name, _) = self.scene.names.sectors.iter().find(|(_, id)| id.0 == sector)?;
+        Some(name)
+    }
+
+    /// The `name` that the scene gives to a slab.
+    fn slab_name(&self, slab: usize) -> Option<&str> {
+        let (name, _) = self.scene.names.slabs.iter().find(|(_, id)| id.0 == slab)?;
+        Some(name)
+    }
+
+    /// The `name` that the scene gives to a prop, or else the name of its model's file.
+    fn prop_name(&self, prop: usize) -> Option<&str> {
+        let prop_id = self.scene.prop_id(prop);
+        match self.scene.names.props.iter().find(|(_, id)| **id == prop_id) {
+            Some((name, _)) => Some(name),
+            None => self.scene.model(self.scene.props[prop].prop.model).file_name.as_deref(),
+        }
+    }
+}
+
+/// Adds a name in brackets to a description, if there is one.
+fn with_name(description: String, name: Option<&str>) -> String {
+    match name {
+        Some(name) => format!("{description} ({name})"),
+        None => description,
+    }
+}
+
+/// The [`Surface::fate`] of a fragment that does not show.
+fn fate_of_loser(fragment: &LoggedFragment) -> &'static str {
+    if fragment.sample.is_hole {
+        "hole"
+    } else if fragment.was_drawn {
+        "covered"
+    } else {
+        "behind"
+    }
+}
+
+/// The [`Surface::kind`] of a source's fragments.
+fn kind_of(source: Source) -> &'static str {
+    match source {
+        Source::Wall { .. } => "wall",
+        Source::Slab { .. } => "slab",
+        Source::Flat { .. } => "flat",
+        Source::Sky => "sky",
+        Source::Sprite { .. } => "sprite",
+        Source::MaskedWall { .. } => "fence",
+        Source::Triangle { .. } => "triangle",
+        Source::Voxels { .. } => "voxel",
+    }
+}
+
+/// The source file and the function that draw a source's fragments.
+fn function_that_draws(source: Source) -> [&'static str; 2] {
+    match source {
+        Source::Wall { .. } => ["src/sector/plain.rs", "draw_column"],
+        Source::Slab { .. } => ["src/sector/features/slab/mod.rs", "draw_slabs"],
+        Source::Flat { is_sloped: true, .. } => ["src/sector/features/slope/spans.rs", "draw_slopes"],
+        Source::Flat { .. } => ["src/sector/plain.rs", "draw_span"],
+        Source::Sky => ["src/sector/plain.rs", "draw_sky"],
+        Source::Sprite { .. } => ["src/sector/masked/columns.rs", "draw_sprite"],
+        Source::MaskedWall { .. } => ["src/sector/masked/columns.rs", "draw_wall"],
+        Source::Triangle { .. } => ["src/mesh/plain.rs", "shade_pixel"],
+        Source::Voxels { .. } => ["src/voxel/plain.rs", "shade_pixel"],
+    }
+}
