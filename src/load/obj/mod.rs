@@ -1,13 +1,13 @@
 //! Wavefront OBJ files, including the malformed ones that real exporters write.
 //!
 //! `tobj` parses the geometry and the materials. It gets a well-formed file's lines as they are. It is strict, and its
-//! errors name no line, so a file that it cannot take is first repaired, or refused with the line that is at fault.
+//! errors name no line, so a file that it cannot take is read again, and each line is repaired or else refused.
 //!
 //! | Module | Job |
 //! | --- | --- |
 //! | [`statements`] | Splits the text into statements, without comments |
 //! | [`parse`], [`stream`] | Has `tobj` parse the geometry, and notes what `tobj` drops |
-//! | [`repair`] | Rewrites a malformed file as a well-formed one |
+//! | [`repair`] | Rewrites the statements of a malformed file |
 //! | [`faces`] | Turns polygons into triangles |
 //! | [`mtl`], [`materials`], [`textures`] | Material libraries, and their pictures |
 
@@ -35,14 +35,16 @@ use crate::palette::Texture;
 use crate::scene::{Model, Shape};
 use materials::ObjMaterial;
 use parse::{ParseFailure, ParsedObj};
+use repair::ObjRepairer;
 
 /// A model is far from its origin if the distance is over this many times its size.
 const FAR_RATIO: f32 = 256.0;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
+    let parsed = parse_precisely(&text::decode(&files.read(path)?));
+    let (obj, origin) = parsed.map_err(|failure| failure.into_error(path))?;
     let mut warnings = Warnings::default();
-    let (obj, origin) = parse_precisely(path, &text::decode(&files.read(path)?), &mut warnings)?;
-    obj.warn_of_free_forms(path, &mut warnings);
+    obj.add_warnings(path, &mut warnings);
     let materials = materials::read(files, path, &obj.notes.libraries, &obj.notes.materials, &mut warnings);
 
     let colours = obj.vertex_colours();
@@ -63,10 +65,11 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
 ///
 /// An `f32` has 24 bits of precision, so a small model far from the origin would lose its shape. Such a file is
 /// parsed a second time, with positions relative to its centre.
-fn parse_precisely(path: &Path, text: &str, warnings: &mut Warnings) -> Result<(ParsedObj, Vec3), Error> {
-    let obj = match parse::parse(text) {
-        Err(ParseFailure::Malformed) => parse_repaired(path, text, Vec3::ZERO, warnings)?,
-        parsed => parsed.map_err(|failure| failure.into_error(path))?,
+fn parse_precisely(text: &str) -> Result<(ParsedObj, Vec3), ParseFailure> {
+    let parse_repaired = |origin| parse::parse(text, Some(ObjRepairer::new(text, origin)));
+    let obj = match parse::parse(text, None) {
+        Err(ParseFailure::Malformed) => parse_repaired(Vec3::ZERO)?,
+        parsed => parsed?,
     };
 
     let bounds = Aabb::around(obj.mesh.positions.as_chunks().0.iter().map(|&position| position.into()));
@@ -75,17 +78,7 @@ fn parse_precisely(path: &Path, text: &str, warnings: &mut Warnings) -> Result<(
         return Ok((obj, Vec3::ZERO));
     }
     drop(obj);
-    Ok((parse_repaired(path, text, centre, warnings)?, centre))
-}
-
-fn parse_repaired(
-    path: &Path,
-    text: &str,
-    origin: Vec3,
-    warnings: &mut Warnings,
-) -> Result<ParsedObj, Error> {
-    let repaired = repair::repair(path, text, origin, warnings)?;
-    parse::parse(&repaired).map_err(|failure| failure.into_error(path))
+    Ok((parse_repaired(centre)?, centre))
 }
 
 /// Gives each material its texture, or else its plain colour, tinted by any colours that its vertices have.

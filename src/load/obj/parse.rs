@@ -1,4 +1,4 @@
-//! Parsing a well-formed OBJ file.
+//! Parsing the geometry of an OBJ file.
 //!
 //! `tobj` is given only the vertices and the faces. It would start a new mesh at each object, group and material, and
 //! faces in different meshes share no vertices, so they could not be smoothed together. It also drops smoothing groups,
@@ -9,7 +9,8 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::statements::{split_keyword, statements};
+use super::repair::ObjRepairer;
+use super::statements::{ObjStatement, split_keyword, statements};
 use super::stream::{self, CHUNK_BYTES};
 use crate::load::error::{Error, Warnings};
 use crate::load::mesh::normals::{FLAT_GROUP, SMOOTH_GROUP};
@@ -40,6 +41,8 @@ pub struct ObjNotes {
     pub has_smoothing_groups: bool,
     /// The first line that has a free-form curve or surface.
     free_form_line: Option<usize>,
+    /// The first line on which a face names a `vt` or `vn` that does not exist.
+    bad_index_line: Option<usize>,
 }
 
 /// Consecutive faces of one style.
@@ -62,10 +65,8 @@ pub struct FaceStyle {
 pub enum ParseFailure {
     /// The file has something that `tobj` would refuse or misread, or it has no faces.
     Malformed,
-    PastLimit {
-        line: usize,
-        cause: String,
-    },
+    /// A line is past a limit, or beyond repair.
+    Refused { line: usize, cause: String },
 }
 
 impl ParseFailure {
@@ -75,21 +76,22 @@ impl ParseFailure {
             Self::Malformed => {
                 Error::new(path, "has no faces: expected `f` lines with three or more corners")
             }
-            Self::PastLimit { line, cause } => Error::on_line(path, line, cause),
+            Self::Refused { line, cause } => Error::on_line(path, line, cause),
         }
     }
 }
 
-pub fn parse(text: &str) -> Result<ParsedObj, ParseFailure> {
+/// With a `repairer`, each statement is repaired first.
+pub fn parse(text: &str, mut repairer: Option<ObjRepairer>) -> Result<ParsedObj, ParseFailure> {
     // Each triangle takes at least one space. A file that could be past the limit is counted before anything is stored.
     if text.bytes().filter(u8::is_ascii_whitespace).count() > MAX_TRIANGLES {
         let mut counter = ObjScanner::new();
-        counter.geometry_chunks(text).for_each(drop);
+        counter.geometry_chunks(text, repairer.clone().as_mut()).for_each(drop);
         counter.finish()?;
     }
 
     let mut scanner = ObjScanner::new();
-    let loaded = stream::load(&mut scanner.geometry_chunks(text), text.len());
+    let loaded = stream::load(&mut scanner.geometry_chunks(text, repairer.as_mut()), text.len());
     let notes = scanner.finish()?;
     let (mut models, _) = loaded.map_err(|_| ParseFailure::Malformed)?;
     let mesh = models.pop().ok_or(ParseFailure::Malformed)?.mesh;
@@ -106,7 +108,11 @@ impl ParsedObj {
         colours.map(|colour| if colour.is_finite() { Some(colour) } else { None }).collect()
     }
 
-    pub fn warn_of_free_forms(&self, path: &Path, warnings: &mut Warnings) {
+    pub fn add_warnings(&self, path: &Path, warnings: &mut Warnings) {
+        if let Some(line) = self.notes.bad_index_line {
+            let cause = "a face refers to a `vt` or `vn` that does not exist, so it is ignored";
+            warnings.add(Error::on_line(path, line, cause));
+        }
         if let Some(line) = self.notes.free_form_line {
             let cause = "free-form curves and surfaces are not drawn; export them as polygons";
             warnings.add(Error::on_line(path, line, cause));
@@ -140,14 +146,22 @@ impl ObjScanner {
     }
 
     /// Scans the text as the chunks are taken. They hold its vertices and faces, up to the first failure.
-    fn geometry_chunks(&mut self, text: &str) -> impl Iterator<Item = String> + Send {
+    fn geometry_chunks(
+        &mut self,
+        text: &str,
+        mut repairer: Option<&mut ObjRepairer>,
+    ) -> impl Iterator<Item = String> + Send {
         let mut statements = statements(text);
         std::iter::from_fn(move || {
             while self.failure.is_none()
                 && self.chunk.len() < CHUNK_BYTES
                 && let Some(statement) = statements.next()
             {
-                self.failure = self.scan(statement.line, &statement.text).err();
+                let scanned = match &mut repairer {
+                    Some(repairer) => self.repair_and_scan(repairer, &statement),
+                    None => self.scan(statement.line, &statement.text),
+                };
+                self.failure = scanned.err();
             }
             if self.chunk.is_empty() { None } else { Some(std::mem::take(&mut self.chunk)) }
         })
@@ -159,6 +173,21 @@ impl ObjScanner {
             None if self.triangle_count == 0 => Err(ParseFailure::Malformed),
             None => Ok(self.notes),
         }
+    }
+
+    fn repair_and_scan(
+        &mut self,
+        repairer: &mut ObjRepairer,
+        statement: &ObjStatement,
+    ) -> Result<(), ParseFailure> {
+        let line = statement.line;
+        let repaired =
+            repairer.repair(&statement.text).map_err(|cause| ParseFailure::Refused { line, cause })?;
+        self.scan(line, repaired)?;
+        if repairer.has_dropped_an_index {
+            self.notes.bad_index_line.get_or_insert(line);
+        }
+        Ok(())
     }
 
     fn scan(&mut self, line: usize, statement: &str) -> Result<(), ParseFailure> {
@@ -226,12 +255,12 @@ impl ObjScanner {
         }
         if corner_count > MAX_CORNERS {
             let cause = format!("a face has {corner_count} corners; the limit is {MAX_CORNERS}");
-            return Err(ParseFailure::PastLimit { line, cause });
+            return Err(ParseFailure::Refused { line, cause });
         }
         self.triangle_count += corner_count - 2;
         if self.triangle_count > MAX_TRIANGLES {
             let cause = format!("there are over {MAX_TRIANGLES} triangles, which is the limit");
-            return Err(ParseFailure::PastLimit { line, cause });
+            return Err(ParseFailure::Refused { line, cause });
         }
 
         match self.notes.face_runs.last_mut() {

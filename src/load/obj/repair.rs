@@ -1,4 +1,4 @@
-//! Rewriting a malformed OBJ file as a well-formed one. Most files never come here.
+//! Rewriting the statements of a malformed OBJ file as well-formed ones. Most files never come here.
 //!
 //! | In the file | Repaired as |
 //! | --- | --- |
@@ -10,39 +10,13 @@
 //! | A face of one or two corners | Left out |
 //! | A vertex that is not three finite numbers, or does not exist | An error that names the line |
 
-use std::path::Path;
-
 use glam::Vec3;
 
 use super::statements::{split_keyword, statements};
 use crate::load::bytes::Cause;
-use crate::load::error::{Error, Warnings, excerpt};
+use crate::load::error::excerpt;
 use crate::load::mesh::MAX_COORDINATE;
 use crate::load::text;
-
-/// Returns the repaired text, in which `origin` is subtracted from every position. Each statement keeps its line number.
-pub fn repair(path: &Path, text: &str, origin: Vec3, warnings: &mut Warnings) -> Result<String, Error> {
-    let mut repairer = ObjRepairer::new(text, origin);
-    let mut output_line = 1;
-    let mut first_line_with_bad_index = None;
-
-    for statement in statements(text) {
-        while output_line < statement.line {
-            repairer.output.push('\n');
-            output_line += 1;
-        }
-        repairer.add(&statement.text).map_err(|cause| Error::on_line(path, statement.line, cause))?;
-        if repairer.has_dropped_an_index {
-            first_line_with_bad_index.get_or_insert(statement.line);
-        }
-    }
-
-    if let Some(line) = first_line_with_bad_index {
-        let cause = "a face refers to a `vt` or `vn` that does not exist, so it is ignored";
-        warnings.add(Error::on_line(path, line, cause));
-    }
-    Ok(repairer.output)
-}
 
 /// How many `v`, `vt` or `vn` statements there are. A face may name one that comes after it.
 #[derive(Clone, Copy, Default)]
@@ -52,28 +26,33 @@ struct ElementTally {
 }
 
 impl ElementTally {
-    /// The number, from 1, of the element that an index names. A negative index counts back from the latest.
-    fn resolve(self, index: &str) -> Option<usize> {
-        let index: isize = index.parse().ok()?;
-        let number = if index < 0 { (self.so_far + 1).checked_add_signed(index)? } else { index as usize };
-        if (1..=self.in_file).contains(&number) { Some(number) } else { None }
+    /// Whether an index names an element. It counts from 1, or back from the latest element if it is negative.
+    fn contains(self, index: &str) -> bool {
+        match index.parse::<isize>() {
+            Ok(number @ 1..) => number.unsigned_abs() <= self.in_file,
+            Ok(number @ ..=-1) => number.unsigned_abs() <= self.so_far,
+            _ => false,
+        }
     }
 }
 
-#[derive(Default)]
-struct ObjRepairer {
+#[derive(Clone, Default)]
+pub struct ObjRepairer {
+    /// The repaired form of the latest statement.
     output: String,
+    /// The point that is subtracted from every position.
     origin: Vec3,
     positions: ElementTally,
     uvs: ElementTally,
     normals: ElementTally,
     /// Whether any vertex of the file has a colour.
     has_colours: bool,
-    has_dropped_an_index: bool,
+    /// Whether a face so far has named a `vt` or `vn` that does not exist.
+    pub has_dropped_an_index: bool,
 }
 
 impl ObjRepairer {
-    fn new(text: &str, origin: Vec3) -> Self {
+    pub fn new(text: &str, origin: Vec3) -> Self {
         let mut repairer = Self { origin, ..Self::default() };
         for statement in statements(text) {
             match split_keyword(&statement.text) {
@@ -89,7 +68,9 @@ impl ObjRepairer {
         repairer
     }
 
-    fn add(&mut self, statement: &str) -> Result<(), Cause> {
+    /// Repairs the next statement of the text.
+    pub fn repair(&mut self, statement: &str) -> Result<&str, Cause> {
+        self.output.clear();
         match split_keyword(statement) {
             ("v", arguments) => {
                 self.add_vertex(arguments)?;
@@ -106,12 +87,15 @@ impl ObjRepairer {
             ("f" | "fo", arguments) => self.add_face(arguments)?,
             _ => self.output.push_str(statement),
         }
-        Ok(())
+        Ok(&self.output)
     }
 
-    fn add_number(&mut self, word: &str) {
+    /// Writes a word with a point for its decimal mark, and returns what was written.
+    fn add_number(&mut self, word: &str) -> &str {
         self.output.push(' ');
-        self.output.push_str(&word.replace(',', "."));
+        let start = self.output.len();
+        self.output.extend(word.chars().map(|letter| if letter == ',' { '.' } else { letter }));
+        &self.output[start..]
     }
 
     fn add_vertex(&mut self, arguments: &str) -> Result<(), Cause> {
@@ -119,19 +103,19 @@ impl ObjRepairer {
         let mut coordinates = words(arguments);
         for origin in self.origin.to_array() {
             let word = coordinates.next().ok_or("a vertex needs three coordinates")?;
-            let not_finite = || format!("the coordinate `{}` is not a finite number", excerpt(word));
-            let coordinate = text::number(word).ok_or_else(not_finite)?;
-            if coordinate.abs() > MAX_COORDINATE {
+            let start = self.output.len();
+            let coordinate: f64 = self.add_number(word).parse().unwrap_or(f64::NAN);
+            if !coordinate.is_finite() {
+                return Err(format!("the coordinate `{}` is not a finite number", excerpt(word)));
+            }
+            if (coordinate.abs() as f32) > MAX_COORDINATE {
                 return Err(format!(
                     "the coordinate {coordinate:e} is past the limit of ±{MAX_COORDINATE:e}"
                 ));
             }
-
-            if origin == 0.0 {
-                self.add_number(word);
-            } else {
-                let exact: f64 = word.replace(',', ".").parse().map_err(|_| not_finite())?;
-                self.add_number(&((exact - f64::from(origin)) as f32).to_string());
+            if origin != 0.0 {
+                self.output.truncate(start);
+                self.add_number(&((coordinate - f64::from(origin)) as f32).to_string());
             }
         }
 
@@ -145,11 +129,12 @@ impl ObjRepairer {
 
     /// Writes a `vt` or `vn`. A missing component is 0, and an invalid one zeroes them all.
     fn add_vector(&mut self, keyword: &str, component_count: usize, arguments: &str) {
-        let components = || words(arguments).chain(std::iter::repeat("0")).take(component_count);
-        let is_valid = components().all(|word| text::number(word).is_some());
         self.output.push_str(keyword);
-        for word in components() {
-            self.add_number(if is_valid { word } else { "0" });
+        for word in words(arguments).chain(std::iter::repeat("0")).take(component_count) {
+            if text::number(self.add_number(word)).is_none() {
+                self.output = keyword.to_owned() + &" 0".repeat(component_count);
+                return;
+            }
         }
     }
 
@@ -161,27 +146,31 @@ impl ObjRepairer {
         for corner in words(arguments) {
             let mut indices = corner.split('/');
             let vertex = indices.next().unwrap_or_default();
-            let Some(number) = self.positions.resolve(vertex) else {
+            if !self.positions.contains(vertex) {
                 let vertex_count = self.positions.in_file;
                 return Err(format!(
                     "vertex `{}` does not exist; the file has {vertex_count}",
                     excerpt(vertex)
                 ));
-            };
+            }
             self.output.push(' ');
-            self.output.push_str(&number.to_string());
+            self.add_index(vertex);
             self.add_optional_index(indices.next(), self.uvs);
             self.add_optional_index(indices.next(), self.normals);
         }
         Ok(())
     }
 
+    fn add_index(&mut self, index: &str) {
+        self.output.push_str(index.trim_start_matches(['+', '0']));
+    }
+
     /// Writes a slash, and then the index of a corner's `vt` or `vn` if that exists.
     fn add_optional_index(&mut self, index: Option<&str>, elements: ElementTally) {
         let Some(index) = index else { return };
         self.output.push('/');
-        if let Some(number) = elements.resolve(index) {
-            self.output.push_str(&number.to_string());
+        if elements.contains(index) {
+            self.add_index(index);
         } else if !matches!(index, "" | "0") && elements.in_file > 0 {
             self.has_dropped_an_index = true;
         }
