@@ -92,7 +92,8 @@ pub fn walk(sectors: &[Sector], view: &View, height: usize, start: usize, x: usi
             window.start = cut(y_of(back.ceiling), top..bottom);
             window.end = cut(y_of(back.floor), window.start..bottom);
             front = back;
-            beyond = depth;
+            // If it did not always grow, a ray that clips a corner would find the same two portals for ever.
+            beyond = depth.max(beyond + 2.0 * TOLERANCE);
         }
         let surface = Surface::Wall { texture: wall.texture, u, depth, darkness };
         column.pieces.push((top..window.start, surface));

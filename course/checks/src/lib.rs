@@ -5,6 +5,7 @@
 
 #[macro_use]
 mod functions;
+mod corners;
 mod marker;
 mod pictures;
 mod program;

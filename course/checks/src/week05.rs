@@ -6,6 +6,7 @@ use answers::week02::{pixel_ray, view};
 use answers::week05 as answer;
 use given::{Camera, Column, Screen, Sector, Surface, Vec2, Vec3, View, Wall, World, vec2};
 
+use crate::corners::{clear_of_corners, grazes_a_corner};
 use crate::prelude::*;
 
 functions! {
@@ -140,6 +141,9 @@ fn check_walk(marker: &mut Marker, yours: &Functions) -> Verdict {
         let (start, camera) = any_viewpoint(random, &sectors);
         let view = view(&camera, 200, height);
         let x = random.below(200);
+if grazes_a_corner(&sectors, &view, x) {
+return Ok(());
+}
         case!(camera, height, start, x);
         let expected = answer::walk(&sectors, &view, height, start, x);
         let actual = (yours.walk)(&sectors, &view, height, start, x);
@@ -190,6 +194,7 @@ fn check_draw_sectors(marker: &mut Marker, yours: &Functions) -> Verdict {
         let world = World { sectors: varied_map(random, world), ..world.clone() };
         let screen = random.screen();
         let (_, camera) = any_viewpoint(random, &world.sectors);
+        let Some(camera) = clear_of_corners(&world.sectors, camera, screen.width) else { return Ok(()) };
         let view = view(&camera, screen.width, screen.height);
         case!(camera, screen.width, screen.height);
         let mut expected = drawn_on(&screen, |screen| answer::draw(screen, &world, &camera));

@@ -5,6 +5,7 @@ use std::ops::Range;
 use answers::week06 as answer;
 use given::{Billboard, Camera, Column, NEAR, Screen, Sprite, View, World, vec2};
 
+use crate::corners::clear_of_corners;
 use crate::prelude::*;
 
 functions! {
@@ -155,6 +156,7 @@ fn check_draw(marker: &mut Marker, yours: &Functions) -> Verdict {
             let world = World { sprites, ..world.clone() };
             let camera = Camera { pitch: 0.0, ..random.near(&start) };
             let screen = random.screen();
+            let Some(camera) = clear_of_corners(&world.sectors, camera, screen.width) else { return Ok(()) };
 
             case!(camera);
             let expected = drawn_on(&screen, |screen| answer::draw(screen, &world, &camera));

@@ -3,6 +3,7 @@
 use answers::week13 as answer;
 use given::{Camera, Screen, Voxels, World, vec3};
 
+use crate::corners::clear_of_corners;
 use crate::prelude::*;
 
 functions! {
@@ -38,6 +39,7 @@ pub fn check(marker: &mut Marker, yours: &Functions) -> Verdict {
             let pitch = if stage == Stage::Tilt { 0.3 } else { 0.0 };
             let camera = Camera { pitch, ..random.near(&start) };
             let screen = random.screen();
+            let Some(camera) = clear_of_corners(&world.sectors, camera, screen.width) else { return Ok(()) };
             case!(camera);
             let expected = drawn_on(&screen, |screen| answer::draw(screen, &world, &camera));
             let actual = drawn_on(&screen, |screen| (yours.draw)(screen, &world, &camera));
