@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use answers::week06 as answer;
-use given::{Billboard, Camera, Column, NEAR, Screen, Sprite, View, World, vec2};
+use given::{Billboard, Camera, Column, NEAR, Screen, Sprite, TEXTURE_SIZE, View, World, vec2};
 
 use crate::corners::clear_of_corners;
 use crate::prelude::*;
@@ -121,8 +121,9 @@ fn check_draw_sprite(marker: &mut Marker, yours: &Functions) -> Verdict {
             let screen = random.screen();
             let low = vec2(20.0, 12.0) + random.vec2(spread);
             let depth = random.float(50.0, 300.0);
-            let size = vec2(random.float(30.0, 55.0), random.float(25.0, 36.0));
-            let billboard = Billboard { depth, low, high: low + size };
+            let width = clear_of_texel_edges(low.x, random.float(30.0, 55.0));
+            let height = clear_of_texel_edges(low.y, random.float(25.0, 36.0));
+            let billboard = Billboard { depth, low, high: low + vec2(width, height) };
             let mut columns = vec![Column::default(); screen.width];
             if is_clipped {
                 columns.fill_with(|| any_column(random));
@@ -176,4 +177,21 @@ fn any_column(random: &mut Random) -> Column {
         column.windows.push((depth, rows));
     }
     column
+}
+
+/// A billboard's length on one axis, made a little longer if a pixel's centre is on the edge of a texel. Rounding would
+/// decide which texel a whole row or column shows.
+fn clear_of_texel_edges(start: f32, mut length: f32) -> f32 {
+    const ATTEMPTS: usize = 20;
+    for _ in 0..ATTEMPTS {
+        let is_on_edge = |pixel: i32| {
+            let texels = (pixel as f32 + 0.5 - start) / length * TEXTURE_SIZE as f32;
+            (texels - texels.round()).abs() < 1e-4
+        };
+        if !(start as i32..=(start + length) as i32).any(is_on_edge) {
+            break;
+        }
+        length += 0.01;
+    }
+    length
 }

@@ -143,7 +143,10 @@ fn check_cull(marker: &mut Marker, yours: &Functions) -> Verdict {
         let actual = (yours.cull)(&planes, &spheres, &mut tests);
         same(&expected, &actual, 0.0)?;
 
-        // Merging in another order gives a slightly different sphere, which may let one more run through.
+        // Merging in another order gives a slightly different sphere. The margin below allows for that in two runs.
+        if spheres.chunks(8).filter(|run| is_borderline(&planes, run)).count() > 2 {
+            return Ok(());
+        }
         let is_about_right = tests.abs_diff(expected_tests) <= 16 && tests >= spheres.len() / 8;
         require(is_about_right, format!("about {expected_tests} tests"), || format!("{tests} tests"))
             .hint("The spheres are right, but the number of tests is not. Test each run's merged sphere first, and count every test.")
@@ -169,4 +172,12 @@ fn spheres_in_runs(random: &mut Random) -> Vec<Sphere> {
         spheres.push(Sphere { centre: middle + random.vec3(30.0), radius: random.float(1.0, 20.0) });
     }
     spheres
+}
+
+/// Whether the order in which a run is merged could decide if it is outside.
+fn is_borderline(planes: &[Plane], run: &[Sphere]) -> bool {
+    let merged = run.iter().copied().fold(run[0], answer::merge);
+    let is_outside_at =
+        |scale: f32| answer::is_outside(planes, Sphere { radius: merged.radius * scale, ..merged });
+    is_outside_at(0.6) != is_outside_at(1.4)
 }

@@ -78,3 +78,11 @@ fn the_answers_walk_ends_on_a_ray_that_clips_a_corner_of_the_pool() {
 fn a_walk_is_not_marked_on_a_ray_that_clips_a_corner() {
     STUDENTS_WEEKS[5 - 1].mark(58).unwrap();
 }
+
+/// Two of these seeds put a pixel's centre on the edge of a texel, and one puts three runs on the edge of the frustum.
+#[test]
+fn neither_rounding_nor_the_order_of_merging_decides_a_mark() {
+    for (week, seed) in [(6, 79), (6, 163), (10, 121)] {
+        STUDENTS_WEEKS[week - 1].mark(seed).unwrap();
+    }
+}
