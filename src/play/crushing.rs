@@ -70,12 +70,13 @@ fn try_move(scene: &mut Scene, keys: &[MoverKey], seconds: f32, bodies: &mut [Bo
 
 /// A body after the movers have carried it and pushed it. `None` if it is crushed.
 fn make_way(scene: &Scene, body: &Body, fit_before: Fit) -> Option<Body> {
-    let mut pushed = *body;
-    pushed.ride(scene, false, &is_not_walker);
-    pushed.slide_towards(scene, pushed.place, &is_not_walker);
+    let mut carried = *body;
+    carried.ride(scene, false, &is_not_walker);
+    let mut pushed = carried;
+    pushed.slide_towards(scene, carried.place, &is_not_walker);
 
-    // A crowd can jostle a body that no mover has touched. Such a body can stay where it is.
-    [pushed, *body].into_iter().find(|candidate| !Fit::of(scene, candidate).is_worse_than(fit_before))
+    // A crowd can jostle a body that no mover has run into. Such a body need not be pushed at all.
+    [pushed, carried].into_iter().find(|candidate| !Fit::of(scene, candidate).is_worse_than(fit_before))
 }
 
 /// How well a body fits where it is.
