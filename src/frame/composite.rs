@@ -7,8 +7,9 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use super::kernels::KernelSet;
+use super::strip::{Strip, TILE};
 use super::translucent::Translucent;
-use super::{KernelSet, Strip, TILE};
 use crate::math::Rect;
 use crate::palette::Opacity;
 
@@ -25,9 +26,13 @@ impl Offscreen {
     /// A strip of some `columns`, which holds whatever was drawn there last. It shares its trace with `like`.
     pub fn strip<'a>(&'a mut self, like: &'a mut Strip, columns: Range<usize>) -> Strip<'a> {
         let Strip { height, pitch, overrides, trace, .. } = like.reborrow();
-        self.pixels.resize(self.pixels.len().max(columns.len().next_multiple_of(2 * TILE) * pitch), 0);
-        self.z_buffer.resize(self.pixels.len(), 0.0);
-        (self.first_column, self.pitch) = (columns.start, pitch);
+        let size = columns.len().next_multiple_of(2 * TILE) * pitch;
+        if self.pixels.len() < size {
+            self.pixels.resize(size, 0);
+            self.z_buffer.resize(size, 0.0);
+        }
+        self.first_column = columns.start;
+        self.pitch = pitch;
         Strip {
             columns,
             height,
@@ -47,6 +52,7 @@ impl Offscreen {
     }
 }
 
+/// An offscreen strip, and the translucent fragments that have come from it.
 #[derive(Default)]
 pub struct Compositor {
     pub offscreen: Offscreen,
@@ -64,7 +70,10 @@ impl Compositor {
         self.log_mark = strip.trace.log_mark();
         let columns = strip.columns.clone();
         let mut offscreen = self.offscreen.strip(strip, columns);
-        rect.columns.clone().for_each(|x| offscreen.column(x).1[rect.rows.clone()].fill(0.0));
+        for x in rect.columns.clone() {
+            let (_, inv_depths) = offscreen.column(x);
+            inv_depths[rect.rows.clone()].fill(0.0);
+        }
         offscreen
     }
 
@@ -79,42 +88,76 @@ impl Compositor {
         columns: impl Iterator<Item = (usize, Range<usize>)>,
         near_limit: impl Fn(usize) -> f32,
     ) {
-        strip.revise_log(self.log_mark, opacity, |x, y, inv_depth, stored| {
-            let nearest = self.offscreen.column(x, &(y..y + 1)).1[0];
-            let is_top = opacity.is_opaque() || inv_depth * Self::DEPTH_BIAS >= nearest;
-            is_top && nearest * Self::DEPTH_BIAS > stored && nearest <= near_limit(x) && opacity.step() > 0
-        });
+        self.revise_log(strip, opacity, &near_limit);
+
+        let is_invisible = opacity.step() == 0;
+        if is_invisible {
+            return;
+        }
         kernels.vectorise(
             #[inline(always)]
             || {
-                for (x, rows) in columns.filter(|(_, rows)| !rows.is_empty() && opacity.step() > 0) {
-                    let ((indices, inv_depths), limit) = (self.offscreen.column(x, &rows), near_limit(x));
-                    let (pixels, z_buffer) = strip.column(x);
-                    let (pixels, z_buffer) = (&mut pixels[rows.clone()], &mut z_buffer[rows.clone()]);
-                    let inv_depths =
-                        inv_depths.iter().map(|&own| if own <= limit { own * Self::DEPTH_BIAS } else { 0.0 });
-                    if !opacity.is_opaque() {
-                        self.translucent.add(x, rows, opacity, indices, inv_depths, z_buffer);
-                        continue;
-                    }
-                    for ((pixel, stored), (&index, inv_depth)) in
-                        pixels.iter_mut().zip(z_buffer).zip(indices.iter().zip(inv_depths))
-                    {
-                        *pixel = select_unpredictable(inv_depth > *stored, index, *pixel);
-                        *stored = stored.max(inv_depth);
+                for (x, rows) in columns {
+                    if !rows.is_empty() {
+                        self.merge_column(strip, opacity, x, rows, near_limit(x));
                     }
                 }
             },
         );
     }
 
-    /// Adds one translucent column of a sprite or a fence. Those are clipped already, so they pass any depth test so far.
+    #[inline(always)]
+    fn merge_column(
+        &mut self,
+        strip: &mut Strip,
+        opacity: Opacity,
+        x: usize,
+        rows: Range<usize>,
+        near_limit: f32,
+    ) {
+        let (indices, inv_depths) = self.offscreen.column(x, &rows);
+        let (pixels, z_buffer) = strip.column(x);
+        let pixels = &mut pixels[rows.clone()];
+        let z_buffer = &mut z_buffer[rows.clone()];
+
+        // A fragment that is too near gets the depth of the sky, so that it fails the depth test.
+        let clip_and_bias =
+            |&inv_depth: &f32| if inv_depth <= near_limit { inv_depth * Self::DEPTH_BIAS } else { 0.0 };
+        let inv_depths = inv_depths.iter().map(clip_and_bias);
+        if !opacity.is_opaque() {
+            self.translucent.add(x, rows, opacity, indices, inv_depths, z_buffer);
+            return;
+        }
+
+        // The depth test has no branch, so that the compiler can vectorise it.
+        let fragments = indices.iter().zip(inv_depths);
+        for ((pixel, stored), (&index, inv_depth)) in pixels.iter_mut().zip(z_buffer).zip(fragments) {
+            *pixel = select_unpredictable(inv_depth > *stored, index, *pixel);
+            *stored = stored.max(inv_depth);
+        }
+    }
+
+    /// Tells the X-ray's log, if there is one, which offscreen fragments [`Self::merge`] lets through.
+    fn revise_log(&mut self, strip: &mut Strip, opacity: Opacity, near_limit: impl Fn(usize) -> f32) {
+        strip.revise_log(self.log_mark, opacity, |x, y, inv_depth, stored| {
+            let (_, inv_depths) = self.offscreen.column(x, &(y..y + 1));
+            let nearest = inv_depths[0];
+            let is_top = opacity.is_opaque() || inv_depth * Self::DEPTH_BIAS >= nearest;
+            let passes_depth_test = nearest * Self::DEPTH_BIAS > stored;
+            is_top && passes_depth_test && nearest <= near_limit(x) && opacity.step() > 0
+        });
+    }
+
+    /// Adds one translucent column of a sprite or a masked wall. Those are clipped already, so they are brought near
+    /// enough to pass the depth test against all that has been drawn so far.
     pub fn merge_masked(&mut self, kernels: KernelSet, strip: &mut Strip, opacity: Opacity, rect: &Rect) {
-        let (x, rows) = (rect.columns.start, rect.rows.clone());
-        for (own, stored) in
-            self.offscreen.column(x, &rows).1.iter_mut().zip(&strip.column(x).1[rows.clone()])
-        {
-            *own = if *own > 0.0 { own.max(*stored) } else { 0.0 };
+        let x = rect.columns.start;
+        let rows = rect.rows.clone();
+        let (_, inv_depths) = self.offscreen.column(x, &rows);
+        let (_, z_buffer) = strip.column(x);
+        for (inv_depth, &stored) in inv_depths.iter_mut().zip(&z_buffer[rows.clone()]) {
+            let is_drawn = *inv_depth > 0.0;
+            *inv_depth = if is_drawn { inv_depth.max(stored) } else { 0.0 };
         }
         self.merge(kernels, strip, opacity, [(x, rows)].into_iter(), |_| f32::INFINITY);
     }

@@ -2,6 +2,7 @@
 
 use crate::probe::{SwitchId, Switches};
 
+/// The settings that the stages of a frame read.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RenderSettings {
     /// Whether walls are set up through Doom's angles, and not from exact integers.

@@ -1,26 +1,36 @@
 //! The columns of a frame that one thread is drawing, with their z-buffer.
+//!
+//! A strip is stored column by column. A wall's column is then one run of bytes, and the tuned kernels fill 32 pixels of
+//! it at a time with byte shuffles. The price: floors, which are drawn along rows, and the finished strip must be transposed.
 
 use std::ops::Range;
 
-use super::TILE;
 use crate::math::Rect;
 use crate::palette::{Opacity, Texel};
 use crate::probe::{Overrides, Sample, Trace};
 
+/// The side of the squares of pixels that the tuned kernels transpose.
+pub const TILE: usize = 16;
+
+/// The size of a cache line, in bytes.
+pub const CACHE_LINE: usize = 64;
+
 /// The colour and depth of one surface at one pixel.
 #[derive(Clone, Copy)]
 pub struct Fragment {
-    /// Its colour, as an index into the palette.
+    /// The colour, as an index into the palette.
     pub index: u8,
-    /// 1 / its depth along the view axis.
+    /// 1 / the depth along the view axis.
     pub inv_depth: f32,
-    /// The texel and the colormap row that gave `index`, for the X-ray.
+    /// The texel that gave `index`. It also says whether the fragment is a hole.
     pub texel: Texel,
+    /// The colormap row that gave `index`, for the X-ray.
     pub shade: usize,
 }
 
+/// Some neighbouring columns of a frame, at their full height.
 pub struct Strip<'a> {
-    /// Counted from the left of the frame, as is every `x` here.
+    /// The strip's columns. They are counted from the left of the frame, as is every `x` here.
     pub columns: Range<usize>,
     pub height: usize,
     /// The distance from one column to the next in `pixels` and `z_buffer`.
@@ -30,7 +40,9 @@ pub struct Strip<'a> {
     /// Each pixel's 1 / depth, laid out like `pixels`. The tuned kernels fill it in only where a prop may need it, and
     /// it is empty if none does.
     pub z_buffer: &'a mut [f32],
+    /// The steps of drawing that switches can replace.
     pub overrides: &'a Overrides,
+    /// The thread's log, clock and counts.
     pub trace: &'a mut Trace,
 }
 
@@ -41,7 +53,9 @@ impl Strip<'_> {
     /// The distance between columns. It leaves room for a vector to overrun the last
     /// row, and is an odd number of cache lines, so that a row's bytes do not all map to the same cache sets.
     pub fn pitch_for(height: usize) -> usize {
-        ((height + Self::OVERRUN).div_ceil(64) | 1) * 64
+        let cache_lines = (height + Self::OVERRUN).div_ceil(CACHE_LINE);
+        let odd_cache_lines = cache_lines | 1;
+        odd_cache_lines * CACHE_LINE
     }
 
     /// The same strip, for a shorter time.
@@ -56,10 +70,12 @@ impl Strip<'_> {
         }
     }
 
+    /// All the pixels of the strip.
     pub fn rect(&self) -> Rect {
         Rect { columns: self.columns.clone(), rows: 0..self.height }
     }
 
+    /// The place of column `x` in `pixels` and `z_buffer`.
     #[inline(always)]
     pub(super) fn span_of(&self, x: usize) -> Range<usize> {
         let start = (x - self.columns.start) * self.pitch;
@@ -73,6 +89,7 @@ impl Strip<'_> {
         (&mut self.pixels[span.clone()], &mut self.z_buffer[span])
     }
 
+    /// One pixel's palette index and 1 / depth.
     #[inline(always)]
     pub fn pixel(&mut self, x: usize, y: usize) -> (&mut u8, &mut f32) {
         let at = self.span_of(x).start + y;
@@ -81,24 +98,29 @@ impl Strip<'_> {
 
     /// Draws a fragment over whatever is there, even if its texel is a hole.
     pub fn write(&mut self, x: usize, y: usize, fragment: Fragment) {
-        self.write_if(true, x, y, Fragment { texel: Texel { is_hole: false, ..fragment.texel }, ..fragment });
+        let texel = Texel { is_hole: false, ..fragment.texel };
+        self.write_if(true, x, y, Fragment { texel, ..fragment });
     }
 
+    /// Draws a fragment over whatever is there, unless its texel is a hole.
     pub fn write_unless_hole(&mut self, x: usize, y: usize, fragment: Fragment) {
         self.write_if(!fragment.texel.is_hole, x, y, fragment);
     }
 
     /// The z-buffer test: draws a fragment, unless it is a hole or something nearer is already there.
     pub fn z_test_and_write(&mut self, x: usize, y: usize, fragment: Fragment) {
-        let is_nearer = fragment.inv_depth > *self.pixel(x, y).1;
+        let (_, stored_inv_depth) = self.pixel(x, y);
+        let is_nearer = fragment.inv_depth > *stored_inv_depth;
         self.write_if(is_nearer && !fragment.texel.is_hole, x, y, fragment);
     }
 
+    /// Stores a fragment if it `passes`. The X-ray's log, if there is one, records it either way.
     fn write_if(&mut self, passes: bool, x: usize, y: usize, fragment: Fragment) {
         let Fragment { index, inv_depth, texel, shade } = fragment;
         if passes {
-            let (pixel, stored) = self.pixel(x, y);
-            (*pixel, *stored) = (index, inv_depth);
+            let (stored_index, stored_inv_depth) = self.pixel(x, y);
+            *stored_index = index;
+            *stored_inv_depth = inv_depth;
         }
         if let Some(log) = &mut self.trace.log {
             let Texel { number, is_hole, place } = texel;
@@ -124,7 +146,8 @@ impl Strip<'_> {
     pub fn log_indices(&mut self, drawn: &Rect, background: u8) {
         let Some(log) = &mut self.trace.log else { return };
         for (at, pixel) in log.pixels.iter_mut().enumerate() {
-            let (x, y) = (at % self.columns.len(), at / self.columns.len());
+            let x = at % self.columns.len();
+            let y = at / self.columns.len();
             let is_drawn = drawn.columns.contains(&x) && drawn.rows.contains(&y);
             pixel.index = if is_drawn { self.pixels[x * self.pitch + y] } else { background };
         }
@@ -139,19 +162,26 @@ impl Strip<'_> {
 
     /// Clears `rect`, rounded out to whole tiles, to the `background`. Returns the rectangle that was cleared.
     pub fn clear(&mut self, rect: &Rect, background: u8) -> Rect {
-        let tiles =
-            |pixels: &Range<usize>, side| pixels.start / side * side..pixels.end.next_multiple_of(side);
-        let cleared = if rect.is_empty() {
-            Rect::default()
-        } else {
-            Rect { columns: tiles(&rect.columns, 2 * TILE), rows: tiles(&rect.rows, TILE) }
-                .intersect(&self.rect())
-        };
+        if rect.is_empty() {
+            return Rect::default();
+        }
+
+        // The tuned resolve reads two tiles side by side.
+        let tiles = Rect { columns: round_out(&rect.columns, 2 * TILE), rows: round_out(&rect.rows, TILE) };
+        let cleared = tiles.intersect(&self.rect());
         for x in cleared.columns.clone() {
-            let (span, rows) = (self.span_of(x), cleared.rows.clone());
-            self.pixels[span.clone()][rows.clone()].fill(background);
-            self.z_buffer.get_mut(span).into_iter().for_each(|column| column[rows.clone()].fill(0.0));
+            self.pixels(x)[cleared.rows.clone()].fill(background);
+            let span = self.span_of(x);
+            if let Some(inv_depths) = self.z_buffer.get_mut(span) {
+                inv_depths[cleared.rows.clone()].fill(0.0);
+            }
         }
         cleared
     }
+}
+
+/// Widens a range until both its ends are multiples of `step`.
+fn round_out(range: &Range<usize>, step: usize) -> Range<usize> {
+    let start = range.start / step * step;
+    start..range.end.next_multiple_of(step)
 }

@@ -3,35 +3,33 @@
 //! Blending must go from far to near. Sorting whole objects is not enough, because a prop can stand half in water. So
 //! every translucent fragment is kept until all that is opaque has been drawn. Each pixel then sorts its own fragments
 //! and blends them. This is an A-buffer, which is one kind of order-independent transparency.
+//!
+//! So surfaces can cross, and props blend truly and not by a dither pattern. The price is the memory for every fragment.
 
 use std::ops::Range;
 
-use super::{KernelSet, Strip, tuned};
+use super::kernels::KernelSet;
+use super::runs::{FragmentLists, FragmentRun};
+use super::strip::Strip;
+use super::tuned;
+use crate::math::tuned::dispatch;
 use crate::palette::{Opacity, Palette};
 
-/// The fragments that one surface has in some rows of one column.
-pub struct Run {
-    pub x: usize,
-    pub rows: Range<usize>,
-    pub opacity: Opacity,
-    /// Where its fragments start in the lists of [`Fragments`].
-    pub first: usize,
-}
-
-#[derive(Default)]
-pub struct Fragments {
-    pub indices: Vec<u8>,
-    /// A hole has 0.
-    pub inv_depths: Vec<f32>,
+/// One of the translucent fragments of a pixel.
+struct PixelLayer {
+    inv_depth: f32,
+    /// The colour, as an index into the palette.
+    index: u8,
+    opacity: Opacity,
 }
 
 /// The translucent fragments of a strip.
 #[derive(Default)]
 pub struct Translucent {
-    runs: Vec<Run>,
-    fragments: Fragments,
-    /// The fragments of one pixel: the 1 / depth, the palette index and the opacity of each.
-    pixel: Vec<(f32, u8, Opacity)>,
+    runs: Vec<FragmentRun>,
+    fragments: FragmentLists,
+    /// The fragments of the pixel that is being blended.
+    layers: Vec<PixelLayer>,
 }
 
 impl Translucent {
@@ -46,17 +44,21 @@ impl Translucent {
         inv_depths: impl Iterator<Item = f32>,
         z_buffer: &[f32],
     ) {
-        self.runs.push(Run { x, rows, opacity, first: self.fragments.indices.len() });
+        self.runs.push(FragmentRun { x, rows, opacity, first: self.fragments.indices.len() });
         self.fragments.indices.extend_from_slice(indices);
-        let visible = inv_depths.zip(z_buffer).map(|(own, &stored)| if own > stored { own } else { 0.0 });
+        let visible = inv_depths
+            .zip(z_buffer)
+            .map(|(inv_depth, &stored)| if inv_depth > stored { inv_depth } else { 0.0 });
         self.fragments.inv_depths.extend(visible);
     }
 
     /// Visits each run's column, its first row, its palette indices and its 1 / depths.
     pub fn for_each_run(&mut self, mut visit: impl FnMut(usize, usize, &mut [u8], &[f32])) {
-        for Run { x, rows, first, .. } in &self.runs {
-            let own = *first..first + rows.len();
-            visit(*x, rows.start, &mut self.fragments.indices[own.clone()], &self.fragments.inv_depths[own]);
+        for run in &self.runs {
+            let places = run.first..run.first + run.rows.len();
+            let indices = &mut self.fragments.indices[places.clone()];
+            let inv_depths = &self.fragments.inv_depths[places];
+            visit(run.x, run.rows.start, indices, inv_depths);
         }
     }
 
@@ -68,29 +70,48 @@ impl Translucent {
     #[inline(never)]
     pub fn blend(&mut self, kernels: KernelSet, palette: &Palette, strip: &mut Strip) {
         self.runs.sort_unstable_by_key(|run| (run.x, run.first));
-        for runs in self.runs.chunk_by(|a, b| a.x == b.x) {
-            let rows = match kernels {
+        for runs in self.runs.chunk_by(|run, next| run.x == next.x) {
+            let rows_to_sort = match kernels {
                 KernelSet::Plain => 0..strip.height,
-                KernelSet::Tuned(_) => {
-                    tuned::blend_ordered_rows(kernels, runs, &self.fragments, palette, strip)
+                KernelSet::Tuned(level) => {
+                    dispatch!(level, simd => tuned::blend_ordered_rows(simd, runs, &self.fragments, palette, strip))
                 }
             };
+
             let (pixels, z_buffer) = strip.column(runs[0].x);
-            for y in rows {
-                self.pixel.clear();
-                for run in runs.iter().filter(|run| run.rows.contains(&y)) {
-                    let at = run.first + y - run.rows.start;
-                    let fragment = (self.fragments.inv_depths[at], self.fragments.indices[at], run.opacity);
-                    self.pixel.extend(Some(fragment).filter(|fragment| fragment.0 > z_buffer[y]));
-                }
-                self.pixel.sort_by(|a, b| a.0.total_cmp(&b.0));
-                for &(_, index, opacity) in &self.pixel {
-                    pixels[y] = palette.blend_table(opacity)[usize::from(index)][usize::from(pixels[y])];
+            for y in rows_to_sort {
+                find_layers(runs, &self.fragments, y, z_buffer[y], &mut self.layers);
+                for layer in &self.layers {
+                    let table = palette.blend_table(layer.opacity);
+                    pixels[y] = table[usize::from(layer.index)][usize::from(pixels[y])];
                 }
             }
         }
+
         self.runs.clear();
         self.fragments.indices.clear();
         self.fragments.inv_depths.clear();
     }
+}
+
+/// Lists the fragments in row `y` of a column's `runs` that are in front of what is opaque there, from far to near.
+fn find_layers(
+    runs: &[FragmentRun],
+    fragments: &FragmentLists,
+    y: usize,
+    opaque_inv_depth: f32,
+    layers: &mut Vec<PixelLayer>,
+) {
+    layers.clear();
+    for run in runs {
+        if !run.rows.contains(&y) {
+            continue;
+        }
+        let place = run.first + y - run.rows.start;
+        let inv_depth = fragments.inv_depths[place];
+        if inv_depth > opaque_inv_depth {
+            layers.push(PixelLayer { inv_depth, index: fragments.indices[place], opacity: run.opacity });
+        }
+    }
+    layers.sort_by(|first, second| first.inv_depth.total_cmp(&second.inv_depth));
 }

@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 
-use super::{DARKEST, Lighting};
+use super::shade::{DARKEST, Lighting};
 use crate::math::Sphere;
 use crate::palette::{Colormap, Filter, Hue, Palette, SHADES};
 
@@ -23,19 +23,27 @@ pub fn hue_of(shades: Vec3, threshold: f32) -> Hue {
     Hue::of_light(BLACK - shades.max(Vec3::ZERO), threshold)
 }
 
+/// One row of a prop's colormap.
+#[derive(Clone, Copy)]
+struct FilteredRow<'a> {
+    /// The row of the white colormap that it starts from.
+    shade: usize,
+    filter: &'a Filter,
+}
+
 /// The coloured light on one prop.
 ///
 /// The kernels for meshes and voxels know only white light. So a prop gets a colormap of its own, in which each row is
-/// filtered by the hue that such a shade has: a dark row takes the sector's tint, and a bright one the lamps' colour.
+/// filtered by the hue that such a shade has: a dark row takes the sector's tint, and a bright one the point lights' colour.
 pub struct PropColours<'a> {
-    /// For each shade in white light: the shade to use in its place, and the filter to apply to that.
-    rows: [(usize, &'a Filter); SHADES],
-    /// That of the brightest row, for the X-ray.
+    /// The row that takes the place of each shade of white light.
+    rows: [FilteredRow<'a>; SHADES],
+    /// The hue of the brightest row, for the X-ray.
     pub hue: Hue,
 }
 
 impl<'a> PropColours<'a> {
-    /// `None` if all its light is white. `depth` is that of the middle of its bounding `sphere`.
+    /// `None` if all its light is white. `depth` is the depth of the middle of its bounding `sphere`.
     pub fn new(
         lighting: &Lighting,
         tint: Hue,
@@ -47,36 +55,38 @@ impl<'a> PropColours<'a> {
             return None;
         }
         // The lights are sampled halfway to the rim of the sphere, each on the side that faces it.
-        let (mut white, mut coloured) = (f32::MIN_POSITIVE, Vec3::ZERO);
+        let mut white = f32::MIN_POSITIVE;
+        let mut coloured = Vec3::ZERO;
         for light in lighting.lights.iter() {
-            let strength =
-                light.strength_at(sphere.centre.move_towards(light.position, sphere.radius / 2.0)) * DARKEST;
-            (white, coloured) = (white + strength, coloured + light.colour * strength);
+            let sample_point = sphere.centre.move_towards(light.position, sphere.radius / 2.0);
+            let strength = light.strength_at(sample_point) * DARKEST;
+            white += strength;
+            coloured += light.colour * strength;
         }
+
         let unlit = lighting.shade(lighting.ambient.midpoint(1.0), 0.0, depth.max(1.0).recip());
         let shades = |shade: usize| {
             let added = (unlit - shade as f32).clamp(0.0, white);
             channel_shades(shade as f32 + added, tint) - coloured / white * added
         };
-        let row = |shade| {
-            (
-                shades(shade).min_element().clamp(0.0, DARKEST).round() as usize,
-                palette.filter(hue_of(shades(shade), 0.5)),
-            )
+        let row = |shade| FilteredRow {
+            shade: shades(shade).min_element().clamp(0.0, DARKEST).round() as usize,
+            filter: palette.filter(hue_of(shades(shade), 0.5)),
         };
         Some(Self { rows: std::array::from_fn(row), hue: hue_of(shades(0), 0.5) })
     }
 
+    /// One colour's palette index at each shade, in this light.
     pub fn ramp(&self, ramp: &[u8; SHADES]) -> [u8; SHADES] {
-        self.rows.map(|(shade, filter)| filter[usize::from(ramp[shade])])
+        self.rows.map(|row| row.filter[usize::from(ramp[row.shade])])
     }
 
     /// Fills in the first `colours` entries of each row of `filtered`.
     pub fn colormap(&self, colormap: &Colormap, colours: usize, filtered: &mut Colormap) {
-        for (&(shade, filter), row) in self.rows.iter().zip(filtered) {
-            row.iter_mut()
-                .zip(&colormap[shade][..colours])
-                .for_each(|(entry, &index)| *entry = filter[usize::from(index)]);
+        for (row, entries) in self.rows.iter().zip(filtered) {
+            for (entry, &index) in entries.iter_mut().zip(&colormap[row.shade][..colours]) {
+                *entry = row.filter[usize::from(index)];
+            }
         }
     }
 }

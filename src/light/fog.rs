@@ -1,7 +1,8 @@
 //! Fog. A surface keeps half its colour for each `distance` of its depth, and the rest is the fog's.
 //!
-//! Hexen and Build put fog into the colormap, so that darker means foggier. Then a lamp would cut a hole in the fog. Here
+//! Hexen and Build put fog into the colormap, so that darker means foggier. Then a light would cut a hole in the fog. Here
 //! it is a pass of its own over the finished pixels, by their depth, with a table from amount and index to index.
+//! So it is the same for every renderer. The price: depth must be stored at every pixel.
 
 use super::dither::threshold;
 use crate::math::clamp_or;
@@ -20,7 +21,7 @@ pub const FOG_STEPS: usize = 63;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fog {
-    /// Its red, green and blue.
+    /// The red, green and blue of the fog.
     pub colour: [u8; 3],
     /// The depth at which a surface has kept half its colour, in world units. There is no fog unless it is over 0.
     pub distance: f32,
@@ -40,17 +41,19 @@ impl Fog {
     /// law, and needs no exponential.
     #[inline(always)]
     pub(crate) fn amount(&self, inv_depth: f32) -> f32 {
-        let (scale, inv_depth) =
-            (self.scale(), if inv_depth > 0.0 { inv_depth } else { self.inv_sky_depth() });
+        let scale = self.scale();
+        let inv_depth = if inv_depth > 0.0 { inv_depth } else { self.inv_sky_depth() };
         let root = ((inv_depth - scale) / (inv_depth + scale)).max(0.0);
         1.0 - (root * root) * (root * root)
     }
 
+    /// The factor that turns a depth into the x of [`Self::amount`].
     #[inline(always)]
     pub(crate) fn scale(&self) -> f32 {
         std::f32::consts::LN_2 / 8.0 / self.distance.clamp(1e-12, 1e12)
     }
 
+    /// 1 / the depth that the sky counts as having.
     #[inline(always)]
     pub(crate) fn inv_sky_depth(&self) -> f32 {
         clamp_or(self.sky_distance.recip(), 0.0..=1e12, 0.0)
@@ -69,9 +72,10 @@ pub struct FogTable {
 impl FogTable {
     /// Keeps the table that is in `cache`, unless the fog's colour or the palette has changed.
     pub fn cached<'a>(cache: &'a mut Option<Box<Self>>, fog: Fog, palette: &Palette) -> &'a Self {
-        cache.take_if(|own| (own.fog.colour, own.palette) != (fog.colour, palette.colours));
+        cache.take_if(|cached| cached.fog.colour != fog.colour || cached.palette != palette.colours);
         let row = |step: usize| {
-            palette.colours.map(|own| palette.nearest(mix(own, fog.colour, step as f32 / FOG_STEPS as f32)))
+            let amount = step as f32 / FOG_STEPS as f32;
+            palette.colours.map(|colour| palette.nearest(mix(colour, fog.colour, amount)))
         };
         let cached = cache.get_or_insert_with(|| {
             Box::new(Self { fog, table: std::array::from_fn(row), palette: palette.colours })

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::ShadowVolume;
+use super::shadow::ShadowVolume;
 use crate::math::{greater, set_bits};
 use crate::probe::Overrides;
 
@@ -20,9 +20,9 @@ pub struct PointLight {
     pub position: Vec3,
     pub radius: f32,
     pub brightness: f32,
-    /// Each channel's share of its brightness, from 0 to 1.
+    /// Each channel's share of the brightness, from 0 to 1.
     pub colour: Vec3,
-    /// Where its shadow volumes start and end, in the list of all lights' volumes.
+    /// Where the light's shadow volumes start and end, in the list of all lights' volumes.
     pub volumes: [u32; 2],
 }
 
@@ -32,7 +32,7 @@ impl PointLight {
         self.radius * 1.01
     }
 
-    /// Its light on a surface at `position` that faces it.
+    /// The strength of the light on a surface at `position` that faces it.
     #[inline]
     pub fn strength_at(&self, position: Vec3) -> f32 {
         falloff(self.position.distance(position), 1.0, self.radius.recip()) * self.brightness
@@ -42,7 +42,9 @@ impl PointLight {
 /// A subset of a frame's point lights.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PointLights<'a> {
+    /// Every light of the frame.
     all: &'a [PointLight],
+    /// The shadow volumes of all those lights.
     volumes: &'a [ShadowVolume],
     /// A bit mask of the lights of `all` that are in the subset.
     chosen: u64,
@@ -52,13 +54,21 @@ impl<'a> PointLights<'a> {
     /// The greatest number of lights in one frame.
     pub const MAX: usize = 64;
 
+    /// The subset that holds every light.
     pub fn all(all: &'a [PointLight], volumes: &'a [ShadowVolume]) -> Self {
-        Self { all, volumes, chosen: u64::MAX.unbounded_shr(Self::MAX.saturating_sub(all.len()) as u32) }
+        let unused_bits = Self::MAX.saturating_sub(all.len());
+        Self { all, volumes, chosen: u64::MAX.unbounded_shr(unused_bits as u32) }
     }
 
+    /// The lights of this subset for which `keep` is true.
     #[inline]
     pub fn only(self, mut keep: impl FnMut(&PointLight) -> bool) -> Self {
-        let chosen = set_bits(self.chosen).map(|index| u64::from(keep(&self.all[index])) << index).sum();
+        let mut chosen = 0;
+        for (number, light) in self.numbered() {
+            if keep(light) {
+                chosen |= 1 << number;
+            }
+        }
         Self { chosen, ..self }
     }
 
@@ -77,9 +87,11 @@ impl<'a> PointLights<'a> {
         set_bits(self.chosen).map(move |index| (index, &self.all[index]))
     }
 
+    /// The shadow volumes of one of the lights.
     #[inline]
     pub fn volumes_of(self, light: &PointLight) -> &'a [ShadowVolume] {
-        &self.volumes[light.volumes[0] as usize..light.volumes[1] as usize]
+        let [start, end] = light.volumes;
+        &self.volumes[start as usize..end as usize]
     }
 
     /// Whether something stands between one of the lights and a point.
@@ -88,24 +100,32 @@ impl<'a> PointLights<'a> {
         self.volumes_of(light).iter().any(|volume| volume.contains(point - light.position))
     }
 
-    /// Their light on a surface at `position` that has this unit `normal`.
+    /// The sum of the lights on a surface at `position` that has this unit `normal`.
     pub fn on_surface(self, position: Vec3, normal: Vec3, overrides: &Overrides) -> f32 {
         let mut sum = 0.0;
         for light in self.iter() {
             let offset = light.position - position;
-            let squared = offset.dot(offset);
-            let inv_distance = overrides.inv_sqrt(squared);
+            let squared_distance = offset.dot(offset);
+            let inv_distance = overrides.inv_sqrt(squared_distance);
+            let distance = squared_distance * inv_distance;
+
+            let attenuation = falloff(distance, 1.0, light.radius.recip());
             let cosine = (offset.dot(normal) * inv_distance).max(0.0);
-            sum += falloff(squared * inv_distance, 1.0, light.radius.recip()) * cosine * light.brightness;
+            sum += attenuation * cosine * light.brightness;
         }
         sum
     }
 
-    /// The red, green and blue of their light on a point of a sprite, which has no normal.
+    /// The red, green and blue of the lights on a point of a sprite, which has no normal.
     pub fn on_sprite(self, position: Vec3) -> Vec3 {
-        let all = self.iter().map(|light| (light, light.strength_at(position)));
-        let shining = all.filter(|&(light, strength)| strength > 0.0 && !self.is_in_shadow(light, position));
-        shining.map(|(light, strength)| light.colour * strength).sum()
+        let mut sum = Vec3::ZERO;
+        for light in self.iter() {
+            let strength = light.strength_at(position);
+            if strength > 0.0 && !self.is_in_shadow(light, position) {
+                sum += light.colour * strength;
+            }
+        }
+        sum
     }
 }
 

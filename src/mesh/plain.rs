@@ -13,7 +13,7 @@
 //! Three other files complete the way from a triangle to a pixel's colour:
 //!
 //! - `mesh/triangle.rs` has the data that passes between the steps.
-//! - `light/mod.rs` turns the light on a vertex into a shade.
+//! - `light/shade.rs` turns the light on a vertex into a shade.
 //! - `palette/colours.rs` makes the colormap.
 //!
 //! A [`Strip`] is the part of the frame and z-buffer that this thread draws. Its `overrides` hold the switches with which

@@ -26,29 +26,66 @@ impl Shading {
     }
 }
 
+/// Draws the edges of one triangle, unless it faces away from the eye.
 pub fn draw(instance: &MeshInstance, triangle: usize, surface: Surface, window: &Rect, strip: &mut Strip) {
     let polygon = clip(transform_and_light(instance, triangle), instance.near);
-    if polygon.edges().map(|(from, to)| project(to).perp_dot(project(from))).sum::<i64>() > 0 {
-        polygon.edges().for_each(|(from, to)| draw_line([from, to], surface, window, strip));
+
+    // The shoelace formula gives a positive area for a polygon that faces the eye.
+    let mut twice_area = 0;
+    for (from, to) in polygon.edges() {
+        twice_area += project(to).perp_dot(project(from));
+    }
+    if twice_area <= 0 {
+        return;
+    }
+
+    for (from, to) in polygon.edges() {
+        draw_line(LineEnd::new(from), LineEnd::new(to), surface, window, strip);
+    }
+}
+
+/// One end of a line on the screen.
+struct LineEnd {
+    /// The position, in pixels.
+    position: Vec2,
+    /// The values that are linear on the screen: 1, the shade, u and v, each divided by depth.
+    over_depth: Vec4,
+}
+
+impl LineEnd {
+    fn new(vertex: &Vertex) -> Self {
+        Self {
+            position: project(vertex).as_vec2() / SUBPIXELS,
+            over_depth: Vec4::new(1.0, vertex.shade, vertex.uv.x, vertex.uv.y) / vertex.position.z,
+        }
     }
 }
 
 /// A DDA line: one step for each pixel centre along the major axis.
-fn draw_line(ends: [&Vertex; 2], surface: Surface, window: &Rect, strip: &mut Strip) {
-    let mut ends = ends.map(|end| {
-        (project(end).as_vec2() / SUBPIXELS, Vec4::new(1.0, end.shade, end.uv.x, end.uv.y) / end.position.z)
-    });
-    let axis = (ends[1].0 - ends[0].0).abs().max_position();
+fn draw_line(mut from: LineEnd, mut to: LineEnd, surface: Surface, window: &Rect, strip: &mut Strip) {
+    let major_axis = (to.position - from.position).abs().max_position();
+
     // Sort the ends, so that two triangles draw the same pixels for a shared edge.
-    ends.sort_by(|a, b| a.0[axis].total_cmp(&b.0[axis]));
-    let [(from, first), (to, last)] = ends;
-    let steps = [&window.columns, &window.rows][axis];
-    for step in steps.start.max(from[axis].ceil() as usize)..steps.end.min(to[axis].ceil() as usize) {
-        let fraction = (step as f32 - from[axis]) / (to[axis] - from[axis]);
-        let pixel = from.lerp(to, fraction).round();
-        let (x, y) = (pixel.x as usize, pixel.y as usize);
-        if pixel.cmpge(Vec2::ZERO).all() && window.columns.contains(&x) && window.rows.contains(&y) {
-            shade_pixel(surface, TextureMapping::Perspective, first.lerp(last, fraction).into(), x, y, strip);
+    if from.position[major_axis] > to.position[major_axis] {
+        std::mem::swap(&mut from, &mut to);
+    }
+    let start = from.position[major_axis];
+    let end = to.position[major_axis];
+
+    let visible = if major_axis == 0 { &window.columns } else { &window.rows };
+    let first_step = visible.start.max(start.ceil() as usize);
+    let end_step = visible.end.min(end.ceil() as usize);
+    for step in first_step..end_step {
+        let fraction = (step as f32 - start) / (end - start);
+        let pixel = from.position.lerp(to.position, fraction).round();
+        let x = pixel.x as usize;
+        let y = pixel.y as usize;
+
+        let is_in_window =
+            pixel.cmpge(Vec2::ZERO).all() && window.columns.contains(&x) && window.rows.contains(&y);
+        if is_in_window {
+            let over_depth = from.over_depth.lerp(to.over_depth, fraction);
+            shade_pixel(surface, TextureMapping::Perspective, over_depth.into(), x, y, strip);
         }
     }
 }

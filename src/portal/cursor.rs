@@ -4,11 +4,13 @@ use super::rays::{ProjectedWall, Rays};
 use super::stack::{SectorPair, SectorStack};
 use crate::map::{Map, Zone};
 
+/// The place that one column's ray has reached.
 pub struct RayCursor<'a> {
     /// The screen column.
     pub x: usize,
     map: &'a Map,
     rays: &'a Rays,
+    /// The zone that the eye is in, if fake heights apply.
     zone: Option<Zone>,
     /// The region that the ray is in, which gives the walls that it can hit next.
     region: usize,

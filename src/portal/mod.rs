@@ -7,7 +7,7 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | [`rays`] | Whether a column's ray meets a wall, and which of two walls is nearer |
-//! | [`stack`] | Which sectors are on the two sides of a wall, when some rooms move |
+//! | [`stack`] | Which sectors are on the two sides of a wall, when some sectors move |
 //! | [`shadow`] | Which walls a point light meets, and what they hide from it |
 //! | [`cursor`] | How far one column's ray has come |
 //!
@@ -22,4 +22,4 @@ pub(crate) mod tuned;
 pub(crate) use cursor::RayCursor;
 pub(crate) use rays::{LinearInt, ProjectedWall, Rays};
 pub(crate) use shadow::ShadowFinder;
-pub(crate) use stack::{SectorPair, SectorStack};
+pub(crate) use stack::SectorPair;

@@ -2,7 +2,7 @@
 //!
 //! It starts in the light's region, and goes on through each portal that faces the light, is within its range and is not
 //! shut. Every wall, step and lintel that it meets gives a shadow volume. So does each face of a slab. Nothing is baked,
-//! so the light, the doors and the walls can all move.
+//! so the light, the doors and the walls can all move. The price is one walk for each light in every frame.
 //!
 //! Unlike the eye's walk, it keeps no windows. The volume of a hidden wall is within that of another, and does no harm.
 
@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::SectorPair;
+use super::stack::SectorPair;
 use crate::light::{PointLight, ShadowVolume};
 use crate::map::{FlatTexture, Link, Map, Plane, Sector, Slab, Slope, WallId, box_around};
 use crate::math::{Fixed, Point, nearest_on};
@@ -19,68 +19,109 @@ use crate::math::{Fixed, Point, nearest_on};
 #[derive(Default)]
 pub struct ShadowFinder {
     pub volumes: Vec<ShadowVolume>,
-    /// The regions that one walk has reached, and the moving walls that it has met.
+    /// The regions that the current walk has reached.
     regions: Vec<usize>,
-    moving: Vec<WallId>,
+    /// The moving walls that the current walk has met. One such wall can be in several regions.
+    moving_walls: Vec<WallId>,
 }
 
 impl ShadowFinder {
-    /// Adds the volumes of a light, and returns where they are in the list. If the light shines out of a linked portal, `exit` is that portal.
+    /// Adds the volumes of a light, and returns where they are in the list. If the light shines out of a linked portal,
+    /// `exit` is that link.
     pub fn add(&mut self, map: &Map, light: &PointLight, exit: Option<&Link>) -> Range<usize> {
-        let (first, place) = (self.volumes.len(), Point::nearest(light.position.truncate()));
+        let first_volume = self.volumes.len();
+        self.regions.clear();
+        self.moving_walls.clear();
+
         // Like the eye, the light must not be exactly on a line, or the regions beside that would not be reached.
+        let place = Point::nearest(light.position.truncate());
         let on_lattice = map.off_the_lines(place.on_lattice());
         let position = (on_lattice.as_dvec2() / Point::LATTICE as f64).extend(light.position.z.into());
         let caster = Caster { map, position, range: light.range().into() };
-        self.regions.clear();
-        self.moving.clear();
+
         if let Some(exit) = exit {
-            let [left, right] = exit.ends().map(|end| caster.relative(end, 0.0).with_z(0.0));
-            self.volumes.extend(
-                [(left, right), (right, left)]
-                    .map(|(end, other)| ShadowVolume::EVERYWHERE.within(end, Vec3::Z, -other)),
-            );
-            self.regions.extend(exit.walls.iter().map(|&wall| map.regions.of_wall(wall)));
+            self.start_at_link(&caster, exit);
         } else if map.sector_at(place).is_some() {
             self.regions.push(map.regions.of_point(on_lattice));
         } else if !map.sectors.is_empty() {
+            // A light outside the map lights nothing.
             self.volumes.push(ShadowVolume::EVERYWHERE);
         }
+        self.walk(&caster);
+
+        let reach = place.square(Fixed::saturating_from_num(light.radius));
+        for index in map.slabs_within(reach) {
+            let slab = &map.slabs[index];
+            if slab.opacity.is_opaque() {
+                caster.add_slab(slab, &mut self.volumes);
+            }
+        }
+        first_volume..self.volumes.len()
+    }
+
+    /// Starts a walk in front of a link. All that is to the left or the right of the link is in shadow.
+    fn start_at_link(&mut self, caster: &Caster, exit: &Link) {
+        let [left, right] = exit.ends().map(|end| caster.level_with_light(end));
+        self.volumes.push(ShadowVolume::EVERYWHERE.within(left, Vec3::Z, -right));
+        self.volumes.push(ShadowVolume::EVERYWHERE.within(right, Vec3::Z, -left));
+        for &wall in &exit.walls {
+            self.regions.push(caster.map.regions.of_wall(wall));
+        }
+    }
+
+    /// A breadth-first search through the regions, which adds the volumes of every wall that the light reaches.
+    fn walk(&mut self, caster: &Caster) {
+        let map = caster.map;
         let mut next = 0;
         while let Some(&region) = self.regions.get(next) {
-            for wall in map.walls_in(region).filter(|&wall| caster.is_reached(wall)) {
-                if map.is_moving(wall.line()) && self.moving.contains(&wall) {
+            for wall in map.walls_in(region) {
+                if !caster.reaches(wall) {
                     continue;
                 }
-                self.moving.extend(map.is_moving(wall.line()).then_some(wall));
-                let (is_open, behind) =
-                    (caster.add_wall(wall, &mut self.volumes), map.region_behind(wall, region));
-                self.regions.extend((is_open && !self.regions.contains(&behind)).then_some(behind));
+                if map.is_moving(wall.line()) {
+                    if self.moving_walls.contains(&wall) {
+                        continue;
+                    }
+                    self.moving_walls.push(wall);
+                }
+
+                let is_open = caster.add_wall(wall, &mut self.volumes);
+                let behind = map.region_behind(wall, region);
+                if is_open && !self.regions.contains(&behind) {
+                    self.regions.push(behind);
+                }
             }
             next += 1;
         }
-        let near = map
-            .slabs_within(place.square(Fixed::saturating_from_num(light.radius)))
-            .map(|index| &map.slabs[index]);
-        near.filter(|slab| slab.opacity.is_opaque())
-            .for_each(|slab| caster.add_slab(slab, &mut self.volumes));
-        first..self.volumes.len()
     }
 }
 
+/// One light in a map, which makes the shadow volumes of walls and slabs.
 struct Caster<'a> {
     map: &'a Map,
-    /// Those of the light.
+    /// The position of the light.
     position: DVec3,
+    /// The distance that the light reaches.
     range: f64,
 }
 
 impl Caster<'_> {
+    /// The side of an edge that a step hides.
+    const BELOW: Vec3 = Vec3::NEG_Z;
+    /// The side of an edge that a lintel hides.
+    const ABOVE: Vec3 = Vec3::Z;
+
     /// A point of the plan at a height, measured from the light.
     fn relative(&self, point: DVec2, height: f64) -> Vec3 {
         (point.extend(height) - self.position).as_vec3()
     }
 
+    /// A point of the plan at the light's height, measured from the light.
+    fn level_with_light(&self, point: DVec2) -> Vec3 {
+        self.relative(point, self.position.z)
+    }
+
+    /// A point of the plan on a floor or a ceiling, measured from the light.
     fn on_plane(&self, plane: Plane, point: DVec2) -> Vec3 {
         self.relative(point, self.map.height_at(plane, point))
     }
@@ -90,14 +131,16 @@ impl Caster<'_> {
     }
 
     /// Whether a wall faces the light, and is within its range.
-    fn is_reached(&self, wall: WallId) -> bool {
-        let (ends @ [left, right], place) = (self.ends(wall), self.position.truncate());
-        (right - place).perp_dot(left - place) > 0.0 && nearest_on(ends, place).distance(place) < self.range
+    fn reaches(&self, wall: WallId) -> bool {
+        let [left, right] = self.ends(wall);
+        let place = self.position.truncate();
+        let faces_the_light = (right - place).perp_dot(left - place) > 0.0;
+        faces_the_light && nearest_on([left, right], place).distance(place) < self.range
     }
 
     /// The space behind a wall, at all heights.
     fn behind(&self, wall: WallId) -> ShadowVolume {
-        let [left, right] = self.ends(wall).map(|end| self.relative(end, 0.0).with_z(0.0));
+        let [left, right] = self.ends(wall).map(|end| self.level_with_light(end));
         let volume = ShadowVolume::behind(left, (right - left).cross(Vec3::Z));
         volume.within(left, Vec3::Z, right).within(right, Vec3::Z, left)
     }
@@ -108,64 +151,121 @@ impl Caster<'_> {
         volume.within(left, right, side)
     }
 
-    /// The sectors in front of a wall and behind it. Near moving rooms, they are those at its middle.
+    /// The sectors in front of a wall and behind it. Near polyobjects, they are the sectors beside its middle.
     fn sectors_beside(&self, wall: WallId) -> Option<(Sector, Option<Sector>)> {
-        let (map, [left, right]) = (self.map, self.ends(wall));
-        if map.polyobjects_within(box_around(map.regions.ends(wall).into_iter())).next().is_none() {
-            return SectorPair::of_fixed(map, wall).map(|pair| pair.sectors(map));
+        /// How far from the wall the sectors are looked up.
+        const OFFSET: f64 = 1.0 / 16.0;
+
+        let map = self.map;
+        let fixed_pair = SectorPair::of_fixed(map, wall);
+        let bounds = box_around(map.regions.ends(wall).into_iter());
+        if map.polyobjects_within(bounds).next().is_none() {
+            return fixed_pair.map(|pair| pair.sectors(map));
         }
-        let (middle, normal) = (left.midpoint(right), (left - right).perp().normalize_or_zero() / 16.0);
-        let [front, back] =
-            [normal, -normal].map(|aside| Some(map.sloped_room_at(Point::nearest(middle + aside))?.1));
+
+        let sector_at = |point: DVec2| map.sloped_room_at(Point::nearest(point)).map(|(_, sector)| sector);
+        let [left, right] = self.ends(wall);
+        let middle = left.midpoint(right);
+        let to_front = (left - right).perp().normalize_or_zero() * OFFSET;
+        let front = sector_at(middle + to_front);
+        let back = sector_at(middle - to_front);
+
         // A moving pillar that stands in a fixed portal may cover only some of it.
-        match SectorPair::of_fixed(map, wall)
-            .filter(|_| !map.is_moving(wall.line()) && (front.is_none() || back.is_none()))
-        {
-            Some(pair) => Some(pair.sectors(map)),
-            None => Some((front?, back)),
+        let is_covered = front.is_none() || back.is_none();
+        match fixed_pair {
+            Some(pair) if is_covered && !map.is_moving(wall.line()) => Some(pair.sectors(map)),
+            _ => Some((front?, back)),
         }
     }
 
     /// Adds the volumes of a wall, and returns whether any light can pass it.
     fn add_wall(&self, wall: WallId, volumes: &mut Vec<ShadowVolume>) -> bool {
         let Some((front, back)) = self.sectors_beside(wall) else { return false };
-        let (behind, is_above) = (self.behind(wall), |a, b| self.map.is_above(a, b, wall.line()));
-        let Some(back) = back.filter(|back| is_above(back.ceiling_plane(), back.floor_plane())) else {
+        let behind = self.behind(wall);
+
+        let is_open =
+            |sector: &Sector| self.map.is_above(sector.ceiling_plane(), sector.floor_plane(), wall.line());
+        let Some(back) = back.filter(is_open) else {
             volumes.push(behind);
             return false;
         };
-        for (planes @ [a, b], side) in [
-            ([front, back].map(|own| own.floor_plane()), Vec3::NEG_Z),
-            ([front, back].map(|own| own.ceiling_plane()), Vec3::Z),
-        ] {
-            let is_sky = side == Vec3::Z && [front.ceiling_flat, back.ceiling_flat] == [FlatTexture::Sky; 2];
-            // The higher floor and the lower ceiling are the edges of the opening. Where a slope begins, there is a crest.
-            let juts =
-                |plane, other| if side == Vec3::Z { is_above(other, plane) } else { is_above(plane, other) };
-            for (plane, other) in [planes.into(), (b, a)] {
-                if a != b && !is_sky && (juts(plane, other) || plane == a && !juts(other, plane)) {
-                    volumes.push(self.beyond_edge(behind, wall, plane, side));
-                }
-            }
+
+        let floors = [front.floor_plane(), back.floor_plane()];
+        self.add_step(wall, behind, floors, Self::BELOW, volumes);
+
+        let is_under_sky = front.ceiling_flat == FlatTexture::Sky && back.ceiling_flat == FlatTexture::Sky;
+        if !is_under_sky {
+            let ceilings = [front.ceiling_plane(), back.ceiling_plane()];
+            self.add_step(wall, behind, ceilings, Self::ABOVE, volumes);
         }
         true
     }
 
-    fn add_slab(&self, slab: &Slab, volumes: &mut Vec<ShadowVolume>) {
-        let (top, bottom) =
-            (slab.sectors.get(self.map).ceiling_plane(), slab.sectors.get(self.map).floor_plane());
-        for wall in slab.lines.clone().map(|line| WallId::new(line, 0)).filter(|&wall| self.is_reached(wall))
-        {
-            let below_top = self.beyond_edge(self.behind(wall), wall, top, Vec3::NEG_Z);
-            volumes.push(self.beyond_edge(below_top, wall, bottom, Vec3::Z));
+    /// Adds the volume of the step between a portal's two floors, or its two ceilings. It is on one `side` of the opening.
+    fn add_step(
+        &self,
+        wall: WallId,
+        behind: ShadowVolume,
+        [front, back]: [Plane; 2],
+        side: Vec3,
+        volumes: &mut Vec<ShadowVolume>,
+    ) {
+        if front == back {
+            return;
         }
-        let place = self.position.truncate();
-        for (plane, up) in [(top, 1.0), (bottom, -1.0)] {
-            for corners in slab.triangles.iter().filter(|_| self.on_plane(plane, place).z * up < 0.0) {
-                let [a, b, c] = corners.map(|corner| self.on_plane(plane, corner));
-                let volume = ShadowVolume::behind(a, Slope::normal(self.map.gradient(plane)));
-                volumes.push(volume.within(a, b, c).within(b, c, a).within(c, a, b));
+
+        // The higher floor and the lower ceiling are the edges of the opening.
+        let juts_past = |plane: Plane, neighbour: Plane| {
+            if side == Self::ABOVE {
+                self.map.is_above(neighbour, plane, wall.line())
+            } else {
+                self.map.is_above(plane, neighbour, wall.line())
             }
+        };
+        let front_juts = juts_past(front, back);
+        let back_juts = juts_past(back, front);
+
+        // If neither plane juts, a slope begins here, and its crest is the edge.
+        if front_juts || !back_juts {
+            volumes.push(self.beyond_edge(behind, wall, front, side));
+        }
+        if back_juts {
+            volumes.push(self.beyond_edge(behind, wall, back, side));
+        }
+    }
+
+    /// Adds the volumes of those faces of a slab that are turned towards the light.
+    fn add_slab(&self, slab: &Slab, volumes: &mut Vec<ShadowVolume>) {
+        let sector = slab.sectors.get(self.map);
+        let top = sector.ceiling_plane();
+        let bottom = sector.floor_plane();
+
+        for line in slab.lines.clone() {
+            let wall = WallId::new(line, 0);
+            if self.reaches(wall) {
+                let below_top = self.beyond_edge(self.behind(wall), wall, top, Self::BELOW);
+                volumes.push(self.beyond_edge(below_top, wall, bottom, Self::ABOVE));
+            }
+        }
+
+        let place = self.position.truncate();
+        let is_light_above = self.on_plane(top, place).z < 0.0;
+        if is_light_above {
+            self.add_triangles(slab, top, volumes);
+        }
+        let is_light_below = self.on_plane(bottom, place).z > 0.0;
+        if is_light_below {
+            self.add_triangles(slab, bottom, volumes);
+        }
+    }
+
+    /// Adds a volume for each triangle of a slab's top or underside.
+    fn add_triangles(&self, slab: &Slab, plane: Plane, volumes: &mut Vec<ShadowVolume>) {
+        let normal = Slope::normal(self.map.gradient(plane));
+        for corners in &slab.triangles {
+            let [a, b, c] = corners.map(|corner| self.on_plane(plane, corner));
+            let volume = ShadowVolume::behind(a, normal);
+            volumes.push(volume.within(a, b, c).within(b, c, a).within(c, a, b));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which sectors are on the two sides of a wall, in a map with polyobjects.
 //!
-//! A fixed wall stores its sectors. A moving wall cannot, because it goes from room to room, and a fixed wall under a
-//! moving room must not be drawn. So each ray tracks the fixed sector that it is in, and the moving sectors over that.
+//! A fixed wall stores its sectors. A moving wall cannot, because it goes from sector to sector, and a fixed wall under a
+//! moving sector must not be drawn. So each ray tracks the fixed sector that it is in, and the moving sectors over that.
 
 use glam::I64Vec2;
 
@@ -20,21 +20,22 @@ impl SectorPair {
     /// `None` for the back of a one-sided line. That is invisible, so a camera outside the map can see in.
     #[inline(always)]
     pub fn of_fixed(map: &Map, wall: WallId) -> Option<Self> {
-        let back = map.side(wall.twin()).filter(|_| map.lines[wall.line()].is_portal);
-        Some(Self {
-            front: LayeredSector::fixed(map.side(wall)?.sector),
-            back: back.map(|side| LayeredSector::fixed(side.sector)),
-            zone: None,
-        })
+        let front = LayeredSector::fixed(map.side(wall)?.sector);
+        let back = match map.side(wall.twin()) {
+            Some(side) if map.lines[wall.line()].is_portal => Some(LayeredSector::fixed(side.sector)),
+            _ => None,
+        };
+        Some(Self { front, back, zone: None })
     }
 
-    /// The two sectors as they are drawn, with what a moving one borrows, and with their fake heights.
+    /// The two sectors as they are drawn, with what a moving one inherits, and with their fake heights.
     #[inline(never)]
     pub fn sectors(self, map: &Map) -> (Sector, Option<Sector>) {
-        let get = |own: LayeredSector| {
-            self.zone.map_or_else(|| own.get(map), |zone| map.as_drawn(own.sector as usize, zone))
+        let as_drawn = |layered: LayeredSector| match self.zone {
+            Some(zone) => map.as_drawn(layered.sector as usize, zone),
+            None => layered.get(map),
         };
-        (get(self.front), self.back.map(get))
+        (as_drawn(self.front), self.back.map(as_drawn))
     }
 
     /// [`Self::sectors`], without copying them if they are drawn as the map has them. Otherwise they go into `copies`.
@@ -44,30 +45,37 @@ impl SectorPair {
         map: &'a Map,
         copies: &'a mut Option<(Sector, Option<Sector>)>,
     ) -> (&'a Sector, Option<&'a Sector>) {
-        let is_fixed = |own: LayeredSector| own.sector == own.under;
+        let is_fixed = |layered: LayeredSector| layered.sector == layered.under;
         if self.zone.is_none() && is_fixed(self.front) && self.back.is_none_or(is_fixed) {
-            return (
-                &map.sectors[self.front.sector as usize],
-                self.back.map(|back| &map.sectors[back.sector as usize]),
-            );
+            let front = &map.sectors[self.front.sector as usize];
+            let back = self.back.map(|back| &map.sectors[back.sector as usize]);
+            return (front, back);
         }
         let (front, back) = copies.insert(self.sectors(map));
         (front, back.as_ref())
     }
 
+    /// The same sectors, for an eye in this zone.
     #[inline(always)]
     pub fn seen_from(self, zone: Option<Zone>) -> Self {
         Self { zone, ..self }
     }
 }
 
+/// A sector of a polyobject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct StackLayer {
+    polyobject: u16,
+    sector: u16,
+}
+
 /// The sectors that contain one point of a ray.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SectorStack {
-    /// `None` outside the fixed map.
+    /// The fixed sector, or `None` outside the fixed map.
     fixed: Option<u32>,
-    /// Pairs of a polyobject and its sector, topmost first. Any below the top three are dropped.
-    moving: [Option<(u16, u16)>; 3],
+    /// The moving sectors, topmost first. Any below the top three are dropped.
+    moving: [Option<StackLayer>; 3],
 }
 
 impl SectorStack {
@@ -77,54 +85,93 @@ impl SectorStack {
         Self { fixed, ..Self::default() }.with_moving(map, point)
     }
 
+    /// The stack in a fixed sector that has nothing over it.
     pub fn in_fixed(sector: usize) -> Self {
         Self { fixed: Some(sector as u32), ..Self::default() }
     }
 
     /// Adds the moving sectors that contain a lattice point.
     pub fn with_moving(mut self, map: &Map, point: I64Vec2) -> Self {
-        map.polyobjects_over(point).for_each(|(polyobject, sector)| self.enter(map, polyobject, sector));
+        for (polyobject, sector) in map.polyobjects_over(point) {
+            self.enter(map, polyobject, sector);
+        }
         self
     }
 
+    /// The sector that shows, with the fixed sector under it.
     fn top_sector(&self) -> Option<LayeredSector> {
-        let sector = self.moving[0].map(|(_, sector)| sector.into()).or(self.fixed)?;
+        let sector = match self.moving[0] {
+            Some(top) => u32::from(top.sector),
+            None => self.fixed?,
+        };
         Some(LayeredSector { sector, under: self.fixed.unwrap_or(sector) })
+    }
+
+    fn has_on_top(&self, polyobject: usize) -> bool {
+        self.moving[0].is_some_and(|top| usize::from(top.polyobject) == polyobject)
     }
 
     /// Enters one of a polyobject's sectors, or leaves the polyobject if `sector` is `None`.
     fn enter(&mut self, map: &Map, polyobject: usize, sector: Option<usize>) {
-        let [a, b, c] = self.moving.map(|layer| layer.filter(|layer| usize::from(layer.0) != polyobject));
-        let mut all = [a, b, c, sector.map(|sector| (polyobject as u16, sector as u16))];
-        all.sort_unstable_by_key(|layer| {
-            layer.map_or((i64::MAX, 0), |(polyobject, _)| map.precedence(polyobject.into()))
+        let is_kept = |layer: &StackLayer| usize::from(layer.polyobject) != polyobject;
+        let [top, middle, bottom] = self.moving.map(|layer| layer.filter(is_kept));
+        let entered =
+            sector.map(|sector| StackLayer { polyobject: polyobject as u16, sector: sector as u16 });
+
+        let mut layers = [top, middle, bottom, entered];
+        layers.sort_unstable_by_key(|layer| match layer {
+            Some(layer) => map.precedence(layer.polyobject.into()),
+            // Empty places go last.
+            None => (i64::MAX, 0),
         });
-        self.moving = [all[0], all[1], all[2]];
+        self.moving = [layers[0], layers[1], layers[2]];
     }
 
     /// Updates the stack for a ray that crosses `wall`. Returns the sectors on its two sides, or `None` if it is invisible.
     pub fn pass_through(&mut self, map: &Map, wall: WallId) -> Option<SectorPair> {
         let behind = map.side(wall.twin()).map(|side| side.sector);
-        if !map.is_moving(wall.line()) {
-            let (front, fixed_pair) = (self.top_sector(), SectorPair::of_fixed(map, wall));
-            self.fixed = behind.map(|sector| sector as u32);
-            let Some((_, top)) = self.moving[0] else { return fixed_pair };
-            if map.link_of(wall).is_some() {
-                // A moving sector makes no hole in a link. The link cuts it off.
-                return Some(SectorPair { front: front?, back: None, zone: None });
-            }
-            // Over a platform with no ceiling of its own, the steps of the fixed ceiling still show.
-            fixed_pair?.back.filter(|_| map.sectors[usize::from(top)].borrows_ceiling)?;
-            return Some(SectorPair { front: front?, back: self.top_sector(), zone: None });
+        if map.is_moving(wall.line()) {
+            self.pass_moving_wall(map, wall, behind)
+        } else {
+            self.pass_fixed_wall(map, wall, behind)
         }
+    }
+
+    fn pass_fixed_wall(&mut self, map: &Map, wall: WallId, behind: Option<usize>) -> Option<SectorPair> {
+        let front = self.top_sector();
+        let fixed_pair = SectorPair::of_fixed(map, wall);
+        self.fixed = behind.map(|sector| sector as u32);
+
+        let Some(top) = self.moving[0] else { return fixed_pair };
+        if map.link_of(wall).is_some() {
+            // A moving sector makes no hole in a link. The link cuts it off.
+            return Some(SectorPair { front: front?, back: None, zone: None });
+        }
+
+        // A moving sector hides the wall. But over a platform with no ceiling, the steps of the fixed ceiling still show.
+        let is_portal = fixed_pair.is_some_and(|pair| pair.back.is_some());
+        if is_portal && map.sectors[usize::from(top.sector)].borrows_ceiling {
+            Some(SectorPair { front: front?, back: self.top_sector(), zone: None })
+        } else {
+            None
+        }
+    }
+
+    fn pass_moving_wall(&mut self, map: &Map, wall: WallId, behind: Option<usize>) -> Option<SectorPair> {
         let polyobject = map.polyobjects.partition_point(|polyobject| polyobject.lines.end <= wall.line());
         let before = *self;
         self.enter(map, polyobject, behind.filter(|&sector| sector != AROUND));
-        let is_on_top = [before, *self]
-            .iter()
-            .any(|stack| stack.moving[0].is_some_and(|top| usize::from(top.0) == polyobject));
-        // A moving pillar's wall always shows. A moving room's edge shows only if that room is the topmost.
-        map.side(wall).filter(|_| is_on_top || behind.is_none())?;
-        Some(SectorPair { front: before.top_sector()?, back: behind.and(self.top_sector()), zone: None })
+
+        // A moving pillar's wall always shows. A moving sector's edge shows only if that sector is the topmost.
+        let is_pillar = behind.is_none();
+        let is_on_top = before.has_on_top(polyobject) || self.has_on_top(polyobject);
+        let is_visible = map.side(wall).is_some() && (is_pillar || is_on_top);
+        if !is_visible {
+            return None;
+        }
+
+        let front = before.top_sector()?;
+        let back = if is_pillar { None } else { self.top_sector() };
+        Some(SectorPair { front, back, zone: None })
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
+/// The clock that [`set_clock`] was given, if any.
 static HOST_CLOCK: OnceLock<fn() -> Duration> = OnceLock::new();
 
 /// Replaces the clock that frames and their stages are timed by. It gives the time since any fixed moment.
@@ -45,6 +46,7 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// The name of each stage, in the order of the stages.
     pub const NAMES: [&str; 16] = [
         "cull", "walk", "flats", "walls", "sky", "lights", "depth", "masked", "slabs", "blobs", "meshes",
         "voxels", "fog", "subviews", "blend", "resolve",
@@ -55,12 +57,20 @@ impl Stage {
     }
 }
 
+/// The stage that is being timed.
+#[derive(Clone, Copy, Debug)]
+struct RunningStage {
+    stage: Stage,
+    started_at: Duration,
+}
+
 /// A stopwatch with a total for each stage. Unless it `is_on`, it never reads the system clock.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clock {
     is_on: bool,
+    /// The total time of each stage, in the order of the stages.
     pub times: [Duration; Stage::NAMES.len()],
-    running: Option<(Stage, Duration)>,
+    running: Option<RunningStage>,
 }
 
 impl Clock {
@@ -68,14 +78,16 @@ impl Clock {
         Self { is_on, ..Self::default() }
     }
 
+    /// Stops timing the stage that is running, and starts timing the `next`, if there is one.
     #[inline]
-    pub fn switch(&mut self, to: Option<Stage>) {
-        if self.is_on && self.running.map(|running| running.0) != to {
-            let now = now();
-            if let Some((stage, since)) = self.running {
-                self.times[stage as usize] += now.saturating_sub(since);
-            }
-            self.running = to.map(|stage| (stage, now));
+    pub fn switch(&mut self, next: Option<Stage>) {
+        if !self.is_on || self.running.map(|running| running.stage) == next {
+            return;
         }
+        let now = now();
+        if let Some(running) = self.running {
+            self.times[running.stage as usize] += now.saturating_sub(running.started_at);
+        }
+        self.running = next.map(|stage| RunningStage { stage, started_at: now });
     }
 }

@@ -10,13 +10,17 @@ use glam::Affine3A;
 
 use super::clock::Stage;
 
+/// An opacity in sixteenths that hides all that is behind it.
+const OPAQUE: u8 = 16;
+
+/// Something that makes fragments.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
     Wall {
         line: usize,
         part: &'static str,
     },
-    /// `height` is that under the eye.
+    /// A floor or a ceiling. Its `height` is measured at the position of the eye.
     Flat {
         height: f32,
         is_floor: bool,
@@ -60,13 +64,14 @@ pub struct Sample {
 /// What else went into a fragment's colour.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Notes {
-    /// The red, green and blue of its light, unless that is white.
+    /// The red, green and blue of the fragment's light, unless that is white.
     pub hue: Option<[u8; 3]>,
-    /// How many of the point lights that are in range have it in their shadow.
+    /// How many of the point lights that are in range have the fragment in their shadow.
     pub shadows: u8,
     pub mip_level: u8,
 }
 
+/// A fragment, with its place on the screen and what became of it.
 #[derive(Clone, Copy, Debug)]
 pub struct LoggedFragment {
     pub sample: Sample,
@@ -75,18 +80,21 @@ pub struct LoggedFragment {
     pub y: u16,
     /// An index into [`Log::sources`].
     pub source: u32,
-    /// Whether it was written. Something later may still have covered it.
+    /// Whether the fragment was written. Something later may still have covered it.
     pub was_drawn: bool,
-    /// Its opacity in sixteenths, if it is translucent.
+    /// The opacity in sixteenths, if the fragment is translucent.
     pub opacity: Option<u8>,
     /// An index into [`Log::views`].
     pub view: u16,
 }
 
+/// The fragments of one column, span, triangle, face of a slab or voxel prop.
 #[derive(Clone, Debug)]
 pub struct DrawCall {
     pub stage: Stage,
+    /// An index into [`Log::sources`].
     pub source: u32,
+    /// A range of [`Log::fragments`].
     pub fragments: Range<usize>,
 }
 
@@ -94,8 +102,9 @@ pub struct DrawCall {
 #[derive(Clone, Debug)]
 pub struct Crossing {
     pub line: usize,
-    /// The sectors in front of the wall and behind it.
+    /// The sector in front of the wall.
     pub front: usize,
+    /// The sector behind the wall, if the rays go on.
     pub back: Option<usize>,
     pub first_column: usize,
     /// An index into [`Log::views`].
@@ -106,35 +115,49 @@ pub struct Crossing {
     pub openings: Vec<(Range<u16>, f32)>,
 }
 
+impl Crossing {
+    /// Whether `next` starts in the column after this crossing's last, and crosses the same wall in the same view.
+    fn is_continued_by(&self, next: &Self) -> bool {
+        let is_same_wall = self.line == next.line && self.front == next.front && self.back == next.back;
+        let is_adjacent = self.first_column + self.openings.len() == next.first_column;
+        is_same_wall && self.view == next.view && is_adjacent
+    }
+}
+
+/// What happened at one pixel of the screen.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Pixel {
-    /// Its final palette index.
+pub struct LoggedPixel {
+    /// The final palette index.
     pub index: u8,
-    /// The shades by which blob shadows have darkened it.
+    /// The shades by which blob shadows have darkened the pixel.
     pub blob_shades: u8,
     /// The visible fragment that is opaque, as an index into [`Log::fragments`].
     pub winner: Option<u32>,
-    /// The fragment that was made for it last, as an index into [`Log::fragments`].
+    /// The fragment that was made for the pixel last, as an index into [`Log::fragments`].
     pub last_fragment: Option<u32>,
-    /// How many fragments were made for it, not counting holes.
+    /// How many fragments were made for the pixel, not counting holes.
     pub fragments: u32,
-    /// How many cubes or cells its voxel rays tested.
+    /// How many cubes or cells the pixel's voxel rays tested.
     pub work: u32,
 }
 
 /// The view that is being drawn. Everything is logged at the place where it ends up on the screen.
 #[derive(Debug, Default)]
 struct CurrentView {
+    /// An index into [`Log::views`].
     number: u16,
-    /// Whether it is seen through an odd number of mirrors, so that its columns run from right to left.
+    /// Whether the view is seen through an odd number of mirrors, so that its columns run from right to left.
     is_flipped: bool,
-    /// For each column of the screen, the rows that show it.
+    /// For each column of the screen, the rows that show the view.
     windows: Vec<Range<u16>>,
 }
 
+/// The record of one frame.
 #[derive(Debug, Default)]
 pub struct Log {
+    /// The stage that is running.
     pub stage: Stage,
+    /// The notes for the next fragment.
     pub notes: Notes,
     /// The slab that the kernels for walls and floors are drawing, if any.
     pub slab: Option<usize>,
@@ -151,9 +174,10 @@ pub struct Log {
     /// The first wall of every column, then the second, and so on. [`Self::finish`] fills this in.
     pub crossings: Vec<Crossing>,
     /// Every pixel of the frame, row by row.
-    pub pixels: Vec<Pixel>,
-    /// The props that passed frustum culling, and those of them that also passed occlusion culling.
+    pub pixels: Vec<LoggedPixel>,
+    /// The props that passed frustum culling.
     pub kept: Vec<usize>,
+    /// The props that also passed occlusion culling.
     pub drawn: Vec<usize>,
     /// For each column, its crossings from near to far.
     by_column: Vec<Vec<Crossing>>,
@@ -164,25 +188,39 @@ impl Log {
     const MAX_FRAGMENTS: usize = 16 << 20;
 
     pub fn new(width: usize, height: usize) -> Self {
-        let pixels = vec![Pixel::default(); width * height];
-        let current = CurrentView { windows: vec![0..height as u16; width], ..CurrentView::default() };
-        let (views, by_column) = (vec![Affine3A::IDENTITY], vec![Vec::new(); width]);
-        Self { pixels, current, views, by_column, ..Self::default() }
+        Self {
+            pixels: vec![LoggedPixel::default(); width * height],
+            current: CurrentView { windows: vec![0..height as u16; width], ..CurrentView::default() },
+            views: vec![Affine3A::IDENTITY],
+            by_column: vec![Vec::new(); width],
+            ..Self::default()
+        }
+    }
+
+    /// The width of the screen.
+    fn width(&self) -> usize {
+        self.by_column.len()
     }
 
     /// Converts a column of the current view to one of the screen, or back.
     fn on_screen(&self, x: usize) -> usize {
-        if self.current.is_flipped { self.by_column.len() - 1 - x } else { x }
+        if self.current.is_flipped { self.width() - 1 - x } else { x }
     }
 
     /// `None` if the screen does not show that pixel of the current view.
-    pub fn pixel(&mut self, x: usize, y: usize) -> Option<&mut Pixel> {
+    pub fn pixel(&mut self, x: usize, y: usize) -> Option<&mut LoggedPixel> {
         let x = self.on_screen(x);
-        self.current.windows[x].contains(&(y as u16)).then(|| &mut self.pixels[y * self.by_column.len() + x])
+        if !self.current.windows[x].contains(&(y as u16)) {
+            return None;
+        }
+        let index = y * self.width() + x;
+        Some(&mut self.pixels[index])
     }
 
     pub fn add_work(&mut self, x: usize, y: usize, work: u32) {
-        self.pixel(x, y).into_iter().for_each(|pixel| pixel.work += work);
+        if let Some(pixel) = self.pixel(x, y) {
+            pixel.work += work;
+        }
     }
 
     pub fn add_blob_shades(&mut self, x: usize, y: usize, shades: u8) {
@@ -208,13 +246,18 @@ impl Log {
         let mut inner = CurrentView {
             number: self.views.len().min(u16::MAX.into()) as u16,
             is_flipped: self.current.is_flipped != is_mirror,
-            windows: vec![0..0; self.by_column.len()],
+            windows: vec![0..0; self.width()],
         };
         self.views.push(transform * self.views[usize::from(self.current.number)]);
         for (x, rows) in windows {
-            let (x, rows) = (self.on_screen(x), rows.start as u16..rows.end as u16);
+            let x = self.on_screen(x);
+            let rows = rows.start as u16..rows.end as u16;
+
+            // The column's last crossing is the link, which now proves to be open.
             if let Some(last) = self.by_column[x].last_mut() {
-                (last.back, last.openings[0].0) = (Some(sector), rows.clone());
+                let (open_rows, _) = &mut last.openings[0];
+                *open_rows = rows.clone();
+                last.back = Some(sector);
                 last.link = Some(if is_mirror { "mirror" } else { "linked portal" });
             }
             inner.windows[x] = rows;
@@ -230,81 +273,126 @@ impl Log {
     /// Takes back those fragments since a `mark` for which `passes` is false, and gives them all an opacity in sixteenths.
     pub fn revise(&mut self, mark: usize, opacity: u8, mut passes: impl FnMut(usize, usize, f32) -> bool) {
         for index in mark..self.fragments.len() {
-            let (x, fragment) = (self.on_screen(self.fragments[index].x.into()), &mut self.fragments[index]);
-            fragment.was_drawn =
-                fragment.was_drawn && passes(x, fragment.y.into(), fragment.sample.inv_depth);
-            fragment.opacity = fragment.opacity.or((opacity < 16).then_some(opacity));
+            let x = self.on_screen(self.fragments[index].x.into());
+            let fragment = &mut self.fragments[index];
+            if fragment.was_drawn {
+                fragment.was_drawn = passes(x, fragment.y.into(), fragment.sample.inv_depth);
+            }
+            if fragment.opacity.is_none() && opacity < OPAQUE {
+                fragment.opacity = Some(opacity);
+            }
         }
     }
 
+    /// Records a fragment of the current source, at a pixel of the current view.
     pub fn add_fragment(&mut self, x: usize, y: usize, sample: Sample, was_drawn: bool) {
         let number = self.fragments.len();
         let Some(pixel) = self.pixel(x, y) else { return };
-        pixel.fragments += u32::from(!sample.is_hole);
+        if !sample.is_hole {
+            pixel.fragments += 1;
+        }
         if !was_drawn && number >= Self::MAX_FRAGMENTS {
             return;
         }
         pixel.last_fragment = Some(number as u32);
-        if let (Some(slab), Some(source @ (Source::Wall { .. } | Source::Flat { .. }))) =
-            (self.slab, self.source)
-        {
-            let part = match source {
-                Source::Flat { is_floor: true, .. } => "top",
-                Source::Flat { .. } => "underside",
-                _ => "side",
-            };
-            self.source = Some(Source::Slab { slab, part });
-        }
-        self.sources.extend(self.source.filter(|source| self.sources.last() != Some(source)));
-        let (source, x, y) = (self.sources.len() as u32 - 1, self.on_screen(x) as u16, y as u16);
-        let continues = |last: &LoggedFragment| match self.stage {
-            _ if last.source != source => false,
-            Stage::Slabs | Stage::Meshes | Stage::Voxels => true,
-            Stage::Flats => last.x.abs_diff(x) == 1 && last.y == y,
-            _ => [last.x, last.y + 1] == [x, y],
-        };
-        match self.draw_calls.last_mut().filter(|_| self.fragments.last().is_some_and(continues)) {
-            Some(call) => call.fragments.end += 1,
-            None => {
-                self.draw_calls.push(DrawCall { stage: self.stage, source, fragments: number..number + 1 })
-            }
-        }
-        let (opacity, view) = (None, self.current.number);
-        self.fragments.push(LoggedFragment {
+
+        let source = self.record_source();
+        let fragment = LoggedFragment {
             sample,
             notes: self.notes,
-            x,
-            y,
+            x: self.on_screen(x) as u16,
+            y: y as u16,
             source,
             was_drawn,
-            opacity,
-            view,
-        });
+            opacity: None,
+            view: self.current.number,
+        };
+        if self.continues_draw_call(&fragment)
+            && let Some(call) = self.draw_calls.last_mut()
+        {
+            call.fragments.end += 1;
+        } else {
+            self.draw_calls.push(DrawCall { stage: self.stage, source, fragments: number..number + 1 });
+        }
+        self.fragments.push(fragment);
     }
 
-    /// Finds each pixel's winner, and joins the crossings of neighbouring columns that cross the same wall.
-    pub fn finish(&mut self) {
-        for (number, fragment) in
-            (0..).zip(&self.fragments).filter(|(_, own)| own.was_drawn && own.opacity.is_none())
-        {
-            self.pixels[usize::from(fragment.y) * self.by_column.len() + usize::from(fragment.x)].winner =
-                Some(number);
+    /// Adds the current source to the list, unless it is the last one there. Returns its index.
+    fn record_source(&mut self) -> u32 {
+        // The kernels for walls and floors draw slabs too, and do not know that they do.
+        if let Some(slab) = self.slab {
+            let part = match self.source {
+                Some(Source::Flat { is_floor: true, .. }) => Some("top"),
+                Some(Source::Flat { is_floor: false, .. }) => Some("underside"),
+                Some(Source::Wall { .. }) => Some("side"),
+                _ => None,
+            };
+            if let Some(part) = part {
+                self.source = Some(Source::Slab { slab, part });
+            }
         }
-        // A prop can be drawn in several subviews, even if it is outside the frame's own frustum.
+
+        if let Some(source) = self.source
+            && self.sources.last() != Some(&source)
+        {
+            self.sources.push(source);
+        }
+        self.sources.len() as u32 - 1
+    }
+
+    /// Whether a fragment belongs to the same draw call as the one before it.
+    fn continues_draw_call(&self, fragment: &LoggedFragment) -> bool {
+        let Some(last) = self.fragments.last() else { return false };
+        if last.source != fragment.source {
+            return false;
+        }
+        match self.stage {
+            Stage::Slabs | Stage::Meshes | Stage::Voxels => true,
+            // A span runs along a row, in either direction because of mirrors.
+            Stage::Flats => last.x.abs_diff(fragment.x) == 1 && last.y == fragment.y,
+            // Everything else runs down a column.
+            _ => last.x == fragment.x && last.y + 1 == fragment.y,
+        }
+    }
+
+    /// Completes the record, when the frame has been drawn.
+    pub fn finish(&mut self) {
+        self.find_winners();
+        self.sort_props();
+        self.join_crossings();
+    }
+
+    /// The winner at a pixel is the last opaque fragment that was drawn there.
+    fn find_winners(&mut self) {
+        let width = self.width();
+        for (number, fragment) in self.fragments.iter().enumerate() {
+            if fragment.was_drawn && fragment.opacity.is_none() {
+                let index = usize::from(fragment.y) * width + usize::from(fragment.x);
+                self.pixels[index].winner = Some(number as u32);
+            }
+        }
+    }
+
+    /// Lists each prop once. A prop can be drawn in several subviews, even if it is outside the frame's own frustum.
+    fn sort_props(&mut self) {
         self.kept.extend(&self.drawn);
         for props in [&mut self.kept, &mut self.drawn] {
             props.sort_unstable();
             props.dedup();
         }
-        for nth in 0..self.by_column.iter().map(Vec::len).max().unwrap_or(0) {
-            for own in self.by_column.iter().filter_map(|column| column.get(nth)) {
-                let is_adjacent = |last: &&mut Crossing| {
-                    (last.line, last.front, last.back, last.view) == (own.line, own.front, own.back, own.view)
-                        && last.first_column + last.openings.len() == own.first_column
-                };
-                match self.crossings.last_mut().filter(is_adjacent) {
-                    Some(last) => last.openings.extend_from_slice(&own.openings),
-                    None => self.crossings.push(own.clone()),
+    }
+
+    /// Joins the crossings of neighbouring columns that cross the same wall.
+    fn join_crossings(&mut self) {
+        let most_crossings = self.by_column.iter().map(Vec::len).max().unwrap_or(0);
+        for nth in 0..most_crossings {
+            for column in &self.by_column {
+                let Some(crossing) = column.get(nth) else { continue };
+                match self.crossings.last_mut() {
+                    Some(last) if last.is_continued_by(crossing) => {
+                        last.openings.extend_from_slice(&crossing.openings)
+                    }
+                    _ => self.crossings.push(crossing.clone()),
                 }
             }
         }

@@ -6,11 +6,11 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Switch {
-    /// What [`Switches::set`] and `--set` call it.
+    /// The name that [`Switches::set`] and `--set` know the switch by.
     pub name: &'static str,
-    /// Its positions. The first is the default.
+    /// The positions of the switch. The first is the default.
     pub values: &'static [&'static str],
-    /// What it changes, in a few words.
+    /// What the switch changes, in a few words.
     pub about: &'static str,
     /// What each of the `values` does.
     pub meanings: &'static [&'static str],
@@ -115,6 +115,7 @@ switches! {
 pub struct Switches {
     /// For each switch, an index into its values.
     positions: [u8; Self::ALL.len()],
+    /// Whether `walls` has been set, so that it overrules a scene's `wall_setup`.
     is_walls_set: bool,
 }
 
@@ -131,32 +132,40 @@ impl Switches {
     /// If there is no such switch or value. The message lists the valid ones.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), SwitchError> {
         let Some(index) = Self::ALL.iter().position(|switch| switch.name == name) else {
-            let names = Vec::from_iter(Self::ALL.iter().map(|switch| switch.name)).join(", ");
+            let names: Vec<&str> = Self::ALL.iter().map(|switch| switch.name).collect();
+            let names = names.join(", ");
             return Err(SwitchError(format!("there is no switch `{name}`; the switches are {names}")));
         };
         let values = Self::ALL[index].values;
         let Some(position) = values.iter().position(|&known| known == value) else {
             return Err(SwitchError(format!("`{name}` can be {}, but not `{value}`", values.join(", "))));
         };
+
         self.positions[index] = position as u8;
-        self.is_walls_set |= index == SwitchId::Walls as usize;
+        if index == SwitchId::Walls as usize {
+            self.is_walls_set = true;
+        }
         Ok(())
     }
 
     /// The value of a switch, if there is one of that name.
     pub fn get(&self, name: &str) -> Option<&'static str> {
-        self.each().find(|(switch, _)| switch.name == name).map(|(switch, position)| switch.values[position])
+        let (switch, position) = self.each().find(|(switch, _)| switch.name == name)?;
+        Some(switch.values[position])
     }
 
+    /// Every switch, with its position.
     fn each(&self) -> impl Iterator<Item = (&'static Switch, usize)> {
         Self::ALL.iter().zip(self.positions.map(usize::from))
     }
 
+    /// The index of a switch's current value.
     #[inline]
     pub(crate) fn position(&self, switch: SwitchId) -> u8 {
         self.positions[switch as usize]
     }
 
+    /// Whether every switch that the tuned kernels lack is at its default.
     pub(crate) fn suit_tuned_kernels(mut self) -> bool {
         use SwitchId::{Colour, Culling, Fog, Mipmaps, ScreenRects, Shadows, Walls};
         for switch in [Walls, Culling, ScreenRects, Colour, Shadows, Fog, Mipmaps] {
@@ -165,6 +174,7 @@ impl Switches {
         self == Self::default()
     }
 
+    /// Whether a switch is away from its default.
     #[inline]
     pub(crate) fn is_flipped(&self, switch: SwitchId) -> bool {
         self.position(switch) != 0
@@ -182,9 +192,13 @@ impl Switches {
 /// Lists the switches that are not at their defaults, as `name=value`.
 impl fmt::Display for Switches {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let flipped = self.each().filter(|&(_, position)| position > 0);
-        let pairs = flipped.map(|(switch, position)| format!("{}={}", switch.name, switch.values[position]));
-        out.write_str(&Vec::from_iter(pairs).join(" "))
+        let mut settings = Vec::new();
+        for (switch, position) in self.each() {
+            if position > 0 {
+                settings.push(format!("{}={}", switch.name, switch.values[position]));
+            }
+        }
+        out.write_str(&settings.join(" "))
     }
 }
 

@@ -13,7 +13,7 @@
 //! Three other files complete the way from a ray to a pixel's colour:
 //!
 //! - `voxel/instance.rs` works out the rays, and the sunlight on each face, once for a frame.
-//! - `light/mod.rs` turns the light on a point into a shade.
+//! - `light/shade.rs` turns the light on a point into a shade.
 //! - `palette/colours.rs` makes the colormap.
 //!
 //! A [`Strip`] is the part of the frame and z-buffer that this thread draws. Its `overrides` and `trace` serve the course

@@ -11,58 +11,74 @@
 use fearless_simd::{prelude::*, u8x16, u8x32, u64x4};
 use fearless_simd_macros::simd;
 
-use super::stream::Stream;
+use super::stream::PixelStream;
 use super::transpose::{interleave, interleave_four};
 use crate::frame::resolve::ResolveTarget;
-use crate::frame::{Strip, TILE};
+use crate::frame::strip::{Strip, TILE};
 use crate::math::set_bits;
 use crate::palette::tuned::in_both_halves;
 
+/// The width of a tile here, which is two squares side by side.
 const WIDTH: usize = 2 * TILE;
+/// The number of tiles that are transposed before any is coloured.
 const BATCH: usize = 10;
+
+/// A tile of palette indices that has been turned into rows.
+#[derive(Clone, Copy)]
+struct TransposedTile<S: Simd> {
+    /// A bit for each group of the palette that the tile uses.
+    used_groups: u16,
+    /// The 16 rows, in fours.
+    lines: [[u8x32<S>; 4]; 4],
+}
 
 #[simd]
 #[inline(never)]
-pub fn resolve_tuned<S: Simd>(
-    simd: S,
-    strip: &Strip,
-    ResolveTarget { rows, palette, drawn, background, is_large }: ResolveTarget,
-) {
-    let (columns, pitch) = (strip.pixels.as_chunks::<TILE>().0, usize::from((strip.pitch / TILE) as u16));
-    let stream = &mut Stream::new(is_large);
-    let (left, width) = (strip.columns.start, strip.columns.len());
-    let mut all_groups = [Group::new(simd, 0, &palette.channels[0]); 16];
+pub fn resolve_tuned<S: Simd>(simd: S, strip: &Strip, target: ResolveTarget) {
+    let ResolveTarget { rows, palette, drawn, background, is_large } = target;
+    let left = strip.columns.start;
+    let width = strip.columns.len();
+    let stream = &mut PixelStream::new(is_large);
+
+    // Columns are read in pieces of one tile's height. The cast tells the compiler that no index into them overflows.
+    let (columns, _) = strip.pixels.as_chunks::<TILE>();
+    let pitch = usize::from((strip.pitch / TILE) as u16);
+
+    let mut all_groups = [ColourGroup::new(simd, 0, &palette.channels[0]); 16];
     for (number, group) in all_groups.iter_mut().enumerate() {
-        *group = Group::new(simd, number, &palette.channels[number]);
+        *group = ColourGroup::new(simd, number, &palette.channels[number]);
     }
-    let (mut groups, mut tiles) = (all_groups, [(0, [[u8x32::splat(simd, 0); 4]; 4]); BATCH]);
+    let mut groups = all_groups;
+    let mut tiles = [TransposedTile { used_groups: 0, lines: [[u8x32::splat(simd, 0); 4]; 4] }; BATCH];
+
     for (band, rows) in rows.chunks_mut(TILE).enumerate() {
         let is_drawn = drawn.rows.contains(&(band * TILE)) && !drawn.is_empty();
         let shown = if is_drawn { drawn.columns.start - left..drawn.columns.end - left } else { 0..0 };
         if shown.len() < width {
+            let background_colour = palette.pixels[usize::from(background)];
             for row in &mut *rows {
-                stream.fill(simd, &mut row[..shown.start], palette.pixels[usize::from(background)]);
-                stream.fill(simd, &mut row[shown.end..], palette.pixels[usize::from(background)]);
+                stream.fill(simd, &mut row[..shown.start], background_colour);
+                stream.fill(simd, &mut row[shown.end..], background_colour);
             }
         }
+
         // Several tiles are transposed before any is coloured, so that the branch on their groups need not wait.
         for first in shown.clone().step_by(BATCH * WIDTH) {
             let lefts = (first..shown.end).step_by(WIDTH);
-            for (x, (used, lines)) in lefts.clone().zip(&mut tiles) {
-                *used = load_tile(simd, &columns[x * pitch + band..], pitch, lines);
+            for (x, tile) in lefts.clone().zip(&mut tiles) {
+                tile.used_groups = load_tile(simd, &columns[x * pitch + band..], pitch, &mut tile.lines);
             }
-            for (x, (used, lines)) in lefts.zip(&tiles) {
-                let lines = lines.as_flattened();
-                let mut each = set_bits((*used).into());
-                let mut next = || all_groups[each.next().unwrap_or(0) % 16];
+            for (x, tile) in lefts.zip(&tiles) {
+                let lines = tile.lines.as_flattened();
+                let is_whole = x + WIDTH <= width;
+                let mut group_numbers = set_bits(tile.used_groups.into());
+                let mut next = || all_groups[group_numbers.next().unwrap_or(0) % 16];
                 // With a constant number of groups, their tables stay in registers.
-                match used.count_ones() {
-                    1 if x + WIDTH <= width => draw_tile(&[next()], lines, rows, x, stream),
-                    2 if x + WIDTH <= width => draw_tile(&[next(), next()], lines, rows, x, stream),
-                    3 if x + WIDTH <= width => draw_tile(&[next(), next(), next()], lines, rows, x, stream),
-                    4 if x + WIDTH <= width => {
-                        draw_tile(&[next(), next(), next(), next()], lines, rows, x, stream)
-                    }
+                match tile.used_groups.count_ones() {
+                    1 if is_whole => draw_tile(&[next()], lines, rows, x, stream),
+                    2 if is_whole => draw_tile(&[next(), next()], lines, rows, x, stream),
+                    3 if is_whole => draw_tile(&[next(), next(), next()], lines, rows, x, stream),
+                    4 if is_whole => draw_tile(&[next(), next(), next(), next()], lines, rows, x, stream),
                     count => {
                         let groups = &mut groups[..count as usize];
                         groups.fill_with(next);
@@ -77,62 +93,81 @@ pub fn resolve_tuned<S: Simd>(
 /// Transposes 16 rows of 32 columns into `lines`, and returns a bit for each group of the palette that they use.
 #[inline(always)]
 fn load_tile<S: Simd>(simd: S, columns: &[[u8; TILE]], pitch: usize, lines: &mut [[u8x32<S>; 4]; 4]) -> u16 {
-    let (low_bits, high_bits) = (
-        in_both_halves(simd, &[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]),
-        in_both_halves(simd, &[0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128]),
-    );
-    let (mut low, mut high, mut halfway) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0), *lines);
+    // A group's number is the top four bits of an index. These tables give the low and the high byte of `1 << number`.
+    let low_bits = in_both_halves(simd, &[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let high_bits = in_both_halves(simd, &[0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128]);
+    let mut low_groups = u8x32::splat(simd, 0);
+    let mut high_groups = u8x32::splat(simd, 0);
+
+    let mut halfway = *lines;
     for (first, halfway) in halfway.iter_mut().enumerate() {
         // The columns are paired in the order that undoes the interleaving in `colours`.
-        let (columns, mut four) = (&columns[first * pitch..][..=28 * pitch], [low; 4]);
-        for (index, line) in four.iter_mut().enumerate() {
-            let (left, right) = (&columns[8 * index * pitch], &columns[(8 * index + 4) * pitch]);
-            *line = u8x16::load_array_ref(simd, left).combine(u8x16::load_array_ref(simd, right));
-            low |= low_bits.swizzle_dyn_within_blocks(*line >> 4);
-            high |= high_bits.swizzle_dyn_within_blocks(*line >> 4);
+        let columns = &columns[first * pitch..][..=28 * pitch];
+        let mut four_lines = [u8x32::splat(simd, 0); 4];
+        for (index, line) in four_lines.iter_mut().enumerate() {
+            let left = u8x16::load_array_ref(simd, &columns[8 * index * pitch]);
+            let right = u8x16::load_array_ref(simd, &columns[(8 * index + 4) * pitch]);
+            *line = left.combine(right);
+
+            let group_numbers = *line >> 4;
+            low_groups |= low_bits.swizzle_dyn_within_blocks(group_numbers);
+            high_groups |= high_bits.swizzle_dyn_within_blocks(group_numbers);
         }
-        *halfway = interleave_four(four);
+        *halfway = interleave_four(four_lines);
     }
     for (index, lines) in lines.iter_mut().enumerate() {
         *lines =
             interleave_four([halfway[0][index], halfway[1][index], halfway[2][index], halfway[3][index]]);
     }
-    let [first, second] = interleave(low, high);
-    let (low, high) = (first | second).bitcast::<u64x4<S>>().split();
-    let [a, b] = (low | high).to_array();
-    let word = (a | b) >> 32 | a | b;
-    (word >> 16 | word) as u16
+    union_of_lanes(low_groups, high_groups)
 }
 
+/// Joins each lane's low and high byte into 16 bits, and returns the bitwise or of all lanes. Each step halves the bits.
+#[inline(always)]
+fn union_of_lanes<S: Simd>(low_bytes: u8x32<S>, high_bytes: u8x32<S>) -> u16 {
+    let [first, second] = interleave(low_bytes, high_bytes);
+    let (low_128, high_128) = (first | second).bitcast::<u64x4<S>>().split();
+    let [low_64, high_64] = (low_128 | high_128).to_array();
+    let bits_64 = low_64 | high_64;
+    let bits_32 = bits_64 >> 32 | bits_64;
+    (bits_32 >> 16 | bits_32) as u16
+}
+
+/// Draws a whole tile, whose left edge is at column `x` of the `rows`.
 #[inline(always)]
 fn draw_tile<S: Simd>(
-    groups: &[Group<S>],
+    groups: &[ColourGroup<S>],
     lines: &[u8x32<S>],
     rows: &mut [&mut [u32]],
     x: usize,
-    stream: &mut Stream,
+    stream: &mut PixelStream,
 ) {
     for (row, &line) in rows.iter_mut().zip(lines) {
         let [channels] = channels(groups, [line]);
-        stream.write(line.simd, &mut row[x..x + WIDTH].as_chunks_mut().0[0], colours(channels));
+        let (pixels, _) = row[x..x + WIDTH].as_chunks_mut();
+        stream.write(line.simd, &mut pixels[0], colours(channels));
     }
 }
 
 /// Draws a tile that has many groups, or that the strip's edge cuts. Each table is loaded once for two rows.
 #[inline(always)]
 fn draw_any_tile<S: Simd>(
-    groups: &[Group<S>],
+    groups: &[ColourGroup<S>],
     lines: &[u8x32<S>],
     rows: &mut [&mut [u32]],
     x: usize,
-    stream: &mut Stream,
+    stream: &mut PixelStream,
 ) {
     for (rows, &lines) in rows.chunks_mut(2).zip(lines.as_chunks::<2>().0) {
         for (index, &channels) in channels(groups, lines).iter().enumerate() {
             let Some(row) = rows.get_mut(index) else { return };
             match row[x..].first_chunk_mut() {
                 Some(pixels) => stream.write(lines[0].simd, pixels, colours(channels)),
-                None => row[x..].iter_mut().zip(colours(channels)).for_each(|(to, from)| *to = from),
+                None => {
+                    for (pixel, colour) in row[x..].iter_mut().zip(colours(channels)) {
+                        *pixel = colour;
+                    }
+                }
             }
         }
     }
@@ -140,14 +175,14 @@ fn draw_any_tile<S: Simd>(
 
 /// Sixteen colours of the palette.
 #[derive(Clone, Copy)]
-struct Group<S: Simd> {
-    /// The index of the first, in every lane.
+struct ColourGroup<S: Simd> {
+    /// The index of the first colour, in every lane.
     first: u8x32<S>,
-    /// Their red, green and blue, in both halves.
+    /// The red, green and blue of the colours, in both halves.
     channels: [u8x32<S>; 3],
 }
 
-impl<S: Simd> Group<S> {
+impl<S: Simd> ColourGroup<S> {
     #[inline(always)]
     fn new(simd: S, number: usize, [red, green, blue]: &[[u8; 16]; 3]) -> Self {
         let channels = [in_both_halves(simd, red), in_both_halves(simd, green), in_both_halves(simd, blue)];
@@ -157,13 +192,15 @@ impl<S: Simd> Group<S> {
     /// One channel of the pixels that are in this group, and 0 for the others.
     #[inline(always)]
     fn look_up(&self, channel: usize, pixels: u8x32<S>) -> u8x32<S> {
-        let (table, indices) = (self.channels[channel], pixels - self.first);
+        let table = self.channels[channel];
+        let indices = pixels - self.first;
         #[cfg(target_arch = "x86_64")]
         if pixels.simd.level().as_avx2().is_some() {
             // This shuffle gives 0 where an index has its top bit set, and otherwise reads only its low four bits.
             return table.swizzle_dyn_within_blocks(indices.saturating_add(0x70));
         }
-        let ((table, _), (low, high)) = (table.split(), indices.split());
+        let (table, _) = table.split();
+        let (low, high) = indices.split();
         table.swizzle_dyn_precise(low).combine(table.swizzle_dyn_precise(high))
     }
 }
@@ -171,7 +208,7 @@ impl<S: Simd> Group<S> {
 /// The red, green and blue of some rows of a tile.
 #[inline(always)]
 fn channels<S: Simd, const ROWS: usize>(
-    groups: &[Group<S>],
+    groups: &[ColourGroup<S>],
     lines: [u8x32<S>; ROWS],
 ) -> [[u8x32<S>; 3]; ROWS] {
     let mut found = [[u8x32::splat(lines[0].simd, 0); 3]; ROWS];
@@ -189,8 +226,8 @@ fn channels<S: Simd, const ROWS: usize>(
 #[inline(always)]
 fn colours<S: Simd>([red, green, blue]: [u8x32<S>; 3]) -> [u32; WIDTH] {
     let zero = u8x32::splat(red.simd, 0);
-    let [a, b, c, d] = interleave_four([blue, green, red, zero]);
-    bytemuck::cast([*a, *b, *c, *d])
+    let [first, second, third, fourth] = interleave_four([blue, green, red, zero]);
+    bytemuck::cast([*first, *second, *third, *fourth])
 }
 
 #[cfg(test)]
@@ -202,25 +239,34 @@ mod tests {
 
     #[test]
     fn tuned_matches_plain_at_odd_sizes() {
-        let palette = Palette::new(&Vec::from_iter((0..=255).map(|index| [index, !index, index / 2])));
+        let palette_colours: Vec<[u8; 3]> = (0..=255).map(|index| [index, !index, index / 2]).collect();
+        let palette = Palette::new(&palette_colours);
         let mut random = fastrand::Rng::with_seed(4);
         for (width, height, first) in [(1, 1, 0), (15, 17, 0), (33, 64, 32), (130, 50, 32), (130, 50, 0)] {
-            let (pitch, mut indices) = (Strip::pitch_for(height), vec![0; 160 * Strip::pitch_for(height)]);
+            let pitch = Strip::pitch_for(height);
+            let mut indices = vec![0; 160 * pitch];
             random.fill(&mut indices[..40 * pitch]);
             let mut resolved = |kernels, is_large| {
                 let mut colours = vec![0; width * height];
-                let (overrides, trace) = (&Default::default(), &mut Default::default());
-                let (columns, pixels, z_buffer) = (32..32 + width, &mut indices, &mut []);
-                let mut strip = Strip { columns, height, pitch, pixels, z_buffer, overrides, trace };
+                let mut strip = Strip {
+                    columns: 32..32 + width,
+                    height,
+                    pitch,
+                    pixels: &mut indices,
+                    z_buffer: &mut [],
+                    overrides: &Default::default(),
+                    trace: &mut Default::default(),
+                };
                 let drawn = Rect { columns: 32 + first..32 + width, rows: first..height.min(48) };
-                let rows = &mut Vec::from_iter(colours.chunks_mut(width));
+                let rows = &mut colours.chunks_mut(width).collect::<Vec<_>>();
                 let target = ResolveTarget { rows, palette: &palette, drawn, background: 9, is_large };
                 resolve(kernels, &mut strip, target);
                 colours
             };
             for kernels in KernelSet::all_tuned() {
                 for is_large in [false, true] {
-                    let (tuned, plain) = (resolved(kernels, is_large), resolved(KernelSet::Plain, false));
+                    let tuned = resolved(kernels, is_large);
+                    let plain = resolved(KernelSet::Plain, false);
                     assert_eq!(tuned, plain, "{kernels:?} at {width}x{height}");
                 }
             }

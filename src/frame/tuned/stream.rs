@@ -18,12 +18,14 @@ use fearless_simd::Simd;
 /// Writes pixels. They must not be touched again until it is dropped, when a fence makes the writes visible.
 ///
 /// It must not be leaked, nor sent to another thread.
-pub struct Stream {
+pub struct PixelStream {
+    /// Whether streaming stores are used.
     is_on: bool,
+    /// A raw pointer cannot be sent to another thread, and so neither can the stream.
     not_send: PhantomData<*mut ()>,
 }
 
-impl Stream {
+impl PixelStream {
     /// Unless it `is_on`, it uses ordinary stores.
     pub fn new(is_on: bool) -> Self {
         Self { is_on, not_send: PhantomData }
@@ -35,18 +37,19 @@ impl Stream {
         #[cfg(target_arch = "x86_64")]
         if self.is_on && to.as_ptr().addr().is_multiple_of(64) && simd.level().as_avx2().is_some() {
             use std::arch::x86_64::{__m256i, _mm256_stream_si256};
-            for (to, eight) in
-                to.as_chunks_mut::<8>().0.iter_mut().zip(bytemuck::cast::<_, [__m256i; 4]>(pixels))
-            {
+            let (destinations, _) = to.as_chunks_mut::<8>();
+            let vectors: [__m256i; 4] = bytemuck::cast(pixels);
+            for (destination, vector) in destinations.iter_mut().zip(vectors) {
                 // SAFETY: the processor has AVX2, and the reference is valid and has been checked to be aligned.
                 // The only caller, `resolve_tuned`, writes each pixel once, reads none, and drops this before it returns.
-                unsafe { _mm256_stream_si256(to.as_mut_ptr().cast(), eight) };
+                unsafe { _mm256_stream_si256(destination.as_mut_ptr().cast(), vector) };
             }
             return;
         }
         *to = pixels;
     }
 
+    /// Gives some pixels one colour.
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, pixels: &mut [u32], colour: u32) {
         let (runs, rest) = pixels.as_chunks_mut();
@@ -57,7 +60,7 @@ impl Stream {
     }
 }
 
-impl Drop for Stream {
+impl Drop for PixelStream {
     fn drop(&mut self) {
         // SAFETY: every x86-64 processor has SSE.
         #[cfg(target_arch = "x86_64")]

@@ -7,10 +7,12 @@ use fearless_simd::{prelude::*, u8x32};
 /// Doing that to all sixteen lines rotates each byte's 8-bit address by two places, so doing it twice swaps its row and
 /// its column. Four lines at a time fit the registers. The two halves of a vector belong to two tiles.
 #[inline(always)]
-pub fn interleave_four<S: Simd>([a, b, c, d]: [u8x32<S>; 4]) -> [u8x32<S>; 4] {
-    let ([a, c], [b, d]) = (interleave(a, c), interleave(b, d));
-    let ([a, b], [c, d]) = (interleave(a, b), interleave(c, d));
-    [a, b, c, d]
+pub fn interleave_four<S: Simd>([first, second, third, fourth]: [u8x32<S>; 4]) -> [u8x32<S>; 4] {
+    let [even_low, even_high] = interleave(first, third);
+    let [odd_low, odd_high] = interleave(second, fourth);
+    let [line_0, line_1] = interleave(even_low, odd_low);
+    let [line_2, line_3] = interleave(even_high, odd_high);
+    [line_0, line_1, line_2, line_3]
 }
 
 /// Interleaves the bytes of two vectors, within each half. Moving bytes between the halves would be slower.
@@ -31,7 +33,9 @@ pub fn interleave<S: Simd>(a: u8x32<S>, b: u8x32<S>) -> [u8x32<S>; 2] {
             u8x32::load_array(a.simd, bytemuck::cast(high)),
         ];
     }
-    let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
-    let (low, high) = (a_low.interleave(b_low), a_high.interleave(b_high));
-    [low.0.combine(high.0), low.1.combine(high.1)]
+    let (a_low, a_high) = a.split();
+    let (b_low, b_high) = b.split();
+    let (low_first, low_second) = a_low.interleave(b_low);
+    let (high_first, high_second) = a_high.interleave(b_high);
+    [low_first.combine(high_first), low_second.combine(high_second)]
 }

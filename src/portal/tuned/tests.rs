@@ -2,24 +2,28 @@
 
 use glam::{DVec2, I64Vec2, Vec2};
 
-use super::PortalTraversal;
+use super::traversal::PortalTraversal;
 use crate::map::{Line, Map, MapData, Polyobject, Pose, WallId};
 use crate::math::{Angle, Point};
-use crate::portal::{ProjectedWall, Rays};
+use crate::portal::rays::{ProjectedWall, Rays};
 use crate::view::{Camera, Tilt, View};
 
 const WIDTH: usize = 61;
 
-/// Rooms with islands on a coarse lattice, so that lines share ends, touch, overlap and cross.
-fn random_lines(random: &mut fastrand::Rng, unit: f32, most_rooms: usize) -> Vec<Line> {
+/// Outlines with islands on a coarse lattice, so that lines share ends, touch, overlap and cross.
+fn random_lines(random: &mut fastrand::Rng, unit: f32, most_outlines: usize) -> Vec<Line> {
     let mut lines = Vec::new();
     let size = random.i32(4..40);
-    for _ in 0..random.usize(1..=most_rooms) {
+    for _ in 0..random.usize(1..=most_outlines) {
         let radius = random.i32(1..=size);
-        let centre = [(); 2].map(|()| random.i32(-size..=size));
-        let mut corner =
-            || Point::nearest(Vec2::from(centre.map(|at| (at + random.i32(-radius..=radius)) as f32)) * unit);
-        let corners: Vec<Point> = (0..6).map(|_| corner()).collect();
+        let centre_x = random.i32(-size..=size);
+        let centre_y = random.i32(-size..=size);
+        let mut corners = Vec::new();
+        for _ in 0..6 {
+            let x = centre_x + random.i32(-radius..=radius);
+            let y = centre_y + random.i32(-radius..=radius);
+            corners.push(Point::nearest(Vec2::new(x as f32, y as f32) * unit));
+        }
         let corners = &corners[..random.usize(2..=6)];
         for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             if random.u8(..) > 20 {
@@ -30,6 +34,15 @@ fn random_lines(random: &mut fastrand::Rng, unit: f32, most_rooms: usize) -> Vec
     lines
 }
 
+/// A wall that a ray meets.
+struct WallHit {
+    wall: WallId,
+    /// The numerators of 1 / depth, in the ray's column and in the next.
+    numerators: [i128; 2],
+    determinant: i128,
+}
+
+/// The walls that the ray of column `x` meets, from near to far.
 fn by_brute_force(map: &Map, rays: &Rays, x: usize) -> Vec<WallId> {
     let cross =
         |a: I64Vec2, b: I64Vec2| i128::from(a.x) * i128::from(b.y) - i128::from(a.y) * i128::from(b.x);
@@ -37,20 +50,31 @@ fn by_brute_force(map: &Map, rays: &Rays, x: usize) -> Vec<WallId> {
     for wall in (0..2 * map.lines.len() as u32).map(WallId) {
         let [a, b] = map.regions.ends(wall).map(|end| end - rays.eye);
         if cross(b, a) > 0 && cross(rays.at(x), a) >= 0 && cross(rays.at(x), b) < 0 {
-            hits.push((wall, [x, x + 1].map(|x| cross(rays.at(x), a - b)), cross(b, a)));
+            let numerators = [cross(rays.at(x), a - b), cross(rays.at(x + 1), a - b)];
+            hits.push(WallHit { wall, numerators, determinant: cross(b, a) });
         }
     }
-    hits.sort_by_key(|hit| ProjectedWall::new(map, rays, hit.0).map(|wall| wall.rank));
-    hits.sort_by(|p, q| q.1.map(|inv_depth| inv_depth * p.2).cmp(&p.1.map(|inv_depth| inv_depth * q.2)));
-    hits.into_iter().map(|hit| hit.0).collect()
+
+    // The sorts are stable, so walls at equal depths stay in the order of their ranks.
+    hits.sort_by_key(|hit| ProjectedWall::new(map, rays, hit.wall).map(|wall| wall.rank));
+    hits.sort_by(|first, second| {
+        let first_products = first.numerators.map(|numerator| numerator * second.determinant);
+        let second_products = second.numerators.map(|numerator| numerator * first.determinant);
+        second_products.cmp(&first_products)
+    });
+    hits.into_iter().map(|hit| hit.wall).collect()
 }
 
+/// For each column, the walls that the traversal gives, in order.
 fn by_walking(map: &Map, rays: &Rays, strip_width: usize) -> Vec<Vec<WallId>> {
-    let (mut traversal, mut met) = (PortalTraversal::default(), vec![Vec::new(); WIDTH]);
+    let mut traversal = PortalTraversal::default();
+    let mut met = vec![Vec::new(); WIDTH];
     for start in (0..WIDTH).step_by(strip_width) {
         traversal.start(map, rays, start..WIDTH.min(start + strip_width));
         while let Some((wall, columns)) = traversal.next_run() {
-            columns.clone().for_each(|x| met[x].push(traversal.wall(wall).id));
+            for x in columns.clone() {
+                met[x].push(traversal.wall(wall).id);
+            }
             traversal.visit_behind(map, rays, wall, columns);
         }
     }
@@ -60,8 +84,11 @@ fn by_walking(map: &Map, rays: &Rays, strip_width: usize) -> Vec<Vec<WallId>> {
 /// Compares the two from a random camera, and returns the number of crossings.
 fn compare(map: &Map, random: &mut fastrand::Rng, unit: f32, seed: u64) -> usize {
     // Whole coordinates and multiples of 45° put the eye on lines and send rays through vertices.
-    let mut coordinate =
-        || (random.i32(-40..=40) as f32 + if random.bool() { random.f32() } else { 0.0 }) * unit;
+    let mut coordinate = || {
+        let whole = random.i32(-40..=40) as f32;
+        let fraction = if random.bool() { random.f32() } else { 0.0 };
+        (whole + fraction) * unit
+    };
     let mut camera = Camera::new([coordinate(), coordinate(), 0.0], random.f32() * 360.0);
     if random.bool() {
         camera.yaw = f32::from(random.u8(..8)) * 45.0;
@@ -79,9 +106,12 @@ fn compare(map: &Map, random: &mut fastrand::Rng, unit: f32, seed: u64) -> usize
 fn every_column_meets_every_wall_in_order() {
     let mut crossings = 0;
     for seed in 0..1500 {
-        let (mut random, unit) = (fastrand::Rng::with_seed(seed), [0.25, 16.0, 400.0][seed as usize % 3]);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let unit = [0.25, 16.0, 400.0][seed as usize % 3];
         let map = Map::new(MapData { lines: random_lines(&mut random, unit, 13), ..MapData::default() });
-        crossings += (0..6).map(|_| compare(&map, &mut random, unit, seed)).sum::<usize>();
+        for _ in 0..6 {
+            crossings += compare(&map, &mut random, unit, seed);
+        }
     }
     assert!(crossings > 500_000, "only {crossings} crossings were compared");
 }
@@ -90,7 +120,8 @@ fn every_column_meets_every_wall_in_order() {
 fn the_order_is_right_while_polyobjects_move_through_the_map_and_each_other() {
     let mut crossings = 0;
     for seed in 0..300 {
-        let (mut random, unit) = (fastrand::Rng::with_seed(seed), [0.25, 16.0, 200.0][seed as usize % 3]);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let unit = [0.25, 16.0, 200.0][seed as usize % 3];
         let mut data = MapData { lines: random_lines(&mut random, unit, 13), ..MapData::default() };
         for _ in 0..3 {
             let first = data.lines.len();

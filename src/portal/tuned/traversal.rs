@@ -1,0 +1,270 @@
+//! The tuned version of `walk` and `next_wall` in `sector/plain.rs`: whole runs of columns go through the portals together.
+//!
+//! Neighbouring columns mostly meet the same walls. So each region's walls are projected once, and two walls are
+//! compared only at the ends of the run of columns that they share.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use crate::map::{Map, WallId};
+use crate::math::Point;
+use crate::portal::rays::{ProjectedWall, Rays};
+
+impl ProjectedWall {
+    /// The part of `columns`, which are not empty, in which this wall is in front of a `rival`.
+    ///
+    /// Two straight walls swap order at most once, so a binary search is needed only if the two ends disagree.
+    #[inline]
+    fn in_front_of(&self, rival: &Self, columns: Range<usize>) -> Range<usize> {
+        let mut low = columns.start;
+        let mut high = columns.end - 1;
+        let starts_in_front = self.is_nearer_at(low, rival);
+        if starts_in_front == self.is_nearer_at(high, rival) {
+            return if starts_in_front { columns } else { 0..0 };
+        }
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            if self.is_nearer_at(middle, rival) == starts_in_front {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        if starts_in_front { columns.start..high } else { high..columns.end }
+    }
+}
+
+/// An index into a [`PortalTraversal`]'s walls.
+pub type WallIndex = u32;
+const NO_WALL: WallIndex = WallIndex::MAX;
+
+/// A wall that covers some columns of the strip.
+struct RegionWall {
+    projected: ProjectedWall,
+    /// The depth of the far end on a logarithmic scale, from 0 to 2,047.
+    far: u32,
+    /// The region that the wall was projected for.
+    region: u32,
+}
+
+/// Columns up to `end` in which one wall is the nearest so far.
+#[derive(Clone, Copy)]
+struct NearestRun {
+    end: usize,
+    wall: WallIndex,
+}
+
+/// The walls of one region, as a walk has projected them.
+#[derive(Clone, Default)]
+struct ProjectedRegion {
+    /// The number of the walk that last projected the region.
+    walk: u64,
+    walls: Range<WallIndex>,
+}
+
+/// A wall and a run of columns, packed so that one comparison orders two runs.
+///
+/// From the highest bits down, it holds the wall's far depth, the wall, the first column and the end of the columns.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct QueuedRun(u64);
+
+impl QueuedRun {
+    const COLUMN_BITS: u32 = 14;
+    const WALL_BITS: u32 = 25;
+    const FAR_BITS: u32 = 11;
+
+    #[inline(always)]
+    fn new(far: u32, wall: WallIndex, columns: Range<usize>) -> Self {
+        let mut bits = u64::from(far);
+        bits = bits << Self::WALL_BITS | u64::from(wall);
+        bits = bits << Self::COLUMN_BITS | columns.start as u64;
+        bits = bits << Self::COLUMN_BITS | columns.end as u64;
+        Self(bits)
+    }
+
+    #[inline(always)]
+    fn wall(self) -> WallIndex {
+        (self.0 >> (2 * Self::COLUMN_BITS)) as WallIndex % (1 << Self::WALL_BITS)
+    }
+
+    #[inline(always)]
+    fn columns(self) -> Range<usize> {
+        let start = (self.0 >> Self::COLUMN_BITS) as usize % (1 << Self::COLUMN_BITS);
+        let end = self.0 as usize % (1 << Self::COLUMN_BITS);
+        start..end
+    }
+}
+
+/// The walk of one strip through the portals. Its memory is used again by the next walk.
+#[derive(Default)]
+pub struct PortalTraversal {
+    /// The columns of the strip.
+    columns: Range<usize>,
+    /// The walls that this walk has projected.
+    walls: Vec<RegionWall>,
+    /// The columns that each of `walls` covers. They are stored separately so that scanning them is fast.
+    extents: Vec<Range<u16>>,
+    /// An entry for each region of the map.
+    regions: Vec<ProjectedRegion>,
+    /// The number of the current walk, counted from 1.
+    walk: u64,
+    /// The runs that are still to be drawn.
+    queue: BinaryHeap<Reverse<QueuedRun>>,
+    /// The nearest walls of the region that is being visited, from left to right.
+    nearest: Vec<NearestRun>,
+}
+
+impl PortalTraversal {
+    /// Begins a walk, and queues the first wall of each column.
+    pub fn start(&mut self, map: &Map, rays: &Rays, columns: Range<usize>) {
+        self.walk += 1;
+        self.columns = columns.clone();
+        self.walls.clear();
+        self.extents.clear();
+        self.queue.clear();
+        self.regions.resize(map.regions.count(), ProjectedRegion::default());
+
+        let mut entry = NO_WALL;
+        if let Some(projected) = rays.entry {
+            entry = self.walls.len() as WallIndex;
+            self.walls.push(RegionWall { projected, far: 0, region: rays.region as u32 });
+            self.extents.push(0..0);
+        }
+        self.visit_region(map, rays, rays.region, entry, columns);
+    }
+
+    pub fn wall(&self, id: WallIndex) -> ProjectedWall {
+        self.walls[id as usize].projected
+    }
+
+    /// The next wall to draw, and a run of columns in which no undrawn wall is in front of it.
+    ///
+    /// Any order would give the same picture. Taking the wall with the nearest far end first
+    /// lets the runs of farther walls collect in the queue, where neighbouring ones can be merged.
+    #[inline(always)]
+    pub fn next_run(&mut self) -> Option<(WallIndex, Range<usize>)> {
+        let Reverse(run) = self.queue.pop()?;
+        let wall = run.wall();
+        let mut columns = run.columns();
+        while let Some(&Reverse(next)) = self.queue.peek()
+            && next.wall() == wall
+            && next.columns().start == columns.end
+        {
+            columns.end = next.columns().end;
+            self.queue.pop();
+        }
+        Some((wall, columns))
+    }
+
+    /// Queues the next wall of each of some `columns`, beyond a portal.
+    pub fn visit_behind(&mut self, map: &Map, rays: &Rays, portal: WallIndex, columns: Range<usize>) {
+        let wall = &self.walls[portal as usize];
+        let behind = map.region_behind(wall.projected.id, wall.region as usize);
+        self.visit_region(map, rays, behind, portal, columns);
+    }
+
+    /// Queues the nearest wall of a region in each column, among those beyond `entry`.
+    fn visit_region(
+        &mut self,
+        map: &Map,
+        rays: &Rays,
+        region: usize,
+        entry: WallIndex,
+        columns: Range<usize>,
+    ) {
+        self.nearest.clear();
+        self.nearest.push(NearestRun { end: columns.end, wall: NO_WALL });
+        for id in self.project(map, rays, region) {
+            let extent = &self.extents[id as usize];
+            let mut shared = columns.start.max(extent.start.into())..columns.end.min(extent.end.into());
+            if !shared.is_empty() && entry != NO_WALL {
+                let entry_wall = &self.walls[entry as usize].projected;
+                let wall = &self.walls[id as usize].projected;
+                shared = entry_wall.in_front_of(wall, shared);
+            }
+            if !shared.is_empty() {
+                self.insert_nearest(id, columns.start, shared);
+            }
+        }
+
+        let mut start = columns.start;
+        for &NearestRun { end, wall } in &self.nearest {
+            if wall != NO_WALL {
+                let far = self.walls[wall as usize].far;
+                self.queue.push(Reverse(QueuedRun::new(far, wall, start..end)));
+            }
+            start = end;
+        }
+    }
+
+    /// Records a wall in those of its `columns` where it is the nearest so far. The first run starts at column `first`.
+    fn insert_nearest(&mut self, id: WallIndex, first: usize, columns: Range<usize>) {
+        let mut at = self.nearest.partition_point(|run| run.end <= columns.start);
+        let mut start = if at == 0 { first } else { self.nearest[at - 1].end };
+        while start < columns.end {
+            let NearestRun { end, wall: previous } = self.nearest[at];
+            let mut nearer = start.max(columns.start)..end.min(columns.end);
+            if previous != NO_WALL {
+                let wall = &self.walls[id as usize].projected;
+                let previous_wall = &self.walls[previous as usize].projected;
+                nearer = wall.in_front_of(previous_wall, nearer);
+            }
+
+            // The previous wall keeps what is left of its run on each side.
+            if !nearer.is_empty() {
+                if nearer.start > start {
+                    self.nearest.insert(at, NearestRun { end: nearer.start, wall: previous });
+                    at += 1;
+                }
+                self.nearest[at] = NearestRun { end: nearer.end, wall: id };
+                if nearer.end < end {
+                    at += 1;
+                    self.nearest.insert(at, NearestRun { end, wall: previous });
+                }
+            }
+            at += 1;
+            start = end;
+        }
+    }
+
+    /// The walls of a region that face the eye and cover a column, worked out on the first visit.
+    fn project(&mut self, map: &Map, rays: &Rays, region: usize) -> Range<WallIndex> {
+        if self.regions[region].walk != self.walk {
+            let first = self.walls.len() as WallIndex;
+            // This is `walls_in`, with the common case as a simple loop.
+            let fixed = map.regions.walls(region);
+            for &wall in fixed {
+                self.project_wall(map, rays, region, wall);
+            }
+            if !map.polyobjects.is_empty() {
+                let moving = map.walls_in(region).skip(fixed.len());
+                moving.for_each(|wall| self.project_wall(map, rays, region, wall));
+            }
+            let walls = first..self.walls.len() as WallIndex;
+            self.regions[region] = ProjectedRegion { walk: self.walk, walls };
+        }
+        self.regions[region].walls.clone()
+    }
+
+    #[inline(always)]
+    fn project_wall(&mut self, map: &Map, rays: &Rays, region: usize, wall: WallId) {
+        let Some(projected) = ProjectedWall::new(map, rays, wall) else { return };
+        let columns = projected.covers(self.columns.clone());
+        if columns.is_empty() {
+            return;
+        }
+
+        let [left_depth, right_depth] = map.regions.ends(wall).map(|end| rays.forward.dot(end - rays.eye));
+        let far_depth = left_depth.max(right_depth) / (Rays::LENGTH as i64 * Point::LATTICE);
+        self.walls.push(RegionWall { projected, far: logarithmic(far_depth), region: region as u32 });
+        self.extents.push(columns.start as u16..columns.end as u16);
+    }
+}
+
+/// About 128 times the base-2 logarithm of a depth. The top 16 bits of a float are its exponent and 7 bits of fraction.
+#[inline(always)]
+fn logarithmic(depth: i64) -> u32 {
+    let bits_above_one = (depth.max(1) as f32).to_bits() - 1f32.to_bits();
+    (bits_above_one >> 16) % (1 << QueuedRun::FAR_BITS)
+}
