@@ -1,10 +1,11 @@
 //! What a map is made of: lines, sides, sectors and a sky. Lengths are in map units.
 
-use super::{LEVEL, SlopeId, WallStyle};
+use super::slope::{LEVEL, Plane, SlopeId};
+use super::style::WallStyle;
 use crate::math::{Fixed, Point};
 use crate::palette::{Opacity, Rgb, Texture};
 
-/// How far above the floor the player's eye is.
+/// How far above the floor the walker's eye is.
 pub const EYE_HEIGHT: f32 = 41.0;
 
 /// An index into a map's textures.
@@ -30,9 +31,9 @@ impl FlatTexture {
         }
     }
 
-    /// The texture of another flat, in the style of this one.
-    pub fn with_texture_of(self, other: Self) -> Self {
-        match (self, other.texture()) {
+    /// The texture of a `source` flat, in the style of this one.
+    pub fn with_texture_of(self, source: Self) -> Self {
+        match (self, source.texture()) {
             (_, None) => Self::Sky,
             (Self::Styled(_, style), Some(texture)) => Self::Styled(texture, style),
             (_, Some(texture)) => Self::Flat(texture),
@@ -40,26 +41,31 @@ impl FlatTexture {
     }
 }
 
+/// An area of the plan with one floor, one ceiling and one light level.
 #[derive(Clone, Copy, Debug)]
 pub struct Sector {
+    /// The height of the floor. If the floor slopes, this is its height at the pivot.
     pub floor: Fixed,
+    /// The height of the ceiling, in the same way.
     pub ceiling: Fixed,
     pub floor_slope: SlopeId,
     pub ceiling_slope: SlopeId,
     pub floor_flat: FlatTexture,
     pub ceiling_flat: FlatTexture,
+    /// The light level, from 0 for darkness to 255.
     pub light: u8,
-    /// The colour of its light. Only the hue counts.
+    /// The colour of the sector's light. Only the hue counts.
     pub tint: Rgb,
-    /// Which of the map's skies it shows.
+    /// An index into the map's skies.
     pub sky: u8,
-    /// Whether a moving sector takes its ceiling, and its light, from the fixed sector under it.
+    /// Whether a moving sector takes its ceiling from the fixed sector under it.
     pub borrows_ceiling: bool,
+    /// Whether a moving sector takes its light level and tint from the fixed sector under it.
     pub borrows_light: bool,
 }
 
 impl Sector {
-    /// A level sector that borrows nothing. Each pair is for the floor and then the ceiling.
+    /// A level sector that inherits nothing. Each pair is for the floor and then the ceiling.
     pub fn new(
         [floor, ceiling]: [Fixed; 2],
         [floor_flat, ceiling_flat]: [FlatTexture; 2],
@@ -82,8 +88,29 @@ impl Sector {
 
     /// Lowers the height of an eye so that it stays 4 units under the ceiling, as in Doom.
     pub fn eye_under_ceiling(&self, eye: f32) -> f32 {
-        let (floor, ceiling) = (self.floor.to_num::<f32>(), self.ceiling.to_num::<f32>());
-        eye.min(if ceiling > floor { (ceiling - 4.0).max(floor.midpoint(ceiling)) } else { f32::MAX })
+        const CLEARANCE: f32 = 4.0;
+        let floor = self.floor.to_num::<f32>();
+        let ceiling = self.ceiling.to_num::<f32>();
+
+        // In a very low sector the eye stays halfway up. A sector that is shut sets no limit.
+        let highest =
+            if ceiling > floor { (ceiling - CLEARANCE).max(floor.midpoint(ceiling)) } else { f32::MAX };
+        eye.min(highest)
+    }
+
+    #[inline(always)]
+    pub fn floor_plane(&self) -> Plane {
+        Plane { height: self.floor, slope: self.floor_slope }
+    }
+
+    #[inline(always)]
+    pub fn ceiling_plane(&self) -> Plane {
+        Plane { height: self.ceiling, slope: self.ceiling_slope }
+    }
+
+    #[inline(always)]
+    pub fn is_level(&self) -> bool {
+        self.floor_slope == LEVEL && self.ceiling_slope == LEVEL
     }
 }
 
@@ -95,18 +122,18 @@ pub struct Side {
     pub offset: Point,
     /// A fixed height for the bottom edge of the textures. If it is `None`, Doom's pegging rules apply.
     pub anchor: Option<Fixed>,
-    /// Above a portal, where the ceiling behind is lower.
+    /// The texture above a portal, where the ceiling behind is lower.
     pub upper: Option<TextureId>,
-    /// Below a portal, where the floor behind is higher.
+    /// The texture below a portal, where the floor behind is higher.
     pub lower: Option<TextureId>,
-    /// The whole of a solid wall, or a see-through texture in a portal.
+    /// The texture of the whole of a solid wall, or a see-through texture in a portal.
     pub middle: Option<TextureId>,
-    /// Those of its upper, middle and lower part, unless all are plain.
+    /// The styles of the upper, middle and lower part, unless all are plain.
     pub styles: Option<Box<[WallStyle; 3]>>,
     pub lintel: Option<Lintel>,
     /// If a scene treats several sides as one wall, the first of them.
     pub leader: Option<WallId>,
-    /// If it is part of a mirror or a linked portal, the key of that link.
+    /// If the side is part of a mirror or a linked portal, the key of that link.
     pub link: Option<WallId>,
 }
 
@@ -128,7 +155,8 @@ impl Side {
     /// Puts a texture on all of a solid wall, or above and below a portal.
     pub fn show(&mut self, texture: TextureId, is_portal: bool) {
         if is_portal {
-            (self.upper, self.lower) = (Some(texture), Some(texture));
+            self.upper = Some(texture);
+            self.lower = Some(texture);
         } else {
             self.middle = Some(texture);
         }
@@ -138,16 +166,18 @@ impl Side {
 /// The top part of a wall, with a texture of its own. Over a door, it stays still when the door moves.
 #[derive(Clone, Copy, Debug)]
 pub struct Lintel {
-    /// The height of its bottom edge.
+    /// The height of the lintel's bottom edge.
     pub foot: Fixed,
     /// On a solid wall, the same texture also covers what is below this height.
     pub sill: Option<Fixed>,
     pub texture: TextureId,
-    /// These replace the side's own offset and anchor.
+    /// The horizontal offset of the texture, in place of the side's.
     pub u_offset: Fixed,
+    /// The anchor of the texture, in place of the side's.
     pub anchor: Fixed,
 }
 
+/// An edge on the plan.
 #[derive(Clone, Debug, Default)]
 pub struct Line {
     pub ends: [Point; 2],
@@ -155,13 +185,13 @@ pub struct Line {
     pub sides: [Option<Side>; 2],
     /// Whether one can see from the sector on one side into that on the other.
     pub is_portal: bool,
-    /// Whether it blocks the player even though it is a portal, as a railing does.
+    /// Whether the line blocks the walker even though it is a portal, as a railing does.
     pub is_blocking: bool,
     /// Whether the upper texture is anchored to the front ceiling, so that it stays still when a door moves.
     pub upper_unpegged: bool,
     /// Whether the lower texture is anchored to the front ceiling, and the middle texture to the floor.
     pub lower_unpegged: bool,
-    /// That of the see-through texture in a portal.
+    /// The opacity of the see-through texture in a portal.
     pub opacity: Opacity,
 }
 
@@ -203,6 +233,7 @@ impl WallId {
     }
 }
 
+/// A picture that is wrapped round the horizon.
 #[derive(Clone, Debug)]
 pub struct Sky {
     pub texture: TextureId,

@@ -5,9 +5,12 @@
 
 use glam::Vec3;
 
-use super::{FlatTexture, LEVEL, Map, Sector};
+use super::data::{FlatTexture, Sector};
+use super::indexed::Map;
+use super::slope::LEVEL;
 use crate::math::{Fixed, Point};
 
+/// Where the eye is, compared with the fake floor and the fake ceiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Zone {
     UnderFloor,
@@ -29,14 +32,16 @@ impl Map {
         })
     }
 
+    /// The control sector of a sector, if it has one.
     fn control_of(&self, sector: usize) -> Option<&Sector> {
-        Some(&self.sectors[(*self.control_sectors.get(sector)?)?])
+        let control = self.control_sectors.get(sector).copied().flatten()?;
+        Some(&self.sectors[control])
     }
 
     /// Sector number `sector`, as it is drawn for an eye in a zone.
     pub fn as_drawn(&self, sector: usize, zone: Zone) -> Sector {
-        let own = self.sectors[sector];
-        let Some(&control) = self.control_of(sector) else { return own };
+        let real = self.sectors[sector];
+        let Some(&control) = self.control_of(sector) else { return real };
         let fake = Sector { floor_slope: LEVEL, ceiling_slope: LEVEL, ..control };
         // The outer zones have the control sector's flats and light. If the far one is the sky, the zone is shut.
         match zone {
@@ -46,24 +51,27 @@ impl Map {
                 ..fake
             },
             Zone::UnderFloor => {
-                Sector { floor: own.floor, floor_slope: own.floor_slope, ceiling: fake.floor, ..fake }
+                Sector { floor: real.floor, floor_slope: real.floor_slope, ceiling: fake.floor, ..fake }
             }
-            Zone::OverCeiling if own.ceiling > control.ceiling && control.floor_flat == FlatTexture::Sky => {
+            Zone::OverCeiling if real.ceiling > control.ceiling && control.floor_flat == FlatTexture::Sky => {
                 Sector {
                     floor: fake.ceiling.saturating_add(Fixed::DELTA),
                     floor_flat: fake.ceiling_flat,
                     ..fake
                 }
             }
-            Zone::OverCeiling if own.ceiling > control.ceiling => {
-                Sector { floor: fake.ceiling, ceiling: own.ceiling, ceiling_slope: own.ceiling_slope, ..fake }
-            }
+            Zone::OverCeiling if real.ceiling > control.ceiling => Sector {
+                floor: fake.ceiling,
+                ceiling: real.ceiling,
+                ceiling_slope: real.ceiling_slope,
+                ..fake
+            },
             _ => Sector {
                 floor: fake.floor,
                 ceiling: fake.ceiling,
                 floor_slope: LEVEL,
                 ceiling_slope: LEVEL,
-                ..own
+                ..real
             },
         }
     }

@@ -5,13 +5,15 @@
 //! walk enters a region, it also tests the polyobjects that overlap it. So moving one only updates its own vertices.
 //!
 //! A polyobject may pass through anything. Its sectors replace whatever is under them, even the solid space outside
-//! the map. `portal/stack.rs` tracks which sector is on top.
+//! the map. `portal/stack.rs` tracks which sector is on top. That is the price: in a map that has polyobjects, each
+//! column must keep track of its sector.
 
 use std::ops::Range;
 
 use glam::{DVec2, I64Vec2};
 
-use super::{Line, Map, Sector, Side, box_around, to_box2};
+use super::data::Line;
+use super::regions::box_around;
 use crate::math::{Angle, Point};
 
 /// A polyobject's transform from its rest position: a rotation about its pivot, and then a translation in map units.
@@ -21,25 +23,29 @@ pub struct Pose {
     pub shift: DVec2,
 }
 
+/// Some lines that move together.
 #[derive(Clone, Debug)]
 pub struct Polyobject {
-    /// Its lines, which come after all fixed ones.
+    /// The polyobject's lines, which come after all fixed ones.
     pub lines: Range<usize>,
+    /// The point that the polyobject turns about, at rest.
     pub pivot: DVec2,
     pub pose: Pose,
-    /// The lowest and highest corner of the box around it, on the lattice.
+    /// The lowest and highest corner of the bounding box, on the lattice.
     pub bounds: [I64Vec2; 2],
-    /// The ends of its lines before any move. Every pose is computed from these, so rounding errors do not accumulate.
-    rest_position: Vec<[Point; 2]>,
-    /// The area of its bounding box at rest, in lattice steps squared.
-    area: i64,
+    /// The ends of the lines before any move. Every pose is computed from these, so rounding errors do not accumulate.
+    pub(super) rest_position: Vec<[Point; 2]>,
+    /// The area of the bounding box at rest, in lattice steps squared.
+    pub(super) area: i64,
 }
 
 impl Polyobject {
-    pub fn new(all: &[Line], lines: Range<usize>, pivot: DVec2) -> Self {
-        let rest_position: Vec<_> = all[lines.clone()].iter().map(|line| line.ends).collect();
+    /// A polyobject at rest, made of a range of `all_lines`.
+    pub fn new(all_lines: &[Line], lines: Range<usize>, pivot: DVec2) -> Self {
+        let rest_position: Vec<_> = all_lines[lines.clone()].iter().map(|line| line.ends).collect();
         let bounds = box_around(rest_position.iter().flatten().map(|end| end.on_lattice()));
-        let area = (bounds[1] - bounds[0]).max(I64Vec2::ZERO).element_product();
+        let [min, max] = bounds;
+        let area = (max - min).max(I64Vec2::ZERO).element_product();
         Self { lines, pivot, pose: Pose::default(), bounds, rest_position, area }
     }
 
@@ -51,8 +57,9 @@ impl Polyobject {
     /// The inverse of [`Self::place_of`], for any `pose`.
     pub fn to_rest_position(&self, point: DVec2, pose: Pose) -> DVec2 {
         let turn = rotation(pose.turn);
-        (turn * DVec2::new(1.0, -1.0) / turn.length_squared()).rotate(point - pose.shift - self.pivot)
-            + self.pivot
+        // The table's sine and cosine do not make an exact unit vector, so the inverse divides by its squared length.
+        let inverse_turn = DVec2::new(turn.x, -turn.y) / turn.length_squared();
+        inverse_turn.rotate(point - pose.shift - self.pivot) + self.pivot
     }
 }
 
@@ -65,85 +72,6 @@ fn rotation(turn: Angle) -> DVec2 {
 /// The sector number on a polyobject's outer sides. It means whichever sector surrounds the polyobject there.
 pub const AROUND: usize = usize::MAX;
 
-impl Map {
-    pub fn is_moving(&self, line: usize) -> bool {
-        let ends = self.polyobjects.first().zip(self.polyobjects.last());
-        ends.is_some_and(|(first, last)| (first.lines.start..last.lines.end).contains(&line))
-    }
-
-    pub fn set_pose(&mut self, index: usize, pose: Pose) {
-        let data = &mut self.data;
-        let polyobject = &mut data.polyobjects[index];
-        polyobject.pose = pose;
-        for (line, rest_position) in polyobject.lines.clone().zip(&polyobject.rest_position) {
-            // `on_lattice` rounds down. Adding half a step makes it round to nearest, so that a quarter turn is exact.
-            let ends = rest_position
-                .map(|end| Point::nearest(polyobject.place_of(end.to_dvec2()) + 0.5 / Point::LATTICE as f64));
-            data.lines[line].ends = ends;
-            self.lengths[line] = ends[0].distance_to(ends[1]);
-            self.regions.lines[line] = ends.map(Point::on_lattice);
-        }
-        let lines = &data.lines[polyobject.lines.clone()];
-        polyobject.bounds = box_around(lines.iter().flat_map(|line| line.ends.map(Point::on_lattice)));
-        self.polyobject_boxes.set(index, to_box2(polyobject.bounds));
-    }
-
-    /// The indices of the polyobjects whose bounds touch a box on the lattice.
-    pub fn polyobjects_within(&self, area: [I64Vec2; 2]) -> impl Iterator<Item = usize> {
-        self.polyobject_boxes.touching(to_box2(area))
-    }
-
-    /// A sort key for overlapping polyobjects. The lowest key, which is the smallest polyobject's, is on top.
-    pub fn precedence(&self, polyobject: usize) -> (i64, usize) {
-        (self.polyobjects[polyobject].area, polyobject)
-    }
-
-    /// The point itself, or if it is on a line, one very near that is not.
-    ///
-    /// The candidates lie on a parabola, so no line passes through more than two of them.
-    pub fn off_the_lines(&self, point: I64Vec2) -> I64Vec2 {
-        let is_clear = |&at: &I64Vec2| !self.lines_within([at; 2]).any(|line| self.regions.is_on(line, at));
-        (0..256).map(|k| point + I64Vec2::new(k, k * k)).find(is_clear).unwrap_or(point)
-    }
-
-    /// The polyobjects that contain a point, each with its sector there, or `None` if solid. The point must not be on a line.
-    pub fn polyobjects_over(&self, point: I64Vec2) -> impl Iterator<Item = (usize, Option<usize>)> {
-        self.polyobjects_within([point; 2]).filter_map(move |index| {
-            let wall = self.regions.wall_to_the_west_among(point, self.polyobjects[index].lines.clone())?;
-            match self.side(wall) {
-                Some(Side { sector: AROUND, .. }) => None,
-                side => Some((index, side.map(|side| side.sector))),
-            }
-        })
-    }
-
-    /// The topmost of [`Self::polyobjects_over`]. A solid pillar is on top of any room.
-    pub fn polyobject_over(&self, point: I64Vec2) -> Option<(usize, Option<usize>)> {
-        self.polyobjects_over(point)
-            .min_by_key(|&(polyobject, sector)| (sector.is_some(), self.precedence(polyobject)))
-    }
-
-    /// The index of the sector that contains a point, and a level sector with the heights and the light that it has there.
-    pub fn room_at(&self, point: Point) -> Option<(usize, Sector)> {
-        self.sloped_room_at(point).map(|(index, room)| (index, self.levelled(room, point.to_dvec2())))
-    }
-
-    /// The index of the sector that contains a point, and that sector with any ceiling and light that it borrows there.
-    pub fn sloped_room_at(&self, point: Point) -> Option<(usize, Sector)> {
-        let sector = self.sector_at(point)?;
-        let own = &self.sectors[sector];
-        let under = (own.borrows_ceiling || own.borrows_light)
-            .then(|| self.fixed_sector_at(self.off_the_lines(point.on_lattice())));
-        let under = under.flatten().unwrap_or(sector) as u32;
-        Some((sector, LayeredSector { sector: sector as u32, under }.get(self)))
-    }
-
-    /// The topmost polyobject that contains a point, in a room or in a solid part.
-    pub fn polyobject_at(&self, point: Point) -> Option<usize> {
-        Some(self.polyobject_over(self.off_the_lines(point.on_lattice()))?.0)
-    }
-}
-
 /// A sector, and the fixed one under it, from which a moving one may take its ceiling and its light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LayeredSector {
@@ -152,23 +80,8 @@ pub struct LayeredSector {
 }
 
 impl LayeredSector {
+    /// A sector that is not laid over another.
     pub fn fixed(sector: usize) -> Self {
         Self { sector: sector as u32, under: sector as u32 }
-    }
-
-    #[inline]
-    pub fn get(self, map: &Map) -> Sector {
-        let mut own = map.sectors[self.sector as usize];
-        if self.under != self.sector {
-            let under = &map.sectors[self.under as usize];
-            if own.borrows_ceiling {
-                (own.ceiling, own.ceiling_flat) = (under.ceiling.max(own.floor), under.ceiling_flat);
-                own.ceiling_slope = under.ceiling_slope;
-            }
-            if own.borrows_light {
-                (own.light, own.tint) = (under.light, under.tint);
-            }
-        }
-        own
     }
 }

@@ -1,0 +1,86 @@
+//! All that a map holds.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use super::data::{Line, Sector, Side, Sky, TextureId, WallId};
+use super::link::Link;
+use super::polyobject::Polyobject;
+use super::slab::Slab;
+use super::slope::Slope;
+use super::style::{FlatStyle, LightLevel};
+use super::things::{SpriteFrame, Thing};
+use crate::palette::Texture;
+
+/// A map as a loader returns it, with no indexes.
+#[derive(Clone, Debug, Default)]
+pub struct MapData {
+    /// The fixed lines, then those of the polyobjects, and then those of the slabs.
+    pub lines: Vec<Line>,
+    pub polyobjects: Vec<Polyobject>,
+    pub sectors: Vec<Sector>,
+    /// The slopes of each sector's floor and ceiling. The list is empty if no sector has ever sloped.
+    pub slopes: Vec<Slope>,
+    pub slabs: Vec<Slab>,
+    /// The mirrors and linked portals. The key of each is its first wall.
+    pub links: BTreeMap<WallId, Link>,
+    pub things: Vec<Thing>,
+    /// Sprite sheets. Each has at least one frame.
+    pub sheets: Vec<Vec<SpriteFrame>>,
+    pub textures: Vec<Texture>,
+    /// For each texture, its texels per map unit.
+    pub densities: Vec<f32>,
+    /// For each texture, the texture that is drawn in its place. Textures are animated by changing these.
+    pub shown: Vec<TextureId>,
+    /// For each texture, how far it has scrolled to the right and upwards, in map units.
+    pub scrolled: Vec<Vec2>,
+    pub flat_styles: Vec<FlatStyle>,
+    /// For each sector, the sector whose heights it is drawn with, if any. The list is empty if no sector has one.
+    pub control_sectors: Vec<Option<usize>>,
+    pub skies: Vec<Sky>,
+}
+
+impl MapData {
+    /// The side that a wall has, if any.
+    pub fn side(&self, wall: WallId) -> Option<&Side> {
+        self.lines[wall.line()].sides[wall.side()].as_ref()
+    }
+
+    /// The number of the sector in front of a wall, if it has a side there.
+    pub fn sector_of(&self, wall: WallId) -> Option<usize> {
+        Some(self.side(wall)?.sector)
+    }
+
+    /// The number of lines that belong to no polyobject or slab. They come first.
+    pub fn fixed_lines(&self) -> usize {
+        if let Some(polyobject) = self.polyobjects.first() {
+            polyobject.lines.start
+        } else if let Some(slab) = self.slabs.first() {
+            slab.lines.start
+        } else {
+            self.lines.len()
+        }
+    }
+
+    /// Adds a texture that has `density` texels per map unit.
+    pub fn add_texture(&mut self, texture: Texture, density: f32) -> TextureId {
+        let id = self.textures.len() as TextureId;
+        self.textures.push(texture);
+        self.densities.push(density);
+        self.shown.push(id);
+        self.scrolled.push(Vec2::ZERO);
+        id
+    }
+}
+
+impl LightLevel {
+    /// The light level of a surface whose sector has `sector_level`.
+    pub fn get(self, map: &MapData, sector_level: u8) -> u8 {
+        match self {
+            Self::Relative(change) => i16::from(sector_level).saturating_add(change).clamp(0, 255) as u8,
+            Self::Absolute(level) => level,
+            Self::OfSector(sector) => map.sectors[sector].light,
+        }
+    }
+}
