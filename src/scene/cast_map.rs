@@ -1,17 +1,42 @@
 //! Where a ray meets a map's walls, floors, ceilings and slabs.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, I64Vec2, Vec3};
 
-use super::cast::area_along;
 use super::{Hit, Ray, Scene, SectorId, SlabId, Target};
-use crate::map::{FlatTexture, Link, Map, Plane, Sector, Slope, WallId};
+use crate::map::{FlatTexture, Link, Map, Plane, Sector, Slope, WallId, box_around};
 use crate::math::{Point, crossing};
+
+/// Lines and slabs are looked for this far to each side of a ray, in map units.
+const SEARCH_MARGIN: f64 = 1.0;
+
+/// A straight part of a ray, in the precision that a map needs.
+#[derive(Clone, Copy)]
+pub struct RaySegment {
+    pub origin: DVec3,
+    /// The ray's direction, as a unit vector.
+    pub direction: DVec3,
+    pub length: f64,
+}
+
+impl RaySegment {
+    fn point_at(self, distance: f64) -> DVec3 {
+        self.origin + self.direction * distance
+    }
+
+    /// The box on the lattice around the segment, with a `margin` in map units.
+    pub fn bounds(self, margin: f64) -> [I64Vec2; 2] {
+        let start = self.origin.truncate();
+        let end = self.point_at(self.length).truncate();
+        let corners = [start.min(end) - margin, start.max(end) + margin];
+        box_around(corners.into_iter().map(|corner| Point::nearest(corner).on_lattice()))
+    }
+}
 
 /// A hit whose position is not yet filled in.
 #[derive(Clone, Copy)]
 pub struct MapHit<'a> {
     pub hit: Hit,
-    /// The mirror or the linked portal that the ray goes into there, if any.
+    /// The link that the ray goes into there, if any.
     pub link: Option<&'a Link>,
 }
 
@@ -21,163 +46,253 @@ impl From<Hit> for MapHit<'_> {
     }
 }
 
+/// A place where a ray crosses a line on the plan.
+#[derive(Clone, Copy)]
+struct WallCut {
+    distance: f64,
+    /// The side of the line that faces the ray.
+    wall: WallId,
+}
+
+/// A place where a ray meets a floor, a ceiling or a flat face of a slab.
+struct PlaneCut {
+    distance: f64,
+    normal: Vec3,
+}
+
+/// The side that a plane is seen from.
+#[derive(Clone, Copy)]
+enum SeenFrom {
+    Above,
+    Below,
+}
+
+/// The sector that a stretch of a ray is over or under, with any ceiling that it inherits there.
+#[derive(Clone, Copy)]
+struct SectorOnRay {
+    id: SectorId,
+    sector: Sector,
+}
+
+impl SectorOnRay {
+    fn at(map: &Map, point: DVec3) -> Option<Self> {
+        let (index, sector) = map.sloped_room_at(Point::nearest(point.truncate()))?;
+        Some(Self { id: SectorId(index), sector })
+    }
+
+    fn has_sky(self) -> bool {
+        self.sector.ceiling_flat == FlatTexture::Sky
+    }
+
+    fn is_above_ceiling(self, map: &Map, point: DVec3) -> bool {
+        point.z > map.height_at(self.sector.ceiling_plane(), point.truncate())
+    }
+
+    /// Whether a point is above the height of this sector's sky.
+    fn is_in_sky(self, map: &Map, point: DVec3) -> bool {
+        self.has_sky() && self.is_above_ceiling(map, point)
+    }
+
+    /// Whether a ray that comes to a point from the `previous` sector is in this sector's open space there.
+    fn admits(self, map: &Map, point: DVec3, previous: Option<Self>) -> bool {
+        let is_above_floor = point.z >= map.height_at(self.sector.floor_plane(), point.truncate());
+        // There is no wall between two skies, so a ray can come in above the height of one.
+        let is_between_skies = self.has_sky() && previous.is_none_or(Self::has_sky);
+        is_above_floor && (is_between_skies || !self.is_above_ceiling(map, point))
+    }
+
+    /// The first hit on the floor or the ceiling, from distance `start` to `end` along a ray. The sky is never hit.
+    fn cast_at_flats(self, map: &Map, segment: RaySegment, start: f64, end: f64) -> Option<Hit> {
+        let cast_at_flat = |target: Target, flat: FlatTexture, plane: Plane, seen_from: SeenFrom| {
+            let cut = cross_plane(map, plane, seen_from, segment)?;
+            let is_hit = flat != FlatTexture::Sky && (start..=end).contains(&cut.distance);
+            if is_hit { Some(Hit::new(target, cut.distance as f32, cut.normal)) } else { None }
+        };
+        let Self { id, sector } = self;
+        let floor = cast_at_flat(Target::Floor(id), sector.floor_flat, sector.floor_plane(), SeenFrom::Above);
+        let ceiling =
+            cast_at_flat(Target::Ceiling(id), sector.ceiling_flat, sector.ceiling_plane(), SeenFrom::Below);
+        floor.into_iter().chain(ceiling).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+}
+
 impl Scene {
-    /// The map's lines cut the ray into segments, each within one sector. The ray stops where it is no longer between a
-    /// sector's floor and ceiling. `direction` is the ray's, as a unit vector.
+    /// The map's lines cut the ray into stretches, each within one sector. The ray stops where it is no longer between a
+    /// sector's floor and ceiling.
     pub(super) fn cast_at_map(
         &self,
         ray: &Ray,
-        direction: DVec3,
-        length: f64,
+        segment: RaySegment,
         can_hit: &dyn Fn(Target) -> bool,
     ) -> Option<MapHit<'_>> {
-        let (map, origin) = (self.map_with_sectors()?, Vec3::from(ray.origin).as_dvec3());
-        let lines = map.lines_within(area_along(origin, direction * length, 1.0));
-        let cuts = lines.filter_map(|line| cross_line(map, line, origin, direction, length));
-        let mut cuts = Vec::from_iter(cuts.map(|(distance, wall)| (distance, Some(wall))));
-        cuts.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        cuts.dedup_by(|next, kept| {
-            let is_same_cut = next.0 - kept.0 < 1.0 / 32.0;
-            if is_same_cut && next.1.is_some_and(|wall| map.link_of(wall).is_some()) {
-                *kept = *next;
-            }
-            is_same_cut
-        });
+        let map = self.map_with_sectors()?;
+        let cuts = cuts_along(map, segment);
 
-        let (mut start, mut before) = ((0.0, None), None::<(SectorId, Sector)>);
-        // Whether the ray has left the last segment's room through a floor or a ceiling that it may not hit.
+        // The sector whose open space the last stretch was in.
+        let mut previous: Option<SectorOnRay> = None;
+        // Whether the ray has left that sector through a floor or a ceiling that it may not hit.
         let mut has_left = false;
-        for end in cuts.into_iter().chain([(length, None)]) {
-            let room =
-                map.sloped_room_at(Point::nearest((origin + direction * end.0.midpoint(start.0)).truncate()));
-            let (room, point) =
-                (room.map(|(index, room)| (SectorId(index), room)), origin + direction * start.0);
-            let is_over = |plane| point.z > map.height_at(plane, point.truncate());
-            // There is no wall between two skies, so a ray can come in above the height of one.
-            let is_under_sky = before.is_none_or(|(_, front)| front.ceiling_flat == FlatTexture::Sky);
-            let is_inside = room.is_some_and(|(_, room)| {
-                point.z >= map.height_at(room.floor_plane(), point.truncate())
-                    && (!is_over(room.ceiling_plane())
-                        || room.ceiling_flat == FlatTexture::Sky && is_under_sky)
-            });
-            // A link stops the ray even where a moving sector sticks through it.
-            let is_at_link = start.1.is_some_and(|wall| map.link_of(wall).is_some());
-            // Above the height of a sky, the sky also hides the way in under a higher ceiling.
-            let is_in_sky = before.is_some_and(|(_, front)| {
-                front.ceiling_flat == FlatTexture::Sky && is_over(front.ceiling_plane())
-            });
-            let has_ceiling = room.is_some_and(|(_, room)| room.ceiling_flat != FlatTexture::Sky);
-            let is_stopped = !is_inside || is_at_link || (is_in_sky && has_ceiling);
-            if let Some(((id, _), wall)) = before.zip(start.1).filter(|_| is_stopped) {
-                let target = Target::Wall(id, if is_at_link { None } else { room.map(|room| room.0) });
-                let link = map.link_of(wall).filter(|link| goes_into(map, link, ray, point));
-                if is_in_sky {
+        for stretch in 0..=cuts.len() {
+            let entry = if stretch == 0 { None } else { Some(cuts[stretch - 1]) };
+            let start = entry.map_or(0.0, |cut| cut.distance);
+            let end = cuts.get(stretch).map_or(segment.length, |cut| cut.distance);
+            let point = segment.point_at(start);
+
+            let next = SectorOnRay::at(map, segment.point_at(end.midpoint(start)));
+            let entered = next.filter(|next| next.admits(map, point, previous));
+
+            if let Some(front) = previous
+                && let Some(WallCut { wall, .. }) = entry
+            {
+                // A link stops the ray even where a moving sector sticks through it.
+                let link = map.link_of(wall);
+                let is_stopped = entered.is_none() || link.is_some();
+
+                // Above the height of a sky, the sky hides every wall, and also the way in under a higher ceiling.
+                let has_ceiling_behind = next.is_some_and(|next| !next.has_sky());
+                if front.is_in_sky(map, point) && (is_stopped || has_ceiling_behind) {
                     return None;
-                } else if !has_left && (link.is_some() || can_hit(target)) {
-                    let hit = Hit {
-                        wall: self.wall_id(wall),
-                        ..Hit::new(target, start.0 as f32, normal_of(map, wall))
-                    };
-                    return Some(MapHit { hit, link });
+                }
+                if is_stopped && !has_left {
+                    let back = if link.is_some() { None } else { next.map(|next| next.id) };
+                    let target = Target::Wall(front.id, back);
+                    let link = link.filter(|link| goes_into(map, link, ray, point));
+                    if link.is_some() || can_hit(target) {
+                        let hit = Hit::new(target, start as f32, normal_of(map, wall));
+                        return Some(MapHit { hit: Hit { wall: self.wall_id(wall), ..hit }, link });
+                    }
                 }
             }
-            if let Some((id, room)) = room.filter(|_| is_inside) {
-                let floor = (Target::Floor(id), room.floor_plane(), 1.0, room.floor_flat);
-                let faces = [floor, (Target::Ceiling(id), room.ceiling_plane(), -1.0, room.ceiling_flat)];
-                let hits = faces.into_iter().filter(|face| face.3 != FlatTexture::Sky).filter_map(
-                    |(target, plane, up, _)| {
-                        let (distance, normal) = cross_plane(map, plane, up, origin, direction)?;
-                        (start.0..=end.0)
-                            .contains(&distance)
-                            .then(|| Hit::new(target, distance as f32, normal))
-                    },
-                );
-                let hit = hits.min_by(|a, b| a.distance.total_cmp(&b.distance));
-                has_left = hit.is_some();
-                if let Some(hit) = hit.filter(|hit| can_hit(hit.target)) {
+
+            if let Some(sector) = entered {
+                let flat_hit = sector.cast_at_flats(map, segment, start, end);
+                has_left = flat_hit.is_some();
+                if let Some(hit) = flat_hit
+                    && can_hit(hit.target)
+                {
                     return Some(hit.into());
                 }
             }
-            (start, before) = (end, room.filter(|_| is_inside));
+            previous = entered;
         }
         None
     }
 
-    /// Every place at which a ray enters a slab, or meets the surface of water from below.
-    pub(super) fn cast_at_slabs(
-        &self,
-        origin: DVec3,
-        direction: DVec3,
-        length: f64,
-    ) -> impl Iterator<Item = Hit> {
+    /// Offers every place at which a ray enters a slab, or meets the surface of water from below.
+    pub(super) fn cast_at_slabs(&self, segment: RaySegment, mut offer: impl FnMut(Hit)) {
         let map = &self.map;
-        let point_at = move |distance: f64| origin + direction * distance;
-        map.slabs_within(area_along(origin, direction * length, 1.0)).flat_map(move |index| {
+        for index in map.slabs_within(segment.bounds(SEARCH_MARGIN)) {
             let slab = &map.slabs[index];
             let sector = slab.sectors.get(map);
-            let hit_at =
-                move |distance: f64, normal| Hit::new(Target::Slab(SlabId(index)), distance as f32, normal);
+            let top = sector.ceiling_plane();
+            let bottom = sector.floor_plane();
 
-            // `up` is the way that the face is seen from, and `outwards` is the way out of the slab.
-            let cast_at_flat = |plane: Plane, up: f32, outwards: DVec3| {
-                let (distance, normal) = cross_plane(map, plane, up, origin, direction)?;
-                let point = point_at(distance);
-                let is_hit = (0.0..=length).contains(&distance)
-                    && slab.covers(map, point.truncate())
-                    && !map.is_seam(index, point, outwards);
-                is_hit.then(|| hit_at(distance, normal))
-            };
-            let top = cast_at_flat(sector.ceiling_plane(), 1.0, DVec3::Z);
-            let bottom = cast_at_flat(sector.floor_plane(), -1.0, DVec3::NEG_Z);
+            if let Some(hit) = cast_at_slab_flat(map, index, top, SeenFrom::Above, DVec3::Z, segment) {
+                offer(hit);
+            }
+            if let Some(hit) = cast_at_slab_flat(map, index, bottom, SeenFrom::Below, DVec3::NEG_Z, segment) {
+                offer(hit);
+            }
             // A ray that starts in the surface is above the water.
-            let underside = cast_at_flat(sector.ceiling_plane(), -1.0, DVec3::Z)
-                .filter(|hit| slab.is_water && hit.distance > 0.0);
-
-            let sides = slab.lines.clone().filter_map(move |line| {
-                let (distance, wall) = cross_line(map, line, origin, direction, length)?;
-                let point = point_at(distance);
-                let normal = normal_of(map, wall);
-                let Sector { floor, ceiling, .. } = slab.heights_at(map, point.truncate());
-                let is_hit = map.side(wall).is_some()
-                    && floor <= point.z
-                    && point.z <= ceiling
-                    && !map.is_seam(index, point, normal.as_dvec3());
-                is_hit.then(|| hit_at(distance, normal))
-            });
-            [top, bottom, underside].into_iter().flatten().chain(sides)
-        })
+            if slab.is_water
+                && let Some(hit) = cast_at_slab_flat(map, index, top, SeenFrom::Below, DVec3::Z, segment)
+                && hit.distance > 0.0
+            {
+                offer(hit);
+            }
+            for line in slab.lines.clone() {
+                if let Some(hit) = cast_at_slab_wall(map, index, line, segment) {
+                    offer(hit);
+                }
+            }
+        }
     }
 
-    /// The slabs that a ray starts inside as it comes out of a link. It hits the face that the link has cut, unless it was
-    /// already in a slab of the same kind.
-    pub(super) fn cast_at_cut_slabs(&self, exit: &Link, origin: DVec3) -> impl Iterator<Item = Hit> {
+    /// Offers the slabs that a ray starts inside as it comes out of a link. It hits the face that the link has cut, unless
+    /// it was already in a slab of the same kind.
+    pub(super) fn cast_at_cut_slabs(&self, exit: &Link, origin: DVec3, mut offer: impl FnMut(Hit)) {
         let map = &self.map;
         let rise = map.transform_through(exit).rise().to_num::<f64>();
-        let before = map.place_behind(exit, origin.truncate()).extend(origin.z + rise);
+        let entrance = map.place_behind(exit, origin.truncate()).extend(origin.z + rise);
         let normal = -exit.normal.extend(0.0).as_vec3();
-        map.slabs_at(origin)
-            .filter(move |&index| {
-                !map.slabs_at(before).any(|left| map.slabs[left].is_like(&map.slabs[index]))
-            })
-            .map(move |index| Hit::new(Target::Slab(SlabId(index)), 0.0, normal))
+        for index in map.slabs_at(origin) {
+            let was_in_like_slab =
+                map.slabs_at(entrance).any(|earlier| map.slabs[earlier].is_like(&map.slabs[index]));
+            if !was_in_like_slab {
+                offer(Hit::new(Target::Slab(SlabId(index)), 0.0, normal));
+            }
+        }
     }
 }
 
-/// The distance at which a ray crosses a line on the plan, and the wall that faces the ray.
-fn cross_line(map: &Map, line: usize, origin: DVec3, direction: DVec3, length: f64) -> Option<(f64, WallId)> {
-    let path = [origin, origin + direction * length].map(DVec3::truncate);
-    // Walls are drawn between lattice points. For a ray that grazes one, even that rounding matters.
-    let ends = map.regions.ends(WallId::new(line, 0)).map(|end| end.as_dvec2() / Point::LATTICE as f64);
-    let (fraction, is_front) = crossing(ends, path)?;
-    Some((fraction * length, WallId::new(line, usize::from(!is_front))))
+/// Casts a ray at the top or the bottom of a slab. `outwards` is the way out of the slab through that face.
+fn cast_at_slab_flat(
+    map: &Map,
+    index: usize,
+    plane: Plane,
+    seen_from: SeenFrom,
+    outwards: DVec3,
+    segment: RaySegment,
+) -> Option<Hit> {
+    let PlaneCut { distance, normal } = cross_plane(map, plane, seen_from, segment)?;
+    let point = segment.point_at(distance);
+    let is_hit = (0.0..=segment.length).contains(&distance)
+        && map.slabs[index].covers(map, point.truncate())
+        && !map.is_seam(index, point, outwards);
+    if is_hit { Some(Hit::new(Target::Slab(SlabId(index)), distance as f32, normal)) } else { None }
 }
 
-/// The distance at which a ray meets the front of a plane, and the normal there. `up` is 1 if it faces up, or else -1.
-fn cross_plane(map: &Map, plane: Plane, up: f32, origin: DVec3, direction: DVec3) -> Option<(f64, Vec3)> {
+/// Casts a ray at the outside of one of a slab's lines.
+fn cast_at_slab_wall(map: &Map, index: usize, line: usize, segment: RaySegment) -> Option<Hit> {
+    let WallCut { distance, wall } = cross_line(map, line, segment)?;
+    let point = segment.point_at(distance);
+    let normal = normal_of(map, wall);
+    let is_hit = map.side(wall).is_some()
+        && is_between_planes(map.slabs[index].heights_at(map, point.truncate()), point.z)
+        && !map.is_seam(index, point, normal.as_dvec3());
+    if is_hit { Some(Hit::new(Target::Slab(SlabId(index)), distance as f32, normal)) } else { None }
+}
+
+/// The places where a ray crosses the lines of sectors, from near to far.
+fn cuts_along(map: &Map, segment: RaySegment) -> Vec<WallCut> {
+    /// Cuts that are closer than this many map units count as one. A link is kept in preference to any other wall.
+    const MIN_STRETCH: f64 = 1.0 / 32.0;
+
+    let lines = map.lines_within(segment.bounds(SEARCH_MARGIN));
+    let mut cuts: Vec<WallCut> = lines.filter_map(|line| cross_line(map, line, segment)).collect();
+    cuts.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.wall.cmp(&b.wall)));
+    cuts.dedup_by(|next, kept| {
+        let is_same_cut = next.distance - kept.distance < MIN_STRETCH;
+        if is_same_cut && map.link_of(next.wall).is_some() {
+            *kept = *next;
+        }
+        is_same_cut
+    });
+    cuts
+}
+
+fn cross_line(map: &Map, line: usize, segment: RaySegment) -> Option<WallCut> {
+    let path = [segment.origin.truncate(), segment.point_at(segment.length).truncate()];
+    // Walls are drawn between lattice points. For a ray that grazes one, even that rounding matters.
+    let ends = map.regions.ends(WallId::new(line, 0)).map(|end| end.as_dvec2() / Point::LATTICE as f64);
+    let (fraction, is_from_front) = crossing(ends, path)?;
+    let side = if is_from_front { 0 } else { 1 };
+    Some(WallCut { distance: fraction * segment.length, wall: WallId::new(line, side) })
+}
+
+/// `None` unless the ray heads into the side that the plane is seen from. The distance may be negative.
+fn cross_plane(map: &Map, plane: Plane, seen_from: SeenFrom, segment: RaySegment) -> Option<PlaneCut> {
+    let RaySegment { origin, direction, .. } = segment;
+    let gradient = map.gradient(plane);
     // This is how fast the ray rises above the plane.
-    let rate = direction.z - map.gradient(plane).dot(direction.truncate());
-    let distance = (map.height_at(plane, origin.truncate()) - origin.z) / rate;
-    (rate * f64::from(up) < 0.0).then(|| (distance, Slope::normal(map.gradient(plane)) * up))
+    let climb = direction.z - gradient.dot(direction.truncate());
+    let normal = match seen_from {
+        SeenFrom::Above if climb < 0.0 => Slope::normal(gradient),
+        SeenFrom::Below if climb > 0.0 => -Slope::normal(gradient),
+        _ => return None,
+    };
+    let distance = (map.height_at(plane, origin.truncate()) - origin.z) / climb;
+    Some(PlaneCut { distance, normal })
 }
 
 fn normal_of(map: &Map, wall: WallId) -> Vec3 {
@@ -185,9 +300,16 @@ fn normal_of(map: &Map, wall: WallId) -> Vec3 {
     (left - right).perp().normalize().extend(0.0).as_vec3()
 }
 
+/// Whether a height is from the floor to the ceiling of a level sector.
+fn is_between_planes(sector: Sector, height: f64) -> bool {
+    sector.floor <= height && height <= sector.ceiling
+}
+
 /// Whether a ray that meets a link's wall at `point` goes into the link.
 fn goes_into(map: &Map, link: &Link, ray: &Ray, point: DVec3) -> bool {
-    let is_open = |opening: Sector| opening.floor <= point.z && point.z <= opening.ceiling;
     let follows = if link.is_mirror() { ray.reflects } else { ray.through_portals };
-    follows && map.opening_behind(link, point.truncate()).is_some_and(is_open)
+    follows
+        && map
+            .opening_behind(link, point.truncate())
+            .is_some_and(|opening| is_between_planes(opening, point.z))
 }

@@ -7,7 +7,7 @@ use crate::map::{ClipBox, Link, LinkError, PropInPortal};
 use crate::math::{Aabb, to_f32};
 
 impl Scene {
-    /// Makes two walls the ends of a portal, so that each leads out of the other. A wall that is linked to itself is a mirror.
+    /// Makes two walls the ends of a linked portal, so that each leads out of the other. A wall that is linked to itself is a mirror.
     ///
     /// It replaces any mirror or portal that either wall is part of. A wall's id comes from [`Scene::wall_named`], or
     /// from a [`Hit`](super::Hit).
@@ -28,13 +28,16 @@ impl Scene {
     /// Unless both are straight, solid walls that do not move, and have the same length.
     #[doc(alias = "mirror", alias = "portal")]
     pub fn link_walls(&mut self, a: WallId, b: WallId) -> Result<(), LinkError> {
-        let [a, b] = [a, b].map(|wall| self.map.new_link(self.sides_of(wall)));
-        self.map.add_links([a?, b?])
+        let first_end = self.map.new_link(self.sides_of(a))?;
+        let second_end = self.map.new_link(self.sides_of(b))?;
+        self.map.add_links([first_end, second_end])
     }
 
-    /// Turns a mirror, or both ends of a portal, into plain walls again.
+    /// Turns a mirror, or both ends of a linked portal, into plain walls again.
     pub fn unlink_wall(&mut self, wall: WallId) {
-        self.sides_of(wall).into_iter().for_each(|side| self.map.remove_link(side));
+        for side in self.sides_of(wall) {
+            self.map.remove_link(side);
+        }
     }
 
     /// The props that reach into linked portals.
@@ -51,10 +54,11 @@ impl Scene {
         const OVERLAP: f32 = 1.0;
         /// A face that is this near to an edge of the opening counts as in line with it.
         const TOLERANCE: f32 = 1.0 / 16.0;
+
         let map = &self.map;
-        let placed = &self.props[prop];
+        let instance = &self.props[prop];
         let sphere = self.spheres[prop];
-        let origin = Vec3::from(placed.prop.position);
+        let origin = Vec3::from(instance.prop.position);
         let place = origin.truncate().as_dvec2();
         let reach = sphere.radius + sphere.centre.distance(origin);
         if !link.is_near(place, reach.into()) {
@@ -65,11 +69,12 @@ impl Scene {
         let top = to_f32(opening.map_or(link.heights[1], |opening| opening.ceiling));
         let half_width = link.length as f32 / 2.0;
         let to_link_space = link.to_link_space();
-        let model_bounds = self.model(placed.prop.model).bounds(placed.prop.frame);
-        let bounds = model_bounds.placed(&(to_link_space * placed.to_world));
+        let model_bounds = self.model(instance.prop.model).bounds(instance.prop.frame);
+        let bounds = model_bounds.placed(&(to_link_space * instance.to_world));
         let is_behind = bounds.min.y < 0.0;
         let is_between_ends = bounds.min.x < half_width - TOLERANCE && bounds.max.x > TOLERANCE - half_width;
-        if !(is_behind && is_between_ends && bounds.min.z < top - TOLERANCE) {
+        let is_under_top = bounds.min.z < top - TOLERANCE;
+        if !(is_behind && is_between_ends && is_under_top) {
             return None;
         }
 

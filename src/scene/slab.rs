@@ -1,29 +1,29 @@
 //! Slabs, as a program sees them.
 
-use super::{Scene, SlabId};
+use super::{Scene, Sector, SectorId, SlabId};
 use crate::palette::Opacity;
 
 /// A block in the air, such as a bridge, a table or a body of water. A `[[slab]]` table makes one.
 ///
-/// Its numbers are limited as those of a [`Sector`](super::Sector) are.
+/// Its numbers are limited as those of a [`Sector`] are.
 #[doc(alias = "3D floor", alias = "bridge", alias = "water")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slab {
-    /// The height of its underside, at the middle of its bounding box.
+    /// The height of the slab's underside, at the middle of its bounding box.
     pub bottom: f32,
-    /// The height of its top, at the same point.
+    /// The height of the slab's top, at the same point.
     pub top: f32,
-    /// How much its underside rises for each unit to the east, and to the north.
+    /// How much the underside rises for each unit to the east, and to the north.
     pub bottom_slope: [f32; 2],
-    /// The same for its top.
+    /// How much the top rises for each unit to the east, and to the north.
     pub top_slope: [f32; 2],
-    /// Its share of the colour of its pixels, from 0 to 1. It is drawn in steps of a sixteenth.
+    /// The slab's share of the colour of its pixels, from 0 to 1. It is drawn in steps of a sixteenth.
     #[doc(alias = "alpha")]
     pub opacity: f32,
-    /// Whether bodies wade through it. Otherwise it is solid.
+    /// Whether bodies wade through the slab. Otherwise it is solid.
     pub water: bool,
-    /// The red, green and blue that colour the screen while the camera is in its water.
+    /// The red, green and blue that colour the screen while the camera is in the slab's water.
     pub tint: [u8; 3],
 }
 
@@ -35,16 +35,16 @@ impl Scene {
 
     /// A copy of a slab. `None` for an id of another scene.
     pub fn slab(&self, id: SlabId) -> Option<Slab> {
-        let own = self.map.slabs.get(id.0)?;
-        let sector = self.sector(super::SectorId(own.sectors.sector as usize));
+        let stored = self.map.slabs.get(id.0)?;
+        let sector = self.sector(SectorId(stored.sectors.sector as usize));
         Some(Slab {
             bottom: sector.floor,
             top: sector.ceiling,
             bottom_slope: sector.floor_slope,
             top_slope: sector.ceiling_slope,
-            opacity: own.opacity.share(),
-            water: own.is_water,
-            tint: own.tint,
+            opacity: stored.opacity.share(),
+            water: stored.is_water,
+            tint: stored.tint,
         })
     }
 
@@ -64,12 +64,23 @@ impl Scene {
     #[doc(alias = "set_slab")]
     pub fn edit_slab<T>(&mut self, id: SlabId, edit: impl FnOnce(&mut Slab) -> T) -> Option<T> {
         let mut slab = self.slab(id)?;
-        let (result, own) = (edit(&mut slab), &mut self.map.slabs[id.0]);
-        (own.opacity, own.is_water, own.tint) = (Opacity::new(slab.opacity), slab.water, slab.tint);
-        let id = super::SectorId(own.sectors.sector as usize);
-        let Slab { bottom: floor, top: ceiling, bottom_slope: floor_slope, top_slope: ceiling_slope, .. } =
-            slab;
-        self.set_sector(id, super::Sector { floor, ceiling, floor_slope, ceiling_slope, ..self.sector(id) });
+        let result = edit(&mut slab);
+
+        let stored = &mut self.map.slabs[id.0];
+        stored.opacity = Opacity::new(slab.opacity);
+        stored.is_water = slab.water;
+        stored.tint = slab.tint;
+
+        // A slab's bottom and top are the floor and the ceiling of a sector of its own.
+        let sector_id = SectorId(stored.sectors.sector as usize);
+        let sector = Sector {
+            floor: slab.bottom,
+            ceiling: slab.top,
+            floor_slope: slab.bottom_slope,
+            ceiling_slope: slab.top_slope,
+            ..self.sector(sector_id)
+        };
+        self.set_sector(sector_id, sector);
         Some(result)
     }
 
