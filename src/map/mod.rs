@@ -12,8 +12,10 @@
 //! | [`things`], [`thing_grid`] | Sprites, and which of them are near a point |
 //! | [`regions`] | Which walls enclose the same space |
 //! | [`blockmap`] | Which lines are near a point |
+//! | [`query`] | Which sectors are beside a wall |
 //! | [`polyobject`] | Walls that move |
 //! | [`slope`], [`slab`], [`link`] | What Doom has not: sloped planes, blocks in the air, and mirrors and linked portals |
+//! | [`slab_builder`] | Makes a slab from its walls, for every loader |
 //! | [`style`], [`fake_heights`] | What Doom's ports add: light and texture placement for one surface, and deep water |
 
 mod blockmap;
@@ -24,8 +26,10 @@ mod indexed;
 mod link;
 mod operations;
 mod polyobject;
+mod query;
 mod regions;
 mod slab;
+pub(crate) mod slab_builder;
 mod slope;
 mod style;
 mod thing_grid;

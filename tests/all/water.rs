@@ -2,7 +2,7 @@
 
 use finesine::load::Blueprint;
 use finesine::xray::Recording;
-use finesine::{Camera, Renderer, Scene, Target};
+use finesine::{Camera, Light, Renderer, Scene, Target};
 
 use crate::support::{draw, hall, rectangle};
 use crate::wad_builder::{Corridor, ROOM, Room, edited, over_base};
@@ -107,4 +107,32 @@ fn a_wads_waters_from_two_control_sectors_have_no_seam() {
     for eye in [[60.0, 64.0, 41.0], [140.0, 64.0, 90.0]] {
         assert_eq!(layers(&scene, &Camera::new(eye, 0.0))[30 * 80..].iter().max(), Some(&1));
     }
+}
+
+#[test]
+fn a_wads_slab_casts_a_shadow_from_its_top_and_its_bottom() {
+    // The slab fills the second sector, from x = 128 to 256, between the heights 60 and 70.
+    let map = Corridor::new(&[ROOM, ROOM, ROOM, Room { floor: 60, ceiling: 70, ..ROOM }]);
+    let edits = [("sector", 1, "id = 1;"), ("linedef", 9, "special = 160; arg0 = 1; arg1 = 1; arg3 = 255;")];
+    let unlit = over_base(&edited(&map, &edits)).unwrap();
+
+    // The light is over or under the middle of the slab, so no wall of the slab faces it.
+    let seen_from = |eye_height: f32, row: usize, light_height: f32| {
+        let mut scene = unlit.clone();
+        let mut light = Light::new([192.0, 64.0, light_height], 400.0);
+        light.shadows = true;
+        scene.add_light(light);
+        let camera = Camera::new([132.0, 64.0, eye_height], 0.0);
+        let recording = Recording::new(&mut Renderer::new(), &scene, &camera, 80, 50).unwrap();
+        recording.explain(40, row).unwrap().winner.unwrap()
+    };
+    let floor = |light_height| seen_from(30.0, 49, light_height);
+    let ceiling = |light_height| seen_from(100.0, 0, light_height);
+    assert_eq!(floor(110.0).name, "the floor at height 0");
+    assert_eq!(ceiling(20.0).name, "the ceiling at height 128");
+
+    assert_eq!(floor(110.0).shadows, 1);
+    assert_eq!(floor(20.0).shadows, 0);
+    assert_eq!(ceiling(20.0).shadows, 1);
+    assert_eq!(ceiling(110.0).shadows, 0);
 }

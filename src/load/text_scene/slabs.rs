@@ -1,92 +1,130 @@
 //! A scene's `[[slab]]` tables.
 
+use std::iter;
+
 use glam::DVec2;
 
 use super::Source;
-use super::format::{self, SceneFile};
+use super::format::{Outline, SceneFile, SlabTable};
 use super::heights::{Heights, corners};
-use super::outlines::{self, Corners};
+use super::outlines::{self, Corners, Segment};
 use super::textures::Textures;
 use crate::load::Error;
-use crate::map::{FlatTexture, LayeredSector, Line, Map, Sector, Side, Slab, box_around};
+use crate::map::slab_builder::{NewSlab, SlabWall};
+use crate::map::{FlatTexture, LayeredSector, Map, Sector, Side, TextureId};
 use crate::math::{Fixed, Point};
 use crate::palette::Swatch;
 use crate::scene::{Scene, SlabId};
 
-/// Adds each slab's sector and lines. Call this after all other lines have been added.
-pub fn add(source: &Source, file: &SceneFile, textures: &mut Textures) -> Result<(), Error> {
-    file.slab.iter().try_for_each(|table| add_slab(source, table, textures))
+/// The textures of a slab's faces.
+struct SlabTextures {
+    walls: TextureId,
+    top: TextureId,
+    bottom: TextureId,
 }
 
-fn add_slab(source: &Source, table: &format::SlabTable, textures: &mut Textures) -> Result<(), Error> {
-    let layout = outlines::lay_out(source, &[&table.outline], &[], &Corners::of([].into_iter()))?;
-    // Water goes down to the bed of any pool.
-    let top = *table.top.get_ref();
-    let bottom = table
-        .bottom
-        .as_ref()
-        .map_or(top.raised(if table.water { -1024.0 } else { -16.0 }), |key| *key.get_ref());
-    let heights = Heights::new(
-        source,
-        &table.outline,
-        [bottom, top],
-        [table.bottom.as_ref(), Some(&table.top)],
-        ["bottom", "top"],
-    )?;
-    if let Some(tint) = table.tint.as_ref().filter(|_| !table.water) {
+/// Adds each slab's sector and lines. Call this after all other lines have been added.
+pub fn add(source: &Source, file: &SceneFile, textures: &mut Textures) -> Result<(), Error> {
+    for table in &file.slab {
+        add_slab(source, table, textures)?;
+    }
+    Ok(())
+}
+
+fn add_slab(source: &Source, table: &SlabTable, textures: &mut Textures) -> Result<(), Error> {
+    /// The light level of a slab that gives none, and that is over no sector.
+    const DEFAULT_LIGHT_LEVEL: u8 = 192;
+
+    let layout = outlines::lay_out(source, &[&table.outline], &[], &Corners::of(iter::empty()))?;
+    let heights = read_heights(source, table)?;
+    if let Some(tint) = &table.tint
+        && !table.water
+    {
         return source.reject(tint, "only water has a tint: add water = true");
     }
-    let mut texture = |name: &Option<_>, default| {
-        textures.named_or(name.as_ref(), if table.water { "water" } else { default })
-    };
-    let (walls, top) = (texture(&table.walls, "stone")?, texture(&table.floor_texture, "flagstones")?);
-    let flats = [texture(&table.ceiling_texture, "planks")?, top].map(FlatTexture::Flat);
-    let light = source.optional(&table.light, 0.0, 255.0)?;
+    let faces = read_textures(table, textures)?;
+    let light_level = source.optional(&table.light, 0.0, 255.0)?;
+    let default_opacity = if table.water { 0.5 } else { 1.0 };
+    let opacity = source.opacity(&table.opacity, default_opacity)?;
 
     let data = &mut textures.data;
-    let (sector, first) = (data.sectors.len(), data.lines.len());
-    let own = Sector::new(heights.at_pivot(), flats, light.map_or(192, |light| light as u8));
-    data.sectors.push(Sector { borrows_light: light.is_none(), ..own });
-    heights.store_slopes(data, sector);
-    for segment in layout.segments.iter().filter(|segment| segment.sides[0] != segment.sides[1]) {
-        let ends = if segment.sides[0].is_none() { segment.ends } else { [segment.ends[1], segment.ends[0]] };
-        let [left, right] = ends.map(Point::to_dvec2);
-        let offset =
-            Point { x: Fixed::wrapping_from_num(left.dot((right - left).normalize())), y: Fixed::ZERO };
-        let side = Side { sector, offset, middle: Some(walls), ..Side::default() };
-        data.lines.push(Line { ends, sides: [Some(side), None], ..Line::default() });
-    }
-    let (points, mut indices) = (Vec::from_iter(corners(&table.outline)), Vec::<usize>::new());
-    earcut::Earcut::new().earcut(points.iter().map(DVec2::to_array), &[], &mut indices);
-    data.slabs.push(Slab {
-        triangles: indices.as_chunks().0.iter().map(|triangle| triangle.map(|index| points[index])).collect(),
-        sectors: LayeredSector::fixed(sector),
-        lines: first..data.lines.len(),
-        bounds: box_around(corners(&table.outline).map(|corner| Point::nearest(corner).on_lattice())),
-        opacity: source.opacity(&table.opacity, if table.water { 0.5 } else { 1.0 })?,
+    let tint = match &table.tint {
+        Some(tint) => tint.get_ref().0,
+        None => Swatch::mean(&data.textures[faces.top as usize].swatches),
+    };
+
+    let flats = [FlatTexture::Flat(faces.bottom), FlatTexture::Flat(faces.top)];
+    let mut sector =
+        Sector::new(heights.at_pivot(), flats, light_level.map_or(DEFAULT_LIGHT_LEVEL, |level| level as u8));
+    sector.borrows_light = light_level.is_none();
+    let sector_number = data.sectors.len();
+    data.sectors.push(sector);
+    heights.store_slopes(data, sector_number);
+
+    let walls = layout.segments.iter().filter_map(|segment| wall_on(segment, sector_number, faces.walls));
+    data.add_slab(NewSlab {
+        sectors: LayeredSector::fixed(sector_number),
+        walls: walls.collect(),
+        opacity,
         is_water: table.water,
-        tint: table
-            .tint
-            .as_ref()
-            .map_or(Swatch::mean(&data.textures[top as usize].swatches), |tint| tint.get_ref().0),
+        tint,
     });
     Ok(())
 }
 
-/// Registers the slabs' names, and finds the room that each takes its light from.
-pub fn connect(source: &Source, file: &SceneFile, Scene { map, names, .. }: &mut Scene) -> Result<(), Error> {
-    let room =
-        |map: &Map, place: DVec2| map.fixed_sector_at(map.off_the_lines(Point::nearest(place).on_lattice()));
+fn read_heights(source: &Source, table: &SlabTable) -> Result<Heights, Error> {
+    // By default, water goes down to the bed of any pool.
+    let default_thickness = if table.water { 1024.0 } else { 16.0 };
+    let top = *table.top.get_ref();
+    let bottom = match &table.bottom {
+        Some(bottom) => *bottom.get_ref(),
+        None => top.raised(-default_thickness),
+    };
+    let keys = [table.bottom.as_ref(), Some(&table.top)];
+    Heights::new(source, &table.outline, [bottom, top], keys, ["bottom", "top"])
+}
+
+/// The top of a slab is a floor to walk on, and its bottom is a ceiling.
+fn read_textures(table: &SlabTable, textures: &mut Textures) -> Result<SlabTextures, Error> {
+    let default = |if_solid| if table.water { "water" } else { if_solid };
+    Ok(SlabTextures {
+        walls: textures.named_or(table.walls.as_ref(), default("stone"))?,
+        top: textures.named_or(table.floor_texture.as_ref(), default("flagstones"))?,
+        bottom: textures.named_or(table.ceiling_texture.as_ref(), default("planks"))?,
+    })
+}
+
+/// The wall on a segment of a slab's outline. `None` if the slab is on both sides of the segment, or on neither.
+fn wall_on(segment: &Segment, sector: usize, texture: TextureId) -> Option<SlabWall> {
+    let [start, end] = segment.ends;
+    let ends = match segment.sides {
+        [None, Some(_)] => [start, end],
+        [Some(_), None] => [end, start],
+        _ => return None,
+    };
+    // The texture is placed by the distance along the wall's direction, so that walls in one line continue it.
+    let [left, right] = ends.map(Point::to_dvec2);
+    let along = left.dot((right - left).normalize());
+    let offset = Point { x: Fixed::wrapping_from_num(along), y: Fixed::ZERO };
+    Some(SlabWall { ends, side: Side { sector, offset, middle: Some(texture), ..Side::default() } })
+}
+
+/// Registers the slabs' names, and finds the sector that each takes its light level from.
+pub fn connect(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     for (index, table) in file.slab.iter().enumerate() {
-        source.name(&mut names.slabs, &table.name, SlabId(index))?;
-        let [low, high] = map.slabs[index].bounds;
-        let middle = (low + high).as_dvec2() / (2 * Point::LATTICE) as f64;
-        let mut places = [middle]
-            .into_iter()
-            .chain(corners(&table.outline).map(|corner| corner.move_towards(middle, 1.0)));
-        if let Some(under) = places.find_map(|place| room(map, place)) {
-            map.slabs[index].sectors.under = under as u32;
+        source.name(&mut scene.names.slabs, &table.name, SlabId(index))?;
+        if let Some(sector) = sector_under(&scene.map, index, &table.outline) {
+            scene.map.slabs[index].sectors.under = sector as u32;
         }
     }
     Ok(())
+}
+
+/// The fixed sector under the middle of a slab, or else the first that is just inside one of its corners.
+fn sector_under(map: &Map, slab: usize, outline: &Outline) -> Option<usize> {
+    let sector_at = |place: DVec2| map.fixed_sector_at(map.off_the_lines(Point::nearest(place).on_lattice()));
+    let [low, high] = map.slabs[slab].bounds;
+    let middle = (low + high).as_dvec2() / (2 * Point::LATTICE) as f64;
+    let inside_corners = corners(outline).map(|corner| corner.move_towards(middle, 1.0));
+    iter::once(middle).chain(inside_corners).find_map(sector_at)
 }

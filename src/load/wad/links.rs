@@ -3,43 +3,75 @@
 use super::effects::Index;
 use super::left_out::LeftOut;
 use super::types::Special;
-use crate::map::{Map, WallId};
+use crate::map::{Line, Link, Map, WallId};
 
-/// A portal must lead to one of the same length that leads back.
+// A line portal's fourth argument lines up the floors or the ceilings of its two ends. With less, heights do not change.
+const ALIGN_FLOORS: i32 = 1;
+const ALIGN_CEILINGS: i32 = 2;
+
+/// A line portal must lead to one of the same length that leads back.
 pub fn add(index: &Index, map: &mut Map, left_out: &mut LeftOut) {
-    let exit_of = |line: usize| match index.meanings[line]?.0 {
-        Special::Mirror => Some(line),
-        Special::Portal(id) => index.lines(id).iter().copied().find(|&other| other != line),
-        _ => None,
-    };
-    for (line, _) in index.specials().filter(|own| matches!(own.1, Special::Mirror | Special::Portal(_))) {
-        let exit = exit_of(line).filter(|&exit| exit_of(exit) == Some(line));
-        if exit.and_then(|exit| link(index, map, [line, exit])).is_none() {
+    for (line, special) in index.specials() {
+        if matches!(special, Special::Mirror | Special::Portal(_)) && add_link(index, map, line).is_none() {
             left_out.add("line specials", index.level.lines[line].special);
         }
     }
 }
 
-fn link(index: &Index, map: &mut Map, lines: [usize; 2]) -> Option<()> {
-    // These are checked before the lines are changed, so that a portal which is left out stays as it was.
-    let are_alike =
-        (map.lengths[lines[0]] - map.lengths[lines[1]]).abs() < 0.25 && map.lengths[lines[0]] > 0.0;
-    if !are_alike || map.textures.is_empty() || lines.iter().any(|&line| map.lines[line].sides[0].is_none()) {
+/// The line that a link leads out of. A mirror leads out of itself.
+fn exit_of(index: &Index, line: usize) -> Option<usize> {
+    match index.meanings[line]?.0 {
+        Special::Mirror => Some(line),
+        Special::Portal(id) => index.lines(id).iter().copied().find(|&candidate| candidate != line),
+        _ => None,
+    }
+}
+
+/// Links a line to its exit. `None` if that cannot be done.
+fn add_link(index: &Index, map: &mut Map, entrance: usize) -> Option<()> {
+    let exit = exit_of(index, entrance)?;
+    // The lines are checked before they are changed, so that a link which is left out stays as it was.
+    if exit_of(index, exit) != Some(entrance) || !can_link(map, entrance, exit) {
         return None;
     }
-    // A portal's line has a small sector behind it, which is not needed here. Its wall shows only where the exit is shut.
-    for line in lines {
-        let line = &mut map.lines[line];
-        let side = line.sides[0].as_mut()?;
-        side.middle = side.middle.or(side.upper).or(side.lower).or(Some(0));
-        (line.is_portal, line.sides[1]) = (false, None);
-    }
-    let [a, b] = lines.map(|line| map.new_link(vec![WallId::new(line, 0)]).ok());
-    let mut ends = [a?, b?];
-    // The fourth argument lines up the two floors or the two ceilings. Otherwise heights do not change.
-    for (end, line) in ends.iter_mut().zip(lines) {
-        let ceiling = map.sectors[map.sector_of(WallId::new(line, 0))?].ceiling.to_num();
-        end.middle.z = [0.0, end.middle.z, ceiling][index.level.lines[lines[0]].args[3].clamp(0, 2) as usize];
-    }
+    make_solid(&mut map.lines[entrance]);
+    make_solid(&mut map.lines[exit]);
+
+    let [_, _, _, alignment, _] = index.level.lines[entrance].args;
+    let ends = [link_on(map, entrance, alignment)?, link_on(map, exit, alignment)?];
     map.add_links(ends).ok()
+}
+
+/// Whether two lines have a front and the same length, and the map has a texture to put on them.
+fn can_link(map: &Map, entrance: usize, exit: usize) -> bool {
+    /// The lengths may differ by less than this, in map units.
+    const TOLERANCE: f32 = 0.25;
+
+    let length = map.lengths[entrance];
+    let are_alike = length > 0.0 && (length - map.lengths[exit]).abs() < TOLERANCE;
+    let has_front = |line: usize| map.lines[line].sides[0].is_some();
+    are_alike && has_front(entrance) && has_front(exit) && !map.textures.is_empty()
+}
+
+/// A line portal has a small sector behind it, which is not needed here. Its wall shows only where the exit is shut.
+fn make_solid(line: &mut Line) {
+    if let Some(front) = &mut line.sides[0] {
+        front.middle = front.middle.or(front.upper).or(front.lower).or(Some(0));
+    }
+    line.sides[1] = None;
+    line.is_portal = false;
+}
+
+/// One end of a link. The middles of the two ends are joined, so their heights decide what lines up.
+fn link_on(map: &Map, line: usize, alignment: i32) -> Option<Link> {
+    let wall = WallId::new(line, 0);
+    let mut link = map.new_link(vec![wall]).ok()?;
+    let floor = link.middle.z;
+    let ceiling = map.sectors[map.sector_of(wall)?].ceiling.to_num();
+    link.middle.z = match alignment {
+        ALIGN_FLOORS => floor,
+        ALIGN_CEILINGS.. => ceiling,
+        _ => 0.0,
+    };
+    Some(link)
 }

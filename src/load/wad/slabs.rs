@@ -1,76 +1,146 @@
-//! ZDoom's 3D floors. The sector in front of the special's line gives the slab its heights and its flats, and the tagged
-//! sectors give it its outline.
+//! ZDoom's 3D floors. The **control sector**, which is in front of the special's line, gives the slab its heights and its
+//! flats. The tagged sectors give it its outline.
 
 use super::assets::Assets;
 use super::effects::Index;
 use super::level::MAX_RECORDS;
 use super::types::Special;
 use crate::load::bytes::Cause;
-use crate::map::{LayeredSector, Line, Side, Slab, WallId, box_around};
-use crate::math::Point;
+use crate::map::slab_builder::{NewSlab, SlabWall};
+use crate::map::{LayeredSector, MapData, Side, TextureId, WallId};
 use crate::palette::{Opacity, Swatch};
 
-pub fn add(index: &Index, Assets { data, palette, left_out, .. }: &mut Assets) -> Result<(), Cause> {
-    let models = Vec::from_iter(index.specials().filter(|own| matches!(own.1, Special::Slab)));
-    if models.is_empty() {
+/// The number of the line special `Sector_Set3DFloor`.
+const SET_3D_FLOOR: u16 = 160;
+
+// The low two bits of the second argument are the type. Types 2 and 3 are not solid.
+const TYPE_MASK: i32 = 3;
+/// Vavoom's type, which is upside down, and is left out.
+const VAVOOM_TYPE: i32 = 0;
+const SOLID_TYPE: i32 = 1;
+
+// These flags of the third argument take a wall's texture from the tagged sector's line.
+const USES_UPPER_TEXTURE: i32 = 16;
+const USES_LOWER_TEXTURE: i32 = 32;
+
+/// What a line with the special says about its slabs.
+struct ControlLine {
+    /// The front of the line, which names the control sector.
+    side: Side,
+    tag: i32,
+    flags: i32,
+    top_texture: TextureId,
+    opacity: Opacity,
+    is_water: bool,
+}
+
+impl ControlLine {
+    /// `None` for a 3D floor that we cannot show: one of Vavoom's type, or one with the sky for a face.
+    fn new(data: &MapData, side: Side, args: [i32; 5]) -> Option<Self> {
+        let [tag, kind, flags, alpha, _] = args;
+        let sector = &data.sectors[side.sector];
+        let top_texture = sector.ceiling_flat.texture()?;
+        if sector.floor_flat.texture().is_none() || kind & TYPE_MASK == VAVOOM_TYPE {
+            return None;
+        }
+        let opacity = Opacity::new(alpha as f32 / 255.0);
+        let is_water = kind & TYPE_MASK != SOLID_TYPE;
+        Some(Self { side, tag, flags, top_texture, opacity, is_water })
+    }
+
+    /// The walls of a slab that covers some sectors, whose numbers are in order. No wall stands between two of them.
+    fn walls_around(
+        &self,
+        data: &MapData,
+        sectors: &[usize],
+        walls_by_sector: &[Vec<WallId>],
+    ) -> Vec<SlabWall> {
+        let mut walls = Vec::new();
+        for &sector in sectors {
+            for &wall in &walls_by_sector[sector] {
+                let [_, back] = data.sectors_beside(wall);
+                let is_inner = back.is_some_and(|back| sectors.binary_search(&back).is_ok());
+                if !is_inner {
+                    // The slab's wall faces out of the sector.
+                    walls.push(self.wall_along(data, wall.twin()));
+                }
+            }
+        }
+        walls
+    }
+
+    /// A wall of the slab that is where a wall of the map is, and faces the same way.
+    fn wall_along(&self, data: &MapData, wall: WallId) -> SlabWall {
+        let mut texture = None;
+        if let Some(side) = data.side(wall) {
+            if self.flags & USES_UPPER_TEXTURE != 0 {
+                texture = side.upper;
+            }
+            if self.flags & USES_LOWER_TEXTURE != 0 {
+                texture = texture.or(side.lower);
+            }
+        }
+        let texture = texture.or(self.side.middle).unwrap_or(self.top_texture);
+        SlabWall {
+            ends: wall.left_and_right(&data.lines[wall.line()].ends),
+            side: Side { middle: Some(texture), ..self.side.clone() },
+        }
+    }
+}
+
+pub fn add(index: &Index, assets: &mut Assets) -> Result<(), Cause> {
+    let Assets { data, palette, left_out, .. } = assets;
+    let specials = index.specials().filter(|(_, special)| matches!(special, Special::Slab));
+    let lines: Vec<usize> = specials.map(|(line, _)| line).collect();
+    if lines.is_empty() {
         return Ok(());
     }
-    let mut walls = vec![Vec::new(); data.sectors.len()];
-    for wall in (0..2 * data.lines.len() as u32)
-        .map(WallId)
-        .filter(|wall| data.lines[wall.line()].ends[0] != data.lines[wall.line()].ends[1])
-    {
-        data.sector_of(wall).inspect(|&sector| walls[sector].push(wall));
-    }
-    let mut visited = 0;
-    for (number, _) in models {
-        let ([tag, kind, flags, alpha, _], Some(model)) =
-            (index.level.lines[number].args, data.lines[number].sides[0].clone())
-        else {
+
+    let walls_by_sector = walls_by_sector(data);
+    let mut wall_count = 0;
+    for line in lines {
+        let Some(side) = data.lines[line].sides[0].clone() else { continue };
+        let Some(control) = ControlLine::new(data, side, index.level.lines[line].args) else {
+            left_out.add("line specials", SET_3D_FLOOR);
             continue;
         };
-        let control = &mut data.sectors[model.sector];
-        // Type 0 is Vavoom's, which is upside down. 1 is solid, and 2 and 3 are not.
-        let (Some(top), Some(_), 1..) =
-            (control.ceiling_flat.texture(), control.floor_flat.texture(), kind & 3)
-        else {
-            left_out.add("line specials", 160);
-            continue;
-        };
-        control.borrows_light = true;
-        let (opacity, is_water) = (Opacity::new(alpha as f32 / 255.0), kind & 3 != 1);
-        let tint = Swatch::mean(&palette.swatches(&data.textures[top as usize].palette_indices));
-        // An opaque slab is cut up by sector, so that each part has the light of its room. A clear one would show the cuts.
-        let tagged = index.sectors(tag);
-        for sectors in tagged.chunks(if opacity.is_opaque() && !is_water { 1 } else { tagged.len().max(1) }) {
-            let first = data.lines.len();
-            for &wall in sectors.iter().flat_map(|&sector| &walls[sector]) {
-                if data.sector_of(wall.twin()).is_some_and(|other| sectors.binary_search(&other).is_ok()) {
-                    continue;
-                }
-                // The slab's wall faces out of the sector. Two flags take its texture from the sector's own line.
-                let (line, outer) = (&data.lines[wall.line()], data.side(wall.twin()));
-                let own = outer.and_then(|side| {
-                    side.upper.filter(|_| flags & 16 != 0).or(side.lower.filter(|_| flags & 32 != 0))
-                });
-                let side = Side { middle: own.or(model.middle).or(Some(top)), ..model.clone() };
-                let ends = wall.twin().left_and_right(&line.ends);
-                data.lines.push(Line { ends, sides: [Some(side), None], ..Line::default() });
-            }
-            visited += sectors.iter().map(|&sector| walls[sector].len()).sum::<usize>();
-            if visited > MAX_RECORDS {
+        let ControlLine { opacity, is_water, .. } = control;
+        let control_sector = control.side.sector;
+        data.sectors[control_sector].borrows_light = true;
+        let top_texture = &data.textures[control.top_texture as usize];
+        let tint = Swatch::mean(&palette.swatches(&top_texture.palette_indices));
+
+        // An opaque slab is cut up by sector, so that each part has the light level of its sector. A clear one would show
+        // the cuts.
+        let tagged = index.sectors(control.tag);
+        let sectors_per_slab = if opacity.is_opaque() && !is_water { 1 } else { tagged.len().max(1) };
+        for covered in tagged.chunks(sectors_per_slab) {
+            wall_count += covered.iter().map(|&sector| walls_by_sector[sector].len()).sum::<usize>();
+            if wall_count > MAX_RECORDS {
                 return Err(format!("its 3D floors are past the limit of {MAX_RECORDS} walls"));
             }
-            let (lines, sectors) = (
-                first..data.lines.len(),
-                LayeredSector { sector: model.sector as u32, under: sectors[0] as u32 },
-            );
-            let bounds = box_around(
-                data.lines[lines.clone()].iter().flat_map(|line| line.ends.map(Point::on_lattice)),
-            );
-            let slab = Slab { sectors, lines, bounds, triangles: Vec::new(), opacity, is_water, tint };
-            data.slabs.extend(Some(slab).filter(|slab| !slab.lines.is_empty()));
+            let walls = control.walls_around(data, covered, &walls_by_sector);
+            if !walls.is_empty() {
+                let sectors = LayeredSector { sector: control_sector as u32, under: covered[0] as u32 };
+                data.add_slab(NewSlab { sectors, walls, opacity, is_water, tint });
+            }
         }
     }
     Ok(())
+}
+
+/// For each sector, the walls that face into it and have a length.
+fn walls_by_sector(data: &MapData) -> Vec<Vec<WallId>> {
+    let mut walls = vec![Vec::new(); data.sectors.len()];
+    for (number, line) in data.lines.iter().enumerate() {
+        if line.ends[0] == line.ends[1] {
+            continue;
+        }
+        for wall in WallId::both_sides(number) {
+            if let Some(sector) = data.sector_of(wall) {
+                walls[sector].push(wall);
+            }
+        }
+    }
+    walls
 }

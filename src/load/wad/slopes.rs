@@ -134,11 +134,6 @@ impl<'a> SlopeBuilder<'a> {
         }
     }
 
-    /// The sectors in front of a line and behind it.
-    fn sectors_beside(&self, line: usize) -> [Option<usize>; 2] {
-        [0, 1].map(|side| self.map.sector_of(WallId::new(line, side)))
-    }
-
     fn ends(&self, line: usize) -> [DVec2; 2] {
         self.map.lines[line].ends.map(Point::to_dvec2)
     }
@@ -192,7 +187,7 @@ impl<'a> SlopeBuilder<'a> {
             if !matches!(special, Special::AlignPlanes) {
                 continue;
             }
-            let [Some(front), Some(back)] = self.sectors_beside(line) else { continue };
+            let [Some(front), Some(back)] = self.map.sectors_beside(WallId::new(line, 0)) else { continue };
             let [floor_arg, ceiling_arg, ..] = self.index.level.lines[line].args;
             let floor_side = floor_arg & 3;
             let ceiling_side = match ceiling_arg & 3 {
@@ -246,7 +241,7 @@ impl<'a> SlopeBuilder<'a> {
         let part = part_of(thing);
         for &line in self.index.lines(thing.first_arg).iter().take(MAX_LINES) {
             let [start, end] = self.ends(line);
-            let [front, back] = self.sectors_beside(line);
+            let [front, back] = self.map.sectors_beside(WallId::new(line, 0));
             let is_behind = (end - start).perp_dot(point.truncate() - start) > 0.0;
             let Some(sector) = (if is_behind { back } else { front }) else { continue };
 
@@ -309,7 +304,7 @@ impl<'a> SlopeBuilder<'a> {
             if !matches!(special, Special::CopyPlanes) {
                 continue;
             }
-            let [front, back] = self.sectors_beside(line);
+            let [front, back] = self.map.sectors_beside(WallId::new(line, 0));
             let [front_floor_tag, front_ceiling_tag, back_floor_tag, back_ceiling_tag, sharing] =
                 self.index.level.lines[line].args;
             if let Some(front) = front {
