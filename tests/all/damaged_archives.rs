@@ -211,6 +211,20 @@ fn archives_open_three_deep_and_a_deeper_one_is_named() {
 }
 
 #[test]
+fn an_empty_folder_is_a_warning() {
+    let folder = Folder::new();
+    folder.write("bare/.hidden", "");
+    let inputs = [
+        folder.write("base.wad", pack("IWAD", &base())),
+        folder.write("a.wad", map_wad()),
+        folder.path("bare"),
+    ];
+    let scene = load::Options::new().scene(&inputs).unwrap();
+    assert_mentions(&scene.warnings()[0], &["bare", "no files"]);
+    assert_shows_the_map(&scene);
+}
+
+#[test]
 fn a_zip_beside_a_map_is_not_opened() {
     let backup = zipped(&[("old.wad", pack("PWAD", &Corridor::new(&[ROOM]).udmf()))]);
     let archive = zipped(&[("maps/map01.wad", map_wad()), ("backup.zip", backup)]);
@@ -262,11 +276,9 @@ fn a_wad_is_refused_from_its_header_and_its_directory() {
 }
 
 #[test]
-fn a_zip_or_a_folder_is_refused_from_its_directory() {
+fn a_zip_is_refused_from_its_directory() {
     let folder = Folder::new();
     assert_refused_from_headers(&folder.write("empty.zip", zipped(&[] as &[(&str, Vec<u8>)])), "no files");
-    folder.write("bare/.hidden", "");
-    assert_refused_from_headers(&folder.path("bare"), "no files");
 
     let names = ["a.wad", "b.wad", "c.wad"];
     let mut archive = zipped(&names.map(|name| (name, map_wad())));

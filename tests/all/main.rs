@@ -1,6 +1,7 @@
 //! Tests of the public API and the command line. They are one program, so that they link once.
 //!
-//! Those marked `ignore` need Debian's `freedoom`, `xvfb` and `xdotool`: run them with `cargo test -- --ignored`.
+//! Those marked `ignore` need Debian's `freedoom`, `xvfb`, `xdotool`, `python3-pil` and `imagemagick`: run them with
+//! `cargo test -- --ignored`.
 
 mod bodies;
 mod command_line;

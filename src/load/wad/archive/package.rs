@@ -71,6 +71,11 @@ impl<'a> Package<'a> {
 pub fn open_input<'a>(files: &'a dyn Files, path: &Path) -> Result<Vec<Package<'a>>, Error> {
     let opener = Opener { path: path.into(), allowance: Rc::new(Allowance::new()), depth: 0 };
     let packages = match files.list(path)? {
+        // A mod's folder starts empty, so that is only a warning.
+        Some(names) if names.is_empty() => {
+            let skipped = vec![opener.error("is empty: it has no files")];
+            return Ok(vec![Package { skipped, ..Package::default() }]);
+        }
         Some(names) => opener.open_folder(files, &names)?,
         None => opener.open_file(&Storage::File { files, path: path.into() })?,
     };
