@@ -5,12 +5,11 @@
 
 use super::blobs::BlobRenderer;
 use super::props::PropRenderer;
-use super::subview::SubviewRenderer;
 use super::tuned;
 use super::view_frame::ViewFrame;
 use crate::frame::Strip;
 use crate::math::Rect;
-use crate::sector::{MaskedRenderer, Pieces, SectorFrame, SlabRenderer, store_depth};
+use crate::sector::{MaskedRenderer, Pieces, SectorFrame, SlabRenderer, Subviews, store_depth};
 
 /// The stages that draw over the map. Each has found what it will draw.
 pub struct DepthUsers<'a> {
@@ -26,7 +25,7 @@ pub fn store_behind(
     map: &SectorFrame,
     pieces: &Pieces,
     users: DepthUsers,
-    subviews: &mut SubviewRenderer,
+    subviews: &mut Subviews,
     strip: &mut Strip,
 ) -> Rect {
     let mut stored = Rect::default();

@@ -9,7 +9,7 @@ use super::stages::Worker;
 use super::stats::Stats;
 use super::strips::Strips;
 use super::view_frame::ViewFrame;
-use crate::frame::{KernelSet, RenderSettings, ResolveTarget, resolve};
+use crate::frame::{KernelSet, ResolveTarget, resolve};
 use crate::light::FogTable;
 use crate::palette::FadedPalette;
 use crate::portal::Rays;
@@ -49,12 +49,7 @@ impl Pipeline {
         z_buffer: &mut [f32],
     ) -> Stats {
         let colormaps = scene.colormaps();
-        let settings = RenderSettings {
-            has_doom_walls: scene.has_doom_walls,
-            has_mipmaps: scene.has_mipmaps,
-            has_blob_shadows: scene.has_blob_shadows,
-        };
-        let settings = settings.with_switches(overrides.switches);
+        let settings = scene.settings.with_switches(overrides.switches);
         let fog = match scene.fog() {
             Some(fog) if fog.distance > 0.0 && !overrides.is_flipped(SwitchId::Fog) => {
                 Some(FogTable::cached(&mut self.fog, fog, &colormaps.palette))

@@ -53,7 +53,7 @@ impl Worker {
             props.find(frame, window, |bounds| pieces.hides(map, bounds));
             strip.trace.begin(Stage::Depth);
             let users = DepthUsers { masked, slabs, blobs, props };
-            let depth_rect = depth::store_behind(frame, map, pieces, users, subviews, strip);
+            let depth_rect = depth::store_behind(frame, map, pieces, users, &mut subviews.found, strip);
 
             // Sprites and masked walls, from far to near. Then bridges and water, and the shadows under props.
             strip.trace.begin(Stage::Masked);

@@ -11,7 +11,7 @@ use super::cull::InView;
 use super::stages::Worker;
 use super::view_frame::ViewFrame;
 use crate::frame::{Offscreen, Strip, TILE};
-use crate::math::{Rect, overlap};
+use crate::math::Rect;
 use crate::palette::Opacity;
 use crate::probe::Stage;
 use crate::sector::{LinkColumn, SectorFrame, Subview, Subviews};
@@ -19,8 +19,6 @@ use crate::sector::{LinkColumn, SectorFrame, Subview, Subviews};
 #[derive(Default)]
 pub struct SubviewRenderer {
     pub found: Subviews,
-    /// The columns in which the windows have been marked.
-    marked: Range<usize>,
     /// The memory for the next level of views. It is made when the first subview is drawn.
     inner: Option<Box<InnerView>>,
 }
@@ -36,25 +34,6 @@ struct InnerView {
 }
 
 impl SubviewRenderer {
-    /// Gives the links' pixels a depth just behind their walls, in those columns of the strip that something may be drawn
-    /// over. Whatever covers such a pixel will store a nearer depth.
-    ///
-    /// Returns the rectangle around those pixels.
-    pub fn mark_windows(&mut self, strip: &mut Strip, may_be_covered: Rect) -> Rect {
-        self.marked = if may_be_covered.is_empty() { 0..0 } else { may_be_covered.columns };
-        for column in &self.found.columns {
-            if self.marked.contains(&column.x) {
-                let (_, z_buffer) = strip.column(column.x);
-                z_buffer[column.rows.clone()].fill(column.inv_depth.next_down());
-            }
-        }
-        let mut all = Rect::default();
-        for subview in &self.found.list {
-            all = all.merge(subview.rect.clone());
-        }
-        Rect { columns: overlap(&all.columns, &self.marked), rows: all.rows }
-    }
-
     pub fn draw(&mut self, frame: &ViewFrame, strip: &mut Strip) {
         let Some(map) = &frame.map else { return };
         for (subview, columns) in self.found.iter() {
@@ -79,7 +58,7 @@ impl SubviewRenderer {
                 #[inline(always)]
                 || {
                     for column in columns {
-                        let is_marked = self.marked.contains(&column.x);
+                        let is_marked = self.found.marked.contains(&column.x);
                         inner.copy_column(subview, column, is_marked, frame.shared.keeps_depth, strip);
                     }
                 },

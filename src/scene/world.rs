@@ -16,6 +16,7 @@ use super::prop::PropInstance;
 use super::script::Script;
 use super::slots::Slots;
 use super::stamp::FileStamp;
+use crate::frame::RenderSettings;
 use crate::light::Fog;
 use crate::map::{Map, MapData};
 use crate::math::{Aabb, Sphere};
@@ -73,10 +74,7 @@ pub struct Scene {
     pub(crate) map_names: Vec<String>,
     pub(crate) warnings: Vec<String>,
     pub(crate) names: Names,
-    /// Whether the scene asks for walls to be projected with Doom's arithmetic.
-    pub(crate) has_doom_walls: bool,
-    pub(crate) has_mipmaps: bool,
-    pub(crate) has_blob_shadows: bool,
+    pub(crate) settings: RenderSettings,
     pub(super) fog: Option<Fog>,
     /// The files that it was loaded from.
     pub(crate) sources: Vec<FileStamp>,
@@ -118,9 +116,7 @@ impl Scene {
             map_names: Vec::new(),
             warnings: Vec::new(),
             names: Names::default(),
-            has_doom_walls: false,
-            has_mipmaps: false,
-            has_blob_shadows: false,
+            settings: RenderSettings::default(),
             fog: None,
             sources: Vec::new(),
             background: [24, 28, 40],

@@ -40,7 +40,7 @@ impl Session {
             captures_mouse: self.input.is_mouse_captured(),
             resolution: self.resolution,
             view: inspector.view,
-            switches: renderer.switches().with_default_walls(scene.has_doom_walls),
+            switches: renderer.switches().with_default_walls(scene.settings.has_doom_walls),
             story: inspector.explained.as_ref().map(|explained| explained.story.clone()),
             toggles: vec![
                 ('F'.into(), self.walker.is_flying() && self.pivot.is_none()),

@@ -97,7 +97,9 @@ impl Session {
         self.inspector.handle_keys(&self.input);
 
         let switches = renderer.switches_mut();
-        if let Some(message) = inspector::handle_switch_keys(&self.input, switches, scene.has_doom_walls) {
+        if let Some(message) =
+            inspector::handle_switch_keys(&self.input, switches, scene.settings.has_doom_walls)
+        {
             self.inspector.explained = None;
             self.hud.show_message(&message);
         }

@@ -168,9 +168,9 @@ fn scene_of_wad(source: &Source, table: &Spanned<WadTable>) -> Result<Scene, Err
 
 /// Applies the top-level keys that say how the scene is lit and drawn.
 fn apply_settings(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
-    scene.has_doom_walls = file.wall_setup == WallSetupKey::Doom;
-    scene.has_mipmaps = file.mipmaps.unwrap_or(true);
-    scene.has_blob_shadows = file.blob_shadows;
+    scene.settings.has_doom_walls = file.wall_setup == WallSetupKey::Doom;
+    scene.settings.has_mipmaps = file.mipmaps.unwrap_or(true);
+    scene.settings.has_blob_shadows = file.blob_shadows;
     scene.set_fog(fog(source, file)?);
     if let Some(sun) = file.sun {
         scene.set_sun(sun.0);

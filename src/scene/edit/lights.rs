@@ -40,6 +40,6 @@ impl Scene {
     /// Sets whether each prop and sprite in a room has a soft, dark patch at its foot, unless it is bright or translucent.
     #[doc(alias = "drop shadow")]
     pub fn set_blob_shadows(&mut self, is_on: bool) {
-        self.has_blob_shadows = is_on;
+        self.settings.has_blob_shadows = is_on;
     }
 }

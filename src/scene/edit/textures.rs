@@ -83,7 +83,7 @@ impl Scene {
     /// Sets whether far textures and voxel models are drawn from smaller copies, which stops them shimmering.
     #[doc(alias = "level of detail", alias = "LOD")]
     pub fn set_mipmaps(&mut self, is_on: bool) {
-        self.has_mipmaps = is_on;
+        self.settings.has_mipmaps = is_on;
     }
 
     /// The `[[wall]]`, `[[fence]]` or `[[mirror]]` that has this `name`. For a `[[portal]]`, it is the end `a`.

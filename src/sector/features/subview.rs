@@ -10,6 +10,7 @@
 
 use std::ops::Range;
 
+use crate::frame::Strip;
 use crate::map::{Link, Plane, Transform, WallId};
 use crate::math::{Fixed, Rect, overlap};
 use crate::portal::{ProjectedWall, Rays};
@@ -67,6 +68,8 @@ pub struct Subviews {
     pub list: Vec<Subview>,
     /// The columns that show a subview, in order of subview and then from left to right.
     pub columns: Vec<LinkColumn>,
+    /// The columns in which the windows have been [marked](Self::mark_windows).
+    pub marked: Range<usize>,
 }
 
 impl Subviews {
@@ -98,6 +101,25 @@ impl Subviews {
         }
         self.columns.retain(|column| column.subview.is_some());
         self.columns.sort_unstable_by_key(|column| (column.subview, column.x));
+    }
+
+    /// Gives the links' pixels a depth just behind their walls, in those columns of the strip that something may be drawn
+    /// over. Whatever covers such a pixel will store a nearer depth.
+    ///
+    /// Returns the rectangle around those pixels.
+    pub fn mark_windows(&mut self, strip: &mut Strip, may_be_covered: Rect) -> Rect {
+        self.marked = if may_be_covered.is_empty() { 0..0 } else { may_be_covered.columns };
+        for column in &self.columns {
+            if self.marked.contains(&column.x) {
+                let (_, z_buffer) = strip.column(column.x);
+                z_buffer[column.rows.clone()].fill(column.inv_depth.next_down());
+            }
+        }
+        let mut all = Rect::default();
+        for subview in &self.list {
+            all = all.merge(subview.rect.clone());
+        }
+        Rect { columns: overlap(&all.columns, &self.marked), rows: all.rows }
     }
 }
 
