@@ -175,7 +175,7 @@ fn sort_into_tree(soup: &Soup, mesh_area: f64, faces: &mut [FaceInfo]) -> SplitT
     let mut sort_first = || sort_into_tree(soup, mesh_area, first_faces);
     let mut sort_second = || sort_into_tree(soup, mesh_area, second_faces);
     let subtrees = if middle > PARALLEL_THRESHOLD {
-        rayon::join(sort_first, sort_second).into()
+        rayon_core::join(sort_first, sort_second).into()
     } else {
         [sort_first(), sort_second()]
     };

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 pub struct WorkerPool<W> {
     pub workers: Vec<W>,

@@ -218,14 +218,11 @@ impl Opener {
         let count = archive.len();
         self.allowance.spend_entries(count as u64).map_err(|cause| self.directory_error(cause))?;
 
-        let directory = archive.metadata();
         let zip = Rc::new(ZipContainer { archive: RefCell::new(archive) });
         let mut entries = Vec::with_capacity(count);
-        for index in 0..count {
-            let entry = directory.entry(index).map_err(|error| self.directory_error(error))?;
-            let name = entry.name().map_err(|error| self.directory_error(error))?;
+        for (index, name) in zip.archive.borrow().file_names().enumerate() {
             let storage = Storage::Entry { container: zip.clone(), index };
-            entries.push(FileEntry::new(&name, storage));
+            entries.push(FileEntry::new(name, storage));
         }
         self.open_entries(entries, self.depth + 1)
     }

@@ -107,8 +107,8 @@ pub struct ZipContainer<'a> {
 
 impl Container for ZipContainer<'_> {
     fn entry_size(&self, index: usize) -> Result<u64, Cause> {
-        let archive = self.archive.borrow();
-        let entry = archive.by_index_data(index).map_err(|error| error.to_string())?;
+        let mut archive = self.archive.borrow_mut();
+        let entry = archive.by_index_raw(index).map_err(|error| error.to_string())?;
         Ok(entry.size())
     }
 
