@@ -9,7 +9,7 @@ use super::error::Error;
 use super::files::Files;
 use crate::palette::{Palette, Rgb};
 use crate::scene::Model;
-use crate::voxel::{Builder, Volume};
+use crate::voxel::{OctreeBuilder, Volume};
 
 const MAX_SIDE: usize = 1024;
 /// A mip level starts with its length and its size.
@@ -111,7 +111,7 @@ fn to_volume(runs: &[VoxelRun], palette: &[u8; PALETTE_BYTES]) -> Volume {
     let mut colours: [Rgb; 256] = std::array::from_fn(|index| six_bit_colours[index].map(to_eight_bits));
     let index_for_zero = move_colour_zero(&mut colours, &mut is_used);
 
-    let mut builder = Builder::new(high - low + 1);
+    let mut builder = OctreeBuilder::new(high - low + 1);
     for run in runs {
         for (z, &index) in (run.top.z..).zip(run.indices) {
             // The file's y and z axes point the opposite way to ours.

@@ -14,7 +14,7 @@ use super::mesh::colours::DEFAULT_GREY;
 use super::mesh::textures::texture_as_used;
 use super::picture;
 use crate::math::Aabb;
-use crate::mesh::{Animation, Face, KeyFrames, Soup};
+use crate::mesh::{AnimationClip, Face, KeyFrames, Soup};
 use crate::palette::Texture;
 use crate::scene::{Model, Shape};
 
@@ -213,7 +213,7 @@ fn add_frame(
     let name = animation_name(&frame_name);
     match key_frames.animations.last_mut() {
         Some(animation) if animation.name == name => animation.frames.end += 1,
-        _ => key_frames.animations.push(Animation { name: name.into(), frames: number..number + 1 }),
+        _ => key_frames.animations.push(AnimationClip { name: name.into(), frames: number..number + 1 }),
     }
     Ok(())
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::data::{Line, Sector, Side, Sky, TextureId, WallId};
+use super::data::{Line, MapSector, Side, Sky, TextureIndex, WallNumber};
 use super::link::Link;
 use super::polyobject::Polyobject;
-use super::slab::Slab;
+use super::slab::MapSlab;
 use super::slope::Slope;
 use super::style::{FlatStyle, LightLevel};
 use super::things::{SpriteFrame, Thing};
@@ -19,12 +19,12 @@ pub struct MapData {
     /// The fixed lines, then those of the polyobjects, and then those of the slabs.
     pub lines: Vec<Line>,
     pub polyobjects: Vec<Polyobject>,
-    pub sectors: Vec<Sector>,
+    pub sectors: Vec<MapSector>,
     /// The slopes of each sector's floor and ceiling. The list is empty if no sector has ever sloped.
     pub slopes: Vec<Slope>,
-    pub slabs: Vec<Slab>,
+    pub slabs: Vec<MapSlab>,
     /// The mirrors and linked portals. The key of each is its first wall.
-    pub links: BTreeMap<WallId, Link>,
+    pub links: BTreeMap<WallNumber, Link>,
     pub things: Vec<Thing>,
     /// Sprite sheets. Each has at least one frame.
     pub sheets: Vec<Vec<SpriteFrame>>,
@@ -32,7 +32,7 @@ pub struct MapData {
     /// For each texture, its texels per map unit.
     pub densities: Vec<f32>,
     /// For each texture, the texture that is drawn in its place. Textures are animated by changing these.
-    pub shown: Vec<TextureId>,
+    pub shown: Vec<TextureIndex>,
     /// For each texture, how far it has scrolled to the right and upwards, in map units.
     pub scrolled: Vec<Vec2>,
     pub flat_styles: Vec<FlatStyle>,
@@ -43,12 +43,12 @@ pub struct MapData {
 
 impl MapData {
     /// The side that a wall has, if any.
-    pub fn side(&self, wall: WallId) -> Option<&Side> {
+    pub fn side(&self, wall: WallNumber) -> Option<&Side> {
         self.lines[wall.line()].sides[wall.side()].as_ref()
     }
 
     /// The number of the sector in front of a wall, if it has a side there.
-    pub fn sector_of(&self, wall: WallId) -> Option<usize> {
+    pub fn sector_of(&self, wall: WallNumber) -> Option<usize> {
         Some(self.side(wall)?.sector)
     }
 
@@ -64,8 +64,8 @@ impl MapData {
     }
 
     /// Adds a texture that has `density` texels per map unit.
-    pub fn add_texture(&mut self, texture: Texture, density: f32) -> TextureId {
-        let id = self.textures.len() as TextureId;
+    pub fn add_texture(&mut self, texture: Texture, density: f32) -> TextureIndex {
+        let id = self.textures.len() as TextureIndex;
         self.textures.push(texture);
         self.densities.push(density);
         self.shown.push(id);

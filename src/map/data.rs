@@ -9,24 +9,22 @@ use crate::palette::{Opacity, Rgb, Texture};
 pub const EYE_HEIGHT: f32 = 41.0;
 
 /// An index into a map's textures.
-pub type TextureId = u32;
+pub type TextureIndex = u32;
 
 /// What covers a floor or a ceiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FlatTexture {
-    Flat(TextureId),
-    /// A flat that moves with the polyobject of this number.
-    Carried(TextureId, u16),
+    Flat(TextureIndex),
     /// A flat with the entry of this number in the map's flat styles.
-    Styled(TextureId, u16),
+    Styled(TextureIndex, u16),
     Sky,
 }
 
 impl FlatTexture {
     /// `None` for the sky.
-    pub fn texture(self) -> Option<TextureId> {
+    pub fn texture(self) -> Option<TextureIndex> {
         match self {
-            Self::Flat(texture) | Self::Carried(texture, _) | Self::Styled(texture, _) => Some(texture),
+            Self::Flat(texture) | Self::Styled(texture, _) => Some(texture),
             Self::Sky => None,
         }
     }
@@ -43,7 +41,7 @@ impl FlatTexture {
 
 /// An area of the plan with one floor, one ceiling and one light level.
 #[derive(Clone, Copy, Debug)]
-pub struct Sector {
+pub struct MapSector {
     /// The height of the floor. If the floor slopes, this is its height at the pivot.
     pub floor: Fixed,
     /// The height of the ceiling, in the same way.
@@ -58,13 +56,15 @@ pub struct Sector {
     pub tint: Rgb,
     /// An index into the map's skies.
     pub sky: u8,
+    /// The number of the polyobject that the sector is part of, if it moves. Its flats move with it.
+    pub polyobject: Option<u16>,
     /// Whether a moving sector takes its ceiling from the fixed sector under it.
-    pub borrows_ceiling: bool,
+    pub inherits_ceiling: bool,
     /// Whether a moving sector takes its light level and tint from the fixed sector under it.
-    pub borrows_light: bool,
+    pub inherits_light: bool,
 }
 
-impl Sector {
+impl MapSector {
     /// A level sector that inherits nothing. Each pair is for the floor and then the ceiling.
     pub fn new(
         [floor, ceiling]: [Fixed; 2],
@@ -81,8 +81,9 @@ impl Sector {
             light,
             tint: [255; 3],
             sky: 0,
-            borrows_ceiling: false,
-            borrows_light: false,
+            polyobject: None,
+            inherits_ceiling: false,
+            inherits_light: false,
         }
     }
 
@@ -96,6 +97,12 @@ impl Sector {
         let highest =
             if ceiling > floor { (ceiling - CLEARANCE).max(floor.midpoint(ceiling)) } else { f32::MAX };
         eye.min(highest)
+    }
+
+    /// The polyobject that the ceiling moves with. An inherited ceiling stays still.
+    #[inline(always)]
+    pub fn ceiling_polyobject(&self) -> Option<u16> {
+        if self.inherits_ceiling { None } else { self.polyobject }
     }
 
     #[inline(always)]
@@ -123,18 +130,18 @@ pub struct Side {
     /// A fixed height for the bottom edge of the textures. If it is `None`, Doom's pegging rules apply.
     pub anchor: Option<Fixed>,
     /// The texture above a portal, where the ceiling behind is lower.
-    pub upper: Option<TextureId>,
+    pub upper: Option<TextureIndex>,
     /// The texture below a portal, where the floor behind is higher.
-    pub lower: Option<TextureId>,
+    pub lower: Option<TextureIndex>,
     /// The texture of the whole of a solid wall, or a see-through texture in a portal.
-    pub middle: Option<TextureId>,
+    pub middle: Option<TextureIndex>,
     /// The styles of the upper, middle and lower part, unless all are plain.
     pub styles: Option<Box<[WallStyle; 3]>>,
     pub lintel: Option<Lintel>,
     /// If a scene treats several sides as one wall, the first of them.
-    pub leader: Option<WallId>,
+    pub first_side: Option<WallNumber>,
     /// If the side is part of a mirror or a linked portal, the key of that link.
-    pub link: Option<WallId>,
+    pub link: Option<WallNumber>,
 }
 
 impl Side {
@@ -148,12 +155,12 @@ impl Side {
         middle: None,
         styles: None,
         lintel: None,
-        leader: None,
+        first_side: None,
         link: None,
     };
 
     /// Puts a texture on all of a solid wall, or above and below a portal.
-    pub fn show(&mut self, texture: TextureId, is_portal: bool) {
+    pub fn show(&mut self, texture: TextureIndex, is_portal: bool) {
         if is_portal {
             self.upper = Some(texture);
             self.lower = Some(texture);
@@ -170,7 +177,7 @@ pub struct Lintel {
     pub foot: Fixed,
     /// On a solid wall, the same texture also covers what is below this height.
     pub sill: Option<Fixed>,
-    pub texture: TextureId,
+    pub texture: TextureIndex,
     /// The horizontal offset of the texture, in place of the side's.
     pub u_offset: Fixed,
     /// The anchor of the texture, in place of the side's.
@@ -197,9 +204,9 @@ pub struct Line {
 
 /// One side of a line, numbered `2 * line + side`. Every line has two, even if one has no [`Side`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct WallId(pub u32);
+pub struct WallNumber(pub u32);
 
-impl WallId {
+impl WallNumber {
     pub fn new(line: usize, side: usize) -> Self {
         Self((2 * line + side) as u32)
     }
@@ -236,7 +243,7 @@ impl WallId {
 /// A picture that is wrapped round the horizon.
 #[derive(Clone, Debug)]
 pub struct Sky {
-    pub texture: TextureId,
+    pub texture: TextureIndex,
     /// Texture columns in a counter-clockwise turn. If positive, as in Doom, the picture shows mirrored.
     pub columns_per_turn: i64,
     /// The texel row that is level with the eye.
@@ -247,13 +254,13 @@ pub struct Sky {
 
 impl Sky {
     /// Doom's sky, which has one texel per pixel at 320x200 if its `density` is 1.
-    pub fn of_doom(id: TextureId, density: f32) -> Self {
+    pub fn of_doom(id: TextureIndex, density: f32) -> Self {
         let columns_per_turn = (1024.0 * density) as i64;
         Self { texture: id, columns_per_turn, horizon_row: 100.0 * density, rows_per_slope: 160.0 * density }
     }
 
     /// A 360° panorama with square texels. The horizon is an eighth of its height above its bottom edge.
-    pub fn panorama(id: TextureId, texture: &Texture) -> Self {
+    pub fn panorama(id: TextureIndex, texture: &Texture) -> Self {
         Self {
             texture: id,
             columns_per_turn: -(texture.width as i64),

@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::data::{FlatTexture, Sector};
+use super::data::{FlatTexture, MapSector};
 use super::indexed::Map;
 use super::slope::LEVEL;
 use crate::math::{Fixed, Point};
@@ -33,40 +33,40 @@ impl Map {
     }
 
     /// The control sector of a sector, if it has one.
-    fn control_of(&self, sector: usize) -> Option<&Sector> {
+    fn control_of(&self, sector: usize) -> Option<&MapSector> {
         let control = self.control_sectors.get(sector).copied().flatten()?;
         Some(&self.sectors[control])
     }
 
     /// Sector number `sector`, as it is drawn for an eye in a zone.
-    pub fn as_drawn(&self, sector: usize, zone: Zone) -> Sector {
+    pub fn as_drawn(&self, sector: usize, zone: Zone) -> MapSector {
         let real = self.sectors[sector];
         let Some(&control) = self.control_of(sector) else { return real };
-        let fake = Sector { floor_slope: LEVEL, ceiling_slope: LEVEL, ..control };
+        let fake = MapSector { floor_slope: LEVEL, ceiling_slope: LEVEL, ..control };
         // The outer zones have the control sector's flats and light. If the far one is the sky, the zone is shut.
         match zone {
-            Zone::UnderFloor if control.ceiling_flat == FlatTexture::Sky => Sector {
+            Zone::UnderFloor if control.ceiling_flat == FlatTexture::Sky => MapSector {
                 ceiling: fake.floor.saturating_sub(Fixed::DELTA),
                 ceiling_flat: fake.floor_flat,
                 ..fake
             },
             Zone::UnderFloor => {
-                Sector { floor: real.floor, floor_slope: real.floor_slope, ceiling: fake.floor, ..fake }
+                MapSector { floor: real.floor, floor_slope: real.floor_slope, ceiling: fake.floor, ..fake }
             }
             Zone::OverCeiling if real.ceiling > control.ceiling && control.floor_flat == FlatTexture::Sky => {
-                Sector {
+                MapSector {
                     floor: fake.ceiling.saturating_add(Fixed::DELTA),
                     floor_flat: fake.ceiling_flat,
                     ..fake
                 }
             }
-            Zone::OverCeiling if real.ceiling > control.ceiling => Sector {
+            Zone::OverCeiling if real.ceiling > control.ceiling => MapSector {
                 floor: fake.ceiling,
                 ceiling: real.ceiling,
                 ceiling_slope: real.ceiling_slope,
                 ..fake
             },
-            _ => Sector {
+            _ => MapSector {
                 floor: fake.floor,
                 ceiling: fake.ceiling,
                 floor_slope: LEVEL,

@@ -9,16 +9,16 @@ use std::fmt;
 
 use glam::{Affine3A, DAffine3, DMat2, DMat3, DVec2, DVec3, Vec3};
 
-use super::data::WallId;
+use super::data::WallNumber;
 use crate::math::{Aabb, Angle, Fixed, nearest_on};
 
 /// A mirror, or one end of a linked portal.
 #[derive(Clone, Debug)]
 pub struct Link {
     /// The link's walls, from left to right. The first is the link's key in the map.
-    pub walls: Vec<WallId>,
+    pub walls: Vec<WallNumber>,
     /// The key of the link that this one leads out of.
-    pub exit: WallId,
+    pub exit: WallNumber,
     /// The point of the floor at the link's middle, when the link was made.
     pub middle: DVec3,
     /// The unit vector from the link into its sector.
@@ -102,7 +102,7 @@ impl Transform {
 /// A prop that reaches into a linked portal. The part that has gone through the opening is cut off it, and a copy of that
 /// part reaches out of the other end.
 #[derive(Clone, Copy, Debug)]
-pub struct PropInPortal {
+pub struct PropInLink {
     /// The index of the prop.
     pub prop: usize,
     /// The motion that places the copy.

@@ -70,7 +70,7 @@ fn rotation(turn: Angle) -> DVec2 {
 }
 
 /// The sector number on a polyobject's outer sides. It means whichever sector surrounds the polyobject there.
-pub const AROUND: usize = usize::MAX;
+pub const SURROUNDING_SECTOR: usize = usize::MAX;
 
 /// A sector, and the fixed one under it, from which a moving one may take its ceiling and its light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

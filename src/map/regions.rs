@@ -18,7 +18,7 @@ use std::ops::Range;
 use glam::I64Vec2;
 
 use super::blockmap::Blockmap;
-use super::data::WallId;
+use super::data::WallNumber;
 use crate::math::{Box2, BoxTree};
 
 /// The regions of a map.
@@ -32,7 +32,7 @@ pub struct Regions {
     /// The region of every wall, and last the region of the space around the map.
     region_of: Vec<u32>,
     /// Walls in order of region.
-    walls: Vec<WallId>,
+    walls: Vec<WallNumber>,
     /// Where each region starts in `walls`, and where the last one ends.
     starts: Vec<u32>,
     /// The bounding box of each region, on the lattice.
@@ -70,9 +70,9 @@ impl Regions {
     }
 
     /// The fixed walls that have a length, in order of the vertex that they leave, and then counter-clockwise around it.
-    fn walls_by_vertex(&self) -> Vec<WallId> {
-        let all_walls = (0..2 * self.fixed as u32).map(WallId);
-        let mut walls: Vec<WallId> =
+    fn walls_by_vertex(&self) -> Vec<WallNumber> {
+        let all_walls = (0..2 * self.fixed as u32).map(WallNumber);
+        let mut walls: Vec<WallNumber> =
             all_walls.filter(|&wall| self.direction(wall) != I64Vec2::ZERO).collect();
         walls.sort_unstable_by(|&first, &second| {
             let by_vertex = self.start(first).to_array().cmp(&self.start(second).to_array());
@@ -82,7 +82,7 @@ impl Regions {
     }
 
     /// The first rule. The `walls` come from [`Self::walls_by_vertex`].
-    fn join_corners(&self, walls: &[WallId], sets: &mut UnionFind) {
+    fn join_corners(&self, walls: &[WallNumber], sets: &mut UnionFind) {
         for fan in walls.chunk_by(|&wall, &next| self.start(wall) == self.start(next)) {
             for (place, wall) in fan.iter().enumerate() {
                 let next = fan[(place + 1) % fan.len()];
@@ -92,7 +92,7 @@ impl Regions {
     }
 
     /// The second rule. In that same order, an island's first wall starts at its westmost vertex and faces outwards.
-    fn join_islands(&self, walls: &[WallId], sets: &mut UnionFind) {
+    fn join_islands(&self, walls: &[WallNumber], sets: &mut UnionFind) {
         let mut islands = sets.clone();
         for wall in walls {
             islands.join(wall.index(), wall.twin().index());
@@ -127,9 +127,9 @@ impl Regions {
                 pairs_left -= 1;
 
                 if line < neighbour && intersect(*ends, lines[neighbour]) {
-                    let [wall, twin] = WallId::both_sides(line);
+                    let [wall, twin] = WallNumber::both_sides(line);
                     sets.join(wall.index(), twin.index());
-                    for neighbour_wall in WallId::both_sides(neighbour) {
+                    for neighbour_wall in WallNumber::both_sides(neighbour) {
                         sets.join(wall.index(), neighbour_wall.index());
                     }
                 }
@@ -138,7 +138,7 @@ impl Regions {
     }
 
     /// Sorts the walls by region, and notes where each region starts.
-    fn list_walls(&mut self, mut walls: Vec<WallId>) {
+    fn list_walls(&mut self, mut walls: Vec<WallNumber>) {
         walls.sort_unstable_by_key(|&wall| (self.of_wall(wall), wall));
         let count = self.region_of.iter().max().map_or(0, |&last| last as usize + 1);
         let start_of = |region| walls.partition_point(|&wall| self.of_wall(wall) < region) as u32;
@@ -156,16 +156,16 @@ impl Regions {
 
     /// A wall's left and right end, as seen from in front.
     #[inline]
-    pub fn ends(&self, wall: WallId) -> [I64Vec2; 2] {
+    pub fn ends(&self, wall: WallNumber) -> [I64Vec2; 2] {
         wall.left_and_right(&self.lines[wall.line()])
     }
 
     /// The vertex that a wall leaves, which is its left end.
-    fn start(&self, wall: WallId) -> I64Vec2 {
+    fn start(&self, wall: WallNumber) -> I64Vec2 {
         self.ends(wall)[0]
     }
 
-    fn direction(&self, wall: WallId) -> I64Vec2 {
+    fn direction(&self, wall: WallNumber) -> I64Vec2 {
         let [left, right] = self.ends(wall);
         right - left
     }
@@ -176,7 +176,7 @@ impl Regions {
     }
 
     /// The region that a fixed wall faces.
-    pub fn of_wall(&self, wall: WallId) -> usize {
+    pub fn of_wall(&self, wall: WallNumber) -> usize {
         self.region_of[wall.index()] as usize
     }
 
@@ -187,11 +187,11 @@ impl Regions {
 
     /// The index of the first fixed wall due west of a point, or else of the space around the map.
     fn index_to_the_west(&self, point: I64Vec2) -> usize {
-        self.wall_to_the_west(point).map_or(self.outside(), WallId::index)
+        self.wall_to_the_west(point).map_or(self.outside(), WallNumber::index)
     }
 
     /// The fixed walls of a region.
-    pub fn walls(&self, region: usize) -> &[WallId] {
+    pub fn walls(&self, region: usize) -> &[WallNumber] {
         &self.walls[self.starts[region] as usize..self.starts[region + 1] as usize]
     }
 
@@ -201,7 +201,7 @@ impl Regions {
     }
 
     /// The first fixed wall on a ray that runs west from just north of `point`.
-    pub fn wall_to_the_west(&self, point: I64Vec2) -> Option<WallId> {
+    pub fn wall_to_the_west(&self, point: I64Vec2) -> Option<WallNumber> {
         let mut nearest = None;
         for (west_edge, lines) in self.blockmap.westwards(point) {
             for &line in lines {
@@ -216,7 +216,7 @@ impl Regions {
     }
 
     /// Like [`Self::wall_to_the_west`], but it tests only the given `lines`.
-    pub fn wall_to_the_west_among(&self, point: I64Vec2, lines: Range<usize>) -> Option<WallId> {
+    pub fn wall_to_the_west_among(&self, point: I64Vec2, lines: Range<usize>) -> Option<WallNumber> {
         let mut nearest = None;
         for line in lines {
             nearest = self.nearer_to_the_west(nearest, point, line);
@@ -229,7 +229,7 @@ impl Regions {
         // Of the line's two walls, the one that runs northwards faces east.
         let [start, end] = self.lines[line];
         let side = if start.y > end.y { 1 } else { 0 };
-        let wall = WallId::new(line, side);
+        let wall = WallNumber::new(line, side);
 
         let [low, high] = self.ends(wall).map(|end| end - point);
         let x_times_rise = low.perp_dot(high);
@@ -251,7 +251,7 @@ impl Regions {
 /// Where a westward ray hits a wall.
 #[derive(Clone, Copy)]
 struct WestHit {
-    wall: WallId,
+    wall: WallNumber,
     /// The hit's x relative to the ray's start, multiplied by `rise` so that it is a whole number.
     x_times_rise: i128,
     /// How far the wall goes to the east.

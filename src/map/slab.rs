@@ -14,7 +14,7 @@ use crate::palette::{Opacity, Rgb};
 
 /// A block in the air.
 #[derive(Clone, Debug)]
-pub struct Slab {
+pub struct MapSlab {
     /// The slab's sector, and the sector whose light level it takes if it has none.
     pub sectors: LayeredSector,
     /// The slab's lines, which come after those of all fixed sectors and polyobjects. Each has a side only on the outside.
@@ -30,7 +30,7 @@ pub struct Slab {
     pub tint: Rgb,
 }
 
-impl Slab {
+impl MapSlab {
     /// Two faces that are closer than this, in map units, are in one place.
     pub const SEAM_WIDTH: f64 = 1.0 / 16.0;
 

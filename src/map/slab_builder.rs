@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::{LayeredSector, Line, MapData, Side, Slab, box_around};
+use super::{LayeredSector, Line, MapData, MapSlab, Side, box_around};
 use crate::math::{BoxTree, Point};
 use crate::palette::{Opacity, Rgb};
 
@@ -45,7 +45,7 @@ impl MapData {
             self.lines.push(Line { ends, sides: [Some(side), None], ..Line::default() });
         }
         let lines = first_line..self.lines.len();
-        self.slabs.push(Slab { sectors, lines, bounds, triangles, opacity, is_water, tint });
+        self.slabs.push(MapSlab { sectors, lines, bounds, triangles, opacity, is_water, tint });
     }
 }
 

@@ -1,13 +1,13 @@
 //! Things: the sprites of a map, and their pictures.
 
-use super::data::TextureId;
+use super::data::TextureIndex;
 use crate::math::{Angle, Point};
 use crate::palette::Opacity;
 
 /// A thing as seen from one of eight directions.
 #[derive(Clone, Copy, Debug)]
 pub struct SpriteView {
-    pub texture: TextureId,
+    pub texture: TextureIndex,
     /// Texels from the picture's left edge to the thing.
     pub left: i16,
     /// Texels from the thing's feet up to the picture's top edge.

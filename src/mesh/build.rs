@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::model::{BvhKind, BvhNode, Cluster, MAX_CLUSTER_SIZE, Mesh, Packet};
-use super::soup::{Face, Finish, Soup};
+use super::soup::{Face, MaterialFlags, Soup};
 use crate::math::{Aabb, Sphere};
 
 /// A subtree of more faces than this is built in parallel with its sibling.
@@ -74,7 +74,7 @@ impl Mesh {
             normals: Vec::with_capacity(packets),
             uvs: Vec::new(),
             materials: Vec::new(),
-            finishes: Box::default(),
+            material_flags: Box::default(),
             shares,
             layers: Vec::new(),
             triangles: faces.len(),
@@ -86,7 +86,7 @@ impl Mesh {
         mesh.add_node(&soup, &faces, &tree);
         mesh.layers.sort_by_key(|layer| Reverse(layer.opacity.step()));
         mesh.materials = soup.materials;
-        mesh.finishes = soup.finishes.into();
+        mesh.material_flags = soup.material_flags.into();
         mesh
     }
 
@@ -123,14 +123,14 @@ impl Mesh {
         }
 
         let material = faces[0].face(soup).material as usize;
-        let finish = soup.finishes.get(material).copied().unwrap_or_default();
-        self.add_layer(finish);
+        let flags = soup.material_flags.get(material).copied().unwrap_or_default();
+        self.add_layer(flags);
 
         let axis = cone_axis(faces);
         let cluster = Cluster {
             triangles: first_triangle..first_triangle + faces.len(),
             material,
-            finish,
+            flags,
             density: texel_density(soup, faces, material),
             axis,
             cone_sine: cone_sine(faces, axis),
@@ -155,7 +155,7 @@ impl Mesh {
     }
 
     /// Makes sure that some pass will draw a material.
-    fn add_layer(&mut self, material: Finish) {
+    fn add_layer(&mut self, material: MaterialFlags) {
         let same_opacity =
             self.layers.iter_mut().find(|layer| layer.opacity.step() == material.opacity.step());
         match same_opacity {

@@ -2,7 +2,7 @@
 //! `plain.rs`.
 
 use super::instance::{MeshInstance, Shading};
-use super::material::{FilteredMaterials, Surface};
+use super::material::{FilteredMaterials, MeshSurface};
 use super::model::{BvhKind, Cluster};
 use super::walk::BvhWalk;
 use super::{plain, wire};
@@ -56,8 +56,8 @@ pub fn surface_of<'a>(
     inv_depth: f32,
     filtered: &'a mut FilteredMaterials,
     strip: &mut Strip,
-) -> Surface<'a> {
-    let mut surface = Surface {
+) -> MeshSurface<'a> {
+    let mut surface = MeshSurface {
         texture: &instance.textures[cluster.material],
         material: &instance.materials[cluster.material],
     };
@@ -76,7 +76,7 @@ pub fn surface_of<'a>(
 }
 
 /// Draws a cluster's triangles one at a time, filled or as a wireframe.
-pub fn draw_triangles(draw: &MeshDraw, cluster: &Cluster, surface: Surface, strip: &mut Strip) {
+pub fn draw_triangles(draw: &MeshDraw, cluster: &Cluster, surface: MeshSurface, strip: &mut Strip) {
     for index in cluster.triangles.clone() {
         strip.trace.set_source(Source::Triangle { prop: draw.prop, index });
         if draw.instance.shading == Shading::Wireframe {

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::material::Material;
 use super::model::Mesh;
-use super::soup::Finish;
+use super::soup::MaterialFlags;
 use crate::light::{Lighting, PropColours};
 use crate::palette::{Opacity, Palette, Texture};
 use crate::probe::Overrides;
@@ -37,7 +37,7 @@ pub struct Pass {
 impl Pass {
     /// Whether the pass draws the triangles of a material.
     #[inline]
-    pub fn draws(self, material: Finish) -> bool {
+    pub fn draws(self, material: MaterialFlags) -> bool {
         let has_this_side = !self.is_back || self.is_two_sided || material.is_two_sided;
         material.opacity.step() == self.opacity.step() && has_this_side
     }

@@ -10,7 +10,7 @@ use crate::math::Aabb;
 
 /// Some key frames that play in a loop.
 #[derive(Clone)]
-pub struct Animation {
+pub struct AnimationClip {
     pub name: String,
     pub frames: Range<usize>,
 }
@@ -21,7 +21,7 @@ pub struct KeyFrames {
     /// Each frame's positions, and the box around them. There is at least one frame.
     pub frames: Vec<(Vec<Vec3>, Aabb)>,
     /// The animations, in the order of their frames. Every frame is in one of them.
-    pub animations: Vec<Animation>,
+    pub animations: Vec<AnimationClip>,
 }
 
 impl KeyFrames {

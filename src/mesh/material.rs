@@ -24,12 +24,12 @@ impl Material {
 
 /// A texture and its material. A solid colour is a texture of one texel.
 #[derive(Clone, Copy)]
-pub struct Surface<'a> {
+pub struct MeshSurface<'a> {
     pub texture: &'a Texture,
     pub material: &'a Material,
 }
 
-impl Surface<'_> {
+impl MeshSurface<'_> {
     #[inline]
     pub fn is_textured(self) -> bool {
         matches!(self.material, Material::Textured(_))
@@ -53,7 +53,7 @@ impl FilteredMaterials {
     }
 
     /// A mesh's material number `index`, as it is in coloured light.
-    pub fn material(&mut self, colours: &PropColours, index: usize, surface: Surface) -> &Material {
+    pub fn material(&mut self, colours: &PropColours, index: usize, surface: MeshSurface) -> &Material {
         match surface.material {
             Material::Solid(ramp) => self.solid.insert(Material::Solid(colours.ramp(ramp))),
             Material::Textured(colormap) => {

@@ -31,11 +31,11 @@ mod wire;
 
 pub use instance::Shading;
 pub(crate) use instance::{MeshInstance, Pass};
-pub(crate) use key_frames::{Animation, KeyFrames};
+pub(crate) use key_frames::{AnimationClip, KeyFrames};
 pub(crate) use material::Material;
 pub(crate) use model::Mesh;
 pub use plain::covers;
-pub(crate) use soup::{Face, Finish, Soup};
+pub(crate) use soup::{Face, MaterialFlags, Soup};
 
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;

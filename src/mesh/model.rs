@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::soup::Finish;
+use super::soup::MaterialFlags;
 use crate::math::{Aabb, Sphere};
 use crate::palette::{Opacity, Texture};
 
@@ -28,7 +28,7 @@ pub struct Cluster {
     pub triangles: Range<usize>,
     /// The index of its material.
     pub material: usize,
-    pub finish: Finish,
+    pub flags: MaterialFlags,
     /// The number of texels for each unit of model space, on average.
     pub density: f32,
     /// The axis of the normal cone, which contains the normals of all its triangles. It is in model space.
@@ -75,12 +75,12 @@ pub struct Mesh {
     /// The texture of each material.
     pub materials: Vec<Texture>,
     /// The opacity and sides of each material. Materials past the end of this list have the default.
-    pub finishes: Box<[Finish]>,
+    pub material_flags: Box<[MaterialFlags]>,
     /// The fraction of the surface area that has each material.
     pub shares: Vec<f32>,
     /// Each different opacity of the materials, with whether any material of that opacity is two-sided. The most opaque
     /// comes first, and each is drawn in a pass of its own.
-    pub layers: Vec<Finish>,
+    pub layers: Vec<MaterialFlags>,
     /// The number of triangles.
     pub triangles: usize,
     /// The area of all the triangles.
@@ -108,16 +108,16 @@ impl Mesh {
 
     /// Makes every material opaque, so that the whole mesh is drawn in one pass.
     pub fn make_opaque(&mut self) {
-        for finish in &mut self.finishes {
-            finish.opacity = Opacity::OPAQUE;
+        for flags in &mut self.material_flags {
+            flags.opacity = Opacity::OPAQUE;
         }
         for node in &mut self.nodes {
             if let BvhKind::Cluster(cluster) = &mut node.kind {
-                cluster.finish.opacity = Opacity::OPAQUE;
+                cluster.flags.opacity = Opacity::OPAQUE;
             }
         }
         let is_two_sided = self.layers.iter().any(|layer| layer.is_two_sided);
-        self.layers = vec![Finish { opacity: Opacity::OPAQUE, is_two_sided }];
+        self.layers = vec![MaterialFlags { opacity: Opacity::OPAQUE, is_two_sided }];
     }
 
     #[inline]

@@ -22,10 +22,10 @@
 use glam::{I64Vec2, Vec2, Vec3};
 
 use super::instance::{MeshInstance, Shading};
-use super::material::{Material, Surface};
+use super::material::{Material, MeshSurface};
 use super::triangle::{
-    ClipPlane, Gradient, Gradients, Interpolants, Polygon, SUBPIXEL_BITS, SUBPIXELS, TextureMapping,
-    Triangle, Vertex,
+    ClipPlane, ClipVertex, Gradient, Gradients, Interpolants, Polygon, SUBPIXEL_BITS, SUBPIXELS,
+    TextureMapping, Triangle,
 };
 use crate::frame::{Fragment, Strip};
 use crate::light::dither;
@@ -37,7 +37,7 @@ use crate::probe::{Overrides, SwitchId};
 pub fn draw_triangle(
     instance: &MeshInstance,
     index: usize,
-    surface: Surface,
+    surface: MeshSurface,
     window: &Rect,
     strip: &mut Strip,
 ) {
@@ -51,7 +51,7 @@ pub fn draw_triangle(
 }
 
 /// Step 1. Takes a triangle's vertices from model space to clip space, and gives each a shade.
-pub fn transform_and_light(instance: &MeshInstance, index: usize) -> [Vertex; 3] {
+pub fn transform_and_light(instance: &MeshInstance, index: usize) -> [ClipVertex; 3] {
     let mesh = instance.mesh;
     // `winding` lists the corners 0, 1 and 2. They are in reverse order if the instance is mirrored.
     instance.winding.map(|corner| {
@@ -63,7 +63,7 @@ pub fn transform_and_light(instance: &MeshInstance, index: usize) -> [Vertex; 3]
             Shading::Gouraud | Shading::Wireframe => mesh.normal(index, corner),
         };
         let shade = light_vertex(instance, in_model, normal, depth);
-        Vertex { position: in_clip_space, shade, uv: mesh.uv(index, corner) }
+        ClipVertex { position: in_clip_space, shade, uv: mesh.uv(index, corner) }
     })
 }
 
@@ -114,7 +114,7 @@ fn normalised(vector: Vec3, overrides: &Overrides) -> Vec3 {
 ///
 /// The screen's edges need no clipping, because rasterising stops there anyway. So besides the near plane there is only
 /// a **guard band** far outside the screen, which keeps screen coordinates small enough for exact integers.
-pub fn clip(triangle: [Vertex; 3], near: f32) -> Polygon {
+pub fn clip(triangle: [ClipVertex; 3], near: f32) -> Polygon {
     let mut polygon = Polygon::new(triangle);
     for plane in ClipPlane::ALL {
         let crosses_plane = polygon.vertices().iter().any(|vertex| !plane.has_inside(vertex, near));
@@ -128,7 +128,7 @@ pub fn clip(triangle: [Vertex; 3], near: f32) -> Polygon {
 /// Keeps the vertices that are inside a plane, and adds one wherever an edge crosses it.
 fn clip_to_plane(polygon: &Polygon, plane: ClipPlane, near: f32) -> Polygon {
     // Measuring from the inner end makes two triangles cut their shared edge at exactly the same point.
-    let crossing = |inner: &Vertex, outer: &Vertex| {
+    let crossing = |inner: &ClipVertex, outer: &ClipVertex| {
         let inner_distance = plane.distance_inside(inner, near);
         let outer_distance = plane.distance_inside(outer, near);
         let fraction = inner_distance / (inner_distance - outer_distance);
@@ -150,7 +150,7 @@ fn clip_to_plane(polygon: &Polygon, plane: ClipPlane, near: f32) -> Polygon {
 }
 
 /// Step 3. Returns `None` for a triangle that faces away from the eye, or whose bounding box holds no pixel of `window`.
-pub fn set_up(vertices: [Vertex; 3], window: &Rect, overrides: &Overrides) -> Option<Triangle> {
+pub fn set_up(vertices: [ClipVertex; 3], window: &Rect, overrides: &Overrides) -> Option<Triangle> {
     let mut corners = vertices.each_ref().map(project);
     if overrides.is_flipped(SwitchId::Subpixel) {
         // The fault `subpixel=off`.
@@ -184,7 +184,7 @@ pub fn set_up(vertices: [Vertex; 3], window: &Rect, overrides: &Overrides) -> Op
 }
 
 /// The perspective division. The result is in subpixels, 256 to a pixel, from the centre of the top left pixel.
-pub fn project(vertex: &Vertex) -> I64Vec2 {
+pub fn project(vertex: &ClipVertex) -> I64Vec2 {
     let inv_depth = vertex.position.z.recip();
     let in_pixels = vertex.position.truncate() * inv_depth;
     let in_subpixels = in_pixels * SUBPIXELS - SUBPIXELS / 2.0;
@@ -213,7 +213,7 @@ fn bounding_box([a, b, c]: [I64Vec2; 3]) -> Rect {
 
 /// Perspective squeezes the far part of a triangle, so its shades and texture coordinates are not linear on the screen.
 /// But 1 / depth is, and so is any of them divided by depth. Those are therefore what is interpolated.
-fn divide_by_depth(vertex: &Vertex, mapping: TextureMapping) -> Interpolants {
+fn divide_by_depth(vertex: &ClipVertex, mapping: TextureMapping) -> Interpolants {
     let inv_depth = vertex.position.z.recip();
     let uv = if mapping == TextureMapping::Affine { vertex.uv } else { vertex.uv * inv_depth };
     Interpolants {
@@ -241,7 +241,7 @@ fn gradient([a, b, c]: [I64Vec2; 3], area: i64, [at_a, at_b, at_c]: [f32; 3]) ->
 }
 
 /// Step 4. Shades every pixel whose centre the triangle covers.
-fn rasterise(triangle: &Triangle, surface: Surface, strip: &mut Strip) {
+fn rasterise(triangle: &Triangle, surface: MeshSurface, strip: &mut Strip) {
     let corners = triangle.corners.map(|corner| corner.to_array());
     for x in triangle.rect.columns.clone() {
         for y in triangle.rect.rows.clone() {
@@ -294,7 +294,7 @@ pub fn is_top_left(normal: I64Vec2) -> bool {
 
 /// Step 5. Colours pixel `(x, y)`, unless the z-buffer holds something nearer there.
 pub fn shade_pixel(
-    surface: Surface,
+    surface: MeshSurface,
     mapping: TextureMapping,
     interpolants: Interpolants,
     x: usize,

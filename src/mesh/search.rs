@@ -41,7 +41,7 @@ impl Mesh {
         let mut enters = |bounds: Aabb| bounds.intersects_ray(origin, direction);
         self.search_clusters(&mut enters, &mut |cluster, corners| {
             let from_origin = corners.map(|corner| corner.as_dvec3() - origin.as_dvec3());
-            let has_back = is_two_sided || cluster.finish.is_two_sided;
+            let has_back = is_two_sided || cluster.flags.is_two_sided;
             if let Some(hit) = hit_triangle(from_origin, direction.as_dvec3(), has_back)
                 && nearest.is_none_or(|nearest| hit.distance < nearest.distance)
             {

@@ -16,7 +16,7 @@ pub struct Face {
 
 /// What a material has besides its colours. By default it is opaque, and shows only from the front.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Finish {
+pub struct MaterialFlags {
     pub opacity: Opacity,
     pub is_two_sided: bool,
 }
@@ -32,7 +32,7 @@ pub struct Soup {
     /// The texture of each material. A plain colour is a texture of one texel.
     pub materials: Vec<Texture>,
     /// The opacity and sides of each material. Materials past the end of this list have the default.
-    pub finishes: Vec<Finish>,
+    pub material_flags: Vec<MaterialFlags>,
 }
 
 impl Soup {

@@ -9,7 +9,7 @@ use super::instance::Shading;
 use super::model::Mesh;
 use super::plain::{clip, covers, set_up};
 use super::soup::{Face, Soup};
-use super::triangle::{SUBPIXEL_BITS, Vertex};
+use super::triangle::{ClipVertex, SUBPIXEL_BITS};
 use crate::math::Rect;
 use crate::palette::Texture;
 use crate::probe::Overrides;
@@ -26,7 +26,7 @@ fn coverage(triangles: &[[Vec3; 3]], near: f32) -> Vec<u8> {
     let overrides = Overrides::default();
     let mut counts = vec![0; SIDE * SIDE];
     for corners in triangles {
-        let vertices = corners.map(|position| Vertex { position, ..Vertex::default() });
+        let vertices = corners.map(|position| ClipVertex { position, ..ClipVertex::default() });
         for vertices in clip(vertices, near).triangles() {
             let Some(triangle) = set_up(vertices, &window, &overrides) else { continue };
             for (pixel, count) in counts.iter_mut().enumerate() {

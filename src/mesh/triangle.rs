@@ -11,7 +11,7 @@ pub const SUBPIXELS: f32 = (1 << SUBPIXEL_BITS) as f32;
 
 /// A vertex before the perspective division. All its parts are linear along an edge.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Vertex {
+pub struct ClipVertex {
     /// In clip space: `z` is the depth, and the position on the screen in pixels is `(x, y) / z`.
     pub position: Vec3,
     /// From 0 for full light to 31 for darkness.
@@ -20,7 +20,7 @@ pub struct Vertex {
     pub uv: Vec2,
 }
 
-impl Vertex {
+impl ClipVertex {
     /// Interpolates towards `to`. The depth is clamped, so that rounding cannot bring it nearer than `near`.
     pub fn lerp(&self, to: &Self, fraction: f64, near: f32) -> Self {
         let position = self.position.as_dvec3().lerp(to.position.as_dvec3(), fraction).as_vec3();
@@ -50,7 +50,7 @@ impl ClipPlane {
 
     /// How far inside the plane a vertex is. The distance is negative outside. `near` is the near plane's depth.
     #[inline]
-    pub fn distance_inside(self, vertex: &Vertex, near: f32) -> f64 {
+    pub fn distance_inside(self, vertex: &ClipVertex, near: f32) -> f64 {
         let position = vertex.position.as_dvec3();
         let band = Self::GUARD_BAND * position.z;
         match self {
@@ -63,13 +63,13 @@ impl ClipPlane {
     }
 
     #[inline]
-    pub fn has_inside(self, vertex: &Vertex, near: f32) -> bool {
+    pub fn has_inside(self, vertex: &ClipVertex, near: f32) -> bool {
         self.distance_inside(vertex, near) >= 0.0
     }
 
     /// A vertex whose position has overflowed to NaN is neither inside nor outside, and so clipping drops it.
     #[inline]
-    pub fn has_outside(self, vertex: &Vertex, near: f32) -> bool {
+    pub fn has_outside(self, vertex: &ClipVertex, near: f32) -> bool {
         self.distance_inside(vertex, near) < 0.0
     }
 }
@@ -78,38 +78,38 @@ impl ClipPlane {
 #[derive(Default)]
 pub struct Polygon {
     /// Each plane adds at most one vertex, or two if rounding has made the polygon slightly concave.
-    vertices: [Vertex; 3 + 2 * ClipPlane::ALL.len()],
+    vertices: [ClipVertex; 3 + 2 * ClipPlane::ALL.len()],
     /// The number of `vertices` that are in use.
     count: usize,
 }
 
 impl Polygon {
-    pub fn new(triangle: [Vertex; 3]) -> Self {
+    pub fn new(triangle: [ClipVertex; 3]) -> Self {
         let mut polygon = Self { count: 3, ..Self::default() };
         polygon.vertices[..3].copy_from_slice(&triangle);
         polygon
     }
 
-    pub fn push(&mut self, vertex: Vertex) {
+    pub fn push(&mut self, vertex: ClipVertex) {
         if let Some(unused) = self.vertices.get_mut(self.count) {
             *unused = vertex;
             self.count += 1;
         }
     }
 
-    pub fn vertices(&self) -> &[Vertex] {
+    pub fn vertices(&self) -> &[ClipVertex] {
         &self.vertices[..self.count]
     }
 
     /// Each vertex with the one after it. After the last comes the first.
-    pub fn edges(&self) -> impl Iterator<Item = (&Vertex, &Vertex)> {
+    pub fn edges(&self) -> impl Iterator<Item = (&ClipVertex, &ClipVertex)> {
         let next_vertices = self.vertices().iter().cycle().skip(1);
         self.vertices().iter().zip(next_vertices)
     }
 
     /// A fan of triangles around the first vertex.
     #[inline]
-    pub fn triangles(&self) -> impl Iterator<Item = [Vertex; 3]> {
+    pub fn triangles(&self) -> impl Iterator<Item = [ClipVertex; 3]> {
         (2..self.count).map(|last| [self.vertices[0], self.vertices[last - 1], self.vertices[last]])
     }
 }

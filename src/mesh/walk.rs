@@ -45,7 +45,7 @@ impl<'a> BvhWalk<'a> {
     fn is_culled(&self, node: &BvhNode) -> bool {
         let instance = self.instance;
         if let BvhKind::Cluster(cluster) = &node.kind {
-            if !instance.pass.draws(cluster.finish) {
+            if !instance.pass.draws(cluster.flags) {
                 return true;
             }
             if cluster.is_backfacing(node.sphere, instance.eye_in_model, instance.pass.is_back) {

@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec4};
 
 use super::instance::{MeshInstance, Shading};
-use super::material::Surface;
+use super::material::MeshSurface;
 use super::plain::{clip, project, shade_pixel, transform_and_light};
-use super::triangle::{SUBPIXELS, TextureMapping, Vertex};
+use super::triangle::{ClipVertex, SUBPIXELS, TextureMapping};
 use crate::frame::Strip;
 use crate::math::{Aabb, Rect};
 use crate::view::{Projection, ScreenBounds};
@@ -27,7 +27,13 @@ impl Shading {
 }
 
 /// Draws the edges of one triangle, unless it faces away from the eye.
-pub fn draw(instance: &MeshInstance, triangle: usize, surface: Surface, window: &Rect, strip: &mut Strip) {
+pub fn draw(
+    instance: &MeshInstance,
+    triangle: usize,
+    surface: MeshSurface,
+    window: &Rect,
+    strip: &mut Strip,
+) {
     let polygon = clip(transform_and_light(instance, triangle), instance.near);
 
     // The shoelace formula gives a positive area for a polygon that faces the eye.
@@ -53,7 +59,7 @@ struct LineEnd {
 }
 
 impl LineEnd {
-    fn new(vertex: &Vertex) -> Self {
+    fn new(vertex: &ClipVertex) -> Self {
         Self {
             position: project(vertex).as_vec2() / SUBPIXELS,
             over_depth: Vec4::new(1.0, vertex.shade, vertex.uv.x, vertex.uv.y) / vertex.position.z,
@@ -62,7 +68,7 @@ impl LineEnd {
 }
 
 /// A DDA line: one step for each pixel centre along the major axis.
-fn draw_line(mut from: LineEnd, mut to: LineEnd, surface: Surface, window: &Rect, strip: &mut Strip) {
+fn draw_line(mut from: LineEnd, mut to: LineEnd, surface: MeshSurface, window: &Rect, strip: &mut Strip) {
     let major_axis = (to.position - from.position).abs().max_position();
 
     // Sort the ends, so that two triangles draw the same pixels for a shared edge.

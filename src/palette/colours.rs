@@ -13,7 +13,7 @@ use super::blend::{BlendTable, Opacity};
 use super::filter::{Filter, Hue};
 use super::quantise::{Histogram, NearestColour};
 use super::rgb::{BINS, Rgb, Rgba, bin_of, colour_of_bin, is_opaque, mix};
-use super::texture::{Swatch, Texture, cells_by_column};
+use super::texture::{Texture, WeightedColour, cells_by_column};
 
 /// The number of rows in a colormap. Shade 0 is full light, and the last is darkness.
 pub const SHADES: usize = 32;
@@ -74,7 +74,7 @@ impl Palette {
     }
 
     /// The colormap of a texture or a voxel model with these colours. Each colour's column is its ramp.
-    pub fn colormap(&self, swatches: &[Swatch]) -> Box<Colormap> {
+    pub fn colormap(&self, swatches: &[WeightedColour]) -> Box<Colormap> {
         let black = self.nearest([0; 3]);
         let mut colormap = Box::new([[black; 256]; SHADES]);
         for (texel, swatch) in swatches.iter().enumerate() {
@@ -86,14 +86,14 @@ impl Palette {
     }
 
     /// The colormap whose texels are the palette's indices.
-    pub fn own_colormap(&self) -> &Colormap {
+    pub fn index_colormap(&self) -> &Colormap {
         self.index_colormap.get_or_init(|| self.colormap(&self.swatches(&EVERY_INDEX)))
     }
 
     /// The colormap of a texture whose colours are these `indices` of the palette.
     pub fn narrowed(&self, indices: &[u8]) -> Box<Colormap> {
         let mut narrowed = Box::new([[0; 256]; SHADES]);
-        for (narrow_row, whole_row) in narrowed.iter_mut().zip(self.own_colormap()) {
+        for (narrow_row, whole_row) in narrowed.iter_mut().zip(self.index_colormap()) {
             for (entry, &index) in narrow_row.iter_mut().zip(indices) {
                 *entry = whole_row[usize::from(index)];
             }
@@ -158,8 +158,8 @@ impl Palette {
     ///
     /// `variant` takes a colour and a shade, and may return another colour that such a pixel can have, as behind glass.
     pub fn for_swatches(
-        swatches: impl Iterator<Item = Swatch>,
-        sky: &[Swatch],
+        swatches: impl Iterator<Item = WeightedColour>,
+        sky: &[WeightedColour],
         background: Rgb,
         mut variant: impl FnMut(Rgb, usize) -> Option<Rgb>,
     ) -> Self {
@@ -168,7 +168,7 @@ impl Palette {
         /// A sky is large and smooth, so it shows banding most easily. It weighs as much as six textures at all shades.
         const SKY_WEIGHT: f32 = (6 * SHADES) as f32;
 
-        let swatches: Vec<Swatch> = swatches.filter(|swatch| swatch.share > 0.0).collect();
+        let swatches: Vec<WeightedColour> = swatches.filter(|swatch| swatch.share > 0.0).collect();
         let total: f32 = swatches.iter().map(|swatch| swatch.share).sum();
         let mut histogram = Histogram::default();
         for (index, swatch) in swatches.iter().enumerate() {
@@ -202,9 +202,12 @@ impl Palette {
     }
 
     /// Some of the palette's colours, with equal shares.
-    pub fn swatches(&self, indices: &[u8]) -> Vec<Swatch> {
+    pub fn swatches(&self, indices: &[u8]) -> Vec<WeightedColour> {
         let share = (indices.len() as f32).recip();
-        indices.iter().map(|&index| Swatch { colour: self.colours[usize::from(index)], share }).collect()
+        indices
+            .iter()
+            .map(|&index| WeightedColour { colour: self.colours[usize::from(index)], share })
+            .collect()
     }
 }
 
@@ -245,7 +248,7 @@ mod tests {
 
     #[test]
     fn a_few_colours_get_every_shade_exactly() {
-        let swatches = [[200, 30, 10], [0, 90, 255]].map(|colour| Swatch { colour, share: 0.5 });
+        let swatches = [[200, 30, 10], [0, 90, 255]].map(|colour| WeightedColour { colour, share: 0.5 });
         let palette = Palette::for_swatches(swatches.into_iter(), &[], [1, 2, 3], |_, _| None);
         assert_eq!(palette.pixels[usize::from(palette.nearest([1, 2, 3]))], 0x01_02_03);
         let table = palette.colormap(&swatches);

@@ -24,4 +24,4 @@ pub(crate) use fade::FadedPalette;
 pub(crate) use filter::{Filter, Hue};
 pub(crate) use mipmap::mip_level;
 pub(crate) use rgb::{Rgb, mix};
-pub(crate) use texture::{Swatch, Texel, Texture};
+pub(crate) use texture::{Texel, Texture, WeightedColour};

@@ -8,13 +8,13 @@ use super::rgb::{BINS, Rgb, Rgba, bin_of, is_opaque};
 
 /// One of a picture's own colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Swatch {
+pub struct WeightedColour {
     pub colour: Rgb,
     /// The colour's weight when the scene's palette is chosen. A texture's shares add up to 1.
     pub share: f32,
 }
 
-impl Swatch {
+impl WeightedColour {
     /// The mean of some colours, weighted by their shares.
     pub fn mean(swatches: &[Self]) -> Rgb {
         let mut total = 0.0;
@@ -61,7 +61,7 @@ pub struct Texture {
     /// The texel that stands for a hole, if there are any. It is never 255.
     pub hole: Option<u8>,
     /// Each texel's colour, unless the picture is a WAD's.
-    pub swatches: Vec<Swatch>,
+    pub swatches: Vec<WeightedColour>,
     /// Each texel's palette index, if the picture was made in the palette's own colours, as a WAD's are.
     pub palette_indices: Vec<u8>,
     /// The rows of each column, from the first opaque one to the last.
@@ -153,7 +153,7 @@ impl Texture {
         }
         let cells = cells_by_column(width, pixels, |pixel| bin_texels[binned.index_of(pixel)]);
         let texture = Self::from_columns(width, height, &cells, colours.len());
-        Self { swatches: Swatch::from_counts(&colours, &counts), ..texture }
+        Self { swatches: WeightedColour::from_counts(&colours, &counts), ..texture }
     }
 
     /// Cuts the texture into a grid of equal tiles, listed column by column. Together they keep its weight in the palette.
@@ -205,7 +205,10 @@ impl Texture {
 
     /// One texel of one colour.
     pub fn plain(colour: Rgb) -> Self {
-        Self { swatches: vec![Swatch { colour, share: 1.0 }], ..Self::from_columns(1, 1, &[Some(0)], 1) }
+        Self {
+            swatches: vec![WeightedColour { colour, share: 1.0 }],
+            ..Self::from_columns(1, 1, &[Some(0)], 1)
+        }
     }
 
     #[inline]

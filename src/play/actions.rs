@@ -3,7 +3,7 @@
 use super::exits::Exit;
 use super::movers;
 use super::plane_moves::{self, PlaneStarter};
-use crate::map::WallId;
+use crate::map::WallNumber;
 use crate::scene::Scene;
 use crate::scene::action::{Action, LightGoal, Teleport};
 use crate::scene::animation::{FlickerPattern, LightFlicker};
@@ -96,7 +96,7 @@ fn target_movers(targets: &Targets) -> &[MoverKey] {
 /// If a site is a line, the sector on one `side` of it: 0 for the front, and 1 for the back.
 fn sector_beside(scene: &Scene, site: Site, side: usize) -> Option<usize> {
     let Site::Line(line) = site else { return None };
-    scene.map.sector_of(WallId::new(line, side))
+    scene.map.sector_of(WallNumber::new(line, side))
 }
 
 /// Acts on each sector, and returns whether that had an effect on any.

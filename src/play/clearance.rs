@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::body::Body;
-use crate::map::{Sector, Slope};
+use crate::map::{MapSector, Slope};
 use crate::math::Fixed;
 use crate::scene::{Hit, SectorId, Target};
 
@@ -48,7 +48,7 @@ impl ClearanceFace {
 
 impl Clearance {
     /// The space between the floors and the ceilings of some sectors. With none, it is all of space.
-    pub fn among(sectors: impl IntoIterator<Item = Sector>) -> Self {
+    pub fn among(sectors: impl IntoIterator<Item = MapSector>) -> Self {
         let mut floor = Fixed::MIN;
         let mut ceiling = Fixed::MAX;
         for sector in sectors {

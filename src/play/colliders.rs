@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::map::{Line, Map, Sector};
+use crate::map::{Line, Map, MapSector, WallNumber};
 use crate::math::{Fixed, Point, crossing, nearest_on};
 use crate::scene::Target;
 use crate::scene::mover::SectorPart;
@@ -51,16 +51,16 @@ pub fn lines_touched(map: &Map, centre: Point, radius: f32) -> impl Iterator<Ite
 }
 
 /// The sectors in front of a line and behind it. `None` if it has only one side, or is a polyobject's outer edge.
-pub fn sectors_beside(map: &Map, line: usize) -> Option<[Sector; 2]> {
-    let [Some(front), Some(back)] = &map.lines[line].sides else { return None };
-    Some([*map.sectors.get(front.sector)?, *map.sectors.get(back.sector)?])
+pub fn sectors_beside(map: &Map, line: usize) -> Option<[MapSector; 2]> {
+    let [front, back] = map.sectors_beside(WallNumber::new(line, 0));
+    Some([*map.sectors.get(front?)?, *map.sectors.get(back?)?])
 }
 
 /// A part of a line that has the same two sectors all along it.
 pub struct CollisionSegment {
     pub collider: Collider,
     /// The sectors on its two sides, made level at the heights that they have here. `None` if one side is solid.
-    pub sectors: Option<[Sector; 2]>,
+    pub sectors: Option<[MapSector; 2]>,
     /// Whether it stops a body even where there is room to pass.
     pub is_blocking: bool,
     /// If it is a masked wall that stands in the air, the height of its bottom edge.
@@ -69,7 +69,7 @@ pub struct CollisionSegment {
 
 impl CollisionSegment {
     /// The part of a line between two `ends`, for a body at `point`.
-    fn new(map: &Map, line: usize, ends: [DVec2; 2], sectors: Option<[Sector; 2]>, point: Point) -> Self {
+    fn new(map: &Map, line: usize, ends: [DVec2; 2], sectors: Option<[MapSector; 2]>, point: Point) -> Self {
         let nearest = nearest_on(ends, point.to_dvec2());
         Self {
             collider: Collider {
@@ -108,15 +108,11 @@ fn crossing_segments(map: &Map, lines: &[usize], point: Point, range: Fixed) -> 
     let mut segments = Vec::new();
     for &line in lines {
         let [from, to] = ends_of(&map.lines[line]);
-        let to_left = (to - from).perp() / from.distance(to) * ASIDE;
         for cuts in cuts_along(map, [from, to], lines, point, range).windows(2) {
             let ends = [from.lerp(to, cuts[0]), from.lerp(to, cuts[1])];
-            let middle = ends[0].midpoint(ends[1]);
-            let sector_at =
-                |place: DVec2| map.sloped_room_at(Point::nearest(place)).map(|(_, sector)| sector);
-            let sectors = match (sector_at(middle + to_left), sector_at(middle - to_left)) {
-                (None, None) => continue,
-                (Some(left), Some(right)) => Some([left, right]),
+            let sectors = match map.sectors_found_beside(ends, ASIDE) {
+                [None, None] => continue,
+                [Some(right), Some(left)] => Some([left, right]),
                 _ => None,
             };
             segments.push(CollisionSegment::new(map, line, ends, sectors, point));
@@ -149,7 +145,7 @@ fn cuts_along(map: &Map, [from, to]: [DVec2; 2], lines: &[usize], point: Point, 
 
 /// The two sectors beside a line, made level at a point of it. Where a slope meets another plane with no step, the line
 /// limits nothing: a body there follows the plane that its centre is over.
-fn levelled(map: &Map, sectors: [Sector; 2], point: DVec2) -> [Sector; 2] {
+fn levelled(map: &Map, sectors: [MapSector; 2], point: DVec2) -> [MapSector; 2] {
     let mut level = sectors.map(|sector| map.levelled(sector, point));
     let meets_at_slope = |part: SectorPart| {
         let has_slope = sectors.iter().any(|sector| !part.plane(sector).is_level());

@@ -10,7 +10,7 @@ use super::body::{Body, CanHit};
 use super::clearance::{Clearance, TOLERANCE, touching_distance};
 use super::colliders::{Collider, ColliderOwner, CollisionSegment, REACH_IN_RADII, segments_near};
 use super::{links, solid_props, solid_slabs};
-use crate::map::{AROUND, WallId};
+use crate::map::{SURROUNDING_SECTOR, WallNumber};
 use crate::math::{Fixed, Point, crossing, nearest_on};
 use crate::scene::{Cylinder, Hit, Scene, SectorId, Target};
 
@@ -64,7 +64,7 @@ impl<'a> Surroundings<'a> {
     fn clearance_among_sectors(&self, body: &Body) -> Option<Clearance> {
         let map = &self.scene.map;
         let place = body.place.to_dvec2();
-        let (index, sloped) = map.sloped_room_at(body.place)?;
+        let (index, sloped) = map.sloped_sector_at(body.place)?;
         let at_centre = map.levelled(sloped, place);
 
         let touched =
@@ -187,7 +187,7 @@ impl<'a> Surroundings<'a> {
             }
         }
 
-        if let Some(walker) = scene.visitor {
+        if let Some(walker) = scene.walker {
             add(walker, Target::Visitor, true);
         }
     }
@@ -206,8 +206,8 @@ impl<'a> Surroundings<'a> {
         };
         let [from, to] = collider.ends;
         let is_behind_line = (to - from).perp_dot(place - from) > 0.0;
-        let wall = WallId::new(line, usize::from(is_behind_line));
-        let sector_of = |wall| self.scene.map.sector_of(wall).filter(|&sector| sector != AROUND);
+        let wall = WallNumber::new(line, usize::from(is_behind_line));
+        let sector_of = |wall| self.scene.map.sector_of(wall).filter(|&sector| sector != SURROUNDING_SECTOR);
         let back = sector_of(wall.twin());
         let front = sector_of(wall).or(sector).or(back)?;
         Some(Hit {

@@ -9,7 +9,7 @@ use super::body::Body;
 use super::clearance::Clearance;
 use super::colliders::{ColliderOwner, CollisionSegment, segments_near};
 use super::solid_slabs;
-use crate::map::{Link, Map, Sector};
+use crate::map::{Link, Map, MapSector};
 use crate::math::{Fixed, Point, nearest_on};
 
 /// A body's centre keeps this far from the line of a link, in map units, so that it is always clearly in a sector.
@@ -47,7 +47,7 @@ pub fn open_portals(map: &Map, segments: &mut Vec<CollisionSegment>, body: &Body
 }
 
 /// The space on this side of a `point` of a link, and the space beyond it, both with their heights on this side.
-fn sectors_at_both_ends(map: &Map, link: &Link, point: DVec2, body: &Body) -> Option<[Sector; 2]> {
+fn sectors_at_both_ends(map: &Map, link: &Link, point: DVec2, body: &Body) -> Option<[MapSector; 2]> {
     let transform = map.transform_through(link);
     let point_at_exit = transform.place(point);
     let mut arrived = *body;
@@ -58,7 +58,7 @@ fn sectors_at_both_ends(map: &Map, link: &Link, point: DVec2, body: &Body) -> Op
     let near = map.opening_behind(map.exit_of(link), point_at_exit)?;
     let mut clearance = Clearance::among([near]);
     solid_slabs::narrow(&mut clearance, map, &solid_slabs::near(map, &arrived), &arrived);
-    let near = Sector { floor: clearance.floor, ceiling: clearance.ceiling, ..near };
+    let near = MapSector { floor: clearance.floor, ceiling: clearance.ceiling, ..near };
 
     Some([raised(near, -transform.rise()), map.opening_behind(link, point)?])
 }
@@ -90,8 +90,8 @@ fn bring_exit_round(
     }
 }
 
-fn raised(sector: Sector, rise: Fixed) -> Sector {
-    Sector {
+fn raised(sector: MapSector, rise: Fixed) -> MapSector {
+    MapSector {
         floor: sector.floor.saturating_add(rise),
         ceiling: sector.ceiling.saturating_add(rise),
         ..sector

@@ -5,7 +5,7 @@
 
 use super::body::Body;
 use super::colliders::distance_to_line;
-use crate::map::{FlatTexture, Map, Pose, Sector};
+use crate::map::{FlatTexture, Map, MapSector, Pose};
 use crate::math::{Angle, Fixed};
 use crate::scene::Scene;
 use crate::scene::mover::{AfterArrival, Easing, Mover, MoverState, PlaneMotion, SectorPart};
@@ -167,7 +167,7 @@ pub fn remove_finished(scene: &mut Scene) {
 }
 
 /// Gives a floor or a ceiling the texture of another flat.
-pub fn set_flat(sector: &mut Sector, part: SectorPart, model: FlatTexture) {
+pub fn set_flat(sector: &mut MapSector, part: SectorPart, model: FlatTexture) {
     *part.flat_mut(sector) = part.flat(sector).with_texture_of(model);
 }
 
@@ -220,7 +220,7 @@ impl MoverPlacement {
     }
 }
 
-fn set_height(sector: &mut Sector, part: SectorPart, height: Fixed) {
+fn set_height(sector: &mut MapSector, part: SectorPart, height: Fixed) {
     match part {
         SectorPart::Floor => sector.floor = height,
         SectorPart::Ceiling => sector.ceiling = height,

@@ -3,7 +3,7 @@
 
 use super::colliders::lines_touched;
 use super::movers;
-use crate::map::{FlatTexture, Sector};
+use crate::map::{FlatTexture, MapSector};
 use crate::math::{Fixed, Point};
 use crate::scene::Scene;
 use crate::scene::action::{Goal, PlaneMove, TextureChange};
@@ -56,7 +56,7 @@ pub fn open_doors_near(scene: &mut Scene, place: Point) {
 
 /// Opens a door. If it is open and would shut by itself, its wait starts again.
 pub fn open_door(scene: &mut Scene, sector: usize, opening: PlaneMove) {
-    let Sector { floor, ceiling, .. } = scene.map.sectors[sector];
+    let MapSector { floor, ceiling, .. } = scene.map.sectors[sector];
     if let Some(mover) = scene.script.movers.get_mut(&MoverKey::Ceiling(sector)) {
         let is_far_end_open = mover.plane.as_ref().is_some_and(|plane| plane.far > plane.home);
         if is_far_end_open {
@@ -122,7 +122,7 @@ impl<'a> PlaneStarter<'a> {
         if self.is_moving(first, SectorPart::Floor) {
             return false;
         }
-        let Sector { floor: mut height, floor_flat, .. } = self.scene.map.sectors[first];
+        let MapSector { floor: mut height, floor_flat, .. } = self.scene.map.sectors[first];
         let required_flat = if ignores_texture { None } else { Some(floor_flat) };
 
         let mut next = Some(first);
@@ -237,7 +237,7 @@ impl<'a> PlaneStarter<'a> {
     }
 
     fn goal_height(&self, index: usize, movement: PlaneMove) -> Fixed {
-        let Sector { floor, ceiling, .. } = self.scene.map.sectors[index];
+        let MapSector { floor, ceiling, .. } = self.scene.map.sectors[index];
         let floors = self.neighbours(index).map(|neighbour| neighbour.floor);
         let ceilings = self.neighbours(index).map(|neighbour| neighbour.ceiling);
         match movement.goal {
@@ -272,7 +272,7 @@ impl<'a> PlaneStarter<'a> {
         heights.map(Fixed::saturating_from_num).min().unwrap_or_default()
     }
 
-    fn neighbours(&self, sector: usize) -> impl Iterator<Item = &Sector> {
+    fn neighbours(&self, sector: usize) -> impl Iterator<Item = &MapSector> {
         let map = &self.scene.map;
         self.scene.script.neighbours(&map.lines, sector).map(|neighbour| &map.sectors[neighbour])
     }

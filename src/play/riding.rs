@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 
-use crate::map::{FlatTexture, Sector, Thing};
+use crate::map::{MapSector, Thing};
 use crate::math::{Angle, Point};
 use crate::scene::animation::ObjectPlacement;
 use crate::scene::attachment::{Attachment, CarryingPlane, CarryingPolyobject, CarryingProp};
@@ -75,9 +75,8 @@ pub fn carrying_prop(scene: &Scene, id: PropId) -> Option<CarryingProp> {
 }
 
 /// The index of the polyobject that a sector is part of, if any.
-pub fn polyobject_of(sector: &Sector) -> Option<usize> {
-    let FlatTexture::Carried(_, index) = sector.floor_flat else { return None };
-    Some(index.into())
+pub fn polyobject_of(sector: &MapSector) -> Option<usize> {
+    sector.polyobject.map(usize::from)
 }
 
 /// Moves each prop that [rides](Prop::rides).

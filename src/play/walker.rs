@@ -194,7 +194,7 @@ impl Walker {
 
     /// Puts the walker's body and its models in the scene, for rays and other bodies to meet.
     fn show_in(&mut self, scene: &mut Scene) {
-        scene.visitor = if self.is_flying { None } else { Some(self.body.cylinder()) };
+        scene.walker = if self.is_flying { None } else { Some(self.body.cylinder()) };
         scene.avatar = [self.body.prop.map(Target::Prop), self.body.sprite.map(Target::Sprite)];
         self.body.place_models(scene, |_| self.camera.yaw);
     }
@@ -334,7 +334,7 @@ impl Walker {
     /// Puts the camera at the body's eye.
     fn place_camera(&mut self, map: &Map) {
         let mut eye = self.body.feet.to_num::<f32>() + self.eye_height();
-        if let Some((_, sector)) = map.room_at(self.body.place) {
+        if let Some((_, sector)) = map.level_sector_at(self.body.place) {
             eye = sector.eye_under_ceiling(eye);
         }
         let eye_lag = self.eye_lag.min(self.eye_height() * 0.75);

@@ -13,9 +13,9 @@ use std::ops::Range;
 use glam::{DVec2, I64Vec2};
 
 use super::stack::SectorStack;
-use crate::map::{Link, Map, WallId, box_around};
+use crate::map::{Link, Map, WallNumber, box_around};
 use crate::math::Point;
-use crate::view::View;
+use crate::view::CameraView;
 
 /// The ray of every column, on the plan.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ impl Rays {
     /// The length of every ray along the view axis. The widest ray times a 25-bit offset still fits 64 bits.
     pub const LENGTH: f64 = (1 << 30) as f64;
 
-    pub fn new(map: &Map, view: &View) -> Self {
+    pub fn new(map: &Map, view: &CameraView) -> Self {
         let position = Point::nearest(view.eye.truncate());
         let eye = map.off_the_lines(position.on_lattice());
         Self::from_eye(view, eye, map.regions.of_point(eye), SectorStack::at(map, eye))
@@ -48,7 +48,7 @@ impl Rays {
 
     /// The rays of a view from behind a link, which start at one `wall` of that link. `None` if the eye is not behind it,
     /// or is out of the range of map coordinates.
-    pub fn out_of(map: &Map, view: &View, link: &Link, wall: WallId) -> Option<Self> {
+    pub fn out_of(map: &Map, view: &CameraView, link: &Link, wall: WallNumber) -> Option<Self> {
         let eye = eye_behind(map, link, view.eye.truncate().as_dvec2())?;
         let region = map.regions.of_wall(wall);
         let sectors = SectorStack::in_fixed(map.side(wall)?.sector);
@@ -58,7 +58,7 @@ impl Rays {
         Some(rays)
     }
 
-    fn from_eye(view: &View, eye: I64Vec2, region: usize, sectors: SectorStack) -> Self {
+    fn from_eye(view: &CameraView, eye: I64Vec2, region: usize, sectors: SectorStack) -> Self {
         let scaled = |direction: DVec2| (direction * Self::LENGTH).round().as_i64vec2();
         let forward = scaled(view.forward.truncate().as_dvec2());
         let half_step = scaled(view.right.truncate().as_dvec2() / (2.0 * f64::from(view.focal.x)));
@@ -123,7 +123,7 @@ fn eye_behind(map: &Map, link: &Link, position: DVec2) -> Option<I64Vec2> {
     for steps in 0..MAX_LATTICE_STEPS {
         let moved_back = position - link.normal * f64::from(steps) / Point::LATTICE as f64;
         let eye = Point::nearest(moved_back).on_lattice();
-        let faces_away = |&wall: &WallId| {
+        let faces_away = |&wall: &WallNumber| {
             let [left, right] = map.regions.ends(wall);
             (left - eye).perp_dot(right - eye) > 0
         };
@@ -177,7 +177,7 @@ impl LinearInt {
 /// A wall that faces the eye.
 #[derive(Clone, Copy, Debug)]
 pub struct ProjectedWall {
-    pub id: WallId,
+    pub id: WallNumber,
     /// The tie-break between coincident walls: the lower rank is hit first.
     pub(super) rank: i32,
     /// `r×a`. Divided by the next field, it is the fraction of the wall that lies to the left of the ray.
@@ -191,7 +191,7 @@ pub struct ProjectedWall {
 impl ProjectedWall {
     /// `None` if the wall faces away from the eye.
     #[inline(always)]
-    pub fn new(map: &Map, rays: &Rays, id: WallId) -> Option<Self> {
+    pub fn new(map: &Map, rays: &Rays, id: WallNumber) -> Option<Self> {
         let [left, right] = map.regions.ends(id).map(|end| end - rays.eye);
         let determinant = right.perp_dot(left);
         if determinant <= 0 {

@@ -12,7 +12,7 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::stack::SectorPair;
 use crate::light::{PointLight, ShadowVolume};
-use crate::map::{FlatTexture, Link, Map, Plane, Sector, Slab, Slope, WallId, box_around};
+use crate::map::{FlatTexture, Link, Map, MapSector, MapSlab, Plane, Slope, WallNumber, box_around};
 use crate::math::{Fixed, Point, nearest_on};
 
 /// The shadow volumes of some lights, one light after another.
@@ -22,7 +22,7 @@ pub struct ShadowFinder {
     /// The regions that the current walk has reached.
     regions: Vec<usize>,
     /// The moving walls that the current walk has met. One such wall can be in several regions.
-    moving_walls: Vec<WallId>,
+    moving_walls: Vec<WallNumber>,
 }
 
 impl ShadowFinder {
@@ -126,12 +126,12 @@ impl Caster<'_> {
         self.relative(point, self.map.height_at(plane, point))
     }
 
-    fn ends(&self, wall: WallId) -> [DVec2; 2] {
+    fn ends(&self, wall: WallNumber) -> [DVec2; 2] {
         self.map.ends(wall).map(Point::to_dvec2)
     }
 
     /// Whether a wall faces the light, and is within its range.
-    fn reaches(&self, wall: WallId) -> bool {
+    fn reaches(&self, wall: WallNumber) -> bool {
         let [left, right] = self.ends(wall);
         let place = self.position.truncate();
         let faces_the_light = (right - place).perp_dot(left - place) > 0.0;
@@ -139,20 +139,20 @@ impl Caster<'_> {
     }
 
     /// The space behind a wall, at all heights.
-    fn behind(&self, wall: WallId) -> ShadowVolume {
+    fn behind(&self, wall: WallNumber) -> ShadowVolume {
         let [left, right] = self.ends(wall).map(|end| self.level_with_light(end));
         let volume = ShadowVolume::behind(left, (right - left).cross(Vec3::Z));
         volume.within(left, Vec3::Z, right).within(right, Vec3::Z, left)
     }
 
     /// The part of a `volume` that is on one `side` of the edge in which a plane meets a wall: above it, or below.
-    fn beyond_edge(&self, volume: ShadowVolume, wall: WallId, plane: Plane, side: Vec3) -> ShadowVolume {
+    fn beyond_edge(&self, volume: ShadowVolume, wall: WallNumber, plane: Plane, side: Vec3) -> ShadowVolume {
         let [left, right] = self.ends(wall).map(|end| self.on_plane(plane, end));
         volume.within(left, right, side)
     }
 
     /// The sectors in front of a wall and behind it. Near polyobjects, they are the sectors beside its middle.
-    fn sectors_beside(&self, wall: WallId) -> Option<(Sector, Option<Sector>)> {
+    fn sectors_beside(&self, wall: WallNumber) -> Option<(MapSector, Option<MapSector>)> {
         /// How far from the wall the sectors are looked up.
         const OFFSET: f64 = 1.0 / 16.0;
 
@@ -163,12 +163,7 @@ impl Caster<'_> {
             return fixed_pair.map(|pair| pair.sectors(map));
         }
 
-        let sector_at = |point: DVec2| map.sloped_room_at(Point::nearest(point)).map(|(_, sector)| sector);
-        let [left, right] = self.ends(wall);
-        let middle = left.midpoint(right);
-        let to_front = (left - right).perp().normalize_or_zero() * OFFSET;
-        let front = sector_at(middle + to_front);
-        let back = sector_at(middle - to_front);
+        let [front, back] = map.sectors_found_beside(self.ends(wall), OFFSET);
 
         // A moving pillar that stands in a fixed portal may cover only some of it.
         let is_covered = front.is_none() || back.is_none();
@@ -179,12 +174,12 @@ impl Caster<'_> {
     }
 
     /// Adds the volumes of a wall, and returns whether any light can pass it.
-    fn add_wall(&self, wall: WallId, volumes: &mut Vec<ShadowVolume>) -> bool {
+    fn add_wall(&self, wall: WallNumber, volumes: &mut Vec<ShadowVolume>) -> bool {
         let Some((front, back)) = self.sectors_beside(wall) else { return false };
         let behind = self.behind(wall);
 
         let is_open =
-            |sector: &Sector| self.map.is_above(sector.ceiling_plane(), sector.floor_plane(), wall.line());
+            |sector: &MapSector| self.map.is_above(sector.ceiling_plane(), sector.floor_plane(), wall.line());
         let Some(back) = back.filter(is_open) else {
             volumes.push(behind);
             return false;
@@ -204,7 +199,7 @@ impl Caster<'_> {
     /// Adds the volume of the step between a portal's two floors, or its two ceilings. It is on one `side` of the opening.
     fn add_step(
         &self,
-        wall: WallId,
+        wall: WallNumber,
         behind: ShadowVolume,
         [front, back]: [Plane; 2],
         side: Vec3,
@@ -235,13 +230,13 @@ impl Caster<'_> {
     }
 
     /// Adds the volumes of those faces of a slab that are turned towards the light.
-    fn add_slab(&self, slab: &Slab, volumes: &mut Vec<ShadowVolume>) {
+    fn add_slab(&self, slab: &MapSlab, volumes: &mut Vec<ShadowVolume>) {
         let sector = slab.sectors.get(self.map);
         let top = sector.ceiling_plane();
         let bottom = sector.floor_plane();
 
         for line in slab.lines.clone() {
-            let wall = WallId::new(line, 0);
+            let wall = WallNumber::new(line, 0);
             if self.reaches(wall) {
                 let below_top = self.beyond_edge(self.behind(wall), wall, top, Self::BELOW);
                 volumes.push(self.beyond_edge(below_top, wall, bottom, Self::ABOVE));
@@ -260,7 +255,7 @@ impl Caster<'_> {
     }
 
     /// Adds a volume for each triangle of a slab's top or underside.
-    fn add_triangles(&self, slab: &Slab, plane: Plane, volumes: &mut Vec<ShadowVolume>) {
+    fn add_triangles(&self, slab: &MapSlab, plane: Plane, volumes: &mut Vec<ShadowVolume>) {
         let normal = Slope::normal(self.map.gradient(plane));
         for corners in &slab.triangles {
             let [a, b, c] = corners.map(|corner| self.on_plane(plane, corner));

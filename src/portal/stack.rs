@@ -5,7 +5,7 @@
 
 use glam::I64Vec2;
 
-use crate::map::{AROUND, LayeredSector, Map, Sector, WallId, Zone};
+use crate::map::{LayeredSector, Map, MapSector, SURROUNDING_SECTOR, WallNumber, Zone};
 
 /// The sector in front of a wall, and the one behind it if the wall is a portal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub struct SectorPair {
 impl SectorPair {
     /// `None` for the back of a one-sided line. That is invisible, so a camera outside the map can see in.
     #[inline(always)]
-    pub fn of_fixed(map: &Map, wall: WallId) -> Option<Self> {
+    pub fn of_fixed(map: &Map, wall: WallNumber) -> Option<Self> {
         let front = LayeredSector::fixed(map.side(wall)?.sector);
         let back = match map.side(wall.twin()) {
             Some(side) if map.lines[wall.line()].is_portal => Some(LayeredSector::fixed(side.sector)),
@@ -30,7 +30,7 @@ impl SectorPair {
 
     /// The two sectors as they are drawn, with what a moving one inherits, and with their fake heights.
     #[inline(never)]
-    pub fn sectors(self, map: &Map) -> (Sector, Option<Sector>) {
+    pub fn sectors(self, map: &Map) -> (MapSector, Option<MapSector>) {
         let as_drawn = |layered: LayeredSector| match self.zone {
             Some(zone) => map.as_drawn(layered.sector as usize, zone),
             None => layered.get(map),
@@ -43,8 +43,8 @@ impl SectorPair {
     pub fn borrow<'a>(
         self,
         map: &'a Map,
-        copies: &'a mut Option<(Sector, Option<Sector>)>,
-    ) -> (&'a Sector, Option<&'a Sector>) {
+        copies: &'a mut Option<(MapSector, Option<MapSector>)>,
+    ) -> (&'a MapSector, Option<&'a MapSector>) {
         let is_fixed = |layered: LayeredSector| layered.sector == layered.under;
         if self.zone.is_none() && is_fixed(self.front) && self.back.is_none_or(is_fixed) {
             let front = &map.sectors[self.front.sector as usize];
@@ -128,7 +128,7 @@ impl SectorStack {
     }
 
     /// Updates the stack for a ray that crosses `wall`. Returns the sectors on its two sides, or `None` if it is invisible.
-    pub fn pass_through(&mut self, map: &Map, wall: WallId) -> Option<SectorPair> {
+    pub fn pass_through(&mut self, map: &Map, wall: WallNumber) -> Option<SectorPair> {
         let behind = map.side(wall.twin()).map(|side| side.sector);
         if map.is_moving(wall.line()) {
             self.pass_moving_wall(map, wall, behind)
@@ -137,7 +137,7 @@ impl SectorStack {
         }
     }
 
-    fn pass_fixed_wall(&mut self, map: &Map, wall: WallId, behind: Option<usize>) -> Option<SectorPair> {
+    fn pass_fixed_wall(&mut self, map: &Map, wall: WallNumber, behind: Option<usize>) -> Option<SectorPair> {
         let front = self.top_sector();
         let fixed_pair = SectorPair::of_fixed(map, wall);
         self.fixed = behind.map(|sector| sector as u32);
@@ -150,17 +150,17 @@ impl SectorStack {
 
         // A moving sector hides the wall. But over a platform with no ceiling, the steps of the fixed ceiling still show.
         let is_portal = fixed_pair.is_some_and(|pair| pair.back.is_some());
-        if is_portal && map.sectors[usize::from(top.sector)].borrows_ceiling {
+        if is_portal && map.sectors[usize::from(top.sector)].inherits_ceiling {
             Some(SectorPair { front: front?, back: self.top_sector(), zone: None })
         } else {
             None
         }
     }
 
-    fn pass_moving_wall(&mut self, map: &Map, wall: WallId, behind: Option<usize>) -> Option<SectorPair> {
+    fn pass_moving_wall(&mut self, map: &Map, wall: WallNumber, behind: Option<usize>) -> Option<SectorPair> {
         let polyobject = map.polyobjects.partition_point(|polyobject| polyobject.lines.end <= wall.line());
         let before = *self;
-        self.enter(map, polyobject, behind.filter(|&sector| sector != AROUND));
+        self.enter(map, polyobject, behind.filter(|&sector| sector != SURROUNDING_SECTOR));
 
         // A moving pillar's wall always shows. A moving sector's edge shows only if that sector is the topmost.
         let is_pillar = behind.is_none();

@@ -16,7 +16,7 @@ use crate::math::{Aabb, Rect, greater, overlap};
 use crate::palette::{Opacity, SHADES};
 use crate::scene::Scene;
 use crate::sector::{Pieces, SectorFrame};
-use crate::view::{Frustum, Projection, ScreenBounds, View};
+use crate::view::{CameraView, Frustum, Projection, ScreenBounds};
 
 /// How far a blob reaches up and down, in world units.
 const HALF_HEIGHT: f32 = 16.0;
@@ -71,7 +71,7 @@ impl Blob {
     /// Lists the blobs that may show within a rectangle of the `screen`.
     pub fn cull(
         casters: &[BlobCaster],
-        view: &View,
+        view: &CameraView,
         frustum: &Frustum,
         screen: &Rect,
         blobs: &mut Vec<Self>,
@@ -95,7 +95,7 @@ impl Blob {
         let view = frame.view;
         let rect = &self.screen_bounds.rect;
         let BlobCaster { centre, radii } = self.caster;
-        let colormap = frame.palette.own_colormap();
+        let colormap = frame.palette.index_colormap();
         // These vectors are in a space in which the blob is the unit sphere.
         let eye = (view.eye - centre) / radii;
         let down = -view.up / view.focal.y / radii;

@@ -2,7 +2,7 @@
 
 use glam::Mat3;
 
-use crate::map::{ClipBox, PropInPortal};
+use crate::map::{ClipBox, PropInLink};
 use crate::math::Sphere;
 use crate::scene::{PropInstance, Scene};
 
@@ -13,7 +13,7 @@ pub struct Copies {
 
 /// A prop, placed at the other end of the portal that it reaches into.
 pub struct PropCopy {
-    pub source: PropInPortal,
+    pub source: PropInLink,
     pub instance: PropInstance,
     pub sphere: Sphere,
 }
@@ -21,7 +21,7 @@ pub struct PropCopy {
 impl Copies {
     pub fn find(&mut self, scene: &Scene) {
         self.list.clear();
-        for source in scene.props_in_portals() {
+        for source in scene.props_in_links() {
             let transform = source.transform.to_affine();
             let original = &scene.props[source.prop];
             let to_world = transform * original.to_world;

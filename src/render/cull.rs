@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::blobs::Blob;
 use super::lights::ViewLights;
 use super::shared_frame::SharedFrame;
-use crate::map::{Link, Sector};
+use crate::map::{Link, MapSector};
 use crate::math::{Aabb, Point, Rect, Sphere};
 use crate::palette::{Hue, mip_level};
 use crate::probe::SwitchId;
 use crate::scene::{PropInstance, Scene, Shape};
 use crate::sector::base_shade;
-use crate::view::{Frustum, Projection, ScreenBounds, View};
+use crate::view::{CameraView, Frustum, Projection, ScreenBounds};
 
 /// A prop that passed frustum culling.
 pub struct Candidate {
@@ -53,7 +53,13 @@ pub struct InView {
 impl InView {
     /// Keeps what may show in some `columns`. A subview gives the `exit` that it looks out of.
     #[inline(never)]
-    pub fn cull(&mut self, shared: &SharedFrame, view: &View, columns: Range<usize>, exit: Option<&Link>) {
+    pub fn cull(
+        &mut self,
+        shared: &SharedFrame,
+        view: &CameraView,
+        columns: Range<usize>,
+        exit: Option<&Link>,
+    ) {
         let frustum = Frustum::new(view, columns.clone());
         let screen = Rect { columns, rows: 0..view.height };
         let pixel_size = if shared.settings.has_mipmaps { view.focal.max_element().recip() } else { 0.0 };
@@ -87,7 +93,7 @@ impl InView {
 /// What the props of one view are tested against.
 struct PropCuller<'a> {
     shared: &'a SharedFrame<'a>,
-    view: &'a View,
+    view: &'a CameraView,
     frustum: &'a Frustum,
     screen: &'a Rect,
     /// The link that a subview looks out of.
@@ -179,10 +185,10 @@ impl PropCuller<'_> {
 }
 
 /// The sector that lights a prop: the one at its position, or else at its middle, or else at the eye.
-fn sector_of(scene: &Scene, instance: &PropInstance, sphere: Sphere, view: &View) -> Option<Sector> {
+fn sector_of(scene: &Scene, instance: &PropInstance, sphere: Sphere, view: &CameraView) -> Option<MapSector> {
     let map = scene.map_with_sectors()?;
     for place in [instance.prop.position.into(), sphere.centre, view.eye] {
-        if let Some((_, sector)) = map.room_at(Point::nearest(place.truncate())) {
+        if let Some((_, sector)) = map.level_sector_at(Point::nearest(place.truncate())) {
             return Some(sector);
         }
     }

@@ -6,19 +6,19 @@ use std::sync::{Mutex, PoisonError};
 use glam::Vec3;
 
 use crate::light::{PointLight, PointLights, ShadowVolume};
-use crate::map::{Map, WallId};
+use crate::map::{Map, WallNumber};
 use crate::math::Sphere;
 use crate::portal::ShadowFinder;
 use crate::probe::{Overrides, SwitchId};
 use crate::scene::{Light, Scene};
-use crate::view::{Frustum, View};
+use crate::view::{CameraView, Frustum};
 
 /// A light that shines in this frame.
 struct SceneLight {
     light: PointLight,
     has_shadows: bool,
     /// If it is the copy of a light that shines through a linked portal, the key of the link that it shines out of.
-    exit: Option<WallId>,
+    exit: Option<WallNumber>,
 }
 
 /// All the lights of a frame, whichever views they reach.
@@ -59,7 +59,7 @@ impl SceneLights {
         shadows.by_light.resize(self.list.len(), None);
     }
 
-    fn add(&mut self, light: &Light, position: Vec3, exit: Option<WallId>, overrides: &Overrides) {
+    fn add(&mut self, light: &Light, position: Vec3, exit: Option<WallNumber>, overrides: &Overrides) {
         // These limits keep the lighting arithmetic from overflowing a float.
         const MAX_LENGTH: f32 = 1e15;
         const MIN_RADIUS: f32 = 1e-12;
@@ -105,7 +105,7 @@ impl ViewLights {
     /// Keeps the lights whose spheres touch the frustum. Past the limit on their number, it keeps the nearest.
     ///
     /// It uses the view's whole frustum, so that which lights are over the limit does not depend on the strip.
-    pub fn cull(&mut self, scene_lights: &SceneLights, map: &Map, view: &View) {
+    pub fn cull(&mut self, scene_lights: &SceneLights, map: &Map, view: &CameraView) {
         self.kept.clear();
         self.lights.clear();
         self.volumes.clear();

@@ -16,7 +16,7 @@ use crate::portal::Rays;
 use crate::probe::{Clock, Overrides, Stage, SwitchId, Work};
 use crate::scene::Scene;
 use crate::sector::{SectorFrame, ViewAngles};
-use crate::view::View;
+use crate::view::CameraView;
 
 /// Waking a thread takes about as long as drawing this many pixels of walls.
 const MIN_PIXELS_FOR_THREADS: usize = 100_000;
@@ -42,7 +42,7 @@ impl Pipeline {
     pub fn draw_frame(
         &mut self,
         scene: &Scene,
-        view: &View,
+        view: &CameraView,
         kernels: KernelSet,
         overrides: &Overrides,
         pixels: &mut [u32],
@@ -117,7 +117,7 @@ impl Pipeline {
 /// What the sector renderer needs for the frame's own view. `None` if it has nothing to draw.
 fn sector_frame<'a>(
     shared: &SharedFrame<'a>,
-    view: &'a View,
+    view: &'a CameraView,
     in_view: &'a InView,
     view_angles: &'a mut ViewAngles,
 ) -> Option<SectorFrame<'a>> {

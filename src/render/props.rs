@@ -15,7 +15,7 @@ use crate::palette::{Colormap, Opacity};
 use crate::probe::{Source, Stage, SwitchId};
 use crate::scene::{PropInstance, Shape, VoxelFrame};
 use crate::sector::NearLimit;
-use crate::view::{Frustum, ScreenBounds, View};
+use crate::view::{CameraView, Frustum, ScreenBounds};
 use crate::voxel;
 
 /// One thread's working memory for props.
@@ -289,7 +289,7 @@ impl PropBuffers {
 }
 
 /// Makes holes of those pixels of an offscreen prop that a box cuts away.
-fn cut_away(clip_box: &ClipBox, view: &View, rect: &Rect, offscreen: &mut Strip) {
+fn cut_away(clip_box: &ClipBox, view: &CameraView, rect: &Rect, offscreen: &mut Strip) {
     let down = -view.up / view.focal.y;
     for x in rect.columns.clone() {
         let at_row_0 = view.ray([x as f32 + 0.5, 0.5].into());

@@ -7,7 +7,7 @@ use crate::frame::{Frame, KernelSet, SizeError};
 use crate::math::tuned::SimdLevel;
 use crate::probe::{Log, Overrides, Switches};
 use crate::scene::Scene;
-use crate::view::{Camera, View};
+use crate::view::{Camera, CameraView};
 
 /// Which form of the inner loops runs. Both give the same picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -114,12 +114,12 @@ impl Renderer {
         self.draw(scene, &view, pixels, z_buffer)
     }
 
-    fn view(&self, scene: &Scene, camera: &Camera, width: usize, height: usize) -> View {
-        View::new(camera, width, height, scene.tilt(), &self.overrides)
+    fn view(&self, scene: &Scene, camera: &Camera, width: usize, height: usize) -> CameraView {
+        CameraView::new(camera, width, height, scene.tilt(), &self.overrides)
     }
 
     /// Draws with the plain kernels in one strip, and returns a log of every step. The frame must keep its depth.
-    pub(crate) fn record(&mut self, scene: &Scene, camera: &Camera, frame: &mut Frame) -> (Log, View) {
+    pub(crate) fn record(&mut self, scene: &Scene, camera: &Camera, frame: &mut Frame) -> (Log, CameraView) {
         *self.pipeline.strips.log() = Some(Box::new(Log::new(frame.width, frame.height)));
         self.render(scene, camera, frame);
         let mut log = self.pipeline.strips.log().take().unwrap_or_default();
@@ -154,7 +154,7 @@ impl Renderer {
     pub(crate) fn draw(
         &mut self,
         scene: &Scene,
-        view: &View,
+        view: &CameraView,
         pixels: &mut [u32],
         z_buffer: &mut [f32],
     ) -> Stats {

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use super::pool::WorkerPool;
 use crate::frame::{Strip, TILE};
 use crate::probe::{Log, Overrides, Trace};
-use crate::view::View;
+use crate::view::CameraView;
 
 #[derive(Default)]
 pub struct Strips<T> {
@@ -68,14 +68,14 @@ impl<T: Default + Send> Strips<T> {
     /// Calls `draw` for each strip, with its thread's worker and its part of each row of `pixels`.
     pub fn for_each(
         &mut self,
-        view: &View,
+        view: &CameraView,
         overrides: &Overrides,
         is_worth_threads: bool,
         pixels: &mut [u32],
         z_buffer: &mut [f32],
         draw: impl Fn(&mut T, &mut Strip, &mut [&mut [u32]]) + Sync,
     ) {
-        let View { width, height, .. } = *view;
+        let CameraView { width, height, .. } = *view;
         let is_logged = self.log().is_some();
         let threads = if is_worth_threads && !is_logged { self.pool.workers.len() } else { 1 };
         let strip_width = if is_logged { width } else { strip_width(width, height, threads) };

@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::cull::InView;
 use super::shared_frame::SharedFrame;
 use crate::sector::SectorFrame;
-use crate::view::View;
+use crate::view::CameraView;
 
 #[derive(Clone, Copy)]
 pub struct ViewFrame<'a> {
     pub shared: &'a SharedFrame<'a>,
-    pub view: &'a View,
+    pub view: &'a CameraView,
     /// The props, lights and blobs that passed frustum culling.
     pub in_view: &'a InView,
     /// `None` if the scene has no sectors and no sprites.

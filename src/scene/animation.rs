@@ -8,7 +8,7 @@ use glam::{DVec2, Vec3};
 use super::attachment::Attachment;
 use super::ground::Stance;
 use super::ids::{LightId, PropId};
-use crate::map::TextureId;
+use crate::map::TextureIndex;
 
 /// A prop or a light that the scene moves: it follows a path, spins, plays frames, or rides on the ground.
 #[derive(Clone, Debug)]
@@ -106,7 +106,7 @@ impl Animated {
 /// An animated texture.
 #[derive(Clone, Debug)]
 pub struct TextureCycle {
-    pub frames: Vec<TextureId>,
+    pub frames: Vec<TextureIndex>,
     pub tics_per_frame: f64,
 }
 
@@ -125,7 +125,7 @@ pub enum ScrolledSurface {
     /// The floors and the ceilings that have the flat style with this index.
     FlatStyle(usize),
     /// Every surface that shows this texture.
-    Texture(TextureId),
+    Texture(TextureIndex),
 }
 
 /// A light level that varies between `dim` and `bright`.

@@ -6,7 +6,7 @@ use glam::{DVec3, IVec3, Mat3, Vec2, Vec3};
 
 use super::cast_map::{MapHit, RaySegment};
 use super::{Cylinder, Hit, Ray, Scene, Shape, Target};
-use crate::map::{Link, PropInPortal};
+use crate::map::{Link, PropInLink};
 use crate::math::{Point, clamp_or, nearest_on};
 use crate::view::Camera;
 
@@ -185,7 +185,7 @@ impl Scene {
                 offer(hit.into());
             }
         }
-        if let Some(walker) = self.visitor
+        if let Some(walker) = self.walker
             && let Some(hit) = cast_at_walker(walker, origin, direction)
         {
             offer(hit.into());
@@ -260,7 +260,7 @@ impl Scene {
 
     /// Offers the hit on each prop. One that reaches into a linked portal is cut off there, and goes on at the other end.
     fn cast_at_props(&self, origin: Vec3, direction: Vec3, mut offer: impl FnMut(Hit)) {
-        let in_portals: Vec<PropInPortal> = self.props_in_portals().collect();
+        let in_portals: Vec<PropInLink> = self.props_in_links().collect();
         for index in 0..self.props.len() {
             let Some(hit) = self.cast_at_prop(index, origin, direction) else { continue };
             let point = origin + direction * hit.distance;
@@ -278,7 +278,7 @@ impl Scene {
     }
 
     /// Casts a ray at the part of a prop that reaches out of a linked portal's other end.
-    fn cast_at_copy(&self, cut: &PropInPortal, origin: Vec3, direction: Vec3) -> Option<Hit> {
+    fn cast_at_copy(&self, cut: &PropInLink, origin: Vec3, direction: Vec3) -> Option<Hit> {
         let to_original = cut.transform.inverse();
         let moved_origin = to_original.point(origin.as_dvec3()).as_vec3();
         let hit = self.cast_at_prop(cut.prop, moved_origin, to_original.direction(direction))?;

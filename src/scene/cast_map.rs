@@ -3,7 +3,7 @@
 use glam::{DVec3, I64Vec2, Vec3};
 
 use super::{Hit, Ray, Scene, SectorId, SlabId, Target};
-use crate::map::{FlatTexture, Link, Map, Plane, Sector, Slope, WallId, box_around};
+use crate::map::{FlatTexture, Link, Map, MapSector, Plane, Slope, WallNumber, box_around};
 use crate::math::{Point, crossing};
 
 /// Lines and slabs are looked for this far to each side of a ray, in map units.
@@ -51,7 +51,7 @@ impl From<Hit> for MapHit<'_> {
 struct WallCut {
     distance: f64,
     /// The side of the line that faces the ray.
-    wall: WallId,
+    wall: WallNumber,
 }
 
 /// A place where a ray meets a floor, a ceiling or a flat face of a slab.
@@ -71,12 +71,12 @@ enum SeenFrom {
 #[derive(Clone, Copy)]
 struct SectorOnRay {
     id: SectorId,
-    sector: Sector,
+    sector: MapSector,
 }
 
 impl SectorOnRay {
     fn at(map: &Map, point: DVec3) -> Option<Self> {
-        let (index, sector) = map.sloped_room_at(Point::nearest(point.truncate()))?;
+        let (index, sector) = map.sloped_sector_at(Point::nearest(point.truncate()))?;
         Some(Self { id: SectorId(index), sector })
     }
 
@@ -274,10 +274,10 @@ fn cuts_along(map: &Map, segment: RaySegment) -> Vec<WallCut> {
 fn cross_line(map: &Map, line: usize, segment: RaySegment) -> Option<WallCut> {
     let path = [segment.origin.truncate(), segment.point_at(segment.length).truncate()];
     // Walls are drawn between lattice points. For a ray that grazes one, even that rounding matters.
-    let ends = map.regions.ends(WallId::new(line, 0)).map(|end| end.as_dvec2() / Point::LATTICE as f64);
+    let ends = map.regions.ends(WallNumber::new(line, 0)).map(|end| end.as_dvec2() / Point::LATTICE as f64);
     let (fraction, is_from_front) = crossing(ends, path)?;
     let side = if is_from_front { 0 } else { 1 };
-    Some(WallCut { distance: fraction * segment.length, wall: WallId::new(line, side) })
+    Some(WallCut { distance: fraction * segment.length, wall: WallNumber::new(line, side) })
 }
 
 /// `None` unless the ray heads into the side that the plane is seen from. The distance may be negative.
@@ -295,13 +295,13 @@ fn cross_plane(map: &Map, plane: Plane, seen_from: SeenFrom, segment: RaySegment
     Some(PlaneCut { distance, normal })
 }
 
-fn normal_of(map: &Map, wall: WallId) -> Vec3 {
+fn normal_of(map: &Map, wall: WallNumber) -> Vec3 {
     let [left, right] = map.ends(wall).map(Point::to_dvec2);
     (left - right).perp().normalize().extend(0.0).as_vec3()
 }
 
 /// Whether a height is from the floor to the ceiling of a level sector.
-fn is_between_planes(sector: Sector, height: f64) -> bool {
+fn is_between_planes(sector: MapSector, height: f64) -> bool {
     sector.floor <= height && height <= sector.ceiling
 }
 

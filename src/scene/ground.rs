@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use crate::map::{EYE_HEIGHT, Map, Sector, WallId};
+use crate::map::{EYE_HEIGHT, Map, MapSector, WallNumber};
 use crate::math::{Angle, Fixed, Point};
 use crate::view::Camera;
 
@@ -94,8 +94,8 @@ pub fn unbury_thing(map: &mut Map, index: usize) {
 
 /// The gaps that the solid slabs over a point leave between the floor and the ceiling, from the lowest up. Each is a
 /// level sector. There are none outside the map.
-pub fn gaps_at(map: &Map, place: Point) -> Vec<Sector> {
-    let Some((_, whole)) = map.room_at(place) else { return Vec::new() };
+pub fn gaps_at(map: &Map, place: Point) -> Vec<MapSector> {
+    let Some((_, whole)) = map.level_sector_at(place) else { return Vec::new() };
     let mut gaps = Vec::new();
     let mut floor = whole.floor;
     for span in solid_spans(map, place) {
@@ -103,21 +103,21 @@ pub fn gaps_at(map: &Map, place: Point) -> Vec<Sector> {
             continue;
         }
         if span.bottom > floor {
-            gaps.push(Sector { floor, ceiling: span.bottom, ..whole });
+            gaps.push(MapSector { floor, ceiling: span.bottom, ..whole });
         }
         floor = span.top;
     }
 
     // A shut door is a gap with no height.
     if floor < whole.ceiling || floor == whole.floor {
-        gaps.push(Sector { floor, ..whole });
+        gaps.push(MapSector { floor, ..whole });
     }
     gaps
 }
 
 /// The lowest gap over a point that is tall enough for a body of this `height`, or else the tallest gap.
-pub fn standing_room(map: &Map, place: Point, height: f32) -> Option<Sector> {
-    let usable_height = |gap: &Sector| gap.ceiling.saturating_sub(gap.floor).min(Fixed::from_num(height));
+pub fn standing_room(map: &Map, place: Point, height: f32) -> Option<MapSector> {
+    let usable_height = |gap: &MapSector| gap.ceiling.saturating_sub(gap.floor).min(Fixed::from_num(height));
     // Of equal gaps, `max_by_key` takes the last.
     gaps_at(map, place).into_iter().rev().max_by_key(usable_height)
 }
@@ -138,13 +138,13 @@ pub fn default_start(map: &Map) -> Camera {
     /// Only this many of the longest walls are tried.
     const MAX_WALLS: usize = 4096;
 
-    let sides = (0..2 * map.lines.len() as u32).map(WallId);
-    let mut walls: Vec<WallId> =
+    let sides = (0..2 * map.lines.len() as u32).map(WallNumber);
+    let mut walls: Vec<WallNumber> =
         sides.filter(|&wall| map.side(wall).is_some() && map.slab_of_line(wall.line()).is_none()).collect();
     walls.sort_by(|first, second| map.lengths[second.line()].total_cmp(&map.lengths[first.line()]));
     walls.truncate(MAX_WALLS);
 
-    let camera_before = |wall: WallId, distance: f32, least_headroom: Fixed| {
+    let camera_before = |wall: WallNumber, distance: f32, least_headroom: Fixed| {
         let [left, right] = map.ends(wall);
         let away = (left.to_vec2() - right.to_vec2()).perp().normalize_or_zero();
         let place = Point::nearest(left.to_vec2().midpoint(right.to_vec2()) + away * distance);

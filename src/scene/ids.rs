@@ -45,7 +45,7 @@ pub struct MoverId(pub(crate) MoverKey);
 /// A handle to a wall in one [`Scene`](crate::Scene): a `[[wall]]` or the like of its text, or else one side of one line
 /// of its map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct WallId(pub(crate) map::WallId);
+pub struct WallId(pub(crate) map::WallNumber);
 
 /// A handle to a texture in one [`Scene`](crate::Scene).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,7 +53,7 @@ pub struct TextureId(pub(crate) TextureOwner);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TextureOwner {
-    Map(map::TextureId),
+    Map(map::TextureIndex),
     /// The first material of the model with this index.
     Mesh(usize),
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Scene, WallId};
-use crate::map::{ClipBox, Link, LinkError, PropInPortal};
+use crate::map::{ClipBox, Link, LinkError, PropInLink};
 use crate::math::{Aabb, to_f32};
 
 impl Scene {
@@ -41,7 +41,7 @@ impl Scene {
     }
 
     /// The props that reach into linked portals.
-    pub(crate) fn props_in_portals(&self) -> impl Iterator<Item = PropInPortal> {
+    pub(crate) fn props_in_links(&self) -> impl Iterator<Item = PropInLink> {
         let portals = self.map.portals();
         portals.flat_map(move |link| {
             (0..self.props.len()).filter_map(move |prop| self.prop_in_portal(prop, link))
@@ -49,7 +49,7 @@ impl Scene {
     }
 
     /// `None` unless a prop stands in front of a link, and a part of its box has gone through the link's opening.
-    fn prop_in_portal(&self, prop: usize, link: &Link) -> Option<PropInPortal> {
+    fn prop_in_portal(&self, prop: usize, link: &Link) -> Option<PropInLink> {
         /// The two parts of the prop overlap by this much to each side of the portal, so that they show no crack.
         const OVERLAP: f32 = 1.0;
         /// A face that is this near to an edge of the opening counts as in line with it.
@@ -85,7 +85,7 @@ impl Scene {
         };
         let transform = map.transform_through(link);
         let copy_to_link_space = to_link_space * transform.inverse().to_affine();
-        Some(PropInPortal {
+        Some(PropInLink {
             prop,
             transform,
             original_clip: ClipBox {

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, I64Vec2};
 
-use crate::map::{FlatTexture, Plane, Sector};
+use crate::map::{FlatTexture, MapSector, Plane};
 use crate::math::Fixed;
 
 /// What a mover belongs to. A sector's floor and its ceiling can each have a mover at the same time.
@@ -83,19 +83,19 @@ pub enum SectorPart {
 
 /// For both parts, each of these methods is about the floor.
 impl SectorPart {
-    pub fn plane(self, sector: &Sector) -> Plane {
+    pub fn plane(self, sector: &MapSector) -> Plane {
         if self == Self::Ceiling { sector.ceiling_plane() } else { sector.floor_plane() }
     }
 
-    pub fn height(self, sector: &Sector) -> Fixed {
+    pub fn height(self, sector: &MapSector) -> Fixed {
         self.plane(sector).height
     }
 
-    pub fn flat(self, sector: &Sector) -> FlatTexture {
+    pub fn flat(self, sector: &MapSector) -> FlatTexture {
         if self == Self::Ceiling { sector.ceiling_flat } else { sector.floor_flat }
     }
 
-    pub fn flat_mut(self, sector: &mut Sector) -> &mut FlatTexture {
+    pub fn flat_mut(self, sector: &mut MapSector) -> &mut FlatTexture {
         if self == Self::Ceiling { &mut sector.ceiling_flat } else { &mut sector.floor_flat }
     }
 }

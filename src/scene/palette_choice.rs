@@ -8,16 +8,16 @@ use super::light::Light;
 use super::model::{Model, Shape};
 use super::world::Scene;
 use crate::light::Fog;
-use crate::map::{Map, Side, TextureId};
+use crate::map::{Map, Side, TextureIndex};
 use crate::math::{Fixed, Point};
-use crate::palette::{Hue, Opacity, Palette, Rgb, Swatch, dimmed, mix};
+use crate::palette::{Hue, Opacity, Palette, Rgb, WeightedColour, dimmed, mix};
 
 const WHITE: Rgb = [255; 3];
 
 /// A texture of the map or a model, by its index.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Art {
-    Texture(TextureId),
+    Texture(TextureIndex),
     Model(usize),
 }
 
@@ -59,7 +59,7 @@ impl Scene {
         let mut sky = Vec::new();
         if let Some(index) = sky_texture {
             for swatch in &self.map.textures[index].swatches {
-                sky.push(Swatch {
+                sky.push(WeightedColour {
                     colour: fogged(swatch.colour, fog, 0.0),
                     share: swatch.share * sky_weight,
                 });
@@ -80,7 +80,7 @@ impl Scene {
     }
 
     /// The colours of the art that is in a tinted sector or near a coloured light, as they look there.
-    fn coloured_swatches(&self) -> Vec<Swatch> {
+    fn coloured_swatches(&self) -> Vec<WeightedColour> {
         /// Each hue counts for this much of what its art does in white light.
         const WEIGHT: f32 = 0.3;
         /// The limit on the lights that are looked at, and on the pairs of art and hue.
@@ -109,7 +109,10 @@ impl Scene {
                 Art::Model(index) => swatches_of(&self.models[index]),
             };
             for swatch in swatches {
-                coloured.push(Swatch { colour: hue.applied_to(swatch.colour), share: swatch.share * WEIGHT });
+                coloured.push(WeightedColour {
+                    colour: hue.applied_to(swatch.colour),
+                    share: swatch.share * WEIGHT,
+                });
             }
         }
         coloured
@@ -149,7 +152,8 @@ impl Scene {
                 colours.push(TranslucentColour { colour: mean_colour(), opacity });
             }
         };
-        let mean_of_texture = |texture: TextureId| Swatch::mean(&map.textures[texture as usize].swatches);
+        let mean_of_texture =
+            |texture: TextureIndex| WeightedColour::mean(&map.textures[texture as usize].swatches);
 
         for line in &map.lines {
             if let Some(texture) = line.sides[0].as_ref().and_then(|side| side.middle) {
@@ -166,19 +170,19 @@ impl Scene {
         }
         for instance in &self.props {
             add(Opacity::new(instance.prop.opacity), &|| {
-                Swatch::mean(&swatches_of(self.model(instance.prop.model)))
+                WeightedColour::mean(&swatches_of(self.model(instance.prop.model)))
             });
         }
         for model in &self.models {
             match &model.shape {
                 Shape::Mesh(mesh) => {
-                    for (texture, finish) in mesh.materials.iter().zip(&mesh.finishes) {
-                        add(finish.opacity, &|| Swatch::mean(&texture.swatches));
+                    for (texture, flags) in mesh.materials.iter().zip(&mesh.material_flags) {
+                        add(flags.opacity, &|| WeightedColour::mean(&texture.swatches));
                     }
                 }
                 Shape::Voxels(frames) => {
                     for (volume, opacity) in &frames[0].layers {
-                        add(*opacity, &|| Swatch::mean(&volume.swatches()));
+                        add(*opacity, &|| WeightedColour::mean(&volume.swatches()));
                     }
                 }
             }
@@ -210,7 +214,7 @@ fn fogged(colour: Rgb, fog: Option<Fog>, inv_depth: f32) -> Rgb {
 }
 
 /// The sum of some swatches' shares, which is never 0.
-fn total_share(swatches: &[Swatch]) -> f32 {
+fn total_share(swatches: &[WeightedColour]) -> f32 {
     swatches.iter().map(|swatch| swatch.share).sum::<f32>().max(f32::MIN_POSITIVE)
 }
 
@@ -223,19 +227,22 @@ fn art_at(map: &Map, side: &Side) -> impl Iterator<Item = Art> {
 }
 
 /// A model's colours, weighted so that together they count for as much in the palette as one texture of the map.
-fn swatches_of(model: &Model) -> Vec<Swatch> {
+fn swatches_of(model: &Model) -> Vec<WeightedColour> {
     let mut swatches = Vec::new();
     match &model.shape {
         Shape::Voxels(frames) => {
             for swatch in frames.iter().flat_map(|frame| frame.volume.swatches()) {
-                swatches.push(Swatch { share: swatch.share / frames.len() as f32, ..swatch });
+                swatches.push(WeightedColour { share: swatch.share / frames.len() as f32, ..swatch });
             }
         }
         Shape::Mesh(mesh) => {
             let total: f32 = mesh.shares.iter().map(|share| share.sqrt()).sum();
             for (texture, material_share) in mesh.materials.iter().zip(&mesh.shares) {
                 for swatch in &texture.swatches {
-                    swatches.push(Swatch { share: swatch.share * material_share.sqrt() / total, ..*swatch });
+                    swatches.push(WeightedColour {
+                        share: swatch.share * material_share.sqrt() / total,
+                        ..*swatch
+                    });
                 }
             }
         }

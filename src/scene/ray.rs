@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::Scene;
 use crate::math::Point;
 use crate::probe::Overrides;
-use crate::view::{Camera, View};
+use crate::view::{Camera, CameraView};
 
 /// A ray for [`Scene::cast_ray`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ impl Scene {
         const MAP_LIMIT: f32 = 32_767.0;
 
         let [width, height] = size;
-        let view = View::new(camera, width, height, self.tilt(), &Overrides::default());
+        let view = CameraView::new(camera, width, height, self.tilt(), &Overrides::default());
         let direction = view.ray(point.into()).normalize_or_zero();
         let mut eye = view.eye;
         if self.has_sectors() && eye.abs().max_element() < MAP_LIMIT {

@@ -9,7 +9,7 @@ use super::animation::{Animated, LightFlicker, Scroller, TextureCycle};
 use super::attachment::Attachment;
 use super::mover::{Mover, MoverKey};
 use super::trigger::{Site, Trigger, WallSwitch};
-use crate::map::{Line, MapData, WallId};
+use crate::map::{Line, MapData, WallNumber};
 
 /// Doom's unit of time. Textures, sprites and lights change on whole tics, while floors and doors move smoothly.
 pub const TICS_PER_SECOND: f32 = 35.0;
@@ -68,9 +68,9 @@ impl Script {
     /// Whether a line has a trigger, or a wall or a sector beside it has one.
     pub fn has_trigger_at(&self, map: &MapData, line: usize) -> bool {
         let has_trigger = |site| !self.triggers_at(site).is_empty();
-        for wall in [WallId::new(line, 0), WallId::new(line, 1)] {
+        for wall in [WallNumber::new(line, 0), WallNumber::new(line, 1)] {
             let Some(side) = map.side(wall) else { continue };
-            let first_side = side.leader.unwrap_or(wall);
+            let first_side = side.first_side.unwrap_or(wall);
             if has_trigger(Site::Wall(first_side)) || has_trigger(Site::Sector(side.sector)) {
                 return true;
             }

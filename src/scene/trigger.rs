@@ -7,7 +7,7 @@
 
 use super::action::Action;
 use super::mover::MoverKey;
-use crate::map::{TextureId, WallId};
+use crate::map::{TextureIndex, WallNumber};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trigger {
@@ -41,7 +41,7 @@ pub enum Site {
     /// A line of the plan, at any height.
     Line(usize),
     /// A wall that can be seen, which is known by its first side.
-    Wall(WallId),
+    Wall(WallNumber),
     Sector(usize),
     /// A mover, wherever it has got to.
     Mover(MoverKey),
@@ -80,7 +80,7 @@ pub enum OnWhile {
 /// One side of a line that is part of a switch.
 #[derive(Clone, Copy, Debug)]
 pub struct SwitchFace {
-    pub wall: WallId,
+    pub wall: WallNumber,
     pub off: SwitchTextures,
     pub on: SwitchTextures,
 }
@@ -88,7 +88,7 @@ pub struct SwitchFace {
 /// The textures that a switch puts on a side. A part that has `None` stays as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SwitchTextures {
-    pub upper: Option<TextureId>,
-    pub middle: Option<TextureId>,
-    pub lower: Option<TextureId>,
+    pub upper: Option<TextureIndex>,
+    pub middle: Option<TextureIndex>,
+    pub lower: Option<TextureIndex>,
 }

@@ -61,7 +61,7 @@ pub struct Scene {
     /// What [`Scene::light_mut`] lends for a stale id.
     pub(super) spare_light: Light,
     /// Where the last step of a [`Walker`](crate::play::Walker) left its body, for rays and other bodies to hit.
-    pub(crate) visitor: Option<Cylinder>,
+    pub(crate) walker: Option<Cylinder>,
     /// The prop and the sprite of the walker's body. Its cylinder is hit in their place.
     pub(crate) avatar: [Option<Target>; 2],
     pub(crate) bodies: Bodies,
@@ -105,7 +105,7 @@ impl Scene {
             light_slots: Slots::default(),
             sprite_slots: Slots::default(),
             spare_light: Light::OFF,
-            visitor: None,
+            walker: None,
             avatar: [None; 2],
             bodies: Bodies::default(),
             sun: Vec3::new(0.3, -0.5, 0.8).normalize(),

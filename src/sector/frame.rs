@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use crate::frame::{KernelSet, RenderSettings, Strip};
 use crate::light::PointLights;
-use crate::map::{Map, TextureId, Zone};
+use crate::map::{Map, TextureIndex, Zone};
 use crate::math::{Angle, Fixed, Sphere, point_to_angle};
 use crate::palette::{Colormap, Hue, Palette, Rgb, Texture};
 use crate::portal::{RayCursor, Rays};
 use crate::probe::Overrides;
-use crate::view::{Frustum, View};
+use crate::view::{CameraView, Frustum};
 
 #[derive(Clone, Copy)]
 pub struct SectorFrame<'a> {
@@ -18,7 +18,7 @@ pub struct SectorFrame<'a> {
     pub colormaps: &'a [Box<Colormap>],
     pub palette: &'a Palette,
     pub lights: PointLights<'a>,
-    pub view: &'a View,
+    pub view: &'a CameraView,
     pub rays: Rays,
     /// Where the eye is among the map's fake floors, if it has any.
     pub zone: Option<Zone>,
@@ -63,7 +63,7 @@ impl<'a> SectorFrame<'a> {
 
     /// A texture and its colormap. For an animated texture, this is its current frame.
     #[inline]
-    pub fn texture(&self, id: TextureId) -> (&'a Texture, &'a Colormap) {
+    pub fn texture(&self, id: TextureIndex) -> (&'a Texture, &'a Colormap) {
         let shown = self.map.shown[id as usize] as usize;
         (&self.map.textures[shown], &self.colormaps[shown])
     }
@@ -87,7 +87,7 @@ pub struct ViewAngles {
 
 impl ViewAngles {
     /// The table is computed again only when the frame's width or the field of view changes.
-    pub fn for_view(&mut self, view: &View) -> &[Angle] {
+    pub fn for_view(&mut self, view: &CameraView) -> &[Angle] {
         let is_current =
             self.focal == view.focal.x && self.centre == view.centre.x && self.angles.len() == view.width;
         if !is_current {

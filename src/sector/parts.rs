@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use crate::map::{FlatTexture, Map, Plane, Sector, Side, TextureId, WallId};
+use crate::map::{FlatTexture, Map, MapSector, Plane, Side, TextureIndex, WallNumber};
 use crate::math::to_f32;
 use crate::palette::Rgb;
 use crate::portal::SectorPair;
@@ -15,7 +15,7 @@ use crate::portal::SectorPair;
 pub enum Fill {
     /// A floor or a ceiling.
     Flat(Visplane),
-    Wall(WallPart, TextureId),
+    Wall(WallPart, TextureIndex),
     /// The sky with this number.
     Sky(u8),
     /// Nothing covers these rows. Doom would leave the last frame showing, and we draw the background.
@@ -26,7 +26,7 @@ pub enum Fill {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Visplane {
     pub plane: Plane,
-    pub texture: TextureId,
+    pub texture: TextureIndex,
     /// The sector's light level, rounded down to a multiple of 16.
     pub light: u8,
     /// The colour of the sector's light.
@@ -91,7 +91,7 @@ impl WallParts {
 
     /// `None` for a portal that shows nothing, because the sectors on its two sides look the same.
     #[inline(always)]
-    pub fn new(map: &Map, wall: WallId, sectors: SectorPair, eye: Vec3) -> Option<Self> {
+    pub fn new(map: &Map, wall: WallNumber, sectors: SectorPair, eye: Vec3) -> Option<Self> {
         let side = map.side(wall).expect("a wall with a sector in front has a side");
         let is_portal = sectors.back.is_some();
         let mut copies = None;
@@ -110,8 +110,14 @@ impl WallParts {
         // If the ceiling behind looks the same as this one, the next wall draws both at once. The same goes for the floor.
         let light_changes = back.light != front.light || back.tint != front.tint || back.sky != front.sky;
         let ends_both = is_solid || light_changes;
-        let ends_ceiling = ends_both || back_ceiling != ceiling || back.ceiling_flat != front.ceiling_flat;
-        let ends_floor = ends_both || back_floor != floor || back.floor_flat != front.floor_flat;
+        let ends_ceiling = ends_both
+            || back_ceiling != ceiling
+            || back.ceiling_flat != front.ceiling_flat
+            || back.ceiling_polyobject() != front.ceiling_polyobject();
+        let ends_floor = ends_both
+            || back_floor != floor
+            || back.floor_flat != front.floor_flat
+            || back.polyobject != front.polyobject;
         if !ends_ceiling && !ends_floor && side.middle.is_none() {
             return None;
         }
@@ -139,7 +145,7 @@ impl WallParts {
         // The ceiling shows only from below. From above, a level one leaves a gap down to the top of the wall.
         if height_at_eye(map, front.ceiling_plane(), eye) > eye.z || front.ceiling_flat == FlatTexture::Sky {
             if ends_ceiling {
-                let fill = Fill::of_flat(map, front.ceiling_flat, front.ceiling_plane(), front);
+                let fill = Fill::of_ceiling(map, front, front.ceiling_plane());
                 parts.ceiling = Some(Part { edge: ceiling, fill });
             }
         } else if (is_solid || parts.upper.is_some()) && ceiling.is_level() {
@@ -149,8 +155,7 @@ impl WallParts {
         // The floor shows only from above. A slope can face away in the middle of a sector, and there a gap would be a crack.
         if height_at_eye(map, floor, eye) < eye.z {
             if ends_floor {
-                parts.floor =
-                    Some(Part { edge: floor, fill: Fill::of_flat(map, front.floor_flat, floor, front) });
+                parts.floor = Some(Part { edge: floor, fill: Fill::of_floor(map, front, floor) });
             }
         } else if (is_solid || parts.lower.is_some()) && floor.is_level() {
             parts.floor = Some(Part { edge: floor, fill: Fill::Gap });
@@ -179,7 +184,7 @@ impl WallParts {
 /// The plane in which the front ceiling meets a wall. Between two skies there is no upper wall, so that buildings can
 /// differ in height.
 #[inline(always)]
-pub fn front_ceiling(front: &Sector, back: &Sector) -> Plane {
+pub fn front_ceiling(front: &MapSector, back: &MapSector) -> Plane {
     if front.ceiling_flat == FlatTexture::Sky && back.ceiling_flat == FlatTexture::Sky {
         back.ceiling_plane()
     } else {
@@ -199,7 +204,7 @@ fn height_at_eye(map: &Map, plane: Plane, eye: Vec3) -> f32 {
 
 /// What shows on a wall that has no sector behind it.
 #[inline(always)]
-fn middle_fill(map: &Map, wall: WallId, side: &Side) -> Fill {
+fn middle_fill(map: &Map, wall: WallNumber, side: &Side) -> Fill {
     match (side.middle, side.lower) {
         (Some(middle), _) => Fill::Wall(WallPart::Middle, middle),
         // Where a moving sector extends outside the fixed map, its lower texture covers the whole wall.
@@ -209,14 +214,32 @@ fn middle_fill(map: &Map, wall: WallId, side: &Side) -> Fill {
 }
 
 impl Fill {
-    /// What shows on a floor or a ceiling, in the light of a sector.
+    /// What shows on a sector's floor, which lies in `plane`.
     #[inline(always)]
-    pub fn of_flat(map: &Map, flat: FlatTexture, plane: Plane, sector: &Sector) -> Self {
+    pub fn of_floor(map: &Map, sector: &MapSector, plane: Plane) -> Self {
+        Self::of_flat(map, sector, sector.floor_flat, plane, sector.polyobject)
+    }
+
+    /// What shows on a sector's ceiling, which lies in `plane`.
+    #[inline(always)]
+    pub fn of_ceiling(map: &Map, sector: &MapSector, plane: Plane) -> Self {
+        Self::of_flat(map, sector, sector.ceiling_flat, plane, sector.ceiling_polyobject())
+    }
+
+    #[inline(always)]
+    fn of_flat(
+        map: &Map,
+        sector: &MapSector,
+        flat: FlatTexture,
+        plane: Plane,
+        polyobject: Option<u16>,
+    ) -> Self {
         let mut light = sector.light;
         let (texture, placement) = match flat {
             FlatTexture::Sky => return Self::Sky(sector.sky),
-            FlatTexture::Flat(texture) => (texture, FlatPlacement::Grid),
-            FlatTexture::Carried(texture, polyobject) => (texture, FlatPlacement::Polyobject(polyobject)),
+            FlatTexture::Flat(texture) => {
+                (texture, polyobject.map_or(FlatPlacement::Grid, FlatPlacement::Polyobject))
+            }
             FlatTexture::Styled(texture, style) => {
                 light = map.flat_styles[usize::from(style)].light.get(map, light);
                 (texture, FlatPlacement::Style(style))

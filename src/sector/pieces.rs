@@ -9,7 +9,7 @@ use super::frame::SectorFrame;
 use super::parts::{Fill, Visplane, WallPart};
 use super::setup::WallSetup;
 use crate::frame::Strip;
-use crate::map::{TextureId, WallId};
+use crate::map::{TextureIndex, WallNumber};
 use crate::math::{Rect, overlap};
 use crate::portal::{ProjectedWall, SectorPair};
 use crate::probe::Crossing;
@@ -30,7 +30,7 @@ pub struct ScreenArea {
 
 /// A wall that the rays of some neighbouring columns crossed. Sprites are clipped by these.
 pub struct DrawSeg {
-    pub wall: WallId,
+    pub wall: WallNumber,
     pub sectors: SectorPair,
     pub setup: WallSetup,
     /// The rows that the wall left open.
@@ -42,7 +42,7 @@ pub struct WallPiece {
     /// The wall, as an index into [`Pieces::drawsegs`].
     pub drawseg: usize,
     pub part: WallPart,
-    pub texture: TextureId,
+    pub texture: TextureIndex,
 }
 
 #[derive(Clone)]
@@ -120,7 +120,7 @@ impl Pieces {
         &mut self,
         x: usize,
         window: Range<u16>,
-        wall: WallId,
+        wall: WallNumber,
         sectors: SectorPair,
         setup: WallSetup,
     ) {

@@ -14,7 +14,7 @@
 use super::frame::SectorFrame;
 use crate::math::{Angle, Fixed, Point};
 use crate::portal::{LinearInt, ProjectedWall, Rays};
-use crate::view::View;
+use crate::view::CameraView;
 
 /// A float that is linear in the column number.
 ///
@@ -99,7 +99,7 @@ impl WallSetup {
 
     /// 1 / depth of the wall in column `x`.
     #[inline(always)]
-    pub fn inv_depth_at(&self, view: &View, x: usize) -> f32 {
+    pub fn inv_depth_at(&self, view: &CameraView, x: usize) -> f32 {
         self.inv_depth.at(view.column_offset(x)).clamp(Self::MIN_INV_DEPTH, Self::MAX_INV_DEPTH)
     }
 

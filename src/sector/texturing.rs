@@ -12,7 +12,7 @@ use glam::{DVec2, Vec2};
 
 use super::frame::SectorFrame;
 use super::parts::{FlatPlacement, Visplane, WallPart, front_ceiling};
-use crate::map::{Line, Map, Sector, Side, TextureId, WallId, WallStyle};
+use crate::map::{Line, Map, MapSector, Side, TextureIndex, WallNumber, WallStyle};
 use crate::math::{Fixed, Point, round_to_pixel, round_to_q16, to_f32, wrap};
 use crate::palette::{Colormap, Hue, Texel, Texture};
 use crate::portal::SectorPair;
@@ -53,7 +53,13 @@ pub struct WallTexturing<'a> {
 
 impl<'a> WallTexturing<'a> {
     /// A texture whose top edge is at the height `anchor`.
-    pub fn new(frame: &SectorFrame<'a>, id: TextureId, density: Vec2, anchor: f32, base_shade: i32) -> Self {
+    pub fn new(
+        frame: &SectorFrame<'a>,
+        id: TextureIndex,
+        density: Vec2,
+        anchor: f32,
+        base_shade: i32,
+    ) -> Self {
         let (texture, colormap) = frame.texture(id);
         Self {
             texture,
@@ -72,10 +78,10 @@ impl<'a> WallTexturing<'a> {
     /// Texture number `id` on one part of a wall.
     pub fn on_wall(
         frame: &SectorFrame<'a>,
-        wall: WallId,
+        wall: WallNumber,
         sectors: SectorPair,
         part: WallPart,
-        id: TextureId,
+        id: TextureIndex,
     ) -> Self {
         let map = frame.map;
         let line = &map.lines[wall.line()];
@@ -136,7 +142,13 @@ impl<'a> WallTexturing<'a> {
 
 /// The height of a texture's top edge, by Doom's rules of pegging. `texture_height` is in map units.
 #[inline]
-fn pegged_anchor(line: &Line, part: WallPart, front: &Sector, back: &Sector, texture_height: f32) -> f32 {
+fn pegged_anchor(
+    line: &Line,
+    part: WallPart,
+    front: &MapSector,
+    back: &MapSector,
+    texture_height: f32,
+) -> f32 {
     let ceiling = front_ceiling(front, back).height;
     match part {
         WallPart::Lintel => 0.0,
@@ -151,7 +163,13 @@ fn pegged_anchor(line: &Line, part: WallPart, front: &Sector, back: &Sector, tex
 
 /// The heights from the bottom of a part of a wall to its top.
 #[inline]
-fn heights_of(side: &Side, part: WallPart, front: &Sector, back: &Sector, is_portal: bool) -> Range<Fixed> {
+fn heights_of(
+    side: &Side,
+    part: WallPart,
+    front: &MapSector,
+    back: &MapSector,
+    is_portal: bool,
+) -> Range<Fixed> {
     let ceiling = front_ceiling(front, back).height;
     match (part, side.lintel) {
         (WallPart::Lintel, _) if !is_portal => front.floor..ceiling,
@@ -180,7 +198,7 @@ fn style_of(side: &Side, part: WallPart) -> &WallStyle {
 /// Doom's fake contrast makes corners visible: north-south walls are a step brighter, and east-west ones a step darker.
 /// Moving walls get none, because a turning wall would flash whenever it lined up with an axis.
 #[inline]
-fn fake_contrast(map: &Map, wall: WallId) -> i32 {
+fn fake_contrast(map: &Map, wall: WallNumber) -> i32 {
     if map.is_moving(wall.line()) {
         return 0;
     }
@@ -194,7 +212,7 @@ fn fake_contrast(map: &Map, wall: WallId) -> i32 {
 
 /// The most by which a sloped floor or ceiling, along a line, differs from the height that its sector gives.
 #[cold]
-fn greatest_rise(map: &Map, line: &Line, front: &Sector, back: &Sector) -> f32 {
+fn greatest_rise(map: &Map, line: &Line, front: &MapSector, back: &MapSector) -> f32 {
     let mut greatest: f32 = 0.0;
     for plane in [front.floor_plane(), front.ceiling_plane(), back.floor_plane(), back.ceiling_plane()] {
         for end in line.ends {

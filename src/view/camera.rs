@@ -62,7 +62,7 @@ pub enum Tilt {
 /// A point at `d` from the eye has depth `d·forward` and lands on the screen at
 /// `centre + focal * (d·right, -d·up) / depth`.
 #[derive(Clone, Copy, Debug)]
-pub struct View {
+pub struct CameraView {
     pub eye: Vec3,
     pub yaw: Angle,
     pub right: Vec3,
@@ -80,7 +80,7 @@ pub struct View {
     pub near: Option<f32>,
 }
 
-impl View {
+impl CameraView {
     pub fn new(camera: &Camera, width: usize, height: usize, tilt: Tilt, overrides: &Overrides) -> Self {
         const MAX_SHEAR_PITCH: f32 = 80.0;
         /// The eye is kept this near the origin, so that the square of a distance fits an `f32`.

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::camera::View;
+use super::camera::CameraView;
 use crate::math::Sphere;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,7 @@ impl Frustum {
     ///
     /// The planes pass half a pixel outside the outermost pixel centres, which
     /// is far more than rounding can move a sphere.
-    pub fn new(view: &View, columns: Range<usize>) -> Self {
+    pub fn new(view: &CameraView, columns: Range<usize>) -> Self {
         // Each of these is the normal of the plane through the eye and one edge of a column or a row.
         let right_of = |x: usize| view.right * view.focal.x + view.forward * (view.centre.x - x as f32);
         let below = |y: usize| view.forward * (view.centre.y - y as f32) - view.up * view.focal.y;
@@ -65,7 +65,7 @@ mod tests {
 
     fn rejects(pitch: f32, centre: [f32; 3], radius: f32) -> bool {
         let camera = Camera { pitch, ..Camera::new([0.0; 3], 0.0) };
-        let view = View::new(&camera, 200, 200, Tilt::Shear, &Overrides::default());
+        let view = CameraView::new(&camera, 200, 200, Tilt::Shear, &Overrides::default());
         Frustum::new(&view, 0..200).rejects(Sphere { centre: centre.into(), radius })
     }
 

@@ -10,7 +10,7 @@ mod frustum;
 mod projection;
 
 pub use camera::Camera;
-pub(crate) use camera::{Tilt, View};
+pub(crate) use camera::{CameraView, Tilt};
 pub(crate) use frustum::Frustum;
 pub use frustum::is_outside;
 pub(crate) use projection::{Projection, ScreenBounds};

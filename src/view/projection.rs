@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, BVec3, Mat3A, Vec3, Vec3A};
 
-use super::camera::View;
+use super::camera::CameraView;
 use crate::math::{Aabb, Rect, round_to_pixel};
 
 /// A conservative screen rectangle for a box, and a bound on its nearest depth.
@@ -23,7 +23,7 @@ impl Projection {
     /// A factor that allows for the rounding of depths interpolated across a thin triangle.
     pub const DEPTH_SLACK: f32 = 1.002;
 
-    pub fn new(view: &View, model_to_world: &Affine3A) -> Self {
+    pub fn new(view: &CameraView, model_to_world: &Affine3A) -> Self {
         let across = view.right * view.focal.x + view.forward * view.centre.x;
         let down = view.forward * view.centre.y - view.up * view.focal.y;
         let view_matrix = Mat3A::from_cols(across.into(), down.into(), view.forward.into()).transpose();
@@ -123,7 +123,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         let mut vector = || Vec3::new(random.f32(), random.f32(), random.f32());
         let view =
-            View::new(&Camera::new([-6.0, 0.5, 0.5], 0.0), 400, 400, Tilt::Turn, &Overrides::default());
+            CameraView::new(&Camera::new([-6.0, 0.5, 0.5], 0.0), 400, 400, Tilt::Turn, &Overrides::default());
         for _ in 0..500 {
             let placement =
                 Affine3A::from_rotation_translation(Quat::from_scaled_axis(vector() * 3.0), vector());

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 
 use crate::frame::Canvas;
-use crate::map::{Map, WallId};
+use crate::map::{Map, WallNumber};
 use crate::scene::script::Script;
 use crate::view::Camera;
 
@@ -54,7 +54,7 @@ fn draw_line(canvas: &mut Canvas, from: Vec2, to: Vec2, colour: u32) {
 /// The colour of the line with this number. `None` for a portal where nothing changes, which is not drawn.
 fn line_colour(map: &Map, script: &Script, number: usize) -> Option<u32> {
     for side in 0..2 {
-        if let Some(link) = map.link_of(WallId::new(number, side)) {
+        if let Some(link) = map.link_of(WallNumber::new(number, side)) {
             return Some(if link.is_mirror() { MIRROR } else { LINKED_PORTAL });
         }
     }

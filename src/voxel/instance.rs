@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat3, Vec3};
 use super::octree::Octree;
 use crate::light::Lighting;
 use crate::palette::Colormap;
-use crate::view::{Projection, View};
+use crate::view::{CameraView, Projection};
 
 /// The depth given to a voxel that the eye is inside.
 pub const MIN_DEPTH: f32 = 1e-6;
@@ -46,7 +46,7 @@ impl<'a> VoxelInstance<'a> {
         tree: &'a Octree,
         colormap: &'a Colormap,
         to_world: &Affine3A,
-        view: &View,
+        view: &CameraView,
         lighting: Lighting<'a>,
     ) -> Self {
         let rotation_and_scale = Mat3::from(to_world.matrix3);

@@ -24,7 +24,7 @@ mod tests;
 pub(crate) mod tuned;
 mod volume;
 
-pub(crate) use builder::OctreeBuilder as Builder;
+pub(crate) use builder::OctreeBuilder;
 pub(crate) use instance::VoxelInstance;
 pub use plain::{VoxelHit, ray_aabb};
 pub use volume::{Volume, VolumeError};

@@ -15,7 +15,7 @@ use super::octree::{Cube, NodeKind, Octree, OctreeNode};
 use super::plain::{VoxelHit, VoxelRay};
 use super::tuned::FaceCache;
 use crate::math::Aabb;
-use crate::palette::Swatch;
+use crate::palette::WeightedColour;
 
 /// The colour of every number in a new volume.
 const GREY: [u8; 3] = [160; 3];
@@ -283,10 +283,10 @@ impl Volume {
     }
 
     /// One swatch for each colour number. Numbers that no cell has held get no weight in the palette.
-    pub(crate) fn swatches(&self) -> Vec<Swatch> {
+    pub(crate) fn swatches(&self) -> Vec<WeightedColour> {
         let mut counts = self.used.map(u64::from);
         counts[0] = 0;
-        Swatch::from_counts(&self.colours, &counts)
+        WeightedColour::from_counts(&self.colours, &counts)
     }
 }
 

@@ -10,14 +10,14 @@ use crate::probe::log::{Log, LoggedFragment, Source};
 use crate::probe::{Stage, Switches};
 use crate::render::Renderer;
 use crate::scene::Scene;
-use crate::view::{Camera, View};
+use crate::view::{Camera, CameraView};
 
 /// A frame capture: one rendered frame, and the log of how it was drawn.
 #[doc(alias = "frame capture", alias = "FrameCapture")]
 pub struct Recording<'a> {
     pub(super) scene: &'a Scene,
     pub(super) frame: Frame,
-    pub(super) view: View,
+    pub(super) view: CameraView,
     pub(super) switches: Switches,
     pub(super) log: Log,
     /// For each pixel, the index of the wall crossing that removed it from its column's clip window.

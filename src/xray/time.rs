@@ -12,7 +12,7 @@ use crate::frame::Canvas;
 use crate::probe::Stage;
 use crate::render::Renderer;
 use crate::scene::Scene;
-use crate::view::View;
+use crate::view::CameraView;
 
 const STAGE_COUNT: usize = Stage::NAMES.len();
 
@@ -26,7 +26,7 @@ const RUNS: usize = if IS_CLOCK_COARSE { 16 } else { 4 };
 
 /// A view cut into square tiles, which are numbered row by row.
 struct TileGrid {
-    view: View,
+    view: CameraView,
     /// The side of a tile, in pixels.
     side: usize,
     /// The number of tiles in a row.
@@ -34,7 +34,7 @@ struct TileGrid {
 }
 
 impl TileGrid {
-    fn new(view: View) -> Self {
+    fn new(view: CameraView) -> Self {
         /// The picture's longer side has about this many tiles.
         const TILES_ALONG: usize = 16;
         /// The side of a tile is a multiple of this.
@@ -55,10 +55,10 @@ impl TileGrid {
     }
 
     /// The view that shows only one tile.
-    fn view_of(&self, tile: usize) -> View {
+    fn view_of(&self, tile: usize) -> CameraView {
         let left = tile % self.columns * self.side;
         let top = tile / self.columns * self.side;
-        View {
+        CameraView {
             centre: self.view.centre - Vec2::new(left as f32, top as f32),
             width: self.side.min(self.view.width - left),
             height: self.side.min(self.view.height - top),
@@ -157,7 +157,7 @@ impl Recording<'_> {
 }
 
 /// Draws a view several times, and returns the nanoseconds that each stage takes.
-fn time_stages(renderer: &mut Renderer, scene: &Scene, view: &View, pixels: &mut [u32]) -> ByStage {
+fn time_stages(renderer: &mut Renderer, scene: &Scene, view: &CameraView, pixels: &mut [u32]) -> ByStage {
     let mut totals = [0.0; STAGE_COUNT];
     let mut fastest = [f32::MAX; STAGE_COUNT];
     for _ in 0..RUNS {

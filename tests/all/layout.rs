@@ -71,3 +71,33 @@ fn a_module_imports_only_from_the_rows_below_it() {
     }
     assert!(count > 300, "only {count} imports were found");
 }
+
+/// The name of the struct, enum, trait or type alias that a line of source declares at the top level, if it does.
+fn declared_type(line: &str) -> Option<&str> {
+    if line.starts_with(' ') {
+        return None;
+    }
+    let mut words = line.split(' ').skip_while(|word| word.starts_with("pub"));
+    if !["struct", "enum", "trait", "type"].contains(&words.next()?) {
+        return None;
+    }
+    words.next()?.split(|letter: char| !letter.is_alphanumeric()).next()
+}
+
+#[test]
+fn no_two_types_have_one_name() {
+    let mut files_by_type: BTreeMap<String, PathBuf> = BTreeMap::new();
+    // Each operating system has a file of its own there, and only one of those is compiled.
+    let systems = Path::new(ROOT).join("src/window/system");
+    for file in files_in(&Path::new(ROOT).join("src")) {
+        if file.starts_with(&systems) {
+            continue;
+        }
+        for name in fs::read_to_string(&file).unwrap().lines().filter_map(declared_type) {
+            if let Some(first_file) = files_by_type.insert(name.into(), file.clone()) {
+                panic!("`{name}` is in both {} and {}", first_file.display(), file.display());
+            }
+        }
+    }
+    assert!(files_by_type.len() > 300, "only {} types were found", files_by_type.len());
+}

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::console::{self, Outcome, rounded};
-use crate::options::Options;
+use crate::options::SceneOptions;
 use crate::output::{Inputs, write_csv};
 use crate::progress;
 use crate::statistics::{self, mean, median, percentile};
@@ -27,7 +27,7 @@ pub struct BenchArguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    options: Options,
+    options: SceneOptions,
 }
 
 /// One of the counts of work that a report has.
@@ -97,7 +97,12 @@ pub fn run(arguments: &BenchArguments) -> Outcome {
     Ok(())
 }
 
-fn measure(route: &Route, options: &Options, scene: &Scene, cameras: &[Camera]) -> Outcome<Measurements> {
+fn measure(
+    route: &Route,
+    options: &SceneOptions,
+    scene: &Scene,
+    cameras: &[Camera],
+) -> Outcome<Measurements> {
     timing::warn_if_debug();
     let [width, height] = options.size();
     let mut frame = Frame::new(width, height)?;

@@ -3,11 +3,11 @@
 use finesine::xray::{Recording, Story, Surface};
 use serde_json::{Value, json};
 
-use crate::options::Options;
+use crate::options::SceneOptions;
 use crate::{Outcome, shortest, values};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ExplainArguments {
     /// The pixel's column and row, from 0 at the top left
     #[arg(long, value_name = "X,Y", value_parser = values::pixel)]
     pixel: [usize; 2],
@@ -15,10 +15,10 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    options: Options,
+    options: SceneOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &ExplainArguments) -> Outcome {
     let options = &arguments.options;
     let scene = options.scene()?;
     let [width, height] = options.size();

@@ -4,7 +4,7 @@ use finesine::{Model, Scene, Volume};
 use serde_json::{Value, json};
 
 use crate::console::{self, Outcome, shortest};
-use crate::options::Options;
+use crate::options::SceneOptions;
 
 #[derive(clap::Args)]
 pub struct InfoArguments {
@@ -12,7 +12,7 @@ pub struct InfoArguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    options: Options,
+    options: SceneOptions,
 }
 
 pub fn run(arguments: &InfoArguments) -> Outcome {

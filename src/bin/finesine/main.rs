@@ -45,7 +45,7 @@ enum Command {
     /// Create a starter scene in a folder, or a Rust crate that plays one
     New(new::NewArguments),
     /// Write a picture, or an animation along a camera path; needs no display
-    Render(render::Arguments),
+    Render(render::RenderArguments),
     /// Time a camera path; needs no display
     Bench(bench::BenchArguments),
     /// Time a camera path with two binaries by turns, and say which is faster
@@ -57,7 +57,7 @@ enum Command {
     /// Report what was loaded, and any warnings
     Info(info::InfoArguments),
     /// Explain why a pixel has its colour
-    Explain(explain::Arguments),
+    Explain(explain::ExplainArguments),
     /// Measure the speed and accuracy of each old trick on this machine
     Tricks(tricks::TricksArguments),
 }

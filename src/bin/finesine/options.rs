@@ -18,7 +18,7 @@ const SHADINGS: [(&str, Shading); 3] =
 pub const KERNELS: [(&str, Kernels); 2] = [("plain", Kernels::Plain), ("tuned", Kernels::Tuned)];
 
 #[derive(Args, Clone)]
-pub struct Options {
+pub struct SceneOptions {
     /// A scene (.toml), a model (.obj, .gltf, .glb, .md2, .vox, .kvx), or a base WAD and patch WADs, pk3s, zips or folders
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
@@ -91,7 +91,7 @@ pub struct Options {
     set: Vec<values::SwitchSetting>,
 }
 
-impl Options {
+impl SceneOptions {
     /// Loads the scene, and prints its warnings.
     pub fn scene(&self) -> Outcome<Scene> {
         let extensions: Vec<&str> = load::model_extensions().collect();

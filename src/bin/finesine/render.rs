@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use finesine::xray::{self, Grain, Recording, View};
 use finesine::{Camera, Frame, Renderer, Scene, play, save};
 
-use crate::options::Options;
+use crate::options::SceneOptions;
 use crate::output::{FrameWriter, Inputs, check_extension};
 use crate::{Outcome, values};
 
@@ -15,7 +15,7 @@ const MAX_STEPS: usize = 14;
 const MAX_STEPS_OF_ONE_GRAIN: usize = 1000;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct RenderArguments {
     /// The picture to write: .png, .bmp, .tga, .jpg or .gif
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -47,10 +47,10 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", value_parser = values::one_of(Grain::ALL.iter().map(|&grain| (grain.name(), grain))), requires = "steps", help_heading = "X-ray")]
     by: Option<Grain>,
     #[command(flatten)]
-    options: Options,
+    options: SceneOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &RenderArguments) -> Outcome {
     check_extension(&arguments.output, &["png", "bmp", "tga", "jpg", "jpeg", "gif"])?;
     if let Some(depth) = &arguments.depth {
         check_extension(depth, &["pfm"])?;
@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 /// Writes one picture, or one for each pose of the path.
-fn write_frames(arguments: &Arguments, mut scene: Scene, inputs: &Inputs) -> Outcome {
+fn write_frames(arguments: &RenderArguments, mut scene: Scene, inputs: &Inputs) -> Outcome {
     let options = &arguments.options;
     let cameras = match &arguments.path {
         Some(path) => options.path(path)?,
@@ -97,7 +97,7 @@ fn write_frames(arguments: &Arguments, mut scene: Scene, inputs: &Inputs) -> Out
 
 /// Draws the picture, and then any X-ray view over it.
 fn draw(
-    arguments: &Arguments,
+    arguments: &RenderArguments,
     renderer: &mut Renderer,
     scene: &Scene,
     camera: &Camera,
@@ -132,7 +132,7 @@ struct ShownStep {
     grain: Grain,
 }
 
-fn write_steps(arguments: &Arguments, scene: &Scene, inputs: &Inputs) -> Outcome {
+fn write_steps(arguments: &RenderArguments, scene: &Scene, inputs: &Inputs) -> Outcome {
     let options = &arguments.options;
     let [width, height] = options.size();
     let recording = Recording::new(&mut options.renderer(), scene, &options.camera(scene), width, height)?;

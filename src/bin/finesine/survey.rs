@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde_json::json;
 
 use crate::console::{self, Outcome, rounded};
-use crate::options::Options;
+use crate::options::SceneOptions;
 use crate::output::{Inputs, PICTURES};
 use crate::progress;
 use crate::timing::{self, FrameTiming};
@@ -27,7 +27,7 @@ pub struct SurveyArguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    options: Options,
+    options: SceneOptions,
 }
 
 pub fn run(arguments: &SurveyArguments) -> Outcome {
@@ -81,7 +81,7 @@ impl SurveyGrid {
     }
 
     /// A camera for each direction, in the middle of each cell where a walker could be.
-    fn cameras(&self, scene: &Scene, options: &Options) -> Vec<Camera> {
+    fn cameras(&self, scene: &Scene, options: &SceneOptions) -> Vec<Camera> {
         let mut cameras = Vec::new();
         for row in 0..self.cells_per_side {
             for column in 0..self.cells_per_side {
@@ -113,7 +113,7 @@ fn eye_height(scene: &Scene, place: [f32; 2]) -> Option<f32> {
 }
 
 /// The fastest frame of each camera.
-fn time_views(scene: &Scene, cameras: &[Camera], options: &Options) -> Outcome<Vec<FrameTiming>> {
+fn time_views(scene: &Scene, cameras: &[Camera], options: &SceneOptions) -> Outcome<Vec<FrameTiming>> {
     const PASSES: usize = 2;
 
     timing::warn_if_debug();

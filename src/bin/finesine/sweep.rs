@@ -7,7 +7,7 @@ use finesine::xray::{self, Switches};
 use finesine::{Camera, Frame, Kernels, Renderer, Scene, save};
 
 use crate::console::{self, Outcome, rounded};
-use crate::options::{KERNELS, Options};
+use crate::options::{KERNELS, SceneOptions};
 use crate::output::{Inputs, PICTURES, write_csv};
 use crate::progress;
 use crate::timing::{self, Route};
@@ -27,7 +27,7 @@ pub struct SweepArguments {
     #[command(flatten)]
     route: Route,
     #[command(flatten)]
-    options: Options,
+    options: SceneOptions,
 }
 
 /// The value of `--over`.
@@ -73,14 +73,14 @@ impl SweepSetting {
         }
     }
 
-    fn size(&self, options: &Options) -> [usize; 2] {
+    fn size(&self, options: &SceneOptions) -> [usize; 2] {
         match self {
             Self::Size(size) => *size,
             _ => options.size(),
         }
     }
 
-    fn renderer(&self, options: &Options) -> Renderer {
+    fn renderer(&self, options: &SceneOptions) -> Renderer {
         let mut renderer = options.renderer();
         match self {
             Self::Size(_) => {}
@@ -93,7 +93,7 @@ impl SweepSetting {
     }
 
     /// Whether this sets a switch to a value that only the plain kernels have.
-    fn needs_plain_kernels(&self, options: &Options) -> bool {
+    fn needs_plain_kernels(&self, options: &SceneOptions) -> bool {
         matches!(self, Self::Switch(_)) && self.renderer(options).vector_level() == "none"
     }
 }

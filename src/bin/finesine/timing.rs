@@ -8,7 +8,7 @@ use finesine::{Camera, Frame, Renderer, Scene, Stats, play};
 use serde_json::{Value, json};
 
 use crate::console::{self, Outcome, rounded};
-use crate::options::Options;
+use crate::options::SceneOptions;
 use crate::statistics::mean;
 use crate::values;
 
@@ -38,7 +38,7 @@ pub struct FrameTiming {
 }
 
 impl Route {
-    pub fn cameras(&self, options: &Options, scene: &Scene) -> Outcome<Vec<Camera>> {
+    pub fn cameras(&self, options: &SceneOptions, scene: &Scene) -> Outcome<Vec<Camera>> {
         const POSES_IN_A_TURN: u8 = 64;
         match &self.path {
             Some(path) => options.path(path),

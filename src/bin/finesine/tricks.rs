@@ -8,7 +8,7 @@ use finesine::{Camera, Frame, Kernels, Renderer, Scene};
 use serde::Serialize;
 
 use crate::console::{self, Outcome, rounded};
-use crate::options::Options;
+use crate::options::SceneOptions;
 use crate::statistics::{self, minimum};
 use crate::{microbenchmarks, progress, timing};
 
@@ -24,7 +24,7 @@ pub struct TricksArguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    options: Options,
+    options: SceneOptions,
 }
 
 /// One value of one switch, and its measurements from each pass.

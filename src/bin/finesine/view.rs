@@ -4,13 +4,13 @@
 use finesine::window::Viewer;
 
 use crate::console::Outcome;
-use crate::options::Options;
+use crate::options::SceneOptions;
 use crate::values;
 
 #[derive(clap::Args)]
 pub struct ViewArguments {
     #[command(flatten)]
-    options: Options,
+    options: SceneOptions,
     /// Fill the screen; F11 does the same
     #[arg(long, help_heading = "Window")]
     fullscreen: bool,
@@ -70,7 +70,7 @@ fn open_window(arguments: &ViewArguments) -> Outcome<Viewer> {
 
 /// Goes to the start of another map of the same WADs. If that cannot be loaded, the window shows the error.
 #[cfg(feature = "window")]
-fn change_map(viewer: &mut Viewer, options: &Options, name: String) {
+fn change_map(viewer: &mut Viewer, options: &SceneOptions, name: String) {
     let mut options = options.clone();
     options.map = Some(name);
     options.pose = None;
@@ -86,7 +86,7 @@ fn change_map(viewer: &mut Viewer, options: &Options, name: String) {
 
 /// Shows the map's name in the window, and reloads the scene whenever its files change.
 #[cfg(feature = "window")]
-fn watch(viewer: &mut Viewer, options: Options) {
+fn watch(viewer: &mut Viewer, options: SceneOptions) {
     let scene = &viewer.scene;
     let mut caption = scene.map_name().unwrap_or_default().to_string();
     if let Some(title) = scene.map_title() {

@@ -5,7 +5,7 @@ use glam::{Affine2, BVec2, Vec2, Vec3, Vec4};
 use super::json::{GltfDocument, GltfMaterial, ItemIndex, TextureInfo, item};
 use crate::load::bytes::Cause;
 use crate::load::mesh::colours::to_srgb;
-use crate::mesh::Finish;
+use crate::mesh::MaterialFlags;
 use crate::palette::Opacity;
 
 /// OpenGL's number for a texture that does not repeat.
@@ -69,13 +69,13 @@ impl BaseMaterial {
     }
 
     /// `picture_alpha` is the mean alpha of the material's picture, from 0 to 1.
-    pub fn finish(&self, picture_alpha: f32) -> Finish {
+    pub fn flags(&self, picture_alpha: f32) -> MaterialFlags {
         let opacity = match self.alpha_mode {
             AlphaMode::Blend => self.alpha * picture_alpha,
             AlphaMode::Mask { cutoff: ..=255 } => 1.0,
             AlphaMode::Mask { .. } => 0.0,
         };
-        Finish { opacity: Opacity::new(opacity), is_two_sided: self.is_two_sided }
+        MaterialFlags { opacity: Opacity::new(opacity), is_two_sided: self.is_two_sided }
     }
 }
 

@@ -27,7 +27,7 @@ use super::error::{Error, Warnings};
 use super::files::Files;
 use super::mesh::normals::{FLAT_GROUP, fill_in_normals};
 use super::mesh::vertex_colours;
-use crate::mesh::{Finish, Mesh, Soup};
+use crate::mesh::{MaterialFlags, Mesh, Soup};
 use crate::scene::{Model, Shape};
 use file::GltfFile;
 use geometry::SceneGeometry;
@@ -87,13 +87,13 @@ fn nothing_to_draw(totals: &SceneTotals) -> Cause {
 /// Vertex colours show on opaque faces that have no picture.
 fn bake_vertex_colours(soup: &mut Soup, colours: &[Option<Vec3>], materials: &[BaseMaterial]) {
     let mut tints = Vec::new();
-    for (material, finish) in materials.iter().zip(&soup.finishes) {
-        let shows_vertex_colours = material.picture.is_none() && finish.opacity.is_opaque();
+    for (material, flags) in materials.iter().zip(&soup.material_flags) {
+        let shows_vertex_colours = material.picture.is_none() && flags.opacity.is_opaque();
         tints.push(if shows_vertex_colours { Some(material.colour) } else { None });
     }
     vertex_colours::bake(soup, colours, &tints);
 
     // The baked faces share one new material, which is two-sided if any other is.
     let is_two_sided = materials.iter().any(|material| material.is_two_sided);
-    soup.finishes.push(Finish { is_two_sided, ..Finish::default() });
+    soup.material_flags.push(MaterialFlags { is_two_sided, ..MaterialFlags::default() });
 }

@@ -68,7 +68,7 @@ pub fn list<'a>(
     Ok(pictures)
 }
 
-/// Gives the soup a texture and a finish for each material.
+/// Gives the soup a texture and flags for each material.
 pub fn apply(
     file: &GltfFile,
     materials: &[BaseMaterial],
@@ -78,7 +78,7 @@ pub fn apply(
 ) {
     for material in materials {
         soup.materials.push(Texture::plain(to_rgb(material.colour)));
-        soup.finishes.push(material.finish(1.0));
+        soup.material_flags.push(material.flags(1.0));
     }
 
     for (shared, face_indices) in pictures.iter().zip(faces_by_picture(soup, pictures)) {
@@ -94,7 +94,7 @@ pub fn apply(
         let texture = texture_as_used(soup, &faces, &picture);
         for &index in &shared.materials {
             soup.materials[index] = tinted(texture.clone(), materials[index].colour);
-            soup.finishes[index] = materials[index].finish(picture_alpha);
+            soup.material_flags[index] = materials[index].flags(picture_alpha);
         }
     }
 }

@@ -30,7 +30,7 @@ use super::mesh::colours::{DEFAULT_GREY, to_rgb};
 use super::mesh::{to_z_up, vertex_colours};
 use super::text;
 use crate::math::Aabb;
-use crate::mesh::{Finish, Mesh, Soup};
+use crate::mesh::{MaterialFlags, Mesh, Soup};
 use crate::palette::Texture;
 use crate::scene::{Model, Shape};
 use materials::ObjMaterial;
@@ -90,7 +90,7 @@ fn assign_materials(
 ) {
     let mut tints = Vec::new();
     for (material, texture) in materials.iter().zip(textures) {
-        soup.finishes.push(Finish { opacity: material.opacity, ..Finish::default() });
+        soup.material_flags.push(MaterialFlags { opacity: material.opacity, ..MaterialFlags::default() });
         if let Some(texture) = texture {
             soup.materials.push(texture);
             tints.push(None);

@@ -4,7 +4,7 @@ use glam::DVec2;
 use toml::Spanned;
 
 use super::format::{Height, Outline, RoomTable};
-use super::source::Source;
+use super::source::SceneText;
 use crate::load::Error;
 use crate::map::{MapData, Slope};
 use crate::math::Fixed;
@@ -29,7 +29,7 @@ pub fn corners(outline: &Outline) -> impl Iterator<Item = DVec2> + Clone {
 impl Heights {
     /// `keys` are those that gave the `planes`, if any, and `names` are what a message calls the two.
     pub fn new(
-        source: &Source,
+        source: &SceneText,
         outline: &Outline,
         planes: [Height; 2],
         keys: [Option<&Spanned<Height>>; 2],
@@ -72,7 +72,7 @@ impl Heights {
     }
 
     /// The planes of a room. Those that it leaves out come from the room around it, or else from the defaults.
-    pub fn of_room(source: &Source, room: &RoomTable, outer: Option<Self>) -> Result<Self, Error> {
+    pub fn of_room(source: &SceneText, room: &RoomTable, outer: Option<Self>) -> Result<Self, Error> {
         let keys = [room.floor.as_ref(), room.ceiling.as_ref()];
         let given =
             |part: usize| keys[part].map(|key| *key.get_ref()).or(outer.map(|outer| outer.planes[part]));
@@ -85,7 +85,7 @@ impl Heights {
     /// Fails if a room slopes where it moves. `is_in_polyobject` is whether it is part of a polyobject.
     pub fn check_motion(
         self,
-        source: &Source,
+        source: &SceneText,
         room: &RoomTable,
         is_in_polyobject: bool,
         inherits_ceiling: bool,

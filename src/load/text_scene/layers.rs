@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::format::{ClosedOutline, Outline, SceneFile};
 use super::polygon::OutlinePolygon;
-use super::source::Source;
+use super::source::SceneText;
 use crate::load::Error;
 use crate::math::BoxTree;
 
@@ -32,7 +32,7 @@ pub struct OutlineLayers {
 }
 
 impl OutlineLayers {
-    pub fn new(source: &Source, file: &SceneFile, closed: &[ClosedOutline]) -> Result<Self, Error> {
+    pub fn new(source: &SceneText, file: &SceneFile, closed: &[ClosedOutline]) -> Result<Self, Error> {
         check_limits(source, file, closed)?;
 
         let mut polyobjects = Vec::new();
@@ -77,7 +77,7 @@ impl OutlineLayers {
     }
 }
 
-fn check_limits(source: &Source, file: &SceneFile, closed: &[ClosedOutline]) -> Result<(), Error> {
+fn check_limits(source: &SceneText, file: &SceneFile, closed: &[ClosedOutline]) -> Result<(), Error> {
     let masked_walls = file.fence.iter().map(|table| &table.path);
     let slabs = file.slab.iter().map(|table| &table.outline);
     let outlines =

@@ -1,6 +1,6 @@
 //! A scene's `[[mirror]]` and `[[portal]]` tables.
 
-use super::Source;
+use super::SceneText;
 use super::format::{MirrorTable, Outline, PortalTable, SceneFile};
 use super::heights::corners;
 use super::walls::{self, line_boxes, walls_under};
@@ -9,7 +9,7 @@ use crate::map::{Link, Map};
 use crate::math::{BoxTree, Fixed};
 use crate::scene::Scene;
 
-pub fn add(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
+pub fn add(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     if file.mirror.is_empty() && file.portal.is_empty() {
         return Ok(());
     }
@@ -24,7 +24,7 @@ pub fn add(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), E
 }
 
 fn add_mirror(
-    source: &Source,
+    source: &SceneText,
     mirror: &MirrorTable,
     boxes: &BoxTree,
     scene: &mut Scene,
@@ -47,7 +47,7 @@ fn add_mirror(
 }
 
 fn add_portal(
-    source: &Source,
+    source: &SceneText,
     portal: &PortalTable,
     boxes: &BoxTree,
     scene: &mut Scene,
@@ -74,7 +74,7 @@ fn add_portal(
 }
 
 /// The link for a path of two points.
-fn link_on(source: &Source, map: &Map, boxes: &BoxTree, path: &Outline) -> Result<Link, Error> {
+fn link_on(source: &SceneText, map: &Map, boxes: &BoxTree, path: &Outline) -> Result<Link, Error> {
     /// A path may be this much longer than its walls, in map units.
     const TOLERANCE: f64 = 0.5;
 

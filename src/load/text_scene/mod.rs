@@ -42,7 +42,7 @@ use crate::scene::ground::{self, Stance};
 use crate::view::Camera;
 use format::{Name, SceneFile, StartTable, ThingsKey, WadTable, WallSetupKey};
 pub use source::FORMAT;
-use source::Source;
+use source::SceneText;
 
 const MAX_BYTES: usize = 8 << 20;
 
@@ -60,7 +60,7 @@ pub fn from_bytes(
         return Err(Error::new(path, "is past the limit of 8 MiB for a text scene"));
     }
     let text = text::lines(&text::decode(bytes)).flat_map(|(_, line)| [line, "\n"]).collect::<String>();
-    let source = Source { files, path, text: &text, pictures };
+    let source = SceneText { files, path, text: &text, pictures };
     let file = source.parse()?;
     record_unread_pictures(&source, &file);
 
@@ -83,7 +83,7 @@ pub fn from_bytes(
 
 /// A texture that nothing shows is never read, and nor is that of a pillar that lies inside another. Their files are
 /// still inputs, which no output may replace.
-fn record_unread_pictures(source: &Source, file: &SceneFile) {
+fn record_unread_pictures(source: &SceneText, file: &SceneFile) {
     let of_textures = file.texture.values().map(|table| &table.file);
     let of_pillars = file.pillar.iter().filter_map(|table| table.walls.as_ref());
     for name in of_textures.chain(of_pillars) {
@@ -92,7 +92,7 @@ fn record_unread_pictures(source: &Source, file: &SceneFile) {
 }
 
 /// The scene before props and lights are added: the file's own rooms, a Doom map, or empty space.
-fn base_scene(source: &Source, file: &SceneFile) -> Result<Scene, Error> {
+fn base_scene(source: &SceneText, file: &SceneFile) -> Result<Scene, Error> {
     if let Some(sky) = &file.sky
         && file.room.is_empty()
     {
@@ -121,7 +121,7 @@ fn first_part_of_map(file: &SceneFile) -> Option<Range<usize>> {
     first_path.map(Spanned::span).or(file.sprite.first().map(|sprite| sprite.at.span()))
 }
 
-fn scene_of_rooms(source: &Source, file: &SceneFile) -> Result<Scene, Error> {
+fn scene_of_rooms(source: &SceneText, file: &SceneFile) -> Result<Scene, Error> {
     // These steps add to the map's data and its textures.
     let rooms::BuiltRooms { mut textures, inheritance } = rooms::build(source, file)?;
     let walls = walls::paint(source, file, &mut textures)?;
@@ -141,7 +141,7 @@ fn scene_of_rooms(source: &Source, file: &SceneFile) -> Result<Scene, Error> {
     Ok(scene)
 }
 
-fn scene_of_wad(source: &Source, table: &Spanned<WadTable>) -> Result<Scene, Error> {
+fn scene_of_wad(source: &SceneText, table: &Spanned<WadTable>) -> Result<Scene, Error> {
     let WadTable { files, map, things } = table.get_ref();
     if files.is_empty() {
         return source.reject(table, "name at least a base WAD, as in files = [\"freedoom1.wad\"]");
@@ -167,7 +167,7 @@ fn scene_of_wad(source: &Source, table: &Spanned<WadTable>) -> Result<Scene, Err
 }
 
 /// Applies the top-level keys that say how the scene is lit and drawn.
-fn apply_settings(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
+fn apply_settings(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     scene.settings.has_doom_walls = file.wall_setup == WallSetupKey::Doom;
     scene.settings.has_mipmaps = file.mipmaps.unwrap_or(true);
     scene.settings.has_blob_shadows = file.blob_shadows;
@@ -181,7 +181,7 @@ fn apply_settings(source: &Source, file: &SceneFile, scene: &mut Scene) -> Resul
     Ok(())
 }
 
-fn fog(source: &Source, file: &SceneFile) -> Result<Option<Fog>, Error> {
+fn fog(source: &SceneText, file: &SceneFile) -> Result<Option<Fog>, Error> {
     const DEFAULT_DISTANCE: f32 = 512.0;
 
     let Some(colour) = &file.fog else {
@@ -198,7 +198,7 @@ fn fog(source: &Source, file: &SceneFile) -> Result<Option<Fog>, Error> {
     Ok(Some(fog))
 }
 
-fn set_start(source: &Source, start: &StartTable, scene: &mut Scene) -> Result<(), Error> {
+fn set_start(source: &SceneText, start: &StartTable, scene: &mut Scene) -> Result<(), Error> {
     let map = &scene.map;
     if scene.has_sectors() {
         source.check_standing_room(map, &start.at)?;
@@ -217,7 +217,7 @@ fn set_start(source: &Source, start: &StartTable, scene: &mut Scene) -> Result<(
     Ok(())
 }
 
-fn set_palette(source: &Source, name: &Name, scene: &mut Scene) -> Result<(), Error> {
+fn set_palette(source: &SceneText, name: &Name, scene: &mut Scene) -> Result<(), Error> {
     if name.get_ref() == "fixed" {
         scene.fix_palette();
     } else if let Some(picture) = source.pictures.get(name.get_ref()) {

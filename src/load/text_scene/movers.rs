@@ -7,10 +7,10 @@ use toml::Spanned;
 
 use super::format::{ClosedOutline, OnKey, RoomTable, SceneFile};
 use super::rooms::Inheritance;
-use super::source::Source;
+use super::source::SceneText;
 use super::triggers;
 use crate::load::Error;
-use crate::map::{Map, Sector, box_around};
+use crate::map::{Map, MapSector, box_around};
 use crate::math::{Fixed, Point};
 use crate::scene::mover::{
     AfterArrival, Easing, Mover, MoverKey, MoverState, PlaneMotion, PolyobjectMotion, SectorPart,
@@ -33,7 +33,7 @@ struct Motions {
 }
 
 pub fn add(
-    source: &Source,
+    source: &SceneText,
     file: &SceneFile,
     inheritance: &[Inheritance],
     scene: &mut Scene,
@@ -96,7 +96,7 @@ fn followers_by_floor(inheritance: &[Inheritance]) -> HashMap<usize, Vec<usize>>
     followers
 }
 
-fn reject_timing_keys(source: &Source, closed: ClosedOutline) -> Result<(), Error> {
+fn reject_timing_keys(source: &SceneText, closed: ClosedOutline) -> Result<(), Error> {
     const CAUSE: &str = "nothing here moves back and forth: add `door`, `lift`, `swing` or `slide`";
     if let Some(on) = closed.on {
         return source.reject(on, CAUSE);
@@ -108,7 +108,7 @@ fn reject_timing_keys(source: &Source, closed: ClosedOutline) -> Result<(), Erro
 }
 
 fn add_mover(
-    source: &Source,
+    source: &SceneText,
     closed: ClosedOutline,
     key: MoverKey,
     motions: Motions,
@@ -174,10 +174,10 @@ impl Motions {
 
 /// The vertical motion of a door or a lift. Doors start closed, so this also lowers a door's ceiling.
 fn plane_motion(
-    source: &Source,
+    source: &SceneText,
     room: &RoomTable,
     index: usize,
-    sector: &mut Sector,
+    sector: &mut MapSector,
 ) -> Result<Option<PlaneMotion>, Error> {
     match (&room.lift, room.door) {
         (None, false) => Ok(None),
@@ -199,7 +199,7 @@ fn plane_motion(
 
 /// `None` for a polyobject that only a program moves.
 fn polyobject_motion(
-    source: &Source,
+    source: &SceneText,
     closed: ClosedOutline,
     index: usize,
 ) -> Result<Option<PolyobjectMotion>, Error> {

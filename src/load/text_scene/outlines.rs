@@ -10,7 +10,7 @@ use glam::DVec2;
 
 use super::format::Outline;
 use super::polygon::{OutlinePolygon, TOLERANCE, box_of, just_left_of};
-use super::source::Source;
+use super::source::SceneText;
 use crate::load::Error;
 use crate::map::cross;
 use crate::math::{BoxTree, Fixed, Point, nearest_on};
@@ -92,7 +92,7 @@ impl Corners {
 
 /// Lays out some `closed` outlines and some `open` ones. Edges are split at the `extra` corners too.
 pub fn lay_out(
-    source: &Source,
+    source: &SceneText,
     closed: &[&Outline],
     open: &[&Outline],
     extra: &Corners,
@@ -133,7 +133,7 @@ pub fn lay_out(
 
 /// Splits the edges of outlines into segments, and merges the segments that coincide.
 struct EdgeSplitter<'a> {
-    source: &'a Source<'a>,
+    source: &'a SceneText<'a>,
     corners: [&'a Corners; 2],
     /// The segments, by the coordinates of their ends.
     segments: BTreeMap<[[Fixed; 2]; 2], Segment>,
@@ -189,7 +189,7 @@ fn coordinates(point: Point) -> [Fixed; 2] {
     [point.x, point.y]
 }
 
-fn reject_crossings(source: &Source, segments: &[Segment]) -> Result<(), Error> {
+fn reject_crossings(source: &SceneText, segments: &[Segment]) -> Result<(), Error> {
     let on_lattice = |segment: &Segment| segment.ends.map(Point::on_lattice);
     let bounds = |segment: &Segment| box_of(segment.ends.map(Point::to_dvec2), 0.0);
     let boxes = BoxTree::new(segments.iter().map(bounds));

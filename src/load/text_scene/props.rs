@@ -6,7 +6,7 @@ use glam::Vec3;
 use toml::Spanned;
 
 use super::format::{LightTable, Name, Number, PositionKey, PropTable, SceneFile, ShadingKey};
-use super::source::Source;
+use super::source::SceneText;
 use crate::load::md2::{FRAMES_PER_SECOND, animation_of};
 use crate::load::{Error, built_in, read_model};
 use crate::map::{EYE_HEIGHT, Map};
@@ -23,7 +23,7 @@ const LIGHT_STANCE: Stance = Stance { elevation: EYE_HEIGHT, height: 0.0 };
 /// The default speed along a path, in world units per second.
 const DEFAULT_SPEED: f32 = 64.0;
 
-pub fn add(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
+pub fn add(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     let mut models = HashMap::new();
     for table in &file.prop {
         let has_translucency = table.translucency.unwrap_or(true);
@@ -41,14 +41,14 @@ pub fn add(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), E
     Ok(())
 }
 
-fn load_model(source: &Source, name: &Name, has_translucency: bool) -> Result<Model, Error> {
+fn load_model(source: &SceneText, name: &Name, has_translucency: bool) -> Result<Model, Error> {
     match built_in::MODELS.path(name.get_ref()) {
         Some(path) => read_model(&*built_in::FILES, path, has_translucency),
         None => read_model(source.files, &source.find(name, built_in::MODELS.names())?, has_translucency),
     }
 }
 
-fn add_prop(source: &Source, table: &PropTable, model: ModelId, scene: &mut Scene) -> Result<(), Error> {
+fn add_prop(source: &SceneText, table: &PropTable, model: ModelId, scene: &mut Scene) -> Result<(), Error> {
     // The prop is first put at the origin, since where it stands depends on how tall it is.
     let id = scene.add_prop(Prop {
         yaw: table.yaw.0,
@@ -92,7 +92,7 @@ fn add_prop(source: &Source, table: &PropTable, model: ModelId, scene: &mut Scen
 
 /// Sets the frames that a prop plays, and how fast.
 fn choose_frames(
-    source: &Source,
+    source: &SceneText,
     table: &PropTable,
     model: &Model,
     animated: &mut Animated,
@@ -116,7 +116,7 @@ fn choose_frames(
 }
 
 /// `index` is the light's place among the scene's lights, which keeps its flicker out of step with theirs.
-fn add_light(source: &Source, table: &LightTable, index: usize, scene: &mut Scene) -> Result<(), Error> {
+fn add_light(source: &SceneText, table: &LightTable, index: usize, scene: &mut Scene) -> Result<(), Error> {
     /// The lowest level, out of 255, of every flicker but fire, which has a range of its own.
     const DIM_LEVEL: u8 = 40;
 
@@ -153,7 +153,7 @@ impl PathKeys<'_> {
     /// An animation that takes an object along the path, and with whatever carries it.
     fn animate(
         &self,
-        source: &Source,
+        source: &SceneText,
         map: &Map,
         object: AnimatedObject,
         stance: Stance,

@@ -5,10 +5,12 @@ use super::heights::Heights;
 use super::layers::{OutlineLayer, OutlineLayers};
 use super::outlines::{self, Corners, OutlineLayout, Segment};
 use super::polygon::OutlinePolygon;
-use super::source::Source;
+use super::source::SceneText;
 use super::textures::Textures;
 use crate::load::Error;
-use crate::map::{AROUND, FlatTexture, Line, Lintel, Polyobject, Sector, Side, Sky, TextureId};
+use crate::map::{
+    FlatTexture, Line, Lintel, MapSector, Polyobject, SURROUNDING_SECTOR, Side, Sky, TextureIndex,
+};
 use crate::math::{Fixed, Point};
 use crate::scene::animation::{FlickeringLight, LightFlicker};
 use crate::scene::{Scene, SectorId};
@@ -20,11 +22,11 @@ const DEFAULT_FLICKER_DEPTH: u8 = 64;
 /// A room with its inherited and default values filled in.
 #[derive(Clone, Copy)]
 struct ResolvedRoom {
-    sector: Sector,
+    sector: MapSector,
     heights: Heights,
-    walls: TextureId,
+    walls: TextureIndex,
     /// The texture of the upper and lower walls that are seen from neighbouring rooms.
-    edges: Option<TextureId>,
+    edges: Option<TextureIndex>,
     inheritance: Inheritance,
 }
 
@@ -53,7 +55,7 @@ struct PolyobjectContext {
 }
 
 struct RoomBuilder<'a> {
-    source: &'a Source<'a>,
+    source: &'a SceneText<'a>,
     file: &'a SceneFile,
     closed: Vec<ClosedOutline<'a>>,
     textures: Textures<'a>,
@@ -63,7 +65,7 @@ struct RoomBuilder<'a> {
     wall_corners: Corners,
 }
 
-pub fn build<'a>(source: &'a Source<'a>, file: &'a SceneFile) -> Result<BuiltRooms<'a>, Error> {
+pub fn build<'a>(source: &'a SceneText<'a>, file: &'a SceneFile) -> Result<BuiltRooms<'a>, Error> {
     let mut builder = RoomBuilder {
         source,
         file,
@@ -84,7 +86,7 @@ pub fn build<'a>(source: &'a Source<'a>, file: &'a SceneFile) -> Result<BuiltRoo
         inheritance.push(room.inheritance);
     }
 
-    let shows_sky = |sector: &Sector| [sector.floor_flat, sector.ceiling_flat].contains(&FlatTexture::Sky);
+    let shows_sky = |sector: &MapSector| [sector.floor_flat, sector.ceiling_flat].contains(&FlatTexture::Sky);
     if file.sky.is_some() || textures.data.sectors.iter().any(shows_sky) {
         let id = textures.named_or(file.sky.as_ref(), "dusk")?;
         textures.data.skies.push(Sky::panorama(id, &textures.data.textures[id as usize]));
@@ -94,7 +96,7 @@ pub fn build<'a>(source: &'a Source<'a>, file: &'a SceneFile) -> Result<BuiltRoo
 
 /// Registers the rooms' names, and makes their light levels flicker.
 pub fn connect(
-    source: &Source,
+    source: &SceneText,
     file: &SceneFile,
     inheritance: &[Inheritance],
     scene: &mut Scene,
@@ -215,16 +217,12 @@ impl RoomBuilder<'_> {
 
         if let Some(polyobject) = polyobject {
             if let Some(outer) = outer {
-                let outer_moves =
-                    outer_index.is_some() || matches!(outer.sector.floor_flat, FlatTexture::Carried(..));
+                let outer_moves = outer_index.is_some() || outer.sector.polyobject.is_some();
                 inherit_from_surroundings(&mut room.sector, table, &outer.sector, outer_moves);
             }
-            carry_flat(&mut room.sector.floor_flat, polyobject.index);
-            if !room.sector.borrows_ceiling {
-                carry_flat(&mut room.sector.ceiling_flat, polyobject.index);
-            }
+            room.sector.polyobject = Some(polyobject.index);
         }
-        room.heights.check_motion(self.source, table, polyobject.is_some(), room.sector.borrows_ceiling)?;
+        room.heights.check_motion(self.source, table, polyobject.is_some(), room.sector.inherits_ceiling)?;
         self.rooms[index] = Some(room);
         Ok(())
     }
@@ -263,7 +261,8 @@ impl RoomBuilder<'_> {
             inheritance.light = index;
         }
 
-        let sector = Sector { tint, ..Sector::new(heights.at_pivot(), [floor_flat, ceiling_flat], light) };
+        let sector =
+            MapSector { tint, ..MapSector::new(heights.at_pivot(), [floor_flat, ceiling_flat], light) };
         Ok(ResolvedRoom { sector, heights, walls, edges, inheritance })
     }
 
@@ -296,7 +295,7 @@ impl RoomBuilder<'_> {
 
         for (front, back) in [(0, 1), (1, 0)] {
             let Some(room) = rooms[front] else { continue };
-            let mut side = Side { sector: outlines[front].unwrap_or(AROUND), ..Side::default() };
+            let mut side = Side { sector: outlines[front].unwrap_or(SURROUNDING_SECTOR), ..Side::default() };
             let face_texture = self.face_texture(outlines[back])?;
             side.show(face_texture.unwrap_or(room.walls), is_portal);
 
@@ -329,7 +328,7 @@ impl RoomBuilder<'_> {
     }
 
     /// The texture that a closed outline shows to its neighbours, if it has one: a room's `edges`, or a pillar's `walls`.
-    fn face_texture(&mut self, outline: Option<usize>) -> Result<Option<TextureId>, Error> {
+    fn face_texture(&mut self, outline: Option<usize>) -> Result<Option<TextureIndex>, Error> {
         let Some(index) = outline else { return Ok(None) };
         if let Some(room) = self.room(index) {
             return Ok(room.edges);
@@ -356,16 +355,14 @@ impl RoomBuilder<'_> {
 
 /// A moving room with no ceiling or light of its own uses those of whichever sector it is passing through. But if the
 /// `outer` room moves too and has its own, it keeps what it has from that.
-fn inherit_from_surroundings(sector: &mut Sector, table: &RoomTable, outer: &Sector, outer_moves: bool) {
+fn inherit_from_surroundings(
+    sector: &mut MapSector,
+    table: &RoomTable,
+    outer: &MapSector,
+    outer_moves: bool,
+) {
     let has_ceiling = table.door || table.ceiling.is_some() || table.ceiling_texture.is_some();
     let has_light = table.light.is_some() || table.flicker.is_some() || table.tint.is_some();
-    sector.borrows_ceiling = !has_ceiling && (!outer_moves || outer.borrows_ceiling);
-    sector.borrows_light = !has_light && (!outer_moves || outer.borrows_light);
-}
-
-/// Makes a flat move with a polyobject.
-fn carry_flat(flat: &mut FlatTexture, polyobject: u16) {
-    if let Some(texture) = flat.texture() {
-        *flat = FlatTexture::Carried(texture, polyobject);
-    }
+    sector.inherits_ceiling = !has_ceiling && (!outer_moves || outer.inherits_ceiling);
+    sector.inherits_light = !has_light && (!outer_moves || outer.inherits_light);
 }

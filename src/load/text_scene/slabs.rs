@@ -4,34 +4,34 @@ use std::iter;
 
 use glam::DVec2;
 
-use super::Source;
+use super::SceneText;
 use super::format::{Outline, SceneFile, SlabTable};
 use super::heights::{Heights, corners};
 use super::outlines::{self, Corners, Segment};
 use super::textures::Textures;
 use crate::load::Error;
 use crate::map::slab_builder::{NewSlab, SlabWall};
-use crate::map::{FlatTexture, LayeredSector, Map, Sector, Side, TextureId};
+use crate::map::{FlatTexture, LayeredSector, Map, MapSector, Side, TextureIndex};
 use crate::math::{Fixed, Point};
-use crate::palette::Swatch;
+use crate::palette::WeightedColour;
 use crate::scene::{Scene, SlabId};
 
 /// The textures of a slab's faces.
 struct SlabTextures {
-    walls: TextureId,
-    top: TextureId,
-    bottom: TextureId,
+    walls: TextureIndex,
+    top: TextureIndex,
+    bottom: TextureIndex,
 }
 
 /// Adds each slab's sector and lines. Call this after all other lines have been added.
-pub fn add(source: &Source, file: &SceneFile, textures: &mut Textures) -> Result<(), Error> {
+pub fn add(source: &SceneText, file: &SceneFile, textures: &mut Textures) -> Result<(), Error> {
     for table in &file.slab {
         add_slab(source, table, textures)?;
     }
     Ok(())
 }
 
-fn add_slab(source: &Source, table: &SlabTable, textures: &mut Textures) -> Result<(), Error> {
+fn add_slab(source: &SceneText, table: &SlabTable, textures: &mut Textures) -> Result<(), Error> {
     /// The light level of a slab that gives none, and that is over no sector.
     const DEFAULT_LIGHT_LEVEL: u8 = 192;
 
@@ -50,13 +50,16 @@ fn add_slab(source: &Source, table: &SlabTable, textures: &mut Textures) -> Resu
     let data = &mut textures.data;
     let tint = match &table.tint {
         Some(tint) => tint.get_ref().0,
-        None => Swatch::mean(&data.textures[faces.top as usize].swatches),
+        None => WeightedColour::mean(&data.textures[faces.top as usize].swatches),
     };
 
     let flats = [FlatTexture::Flat(faces.bottom), FlatTexture::Flat(faces.top)];
-    let mut sector =
-        Sector::new(heights.at_pivot(), flats, light_level.map_or(DEFAULT_LIGHT_LEVEL, |level| level as u8));
-    sector.borrows_light = light_level.is_none();
+    let mut sector = MapSector::new(
+        heights.at_pivot(),
+        flats,
+        light_level.map_or(DEFAULT_LIGHT_LEVEL, |level| level as u8),
+    );
+    sector.inherits_light = light_level.is_none();
     let sector_number = data.sectors.len();
     data.sectors.push(sector);
     heights.store_slopes(data, sector_number);
@@ -72,7 +75,7 @@ fn add_slab(source: &Source, table: &SlabTable, textures: &mut Textures) -> Resu
     Ok(())
 }
 
-fn read_heights(source: &Source, table: &SlabTable) -> Result<Heights, Error> {
+fn read_heights(source: &SceneText, table: &SlabTable) -> Result<Heights, Error> {
     // By default, water goes down to the bed of any pool.
     let default_thickness = if table.water { 1024.0 } else { 16.0 };
     let top = *table.top.get_ref();
@@ -95,7 +98,7 @@ fn read_textures(table: &SlabTable, textures: &mut Textures) -> Result<SlabTextu
 }
 
 /// The wall on a segment of a slab's outline. `None` if the slab is on both sides of the segment, or on neither.
-fn wall_on(segment: &Segment, sector: usize, texture: TextureId) -> Option<SlabWall> {
+fn wall_on(segment: &Segment, sector: usize, texture: TextureIndex) -> Option<SlabWall> {
     let [start, end] = segment.ends;
     let ends = match segment.sides {
         [None, Some(_)] => [start, end],
@@ -110,7 +113,7 @@ fn wall_on(segment: &Segment, sector: usize, texture: TextureId) -> Option<SlabW
 }
 
 /// Registers the slabs' names, and finds the sector that each takes its light level from.
-pub fn connect(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
+pub fn connect(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     for (index, table) in file.slab.iter().enumerate() {
         source.name(&mut scene.names.slabs, &table.name, SlabId(index))?;
         if let Some(sector) = sector_under(&scene.map, index, &table.outline) {

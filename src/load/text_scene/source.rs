@@ -21,7 +21,7 @@ use crate::scene::script::TICS_PER_SECOND;
 
 pub const FORMAT: i64 = 1;
 
-pub struct Source<'a> {
+pub struct SceneText<'a> {
     pub files: &'a dyn Files,
     pub path: &'a Path,
     pub text: &'a str,
@@ -29,7 +29,7 @@ pub struct Source<'a> {
     pub pictures: &'a HashMap<String, Picture>,
 }
 
-impl Source<'_> {
+impl SceneText<'_> {
     pub fn parse(&self) -> Result<format::SceneFile, Error> {
         /// The one key that is read first, since a file of another format may have any others.
         #[derive(Deserialize)]
@@ -123,7 +123,7 @@ impl Source<'_> {
     /// Fails unless the walker can be put at a position.
     pub fn check_standing_room(&self, map: &Map, position: &Spanned<PositionKey>) -> Result<(), Error> {
         self.sector(map, position)?;
-        match map.room_at(position.get_ref().point()) {
+        match map.level_sector_at(position.get_ref().point()) {
             Some((_, sector)) if sector.ceiling > sector.floor => Ok(()),
             _ => self.reject(position, "this is inside a door or a pillar: move it out"),
         }

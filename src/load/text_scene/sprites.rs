@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::format::{SceneFile, SpriteTable};
-use super::source::Source;
+use super::source::SceneText;
 use super::textures::Textures;
 use crate::load::Error;
-use crate::map::{Map, TextureId, Thing};
+use crate::map::{Map, TextureIndex, Thing};
 use crate::math::Angle;
 use crate::scene::attachment::Attachment;
 use crate::scene::{Scene, ground};
@@ -22,7 +22,7 @@ pub struct LocatedSprite<'a> {
 
 /// Adds a thing for each sprite. Returns the sprites in the order of their things.
 pub fn add<'a>(
-    source: &Source,
+    source: &SceneText,
     file: &'a SceneFile,
     textures: &mut Textures,
 ) -> Result<Vec<LocatedSprite<'a>>, Error> {
@@ -51,10 +51,10 @@ pub fn add<'a>(
 
 /// `sheets` has the sprite sheets that have been made so far, by their first textures.
 fn make_thing(
-    source: &Source,
+    source: &SceneText,
     sprite: &LocatedSprite,
     textures: &mut Textures,
-    sheets: &mut HashMap<TextureId, usize>,
+    sheets: &mut HashMap<TextureIndex, usize>,
 ) -> Result<Thing, Error> {
     /// The limit on the collision radius of a solid sprite, which is a third of its width.
     const MAX_RADIUS: f32 = 64.0;
@@ -67,7 +67,7 @@ fn make_thing(
     let rotations = table.rotations.as_ref().map_or(1, |count| *count.get_ref());
     let grid = if frames == 1 && rotations == 1 { None } else { Some([frames, rotations]) };
     let height = source.optional(&table.height, 1.0, 4096.0)?;
-    let tiles: Vec<TextureId> =
+    let tiles: Vec<TextureIndex> =
         textures.load(&table.picture, height, grid)?.take(frames * rotations).collect();
 
     let data = &mut textures.data;
@@ -89,7 +89,7 @@ fn make_thing(
 }
 
 /// Registers the sprites' names, and puts each on the slab or the polyobject that it stands on.
-pub fn connect(source: &Source, sprites: &[LocatedSprite], scene: &mut Scene) -> Result<(), Error> {
+pub fn connect(source: &SceneText, sprites: &[LocatedSprite], scene: &mut Scene) -> Result<(), Error> {
     for (thing, sprite) in sprites.iter().enumerate() {
         let id = scene.sprite_id(thing);
         source.name(&mut scene.names.sprites, &sprite.table.name, id)?;

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use toml::Spanned;
 
 use super::format::{Name, SceneFile, TextureTable};
-use super::source::Source;
+use super::source::SceneText;
 use crate::load::{Error, built_in, picture};
-use crate::map::{Map, MapData, TextureId};
+use crate::map::{Map, MapData, TextureIndex};
 use crate::palette::Texture;
 use crate::scene::animation::{ScrolledSurface, Scroller, TextureCycle};
 use crate::scene::script::{Script, TICS_PER_SECOND};
@@ -18,12 +18,12 @@ use crate::scene::{self, Scene, TextureOwner};
 pub struct Textures<'a> {
     /// The map that is being built, which the textures are added to.
     pub data: MapData,
-    source: &'a Source<'a>,
+    source: &'a SceneText<'a>,
     file: &'a SceneFile,
     /// The scene's script, which so far holds only the textures' animations.
     script: Script,
     /// The tiles that each request has been given.
-    loaded: BTreeMap<TextureRequest, Range<TextureId>>,
+    loaded: BTreeMap<TextureRequest, Range<TextureIndex>>,
     /// Each picture is decoded, stored and counted against the limit once, however many textures show it.
     pictures: HashMap<PictureOrigin, Texture>,
     texel_count: usize,
@@ -46,7 +46,7 @@ enum PictureOrigin {
 }
 
 impl<'a> Textures<'a> {
-    pub fn new(source: &'a Source, file: &'a SceneFile) -> Self {
+    pub fn new(source: &'a SceneText, file: &'a SceneFile) -> Self {
         Self {
             data: MapData::default(),
             source,
@@ -58,12 +58,12 @@ impl<'a> Textures<'a> {
         }
     }
 
-    pub fn named_or(&mut self, name: Option<&Name>, default: &str) -> Result<TextureId, Error> {
+    pub fn named_or(&mut self, name: Option<&Name>, default: &str) -> Result<TextureIndex, Error> {
         self.named(name.unwrap_or(&Spanned::new(0..0, default.into())))
     }
 
     /// The texture of a wall, a floor or a sky. If it is animated, this is its first frame.
-    pub fn named(&mut self, name: &Name) -> Result<TextureId, Error> {
+    pub fn named(&mut self, name: &Name) -> Result<TextureIndex, Error> {
         Ok(self.load(name, None, None)?.start)
     }
 
@@ -75,7 +75,7 @@ impl<'a> Textures<'a> {
         name: &Name,
         height: Option<f32>,
         grid: Option<[usize; 2]>,
-    ) -> Result<Range<TextureId>, Error> {
+    ) -> Result<Range<TextureIndex>, Error> {
         let request =
             TextureRequest { name: name.get_ref().clone(), height_bits: height.map(f32::to_bits), grid };
         if let Some(ids) = self.loaded.get(&request) {
@@ -93,8 +93,8 @@ impl<'a> Textures<'a> {
             (None, Some(width)) => tiles[0].width as f32 / width,
             (None, None) => 1.0,
         };
-        let first = self.data.textures.len() as TextureId;
-        let ids = first..first + tiles.len() as TextureId;
+        let first = self.data.textures.len() as TextureIndex;
+        let ids = first..first + tiles.len() as TextureIndex;
         for tile in tiles {
             self.data.add_texture(tile, density);
         }
@@ -130,7 +130,7 @@ impl<'a> Textures<'a> {
     }
 
     /// Makes a texture go round its `frames` and scroll, if its table says so.
-    fn animate(&mut self, table: &TextureTable, frames: Range<TextureId>) -> Result<(), Error> {
+    fn animate(&mut self, table: &TextureTable, frames: Range<TextureIndex>) -> Result<(), Error> {
         if let Some(scroll) = table.scroll {
             let velocity = scroll.0.as_dvec2() / f64::from(TICS_PER_SECOND);
             self.script

@@ -3,11 +3,11 @@
 use toml::Spanned;
 
 use super::format::{NameList, OnKey, SceneFile};
-use super::source::{Source, nearest_match};
+use super::source::{SceneText, nearest_match};
 use super::walls::PaintedWall;
 use crate::load::Error;
 use crate::load::error::excerpt;
-use crate::map::{Map, TextureId, WallId};
+use crate::map::{Map, TextureIndex, WallNumber};
 use crate::math::Angle;
 use crate::scene::action::{Action, Heading, Teleport};
 use crate::scene::mover::MoverKey;
@@ -33,7 +33,7 @@ pub fn add_for_mover(key: MoverKey, on: OnKey, carries_walker: bool, script: &mu
 }
 
 /// Call this once the doors are shut, so that no teleporter leads into one.
-pub fn add_teleporters(source: &Source, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
+pub fn add_teleporters(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     for (sector, room) in file.room.iter().enumerate() {
         let Some(destination) = &room.teleport else {
             if let Some(yaw) = &room.teleport_yaw {
@@ -59,7 +59,7 @@ pub fn add_teleporters(source: &Source, file: &SceneFile, scene: &mut Scene) -> 
 }
 
 /// Makes a switch of each wall that `opens` something.
-pub fn add_switches(source: &Source, walls: &[PaintedWall], scene: &mut Scene) -> Result<(), Error> {
+pub fn add_switches(source: &SceneText, walls: &[PaintedWall], scene: &mut Scene) -> Result<(), Error> {
     for wall in walls {
         let Some(opens) = &wall.table.opens else { continue };
         let movers = movers_named(source, opens, &scene.names)?;
@@ -81,7 +81,11 @@ pub fn add_switches(source: &Source, walls: &[PaintedWall], scene: &mut Scene) -
     Ok(())
 }
 
-fn movers_named(source: &Source, opens: &Spanned<NameList>, names: &Names) -> Result<Vec<MoverKey>, Error> {
+fn movers_named(
+    source: &SceneText,
+    opens: &Spanned<NameList>,
+    names: &Names,
+) -> Result<Vec<MoverKey>, Error> {
     let mut keys = Vec::new();
     for name in opens.get_ref().all() {
         let Some(id) = names.movers.get(name) else {
@@ -98,7 +102,7 @@ fn movers_named(source: &Source, opens: &Spanned<NameList>, names: &Names) -> Re
 }
 
 /// A switch's texture covers all of a solid wall, or what is above and below a portal.
-fn switch_face(map: &Map, wall: WallId, off: TextureId, on: TextureId) -> SwitchFace {
+fn switch_face(map: &Map, wall: WallNumber, off: TextureIndex, on: TextureIndex) -> SwitchFace {
     let showing = |texture| {
         if map.lines[wall.line()].is_portal {
             SwitchTextures { upper: Some(texture), middle: None, lower: Some(texture) }

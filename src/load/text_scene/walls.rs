@@ -4,10 +4,10 @@ use glam::DVec2;
 
 use super::format::{Name, Outline, SceneFile, WallTable};
 use super::polygon::{TOLERANCE, box_of};
-use super::source::Source;
+use super::source::SceneText;
 use super::textures::Textures;
 use crate::load::Error;
-use crate::map::{Lintel, MapData, TextureId, WallId};
+use crate::map::{Lintel, MapData, TextureIndex, WallNumber};
 use crate::math::{BoxTree, Fixed, Point, nearest_on};
 use crate::scene::{self, Names, Scene};
 
@@ -18,10 +18,10 @@ const SWITCH_HEIGHT: Fixed = Fixed::const_from_int(128);
 pub struct PaintedWall<'a> {
     pub table: &'a WallTable,
     /// The sides that it covers. There is at least one.
-    pub sides: Vec<WallId>,
-    pub texture: Option<TextureId>,
+    pub sides: Vec<WallNumber>,
+    pub texture: Option<TextureIndex>,
     /// If it is a switch that changes its look, its texture while it is on.
-    pub pressed_texture: Option<TextureId>,
+    pub pressed_texture: Option<TextureIndex>,
     /// The height of the texture's bottom edge, if the table gives it.
     bottom: Option<Fixed>,
     /// The height of the texture's top edge, if the table gives it.
@@ -30,14 +30,14 @@ pub struct PaintedWall<'a> {
 
 /// A side of a line that lies under a path.
 struct SideUnderPath {
-    wall: WallId,
+    wall: WallNumber,
     /// The distance to the side's left end from the left end of the whole path.
     from_left: f64,
 }
 
 /// Gives the sides under each `[[wall]]` their texture and offset.
 pub fn paint<'a>(
-    source: &Source,
+    source: &SceneText,
     file: &'a SceneFile,
     textures: &mut Textures,
 ) -> Result<Vec<PaintedWall<'a>>, Error> {
@@ -65,7 +65,7 @@ fn is_built_in_switch(table: &WallTable) -> bool {
 impl<'a> PaintedWall<'a> {
     /// Checks a table's keys, and loads its textures.
     fn new(
-        source: &Source,
+        source: &SceneText,
         table: &'a WallTable,
         sides: &[SideUnderPath],
         textures: &mut Textures,
@@ -100,11 +100,11 @@ impl<'a> PaintedWall<'a> {
     }
 
     /// The side by which the whole wall is known.
-    pub fn first_side(&self) -> WallId {
+    pub fn first_side(&self) -> WallNumber {
         self.sides[0]
     }
 
-    fn paint_side(&self, source: &Source, under: SideUnderPath, data: &mut MapData) -> Result<(), Error> {
+    fn paint_side(&self, source: &SceneText, under: SideUnderPath, data: &mut MapData) -> Result<(), Error> {
         let SideUnderPath { wall, from_left } = under;
         let table = self.table;
         // On a slope, the whole wall is anchored to the floor at the start of its path.
@@ -114,10 +114,10 @@ impl<'a> PaintedWall<'a> {
 
         let line = &mut data.lines[wall.line()];
         let Some(side) = &mut line.sides[wall.side()] else { return Ok(()) };
-        if side.leader.is_some_and(|first_side| first_side != self.first_side()) {
+        if side.first_side.is_some_and(|first_side| first_side != self.first_side()) {
             return source.reject(&table.path, "this overlaps an earlier [[wall]]: shorten one of them");
         }
-        side.leader = Some(self.first_side());
+        side.first_side = Some(self.first_side());
 
         if let Some(texture) = self.texture {
             if line.is_portal
@@ -167,36 +167,36 @@ pub fn line_boxes(map: &MapData) -> BoxTree {
 
 /// If there is a `name`, makes some sides one wall of that name.
 pub fn name(
-    source: &Source,
+    source: &SceneText,
     map: &mut MapData,
     names: &mut Names,
     name: &Option<Name>,
-    sides: &[WallId],
+    sides: &[WallNumber],
 ) -> Result<(), Error> {
     let Some(key) = name else { return Ok(()) };
     for wall in sides {
         let Some(side) = &mut map.lines[wall.line()].sides[wall.side()] else { continue };
-        if side.leader.is_some() {
+        if side.first_side.is_some() {
             let cause = "this overlaps a [[wall]], so it cannot have a name of its own: shorten the [[wall]]";
             return source.reject(key, cause);
         }
-        side.leader = Some(sides[0]);
+        side.first_side = Some(sides[0]);
     }
     source.name(&mut names.walls, name, scene::WallId(sides[0]))
 }
 
 /// The sides that lie under a path. There is at least one.
 pub fn walls_under(
-    source: &Source,
+    source: &SceneText,
     path: &Outline,
     map: &MapData,
     boxes: &BoxTree,
-) -> Result<Vec<WallId>, Error> {
+) -> Result<Vec<WallNumber>, Error> {
     Ok(sides_under(source, path, map, boxes)?.into_iter().map(|side| side.wall).collect())
 }
 
 fn sides_under(
-    source: &Source,
+    source: &SceneText,
     path: &Outline,
     map: &MapData,
     boxes: &BoxTree,
@@ -217,7 +217,7 @@ fn sides_under(
 
         let count_before = sides.len();
         for line in boxes.touching(box_of([from, to], TOLERANCE)) {
-            for wall in [WallId::new(line, 0), WallId::new(line, 1)] {
+            for wall in [WallNumber::new(line, 0), WallNumber::new(line, 1)] {
                 let [left, right] = wall.left_and_right(&map.lines[line].ends).map(Point::to_dvec2);
                 if map.side(wall).is_some() && is_on_edge(left) && is_on_edge(right) {
                     let from_start = length_before + from.distance(left);
@@ -244,7 +244,7 @@ fn sides_under(
 
 /// Registers the names of the walls and the masked walls.
 pub fn connect(
-    source: &Source,
+    source: &SceneText,
     file: &SceneFile,
     walls: &[PaintedWall],
     scene: &mut Scene,

@@ -9,7 +9,7 @@ use super::file::{NUMBER, VoxFile, VoxModel};
 use super::graph::{GridTransform, VoxNode};
 use crate::load::bytes::Cause;
 use crate::palette::Rgb;
-use crate::voxel::{Builder, Volume};
+use crate::voxel::{OctreeBuilder, Volume};
 
 const ROOT_NODE: i32 = 0;
 const MAX_DEPTH: usize = 256;
@@ -82,7 +82,7 @@ impl<'a> Arrangement<'a> {
 
     /// Merges the models into one volume. Where they overlap, the later wins.
     pub fn merge(&self, colours: [Rgb; 256]) -> Result<Volume, Cause> {
-        let mut builder = Builder::new(self.size);
+        let mut builder = OctreeBuilder::new(self.size);
         let mut is_used = [false; 256];
         for instance in &self.instances {
             let origin = (instance.cell_in_scene(IVec3::ZERO) - self.low_corner).as_ivec3();

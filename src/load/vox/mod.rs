@@ -21,7 +21,7 @@ use super::error::Error;
 use super::files::Files;
 use crate::palette::Opacity;
 use crate::scene::{Model, Shape, VoxelFrame};
-use crate::voxel::{Builder, Volume};
+use crate::voxel::{OctreeBuilder, Volume};
 use file::VoxFile;
 
 const MAX_FRAMES: usize = 1024;
@@ -61,7 +61,7 @@ fn build_frames(path: &Path, file: &VoxFile, times: &[i32]) -> Result<Vec<VoxelF
     let mut first_base = None;
     for arrangement in arrangements {
         let Some(arrangement) = arrangement else {
-            let volume = Volume::from_builder(Builder::new(UVec3::ONE), file.colours, [false; 256]);
+            let volume = Volume::from_builder(OctreeBuilder::new(UVec3::ONE), file.colours, [false; 256]);
             frames.push(VoxelFrame { volume, offset: Vec3::ZERO, layers: Vec::new() });
             continue;
         };
@@ -75,7 +75,7 @@ fn build_frames(path: &Path, file: &VoxFile, times: &[i32]) -> Result<Vec<VoxelF
 
 /// A copy of a volume with only the cells whose colour numbers are kept.
 fn filtered(volume: &Volume, is_kept: impl Fn(u8) -> bool) -> Volume {
-    let mut builder = Builder::new(volume.size().into());
+    let mut builder = OctreeBuilder::new(volume.size().into());
     let mut is_used = [false; 256];
     volume.for_each(|cell, number| {
         if is_kept(number) {

@@ -6,7 +6,7 @@ use super::assets::Assets;
 use super::definitions::Kind;
 use super::lump::{Namespace, name_from};
 use crate::load::Error;
-use crate::map::TextureId;
+use crate::map::TextureIndex;
 use crate::scene::animation::TextureCycle;
 
 /// The limit on the entries of each lump, and on the frames of one animation.
@@ -23,7 +23,7 @@ const WALL_CYCLES: &str = "BLODGR1-BLODGR4 SLADRIP1-SLADRIP3 BLODRIP1-BLODRIP4 F
 const USUAL_TICS_PER_FRAME: f64 = 8.0;
 
 /// For each texture of a switch, the texture of its other state.
-pub type SwitchPairs = BTreeMap<TextureId, TextureId>;
+pub type SwitchPairs = BTreeMap<TextureIndex, TextureIndex>;
 
 /// An animation, as a WAD defines it.
 struct CycleDefinition {

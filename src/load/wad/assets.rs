@@ -13,13 +13,13 @@ use super::patch::{self, Budget, CompositeTexture, FLAT_SIDE, Patch, PatchLayer,
 use crate::load::Error;
 use crate::load::bytes::{Cause, Reader};
 use crate::load::error::{Warnings, excerpt};
-use crate::map::{MapData, TextureId};
+use crate::map::{MapData, TextureIndex};
 use crate::palette::{Palette, SHADES};
 
 /// A picture that has been added to the map.
 #[derive(Clone, Copy)]
 pub struct Loaded {
-    pub id: TextureId,
+    pub id: TextureIndex,
     /// The offsets of a sprite.
     pub offsets: [i16; 2],
     /// The picture's texels per map unit across, divided by its texels per map unit down.

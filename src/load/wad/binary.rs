@@ -3,7 +3,7 @@
 //! Each function that reads a record lists its fields, by their offsets in bytes.
 
 use super::archive::MapLumps;
-use super::level::{Level, Line, MAX_RECORDS, Numbering, Sector, Side, Thing};
+use super::level::{Level, LineRecord, MAX_RECORDS, Numbering, SectorRecord, SideRecord, ThingRecord};
 use super::lump::{NAME_LENGTH, name_from};
 use crate::load::Error;
 use crate::math::{Angle, Fixed, Point};
@@ -123,16 +123,16 @@ impl Record<'_> {
     }
 }
 
-fn side(record: Record) -> Side {
+fn side(record: Record) -> SideRecord {
     let offset = record.point(0);
     let upper = record.name(4);
     let lower = record.name(12);
     let middle = record.name(20);
     let sector = record.index(28);
-    Side { offset, textures: [upper, middle, lower], styles: None, sector }
+    SideRecord { offset, textures: [upper, middle, lower], styles: None, sector }
 }
 
-fn sector(record: Record) -> Sector {
+fn sector(record: Record) -> SectorRecord {
     let heights = [record.units(0), record.units(2)];
     let flats = [record.name(4), record.name(12)];
     let light = record.signed_word(20).into();
@@ -140,19 +140,19 @@ fn sector(record: Record) -> Sector {
     let tag = record.word(24).into();
 
     let tags = if tag == 0 { Vec::new() } else { vec![tag] };
-    Sector { heights, flats, light, special, tags, ..Sector::default() }
+    SectorRecord { heights, flats, light, special, tags, ..SectorRecord::default() }
 }
 
-fn doom_line(record: Record) -> Line {
+fn doom_line(record: Record) -> LineRecord {
     let vertices = [record.index(0), record.index(2)];
     let flags = record.word(4);
     let special = record.word(6);
     let tag = record.word(8).into();
     let sides = [record.optional_index(10), record.optional_index(12)];
-    Line { vertices, sides, flags, special, args: [tag, 0, 0, 0, 0], id: tag, ..Line::default() }
+    LineRecord { vertices, sides, flags, special, args: [tag, 0, 0, 0, 0], id: tag, ..LineRecord::default() }
 }
 
-fn doom_thing(record: Record) -> Thing {
+fn doom_thing(record: Record) -> ThingRecord {
     const ONLY_IN_MULTIPLAYER: u16 = 16;
 
     let position = record.point(0);
@@ -161,10 +161,10 @@ fn doom_thing(record: Record) -> Thing {
     let flags = record.word(8);
 
     let appears = flags & ON_HARD_SKILLS != 0 && flags & ONLY_IN_MULTIPLAYER == 0;
-    Thing { position, facing, kind, appears, ..Thing::default() }
+    ThingRecord { position, facing, kind, appears, ..ThingRecord::default() }
 }
 
-fn hexen_line(record: Record) -> Line {
+fn hexen_line(record: Record) -> LineRecord {
     let vertices = [record.index(0), record.index(2)];
     let flags = record.word(4);
     let special = record.byte(6).into();
@@ -172,7 +172,16 @@ fn hexen_line(record: Record) -> Line {
     let sides = [record.optional_index(12), record.optional_index(14)];
 
     let id = take_line_id(special, &mut args);
-    Line { vertices, sides, flags, special, args, id, activation: hexen_activation(flags), ..Line::default() }
+    LineRecord {
+        vertices,
+        sides,
+        flags,
+        special,
+        args,
+        id,
+        activation: hexen_activation(flags),
+        ..LineRecord::default()
+    }
 }
 
 /// Hexen's format has no field for a line's id, so some specials hold it in an argument. The id is 0 for the others.
@@ -224,7 +233,7 @@ fn hexen_activation(flags: u16) -> Option<(Activation, bool)> {
     Some((by, flags & REPEATS != 0))
 }
 
-fn hexen_thing(record: Record) -> Thing {
+fn hexen_thing(record: Record) -> ThingRecord {
     const IN_SINGLE_PLAYER: u16 = 0x100;
 
     let id = record.word(0).into();
@@ -236,5 +245,5 @@ fn hexen_thing(record: Record) -> Thing {
     let first_arg = record.byte(15).into();
 
     let appears = flags & ON_HARD_SKILLS != 0 && flags & IN_SINGLE_PLAYER != 0;
-    Thing { id, position, height, facing, kind, first_arg, appears, ..Thing::default() }
+    ThingRecord { id, position, height, facing, kind, first_arg, appears, ..ThingRecord::default() }
 }

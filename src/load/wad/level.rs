@@ -35,14 +35,14 @@ pub struct Level {
     pub vertices: Vec<Point>,
     /// By vertex, the heights that the floor and the ceiling have there.
     pub vertex_heights: BTreeMap<usize, [Option<f64>; 2]>,
-    pub lines: Vec<Line>,
-    pub sides: Vec<Side>,
-    pub sectors: Vec<Sector>,
-    pub things: Vec<Thing>,
+    pub lines: Vec<LineRecord>,
+    pub sides: Vec<SideRecord>,
+    pub sectors: Vec<SectorRecord>,
+    pub things: Vec<ThingRecord>,
 }
 
 #[derive(Default)]
-pub struct Line {
+pub struct LineRecord {
     pub vertices: [usize; 2],
     pub sides: [Option<usize>; 2],
     pub flags: u16,
@@ -57,7 +57,7 @@ pub struct Line {
     pub opacity: Opacity,
 }
 
-pub struct Side {
+pub struct SideRecord {
     /// The texture offset, in texels.
     pub offset: Point,
     /// The names of its upper, middle and lower texture.
@@ -69,7 +69,7 @@ pub struct Side {
 
 /// Each pair is for the floor and then the ceiling.
 #[derive(Default)]
-pub struct Sector {
+pub struct SectorRecord {
     pub heights: [Fixed; 2],
     pub flats: [String; 2],
     pub styles: [Option<Box<FlatStyle>>; 2],
@@ -84,7 +84,7 @@ pub struct Sector {
 }
 
 #[derive(Default)]
-pub struct Thing {
+pub struct ThingRecord {
     pub position: Point,
     /// Its distance above the floor, or below the ceiling if it hangs.
     pub height: f32,

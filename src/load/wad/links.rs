@@ -3,7 +3,7 @@
 use super::effects::Index;
 use super::left_out::LeftOut;
 use super::types::Special;
-use crate::map::{Line, Link, Map, WallId};
+use crate::map::{Line, Link, Map, WallNumber};
 
 // A line portal's fourth argument lines up the floors or the ceilings of its two ends. With less, heights do not change.
 const ALIGN_FLOORS: i32 = 1;
@@ -64,7 +64,7 @@ fn make_solid(line: &mut Line) {
 
 /// One end of a link. The middles of the two ends are joined, so their heights decide what lines up.
 fn link_on(map: &Map, line: usize, alignment: i32) -> Option<Link> {
-    let wall = WallId::new(line, 0);
+    let wall = WallNumber::new(line, 0);
     let mut link = map.new_link(vec![wall]).ok()?;
     let floor = link.middle.z;
     let ceiling = map.sectors[map.sector_of(wall)?].ceiling.to_num();

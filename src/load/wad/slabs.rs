@@ -7,8 +7,8 @@ use super::level::MAX_RECORDS;
 use super::types::Special;
 use crate::load::bytes::Cause;
 use crate::map::slab_builder::{NewSlab, SlabWall};
-use crate::map::{LayeredSector, MapData, Side, TextureId, WallId};
-use crate::palette::{Opacity, Swatch};
+use crate::map::{LayeredSector, MapData, Side, TextureIndex, WallNumber};
+use crate::palette::{Opacity, WeightedColour};
 
 /// The number of the line special `Sector_Set3DFloor`.
 const SET_3D_FLOOR: u16 = 160;
@@ -29,7 +29,7 @@ struct ControlLine {
     side: Side,
     tag: i32,
     flags: i32,
-    top_texture: TextureId,
+    top_texture: TextureIndex,
     opacity: Opacity,
     is_water: bool,
 }
@@ -53,7 +53,7 @@ impl ControlLine {
         &self,
         data: &MapData,
         sectors: &[usize],
-        walls_by_sector: &[Vec<WallId>],
+        walls_by_sector: &[Vec<WallNumber>],
     ) -> Vec<SlabWall> {
         let mut walls = Vec::new();
         for &sector in sectors {
@@ -70,7 +70,7 @@ impl ControlLine {
     }
 
     /// A wall of the slab that is where a wall of the map is, and faces the same way.
-    fn wall_along(&self, data: &MapData, wall: WallId) -> SlabWall {
+    fn wall_along(&self, data: &MapData, wall: WallNumber) -> SlabWall {
         let mut texture = None;
         if let Some(side) = data.side(wall) {
             if self.flags & USES_UPPER_TEXTURE != 0 {
@@ -106,9 +106,9 @@ pub fn add(index: &Index, assets: &mut Assets) -> Result<(), Cause> {
         };
         let ControlLine { opacity, is_water, .. } = control;
         let control_sector = control.side.sector;
-        data.sectors[control_sector].borrows_light = true;
+        data.sectors[control_sector].inherits_light = true;
         let top_texture = &data.textures[control.top_texture as usize];
-        let tint = Swatch::mean(&palette.swatches(&top_texture.palette_indices));
+        let tint = WeightedColour::mean(&palette.swatches(&top_texture.palette_indices));
 
         // An opaque slab is cut up by sector, so that each part has the light level of its sector. A clear one would show
         // the cuts.
@@ -130,13 +130,13 @@ pub fn add(index: &Index, assets: &mut Assets) -> Result<(), Cause> {
 }
 
 /// For each sector, the walls that face into it and have a length.
-fn walls_by_sector(data: &MapData) -> Vec<Vec<WallId>> {
+fn walls_by_sector(data: &MapData) -> Vec<Vec<WallNumber>> {
     let mut walls = vec![Vec::new(); data.sectors.len()];
     for (number, line) in data.lines.iter().enumerate() {
         if line.ends[0] == line.ends[1] {
             continue;
         }
-        for wall in WallId::both_sides(number) {
+        for wall in WallNumber::both_sides(number) {
             if let Some(sector) = data.sector_of(wall) {
                 walls[sector].push(wall);
             }

@@ -8,9 +8,9 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, DVec3, Vec4Swizzles};
 
 use super::effects::Index;
-use super::level::Thing;
+use super::level::ThingRecord;
 use super::types::Special;
-use crate::map::{Map, Slope, WallId};
+use crate::map::{Map, Slope, WallNumber};
 use crate::math::{Fixed, Point};
 
 const FLOOR: usize = 0;
@@ -22,7 +22,7 @@ const TILT_THINGS: RangeInclusive<u16> = 9502..=9503;
 const COPY_THINGS: RangeInclusive<u16> = 9510..=9511;
 const VERTEX_HEIGHT_THINGS: RangeInclusive<u16> = 1504..=1505;
 
-fn part_of(thing: &Thing) -> usize {
+fn part_of(thing: &ThingRecord) -> usize {
     if thing.kind.is_multiple_of(2) { FLOOR } else { CEILING }
 }
 
@@ -187,7 +187,9 @@ impl<'a> SlopeBuilder<'a> {
             if !matches!(special, Special::AlignPlanes) {
                 continue;
             }
-            let [Some(front), Some(back)] = self.map.sectors_beside(WallId::new(line, 0)) else { continue };
+            let [Some(front), Some(back)] = self.map.sectors_beside(WallNumber::new(line, 0)) else {
+                continue;
+            };
             let [floor_arg, ceiling_arg, ..] = self.index.level.lines[line].args;
             let floor_side = floor_arg & 3;
             let ceiling_side = match ceiling_arg & 3 {
@@ -226,13 +228,13 @@ impl<'a> SlopeBuilder<'a> {
     }
 
     /// The point where a thing is. Its height counts from the plane that it is for, in the sector that it stands in.
-    fn point_of(&self, thing: &Thing, sector: usize) -> DVec3 {
+    fn point_of(&self, thing: &ThingRecord, sector: usize) -> DVec3 {
         let plane = self.planes[sector][part_of(thing)];
         plane.point_at(thing.position.to_dvec2()) + DVec3::Z * f64::from(thing.height)
     }
 
     /// The thing names some lines. The sector on the thing's side of each is sloped from that line to the thing.
-    fn slope_to_thing(&mut self, thing: &Thing) {
+    fn slope_to_thing(&mut self, thing: &ThingRecord) {
         /// The most lines that one thing can slope sectors from.
         const MAX_LINES: usize = 256;
 
@@ -241,7 +243,7 @@ impl<'a> SlopeBuilder<'a> {
         let part = part_of(thing);
         for &line in self.index.lines(thing.first_arg).iter().take(MAX_LINES) {
             let [start, end] = self.ends(line);
-            let [front, back] = self.map.sectors_beside(WallId::new(line, 0));
+            let [front, back] = self.map.sectors_beside(WallNumber::new(line, 0));
             let is_behind = (end - start).perp_dot(point.truncate() - start) > 0.0;
             let Some(sector) = (if is_behind { back } else { front }) else { continue };
 
@@ -255,7 +257,7 @@ impl<'a> SlopeBuilder<'a> {
     }
 
     /// The plane's normal points the way that the thing faces, and is raised from the horizontal by its argument.
-    fn tilt_by_thing(&mut self, thing: &Thing) {
+    fn tilt_by_thing(&mut self, thing: &ThingRecord) {
         let Some(sector) = self.map.sector_at(thing.position) else { return };
         let yaw = f64::from(thing.facing.to_degrees()).to_radians();
         let pitch = f64::from(thing.first_arg.clamp(1, 179)).to_radians();
@@ -304,7 +306,7 @@ impl<'a> SlopeBuilder<'a> {
             if !matches!(special, Special::CopyPlanes) {
                 continue;
             }
-            let [front, back] = self.map.sectors_beside(WallId::new(line, 0));
+            let [front, back] = self.map.sectors_beside(WallNumber::new(line, 0));
             let [front_floor_tag, front_ceiling_tag, back_floor_tag, back_ceiling_tag, sharing] =
                 self.index.level.lines[line].args;
             if let Some(front) = front {

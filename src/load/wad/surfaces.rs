@@ -9,7 +9,7 @@ use super::definitions::Kind;
 use super::level::{self, Level};
 use super::types::{Meaning, Special};
 use crate::load::Error;
-use crate::map::{FlatStyle, FlatTexture, Line, MapData, Sector, Side, Sky, WallStyle};
+use crate::map::{FlatStyle, FlatTexture, Line, MapData, MapSector, Side, Sky, WallStyle};
 use crate::math::Point;
 
 /// The names of the flats that stand for the sky.
@@ -28,7 +28,7 @@ pub fn add_sectors(level: &Level, sky: &str, assets: &mut Assets) -> Result<(), 
         assets
             .data
             .sectors
-            .push(Sector { tint, ..Sector::new(sector.heights, [floor, ceiling], light_level) });
+            .push(MapSector { tint, ..MapSector::new(sector.heights, [floor, ceiling], light_level) });
     }
     Ok(())
 }
@@ -140,7 +140,7 @@ fn check_index(line: usize, noun: &str, index: usize, count: usize, assets: &mut
 }
 
 /// A side that `names_tables` may have the names of Boom's colormaps or blend tables in place of textures.
-fn new_side(side: &level::Side, names_tables: bool, assets: &mut Assets) -> Result<Side, Error> {
+fn new_side(side: &level::SideRecord, names_tables: bool, assets: &mut Assets) -> Result<Side, Error> {
     let side_offset = side.offset.to_vec2();
     let mut textures = [None; 3];
     let mut styles = side.styles.as_deref().copied().unwrap_or([WallStyle::PLAIN; 3]);

@@ -95,7 +95,7 @@ fn parse_entry(role: Role, entry: &'static str) -> Option<(u16, ThingType)> {
 
 /// The walker's start. As in Doom, the last one counts; earlier ones are "voodoo dolls". A map of a hub has a start for
 /// each way in, and the first argument of the usual one is 0.
-pub fn start(level: &Level) -> Option<&level::Thing> {
+pub fn start(level: &Level) -> Option<&level::ThingRecord> {
     let best_of_kind = |kind| {
         let starts = level.things.iter().filter(move |thing| thing.kind == kind);
         starts.max_by_key(|thing| thing.first_arg == 0)
@@ -135,7 +135,7 @@ pub fn add(level: &Level, wanted: Things, assets: &mut Assets) -> Result<(), Err
     Ok(())
 }
 
-fn make_thing(record: &level::Thing, thing_type: &ThingType, sheet: usize, is_animated: bool) -> Thing {
+fn make_thing(record: &level::ThingRecord, thing_type: &ThingType, sheet: usize, is_animated: bool) -> Thing {
     let mut thing = Thing {
         facing: record.facing,
         elevation: record.height,

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::animations::SwitchPairs;
 use super::effects::Index;
-use super::level::{Numbering, Thing};
+use super::level::{Numbering, ThingRecord};
 use super::types::{Arrival, Destination, Special};
-use crate::map::{Map, TextureId, WallId};
+use crate::map::{Map, TextureIndex, WallNumber};
 use crate::math::{Angle, Point};
 use crate::scene::action::{Action, Heading, Teleport};
 use crate::scene::animation::{FlickerPattern, LightFlicker};
@@ -32,7 +32,7 @@ pub fn add(index: &Index, map: &Map, switch_pairs: &SwitchPairs, script: &mut Sc
         {
             // Many lines can have one tag, and only the first of them counts.
             let doors = match trigger.targets {
-                Targets::SectorBehind => map.sector_of(WallId::new(line, 1)).into_iter().collect(),
+                Targets::SectorBehind => map.sector_of(WallNumber::new(line, 1)).into_iter().collect(),
                 Targets::Tagged(tag) if door_tags.insert(tag) => index.sectors(tag as i32).to_vec(),
                 _ => Vec::new(),
             };
@@ -68,10 +68,10 @@ fn trigger_of(index: &Index, map: &Map, spots: &TeleportSpots, line: usize) -> O
 
 /// The switch on the front of a line, if that has any switch texture.
 fn switch_on(map: &Map, line: usize, pairs: &SwitchPairs) -> Option<WallSwitch> {
-    let wall = WallId::new(line, 0);
+    let wall = WallNumber::new(line, 0);
     let side = map.side(wall)?;
     let other_states = |textures: SwitchTextures| {
-        let other_state = |texture: Option<TextureId>| pairs.get(&texture?).copied();
+        let other_state = |texture: Option<TextureIndex>| pairs.get(&texture?).copied();
         SwitchTextures {
             upper: other_state(textures.upper),
             middle: other_state(textures.middle),
@@ -87,7 +87,7 @@ fn switch_on(map: &Map, line: usize, pairs: &SwitchPairs) -> Option<WallSwitch> 
 }
 
 /// The first teleport spot that has each id and is in each sector.
-struct TeleportSpots<'a>(HashMap<SpotKey, &'a Thing>);
+struct TeleportSpots<'a>(HashMap<SpotKey, &'a ThingRecord>);
 
 #[derive(PartialEq, Eq, Hash)]
 struct SpotKey {
@@ -117,14 +117,14 @@ impl<'a> TeleportSpots<'a> {
     }
 
     /// The spot with an id, in a sector with a tag. Either can be 0, for any.
-    fn find(&self, index: &Index, id: i32, tag: i32) -> Option<&'a Thing> {
+    fn find(&self, index: &Index, id: i32, tag: i32) -> Option<&'a ThingRecord> {
         let in_sector = |sector| self.0.get(&SpotKey { id, sector }).copied();
         let in_tagged_sector = index.sectors(tag).iter().find_map(|&sector| in_sector(Some(sector)));
         if tag == 0 { in_tagged_sector.or(in_sector(None)) } else { in_tagged_sector }
     }
 }
 
-fn teleport_to_spot(map: &Map, line: usize, spot: &Thing, arrival: Arrival) -> Teleport {
+fn teleport_to_spot(map: &Map, line: usize, spot: &ThingRecord, arrival: Arrival) -> Teleport {
     let turn = match arrival {
         Arrival::Normal => return Teleport::to_spot(spot.position, Heading::Face(spot.facing)),
         Arrival::Silent => Angle::ZERO,

@@ -3,7 +3,7 @@
 use glam::{DAffine2, DVec2, DVec4};
 
 use super::left_out::LeftOut;
-use super::level::{self, Level, Line, MAX_RECORDS, Numbering, Sector, Side, Thing};
+use super::level::{self, Level, LineRecord, MAX_RECORDS, Numbering, SectorRecord, SideRecord, ThingRecord};
 use super::lump::Lump;
 use super::tokens::{self, Tokens};
 use crate::load::bytes::Cause;
@@ -109,7 +109,7 @@ fn add_record<T>(records: &mut Vec<T>, record: T) -> Result<(), Cause> {
     Ok(())
 }
 
-fn line(fields: &Fields, numbering: Numbering) -> Result<Line, Cause> {
+fn line(fields: &Fields, numbering: Numbering) -> Result<LineRecord, Cause> {
     let id = fields.integer("id")?.max(0);
     let mut args = [0; 5];
     for (arg, key) in args.iter_mut().zip(["arg0", "arg1", "arg2", "arg3", "arg4"]) {
@@ -122,7 +122,7 @@ fn line(fields: &Fields, numbering: Numbering) -> Result<Line, Cause> {
     let first_vertex = fields.index("v1")?.unwrap_or(MISSING_INDEX);
     let second_vertex = fields.index("v2")?.unwrap_or(MISSING_INDEX);
 
-    Ok(Line {
+    Ok(LineRecord {
         vertices: [first_vertex, second_vertex],
         sides: [fields.index("sidefront")?, fields.index("sideback")?],
         flags: line_flags(fields),
@@ -204,14 +204,14 @@ const LOWER_KEYS: WallKeys = WallKeys {
     light_is_absolute: "lightabsolute_bottom",
 };
 
-fn side(fields: &Fields) -> Result<Side, Cause> {
+fn side(fields: &Fields) -> Result<SideRecord, Cause> {
     let side_light = fields.light_level("light", "lightabsolute")?;
     let styles = [
         wall_style(fields, &UPPER_KEYS, side_light)?,
         wall_style(fields, &MIDDLE_KEYS, side_light)?,
         wall_style(fields, &LOWER_KEYS, side_light)?,
     ];
-    Ok(Side {
+    Ok(SideRecord {
         offset: fields.point("offsetx", "offsety")?,
         textures: [fields.name("texturetop"), fields.name("texturemiddle"), fields.name("texturebottom")],
         styles: if styles == [WallStyle::PLAIN; 3] { None } else { Some(styles.into()) },
@@ -264,11 +264,11 @@ const CEILING_KEYS: FlatKeys = FlatKeys {
     plane: ["ceilingplane_a", "ceilingplane_b", "ceilingplane_c", "ceilingplane_d"],
 };
 
-fn sector(fields: &Fields) -> Result<Sector, Cause> {
+fn sector(fields: &Fields) -> Result<SectorRecord, Cause> {
     const DEFAULT_LIGHT_LEVEL: f64 = 160.0;
     const NO_FOG: Rgb = [0; 3];
 
-    Ok(Sector {
+    Ok(SectorRecord {
         heights: [fields.units("heightfloor")?, fields.units("heightceiling")?],
         flats: [fields.name("texturefloor"), fields.name("textureceiling")],
         styles: [flat_style(fields, &FLOOR_KEYS)?, flat_style(fields, &CEILING_KEYS)?],
@@ -313,7 +313,7 @@ fn plane_equation(fields: &Fields, keys: &FlatKeys) -> Result<Option<DVec4>, Cau
     Ok(Some(equation))
 }
 
-fn thing(fields: &Fields) -> Result<Thing, Cause> {
+fn thing(fields: &Fields) -> Result<ThingRecord, Cause> {
     let scale_key = ["scaley", "scalex", "scale"].into_iter().find(|&key| fields.get(key).is_some());
     let scale = match scale_key {
         Some(key) => Some(fields.scale(key)?.abs() as f32),
@@ -322,7 +322,7 @@ fn thing(fields: &Fields) -> Result<Thing, Cause> {
     let is_invisible = fields.get("renderstyle") == Some("none");
     let alpha =
         if is_invisible { 0.0 } else { fields.number("alpha")?.filter(|&alpha| alpha >= 0.0).unwrap_or(1.0) };
-    Ok(Thing {
+    Ok(ThingRecord {
         position: fields.point("x", "y")?,
         height: fields.units("height")?.to_num(),
         facing: Angle::from_degrees(fields.number("angle")?.unwrap_or(0.0) as f32),

@@ -2,32 +2,32 @@
 
 use glam::I64Vec2;
 
-use crate::map::data::WallId;
+use crate::map::data::WallNumber;
 use crate::map::indexed::Map;
 use crate::math::{Fixed, Point};
 
 impl Map {
     /// The walls that a ray in a region can meet: the region's own, and those of the polyobjects that overlap it.
-    pub fn walls_in(&self, region: usize) -> impl Iterator<Item = WallId> {
+    pub fn walls_in(&self, region: usize) -> impl Iterator<Item = WallNumber> {
         let moving = self.polyobjects_within(self.regions.bounds[region]);
         let lines = moving.flat_map(|index| self.polyobjects[index].lines.clone());
-        let moving_walls = lines.flat_map(WallId::both_sides);
+        let moving_walls = lines.flat_map(WallNumber::both_sides);
         self.regions.walls(region).iter().copied().chain(moving_walls)
     }
 
     /// The region that a ray is in after it has passed a wall in `region`. A moving wall bounds no region.
     #[inline]
-    pub fn region_behind(&self, wall: WallId, region: usize) -> usize {
+    pub fn region_behind(&self, wall: WallNumber, region: usize) -> usize {
         if self.is_moving(wall.line()) { region } else { self.regions.of_wall(wall.twin()) }
     }
 
     /// A wall's left and right end, as seen from in front.
-    pub fn ends(&self, wall: WallId) -> [Point; 2] {
+    pub fn ends(&self, wall: WallNumber) -> [Point; 2] {
         wall.left_and_right(&self.lines[wall.line()].ends)
     }
 
     /// Whether two walls lie on one straight line.
-    pub fn are_in_line(&self, first: WallId, second: WallId) -> bool {
+    pub fn are_in_line(&self, first: WallNumber, second: WallNumber) -> bool {
         let mut shorter = first.line();
         let mut longer = second.line();
         if self.lengths[shorter] > self.lengths[longer] {

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat2, DMat3, DVec2};
 
-use crate::map::data::{Sector, WallId};
+use crate::map::data::{MapSector, WallNumber};
 use crate::map::indexed::Map;
 use crate::map::link::{Link, LinkError, Transform};
 use crate::math::{Fixed, Point, nearest_on};
@@ -12,7 +12,7 @@ const TOLERANCE: f64 = 0.25;
 
 impl Map {
     /// The link that a wall is part of, if any.
-    pub fn link_of(&self, wall: WallId) -> Option<&Link> {
+    pub fn link_of(&self, wall: WallNumber) -> Option<&Link> {
         self.links.get(&self.side(wall)?.link?)
     }
 
@@ -45,23 +45,23 @@ impl Map {
     }
 
     /// The opening that something finds if it goes into a link at `point`: a level sector, with its heights on this side.
-    pub fn opening_behind(&self, link: &Link, point: DVec2) -> Option<Sector> {
+    pub fn opening_behind(&self, link: &Link, point: DVec2) -> Option<MapSector> {
         /// How far the sector is looked up from the exit and from the walls at its ends, in map units.
         const MARGIN: f64 = 0.25;
         let exit = self.exit_of(link);
         let transform = self.transform_through(link);
         let on_exit = nearest_on(exit.ends(), transform.place(point));
         let in_front_of_exit = on_exit.move_towards(exit.middle.truncate(), MARGIN) + exit.normal * MARGIN;
-        let (_, sector) = self.room_at(Point::nearest(in_front_of_exit))?;
+        let (_, sector) = self.level_sector_at(Point::nearest(in_front_of_exit))?;
 
         let [bottom, top] = exit.heights;
         let floor = sector.floor.max(bottom).saturating_sub(transform.rise());
         let ceiling = sector.ceiling.min(top).saturating_sub(transform.rise());
-        Some(Sector { floor, ceiling, ..sector })
+        Some(MapSector { floor, ceiling, ..sector })
     }
 
     /// Makes a mirror of some walls, which [`Self::add_links`] can then add to the map.
-    pub fn new_link(&self, mut walls: Vec<WallId>) -> Result<Link, LinkError> {
+    pub fn new_link(&self, mut walls: Vec<WallNumber>) -> Result<Link, LinkError> {
         let refuse = |cause: &str| Err(LinkError(format!("a mirror or a portal {cause}")));
         if walls.is_empty() || walls.iter().any(|wall| self.lines[wall.line()].is_portal) {
             return refuse("must be on a solid wall: put it where no other room adjoins, or on a pillar");
@@ -73,15 +73,15 @@ impl Map {
         }
 
         // Sort the walls from left to right.
-        let left_end = |wall: WallId| self.ends(wall)[0].to_dvec2();
-        let right_end = |wall: WallId| self.ends(wall)[1].to_dvec2();
+        let left_end = |wall: WallNumber| self.ends(wall)[0].to_dvec2();
+        let right_end = |wall: WallNumber| self.ends(wall)[1].to_dvec2();
         let direction = right_end(walls[0]) - left_end(walls[0]);
-        let distance_along = |wall: WallId| left_end(wall).dot(direction);
+        let distance_along = |wall: WallNumber| left_end(wall).dot(direction);
         walls.sort_by(|&first, &second| distance_along(first).total_cmp(&distance_along(second)));
 
         let left = left_end(walls[0]);
         let right = right_end(walls[walls.len() - 1]);
-        let is_joined = |pair: &[WallId]| {
+        let is_joined = |pair: &[WallNumber]| {
             let corner = right_end(pair[0]);
             let is_straight = nearest_on([left, right], corner).distance(corner) <= TOLERANCE;
             corner == left_end(pair[1]) && is_straight
@@ -135,7 +135,7 @@ impl Map {
     }
 
     /// Removes the link that a wall is part of, if any, and its exit.
-    pub fn remove_link(&mut self, wall: WallId) {
+    pub fn remove_link(&mut self, wall: WallNumber) {
         let Some(link) = self.link_of(wall) else { return };
         let keys = [link.walls[0], link.exit];
         for key in keys {
@@ -146,7 +146,7 @@ impl Map {
     }
 
     /// Stores a link's key, or `None`, in each of its sides.
-    fn mark_link(&mut self, link: &Link, key: Option<WallId>) {
+    fn mark_link(&mut self, link: &Link, key: Option<WallNumber>) {
         for wall in &link.walls {
             if let Some(side) = &mut self.lines[wall.line()].sides[wall.side()] {
                 side.link = key;

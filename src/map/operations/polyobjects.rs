@@ -2,9 +2,9 @@
 
 use glam::I64Vec2;
 
-use crate::map::data::{Sector, Side};
+use crate::map::data::{MapSector, Side};
 use crate::map::indexed::Map;
-use crate::map::polyobject::{AROUND, LayeredSector, Pose};
+use crate::map::polyobject::{LayeredSector, Pose, SURROUNDING_SECTOR};
 use crate::map::regions::{box_around, to_box2};
 use crate::math::Point;
 
@@ -52,7 +52,7 @@ impl Map {
         self.polyobjects_within([point; 2]).filter_map(move |index| {
             let wall = self.regions.wall_to_the_west_among(point, self.polyobjects[index].lines.clone())?;
             match self.side(wall) {
-                Some(Side { sector: AROUND, .. }) => None,
+                Some(Side { sector: SURROUNDING_SECTOR, .. }) => None,
                 side => Some((index, side.map(|side| side.sector))),
             }
         })
@@ -65,18 +65,18 @@ impl Map {
     }
 
     /// The index of the sector that contains a point, and a level sector with the heights and the light that it has there.
-    pub fn room_at(&self, point: Point) -> Option<(usize, Sector)> {
-        let (index, sector) = self.sloped_room_at(point)?;
+    pub fn level_sector_at(&self, point: Point) -> Option<(usize, MapSector)> {
+        let (index, sector) = self.sloped_sector_at(point)?;
         Some((index, self.levelled(sector, point.to_dvec2())))
     }
 
     /// The index of the sector that contains a point, and that sector with any ceiling and light that it inherits there.
-    pub fn sloped_room_at(&self, point: Point) -> Option<(usize, Sector)> {
+    pub fn sloped_sector_at(&self, point: Point) -> Option<(usize, MapSector)> {
         let index = self.sector_at(point)?;
         let sector = &self.sectors[index];
 
         let mut layered = LayeredSector::fixed(index);
-        if (sector.borrows_ceiling || sector.borrows_light)
+        if (sector.inherits_ceiling || sector.inherits_light)
             && let Some(under) = self.fixed_sector_at(self.off_the_lines(point.on_lattice()))
         {
             layered.under = under as u32;
@@ -95,19 +95,19 @@ impl Map {
 impl LayeredSector {
     /// The sector, with the ceiling and the light level that it inherits from the one under it.
     #[inline]
-    pub fn get(self, map: &Map) -> Sector {
+    pub fn get(self, map: &Map) -> MapSector {
         let mut sector = map.sectors[self.sector as usize];
         if self.under == self.sector {
             return sector;
         }
 
         let under = &map.sectors[self.under as usize];
-        if sector.borrows_ceiling {
+        if sector.inherits_ceiling {
             sector.ceiling = under.ceiling.max(sector.floor);
             sector.ceiling_flat = under.ceiling_flat;
             sector.ceiling_slope = under.ceiling_slope;
         }
-        if sector.borrows_light {
+        if sector.inherits_light {
             sector.light = under.light;
             sector.tint = under.tint;
         }

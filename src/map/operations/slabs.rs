@@ -2,13 +2,13 @@
 
 use glam::{DVec2, DVec3, I64Vec2, Vec3};
 
-use crate::map::data::Sector;
+use crate::map::data::MapSector;
 use crate::map::indexed::Map;
 use crate::map::regions::to_box2;
-use crate::map::slab::Slab;
+use crate::map::slab::MapSlab;
 use crate::math::{Point, nearest_on};
 
-impl Slab {
+impl MapSlab {
     /// The slab's bounds, with a margin for a neighbour whose corners are not quite on its edges.
     fn padded_bounds(&self) -> [I64Vec2; 2] {
         let margin = (Map::IN_LINE * Point::LATTICE as f64) as i64;
@@ -18,7 +18,7 @@ impl Slab {
 
     /// Whether a point is inside the slab. A point of its top is not.
     pub fn contains(&self, map: &Map, point: DVec3) -> bool {
-        let Sector { floor, ceiling, .. } = self.heights_at(map, point.truncate());
+        let MapSector { floor, ceiling, .. } = self.heights_at(map, point.truncate());
         floor <= point.z && point.z < ceiling && self.covers(map, point.truncate())
     }
 
@@ -45,7 +45,7 @@ impl Slab {
     }
 
     /// The slab's bottom and top over a point, as the floor and the ceiling of a level sector.
-    pub fn heights_at(&self, map: &Map, point: DVec2) -> Sector {
+    pub fn heights_at(&self, map: &Map, point: DVec2) -> MapSector {
         map.levelled(self.sectors.get(map), point)
     }
 }
@@ -74,7 +74,7 @@ impl Map {
     }
 
     /// The water that a point is in, if any.
-    pub fn water_at(&self, point: Vec3) -> Option<&Slab> {
+    pub fn water_at(&self, point: Vec3) -> Option<&MapSlab> {
         if self.slabs.is_empty() || !point.is_finite() {
             return None;
         }
@@ -101,8 +101,8 @@ impl Map {
     /// Whether a point of a slab's face is in a **seam**, where the face is left out. That is so if there is other water
     /// just outside the face, or if an earlier body of water has a face in the same place.
     pub fn is_seam(&self, index: usize, point: DVec3, outwards: DVec3) -> bool {
-        let outside = point + outwards * Slab::SEAM_WIDTH;
-        let inside = point - outwards * Slab::SEAM_WIDTH;
+        let outside = point + outwards * MapSlab::SEAM_WIDTH;
+        let inside = point - outwards * MapSlab::SEAM_WIDTH;
         self.waters_beside(index).any(|neighbour| {
             let water = &self.slabs[neighbour];
             water.contains(self, outside) || (neighbour < index && water.contains(self, inside))

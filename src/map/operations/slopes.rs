@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::map::contents::MapData;
-use crate::map::data::{Line, Sector};
+use crate::map::data::{Line, MapSector};
 use crate::map::regions::box_around;
 use crate::map::slope::{LEVEL, Plane, Slope, SlopeId};
 use crate::math::{Fixed, Point};
@@ -34,13 +34,13 @@ impl MapData {
     }
 
     /// A level sector with the heights that `sector` has at a point.
-    pub fn levelled(&self, sector: Sector, point: DVec2) -> Sector {
+    pub fn levelled(&self, sector: MapSector, point: DVec2) -> MapSector {
         if sector.is_level() {
             return sector;
         }
         let floor = Fixed::saturating_from_num(self.height_at(sector.floor_plane(), point));
         let ceiling = Fixed::saturating_from_num(self.height_at(sector.ceiling_plane(), point));
-        Sector { floor, ceiling, floor_slope: LEVEL, ceiling_slope: LEVEL, ..sector }
+        MapSector { floor, ceiling, floor_slope: LEVEL, ceiling_slope: LEVEL, ..sector }
     }
 
     /// Whether plane `upper` is above plane `lower` anywhere along a line.

@@ -3,7 +3,7 @@
 use glam::I64Vec2;
 
 use crate::map::contents::MapData;
-use crate::map::data::TextureId;
+use crate::map::data::TextureIndex;
 use crate::map::indexed::Map;
 use crate::map::things::{SpriteFrame, SpriteView, Thing};
 use crate::math::{Angle, Point};
@@ -51,12 +51,12 @@ impl Thing {
 
 impl MapData {
     /// Adds a sprite sheet, and returns its index. `tiles` has a texture for each of 1 or 8 `rotations` of each frame.
-    pub fn add_sheet(&mut self, tiles: &[TextureId], rotations: usize) -> usize {
-        let view = |texture: TextureId| {
+    pub fn add_sheet(&mut self, tiles: &[TextureIndex], rotations: usize) -> usize {
+        let view = |texture: TextureIndex| {
             let Texture { width, height, .. } = self.textures[texture as usize];
             SpriteView { texture, left: width as i16 / 2, top: height as i16, mirrored: false }
         };
-        let frame = |tiles: &[TextureId]| SpriteFrame {
+        let frame = |tiles: &[TextureIndex]| SpriteFrame {
             views: std::array::from_fn(|rotation| view(tiles[rotation % rotations])),
             bright: false,
         };

@@ -16,7 +16,7 @@ use super::textured::{PixelQueue, TexturedShader};
 use crate::frame::Strip;
 use crate::light::threshold;
 use crate::math::tuned::LANES;
-use crate::mesh::material::{Material, Surface};
+use crate::mesh::material::{Material, MeshSurface};
 use crate::mesh::triangle::{Gradient, Gradients, Interpolants};
 
 /// The most columns in the list. A byte can index any of them.
@@ -247,7 +247,13 @@ impl BlockList {
 
     /// Draws the list in order, and empties it.
     #[inline(always)]
-    pub fn flush<S: Simd>(&mut self, simd: S, surface: Surface, queue: &mut PixelQueue, strip: &mut Strip) {
+    pub fn flush<S: Simd>(
+        &mut self,
+        simd: S,
+        surface: MeshSurface,
+        queue: &mut PixelQueue,
+        strip: &mut Strip,
+    ) {
         if self.column_count > 0 {
             self.draw(simd, surface, queue, strip);
             self.column_count = 0;
@@ -257,7 +263,7 @@ impl BlockList {
 
     #[simd]
     #[inline(never)]
-    fn draw<S: Simd>(&self, simd: S, surface: Surface, queue: &mut PixelQueue, strip: &mut Strip) {
+    fn draw<S: Simd>(&self, simd: S, surface: MeshSurface, queue: &mut PixelQueue, strip: &mut Strip) {
         match surface.material {
             Material::Solid(ramp) => self.draw_with(simd, SolidShader::new(ramp, strip)),
             Material::Textured(colormap) => {

@@ -18,7 +18,7 @@ use crate::frame::Strip;
 use crate::math::tuned::{SimdLevel, dispatch};
 use crate::math::{Rect, set_bits};
 use crate::mesh::instance::MeshInstance;
-use crate::mesh::material::Surface;
+use crate::mesh::material::MeshSurface;
 use crate::mesh::model::Cluster;
 
 /// One thread's working memory.
@@ -34,7 +34,7 @@ pub fn draw_cluster(
     level: SimdLevel,
     instance: &MeshInstance,
     cluster: &Cluster,
-    surface: Surface,
+    surface: MeshSurface,
     window: &Rect,
     buffers: &mut ClusterBuffers,
     strip: &mut Strip,
@@ -54,7 +54,7 @@ pub fn draw_cluster(
 fn draw_packets<S: Simd>(
     simd: S,
     instance: &MeshInstance,
-    surface: Surface,
+    surface: MeshSurface,
     window: &Rect,
     buffers: &mut ClusterBuffers,
     strip: &mut Strip,

@@ -11,7 +11,7 @@ use crate::frame::Strip;
 use crate::math::Rect;
 use crate::math::tuned::{SimdLevel, dispatch};
 use crate::mesh::instance::MeshInstance;
-use crate::mesh::material::{Material, Surface};
+use crate::mesh::material::{Material, MeshSurface};
 use crate::mesh::plain::{clip, inward_normal, is_top_left, set_up, transform_and_light};
 use crate::mesh::triangle::{SUBPIXEL_BITS, Triangle};
 
@@ -21,7 +21,7 @@ pub fn draw(
     level: SimdLevel,
     instance: &MeshInstance,
     index: usize,
-    surface: Surface,
+    surface: MeshSurface,
     window: &Rect,
     queue: &mut PixelQueue,
     strip: &mut Strip,
@@ -64,7 +64,7 @@ struct LargeTriangle<'a> {
 }
 
 impl<'a> LargeTriangle<'a> {
-    fn new(triangle: &'a Triangle, surface: Surface) -> Self {
+    fn new(triangle: &'a Triangle, surface: MeshSurface) -> Self {
         let mut top_edges = [SolvedEdge::ABOVE_THE_FRAME; 2];
         let mut bottom_edges = [SolvedEdge::BELOW_THE_FRAME; 2];
         let mut top_count = 0;
@@ -114,7 +114,7 @@ impl<'a> LargeTriangle<'a> {
 fn fill_large<S: Simd>(
     simd: S,
     large: &LargeTriangle,
-    surface: Surface,
+    surface: MeshSurface,
     queue: &mut PixelQueue,
     strip: &mut Strip,
 ) {

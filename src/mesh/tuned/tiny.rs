@@ -7,7 +7,7 @@ use super::shader::BlockShader;
 use super::solid::SolidShader;
 use super::textured::{PixelQueue, TexturedShader};
 use crate::frame::Strip;
-use crate::mesh::material::{Material, Surface};
+use crate::mesh::material::{Material, MeshSurface};
 use crate::mesh::triangle::Gradients;
 
 /// The most pixel centres across and down of a tiny triangle.
@@ -71,7 +71,7 @@ pub fn fill<S: Simd>(
     packet: &ScreenPacket<S>,
     gradients: &Gradients<f32x8<S>>,
     covered: u128,
-    surface: Surface,
+    surface: MeshSurface,
     queue: &mut PixelQueue,
     strip: &mut Strip,
 ) {

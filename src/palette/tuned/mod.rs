@@ -10,13 +10,13 @@ use super::texture::Texture;
 
 /// A table in which an index past the end reads the last entry, because a lane that is not in use can hold anything.
 #[derive(Clone, Copy)]
-pub struct Table<'a, S: Simd> {
+pub struct ByteTable<'a, S: Simd> {
     entries: &'a [u8],
     /// The last index of `entries`, in every lane.
     last: u32x8<S>,
 }
 
-impl<'a, S: Simd> Table<'a, S> {
+impl<'a, S: Simd> ByteTable<'a, S> {
     /// `entries` must not be empty.
     #[inline(always)]
     pub fn new(simd: S, entries: &'a [u8]) -> Self {
@@ -195,7 +195,7 @@ mod tests {
         let indices = [0, 2, 1, 3, 255, 1 << 16, 1 << 31, u32::MAX];
         for level in SimdLevel::available() {
             let found = dispatch!(level, simd => {
-                let table = Table::new(simd, &[10, 11, 12]);
+                let table = ByteTable::new(simd, &[10, 11, 12]);
                 table.bytes(u32x8::load_array(simd, indices)).to_array()
             });
             assert_eq!(found[..8], [10, 12, 11, 12, 12, 12, 12, 12]);

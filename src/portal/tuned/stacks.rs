@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::map::{Map, WallId};
+use crate::map::{Map, WallNumber};
 use crate::portal::rays::Rays;
 use crate::portal::stack::{SectorPair, SectorStack};
 
@@ -30,7 +30,7 @@ impl ColumnStacks {
     pub fn pass(
         &mut self,
         map: &Map,
-        wall: WallId,
+        wall: WallNumber,
         columns: &mut Range<usize>,
     ) -> (Range<usize>, Option<SectorPair>) {
         if self.stacks.is_empty() {

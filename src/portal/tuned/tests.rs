@@ -3,10 +3,10 @@
 use glam::{DVec2, I64Vec2, Vec2};
 
 use super::traversal::PortalTraversal;
-use crate::map::{Line, Map, MapData, Polyobject, Pose, WallId};
+use crate::map::{Line, Map, MapData, Polyobject, Pose, WallNumber};
 use crate::math::{Angle, Point};
 use crate::portal::rays::{ProjectedWall, Rays};
-use crate::view::{Camera, Tilt, View};
+use crate::view::{Camera, CameraView, Tilt};
 
 const WIDTH: usize = 61;
 
@@ -36,18 +36,18 @@ fn random_lines(random: &mut fastrand::Rng, unit: f32, most_outlines: usize) -> 
 
 /// A wall that a ray meets.
 struct WallHit {
-    wall: WallId,
+    wall: WallNumber,
     /// The numerators of 1 / depth, in the ray's column and in the next.
     numerators: [i128; 2],
     determinant: i128,
 }
 
 /// The walls that the ray of column `x` meets, from near to far.
-fn by_brute_force(map: &Map, rays: &Rays, x: usize) -> Vec<WallId> {
+fn by_brute_force(map: &Map, rays: &Rays, x: usize) -> Vec<WallNumber> {
     let cross =
         |a: I64Vec2, b: I64Vec2| i128::from(a.x) * i128::from(b.y) - i128::from(a.y) * i128::from(b.x);
     let mut hits = Vec::new();
-    for wall in (0..2 * map.lines.len() as u32).map(WallId) {
+    for wall in (0..2 * map.lines.len() as u32).map(WallNumber) {
         let [a, b] = map.regions.ends(wall).map(|end| end - rays.eye);
         if cross(b, a) > 0 && cross(rays.at(x), a) >= 0 && cross(rays.at(x), b) < 0 {
             let numerators = [cross(rays.at(x), a - b), cross(rays.at(x + 1), a - b)];
@@ -66,7 +66,7 @@ fn by_brute_force(map: &Map, rays: &Rays, x: usize) -> Vec<WallId> {
 }
 
 /// For each column, the walls that the traversal gives, in order.
-fn by_walking(map: &Map, rays: &Rays, strip_width: usize) -> Vec<Vec<WallId>> {
+fn by_walking(map: &Map, rays: &Rays, strip_width: usize) -> Vec<Vec<WallNumber>> {
     let mut traversal = PortalTraversal::default();
     let mut met = vec![Vec::new(); WIDTH];
     for start in (0..WIDTH).step_by(strip_width) {
@@ -94,7 +94,7 @@ fn compare(map: &Map, random: &mut fastrand::Rng, unit: f32, seed: u64) -> usize
         camera.yaw = f32::from(random.u8(..8)) * 45.0;
     }
     camera.fov = [1.0, 90.0, 90.0, 175.0][random.usize(..4)];
-    let rays = Rays::new(map, &View::new(&camera, WIDTH, 1, Tilt::Shear, &Default::default()));
+    let rays = Rays::new(map, &CameraView::new(&camera, WIDTH, 1, Tilt::Shear, &Default::default()));
     let expected: Vec<_> = (0..WIDTH).map(|x| by_brute_force(map, &rays, x)).collect();
     for strip_width in [WIDTH, 7] {
         assert_eq!(by_walking(map, &rays, strip_width), expected, "seed {seed}, {camera:?}");

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use crate::map::{Map, WallId};
+use crate::map::{Map, WallNumber};
 use crate::math::Point;
 use crate::portal::rays::{ProjectedWall, Rays};
 
@@ -248,7 +248,7 @@ impl PortalTraversal {
     }
 
     #[inline(always)]
-    fn project_wall(&mut self, map: &Map, rays: &Rays, region: usize, wall: WallId) {
+    fn project_wall(&mut self, map: &Map, rays: &Rays, region: usize, wall: WallNumber) {
         let Some(projected) = ProjectedWall::new(map, rays, wall) else { return };
         let columns = projected.covers(self.columns.clone());
         if columns.is_empty() {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::map::{self, FlatTexture, Slope};
+use crate::map::{self, Slope};
 use crate::math::{Fixed, Point, clamp_or};
 use crate::scene::ground::Stance;
 use crate::scene::ids::{MoverId, SectorId};
@@ -32,7 +32,7 @@ impl Scene {
     /// The walls of the map, except those of groups and slabs. A portal comes twice, once from each side.
     pub fn walls(&self) -> impl Iterator<Item = Wall> {
         let map = &self.map;
-        let sides = (0..2 * map.fixed_lines() as u32).map(map::WallId);
+        let sides = (0..2 * map.fixed_lines() as u32).map(map::WallNumber);
         sides.filter_map(|wall| {
             let is_portal = map.lines[wall.line()].is_portal;
             Some(Wall {
@@ -88,8 +88,7 @@ impl Scene {
         stored.tint = new.tint;
 
         let is_tilted = new.floor_slope != old.floor_slope || new.ceiling_slope != old.ceiling_slope;
-        let is_in_polyobject = matches!(stored.floor_flat, FlatTexture::Carried(..));
-        if is_tilted && !is_in_polyobject {
+        if is_tilted && stored.polyobject.is_none() {
             let pivot = self.map.pivot_of(id.0);
             let valid_slope = |gradient: [f32; 2]| {
                 let gradient =

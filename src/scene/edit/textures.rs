@@ -114,14 +114,14 @@ impl Scene {
     }
 
     /// The sides of the map's lines that make up a wall.
-    pub(crate) fn sides_of(&self, wall: WallId) -> Vec<map::WallId> {
-        let sides = (0..2 * self.map.lines.len() as u32).map(map::WallId);
+    pub(crate) fn sides_of(&self, wall: WallId) -> Vec<map::WallNumber> {
+        let sides = (0..2 * self.map.lines.len() as u32).map(map::WallNumber);
         sides.filter(|&side| self.wall_id(side) == Some(wall)).collect()
     }
 
     /// The public id of one side of a line.
-    pub(crate) fn wall_id(&self, wall: map::WallId) -> Option<WallId> {
-        let first_side = self.map.side(wall)?.leader.unwrap_or(wall);
+    pub(crate) fn wall_id(&self, wall: map::WallNumber) -> Option<WallId> {
+        let first_side = self.map.side(wall)?.first_side.unwrap_or(wall);
         Some(WallId(first_side))
     }
 }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::map::{AROUND, LayeredSector, Map, Plane, TextureId};
+use crate::map::{LayeredSector, Map, Plane, SURROUNDING_SECTOR, TextureIndex};
 use crate::math::Fixed;
 use crate::portal::{ProjectedWall, SectorPair};
 use crate::sector::frame::SectorFrame;
@@ -67,8 +67,8 @@ impl CrossSection {
         let mut parts = WallParts::NONE;
         let lines = &map.lines[map.polyobjects[self.polyobject].lines.clone()];
         let mut sides = lines.iter().flat_map(|line| line.sides.iter().flatten());
-        let Some(outside) = sides.find(|side| side.sector == AROUND) else { return parts };
-        let fill = |part, texture: Option<TextureId>| {
+        let Some(outside) = sides.find(|side| side.sector == SURROUNDING_SECTOR) else { return parts };
+        let fill = |part, texture: Option<TextureIndex>| {
             let texture = texture.or(outside.lower).or(outside.middle);
             texture.map_or(Fill::Gap, |texture| Fill::Wall(part, texture))
         };

@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use crate::frame::Strip;
-use crate::map::{Link, Plane, Transform, WallId};
+use crate::map::{Link, Plane, Transform, WallNumber};
 use crate::math::{Fixed, Rect, overlap};
 use crate::portal::{ProjectedWall, Rays};
 use crate::sector::frame::SectorFrame;
@@ -19,15 +19,15 @@ use crate::sector::parts::WallPart;
 use crate::sector::pieces::Pieces;
 use crate::sector::plain::{cut_at, project_edge};
 use crate::sector::setup::{Linear, WallSetup};
-use crate::view::View;
+use crate::view::CameraView;
 
 /// The view through one link, and out of one wall of its exit.
 #[derive(Clone)]
 pub struct Subview {
-    pub view: View,
+    pub view: CameraView,
     pub rays: Rays,
     /// The wall that the subview's rays come out of.
-    pub exit: WallId,
+    pub exit: WallNumber,
     /// The motion from the link to its exit.
     pub transform: Transform,
     pub is_mirror: bool,
@@ -57,7 +57,7 @@ pub struct LinkColumn {
     /// 1 / depth of the link's wall.
     pub inv_depth: f32,
     /// The key of the link.
-    link: WallId,
+    link: WallNumber,
     /// An index into [`Subviews::list`]. Where it is `None`, the wall shows.
     subview: Option<usize>,
 }
@@ -155,11 +155,11 @@ fn add_subviews(frame: &SectorFrame, link: &Link, columns: &mut [LinkColumn], su
 }
 
 /// The second camera, which is behind the exit as the first is in front of the link.
-fn view_through(outer: &View, transform: Transform, is_mirror: bool) -> View {
+fn view_through(outer: &CameraView, transform: Transform, is_mirror: bool) -> CameraView {
     let eye = transform.point(outer.eye.as_dvec3()).as_vec3();
     let yaw = if is_mirror { transform.turn() - outer.yaw } else { transform.turn() + outer.yaw };
     let forward = transform.direction(outer.forward);
-    View { eye, yaw, forward, right: forward.cross(outer.up), ..*outer }
+    CameraView { eye, yaw, forward, right: forward.cross(outer.up), ..*outer }
 }
 
 /// The edges on the screen that limit the opening of an exit. A subview's window is no higher than that.
@@ -186,7 +186,7 @@ impl ExitOpening {
         Some(Self { ceiling: edge(ceiling), floor: edge(floor), top: edge(top), bottom: edge(bottom) })
     }
 
-    fn rows_at(&self, view: &View, x: usize) -> Range<usize> {
+    fn rows_at(&self, view: &CameraView, x: usize) -> Range<usize> {
         let offset = view.column_offset(x);
         let top = self.top.at(offset).max(self.ceiling.at(offset));
         let bottom = self.bottom.at(offset).min(self.floor.at(offset));
@@ -205,7 +205,7 @@ impl NearLimit {
     }
 
     #[inline]
-    pub fn at(&self, view: &View, x: usize) -> f32 {
+    pub fn at(&self, view: &CameraView, x: usize) -> f32 {
         /// This keeps the two halves of something that passes through a portal from having a crack between them.
         const SLACK: f32 = 1.002;
         self.0.map_or(f32::INFINITY, |setup| setup.inv_depth_at(view, x) * SLACK)

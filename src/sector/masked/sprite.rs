@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::map::{LEVEL, Sector, SpriteView, WallId};
+use crate::map::{LEVEL, MapSector, SpriteView, WallNumber};
 use crate::math::{Fixed, Point, overlap, round_to_pixel, to_f32};
 use crate::palette::Hue;
 use crate::sector::frame::SectorFrame;
@@ -176,7 +176,7 @@ impl VisSprite {
 
     /// A floor's edge clips a sprite only if it is a drop with the sprite's feet below it, or a step up above the eye.
     /// The edge of a slope always clips, since it may be a crest.
-    fn is_clipped_by_floor(&self, front: &Sector, back: &Sector, eye_height: f32) -> bool {
+    fn is_clipped_by_floor(&self, front: &MapSector, back: &MapSector, eye_height: f32) -> bool {
         if front.floor_slope != LEVEL || back.floor_slope != LEVEL {
             true
         } else if to_f32(front.floor) > to_f32(back.floor) {
@@ -187,7 +187,7 @@ impl VisSprite {
     }
 
     /// The rule for floors, upside down.
-    fn is_clipped_by_ceiling(&self, front: &Sector, back: &Sector, eye_height: f32) -> bool {
+    fn is_clipped_by_ceiling(&self, front: &MapSector, back: &MapSector, eye_height: f32) -> bool {
         if front.ceiling_slope != LEVEL || back.ceiling_slope != LEVEL {
             true
         } else if to_f32(front.ceiling) < to_f32(back.ceiling) {
@@ -220,7 +220,7 @@ impl VisSprite {
 }
 
 /// Whether the origin of thing number `thing` is behind a wall's line.
-fn is_behind_line(frame: &SectorFrame, wall: WallId, thing: usize) -> bool {
+fn is_behind_line(frame: &SectorFrame, wall: WallNumber, thing: usize) -> bool {
     let [left, right] = frame.map.regions.ends(wall);
     let origin = frame.map.things[thing].position.on_lattice();
     (right - left).perp_dot(origin - left) >= 0

@@ -19,7 +19,7 @@ use crate::palette::{Colormap, Filter, Hue, SHADES};
 use crate::sector::features::lights::shadow::SurfaceShadows;
 use crate::sector::features::lights::surface::{ColumnLight, SurfaceLights};
 use crate::sector::frame::SectorFrame;
-use crate::view::View;
+use crate::view::CameraView;
 
 /// The shades of a column's rows, before point lights.
 #[derive(Clone, Copy)]
@@ -71,7 +71,7 @@ pub struct ColumnLights {
 
 impl ColumnLights {
     /// Call this for a surface before any of its columns, all of which are within `rect`.
-    pub fn begin(&mut self, surface: &SurfaceLights, view: &View, rect: &Rect) {
+    pub fn begin(&mut self, surface: &SurfaceLights, view: &CameraView, rect: &Rect) {
         self.tint = surface.tint;
         self.tint_shares = surface.tint.shares();
         self.shadows.find(view, surface, |light| lit_rect(surface, view, light).intersect(rect));
@@ -95,7 +95,7 @@ impl ColumnLights {
     pub fn set_up(
         &mut self,
         surface: &SurfaceLights,
-        view: &View,
+        view: &CameraView,
         x: usize,
         rows: &Range<usize>,
         depth: f32,
@@ -209,7 +209,7 @@ impl ColumnLights {
     fn add_lights<S: Simd, const CHANNELS: usize>(
         &mut self,
         simd: S,
-        view: &View,
+        view: &CameraView,
         blocks: Range<usize>,
         row_shades: RowShades,
     ) {

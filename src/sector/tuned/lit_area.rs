@@ -7,10 +7,10 @@ use glam::Vec3;
 use crate::light::PointLight;
 use crate::math::Rect;
 use crate::sector::features::lights::surface::SurfaceLights;
-use crate::view::View;
+use crate::view::CameraView;
 
 /// Keeps only the lights that may shine on a surface within `rect`. Returns the rows that they may reach.
-pub fn narrow_to(surface: &mut SurfaceLights, view: &View, rect: &Rect) -> Range<usize> {
+pub fn narrow_to(surface: &mut SurfaceLights, view: &CameraView, rect: &Rect) -> Range<usize> {
     let mut all_lit = Rect::default();
     let lights = surface.lights.only(|light| {
         let lit = lit_rect(surface, view, light).intersect(rect);
@@ -22,7 +22,7 @@ pub fn narrow_to(surface: &mut SurfaceLights, view: &View, rect: &Rect) -> Range
 }
 
 /// A light covers a disc of the surface's plane. This rectangle of the screen holds the bounding box of that disc.
-pub fn lit_rect(surface: &SurfaceLights, view: &View, light: &PointLight) -> Rect {
+pub fn lit_rect(surface: &SurfaceLights, view: &CameraView, light: &PointLight) -> Rect {
     /// The box is this much larger each way, in map units. The walk rounds the eye's position, and limits a wall's
     /// depth. So a pixel can be a little off the plane, and an eye that is on the plane still sees the disc.
     const MARGIN: f32 = 1.0;

@@ -16,7 +16,7 @@ use fearless_simd_macros::simd;
 use super::outline::SpanExtent;
 use crate::frame::tuned::interleave_four;
 use crate::frame::{Strip, TILE};
-use crate::palette::tuned::{Positions, Table, first_lanes, shuffle};
+use crate::palette::tuned::{ByteTable, Positions, first_lanes, shuffle};
 use crate::palette::{IDENTITY_COLORMAP, Palette, SHADES, Texture};
 use crate::sector::texturing::{FlatTexturing, Span};
 
@@ -269,7 +269,7 @@ fn draw_singly<S: Simd>(simd: S, pixels: &mut [u8], texture: &Texture, colours: 
             v += v_stride;
         }
     } else {
-        let texels = Table::new(simd, &texture.texels);
+        let texels = ByteTable::new(simd, &texture.texels);
         for block in blocks {
             let columns = ((u >> 16) * width) >> 16;
             let rows = ((v >> 16) * height) >> 16;

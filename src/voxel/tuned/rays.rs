@@ -11,7 +11,7 @@ use crate::light::ordered_dither;
 use crate::math::tuned::LANES;
 use crate::math::{Rect, set_bits};
 use crate::palette::SHADES;
-use crate::palette::tuned::Table;
+use crate::palette::tuned::ByteTable;
 use crate::view::ScreenBounds;
 use crate::voxel::instance::VoxelInstance;
 
@@ -359,7 +359,7 @@ impl OpenRays {
     #[simd]
     #[inline(never)]
     pub fn shade<S: Simd>(&self, simd: S, instance: &VoxelInstance, strip: &mut Strip) {
-        let colormap = Table::new(simd, instance.colormap.as_flattened());
+        let colormap = ByteTable::new(simd, instance.colormap.as_flattened());
         let mut queue = [QueuedHits::default(); 4 * BLOCK_WIDTH];
         for (index, (has_hit, block_codes)) in self.has_hit.iter().zip(&self.codes).enumerate() {
             let left = BLOCK_WIDTH * (self.left + index / self.height);

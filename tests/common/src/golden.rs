@@ -18,8 +18,8 @@ macro_rules! cases {
 }
 
 cases! {
-    the_tour: "f0dac23e",
-    every_switch_that_changes_the_picture: "c00ca4c1 abb850f0 c86aa1f4 0ca393ec 9d886991",
+    the_tour: "03a8f912",
+    every_switch_that_changes_the_picture: "6c7730d6 a73dd584 9aae1dff 5b4dae38 5336a86c",
     meshes: "3714a649 8b5f3e7b c3601fc4 e097685e",
     voxel_models: "c8c314e9 161902f8",
     slopes_slabs_portals_glass_and_coloured_light: "040f2f76 7f00595f a5e4a6ba c0e21880 407025ef",

@@ -4,12 +4,12 @@ use glam::DVec2;
 
 use super::moves::{close, crush, down, open, stairs, towards};
 use super::special::{LineShape, Meaning, Special};
-use crate::load::wad::level::Line;
+use crate::load::wad::level::LineRecord;
 use crate::scene::action::{Action, Goal, PlaneMove, TextureChange};
 use crate::scene::mover::SectorPart::{self, Ceiling, Floor};
 use crate::scene::trigger::Activation;
 
-pub fn meaning(line: &Line, shape: LineShape) -> Option<Meaning> {
+pub fn meaning(line: &LineRecord, shape: LineShape) -> Option<Meaning> {
     let tag = line.args[0];
     let special = match line.special {
         48 => Special::ScrollWall(DVec2::X),

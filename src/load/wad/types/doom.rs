@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::moves::{close, crush, down, open, stairs, towards, up};
 use super::special::{Arrival, Destination, Meaning, Special};
-use crate::load::wad::level::Line;
+use crate::load::wad::level::LineRecord;
 use crate::scene::action::TextureChange::{FromNeighbour, FromTrigger};
 use crate::scene::action::{Action, Goal, LightGoal};
 use crate::scene::mover::SectorPart::{Both, Ceiling, Floor};
@@ -108,7 +108,7 @@ fn parse_entry(special: Special, entry: &str) -> Option<(u16, Meaning)> {
     Some((number.parse().ok()?, (special, Some((activation, repeats)))))
 }
 
-pub fn meaning(table: &HashMap<u16, Meaning>, line: &Line) -> Option<Meaning> {
+pub fn meaning(table: &HashMap<u16, Meaning>, line: &LineRecord) -> Option<Meaning> {
     let (mut special, activation) = *table.get(&line.special)?;
     let line_tag = line.args[0];
     match &mut special {

@@ -5,13 +5,13 @@ use glam::DVec2;
 use super::boom::{self, PlaneTarget};
 use super::moves::{close, crush, down, open, stairs, towards, up};
 use super::special::{Arrival, Destination, LineShape, Special};
-use crate::load::wad::level::Line;
+use crate::load::wad::level::LineRecord;
 use crate::scene::action::TextureChange::{FromNeighbour, FromTrigger};
 use crate::scene::action::{Action, Goal, LightGoal};
 use crate::scene::mover::SectorPart::{Both, Ceiling, Floor};
 
 /// What each argument means depends on the special, so they have the names that UDMF gives them.
-pub fn special(line: &Line, shape: LineShape) -> Option<Special> {
+pub fn special(line: &LineRecord, shape: LineShape) -> Option<Special> {
     let [arg0, arg1, arg2, arg3, arg4] = line.args;
     let teleport_to_spot = |tag, arrival| Special::Teleport(Destination::Spot { id: arg0, tag, arrival });
     let special = match line.special {
@@ -59,7 +59,7 @@ pub fn special(line: &Line, shape: LineShape) -> Option<Special> {
 }
 
 /// A flat scrolls by the length of the line, or else by two arguments, in which 128 stands for 0.
-fn flat_velocity(line: &Line, shape: LineShape) -> DVec2 {
+fn flat_velocity(line: &LineRecord, shape: LineShape) -> DVec2 {
     let [_, flags, _, eastwards, northwards] = line.args;
     if flags & 4 != 0 {
         shape.velocity_by_length()

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 pub use special::{Arrival, Destination, Meaning, Special};
 
-use super::level::{Level, Line, Numbering};
+use super::level::{Level, LineRecord, Numbering};
 use special::LineShape;
 
 /// The meaning of each line of a map. It is `None` for a type that is not supported.
@@ -19,7 +19,7 @@ pub fn of_lines(level: &Level) -> Vec<Option<Meaning>> {
     level.lines.iter().map(|line| meaning(level, &table, line)).collect()
 }
 
-fn meaning(level: &Level, table: &HashMap<u16, Meaning>, line: &Line) -> Option<Meaning> {
+fn meaning(level: &Level, table: &HashMap<u16, Meaning>, line: &LineRecord) -> Option<Meaning> {
     if line.special == 0 {
         return Some((Special::Nothing, None));
     }
@@ -32,7 +32,7 @@ fn meaning(level: &Level, table: &HashMap<u16, Meaning>, line: &Line) -> Option<
 }
 
 /// The line's indices have not been checked yet, so a vertex or a side that is missing counts as zeros.
-fn shape_of(level: &Level, line: &Line) -> LineShape {
+fn shape_of(level: &Level, line: &LineRecord) -> LineShape {
     let [from, to] = line.vertices.map(|vertex| level.vertices.get(vertex).copied().unwrap_or_default());
     let front = line.sides[0].and_then(|side| level.sides.get(side));
     let offset = front.map(|side| side.offset).unwrap_or_default();

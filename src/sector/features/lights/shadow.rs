@@ -11,7 +11,7 @@ use super::surface::SurfaceLights;
 use crate::light::{PointLight, ShadowVolume};
 use crate::math::{Rect, greater, lesser, overlap, round_to_pixel};
 use crate::sector::setup::Linear;
-use crate::view::View;
+use crate::view::CameraView;
 
 /// The shadows on one surface, within some rectangle of the screen.
 #[derive(Clone, Default)]
@@ -23,7 +23,12 @@ pub struct SurfaceShadows {
 
 impl SurfaceShadows {
     /// Finds the shadows of a surface's lights. Each light's are needed only within the rectangle that `rect_of` gives.
-    pub fn find(&mut self, view: &View, surface: &SurfaceLights, rect_of: impl Fn(&PointLight) -> Rect) {
+    pub fn find(
+        &mut self,
+        view: &CameraView,
+        surface: &SurfaceLights,
+        rect_of: impl Fn(&PointLight) -> Rect,
+    ) {
         self.shadows.clear();
         self.by_light.clear();
         // A ray that is one unit long along the view axis meets the surface where 1 / depth is `ray · to_inv_depth`.
@@ -55,13 +60,13 @@ impl SurfaceShadows {
     }
 
     /// Whether pixel `(x, y)` is in a shadow of light number `light`.
-    pub fn covers(&self, view: &View, light: usize, x: usize, y: usize) -> bool {
+    pub fn covers(&self, view: &CameraView, light: usize, x: usize, y: usize) -> bool {
         self.rows(view, light, x).any(|rows| rows.contains(&y))
     }
 
     /// The ranges of rows of column `x` that light number `light` does not reach. Some may be empty.
     #[inline(always)]
-    pub fn rows(&self, view: &View, light: usize, x: usize) -> impl Iterator<Item = Range<usize>> {
+    pub fn rows(&self, view: &CameraView, light: usize, x: usize) -> impl Iterator<Item = Range<usize>> {
         let offset = view.column_offset(x);
         let of_light = &self.shadows[self.by_light.get(light).cloned().unwrap_or_default()];
         of_light.iter().filter(move |shadow| shadow.columns.contains(&x)).map(
@@ -88,7 +93,7 @@ impl Shadow {
     /// The edges of a volume's shadow. `None` if all of `rect` is outside one of them. `eye` is measured from the light.
     #[inline]
     fn project(
-        view: &View,
+        view: &CameraView,
         volume: &ShadowVolume,
         eye: Vec3,
         to_inv_depth: Vec3,
@@ -149,7 +154,7 @@ impl Shadow {
     }
 
     /// The columns in which every upper edge is above every lower one, with a margin. The ends of `rows` count as edges.
-    fn columns_between_edges(&self, view: &View, rows: &Range<usize>) -> Range<usize> {
+    fn columns_between_edges(&self, view: &CameraView, rows: &Range<usize>) -> Range<usize> {
         let top = Linear::constant(rows.start as f32 - 1.0);
         let bottom = Linear::constant(rows.end as f32 + 1.0);
         let mut left = f32::MIN;

@@ -6,13 +6,13 @@
 use glam::{DVec2, Vec3};
 
 use crate::light::{DARKEST, PointLight, PointLights, falloff};
-use crate::map::{Slope, WallId};
+use crate::map::{Slope, WallNumber};
 use crate::math::{Point, nearest_on};
 use crate::palette::Hue;
 use crate::probe::Overrides;
 use crate::sector::frame::SectorFrame;
 use crate::sector::texturing::FlatTexturing;
-use crate::view::View;
+use crate::view::CameraView;
 
 /// A wall, a floor or a ceiling, and the point lights that are in front of it and near enough.
 #[derive(Clone)]
@@ -62,7 +62,7 @@ impl<'a> SurfaceLights<'a> {
         Self { lights: lights.only(is_in_front), point, normal, tint }
     }
 
-    pub fn on_wall(frame: &SectorFrame, lights: PointLights<'a>, wall: WallId, tint: Hue) -> Self {
+    pub fn on_wall(frame: &SectorFrame, lights: PointLights<'a>, wall: WallNumber, tint: Hue) -> Self {
         let ends = frame.map.lines[wall.line()].ends.map(Point::to_dvec2);
         let [left, right] = wall.left_and_right(&ends).map(|end| end.as_vec2());
         let is_near = |light: &PointLight| {
@@ -92,7 +92,7 @@ impl<'a> SurfaceLights<'a> {
 
     /// The lights that come near column `x`. `depth` is a wall's depth there, and is not used for a flat.
     #[inline]
-    pub fn in_column(&self, view: &View, x: usize, depth: f32) -> impl Iterator<Item = ColumnLight> {
+    pub fn in_column(&self, view: &CameraView, x: usize, depth: f32) -> impl Iterator<Item = ColumnLight> {
         let line = self.line_in_column(view, x, depth);
         self.lights.numbered().filter_map(move |(number, light)| {
             let offset = line.origin - light.position;
@@ -113,7 +113,7 @@ impl<'a> SurfaceLights<'a> {
     }
 
     #[inline]
-    fn line_in_column(&self, view: &View, x: usize, depth: f32) -> ColumnLine {
+    fn line_in_column(&self, view: &CameraView, x: usize, depth: f32) -> ColumnLine {
         let level_ray = view.column_ray(x);
         if self.is_wall() {
             let ray_of_row_0 = level_ray.with_z((view.centre.y - 0.5) / view.focal.y);

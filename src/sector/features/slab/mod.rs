@@ -16,7 +16,7 @@ mod trapezoid;
 
 use super::subview::Subviews;
 use crate::frame::{Compositor, Strip};
-use crate::map::{Slab, WallId};
+use crate::map::{MapSlab, WallNumber};
 use crate::math::{Point, Rect, Sphere};
 use crate::portal::SectorPair;
 use crate::sector::frame::SectorFrame;
@@ -114,7 +114,7 @@ impl SlabRenderer {
 }
 
 /// A circle of the plan that holds a slab.
-fn circle_around(slab: &Slab) -> Sphere {
+fn circle_around(slab: &MapSlab) -> Sphere {
     let [low, high] = slab.bounds.map(|corner| corner.as_vec2() / Point::LATTICE as f32);
     Sphere { centre: low.midpoint(high).extend(0.0), radius: low.distance(high) / 2.0 + 1.0 }
 }
@@ -143,8 +143,8 @@ fn add_faces(frame: &SectorFrame, trapezoid: &Trapezoid, faces: &mut Pieces) -> 
 
     let layered = map.slabs[part.slab].sectors;
     let sector = layered.get(map);
-    let top = Fill::of_flat(map, sector.ceiling_flat, part.top, &sector);
-    let bottom = Fill::of_flat(map, sector.floor_flat, part.bottom, &sector);
+    let top = Fill::of_ceiling(map, &sector, part.top);
+    let bottom = Fill::of_floor(map, &sector, part.bottom);
     for (face, fill) in [top, side_fill(frame, part), bottom].into_iter().enumerate() {
         let area = between(face, face + 1);
         if faces.columns(&area).any(|(_, rows)| !rows.is_empty()) {
@@ -162,7 +162,7 @@ fn add_faces(frame: &SectorFrame, trapezoid: &Trapezoid, faces: &mut Pieces) -> 
 fn side_fill(frame: &SectorFrame, part: &SlabPart) -> Fill {
     let Some(near) = part.near else { return Fill::Gap };
     let is_cut = frame.rays.entry.is_some_and(|entry| entry.id == near.wall);
-    let textured_wall = if is_cut { WallId::new(part.far.wall.line(), 0) } else { near.wall };
+    let textured_wall = if is_cut { WallNumber::new(part.far.wall.line(), 0) } else { near.wall };
     match frame.map.side(textured_wall).and_then(|side| side.middle) {
         Some(texture) => Fill::Wall(WallPart::Middle, texture),
         None => Fill::Gap,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::trapezoid::{SlabEdge, SlabPart, planes_to_draw};
-use crate::map::{Slab, WallId};
+use crate::map::{MapSlab, WallNumber};
 use crate::portal::ProjectedWall;
 use crate::sector::frame::SectorFrame;
 
@@ -54,10 +54,10 @@ impl OutlineCutter {
     }
 
     /// Finds the edges of a slab that the rays of some `columns` cross, and the columns of their ends.
-    fn find_edges(&mut self, frame: &SectorFrame, slab: &Slab, columns: Range<usize>) {
+    fn find_edges(&mut self, frame: &SectorFrame, slab: &MapSlab, columns: Range<usize>) {
         self.edges.clear();
         self.corners.clear();
-        for id in slab.lines.clone().flat_map(WallId::both_sides) {
+        for id in slab.lines.clone().flat_map(WallNumber::both_sides) {
             let Some(wall) = ProjectedWall::new(frame.map, &frame.rays, id) else { continue };
             let mut columns = wall.covers(columns.clone());
             if let Some(entry) = &frame.rays.entry {

@@ -11,7 +11,7 @@ use glam::DVec2;
 
 use super::trapezoid::{SlabEdge, SlabPart, Trapezoid};
 use crate::frame::Strip;
-use crate::map::{Map, Plane, Slab};
+use crate::map::{Map, MapSlab, Plane};
 use crate::math::{Fixed, overlap};
 use crate::sector::frame::SectorFrame;
 use crate::sector::plain::{cut_at, project_edge};
@@ -100,10 +100,10 @@ fn erase_side_between(
         let edge = project_edge(frame, &side.setup, Plane::level(Fixed::saturating_from_num(height)));
         edge.at(frame.view.column_offset(x))
     };
-    if top < frame.map.height_at(trapezoid.part.top, place) - Slab::SEAM_WIDTH {
+    if top < frame.map.height_at(trapezoid.part.top, place) - MapSlab::SEAM_WIDTH {
         first_row = cut_at(edge_at(top), &(first_row..end_row));
     }
-    if bottom > frame.map.height_at(trapezoid.part.bottom, place) + Slab::SEAM_WIDTH {
+    if bottom > frame.map.height_at(trapezoid.part.bottom, place) + MapSlab::SEAM_WIDTH {
         end_row = cut_at(edge_at(bottom), &(first_row..end_row));
     }
     offscreen.column(x).1[usize::from(first_row)..usize::from(end_row)].fill(0.0);
@@ -124,7 +124,9 @@ fn erase_flats(
         return;
     }
     // The top is between the first two of a column's four rows, and the bottom is between the last two.
-    for (plane, outwards, first) in [(part.top, Slab::SEAM_WIDTH, 0), (part.bottom, -Slab::SEAM_WIDTH, 2)] {
+    for (plane, outwards, first) in
+        [(part.top, MapSlab::SEAM_WIDTH, 0), (part.bottom, -MapSlab::SEAM_WIDTH, 2)]
+    {
         let water_edges = [water.at_near_edge(frame, plane), water.at_far_edge(frame, plane)];
         // An earlier body of water also hides the face if it is just inside it.
         let offsets: &[f64] = if water.slab < part.slab { &[outwards, -outwards] } else { &[outwards] };

@@ -16,7 +16,7 @@
 
 use std::ops::Range;
 
-use crate::map::{Plane, WallId};
+use crate::map::{Plane, WallNumber};
 use crate::math::{Fixed, Rect};
 use crate::portal::ProjectedWall;
 use crate::sector::frame::SectorFrame;
@@ -27,7 +27,7 @@ use crate::view::ScreenBounds;
 /// A wall by which rays enter or leave a slab.
 #[derive(Clone, Copy)]
 pub struct SlabEdge {
-    pub wall: WallId,
+    pub wall: WallNumber,
     pub setup: WallSetup,
 }
 
