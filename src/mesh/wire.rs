@@ -13,7 +13,7 @@ use crate::view::{Projection, ScreenBounds};
 impl Shading {
     /// The pixels of a `window` that the triangles in a box may cover. A line is drawn in the pixels nearest to it, so a
     /// wireframe covers one more on each side.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn screen_bounds(self, projection: &Projection, bounds: Aabb, window: &Rect) -> ScreenBounds {
         if self != Self::Wireframe {
             return projection.screen_bounds(bounds, window);
