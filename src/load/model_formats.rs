@@ -1,7 +1,7 @@
 //! The formats that a model can be read from.
 //!
 //! To add one, write a module beside this one with a `read` function, and give it a row in [`FORMATS`]. Lone models,
-//! props, bundles, the command line and the error messages all follow from that row. [`md2`] is a short reader to
+//! props, bundles, the command line and the error messages all follow from that row. [`kvx`] is a short reader to
 //! start from, and [`mesh`](super::mesh) has the steps that readers of meshes share.
 
 use std::path::Path;

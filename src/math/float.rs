@@ -52,6 +52,12 @@ pub fn round_to_q16(value: f32) -> i64 {
     (bits << 16) >> 16
 }
 
+/// The whole part of a number that is not negative. One that is a millionth short of a whole number counts as that.
+#[inline(always)]
+pub fn round_down(value: f64) -> u32 {
+    round_wrapping(value - 0.499_999)
+}
+
 /// Rounds to an integer, modulo 2³².
 #[inline(always)]
 pub fn round_wrapping(value: f64) -> u32 {

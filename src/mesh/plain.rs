@@ -51,6 +51,9 @@ pub fn draw_triangle(
 }
 
 /// Step 1. Takes a triangle's vertices from model space to clip space, and gives each a shade.
+///
+/// In **clip space**, `z` is the depth, and the position on the screen in pixels is `(x, y) / z`. `instance.projection` holds
+/// the matrix that leads there.
 pub fn transform_and_light(instance: &MeshInstance, index: usize) -> [ClipVertex; 3] {
     let mesh = instance.mesh;
     // `winding` lists the corners 0, 1 and 2. They are in reverse order if the instance is mirrored.
@@ -89,7 +92,8 @@ fn light_vertex(instance: &MeshInstance, point: Vec3, normal: Vec3, depth: f32) 
     }
     // Each point light adds `brightness * max(1 - distance / radius, 0)`, times Lambert's cosine.
     let point_light = lighting.lights.on_surface(point, normal, instance.overrides);
-    // The sector's light level and the depth dim the sunlight. The shade is `31 * max(1 - sunlight - point_light, 0)`.
+    // The sector's light level and the depth give a `sector_light` from 0 to 1. The shade is then
+    // `31 * max(1 - sunlight * sector_light - point_light, 0)`.
     lighting.shade(sunlight, point_light, depth.recip())
 }
 
@@ -153,7 +157,7 @@ fn clip_to_plane(polygon: &Polygon, plane: ClipPlane, near: f32) -> Polygon {
 pub fn set_up(vertices: [ClipVertex; 3], window: &Rect, overrides: &Overrides) -> Option<Triangle> {
     let mut corners = vertices.each_ref().map(project);
     if overrides.is_flipped(SwitchId::Subpixel) {
-        // The fault `subpixel=off`.
+        // The switch `subpixel=off` breaks this step, so that triangles jitter as they move.
         corners = corners.map(nearest_pixel_centre);
     }
 
@@ -167,7 +171,7 @@ pub fn set_up(vertices: [ClipVertex; 3], window: &Rect, overrides: &Overrides) -
 
     let mut mapping = TextureMapping::Perspective;
     if overrides.is_flipped(SwitchId::Textures) {
-        // The fault `textures=affine`.
+        // The switch `textures=affine` breaks this step, so that textures bend.
         mapping = TextureMapping::Affine;
     }
     let at_corners = vertices.map(|vertex| divide_by_depth(&vertex, mapping));
@@ -250,7 +254,7 @@ fn rasterise(triangle: &Triangle, surface: MeshSurface, strip: &mut Strip) {
                 continue;
             }
             if strip.overrides.is_flipped(SwitchId::FillRule) && is_on_an_edge(triangle.corners, centre) {
-                // The fault `fill_rule=off`.
+                // The switch `fill_rule=off` breaks this step, so that cracks open between triangles.
                 continue;
             }
             let interpolants = triangle.gradients.at(x, y);

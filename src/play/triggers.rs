@@ -11,11 +11,12 @@
 //!
 //! # Adding a kind of trigger
 //!
-//! - **A new way to set one off**, such as leaving a sector: name it in [`Activation`], and make its event in whichever
+//! - **A new way to set one off**, such as leaving a sector: name it in [`Activation`] (`scene/trigger.rs`), and make its event in whichever
 //!   of the three functions above sees it happen.
 //! - **A new thing for one to do**: name it in [`Action`]. The compiler then asks for its arm in [`actions::perform`].
 //!
-//! A loader puts it in a scene with `Script::add_trigger`.
+//! A file can ask for it once its loader knows it: `load/text_scene/triggers.rs` for a scene's `on` key, and
+//! `load/wad/types/` for a WAD's line specials.
 
 use glam::{I64Vec2, Vec3};
 
@@ -153,16 +154,24 @@ fn mover_to_press(scene: &Scene, from: Point, facing: Angle) -> Option<MoverKey>
 pub struct WalkerMove {
     pub from: Point,
     pub to: Point,
-    /// The sector that it has come into, if that is not the one that it was in.
-    pub entered: Option<usize>,
+    /// The sectors that it was in at the start and at the end.
+    pub from_sector: Option<usize>,
+    pub to_sector: Option<usize>,
     /// Whether it went through a linked portal, and so did not pass what lies between `from` and `to`.
     pub is_through_link: bool,
+}
+
+impl WalkerMove {
+    /// The sector that the walker has come into, if that is not the one that it was in.
+    pub fn entered(&self) -> Option<usize> {
+        if self.to_sector == self.from_sector { None } else { self.to_sector }
+    }
 }
 
 /// The events of a move, in order. The walker fires them one by one, since each may teleport it.
 pub fn events_of_move(map: &Map, walker_move: &WalkerMove) -> Vec<TriggerEvent> {
     let mut events = Vec::new();
-    if let Some(sector) = walker_move.entered {
+    if let Some(sector) = walker_move.entered() {
         events.push(TriggerEvent::new(Activation::Enter, Site::Sector(sector)));
     }
     if !walker_move.is_through_link {

@@ -272,7 +272,7 @@ impl Walker {
         let walker_move = self.move_body(scene, travel, seconds);
         self.place_camera(&scene.map);
 
-        if let Some(sector) = walker_move.entered {
+        if let Some(sector) = walker_move.entered() {
             self.entered.push(SectorId(sector));
         }
         let mut exit = None;
@@ -299,7 +299,7 @@ impl Walker {
     fn move_body(&mut self, scene: &Scene, travel: Vec2, seconds: f32) -> WalkerMove {
         let body = &mut self.body;
         let from = body.place;
-        let old_sector = body.sector;
+        let from_sector = body.sector;
 
         let forwards = Angle::from_degrees(self.camera.yaw);
         let rightwards = forwards - Angle::QUARTER_TURN;
@@ -319,11 +319,11 @@ impl Walker {
         self.eye_lag = eye_lag * (-EYE_RECOVERY * seconds).exp();
 
         let link_turn = body.link_turn.take();
-        let entered = if body.sector == old_sector { None } else { body.sector };
+        let to_sector = body.sector;
         if let Some(turn) = link_turn {
             self.turn_by(turn);
         }
-        WalkerMove { from, to: self.body.place, entered, is_through_link: link_turn.is_some() }
+        WalkerMove { from, to: self.body.place, from_sector, to_sector, is_through_link: link_turn.is_some() }
     }
 
     /// How far above its feet the walker has its eye.

@@ -35,7 +35,7 @@ impl<'a> RayCursor<'a> {
     }
 
     /// Moves the ray past a wall. Returns the sectors on the wall's two sides, or `None` if the wall is invisible.
-    pub fn cross(&mut self, wall: ProjectedWall) -> Option<SectorPair> {
+    pub fn pass_through(&mut self, wall: ProjectedWall) -> Option<SectorPair> {
         self.region = self.map.region_behind(wall.id, self.region);
         self.entry = Some(wall);
         let sectors = self.sectors.pass_through(self.map, wall.id)?;

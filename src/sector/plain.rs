@@ -1,9 +1,13 @@
 //! The sector renderer: walls, floors, ceilings and sky, one screen column at a time, as in Doom.
 //!
-//! A pixel's colour is `colormap[shade][texel]`, which is an index into the palette. The **texel** is the texture's
-//! value where the pixel's ray hits a surface. The **shade** is how dark it is there, from 0 to 31, and depends on the
-//! sector's light level and on the depth. [`walk`] finds the surface that each pixel shows. Then [`draw_flats`] (floors
-//! and ceilings), [`draw_walls`] and [`draw_sky`] find the texels and the shades.
+//! A pixel's colour is `colormap[shade][texel]`, which is an index into the palette.
+//!
+//! - The **texel** is the texture's value where the pixel's ray hits a surface. Each texture numbers its own colours,
+//!   and has its own **colormap**: a table of the palette's nearest entry to each of those colours at each shade.
+//! - The **shade** is how dark it is there, from 0 to 31. It depends on the sector's light level and on the depth.
+//!
+//! [`walk`] finds the surface that each pixel shows. Then [`draw_flats`] (floors and ceilings), [`draw_walls`] and
+//! [`draw_sky`] find the texels and the shades. They write into a [`Strip`], which is some columns of the frame.
 //!
 //! Walls are vertical and each place has one floor, so the rows of a column that are not yet covered are always one
 //! range: its clip **window**. Each wall, from near to far, cuts **pieces** off the two ends of the window.
@@ -22,8 +26,9 @@
 //!   ----------  bottom of the window
 //! ```
 //!
-//! No pixel is in two pieces, so no depth test is needed. 1 / depth is stored only for the meshes and voxels that are
-//! drawn later.
+//! [`Pieces`] is only lists: one for each kind of piece, and one of the walls that were crossed. Such a wall, with the
+//! window that it left open, is a **drawseg**. No pixel is in two pieces, so no depth test is needed. 1 / depth is stored
+//! only for the meshes and voxels that are drawn later.
 //!
 //! Three other files complete the way from a ray to a colour:
 //!
@@ -46,7 +51,7 @@ use super::texturing::{Column, FlatTexturing, SkyTexturing, Span, WallTexturing}
 use crate::frame::{Fragment, Strip};
 use crate::light::{DIMINISHING, MAX_DIMINISHING};
 use crate::map::Plane;
-use crate::math::{round_to_pixel, round_to_q16, round_wrapping, to_f32, wrap};
+use crate::math::{round_down, round_to_pixel, round_to_q16, round_wrapping, to_f32, wrap};
 use crate::palette::{Colormap, SHADES, Texture};
 use crate::portal::{ProjectedWall, RayCursor};
 use crate::probe::Source;
@@ -59,8 +64,8 @@ pub fn walk(frame: &SectorFrame, pieces: &mut Pieces, strip: &mut Strip) {
         let mut ray = frame.ray(x);
         while !window.is_empty() {
             let Some(wall) = next_wall(&ray) else { break };
-            // The back of a wall is invisible.
-            let Some(sectors) = ray.cross(wall) else { continue };
+            // This moves the ray on, and gives the sectors in front of the wall and behind it. The back of a wall has none.
+            let Some(sectors) = ray.pass_through(wall) else { continue };
             // A portal has no parts if the sectors on its two sides look the same.
             if let Some(parts) = WallParts::new(frame.map, wall.id, sectors, frame.view.eye) {
                 let setup = WallSetup::new(frame, &wall);
@@ -69,11 +74,12 @@ pub fn walk(frame: &SectorFrame, pieces: &mut Pieces, strip: &mut Strip) {
             }
             log_crossing(frame, strip, &wall, sectors, x, &window);
         }
+        // Outside a closed map, some rows can stay open. They show the background.
         pieces.add_in_column(x, window, Fill::Gap);
     }
 }
 
-/// The nearest of the walls that a ray hits in the space that it has reached.
+/// The next wall on a ray. `walls_ahead` are those round the ray's present place that it hits, beyond the last wall.
 fn next_wall(ray: &RayCursor) -> Option<ProjectedWall> {
     let mut nearest: Option<ProjectedWall> = None;
     for wall in ray.walls_ahead() {
@@ -129,7 +135,8 @@ pub fn clip(
 /// The screen row, in each column, of the edge where a floor or a ceiling meets a wall:
 /// `y = horizon + height below the eye * focal length / depth`.
 ///
-/// Along a wall, 1 / depth is linear in the column, and so `y` is too.
+/// Along a wall, 1 / depth is linear in the column, and so `y` is too. A pixel need not be square, so there is one focal
+/// length across the screen and one down it.
 #[inline(always)]
 pub fn project_edge(frame: &SectorFrame, setup: &WallSetup, plane: Plane) -> Linear {
     if !plane.is_level() {
@@ -194,7 +201,7 @@ pub fn set_up_column<'a>(
 ) -> Column<'a> {
     let step = depth * texturing.row_step;
     // The horizon shows the texture's row that is level with the eye, so count pixels from there.
-    let below_horizon = rows.start as i32 as f32 + 0.5 - texturing.horizon;
+    let below_horizon = f32::from(rows.start as u16) + 0.5 - texturing.horizon;
     let v = texturing.eye_row + below_horizon * step;
 
     // From here on, both are in fixed point, with 16 bits of fraction.
@@ -259,7 +266,8 @@ pub fn draw_flats(frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
     }
 }
 
-/// Some neighbouring pixels of row `y`, which all show one floor or one ceiling.
+/// Some neighbouring pixels of row `y`, which all show one **visplane**: a floor or a ceiling of one height, texture and
+/// light level.
 pub struct RowRun {
     pub visplane: Visplane,
     pub y: usize,
@@ -297,7 +305,8 @@ pub fn rows_of(flats: &[FlatPiece], pieces: &Pieces, strip: &Strip) -> Vec<RowRu
 #[inline(always)]
 pub fn set_up_span(texturing: &FlatTexturing, y: u16, first_column: u16) -> Span {
     let depth = texturing.depth_at(y);
-    // A ray hits the plane at `eye + ray * depth`. These vectors are in texture space, where a texture is 2³² wide.
+    // A ray hits the plane at `eye + ray * depth`. These vectors are in units of which the texture's side has 2³², so
+    // that the texture repeats by itself when a `u32` overflows.
     let hit = texturing.eye + texturing.first_ray * depth;
     let step = texturing.ray_step * depth;
     let at_column_0 = Span {
@@ -311,24 +320,29 @@ pub fn set_up_span(texturing: &FlatTexturing, y: u16, first_column: u16) -> Span
     at_column_0.advanced(first_column.into())
 }
 
-/// The shade of a span. It follows the rule of [`column_shade`], but with the depth rounded up to a multiple of 16,
-/// which gives Doom's floors their bands. A table holds the result for each band, as Doom's `zlight` does.
+/// The shade of a span.
+///
+/// Depth is divided into bands of 16 units, which show as steps of light on Doom's floors. A whole band is brighter by
+/// `1280 / depth` shades, for the depth of its far end. A table holds that for each band, as Doom's `zlight` does.
 #[inline(always)]
 pub fn span_shade(base_shade: i32, depth: f64) -> usize {
+    const BAND_DEPTH: usize = 16;
     const BANDS: usize = 128;
+    /// Any greater depth counts as this one, which is in the last band.
+    const MAX_DEPTH: f64 = (BANDS * BAND_DEPTH - 1) as f64;
     static BRIGHTER: [u8; BANDS] = {
         let mut table = [0; BANDS];
         let mut band = 0;
         while band < BANDS {
-            let far_end = 16 * (band + 1);
+            let far_end = (band + 1) * BAND_DEPTH;
             table[band] = (DIMINISHING as usize / far_end) as u8;
             band += 1;
         }
         table
     };
-    let depth = if depth < 2040.0 { depth } else { 2040.0 };
-    let rounded_down = round_wrapping(depth - 0.499_999) as usize;
-    let brighter = BRIGHTER[rounded_down / 16 % BANDS];
+    let depth = if depth < MAX_DEPTH { depth } else { MAX_DEPTH };
+    let band = round_down(depth) as usize / BAND_DEPTH;
+    let brighter = BRIGHTER[band.min(BANDS - 1)];
     (base_shade - i32::from(brighter)).clamp(0, SHADES as i32 - 1) as usize
 }
 

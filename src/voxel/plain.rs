@@ -105,7 +105,8 @@ impl VoxelRay {
 
         // The eight children, or octants, are numbered with a bit for each axis, which is set in the upper half. A ray can
         // cross the cube's three middle planes only away from its origin, and each crossing sets one bit of
-        // `octant ^ nearest`. So counting that number upwards visits the children from near to far.
+        // `octant ^ nearest`. So counting that number upwards visits the children from near to far. If child 2 is
+        // the nearest, the order is 2, 3, 0, 1, 6, 7, 4, 5.
         let nearest = nearest_octant(cube, self.origin);
         for rank in 0..8 {
             let octant = rank ^ nearest;
@@ -165,16 +166,18 @@ fn shade_pixel(
 ) {
     let depth = hit.distance.max(MIN_DEPTH);
     let inv_depth = depth.recip();
+    // The faces are numbered, so that each one's sunlight can be looked up. The hit is on the one that faces the eye.
     let axis = IVec3::from(hit.normal).abs().max_position();
     let face = face_of(axis, UVec3::from(hit.cell) + 1, instance.eye);
 
     // Sunlight depends only on the normal, so Lambert's law was applied once for each of the six face directions.
     let sunlight = instance.diffuse[face];
     // Each point light adds `brightness * max(1 - distance / radius, 0)`, times Lambert's cosine. They are in world space.
+    // `to_world` takes an offset from the eye, and adds the eye's position itself.
     let position = transformed(direction * depth, &instance.to_world);
     let point_light = instance.lighting.lights.on_surface(position, instance.normal(face), strip.overrides);
-    // The sector's light level and the depth dim the sunlight. The shade is `31 * max(1 - sunlight - point_light, 0)`,
-    // so 0 is full light and 31 is darkness.
+    // The sector's light level and the depth give a `sector_light` from 0 to 1. The shade is then
+    // `31 * max(1 - sunlight * sector_light - point_light, 0)`, so 0 is full light and 31 is darkness.
     let exact_shade = instance.lighting.shade(sunlight, point_light, inv_depth);
     // The colormap has only whole shades, so an ordered dither rounds some pixels up and others down.
     let shade = dither(exact_shade, x, y, strip.overrides);

@@ -9,7 +9,6 @@ use finesine::load::{Bundle, Error, Options};
 pub type File = (String, Vec<u8>);
 
 const SCENES: &[&str] = &["toml"];
-const MODELS: &[&str] = &["obj", "gltf", "glb", "md2", "vox", "kvx"];
 const WADS: &[&str] = &["wad", "iwad", "pk3", "ipk3", "zip"];
 /// The kinds of file that a model or a scene refers to.
 const COMPANIONS: &[&str] = &["mtl", "bin", "png", "jpg", "jpeg", "tga", "bmp", "gif", "pcx"];
@@ -52,7 +51,8 @@ pub fn are_wanted_by(files: &[File], error: &Error) -> bool {
 
 /// Chooses the files to load: a scene's text if there is one, or else the models, or else the WADs.
 fn choose_inputs(files: &[File]) -> Vec<String> {
-    for extensions in [SCENES, MODELS, WADS] {
+    let models: Vec<&str> = finesine::load::model_extensions().collect();
+    for extensions in [SCENES, &models, WADS] {
         if has_any(files, extensions) {
             return names(files).filter(|name| has_extension(name, extensions)).map(String::from).collect();
         }

@@ -19,7 +19,7 @@ pub const KERNELS: [(&str, Kernels); 2] = [("plain", Kernels::Plain), ("tuned", 
 
 #[derive(Args, Clone)]
 pub struct SceneOptions {
-    /// A scene (.toml), a model (.obj, .gltf, .glb, .md2, .vox, .kvx), or a base WAD and patch WADs, pk3s, zips or folders
+    /// A scene (.toml), a model (such as .obj, .glb or .vox), or a base WAD and patch WADs, pk3s, zips or folders
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Which map of the WADs [default: the first of the last WAD that has one]

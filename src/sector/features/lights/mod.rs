@@ -9,9 +9,15 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`plain`] | The pass. A new effect of light on walls and flats goes in its `light_pixel` |
+//! | [`plain`] | The pass |
 //! | [`surface`] | Which lights are near a surface, and how far each is from a pixel |
 //! | [`shadow`] | Where the lights' shadows fall on a surface |
+//!
+//! # Adding an effect of light
+//!
+//! Write it in `light_pixel` in [`plain`], and look at it with `--kernels plain`. If it should also show where there is no
+//! point light and no tint, say so in `SurfaceLights::changes_colours`. The tuned kernels, which run by default, show it
+//! once their twin in `sector/tuned/lights.rs` does the same. The tests compare the two.
 
 pub mod plain;
 pub mod shadow;
