@@ -12,6 +12,7 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::error::Error;
+use crate::math::sort_by;
 use crate::scene::{FileStamp, Scene};
 
 /// The limit on the length of one file.
@@ -109,7 +110,7 @@ pub fn with_stamps<T>(
     let mut result = load(&disk);
 
     let mut stamps = disk.stamps.into_inner();
-    stamps.sort();
+    sort_by(&mut stamps, Ord::cmp);
     stamps.dedup();
     match &mut result {
         Ok(loaded) => sources(loaded).extend(stamps),
@@ -250,7 +251,7 @@ fn read_listing(folder: &Path) -> Listing {
     let mut listing = Listing::new();
     let Ok(entries) = std::fs::read_dir(Path::new(".").join(folder)) else { return listing };
     let mut names: Vec<OsString> = entries.flatten().map(|entry| entry.file_name()).collect();
-    names.sort();
+    sort_by(&mut names, Ord::cmp);
     for name in names {
         listing.entry(lower_case(&name)).or_insert(name);
     }

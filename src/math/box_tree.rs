@@ -124,7 +124,9 @@ impl BoxTree {
             // The child with the higher numbers goes on top, since it may make the other needless.
             let first = index + 1;
             let mut children = [first, first + self.nodes[first].size];
-            children.sort_by_key(|&child| self.nodes[child].highest);
+            if self.nodes[children[0]].highest > self.nodes[children[1]].highest {
+                children.reverse();
+            }
             pending.extend(children);
         }
         best

@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::model::{BvhKind, BvhNode, Cluster, MAX_CLUSTER_SIZE, Mesh, Packet};
 use super::soup::{Face, MaterialFlags, Soup};
-use crate::math::{Aabb, Sphere};
+use crate::math::{Aabb, Sphere, sort_by_key};
 
 /// A subtree of more faces than this is built in parallel with its sibling.
 const PARALLEL_THRESHOLD: usize = 50_000;
@@ -84,7 +84,7 @@ impl Mesh {
         };
         let tree = sort_into_tree(&soup, area, &mut faces);
         mesh.add_node(&soup, &faces, &tree);
-        mesh.layers.sort_by_key(|layer| Reverse(layer.opacity.step()));
+        sort_by_key(&mut mesh.layers, |layer| Reverse(layer.opacity.step()));
         mesh.materials = soup.materials;
         mesh.material_flags = soup.material_flags.into();
         mesh

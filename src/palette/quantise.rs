@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3A};
 
 use super::rgb::Rgb;
+use crate::math::sort_by;
 
 /// A colour as luma and two axes of chroma, scaled so that equal distances look about equally different.
 ///
@@ -67,7 +68,7 @@ impl NearestColour {
         for (index, &colour) in (0..=u8::MAX).zip(colours) {
             by_luma.push(IndexedColour { point: to_perceptual(colour), index });
         }
-        by_luma.sort_by(|first, second| first.point.x.total_cmp(&second.point.x));
+        sort_by(&mut by_luma, |first, second| first.point.x.total_cmp(&second.point.x));
         Self { by_luma }
     }
 

@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use crate::map::{EYE_HEIGHT, Map, MapSector, WallNumber};
-use crate::math::{Angle, Fixed, Point};
+use crate::math::{Angle, Fixed, Point, sort_by, sort_by_key};
 use crate::view::Camera;
 
 /// The height of the walker's body, in map units.
@@ -31,7 +31,7 @@ fn solid_spans(map: &Map, place: Point) -> Vec<SolidSpan> {
             spans.push(SolidSpan { slab: index, bottom: heights.floor, top: heights.ceiling });
         }
     }
-    spans.sort_by_key(|span| span.bottom);
+    sort_by_key(&mut spans, |span| span.bottom);
     spans
 }
 
@@ -141,7 +141,7 @@ pub fn default_start(map: &Map) -> Camera {
     let sides = (0..2 * map.lines.len() as u32).map(WallNumber);
     let mut walls: Vec<WallNumber> =
         sides.filter(|&wall| map.side(wall).is_some() && map.slab_of_line(wall.line()).is_none()).collect();
-    walls.sort_by(|first, second| map.lengths[second.line()].total_cmp(&map.lengths[first.line()]));
+    sort_by(&mut walls, |first, second| map.lengths[second.line()].total_cmp(&map.lengths[first.line()]));
     walls.truncate(MAX_WALLS);
 
     let camera_before = |wall: WallNumber, distance: f32, least_headroom: Fixed| {

@@ -7,7 +7,7 @@ use glam::{BVec3, Vec3};
 use super::overlay::{self, BACKDROP, GREEN, GREY, Legend, ORANGE, RED, Viewport, YELLOW};
 use super::recording::Recording;
 use crate::frame::Canvas;
-use crate::math::Aabb;
+use crate::math::{Aabb, sort_by_key};
 use crate::scene::Shape;
 use crate::view::Projection;
 
@@ -104,7 +104,7 @@ impl Recording<'_> {
         for prop in self.visible_props() {
             self.add_nodes_of(prop, &mut nodes);
         }
-        nodes.sort_by_key(|node| node.level);
+        sort_by_key(&mut nodes, |node| node.level);
         for node in &nodes {
             let colour = if node.level == self.level { YELLOW } else { GREY };
             node.draw(canvas, viewport, colour);

@@ -2,6 +2,7 @@
 
 use super::recording::Recording;
 use super::story::{Opening, Story, Surface};
+use crate::math::sort_by;
 use crate::probe::Source;
 use crate::probe::log::LoggedFragment;
 
@@ -32,7 +33,7 @@ impl Recording<'_> {
                 losers.push(fragment);
             }
         }
-        blended.sort_by(|first, second| first.sample.inv_depth.total_cmp(&second.sample.inv_depth));
+        sort_by(&mut blended, |first, second| first.sample.inv_depth.total_cmp(&second.sample.inv_depth));
 
         // A prop is drawn over the blob shadows.
         let shows_prop = self.source_at(pixel).and_then(Source::prop).is_some();

@@ -9,7 +9,7 @@ use super::overlay::{self, BACKDROP, BLUE, FAR_OFF_CANVAS, GREY, Legend, WHITE, 
 use super::recording::Recording;
 use crate::frame::Canvas;
 use crate::map::Map;
-use crate::math::Point;
+use crate::math::{Point, sort_by_key};
 use crate::probe::{Crossing, Stage};
 
 const VISITED_SECTOR: u32 = 0x28_48_70;
@@ -164,7 +164,7 @@ impl Recording<'_> {
         }
 
         // The rays of the frame's own view come last, so that they are on top.
-        rays.sort_by_key(|ray| Reverse(ray.view));
+        sort_by_key(&mut rays, |ray| Reverse(ray.view));
         for ray in rays {
             let colour = if ray.view == 0 { RAYS } else { LINKED_RAYS };
             layout.line(canvas, ray.ends, layout.line_width, colour);
@@ -174,7 +174,7 @@ impl Recording<'_> {
     /// Draws each prop's bounding sphere. The spheres of drawn props come last, so that they are on top.
     fn draw_plan_spheres(&self, canvas: &mut Canvas, layout: &PlanLayout) {
         let mut spheres: Vec<_> = self.scene.spheres.iter().zip(self.cull_results()).collect();
-        spheres.sort_by_key(|&(_, result)| result);
+        sort_by_key(&mut spheres, |&(_, result)| result);
         for (sphere, result) in spheres {
             if sphere.radius > 0.0 {
                 let centre = layout.to_canvas(sphere.centre.truncate());

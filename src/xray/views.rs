@@ -6,6 +6,7 @@ use super::debug_view::View;
 use super::overlay::{self, BACKDROP, BLACK, GREY, Legend, Viewport, WHITE, heat};
 use super::recording::Recording;
 use crate::frame::Canvas;
+use crate::math::sort_by_key;
 use crate::probe::{Source, Stage};
 
 /// The stages that make fragments.
@@ -150,7 +151,7 @@ impl Recording<'_> {
         let sector_count = self.visit_order.len();
         let mut visited: Vec<usize> =
             (0..sector_count).filter(|&sector| self.visit_order[sector].is_some()).collect();
-        visited.sort_by_key(|&sector| self.visit_order[sector]);
+        sort_by_key(&mut visited, |&sector| self.visit_order[sector]);
         self.label_sectors(canvas, viewport, &visited);
 
         let sentence = format!("{} of {sector_count} visited, labelled by sector number", visited.len());

@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use glam::{UVec2, Vec2, Vec3};
 
 use super::colours::{from_rgb, to_rgb};
+use crate::math::sort_by_key;
 use crate::mesh::Soup;
 use crate::palette::{Rgb, Texture};
 
@@ -43,7 +44,7 @@ pub fn bake(soup: &mut Soup, colours: &[Option<Vec3>], tints: &[Option<Vec3>]) {
     }
     let max_side = SIDE_LIMITS.into_iter().find(|&side| texels_needed(&faces, side) <= TEXEL_BUDGET);
     let max_side = max_side.unwrap_or(1);
-    faces.sort_by_key(|face| Reverse(side_for(&face.colours)));
+    sort_by_key(&mut faces, |face| Reverse(side_for(&face.colours)));
 
     let first_new_uv = soup.uvs.len();
     let mut atlas = GradientAtlas::default();

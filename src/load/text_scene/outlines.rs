@@ -13,7 +13,7 @@ use super::polygon::{OutlinePolygon, TOLERANCE, box_of, just_left_of};
 use super::source::SceneText;
 use crate::load::Error;
 use crate::map::cross;
-use crate::math::{BoxTree, Fixed, Point, nearest_on};
+use crate::math::{BoxTree, Fixed, Point, nearest_on, sort_by, sort_by_key};
 
 /// The limit on the pieces that edges are split into.
 const MAX_PIECES: usize = 200_000;
@@ -118,7 +118,7 @@ pub fn lay_out(
 
     // The sort is stable, so of two outlines with equal area, the later counts as the inner one.
     let mut by_size: Vec<usize> = (0..polygons.len()).collect();
-    by_size.sort_by(|&first, &second| polygons[second].area().total_cmp(&polygons[first].area()));
+    sort_by(&mut by_size, |&first, &second| polygons[second].area().total_cmp(&polygons[first].area()));
     let boxes = BoxTree::new(by_size.iter().map(|&index| polygons[index].bounds));
 
     let mut layout = OutlineLayout { segments, polygons, by_size, boxes };
@@ -152,7 +152,9 @@ impl EdgeSplitter<'_> {
             let to = &corners[(index + 1) % corners.len()];
             for piece in self.split(from.get_ref().0, to.get_ref().0).windows(2) {
                 let mut ends = [piece[0], piece[1]];
-                ends.sort_by_key(|&end| coordinates(end));
+                if coordinates(ends[0]) > coordinates(ends[1]) {
+                    ends.reverse();
+                }
                 let new_segment = Segment { ends, sides: [None; 2], path, span: from.span() };
                 let segment = self.segments.entry(ends.map(coordinates)).or_insert(new_segment);
                 segment.path = path.or(segment.path);
@@ -176,7 +178,7 @@ impl EdgeSplitter<'_> {
             points.extend(corners.on_edge(ends));
         }
         let along = |point: Point| (point.to_dvec2() - ends[0]).dot(ends[1] - ends[0]);
-        points.sort_by(|&first, &second| {
+        sort_by(&mut points, |&first, &second| {
             along(first).total_cmp(&along(second)).then(coordinates(first).cmp(&coordinates(second)))
         });
         points.dedup();
@@ -200,7 +202,7 @@ fn reject_crossings(source: &SceneText, segments: &[Segment]) -> Result<(), Erro
             continue;
         };
         let mut spans = [segment.span.clone(), crossed.span.clone()];
-        spans.sort_by_key(|span| span.start);
+        sort_by_key(&mut spans, |span| span.start);
         let [earlier, later] = spans;
         let line = source.line_of(earlier.start);
         let point = &source.text[earlier];

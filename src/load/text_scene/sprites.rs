@@ -7,7 +7,7 @@ use super::source::SceneText;
 use super::textures::Textures;
 use crate::load::Error;
 use crate::map::{Map, TextureIndex, Thing};
-use crate::math::Angle;
+use crate::math::{Angle, sort_by_key};
 use crate::scene::attachment::Attachment;
 use crate::scene::{Scene, ground};
 
@@ -40,7 +40,7 @@ pub fn add<'a>(
     textures.data = map.data;
 
     // Static sprites come first, then those of each polyobject.
-    sprites.sort_by_key(|sprite| sprite.polyobject);
+    sort_by_key(&mut sprites, |sprite| sprite.polyobject);
     let mut sheets = HashMap::new();
     for sprite in &sprites {
         let thing = make_thing(source, sprite, textures, &mut sheets)?;

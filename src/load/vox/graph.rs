@@ -4,6 +4,7 @@ use glam::{I64Vec3, IVec3};
 
 use super::attributes::Attributes;
 use crate::load::bytes::{Cause, Reader};
+use crate::math::sort_by_key;
 
 pub enum VoxNode {
     Transform { is_hidden: bool, child: i32, layer: i32, transforms: Track<GridTransform> },
@@ -65,7 +66,7 @@ struct TimedValue<T> {
 
 impl<T: Copy> Track<T> {
     fn new(mut keys: Vec<TimedValue<T>>) -> Self {
-        keys.sort_by_key(|key| key.time);
+        sort_by_key(&mut keys, |key| key.time);
         keys.dedup_by_key(|key| key.time);
         Self(keys)
     }

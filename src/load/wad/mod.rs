@@ -41,7 +41,7 @@ use glam::Vec2;
 use super::{Error, Files, Options};
 use crate::light::Fog;
 use crate::map::Map;
-use crate::math::Point;
+use crate::math::{Point, sort_by, sort_by_key};
 use crate::scene::script::Script;
 use crate::scene::{Scene, ground};
 use crate::view::Camera;
@@ -62,7 +62,7 @@ pub fn read(files: &dyn Files, paths: &[&Path], options: &Options) -> Result<Sce
 
     let maps: Vec<MapLumps> = packages.iter().flat_map(|package| maps_in(&package.lumps)).collect();
     let mut names: Vec<String> = maps.iter().map(|map| map.marker.name.clone()).collect();
-    names.sort();
+    sort_by(&mut names, Ord::cmp);
     names.dedup();
     let chosen = choose_map(&maps, &names, options.map.as_deref()).map_err(|cause| {
         let cause = match archive.skipped().next() {
@@ -210,7 +210,7 @@ fn fog(level: &Level, start: Option<usize>, left_out: &mut LeftOut) -> Option<Fo
     const MIN_DARKNESS: i32 = 30;
 
     let mut foggy: Vec<_> = level.sectors.iter().filter(|sector| sector.fog.is_some()).collect();
-    foggy.sort_by_key(|sector| (sector.fog, sector.light));
+    sort_by_key(&mut foggy, |sector| (sector.fog, sector.light));
     let mut by_colour = foggy.chunk_by(|first, second| first.fog == second.fog);
     let majority = by_colour.find(|sectors| 2 * sectors.len() > level.sectors.len());
     let median_of_majority = majority.map(|sectors| sectors[sectors.len() / 2]);

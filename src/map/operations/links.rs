@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat2, DMat3, DVec2};
 use crate::map::data::{MapSector, WallNumber};
 use crate::map::indexed::Map;
 use crate::map::link::{Link, LinkError, Transform};
-use crate::math::{Fixed, Point, nearest_on};
+use crate::math::{Fixed, Point, nearest_on, sort_by};
 
 /// How far a corner of a link may be from where it should be, in map units.
 const TOLERANCE: f64 = 0.25;
@@ -77,7 +77,7 @@ impl Map {
         let right_end = |wall: WallNumber| self.ends(wall)[1].to_dvec2();
         let direction = right_end(walls[0]) - left_end(walls[0]);
         let distance_along = |wall: WallNumber| left_end(wall).dot(direction);
-        walls.sort_by(|&first, &second| distance_along(first).total_cmp(&distance_along(second)));
+        sort_by(&mut walls, |&first, &second| distance_along(first).total_cmp(&distance_along(second)));
 
         let left = left_end(walls[0]);
         let right = right_end(walls[walls.len() - 1]);
