@@ -13,7 +13,7 @@
 
 use std::marker::PhantomData;
 
-use fearless_simd::Simd;
+use fearless_simd::{prelude::*, u32x8};
 
 /// Writes pixels. They must not be touched again until it is dropped, when a fence makes the writes visible.
 ///
@@ -52,9 +52,11 @@ impl PixelStream {
     /// Gives some pixels one colour.
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, pixels: &mut [u32], colour: u32) {
+        // Built from vectors, so that it is stored as vectors.
+        let filled_run = bytemuck::cast([*u32x8::splat(simd, colour); 4]);
         let (runs, rest) = pixels.as_chunks_mut();
         for run in runs {
-            self.write(simd, run, [colour; 32]);
+            self.write(simd, run, filled_run);
         }
         rest.fill(colour);
     }
