@@ -14,6 +14,8 @@ export function listen(canvas: HTMLCanvasElement, send: Send): void {
     // The browser keeps its shortcuts. It also keeps Tab, so that the keyboard can always leave the picture.
     const isShortcut = event.ctrlKey || event.metaKey || event.altKey || /^(F\d+|Escape)$/.test(event.code);
     if (down && (isShortcut || (event.code === "Tab" && !isCaptured()))) return;
+    // Shift stays down for as long as either of its keys is held.
+    if (!down && event.key === "Shift" && event.shiftKey) return;
     event.preventDefault();
     send({ type: "key", code: event.code, down });
   };
