@@ -87,7 +87,7 @@ impl fmt::Debug for Frame {
     }
 }
 
-/// A size that no [`Frame`] can have, or a [`Picture`] of the wrong size for its use.
+/// A size that no [`Frame`] can have, or a [`Picture`](crate::Picture) of the wrong size for its use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SizeError(pub(crate) String);
 

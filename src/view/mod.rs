@@ -1,6 +1,6 @@
 //! The camera, its projection and its frustum.
 //!
-//! A [`Camera`] is what a program sets. A [`View`] is that camera worked out
+//! A [`Camera`] is what a program sets. A [`CameraView`] is that camera worked out
 //! for one frame: three axes, two focal lengths and the centre of the picture.
 //! All three renderers use the same view and sample the same pixel centres,
 //! which is why their pictures fit together.

@@ -290,7 +290,7 @@ impl Volume {
     }
 }
 
-/// The levels of detail, which [`coarse`] explains.
+// The levels of detail, which `coarse.rs` explains.
 impl Volume {
     /// The last level, at which the whole volume is one cell.
     pub(crate) fn last_level(&self) -> usize {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::error::Error;
+use super::error::WindowError;
 use super::host::Host;
 use crate::frame::{Canvas, SizeError};
 use crate::load::{self, Reloader};
@@ -48,7 +48,7 @@ impl Viewer {
     ///
     /// # Errors
     /// If there is no display that it can use, or on macOS if this is not the main thread.
-    pub fn open(title: &str, scene: Scene) -> Result<Self, Error> {
+    pub fn open(title: &str, scene: Scene) -> Result<Self, WindowError> {
         Self::open_sized(title, scene, 960, 600)
     }
 
@@ -56,7 +56,7 @@ impl Viewer {
     ///
     /// # Errors
     /// As [`Viewer::open`], or if no [`Frame`](crate::Frame) can have that size.
-    pub fn open_sized(title: &str, scene: Scene, width: usize, height: usize) -> Result<Self, Error> {
+    pub fn open_sized(title: &str, scene: Scene, width: usize, height: usize) -> Result<Self, WindowError> {
         SizeError::check("frame", width, height)?;
         let host = Host::open(title, width, height)?;
         Ok(Self {
@@ -76,7 +76,7 @@ impl Viewer {
     ///
     /// # Errors
     /// As [`Viewer::next_frame`].
-    pub fn run(mut self) -> Result<(), Error> {
+    pub fn run(mut self) -> Result<(), WindowError> {
         while self.next_frame()? {}
         Ok(())
     }
@@ -86,7 +86,7 @@ impl Viewer {
     ///
     /// # Errors
     /// If the window system refuses the frame.
-    pub fn next_frame(&mut self) -> Result<bool, Error> {
+    pub fn next_frame(&mut self) -> Result<bool, WindowError> {
         self.next_frame_with(|_| {})
     }
 
@@ -94,7 +94,7 @@ impl Viewer {
     ///
     /// # Errors
     /// If the window system refuses the frame.
-    pub fn next_frame_with(&mut self, overlay: impl FnOnce(&mut Canvas)) -> Result<bool, Error> {
+    pub fn next_frame_with(&mut self, overlay: impl FnOnce(&mut Canvas)) -> Result<bool, WindowError> {
         self.wait_for_next_frame();
         self.apply_fullscreen();
         self.draw(overlay)?;
@@ -128,7 +128,7 @@ impl Viewer {
         }
     }
 
-    fn draw(&mut self, overlay: impl FnOnce(&mut Canvas)) -> Result<(), Error> {
+    fn draw(&mut self, overlay: impl FnOnce(&mut Canvas)) -> Result<(), WindowError> {
         if self.session.is_game {
             self.scene.fix_palette();
         }
@@ -239,11 +239,11 @@ impl Viewer {
 }
 
 /// The number of frames that the environment variable `FINESINE_FRAMES` asks for, if it is set.
-fn frame_limit() -> Result<Option<u64>, Error> {
+fn frame_limit() -> Result<Option<u64>, WindowError> {
     let Ok(text) = std::env::var("FINESINE_FRAMES") else { return Ok(None) };
     match text.trim().parse() {
         Ok(count) => Ok(Some(count)),
-        Err(_) => Err(Error(format!("FINESINE_FRAMES is `{text}`, which is not a number of frames"))),
+        Err(_) => Err(WindowError(format!("FINESINE_FRAMES is `{text}`, which is not a number of frames"))),
     }
 }
 

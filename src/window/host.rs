@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use minifb::{MouseMode, ScaleMode, UseGPU, Window, WindowOptions};
 
-use super::error::Error;
+use super::error::WindowError;
 use super::keyboard::Keyboard;
 use super::system::{self, Opened, System};
 use crate::frame::{Frame, SizeError};
@@ -25,7 +25,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn open(title: &str, width: usize, height: usize) -> Result<Self, Error> {
+    pub fn open(title: &str, width: usize, height: usize) -> Result<Self, WindowError> {
         let options = WindowOptions {
             resize: true,
             scale_mode: ScaleMode::UpperLeft,
@@ -35,7 +35,7 @@ impl Host {
         let title = without_nul(title);
         let opened = system::open(|| Window::new(&title, width, height, options));
         let Opened { system, mut window } = opened.map_err(|cause| {
-            Error(format!(
+            WindowError(format!(
                 "no window can be opened: {cause}. `finesine render -o picture.png` needs no display."
             ))
         })?;
@@ -83,7 +83,7 @@ impl Host {
     pub fn present(
         &mut self,
         draw: impl FnOnce(&mut [u32], usize) -> Result<(), SizeError>,
-    ) -> Result<Duration, Error> {
+    ) -> Result<Duration, WindowError> {
         let (width, height) = self.window.get_size();
         let width = width.clamp(1, Frame::MAX_SIDE);
         let height = height.clamp(1, Frame::MAX_SIDE);
@@ -104,7 +104,7 @@ impl Host {
         draw(pixels, width)?;
         let start = Instant::now();
         let shown = self.window.update_with_buffer(frame.pixels(), width, height);
-        shown.map_err(|error| Error(format!("the window refused a frame: {error}")))?;
+        shown.map_err(|error| WindowError(format!("the window refused a frame: {error}")))?;
         Ok(start.elapsed())
     }
 

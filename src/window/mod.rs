@@ -28,7 +28,7 @@ mod keyboard;
 mod system;
 
 pub use desktop_viewer::Viewer;
-pub use error::Error;
+pub use error::WindowError as Error;
 
 pub use crate::viewer::input::Input;
 pub use crate::viewer::{Button, Key};
