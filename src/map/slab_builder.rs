@@ -4,7 +4,7 @@
 //! triangles for the shadows of the slab's top and bottom. A wall has the slab on its left, so a ring runs
 //! counter-clockwise around a piece of the slab, and clockwise around a hole.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use glam::DVec2;
 
@@ -16,7 +16,7 @@ use crate::palette::{Opacity, Rgb};
 /// can grow with the square of its walls.
 const MAX_WALLS_TO_TRIANGULATE: usize = 8192;
 
-/// A slab as a loader describes it. [`Slab`] explains the fields.
+/// A slab as a loader describes it. [`MapSlab`] explains the fields.
 pub struct NewSlab {
     pub sectors: LayeredSector,
     pub walls: Vec<SlabWall>,
@@ -138,7 +138,7 @@ fn holes_by_piece(pieces: &[OutlineRing], holes: Vec<OutlineRing>) -> Vec<Vec<Ou
 fn join_into_rings(edges: &[[Point; 2]]) -> Vec<OutlineRing> {
     let key_of = |corner: Point| corner.on_lattice().to_array();
     // For each corner, the far ends of the edges that start there and have not been followed yet.
-    let mut ways_on: BTreeMap<[i64; 2], Vec<Point>> = BTreeMap::new();
+    let mut ways_on: HashMap<[i64; 2], Vec<Point>> = HashMap::new();
     for &[from, to] in edges {
         ways_on.entry(key_of(from)).or_default().push(to);
     }

@@ -171,7 +171,9 @@ impl<'a> ColourCluster<'a> {
 fn split(samples: &mut [ColourSample], count: usize) -> Vec<Rgb> {
     let mut clusters = vec![ColourCluster::new(samples)];
     while clusters.len() < count {
-        clusters.sort_by(|first, second| first.error.element_sum().total_cmp(&second.error.element_sum()));
+        sort_by(&mut clusters, |first, second| {
+            first.error.element_sum().total_cmp(&second.error.element_sum())
+        });
         let Some(worst) = clusters.pop_if(|cluster| cluster.samples.len() > 1) else { break };
 
         let axis = worst.error.max_position();

@@ -1,6 +1,6 @@
 //! The chunks of a MagicaVoxel file. After a signature and a version, one chunk, `MAIN`, holds all the others.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use glam::IVec3;
@@ -10,6 +10,7 @@ use super::graph::VoxNode;
 use crate::load::bytes::{Cause, Reader};
 use crate::load::error::{Error, excerpt};
 use crate::load::text;
+use crate::math::sort_by;
 use crate::palette::Rgb;
 
 /// The length of the signature and the version.
@@ -159,11 +160,13 @@ impl<'a> VoxFile<'a> {
         if self.nodes.is_empty() {
             return (0..self.models.len() as i32).collect();
         }
-        let mut times = BTreeSet::from([0]);
+        let mut times = vec![0];
         for node in self.nodes.values() {
             times.extend(node.key_times());
         }
-        times.into_iter().collect()
+        sort_by(&mut times, Ord::cmp);
+        times.dedup();
+        times
     }
 
     /// The mean opacity of the voxels that are glass, if any is.

@@ -1,6 +1,6 @@
 //! Animated textures and switch textures. Doom has their names built in, and Boom reads them from `ANIMATED` and `SWITCHES`.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::assets::Assets;
 use super::definitions::Kind;
@@ -23,7 +23,7 @@ const WALL_CYCLES: &str = "BLODGR1-BLODGR4 SLADRIP1-SLADRIP3 BLODRIP1-BLODRIP4 F
 const USUAL_TICS_PER_FRAME: f64 = 8.0;
 
 /// For each texture of a switch, the texture of its other state.
-pub type SwitchPairs = BTreeMap<TextureIndex, TextureIndex>;
+pub type SwitchPairs = HashMap<TextureIndex, TextureIndex>;
 
 /// An animation, as a WAD defines it.
 struct CycleDefinition {

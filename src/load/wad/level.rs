@@ -1,6 +1,6 @@
 //! A map as read from the Doom, Hexen or UDMF format. Its indices and names have not been validated yet.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use glam::DVec4;
 
@@ -34,7 +34,7 @@ pub struct Level {
     pub numbering: Numbering,
     pub vertices: Vec<Point>,
     /// By vertex, the heights that the floor and the ceiling have there.
-    pub vertex_heights: BTreeMap<usize, [Option<f64>; 2]>,
+    pub vertex_heights: HashMap<usize, [Option<f64>; 2]>,
     pub lines: Vec<LineRecord>,
     pub sides: Vec<SideRecord>,
     pub sectors: Vec<SectorRecord>,
