@@ -67,17 +67,22 @@ impl<'a> Package<'a> {
     }
 }
 
+/// The start of a patch WAD whose count of lumps is zero.
+const EMPTY_PATCH_HEADER: &[u8] = b"PWAD\0\0\0\0";
+const NO_LUMPS: &str = "is empty: it has no lumps";
+const NO_FILES: &str = "is empty: it has no files";
+
 /// Opens a file or a folder that the user has named. Any WADs and pk3s in it follow it as packages of their own.
 pub fn open_input<'a>(files: &'a dyn Files, path: &Path) -> Result<Vec<Package<'a>>, Error> {
     let opener = Opener { path: path.into(), allowance: Rc::new(Allowance::new()), depth: 0 };
+    let file = Storage::File { files, path: path.into() };
+    // A mod starts as an empty folder or an empty patch WAD, so those are only warnings.
+    let warning = |cause| vec![Package { skipped: vec![opener.error(cause)], ..Package::default() }];
     let packages = match files.list(path)? {
-        // A mod's folder starts empty, so that is only a warning.
-        Some(names) if names.is_empty() => {
-            let skipped = vec![opener.error("is empty: it has no files")];
-            return Ok(vec![Package { skipped, ..Package::default() }]);
-        }
+        Some(names) if names.is_empty() => return Ok(warning(NO_FILES)),
         Some(names) => opener.open_folder(files, &names)?,
-        None => opener.open_file(&Storage::File { files, path: path.into() })?,
+        None if opener.read_header(&file)?.starts_with(EMPTY_PATCH_HEADER) => return Ok(warning(NO_LUMPS)),
+        None => opener.open_file(&file)?,
     };
 
     // If nothing else is there, then what could not be opened is what the user wanted.
@@ -178,7 +183,7 @@ impl Opener {
         let lump_count = fields.size().map_err(damaged)? as u64;
         let directory_offset = fields.size().map_err(damaged)? as u64;
         if lump_count == 0 {
-            return Err(self.error("is empty: it has no lumps"));
+            return Err(self.error(NO_LUMPS));
         }
         let directory_size = lump_count * WadContainer::ENTRY_SIZE as u64;
         let wad_size = storage.size().map_err(|error| error.in_file(&self.path))?;
@@ -262,7 +267,7 @@ impl Opener {
     ) -> Result<Vec<Package<'a>>, Error> {
         entries.retain(|entry| !entry.is_ignored());
         if entries.is_empty() {
-            return Err(self.error("is empty: it has no files"));
+            return Err(self.error(NO_FILES));
         }
         entries.sort_by_cached_key(|entry| entry.name.to_uppercase());
         let wrapper_length = wrapping_folder(&entries).len();
