@@ -93,33 +93,57 @@ pub fn resolve_tuned<S: Simd>(simd: S, strip: &Strip, target: ResolveTarget) {
 /// Transposes 16 rows of 32 columns into `lines`, and returns a bit for each group of the palette that they use.
 #[inline(always)]
 fn load_tile<S: Simd>(simd: S, columns: &[[u8; TILE]], pitch: usize, lines: &mut [[u8x32<S>; 4]; 4]) -> u16 {
-    // A group's number is the top four bits of an index. These tables give the low and the high byte of `1 << number`.
-    let low_bits = in_both_halves(simd, &[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
-    let high_bits = in_both_halves(simd, &[0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128]);
-    let mut low_groups = u8x32::splat(simd, 0);
-    let mut high_groups = u8x32::splat(simd, 0);
+    // The calls are written out, so that the vectors stay in registers. With loops they would go through memory.
+    let mut used = UsedGroups { low_bytes: u8x32::splat(simd, 0), high_bytes: u8x32::splat(simd, 0) };
+    let a = interleave_four(load_columns(simd, columns, pitch, 0, &mut used));
+    let b = interleave_four(load_columns(simd, columns, pitch, 1, &mut used));
+    let c = interleave_four(load_columns(simd, columns, pitch, 2, &mut used));
+    let d = interleave_four(load_columns(simd, columns, pitch, 3, &mut used));
+    lines[0] = interleave_four([a[0], b[0], c[0], d[0]]);
+    lines[1] = interleave_four([a[1], b[1], c[1], d[1]]);
+    lines[2] = interleave_four([a[2], b[2], c[2], d[2]]);
+    lines[3] = interleave_four([a[3], b[3], c[3], d[3]]);
+    union_of_lanes(used.low_bytes, used.high_bytes)
+}
 
-    let mut halfway = *lines;
-    for (first, halfway) in halfway.iter_mut().enumerate() {
-        // The columns are paired in the order that undoes the interleaving in `colours`.
-        let columns = &columns[first * pitch..][..=28 * pitch];
-        let mut four_lines = [u8x32::splat(simd, 0); 4];
-        for (index, line) in four_lines.iter_mut().enumerate() {
-            let left = u8x16::load_array_ref(simd, &columns[8 * index * pitch]);
-            let right = u8x16::load_array_ref(simd, &columns[(8 * index + 4) * pitch]);
-            *line = left.combine(right);
+/// Loads a tile's column `first` and every fourth one after it, in pairs, and adds their groups to `used`.
+#[inline(always)]
+fn load_columns<S: Simd>(
+    simd: S,
+    columns: &[[u8; TILE]],
+    pitch: usize,
+    first: usize,
+    used: &mut UsedGroups<S>,
+) -> [u8x32<S>; 4] {
+    // The columns are paired in the order that undoes the interleaving in `colours`.
+    let columns = &columns[..=(WIDTH - 1) * pitch];
+    let mut pairs = [u8x32::splat(simd, 0); 4];
+    for (index, pair) in pairs.iter_mut().enumerate() {
+        let x = first + 8 * index;
+        let left = u8x16::load_array_ref(simd, &columns[x * pitch]);
+        let right = u8x16::load_array_ref(simd, &columns[(x + 4) * pitch]);
+        *pair = left.combine(right);
+        used.add(*pair);
+    }
+    pairs
+}
 
-            let group_numbers = *line >> 4;
-            low_groups |= low_bits.swizzle_dyn_within_blocks(group_numbers);
-            high_groups |= high_bits.swizzle_dyn_within_blocks(group_numbers);
-        }
-        *halfway = interleave_four(four_lines);
+/// For each lane, 16 bits that say which groups of the palette it has met.
+struct UsedGroups<S: Simd> {
+    low_bytes: u8x32<S>,
+    high_bytes: u8x32<S>,
+}
+
+impl<S: Simd> UsedGroups<S> {
+    #[inline(always)]
+    fn add(&mut self, indices: u8x32<S>) {
+        // A group's number is the top four bits of an index. These tables give the low and the high byte of `1 << number`.
+        let low_bits = in_both_halves(indices.simd, &[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
+        let high_bits = in_both_halves(indices.simd, &[0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128]);
+        let group_numbers = indices >> 4;
+        self.low_bytes |= low_bits.swizzle_dyn_within_blocks(group_numbers);
+        self.high_bytes |= high_bits.swizzle_dyn_within_blocks(group_numbers);
     }
-    for (index, lines) in lines.iter_mut().enumerate() {
-        *lines =
-            interleave_four([halfway[0][index], halfway[1][index], halfway[2][index], halfway[3][index]]);
-    }
-    union_of_lanes(low_groups, high_groups)
 }
 
 /// Joins each lane's low and high byte into 16 bits, and returns the bitwise or of all lanes. Each step halves the bits.

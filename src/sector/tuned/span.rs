@@ -146,25 +146,39 @@ impl SpanBuffer {
                 let to =
                     &mut columns[tile_x * TILE * column_pitch + tile_y..][..=(2 * TILE - 1) * column_pitch];
 
-                let mut halfway = [[u8x32::splat(simd, 0); 4]; 4];
-                for (first_row, four) in halfway.iter_mut().enumerate() {
-                    for (index, row) in four.iter_mut().enumerate() {
-                        let y = first_row + 4 * index;
-                        *row = u8x32::from_slice(simd, from[y * row_pitch..][..2].as_flattened());
-                    }
-                    *four = interleave_four(*four);
-                }
-                let [a, b, c, d] = &halfway;
-                for index in 0..4 {
-                    let four = interleave_four([a[index], b[index], c[index], d[index]]);
-                    for (x, column) in (4 * index..).zip(four) {
-                        let (of_left_tile, of_right_tile): (u8x16<S>, _) = column.split();
-                        to[x * column_pitch] = *of_left_tile;
-                        to[(x + TILE) * column_pitch] = *of_right_tile;
-                    }
-                }
+                // The calls are written out, so that the vectors stay in registers. With loops they would go through memory.
+                let a = interleave_four(every_fourth_row(simd, from, row_pitch, 0));
+                let b = interleave_four(every_fourth_row(simd, from, row_pitch, 1));
+                let c = interleave_four(every_fourth_row(simd, from, row_pitch, 2));
+                let d = interleave_four(every_fourth_row(simd, from, row_pitch, 3));
+                store_columns(to, column_pitch, 0, interleave_four([a[0], b[0], c[0], d[0]]));
+                store_columns(to, column_pitch, 4, interleave_four([a[1], b[1], c[1], d[1]]));
+                store_columns(to, column_pitch, 8, interleave_four([a[2], b[2], c[2], d[2]]));
+                store_columns(to, column_pitch, 12, interleave_four([a[3], b[3], c[3], d[3]]));
             }
         }
+    }
+}
+
+/// Loads four rows of a pair of tiles: row `first`, and every fourth one after it.
+#[inline(always)]
+fn every_fourth_row<S: Simd>(simd: S, rows: &[[u8; TILE]], pitch: usize, first: usize) -> [u8x32<S>; 4] {
+    let mut four_rows = [u8x32::splat(simd, 0); 4];
+    for (index, row) in four_rows.iter_mut().enumerate() {
+        let y = first + 4 * index;
+        *row = u8x32::from_slice(simd, rows[y * pitch..][..2].as_flattened());
+    }
+    four_rows
+}
+
+/// Stores four columns of each of a pair of tiles, from column `first`.
+#[inline(always)]
+fn store_columns<S: Simd>(columns: &mut [[u8; TILE]], pitch: usize, first: usize, vectors: [u8x32<S>; 4]) {
+    for (index, vector) in vectors.iter().enumerate() {
+        let x = first + index;
+        let (of_left_tile, of_right_tile): (u8x16<S>, _) = vector.split();
+        columns[x * pitch] = *of_left_tile;
+        columns[(x + TILE) * pitch] = *of_right_tile;
     }
 }
 
