@@ -238,10 +238,19 @@ pub(super) fn cells_by_column(
     pixels: &[Rgba],
     number_of: impl Fn(Rgba) -> u8,
 ) -> Vec<Option<u8>> {
-    let mut cells = Vec::with_capacity(pixels.len());
-    for x in 0..width {
-        let column = pixels[x..].iter().step_by(width);
-        cells.extend(column.map(|&pixel| if is_opaque(pixel) { Some(number_of(pixel)) } else { None }));
+    /// Reading several columns at once uses more of each cache line.
+    const BAND_WIDTH: usize = 8;
+    let height = pixels.len() / width;
+    let mut cells = vec![None; pixels.len()];
+    for left in (0..width).step_by(BAND_WIDTH) {
+        let right = width.min(left + BAND_WIDTH);
+        for (y, row) in pixels.chunks_exact(width).enumerate() {
+            for x in left..right {
+                if is_opaque(row[x]) {
+                    cells[x * height + y] = Some(number_of(row[x]));
+                }
+            }
+        }
     }
     cells
 }

@@ -84,7 +84,7 @@ impl ParseFailure {
 /// With a `repairer`, each statement is repaired first.
 pub fn parse(text: &str, mut repairer: Option<ObjRepairer>) -> Result<ParsedObj, ParseFailure> {
     // Each triangle takes at least one space. A file that could be past the limit is counted before anything is stored.
-    if text.bytes().filter(u8::is_ascii_whitespace).count() > MAX_TRIANGLES {
+    if count_spaces(text) > MAX_TRIANGLES {
         let mut counter = ObjScanner::new();
         counter.geometry_chunks(text, repairer.clone().as_mut()).for_each(drop);
         counter.finish()?;
@@ -99,6 +99,13 @@ pub fn parse(text: &str, mut repairer: Option<ObjRepairer>) -> Result<ParsedObj,
         return Err(ParseFailure::Malformed);
     }
     Ok(ParsedObj { mesh, notes })
+}
+
+/// Counts the spaces and the control characters, which include tabs and line ends.
+fn count_spaces(text: &str) -> usize {
+    // A count that fits in a byte lets the compiler test a whole vector of bytes at once.
+    let count_in = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte <= b' ')).sum::<u8>();
+    text.as_bytes().chunks(128).map(|chunk| usize::from(count_in(chunk))).sum()
 }
 
 impl ParsedObj {
