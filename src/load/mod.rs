@@ -5,13 +5,10 @@
 //! | `.toml` | A text scene: rooms, props and lights |
 //! | `.wad` | A Doom map with its textures and things; several WADs make one scene |
 //! | `.pk3`, `.zip`, a folder | The same, from an archive |
-//! | `.obj` | A mesh, with its `.mtl` files and their pictures |
-//! | `.gltf`, `.glb` | A mesh |
-//! | `.md2` | An animated mesh |
-//! | `.vox`, `.kvx` | A voxel model |
+//! | Those of [`model_extensions`], such as `.obj`, `.glb` and `.vox` | A mesh or a voxel model |
 //!
 //! Each can come from the disk, or from the bytes in a [`Bundle`]. A [`Blueprint`] builds a text scene in Rust.
-//! The table in `model_formats.rs` is the one place where a new format of model is added.
+//! A new format of model is added in `models/mod.rs`.
 //!
 //! ```no_run
 //! let scene = finesine::load::Options::new().map("E1M2").scene(&["freedoom1.wad"])?;
@@ -28,19 +25,14 @@ mod bytes;
 mod camera_path;
 mod error;
 mod files;
-mod gltf;
-mod kvx;
-mod md2;
 mod mesh;
-mod model_formats;
-mod obj;
+mod models;
 mod options;
 mod picture;
 mod reload;
 mod text;
 mod text_scene;
 pub(crate) mod vertices;
-mod vox;
 mod wad;
 
 use std::path::Path;
@@ -51,8 +43,8 @@ pub use blueprint::{Blueprint, Table, Value};
 pub use bundle::Bundle;
 pub use error::Error;
 use files::{Disk, Files, with_stamps};
-pub use model_formats::model_extensions;
-use model_formats::read_model;
+pub use models::model_extensions;
+use models::{md2, read_model};
 pub use options::{Options, Things};
 pub use reload::Reloader;
 
@@ -177,10 +169,10 @@ impl InputKind {
                 Err(Error::new(path, "is an archive: unpack it, and name a file from inside"))
             }
             _ => {
-                let models = model_formats::extension_list();
+                let model_list = models::extension_list();
                 Err(Error::new(
                     path,
-                    format!("unknown kind of file: expected .toml, .wad, .pk3, .zip, {models}"),
+                    format!("unknown kind of file: expected .toml, .wad, .pk3, .zip, {model_list}"),
                 ))
             }
         }
@@ -230,7 +222,8 @@ pub fn scene(path: impl AsRef<Path>) -> Result<Scene, Error> {
     Options::new().scene(&[path])
 }
 
-/// Loads an `.obj`, `.gltf`, `.glb`, `.md2`, `.vox` or `.kvx` file. Its warnings are reported by the scene that it is added to.
+/// Loads a file that has one of the [`model_extensions`], such as `.obj`, `.glb` or `.vox`. Its warnings are reported by
+/// the scene that it is added to.
 ///
 /// # Errors
 /// If the file cannot be read, is damaged or is past a limit.

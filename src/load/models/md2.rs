@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3};
 
-use super::bytes::{Cause, Reader};
-use super::error::{Error, Warnings, excerpt};
-use super::files::Files;
-use super::mesh::colours::DEFAULT_GREY;
-use super::mesh::textures::texture_as_used;
-use super::picture;
+use crate::load::bytes::{Cause, Reader};
+use crate::load::error::{Error, Warnings, excerpt};
+use crate::load::files::Files;
+use crate::load::mesh::colours::DEFAULT_GREY;
+use crate::load::mesh::textures::texture_as_used;
+use crate::load::picture;
 use crate::math::Aabb;
 use crate::mesh::{AnimationClip, Face, KeyFrames, Soup};
 use crate::palette::Texture;

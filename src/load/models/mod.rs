@@ -1,14 +1,19 @@
 //! The formats that a model can be read from.
 //!
-//! To add one, write a module beside this one with a `read` function, and give it a row in [`FORMATS`]. Lone models,
-//! props, bundles, the command line and the error messages all follow from that row. [`kvx`] is a short reader to
-//! start from, and [`mesh`](super::mesh) has the steps that readers of meshes share.
+//! To add one, write its reader in this folder, declare it below, and give it a row in [`FORMATS`]. Nothing outside
+//! the folder changes: lone models, props, bundles, the command line, the site and the error messages all follow that
+//! table. [`kvx`] is a short reader to start from, and [`mesh`](super::mesh) has the steps that readers of meshes share.
+
+mod gltf;
+mod kvx;
+pub mod md2;
+mod obj;
+mod vox;
 
 use std::path::Path;
 
 use super::error::Error;
 use super::files::Files;
-use super::{gltf, kvx, md2, obj, vox};
 use crate::scene::Model;
 
 struct ModelFormat {

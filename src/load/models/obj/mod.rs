@@ -24,11 +24,11 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::error::{Error, Warnings};
-use super::files::Files;
-use super::mesh::colours::{DEFAULT_GREY, to_rgb};
-use super::mesh::{to_z_up, vertex_colours};
-use super::text;
+use crate::load::error::{Error, Warnings};
+use crate::load::files::Files;
+use crate::load::mesh::colours::{DEFAULT_GREY, to_rgb};
+use crate::load::mesh::{to_z_up, vertex_colours};
+use crate::load::text;
 use crate::math::Aabb;
 use crate::mesh::{MaterialFlags, Mesh, Soup};
 use crate::palette::Texture;

@@ -17,8 +17,8 @@ use std::path::Path;
 
 use glam::{UVec3, Vec3};
 
-use super::error::Error;
-use super::files::Files;
+use crate::load::error::Error;
+use crate::load::files::Files;
 use crate::palette::Opacity;
 use crate::scene::{Model, Shape, VoxelFrame};
 use crate::voxel::{OctreeBuilder, Volume};

@@ -22,11 +22,11 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::bytes::Cause;
-use super::error::{Error, Warnings};
-use super::files::Files;
-use super::mesh::normals::{FLAT_GROUP, fill_in_normals};
-use super::mesh::vertex_colours;
+use crate::load::bytes::Cause;
+use crate::load::error::{Error, Warnings};
+use crate::load::files::Files;
+use crate::load::mesh::normals::{FLAT_GROUP, fill_in_normals};
+use crate::load::mesh::vertex_colours;
 use crate::mesh::{MaterialFlags, Mesh, Soup};
 use crate::scene::{Model, Shape};
 use file::GltfFile;

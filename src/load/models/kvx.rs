@@ -4,9 +4,9 @@ use std::path::Path;
 
 use glam::UVec3;
 
-use super::bytes::{Cause, Reader};
-use super::error::Error;
-use super::files::Files;
+use crate::load::bytes::{Cause, Reader};
+use crate::load::error::Error;
+use crate::load::files::Files;
 use crate::palette::{Palette, Rgb};
 use crate::scene::Model;
 use crate::voxel::{OctreeBuilder, Volume};
