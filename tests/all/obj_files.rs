@@ -293,6 +293,34 @@ fn a_large_file_keeps_its_normals_and_names_a_late_mistake() {
     assert_mentions(&load_text("a.obj", text + "f 1 2 9").unwrap_err(), &["line 40008", "vertex `9`"]);
 }
 
+/// A large file is parsed in parts. Faces with no area fill the first part here, and do not show.
+#[test]
+fn the_seam_between_the_parts_of_a_large_file_does_not_show() {
+    let ridge = "v -1 -1 -1\nv 0 -1 0\nv 1 -1 -1\nv -1 1 -1\nv 0 1 0\nv 1 1 -1\n";
+    let coloured_ridge = ridge.replace("-1\n", "-1 1 0 0\n").replace(" 0\n", " 0 0 0 1\n");
+    let filler = "f 1 1 1\n".repeat(20_000);
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl a\nmap_Kd a.png");
+    folder.write_quadrants("a.png");
+    let picture = |text: String| front_view(load::scene(folder.write("a.obj", text)).unwrap(), 0.0);
+
+    for (vertices, first, second) in [
+        (ridge, "f 1 2 5 4", "f 2 3 6 5"),
+        (ridge, "f 1 2 5\nf 1 5 4", "f -5 -4 -1 -2"),
+        (&coloured_ridge, "f 1 2 5 4", "f 2 3 6\nf 2 6 5"),
+        (ridge, "f 1 2 5 4", "vn 0.6 0 0.8\nf 2//1 3//1 6//1 5//1"),
+        (ridge, "vn 0 0 1\nf 1//1 2//1 5//1", "vn 0.6 0 0.8\nf 2//2 3//2 6//1"),
+        (ridge, "f 1//1 2//1 5//1 4//1", "vn -0.6 0 0.8\nf 2 3 6 5"),
+        (ridge, "f 1 2 5 7", "v -1 0.5 -1\nf 2 3 6 5"),
+        (ridge, "f 1 2 5 4", "mtllib a.mtl\nusemtl a\nvt 0 0\nvt 1 0\nvt 1 1\nf 2/1 3/2 6/3"),
+        (ridge, "vt 0 1\nf 1/1 2/1 5/1", "mtllib a.mtl\nusemtl a\nvt 1 0\nvt 1 1\nf 2/1 3/2 6/3"),
+    ] {
+        let whole = picture(format!("{vertices}{first}\n{second}"));
+        let in_parts = picture(format!("{vertices}{first}\n{filler}{second}"));
+        assert!(whole.pixels() == in_parts.pixels(), "`{first}`, `{second}`");
+    }
+}
+
 #[test]
 fn mutated_meshes_never_panic() {
     let text =

@@ -18,14 +18,13 @@ const MIN_NORMAL_COSINE: f32 = -0.1;
 pub fn build(ParsedObj { mesh, notes }: ParsedObj, materials: &[ObjMaterial]) -> Soup {
     let mut builder = PolygonBuilder::new(&mesh);
     let mut smoothing_groups = Vec::new();
-    // `tobj` leaves this list empty if every face is a triangle.
     let mut corner_counts = mesh.face_arities.iter();
     let mut first_corner = 0;
 
     for run in &notes.face_runs {
         let uv_transform = UvTransform::of_material(&materials[run.style.material as usize]);
-        for _ in 0..run.face_count {
-            let corner_count = corner_counts.next().map_or(3, |&count| count as usize);
+        for &corner_count in corner_counts.by_ref().take(run.face_count) {
+            let corner_count = corner_count as usize;
             builder.add_polygon(first_corner..first_corner + corner_count, run.style, uv_transform);
             first_corner += corner_count;
         }

@@ -7,6 +7,7 @@
 //! | --- | --- |
 //! | [`statements`] | Splits the text into statements, without comments |
 //! | [`parse`], [`stream`] | Has `tobj` parse the geometry, and notes what `tobj` drops |
+//! | [`parts`] | Joins the parts in which a large file was parsed |
 //! | [`repair`] | Rewrites the statements of a malformed file |
 //! | [`faces`] | Turns polygons into triangles |
 //! | [`mtl`], [`materials`], [`textures`] | Material libraries, and their pictures |
@@ -15,6 +16,7 @@ mod faces;
 mod materials;
 mod mtl;
 mod parse;
+mod parts;
 mod repair;
 mod statements;
 mod stream;

@@ -1,14 +1,14 @@
 //! Parsing the geometry of an OBJ file.
 //!
-//! `tobj` is given only the vertices and the faces. It would start a new mesh at each object, group and material, and
-//! faces in different meshes share no vertices, so they could not be smoothed together. It also drops smoothing groups,
-//! and hides a `vt` or `vn` that a face lacks. So those are noted here, as the lines go by.
+//! `tobj` is given only the vertices and the faces. It drops smoothing groups, hides a `vt` or `vn` that a face lacks,
+//! and forgets which vertices its meshes share. So those are noted here as the lines go by, and so are the materials.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use glam::Vec3;
 
+use super::parts::{self, PART_TRIANGLES};
 use super::repair::ObjRepairer;
 use super::statements::{ObjStatement, split_keyword, statements};
 use super::stream::{self, CHUNK_BYTES};
@@ -85,20 +85,20 @@ impl ParseFailure {
 pub fn parse(text: &str, mut repairer: Option<ObjRepairer>) -> Result<ParsedObj, ParseFailure> {
     // Each triangle takes at least one space. A file that could be past the limit is counted before anything is stored.
     if count_spaces(text) > MAX_TRIANGLES {
-        let mut counter = ObjScanner::new();
+        let mut counter = ObjScanner { is_only_counting: true, ..ObjScanner::new() };
         counter.geometry_chunks(text, repairer.clone().as_mut()).for_each(drop);
-        counter.finish()?;
+        counter.check_finished()?;
     }
 
     let mut scanner = ObjScanner::new();
     let loaded = stream::load(&mut scanner.geometry_chunks(text, repairer.as_mut()), text.len());
-    let notes = scanner.finish()?;
-    let (mut models, _) = loaded.map_err(|_| ParseFailure::Malformed)?;
-    let mesh = models.pop().ok_or(ParseFailure::Malformed)?.mesh;
+    scanner.check_finished()?;
+    let (models, _) = loaded.map_err(|_| ParseFailure::Malformed)?;
+    let mesh = parts::join(models, &scanner.corner_vertices, scanner.position_count);
     if !mesh.positions.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE) {
         return Err(ParseFailure::Malformed);
     }
-    Ok(ParsedObj { mesh, notes })
+    Ok(ParsedObj { mesh, notes: scanner.notes })
 }
 
 /// Counts the spaces and the control characters, which include tabs and line ends.
@@ -143,6 +143,14 @@ struct ObjScanner {
     uv_count: usize,
     normal_count: usize,
     triangle_count: usize,
+    /// The number of triangles that came before the current part.
+    part_start: usize,
+    /// For each corner of each face, the index of its vertex in the file.
+    corner_vertices: Vec<u32>,
+    /// Whether the scan only checks the limits, and so need not keep the corners.
+    is_only_counting: bool,
+    /// Whether a face has named an element that comes after it. `tobj` could not find that at the end of a part.
+    has_forward_reference: bool,
 }
 
 impl ObjScanner {
@@ -174,11 +182,11 @@ impl ObjScanner {
         })
     }
 
-    fn finish(self) -> Result<ObjNotes, ParseFailure> {
-        match self.failure {
+    fn check_finished(&mut self) -> Result<(), ParseFailure> {
+        match self.failure.take() {
             Some(failure) => Err(failure),
             None if self.triangle_count == 0 => Err(ParseFailure::Malformed),
-            None => Ok(self.notes),
+            None => Ok(()),
         }
     }
 
@@ -216,6 +224,7 @@ impl ObjScanner {
             "f" => {
                 self.note_face(line, arguments)?;
                 self.pass_on(statement);
+                self.end_part_if_full();
             }
             "fo" => return Err(ParseFailure::Malformed),
             "s" => self.set_smoothing_group(arguments),
@@ -230,6 +239,14 @@ impl ObjScanner {
     fn pass_on(&mut self, statement: &str) {
         self.chunk.push_str(statement);
         self.chunk.push('\n');
+    }
+
+    /// `tobj` starts a new mesh at each `o` statement.
+    fn end_part_if_full(&mut self) {
+        if self.triangle_count - self.part_start >= PART_TRIANGLES && !self.has_forward_reference {
+            self.pass_on("o");
+            self.part_start = self.triangle_count;
+        }
     }
 
     /// `tobj` would divide by a fourth number, and give the colours of some vertices to others.
@@ -251,9 +268,12 @@ impl ObjScanner {
         let mut corner_count = 0;
         for corner in arguments.split_ascii_whitespace() {
             let mut indices = corner.as_bytes().splitn(3, |&byte| byte == b'/');
-            has_index(indices.next(), self.position_count)?;
-            style.has_uvs &= has_index(indices.next(), self.uv_count)?;
-            style.has_normals &= has_index(indices.next(), self.normal_count)?;
+            let vertex = self.element(indices.next(), self.position_count)?.ok_or(ParseFailure::Malformed)?;
+            style.has_uvs &= self.element(indices.next(), self.uv_count)?.is_some();
+            style.has_normals &= self.element(indices.next(), self.normal_count)?.is_some();
+            if !self.is_only_counting {
+                self.corner_vertices.push(vertex as u32);
+            }
             corner_count += 1;
         }
 
@@ -277,6 +297,28 @@ impl ObjScanner {
         Ok(())
     }
 
+    /// The index from 0 of the element that one number of a corner names. Some exporters write 0 for none. `count` is
+    /// the number of elements so far, from which a negative number counts back.
+    #[inline]
+    fn element(&mut self, number: Option<&[u8]>, count: usize) -> Result<Option<usize>, ParseFailure> {
+        let (is_relative, digits) = match number.unwrap_or_default() {
+            [b'-', digits @ ..] => (true, digits),
+            digits => (false, digits),
+        };
+        if digits.len() > MAX_INDEX_DIGITS || !digits.iter().all(u8::is_ascii_digit) {
+            return Err(ParseFailure::Malformed);
+        }
+        let magnitude = digits.iter().fold(0, |value, digit| 10 * value + usize::from(digit - b'0'));
+        if magnitude == 0 {
+            Ok(None)
+        } else if is_relative {
+            count.checked_sub(magnitude).map(Some).ok_or(ParseFailure::Malformed)
+        } else {
+            self.has_forward_reference |= magnitude > count;
+            Ok(Some(magnitude - 1))
+        }
+    }
+
     /// A group is a number, `on` or `off`.
     fn set_smoothing_group(&mut self, group: &str) {
         let by_word = if group.eq_ignore_ascii_case("on") { SMOOTH_GROUP } else { FLAT_GROUP };
@@ -295,25 +337,4 @@ impl ObjScanner {
             self.notes.materials.push(name.into());
         }
     }
-}
-
-/// Whether a part of a corner names an element. Some exporters write 0 for none. `count` is the number of elements so
-/// far, from which a negative index counts back.
-#[inline]
-fn has_index(part: Option<&[u8]>, count: usize) -> Result<bool, ParseFailure> {
-    let Some(part) = part else { return Ok(false) };
-    let (is_relative, digits) = match part {
-        [b'-', digits @ ..] => (true, digits),
-        digits => (false, digits),
-    };
-    if digits.len() > MAX_INDEX_DIGITS || !digits.iter().all(u8::is_ascii_digit) {
-        return Err(ParseFailure::Malformed);
-    }
-    if is_relative {
-        let distance = digits.iter().fold(0, |number, digit| 10 * number + usize::from(digit - b'0'));
-        if distance > count {
-            return Err(ParseFailure::Malformed);
-        }
-    }
-    Ok(digits.iter().any(|&digit| digit != b'0'))
 }
