@@ -211,7 +211,7 @@ fn archives_open_three_deep_and_a_deeper_one_is_named() {
 }
 
 #[test]
-fn an_empty_folder_or_patch_is_a_warning() {
+fn an_empty_folder_patch_or_archive_is_a_warning() {
     let folder = Folder::new();
     folder.write("bare/.hidden", "");
     let inputs = [
@@ -219,10 +219,12 @@ fn an_empty_folder_or_patch_is_a_warning() {
         folder.write("a.wad", map_wad()),
         folder.path("bare"),
         folder.write("new.wad", pack("PWAD", &Vec::new())),
+        folder.write("new.pk3", zipped(&[] as &[(&str, Vec<u8>)])),
     ];
     let scene = load::Options::new().scene(&inputs).unwrap();
     assert_mentions(&scene.warnings()[0], &["bare", "no files"]);
     assert_mentions(&scene.warnings()[1], &["new.wad", "no lumps"]);
+    assert_mentions(&scene.warnings()[2], &["new.pk3", "no files"]);
     assert_shows_the_map(&scene);
 }
 

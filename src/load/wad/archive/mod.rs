@@ -64,8 +64,8 @@ impl<'a> Archive<'a> {
         self.latest.get(&(namespace, name)).copied()
     }
 
-    /// An error for each WAD, archive or folder that is inside another and could not be opened.
+    /// An error for each WAD, archive or folder that is empty, or is inside another and could not be opened.
     pub fn skipped(&self) -> impl Iterator<Item = &'a Error> {
-        self.packages.iter().flat_map(|package| &package.skipped)
+        self.packages.iter().flat_map(|package| package.empty_warning.iter().chain(&package.skipped))
     }
 }

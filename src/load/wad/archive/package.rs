@@ -30,6 +30,8 @@ pub struct Package<'a> {
     pub is_iwad: bool,
     /// An error for each WAD, archive or folder inside the package that could not be opened.
     pub skipped: Vec<Error>,
+    /// The warning for a package that has nothing in it. That is no error, since every mod starts so.
+    pub empty_warning: Option<Error>,
 }
 
 impl<'a> Package<'a> {
@@ -67,22 +69,12 @@ impl<'a> Package<'a> {
     }
 }
 
-/// The start of a patch WAD whose count of lumps is zero.
-const EMPTY_PATCH_HEADER: &[u8] = b"PWAD\0\0\0\0";
-const NO_LUMPS: &str = "is empty: it has no lumps";
-const NO_FILES: &str = "is empty: it has no files";
-
 /// Opens a file or a folder that the user has named. Any WADs and pk3s in it follow it as packages of their own.
 pub fn open_input<'a>(files: &'a dyn Files, path: &Path) -> Result<Vec<Package<'a>>, Error> {
     let opener = Opener { path: path.into(), allowance: Rc::new(Allowance::new()), depth: 0 };
-    let file = Storage::File { files, path: path.into() };
-    // A mod starts as an empty folder or an empty patch WAD, so those are only warnings.
-    let warning = |cause| vec![Package { skipped: vec![opener.error(cause)], ..Package::default() }];
     let packages = match files.list(path)? {
-        Some(names) if names.is_empty() => return Ok(warning(NO_FILES)),
         Some(names) => opener.open_folder(files, &names)?,
-        None if opener.read_header(&file)?.starts_with(EMPTY_PATCH_HEADER) => return Ok(warning(NO_LUMPS)),
-        None => opener.open_file(&file)?,
+        None => opener.open_file(&Storage::File { files, path: path.into() })?,
     };
 
     // If nothing else is there, then what could not be opened is what the user wanted.
@@ -142,6 +134,10 @@ impl Opener {
         Error::at(&self.path, "its directory", cause)
     }
 
+    fn empty_package<'a>(&self, cause: &str) -> Package<'a> {
+        Package { empty_warning: Some(self.error(cause)), ..Package::default() }
+    }
+
     fn new_lump<'a>(&self, name: String, namespace: Namespace, storage: Storage<'a>) -> Lump<'a> {
         Lump {
             path: self.path.clone(),
@@ -183,7 +179,7 @@ impl Opener {
         let lump_count = fields.size().map_err(damaged)? as u64;
         let directory_offset = fields.size().map_err(damaged)? as u64;
         if lump_count == 0 {
-            return Err(self.error(NO_LUMPS));
+            return Ok(self.empty_package("is empty: it has no lumps"));
         }
         let directory_size = lump_count * WadContainer::ENTRY_SIZE as u64;
         let wad_size = storage.size().map_err(|error| error.in_file(&self.path))?;
@@ -206,7 +202,7 @@ impl Opener {
                 }
             }
         }
-        Ok(Package { lumps, is_iwad, skipped: Vec::new() })
+        Ok(Package { lumps, is_iwad, ..Package::default() })
     }
 
     fn open_zip<'a>(&self, storage: &Storage<'a>) -> Result<Vec<Package<'a>>, Error> {
@@ -267,7 +263,7 @@ impl Opener {
     ) -> Result<Vec<Package<'a>>, Error> {
         entries.retain(|entry| !entry.is_ignored());
         if entries.is_empty() {
-            return Err(self.error(NO_FILES));
+            return Ok(vec![self.empty_package("is empty: it has no files")]);
         }
         entries.sort_by_cached_key(|entry| entry.name.to_uppercase());
         let wrapper_length = wrapping_folder(&entries).len();
