@@ -3,12 +3,12 @@
 use glam::Vec2;
 
 use super::time::place_objects;
-use super::triggers::{self, TriggerEvent};
+use super::triggers::{self, DIRECT_PRESS};
 use super::{movers, plane_moves, riding};
 use crate::map::Pose;
 use crate::math::Angle;
 use crate::scene::mover::MoverKey;
-use crate::scene::trigger::{Activation, Site};
+use crate::scene::trigger::Site;
 use crate::scene::{GroupId, MoverId, Scene, Sector, SectorId, WallId};
 
 impl Scene {
@@ -56,7 +56,7 @@ impl Scene {
     /// Presses a `[[wall]]` that `opens` something, from any distance. Returns whether the wall is such a switch.
     #[doc(alias = "use", alias = "click")]
     pub fn press_switch(&mut self, wall: WallId) -> bool {
-        triggers::fire(self, TriggerEvent::new(Activation::Press, Site::Wall(wall.0))).has_worked
+        triggers::fire(self, Site::Wall(wall.0), DIRECT_PRESS).has_worked
     }
 
     /// Moves and tilts a sector's floor and ceiling, and sets its light.

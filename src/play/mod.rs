@@ -19,7 +19,7 @@
 //! | --- | --- |
 //! | `walker`, `controls` | The character controller |
 //! | `time` | What happens in each substep, in order |
-//! | `triggers`, `actions` | What sets off a door, a switch or a teleporter, and what that does. **A new kind of trigger starts in `triggers`** |
+//! | `triggers`, `actions` | Setting off a door, a switch or a teleporter, and what that does. A new kind of trigger goes in `scene/trigger.rs` |
 //! | `movers`, `plane_moves`, `crushing` | Running doors, lifts and moving walls; starting a WAD's; and keeping them from crushing anyone |
 //! | `riding`, `animation`, `switches` | What is carried, what changes with time alone, and how a switch looks |
 //! | `commands`, `exits` | A program's way to work the movers, and the order of a WAD's maps |

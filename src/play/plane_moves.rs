@@ -7,10 +7,7 @@ use crate::map::{FlatTexture, MapSector};
 use crate::math::{Fixed, Point};
 use crate::scene::Scene;
 use crate::scene::action::{Goal, PlaneMove, TextureChange};
-use crate::scene::mover::{AfterArrival, Easing, Mover, MoverKey, MoverState, PlaneMotion, SectorPart};
-
-/// A mover that waits for the walker starts when the walker is this near, in map units.
-pub const NEAR: Fixed = Fixed::const_from_int(112);
+use crate::scene::mover::{AfterArrival, Easing, Mover, MoverKey, MoverState, NEAR, PlaneMotion, SectorPart};
 
 /// Starts a mover again that was halted. Or if it `is_manual`, turns round one that would come back anyway. Returns
 /// whether it did either.

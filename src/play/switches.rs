@@ -1,7 +1,8 @@
 //! The textures of switches, which show whether they are on.
 
 use crate::scene::Scene;
-use crate::scene::trigger::{OnWhile, Site};
+use crate::scene::switch::OnWhile;
+use crate::scene::trigger::Site;
 
 /// Call this when a trigger at a site has worked. If the site is a switch, it goes on; and if the trigger `repeats`, it
 /// goes off again after a second.

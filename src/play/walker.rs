@@ -9,11 +9,12 @@ use super::controls::Controls;
 use super::exits::Exit;
 use super::motion::MAX_STEP_SECONDS;
 use super::time::{TimeStep, place_objects};
-use super::triggers::{self, WalkerMove};
+use super::triggers;
 use crate::map::{EYE_HEIGHT, Map};
 use crate::math::{Angle, Fixed, Point, clamp_or};
 use crate::scene::action::{Heading, Teleport};
 use crate::scene::ground::{self, WALKER_HEIGHT};
+use crate::scene::trigger::WalkerMove;
 use crate::scene::{Hit, Scene, SectorId, Target};
 use crate::view::Camera;
 
@@ -276,8 +277,8 @@ impl Walker {
             self.entered.push(SectorId(sector));
         }
         let mut exit = None;
-        for event in triggers::events_of_move(&scene.map, &walker_move) {
-            let outcome = triggers::fire(scene, event);
+        for (site, event) in triggers::events_of_move(scene, walker_move) {
+            let outcome = triggers::fire(scene, site, event);
             exit = exit.or(self.take_outcome(&scene.map, outcome));
         }
         exit

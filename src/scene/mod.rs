@@ -8,7 +8,7 @@
 //! | [`edit`], [`slab`], [`link`] | How a program adds, finds, changes and removes them |
 //! | [`colormaps`], [`fade`], [`palette_choice`] | The palette, the tables that lead into it, and fades |
 //! | [`ray`], [`hit`], [`cast`], [`cast_map`] | Ray casting |
-//! | [`script`] | All that changes: [`trigger`]s with their [`action`]s, [`mover`]s, [`attachment`]s and [`animation`] |
+//! | [`script`] | All that changes: [`trigger`]s with their [`action`]s, [`switch`]es, [`mover`]s, [`attachment`]s and [`animation`] |
 //! | [`ground`], [`bodies`] | Where things stand, and what bodies collide as |
 //! | [`ids`], [`slots`], [`stamp`] | Ids, and the files that a scene came from |
 
@@ -37,6 +37,7 @@ mod slab;
 mod slots;
 mod sprite;
 mod stamp;
+pub(crate) mod switch;
 pub(crate) mod trigger;
 mod world;
 

@@ -5,8 +5,11 @@
 
 use glam::{DVec2, I64Vec2};
 
-use crate::map::{FlatTexture, MapSector, Plane};
-use crate::math::Fixed;
+use crate::map::{FlatTexture, Map, MapSector, Plane};
+use crate::math::{Fixed, Point};
+
+/// A mover that waits for the walker starts when the walker is this near, in map units.
+pub const NEAR: Fixed = Fixed::const_from_int(112);
 
 /// What a mover belongs to. A sector's floor and its ceiling can each have a mover at the same time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -179,4 +182,54 @@ impl Mover {
     pub fn has_arrived(&self) -> bool {
         self.state.progress == self.goal_progress() && !self.state.is_instant
     }
+
+    /// Whether a point is in one of its sectors, or in its polyobject.
+    pub fn covers(&self, map: &Map, place: Point) -> bool {
+        if let Some(plane) = &self.plane
+            && map.sector_at(place).is_some_and(|sector| plane.includes(sector))
+        {
+            return true;
+        }
+        self.polyobject.is_some_and(|motion| map.polyobject_at(place) == Some(motion.index))
+    }
+
+    /// Whether a point is near it, either where it is now or at its home end.
+    pub fn is_near(&self, map: &Map, place: Point) -> bool {
+        let Some(home) = self.home_bounds else { return false };
+        if let Some(plane) = &self.plane {
+            // A door or a lift can be part of a polyobject, which takes it away from its home.
+            let place_at_rest = match map.sectors[plane.sector].polyobject {
+                Some(index) => {
+                    let polyobject = &map.polyobjects[usize::from(index)];
+                    Point::nearest(polyobject.to_rest_position(place.to_dvec2(), polyobject.pose))
+                }
+                None => place,
+            };
+            if is_near_box(home, place_at_rest) {
+                return true;
+            }
+        }
+        let Some(motion) = self.polyobject else { return false };
+        is_near_box(home, place) || is_near_box(map.polyobjects[motion.index].bounds, place)
+    }
+
+    /// Whether a walker at `place` is on it, or is waiting for it near its far end.
+    pub fn is_boarded_from(&self, map: &Map, place: Point, feet: f32) -> bool {
+        let Some(home) = self.home_bounds else { return false };
+        let distance_to = |height: Fixed| (height.to_num::<f32>() - feet).abs();
+        let is_at_far_height =
+            self.plane.as_ref().is_some_and(|plane| distance_to(plane.far) < distance_to(plane.home));
+        if self.is_near(map, place) && (is_at_far_height || self.covers(map, place)) {
+            return true;
+        }
+        let Some(motion) = self.polyobject else { return false };
+        let is_near_far_end = is_near_box(home, Point::nearest(place.to_dvec2() - motion.slide));
+        is_near_far_end && !is_near_box(home, place)
+    }
+}
+
+/// Whether a point is within [`NEAR`] of a box on the lattice.
+fn is_near_box([min, max]: [I64Vec2; 2], place: Point) -> bool {
+    let nearest = place.on_lattice().min(max).max(min);
+    Point::nearest(nearest.as_dvec2() / Point::LATTICE as f64).is_within(NEAR, place)
 }

@@ -8,7 +8,8 @@ use super::action::{Action, PlaneMove};
 use super::animation::{Animated, LightFlicker, Scroller, TextureCycle};
 use super::attachment::Attachment;
 use super::mover::{Mover, MoverKey};
-use super::trigger::{Site, Trigger, WallSwitch};
+use super::switch::WallSwitch;
+use super::trigger::{Site, Trigger};
 use crate::map::{Line, MapData, WallNumber};
 
 /// Doom's unit of time. Textures, sprites and lights change on whole tics, while floors and doors move smoothly.

@@ -2,12 +2,24 @@
 //!
 //! A [`Trigger`] joins an [`Activation`], such as a press, at a [`Site`], such as a line, to an [`Action`], such as
 //! opening a door. A WAD's line specials, and a text scene's switches, teleporters and `on` keys, all become triggers.
+//! `play/triggers.rs` tells each site what the walker does there, and the triggers judge that by the rules in this file.
 //!
-//! `play/triggers.rs` sets them off, and its header says how to add a new kind.
+//! # Adding a kind of trigger
+//!
+//! It all goes in this file, and the compiler asks for each arm. For a door that opens when someone walks away from it:
+//!
+//! 1. Add `Leave` to [`Activation`], and say in [`Trigger::is_set_off_by`] which [`WalkerEvent`] that is.
+//! 2. Add `Leave` to [`OnKey`], so that a scene can say `on = "leave"`, and pair it with an action in
+//!    [`OnKey::triggers`].
+//!
+//! If no action does what you want, add one to [`Action`]. The compiler then leads to the `match` that performs it.
+
+use serde::Deserialize;
 
 use super::action::Action;
-use super::mover::MoverKey;
-use crate::map::{TextureIndex, WallNumber};
+use super::mover::{Mover, MoverKey};
+use crate::map::{Map, WallNumber};
+use crate::math::Point;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trigger {
@@ -35,6 +47,99 @@ pub enum Activation {
     Board,
 }
 
+impl Trigger {
+    /// Whether an event at the trigger's `site` sets it off. If the site is a mover, `mover` is that mover.
+    pub fn is_set_off_by(&self, event: WalkerEvent, site: Site, mover: Option<&Mover>, map: &Map) -> bool {
+        match self.activation {
+            Activation::Cross => {
+                let WalkerEvent::Cross { is_from_behind } = event else { return false };
+                !(is_from_behind && self.is_teleporter())
+            }
+            Activation::Enter => {
+                let WalkerEvent::Move(walker_move) = event else { return false };
+                walker_move.entered().map(Site::Sector) == Some(site)
+            }
+            Activation::Press => {
+                let WalkerEvent::Press { is_in_reach, is_from_behind } = event else { return false };
+                is_in_reach && !is_from_behind
+            }
+            Activation::Shoot => {
+                let WalkerEvent::Press { is_from_behind, .. } = event else { return false };
+                !(is_from_behind && self.is_teleporter())
+            }
+            Activation::Approach => {
+                let WalkerEvent::Wait { place, .. } = event else { return false };
+                mover.is_some_and(|mover| mover.is_near(map, place))
+            }
+            Activation::Board => {
+                let WalkerEvent::Wait { place, feet } = event else { return false };
+                mover.is_some_and(|mover| mover.is_boarded_from(map, place, feet))
+            }
+        }
+    }
+
+    /// A teleporter works only from the front, or nobody could step off one.
+    fn is_teleporter(&self) -> bool {
+        matches!(self.action, Action::Teleport(_))
+    }
+}
+
+/// What starts a door, a lift, a swing or a slide. These are the values of a scene's `on` key, in lower case.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OnKey {
+    Near,
+    Press,
+    Always,
+    /// Only a switch or a program starts it.
+    Switch,
+}
+
+impl OnKey {
+    /// The triggers that the mover gets. A lift or a moving sector `carries_walker`, and a door or a pillar makes way.
+    pub fn triggers(self, carries_walker: bool) -> &'static [(Activation, Action)] {
+        match self {
+            Self::Near if carries_walker => &[(Activation::Board, Action::Call)],
+            Self::Near => &[(Activation::Approach, Action::HoldOpen)],
+            Self::Press if carries_walker => &[(Activation::Press, Action::Toggle)],
+            Self::Press => &[(Activation::Press, Action::Toggle), (Activation::Approach, Action::KeepOpen)],
+            Self::Always | Self::Switch => &[],
+        }
+    }
+}
+
+/// Something that the walker does.
+#[derive(Clone, Copy, Debug)]
+pub enum WalkerEvent {
+    /// It presses the use key. The wall, the mover and the lines that are ahead of it are told.
+    Press { is_in_reach: bool, is_from_behind: bool },
+    /// It walks for a substep. Every mover is told, and so are the sectors that it starts and ends in.
+    Move(WalkerMove),
+    /// It walks over a line, which is told.
+    Cross { is_from_behind: bool },
+    /// It is at `place`, with its `feet` at this height, whether it walks or flies. Every mover is told in each substep.
+    Wait { place: Point, feet: f32 },
+}
+
+/// One substep of the walker's way over the plan.
+#[derive(Clone, Copy, Debug)]
+pub struct WalkerMove {
+    pub from: Point,
+    pub to: Point,
+    /// The sectors that it was in at the start and at the end.
+    pub from_sector: Option<usize>,
+    pub to_sector: Option<usize>,
+    /// Whether it went through a linked portal, and so did not pass what lies between `from` and `to`.
+    pub is_through_link: bool,
+}
+
+impl WalkerMove {
+    /// The sector that the walker has come into, if that is not the one that it was in.
+    pub fn entered(&self) -> Option<usize> {
+        if self.to_sector == self.from_sector { None } else { self.to_sector }
+    }
+}
+
 /// Where a trigger is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Site {
@@ -57,38 +162,4 @@ pub enum Targets {
     /// The sectors that have this tag.
     Tagged(u32),
     Movers(Vec<MoverKey>),
-}
-
-/// Some walls that show one set of textures when they are off, and another when they are on.
-#[derive(Clone, Debug)]
-pub struct WallSwitch {
-    pub faces: Vec<SwitchFace>,
-    pub on_while: OnWhile,
-    /// Whether it shows the textures for on at present.
-    pub is_on: bool,
-}
-
-/// When a switch is on.
-#[derive(Clone, Copy, Debug)]
-pub enum OnWhile {
-    /// Until this tic, which a press puts off.
-    Before(u64),
-    /// While this mover is at its far end, or on its way there.
-    Outbound(MoverKey),
-}
-
-/// One side of a line that is part of a switch.
-#[derive(Clone, Copy, Debug)]
-pub struct SwitchFace {
-    pub wall: WallNumber,
-    pub off: SwitchTextures,
-    pub on: SwitchTextures,
-}
-
-/// The textures that a switch puts on a side. A part that has `None` stays as it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct SwitchTextures {
-    pub upper: Option<TextureIndex>,
-    pub middle: Option<TextureIndex>,
-    pub lower: Option<TextureIndex>,
 }

@@ -7,6 +7,7 @@ use toml::Spanned;
 
 pub use super::values::{Colour, Direction, Height, NameList, Number, Offset, OutlineCorner, PositionKey};
 use crate::scene::animation::FlickerPattern;
+use crate::scene::trigger::OnKey;
 
 pub type Name = Spanned<String>;
 pub type Outline = Spanned<Vec<Spanned<OutlineCorner>>>;
@@ -198,17 +199,6 @@ impl SceneFile {
         }
         shared_keys!(self.room).chain(shared_keys!(self.pillar)).collect()
     }
-}
-
-/// What starts a door, a lift, a swing or a slide.
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum OnKey {
-    Near,
-    Press,
-    Always,
-    /// Only a switch or a program starts it.
-    Switch,
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use glam::{DVec2, I64Vec2};
 use toml::Spanned;
 
-use super::format::{ClosedOutline, OnKey, RoomTable, SceneFile};
+use super::format::{ClosedOutline, RoomTable, SceneFile};
 use super::rooms::Inheritance;
 use super::source::SceneText;
 use super::triggers;
@@ -15,6 +15,7 @@ use crate::math::{Fixed, Point};
 use crate::scene::mover::{
     AfterArrival, Easing, Mover, MoverKey, MoverState, PlaneMotion, PolyobjectMotion, SectorPart,
 };
+use crate::scene::trigger::OnKey;
 use crate::scene::{GroupId, MoverId, Scene};
 
 /// The default speed of a mover, in world units per second.

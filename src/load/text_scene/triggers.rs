@@ -1,8 +1,8 @@
-//! A scene's triggers, which come from the keys `on`, `opens` and `teleport`.
+//! A scene's triggers, which come from the keys `on`, `opens` and `teleport`. A new value of `on` goes in `scene/trigger.rs`.
 
 use toml::Spanned;
 
-use super::format::{NameList, OnKey, SceneFile};
+use super::format::{NameList, SceneFile};
 use super::source::{SceneText, nearest_match};
 use super::walls::PaintedWall;
 use crate::load::Error;
@@ -12,21 +12,13 @@ use crate::math::Angle;
 use crate::scene::action::{Action, Heading, Teleport};
 use crate::scene::mover::MoverKey;
 use crate::scene::script::Script;
-use crate::scene::trigger::{
-    Activation, OnWhile, Site, SwitchFace, SwitchTextures, Targets, Trigger, WallSwitch,
-};
+use crate::scene::switch::{OnWhile, SwitchFace, SwitchTextures, WallSwitch};
+use crate::scene::trigger::{Activation, OnKey, Site, Targets, Trigger};
 use crate::scene::{Names, Scene};
 
-/// Adds the triggers for a mover's `on` key. A lift or a moving room `carries_walker`, and a door or a pillar makes way.
+/// Adds the triggers for a mover's `on` key.
 pub fn add_for_mover(key: MoverKey, on: OnKey, carries_walker: bool, script: &mut Script) {
-    let triggers: &[(Activation, Action)] = match on {
-        OnKey::Near if carries_walker => &[(Activation::Board, Action::Call)],
-        OnKey::Near => &[(Activation::Approach, Action::HoldOpen)],
-        OnKey::Press if carries_walker => &[(Activation::Press, Action::Toggle)],
-        OnKey::Press => &[(Activation::Press, Action::Toggle), (Activation::Approach, Action::KeepOpen)],
-        OnKey::Always | OnKey::Switch => &[],
-    };
-    for &(activation, action) in triggers {
+    for &(activation, action) in on.triggers(carries_walker) {
         let targets = Targets::Movers(vec![key]);
         script.add_trigger(Site::Mover(key), Trigger { activation, repeats: true, action, targets });
     }

@@ -11,9 +11,8 @@ use crate::math::{Angle, Point};
 use crate::scene::action::{Action, Heading, Teleport};
 use crate::scene::animation::{FlickerPattern, LightFlicker};
 use crate::scene::script::Script;
-use crate::scene::trigger::{
-    Activation, OnWhile, Site, SwitchFace, SwitchTextures, Targets, Trigger, WallSwitch,
-};
+use crate::scene::switch::{OnWhile, SwitchFace, SwitchTextures, WallSwitch};
+use crate::scene::trigger::{Activation, Site, Targets, Trigger};
 
 pub fn add(index: &Index, map: &Map, switch_pairs: &SwitchPairs, script: &mut Script) {
     script.find_borders(map);
