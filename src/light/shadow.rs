@@ -5,13 +5,21 @@
 //!
 //! A volume's edges are exact at any distance, and on a flat surface its shadow is one range of rows in each column.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+
+/// Neighbouring volumes overlap by this many units, so that no light leaks between them.
+const OVERLAP: f32 = 1.0 / 64.0;
+
+/// How many wedges the plan round a light is cut into. Each has a bit in a mask of directions.
+const WEDGES: f32 = u64::BITS as f32;
 
 /// A convex part of space that a light does not reach. Its points are measured from the light.
 #[derive(Clone, Copy, Debug)]
 pub struct ShadowVolume {
     /// A point `p` is on the inner side of a plane if `plane · (p, 1)` is not negative.
     pub planes: [Vec4; 5],
+    /// A bit for each wedge round the light that the volume may touch, as [`directions_of`] numbers them.
+    pub directions: u64,
 }
 
 impl ShadowVolume {
@@ -19,20 +27,41 @@ impl ShadowVolume {
     const NO_PLANE: Vec4 = Vec4::W;
 
     /// All of space. [`Self::within`] cuts it down.
-    pub const EVERYWHERE: Self = Self { planes: [Self::NO_PLANE; 5] };
+    pub const EVERYWHERE: Self = Self { planes: [Self::NO_PLANE; 5], directions: u64::MAX };
 
     /// The space that is at least a little behind a plane, as seen from the light. So a face does not shadow itself.
-    pub fn behind(point: Vec3, normal: Vec3) -> Self {
+    fn behind(point: Vec3, normal: Vec3) -> Self {
         /// How far behind the plane the shadow starts.
         const BIAS: f32 = 0.25;
         let away = normal.normalize_or_zero() * normal.dot(point).signum();
         Self::EVERYWHERE.cut(away.extend(-away.dot(point) - BIAS))
     }
 
+    /// The space behind a wall with these ends, at all heights.
+    pub fn behind_wall(left: Vec3, right: Vec3) -> Self {
+        let normal = (right - left).cross(Vec3::Z);
+        let volume = Self::behind(left, normal).within(left, Vec3::Z, right).within(right, Vec3::Z, left);
+        Self { directions: directions_of(&[left, right], OVERLAP), ..volume }
+    }
+
+    /// The space behind a convex polygon of three or four corners.
+    pub fn behind_polygon(corners: &[Vec3], normal: Vec3) -> Self {
+        let centre = corners.iter().sum::<Vec3>() / corners.len() as f32;
+        let mut volume = Self::behind(centre, normal);
+
+        // The overlap moves the volume's apex back from the light, and the further the narrower the volume is.
+        let axis = centre.normalize_or_zero();
+        let mut least_sine: f32 = 1.0;
+        for (index, &corner) in corners.iter().enumerate() {
+            let next_corner = corners[(index + 1) % corners.len()];
+            volume = volume.within(corner, next_corner, centre);
+            least_sine = least_sine.min(volume.planes[index + 1].xyz().dot(axis).abs());
+        }
+        Self { directions: directions_of(corners, OVERLAP / least_sine), ..volume }
+    }
+
     /// The part of the volume that is on the same side as `inside` of the plane through the light and two points.
     pub fn within(self, a: Vec3, b: Vec3, inside: Vec3) -> Self {
-        /// Neighbouring volumes overlap by this many units, so that no light leaks between them.
-        const OVERLAP: f32 = 1.0 / 64.0;
         let normal = a.cross(b).normalize_or_zero();
         let inwards = normal * normal.dot(inside).signum();
         self.cut(inwards.extend(OVERLAP))
@@ -47,5 +76,128 @@ impl ShadowVolume {
 
     pub fn contains(&self, point: Vec3) -> bool {
         self.planes.iter().all(|plane| plane.dot(point.extend(1.0)) >= 0.0)
+    }
+}
+
+/// A cheap stand-in for the angle of a direction: the way round a diamond, from 0 to [`WEDGES`] in a full turn.
+///
+/// It grows with the angle, by at most a quarter of [`WEDGES`] for each radian. Opposite directions are half a turn apart.
+#[inline]
+fn pseudo_angle(direction: Vec2) -> f32 {
+    let cosine_like = direction.x / direction.abs().element_sum();
+    let quarters = if direction.y < 0.0 { 3.0 + cosine_like } else { 1.0 - cosine_like };
+    quarters * (WEDGES / 4.0)
+}
+
+/// A bit for each of 64 wedges round a light, on the plan, that the convex hull of some points may touch when it is grown
+/// by a `margin`. The points are measured from the light. Two things that share no bit cannot shadow each other.
+#[inline]
+pub fn directions_of(points: &[Vec3], margin: f32) -> u64 {
+    const HALF_TURN: f32 = WEDGES / 2.0;
+    /// A disc reaches `asin(margin / distance)` to each side, which is at most `π/2 * √2 * margin / (|x| + |y|)`.
+    const SPREAD: f32 = 2.25 * WEDGES / 4.0;
+    /// The part of a wedge that is added on each side, to allow for rounding.
+    const SLACK: f32 = 1.0 / 256.0;
+
+    let Some(first_point) = points.first() else { return 0 };
+    let first_angle = pseudo_angle(first_point.xy());
+
+    // Each angle is taken within half a turn of the first, so that the range does not wrap round.
+    let mut least = first_angle;
+    let mut greatest = first_angle;
+    for point in points {
+        let mut angle = pseudo_angle(point.xy());
+        if angle > first_angle + HALF_TURN {
+            angle -= WEDGES;
+        } else if angle < first_angle - HALF_TURN {
+            angle += WEDGES;
+        }
+
+        let spread = SPREAD * margin / point.xy().abs().element_sum() + SLACK;
+        if !(point.is_finite() && spread.is_finite()) {
+            return u64::MAX;
+        }
+        least = least.min(angle - spread);
+        greatest = greatest.max(angle + spread);
+    }
+
+    let may_surround_the_light = greatest - least >= HALF_TURN;
+    if may_surround_the_light {
+        return u64::MAX;
+    }
+
+    // A full turn is added to make the angles positive, so that the casts round down.
+    let first_wedge = (least + WEDGES) as u32;
+    let last_wedge = (greatest + WEDGES) as u32;
+    let wedges = u64::MAX >> (u64::BITS - 1 - (last_wedge - first_wedge));
+    wedges.rotate_left(first_wedge)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A point in the cube that reaches `size` from the origin.
+    fn random_point(random: &mut fastrand::Rng, size: f32) -> Vec3 {
+        (Vec3::new(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0) * size
+    }
+
+    /// The bit of the wedge that a point is in.
+    fn wedge_of(point: Vec3) -> u64 {
+        1_u64.rotate_left(pseudo_angle(point.xy()) as u32)
+    }
+
+    #[test]
+    fn the_directions_of_a_hull_hold_every_point_within_the_margin() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut narrow_hulls = 0;
+        for _ in 0..20_000 {
+            let centre = random_point(&mut random, 200.0);
+            let size = 300.0 * random.f32().powi(3);
+            let margin = 100.0 * random.f32().powi(4);
+            let corners = [(); 3].map(|()| (centre + random_point(&mut random, size)).round());
+
+            let directions = directions_of(&corners, margin);
+            if directions.count_ones() <= 8 {
+                narrow_hulls += 1;
+            }
+            for _ in 0..20 {
+                let on_edge = corners[0].lerp(corners[1], random.f32().powi(2));
+                let in_hull = corners[2].lerp(on_edge, random.f32().sqrt());
+                let point = in_hull + Vec2::from_angle(random.f32() * 7.0).extend(0.0) * margin;
+                assert_ne!(directions & wedge_of(point), 0, "{point} near {corners:?}, margin {margin}");
+            }
+        }
+        assert!(narrow_hulls > 5000, "only {narrow_hulls} masks are narrow");
+    }
+
+    #[test]
+    fn what_surrounds_the_light_or_is_not_finite_is_in_every_direction() {
+        assert_eq!(directions_of(&[Vec3::X, Vec3::NEG_X], 0.0), u64::MAX);
+        assert_eq!(directions_of(&[Vec3::Z], 0.0), u64::MAX);
+        assert_eq!(directions_of(&[Vec3::X], 1.0), u64::MAX);
+        assert_eq!(directions_of(&[Vec3::X], f32::NAN), u64::MAX);
+        assert_eq!(directions_of(&[Vec3::X, Vec3::NAN], 0.0), u64::MAX);
+        assert_eq!(directions_of(&[Vec3::X, Vec3::INFINITY], 0.0), u64::MAX);
+    }
+
+    #[test]
+    fn a_volume_keeps_to_its_directions() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut points_in_shadow = 0;
+        for _ in 0..20_000 {
+            let [a, b, c] = [(); 3].map(|()| random_point(&mut random, 100.0));
+            let wall = ShadowVolume::behind_wall(a.with_z(0.0), b.with_z(0.0));
+            let triangle = ShadowVolume::behind_polygon(&[a, b, c], (b - a).cross(c - a));
+
+            let point = a * (1.0 + random.f32()) + random_point(&mut random, 2.0 * OVERLAP);
+            for volume in [wall, triangle] {
+                if volume.contains(point) {
+                    points_in_shadow += 1;
+                    assert_ne!(volume.directions & wedge_of(point), 0, "{point} in {volume:?}");
+                }
+            }
+        }
+        assert!(points_in_shadow > 10_000, "only {points_in_shadow} points are in shadow");
     }
 }

@@ -141,8 +141,7 @@ impl Caster<'_> {
     /// The space behind a wall, at all heights.
     fn behind(&self, wall: WallNumber) -> ShadowVolume {
         let [left, right] = self.ends(wall).map(|end| self.level_with_light(end));
-        let volume = ShadowVolume::behind(left, (right - left).cross(Vec3::Z));
-        volume.within(left, Vec3::Z, right).within(right, Vec3::Z, left)
+        ShadowVolume::behind_wall(left, right)
     }
 
     /// The part of a `volume` that is on one `side` of the edge in which a plane meets a wall: above it, or below.
@@ -258,9 +257,8 @@ impl Caster<'_> {
     fn add_triangles(&self, slab: &MapSlab, plane: Plane, volumes: &mut Vec<ShadowVolume>) {
         let normal = Slope::normal(self.map.gradient(plane));
         for corners in &slab.triangles {
-            let [a, b, c] = corners.map(|corner| self.on_plane(plane, corner));
-            let volume = ShadowVolume::behind(a, normal);
-            volumes.push(volume.within(a, b, c).within(b, c, a).within(c, a, b));
+            let corners = corners.map(|corner| self.on_plane(plane, corner));
+            volumes.push(ShadowVolume::behind_polygon(&corners, normal));
         }
     }
 }
