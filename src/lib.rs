@@ -51,7 +51,7 @@ pub mod xray;
 pub use frame::{Canvas, Frame, Picture, SizeError};
 pub use light::Fog;
 pub use load::vertices::Vertex;
-pub use map::LinkError;
+pub use map::{LinkError, SectorFog};
 pub use mesh::Shading;
 pub use render::{Kernels, Renderer, Stats};
 pub use scene::{

@@ -3,7 +3,7 @@
 use crate::probe::{SwitchId, Switches};
 
 /// The settings that the stages of a frame read.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct RenderSettings {
     /// Whether walls are set up through Doom's angles, and not from exact integers.
     pub has_doom_walls: bool,
@@ -11,6 +11,14 @@ pub struct RenderSettings {
     pub has_mipmaps: bool,
     /// Whether props and sprites have a dark patch at their feet.
     pub has_blob_shadows: bool,
+    /// Whether a sector's light is brighter near the eye, as in Doom.
+    pub has_diminishing: bool,
+}
+
+impl Default for RenderSettings {
+    fn default() -> Self {
+        Self { has_doom_walls: false, has_mipmaps: false, has_blob_shadows: false, has_diminishing: true }
+    }
 }
 
 impl RenderSettings {
@@ -20,6 +28,7 @@ impl RenderSettings {
             has_doom_walls: switches.with_default_walls(self.has_doom_walls).is_flipped(SwitchId::Walls),
             has_mipmaps: self.has_mipmaps && !switches.is_flipped(SwitchId::Mipmaps),
             has_blob_shadows: self.has_blob_shadows && !switches.is_flipped(SwitchId::Shadows),
+            ..self
         }
     }
 }

@@ -25,14 +25,14 @@ pub struct Fog {
     pub colour: [u8; 3],
     /// The depth at which a surface has kept half its colour, in world units. There is no fog unless it is over 0.
     pub distance: f32,
-    /// The depth that the sky and the background count as having. By default it is infinite, and they do not show.
+    /// The depth that the sky and the background count as having. By default it is 4,096, so they show through a faint fog.
     pub sky_distance: f32,
 }
 
 impl Fog {
-    /// Fog that hides the sky.
+    /// Fog with the default `sky_distance`.
     pub fn new(colour: [u8; 3], distance: f32) -> Self {
-        Self { colour, distance, sky_distance: f32::INFINITY }
+        Self { colour, distance, sky_distance: 4096.0 }
     }
 
     /// The fog's share of the colour of a pixel with this 1 / depth, from 0 to 1.

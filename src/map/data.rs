@@ -1,5 +1,6 @@
 //! What a map is made of: lines, sides, sectors and a sky. Lengths are in map units.
 
+use super::fog::SectorFog;
 use super::slope::{LEVEL, Plane, SlopeId};
 use super::style::WallStyle;
 use crate::math::{Fixed, Point};
@@ -54,13 +55,14 @@ pub struct MapSector {
     pub light: u8,
     /// The colour of the sector's light. Only the hue counts.
     pub tint: Rgb,
+    pub fog: SectorFog,
     /// An index into the map's skies.
     pub sky: u8,
     /// The number of the polyobject that the sector is part of, if it moves. Its flats move with it.
     pub polyobject: Option<u16>,
     /// Whether a moving sector takes its ceiling from the fixed sector under it.
     pub inherits_ceiling: bool,
-    /// Whether a moving sector takes its light level and tint from the fixed sector under it.
+    /// Whether a moving sector takes its light level, tint and fog from the fixed sector under it.
     pub inherits_light: bool,
 }
 
@@ -80,11 +82,17 @@ impl MapSector {
             ceiling_flat,
             light,
             tint: [255; 3],
+            fog: SectorFog::SCENE,
             sky: 0,
             polyobject: None,
             inherits_ceiling: false,
             inherits_light: false,
         }
+    }
+
+    /// Whether the sector has a tint, or a fog of its own.
+    pub fn is_coloured(&self) -> bool {
+        self.tint != [255; 3] || self.fog.resolve(None).is_some()
     }
 
     /// Lowers the height of an eye so that it stays 4 units under the ceiling, as in Doom.

@@ -6,6 +6,7 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | [`data`] | Lines, sides, sectors and the sky |
+//! | [`fog`] | The fog of a sector |
 //! | [`contents`] | All of a map's data, as a loader returns it |
 //! | [`indexed`] | That data with its indexes, which is the [`Map`] |
 //! | [`operations`] | The questions that a map answers, and the changes that keep its indexes right |
@@ -22,6 +23,7 @@ mod blockmap;
 mod contents;
 mod data;
 mod fake_heights;
+mod fog;
 mod indexed;
 mod link;
 mod operations;
@@ -38,6 +40,7 @@ mod things;
 pub(crate) use contents::MapData;
 pub(crate) use data::*;
 pub(crate) use fake_heights::Zone;
+pub use fog::SectorFog;
 pub(crate) use indexed::Map;
 pub use link::LinkError;
 pub(crate) use link::{ClipBox, Link, PropInLink, Transform};

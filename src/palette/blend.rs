@@ -10,7 +10,11 @@ pub type BlendTable = [[u8; 256]; 256];
 
 /// A surface's share of the colour of its pixels, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Opacity(f32);
+pub struct Opacity {
+    share: f32,
+    /// Whether that share is added to all of what is behind the surface. Otherwise it replaces as much of that.
+    is_additive: bool,
+}
 
 impl Default for Opacity {
     fn default() -> Self {
@@ -19,27 +23,38 @@ impl Default for Opacity {
 }
 
 impl Opacity {
-    pub const OPAQUE: Self = Self(1.0);
+    pub const OPAQUE: Self = Self { share: 1.0, is_additive: false };
     pub const STEPS: usize = 16;
 
     /// NaN counts as opaque.
     #[inline]
     pub fn new(share: f32) -> Self {
-        Self(clamp_or(share, 0.0..=1.0, 1.0))
+        Self { share: clamp_or(share, 0.0..=1.0, 1.0), is_additive: false }
+    }
+
+    /// The same share, which is added to what is behind the surface if `is_additive`.
+    #[inline]
+    pub fn with_additive(self, is_additive: bool) -> Self {
+        Self { is_additive, ..self }
+    }
+
+    #[inline]
+    pub fn is_additive(self) -> bool {
+        self.is_additive
     }
 
     pub fn share(self) -> f32 {
-        self.0
+        self.share
     }
 
     /// The share that the surface is drawn with, in sixteenths.
     #[inline]
     pub fn step(self) -> u8 {
-        (self.0 * Self::STEPS as f32 + 0.5) as u8
+        (self.share * Self::STEPS as f32 + 0.5) as u8
     }
 
     #[inline]
     pub fn is_opaque(self) -> bool {
-        self.0 >= 1.0 - 0.5 / Self::STEPS as f32
+        !self.is_additive && self.share >= 1.0 - 0.5 / Self::STEPS as f32
     }
 }

@@ -50,6 +50,8 @@ pub struct Palette {
     pub pixels: [u32; 256],
     /// The colours as `[index / 16][channel][index % 16]`, for byte shuffles.
     pub channels: [[[u8; 16]; 3]; 16],
+    /// Whether the colours are a WAD's or a picture's. Otherwise they were chosen to suit the scene.
+    pub is_given: bool,
     search: NearestColour,
     /// The shades of the palette's colours. A WAD supplies them, and otherwise they are computed when first needed.
     index_colormap: OnceLock<Box<Colormap>>,
@@ -118,6 +120,7 @@ impl Palette {
             colours,
             pixels: colours.map(|[red, green, blue]| u32::from_be_bytes([0, red, green, blue])),
             channels,
+            is_given: false,
             search: NearestColour::new(&colours),
             index_colormap: OnceLock::new(),
             inverse: OnceLock::new(),
@@ -128,7 +131,7 @@ impl Palette {
 
     /// A WAD's `PLAYPAL` and `COLORMAP`.
     pub fn with_colormap(colours: &[Rgb], colormap: Box<Colormap>) -> Self {
-        Self { index_colormap: colormap.into(), ..Self::new(colours) }
+        Self { index_colormap: colormap.into(), is_given: true, ..Self::new(colours) }
     }
 
     /// The colours of a picture, if it has at most 256. Otherwise, the palette that best shows it at every shade.

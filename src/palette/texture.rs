@@ -60,6 +60,11 @@ pub struct Texture {
     pub colours: usize,
     /// The texel that stands for a hole, if there are any. It is never 255.
     pub hole: Option<u8>,
+    /// Whether any of its colours is partly transparent.
+    #[expect(dead_code)]
+    pub has_soft_alpha: bool,
+    /// Whether any of its colours glows.
+    pub has_glow: bool,
     /// Each texel's colour, unless the picture is a WAD's.
     pub swatches: Vec<WeightedColour>,
     /// Each texel's palette index, if the picture was made in the palette's own colours, as a WAD's are.
@@ -92,6 +97,8 @@ impl Texture {
             texels: texels.chain([0; Self::PADDING]).collect(),
             colours: if has_holes { colours + 1 } else { colours },
             hole: if has_holes { Some(hole_texel) } else { None },
+            has_soft_alpha: false,
+            has_glow: false,
             swatches: Vec::new(),
             palette_indices: Vec::new(),
             extents: cells.chunks_exact(height).map(opaque_rows).collect(),

@@ -22,8 +22,8 @@ impl Light {
     pub(super) const OFF: Self =
         Self { position: [0.0; 3], radius: 0.0, brightness: 0.0, colour: [255; 3], shadows: false };
 
-    /// A white light of brightness 1, which casts no shadows.
+    /// A white light of brightness 1, which casts shadows.
     pub fn new(position: [f32; 3], radius: f32) -> Self {
-        Self { position, radius, brightness: 1.0, ..Self::OFF }
+        Self { position, radius, brightness: 1.0, shadows: true, ..Self::OFF }
     }
 }

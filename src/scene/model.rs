@@ -105,6 +105,11 @@ impl Model {
         if let Shape::Mesh(mesh) = &self.shape { &mesh.materials } else { &[] }
     }
 
+    /// Whether any of its textures glows.
+    pub(crate) fn has_glow(&self) -> bool {
+        self.textures().iter().any(|texture| texture.has_glow)
+    }
+
     /// The number of a mesh's triangles; 0 for a voxel model.
     pub fn triangles(&self) -> usize {
         if let Shape::Mesh(mesh) = &self.shape { mesh.triangles } else { 0 }

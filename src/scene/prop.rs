@@ -9,6 +9,7 @@ use super::ids::ModelId;
 use super::model::{Model, Shape};
 use crate::math::{Aabb, Angle, Sphere, clamp_or};
 use crate::mesh::Shading;
+use crate::palette::Opacity;
 
 const X_AXIS: usize = 0;
 const Y_AXIS: usize = 1;
@@ -61,6 +62,8 @@ pub struct Prop {
     /// Its share of the colour of its pixels, from 0 to 1. It is drawn in steps of a sixteenth, and NaN counts as 1.
     #[doc(alias = "alpha", alias = "translucent", alias = "transparent")]
     pub opacity: f32,
+    /// Whether its colour, times its opacity, is added to what is behind it, as a spark's is. Its black parts are then unseen.
+    pub additive: bool,
 }
 
 impl Prop {
@@ -83,6 +86,7 @@ impl Prop {
             bright: false,
             rides: false,
             opacity: 1.0,
+            additive: false,
         }
     }
 
@@ -118,6 +122,12 @@ impl Prop {
     #[must_use]
     pub fn scaled(self, scale: f32) -> Self {
         Self { scale: [scale; 3], ..self }
+    }
+
+    /// How it is blended with what is behind it.
+    #[expect(dead_code)]
+    pub(crate) fn blending(&self) -> Opacity {
+        Opacity::new(self.opacity).with_additive(self.additive)
     }
 }
 

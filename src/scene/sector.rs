@@ -1,8 +1,9 @@
 //! Sectors and walls, as a program sees them.
 
 use super::ids::SectorId;
+use crate::map::SectorFog;
 
-/// A sector's heights and light.
+/// A sector's heights, light and fog.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sector {
@@ -14,6 +15,8 @@ pub struct Sector {
     pub light: u8,
     /// The red, green and blue of its light. Only their proportions count, in twelfths, and black counts as white.
     pub tint: [u8; 3],
+    /// The fog that fills it.
+    pub fog: SectorFog,
     /// How much its floor rises for each unit to the east, and to the north.
     #[doc(alias = "ramp", alias = "gradient")]
     pub floor_slope: [f32; 2],

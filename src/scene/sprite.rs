@@ -49,6 +49,8 @@ pub struct Sprite {
     /// Its share of the colour of its pixels, from 0 to 1. It is drawn in steps of a sixteenth.
     #[doc(alias = "alpha", alias = "translucent", alias = "transparent")]
     pub opacity: f32,
+    /// Whether its colour, times its opacity, is added to what is behind it, as a spark's is. Its black parts are then unseen.
+    pub additive: bool,
 }
 
 impl Sprite {
@@ -65,6 +67,7 @@ impl Sprite {
             bright: false,
             visible: true,
             opacity: 1.0,
+            additive: false,
         }
     }
 }

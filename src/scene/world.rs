@@ -18,7 +18,7 @@ use super::slots::Slots;
 use super::stamp::FileStamp;
 use crate::frame::RenderSettings;
 use crate::light::Fog;
-use crate::map::{Map, MapData};
+use crate::map::{Map, MapData, MapSector};
 use crate::math::{Aabb, Sphere};
 use crate::palette::Palette;
 use crate::view::{Camera, Tilt};
@@ -76,6 +76,8 @@ pub struct Scene {
     pub(crate) names: Names,
     pub(crate) settings: RenderSettings,
     pub(super) fog: Option<Fog>,
+    /// Whether a sector has ever had a tint or a fog of its own, or a texture has ever glowed.
+    pub(super) has_had_colour: bool,
     /// The files that it was loaded from.
     pub(crate) sources: Vec<FileStamp>,
     pub(super) background: [u8; 3],
@@ -118,6 +120,7 @@ impl Scene {
             names: Names::default(),
             settings: RenderSettings::default(),
             fog: None,
+            has_had_colour: false,
             sources: Vec::new(),
             background: [24, 28, 40],
             fade: Fade::default(),
@@ -131,7 +134,9 @@ impl Scene {
         for _ in &map.things {
             sprite_slots.insert();
         }
-        Self { map, sprite_slots, ambient: 0.55, background: [0; 3], ..Self::new() }
+        let has_coloured_sector = map.sectors.iter().any(MapSector::is_coloured);
+        let has_had_colour = has_coloured_sector || map.textures.iter().any(|texture| texture.has_glow);
+        Self { map, sprite_slots, has_had_colour, ambient: 0.55, background: [0; 3], ..Self::new() }
     }
 
     /// Sets the direction towards the sun, a directional light that shades props. A zero vector turns it off.
@@ -243,6 +248,18 @@ impl Scene {
     pub(crate) fn shape_of(&self, prop: usize) -> &Shape {
         let instance = &self.props[prop];
         instance.pose.as_deref().unwrap_or_else(|| &self.model(instance.prop.model).shape)
+    }
+
+    /// Whether the scene is lit in RGB. Otherwise its colormaps give all its light, as palette indices.
+    #[expect(dead_code)]
+    pub(crate) fn is_true_colour(&self) -> bool {
+        let is_palette_given = self.fixed_palette.as_ref().is_some_and(|palette| palette.is_given);
+        let has_smooth_sky = !self.map.skies.is_empty() && !is_palette_given;
+        self.has_had_colour
+            || !self.lights.is_empty()
+            || self.fog.is_some_and(|fog| fog.distance > 0.0)
+            || !self.settings.has_diminishing
+            || has_smooth_sky
     }
 
     pub(crate) fn tilt(&self) -> Tilt {

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use super::values::{Colour, Direction, Height, NameList, Number, Offset, OutlineCorner, PositionKey};
+pub use super::values::{
+    Colour, Direction, FogKey, Height, NameList, Number, Offset, OutlineCorner, PositionKey,
+};
 use crate::scene::animation::FlickerPattern;
 use crate::scene::trigger::OnKey;
 
@@ -28,6 +30,7 @@ pub struct SceneFile {
     pub sky_distance: Option<Spanned<Number>>,
     pub mipmaps: Option<bool>,
     pub blob_shadows: bool,
+    pub diminishing: Option<bool>,
     pub start: Option<StartTable>,
     pub wad: Option<Spanned<WadTable>>,
     pub texture: BTreeMap<String, TextureTable>,
@@ -85,6 +88,8 @@ pub struct RoomTable {
     pub name: Option<Name>,
     pub flicker: Option<FlickerKey>,
     pub tint: Option<Colour>,
+    pub fog: Option<FogKey>,
+    pub fog_distance: Option<Spanned<Number>>,
     pub dim: Option<Spanned<Number>>,
     #[serde(default)]
     pub door: bool,
@@ -254,6 +259,8 @@ pub struct SpriteTable {
     pub solid: bool,
     #[serde(default)]
     pub bright: bool,
+    #[serde(default)]
+    pub additive: bool,
 }
 
 #[derive(Deserialize)]
@@ -302,6 +309,8 @@ pub struct PropTable {
     #[serde(default)]
     pub bright: bool,
     #[serde(default)]
+    pub additive: bool,
+    #[serde(default)]
     pub spin: Number,
     #[serde(default)]
     pub path: Vec<Spanned<PositionKey>>,
@@ -331,8 +340,7 @@ pub struct LightTable {
     pub radius: Spanned<Number>,
     pub brightness: Option<Spanned<Number>>,
     pub colour: Option<Colour>,
-    #[serde(default)]
-    pub shadows: bool,
+    pub shadows: Option<bool>,
     pub name: Option<Name>,
     pub flicker: Option<FlickerKey>,
     #[serde(default)]

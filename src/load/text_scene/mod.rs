@@ -5,11 +5,12 @@
 //! | [`format`](mod@format), [`values`], [`source`] | The file's schema, and error messages that quote the file |
 //! | [`outlines`], [`polygon`] | Find the portals between rooms |
 //! | [`rooms`], [`layers`], [`heights`], [`walls`], [`textures`], [`sprites`] | Turn those into a map |
-//! | [`slabs`], [`links`] | Slabs, mirrors and linked portals |
+//! | [`slabs`], [`links`], [`fog`] | Slabs, mirrors and linked portals, and fog |
 //! | [`movers`] | Doors, lifts and moving walls |
 //! | [`triggers`] | What starts those; switches; and teleporters |
 //! | [`props`] | Props, lights and flickering light |
 
+mod fog;
 mod format;
 mod heights;
 mod layers;
@@ -35,7 +36,6 @@ use toml::Spanned;
 
 use super::{Error, Files, Options, Things, picture, text, wad};
 use crate::frame::Picture;
-use crate::light::Fog;
 use crate::math::Angle;
 use crate::scene::Scene;
 use crate::scene::ground::{self, Stance};
@@ -171,7 +171,8 @@ fn apply_settings(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Re
     scene.settings.has_doom_walls = file.wall_setup == WallSetupKey::Doom;
     scene.settings.has_mipmaps = file.mipmaps.unwrap_or(true);
     scene.settings.has_blob_shadows = file.blob_shadows;
-    scene.set_fog(fog(source, file)?);
+    scene.settings.has_diminishing = file.diminishing.unwrap_or(true);
+    scene.set_fog(fog::of_scene(source, file)?);
     if let Some(sun) = file.sun {
         scene.set_sun(sun.0);
     }
@@ -179,23 +180,6 @@ fn apply_settings(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Re
         scene.set_ambient(ambient);
     }
     Ok(())
-}
-
-fn fog(source: &SceneText, file: &SceneFile) -> Result<Option<Fog>, Error> {
-    const DEFAULT_DISTANCE: f32 = 512.0;
-
-    let Some(colour) = &file.fog else {
-        return match file.fog_distance.as_ref().or(file.sky_distance.as_ref()) {
-            Some(key) => source.reject(key, "this needs a `fog`, such as fog = \"b0c0d0\""),
-            None => Ok(None),
-        };
-    };
-    let distance = source.optional(&file.fog_distance, 1e-6, 1e9)?.unwrap_or(DEFAULT_DISTANCE);
-    let mut fog = Fog::new(colour.get_ref().0, distance);
-    if let Some(sky_distance) = source.optional(&file.sky_distance, 1e-6, 1e9)? {
-        fog.sky_distance = sky_distance;
-    }
-    Ok(Some(fog))
 }
 
 fn set_start(source: &SceneText, start: &StartTable, scene: &mut Scene) -> Result<(), Error> {

@@ -63,6 +63,7 @@ fn add_prop(source: &SceneText, table: &PropTable, model: ModelId, scene: &mut S
         },
         solid: table.solid.unwrap_or(true),
         bright: table.bright,
+        additive: table.additive,
         two_sided: table.two_sided,
         opacity: source.opacity(&table.opacity, 1.0)?.share(),
         ..Prop::new(model, [0.0; 3])
@@ -126,7 +127,7 @@ fn add_light(source: &SceneText, table: &LightTable, index: usize, scene: &mut S
         radius: source.within(&table.radius, 1e-6, 1e9)?,
         brightness,
         colour: table.colour.map_or([255; 3], |colour| colour.0),
-        shadows: table.shadows,
+        shadows: table.shadows.unwrap_or(true),
     });
     source.name(&mut scene.names.lights, &table.name, id)?;
 

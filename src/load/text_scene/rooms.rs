@@ -1,5 +1,6 @@
 //! Converting `[[room]]`, `[[pillar]]` and `[[fence]]` tables into sectors and lines.
 
+use super::fog;
 use super::format::{ClosedOutline, FenceTable, Name, Outline, RoomTable, SceneFile};
 use super::heights::Heights;
 use super::layers::{OutlineLayer, OutlineLayers};
@@ -238,6 +239,8 @@ impl RoomBuilder<'_> {
         };
         let tint =
             table.tint.map(|tint| tint.0).or(outer_sector.map(|sector| sector.tint)).unwrap_or([255; 3]);
+        let outer_fog = outer_sector.map(|sector| sector.fog).unwrap_or_default();
+        let fog = fog::of_room(self.source, self.file, table, outer_fog)?;
 
         let outer_floor = outer_sector.map(|sector| sector.floor_flat);
         let outer_ceiling = outer_sector.map(|sector| sector.ceiling_flat);
@@ -262,7 +265,7 @@ impl RoomBuilder<'_> {
         }
 
         let sector =
-            MapSector { tint, ..MapSector::new(heights.at_pivot(), [floor_flat, ceiling_flat], light) };
+            MapSector { tint, fog, ..MapSector::new(heights.at_pivot(), [floor_flat, ceiling_flat], light) };
         Ok(ResolvedRoom { sector, heights, walls, edges, inheritance })
     }
 
@@ -362,7 +365,8 @@ fn inherit_from_surroundings(
     outer_moves: bool,
 ) {
     let has_ceiling = table.door || table.ceiling.is_some() || table.ceiling_texture.is_some();
-    let has_light = table.light.is_some() || table.flicker.is_some() || table.tint.is_some();
+    let has_fog = table.fog.is_some() || table.fog_distance.is_some();
+    let has_light = table.light.is_some() || table.flicker.is_some() || table.tint.is_some() || has_fog;
     sector.inherits_ceiling = !has_ceiling && (!outer_moves || outer.inherits_ceiling);
     sector.inherits_light = !has_light && (!outer_moves || outer.inherits_light);
 }

@@ -82,7 +82,7 @@ fn make_thing(
         facing: Angle::from_degrees(table.yaw.0),
         tics_per_frame: source.tics_per_frame(frames, &table.fps)?,
         radius: if table.solid { (width / 3.0).min(MAX_RADIUS) } else { 0.0 },
-        opacity: source.opacity(&table.opacity, 1.0)?,
+        opacity: source.opacity(&table.opacity, 1.0)?.with_additive(table.additive),
         is_bright: table.bright,
         ..Thing::new(sheet, table.at.get_ref().point())
     })

@@ -196,3 +196,23 @@ impl TryFrom<String> for Colour {
         Ok(Self([red, green, blue]))
     }
 }
+
+/// A room's fog: a colour, or `"none"`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub enum FogKey {
+    None,
+    Colour(Colour),
+}
+
+impl TryFrom<String> for FogKey {
+    type Error = &'static str;
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        const FORM: &str = "a room's fog is six hexadecimal digits, as in \"b0c0d0\", or \"none\"";
+
+        if text == "none" {
+            return Ok(Self::None);
+        }
+        Colour::try_from(text).map(Self::Colour).or(Err(FORM))
+    }
+}

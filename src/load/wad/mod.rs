@@ -36,12 +36,9 @@ mod udmf;
 
 use std::path::Path;
 
-use glam::Vec2;
-
 use super::{Error, Files, Options};
-use crate::light::Fog;
 use crate::map::Map;
-use crate::math::{Point, sort_by, sort_by_key};
+use crate::math::sort_by;
 use crate::scene::script::Script;
 use crate::scene::{Scene, ground};
 use crate::view::Camera;
@@ -158,8 +155,6 @@ fn build(level: &Level, mut assets: Assets, marker: &Lump, options: &Options) ->
     unbury_things(&mut map);
 
     let start = start_camera(level, &map);
-    let start_sector = map.sector_at(Point::nearest(Vec2::from_slice(&start.position)));
-    let fog = fog(level, start_sector, &mut left_out);
     if let Some(warning) = left_out.warning() {
         warnings.add(marker.error(warning));
     }
@@ -170,7 +165,6 @@ fn build(level: &Level, mut assets: Assets, marker: &Lump, options: &Options) ->
     scene.fixed_palette = Some(palette);
     scene.map_title = info.title;
     scene.warnings = warnings.into_list();
-    scene.set_fog(fog);
     Ok(scene)
 }
 
@@ -201,29 +195,4 @@ fn usual_sky(map_name: &str, assets: &Assets) -> String {
     };
     let name = format!("SKY{number}");
     if assets.find(Kind::Wall, &name).is_some() { name } else { "SKY1".into() }
-}
-
-/// A scene has one fog. It is that of the `start` sector, or else the one that most sectors have.
-fn fog(level: &Level, start: Option<usize>, left_out: &mut LeftOut) -> Option<Fog> {
-    /// The distance of a fog, times how far its sector's light level is below 255.
-    const DISTANCE_BY_DARKNESS: f32 = 44_000.0;
-    const MIN_DARKNESS: i32 = 30;
-
-    let mut foggy: Vec<_> = level.sectors.iter().filter(|sector| sector.fog.is_some()).collect();
-    sort_by_key(&mut foggy, |sector| (sector.fog, sector.light));
-    let mut by_colour = foggy.chunk_by(|first, second| first.fog == second.fog);
-    let majority = by_colour.find(|sectors| 2 * sectors.len() > level.sectors.len());
-    let median_of_majority = majority.map(|sectors| sectors[sectors.len() / 2]);
-    let foggy_start = start.map(|sector| &level.sectors[sector]).filter(|sector| sector.fog.is_some());
-    let model = foggy_start.or(median_of_majority);
-
-    let colour = model.and_then(|sector| sector.fog);
-    for sector in &foggy {
-        if sector.fog != colour {
-            left_out.add("properties", "fadecolor");
-        }
-    }
-    // As in ZDoom, a darker sector has thicker fog.
-    let darkness = 255 - model?.light.clamp(0, 255 - MIN_DARKNESS);
-    Some(Fog::new(colour?, DISTANCE_BY_DARKNESS / darkness as f32))
 }

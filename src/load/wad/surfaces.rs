@@ -9,7 +9,7 @@ use super::definitions::Kind;
 use super::level::{self, Level};
 use super::types::{Meaning, Special};
 use crate::load::Error;
-use crate::map::{FlatStyle, FlatTexture, Line, MapData, MapSector, Side, Sky, WallStyle};
+use crate::map::{FlatStyle, FlatTexture, Line, MapData, MapSector, SectorFog, Side, Sky, WallStyle};
 use crate::math::Point;
 
 /// The names of the flats that stand for the sky.
@@ -25,12 +25,21 @@ pub fn add_sectors(level: &Level, sky: &str, assets: &mut Assets) -> Result<(), 
         let ceiling = new_flat(&sector.flats[1], sector.styles[1].as_deref(), sky, assets)?;
         let light_level = sector.light.clamp(0, 255) as u8;
         let tint = sector.tint.unwrap_or(WHITE);
-        assets
-            .data
-            .sectors
-            .push(MapSector { tint, ..MapSector::new(sector.heights, [floor, ceiling], light_level) });
+        let fog = sector.fog.map_or(SectorFog::SCENE, |colour| fog_of(colour, light_level));
+        let plain_sector = MapSector::new(sector.heights, [floor, ceiling], light_level);
+        assets.data.sectors.push(MapSector { tint, fog, ..plain_sector });
     }
     Ok(())
+}
+
+/// The fog of a sector that has a `fadecolor`. As in ZDoom, a darker sector has thicker fog.
+fn fog_of(colour: [u8; 3], light_level: u8) -> SectorFog {
+    /// The distance of a fog, times how far its sector's light level is below 255.
+    const DISTANCE_BY_DARKNESS: f32 = 44_000.0;
+    const MIN_DARKNESS: u8 = 30;
+
+    let darkness = (255 - light_level).max(MIN_DARKNESS);
+    SectorFog::new(colour, DISTANCE_BY_DARKNESS / f32::from(darkness))
 }
 
 /// Refuses a level whose flats and wall textures are past the limit, before any of them is built.

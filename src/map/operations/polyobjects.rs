@@ -3,6 +3,7 @@
 use glam::I64Vec2;
 
 use crate::map::data::{MapSector, Side};
+use crate::map::fog::SectorFog;
 use crate::map::indexed::Map;
 use crate::map::polyobject::{LayeredSector, Pose, SURROUNDING_SECTOR};
 use crate::map::regions::{box_around, to_box2};
@@ -76,7 +77,7 @@ impl Map {
         let sector = &self.sectors[index];
 
         let mut layered = LayeredSector::fixed(index);
-        if (sector.inherits_ceiling || sector.inherits_light)
+        if sector.polyobject.is_some()
             && let Some(under) = self.fixed_sector_at(self.off_the_lines(point.on_lattice()))
         {
             layered.under = under as u32;
@@ -93,7 +94,7 @@ impl Map {
 }
 
 impl LayeredSector {
-    /// The sector, with the ceiling and the light level that it inherits from the one under it.
+    /// The sector, with the ceiling, the light and the fog that it inherits from the one under it.
     #[inline]
     pub fn get(self, map: &Map) -> MapSector {
         let mut sector = map.sectors[self.sector as usize];
@@ -110,6 +111,9 @@ impl LayeredSector {
         if sector.inherits_light {
             sector.light = under.light;
             sector.tint = under.tint;
+        }
+        if sector.inherits_light || sector.fog == SectorFog::SCENE {
+            sector.fog = under.fog;
         }
         sector
     }

@@ -1,4 +1,4 @@
-//! Adding, changing and removing point lights; and fog and blob shadows.
+//! Adding, changing and removing point lights; and fog, diminishing light and blob shadows.
 
 use crate::light::Fog;
 use crate::scene::ids::LightId;
@@ -32,9 +32,16 @@ impl Scene {
         self.fog
     }
 
-    /// Sets or removes the fog. A new colour takes about two milliseconds, and a new distance no time.
+    /// Sets or removes the fog of empty space, and of every [`Sector`](crate::Sector) that has none of its own.
     pub fn set_fog(&mut self, fog: Option<Fog>) {
         self.fog = fog;
+    }
+
+    /// Sets whether a sector's light is brighter near the eye, as in Doom. It is by default. Otherwise a light level of
+    /// `n` gives `n / 255` of full light at any distance, which leaves more room for point lights.
+    #[doc(alias = "light diminishing", alias = "depth cueing")]
+    pub fn set_diminishing(&mut self, is_on: bool) {
+        self.settings.has_diminishing = is_on;
     }
 
     /// Sets whether each prop and sprite in a room has a soft, dark patch at its foot, unless it is bright or translucent.

@@ -13,6 +13,7 @@ impl Scene {
     pub fn add_model(&mut self, mut model: Model) -> ModelId {
         self.warnings.append(&mut model.warnings);
         self.sources.append(&mut model.sources);
+        self.has_had_colour |= model.has_glow();
         self.models.push(model);
         self.update_colormaps(None);
         ModelId(self.models.len() - 1)
@@ -28,6 +29,7 @@ impl Scene {
     /// Replaces a model, and with it the shape of every prop that shows it.
     pub fn set_model(&mut self, id: ModelId, model: Model) {
         if let Some(stored) = self.models.get_mut(id.0) {
+            self.has_had_colour |= model.has_glow();
             *stored = model;
             self.update_colormaps(Some(id));
             self.place_props_again(id);

@@ -24,7 +24,9 @@ impl Scene {
     /// Takes a fixed palette from a picture. If the picture has at most 256 colours, those are the palette. Otherwise
     /// the palette is chosen to show the picture at every level of light.
     pub fn set_palette(&mut self, picture: &Picture) {
-        if let Some(old) = self.fixed_palette.replace(Palette::from_rgba(picture.pixels())) {
+        let mut palette = Palette::from_rgba(picture.pixels());
+        palette.is_given = true;
+        if let Some(old) = self.fixed_palette.replace(palette) {
             // A WAD's textures hold only indices into the old palette.
             for texture in &mut self.map.textures {
                 if texture.swatches.is_empty() {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::map::{self, Slope};
+use crate::map::{self, SectorFog, Slope};
 use crate::math::{Fixed, Point, clamp_or};
 use crate::scene::ground::Stance;
 use crate::scene::ids::{MoverId, SectorId};
@@ -51,6 +51,7 @@ impl Scene {
                 ceiling: 0.0,
                 light: 0,
                 tint: [0; 3],
+                fog: SectorFog::SCENE,
                 floor_slope: [0.0; 2],
                 ceiling_slope: [0.0; 2],
             };
@@ -60,6 +61,7 @@ impl Scene {
             ceiling: stored.ceiling.to_num(),
             light: stored.light,
             tint: stored.tint,
+            fog: stored.fog,
             floor_slope: self.map.gradient(stored.floor_plane()).as_vec2().into(),
             ceiling_slope: self.map.gradient(stored.ceiling_plane()).as_vec2().into(),
         }
@@ -86,6 +88,8 @@ impl Scene {
         stored.ceiling = valid_height(new.ceiling, stored.ceiling).max(stored.floor);
         stored.light = new.light;
         stored.tint = new.tint;
+        stored.fog = new.fog;
+        self.has_had_colour |= stored.is_coloured();
 
         let is_tilted = new.floor_slope != old.floor_slope || new.ceiling_slope != old.ceiling_slope;
         if is_tilted && stored.polyobject.is_none() {

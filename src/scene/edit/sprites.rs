@@ -94,6 +94,7 @@ impl Scene {
             bright: thing.is_bright,
             visible: thing.is_visible,
             opacity: thing.opacity.share(),
+            additive: thing.opacity.is_additive(),
         }
     }
 
@@ -122,7 +123,8 @@ impl Scene {
         thing.facing = Angle::from_degrees(if sprite.yaw.is_finite() { sprite.yaw } else { old.yaw });
         thing.scale = clamp_or(sprite.scale, 1.0 / 64.0..=64.0, old.scale);
         thing.radius = clamp_or(sprite.radius, 0.0..=1024.0, old.radius);
-        thing.opacity = Opacity::new(clamp_or(sprite.opacity, 0.0..=1.0, old.opacity));
+        let share = clamp_or(sprite.opacity, 0.0..=1.0, old.opacity);
+        thing.opacity = Opacity::new(share).with_additive(sprite.additive);
         thing.sheet = sprite.sheet.0;
         thing.frame = sprite.frame;
         thing.is_bright = sprite.bright;
