@@ -117,7 +117,7 @@ impl<'a> Canvas<'a> {
     pub fn picture(&mut self, picture: &Picture, corner: [i32; 2], scale: u16) {
         let corner = IVec2::from(corner).as_i64vec2();
         let scale = i64::from(scale);
-        for (x, y, &image::Rgba(rgba)) in picture.0.enumerate_pixels() {
+        for (x, y, &image::Rgba(rgba)) in picture.image.enumerate_pixels() {
             let [.., alpha] = rgba;
             if alpha > 0 {
                 let position = corner + I64Vec2::new(x.into(), y.into()) * scale;

@@ -139,7 +139,7 @@ impl Bundle {
 
     /// As [`load::picture`](picture()).
     pub fn picture(&self, name: &str) -> Result<Picture, Error> {
-        picture::read(self, Path::new(name)).map(Picture)
+        picture::read(self, Path::new(name)).map(Picture::new)
     }
 
     /// As [`load::camera_path`](camera_path()).
@@ -236,7 +236,7 @@ pub fn model(path: impl AsRef<Path>) -> Result<Model, Error> {
 /// # Errors
 /// If the file cannot be read, is damaged or is over 8,192 pixels a side.
 pub fn picture(path: impl AsRef<Path>) -> Result<Picture, Error> {
-    picture::read(&Disk::default(), path.as_ref()).map(Picture)
+    picture::read(&Disk::default(), path.as_ref()).map(Picture::new)
 }
 
 /// Loads a camera path: one pose per line, as `x y z yaw pitch`. The cameras have the default field of view.

@@ -207,10 +207,7 @@ impl Palette {
     /// Some of the palette's colours, with equal shares.
     pub fn swatches(&self, indices: &[u8]) -> Vec<WeightedColour> {
         let share = (indices.len() as f32).recip();
-        indices
-            .iter()
-            .map(|&index| WeightedColour { colour: self.colours[usize::from(index)], share })
-            .collect()
+        indices.iter().map(|&index| WeightedColour::new(self.colours[usize::from(index)], share)).collect()
     }
 }
 
@@ -251,7 +248,7 @@ mod tests {
 
     #[test]
     fn a_few_colours_get_every_shade_exactly() {
-        let swatches = [[200, 30, 10], [0, 90, 255]].map(|colour| WeightedColour { colour, share: 0.5 });
+        let swatches = [[200, 30, 10], [0, 90, 255]].map(|colour| WeightedColour::new(colour, 0.5));
         let palette = Palette::for_swatches(swatches.into_iter(), &[], [1, 2, 3], |_, _| None);
         assert_eq!(palette.pixels[usize::from(palette.nearest([1, 2, 3]))], 0x01_02_03);
         let table = palette.colormap(&swatches);

@@ -3,17 +3,17 @@
 //! Where a pixel covers many texels, taking just one of them makes the picture shimmer as the camera moves. So each
 //! **level** of a texture is half the size of the last, and a surface uses the level whose texels are about a pixel wide.
 //!
-//! A level's texels are averaged in red, green and blue, and rounded to the texture's own colours. So all its levels
-//! share one colormap.
+//! A level's texels are averaged in red, green, blue, alpha and glow, and rounded to the texture's own colours. So all
+//! its levels share one colormap.
 
 use std::sync::Arc;
 
 use glam::Vec4;
 
 use super::colours::Palette;
-use super::quantise::NearestColour;
 use super::rgb::{Rgb, to_vec3};
-use super::texture::Texture;
+use super::soft::NearestSwatch;
+use super::texture::{Texture, WeightedColour};
 
 /// The level to use where one pixel covers this many texels of level 0.
 #[inline(always)]
@@ -46,15 +46,21 @@ impl Texture {
     fn make_levels(&self, palette: &Palette) -> Arc<[Self]> {
         let swatches =
             if self.swatches.is_empty() { &palette.swatches(&self.palette_indices) } else { &self.swatches };
-        let colours: Vec<Rgb> = swatches.iter().map(|swatch| swatch.colour).collect();
-        let search = NearestColour::new(&colours);
+        let search = NearestSwatch::new(swatches);
 
         let mut levels = Vec::new();
-        let mut exact = ExactLevel::new(self, &colours);
+        let mut exact = ExactLevel::new(self, swatches, |swatch| swatch.colour);
+        // The glow is averaged as a grey picture.
+        let mut glow = self.has_glow.then(|| ExactLevel::new(self, swatches, |swatch| [swatch.glow; 3]));
         while exact.width * exact.height > 1 {
             exact = exact.halved();
-            let cells = exact.rounded(&search);
-            levels.push(Self::from_columns(exact.width, exact.height, &cells, colours.len()));
+            glow = glow.as_ref().map(ExactLevel::halved);
+            let cells = exact.rounded(glow.as_ref(), swatches, &search);
+            levels.push(Self {
+                has_soft_alpha: self.has_soft_alpha,
+                has_glow: self.has_glow,
+                ..Self::from_columns(exact.width, exact.height, &cells, swatches.len())
+            });
         }
         levels.into()
     }
@@ -68,14 +74,21 @@ struct ExactLevel {
     texels: Vec<Vec4>,
 }
 
+/// The share of its pixel that a texel of some colour covers, from 0 to 1.
+fn coverage_of(swatch: &WeightedColour) -> f32 {
+    f32::from(swatch.alpha) / 255.0
+}
+
 impl ExactLevel {
-    fn new(texture: &Texture, colours: &[Rgb]) -> Self {
-        let &Texture { width, height, hole, .. } = texture;
-        let exact = |&texel: &u8| match colours.get(usize::from(texel)) {
-            Some(&colour) if Some(texel) != hole => to_vec3(colour).extend(1.0),
-            _ => Vec4::ZERO,
-        };
-        Self { width, height, texels: texture.texels[..width * height].iter().map(exact).collect() }
+    fn new(texture: &Texture, swatches: &[WeightedColour], colour_of: fn(&WeightedColour) -> Rgb) -> Self {
+        // A hole's number comes after those of the colours, so its entry stays zero.
+        let mut exact_of_texel = [Vec4::ZERO; 256];
+        for (exact, swatch) in exact_of_texel.iter_mut().zip(swatches) {
+            *exact = to_vec3(colour_of(swatch)).extend(1.0) * coverage_of(swatch);
+        }
+        let &Texture { width, height, .. } = texture;
+        let texels = texture.texels[..width * height].iter().map(|&texel| exact_of_texel[usize::from(texel)]);
+        Self { width, height, texels: texels.collect() }
     }
 
     /// The texel in column `x` and row `y`. The texture repeats.
@@ -100,18 +113,27 @@ impl ExactLevel {
     }
 
     /// Each texel's nearest colour, or `None` for a hole.
-    fn rounded(&self, search: &NearestColour) -> Vec<Option<u8>> {
-        /// A texel that is partly covered is dithered, so that a railing keeps its share of holes and does not vanish.
+    fn rounded(
+        &self,
+        glow: Option<&Self>,
+        swatches: &[WeightedColour],
+        search: &NearestSwatch,
+    ) -> Vec<Option<u8>> {
+        /// A texel that covers less than its nearest colour does is dithered with holes. So a railing keeps its share
+        /// of holes, and does not vanish.
         const THRESHOLDS: [[f32; 2]; 2] = [[0.125, 0.625], [0.875, 0.375]];
-        let mut cells = Vec::with_capacity(self.texels.len());
+        let mut cells = vec![None; self.texels.len()];
         for (x, column) in self.texels.chunks(self.height).enumerate() {
             for (y, texel) in column.iter().enumerate() {
                 let coverage = texel.w;
-                if coverage > THRESHOLDS[x % 2][y % 2] {
-                    let colour = (texel.truncate() / coverage).round().as_u8vec3();
-                    cells.push(Some(search.nearest(colour.into())));
-                } else {
-                    cells.push(None);
+                if coverage == 0.0 {
+                    continue;
+                }
+                let colour = (texel.truncate() / coverage).round().as_u8vec3();
+                let glow = glow.map_or(0.0, |glow| glow.at(x, y).x / coverage);
+                let nearest = search.nearest(colour.into(), coverage * 255.0, glow);
+                if coverage > THRESHOLDS[x % 2][y % 2] * coverage_of(&swatches[usize::from(nearest)]) {
+                    cells[x * self.height + y] = Some(nearest);
                 }
             }
         }

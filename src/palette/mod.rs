@@ -4,10 +4,12 @@
 //! | --- | --- |
 //! | [`colours`] | The palette, and the colormaps that light a pixel |
 //! | [`texture`], [`mipmap`] | Pictures with one byte for each texel, and smaller copies of them |
-//! | [`rgb`], [`quantise`] | True colours, and choosing a few to stand for many |
+//! | [`soft`] | Textures that are partly transparent, or that glow |
+//! | [`rgb`], [`bins`], [`quantise`] | True colours, and choosing a few to stand for many |
 //! | [`filter`], [`blend`], [`fade`] | The tables for coloured light, for translucency and for flashes of the screen |
 //! | [`tuned`] | Table look-ups for many pixels at once |
 
+mod bins;
 mod blend;
 mod colours;
 mod fade;
@@ -15,6 +17,7 @@ mod filter;
 mod mipmap;
 mod quantise;
 mod rgb;
+mod soft;
 mod texture;
 pub(crate) mod tuned;
 
@@ -23,5 +26,5 @@ pub(crate) use colours::{Colormap, IDENTITY_COLORMAP, Palette, SHADES, dimmed};
 pub(crate) use fade::FadedPalette;
 pub(crate) use filter::{Filter, Hue};
 pub(crate) use mipmap::mip_level;
-pub(crate) use rgb::{Rgb, mix};
+pub(crate) use rgb::{Rgb, Rgba, is_opaque, mix};
 pub(crate) use texture::{Texel, Texture, WeightedColour};

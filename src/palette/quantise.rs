@@ -40,9 +40,9 @@ struct IndexedColour {
 }
 
 /// The nearest colour that a search has met so far.
-struct BestMatch {
-    squared_distance: f32,
-    index: u8,
+pub struct BestMatch {
+    pub squared_distance: f32,
+    pub index: u8,
 }
 
 impl BestMatch {
@@ -72,18 +72,23 @@ impl NearestColour {
         Self { by_luma }
     }
 
-    /// The index of the nearest colour. The search goes outwards from the same luma.
+    /// The index of the nearest colour.
+    pub fn nearest(&self, colour: Rgb) -> u8 {
+        self.best_match(colour).index
+    }
+
+    /// The nearest colour. The search goes outwards from the same luma.
     ///
     /// A browser optimises a function only between calls. Inlined into the loop that fills a table, this would stay slow.
     #[inline(never)]
-    pub fn nearest(&self, colour: Rgb) -> u8 {
+    pub fn best_match(&self, colour: Rgb) -> BestMatch {
         let wanted = to_perceptual(colour);
         let darker_count = self.by_luma.partition_point(|entry| entry.point.x < wanted.x);
         let (darker, lighter) = self.by_luma.split_at(darker_count);
         let mut best = BestMatch { squared_distance: f32::INFINITY, index: 0 };
         best.improve(wanted, lighter.iter());
         best.improve(wanted, darker.iter().rev());
-        best.index
+        best
     }
 }
 
@@ -98,19 +103,34 @@ impl Histogram {
 
     /// Chooses at most `count` colours, where `count` is at most 256. If there are no more than that, all are kept.
     pub fn quantise(self, count: usize) -> Vec<Rgb> {
+        Self::quantise_together(vec![self], count).concat()
+    }
+
+    /// Chooses some colours for each histogram, and at most `count` in all. Each new colour goes where the error is
+    /// largest. No histogram may be empty unless it is the only one, and there must be no more than `count` of them.
+    pub fn quantise_together(histograms: Vec<Self>, count: usize) -> Vec<Vec<Rgb>> {
         const REFINEMENTS: usize = 3;
-        if self.0.len() <= count {
-            return self.0.into_keys().collect();
+        let sample_count: usize = histograms.iter().map(|histogram| histogram.0.len()).sum();
+        if sample_count <= count {
+            return histograms.into_iter().map(|histogram| histogram.0.into_keys().collect()).collect();
         }
+        let mut sample_sets: Vec<Vec<ColourSample>> =
+            histograms.into_iter().map(Self::into_samples).collect();
+        let mut chosen_sets = split(&mut sample_sets, count);
+        for (chosen, samples) in chosen_sets.iter_mut().zip(&sample_sets) {
+            for _ in 0..REFINEMENTS {
+                *chosen = refine(chosen, samples);
+            }
+        }
+        chosen_sets
+    }
+
+    fn into_samples(self) -> Vec<ColourSample> {
         let mut samples = Vec::with_capacity(self.0.len());
         for (colour, weight) in self.0 {
             samples.push(ColourSample { colour, point: to_perceptual(colour), weight });
         }
-        let mut chosen = split(&mut samples, count);
-        for _ in 0..REFINEMENTS {
-            chosen = refine(&chosen, &samples);
-        }
-        chosen
+        samples
     }
 }
 
@@ -145,6 +165,8 @@ fn mean_colour(samples: &[ColourSample]) -> Rgb {
 }
 
 struct ColourCluster<'a> {
+    /// The number of the set that the samples are from.
+    set: usize,
     samples: &'a mut [ColourSample],
     /// The weighted mean of the samples' points.
     mean: Vec3A,
@@ -153,7 +175,7 @@ struct ColourCluster<'a> {
 }
 
 impl<'a> ColourCluster<'a> {
-    fn new(samples: &'a mut [ColourSample]) -> Self {
+    fn new(set: usize, samples: &'a mut [ColourSample]) -> Self {
         let mean = weighted_mean(samples, |sample| sample.point);
         let mut error = Vec3A::ZERO;
         // One sample has no error, though rounding might give it some.
@@ -163,13 +185,18 @@ impl<'a> ColourCluster<'a> {
                 error += offset * offset * sample.weight;
             }
         }
-        Self { samples, mean, error }
+        Self { set, samples, mean, error }
     }
 }
 
-/// Splits the samples into `count` clusters, and returns their mean colours. There must be more samples than `count`.
-fn split(samples: &mut [ColourSample], count: usize) -> Vec<Rgb> {
-    let mut clusters = vec![ColourCluster::new(samples)];
+/// Splits some sets of samples into `count` clusters, and returns the mean colours of each set's clusters. There must be
+/// more samples than `count`.
+fn split(sets: &mut [Vec<ColourSample>], count: usize) -> Vec<Vec<Rgb>> {
+    let mut means = vec![Vec::new(); sets.len()];
+    let mut clusters = Vec::with_capacity(count);
+    for (set, samples) in sets.iter_mut().enumerate() {
+        clusters.push(ColourCluster::new(set, samples));
+    }
     while clusters.len() < count {
         sort_by(&mut clusters, |first, second| {
             first.error.element_sum().total_cmp(&second.error.element_sum())
@@ -180,9 +207,12 @@ fn split(samples: &mut [ColourSample], count: usize) -> Vec<Rgb> {
         worst.samples.sort_by(|first, second| first.point[axis].total_cmp(&second.point[axis]));
         let middle = worst.samples.partition_point(|sample| sample.point[axis] < worst.mean[axis]);
         let (low, high) = worst.samples.split_at_mut(middle.clamp(1, worst.samples.len() - 1));
-        clusters.extend([ColourCluster::new(low), ColourCluster::new(high)]);
+        clusters.extend([ColourCluster::new(worst.set, low), ColourCluster::new(worst.set, high)]);
     }
-    clusters.iter().map(|cluster| mean_colour(cluster.samples)).collect()
+    for cluster in clusters {
+        means[cluster.set].push(mean_colour(cluster.samples));
+    }
+    means
 }
 
 #[cfg(test)]

@@ -8,6 +8,9 @@ pub type Rgb = [u8; 3];
 /// Red, green, blue and alpha, as a picture file has them.
 pub type Rgba = [u8; 4];
 
+/// The alpha of a pixel that is half transparent.
+pub const HALF_ALPHA: u8 = 128;
+
 /// The number of different colours at six bits a channel. All the colours that are alike in those bits make one **bin**.
 pub const BINS: usize = 1 << 18;
 
@@ -26,7 +29,7 @@ pub fn to_vec3(colour: Rgb) -> Vec3 {
 /// Whether a pixel shows. One whose alpha is under a half is a hole.
 #[inline]
 pub fn is_opaque(pixel: Rgba) -> bool {
-    pixel[3] >= 128
+    pixel[3] >= HALF_ALPHA
 }
 
 /// The number of the bin that holds a pixel's colour.

@@ -3,18 +3,28 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::bins::BinnedColours;
 use super::quantise::{Histogram, NearestColour};
-use super::rgb::{BINS, Rgb, Rgba, bin_of, is_opaque};
+use super::rgb::{HALF_ALPHA, Rgb, Rgba, is_opaque};
 
 /// One of a picture's own colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WeightedColour {
     pub colour: Rgb,
+    /// The share of a pixel that a texel of this colour covers, where 255 is all of it.
+    pub alpha: u8,
+    /// The least light that a texel of this colour has, where 255 is full light.
+    pub glow: u8,
     /// The colour's weight when the scene's palette is chosen. A texture's shares add up to 1.
     pub share: f32,
 }
 
 impl WeightedColour {
+    /// An opaque colour that does not glow.
+    pub fn new(colour: Rgb, share: f32) -> Self {
+        Self { colour, alpha: u8::MAX, glow: 0, share }
+    }
+
     /// The mean of some colours, weighted by their shares.
     pub fn mean(swatches: &[Self]) -> Rgb {
         let mut total = 0.0;
@@ -32,7 +42,7 @@ impl WeightedColour {
     pub fn from_counts(colours: &[Rgb], counts: &[u64]) -> Vec<Self> {
         let weights = counts.iter().map(|&count| (count as f32).sqrt());
         let total = weights.clone().sum::<f32>().max(1.0);
-        colours.iter().zip(weights).map(|(&colour, weight)| Self { colour, share: weight / total }).collect()
+        colours.iter().zip(weights).map(|(&colour, weight)| Self::new(colour, weight / total)).collect()
     }
 }
 
@@ -61,7 +71,6 @@ pub struct Texture {
     /// The texel that stands for a hole, if there are any. It is never 255.
     pub hole: Option<u8>,
     /// Whether any of its colours is partly transparent.
-    #[expect(dead_code)]
     pub has_soft_alpha: bool,
     /// Whether any of its colours glows.
     pub has_glow: bool,
@@ -83,7 +92,7 @@ impl Texture {
     /// The number of spare bytes, which let a table of 256 entries start at the last texel.
     pub const PADDING: usize = 256;
     /// The most colours in a texture. It leaves room for a hole, and keeps 255 free to mean "there is no hole".
-    const MAX_COLOURS: usize = 254;
+    pub(super) const MAX_COLOURS: usize = 254;
 
     /// `cells` are in column order. `None` is a hole, and every other value is less than `colours`.
     pub(super) fn from_columns(width: usize, height: usize, cells: &[Option<u8>], colours: usize) -> Self {
@@ -160,7 +169,17 @@ impl Texture {
         }
         let cells = cells_by_column(width, pixels, |pixel| bin_texels[binned.index_of(pixel)]);
         let texture = Self::from_columns(width, height, &cells, colours.len());
-        Self { swatches: WeightedColour::from_counts(&colours, &counts), ..texture }
+        texture.with_swatches(WeightedColour::from_counts(&colours, &counts))
+    }
+
+    /// The same texels, with these colours.
+    pub(super) fn with_swatches(self, swatches: Vec<WeightedColour>) -> Self {
+        Self {
+            has_soft_alpha: swatches.iter().any(|swatch| swatch.alpha < u8::MAX),
+            has_glow: swatches.iter().any(|swatch| swatch.glow > 0),
+            swatches,
+            ..self
+        }
     }
 
     /// Cuts the texture into a grid of equal tiles, listed column by column. Together they keep its weight in the palette.
@@ -207,21 +226,24 @@ impl Texture {
             }
         }
         let part = Self::from_columns(columns.len(), rows.len(), &cells, self.swatches.len());
-        Self { swatches: self.swatches.clone(), ..part }
+        part.with_swatches(self.swatches.clone())
     }
 
     /// One texel of one colour.
     pub fn plain(colour: Rgb) -> Self {
-        Self {
-            swatches: vec![WeightedColour { colour, share: 1.0 }],
-            ..Self::from_columns(1, 1, &[Some(0)], 1)
-        }
+        Self::from_columns(1, 1, &[Some(0)], 1).with_swatches(vec![WeightedColour::new(colour, 1.0)])
     }
 
     #[inline]
     pub fn texel(&self, column: usize, row: usize) -> Texel {
         let number = self.column(column)[row];
         Texel { number, is_hole: Some(number) == self.hole, place: [column as u16, row as u16, 0] }
+    }
+
+    /// Whether a texel is a hole, or covers less than half of its pixel.
+    pub fn is_see_through(&self, texel: Texel) -> bool {
+        let swatch = self.swatches.get(usize::from(texel.number));
+        texel.is_hole || swatch.is_some_and(|swatch| swatch.alpha < HALF_ALPHA)
     }
 
     /// The texels from the top of column `x` onwards. At least [`Self::PADDING`] bytes follow the column.
@@ -260,72 +282,6 @@ pub(super) fn cells_by_column(
         }
     }
     cells
-}
-
-/// The pixels of a picture whose colours are in one bin.
-#[derive(Default)]
-struct ColourBin {
-    /// The sums of the pixels' red, green and blue.
-    sums: [u64; 3],
-    /// The number of pixels.
-    count: u64,
-}
-
-impl ColourBin {
-    fn mean(&self) -> Rgb {
-        self.sums.map(|sum| ((sum + self.count / 2) / self.count) as u8)
-    }
-}
-
-/// A picture's opaque colours, sorted into bins of six bits a channel. That limits the work for a photograph.
-struct BinnedColours {
-    /// The bins that are in use.
-    bins: Vec<ColourBin>,
-    /// For every possible bin, its place in `bins`, counted from 1. It is 0 for a bin that is not in use.
-    places: Vec<u32>,
-}
-
-impl BinnedColours {
-    fn new(pixels: &[Rgba]) -> Self {
-        let mut bins = Vec::new();
-        let mut places = vec![0; BINS];
-        for run in pixels.chunk_by(|pixel, next| pixel == next) {
-            let pixel = run[0];
-            if !is_opaque(pixel) {
-                continue;
-            }
-            let place = &mut places[bin_of(pixel)];
-            if *place == 0 {
-                bins.push(ColourBin::default());
-                *place = bins.len() as u32;
-            }
-            let bin = &mut bins[*place as usize - 1];
-            bin.count += run.len() as u64;
-            for (sum, channel) in bin.sums.iter_mut().zip(pixel) {
-                *sum += u64::from(channel) * run.len() as u64;
-            }
-        }
-        Self { bins, places }
-    }
-
-    /// The index in `bins` for one of the picture's opaque pixels.
-    fn index_of(&self, pixel: Rgba) -> usize {
-        self.places[bin_of(pixel)] as usize - 1
-    }
-
-    /// The weight of each bin: that of its `uses`, or else its number of pixels if no opaque pixel is used.
-    fn weights(&self, pixels: &[Rgba], uses: &[(usize, u64)]) -> Vec<u64> {
-        if !uses.iter().any(|&(index, _)| is_opaque(pixels[index])) {
-            return self.bins.iter().map(|bin| bin.count).collect();
-        }
-        let mut weights = vec![0; self.bins.len()];
-        for &(index, weight) in uses {
-            if is_opaque(pixels[index]) {
-                weights[self.index_of(pixels[index])] += weight;
-            }
-        }
-        weights
-    }
 }
 
 #[cfg(test)]

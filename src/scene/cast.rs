@@ -252,7 +252,7 @@ impl Scene {
             return None;
         }
         let column = if view.mirrored { texture.width - 1 - u as usize } else { u as usize };
-        if ray.through_holes && texture.texel(column, v as usize).is_hole {
+        if ray.through_holes && texture.is_see_through(texture.texel(column, v as usize)) {
             return None;
         }
         Some(Hit::new(Target::Sprite(self.sprite_id(index)), distance, -forward))

@@ -62,6 +62,7 @@ impl Scene {
                 sky.push(WeightedColour {
                     colour: fogged(swatch.colour, fog, 0.0),
                     share: swatch.share * sky_weight,
+                    ..*swatch
                 });
             }
         }
@@ -112,6 +113,7 @@ impl Scene {
                 coloured.push(WeightedColour {
                     colour: hue.applied_to(swatch.colour),
                     share: swatch.share * WEIGHT,
+                    ..swatch
                 });
             }
         }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub use super::values::{
-    Colour, Direction, FogKey, Height, NameList, Number, Offset, OutlineCorner, PositionKey,
+    Colour, Direction, FogKey, GlowKey, Height, NameList, Number, Offset, OutlineCorner, PositionKey,
 };
 use crate::scene::animation::FlickerPattern;
 use crate::scene::trigger::OnKey;
@@ -72,6 +72,22 @@ pub struct TextureTable {
     pub frames: Option<Spanned<usize>>,
     pub fps: Option<Spanned<Number>>,
     pub scroll: Option<Offset>,
+    #[serde(default)]
+    pub cut_out: bool,
+    pub glow: Option<Spanned<GlowKey>>,
+}
+
+impl TextureTable {
+    /// The name of the picture that says where the texture glows, if there is one.
+    pub fn glow_mask(&self) -> Option<Name> {
+        let key = self.glow.as_ref()?;
+        let GlowKey::Mask(name) = key.get_ref() else { return None };
+        Some(Spanned::new(key.span(), name.clone()))
+    }
+
+    pub fn glows_all_over(&self) -> bool {
+        self.glow.as_ref().is_some_and(|key| matches!(key.get_ref(), GlowKey::AllOver(true)))
+    }
 }
 
 #[derive(Deserialize)]

@@ -40,7 +40,7 @@ use crate::math::Angle;
 use crate::scene::Scene;
 use crate::scene::ground::{self, Stance};
 use crate::view::Camera;
-use format::{Name, SceneFile, StartTable, ThingsKey, WadTable, WallSetupKey};
+use format::{Name, SceneFile, StartTable, TextureTable, ThingsKey, WadTable, WallSetupKey};
 pub use source::FORMAT;
 use source::SceneText;
 
@@ -88,6 +88,9 @@ fn record_unread_pictures(source: &SceneText, file: &SceneFile) {
     let of_pillars = file.pillar.iter().filter_map(|table| table.walls.as_ref());
     for name in of_textures.chain(of_pillars) {
         source.files.record_name(source.path, name.get_ref());
+    }
+    for mask in file.texture.values().filter_map(TextureTable::glow_mask) {
+        source.files.record_name(source.path, mask.get_ref());
     }
 }
 
@@ -208,7 +211,7 @@ fn set_palette(source: &SceneText, name: &Name, scene: &mut Scene) -> Result<(),
         scene.set_palette(picture);
     } else {
         let path = source.find(name, ["fixed"].into_iter())?;
-        scene.set_palette(&Picture(picture::read(source.files, &path)?));
+        scene.set_palette(&Picture::new(picture::read(source.files, &path)?));
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::format::{Name, SceneFile, TextureTable};
 use super::source::SceneText;
+use crate::frame::Picture;
 use crate::load::{Error, built_in, picture};
 use crate::map::{Map, MapData, TextureIndex};
 use crate::palette::Texture;
@@ -25,7 +26,7 @@ pub struct Textures<'a> {
     /// The tiles that each request has been given.
     loaded: BTreeMap<TextureRequest, Range<TextureIndex>>,
     /// Each picture is decoded, stored and counted against the limit once, however many textures show it.
-    pictures: HashMap<PictureOrigin, Texture>,
+    pictures: HashMap<PictureRequest, Texture>,
     texel_count: usize,
 }
 
@@ -36,6 +37,15 @@ struct TextureRequest {
     /// The bits of the height, since floats have no order.
     height_bits: Option<u32>,
     grid: Option<[usize; 2]>,
+}
+
+/// A picture, and the keys that change its texels.
+#[derive(PartialEq, Eq, Hash)]
+struct PictureRequest {
+    origin: PictureOrigin,
+    is_cut_out: bool,
+    glows_all_over: bool,
+    glow_mask: Option<PictureOrigin>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -112,7 +122,7 @@ impl<'a> Textures<'a> {
         table: Option<&TextureTable>,
         grid: Option<[usize; 2]>,
     ) -> Result<Vec<Texture>, Error> {
-        let picture = self.picture(table.map_or(name, |table| &table.file))?;
+        let picture = self.picture(table.map_or(name, |table| &table.file), table)?;
         let tiles = match (grid, table.and_then(|table| table.frames.as_ref())) {
             (None, Some(frames)) => {
                 picture.tiles(*frames.get_ref(), 1).or_else(|cause| self.source.reject(frames, cause))?
@@ -173,22 +183,42 @@ impl<'a> Textures<'a> {
         Ok(())
     }
 
-    fn picture(&mut self, name: &Name) -> Result<Texture, Error> {
-        let origin = self.origin_of(name)?;
-        if let Some(texture) = self.pictures.get(&origin) {
+    /// The whole of the picture with this name, with the alpha and the glow that a texture's `table` asks for.
+    fn picture(&mut self, name: &Name, table: Option<&TextureTable>) -> Result<Texture, Error> {
+        let mask_name = table.and_then(TextureTable::glow_mask);
+        let request = PictureRequest {
+            origin: self.origin_of(name)?,
+            is_cut_out: table.is_some_and(|table| table.cut_out),
+            glows_all_over: table.is_some_and(TextureTable::glows_all_over),
+            glow_mask: mask_name.as_ref().map(|name| self.origin_of(name)).transpose()?,
+        };
+        if let Some(texture) = self.pictures.get(&request) {
             return Ok(texture.clone());
         }
-        let picture = match &origin {
-            PictureOrigin::Program(name) => self.source.pictures[name].0.clone(),
-            PictureOrigin::BuiltIn(path) => picture::read(&*built_in::FILES, path)?,
-            PictureOrigin::File(path) => picture::read(self.source.files, path)?,
-        };
-        let width = picture.width() as usize;
-        let height = picture.height() as usize;
-        self.count_texels(name, width * height)?;
-        let texture = Texture::from_rgba(width, height, picture.as_raw().as_chunks().0);
-        self.pictures.insert(origin, texture.clone());
+
+        let mut picture = self.read(&request.origin)?;
+        self.count_texels(name, picture.pixels().len())?;
+        if request.is_cut_out {
+            picture = picture.cut_out();
+        }
+        if request.glows_all_over {
+            picture = picture.glowing();
+        }
+        if let (Some(mask_name), Some(origin)) = (&mask_name, &request.glow_mask) {
+            let mask = self.read(origin)?;
+            picture = picture.with_glow(&mask).or_else(|error| self.source.reject(mask_name, error))?;
+        }
+        let texture = picture.to_texture();
+        self.pictures.insert(request, texture.clone());
         Ok(texture)
+    }
+
+    fn read(&self, origin: &PictureOrigin) -> Result<Picture, Error> {
+        match origin {
+            PictureOrigin::Program(name) => Ok(self.source.pictures[name].clone()),
+            PictureOrigin::BuiltIn(path) => picture::read(&*built_in::FILES, path).map(Picture::new),
+            PictureOrigin::File(path) => picture::read(self.source.files, path).map(Picture::new),
+        }
     }
 
     fn origin_of(&self, name: &Name) -> Result<PictureOrigin, Error> {

@@ -216,3 +216,14 @@ impl TryFrom<String> for FogKey {
         Colour::try_from(text).map(Self::Colour).or(Err(FORM))
     }
 }
+
+/// Where a texture glows.
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected true, false, or a picture that is white where the texture glows, as in \"mask.png\""
+)]
+pub enum GlowKey {
+    AllOver(bool),
+    Mask(String),
+}

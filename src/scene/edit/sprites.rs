@@ -15,7 +15,7 @@ impl Scene {
     /// Cuts a picture into a sprite sheet. It has a column for each of `frames`, and a row for each of 1 or 8 `rotations`.
     ///
     /// The top row shows the sprite from its front. Each next row shows it from 45° further counter-clockwise round
-    /// it, so in the third row it faces the left of the picture. A pixel with an alpha under 128 is a hole.
+    /// it, so in the third row it faces the left of the picture. Each pixel is blended by its alpha.
     ///
     /// # Errors
     /// If `rotations` is not 1 or 8, or the picture does not divide evenly, or there would be over 4,096 parts.
@@ -28,7 +28,9 @@ impl Scene {
         if !matches!(rotations, 1 | 8) {
             return Err(SizeError(format!("a sprite sheet has 1 or 8 rotations, not {rotations}")));
         }
-        let tiles = picture.to_texture().tiles(frames, rotations).map_err(SizeError)?;
+        let texture = picture.to_texture();
+        let tiles = texture.tiles(frames, rotations).map_err(SizeError)?;
+        self.has_had_colour |= texture.has_glow;
         let textures: Vec<_> = tiles.into_iter().map(|tile| self.map.add_texture(tile, 1.0)).collect();
         let sheet = self.map.add_sheet(&textures, rotations);
         self.update_colormaps(None);

@@ -11,7 +11,9 @@ use crate::scene::world::Scene;
 impl Scene {
     /// Makes a texture for walls from a picture, at one world unit a pixel.
     pub fn add_texture(&mut self, picture: &Picture) -> TextureId {
-        let id = self.map.add_texture(picture.to_texture(), 1.0);
+        let texture = picture.to_texture();
+        self.has_had_colour |= texture.has_glow;
+        let id = self.map.add_texture(texture, 1.0);
         self.update_colormaps(None);
         TextureId(TextureOwner::Map(id))
     }
@@ -45,7 +47,8 @@ impl Scene {
     /// every frame.
     ///
     /// It never changes the palette: each pixel gets the nearest colour that is there. So give the texture's first
-    /// picture the colours that the later ones will need.
+    /// picture the colours that the later ones will need. A picture that has partial alpha, or that glows, keeps its own
+    /// colours, and takes several milliseconds.
     ///
     /// # Errors
     /// If the picture is not the same [size](Scene::texture_size) as the texture.
@@ -53,8 +56,15 @@ impl Scene {
     pub fn set_texture(&mut self, id: TextureId, picture: &Picture) -> Result<(), SizeError> {
         let [width, height] = picture.size();
         let palette = &self.colormaps().palette;
-        let texture = palette.texture(width, height, picture.pixels());
-        let colormap = palette.narrowed(&texture.palette_indices);
+        let texture;
+        let colormap;
+        if picture.is_soft() {
+            texture = picture.to_texture();
+            colormap = palette.colormap(&texture.swatches);
+        } else {
+            texture = palette.texture(width, height, picture.pixels());
+            colormap = palette.narrowed(&texture.palette_indices);
+        }
         let stored = match id.0 {
             TextureOwner::Map(index) => self.map.textures.get_mut(index as usize),
             TextureOwner::Mesh(model) => match self.models.get_mut(model).map(|model| &mut model.shape) {
@@ -69,6 +79,7 @@ impl Scene {
                 "a picture of {width}x{height} cannot replace a texture of {size}"
             )));
         }
+        self.has_had_colour |= texture.has_glow;
         *stored = texture;
         match (id.0, self.colormaps.get_mut()) {
             (TextureOwner::Map(index), Some(colormaps)) => colormaps.map_textures[index as usize] = colormap,
