@@ -10,6 +10,7 @@
 //! | [`copies`] | The props that reach through linked portals |
 //! | [`depth`] | Where the z-buffer is filled in |
 //! | [`props`], [`blobs`], [`fog`], [`subview`] | The stages of those names |
+//! | [`vga`], [`sample_views`] | The 256-colour mode, and the views that its palette is chosen from |
 //! | [`strips`], [`pool`] | Cuts the frame into strips, and shares those among threads |
 //! | [`tuned`] | Work round the props that can be skipped |
 //!
@@ -25,6 +26,7 @@ mod pipeline;
 mod pool;
 mod props;
 mod renderer;
+mod sample_views;
 mod shared_frame;
 mod stages;
 mod stats;
@@ -33,6 +35,7 @@ mod subview;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tuned;
+mod vga;
 mod view_frame;
 
 pub use renderer::{Kernels, Renderer};

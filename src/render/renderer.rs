@@ -3,6 +3,7 @@
 use super::pipeline::Pipeline;
 use super::pool::WorkerPool;
 use super::stats::Stats;
+use super::vga;
 use crate::frame::{Frame, KernelSet, SizeError};
 use crate::math::tuned::SimdLevel;
 use crate::probe::{Log, Overrides, Switches};
@@ -160,7 +161,11 @@ impl Renderer {
     ) -> Stats {
         let kernels =
             if self.pipeline.strips.log().is_some() { KernelSet::Plain } else { self.kernels_in_use() };
-        self.pipeline.draw_frame(scene, view, kernels, &self.overrides, pixels, z_buffer)
+        let mut stats = self.pipeline.draw_frame(scene, view, kernels, &self.overrides, pixels, z_buffer);
+        if scene.has_256_colours() {
+            vga::reduce_to_256_colours(&mut self.pipeline, scene, view, kernels, pixels, &mut stats);
+        }
+        stats
     }
 }
 

@@ -1,4 +1,4 @@
-//! Animated GIFs. A frame has 256 colours already, so nothing is lost.
+//! Animated GIFs. A frame of up to 256 colours loses nothing, and one with more is quantised by itself.
 
 use std::collections::HashMap;
 use std::io;
@@ -17,10 +17,14 @@ const TRANSPARENT: u32 = u32::MAX;
 
 /// A looping GIF, built frame by frame in memory. A frame stores only its changed pixels if that is smaller.
 ///
+/// Draw the frames in [256 colours](crate::Scene::set_256_colours). Otherwise each gets a palette of its own, with no
+/// dither, so smooth light shows bands that flicker.
+///
 /// ```no_run
 /// use finesine::{Frame, Renderer, play, save::Animation};
 ///
 /// let mut scene = finesine::load::built_in();
+/// scene.set_256_colours(true);
 /// let mut frame = Frame::new(320, 200)?;
 /// let mut animation = Animation::new();
 /// for _ in 0..50 {
@@ -59,10 +63,19 @@ impl Animation {
         }
 
         // Try both encodings. When the camera moves, scattered transparent pixels compress worse than a whole frame.
-        let mut smallest = compress(frame.pixels());
+        let exact = index_exactly(frame.pixels());
+        let is_exact = exact.is_some();
+        let mut smallest = compress(exact.unwrap_or_else(|| quantise(frame.pixels())));
         if let Some(previous) = &self.previous_frame {
-            let changes = compress(&changed_pixels(frame, previous));
-            if changes.buffer.len() < smallest.buffer.len() {
+            // Transparency takes an index too, and no colour of a frame that fits is given up for it.
+            let changed = changed_pixels(frame, previous);
+            let mut changes = index_exactly(&changed);
+            if changes.is_none() && !is_exact {
+                changes = Some(quantise(&changed));
+            }
+            if let Some(changes) = changes.map(compress)
+                && changes.buffer.len() < smallest.buffer.len()
+            {
                 smallest = changes;
             }
         }
@@ -117,15 +130,14 @@ fn changed_pixels(frame: &Frame, previous: &Frame) -> Vec<u32> {
     pairs.map(|(&pixel, &old_pixel)| if pixel == old_pixel { TRANSPARENT } else { pixel }).collect()
 }
 
-/// A compressed GIF frame with a local palette. The caller sets its size and delay.
-fn compress(pixels: &[u32]) -> gif::Frame<'static> {
-    let mut gif_frame = index_exactly(pixels).unwrap_or_else(|| quantise(pixels));
+/// Compresses a GIF frame that has a local palette. The caller sets its size and delay.
+fn compress(mut gif_frame: gif::Frame<'static>) -> gif::Frame<'static> {
     gif_frame.dispose = gif::DisposalMethod::Keep;
     gif_frame.make_lzw_pre_encoded();
     gif_frame
 }
 
-/// Gives each distinct pixel an index. `None` if there are over 256, as there may be under an overlay.
+/// Gives each distinct pixel an index. `None` if there are over 256.
 fn index_exactly(pixels: &[u32]) -> Option<gif::Frame<'static>> {
     let mut index_of_pixel = HashMap::new();
     let mut palette = Vec::new();
@@ -165,4 +177,23 @@ fn quantise(pixels: &[u32]) -> gif::Frame<'static> {
         transparent: texture.hole,
         ..gif::Frame::default()
     }
+}
+
+#[test]
+fn a_frame_of_256_colours_loses_none_when_only_a_part_of_it_changes() {
+    use image::AnimationDecoder;
+
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut frame = Frame::new(256, 16).unwrap();
+    frame.parts().0.fill_with(|| 0x01_01_01 * random.u32(..256));
+    let mut animation = Animation::new();
+    animation.add(&frame, 0.1).unwrap();
+    for pixel in &mut frame.parts().0[..2048] {
+        *pixel ^= 0xff_ff_ff;
+    }
+    animation.add(&frame, 0.1).unwrap();
+
+    let bytes = io::Cursor::new(animation.encoder.unwrap().into_inner().unwrap());
+    let decoded = image::codecs::gif::GifDecoder::new(bytes).unwrap().into_frames().last().unwrap().unwrap();
+    assert!(image::DynamicImage::from(decoded.into_buffer()).into_rgb8().into_raw() == frame.to_rgb());
 }

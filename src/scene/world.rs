@@ -1,7 +1,7 @@
 //! The scene itself, and what holds for the whole of it.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3};
 
@@ -20,7 +20,7 @@ use crate::frame::RenderSettings;
 use crate::light::Fog;
 use crate::map::{Map, MapData, MapSector};
 use crate::math::{Aabb, Sphere};
-use crate::palette::Palette;
+use crate::palette::{DitheredPalette, Palette};
 use crate::view::{Camera, Tilt};
 
 /// A world to draw. Start with an empty one, or [`load`](crate::load) one.
@@ -84,6 +84,9 @@ pub struct Scene {
     pub(super) fade: Fade,
     /// They are made when they are first needed, and again after the art has changed.
     pub(super) colormaps: OnceLock<SceneColormaps>,
+    pub(super) has_256_colours: bool,
+    /// The palette of the 256-colour mode. The renderer chooses it when it is first needed.
+    pub(crate) dithered_palette: OnceLock<Arc<DitheredPalette>>,
 }
 
 impl Default for Scene {
@@ -125,6 +128,8 @@ impl Scene {
             background: [24, 28, 40],
             fade: Fade::default(),
             colormaps: OnceLock::new(),
+            has_256_colours: false,
+            dithered_palette: OnceLock::new(),
         }
     }
 
@@ -153,6 +158,7 @@ impl Scene {
     pub fn set_background(&mut self, colour: [u8; 3]) {
         self.background = colour;
         self.colormaps.take();
+        self.dithered_palette.take();
     }
 
     /// The starting camera: at the map's start, or else placed so that all the props are in view.

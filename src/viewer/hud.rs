@@ -23,7 +23,7 @@ const MAX_STORY_LINES: usize = 8;
 const COMMON_KEYS: &str = "\
 V X-ray   right click explain   O step   Z freeze   1-0 switches   I split
 Tab map   T times   R resolution   P screenshot   M record   H hide text
-F11 fullscreen   Esc free the mouse, or quit";
+C 256 colours   F11 fullscreen   Esc free the mouse, or quit";
 
 /// What the viewer is doing, which selects the key help that is shown.
 #[derive(Clone, Copy, PartialEq)]

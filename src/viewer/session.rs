@@ -43,6 +43,8 @@ pub struct Session {
 
     /// The size to render at. `None` is the size of the window.
     pub(crate) resolution: Option<[usize; 2]>,
+    /// Whether C has turned the 256-colour mode on or off. Once it has, that holds for any scene that is loaded later.
+    pub(crate) wants_256_colours: Option<bool>,
     /// The frame that is drawn into when the picture cannot go straight to the window's pixels.
     pub(crate) frame: Option<Frame>,
     pub(crate) screen: Screen,
@@ -87,6 +89,7 @@ impl Session {
             exit: None,
             seconds: 0.0,
             resolution: None,
+            wants_256_colours: None,
             frame: None,
             screen: Screen::new(window_size, window_size),
             stats: Stats::default(),

@@ -43,6 +43,7 @@ impl Session {
             switches: renderer.switches().with_default_walls(scene.settings.has_doom_walls),
             story: inspector.explained.as_ref().map(|explained| explained.story.clone()),
             toggles: vec![
+                ('C'.into(), scene.has_256_colours()),
                 ('F'.into(), self.walker.is_flying() && self.pivot.is_none()),
                 ('I'.into(), inspector.is_split),
                 ('M'.into(), self.path_recorder.is_some()),

@@ -47,6 +47,11 @@ impl Session {
         self.handle_xray_keys(scene, renderer);
         self.handle_keys(scene);
         self.poll_reload(scene);
+        if let Some(is_on) = self.wants_256_colours
+            && is_on != scene.has_256_colours()
+        {
+            scene.set_256_colours(is_on);
+        }
         self.exit = self.advance(scene, seconds);
         if let Some(recorder) = &mut self.path_recorder {
             recorder.follow(self.walker.camera(), seconds);
@@ -56,6 +61,11 @@ impl Session {
     fn handle_keys(&mut self, scene: &Scene) {
         if self.input.pressed('R') {
             self.resolution = next_resolution(self.resolution);
+        }
+        if self.input.pressed('C') {
+            let is_on = !scene.has_256_colours();
+            self.wants_256_colours = Some(is_on);
+            self.hud.show_message(if is_on { "256 colours" } else { "True colour" });
         }
         if self.input.pressed('H') || self.input.pressed(Key::F(1)) {
             self.hud.cycle();

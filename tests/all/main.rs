@@ -4,6 +4,7 @@
 //! `cargo test -- --ignored`.
 
 mod bodies;
+mod colour_keys;
 mod command_line;
 mod damaged_archives;
 mod drawing;

@@ -94,3 +94,14 @@ fn an_error_gives_its_line_for_an_editor_to_mark() {
         |text: String| Bundle::new().with("a.toml", Vec::from(text)).scene("a.toml").unwrap_err().line();
     assert_eq!([line_of(format!("{ROOM}light = 999")), line_of(String::new())], [Some(6), None]);
 }
+
+#[test]
+fn c_turns_256_colours_on_and_off_and_a_reload_keeps_the_choice() {
+    let mut host = Host::new();
+    assert!(host.tap('C').toggles.contains(&(Key::Char('C'), true)));
+    host.session.reload(&mut host.scene, scene_of(ROOM));
+    host.frame(&[]);
+    assert!(host.scene.has_256_colours());
+    host.tap('C');
+    assert!(!host.scene.has_256_colours());
+}

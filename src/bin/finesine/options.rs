@@ -80,6 +80,9 @@ pub struct SceneOptions {
     #[arg(long, value_name = "H", value_parser = values::within(0.0..=1.0), help_heading = "Light")]
     highlight: Option<f32>,
 
+    /// Dither each frame to one palette of 256 colours, as for a VGA card [default: for a GIF, or if the scene says so]
+    #[arg(long, alias = "colors", value_name = "256", value_parser = values::colour_count, help_heading = "Renderer")]
+    colours: Option<u32>,
     /// Threads to draw with [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Renderer::MAX_THREADS as i64), help_heading = "Renderer")]
     threads: Option<u16>,
@@ -122,6 +125,9 @@ impl SceneOptions {
         self.restyle_props(&mut scene);
         if self.mipmaps {
             scene.set_mipmaps(true);
+        }
+        if self.colours.is_some() {
+            scene.set_256_colours(true);
         }
         drop(spinner);
 

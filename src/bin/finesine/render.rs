@@ -6,7 +6,7 @@ use finesine::xray::{self, Grain, Recording, View};
 use finesine::{Camera, Frame, Renderer, Scene, play, save};
 
 use crate::options::SceneOptions;
-use crate::output::{FrameWriter, Inputs, check_extension};
+use crate::output::{FrameWriter, Inputs, check_extension, has_extension};
 use crate::{Outcome, values};
 
 /// The most steps of each grain that `--steps` writes. A longer list is subsampled evenly.
@@ -67,6 +67,9 @@ pub fn run(arguments: &RenderArguments) -> Outcome {
 
 /// Writes one picture, or one for each pose of the path.
 fn write_frames(arguments: &RenderArguments, mut scene: Scene, inputs: &Inputs) -> Outcome {
+    if has_extension(&arguments.output, &["gif"]) {
+        scene.set_256_colours(true);
+    }
     let options = &arguments.options;
     let cameras = match &arguments.path {
         Some(path) => options.path(path)?,

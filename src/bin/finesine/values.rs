@@ -114,6 +114,10 @@ pub fn placement(text: &str) -> Result<PropPlacement, String> {
     }
 }
 
+pub fn colour_count(text: &str) -> Result<u32, &'static str> {
+    if text == "256" { Ok(256) } else { Err("this can only be 256: leave it out for true colour") }
+}
+
 pub fn light(text: &str) -> Result<Light, String> {
     match numbers(text)?[..] {
         [x, y, z, radius] if radius > 0.0 => Ok(Light::new([x, y, z], radius)),

@@ -24,6 +24,7 @@ pub struct SceneFile {
     pub sun: Option<Direction>,
     pub ambient: Option<Spanned<Number>>,
     pub palette: Option<Name>,
+    pub colours: Option<Spanned<Number>>,
     pub wall_setup: WallSetupKey,
     pub fog: Option<Spanned<Colour>>,
     pub fog_distance: Option<Spanned<Number>>,

@@ -176,6 +176,12 @@ fn apply_settings(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Re
     scene.settings.has_blob_shadows = file.blob_shadows;
     scene.settings.has_diminishing = file.diminishing.unwrap_or(true);
     scene.set_fog(fog::of_scene(source, file)?);
+    if let Some(count) = &file.colours {
+        if count.get_ref().0 != 256.0 {
+            return source.reject(count, "this can only be 256: leave it out for true colour");
+        }
+        scene.set_256_colours(true);
+    }
     if let Some(sun) = file.sun {
         scene.set_sun(sun.0);
     }

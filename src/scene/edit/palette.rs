@@ -35,6 +35,23 @@ impl Scene {
             }
         }
         self.colormaps.take();
+        self.dithered_palette.take();
+    }
+
+    /// Sets whether each frame is dithered to one palette of 256 colours, as for a VGA card or a GIF.
+    ///
+    /// A palette from a WAD or from [`Scene::set_palette`] is used as it is. Otherwise the next frame chooses one for
+    /// the scene's art, lights and fog as they are then, which takes about a tenth of a second. That palette stays until
+    /// this is called again, or art is added to a scene whose palette is not [fixed](Scene::fix_palette).
+    #[doc(alias = "VGA", alias = "dither", alias = "set_256_colors")]
+    pub fn set_256_colours(&mut self, is_on: bool) {
+        self.has_256_colours = is_on;
+        self.dithered_palette.take();
+    }
+
+    /// Whether each frame is dithered to [256 colours](Scene::set_256_colours).
+    pub fn has_256_colours(&self) -> bool {
+        self.has_256_colours
     }
 
     /// Flashes or fades the whole screen. The share of `colour` in every pixel goes from `from` to `to`, each from 0 to
@@ -52,9 +69,15 @@ impl Scene {
         self.fade = Fade { colour, from, to, start: self.script.seconds(), seconds };
     }
 
+    /// The colour that is blended into each pixel as it is drawn, and its amount. In the 256-colour mode there is none,
+    /// since it is blended into the palette afterwards.
+    pub(crate) fn screen_blend(&self, eye: Vec3) -> (Rgb, f32) {
+        if self.has_256_colours { (self.fade.colour, 0.0) } else { self.fade_and_tint(eye) }
+    }
+
     /// The colour that is blended into the screen at present, and its amount: the tint of any water that the `eye` is in,
     /// with the fade over that.
-    pub(crate) fn screen_blend(&self, eye: Vec3) -> (Rgb, f32) {
+    pub(crate) fn fade_and_tint(&self, eye: Vec3) -> (Rgb, f32) {
         /// The share of each pixel that water's tint has.
         const WATER_AMOUNT: f32 = 0.45;
 
@@ -83,6 +106,7 @@ impl Scene {
     pub(crate) fn update_colormaps(&mut self, changed: Option<ModelId>) {
         let Some(mut colormaps) = self.colormaps.take() else { return };
         if self.fixed_palette.is_none() {
+            self.dithered_palette.take();
             return;
         }
         colormaps.add_missing(&self.map.textures, &self.models);
