@@ -25,4 +25,4 @@ pub use fog::Fog;
 pub(crate) use fog::FogTable;
 pub(crate) use point::{PointLight, PointLights, falloff};
 pub(crate) use shade::{DARKEST, DIMINISHING, Lighting, MAX_DIMINISHING};
-pub(crate) use shadow::ShadowVolume;
+pub(crate) use shadow::{ShadowVolume, WEDGES, directions_of, pseudo_angle};

@@ -1,22 +1,23 @@
 //! Shadow volumes: the space that a wall, a step or a face of a slab hides from a point light.
 //!
 //! That space is bounded by the planes through the light and the face's edges, and by the face's own plane. So a point
-//! is in the shadow if it is on the inner side of all of those. `portal/shadow.rs` finds the faces.
+//! is in the shadow if it is on the inner side of all of those. `portal/shadow/` finds the faces.
 //!
 //! A volume's edges are exact at any distance, and on a flat surface its shadow is one range of rows in each column.
 
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 /// Neighbouring volumes overlap by this many units, so that no light leaks between them.
 const OVERLAP: f32 = 1.0 / 64.0;
 
 /// How many wedges the plan round a light is cut into. Each has a bit in a mask of directions.
-const WEDGES: f32 = u64::BITS as f32;
+pub const WEDGES: f32 = u64::BITS as f32;
 
 /// A convex part of space that a light does not reach. Its points are measured from the light.
 #[derive(Clone, Copy, Debug)]
 pub struct ShadowVolume {
-    /// A point `p` is on the inner side of a plane if `plane · (p, 1)` is not negative.
+    /// A point `p` is on the inner side of a plane if `plane · (p, 1)` is not negative. The first is the plane of the face,
+    /// and the others go through the light. Their normals are unit vectors.
     pub planes: [Vec4; 5],
     /// A bit for each wedge round the light that the volume may touch, as [`directions_of`] numbers them.
     pub directions: u64,
@@ -30,47 +31,56 @@ impl ShadowVolume {
     pub const EVERYWHERE: Self = Self { planes: [Self::NO_PLANE; 5], directions: u64::MAX };
 
     /// The space that is at least a little behind a plane, as seen from the light. So a face does not shadow itself.
-    fn behind(point: Vec3, normal: Vec3) -> Self {
-        /// How far behind the plane the shadow starts.
-        const BIAS: f32 = 0.25;
+    fn behind(point: DVec3, normal: DVec3) -> Self {
         let away = normal.normalize_or_zero() * normal.dot(point).signum();
-        Self::EVERYWHERE.cut(away.extend(-away.dot(point) - BIAS))
+        Self::bounded_by(away, point)
+    }
+
+    /// The space that is at least a little short of a plane whose unit `normal` points away from the light.
+    pub fn short_of(point: DVec3, normal: DVec3) -> Self {
+        Self::bounded_by(-normal, point)
+    }
+
+    /// The space that starts a little way `inwards` from the plane through a point.
+    fn bounded_by(inwards: DVec3, point: DVec3) -> Self {
+        /// How far from the plane the shadow starts.
+        const BIAS: f64 = 0.25;
+        let mut volume = Self::EVERYWHERE;
+        volume.planes[0] = inwards.extend(-inwards.dot(point) - BIAS).as_vec4();
+        volume
     }
 
     /// The space behind a wall with these ends, at all heights.
-    pub fn behind_wall(left: Vec3, right: Vec3) -> Self {
-        let normal = (right - left).cross(Vec3::Z);
-        let volume = Self::behind(left, normal).within(left, Vec3::Z, right).within(right, Vec3::Z, left);
-        Self { directions: directions_of(&[left, right], OVERLAP), ..volume }
+    pub fn behind_wall(left: DVec3, right: DVec3) -> Self {
+        let normal = (right - left).cross(DVec3::Z);
+        let volume = Self::behind(left, normal).within(left, DVec3::Z, right).within(right, DVec3::Z, left);
+        Self { directions: directions_of(&[left.as_vec3(), right.as_vec3()], OVERLAP), ..volume }
     }
 
     /// The space behind a convex polygon of three or four corners.
-    pub fn behind_polygon(corners: &[Vec3], normal: Vec3) -> Self {
-        let centre = corners.iter().sum::<Vec3>() / corners.len() as f32;
+    pub fn behind_polygon<const N: usize>(corners: &[DVec3; N]) -> Self {
+        let centre = corners.iter().sum::<DVec3>() / N as f64;
+        let normal = (corners[0] - centre).cross(corners[1] - centre);
         let mut volume = Self::behind(centre, normal);
 
         // The overlap moves the volume's apex back from the light, and the further the narrower the volume is.
-        let axis = centre.normalize_or_zero();
+        let axis = centre.as_vec3().normalize_or_zero();
         let mut least_sine: f32 = 1.0;
         for (index, &corner) in corners.iter().enumerate() {
-            let next_corner = corners[(index + 1) % corners.len()];
+            let next_corner = corners[(index + 1) % N];
             volume = volume.within(corner, next_corner, centre);
             least_sine = least_sine.min(volume.planes[index + 1].xyz().dot(axis).abs());
         }
-        Self { directions: directions_of(corners, OVERLAP / least_sine), ..volume }
+        let directions = directions_of(&corners.map(|corner| corner.as_vec3()), OVERLAP / least_sine);
+        Self { directions, ..volume }
     }
 
     /// The part of the volume that is on the same side as `inside` of the plane through the light and two points.
-    pub fn within(self, a: Vec3, b: Vec3, inside: Vec3) -> Self {
+    pub fn within(mut self, a: DVec3, b: DVec3, inside: DVec3) -> Self {
         let normal = a.cross(b).normalize_or_zero();
         let inwards = normal * normal.dot(inside).signum();
-        self.cut(inwards.extend(OVERLAP))
-    }
-
-    /// The part of the volume that is on the inner side of one more plane.
-    fn cut(mut self, plane: Vec4) -> Self {
-        let unused = self.planes.iter().position(|&slot| slot == Self::NO_PLANE);
-        self.planes[unused.expect("a volume has at most five planes")] = plane;
+        let unused = self.planes[1..].iter_mut().find(|slot| **slot == Self::NO_PLANE);
+        *unused.expect("at most four planes go through the light") = inwards.as_vec3().extend(OVERLAP);
         self
     }
 
@@ -83,7 +93,7 @@ impl ShadowVolume {
 ///
 /// It grows with the angle, by at most a quarter of [`WEDGES`] for each radian. Opposite directions are half a turn apart.
 #[inline]
-fn pseudo_angle(direction: Vec2) -> f32 {
+pub fn pseudo_angle(direction: Vec2) -> f32 {
     let cosine_like = direction.x / direction.abs().element_sum();
     let quarters = if direction.y < 0.0 { 3.0 + cosine_like } else { 1.0 - cosine_like };
     quarters * (WEDGES / 4.0)
@@ -187,8 +197,8 @@ mod tests {
         let mut points_in_shadow = 0;
         for _ in 0..20_000 {
             let [a, b, c] = [(); 3].map(|()| random_point(&mut random, 100.0));
-            let wall = ShadowVolume::behind_wall(a.with_z(0.0), b.with_z(0.0));
-            let triangle = ShadowVolume::behind_polygon(&[a, b, c], (b - a).cross(c - a));
+            let wall = ShadowVolume::behind_wall(a.with_z(0.0).into(), b.with_z(0.0).into());
+            let triangle = ShadowVolume::behind_polygon(&[a, b, c].map(DVec3::from));
 
             let point = a * (1.0 + random.f32()) + random_point(&mut random, 2.0 * OVERLAP);
             for volume in [wall, triangle] {

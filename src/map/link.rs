@@ -32,6 +32,9 @@ impl Link {
     /// The view and rays go through at most this many links in a row. The next is a plain wall.
     pub const MAX_DEPTH: usize = 16;
 
+    /// How far a corner of a link may be from where it should be, in map units.
+    pub const TOLERANCE: f64 = 0.25;
+
     pub fn is_mirror(&self) -> bool {
         self.exit == self.walls[0]
     }

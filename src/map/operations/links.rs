@@ -7,9 +7,6 @@ use crate::map::indexed::Map;
 use crate::map::link::{Link, LinkError, Transform};
 use crate::math::{Fixed, Point, nearest_on, sort_by};
 
-/// How far a corner of a link may be from where it should be, in map units.
-const TOLERANCE: f64 = 0.25;
-
 impl Map {
     /// The link that a wall is part of, if any.
     pub fn link_of(&self, wall: WallNumber) -> Option<&Link> {
@@ -83,7 +80,7 @@ impl Map {
         let right = right_end(walls[walls.len() - 1]);
         let is_joined = |pair: &[WallNumber]| {
             let corner = right_end(pair[0]);
-            let is_straight = nearest_on([left, right], corner).distance(corner) <= TOLERANCE;
+            let is_straight = nearest_on([left, right], corner).distance(corner) <= Link::TOLERANCE;
             corner == left_end(pair[1]) && is_straight
         };
         if left == right || !walls.windows(2).all(is_joined) {
@@ -108,7 +105,7 @@ impl Map {
 
     /// Adds two links, each as the other's exit. If they are the same, that is a mirror. It replaces any on their walls.
     pub fn add_links(&mut self, [mut first, mut second]: [Link; 2]) -> Result<(), LinkError> {
-        if (first.length - second.length).abs() > TOLERANCE {
+        if (first.length - second.length).abs() > Link::TOLERANCE {
             let to_hundredths = |length: f64| (length * 100.0).round() / 100.0;
             return Err(LinkError(format!(
                 "the ends of a portal are {} and {} long: give both one length",

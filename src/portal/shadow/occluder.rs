@@ -1,0 +1,86 @@
+//! Occluders: the parts of walls that cast shadows. Neighbours are joined where one volume can do for both.
+//!
+//! That is so for two that are in line. It is also so for two faces of a pillar: the chord between their far ends casts
+//! the same shadow, apart from the triangle between the three, which is solid.
+
+use glam::DVec2;
+
+use super::caster::{Caster, ShadowEdge, ends_on_lattice, side_of};
+use crate::light::ShadowVolume;
+use crate::map::Map;
+
+/// A part of a wall that casts a shadow.
+#[derive(Clone, Copy)]
+pub struct Occluder {
+    /// The part's left and right end.
+    ends: [DVec2; 2],
+    /// The edge that the part ends at, or `None` if it has all heights.
+    edge: Option<ShadowEdge>,
+    /// The region behind the part, if that is known to be solid.
+    solid_region: Option<usize>,
+    /// The pseudo-angle of the right end.
+    angle: f32,
+}
+
+impl Occluder {
+    /// A wall that stops light at all heights.
+    pub fn solid(caster: &Caster, ends: [DVec2; 2], solid_region: Option<usize>) -> Self {
+        Self { ends, edge: None, solid_region, angle: caster.angle_of(ends[1]) }
+    }
+
+    /// A wall that stops light on one side of an edge.
+    pub fn up_to_edge(caster: &Caster, ends: [DVec2; 2], edge: ShadowEdge) -> Self {
+        Self { edge: Some(edge), ..Self::solid(caster, ends, None) }
+    }
+
+    /// A sort key that puts together the occluders that may be joined, each from right to left.
+    fn order(&self) -> impl Ord + use<> {
+        let edge = self.edge.map(|edge| (edge.solid_side, edge.plane.height, edge.plane.slope));
+        (edge, self.solid_region, self.angle.to_bits())
+    }
+
+    /// Whether this occluder can be stretched to the left end of the `next` one, and stand for both.
+    fn can_join(&self, caster: &Caster, next: &Self) -> bool {
+        let [corner, right] = self.ends;
+        let [left, next_right] = next.ends;
+        let are_alike = self.edge == next.edge && self.solid_region == next.solid_region;
+        if next_right != corner || !are_alike || !caster.is_in_front_of([left, right]) {
+            return false;
+        }
+
+        let bulge = side_of([left, right], corner);
+        let is_solid = |region| is_solid_triangle(caster.map, region, [left, corner, right]);
+        bulge == 0.0 || (bulge > 0.0 && self.solid_region.is_some_and(is_solid))
+    }
+}
+
+/// Turns some occluders into volumes, and empties their list.
+pub fn add_volumes(caster: &Caster, occluders: &mut Vec<Occluder>, volumes: &mut Vec<ShadowVolume>) {
+    occluders.sort_unstable_by_key(Occluder::order);
+    occluders.dedup_by(|next, kept| {
+        let is_joined = kept.can_join(caster, next);
+        if is_joined {
+            kept.ends[0] = next.ends[0];
+        }
+        is_joined
+    });
+    for occluder in occluders.drain(..) {
+        volumes.push(caster.behind(occluder.ends, occluder.edge.as_slice()));
+    }
+}
+
+/// Whether the triangle behind two neighbouring walls is all in their solid `region`. It is if it has none of the
+/// region's other corners in it.
+fn is_solid_triangle(map: &Map, region: usize, [left, corner, right]: [DVec2; 3]) -> bool {
+    /// A region with more walls than this would take too long to search.
+    const MAX_WALLS: usize = 64;
+
+    let walls = map.regions.walls(region);
+    if walls.len() > MAX_WALLS {
+        return false;
+    }
+    let sides = [[left, corner], [corner, right], [right, left]];
+    let is_in_triangle = |point: &DVec2| sides.iter().all(|&side| side_of(side, *point) <= 0.0);
+    let corners = walls.iter().map(|&wall| ends_on_lattice(map, wall)[0]);
+    corners.filter(is_in_triangle).count() == sides.len()
+}
