@@ -62,7 +62,7 @@ pub struct MapSector {
     pub polyobject: Option<u16>,
     /// Whether a moving sector takes its ceiling from the fixed sector under it.
     pub inherits_ceiling: bool,
-    /// Whether a moving sector takes its light level, tint and fog from the fixed sector under it.
+    /// Whether a moving sector or a slab takes its light level, tint and fog from the fixed sector under it.
     pub inherits_light: bool,
 }
 

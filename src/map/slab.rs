@@ -9,14 +9,13 @@ use std::ops::Range;
 
 use glam::{DVec2, I64Vec2};
 
-use super::polyobject::LayeredSector;
 use crate::palette::{Opacity, Rgb};
 
 /// A block in the air.
 #[derive(Clone, Debug)]
 pub struct MapSlab {
-    /// The slab's sector, and the sector whose light level it takes if it has none.
-    pub sectors: LayeredSector,
+    /// The number of the slab's own sector.
+    pub sector: usize,
     /// The slab's lines, which come after those of all fixed sectors and polyobjects. Each has a side only on the outside.
     pub lines: Range<usize>,
     /// The lowest and highest corner of the bounding box, on the lattice.

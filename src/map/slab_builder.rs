@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::{LayeredSector, Line, MapData, MapSlab, Side, box_around};
+use super::{Line, MapData, MapSlab, Side, box_around};
 use crate::math::{BoxTree, Point};
 use crate::palette::{Opacity, Rgb};
 
@@ -18,7 +18,7 @@ const MAX_WALLS_TO_TRIANGULATE: usize = 8192;
 
 /// A slab as a loader describes it. [`MapSlab`] explains the fields.
 pub struct NewSlab {
-    pub sectors: LayeredSector,
+    pub sector: usize,
     pub walls: Vec<SlabWall>,
     pub opacity: Opacity,
     pub is_water: bool,
@@ -35,7 +35,7 @@ pub struct SlabWall {
 impl MapData {
     /// Adds a slab and its lines. Call this after the lines of all sectors and polyobjects have been added.
     pub fn add_slab(&mut self, slab: NewSlab) {
-        let NewSlab { sectors, walls, opacity, is_water, tint } = slab;
+        let NewSlab { sector, walls, opacity, is_water, tint } = slab;
         let edges: Vec<[Point; 2]> = walls.iter().map(|wall| wall.ends).collect();
         let bounds = box_around(edges.iter().flatten().map(|corner| corner.on_lattice()));
         let triangles = triangulate(&edges);
@@ -45,7 +45,7 @@ impl MapData {
             self.lines.push(Line { ends, sides: [Some(side), None], ..Line::default() });
         }
         let lines = first_line..self.lines.len();
-        self.slabs.push(MapSlab { sectors, lines, bounds, triangles, opacity, is_water, tint });
+        self.slabs.push(MapSlab { sector, lines, bounds, triangles, opacity, is_water, tint });
     }
 }
 

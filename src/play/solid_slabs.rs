@@ -31,7 +31,7 @@ impl SlabContact {
         let nearest = slab.nearest(map, body.place.to_dvec2());
         let heights = slab.heights_at(map, nearest);
         // A slope has risen by a little more than it had where the body last stood, even if the body climbs no steps.
-        let slack = if slab.sectors.get(map).is_level() { 0.0 } else { body.radius / 2.0 };
+        let slack = if map.sectors[slab.sector].is_level() { 0.0 } else { body.radius / 2.0 };
         Self {
             distance: nearest.distance(body.place.to_dvec2()),
             bottom: heights.floor,
@@ -55,7 +55,7 @@ pub fn narrow(clearance: &mut Clearance, map: &Map, slabs: &[usize], body: &Body
 }
 
 fn narrow_by_slab(clearance: &mut Clearance, map: &Map, index: usize, contact: SlabContact) {
-    let sector = map.slabs[index].sectors.get(map);
+    let sector = map.sectors[map.slabs[index].sector];
     let face =
         |plane| ClearanceFace { owner: Some(Target::Slab(SlabId(index))), gradient: map.gradient(plane) };
     // At the top of a ramp, a body follows the ramp and does not hang from the edge by its rim.

@@ -54,9 +54,7 @@ impl Attachment {
         }
         let place = Point::nearest(position.truncate());
         let plane = map.floor_at(place).and_then(|sector| match ground::slab_under(map, sector, position) {
-            Some(slab) => {
-                CarryingPlane::at(map, map.slabs[slab].sectors.sector as usize, SectorPart::Ceiling, place)
-            }
+            Some(slab) => CarryingPlane::at(map, map.slabs[slab].sector, SectorPart::Ceiling, place),
             None => CarryingPlane::at(map, sector, SectorPart::Floor, place),
         });
         let polyobject =

@@ -183,7 +183,7 @@ impl Scene {
         let map = &self.map;
         for index in map.slabs_within(segment.bounds(SEARCH_MARGIN)) {
             let slab = &map.slabs[index];
-            let sector = slab.sectors.get(map);
+            let sector = map.sectors[slab.sector];
             let top = sector.ceiling_plane();
             let bottom = sector.floor_plane();
 

@@ -163,7 +163,7 @@ impl Scene {
             }
         }
         for slab in &map.slabs {
-            if let Some(texture) = slab.sectors.get(map).ceiling_flat.texture() {
+            if let Some(texture) = map.sectors[slab.sector].ceiling_flat.texture() {
                 add(slab.opacity, &|| mean_of_texture(texture));
             }
         }

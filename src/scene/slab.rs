@@ -36,7 +36,7 @@ impl Scene {
     /// A copy of a slab. `None` for an id of another scene.
     pub fn slab(&self, id: SlabId) -> Option<Slab> {
         let stored = self.map.slabs.get(id.0)?;
-        let sector = self.sector(SectorId(stored.sectors.sector as usize));
+        let sector = self.sector(SectorId(stored.sector));
         Some(Slab {
             bottom: sector.floor,
             top: sector.ceiling,
@@ -72,7 +72,7 @@ impl Scene {
         stored.tint = slab.tint;
 
         // A slab's bottom and top are the floor and the ceiling of a sector of its own.
-        let sector_id = SectorId(stored.sectors.sector as usize);
+        let sector_id = SectorId(stored.sector);
         let sector = Sector {
             floor: slab.bottom,
             ceiling: slab.top,

@@ -27,6 +27,7 @@ mod port_archives;
 mod port_maps;
 mod portals;
 mod random_scenes;
+mod slab_light;
 mod support;
 mod text_scenes;
 mod viewer;

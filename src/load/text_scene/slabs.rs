@@ -2,16 +2,14 @@
 
 use std::iter;
 
-use glam::DVec2;
-
 use super::SceneText;
-use super::format::{Outline, SceneFile, SlabTable};
-use super::heights::{Heights, corners};
+use super::format::{SceneFile, SlabTable};
+use super::heights::Heights;
 use super::outlines::{self, Corners, Segment};
 use super::textures::Textures;
 use crate::load::Error;
 use crate::map::slab_builder::{NewSlab, SlabWall};
-use crate::map::{FlatTexture, LayeredSector, Map, MapSector, Side, TextureIndex};
+use crate::map::{FlatTexture, MapSector, Side, TextureIndex};
 use crate::math::{Fixed, Point};
 use crate::palette::WeightedColour;
 use crate::scene::{Scene, SlabId};
@@ -66,7 +64,7 @@ fn add_slab(source: &SceneText, table: &SlabTable, textures: &mut Textures) -> R
 
     let walls = layout.segments.iter().filter_map(|segment| wall_on(segment, sector_number, faces.walls));
     data.add_slab(NewSlab {
-        sectors: LayeredSector::fixed(sector_number),
+        sector: sector_number,
         walls: walls.collect(),
         opacity,
         is_water: table.water,
@@ -112,22 +110,10 @@ fn wall_on(segment: &Segment, sector: usize, texture: TextureIndex) -> Option<Sl
     Some(SlabWall { ends, side: Side { sector, offset, middle: Some(texture), ..Side::default() } })
 }
 
-/// Registers the slabs' names, and finds the sector that each takes its light level from.
+/// Registers the slabs' names.
 pub fn connect(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     for (index, table) in file.slab.iter().enumerate() {
         source.name(&mut scene.names.slabs, &table.name, SlabId(index))?;
-        if let Some(sector) = sector_under(&scene.map, index, &table.outline) {
-            scene.map.slabs[index].sectors.under = sector as u32;
-        }
     }
     Ok(())
-}
-
-/// The fixed sector under the middle of a slab, or else the first that is just inside one of its corners.
-fn sector_under(map: &Map, slab: usize, outline: &Outline) -> Option<usize> {
-    let sector_at = |place: DVec2| map.fixed_sector_at(map.off_the_lines(Point::nearest(place).on_lattice()));
-    let [low, high] = map.slabs[slab].bounds;
-    let middle = (low + high).as_dvec2() / (2 * Point::LATTICE) as f64;
-    let inside_corners = corners(outline).map(|corner| corner.move_towards(middle, 1.0));
-    iter::once(middle).chain(inside_corners).find_map(sector_at)
 }

@@ -7,7 +7,7 @@ use super::level::MAX_RECORDS;
 use super::types::Special;
 use crate::load::bytes::Cause;
 use crate::map::slab_builder::{NewSlab, SlabWall};
-use crate::map::{LayeredSector, MapData, Side, TextureIndex, WallNumber};
+use crate::map::{MapData, Side, TextureIndex, WallNumber};
 use crate::palette::{Opacity, WeightedColour};
 
 /// The number of the line special `Sector_Set3DFloor`.
@@ -110,8 +110,7 @@ pub fn add(index: &Index, assets: &mut Assets) -> Result<(), Cause> {
         let top_texture = &data.textures[control.top_texture as usize];
         let tint = WeightedColour::mean(&palette.swatches(&top_texture.palette_indices));
 
-        // An opaque slab is cut up by sector, so that each part has the light level of its sector. A clear one would show
-        // the cuts.
+        // An opaque slab is cut up by sector, so that its outlines stay small. A clear one would show the cuts.
         let tagged = index.sectors(control.tag);
         let sectors_per_slab = if opacity.is_opaque() && !is_water { 1 } else { tagged.len().max(1) };
         for covered in tagged.chunks(sectors_per_slab) {
@@ -121,8 +120,7 @@ pub fn add(index: &Index, assets: &mut Assets) -> Result<(), Cause> {
             }
             let walls = control.walls_around(data, covered, &walls_by_sector);
             if !walls.is_empty() {
-                let sectors = LayeredSector { sector: control_sector as u32, under: covered[0] as u32 };
-                data.add_slab(NewSlab { sectors, walls, opacity, is_water, tint });
+                data.add_slab(NewSlab { sector: control_sector, walls, opacity, is_water, tint });
             }
         }
     }

@@ -46,7 +46,7 @@ impl MapSlab {
 
     /// The slab's bottom and top over a point, as the floor and the ceiling of a level sector.
     pub fn heights_at(&self, map: &Map, point: DVec2) -> MapSector {
-        map.levelled(self.sectors.get(map), point)
+        map.levelled(map.sectors[self.sector], point)
     }
 }
 

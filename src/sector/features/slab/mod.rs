@@ -8,36 +8,43 @@
 //! | --- | --- |
 //! | [`outline`] | Cuts a slab into parts, at the columns of its corners |
 //! | [`trapezoid`] | The rows of each part's faces |
+//! | [`order`] | Which slab is drawn first |
+//! | [`lighting`] | Which sectors light each part |
+//! | [`faces`] | Cuts the faces into pieces for the kernels, and leaves out those that are hidden |
 //! | [`seams`] | Leaves out the faces between two bodies of water |
 
+mod faces;
+mod lighting;
+mod order;
 mod outline;
 mod seams;
 mod trapezoid;
 
 use super::subview::Subviews;
 use crate::frame::{Compositor, Strip};
-use crate::map::{MapSlab, WallNumber};
+use crate::map::MapSlab;
 use crate::math::{Point, Rect, Sphere};
-use crate::portal::SectorPair;
 use crate::sector::frame::SectorFrame;
 use crate::sector::kernels::{SectorKernels, store_depth};
-use crate::sector::parts::{Fill, WallPart};
-use crate::sector::pieces::{DrawSeg, Pieces, ScreenArea};
+use crate::sector::pieces::{Pieces, ScreenArea};
 use crate::view::Frustum;
+use faces::FaceCutter;
+use order::SlabOrder;
 use outline::OutlineCutter;
-use trapezoid::{SlabEdge, SlabPart, Trapezoid};
+use trapezoid::{SlabPart, Trapezoid};
 
 #[derive(Default)]
 pub struct SlabRenderer {
     /// A rectangle around the slabs that the strip may show. It is often empty.
     pub rect: Rect,
     cutter: OutlineCutter,
+    face_cutter: FaceCutter,
     trapezoids: Vec<Trapezoid>,
     /// The parts of water that may have a seam, even those that show no face.
     waters: Vec<SlabPart>,
     /// The faces that are being drawn off the screen, as pieces like those that the walk makes.
     faces: Pieces,
-    /// The area that each of those trapezoids covers.
+    /// The areas that those faces cover.
     areas: Vec<ScreenArea>,
 }
 
@@ -74,6 +81,22 @@ impl SlabRenderer {
             }
             is_visible
         });
+        if !self.trapezoids.is_empty() {
+            self.sort(frame);
+            self.face_cutter.rays.find(frame, pieces, self.rect.columns.clone());
+        }
+    }
+
+    /// Puts the trapezoids in the order in which they are drawn.
+    fn sort(&mut self, frame: &SectorFrame) {
+        let eye = frame.view.eye.truncate();
+        let alike_count = order::count_alike(frame.map);
+        for of_slab in self.trapezoids.chunk_by_mut(|a, b| a.part.slab == b.part.slab) {
+            let order = SlabOrder::new(frame.map, eye, of_slab[0].part.slab, alike_count);
+            for trapezoid in of_slab {
+                trapezoid.order = Some(order);
+            }
+        }
         self.trapezoids.sort_unstable_by_key(|trapezoid| (layer_of(trapezoid), trapezoid.part.columns.start));
     }
 
@@ -92,7 +115,10 @@ impl SlabRenderer {
             faces.clear(strip.columns.clone());
             self.areas.clear();
             for trapezoid in layer {
-                self.areas.push(add_faces(frame, trapezoid, faces));
+                self.face_cutter.add(frame, trapezoid, strip, faces, &mut self.areas);
+            }
+            if self.areas.is_empty() {
+                continue;
             }
             faces.finish();
 
@@ -121,50 +147,5 @@ fn circle_around(slab: &MapSlab) -> Sphere {
 
 /// Trapezoids with equal keys do not overlap on the screen, and are drawn together.
 fn layer_of(trapezoid: &Trapezoid) -> impl Ord + use<> {
-    (trapezoid.part.slab, trapezoid.part.rank, trapezoid.is_underside)
-}
-
-/// Adds a trapezoid's top, side and bottom to `faces`. Returns the area that the three cover.
-fn add_faces(frame: &SectorFrame, trapezoid: &Trapezoid, faces: &mut Pieces) -> ScreenArea {
-    let map = frame.map;
-    let part = &trapezoid.part;
-    let columns = part.columns.clone();
-    let lists: [_; 4] = std::array::from_fn(|_| faces.add_row_list(columns.len()));
-    for (index, x) in columns.clone().enumerate() {
-        for (list, row) in lists.into_iter().zip(trapezoid.rows_at(frame, x)) {
-            faces.set_row(list, index, row);
-        }
-    }
-    let between = |top: usize, bottom: usize| ScreenArea {
-        columns: columns.clone(),
-        top: lists[top],
-        bottom: lists[bottom],
-    };
-
-    let layered = map.slabs[part.slab].sectors;
-    let sector = layered.get(map);
-    let top = Fill::of_ceiling(map, &sector, part.top);
-    let bottom = Fill::of_floor(map, &sector, part.bottom);
-    for (face, fill) in [top, side_fill(frame, part), bottom].into_iter().enumerate() {
-        let area = between(face, face + 1);
-        if faces.columns(&area).any(|(_, rows)| !rows.is_empty()) {
-            faces.add(area, fill);
-        }
-    }
-    if let Some(SlabEdge { wall, setup }) = part.near {
-        let sectors = SectorPair { front: layered, back: None, zone: None };
-        faces.drawsegs.push(DrawSeg { wall, sectors, setup, window: between(1, 2) });
-    }
-    between(0, 3)
-}
-
-/// What shows on a part's near side. A face that a link has cut takes the texture of the slab's far side.
-fn side_fill(frame: &SectorFrame, part: &SlabPart) -> Fill {
-    let Some(near) = part.near else { return Fill::Gap };
-    let is_cut = frame.rays.entry.is_some_and(|entry| entry.id == near.wall);
-    let textured_wall = if is_cut { WallNumber::new(part.far.wall.line(), 0) } else { near.wall };
-    match frame.map.side(textured_wall).and_then(|side| side.middle) {
-        Some(texture) => Fill::Wall(WallPart::Middle, texture),
-        None => Fill::Gap,
-    }
+    (trapezoid.order, trapezoid.part.rank, trapezoid.is_underside)
 }

@@ -16,6 +16,7 @@
 
 use std::ops::Range;
 
+use super::order::SlabOrder;
 use crate::map::{Plane, WallNumber};
 use crate::math::{Fixed, Rect};
 use crate::portal::ProjectedWall;
@@ -82,7 +83,7 @@ pub fn planes_to_draw(frame: &SectorFrame, index: usize) -> [Plane; 2] {
     /// The least height between the eye and a plane, in map units.
     const CLEARANCE: f64 = 1.0 / 64.0;
     let slab = &frame.map.slabs[index];
-    let sector = slab.sectors.get(frame.map);
+    let sector = frame.map.sectors[slab.sector];
 
     let clear_of_eye = |plane: Plane, tie_is_above: bool| {
         let height = eye_height_over(frame, plane);
@@ -102,6 +103,8 @@ pub struct Trapezoid {
     pub part: SlabPart,
     /// Whether this is the surface of water, seen from below. That is drawn apart from the other faces.
     pub is_underside: bool,
+    /// The slab's place in the order of drawing, once the trapezoid is known to show.
+    pub order: Option<SlabOrder>,
     /// The four rows in the picture above.
     cuts: [Linear; 4],
 }
@@ -118,7 +121,12 @@ impl Trapezoid {
         let near_bottom = part.at_near_edge(frame, part.bottom);
         let highest = if is_above { part.at_far_edge(frame, part.top) } else { near_top };
         let lowest = if is_below { part.at_far_edge(frame, part.bottom) } else { near_bottom };
-        Some(Self { part: part.clone(), is_underside: false, cuts: [highest, near_top, near_bottom, lowest] })
+        Some(Self {
+            part: part.clone(),
+            is_underside: false,
+            order: None,
+            cuts: [highest, near_top, near_bottom, lowest],
+        })
     }
 
     /// The surface of water, seen from below. `None` if the water's bottom is in the way, or the eye is above it.
@@ -133,7 +141,12 @@ impl Trapezoid {
         }
         let near_top = part.at_near_edge(frame, part.top);
         let far_top = part.at_far_edge(frame, part.top);
-        Some(Self { part: part.clone(), is_underside: true, cuts: [near_top, far_top, far_top, far_top] })
+        Some(Self {
+            part: part.clone(),
+            is_underside: true,
+            order: None,
+            cuts: [near_top, far_top, far_top, far_top],
+        })
     }
 
     /// The four rows in column `x`, from the top down.
