@@ -123,29 +123,39 @@ impl DitheredPalette {
     /// Dithers a row of pixels to palette indices, and replaces each by the pixel that is `shown` for its index.
     #[inline(always)]
     pub fn dither_row(&self, row: &mut [u32], gains: &DitherGains, shown: &[u32; 256]) {
-        let mut first_choices = [0; RUN];
-        let mut bins = [0; RUN];
-        for run in row.chunks_mut(RUN) {
-            for (bin, &pixel) in bins.iter_mut().zip(&*run) {
-                *bin = bin_of_pixel(pixel) as u32;
-            }
-            for (first_choice, bin) in first_choices.iter_mut().zip(bins) {
-                *first_choice = self.first_choices[bin as usize % BINS];
-            }
-            for (x, &pixel) in run.iter().enumerate().take(RUN) {
-                bins[x] = bin_of_pixel(pushed(pixel, first_choices[x], gains.0[x])) as u32;
-            }
+        let (runs, tail) = row.as_chunks_mut();
+        let mut padded_tail = [0; RUN];
+        padded_tail[..tail.len()].copy_from_slice(tail);
+        let last_run = if tail.is_empty() { None } else { Some(&mut padded_tail) };
+        for run in runs.iter_mut().chain(last_run) {
+            self.dither_run(run, gains, shown);
+        }
+        tail.copy_from_slice(&padded_tail[..tail.len()]);
+    }
 
-            if first_choices.iter().fold(0, |bits, first_choice| bits | first_choice) >> 24 == 0 {
-                for (pixel, &bin) in run.iter_mut().zip(&bins) {
-                    *pixel = shown[usize::from(self.indices[bin as usize % BINS])];
-                }
-            } else {
-                for (x, pixel) in run.iter_mut().enumerate().take(RUN) {
-                    let exact = self.crowded_bins[first_choices[x] as usize >> 24][place_in_bin(*pixel)];
-                    *pixel = shown[usize::from(exact.unwrap_or(self.indices[bins[x] as usize % BINS]))];
-                }
+    #[inline(always)]
+    fn dither_run(&self, run: &mut [u32; RUN], gains: &DitherGains, shown: &[u32; 256]) {
+        let mut bins = [0; RUN];
+        for x in 0..RUN {
+            bins[x] = bin_of_pixel(run[x]) as u32;
+        }
+        let mut first_choices = [0; RUN];
+        for x in 0..RUN {
+            first_choices[x] = self.first_choices[bins[x] as usize % BINS];
+        }
+        for x in 0..RUN {
+            bins[x] = bin_of_pixel(pushed(run[x], first_choices[x], gains.0[x])) as u32;
+        }
+
+        let has_crowded_bin =
+            first_choices.iter().fold(0, |bits, first_choice| bits | first_choice) >> 24 != 0;
+        for x in 0..RUN {
+            let mut index = self.indices[bins[x] as usize % BINS];
+            if has_crowded_bin {
+                let exact = self.crowded_bins[first_choices[x] as usize >> 24][place_in_bin(run[x])];
+                index = exact.unwrap_or(index);
             }
+            run[x] = shown[usize::from(index)];
         }
     }
 }
