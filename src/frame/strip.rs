@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use crate::math::Rect;
-use crate::palette::{Opacity, Texel};
-use crate::probe::{Overrides, Sample, Trace};
+use crate::palette::{Opacity, Pixel, Texel};
+use crate::probe::{Overrides, Sample, Trace, TrueColour};
 
 /// The side of the squares of pixels that the tuned kernels transpose.
 pub const TILE: usize = 16;
@@ -28,6 +28,67 @@ pub struct Fragment {
     pub shade: usize,
 }
 
+/// The colour of the pixels that no surface covers.
+#[derive(Clone, Copy)]
+pub struct Background {
+    pub index: u8,
+    /// That entry of the palette, in the scene's fog.
+    pub pixel: Pixel,
+}
+
+/// The memory for a strip.
+#[derive(Default)]
+pub struct StripMemory {
+    pixels: Vec<u8>,
+    colours: Vec<Pixel>,
+    z_buffer: Vec<f32>,
+}
+
+impl StripMemory {
+    /// A strip of some `columns`, which holds whatever was drawn there last.
+    pub fn strip<'a>(
+        &'a mut self,
+        columns: Range<usize>,
+        height: usize,
+        overrides: &'a Overrides,
+        trace: &'a mut Trace,
+    ) -> Strip<'a> {
+        let pitch = Strip::pitch_for(height);
+        let length = columns.len().next_multiple_of(2 * TILE) * pitch;
+        Strip {
+            columns,
+            height,
+            pitch,
+            pixels: aligned(&mut self.pixels, length),
+            is_true_colour: false,
+            colours: aligned(&mut self.colours, length),
+            z_buffer: aligned(&mut self.z_buffer, length),
+            overrides,
+            trace,
+        }
+    }
+
+    /// The palette indices, the colours and the z-buffer of the last strip.
+    pub fn planes(&mut self) -> (&mut [u8], &mut [Pixel], &mut [f32]) {
+        let length = self.pixels.len() - CACHE_LINE;
+        (
+            aligned(&mut self.pixels, length),
+            aligned(&mut self.colours, length),
+            aligned(&mut self.z_buffer, length),
+        )
+    }
+}
+
+/// `length` elements of some `memory`, starting on a cache line. New memory is zeroed by the system when it is first
+/// touched, so the colours cost nothing in a scene that never uses them.
+fn aligned<T: Clone + Default>(memory: &mut Vec<T>, length: usize) -> &mut [T] {
+    if memory.len() < length + CACHE_LINE {
+        *memory = vec![T::default(); length + CACHE_LINE];
+    }
+    let padding = memory.as_ptr().align_offset(CACHE_LINE).min(CACHE_LINE);
+    &mut memory[padding..][..length]
+}
+
 /// Some neighbouring columns of a frame, at their full height.
 pub struct Strip<'a> {
     /// The strip's columns. They are counted from the left of the frame, as is every `x` here.
@@ -37,6 +98,10 @@ pub struct Strip<'a> {
     pub pitch: usize,
     /// Palette indices, column by column. It holds a whole number of tiles, so there may be spare columns.
     pub pixels: &'a mut [u8],
+    /// Whether the picture is in `colours`. If so, `pixels` only holds texels on their way there.
+    pub is_true_colour: bool,
+    /// The picture in true colour, laid out like `pixels`.
+    pub colours: &'a mut [Pixel],
     /// Each pixel's 1 / depth, laid out like `pixels`. The tuned kernels fill it in only where a prop may need it, and
     /// it is empty if none does.
     pub z_buffer: &'a mut [f32],
@@ -64,6 +129,7 @@ impl Strip<'_> {
         Strip {
             columns: self.columns.clone(),
             pixels: self.pixels,
+            colours: self.colours,
             z_buffer: self.z_buffer,
             trace: self.trace,
             ..*self
@@ -77,7 +143,7 @@ impl Strip<'_> {
 
     /// The place of column `x` in `pixels` and `z_buffer`.
     #[inline(always)]
-    pub(super) fn span_of(&self, x: usize) -> Range<usize> {
+    pub fn span_of(&self, x: usize) -> Range<usize> {
         let start = (x - self.columns.start) * self.pitch;
         start..start + self.pitch
     }
@@ -87,6 +153,13 @@ impl Strip<'_> {
     pub fn column(&mut self, x: usize) -> (&mut [u8], &mut [f32]) {
         let span = self.span_of(x);
         (&mut self.pixels[span.clone()], &mut self.z_buffer[span])
+    }
+
+    /// One column's colours and 1 / depths, padding rows included.
+    #[inline(always)]
+    pub fn colour_column(&mut self, x: usize) -> (&mut [Pixel], &mut [f32]) {
+        let span = self.span_of(x);
+        (&mut self.colours[span.clone()], &mut self.z_buffer[span])
     }
 
     /// One pixel's palette index and 1 / depth.
@@ -114,6 +187,37 @@ impl Strip<'_> {
         self.write_if(is_nearer && !fragment.texel.is_hole, x, y, fragment);
     }
 
+    /// The z-buffer test for a fragment in true colour.
+    pub fn z_test_and_write_colour(
+        &mut self,
+        x: usize,
+        y: usize,
+        inv_depth: f32,
+        texel: Texel,
+        colour: TrueColour,
+    ) {
+        let (_, stored_inv_depth) = self.pixel(x, y);
+        let passes = inv_depth > *stored_inv_depth && !texel.is_hole;
+        self.write_if(
+            passes,
+            x,
+            y,
+            Fragment { index: texel.number, inv_depth, texel, shade: colour.shade.into() },
+        );
+        if passes {
+            self.set_colour(x, y, colour);
+        }
+    }
+
+    /// Gives its colour to the fragment that has just been drawn at a pixel.
+    pub fn set_colour(&mut self, x: usize, y: usize, colour: TrueColour) {
+        let at = self.span_of(x).start + y;
+        self.colours[at] = colour.pixel;
+        if let Some(fragment) = self.trace.last_fragment_at(x, y) {
+            fragment.true_colour = Some(colour);
+        }
+    }
+
     /// Stores a fragment if it `passes`. The X-ray's log, if there is one, records it either way.
     fn write_if(&mut self, passes: bool, x: usize, y: usize, fragment: Fragment) {
         let Fragment { index, inv_depth, texel, shade } = fragment;
@@ -139,17 +243,22 @@ impl Strip<'_> {
     ) {
         let Some(log) = &mut self.trace.log else { return };
         let stored = |x: usize, y: usize| self.z_buffer[(x - self.columns.start) * self.pitch + y];
-        log.revise(mark, opacity.step(), |x, y, inv_depth| passes(x, y, inv_depth, stored(x, y)));
+        log.revise(
+            mark,
+            if opacity.is_opaque() { None } else { Some(opacity.share()) },
+            opacity.is_additive(),
+            |x, y, inv_depth| passes(x, y, inv_depth, stored(x, y)),
+        );
     }
 
-    /// Tells the X-ray's log, if there is one, the final palette indices. Outside `drawn`, they are the `background`.
-    pub fn log_indices(&mut self, drawn: &Rect, background: u8) {
-        let Some(log) = &mut self.trace.log else { return };
-        for (at, pixel) in log.pixels.iter_mut().enumerate() {
-            let x = at % self.columns.len();
-            let y = at / self.columns.len();
-            let is_drawn = drawn.columns.contains(&x) && drawn.rows.contains(&y);
-            pixel.index = if is_drawn { self.pixels[x * self.pitch + y] } else { background };
+    /// Tells the X-ray's log, if there is one, the colours of some rows of sky, of which `fog` is the fog's share.
+    #[inline]
+    pub fn log_sky(&mut self, x: usize, rows: Range<usize>, fog: f32) {
+        if self.trace.log.is_some() {
+            for y in rows {
+                let pixel = self.colours[self.span_of(x).start + y];
+                self.set_colour(x, y, TrueColour { pixel, shade: 0, light: [255; 3], fog });
+            }
         }
     }
 
@@ -160,8 +269,19 @@ impl Strip<'_> {
         &mut self.pixels[span]
     }
 
+    /// Gives some rows of column `x` the background's colour.
+    #[inline]
+    pub fn fill(&mut self, x: usize, rows: Range<usize>, background: Background) {
+        let span = self.span_of(x);
+        if self.is_true_colour {
+            self.colours[span][rows].fill(background.pixel);
+        } else {
+            self.pixels[span][rows].fill(background.index);
+        }
+    }
+
     /// Clears `rect`, rounded out to whole tiles, to the `background`. Returns the rectangle that was cleared.
-    pub fn clear(&mut self, rect: &Rect, background: u8) -> Rect {
+    pub fn clear(&mut self, rect: &Rect, background: Background) -> Rect {
         if rect.is_empty() {
             return Rect::default();
         }
@@ -170,7 +290,7 @@ impl Strip<'_> {
         let tiles = Rect { columns: round_out(&rect.columns, 2 * TILE), rows: round_out(&rect.rows, TILE) };
         let cleared = tiles.intersect(&self.rect());
         for x in cleared.columns.clone() {
-            self.pixels(x)[cleared.rows.clone()].fill(background);
+            self.fill(x, cleared.rows.clone(), background);
             let span = self.span_of(x);
             if let Some(inv_depths) = self.z_buffer.get_mut(span) {
                 inv_depths[cleared.rows.clone()].fill(0.0);

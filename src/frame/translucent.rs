@@ -8,110 +8,90 @@
 
 use std::ops::Range;
 
+use super::fragments::{BLOCK_ROWS, FragmentBlock};
 use super::kernels::KernelSet;
-use super::runs::{FragmentLists, FragmentRun};
 use super::strip::Strip;
-use super::tuned;
+use super::tuned::blend_block;
+use crate::math::sort_by;
 use crate::math::tuned::dispatch;
-use crate::palette::{Opacity, Palette};
-
-/// One of the translucent fragments of a pixel.
-struct PixelLayer {
-    inv_depth: f32,
-    /// The colour, as an index into the palette.
-    index: u8,
-    opacity: Opacity,
-}
+use crate::palette::{CLEAR, Opacity, Pixel, over};
 
 /// The translucent fragments of a strip.
 #[derive(Default)]
 pub struct Translucent {
-    runs: Vec<FragmentRun>,
-    fragments: FragmentLists,
-    /// The fragments of the pixel that is being blended.
-    layers: Vec<PixelLayer>,
+    /// For each block of the strip's pixels, the fragments of each surface that covers it.
+    layers: Vec<Vec<FragmentBlock>>,
+    /// The numbers of the blocks that have any.
+    covered: Vec<usize>,
 }
 
 impl Translucent {
-    /// Keeps the fragments of some `rows` of column `x`. Those that are behind the `z_buffer` become holes.
+    /// Keeps those fragments at some `places` of an offscreen strip that are in front of the `z_buffer`. It changes the
+    /// offscreen `colours` there.
     #[inline(always)]
     pub fn add(
         &mut self,
-        x: usize,
-        rows: Range<usize>,
+        places: Range<usize>,
         opacity: Opacity,
-        indices: &[u8],
-        inv_depths: impl Iterator<Item = f32>,
+        colours: &mut [Pixel],
+        inv_depths: &[f32],
         z_buffer: &[f32],
     ) {
-        self.runs.push(FragmentRun { x, rows, opacity, first: self.fragments.indices.len() });
-        self.fragments.indices.extend_from_slice(indices);
-        let visible = inv_depths
-            .zip(z_buffer)
-            .map(|(inv_depth, &stored)| if inv_depth > stored { inv_depth } else { 0.0 });
-        self.fragments.inv_depths.extend(visible);
-    }
+        let blocks = places.start / BLOCK_ROWS..places.end.div_ceil(BLOCK_ROWS);
+        let whole = blocks.start * BLOCK_ROWS..blocks.end * BLOCK_ROWS;
+        let depths = inv_depths[whole.clone()].iter().zip(&z_buffer[whole.clone()]);
+        for (colour, (inv_depth, stored)) in colours[whole.clone()].iter_mut().zip(depths) {
+            let premultiplied = opacity.premultiply(*colour);
+            *colour = if inv_depth > stored { premultiplied } else { CLEAR };
+        }
+        colours[whole.start..places.start].fill(CLEAR);
+        colours[places.end..whole.end].fill(CLEAR);
 
-    /// Visits each run's column, its first row, its palette indices and its 1 / depths.
-    pub fn for_each_run(&mut self, mut visit: impl FnMut(usize, usize, &mut [u8], &[f32])) {
-        for run in &self.runs {
-            let places = run.first..run.first + run.rows.len();
-            let indices = &mut self.fragments.indices[places.clone()];
-            let inv_depths = &self.fragments.inv_depths[places];
-            visit(run.x, run.rows.start, indices, inv_depths);
+        if self.layers.len() < blocks.end {
+            self.layers.resize_with(blocks.end, Vec::new);
+        }
+        for block in blocks {
+            let colours = colours.as_chunks().0[block];
+            if colours == [CLEAR; BLOCK_ROWS] {
+                continue;
+            }
+            if self.layers[block].is_empty() {
+                self.covered.push(block);
+            }
+            self.layers[block].push(FragmentBlock { colours, inv_depths: inv_depths.as_chunks().0[block] });
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.runs.is_empty()
+        self.covered.is_empty()
     }
 
-    /// Blends all the fragments into the strip, and forgets them.
+    /// Blends all the fragments into the strip, which must be in true colour, and forgets them.
     #[inline(never)]
-    pub fn blend(&mut self, kernels: KernelSet, palette: &Palette, strip: &mut Strip) {
-        self.runs.sort_unstable_by_key(|run| (run.x, run.first));
-        for runs in self.runs.chunk_by(|run, next| run.x == next.x) {
-            let rows_to_sort = match kernels {
-                KernelSet::Plain => 0..strip.height,
+    pub fn blend(&mut self, kernels: KernelSet, strip: &mut Strip) {
+        for block in self.covered.drain(..) {
+            let layers = &mut self.layers[block];
+            let pixels = &mut strip.colours.as_chunks_mut().0[block];
+            let z_buffer = &strip.z_buffer.as_chunks().0[block];
+            match kernels {
+                KernelSet::Plain => blend_pixels(layers, pixels, z_buffer),
                 KernelSet::Tuned(level) => {
-                    dispatch!(level, simd => tuned::blend_ordered_rows(simd, runs, &self.fragments, palette, strip))
-                }
-            };
-
-            let (pixels, z_buffer) = strip.column(runs[0].x);
-            for y in rows_to_sort {
-                find_layers(runs, &self.fragments, y, z_buffer[y], &mut self.layers);
-                for layer in &self.layers {
-                    let table = palette.blend_table(layer.opacity);
-                    pixels[y] = table[usize::from(layer.index)][usize::from(pixels[y])];
+                    dispatch!(level, simd => blend_block(simd, layers, pixels, z_buffer))
                 }
             }
+            layers.clear();
         }
-
-        self.runs.clear();
-        self.fragments.indices.clear();
-        self.fragments.inv_depths.clear();
     }
 }
 
-/// Lists the fragments in row `y` of a column's `runs` that are in front of what is opaque there, from far to near.
-fn find_layers(
-    runs: &[FragmentRun],
-    fragments: &FragmentLists,
-    y: usize,
-    opaque_inv_depth: f32,
-    layers: &mut Vec<PixelLayer>,
-) {
-    layers.clear();
-    for run in runs {
-        if !run.rows.contains(&y) {
-            continue;
-        }
-        let place = run.first + y - run.rows.start;
-        let inv_depth = fragments.inv_depths[place];
-        if inv_depth > opaque_inv_depth {
-            layers.push(PixelLayer { inv_depth, index: fragments.indices[place], opacity: run.opacity });
+/// Lays each pixel's fragments over it, from far to near. Of two at one depth, the later one is on top.
+fn blend_pixels(layers: &[FragmentBlock], pixels: &mut [Pixel; BLOCK_ROWS], z_buffer: &[f32; BLOCK_ROWS]) {
+    for (row, pixel) in pixels.iter_mut().enumerate() {
+        let mut in_front: Vec<_> =
+            layers.iter().filter(|layer| layer.inv_depths[row] > z_buffer[row]).collect();
+        sort_by(&mut in_front, |first, second| first.inv_depths[row].total_cmp(&second.inv_depths[row]));
+        for layer in in_front {
+            *pixel = over(layer.colours[row], *pixel);
         }
     }
-    layers.sort_by(|first, second| first.inv_depth.total_cmp(&second.inv_depth));
 }

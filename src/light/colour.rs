@@ -1,92 +1,76 @@
-//! Coloured light. Each of red, green and blue gets a shade of its own, by the same rule as for white light.
+//! The colour of a pixel in true colour. Walls, floors, sprites, meshes and voxels all get theirs from [`Paint::pixel`]:
 //!
-//! The brightest of the three is then the pixel's shade, and their proportions are its [`Hue`].
+//! ```text
+//! lit    = the texel's own colour * min(light, 1)
+//! fogged = lit * kept + the fog's colour * (1 - kept)
+//! ```
+//!
+//! Each of red, green and blue has its own light, and nothing is rounded until the end.
+//!
+//! # Adding an effect of light
+//!
+//! Write it in [`Paint::pixel`], and look at it with `--kernels plain`. It shows on everything, in any scene that is in
+//! true colour. The tuned kernels, which run by default, show it once `pixels_x16` in `tuned/colour.rs` does the same for
+//! sixteen pixels. The tests compare the two.
 
 use glam::Vec3;
 
-use super::shade::{DARKEST, Lighting};
-use crate::math::Sphere;
-use crate::palette::{Colormap, Filter, Hue, Palette, SHADES};
+use super::fog::DepthFog;
+use super::shade::DARKEST;
+use crate::palette::{ColourTable, Pixel, Rgb, TRANSPARENCY_SHIFT, pack, to_vec3};
+use crate::probe::TrueColour;
 
-/// The shade that has no light at all. It is just past the last row of a colormap.
-pub const BLACK: f32 = SHADES as f32;
-
-/// The shade of each channel, where a sector's own light has this `shade` and this `tint`.
-#[inline(always)]
-pub fn channel_shades(shade: f32, tint: Hue) -> Vec3 {
-    BLACK - tint.shares() * (BLACK - shade)
-}
-
-/// The hue of light with these shades. A `threshold` from 0 to 1 rounds it.
-#[inline(always)]
-pub fn hue_of(shades: Vec3, threshold: f32) -> Hue {
-    Hue::of_light(BLACK - shades.max(Vec3::ZERO), threshold)
-}
-
-/// One row of a prop's colormap.
+/// What all pixels of one surface share.
 #[derive(Clone, Copy)]
-struct FilteredRow<'a> {
-    /// The row of the white colormap that it starts from.
-    shade: usize,
-    filter: &'a Filter,
+pub struct Paint<'a> {
+    /// The colours of the surface's texture.
+    pub colours: &'a ColourTable,
+    pub fog: DepthFog,
+    /// Whether the surface is translucent, so that its pixels take the transparency of their texels.
+    pub is_translucent: bool,
 }
 
-/// The coloured light on one prop.
-///
-/// The kernels for meshes and voxels know only white light. So a prop gets a colormap of its own, in which each row is
-/// filtered by the hue that such a shade has: a dark row takes the sector's tint, and a bright one the point lights' colour.
-pub struct PropColours<'a> {
-    /// The row that takes the place of each shade of white light.
-    rows: [FilteredRow<'a>; SHADES],
-    /// The hue of the brightest row, for the X-ray.
-    pub hue: Hue,
+impl Paint<'_> {
+    /// The pixel that shows a `texel` in some `light`. `offset` is added to its colour before the fog.
+    #[inline]
+    pub fn pixel(&self, texel: u8, light: Vec3, offset: Vec3, inv_depth: f32) -> Pixel {
+        // A texel that glows is never darker than its glow.
+        let glow = f32::from(self.colours.glows[usize::from(texel)]) * (1.0 / 255.0);
+        let light = light.max(Vec3::splat(glow)).min(Vec3::ONE);
+        let lit = (self.colours.colour(texel) * light + offset).max(Vec3::ZERO).min(Vec3::splat(255.0));
+
+        let kept = self.fog.kept(inv_depth);
+        let fogged = lit * kept + self.fog.colour * (1.0 - kept);
+
+        let rounded = (fogged + 0.5).to_array().map(|channel| channel as u8);
+        let transparency =
+            if self.is_translucent { self.colours.transparencies[usize::from(texel)] } else { 0 };
+        pack(rounded) | u32::from(transparency) << TRANSPARENCY_SHIFT
+    }
+
+    /// A `pixel`, with what the X-ray tells of how it came about.
+    pub fn explained(&self, pixel: Pixel, shade: f32, light: Vec3, inv_depth: f32) -> TrueColour {
+        let light = light.to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
+        TrueColour { pixel, shade: shade.round() as u8, light, fog: 1.0 - self.fog.kept(inv_depth) }
+    }
+
+    /// The pixel of a mesh or a voxel model, whose light is a shade for each channel.
+    #[inline]
+    pub fn prop_pixel(&self, texel: u8, shades: Vec3, inv_depth: f32) -> TrueColour {
+        let light = shades.map(brightness_of);
+        let pixel = self.pixel(texel, light, Vec3::ZERO, inv_depth);
+        self.explained(pixel, shades.min_element(), light, inv_depth)
+    }
 }
 
-impl<'a> PropColours<'a> {
-    /// `None` if all its light is white. `depth` is the depth of the middle of its bounding `sphere`.
-    pub fn new(
-        lighting: &Lighting,
-        tint: Hue,
-        sphere: Sphere,
-        depth: f32,
-        palette: &'a Palette,
-    ) -> Option<Self> {
-        if tint == Hue::WHITE && lighting.lights.iter().all(|light| light.colour == Vec3::ONE) {
-            return None;
-        }
-        // The lights are sampled halfway to the rim of the sphere, each on the side that faces it.
-        let mut white = f32::MIN_POSITIVE;
-        let mut coloured = Vec3::ZERO;
-        for light in lighting.lights.iter() {
-            let sample_point = sphere.centre.move_towards(light.position, sphere.radius / 2.0);
-            let strength = light.strength_at(sample_point) * DARKEST;
-            white += strength;
-            coloured += light.colour * strength;
-        }
+/// The light that a shade stands for, from 0 to 1.
+#[inline(always)]
+pub fn brightness_of(shade: f32) -> f32 {
+    (DARKEST - shade) * (1.0 / DARKEST)
+}
 
-        let unlit = lighting.shade(lighting.ambient.midpoint(1.0), 0.0, depth.max(1.0).recip());
-        let shades = |shade: usize| {
-            let added = (unlit - shade as f32).clamp(0.0, white);
-            channel_shades(shade as f32 + added, tint) - coloured / white * added
-        };
-        let row = |shade| FilteredRow {
-            shade: shades(shade).min_element().clamp(0.0, DARKEST).round() as usize,
-            filter: palette.filter(hue_of(shades(shade), 0.5)),
-        };
-        Some(Self { rows: std::array::from_fn(row), hue: hue_of(shades(0), 0.5) })
-    }
-
-    /// One colour's palette index at each shade, in this light.
-    pub fn ramp(&self, ramp: &[u8; SHADES]) -> [u8; SHADES] {
-        self.rows.map(|row| row.filter[usize::from(ramp[row.shade])])
-    }
-
-    /// Fills in the first `colours` entries of each row of `filtered`.
-    pub fn colormap(&self, colormap: &Colormap, colours: usize, filtered: &mut Colormap) {
-        for (row, entries) in self.rows.iter().zip(filtered) {
-            for (entry, &index) in entries.iter_mut().zip(&colormap[row.shade][..colours]) {
-                *entry = row.filter[usize::from(index)];
-            }
-        }
-    }
+/// Each channel's share of the light in a sector with this tint. The greatest is 1, and black counts as white.
+pub fn tint_shares(tint: Rgb) -> Vec3 {
+    let channels = to_vec3(tint);
+    if channels == Vec3::ZERO { Vec3::ONE } else { channels / channels.max_element() }
 }

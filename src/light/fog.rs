@@ -1,15 +1,13 @@
 //! Fog. A surface keeps half its colour for each `distance` of its depth, and the rest is the fog's.
 //!
-//! Hexen and Build put fog into the colormap, so that darker means foggier. Then a light would cut a hole in the fog. Here
-//! it is a pass of its own over the finished pixels, by their depth, with a table from amount and index to index.
-//! So it is the same for every renderer. The price: depth must be stored at every pixel.
+//! Each sector has a fog, which is the scene's unless it has its own. A surface is fogged by that of the sector that it is
+//! in, as in Hexen. There the fog was part of the colormap, so a light cut a hole in it. Here it comes after the light.
 
-use super::dither::threshold;
-use crate::math::clamp_or;
-use crate::palette::{Palette, Rgb, mix};
+use glam::Vec3;
 
-/// The number of steps from no fog to nothing but fog.
-pub const FOG_STEPS: usize = 63;
+use crate::math::{clamp_or, greater};
+use crate::palette::{Opacity, Pixel, pack, to_vec3};
+use crate::probe::{Overrides, SwitchId};
 
 /// Fog that fills a whole scene.
 ///
@@ -34,62 +32,59 @@ impl Fog {
     pub fn new(colour: [u8; 3], distance: f32) -> Self {
         Self { colour, distance, sky_distance: 4096.0 }
     }
+}
 
-    /// The fog's share of the colour of a pixel with this 1 / depth, from 0 to 1.
+/// The fog on one surface, ready for its pixels.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DepthFog {
+    /// The red, green and blue of the fog, from 0 to 255.
+    pub colour: Vec3,
+    /// The factor that turns a depth into the x of [`Self::kept`]. It is 0 where there is no fog.
+    pub scale: f32,
+    /// 1 / the depth that the sky counts as having.
+    pub inv_sky_depth: f32,
+}
+
+impl DepthFog {
+    /// Any smaller 1 / depth counts as this one, so that no fog at no end of depth is not 0 / 0.
+    pub const MIN_INV_DEPTH: f32 = 1e-30;
+
+    pub fn new(fog: Option<Fog>, overrides: &Overrides) -> Self {
+        let Some(fog) = fog else { return Self::default() };
+        let is_on = fog.distance > 0.0 && !overrides.is_flipped(SwitchId::Fog);
+        if !is_on {
+            return Self::default();
+        }
+        Self {
+            colour: to_vec3(fog.colour),
+            scale: std::f32::consts::LN_2 / 8.0 / fog.distance.clamp(1e-12, 1e12),
+            inv_sky_depth: clamp_or(fog.sky_distance.recip(), 0.0..=1e12, 0.0),
+        }
+    }
+
+    /// The fog on a surface with this opacity. One that adds its light only fades, since what is behind it is foggy already.
+    pub fn on(self, opacity: Opacity) -> Self {
+        if opacity.is_additive() { Self { colour: Vec3::ZERO, ..self } } else { self }
+    }
+
+    /// The share of its own colour that a pixel with this 1 / depth keeps, from 0 to 1.
     ///
     /// For a small x, `(1 - x) / (1 + x)` is very nearly `exp(-2x)`. Its fourth power is then within 1% of the true
     /// law, and needs no exponential.
     #[inline(always)]
-    pub(crate) fn amount(&self, inv_depth: f32) -> f32 {
-        let scale = self.scale();
-        let inv_depth = if inv_depth > 0.0 { inv_depth } else { self.inv_sky_depth() };
-        let root = ((inv_depth - scale) / (inv_depth + scale)).max(0.0);
-        1.0 - (root * root) * (root * root)
+    pub fn kept(&self, inv_depth: f32) -> f32 {
+        let inv_depth = greater(inv_depth, Self::MIN_INV_DEPTH);
+        let root = greater((inv_depth - self.scale) / (inv_depth + self.scale), 0.0);
+        (root * root) * (root * root)
     }
 
-    /// The factor that turns a depth into the x of [`Self::amount`].
-    #[inline(always)]
-    pub(crate) fn scale(&self) -> f32 {
-        std::f32::consts::LN_2 / 8.0 / self.distance.clamp(1e-12, 1e12)
+    /// The fog's colour.
+    pub fn pixel(&self) -> Pixel {
+        pack(self.colour.to_array().map(|channel| channel as u8))
     }
 
-    /// 1 / the depth that the sky counts as having.
-    #[inline(always)]
-    pub(crate) fn inv_sky_depth(&self) -> f32 {
-        clamp_or(self.sky_distance.recip(), 0.0..=1e12, 0.0)
-    }
-}
-
-/// Fog, and its table.
-pub struct FogTable {
-    pub fog: Fog,
-    /// `table[step][index]` is the palette index to show.
-    pub table: [[u8; 256]; FOG_STEPS + 1],
-    /// The colours of the palette that the table is for.
-    palette: [Rgb; 256],
-}
-
-impl FogTable {
-    /// Keeps the table that is in `cache`, unless the fog's colour or the palette has changed.
-    pub fn cached<'a>(cache: &'a mut Option<Box<Self>>, fog: Fog, palette: &Palette) -> &'a Self {
-        cache.take_if(|cached| cached.fog.colour != fog.colour || cached.palette != palette.colours);
-        let row = |step: usize| {
-            let amount = step as f32 / FOG_STEPS as f32;
-            palette.colours.map(|colour| palette.nearest(mix(colour, fog.colour, amount)))
-        };
-        let cached = cache.get_or_insert_with(|| {
-            Box::new(Self { fog, table: std::array::from_fn(row), palette: palette.colours })
-        });
-        cached.fog = fog;
-        cached
-    }
-
-    /// Fogs some pixels of column `x`, from row `top` down.
-    #[inline(always)]
-    pub fn apply(&self, x: usize, top: usize, pixels: &mut [u8], inv_depths: &[f32]) {
-        for (y, (pixel, &inv_depth)) in (top..).zip(pixels.iter_mut().zip(inv_depths)) {
-            let step = (self.fog.amount(inv_depth) * FOG_STEPS as f32 + threshold(x, y)) as usize;
-            *pixel = self.table[step][usize::from(*pixel)];
-        }
+    /// The weight that a pixel with this 1 / depth keeps, in 256ths.
+    pub fn kept_weight(&self, inv_depth: f32) -> u32 {
+        (self.kept(inv_depth) * 256.0 + 0.5) as u32
     }
 }

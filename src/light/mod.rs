@@ -1,15 +1,22 @@
-//! How much light a point gets, as a **shade**: a row of the colormap, from 0 for full light to 31 for darkness.
-//!
-//! Three things decide it:
+//! How much light a point gets, and the colour that this gives it.
 //!
 //! - The **sector** has a light level, and whatever is in it gets darker with distance. Doom calls that light diminishing.
 //! - The **sun** is a directional light, which lights props by their normals.
 //! - **Point lights** add to both, within their radius.
 //!
-//! Walls and floors use whole shades, and so show banding, as in Doom. Props and point lights give fractions of a shade,
-//! which an ordered dither spreads over neighbouring pixels.
+//! White light is a **shade**: a row of the colormap, from 0 for full light to 31 for darkness. Walls and floors use whole
+//! shades, and so show banding, as in Doom. Props give fractions of a shade, which an ordered dither spreads over
+//! neighbouring pixels.
 //!
-//! [`shade`] has the rule. [`colour`], [`shadow`] and [`fog`] each add one thing to that, and a first reading can skip them.
+//! A scene with point lights, tints, fog or glow has too many colours for a table. It is drawn in **true colour**: each
+//! texel's own red, green and blue are multiplied by those of its light.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`shade`], [`dither`](mod@dither) | The light on a prop, as a shade |
+//! | [`colour`] | The colour of a pixel in true colour. **To add an effect of light, start here** |
+//! | [`point`], [`shadow`], [`fog`] | Point lights, their shadows, and fog |
+//! | [`tuned`] | The same, for many pixels at once |
 
 mod colour;
 mod dither;
@@ -19,10 +26,10 @@ mod shade;
 mod shadow;
 pub(crate) mod tuned;
 
-pub(crate) use colour::{BLACK, PropColours, channel_shades, hue_of};
+pub(crate) use colour::{Paint, brightness_of, tint_shares};
 pub(crate) use dither::{dither, ordered_dither, threshold};
+pub(crate) use fog::DepthFog;
 pub use fog::Fog;
-pub(crate) use fog::FogTable;
-pub(crate) use point::{PointLight, PointLights, falloff};
-pub(crate) use shade::{DARKEST, DIMINISHING, Lighting, MAX_DIMINISHING};
-pub(crate) use shadow::{ShadowVolume, WEDGES, directions_of, pseudo_angle};
+pub(crate) use point::{Hull, NearLights, PointLight, falloff};
+pub(crate) use shade::{DARKEST, DIMINISHING, Lighting, MAX_DIMINISHING, undiminished};
+pub(crate) use shadow::{ShadowVolume, WEDGES, pseudo_angle};

@@ -1,9 +1,11 @@
 //! Point lights. One adds `brightness * falloff * cos(angle to the normal)` to a surface.
 
-use glam::Vec3;
+use std::ops::Range;
 
-use super::shadow::ShadowVolume;
-use crate::math::{greater, set_bits};
+use glam::{Vec3, Vec4};
+
+use super::shadow::{ShadowVolume, directions_of};
+use crate::math::{Sphere, greater};
 use crate::probe::Overrides;
 
 /// A point light's attenuation, `1 - distance / radius`, and 0 beyond the radius. Everything that is lit uses this law.
@@ -22,88 +24,121 @@ pub struct PointLight {
     pub brightness: f32,
     /// Each channel's share of the brightness, from 0 to 1.
     pub colour: Vec3,
-    /// Where the light's shadow volumes start and end, in the list of all lights' volumes.
-    pub volumes: [u32; 2],
 }
 
 impl PointLight {
-    /// The radius to cull by. It is 1% larger, because the fast inverse square root underestimates distances.
+    /// A light reaches a little past its radius, because the fast inverse square root underestimates distances.
+    pub const RANGE_FACTOR: f32 = 1.01;
+
+    /// The radius to cull by.
     pub fn range(&self) -> f32 {
-        self.radius * 1.01
-    }
-
-    /// The strength of the light on a surface at `position` that faces it.
-    #[inline]
-    pub fn strength_at(&self, position: Vec3) -> f32 {
-        falloff(self.position.distance(position), 1.0, self.radius.recip()) * self.brightness
+        self.radius * Self::RANGE_FACTOR
     }
 }
 
-/// A subset of a frame's point lights.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PointLights<'a> {
-    /// Every light of the frame.
-    all: &'a [PointLight],
-    /// The shadow volumes of all those lights.
-    volumes: &'a [ShadowVolume],
-    /// A bit mask of the lights of `all` that are in the subset.
-    chosen: u64,
+/// A convex part of space that holds a surface or a prop: all that is within `radius` of a quadrilateral.
+#[derive(Clone, Copy)]
+pub struct Hull {
+    pub corners: [Vec3; 4],
+    pub radius: f32,
 }
 
-impl<'a> PointLights<'a> {
-    /// The greatest number of lights in one frame.
-    pub const MAX: usize = 64;
+impl From<Sphere> for Hull {
+    fn from(sphere: Sphere) -> Self {
+        Self { corners: [sphere.centre; 4], radius: sphere.radius }
+    }
+}
 
-    /// The subset that holds every light.
-    pub fn all(all: &'a [PointLight], volumes: &'a [ShadowVolume]) -> Self {
-        let unused_bits = Self::MAX.saturating_sub(all.len());
-        Self { all, volumes, chosen: u64::MAX.unbounded_shr(unused_bits as u32) }
+/// One of the [`NearLights`].
+#[derive(Clone, Debug)]
+struct NearLight {
+    light: PointLight,
+    /// Which of the volumes are this light's.
+    volumes: Range<usize>,
+}
+
+/// The point lights that reach one surface or one prop, each with those of its shadow volumes that may fall on it.
+#[derive(Clone, Debug, Default)]
+pub struct NearLights {
+    lights: Vec<NearLight>,
+    volumes: Vec<ShadowVolume>,
+    /// How many more lights are in range, but have all of it in one shadow.
+    pub hidden_count: usize,
+}
+
+impl NearLights {
+    pub fn clear(&mut self) {
+        self.lights.clear();
+        self.volumes.clear();
+        self.hidden_count = 0;
     }
 
-    /// The lights of this subset for which `keep` is true.
-    #[inline]
-    pub fn only(self, mut keep: impl FnMut(&PointLight) -> bool) -> Self {
-        let mut chosen = 0;
-        for (number, light) in self.numbered() {
-            if keep(light) {
-                chosen |= 1 << number;
+    /// Adds a light with those of its `volumes` that a `hull` may touch, and returns those. If one of them holds all
+    /// of the hull, the light is left out.
+    #[inline(never)]
+    pub fn add(
+        &mut self,
+        light: PointLight,
+        volumes: &[ShadowVolume],
+        hull: Hull,
+    ) -> Option<&[ShadowVolume]> {
+        let first_volume = self.volumes.len();
+        if !volumes.is_empty() {
+            let corners = hull.corners.map(|corner| corner - light.position);
+            let directions = directions_of(&corners, hull.radius);
+            let [x, y, z] = [0, 1, 2].map(|axis| Vec4::from(corners.map(|corner| corner[axis])));
+            // A dot product with a plane is the distance inside it. This finds that for all four corners.
+            let distances = |plane: &Vec4| x * plane.x + y * plane.y + z * plane.z + plane.w;
+            let margin = Vec4::splat(hull.radius);
+            for volume in volumes.iter().filter(|volume| volume.directions & directions != 0) {
+                if volume.planes.iter().any(|plane| distances(plane).cmplt(-margin).all()) {
+                    continue;
+                }
+                if volume.planes.iter().all(|plane| distances(plane).cmpgt(margin).all()) {
+                    self.volumes.truncate(first_volume);
+                    self.hidden_count += 1;
+                    return None;
+                }
+                self.volumes.push(*volume);
             }
         }
-        Self { chosen, ..self }
+        self.lights.push(NearLight { light, volumes: first_volume..self.volumes.len() });
+        Some(&self.volumes[first_volume..])
     }
 
-    pub fn is_empty(self) -> bool {
-        self.chosen == 0
+    /// Adds a light for a prop, or a part of one, if it reaches its bounding sphere.
+    pub fn add_for_prop<'a>(
+        &mut self,
+        light: PointLight,
+        volumes: impl FnOnce() -> &'a [ShadowVolume],
+        sphere: Sphere,
+    ) {
+        let reach = light.range() + sphere.radius;
+        if light.position.distance_squared(sphere.centre) < reach * reach {
+            let with_penumbra = Sphere { radius: sphere.radius + 1.01 * ShadowVolume::PENUMBRA, ..sphere };
+            self.add(light, volumes(), with_penumbra.into());
+        }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.lights.is_empty()
+    }
+
+    /// Whether any shadow may fall on the surface or the prop.
+    pub fn has_shadows(&self) -> bool {
+        !self.volumes.is_empty()
+    }
+
+    /// Each light with its shadow volumes.
     #[inline(always)]
-    pub fn iter(self) -> impl Iterator<Item = &'a PointLight> {
-        set_bits(self.chosen).map(move |index| &self.all[index])
+    pub fn iter(&self) -> impl Iterator<Item = (&PointLight, &[ShadowVolume])> {
+        self.lights.iter().map(|near| (&near.light, &self.volumes[near.volumes.clone()]))
     }
 
-    /// Each light with its number in the frame.
-    #[inline(always)]
-    pub fn numbered(self) -> impl Iterator<Item = (usize, &'a PointLight)> {
-        set_bits(self.chosen).map(move |index| (index, &self.all[index]))
-    }
-
-    /// The shadow volumes of one of the lights.
-    #[inline]
-    pub fn volumes_of(self, light: &PointLight) -> &'a [ShadowVolume] {
-        let [start, end] = light.volumes;
-        &self.volumes[start as usize..end as usize]
-    }
-
-    /// Whether something stands between one of the lights and a point.
-    #[inline]
-    pub fn is_in_shadow(self, light: &PointLight, point: Vec3) -> bool {
-        self.volumes_of(light).iter().any(|volume| volume.contains(point - light.position))
-    }
-
-    /// The sum of the lights on a surface at `position` that has this unit `normal`.
-    pub fn on_surface(self, position: Vec3, normal: Vec3, overrides: &Overrides) -> f32 {
-        let mut sum = 0.0;
-        for light in self.iter() {
+    /// The red, green and blue of all the lights on a point of a prop, which has this unit `normal`.
+    pub fn on_prop(&self, position: Vec3, normal: Vec3, overrides: &Overrides) -> Vec3 {
+        let mut sum = Vec3::ZERO;
+        for (light, volumes) in self.iter() {
             let offset = light.position - position;
             let squared_distance = offset.dot(offset);
             let inv_distance = overrides.inv_sqrt(squared_distance);
@@ -111,19 +146,11 @@ impl<'a> PointLights<'a> {
 
             let attenuation = falloff(distance, 1.0, light.radius.recip());
             let cosine = (offset.dot(normal) * inv_distance).max(0.0);
-            sum += attenuation * cosine * light.brightness;
-        }
-        sum
-    }
-
-    /// The red, green and blue of the lights on a point of a sprite, which has no normal.
-    pub fn on_sprite(self, position: Vec3) -> Vec3 {
-        let mut sum = Vec3::ZERO;
-        for light in self.iter() {
-            let strength = light.strength_at(position);
-            if strength > 0.0 && !self.is_in_shadow(light, position) {
-                sum += light.colour * strength;
+            let mut visibility = 1.0;
+            for volume in volumes {
+                visibility -= volume.darkness_at(-offset);
             }
+            sum += light.colour * light.brightness * (attenuation * cosine * greater(visibility, 0.0));
         }
         sum
     }
@@ -131,16 +158,10 @@ impl<'a> PointLights<'a> {
 
 #[test]
 fn a_light_fades_with_distance_and_lights_only_what_faces_it() {
-    let all = [PointLight {
-        position: Vec3::ZERO,
-        radius: 100.0,
-        brightness: 2.0,
-        colour: Vec3::ONE,
-        volumes: [0; 2],
-    }];
-    let light = |x: f32, normal: Vec3| {
-        PointLights::all(&all, &[]).on_surface(Vec3::X * x, normal, &Overrides::default())
-    };
-    assert!((light(25.0, Vec3::NEG_X) - 1.5).abs() < 0.01);
-    assert_eq!([light(101.0, Vec3::NEG_X), light(25.0, Vec3::X), light(0.0, Vec3::X)], [0.0; 3]);
+    let mut lights = NearLights::default();
+    let light = PointLight { position: Vec3::ZERO, radius: 100.0, brightness: 2.0, colour: Vec3::X };
+    lights.add(light, &[], Sphere::default().into());
+    let light = |x: f32, normal: Vec3| lights.on_prop(Vec3::X * x, normal, &Overrides::default());
+    assert!(light(25.0, Vec3::NEG_X).abs_diff_eq(Vec3::X * 1.5, 0.01));
+    assert_eq!([light(101.0, Vec3::NEG_X), light(25.0, Vec3::X), light(0.0, Vec3::X)], [Vec3::ZERO; 3]);
 }

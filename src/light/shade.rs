@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::point::PointLights;
+use super::point::NearLights;
 use crate::palette::SHADES;
 
 /// The last row of a colormap.
@@ -13,6 +13,12 @@ pub const DIMINISHING: f32 = 1280.0;
 /// The most shades by which that brightens anything but a floor or a ceiling.
 pub const MAX_DIMINISHING: f32 = 23.5;
 
+/// The shade at every depth in a scene with no diminishing, from a sector's `base_shade`, which is at most 60.
+#[inline(always)]
+pub fn undiminished(base_shade: i32) -> f32 {
+    base_shade as f32 * (DARKEST / 60.0)
+}
+
 /// All the light on one prop.
 #[derive(Clone, Copy, Debug)]
 pub struct Lighting<'a> {
@@ -22,8 +28,12 @@ pub struct Lighting<'a> {
     pub ambient: f32,
     /// The shade of a distant surface in the prop's sector; 0 where there is no map.
     pub base_shade: f32,
+    /// [`DIMINISHING`], or 0 if the scene has none.
+    pub diminishing: f32,
+    /// Each channel's share of the sector's light.
+    pub tint: Vec3,
     /// The point lights that reach the prop.
-    pub lights: PointLights<'a>,
+    pub lights: &'a NearLights,
 }
 
 impl Lighting<'_> {
@@ -32,13 +42,14 @@ impl Lighting<'_> {
         normal.dot(self.sun).max(0.0) * (1.0 - self.ambient) + self.ambient
     }
 
-    /// Dims `sunlight` as the sector dims a wall at this depth, adds `point_light`, and turns the sum into a shade.
-    pub fn shade(&self, sunlight: f32, point_light: f32, inv_depth: f32) -> f32 {
-        let diminishing = (inv_depth * DIMINISHING).min(MAX_DIMINISHING);
+    /// Dims `sunlight` as the sector dims a wall at this depth, adds `point_light`, and turns the sum into a shade for each
+    /// of red, green and blue. In white light the three are equal.
+    pub fn shades(&self, sunlight: f32, point_light: Vec3, inv_depth: f32) -> Vec3 {
+        let diminishing = (inv_depth * self.diminishing).min(MAX_DIMINISHING);
         let sector_shade = (self.base_shade - diminishing).clamp(0.0, DARKEST);
         let sector_light = 1.0 - sector_shade * (1.0 / SHADES as f32);
 
-        let light = sunlight * sector_light + point_light;
-        (1.0 - light).max(0.0) * DARKEST
+        let light = self.tint * (sunlight * sector_light) + point_light;
+        (1.0 - light).max(Vec3::ZERO) * DARKEST
     }
 }

@@ -25,7 +25,11 @@ pub struct ShadowVolume {
 
 impl ShadowVolume {
     /// A plane that has every point on its inner side. It fills the places that are not in use.
-    const NO_PLANE: Vec4 = Vec4::W;
+    pub const NO_PLANE: Vec4 = Vec4::new(0.0, 0.0, 0.0, 1e30);
+
+    /// On a prop, a shadow fades out from this far inside its edge to as far outside. So a vertex that moves into it
+    /// darkens by degrees.
+    pub const PENUMBRA: f32 = 6.0;
 
     /// All of space. [`Self::within`] cuts it down.
     pub const EVERYWHERE: Self = Self { planes: [Self::NO_PLANE; 5], directions: u64::MAX };
@@ -84,6 +88,18 @@ impl ShadowVolume {
         self
     }
 
+    /// How much of its light a point of a prop loses, from 0 to 1. Along an edge that two volumes share, each takes a half.
+    pub fn darkness_at(&self, point: Vec3) -> f32 {
+        let distance_inside = |plane: &Vec4| point.dot(plane.xyz()) + plane.w;
+        let [face, edges @ ..] = &self.planes;
+        if distance_inside(face) < 0.0 {
+            return 0.0;
+        }
+        let depth = edges.iter().map(distance_inside).fold(f32::MAX, f32::min);
+        (depth * (0.5 / Self::PENUMBRA) + 0.5).clamp(0.0, 1.0)
+    }
+
+    #[cfg(test)]
     pub fn contains(&self, point: Vec3) -> bool {
         self.planes.iter().all(|plane| plane.dot(point.extend(1.0)) >= 0.0)
     }

@@ -123,7 +123,8 @@ impl Mesh {
         }
 
         let material = faces[0].face(soup).material as usize;
-        let flags = soup.material_flags.get(material).copied().unwrap_or_default();
+        let mut flags = soup.material_flags.get(material).copied().unwrap_or_default();
+        flags.opacity = flags.opacity.with_soft_alpha(soup.materials[material].has_soft_alpha);
         self.add_layer(flags);
 
         let axis = cone_axis(faces);
@@ -156,8 +157,7 @@ impl Mesh {
 
     /// Makes sure that some pass will draw a material.
     fn add_layer(&mut self, material: MaterialFlags) {
-        let same_opacity =
-            self.layers.iter_mut().find(|layer| layer.opacity.step() == material.opacity.step());
+        let same_opacity = self.layers.iter_mut().find(|layer| layer.opacity.is_drawn_with(material.opacity));
         match same_opacity {
             Some(layer) => layer.is_two_sided |= material.is_two_sided,
             None => self.layers.push(material),

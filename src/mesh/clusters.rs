@@ -2,11 +2,12 @@
 //! `plain.rs`.
 
 use super::instance::{MeshInstance, Shading};
-use super::material::{FilteredMaterials, MeshSurface};
+use super::material::MeshSurface;
 use super::model::{BvhKind, Cluster};
 use super::walk::BvhWalk;
 use super::{plain, wire};
 use crate::frame::Strip;
+use crate::light::Paint;
 use crate::math::Rect;
 use crate::palette::mip_level;
 use crate::probe::{Source, SwitchId};
@@ -24,7 +25,7 @@ pub struct MeshDraw<'a> {
 }
 
 /// Draws every cluster that may show, and returns the number of triangles in those.
-pub fn draw_clusters(draw: &MeshDraw, filtered: &mut FilteredMaterials, strip: &mut Strip) -> usize {
+pub fn draw_clusters(draw: &MeshDraw, strip: &mut Strip) -> usize {
     let instance = draw.instance;
     let frustum = if instance.overrides.is_flipped(SwitchId::Culling) { None } else { Some(draw.frustum) };
     let tests_rects = !instance.overrides.is_flipped(SwitchId::ScreenRects);
@@ -39,7 +40,8 @@ pub fn draw_clusters(draw: &MeshDraw, filtered: &mut FilteredMaterials, strip: &
         match &node.kind {
             BvhKind::Split(children) => walk.descend(*children),
             BvhKind::Cluster(cluster) => {
-                let surface = surface_of(instance, cluster, bounds.inv_depth, filtered, strip);
+                let paint = paint_of(instance, cluster);
+                let surface = surface_of(instance, cluster, bounds.inv_depth, paint.as_ref(), strip);
                 draw_triangles(draw, cluster, surface, strip);
                 triangles += cluster.triangles.len();
             }
@@ -48,22 +50,29 @@ pub fn draw_clusters(draw: &MeshDraw, filtered: &mut FilteredMaterials, strip: &
     triangles
 }
 
+/// What gives a cluster's pixels their colours, if the mesh is drawn in true colour.
+#[inline(always)]
+pub fn paint_of<'a>(instance: &MeshInstance<'a>, cluster: &Cluster) -> Option<Paint<'a>> {
+    let fog = instance.fog?;
+    let texture = &instance.textures[cluster.material];
+    let is_translucent = texture.has_soft_alpha && !instance.pass.opacity.is_opaque();
+    Some(Paint { colours: texture.colour_table(instance.palette), fog, is_translucent })
+}
+
 /// The texture and the material to draw a cluster with. `inv_depth` is 1 / the depth of its nearest point.
 #[inline(always)]
 pub fn surface_of<'a>(
     instance: &'a MeshInstance,
     cluster: &Cluster,
     inv_depth: f32,
-    filtered: &'a mut FilteredMaterials,
+    paint: Option<&'a Paint>,
     strip: &mut Strip,
 ) -> MeshSurface<'a> {
     let mut surface = MeshSurface {
         texture: &instance.textures[cluster.material],
         material: &instance.materials[cluster.material],
+        paint,
     };
-    if let Some(colours) = instance.colours {
-        surface.material = filtered.material(colours, cluster.material, surface);
-    }
     let has_mipmaps = instance.pixel_size > 0.0;
     if has_mipmaps && surface.is_textured() {
         // A whole cluster has the mip level that suits its nearest point.

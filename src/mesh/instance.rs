@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3};
 use super::material::Material;
 use super::model::Mesh;
 use super::soup::MaterialFlags;
-use crate::light::{Lighting, PropColours};
+use crate::light::{DepthFog, Lighting};
 use crate::palette::{Opacity, Palette, Texture};
 use crate::probe::Overrides;
 use crate::view::Projection;
@@ -39,7 +39,7 @@ impl Pass {
     #[inline]
     pub fn draws(self, material: MaterialFlags) -> bool {
         let has_this_side = !self.is_back || self.is_two_sided || material.is_two_sided;
-        material.opacity.step() == self.opacity.step() && has_this_side
+        material.opacity.is_drawn_with(self.opacity) && has_this_side
     }
 }
 
@@ -68,8 +68,8 @@ pub struct MeshInstance<'a> {
     /// The depth of the near plane, in world units.
     pub near: f32,
     pub lighting: Lighting<'a>,
-    /// The colours of the light on the prop, or `None` if all of it is white.
-    pub colours: Option<&'a PropColours<'a>>,
+    /// The fog on the prop if it is drawn in true colour, and otherwise `None`.
+    pub fog: Option<DepthFog>,
     pub palette: &'a Palette,
     /// The units of model space that a pixel covers at depth 1. It is 0 if there are no mipmaps.
     pub pixel_size: f32,

@@ -41,14 +41,6 @@ use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;
 use crate::view::Frustum;
 use clusters::MeshDraw;
-use material::FilteredMaterials;
-
-/// One thread's working memory.
-#[derive(Default)]
-pub(crate) struct MeshBuffers {
-    tuned: tuned::ClusterBuffers,
-    filtered: FilteredMaterials,
-}
 
 /// Draws prop number `prop` within `window`, and returns the number of triangles whose vertices were transformed.
 ///
@@ -60,14 +52,12 @@ pub(crate) fn draw_mesh(
     instance: &MeshInstance,
     frustum: &Frustum,
     window: &Rect,
-    buffers: &mut MeshBuffers,
+    buffers: &mut tuned::ClusterBuffers,
     strip: &mut Strip,
 ) -> usize {
     let draw = MeshDraw { prop, instance, frustum, window };
-    let filtered = &mut buffers.filtered;
-    filtered.start_mesh();
     match kernels {
-        KernelSet::Plain => clusters::draw_clusters(&draw, filtered, strip),
-        KernelSet::Tuned(level) => tuned::draw_clusters(level, &draw, filtered, &mut buffers.tuned, strip),
+        KernelSet::Plain => clusters::draw_clusters(&draw, strip),
+        KernelSet::Tuned(level) => tuned::draw_clusters(level, &draw, buffers, strip),
     }
 }

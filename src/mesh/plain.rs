@@ -14,7 +14,7 @@
 //!
 //! - `mesh/triangle.rs` has the data that passes between the steps.
 //! - `light/shade.rs` turns the light on a vertex into a shade.
-//! - `palette/colours.rs` makes the colormap.
+//! - `palette/colours.rs` makes the colormap. In true colour, `light/colour.rs` takes its place.
 //!
 //! A [`Strip`] is the part of the frame and z-buffer that this thread draws. Its `overrides` hold the switches with which
 //! a learner breaks one step, to see what the step is for. They are all off by default.
@@ -65,8 +65,8 @@ pub fn transform_and_light(instance: &MeshInstance, index: usize) -> [ClipVertex
             Shading::Flat => face_normal(instance, index),
             Shading::Gouraud | Shading::Wireframe => mesh.normal(index, corner),
         };
-        let shade = light_vertex(instance, in_model, normal, depth);
-        ClipVertex { position: in_clip_space, shade, uv: mesh.uv(index, corner) }
+        let shades = light_vertex(instance, in_model, normal, depth);
+        ClipVertex { position: in_clip_space, shades, uv: mesh.uv(index, corner) }
     })
 }
 
@@ -78,8 +78,9 @@ fn face_normal(instance: &MeshInstance, index: usize) -> Vec3 {
     towards_b.cross(towards_c)
 }
 
-/// The shade of a point with this normal, both in model space. Shade 0 is full light, and 31 is darkness.
-fn light_vertex(instance: &MeshInstance, point: Vec3, normal: Vec3, depth: f32) -> f32 {
+/// The shades of a point with this normal, both in model space. Shade 0 is full light, and 31 is darkness. Red, green and
+/// blue have one each, and in white light the three are equal.
+fn light_vertex(instance: &MeshInstance, point: Vec3, normal: Vec3, depth: f32) -> Vec3 {
     let lighting = &instance.lighting;
     // The lights are in world space.
     let point = transformed(point, &instance.to_world);
@@ -90,11 +91,12 @@ fn light_vertex(instance: &MeshInstance, point: Vec3, normal: Vec3, depth: f32) 
     if instance.specular > 0.0 {
         sunlight += highlight(instance, point, normal) * instance.specular;
     }
-    // Each point light adds `brightness * max(1 - distance / radius, 0)`, times Lambert's cosine.
-    let point_light = lighting.lights.on_surface(point, normal, instance.overrides);
-    // The sector's light level and the depth give a `sector_light` from 0 to 1. The shade is then
+    // Each point light adds `colour * brightness * max(1 - distance / radius, 0)`, times Lambert's cosine, unless the
+    // point is in its shadow.
+    let point_light = lighting.lights.on_prop(point, normal, instance.overrides);
+    // The sector's light level and the depth give a `sector_light` from 0 to 1. Each shade is then
     // `31 * max(1 - sunlight * sector_light - point_light, 0)`.
-    lighting.shade(sunlight, point_light, depth.recip())
+    lighting.shades(sunlight, point_light, depth.recip())
 }
 
 /// The sun's reflection, by Blinn and Phong: it is brightest where the normal points halfway between eye and sun.
@@ -176,11 +178,13 @@ pub fn set_up(vertices: [ClipVertex; 3], window: &Rect, overrides: &Overrides) -
     }
     let at_corners = vertices.map(|vertex| divide_by_depth(&vertex, mapping));
     let origin = a.as_vec2() / SUBPIXELS;
+    let shade_gradient =
+        |channel: usize| gradient(corners, area, at_corners.map(|corner| corner.shades_over_depth[channel]));
     let gradients = Gradients {
         origin_x: origin.x,
         origin_y: origin.y,
         inv_depth: gradient(corners, area, at_corners.map(|corner| corner.inv_depth)),
-        shade_over_depth: gradient(corners, area, at_corners.map(|corner| corner.shade_over_depth)),
+        shades_over_depth: [shade_gradient(0), shade_gradient(1), shade_gradient(2)],
         u_over_depth: gradient(corners, area, at_corners.map(|corner| corner.u_over_depth)),
         v_over_depth: gradient(corners, area, at_corners.map(|corner| corner.v_over_depth)),
     };
@@ -217,12 +221,12 @@ fn bounding_box([a, b, c]: [I64Vec2; 3]) -> Rect {
 
 /// Perspective squeezes the far part of a triangle, so its shades and texture coordinates are not linear on the screen.
 /// But 1 / depth is, and so is any of them divided by depth. Those are therefore what is interpolated.
-fn divide_by_depth(vertex: &ClipVertex, mapping: TextureMapping) -> Interpolants {
+pub fn divide_by_depth(vertex: &ClipVertex, mapping: TextureMapping) -> Interpolants {
     let inv_depth = vertex.position.z.recip();
     let uv = if mapping == TextureMapping::Affine { vertex.uv } else { vertex.uv * inv_depth };
     Interpolants {
         inv_depth,
-        shade_over_depth: vertex.shade * inv_depth,
+        shades_over_depth: (vertex.shades * inv_depth).into(),
         u_over_depth: uv.x,
         v_over_depth: uv.y,
     }
@@ -308,13 +312,20 @@ pub fn shade_pixel(
     // Perspective correction: multiplying by this pixel's depth undoes `divide_by_depth`.
     let inv_depth = interpolants.inv_depth;
     let depth = inv_depth.recip();
-    let exact_shade = interpolants.shade_over_depth * depth;
+    let shades = Vec3::from(interpolants.shades_over_depth) * depth;
     let uv_over_depth = Vec2::new(interpolants.u_over_depth, interpolants.v_over_depth);
     let uv = if mapping == TextureMapping::Affine { uv_over_depth } else { uv_over_depth * depth };
+    let texel = texel_at(surface.texture, uv.x, uv.y);
+
+    // With point lights, tints or fog there is no table. The texel's own colour is multiplied by the light.
+    if let Some(paint) = surface.paint {
+        let colour = paint.prop_pixel(texel.number, shades, inv_depth);
+        strip.z_test_and_write_colour(x, y, inv_depth, texel, colour);
+        return;
+    }
 
     // The colormap has only whole shades, so an ordered dither rounds some pixels up and others down.
-    let shade = dither(exact_shade, x, y, strip.overrides);
-    let texel = texel_at(surface.texture, uv.x, uv.y);
+    let shade = dither(shades.x, x, y, strip.overrides);
     // Lighting is a table look-up. The table holds the palette entry nearest to each texel's colour at each shade. A
     // solid colour has one texel, so its table is a single column, called a ramp.
     let index = match surface.material {

@@ -1,6 +1,6 @@
 //! The data that passes between the rasteriser's steps, in their order.
 
-use glam::{I64Vec2, Vec2, Vec3, Vec4};
+use glam::{I64Vec2, Vec2, Vec3};
 
 use crate::math::Rect;
 
@@ -14,8 +14,8 @@ pub const SUBPIXELS: f32 = (1 << SUBPIXEL_BITS) as f32;
 pub struct ClipVertex {
     /// In clip space: `z` is the depth, and the position on the screen in pixels is `(x, y) / z`.
     pub position: Vec3,
-    /// From 0 for full light to 31 for darkness.
-    pub shade: f32,
+    /// The shade of each of red, green and blue, from 0 for full light to 31 for darkness.
+    pub shades: Vec3,
     /// Texture coordinates, in whole textures from the top left corner.
     pub uv: Vec2,
 }
@@ -26,7 +26,7 @@ impl ClipVertex {
         let position = self.position.as_dvec3().lerp(to.position.as_dvec3(), fraction).as_vec3();
         Self {
             position: position.with_z(position.z.max(near)),
-            shade: self.shade + (to.shade - self.shade) * fraction as f32,
+            shades: self.shades + (to.shades - self.shades) * fraction as f32,
             uv: self.uv.lerp(to.uv, fraction as f32),
         }
     }
@@ -121,19 +121,21 @@ impl Polygon {
 pub struct Interpolants<T = f32> {
     /// 1 / depth.
     pub inv_depth: T,
-    pub shade_over_depth: T,
+    pub shades_over_depth: [T; 3],
     pub u_over_depth: T,
     pub v_over_depth: T,
 }
 
-impl From<Vec4> for Interpolants {
-    /// Takes the four values in the order of the fields.
-    fn from(values: Vec4) -> Self {
+impl Interpolants {
+    /// The values a `fraction` of the way to those of another point on the screen.
+    pub fn lerp(self, to: Self, fraction: f32) -> Self {
+        let between = |from: f32, to: f32| from * (1.0 - fraction) + to * fraction;
         Self {
-            inv_depth: values.x,
-            shade_over_depth: values.y,
-            u_over_depth: values.z,
-            v_over_depth: values.w,
+            inv_depth: between(self.inv_depth, to.inv_depth),
+            shades_over_depth: [0, 1, 2]
+                .map(|channel| between(self.shades_over_depth[channel], to.shades_over_depth[channel])),
+            u_over_depth: between(self.u_over_depth, to.u_over_depth),
+            v_over_depth: between(self.v_over_depth, to.v_over_depth),
         }
     }
 }
@@ -165,7 +167,7 @@ pub struct Gradients<T = f32> {
     /// The row of the triangle's first corner, with its fraction.
     pub origin_y: T,
     pub inv_depth: Gradient<T>,
-    pub shade_over_depth: Gradient<T>,
+    pub shades_over_depth: [Gradient<T>; 3],
     pub u_over_depth: Gradient<T>,
     pub v_over_depth: Gradient<T>,
 }
@@ -175,9 +177,10 @@ impl Gradients {
     #[inline]
     pub fn at(&self, x: usize, y: usize) -> Interpolants {
         let offset = Vec2::new(x as i32 as f32 - self.origin_x, y as i32 as f32 - self.origin_y);
+        let [red, green, blue] = self.shades_over_depth;
         Interpolants {
             inv_depth: self.inv_depth.at(offset),
-            shade_over_depth: self.shade_over_depth.at(offset),
+            shades_over_depth: [red.at(offset), green.at(offset), blue.at(offset)],
             u_over_depth: self.u_over_depth.at(offset),
             v_over_depth: self.v_over_depth.at(offset),
         }

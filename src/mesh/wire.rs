@@ -1,11 +1,11 @@
 //! Wireframe: the edges of each triangle that faces the eye, one pixel thick.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
 use super::instance::{MeshInstance, Shading};
 use super::material::MeshSurface;
-use super::plain::{clip, project, shade_pixel, transform_and_light};
-use super::triangle::{ClipVertex, SUBPIXELS, TextureMapping};
+use super::plain::{clip, divide_by_depth, project, shade_pixel, transform_and_light};
+use super::triangle::{ClipVertex, Interpolants, SUBPIXELS, TextureMapping};
 use crate::frame::Strip;
 use crate::math::{Aabb, Rect};
 use crate::view::{Projection, ScreenBounds};
@@ -54,15 +54,14 @@ pub fn draw(
 struct LineEnd {
     /// The position, in pixels.
     position: Vec2,
-    /// The values that are linear on the screen: 1, the shade, u and v, each divided by depth.
-    over_depth: Vec4,
+    interpolants: Interpolants,
 }
 
 impl LineEnd {
     fn new(vertex: &ClipVertex) -> Self {
         Self {
             position: project(vertex).as_vec2() / SUBPIXELS,
-            over_depth: Vec4::new(1.0, vertex.shade, vertex.uv.x, vertex.uv.y) / vertex.position.z,
+            interpolants: divide_by_depth(vertex, TextureMapping::Perspective),
         }
     }
 }
@@ -90,8 +89,8 @@ fn draw_line(mut from: LineEnd, mut to: LineEnd, surface: MeshSurface, window: &
         let is_in_window =
             pixel.cmpge(Vec2::ZERO).all() && window.columns.contains(&x) && window.rows.contains(&y);
         if is_in_window {
-            let over_depth = from.over_depth.lerp(to.over_depth, fraction);
-            shade_pixel(surface, TextureMapping::Perspective, over_depth.into(), x, y, strip);
+            let interpolants = from.interpolants.lerp(to.interpolants, fraction);
+            shade_pixel(surface, TextureMapping::Perspective, interpolants, x, y, strip);
         }
     }
 }

@@ -1,12 +1,32 @@
-//! Translucency in 256 colours.
+//! Translucency: how much of a surface shows, and how it is laid over what is behind.
 //!
-//! Two palette indices cannot be averaged, so a table holds the index that is nearest to the mixture of each pair. Build
-//! and Boom have one such table of 64 KB. Here there is one for each opacity that is used, in steps of a sixteenth.
+//! A translucent fragment is stored **premultiplied**: its colour is already only its share, and its transparency says how
+//! much of what is behind stays. So one formula serves glass, smoke and sparks: `front + back * transparency`.
 
+use super::rgb::{Pixel, TRANSPARENCY_SHIFT, weighted_sum};
 use crate::math::clamp_or;
 
-/// `table[front][back]` is the palette index to show.
-pub type BlendTable = [[u8; 256]; 256];
+/// The premultiplied fragment that changes nothing.
+pub const CLEAR: Pixel = 0xff << TRANSPARENCY_SHIFT;
+
+/// Lays a premultiplied fragment over an opaque pixel.
+pub fn over(front: Pixel, back: Pixel) -> Pixel {
+    let kept = weighted_sum(back, in_256ths(front >> TRANSPARENCY_SHIFT), 0, 0);
+    let [_, red, green, blue] = front.to_be_bytes();
+    let [_, back_red, back_green, back_blue] = kept.to_be_bytes();
+    u32::from_be_bytes([
+        0,
+        red.saturating_add(back_red),
+        green.saturating_add(back_green),
+        blue.saturating_add(back_blue),
+    ])
+}
+
+/// Turns a share from 0 to 255 into one from 0 to 256, so that a shift can do the division.
+#[inline(always)]
+fn in_256ths(share: u32) -> u32 {
+    share + (share >> 7)
+}
 
 /// A surface's share of the colour of its pixels, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +34,8 @@ pub struct Opacity {
     share: f32,
     /// Whether that share is added to all of what is behind the surface. Otherwise it replaces as much of that.
     is_additive: bool,
+    /// Whether the surface's texels have transparencies of their own.
+    has_soft_alpha: bool,
 }
 
 impl Default for Opacity {
@@ -23,19 +45,39 @@ impl Default for Opacity {
 }
 
 impl Opacity {
-    pub const OPAQUE: Self = Self { share: 1.0, is_additive: false };
+    pub const OPAQUE: Self = Self { share: 1.0, is_additive: false, has_soft_alpha: false };
     pub const STEPS: usize = 16;
 
     /// NaN counts as opaque.
     #[inline]
     pub fn new(share: f32) -> Self {
-        Self { share: clamp_or(share, 0.0..=1.0, 1.0), is_additive: false }
+        Self { share: clamp_or(share, 0.0..=1.0, 1.0), is_additive: false, has_soft_alpha: false }
     }
 
     /// The same share, which is added to what is behind the surface if `is_additive`.
     #[inline]
     pub fn with_additive(self, is_additive: bool) -> Self {
         Self { is_additive, ..self }
+    }
+
+    /// The same share, for a surface whose texels have transparencies of their own if it `has_soft_alpha`.
+    #[inline]
+    pub fn with_soft_alpha(self, has_soft_alpha: bool) -> Self {
+        Self { has_soft_alpha, ..self }
+    }
+
+    /// The opacity of a `part` of something that has this opacity.
+    pub fn of_part(self, part: Self) -> Self {
+        Self { share: self.share * part.share, has_soft_alpha: part.has_soft_alpha, ..self }
+    }
+
+    /// Premultiplies the pixel of a surface by its own alpha and by the surface's share.
+    #[inline(always)]
+    pub fn premultiply(self, pixel: Pixel) -> Pixel {
+        let texel_alpha = !pixel >> TRANSPARENCY_SHIFT;
+        let alpha = (texel_alpha * (self.share * 256.0) as u32 + 128) >> 8;
+        let hidden = if self.is_additive { 0 } else { alpha };
+        weighted_sum(pixel, in_256ths(alpha), 0, 0) | (255 - hidden) << TRANSPARENCY_SHIFT
     }
 
     #[inline]
@@ -47,7 +89,12 @@ impl Opacity {
         self.share
     }
 
-    /// The share that the surface is drawn with, in sixteenths.
+    /// Whether two materials of a mesh are alike enough to be drawn together.
+    pub fn is_drawn_with(self, second: Self) -> bool {
+        self.step() == second.step() && self.has_soft_alpha == second.has_soft_alpha
+    }
+
+    /// The share in sixteenths.
     #[inline]
     pub fn step(self) -> u8 {
         (self.share * Self::STEPS as f32 + 0.5) as u8
@@ -55,6 +102,6 @@ impl Opacity {
 
     #[inline]
     pub fn is_opaque(self) -> bool {
-        !self.is_additive && self.share >= 1.0 - 0.5 / Self::STEPS as f32
+        !self.is_additive && !self.has_soft_alpha && self.share >= 1.0 - 0.5 / Self::STEPS as f32
     }
 }

@@ -1,6 +1,6 @@
 //! The palette, and lighting by table look-up.
 //!
-//! A pixel is one byte: an index into the [`Palette`]. An index cannot be multiplied by a brightness, so a [`Colormap`]
+//! In white light, a pixel is one byte: an index into the [`Palette`]. An index cannot be multiplied by a brightness, so a [`Colormap`]
 //! holds the answer for every texel at each of 32 shades, and lighting a pixel is one look-up.
 //!
 //! Every texture numbers its own colours, and its colormap maps those numbers to palette indices. So a texture of few
@@ -9,10 +9,9 @@
 
 use std::sync::OnceLock;
 
-use super::blend::{BlendTable, Opacity};
-use super::filter::{Filter, Hue};
 use super::quantise::{Histogram, NearestColour};
-use super::rgb::{BINS, Rgb, Rgba, bin_of, colour_of_bin, is_opaque, mix};
+use super::rgb::{BINS, Rgb, Rgba, bin_of, colour_of_bin, is_opaque};
+use super::table::ColourTable;
 use super::texture::{Texture, WeightedColour, cells_by_column};
 
 /// The number of rows in a colormap. Shade 0 is full light, and the last is darkness.
@@ -36,7 +35,7 @@ const EVERY_INDEX: [u8; 256] = {
 pub static IDENTITY_COLORMAP: Colormap = [EVERY_INDEX; SHADES];
 
 /// A colour at a shade. Its brightness falls in equal steps, and each channel is rounded to the nearest.
-pub fn dimmed(colour: Rgb, shade: usize) -> Rgb {
+fn dimmed(colour: Rgb, shade: usize) -> Rgb {
     let darkest = SHADES - 1;
     let brightness = darkest - shade;
     colour.map(|channel| ((usize::from(channel) * brightness + darkest / 2) / darkest) as u8)
@@ -46,10 +45,8 @@ pub fn dimmed(colour: Rgb, shade: usize) -> Rgb {
 #[derive(Clone, Debug)]
 pub struct Palette {
     pub colours: [Rgb; 256],
-    /// The colours as `0x00RRGGBB`.
-    pub pixels: [u32; 256],
-    /// The colours as `[index / 16][channel][index % 16]`, for byte shuffles.
-    pub channels: [[[u8; 16]; 3]; 16],
+    /// The same colours, packed and channel by channel.
+    pub table: Box<ColourTable>,
     /// Whether the colours are a WAD's or a picture's. Otherwise they were chosen to suit the scene.
     pub is_given: bool,
     search: NearestColour,
@@ -57,10 +54,6 @@ pub struct Palette {
     index_colormap: OnceLock<Box<Colormap>>,
     /// The inverse colormap: the nearest index for every colour of six bits a channel. It is computed when first needed.
     inverse: OnceLock<Box<[u8]>>,
-    /// The filter of every hue. They are computed when first needed.
-    filters: OnceLock<Box<[Filter]>>,
-    /// The table for each step of opacity. Each is computed when first needed.
-    blend_tables: [OnceLock<Box<BlendTable>>; Opacity::STEPS],
 }
 
 /// Lighting.
@@ -110,22 +103,13 @@ impl Palette {
     pub fn new(colours: &[Rgb]) -> Self {
         let colours: [Rgb; 256] =
             std::array::from_fn(|index| colours.get(index).copied().unwrap_or_default());
-        let mut channels = [[[0; 16]; 3]; 16];
-        for (index, colour) in colours.iter().enumerate() {
-            for (channel, &value) in colour.iter().enumerate() {
-                channels[index / 16][channel][index % 16] = value;
-            }
-        }
         Self {
             colours,
-            pixels: colours.map(|[red, green, blue]| u32::from_be_bytes([0, red, green, blue])),
-            channels,
+            table: Box::new(ColourTable::new(&colours.map(|colour| WeightedColour::new(colour, 0.0)))),
             is_given: false,
             search: NearestColour::new(&colours),
             index_colormap: OnceLock::new(),
             inverse: OnceLock::new(),
-            filters: OnceLock::new(),
-            blend_tables: [const { OnceLock::new() }; Opacity::STEPS],
         }
     }
 
@@ -144,7 +128,7 @@ impl Palette {
             }
             if colours.len() > 256 {
                 let swatches = Texture::from_rgba(pixels.len(), 1, pixels).swatches;
-                return Self::for_swatches(swatches.into_iter(), &[], [0; 3], |_, _| None);
+                return Self::for_swatches(swatches.into_iter(), [0; 3]);
             }
         }
         // Repeating the colours fills the palette without adding black to it.
@@ -152,24 +136,10 @@ impl Palette {
         Self::new(&repeated)
     }
 
-    /// The palette with every colour moved towards `target`, by an `amount` from 0 to 1.
-    pub fn blended(&self, target: Rgb, amount: f32) -> Self {
-        Self::new(&self.colours.map(|colour| mix(colour, target, amount)))
-    }
-
-    /// The palette that best shows `swatches` at every shade, the `sky` at full light, and `background` exactly.
-    ///
-    /// `variant` takes a colour and a shade, and may return another colour that such a pixel can have, as behind glass.
-    pub fn for_swatches(
-        swatches: impl Iterator<Item = WeightedColour>,
-        sky: &[WeightedColour],
-        background: Rgb,
-        mut variant: impl FnMut(Rgb, usize) -> Option<Rgb>,
-    ) -> Self {
+    /// The palette that best shows `swatches` at every shade, and `background` exactly.
+    pub fn for_swatches(swatches: impl Iterator<Item = WeightedColour>, background: Rgb) -> Self {
         /// About this many shaded colours are sampled. A colour with a small share is sampled at only a few shades.
         const SAMPLES: f32 = 16_384.0;
-        /// A sky is large and smooth, so it shows banding most easily. It weighs as much as six textures at all shades.
-        const SKY_WEIGHT: f32 = (6 * SHADES) as f32;
 
         let swatches: Vec<WeightedColour> = swatches.filter(|swatch| swatch.share > 0.0).collect();
         let total: f32 = swatches.iter().map(|swatch| swatch.share).sum();
@@ -180,13 +150,7 @@ impl Palette {
             let weight = swatch.share * stride as f32;
             for shade in (index % stride..SHADES).step_by(stride) {
                 histogram.add(dimmed(swatch.colour, shade), weight);
-                if let Some(colour) = variant(swatch.colour, shade) {
-                    histogram.add(colour, weight);
-                }
             }
-        }
-        for swatch in sky.iter().filter(|swatch| swatch.share > 0.0) {
-            histogram.add(swatch.colour, swatch.share * SKY_WEIGHT);
         }
 
         let mut colours = vec![background];
@@ -211,37 +175,6 @@ impl Palette {
     }
 }
 
-/// The tables for coloured light and translucency, which `filter.rs` and `blend.rs` explain.
-impl Palette {
-    /// The filter of every hue, by its number.
-    pub fn filters(&self) -> &[Filter] {
-        self.filters.get_or_init(|| Hue::all().map(|hue| self.make_filter(hue)).collect())
-    }
-
-    #[inline]
-    pub fn filter(&self, hue: Hue) -> &Filter {
-        if hue == Hue::WHITE { &IDENTITY_COLORMAP[0] } else { &self.filters()[hue.number()] }
-    }
-
-    fn make_filter(&self, hue: Hue) -> Filter {
-        // A number whose greatest share is under 1 belongs to no light, so its filter is never used.
-        let is_used = hue.shares().max_element() == 1.0;
-        if hue == Hue::WHITE || !is_used {
-            return EVERY_INDEX;
-        }
-        self.colours.map(|colour| self.nearest(hue.applied_to(colour)))
-    }
-
-    /// The table for an opacity that is not opaque.
-    pub fn blend_table(&self, opacity: Opacity) -> &BlendTable {
-        self.blend_tables[usize::from(opacity.step())].get_or_init(|| {
-            let share = f32::from(opacity.step()) / Opacity::STEPS as f32;
-            let row = |front: Rgb| self.colours.map(|back| self.nearest(mix(back, front, share)));
-            Box::new(self.colours.map(row))
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -249,11 +182,11 @@ mod tests {
     #[test]
     fn a_few_colours_get_every_shade_exactly() {
         let swatches = [[200, 30, 10], [0, 90, 255]].map(|colour| WeightedColour::new(colour, 0.5));
-        let palette = Palette::for_swatches(swatches.into_iter(), &[], [1, 2, 3], |_, _| None);
-        assert_eq!(palette.pixels[usize::from(palette.nearest([1, 2, 3]))], 0x01_02_03);
+        let palette = Palette::for_swatches(swatches.into_iter(), [1, 2, 3]);
+        assert_eq!(palette.table.pixels[usize::from(palette.nearest([1, 2, 3]))], 0x01_02_03);
         let table = palette.colormap(&swatches);
         for (shade, row) in table.iter().enumerate() {
-            let [_, shown @ ..] = palette.pixels[usize::from(row[1])].to_be_bytes();
+            let [_, shown @ ..] = palette.table.pixels[usize::from(row[1])].to_be_bytes();
             assert_eq!(shown, dimmed([0, 90, 255], shade));
         }
     }

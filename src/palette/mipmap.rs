@@ -13,6 +13,7 @@ use glam::Vec4;
 use super::colours::Palette;
 use super::rgb::{Rgb, to_vec3};
 use super::soft::NearestSwatch;
+use super::table::ColourTable;
 use super::texture::{Texture, WeightedColour};
 
 /// The level to use where one pixel covers this many texels of level 0.
@@ -34,6 +35,15 @@ impl Texture {
         }
         let levels = self.levels.get_or_init(|| self.make_levels(palette));
         levels.get(level - 1).or(levels.last()).unwrap_or(self)
+    }
+
+    /// The colours of the texture and of all its levels. The table is made when first needed.
+    #[inline]
+    pub fn colour_table(&self, palette: &Palette) -> &ColourTable {
+        self.colour_table.get_or_init(|| {
+            let of_palette = palette.swatches(&self.palette_indices);
+            Arc::new(ColourTable::new(if self.swatches.is_empty() { &of_palette } else { &self.swatches }))
+        })
     }
 
     /// The same texture with no smaller levels. That suits an atlas of unrelated colours.

@@ -7,27 +7,27 @@
 //! | [`dithered`] | Showing true colours in a palette |
 //! | [`soft`] | Textures that are partly transparent, or that glow |
 //! | [`rgb`], [`bins`], [`quantise`] | True colours, and choosing a few to stand for many |
-//! | [`filter`], [`blend`], [`fade`] | The tables for coloured light, for translucency and for flashes of the screen |
+//! | [`table`], [`blend`] | What lighting in true colour needs of a texture; and translucency |
 //! | [`tuned`] | Table look-ups for many pixels at once |
 
 mod bins;
 mod blend;
 mod colours;
 mod dithered;
-mod fade;
-mod filter;
 mod mipmap;
 mod quantise;
 mod rgb;
 mod soft;
+mod table;
 mod texture;
 pub(crate) mod tuned;
 
-pub(crate) use blend::Opacity;
-pub(crate) use colours::{Colormap, IDENTITY_COLORMAP, Palette, SHADES, dimmed};
+pub(crate) use blend::{CLEAR, Opacity, over};
+pub(crate) use colours::{Colormap, IDENTITY_COLORMAP, Palette, SHADES};
 pub(crate) use dithered::{DitherGains, DitheredPalette};
-pub(crate) use fade::FadedPalette;
-pub(crate) use filter::{Filter, Hue};
 pub(crate) use mipmap::mip_level;
-pub(crate) use rgb::{Rgb, Rgba, is_opaque, mix};
+pub(crate) use rgb::{
+    Pixel, Rgb, Rgba, TRANSPARENCY_SHIFT, is_opaque, mix, pack, to_vec3, unpack, weighted_sum,
+};
+pub(crate) use table::ColourTable;
 pub(crate) use texture::{Texel, Texture, WeightedColour};

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::bins::BinnedColours;
 use super::quantise::{Histogram, NearestColour};
 use super::rgb::{HALF_ALPHA, Rgb, Rgba, is_opaque};
+use super::table::ColourTable;
 
 /// One of a picture's own colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,6 +85,8 @@ pub struct Texture {
     pub(super) patches: OnceLock<Arc<[[u8; 4]]>>,
     /// The mipmaps, from level 1.
     pub(super) levels: OnceLock<Arc<[Self]>>,
+    /// The cache of [`Self::colour_table`].
+    pub(super) colour_table: OnceLock<Arc<ColourTable>>,
 }
 
 impl Texture {
@@ -113,6 +116,7 @@ impl Texture {
             extents: cells.chunks_exact(height).map(opaque_rows).collect(),
             patches: OnceLock::new(),
             levels: OnceLock::new(),
+            colour_table: OnceLock::new(),
         }
     }
 

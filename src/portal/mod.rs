@@ -14,12 +14,13 @@
 //! `sector/plain.rs` puts these together.
 
 mod cursor;
+mod lights;
 mod rays;
 mod shadow;
 mod stack;
 pub(crate) mod tuned;
 
 pub(crate) use cursor::RayCursor;
+pub(crate) use lights::{FrameLight, FrameLights};
 pub(crate) use rays::{LinearInt, ProjectedWall, Rays};
-pub(crate) use shadow::ShadowFinder;
 pub(crate) use stack::SectorPair;

@@ -39,7 +39,6 @@ pub enum Stage {
     Blobs,
     Meshes,
     Voxels,
-    Fog,
     Subviews,
     Blend,
     Resolve,
@@ -47,9 +46,9 @@ pub enum Stage {
 
 impl Stage {
     /// The name of each stage, in the order of the stages.
-    pub const NAMES: [&str; 16] = [
+    pub const NAMES: [&str; 15] = [
         "cull", "walk", "flats", "walls", "sky", "lights", "depth", "masked", "slabs", "blobs", "meshes",
-        "voxels", "fog", "subviews", "blend", "resolve",
+        "voxels", "subviews", "blend", "resolve",
     ];
 
     pub fn name(self) -> &'static str {

@@ -10,9 +10,6 @@ use glam::Affine3A;
 
 use super::clock::Stage;
 
-/// An opacity in sixteenths that hides all that is behind it.
-const OPAQUE: u8 = 16;
-
 /// Something that makes fragments.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
@@ -64,11 +61,22 @@ pub struct Sample {
 /// What else went into a fragment's colour.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Notes {
-    /// The red, green and blue of the fragment's light, unless that is white.
-    pub hue: Option<[u8; 3]>,
     /// How many of the point lights that are in range have the fragment in their shadow.
     pub shadows: u8,
     pub mip_level: u8,
+}
+
+/// What a fragment in true colour has in place of a palette index.
+#[derive(Clone, Copy, Debug)]
+pub struct TrueColour {
+    /// The colour, as `0xTTRRGGBB`.
+    pub pixel: u32,
+    /// The shade of a wall's or a flat's sector, or that of the brightest channel of a prop's light.
+    pub shade: u8,
+    /// The red, green and blue of all the fragment's light, where 255 is full light.
+    pub light: [u8; 3],
+    /// The fog's share of the colour, from 0 to 1.
+    pub fog: f32,
 }
 
 /// A fragment, with its place on the screen and what became of it.
@@ -76,14 +84,18 @@ pub struct Notes {
 pub struct LoggedFragment {
     pub sample: Sample,
     pub notes: Notes,
+    /// The colour, if the fragment was drawn in true colour.
+    pub true_colour: Option<TrueColour>,
     pub x: u16,
     pub y: u16,
     /// An index into [`Log::sources`].
     pub source: u32,
     /// Whether the fragment was written. Something later may still have covered it.
     pub was_drawn: bool,
-    /// The opacity in sixteenths, if the fragment is translucent.
-    pub opacity: Option<u8>,
+    /// The opacity of its surface, if the fragment is translucent.
+    pub opacity: Option<f32>,
+    /// Whether the fragment adds its light to what is behind it.
+    pub is_additive: bool,
     /// An index into [`Log::views`].
     pub view: u16,
 }
@@ -127,8 +139,6 @@ impl Crossing {
 /// What happened at one pixel of the screen.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LoggedPixel {
-    /// The final palette index.
-    pub index: u8,
     /// The shades by which blob shadows have darkened the pixel.
     pub blob_shades: u8,
     /// The visible fragment that is opaque, as an index into [`Log::fragments`].
@@ -270,16 +280,24 @@ impl Log {
         self.current = self.outer_views.pop().expect("a subview has been entered");
     }
 
-    /// Takes back those fragments since a `mark` for which `passes` is false, and gives them all an opacity in sixteenths.
-    pub fn revise(&mut self, mark: usize, opacity: u8, mut passes: impl FnMut(usize, usize, f32) -> bool) {
+    /// Takes back those fragments since a `mark` for which `passes` is false, and gives them all the opacity of their
+    /// surface, if that is translucent.
+    pub fn revise(
+        &mut self,
+        mark: usize,
+        opacity: Option<f32>,
+        is_additive: bool,
+        mut passes: impl FnMut(usize, usize, f32) -> bool,
+    ) {
         for index in mark..self.fragments.len() {
             let x = self.on_screen(self.fragments[index].x.into());
             let fragment = &mut self.fragments[index];
             if fragment.was_drawn {
                 fragment.was_drawn = passes(x, fragment.y.into(), fragment.sample.inv_depth);
             }
-            if fragment.opacity.is_none() && opacity < OPAQUE {
-                fragment.opacity = Some(opacity);
+            if fragment.opacity.is_none() {
+                fragment.opacity = opacity;
+                fragment.is_additive = is_additive;
             }
         }
     }
@@ -300,11 +318,13 @@ impl Log {
         let fragment = LoggedFragment {
             sample,
             notes: self.notes,
+            true_colour: None,
             x: self.on_screen(x) as u16,
             y: y as u16,
             source,
             was_drawn,
             opacity: None,
+            is_additive: false,
             view: self.current.number,
         };
         if self.continues_draw_call(&fragment)

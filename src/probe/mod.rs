@@ -18,7 +18,7 @@ mod trace;
 
 pub use clock::set_clock;
 pub(crate) use clock::{Clock, Stage, now};
-pub(crate) use log::{Crossing, Log, Sample, Source};
+pub(crate) use log::{Crossing, Log, Sample, Source, TrueColour};
 pub(crate) use overrides::Overrides;
 pub(crate) use switches::SwitchId;
 pub use switches::{Switch, SwitchError, Switches};

@@ -11,9 +11,10 @@ use std::ops::Range;
 use glam::{Affine3A, Vec3};
 
 use crate::frame::Strip;
-use crate::light::threshold;
-use crate::math::{Aabb, Rect, greater, overlap};
-use crate::palette::{Opacity, SHADES};
+use crate::light::{DARKEST, threshold};
+use crate::map::SectorFog;
+use crate::math::{Aabb, Point, Rect, greater, overlap, round_to_pixel};
+use crate::palette::{Colormap, Pixel, SHADES, weighted_sum};
 use crate::scene::Scene;
 use crate::sector::{Pieces, SectorFrame};
 use crate::view::{CameraView, Frustum, Projection, ScreenBounds};
@@ -22,8 +23,6 @@ use crate::view::{CameraView, Frustum, Projection, ScreenBounds};
 const HALF_HEIGHT: f32 = 16.0;
 /// The shades by which the middle of a blob is darker.
 const DARKNESS: f32 = 13.0;
-/// The number of rows that are darkened together, so that the compiler can use SIMD.
-const BLOCK: usize = 32;
 
 /// The ellipsoid at the foot of one prop or sprite.
 #[derive(Clone, Copy)]
@@ -42,7 +41,7 @@ impl BlobCaster {
         };
         for instance in scene.props.iter() {
             let prop = &instance.prop;
-            if instance.is_shown && !prop.bright && Opacity::new(prop.opacity).is_opaque() {
+            if instance.is_shown && !prop.bright && prop.blending().is_opaque() {
                 let bounds = scene.model(prop.model).bounds(prop.frame);
                 let size = bounds.size() * Vec3::from(prop.scale).abs();
                 let in_world = bounds.placed(&instance.to_world);
@@ -91,60 +90,86 @@ impl Blob {
 
     /// Darkens the blob's pixels. The z-buffer must have been filled within its bounds.
     #[inline(always)]
-    fn draw(&self, frame: &SectorFrame, strip: &mut Strip) {
+    fn draw(&self, frame: &SectorFrame, darkness: &mut Vec<f32>, strip: &mut Strip) {
         let view = frame.view;
         let rect = &self.screen_bounds.rect;
         let BlobCaster { centre, radii } = self.caster;
-        let colormap = frame.palette.index_colormap();
+        let black = self.black(frame);
         // These vectors are in a space in which the blob is the unit sphere.
         let eye = (view.eye - centre) / radii;
         let down = -view.up / view.focal.y / radii;
+        darkness.resize(strip.height, 0.0);
+
         for x in rect.columns.clone() {
             let at_row_0 = view.ray([x as f32 + 0.5, 0.5].into()) / radii;
             let window = frame.window(x);
             let known_rows = overlap(&rect.rows, &(window.start.into()..window.end.into()));
             let rows = overlap(&known_rows, &rows_near_sphere(eye, at_row_0, down));
-            for top in rows.clone().step_by(BLOCK) {
-                let rows = top..rows.end.min(top + BLOCK);
-                let (pixels, z_buffer) = strip.column(x);
+            if rows.is_empty() {
+                continue;
+            }
 
-                let mut darkness = [0.0; BLOCK];
-                for ((y, &inv_depth), darkness) in (top..).zip(&z_buffer[rows.clone()]).zip(&mut darkness) {
-                    let ray = at_row_0 + down * y as i32 as f32;
-                    let point = eye + ray * greater(inv_depth, 1e-9).recip();
-                    *darkness = greater(1.0 - point.length_squared(), 0.0) * DARKNESS;
+            let darkness = &mut darkness[..rows.len()];
+            let (_, z_buffer) = strip.column(x);
+            let z_buffer = &z_buffer[..known_rows.end];
+            for ((y, &inv_depth), shades) in
+                (rows.start as i32..).zip(&z_buffer[rows.clone()]).zip(&mut *darkness)
+            {
+                let ray = at_row_0 + down * y as f32;
+                let point = eye + ray * greater(inv_depth, 1e-9).recip();
+                *shades = greater(1.0 - point.length_squared(), 0.0) * DARKNESS;
+            }
+            keep_to_ground(&z_buffer[known_rows.clone()], rows.start - known_rows.start, darkness);
+
+            if strip.is_true_colour {
+                let (colours, _) = strip.colour_column(x);
+                for (colour, &shades) in colours[rows.clone()].iter_mut().zip(&*darkness) {
+                    let weight = u32::from(round_to_pixel(shades * (256.0 / DARKEST)));
+                    *colour = weighted_sum(*colour, 256 - weight, black, weight);
                 }
-                // This tests every row with no branch, where `all` would stop early.
-                let is_clear = darkness.iter().fold(true, |is_clear, &shades| is_clear & (shades == 0.0));
-                if is_clear {
-                    continue;
-                }
-                for (y, darkness) in rows.clone().zip(&mut darkness) {
-                    if !is_ground(&z_buffer[known_rows.clone()], y - known_rows.start) {
-                        *darkness = 0.0;
+            } else {
+                let colormap = frame.palette.index_colormap();
+                for ((y, pixel), &shades) in
+                    rows.clone().zip(&mut strip.pixels(x)[rows.clone()]).zip(&*darkness)
+                {
+                    if shades > 0.0 {
+                        *pixel = darkened(colormap, *pixel, (shades + threshold(x, y)) as usize);
                     }
                 }
-
-                let shades: [u8; BLOCK] =
-                    std::array::from_fn(|row| (darkness[row] + threshold(x, top + row)) as u8);
-                for (pixel, shade) in pixels[rows.clone()].iter_mut().zip(shades) {
-                    let darker = colormap[usize::from(shade) % SHADES][usize::from(*pixel)];
-                    *pixel = if shade > 0 { darker } else { *pixel };
-                }
-                if let Some(log) = &mut strip.trace.log {
-                    for (y, shade) in rows.zip(shades) {
-                        log.add_blob_shades(x, y, shade);
-                    }
+            }
+            if let Some(log) = &mut strip.trace.log {
+                for (y, shades) in rows.zip(&*darkness) {
+                    log.add_blob_shades(x, y, shades.round() as u8);
                 }
             }
         }
     }
+
+    /// What black looks like where the blob is. A shadow does not darken the fog in front of it.
+    fn black(&self, frame: &SectorFrame) -> Pixel {
+        if !frame.is_true_colour {
+            return 0;
+        }
+        let centre = self.caster.centre;
+        let sector = frame.map.level_sector_at(Point::nearest(centre.truncate()));
+        let fog = frame.fog(sector.map_or(SectorFog::SCENE, |(_, sector)| sector.fog));
+        let depth = (centre - frame.view.eye).dot(frame.view.forward).max(1.0);
+        weighted_sum(fog.pixel(), 256 - fog.kept_weight(depth.recip()), 0, 0)
+    }
+}
+
+/// A palette index, some `shades` darker. A WAD's first row of the colormap is not always the identity.
+#[inline(always)]
+fn darkened(colormap: &Colormap, index: u8, shades: usize) -> u8 {
+    if shades == 0 { index } else { colormap[shades % SHADES][usize::from(index)] }
 }
 
 /// The blobs of one strip.
 #[derive(Default)]
 pub struct BlobRenderer {
     pub visible: Vec<Blob>,
+    /// The shades by which the rows of one column are darkened.
+    darkness: Vec<f32>,
 }
 
 impl BlobRenderer {
@@ -161,26 +186,45 @@ impl BlobRenderer {
     }
 
     #[inline(never)]
-    pub fn draw_blobs(&self, frame: &SectorFrame, strip: &mut Strip) {
+    pub fn draw_blobs(&mut self, frame: &SectorFrame, strip: &mut Strip) {
         for blob in &self.visible {
             frame.kernels.vectorise(
                 #[inline(always)]
-                || blob.draw(frame, strip),
+                || blob.draw(frame, &mut self.darkness, strip),
             );
         }
     }
 }
 
-/// Whether a row shows the ground, given the 1 / depths of a column. One of its neighbours may show another surface.
+/// Clears the `darkness` of the rows that do not show the ground. Those start at row `first` of some `inv_depths`.
 #[inline(always)]
-fn is_ground(inv_depths: &[f32], row: usize) -> bool {
-    let here = inv_depths[row];
-    // Every comparison with a missing neighbour is false.
-    let above = if row > 0 { inv_depths[row - 1] } else { f32::NAN };
-    let below = inv_depths.get(row + 1).copied().unwrap_or(f32::NAN);
-    let is_upright = above == here || here == below;
-    let comes_nearer = above < here || here < below;
-    comes_nearer && !is_upright
+fn keep_to_ground(inv_depths: &[f32], first: usize, darkness: &mut [f32]) {
+    // The rows at the two ends lack a neighbour. Every comparison with NaN is false.
+    let last = inv_depths.len() - 1;
+    for end in [0, last] {
+        let above = if end > 0 { inv_depths[end - 1] } else { f32::NAN };
+        let below = inv_depths.get(end + 1).copied().unwrap_or(f32::NAN);
+        if (first..first + darkness.len()).contains(&end) && !is_ground(above, inv_depths[end], below) {
+            darkness[end - first] = 0.0;
+        }
+    }
+
+    let inner = overlap(&(first..first + darkness.len()), &(1..last));
+    if !inner.is_empty() {
+        let neighbours = inv_depths[inner.start - 1..].iter().zip(&inv_depths[inner.start + 1..]);
+        let rows = darkness[inner.start - first..].iter_mut().zip(&inv_depths[inner]);
+        for ((shades, &here), (&above, &below)) in rows.zip(neighbours) {
+            *shades = if is_ground(above, here, below) { *shades } else { 0.0 };
+        }
+    }
+}
+
+/// Whether a row shows the ground, from its 1 / depth and its neighbours'. One of those may show another surface.
+#[inline(always)]
+fn is_ground(above: f32, here: f32, below: f32) -> bool {
+    let is_upright = (above == here) | (here == below);
+    let comes_nearer = (above < here) | (here < below);
+    comes_nearer & !is_upright
 }
 
 /// The rows whose rays pass through the unit sphere. The ray of row `y` is `at_row_0 + down * y`.

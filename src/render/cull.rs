@@ -1,16 +1,15 @@
-//! The first stage: frustum culling of props, point lights and blob shadows.
+//! The first stage: frustum culling of props and blob shadows.
 
 use std::ops::Range;
 
 use super::blobs::Blob;
-use super::lights::ViewLights;
 use super::shared_frame::SharedFrame;
 use crate::map::{Link, MapSector};
 use crate::math::{Aabb, Point, Rect, Sphere};
-use crate::palette::{Hue, mip_level};
+use crate::palette::mip_level;
 use crate::probe::SwitchId;
 use crate::scene::{PropInstance, Scene, Shape};
-use crate::sector::base_shade;
+use crate::sector::SectorLight;
 use crate::view::{CameraView, Frustum, Projection, ScreenBounds};
 
 /// A prop that passed frustum culling.
@@ -21,10 +20,8 @@ pub struct Candidate {
     pub copy: Option<u32>,
     pub projection: Projection,
     pub screen_bounds: ScreenBounds,
-    /// The shade of the sector in which the prop stands, from 0 for full light.
-    pub base_shade: f32,
-    /// The hue of that sector's light.
-    pub tint: Hue,
+    /// The light of the sector in which the prop stands.
+    pub light: SectorLight,
     /// The level of detail of a voxel model.
     pub level: usize,
     /// Whether a part of the prop may be behind the wall that a subview starts at.
@@ -46,7 +43,6 @@ pub struct InView {
     pub props: Vec<Candidate>,
     /// The indices of all props that passed frustum culling, even those that cover no pixel.
     pub kept: Vec<usize>,
-    pub lights: ViewLights,
     pub blobs: Vec<Blob>,
 }
 
@@ -64,7 +60,6 @@ impl InView {
         let screen = Rect { columns, rows: 0..view.height };
         let pixel_size = if shared.settings.has_mipmaps { view.focal.max_element().recip() } else { 0.0 };
         self.cull_props(&PropCuller { shared, view, frustum: &frustum, screen: &screen, exit, pixel_size });
-        self.lights.cull(shared.lights, &shared.scene.map, view);
         Blob::cull(shared.blob_casters, view, &frustum, &screen, &mut self.blobs);
     }
 
@@ -142,25 +137,13 @@ impl PropCuller<'_> {
             return None;
         }
 
-        let mut shade = 0;
-        let mut tint = Hue::WHITE;
-        if let Some(sector) = sector_of(scene, instance, sphere, self.view) {
-            shade = base_shade(sector.light, 0);
-            if !instance.prop.bright {
-                tint = Hue::of_colour(overrides.colour(sector.tint));
-            }
+        let sector = sector_of(scene, instance, sphere, self.view);
+        let mut light = sector.as_ref().map_or(SectorLight::FULL, SectorLight::of);
+        if instance.prop.bright {
+            light = light.bright();
         }
         let needs_clipping = distance_in_front < sphere.radius;
-        Some(Candidate {
-            prop,
-            copy,
-            projection,
-            screen_bounds,
-            base_shade: shade as f32,
-            tint,
-            level,
-            needs_clipping,
-        })
+        Some(Candidate { prop, copy, projection, screen_bounds, light, level, needs_clipping })
     }
 
     /// The level of a voxel model at which its nearer voxels are about a pixel wide. It is 0 for a mesh.

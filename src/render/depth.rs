@@ -1,7 +1,7 @@
 //! Preparing the z-buffer.
 //!
 //! Walls and floors need none, and nor do opaque sprites. So it is filled in only behind props, slabs, blobs and what is
-//! translucent. Fog needs all of it, and so does a caller who has asked for depth.
+//! translucent. A caller who has asked for depth gets all of it.
 
 use super::blobs::BlobRenderer;
 use super::props::PropRenderer;
@@ -34,7 +34,7 @@ pub fn store_behind(
         store_depth(map, pieces, strip, rect);
         stored = stored.clone().merge(rect.clone());
     };
-    if frame.shared.needs_all_depth() {
+    if frame.shared.keeps_depth {
         store(&whole_strip);
     } else {
         if tuned::are_sparse(&users.props.chosen, &users.props.rect) {
@@ -59,8 +59,8 @@ pub fn store_behind(
 
 /// In a scene with no map, clears the pixels and the z-buffer behind the props. Returns the rectangle that was cleared.
 pub fn clear_behind(frame: &ViewFrame, props: &PropRenderer, strip: &mut Strip) -> Rect {
-    let background = frame.shared.colormaps.background;
-    if frame.shared.needs_all_depth() {
+    let background = frame.shared.background;
+    if frame.shared.keeps_depth {
         return strip.clear(&strip.rect(), background);
     }
     if !tuned::need_z_buffer(frame, &props.chosen) {

@@ -6,11 +6,11 @@
 //! | [`renderer`], [`stats`] | What a program calls, and what it gets back |
 //! | [`pipeline`] | What is done once for a whole frame |
 //! | [`shared_frame`], [`view_frame`] | What all views of a frame share, and what all strips of a view share |
-//! | [`cull`], [`lights`] | Frustum culling of props and of point lights |
+//! | [`cull`], [`lights`] | Frustum culling of props; and choosing the point lights |
 //! | [`copies`] | The props that reach through linked portals |
 //! | [`depth`] | Where the z-buffer is filled in |
-//! | [`props`], [`blobs`], [`fog`], [`subview`] | The stages of those names |
 //! | [`vga`], [`sample_views`] | The 256-colour mode, and the views that its palette is chosen from |
+//! | [`props`], [`blobs`], [`fade`], [`subview`] | The stages of those names |
 //! | [`strips`], [`pool`] | Cuts the frame into strips, and shares those among threads |
 //! | [`tuned`] | Work round the props that can be skipped |
 //!
@@ -20,7 +20,7 @@ mod blobs;
 mod copies;
 mod cull;
 mod depth;
-mod fog;
+mod fade;
 mod lights;
 mod pipeline;
 mod pool;

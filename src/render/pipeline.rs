@@ -1,19 +1,23 @@
 //! What is done once for a whole frame: culling, cutting it into strips, and counting the work.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::blobs::BlobCaster;
 use super::copies::Copies;
 use super::cull::InView;
-use super::lights::SceneLights;
+use super::fade::ScreenFade;
+use super::lights::list_lights;
 use super::shared_frame::SharedFrame;
 use super::stages::Worker;
 use super::stats::Stats;
-use super::strips::Strips;
+use super::strips::{StripPlan, Strips};
 use super::view_frame::ViewFrame;
-use crate::frame::{KernelSet, ResolveTarget, resolve};
-use crate::light::FogTable;
-use crate::palette::FadedPalette;
-use crate::portal::Rays;
-use crate::probe::{Clock, Overrides, Stage, SwitchId, Work};
+use crate::frame::{Background, KernelSet, ResolveTarget, expand, resolve};
+use crate::light::DepthFog;
+use crate::palette::weighted_sum;
+use crate::portal::{FrameLights, Rays};
+use crate::probe::{Clock, Overrides, Stage, Work};
 use crate::scene::Scene;
 use crate::sector::{SectorFrame, ViewAngles};
 use crate::view::CameraView;
@@ -30,11 +34,11 @@ pub struct Pipeline {
     pub in_view: InView,
     pub is_timing: bool,
     copies: Copies,
-    lights: SceneLights,
+    lights: FrameLights,
     blob_casters: Vec<BlobCaster>,
     view_angles: ViewAngles,
-    fade: FadedPalette,
-    fog: Option<Box<FogTable>>,
+    /// Whether a strip of the last frame ended up in true colour. If so, one of this frame is likely to.
+    was_expanded: AtomicBool,
 }
 
 impl Pipeline {
@@ -50,12 +54,6 @@ impl Pipeline {
     ) -> Stats {
         let colormaps = scene.colormaps();
         let settings = scene.settings.with_switches(overrides.switches);
-        let fog = match scene.fog() {
-            Some(fog) if fog.distance > 0.0 && !overrides.is_flipped(SwitchId::Fog) => {
-                Some(FogTable::cached(&mut self.fog, fog, &colormaps.palette))
-            }
-            _ => None,
-        };
         let mut clock = Clock::new(self.is_timing);
         for thread in &mut self.strips.pool.workers {
             thread.trace.clock = clock;
@@ -64,7 +62,7 @@ impl Pipeline {
         // Find what all views share, and then what passes this view's frustum.
         clock.switch(Some(Stage::Cull));
         self.copies.find(scene);
-        self.lights.find(scene, overrides);
+        list_lights(scene, overrides, &mut self.lights);
         self.blob_casters.clear();
         if settings.has_blob_shadows {
             BlobCaster::find(scene, &mut self.blob_casters);
@@ -75,7 +73,8 @@ impl Pipeline {
             copies: &self.copies,
             lights: &self.lights,
             blob_casters: &self.blob_casters,
-            fog,
+            is_true_colour: scene.is_true_colour(),
+            background: background_of(scene, overrides),
             settings,
             overrides,
             kernels,
@@ -85,18 +84,30 @@ impl Pipeline {
         clock.switch(None);
 
         let in_view = &self.in_view;
-        let map = sector_frame(shared, view, in_view, &mut self.view_angles);
+        let map = sector_frame(shared, view, &mut self.view_angles);
         let frame = ViewFrame { shared, view, in_view, map, nesting: 0 };
-        let palette = self.fade.apply(&colormaps.palette, scene.screen_blend(view.eye));
-        let background = colormaps.background;
+        let palette = &colormaps.palette;
+        let fade = ScreenFade::new(scene.screen_blend(view.eye));
+        let background = fade.applied_to(shared.background.pixel);
         let is_large = pixels.len() > MAX_CACHED_PIXELS;
         let is_worth_threads = pixels.len() >= MIN_PIXELS_FOR_THREADS || !in_view.props.is_empty();
 
-        // Each strip is drawn as palette indices, and turned into colours while it is still in the cache.
-        self.strips.for_each(view, overrides, is_worth_threads, pixels, z_buffer, |worker, strip, rows| {
+        // Each strip is turned into rows while it is still in the cache.
+        let plan = StripPlan {
+            is_worth_threads,
+            is_true_colour: shared.is_true_colour || self.was_expanded.load(Relaxed),
+        };
+        self.was_expanded.store(false, Relaxed);
+        self.strips.for_each(view, overrides, plan, pixels, z_buffer, |worker, strip, rows| {
             let drawn = worker.draw_view(&frame, strip, &strip.rect());
             strip.trace.begin(Stage::Resolve);
-            strip.log_indices(&drawn, background);
+            if fade.is_on() {
+                expand(kernels, strip, &drawn, palette);
+                fade.draw(kernels, &drawn, strip);
+            }
+            if strip.is_true_colour {
+                self.was_expanded.store(true, Relaxed);
+            }
             resolve(kernels, strip, ResolveTarget { rows, palette, drawn, background, is_large });
         });
         self.collect_stats(scene, &clock)
@@ -114,11 +125,21 @@ impl Pipeline {
     }
 }
 
+/// The background is as far off as the sky, and as foggy.
+fn background_of(scene: &Scene, overrides: &Overrides) -> Background {
+    let colormaps = scene.colormaps();
+    let index = colormaps.background;
+    let fog = DepthFog::new(scene.fog(), overrides);
+    let kept = fog.kept_weight(fog.inv_sky_depth);
+    let pixel =
+        weighted_sum(colormaps.palette.table.pixels[usize::from(index)], kept, fog.pixel(), 256 - kept);
+    Background { index, pixel }
+}
+
 /// What the sector renderer needs for the frame's own view. `None` if it has nothing to draw.
 fn sector_frame<'a>(
     shared: &SharedFrame<'a>,
     view: &'a CameraView,
-    in_view: &'a InView,
     view_angles: &'a mut ViewAngles,
 ) -> Option<SectorFrame<'a>> {
     let SharedFrame { scene, colormaps, settings, overrides, kernels, .. } = *shared;
@@ -130,7 +151,10 @@ fn sector_frame<'a>(
         map,
         colormaps: &colormaps.map_textures,
         palette: &colormaps.palette,
-        lights: in_view.lights.all(),
+        is_true_colour: shared.is_true_colour,
+        lights: shared.lights,
+        strip_lights: &[],
+        scene_fog: scene.fog(),
         view,
         rays: Rays::new(map, view),
         zone: map.zone_at(view.eye),
@@ -138,7 +162,7 @@ fn sector_frame<'a>(
         view_angles: view_angles.for_view(view),
         settings,
         overrides,
-        background: colormaps.background,
+        background: shared.background,
         kernels,
     })
 }

@@ -3,15 +3,16 @@
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::cull::{Candidate, ChosenProp};
+use super::lights::find_prop_lights;
 use super::shared_frame::SharedFrame;
 use super::tuned;
 use super::view_frame::ViewFrame;
 use crate::frame::{Compositor, Strip};
-use crate::light::{Lighting, PropColours};
+use crate::light::{DIMINISHING, DepthFog, Lighting, NearLights, Paint, tint_shares, undiminished};
 use crate::map::ClipBox;
-use crate::math::{Rect, Sphere};
+use crate::math::Rect;
 use crate::mesh::{self, Mesh, Pass};
-use crate::palette::{Colormap, Opacity};
+use crate::palette::Opacity;
 use crate::probe::{Source, Stage, SwitchId};
 use crate::scene::{PropInstance, Shape, VoxelFrame};
 use crate::sector::NearLimit;
@@ -26,14 +27,14 @@ pub struct PropRenderer {
     /// A rectangle around them. It is often empty.
     pub rect: Rect,
     buffers: PropBuffers,
+    /// The point lights on the prop that is being drawn.
+    lights: NearLights,
 }
 
 #[derive(Default)]
 struct PropBuffers {
-    meshes: Box<mesh::MeshBuffers>,
+    meshes: Box<mesh::tuned::ClusterBuffers>,
     voxels: voxel::tuned::VoxelBuffers,
-    /// The colormap of a voxel model in coloured light.
-    filtered: Option<Box<Colormap>>,
 }
 
 /// A prop that is about to be drawn, and the light on it.
@@ -45,8 +46,7 @@ struct LitProp<'a> {
     /// The strip's frustum.
     frustum: &'a Frustum,
     lighting: Lighting<'a>,
-    /// `None` if all the light on the prop is white.
-    colours: Option<PropColours<'a>>,
+    fog: DepthFog,
 }
 
 impl PropRenderer {
@@ -82,32 +82,71 @@ impl PropRenderer {
         }
     }
 
-    /// Draws the props that have been found.
+    /// Draws the props that have been found. What is opaque goes from near to far, so that it hides what comes later. What is
+    /// translucent then goes from far to near, which is the order that it is blended in.
     pub fn draw_props(&mut self, frame: &ViewFrame, compositor: &mut Compositor, strip: &mut Strip) {
         if self.chosen.is_empty() {
             return;
         }
-        let SharedFrame { scene, kernels, .. } = *frame.shared;
         let frustum = Frustum::new(frame.view, strip.columns.clone());
-        for chosen in &self.chosen {
-            let candidate = &frame.in_view.props[chosen.candidate];
-            let shape = scene.shape_of(candidate.prop);
-            strip.trace.begin(if matches!(shape, Shape::Mesh(_)) { Stage::Meshes } else { Stage::Voxels });
-            let rect = strip.unoccluded(kernels, &chosen.bounds, true);
-            if rect.is_empty() {
-                continue;
+        let mut any_is_translucent = false;
+        for index in 0..self.chosen.len() {
+            any_is_translucent |= self.draw_prop(frame, index, true, &frustum, compositor, strip);
+        }
+        if any_is_translucent {
+            for index in (0..self.chosen.len()).rev() {
+                self.draw_prop(frame, index, false, &frustum, compositor, strip);
             }
-            if let Some(log) = &mut strip.trace.log {
-                log.drawn.push(candidate.prop);
-            }
-            let bounds = ScreenBounds { rect, ..chosen.bounds };
-            let prop = LitProp::new(frame, candidate, bounds, &frustum, strip);
-            let prop_opacity = Opacity::new(prop.instance.prop.opacity);
-            for (layer, layer_opacity) in shape.opacities(prop.instance.prop.frame).enumerate() {
-                let opacity = Opacity::new(prop_opacity.share() * layer_opacity.share());
+        }
+    }
+
+    /// Draws the opaque layers of one of the chosen props, or else its translucent ones. Returns whether it has others.
+    fn draw_prop(
+        &mut self,
+        frame: &ViewFrame,
+        index: usize,
+        draws_opaque: bool,
+        frustum: &Frustum,
+        compositor: &mut Compositor,
+        strip: &mut Strip,
+    ) -> bool {
+        let SharedFrame { scene, copies, lights, kernels, .. } = *frame.shared;
+        let chosen = &self.chosen[index];
+        let candidate = &frame.in_view.props[chosen.candidate];
+        let shape = scene.shape_of(candidate.prop);
+        let (instance, sphere) = copies.instance(scene, candidate.prop, candidate.copy);
+        let opacities =
+            || shape.opacities(instance.prop.frame).map(|part| instance.prop.blending().of_part(part));
+        if opacities().all(|opacity| opacity.is_opaque() != draws_opaque) {
+            return true;
+        }
+
+        strip.trace.begin(if matches!(shape, Shape::Mesh(_)) { Stage::Meshes } else { Stage::Voxels });
+        let rect = strip.unoccluded(kernels, &chosen.bounds, true);
+        if rect.is_empty() {
+            return false;
+        }
+        self.lights.clear();
+        if !instance.prop.bright {
+            find_prop_lights(lights, &scene.map, sphere, &mut self.lights);
+        }
+        if let Some(log) = &mut strip.trace.log {
+            log.drawn.push(candidate.prop);
+            log.notes.shadows = self.lights.hidden_count.min(u8::MAX.into()) as u8;
+            log.notes.mip_level = candidate.level as u8;
+        }
+
+        let bounds = ScreenBounds { rect, ..chosen.bounds };
+        let prop = LitProp::new(frame, candidate, instance, bounds, frustum, &self.lights);
+        let mut has_others = false;
+        for (layer, opacity) in opacities().enumerate() {
+            if opacity.is_opaque() != draws_opaque {
+                has_others = true;
+            } else if opacity.share() > 0.0 {
                 self.buffers.composite_layer(frame, &prop, layer, opacity, compositor, strip);
             }
         }
+        has_others
     }
 }
 
@@ -116,41 +155,37 @@ impl<'a> LitProp<'a> {
     fn new(
         frame: &ViewFrame<'a>,
         candidate: &'a Candidate,
+        instance: &'a PropInstance,
         bounds: ScreenBounds,
         frustum: &'a Frustum,
-        strip: &mut Strip,
+        lights: &'a NearLights,
     ) -> Self {
-        let SharedFrame { scene, copies, colormaps, .. } = *frame.shared;
-        let (instance, Sphere { centre, radius }) = copies.instance(scene, candidate.prop, candidate.copy);
-
-        // A prop is wholly in a shadow if its middle is.
-        let near =
-            frame.in_view.lights.all().only(|light| light.position.distance(centre) < light.range() + radius);
-        let lights = near.only(|light| !near.is_in_shadow(light, centre));
-        let mut lighting = Lighting { sun: scene.sun, ambient: 1.0, base_shade: 0.0, lights };
-        let mut colours = None;
-        if !instance.prop.bright {
-            lighting.ambient = scene.ambient;
-            lighting.base_shade = candidate.base_shade;
-            let depth = (centre - frame.view.eye).dot(frame.view.forward);
-            colours = PropColours::new(
-                &lighting,
-                candidate.tint,
-                Sphere { centre, radius },
-                depth,
-                &colormaps.palette,
-            );
+        let SharedFrame { scene, settings, overrides, .. } = *frame.shared;
+        let sector = candidate.light;
+        let mut lighting = Lighting {
+            sun: scene.sun,
+            ambient: if instance.prop.bright { 1.0 } else { scene.ambient },
+            base_shade: sector.base_shade as f32,
+            diminishing: DIMINISHING,
+            tint: tint_shares(overrides.colour(sector.tint)),
+            lights,
+        };
+        if !settings.has_diminishing {
+            lighting.base_shade = undiminished(sector.base_shade);
+            lighting.diminishing = 0.0;
         }
-        strip.trace.note(|notes| {
-            notes.shadows = (near.iter().count() - lights.iter().count()) as u8;
-            notes.hue = colours.as_ref().and_then(|colours| colours.hue.colour());
-            notes.mip_level = candidate.level as u8;
-        });
-        Self { candidate, instance, bounds, frustum, lighting, colours }
+        let fog = DepthFog::new(sector.fog.resolve(scene.fog()), overrides).on(instance.prop.blending());
+        Self { candidate, instance, bounds, frustum, lighting, fog }
     }
 
     /// What the mesh renderer needs for one pass over the prop's `mesh`.
-    fn mesh_instance(&'a self, frame: &ViewFrame<'a>, mesh: &'a Mesh, pass: Pass) -> mesh::MeshInstance<'a> {
+    fn mesh_instance(
+        &'a self,
+        frame: &ViewFrame<'a>,
+        mesh: &'a Mesh,
+        pass: Pass,
+        is_true_colour: bool,
+    ) -> mesh::MeshInstance<'a> {
         let SharedFrame { scene, colormaps, settings, overrides, .. } = *frame.shared;
         let view = frame.view;
         let instance = self.instance;
@@ -179,7 +214,7 @@ impl<'a> LitProp<'a> {
             eye_in_model: instance.rotation.transpose() * to_eye / scale,
             near: view.near.unwrap_or(default_near).max(1e-18),
             lighting: self.lighting,
-            colours: self.colours.as_ref(),
+            fog: if is_true_colour { Some(self.fog) } else { None },
             palette: &colormaps.palette,
             pixel_size,
             shading: prop.shading,
@@ -210,14 +245,14 @@ impl PropBuffers {
             return;
         }
         let rect = &prop.bounds.rect;
-        let offscreen = &mut compositor.begin(strip, rect);
+        let offscreen = &mut compositor.begin(strip, opacity, rect);
         self.draw_layer(frame, prop, layer, offscreen);
         for clip_box in clip_boxes {
             cut_away(clip_box, frame.view, rect, offscreen);
         }
         let near_limit = frame.map.as_ref().map(NearLimit::of).unwrap_or_default();
-        let columns = rect.columns.clone().map(|x| (x, rect.rows.clone()));
-        compositor.merge(frame.shared.kernels, strip, opacity, columns, |x| near_limit.at(frame.view, x));
+        let columns = &mut rect.columns.clone().map(|x| (x, rect.rows.clone()));
+        compositor.merge(frame.shared.kernels, strip, opacity, columns, &|x| near_limit.at(frame.view, x));
     }
 
     fn draw_layer(&mut self, frame: &ViewFrame, prop: &LitProp, layer: usize, strip: &mut Strip) {
@@ -242,8 +277,12 @@ impl PropBuffers {
             if is_back && !is_two_sided && !flags.is_two_sided {
                 break;
             }
-            let instance =
-                prop.mesh_instance(frame, mesh, Pass { opacity: flags.opacity, is_back, is_two_sided });
+            let instance = prop.mesh_instance(
+                frame,
+                mesh,
+                Pass { opacity: flags.opacity, is_back, is_two_sided },
+                strip.is_true_colour,
+            );
             let kernels = frame.shared.kernels;
             let index = prop.candidate.prop;
             let triangles = mesh::draw_mesh(
@@ -269,20 +308,24 @@ impl PropBuffers {
     ) {
         let frame_number = prop.instance.prop.frame % frames.len();
         let shown = &frames[frame_number];
-        let mut colormap =
-            &*frame.shared.colormaps.models[prop.instance.prop.model.0].voxel_frames[frame_number];
-        if let Some(colours) = &prop.colours {
-            let filtered = self.filtered.get_or_insert_with(|| Box::new(*colormap));
-            colours.colormap(colormap, shown.volume.colours_used(), filtered);
-            colormap = filtered;
+        let tables = &frame.shared.colormaps.models[prop.instance.prop.model.0].voxel_frames[frame_number];
+        let mut paint = None;
+        if strip.is_true_colour {
+            paint = Some(Paint { colours: &tables.colours, fog: prop.fog, is_translucent: false });
         }
         let volume = match shown.layers.get(layer) {
             Some((volume, _)) => volume,
             None => &shown.volume,
         };
         let (volume, to_world) = volume.placed_level(prop.candidate.level, prop.instance.to_world);
-        let instance =
-            voxel::VoxelInstance::new(&volume.tree, colormap, &to_world, frame.view, prop.lighting);
+        let instance = voxel::VoxelInstance::new(
+            &volume.tree,
+            &tables.colormap,
+            paint,
+            &to_world,
+            frame.view,
+            prop.lighting,
+        );
         strip.trace.set_source(Source::Voxels { prop: prop.candidate.prop });
         voxel::draw_voxels(frame.shared.kernels, volume, &instance, &prop.bounds, &mut self.voxels, strip);
     }

@@ -2,9 +2,8 @@
 
 use super::blobs::BlobCaster;
 use super::copies::Copies;
-use super::lights::SceneLights;
-use crate::frame::{KernelSet, RenderSettings};
-use crate::light::FogTable;
+use crate::frame::{Background, KernelSet, RenderSettings};
+use crate::portal::FrameLights;
 use crate::probe::Overrides;
 use crate::scene::{Scene, SceneColormaps};
 
@@ -12,19 +11,14 @@ pub struct SharedFrame<'a> {
     pub scene: &'a Scene,
     pub colormaps: &'a SceneColormaps,
     pub copies: &'a Copies,
-    pub lights: &'a SceneLights,
+    pub lights: &'a FrameLights,
     pub blob_casters: &'a [BlobCaster],
-    pub fog: Option<&'a FogTable>,
+    /// Whether all that is opaque is lit in true colour, and not by colormaps.
+    pub is_true_colour: bool,
+    pub background: Background,
     pub settings: RenderSettings,
     pub overrides: &'a Overrides,
     pub kernels: KernelSet,
     /// Whether the caller wants every pixel's depth.
     pub keeps_depth: bool,
-}
-
-impl SharedFrame<'_> {
-    /// Whether the z-buffer must be filled in everywhere.
-    pub fn needs_all_depth(&self) -> bool {
-        self.keeps_depth || self.fog.is_some()
-    }
 }

@@ -2,20 +2,23 @@
 
 use super::blobs::BlobRenderer;
 use super::depth::{self, DepthUsers};
-use super::fog::draw_fog;
+use super::lights::cull_lights;
 use super::props::PropRenderer;
 use super::subview::SubviewRenderer;
 use super::view_frame::ViewFrame;
-use crate::frame::{Compositor, Strip};
+use crate::frame::{Compositor, Strip, expand};
 use crate::math::Rect;
+use crate::palette::Opacity;
 use crate::probe::Stage;
-use crate::sector::{MaskedRenderer, Pieces, SectorKernels, SlabRenderer};
+use crate::sector::{MaskedRenderer, Pieces, SectorFrame, SectorKernels, SlabRenderer};
 
 /// One thread's working memory for a view.
 #[derive(Default)]
 pub struct Worker {
     sectors: SectorKernels,
     pieces: Pieces,
+    /// The numbers of the point lights that may reach the strip.
+    lights: Vec<usize>,
     masked: MaskedRenderer,
     slabs: SlabRenderer,
     blobs: BlobRenderer,
@@ -25,12 +28,17 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// Fills a strip with palette indices, at least within `window`. Returns the rectangle that is not all background.
+    /// Fills a strip, at least within `window`. Returns the rectangle that is not all background.
     pub fn draw_view(&mut self, frame: &ViewFrame, strip: &mut Strip, window: &Rect) -> Rect {
-        let Self { sectors, pieces, masked, slabs, blobs, props, subviews, compositor } = self;
+        let Self { sectors, pieces, lights, masked, slabs, blobs, props, subviews, compositor } = self;
         let drawn;
+        strip.is_true_colour = frame.shared.is_true_colour;
 
         if let Some(map) = &frame.map {
+            strip.trace.begin(Stage::Cull);
+            cull_lights(map.lights, map.view, window.columns.clone(), lights);
+            let map = &SectorFrame { strip_lights: lights, ..*map };
+
             // Find what each column shows, and draw it. That covers every pixel once, with no depth test.
             strip.trace.begin(Stage::Walk);
             sectors.walk(map, pieces, strip);
@@ -42,7 +50,7 @@ impl Worker {
             strip.trace.begin(Stage::Sky);
             sectors.draw_sky(map, pieces, strip);
             strip.trace.begin(Stage::Lights);
-            sectors.draw_lights(map, pieces, strip);
+            sectors.draw_lights(map, pieces, Opacity::OPAQUE, strip);
 
             // Find what else the walls do not hide, and fill in the z-buffer behind it.
             strip.trace.begin(Stage::Masked);
@@ -70,13 +78,8 @@ impl Worker {
             drawn = depth::clear_behind(frame, props, strip);
         }
 
-        // Meshes and voxels, from near to far, through the z-buffer.
+        // Meshes and voxels, through the z-buffer.
         props.draw_props(frame, compositor, strip);
-
-        if let Some(fog) = frame.shared.fog {
-            strip.trace.begin(Stage::Fog);
-            draw_fog(frame, fog, window, compositor, strip);
-        }
 
         // What shows through mirrors and linked portals. Each goes through all these stages in turn.
         subviews.draw(frame, strip);
@@ -84,7 +87,8 @@ impl Worker {
         // Translucent surfaces, from far to near in each pixel.
         if !compositor.translucent.is_empty() {
             strip.trace.begin(Stage::Blend);
-            compositor.translucent.blend(frame.shared.kernels, &frame.shared.colormaps.palette, strip);
+            expand(frame.shared.kernels, strip, &drawn, &frame.shared.colormaps.palette);
+            compositor.translucent.blend(frame.shared.kernels, strip);
         }
         drawn
     }

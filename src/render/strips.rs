@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::pool::WorkerPool;
-use crate::frame::{Strip, TILE};
+use crate::frame::{Strip, StripMemory, TILE};
 use crate::probe::{Log, Overrides, Trace};
 use crate::view::CameraView;
 
@@ -16,14 +16,20 @@ pub struct Strips<T> {
     rows: Vec<&'static mut [u32]>,
 }
 
+/// What decides how a frame is cut. It changes no pixel.
+#[derive(Clone, Copy)]
+pub struct StripPlan {
+    pub is_worth_threads: bool,
+    /// Whether the strips are expected to be in true colour, which takes more of the cache.
+    pub is_true_colour: bool,
+}
+
 /// What one thread keeps from frame to frame.
 #[derive(Default)]
 pub struct ThreadMemory<T> {
     pub worker: T,
     pub trace: Trace,
-    pixels: Vec<u8>,
-    /// The strip's z-buffer, unless the frame keeps one.
-    z_buffer: Vec<f32>,
+    strip: StripMemory,
     /// The allocation for the strip's part of each row of the frame. It is empty between frames.
     rows: Vec<&'static mut [u32]>,
 }
@@ -70,15 +76,16 @@ impl<T: Default + Send> Strips<T> {
         &mut self,
         view: &CameraView,
         overrides: &Overrides,
-        is_worth_threads: bool,
+        plan: StripPlan,
         pixels: &mut [u32],
         z_buffer: &mut [f32],
         draw: impl Fn(&mut T, &mut Strip, &mut [&mut [u32]]) + Sync,
     ) {
         let CameraView { width, height, .. } = *view;
         let is_logged = self.log().is_some();
-        let threads = if is_worth_threads && !is_logged { self.pool.workers.len() } else { 1 };
-        let strip_width = if is_logged { width } else { strip_width(width, height, threads) };
+        let threads = if plan.is_worth_threads && !is_logged { self.pool.workers.len() } else { 1 };
+        let strip_width =
+            if is_logged { width } else { strip_width(width, height, threads, plan.is_true_colour) };
         let pitch = Strip::pitch_for(height);
 
         let mut rows = emptied(take(&mut self.rows));
@@ -94,16 +101,12 @@ impl<T: Default + Send> Strips<T> {
                 if columns.is_empty() {
                     break;
                 }
-                let ThreadMemory { worker, trace, pixels, z_buffer, .. } = memory;
-                let length = pixels.len().max(columns.len().next_multiple_of(2 * TILE) * pitch);
-                pixels.resize(length, 0);
-                z_buffer.resize(length, 0.0);
-                let z_buffer = if kept_z_buffer.is_empty() { z_buffer } else { kept_z_buffer };
-                draw(
-                    worker,
-                    &mut Strip { columns, height, pitch, pixels, z_buffer, overrides, trace },
-                    &mut rows,
-                );
+                let ThreadMemory { worker, trace, strip, .. } = memory;
+                let mut strip = strip.strip(columns, height, overrides, trace);
+                if !kept_z_buffer.is_empty() {
+                    strip.z_buffer = kept_z_buffer;
+                }
+                draw(worker, &mut strip, &mut rows);
                 trace.clock.switch(None);
             }
             memory.rows = emptied(rows);
@@ -114,9 +117,9 @@ impl<T: Default + Send> Strips<T> {
 
 /// Each strip walks the map and the props by itself, so wide strips repeat less work. Narrow ones fit the cache, and
 /// can be shared evenly among threads.
-fn strip_width(width: usize, height: usize, threads: usize) -> usize {
-    const MAX_PIXELS: usize = 540_000;
-    let strips_for_cache = (width * height).div_ceil(MAX_PIXELS);
+fn strip_width(width: usize, height: usize, threads: usize, is_true_colour: bool) -> usize {
+    let max_pixels = if is_true_colour { 140_000 } else { 540_000 };
+    let strips_for_cache = (width * height).div_ceil(max_pixels);
     let strips_for_threads = if threads > 1 { 3 * threads } else { 1 };
     let strips = strips_for_cache.max(strips_for_threads);
     width.div_ceil(strips).next_multiple_of(2 * TILE)

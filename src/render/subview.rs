@@ -8,11 +8,12 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::cull::InView;
+use super::shared_frame::SharedFrame;
 use super::stages::Worker;
 use super::view_frame::ViewFrame;
-use crate::frame::{Offscreen, Strip, TILE};
+use crate::frame::{Strip, StripMemory, TILE, expand};
 use crate::math::Rect;
-use crate::palette::Opacity;
+use crate::palette::{Opacity, Pixel};
 use crate::probe::Stage;
 use crate::sector::{LinkColumn, SectorFrame, Subview, Subviews};
 
@@ -28,7 +29,7 @@ pub struct SubviewRenderer {
 struct InnerView {
     worker: Worker,
     in_view: InView,
-    offscreen: Offscreen,
+    offscreen: StripMemory,
     /// The rows that the subview has in each of its columns.
     windows: Vec<Range<u16>>,
 }
@@ -44,7 +45,7 @@ impl SubviewRenderer {
                 let windows = columns.iter().map(|column| (column.x, column.rows.clone()));
                 log.enter_subview(subview.transform.to_affine(), subview.is_mirror, sector, windows);
             }
-            inner.draw(frame, map, subview, columns, strip);
+            let offscreen = inner.draw(frame, map, subview, columns, strip);
             if let Some(log) = &mut strip.trace.log {
                 log.leave_subview();
             }
@@ -59,7 +60,14 @@ impl SubviewRenderer {
                 || {
                     for column in columns {
                         let is_marked = self.found.marked.contains(&column.x);
-                        inner.copy_column(subview, column, is_marked, frame.shared.keeps_depth, strip);
+                        copy_column(
+                            &offscreen,
+                            subview.column(column.x),
+                            column,
+                            is_marked,
+                            frame.shared.keeps_depth,
+                            strip,
+                        );
                     }
                 },
             );
@@ -68,7 +76,7 @@ impl SubviewRenderer {
 }
 
 impl InnerView {
-    /// Draws a subview off the screen.
+    /// Draws a subview off the screen. If it or the `strip` is then in true colour, so is the other.
     fn draw(
         &mut self,
         outer: &ViewFrame,
@@ -76,7 +84,7 @@ impl InnerView {
         subview: &Subview,
         columns: &[LinkColumn],
         strip: &mut Strip,
-    ) {
+    ) -> SubviewPicture<'_> {
         let view = &subview.view;
         let window =
             Rect { columns: subview.columns(&subview.rect.columns), rows: subview.rect.rows.clone() };
@@ -90,45 +98,73 @@ impl InnerView {
 
         strip.trace.begin(Stage::Cull);
         self.in_view.cull(outer.shared, view, window.columns.clone(), map.map.link_of(subview.exit));
-        let lights = self.in_view.lights.all();
         let inner = ViewFrame {
             shared: outer.shared,
             view,
             in_view: &self.in_view,
-            map: Some(SectorFrame { view, rays: subview.rays, lights, windows: &self.windows, ..*map }),
+            map: Some(SectorFrame { view, rays: subview.rays, windows: &self.windows, ..*map }),
             nesting: outer.nesting + 1,
         };
-        self.worker.draw_view(&inner, &mut self.offscreen.strip(strip, strip_columns), &window);
-    }
+        let mut offscreen =
+            self.offscreen.strip(strip_columns.clone(), strip.height, strip.overrides, strip.trace);
+        self.worker.draw_view(&inner, &mut offscreen, &window);
 
-    /// Copies one column of the subview into the strip. If it `is_marked`, something may have covered some of its pixels.
-    #[inline(always)]
-    fn copy_column(
-        &mut self,
-        subview: &Subview,
-        column: &LinkColumn,
-        is_marked: bool,
-        keeps_depth: bool,
-        strip: &mut Strip,
-    ) {
-        let (indices, inv_depths) = self.offscreen.column(subview.column(column.x), &column.rows);
-        let (pixels, z_buffer) = strip.column(column.x);
-        let pixels = &mut pixels[column.rows.clone()];
-        if !is_marked {
-            pixels.copy_from_slice(indices);
-            return;
+        let SharedFrame { kernels, colormaps, .. } = *outer.shared;
+        if strip.is_true_colour {
+            expand(kernels, &mut offscreen, &window, &colormaps.palette);
+        } else if offscreen.is_true_colour {
+            expand(kernels, strip, &strip.rect(), &colormaps.palette);
         }
-        let wall = column.inv_depth;
-        let z_buffer = &mut z_buffer[column.rows.clone()];
-        for ((pixel, &stored), &index) in pixels.iter_mut().zip(&*z_buffer).zip(indices) {
-            *pixel = select_unpredictable(stored < wall, index, *pixel);
-        }
-        if keeps_depth {
-            for (stored, inv_depth) in z_buffer.iter_mut().zip(inv_depths) {
-                if *stored < wall {
-                    *stored = inv_depth.min(wall);
-                }
+        let (pixels, colours, z_buffer) = self.offscreen.planes();
+        SubviewPicture { left: strip_columns.start, pixels, colours, z_buffer }
+    }
+}
+
+/// A subview that has been drawn, laid out like a strip.
+struct SubviewPicture<'a> {
+    /// The first column.
+    left: usize,
+    pixels: &'a [u8],
+    colours: &'a [Pixel],
+    z_buffer: &'a [f32],
+}
+
+/// Copies column `x` of a subview to a `column` of the strip. If that `is_marked`, something may have covered a part of it.
+#[inline(always)]
+fn copy_column(
+    picture: &SubviewPicture,
+    x: usize,
+    column: &LinkColumn,
+    is_marked: bool,
+    keeps_depth: bool,
+    strip: &mut Strip,
+) {
+    let rows_from = |top: usize| top + column.rows.start..top + column.rows.end;
+    let from = rows_from((x - picture.left) * strip.pitch);
+    let to = rows_from(strip.span_of(column.x).start);
+
+    // The link's pixels are those that are still behind its wall.
+    let wall = if is_marked { Some(column.inv_depth) } else { None };
+    let z_buffer = &mut strip.z_buffer[to.clone()];
+    if strip.is_true_colour {
+        copy_behind(wall, z_buffer, &picture.colours[from.clone()], &mut strip.colours[to]);
+    } else {
+        copy_behind(wall, z_buffer, &picture.pixels[from.clone()], &mut strip.pixels[to]);
+    }
+    if is_marked && keeps_depth {
+        for (stored, inv_depth) in z_buffer.iter_mut().zip(&picture.z_buffer[from]) {
+            if *stored < column.inv_depth {
+                *stored = inv_depth.min(column.inv_depth);
             }
         }
+    }
+}
+
+/// Copies palette indices or colours, but only to pixels that are behind the `wall` with this 1 / depth, if there is one.
+#[inline(always)]
+fn copy_behind<T: Copy>(wall: Option<f32>, z_buffer: &[f32], from: &[T], to: &mut [T]) {
+    let Some(wall) = wall else { return to.copy_from_slice(from) };
+    for ((pixel, &stored), &copied) in to.iter_mut().zip(z_buffer).zip(from) {
+        *pixel = select_unpredictable(stored < wall, copied, *pixel);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::model::{Model, Shape};
 use crate::mesh::Material;
-use crate::palette::{Colormap, Palette, Texture};
+use crate::palette::{Colormap, ColourTable, Palette, Texture};
 
 #[derive(Clone)]
 pub struct SceneColormaps {
@@ -22,8 +22,14 @@ pub struct SceneColormaps {
 pub struct ModelColormaps {
     /// A colormap for each material of a mesh.
     pub materials: Vec<Material>,
-    /// A colormap for each frame of a voxel model.
-    pub voxel_frames: Vec<Arc<Colormap>>,
+    /// The tables for each frame of a voxel model.
+    pub voxel_frames: Vec<Arc<VoxelTables>>,
+}
+
+/// The colours of a voxel model, for white light and for true colour.
+pub struct VoxelTables {
+    pub colormap: Box<Colormap>,
+    pub colours: ColourTable,
 }
 
 impl SceneColormaps {
@@ -60,8 +66,12 @@ impl ModelColormaps {
             Shape::Voxels(frames) => {
                 // Consecutive frames with the same colours share one colormap.
                 for run in frames.chunk_by(|first, second| first.volume.colours == second.volume.colours) {
-                    let colormap: Arc<Colormap> = palette.colormap(&run[0].volume.swatches()).into();
-                    colormaps.voxel_frames.extend(std::iter::repeat_n(colormap, run.len()));
+                    let swatches = run[0].volume.swatches();
+                    let tables = VoxelTables {
+                        colormap: palette.colormap(&swatches),
+                        colours: ColourTable::new(&swatches),
+                    };
+                    colormaps.voxel_frames.extend(std::iter::repeat_n(Arc::new(tables), run.len()));
                 }
             }
         }

@@ -125,7 +125,6 @@ impl Prop {
     }
 
     /// How it is blended with what is behind it.
-    #[expect(dead_code)]
     pub(crate) fn blending(&self) -> Opacity {
         Opacity::new(self.opacity).with_additive(self.additive)
     }

@@ -80,7 +80,7 @@ pub struct Scene {
     pub(super) has_had_colour: bool,
     /// The files that it was loaded from.
     pub(crate) sources: Vec<FileStamp>,
-    pub(super) background: [u8; 3],
+    pub(crate) background: [u8; 3],
     pub(super) fade: Fade,
     /// They are made when they are first needed, and again after the art has changed.
     pub(super) colormaps: OnceLock<SceneColormaps>,
@@ -257,7 +257,6 @@ impl Scene {
     }
 
     /// Whether the scene is lit in RGB. Otherwise its colormaps give all its light, as palette indices.
-    #[expect(dead_code)]
     pub(crate) fn is_true_colour(&self) -> bool {
         let is_palette_given = self.fixed_palette.as_ref().is_some_and(|palette| palette.is_given);
         let has_smooth_sky = !self.map.skies.is_empty() && !is_palette_given;

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use crate::frame::{KernelSet, RenderSettings, Strip};
-use crate::light::PointLights;
-use crate::map::{Map, TextureIndex, Zone};
-use crate::math::{Angle, Fixed, Sphere, point_to_angle};
-use crate::palette::{Colormap, Hue, Palette, Rgb, Texture};
-use crate::portal::{RayCursor, Rays};
+use crate::frame::{Background, KernelSet, RenderSettings};
+use crate::light::{DepthFog, Fog};
+use crate::map::{Map, SectorFog, TextureIndex, Zone};
+use crate::math::{Angle, Fixed, point_to_angle};
+use crate::palette::{Colormap, IDENTITY_COLORMAP, Palette, Texture};
+use crate::portal::{FrameLights, RayCursor, Rays};
 use crate::probe::Overrides;
-use crate::view::{CameraView, Frustum};
+use crate::view::CameraView;
 
 #[derive(Clone, Copy)]
 pub struct SectorFrame<'a> {
@@ -17,7 +17,12 @@ pub struct SectorFrame<'a> {
     /// The colormap of each of the map's textures.
     pub colormaps: &'a [Box<Colormap>],
     pub palette: &'a Palette,
-    pub lights: PointLights<'a>,
+    /// Whether surfaces are drawn as texels, and lit afterwards in true colour.
+    pub is_true_colour: bool,
+    pub lights: &'a FrameLights,
+    /// The numbers of the lights that may reach what the strip shows.
+    pub strip_lights: &'a [usize],
+    pub scene_fog: Option<Fog>,
     pub view: &'a CameraView,
     pub rays: Rays,
     /// Where the eye is among the map's fake floors, if it has any.
@@ -28,8 +33,7 @@ pub struct SectorFrame<'a> {
     pub view_angles: &'a [Angle],
     pub settings: RenderSettings,
     pub overrides: &'a Overrides,
-    /// The palette index of pixels that no surface covers.
-    pub background: u8,
+    pub background: Background,
     pub kernels: KernelSet,
 }
 
@@ -46,26 +50,18 @@ impl<'a> SectorFrame<'a> {
         RayCursor::new(self.map, &self.rays, self.zone, x)
     }
 
-    /// The point lights whose spheres may intersect a strip's frustum.
-    pub fn lights_in(&self, strip: &Strip) -> PointLights<'a> {
-        if self.lights.is_empty() {
-            return PointLights::default();
-        }
-        let frustum = Frustum::new(self.view, strip.columns.clone());
-        self.lights.only(|light| !frustum.rejects(Sphere { centre: light.position, radius: light.range() }))
-    }
-
-    /// The hue of a sector's own light.
+    /// The fog on a surface in a sector.
     #[inline]
-    pub fn tint(&self, tint: Rgb) -> Hue {
-        Hue::of_colour(self.overrides.colour(tint))
+    pub fn fog(&self, fog: SectorFog) -> DepthFog {
+        DepthFog::new(fog.resolve(self.scene_fog), self.overrides)
     }
 
     /// A texture and its colormap. For an animated texture, this is its current frame.
     #[inline]
     pub fn texture(&self, id: TextureIndex) -> (&'a Texture, &'a Colormap) {
         let shown = self.map.shown[id as usize] as usize;
-        (&self.map.textures[shown], &self.colormaps[shown])
+        let colormap = if self.is_true_colour { &IDENTITY_COLORMAP } else { &*self.colormaps[shown] };
+        (&self.map.textures[shown], colormap)
     }
 
     /// The direction of the ray of column `x`.

@@ -4,15 +4,20 @@ use std::ops::Range;
 
 use super::features::cross_section::cut_cross_sections;
 use super::features::lights;
+use super::features::lights::near::SurfaceLights;
+use super::features::lights::sky::SkyDrawer;
+use super::features::lights::surface::LitSurface;
 use super::features::slope::spans::draw_slopes;
 use super::features::subview::Subviews;
 use super::frame::SectorFrame;
-use super::pieces::Pieces;
+use super::pieces::{ColumnRows, DrawSeg, Pieces};
 use super::plain;
-use super::tuned::{self, FlatDrawer, RunWalker, WallDrawer};
+use super::texturing::WallTexturing;
+use super::tuned::{self, FlatDrawer, LightDrawer, RunWalker, WallDrawer};
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;
 use crate::math::tuned::dispatch;
+use crate::palette::Opacity;
 
 /// The tuned kernels' working memory. It is kept from frame to frame, so that they allocate nothing.
 #[derive(Default)]
@@ -20,6 +25,8 @@ pub struct SectorKernels {
     walker: RunWalker,
     flats: FlatDrawer,
     walls: WallDrawer,
+    sky: SkyDrawer,
+    lights: LightKernels,
     /// The memory for the windows that a subview's walk starts with.
     windows: Vec<Range<u16>>,
 }
@@ -72,28 +79,66 @@ impl SectorKernels {
     pub fn draw_sky(&mut self, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
         match frame.kernels {
             KernelSet::Plain => plain::draw_sky(frame, pieces, strip),
+            KernelSet::Tuned(_) if frame.is_true_colour => {}
             KernelSet::Tuned(level) => {
                 dispatch!(level, simd => self.walls.draw_sky(simd, frame, pieces, strip))
             }
         }
+        if frame.is_true_colour {
+            self.sky.draw_sky(frame, pieces, strip);
+        }
         for gap in &pieces.gaps {
             for (x, rows) in pieces.columns(gap) {
-                strip.pixels(x)[rows].fill(frame.background);
+                strip.fill(x, rows, frame.background);
             }
         }
     }
 
-    /// Adds point lights and tints. The tuned form also draws the walls that have those, which it has left until now.
-    pub fn draw_lights(&mut self, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
+    /// In true colour, turns the texels of the walls and the flats into colours. They are parts of something that has
+    /// this `opacity`.
+    #[inline(never)]
+    pub fn draw_lights(&mut self, frame: &SectorFrame, pieces: &Pieces, opacity: Opacity, strip: &mut Strip) {
+        if !frame.is_true_colour {
+            return;
+        }
+        for piece in &pieces.walls {
+            let DrawSeg { wall, sectors, setup, .. } = &pieces.drawsegs[piece.drawseg];
+            let area = pieces.rows_of(&piece.area);
+            if !self.walls.is_covered(area, strip) {
+                let light = WallTexturing::on_wall(frame, *wall, *sectors, piece.part, piece.texture).light;
+                let surface = LitSurface::wall(frame, piece.texture, light, *wall, setup);
+                self.lights.light_area(frame, &surface.with_opacity(opacity), area, strip);
+            }
+        }
+        for piece in pieces.flats.iter().chain(&pieces.slopes) {
+            let surface = LitSurface::flat(frame, piece.visplane);
+            self.lights.light_area(frame, &surface.with_opacity(opacity), pieces.rows_of(&piece.area), strip);
+        }
+    }
+}
+
+/// The working memory for lighting a surface in true colour.
+#[derive(Default)]
+pub struct LightKernels {
+    lights: SurfaceLights,
+    drawer: LightDrawer,
+}
+
+impl LightKernels {
+    /// Turns the texels in an `area` of the strip into colours.
+    #[inline(never)]
+    pub fn light_area(
+        &mut self,
+        frame: &SectorFrame,
+        surface: &LitSurface,
+        area: ColumnRows,
+        strip: &mut Strip,
+    ) {
+        self.lights.find(frame, surface, &area.bounds());
         match frame.kernels {
-            KernelSet::Plain => lights::plain::draw_lights(frame, pieces, strip),
+            KernelSet::Plain => lights::plain::light_area(frame, surface, &self.lights, area, strip),
             KernelSet::Tuned(level) => {
-                if self.flats.has_unfinished_flats {
-                    dispatch!(level, simd => self.flats.draw_lights(simd, frame, pieces, strip));
-                }
-                if !self.walls.lit_pieces.is_empty() {
-                    dispatch!(level, simd => self.walls.draw_lit_walls(simd, frame, pieces, strip));
-                }
+                dispatch!(level, simd => self.drawer.light_area(simd, frame, surface, &self.lights, area, strip))
             }
         }
     }

@@ -28,4 +28,4 @@ pub(crate) use frame::{SectorFrame, ViewAngles};
 pub(crate) use kernels::{SectorKernels, store_depth};
 pub(crate) use masked::MaskedRenderer;
 pub(crate) use pieces::Pieces;
-pub(crate) use texturing::base_shade;
+pub(crate) use texturing::SectorLight;

@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use crate::map::{FlatTexture, Map, MapSector, Plane, Side, TextureIndex, WallNumber};
+use crate::map::{FlatTexture, Map, MapSector, Plane, SectorFog, Side, TextureIndex, WallNumber};
 use crate::math::to_f32;
 use crate::palette::Rgb;
 use crate::portal::SectorPair;
@@ -16,8 +16,8 @@ pub enum Fill {
     /// A floor or a ceiling.
     Flat(Visplane),
     Wall(WallPart, TextureIndex),
-    /// The sky with this number.
-    Sky(u8),
+    /// The sky with this number, through the fog of the sector under it.
+    Sky(u8, SectorFog),
     /// Nothing covers these rows. Doom would leave the last frame showing, and we draw the background.
     Gap,
 }
@@ -31,6 +31,7 @@ pub struct Visplane {
     pub light: u8,
     /// The colour of the sector's light.
     pub tint: Rgb,
+    pub fog: SectorFog,
     pub placement: FlatPlacement,
 }
 
@@ -108,7 +109,10 @@ impl WallParts {
             !is_portal || !is_above(back_ceiling, floor) || !is_above(front.ceiling_plane(), back_floor);
 
         // If the ceiling behind looks the same as this one, the next wall draws both at once. The same goes for the floor.
-        let light_changes = back.light != front.light || back.tint != front.tint || back.sky != front.sky;
+        let light_changes = back.light != front.light
+            || back.tint != front.tint
+            || back.fog != front.fog
+            || back.sky != front.sky;
         let ends_both = is_solid || light_changes;
         let ends_ceiling = ends_both
             || back_ceiling != ceiling
@@ -236,7 +240,7 @@ impl Fill {
     ) -> Self {
         let mut light = sector.light;
         let (texture, placement) = match flat {
-            FlatTexture::Sky => return Self::Sky(sector.sky),
+            FlatTexture::Sky => return Self::Sky(sector.sky, sector.fog),
             FlatTexture::Flat(texture) => {
                 (texture, polyobject.map_or(FlatPlacement::Grid, FlatPlacement::Polyobject))
             }
@@ -245,6 +249,13 @@ impl Fill {
                 (texture, FlatPlacement::Style(style))
             }
         };
-        Self::Flat(Visplane { plane, texture, light: light / 16 * 16, tint: sector.tint, placement })
+        Self::Flat(Visplane {
+            plane,
+            texture,
+            light: light / 16 * 16,
+            tint: sector.tint,
+            fog: sector.fog,
+            placement,
+        })
     }
 }

@@ -9,7 +9,7 @@ use super::frame::SectorFrame;
 use super::parts::{Fill, Visplane, WallPart};
 use super::setup::WallSetup;
 use crate::frame::Strip;
-use crate::map::{TextureIndex, WallNumber};
+use crate::map::{SectorFog, TextureIndex, WallNumber};
 use crate::math::{Rect, overlap};
 use crate::portal::{ProjectedWall, SectorPair};
 use crate::probe::Crossing;
@@ -26,6 +26,32 @@ pub struct ScreenArea {
     pub top: RowList,
     /// The row after the last in each column.
     pub bottom: RowList,
+}
+
+/// The rows that an area has in each of its columns.
+#[derive(Clone, Copy)]
+pub struct ColumnRows<'a> {
+    /// The first column.
+    pub left: usize,
+    pub tops: &'a [u16],
+    pub bottoms: &'a [u16],
+}
+
+impl<'a> ColumnRows<'a> {
+    /// Each column with its rows, which may be empty.
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = (usize, Range<usize>)> + use<'a> {
+        let rows = self.tops.iter().zip(self.bottoms).map(|(&top, &bottom)| top.into()..bottom.into());
+        (self.left..self.left + self.tops.len()).zip(rows)
+    }
+
+    /// The smallest rectangle that holds the ends of all the columns.
+    #[inline(always)]
+    pub fn bounds(self) -> Rect {
+        let top = self.tops.iter().copied().fold(u16::MAX, u16::min);
+        let bottom = self.bottoms.iter().copied().fold(0, u16::max);
+        Rect { columns: self.left..self.left + self.tops.len(), rows: top.into()..bottom.into() }
+    }
 }
 
 /// A wall that the rays of some neighbouring columns crossed. Sprites are clipped by these.
@@ -55,6 +81,7 @@ pub struct SkyPiece {
     pub area: ScreenArea,
     /// Which of the map's skies shows.
     pub number: u8,
+    pub fog: SectorFog,
 }
 
 #[derive(Default)]
@@ -102,7 +129,7 @@ impl Pieces {
             Fill::Wall(part, texture) => {
                 self.walls.push(WallPiece { area, drawseg: self.drawsegs.len(), part, texture });
             }
-            Fill::Sky(number) => self.skies.push(SkyPiece { area, number }),
+            Fill::Sky(number, fog) => self.skies.push(SkyPiece { area, number, fog }),
             Fill::Gap => self.gaps.push(area),
         }
     }
@@ -169,9 +196,7 @@ impl Pieces {
     /// Each column of an area with its rows, which may be empty.
     #[inline(always)]
     pub fn columns(&self, area: &ScreenArea) -> impl Iterator<Item = (usize, Range<usize>)> + use<'_> {
-        let ends = self.tops(area).iter().zip(self.bottoms(area));
-        let rows = ends.map(|(&top, &bottom)| top.into()..bottom.into());
-        area.columns.clone().zip(rows)
+        self.rows_of(area).iter()
     }
 
     /// The rows that an area has in column `x`.
@@ -181,12 +206,9 @@ impl Pieces {
         self.tops(area)[index].into()..self.bottoms(area)[index].into()
     }
 
-    /// The smallest rectangle that holds the ends of all of an area's columns.
     #[inline(always)]
-    pub fn bounds(&self, area: &ScreenArea) -> Rect {
-        let top = self.tops(area).iter().copied().fold(u16::MAX, u16::min);
-        let bottom = self.bottoms(area).iter().copied().fold(0, u16::max);
-        Rect { columns: area.columns.clone(), rows: top.into()..bottom.into() }
+    pub fn rows_of(&self, area: &ScreenArea) -> ColumnRows<'_> {
+        ColumnRows { left: area.columns.start, tops: self.tops(area), bottoms: self.bottoms(area) }
     }
 
     /// The areas that are infinitely far away: sky and gaps.

@@ -185,7 +185,7 @@ pub fn wall_column<'a>(
     let depth = inv_depth.recip();
     let distance_along = setup.along_at(frame, x, depth);
     let u = texturing.u_at(distance_along);
-    let shade = column_shade(texturing.base_shade, inv_depth);
+    let shade = column_shade(texturing.light.base_shade, inv_depth);
     set_up_column(texturing, u, shade, depth, x, rows)
 }
 

@@ -12,9 +12,9 @@ use glam::{DVec2, Vec2};
 
 use super::frame::SectorFrame;
 use super::parts::{FlatPlacement, Visplane, WallPart, front_ceiling};
-use crate::map::{Line, Map, MapSector, Side, TextureIndex, WallNumber, WallStyle};
+use crate::map::{Line, Map, MapSector, SectorFog, Side, TextureIndex, WallNumber, WallStyle};
 use crate::math::{Fixed, Point, round_to_pixel, round_to_q16, to_f32, wrap};
-use crate::palette::{Colormap, Hue, Texel, Texture};
+use crate::palette::{Colormap, Rgb, Texel, Texture};
 use crate::portal::SectorPair;
 use crate::probe::Source;
 
@@ -25,6 +25,29 @@ use crate::probe::Source;
 pub fn base_shade(light: u8, contrast: i32) -> i32 {
     let steps = (i32::from(light / 16) + contrast).clamp(0, 15);
     4 * (15 - steps)
+}
+
+/// All that a surface takes from its sector. Only the shade matters unless the scene is in true colour.
+#[derive(Clone, Copy)]
+pub struct SectorLight {
+    /// The surface's shade when it is far away.
+    pub base_shade: i32,
+    pub tint: Rgb,
+    pub fog: SectorFog,
+}
+
+impl SectorLight {
+    /// Full white light, in the scene's fog.
+    pub const FULL: Self = Self { base_shade: 0, tint: [255; 3], fog: SectorFog::SCENE };
+
+    pub fn of(sector: &MapSector) -> Self {
+        Self { base_shade: base_shade(sector.light, 0), tint: sector.tint, fog: sector.fog }
+    }
+
+    /// The light on something that is bright, which is full and white. The fog stays.
+    pub fn bright(self) -> Self {
+        Self { fog: self.fog, ..Self::FULL }
+    }
 }
 
 /// Where a texture lies on a wall or a sprite.
@@ -45,10 +68,7 @@ pub struct WallTexturing<'a> {
     pub horizon: f32,
     /// The texture's rows from the top of the surface to its bottom, in Q16.16.
     pub limits: Range<i64>,
-    /// The surface's shade when it is far away.
-    pub base_shade: i32,
-    /// The hue of the sector's light.
-    pub tint: Hue,
+    pub light: SectorLight,
 }
 
 impl<'a> WallTexturing<'a> {
@@ -58,7 +78,7 @@ impl<'a> WallTexturing<'a> {
         id: TextureIndex,
         density: Vec2,
         anchor: f32,
-        base_shade: i32,
+        light: SectorLight,
     ) -> Self {
         let (texture, colormap) = frame.texture(id);
         Self {
@@ -70,8 +90,7 @@ impl<'a> WallTexturing<'a> {
             row_step: density.y / frame.view.focal.y,
             horizon: frame.view.centre.y,
             limits: 0..(texture.height as i64) << 16,
-            base_shade,
-            tint: Hue::WHITE,
+            light,
         }
     }
 
@@ -122,13 +141,13 @@ impl<'a> WallTexturing<'a> {
         let top_row = (anchor - to_f32(heights.end) - margin) * density.y;
         let bottom_row = (anchor - to_f32(heights.start) + margin) * density.y;
 
-        let light = style.light.get(map, front.light);
-        let base_shade = base_shade(light, fake_contrast(map, wall));
+        let level = style.light.get(map, front.light);
+        let light =
+            SectorLight { base_shade: base_shade(level, fake_contrast(map, wall)), ..SectorLight::of(front) };
         Self {
-            tint: frame.tint(front.tint),
             u_offset: to_f32(u_offset) + style.offset.x - scrolled.x,
             limits: (top_row * 65_536.0) as i64..(bottom_row * 65_536.0) as i64,
-            ..Self::new(frame, id, density, anchor, base_shade)
+            ..Self::new(frame, id, density, anchor, light)
         }
     }
 
@@ -375,6 +394,8 @@ impl Span {
 
 /// Where the sky's texture lies. Its column depends only on the direction of a ray, and its row on the screen row.
 pub struct SkyTexturing<'a> {
+    /// The index of the texture among the map's.
+    pub id: usize,
     pub texture: &'a Texture,
     pub colormap: &'a Colormap,
     columns_per_turn: i64,
@@ -394,6 +415,7 @@ impl<'a> SkyTexturing<'a> {
         let top_edge = frame.view.centre.y - sky.horizon_row / rows_per_pixel;
         let step = (rows_per_pixel * 65_536.0) as i64;
         Self {
+            id: frame.map.shown[sky.texture as usize] as usize,
             texture,
             colormap,
             columns_per_turn: sky.columns_per_turn,
@@ -403,11 +425,17 @@ impl<'a> SkyTexturing<'a> {
         }
     }
 
-    /// The texture's column for screen column `x`. The ray's angle is a fraction of a turn, in 32 bits.
+    /// The texture's column for screen column `x`.
     #[inline(always)]
     pub fn u_at(&self, frame: &SectorFrame, x: usize) -> usize {
+        wrap(self.fine_u_at(frame, x) >> 8, self.texture.width as i64) as usize
+    }
+
+    /// That column with 8 bits of fraction, before it repeats. The ray's angle is a fraction of a turn, in 32 bits.
+    #[inline(always)]
+    pub fn fine_u_at(&self, frame: &SectorFrame, x: usize) -> i64 {
         let angle = i64::from(frame.column_angle(x).to_bits());
-        wrap((angle * self.columns_per_turn) >> 32, self.texture.width as i64) as usize
+        (angle * self.columns_per_turn) >> 24
     }
 
     /// The texture's row for screen row `y`, in Q16.16, before it repeats. It is negative above the top edge.
@@ -417,17 +445,32 @@ impl<'a> SkyTexturing<'a> {
     }
 
     /// The texture's row that screen row `y` shows.
+    #[inline(always)]
+    pub fn row_at(&self, y: usize) -> usize {
+        let (from_top, is_above) = self.distance_from_top(y);
+        self.row_from_top(from_top >> 16, is_above)
+    }
+
+    /// How many of the texture's rows screen row `y` is from the top edge, in Q16.16, and whether it is above that.
+    #[inline(always)]
+    pub fn distance_from_top(&self, y: usize) -> (u64, bool) {
+        let is_above = y < self.top;
+        let distance = if is_above { -self.v_at(y) } else { self.v_at(y) };
+        (distance.max(0) as u64, is_above)
+    }
+
+    /// The texture's row that shows some `rows` below its top edge, or above that.
     ///
     /// Doom's skies end a little above a level view. Higher up, the top quarter of the texture is repeated, and every
     /// second copy is upside down.
     #[inline(always)]
-    pub fn row_at(&self, y: usize) -> usize {
-        let v = self.v_at(y);
-        if y >= self.top {
-            return (v.max(0) >> 16) as usize % self.texture.height;
+    pub fn row_from_top(&self, rows: u64, is_above: bool) -> usize {
+        let rows = rows as usize;
+        if !is_above {
+            return rows % self.texture.height;
         }
         let two_quarters = 2 * self.texture.height.div_ceil(4);
-        let above_top = ((-v).max(0) >> 16) as usize % two_quarters;
+        let above_top = rows % two_quarters;
         above_top.min(two_quarters - 1 - above_top)
     }
 }

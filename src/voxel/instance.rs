@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::octree::Octree;
-use crate::light::Lighting;
+use crate::light::{Lighting, Paint};
 use crate::palette::Colormap;
 use crate::view::{CameraView, Projection};
 
@@ -20,6 +20,8 @@ pub type ByFace = [f32; 8];
 pub struct VoxelInstance<'a> {
     pub(super) tree: &'a Octree,
     pub(super) colormap: &'a Colormap,
+    /// In true colour, this takes the place of the colormap.
+    pub(super) paint: Option<Paint<'a>>,
     pub(super) lighting: Lighting<'a>,
     /// The camera's position in model space.
     pub(super) eye: Vec3,
@@ -33,7 +35,7 @@ pub struct VoxelInstance<'a> {
     pub(super) normals: [ByFace; 3],
     /// Each face's ambient and diffuse sunlight, from 0 to 1.
     pub(super) diffuse: ByFace,
-    /// Each face's shade, if no point light or light diminishing varies it.
+    /// Each face's shade, if it is in white light that does not diminish.
     pub(super) constant_shades: Option<ByFace>,
     /// The world length of a cell along each of the model's axes.
     pub(super) cell_size: Vec3,
@@ -45,6 +47,7 @@ impl<'a> VoxelInstance<'a> {
     pub fn new(
         tree: &'a Octree,
         colormap: &'a Colormap,
+        paint: Option<Paint<'a>>,
         to_world: &Affine3A,
         view: &CameraView,
         lighting: Lighting<'a>,
@@ -66,13 +69,14 @@ impl<'a> VoxelInstance<'a> {
         let normals = [x, -x, y, -y, z, -z, z, z];
         let diffuse = normals.map(|normal| lighting.diffuse(normal));
         let mut constant_shades = None;
-        if lighting.base_shade == 0.0 && lighting.lights.is_empty() {
-            constant_shades = Some(diffuse.map(|sunlight| lighting.shade(sunlight, 0.0, 0.0)));
+        if lighting.base_shade == 0.0 && paint.is_none() {
+            constant_shades = Some(diffuse.map(|sunlight| lighting.shades(sunlight, Vec3::ZERO, 0.0).x));
         }
 
         Self {
             tree,
             colormap,
+            paint,
             lighting,
             eye: eye.as_vec3(),
             to_clip,

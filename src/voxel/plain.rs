@@ -14,7 +14,7 @@
 //!
 //! - `voxel/instance.rs` works out the rays, and the sunlight on each face, once for a frame.
 //! - `light/shade.rs` turns the light on a point into a shade.
-//! - `palette/colours.rs` makes the colormap.
+//! - `palette/colours.rs` makes the colormap. In true colour, `light/colour.rs` takes its place.
 //!
 //! A [`Strip`] is the part of the frame and z-buffer that this thread draws. Its `overrides` and `trace` serve the course
 //! and the X-ray views. By default they change nothing, so a first reading can ignore them.
@@ -172,19 +172,27 @@ fn shade_pixel(
 
     // Sunlight depends only on the normal, so Lambert's law was applied once for each of the six face directions.
     let sunlight = instance.diffuse[face];
-    // Each point light adds `brightness * max(1 - distance / radius, 0)`, times Lambert's cosine. They are in world space.
-    // `to_world` takes an offset from the eye, and adds the eye's position itself.
+    // Each point light adds `colour * brightness * max(1 - distance / radius, 0)`, times Lambert's cosine, unless the
+    // point is in its shadow. They are in world space. `to_world` takes an offset from the eye, and adds the eye's position itself.
     let position = transformed(direction * depth, &instance.to_world);
-    let point_light = instance.lighting.lights.on_surface(position, instance.normal(face), strip.overrides);
-    // The sector's light level and the depth give a `sector_light` from 0 to 1. The shade is then
-    // `31 * max(1 - sunlight * sector_light - point_light, 0)`, so 0 is full light and 31 is darkness.
-    let exact_shade = instance.lighting.shade(sunlight, point_light, inv_depth);
-    // The colormap has only whole shades, so an ordered dither rounds some pixels up and others down.
-    let shade = dither(exact_shade, x, y, strip.overrides);
+    let point_light = instance.lighting.lights.on_prop(position, instance.normal(face), strip.overrides);
+    // The sector's light level and the depth give a `sector_light` from 0 to 1. The shade of each of red, green and blue
+    // is then `31 * max(1 - sunlight * sector_light - point_light, 0)`, so 0 is full light and 31 is darkness.
+    let shades = instance.lighting.shades(sunlight, point_light, inv_depth);
+    let texel = Texel { number: hit.number, is_hole: false, place: hit.cell.map(|part| part as u16) };
 
+    // With point lights, tints or fog there is no table. The voxel's own colour is multiplied by the light.
+    if let Some(paint) = &instance.paint {
+        let colour = paint.prop_pixel(hit.number, shades, inv_depth);
+        strip.z_test_and_write_colour(x, y, inv_depth, texel, colour);
+        return;
+    }
+
+    // In white light the three shades are equal. The colormap has only whole ones, so an ordered dither rounds some pixels
+    // up and others down.
+    let shade = dither(shades.x, x, y, strip.overrides);
     // The colormap holds the palette entry nearest to each of the model's colours at each shade.
     let index = instance.colormap[shade][usize::from(hit.number)];
-    let texel = Texel { number: hit.number, is_hole: false, place: hit.cell.map(|part| part as u16) };
     // This writes the index and `inv_depth`, if that is greater than the z-buffer's.
     strip.z_test_and_write(x, y, Fragment { index, inv_depth, texel, shade });
 }

@@ -277,11 +277,6 @@ impl Volume {
         self.tree.base()
     }
 
-    /// One more than the highest number that any cell has held.
-    pub(crate) fn colours_used(&self) -> usize {
-        self.used.iter().rposition(|&is_used| is_used).map_or(0, |last| last + 1)
-    }
-
     /// One swatch for each colour number. Numbers that no cell has held get no weight in the palette.
     pub(crate) fn swatches(&self) -> Vec<WeightedColour> {
         let mut counts = self.used.map(u64::from);

@@ -3,6 +3,7 @@
 use super::recording::Recording;
 use super::story::{Opening, Story, Surface};
 use crate::math::sort_by;
+use crate::palette::unpack;
 use crate::probe::Source;
 use crate::probe::log::LoggedFragment;
 
@@ -37,27 +38,29 @@ impl Recording<'_> {
 
         // A prop is drawn over the blob shadows.
         let shows_prop = self.source_at(pixel).and_then(Source::prop).is_some();
+        let rgb = unpack(self.frame.pixels()[pixel]);
+        let true_colour = winner.and_then(|winner| winner.true_colour);
+        let palette = &self.scene.colormaps().palette;
+        let index = match winner {
+            Some(winner)
+                if true_colour.is_none() && palette.colours[usize::from(winner.sample.index)] == rgb =>
+            {
+                winner.sample.index
+            }
+            _ => palette.nearest(rgb),
+        };
         Some(Story {
             pixel: [x, y],
-            rgb: self.scene.colormaps().palette.colours[usize::from(logged.index)],
-            index: logged.index,
+            rgb,
+            index,
             depth: inv_depth.recip(),
-            fog: self.fog_share(inv_depth),
+            fog: true_colour.map_or(0.0, |colour| colour.fog),
             blob_shades: if shows_prop { 0 } else { logged.blob_shades },
             openings: self.openings_before(x, y, inv_depth),
             winner: winner.map(|winner| self.surface(winner, "shown")),
             blended: blended.into_iter().map(|fragment| self.surface(fragment, "blended")).collect(),
             losers: losers.into_iter().map(|loser| self.surface(loser, fate_of_loser(loser))).collect(),
         })
-    }
-
-    /// The fog's share of the colour at this 1 / depth.
-    fn fog_share(&self, inv_depth: f32) -> f32 {
-        let is_switched_on = self.switches.get("fog") == Some("on");
-        match self.scene.fog() {
-            Some(fog) if is_switched_on && fog.distance > 0.0 => fog.amount(inv_depth),
-            _ => 0.0,
-        }
     }
 
     /// The portals and links that a pixel's ray passed through before it came to this 1 / depth.
@@ -80,7 +83,7 @@ impl Recording<'_> {
     }
 
     fn surface(&self, fragment: &LoggedFragment, fate: &'static str) -> Surface {
-        let LoggedFragment { sample, notes, .. } = *fragment;
+        let LoggedFragment { sample, notes, true_colour, .. } = *fragment;
         let source = self.source_of(fragment);
 
         let mut name = self.describe(fragment.source);
@@ -96,12 +99,14 @@ impl Recording<'_> {
             depth: sample.inv_depth.recip(),
             texel: sample.place[..dimensions].into(),
             number: sample.texel,
-            shade: sample.shade,
-            light_colour: notes.hue,
+            shade: true_colour.map_or(sample.shade, |colour| colour.shade),
+            light_colour: true_colour.map(|colour| colour.light),
+            rgb: if sample.is_hole { None } else { Some(unpack(self.colour(fragment))) },
             shadows: notes.shadows,
             mip_level: notes.mip_level,
-            index: if sample.is_hole { None } else { Some(sample.index) },
+            index: if sample.is_hole || true_colour.is_some() { None } else { Some(sample.index) },
             opacity: fragment.share(),
+            is_additive: fragment.is_additive,
             fate,
             function: function_that_draws(source),
         }

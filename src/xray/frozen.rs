@@ -6,6 +6,7 @@ use super::bounds::CullResult;
 use super::overlay::{self, BACKDROP, Legend, Viewport, WHITE};
 use super::recording::Recording;
 use crate::frame::Canvas;
+use crate::palette::pack;
 use crate::probe::Source;
 use crate::view::Projection;
 
@@ -75,7 +76,7 @@ impl Recording<'_> {
 
     /// Replays the log without some sources.
     fn picture_without(&self, is_left_out: impl Fn(Source) -> bool) -> Vec<ReplayedPixel> {
-        let background = self.colour(self.scene.colormaps().background);
+        let background = pack(self.scene.background);
         let empty = ReplayedPixel { colour: background, shows_prop: false, inv_depth: 0.0 };
         let mut pixels = vec![empty; self.pixel_count()];
 
@@ -98,7 +99,7 @@ impl Recording<'_> {
                 fragment.was_drawn
             };
             if shows {
-                let colour = self.colour(sample.index);
+                let colour = self.colour(fragment);
                 *pixel = ReplayedPixel { colour, shows_prop: is_prop, inv_depth: sample.inv_depth };
             }
         }

@@ -40,7 +40,6 @@ const STAGE_COLOURS: [u32; Stage::NAMES.len()] = [
     0x48_40_58, // blobs
     PINK,       // meshes
     BLUE,       // voxels
-    0xb8_c0_d8, // fog
     0x80_f0_e0, // subviews
     0xc0_d0_a0, // blend
     RED,        // resolve

@@ -6,6 +6,7 @@ use std::fmt;
 
 use super::overlay;
 use crate::frame::{Frame, SizeError};
+use crate::palette::{TRANSPARENCY_SHIFT, pack, unpack};
 use crate::probe::log::{Log, LoggedFragment, Source};
 use crate::probe::{Stage, Switches};
 use crate::render::Renderer;
@@ -72,9 +73,12 @@ impl<'a> Recording<'a> {
         usize::from(fragment.y) * self.frame.width() + usize::from(fragment.x)
     }
 
-    /// The `0x00RRGGBB` colour of a palette index.
-    pub(super) fn colour(&self, index: u8) -> u32 {
-        self.scene.colormaps().palette.pixels[usize::from(index)]
+    /// The `0x00RRGGBB` colour of a fragment.
+    pub(super) fn colour(&self, fragment: &LoggedFragment) -> u32 {
+        match fragment.true_colour {
+            Some(colour) => pack(unpack(colour.pixel)),
+            None => self.scene.colormaps().palette.table.pixels[usize::from(fragment.sample.index)],
+        }
     }
 
     /// A false colour for a pixel, with the brightness that the pixel has in the frame.
@@ -178,6 +182,7 @@ impl Source {
 impl LoggedFragment {
     /// The fragment's share of its pixel's colour, from 0 to 1.
     pub(super) fn share(&self) -> f32 {
-        self.opacity.map_or(1.0, |sixteenths| f32::from(sixteenths) / 16.0)
+        let transparency = self.true_colour.map_or(0, |colour| colour.pixel >> TRANSPARENCY_SHIFT);
+        self.opacity.unwrap_or(1.0) * (1.0 - transparency as f32 / 255.0)
     }
 }

@@ -121,11 +121,8 @@ impl Recording<'_> {
         let mut frame = self.frame.clone();
         let (colours, _) = frame.parts();
 
-        // Only the last step has the fog, the blob shadows, and the translucent fragments in their right order.
+        // Only the last step has the blob shadows, and the translucent fragments in their right order.
         if step >= self.last_step() {
-            for (colour, logged) in colours.iter_mut().zip(&self.log.pixels) {
-                *colour = self.colour(logged.index);
-            }
             return frame;
         }
 
@@ -141,7 +138,7 @@ impl Recording<'_> {
         let fragment_count = self.draw_calls_at(step).last().map_or(0, |call| call.fragments.end);
         for fragment in self.log.fragments[..fragment_count].iter().filter(|fragment| fragment.was_drawn) {
             let pixel = self.pixel_of(fragment);
-            let colour = self.colour(fragment.sample.index);
+            let colour = self.colour(fragment);
             colours[pixel] = overlay::mix(colours[pixel], colour, fragment.share());
         }
         frame
@@ -159,7 +156,7 @@ impl Recording<'_> {
             let prop_count = self.scene.prop_slots.count();
             format!("The frustum keeps {} of {prop_count} bounding spheres.", self.log.kept.len())
         } else if step >= self.last_step() {
-            format!("{} palette indices become colours.", self.pixel_count())
+            format!("The {} pixels are turned from columns into rows.", self.pixel_count())
         } else if let Some(call) = self.draw_call_of(step) {
             self.caption_of_draw_call(call)
         } else {
@@ -227,7 +224,6 @@ impl Recording<'_> {
             | Stage::Lights
             | Stage::Depth
             | Stage::Blobs
-            | Stage::Fog
             | Stage::Subviews
             | Stage::Blend
             | Stage::Resolve => return None,

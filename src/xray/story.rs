@@ -13,7 +13,7 @@ pub struct Story {
     pub pixel: [usize; 2],
     /// The pixel's final red, green and blue.
     pub rgb: [u8; 3],
-    /// The palette index of the final colour.
+    /// The palette index of the final colour, or of the nearest one.
     pub index: u8,
     /// Distance along the view axis, in world units; infinite for sky and background.
     pub depth: f32,
@@ -63,16 +63,20 @@ pub struct Surface {
     pub number: u8,
     /// The row of the colormap: 0 is full light, and 31 is darkness.
     pub shade: u8,
-    /// The red, green and blue of the fragment's light at full brightness, unless that is white. A prop has its brightest part's.
+    /// In true colour, the red, green and blue of all the fragment's light, where 255 is full light.
     pub light_colour: Option<[u8; 3]>,
     /// How many of the point lights that are in range have the fragment in their shadow.
     pub shadows: u8,
     /// The level of the texture or the voxel model that `texel` is in. Each is half the size of the last, from 0.
     pub mip_level: u8,
-    /// The palette index that the colormap gives for `number`, `shade` and `light_colour`; `None` for a transparent texel.
+    /// The palette index that the colormap gives for `number` and `shade`; `None` for a transparent texel, and in true colour.
     pub index: Option<u8>,
+    /// The fragment's red, green and blue, lit and fogged; `None` for a transparent texel.
+    pub rgb: Option<[u8; 3]>,
     /// The fragment's share of the pixel's colour, from 0 to 1, before any nearer fragment is blended in.
     pub opacity: f32,
+    /// Whether that share is added to what is behind the fragment, and hides none of it.
+    pub is_additive: bool,
     /// What became of the fragment: `shown`; `blended`, if it is translucent and shows; `behind`, if it failed the depth
     /// test; `covered`, if something later was drawn over it; or `hole`, if its texel is transparent.
     pub fate: &'static str,
@@ -84,7 +88,13 @@ impl fmt::Display for Story {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [x, y] = self.pixel;
         let [red, green, blue] = self.rgb;
-        writeln!(out, "Pixel {x},{y} is rgb {red} {green} {blue}, palette index {}.", self.index)?;
+        write!(out, "Pixel {x},{y} is rgb {red} {green} {blue}")?;
+        if self.blended.is_empty()
+            && self.winner.as_ref().is_none_or(|winner| winner.index == Some(self.index))
+        {
+            write!(out, ", palette index {}", self.index)?;
+        }
+        writeln!(out, ".")?;
         write_path(out, &self.openings)?;
         match &self.winner {
             Some(winner) => write_winner(out, winner)?,
@@ -98,8 +108,10 @@ impl fmt::Display for Story {
         }
         for surface in &self.blended {
             let subject = name_and_depth(surface, ",");
-            let index = surface.index.unwrap_or_default();
-            writeln!(out, "Blended over that: {subject} has index {index} and opacity {}.", surface.opacity)?;
+            let verb = if surface.is_additive { "Added to" } else { "Blended over" };
+            let [red, green, blue] = surface.rgb.unwrap_or_default();
+            let opacity = (surface.opacity * 100.0).round() / 100.0;
+            writeln!(out, "{verb} that: {subject} has rgb {red} {green} {blue} and opacity {opacity}.")?;
         }
         for loser in &self.losers {
             let reason = match loser.fate {
@@ -142,9 +154,10 @@ fn write_winner(out: &mut fmt::Formatter<'_>, winner: &Surface) -> fmt::Result {
     write!(out, "{noun} {:?} holds colour {}. ", winner.texel, winner.number)?;
     write!(out, "At shade {} of 31, ", winner.shade)?;
     if let Some([red, green, blue]) = winner.light_colour {
-        write!(out, "in light of colour {red:02x}{green:02x}{blue:02x}, ")?;
+        writeln!(out, "and with any tint and point lights, its light is rgb {red} {green} {blue}.")?;
+    } else {
+        writeln!(out, "the colormap turns that into index {}.", winner.index.unwrap_or_default())?;
     }
-    writeln!(out, "the colormap turns that into index {}.", winner.index.unwrap_or_default())?;
 
     let [file, function] = winner.function;
     writeln!(out, "Drawn by {function} in {file}.")

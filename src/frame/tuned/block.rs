@@ -17,6 +17,8 @@ impl Strip<'_> {
             height: self.height,
             pitch: self.pitch,
             pixels: &mut self.pixels[..length],
+            is_true_colour: self.is_true_colour,
+            colours: &mut self.colours[..length],
             z_buffer: &mut self.z_buffer[..length],
             overrides: self.overrides,
             trace: self.trace,

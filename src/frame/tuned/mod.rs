@@ -2,12 +2,14 @@
 
 mod blend;
 mod block;
+mod colours;
 mod occlusion;
 mod resolve;
 mod stream;
 mod transpose;
 
-pub(super) use blend::blend_ordered_rows;
+pub(super) use blend::blend_block;
+pub use colours::{expand_tuned, resolve_colours};
 pub(super) use occlusion::unoccluded_part;
 pub use resolve::resolve_tuned;
 pub use transpose::interleave_four;

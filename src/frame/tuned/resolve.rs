@@ -16,6 +16,7 @@ use super::transpose::{interleave, interleave_four};
 use crate::frame::resolve::ResolveTarget;
 use crate::frame::strip::{Strip, TILE};
 use crate::math::set_bits;
+use crate::palette::Palette;
 use crate::palette::tuned::in_both_halves;
 
 /// The width of a tile here, which is two squares side by side.
@@ -44,23 +45,15 @@ pub fn resolve_tuned<S: Simd>(simd: S, strip: &Strip, target: ResolveTarget) {
     let (columns, _) = strip.pixels.as_chunks::<TILE>();
     let pitch = usize::from((strip.pitch / TILE) as u16);
 
-    let mut all_groups = [ColourGroup::new(simd, 0, &palette.channels[0]); 16];
+    let mut all_groups = [ColourGroup::new(simd, 0, palette); 16];
     for (number, group) in all_groups.iter_mut().enumerate() {
-        *group = ColourGroup::new(simd, number, &palette.channels[number]);
+        *group = ColourGroup::new(simd, number, palette);
     }
     let mut groups = all_groups;
     let mut tiles = [TransposedTile { used_groups: 0, lines: [[u8x32::splat(simd, 0); 4]; 4] }; BATCH];
 
     for (band, rows) in rows.chunks_mut(TILE).enumerate() {
-        let is_drawn = drawn.rows.contains(&(band * TILE)) && !drawn.is_empty();
-        let shown = if is_drawn { drawn.columns.start - left..drawn.columns.end - left } else { 0..0 };
-        if shown.len() < width {
-            let background_colour = palette.pixels[usize::from(background)];
-            for row in &mut *rows {
-                stream.fill(simd, &mut row[..shown.start], background_colour);
-                stream.fill(simd, &mut row[shown.end..], background_colour);
-            }
-        }
+        let shown = stream.fill_around(simd, rows, band, &drawn, left, background);
 
         // Several tiles are transposed before any is coloured, so that the branch on their groups need not wait.
         for first in shown.clone().step_by(BATCH * WIDTH) {
@@ -185,14 +178,7 @@ fn draw_any_tile<S: Simd>(
     for (rows, &lines) in rows.chunks_mut(2).zip(lines.as_chunks::<2>().0) {
         for (index, &channels) in channels(groups, lines).iter().enumerate() {
             let Some(row) = rows.get_mut(index) else { return };
-            match row[x..].first_chunk_mut() {
-                Some(pixels) => stream.write(lines[0].simd, pixels, colours(channels)),
-                None => {
-                    for (pixel, colour) in row[x..].iter_mut().zip(colours(channels)) {
-                        *pixel = colour;
-                    }
-                }
-            }
+            stream.write_from(lines[0].simd, &mut row[x..], colours(channels));
         }
     }
 }
@@ -208,7 +194,9 @@ struct ColourGroup<S: Simd> {
 
 impl<S: Simd> ColourGroup<S> {
     #[inline(always)]
-    fn new(simd: S, number: usize, [red, green, blue]: &[[u8; 16]; 3]) -> Self {
+    fn new(simd: S, number: usize, palette: &Palette) -> Self {
+        let [red, green, blue] =
+            palette.table.channels.each_ref().map(|channel| &channel.as_chunks().0[number]);
         let channels = [in_both_halves(simd, red), in_both_halves(simd, green), in_both_halves(simd, blue)];
         Self { first: u8x32::splat(simd, 16 * number as u8), channels }
     }
@@ -259,7 +247,6 @@ mod tests {
     use super::*;
     use crate::frame::{KernelSet, resolve};
     use crate::math::Rect;
-    use crate::palette::Palette;
 
     #[test]
     fn tuned_matches_plain_at_odd_sizes() {
@@ -270,13 +257,16 @@ mod tests {
             let pitch = Strip::pitch_for(height);
             let mut indices = vec![0; 160 * pitch];
             random.fill(&mut indices[..40 * pitch]);
-            let mut resolved = |kernels, is_large| {
+            let mut true_colours: Vec<u32> = indices.iter().map(|_| random.u32(..1 << 24)).collect();
+            let mut resolved = |kernels, is_large, is_true_colour| {
                 let mut colours = vec![0; width * height];
-                let mut strip = Strip {
+                let strip = Strip {
                     columns: 32..32 + width,
                     height,
                     pitch,
                     pixels: &mut indices,
+                    is_true_colour,
+                    colours: &mut true_colours,
                     z_buffer: &mut [],
                     overrides: &Default::default(),
                     trace: &mut Default::default(),
@@ -284,13 +274,14 @@ mod tests {
                 let drawn = Rect { columns: 32 + first..32 + width, rows: first..height.min(48) };
                 let rows = &mut colours.chunks_mut(width).collect::<Vec<_>>();
                 let target = ResolveTarget { rows, palette: &palette, drawn, background: 9, is_large };
-                resolve(kernels, &mut strip, target);
+                resolve(kernels, &strip, target);
                 colours
             };
             for kernels in KernelSet::all_tuned() {
-                for is_large in [false, true] {
-                    let tuned = resolved(kernels, is_large);
-                    let plain = resolved(KernelSet::Plain, false);
+                for (is_large, is_true_colour) in [(false, false), (true, false), (false, true), (true, true)]
+                {
+                    let tuned = resolved(kernels, is_large, is_true_colour);
+                    let plain = resolved(KernelSet::Plain, false, is_true_colour);
                     assert_eq!(tuned, plain, "{kernels:?} at {width}x{height}");
                 }
             }

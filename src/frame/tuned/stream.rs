@@ -12,8 +12,12 @@
 #![cfg_attr(not(target_arch = "x86_64"), expect(unused, reason = "only x86-64 streams"))]
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use fearless_simd::{prelude::*, u32x8};
+
+use crate::frame::strip::TILE;
+use crate::math::Rect;
 
 /// Writes pixels. They must not be touched again until it is dropped, when a fence makes the writes visible.
 ///
@@ -41,7 +45,7 @@ impl PixelStream {
             let vectors: [__m256i; 4] = bytemuck::cast(pixels);
             for (destination, vector) in destinations.iter_mut().zip(vectors) {
                 // SAFETY: the processor has AVX2, and the reference is valid and has been checked to be aligned.
-                // The only caller, `resolve_tuned`, writes each pixel once, reads none, and drops this before it returns.
+                // The two callers, which resolve a strip, write each pixel once, read none, and drop this before they return.
                 unsafe { _mm256_stream_si256(destination.as_mut_ptr().cast(), vector) };
             }
             return;
@@ -49,9 +53,41 @@ impl PixelStream {
         *to = pixels;
     }
 
+    /// Writes as many of the `pixels` as there is room for.
+    #[inline(always)]
+    pub fn write_from<S: Simd>(&mut self, simd: S, to: &mut [u32], pixels: [u32; 32]) {
+        match to.first_chunk_mut() {
+            Some(whole) => self.write(simd, whole, pixels),
+            None => to.copy_from_slice(&pixels[..to.len()]),
+        }
+    }
+
+    /// Fills what is outside `drawn` in the `rows` of one band of tiles, which start at column `left` of the frame. Returns
+    /// the part of each row that is left.
+    #[inline(always)]
+    pub fn fill_around<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: &mut [&mut [u32]],
+        band: usize,
+        drawn: &Rect,
+        left: usize,
+        background: u32,
+    ) -> Range<usize> {
+        let is_drawn = drawn.rows.contains(&(band * TILE)) && !drawn.is_empty();
+        let shown = if is_drawn { drawn.columns.start - left..drawn.columns.end - left } else { 0..0 };
+        if shown.len() < rows[0].len() {
+            for row in rows {
+                self.fill(simd, &mut row[..shown.start], background);
+                self.fill(simd, &mut row[shown.end..], background);
+            }
+        }
+        shown
+    }
+
     /// Gives some pixels one colour.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, pixels: &mut [u32], colour: u32) {
+    fn fill<S: Simd>(&mut self, simd: S, pixels: &mut [u32], colour: u32) {
         // Built from vectors, so that it is stored as vectors.
         let filled_run = bytemuck::cast([*u32x8::splat(simd, colour); 4]);
         let (runs, rest) = pixels.as_chunks_mut();

@@ -1,6 +1,7 @@
 //! The parts of `light` that exist only for speed.
 
-mod fog;
+mod colour;
 mod shade;
 
-pub use shade::{falloff_x8, ordered_dither_x8, thresholds_from};
+pub use colour::{FogLanes, look_up_colours};
+pub use shade::{ordered_dither_x8, thresholds_from};

@@ -1,4 +1,4 @@
-//! Eight 3-D vectors at once, with one SIMD register per axis.
+//! Eight or sixteen 3-D vectors at once, with one SIMD register per axis.
 //!
 //! Floating-point addition depends on its order. Each operation here adds in
 //! the order of its scalar version, so that both give the same bits.
@@ -7,7 +7,7 @@ mod level;
 
 use std::ops::{Add, Mul, Sub};
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd::{f32x8, f32x16, i32x8, i32x16, prelude::*, u32x8, u32x16};
 use glam::{Affine3A, Vec3};
 
 use super::inv_sqrt::QUAKE_MAGIC;
@@ -23,32 +23,54 @@ pub fn rows_of<S: Simd>(simd: S, block: usize) -> i32x8<S> {
     i32x8::load_array(simd, LANES) + 8 * block as i32
 }
 
-/// Eight vectors, with one in each lane.
+/// Some vectors or colours, with one in each lane.
 #[derive(Clone, Copy)]
-pub struct Vec3x8<S: Simd> {
-    pub x: f32x8<S>,
-    pub y: f32x8<S>,
-    pub z: f32x8<S>,
+pub struct Vec3Lanes<V> {
+    pub x: V,
+    pub y: V,
+    pub z: V,
+}
+
+pub type Vec3x8<S> = Vec3Lanes<f32x8<S>>;
+pub type Vec3x16<S> = Vec3Lanes<f32x16<S>>;
+
+impl<V: Copy + Add<Output = V> + Mul<Output = V>> Vec3Lanes<V> {
+    #[inline(always)]
+    pub fn splat<S: Simd>(simd: S, vector: Vec3) -> Self
+    where
+        V: SimdBase<S, Element = f32>,
+    {
+        Self { x: V::splat(simd, vector.x), y: V::splat(simd, vector.y), z: V::splat(simd, vector.z) }
+    }
+
+    /// The same values on all three axes.
+    #[inline(always)]
+    pub fn uniform(values: V) -> Self {
+        Self { x: values, y: values, z: values }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, second: Self) -> V {
+        self.x * second.x + self.y * second.y + self.z * second.z
+    }
+
+    /// Multiplies axis by axis.
+    #[inline(always)]
+    pub fn times(self, second: Self) -> Self {
+        Self { x: self.x * second.x, y: self.y * second.y, z: self.z * second.z }
+    }
 }
 
 impl<S: Simd> Vec3x8<S> {
+    /// The eight vectors twice over, for a function that takes sixteen.
     #[inline(always)]
-    pub fn splat(simd: S, vector: Vec3) -> Self {
-        Self {
-            x: f32x8::splat(simd, vector.x),
-            y: f32x8::splat(simd, vector.y),
-            z: f32x8::splat(simd, vector.z),
-        }
+    pub fn doubled(self) -> Vec3x16<S> {
+        Vec3x16 { x: self.x.combine(self.x), y: self.y.combine(self.y), z: self.z.combine(self.z) }
     }
 
     #[inline(always)]
     pub fn load(simd: S, [x, y, z]: &[[f32; 8]; 3]) -> Self {
         Self { x: f32x8::from_slice(simd, x), y: f32x8::from_slice(simd, y), z: f32x8::from_slice(simd, z) }
-    }
-
-    #[inline(always)]
-    pub fn dot(self, second: Self) -> f32x8<S> {
-        self.x * second.x + self.y * second.y + self.z * second.z
     }
 
     #[inline(always)]
@@ -77,7 +99,7 @@ impl<S: Simd> Vec3x8<S> {
     }
 }
 
-impl<S: Simd> Add for Vec3x8<S> {
+impl<V: Add<Output = V>> Add for Vec3Lanes<V> {
     type Output = Self;
     #[inline(always)]
     fn add(self, second: Self) -> Self {
@@ -85,7 +107,7 @@ impl<S: Simd> Add for Vec3x8<S> {
     }
 }
 
-impl<S: Simd> Sub for Vec3x8<S> {
+impl<V: Sub<Output = V>> Sub for Vec3Lanes<V> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, second: Self) -> Self {
@@ -93,10 +115,10 @@ impl<S: Simd> Sub for Vec3x8<S> {
     }
 }
 
-impl<S: Simd> Mul<f32x8<S>> for Vec3x8<S> {
+impl<V: Copy + Mul<Output = V>> Mul<V> for Vec3Lanes<V> {
     type Output = Self;
     #[inline(always)]
-    fn mul(self, factor: f32x8<S>) -> Self {
+    fn mul(self, factor: V) -> Self {
         Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
     }
 }
@@ -109,20 +131,28 @@ pub fn inv_sqrt_x8<S: Simd>(simd: S, x: f32x8<S>) -> f32x8<S> {
     guess * (f32x8::splat(simd, 1.5) - x * 0.5 * guess * guess)
 }
 
-/// `max(0.0)` of eight numbers that are not NaN. A float has the sign of its bits as an integer, and WebAssembly's
-/// integer maximum is far faster than its maximum of floats.
+/// [`inv_sqrt_x8`] of sixteen numbers.
 #[inline(always)]
-pub fn at_least_zero_x8<S: Simd>(values: f32x8<S>) -> f32x8<S> {
-    values.bitcast::<i32x8<S>>().max(0).bitcast()
+pub fn inv_sqrt_x16<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
+    let halved_bits = x.bitcast::<u32x16<S>>() >> 1;
+    let guess: f32x16<S> = (u32x16::splat(simd, QUAKE_MAGIC) - halved_bits).bitcast();
+    guess * (f32x16::splat(simd, 1.5) - x * 0.5 * guess * guess)
 }
 
-/// Rounds down eight numbers from 0 to four million. WebAssembly's own conversion is slow, because it also saturates.
+/// `max(0.0)` of sixteen numbers that are not NaN. A float has the sign of its bits as an integer, and WebAssembly's
+/// integer maximum is far faster than its maximum of floats.
 #[inline(always)]
-pub fn floor_to_int_x8<S: Simd>(values: f32x8<S>) -> i32x8<S> {
+pub fn at_least_zero_x16<S: Simd>(values: f32x16<S>) -> f32x16<S> {
+    values.bitcast::<i32x16<S>>().max(0).bitcast()
+}
+
+/// Rounds down sixteen numbers from 0 to four million. WebAssembly's own conversion is slow, because it also saturates.
+#[inline(always)]
+pub fn floor_to_int_x16<S: Simd>(values: f32x16<S>) -> i32x16<S> {
     /// The lowest bit of an `f32` of this size is worth 1.
     const ROUNDER: f32 = (1 << 23) as f32;
     if cfg!(target_family = "wasm") {
-        (values.floor() + ROUNDER).bitcast::<i32x8<S>>() - ROUNDER.to_bits() as i32
+        (values.floor() + ROUNDER).bitcast::<i32x16<S>>() - ROUNDER.to_bits() as i32
     } else {
         values.to_int()
     }

@@ -13,6 +13,7 @@ use super::packet::{EdgeFunctions, PixelBox};
 use super::shader::{BlockShader, STEEP_SLOPE, with_sign_bits};
 use super::solid::SolidShader;
 use super::textured::{PixelQueue, TexturedShader};
+use super::true_colour::TrueColourShader;
 use crate::frame::Strip;
 use crate::light::threshold;
 use crate::math::tuned::LANES;
@@ -168,7 +169,7 @@ impl Default for BlockList {
         Self {
             columns: Interpolants {
                 inv_depth: zeros,
-                shade_over_depth: zeros,
+                shades_over_depth: [zeros; 3],
                 u_over_depth: zeros,
                 v_over_depth: zeros,
             },
@@ -198,15 +199,20 @@ impl BlockList {
         gradients: &Gradients<f32x8<S>>,
         lane: usize,
         left: i32,
-        is_textured: bool,
+        surface: MeshSurface,
     ) {
         let x = i32x8::load_array(simd, LANES) + left;
         let dx = x.to_float::<f32x8<S>>() - gradients.origin_x[lane];
         // This changes nothing, but it tells the compiler that the stores need no bounds check.
         let first = self.column_count & (MAX_COLUMNS - 8);
         self.columns.inv_depth.set(first, gradients.inv_depth.lane(lane), dx);
-        self.columns.shade_over_depth.set(first, gradients.shade_over_depth.lane(lane), dx);
-        if is_textured {
+        let [red, green, blue] = &mut self.columns.shades_over_depth;
+        red.set(first, gradients.shades_over_depth[0].lane(lane), dx);
+        if surface.paint.is_some() {
+            green.set(first, gradients.shades_over_depth[1].lane(lane), dx);
+            blue.set(first, gradients.shades_over_depth[2].lane(lane), dx);
+        }
+        if surface.is_textured() {
             self.columns.u_over_depth.set(first, gradients.u_over_depth.lane(lane), dx);
             self.columns.v_over_depth.set(first, gradients.v_over_depth.lane(lane), dx);
         }
@@ -264,9 +270,10 @@ impl BlockList {
     #[simd]
     #[inline(never)]
     fn draw<S: Simd>(&self, simd: S, surface: MeshSurface, queue: &mut PixelQueue, strip: &mut Strip) {
-        match surface.material {
-            Material::Solid(ramp) => self.draw_with(simd, SolidShader::new(ramp, strip)),
-            Material::Textured(colormap) => {
+        match (surface.paint, surface.material) {
+            (Some(paint), _) => self.draw_with(simd, TrueColourShader::new(surface, paint, strip)),
+            (None, Material::Solid(ramp)) => self.draw_with(simd, SolidShader::new(ramp, strip)),
+            (None, Material::Textured(colormap)) => {
                 self.draw_with(simd, TexturedShader::new(surface.texture, colormap, queue, strip));
             }
         }
@@ -275,6 +282,7 @@ impl BlockList {
     #[inline(always)]
     fn draw_with<S: Simd>(&self, simd: S, mut shader: impl BlockShader) {
         let rows = f32x8::from_fn(simd, |row| row as f32);
+        let [red, green, blue] = &self.columns.shades_over_depth;
         let blocks = self.places[..self.block_count].iter().zip(&self.row_offsets).zip(&self.indices);
         for ((&place, &row_offset), &indices) in blocks {
             let [column, spare_rows, first_threshold, _] = indices.to_le_bytes();
@@ -285,7 +293,7 @@ impl BlockList {
             let dy = rows + row_offset;
             let interpolants = Interpolants {
                 inv_depth: with_sign_bits(self.columns.inv_depth.at(column, dy), signs),
-                shade_over_depth: self.columns.shade_over_depth.at(column, dy),
+                shades_over_depth: [red.at(column, dy), green.at(column, dy), blue.at(column, dy)],
                 u_over_depth: self.columns.u_over_depth.at(column, dy),
                 v_over_depth: self.columns.v_over_depth.at(column, dy),
             };

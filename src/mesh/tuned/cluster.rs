@@ -60,7 +60,6 @@ fn draw_packets<S: Simd>(
     strip: &mut Strip,
 ) {
     let ClusterBuffers { kept, blocks, queue } = buffers;
-    let is_textured = surface.is_textured();
     for number in 0..kept.count.div_ceil(8) {
         let packet = ScreenPacket::new(simd, kept, number, window);
         let edges = packet.edges();
@@ -75,7 +74,7 @@ fn draw_packets<S: Simd>(
                 continue;
             }
         }
-        let gradients = packet.gradients(simd, instance, kept, is_textured);
+        let gradients = packet.gradients(simd, instance, kept, surface);
         if is_tiny {
             tiny::fill(&packet, &gradients, covered, surface, queue, strip);
             continue;
@@ -92,7 +91,7 @@ fn draw_packets<S: Simd>(
                     if blocks.is_full() {
                         blocks.flush(simd, surface, queue, strip);
                     }
-                    blocks.add_columns(simd, &gradients, lane, pixels.left + first_column, is_textured);
+                    blocks.add_columns(simd, &gradients, lane, pixels.left + first_column, surface);
                     let rows = lines.covered_rows(simd, lane, pixels, first_column);
                     blocks.add_blocks(simd, rows, gradients.origin_y[lane], strip);
                     first_column += 8;

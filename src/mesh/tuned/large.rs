@@ -6,6 +6,7 @@ use fearless_simd_macros::simd;
 use super::shader::{BlockShader, STEEP_SLOPE, TriangleColumn};
 use super::solid::SolidShader;
 use super::textured::{PixelQueue, TexturedShader};
+use super::true_colour::TrueColourShader;
 use super::uniform::uniform_shade;
 use crate::frame::Strip;
 use crate::math::Rect;
@@ -88,7 +89,8 @@ impl<'a> LargeTriangle<'a> {
                 top_count += 1;
             }
         }
-        let uniform_shade = if surface.is_textured() { None } else { uniform_shade(triangle) };
+        let is_one_ramp = !surface.is_textured() && surface.paint.is_none();
+        let uniform_shade = if is_one_ramp { uniform_shade(triangle) } else { None };
         Self { triangle, top_edges, bottom_edges, uniform_shade }
     }
 
@@ -118,9 +120,10 @@ fn fill_large<S: Simd>(
     queue: &mut PixelQueue,
     strip: &mut Strip,
 ) {
-    match surface.material {
-        Material::Solid(ramp) => fill_with(simd, large, SolidShader::new(ramp, strip)),
-        Material::Textured(colormap) => {
+    match (surface.paint, surface.material) {
+        (Some(paint), _) => fill_with(simd, large, TrueColourShader::new(surface, paint, strip)),
+        (None, Material::Solid(ramp)) => fill_with(simd, large, SolidShader::new(ramp, strip)),
+        (None, Material::Textured(colormap)) => {
             fill_with(simd, large, TexturedShader::new(surface.texture, colormap, queue, strip));
         }
     }

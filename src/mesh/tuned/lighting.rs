@@ -6,7 +6,8 @@ use super::cull::{KeptTriangles, load, load_vectors};
 use crate::math::tuned::Vec3x8;
 use crate::mesh::instance::{MeshInstance, Shading};
 
-/// The shades at the three corners of packet number `packet`, in winding order.
+/// The shades at the three corners of packet number `packet`, in winding order. Only a mesh in true colour gets all three
+/// channels.
 ///
 /// Each step is taken for all three corners before the next, so that the processor can overlap them.
 #[inline(always)]
@@ -15,7 +16,7 @@ pub fn corner_shades<S: Simd>(
     instance: &MeshInstance,
     kept: &KeptTriangles,
     packet: usize,
-) -> [f32x8<S>; 3] {
+) -> [Vec3x8<S>; 3] {
     let lighting = &instance.lighting;
     let to_world = &instance.normals_to_world;
     let [a, b, c] = model_normals(simd, instance, kept, packet);
@@ -28,22 +29,26 @@ pub fn corner_shades<S: Simd>(
         sunlight[corner] = lighting.diffuse_x8(simd, normals[corner]);
     }
 
-    let mut point_light = [zero; 3];
+    let mut point_light = [Vec3x8::uniform(zero); 3];
     if instance.specular > 0.0 || !lighting.lights.is_empty() {
         for corner in 0..3 {
             let in_model = load_vectors(simd, &kept.positions[instance.winding[corner]], packet);
             let points = in_model.transformed(&instance.to_world);
-            point_light[corner] = lighting.lights.on_surface_x8(simd, points, normals[corner]);
+            point_light[corner] = lighting.lights.on_prop_x8(simd, points, normals[corner]);
             if instance.specular > 0.0 {
                 sunlight[corner] += highlight(simd, instance, points, normals[corner]) * instance.specular;
             }
         }
     }
 
-    let mut shades = [zero; 3];
+    let mut shades = [Vec3x8::uniform(zero); 3];
     for corner in 0..3 {
         let inv_depth = load(simd, &kept.corners[corner].inv_depth, packet);
-        shades[corner] = lighting.shade_x8(sunlight[corner], point_light[corner], inv_depth);
+        if instance.fog.is_some() {
+            shades[corner] = lighting.shades_x8(sunlight[corner], point_light[corner], inv_depth);
+        } else {
+            shades[corner].x = lighting.white_shade_x8(sunlight[corner], inv_depth);
+        }
     }
     shades
 }

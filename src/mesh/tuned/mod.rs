@@ -7,7 +7,7 @@
 //! | [`cull`] | `transform_and_light` | Projecting eight triangles at a time, and keeping only those that may show |
 //! | [`lighting`], [`packet`] | `light_vertex`, `set_up` | Eight of those at a time |
 //! | [`tiny`], [`blocks`], [`large`] | `rasterise` | A method for each size of triangle |
-//! | [`shader`], [`solid`], [`textured`], [`uniform`] | `shade_pixel` | Eight pixels at a time |
+//! | [`shader`], [`solid`], [`textured`], [`true_colour`], [`uniform`] | `shade_pixel` | Eight pixels at a time |
 //!
 //! There are four kernels: `keep_visible`, `draw_packets`, `BlockList::draw` and `fill_large`. Each is compiled
 //! once for each SIMD level, and all else is inlined into one of them.
@@ -22,13 +22,13 @@ mod shader;
 mod solid;
 mod textured;
 mod tiny;
+mod true_colour;
 mod uniform;
 
 pub use cluster::ClusterBuffers;
 
-use super::clusters::{MeshDraw, draw_triangles, surface_of};
+use super::clusters::{MeshDraw, draw_triangles, paint_of, surface_of};
 use super::instance::Shading;
-use super::material::FilteredMaterials;
 use super::model::{BvhKind, BvhNode, Mesh};
 use super::walk::BvhWalk;
 use crate::frame::{KernelSet, Strip};
@@ -43,7 +43,6 @@ use crate::view::Projection;
 pub(super) fn draw_clusters(
     level: SimdLevel,
     draw: &MeshDraw,
-    filtered: &mut FilteredMaterials,
     buffers: &mut ClusterBuffers,
     strip: &mut Strip,
 ) -> usize {
@@ -71,7 +70,8 @@ pub(super) fn draw_clusters(
         match &node.kind {
             BvhKind::Split(children) => walk.descend(*children),
             BvhKind::Cluster(cluster) => {
-                let surface = surface_of(instance, cluster, bounds.inv_depth, filtered, strip);
+                let paint = paint_of(instance, cluster);
+                let surface = surface_of(instance, cluster, bounds.inv_depth, paint.as_ref(), strip);
                 if instance.shading == Shading::Wireframe {
                     draw_triangles(draw, cluster, surface, strip);
                 } else {

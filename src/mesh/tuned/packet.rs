@@ -10,6 +10,7 @@ use super::cull::{KeptTriangles, load};
 use super::lighting::corner_shades;
 use crate::math::Rect;
 use crate::mesh::instance::MeshInstance;
+use crate::mesh::material::MeshSurface;
 use crate::mesh::triangle::{Gradient, Gradients, SUBPIXEL_BITS, SUBPIXELS};
 
 /// One edge function of each of eight triangles, in whole pixels. It is negative at the pixels that the edge excludes.
@@ -108,17 +109,17 @@ impl<S: Simd> ScreenPacket<S> {
         EdgeFunctions { first: first >> SUBPIXEL_BITS, across, down }
     }
 
-    /// Lights the corners, and finds the gradients. Those of `u` and `v` are zero unless the packet `is_textured`.
+    /// Lights the corners, and finds the gradients. Those that the `surface` has no use for are zero.
     #[inline(always)]
     pub fn gradients(
         &self,
         simd: S,
         instance: &MeshInstance,
         kept: &KeptTriangles,
-        is_textured: bool,
+        surface: MeshSurface,
     ) -> Gradients<f32x8<S>> {
         let zero = f32x8::splat(simd, 0.0);
-        let shades = corner_shades(simd, instance, kept, self.number);
+        let [a, b, c] = corner_shades(simd, instance, kept, self.number);
         let mut inv_depths = [zero; 3];
         for (inv_depth, lists) in inv_depths.iter_mut().zip(&kept.corners) {
             *inv_depth = load(simd, &lists.inv_depth, self.number);
@@ -130,11 +131,15 @@ impl<S: Simd> ScreenPacket<S> {
             origin_x: self.x[0].to_float::<f32x8<S>>() * SUBPIXELS.recip(),
             origin_y: self.y[0].to_float::<f32x8<S>>() * SUBPIXELS.recip(),
             inv_depth: sides.gradient(inv_depths),
-            shade_over_depth: sides.gradient(over_depth(shades, inv_depths)),
+            shades_over_depth: [sides.gradient(over_depth([a.x, b.x, c.x], inv_depths)), unused, unused],
             u_over_depth: unused,
             v_over_depth: unused,
         };
-        if is_textured {
+        if surface.paint.is_some() {
+            gradients.shades_over_depth[1] = sides.gradient(over_depth([a.y, b.y, c.y], inv_depths));
+            gradients.shades_over_depth[2] = sides.gradient(over_depth([a.z, b.z, c.z], inv_depths));
+        }
+        if surface.is_textured() {
             let mut u = [zero; 3];
             let mut v = [zero; 3];
             for corner in 0..3 {
@@ -214,11 +219,12 @@ impl<S: Simd> Gradients<f32x8<S>> {
     /// The gradients of one of the eight triangles.
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> Gradients {
+        let [red, green, blue] = &self.shades_over_depth;
         Gradients {
             origin_x: self.origin_x[lane],
             origin_y: self.origin_y[lane],
             inv_depth: self.inv_depth.lane(lane),
-            shade_over_depth: self.shade_over_depth.lane(lane),
+            shades_over_depth: [red.lane(lane), green.lane(lane), blue.lane(lane)],
             u_over_depth: self.u_over_depth.lane(lane),
             v_over_depth: self.v_over_depth.lane(lane),
         }

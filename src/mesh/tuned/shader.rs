@@ -1,4 +1,5 @@
-//! The SIMD version of `shade_pixel`, for blocks of eight pixels. There is one for solid colours and one for textures.
+//! The SIMD version of `shade_pixel`, for blocks of eight pixels. There is one for solid colours, one for textures, and
+//! one for true colour. The first two read only the first of the three shades.
 
 use std::ops::Range;
 
@@ -82,11 +83,16 @@ impl<S: Simd> ColumnStepper<S> {
         let gradients = column.gradients;
         let dx = f32x8::splat(simd, column.x as i32 as f32 - gradients.origin_x);
         let first_rows = f32x8::from_fn(simd, |row| row as f32) + column.rows.start as f32;
+        let [red, green, blue] = gradients.shades_over_depth;
         let last_row = (column.rows.end - 1) as f32;
         Self {
             gradients: Interpolants {
                 inv_depth: ColumnGradient::new(gradients.inv_depth, dx),
-                shade_over_depth: ColumnGradient::new(gradients.shade_over_depth, dx),
+                shades_over_depth: [
+                    ColumnGradient::new(red, dx),
+                    ColumnGradient::new(green, dx),
+                    ColumnGradient::new(blue, dx),
+                ],
                 u_over_depth: ColumnGradient::new(gradients.u_over_depth, dx),
                 v_over_depth: ColumnGradient::new(gradients.v_over_depth, dx),
             },
@@ -101,9 +107,10 @@ impl<S: Simd> ColumnStepper<S> {
         let dy = self.dy;
         self.dy = dy + 8.0;
         let signs = (self.last_dy - dy).bitcast::<i32x8<S>>() & i32::MIN;
+        let [red, green, blue] = self.gradients.shades_over_depth;
         Interpolants {
             inv_depth: with_sign_bits(self.gradients.inv_depth.at(dy), signs),
-            shade_over_depth: self.gradients.shade_over_depth.at(dy),
+            shades_over_depth: [red.at(dy), green.at(dy), blue.at(dy)],
             u_over_depth: self.gradients.u_over_depth.at(dy),
             v_over_depth: self.gradients.v_over_depth.at(dy),
         }

@@ -64,7 +64,7 @@ impl BlockShader for SolidShader<'_> {
     #[inline(always)]
     fn draw_pixel(&mut self, x: usize, y: usize, interpolants: Interpolants) {
         let inv_depth = interpolants.inv_depth;
-        let shade = ordered_dither(interpolants.shade_over_depth * inv_depth.recip(), x, y);
+        let shade = ordered_dither(interpolants.shades_over_depth[0] * inv_depth.recip(), x, y);
         let colour = self.ramp[shade % SHADES];
 
         // A branch on the depth test would often be mispredicted, so select the result without one.
@@ -118,7 +118,7 @@ impl BlockShader for SolidShader<'_> {
 /// The perspective-correct shades of eight pixels, before the dither.
 #[inline(always)]
 fn exact_shades<S: Simd>(interpolants: Interpolants<f32x8<S>>) -> f32x8<S> {
-    interpolants.shade_over_depth * interpolants.inv_depth.recip()
+    interpolants.shades_over_depth[0] * interpolants.inv_depth.recip()
 }
 
 /// The depth test and the depth write. Returns the whole `shades` of the pixels that pass, and -1 for the others.

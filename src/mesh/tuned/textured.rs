@@ -102,9 +102,14 @@ impl<'a> TexturedShader<'a> {
         }
 
         let depth = inv_depth.recip();
-        let dithered = interpolants.shade_over_depth * depth + thresholds;
+        let dithered = interpolants.shades_over_depth[0] * depth + thresholds;
         let shades = dithered.min(DARKEST).to_int::<i32x8<S>>().max(0);
-        let texels = self.texel_indices(interpolants.u_over_depth * depth, interpolants.v_over_depth * depth);
+        let texels = texel_indices(
+            self.width,
+            self.height,
+            interpolants.u_over_depth * depth,
+            interpolants.v_over_depth * depth,
+        );
 
         let mut places: u32x8<S> = (i32x8::load_array(simd, LANES) + place as i32).bitcast();
         let mut codes: u32x8<S> = ((texels << SHADE_BITS) | shades).bitcast();
@@ -121,16 +126,16 @@ impl<'a> TexturedShader<'a> {
             self.finish();
         }
     }
+}
 
-    /// The SIMD version of `texel_at`. It gives indices into the texture's texels.
-    #[inline(always)]
-    fn texel_indices<S: Simd>(&self, u: f32x8<S>, v: f32x8<S>) -> i32x8<S> {
-        if is_power_of_two(self.width) & is_power_of_two(self.height) {
-            let columns = wrapped_by_mask(u, self.width);
-            (columns << self.height.trailing_zeros()) | wrapped_by_mask(v, self.height)
-        } else {
-            wrapped(u, self.width) * self.height + wrapped(v, self.height)
-        }
+/// The SIMD version of `texel_at`. It gives indices into the texels of a texture of this size.
+#[inline(always)]
+pub fn texel_indices<S: Simd>(width: i32, height: i32, u: f32x8<S>, v: f32x8<S>) -> i32x8<S> {
+    if is_power_of_two(width) & is_power_of_two(height) {
+        let columns = wrapped_by_mask(u, width);
+        (columns << height.trailing_zeros()) | wrapped_by_mask(v, height)
+    } else {
+        wrapped(u, width) * height + wrapped(v, height)
     }
 }
 
@@ -145,7 +150,7 @@ impl BlockShader for TexturedShader<'_> {
             let v = interpolants.v_over_depth * depth;
             let texel = texel_at(self.texture, u, v);
             if !texel.is_hole {
-                let shade = ordered_dither(interpolants.shade_over_depth * depth, x, y);
+                let shade = ordered_dither(interpolants.shades_over_depth[0] * depth, x, y);
                 *pixel = self.colormap[shade][usize::from(texel.number)];
                 *stored = inv_depth;
             }
@@ -185,7 +190,7 @@ impl BlockShader for TexturedShader<'_> {
 
 /// Drops the leading rows of a column in which the triangle is occluded, 32 at a time.
 #[inline(always)]
-fn skip_occluded_rows<S: Simd>(simd: S, z_buffer: &[f32], column: &mut TriangleColumn) {
+pub fn skip_occluded_rows<S: Simd>(simd: S, z_buffer: &[f32], column: &mut TriangleColumn) {
     let rows = &mut column.rows;
     if rows.len() < 32 {
         return;

@@ -6,6 +6,7 @@ use super::packet::{EdgeFunctions, ScreenPacket};
 use super::shader::BlockShader;
 use super::solid::SolidShader;
 use super::textured::{PixelQueue, TexturedShader};
+use super::true_colour::TrueColourShader;
 use crate::frame::Strip;
 use crate::mesh::material::{Material, MeshSurface};
 use crate::mesh::triangle::Gradients;
@@ -75,9 +76,12 @@ pub fn fill<S: Simd>(
     queue: &mut PixelQueue,
     strip: &mut Strip,
 ) {
-    match surface.material {
-        Material::Solid(ramp) => fill_with(packet, gradients, covered, SolidShader::new(ramp, strip)),
-        Material::Textured(colormap) => {
+    match (surface.paint, surface.material) {
+        (Some(paint), _) => {
+            fill_with(packet, gradients, covered, TrueColourShader::new(surface, paint, strip))
+        }
+        (None, Material::Solid(ramp)) => fill_with(packet, gradients, covered, SolidShader::new(ramp, strip)),
+        (None, Material::Textured(colormap)) => {
             fill_with(
                 packet,
                 gradients,

@@ -25,7 +25,7 @@ const SHADING_ERROR: f64 = 1e-4;
 pub fn uniform_shade(triangle: &Triangle) -> Option<f32> {
     let corners = triangle.corners;
     let offsets = corners.map(|corner| (corner - corners[0]).as_dvec2() / f64::from(SUBPIXELS));
-    let numerators = ranges_at(triangle.gradients.shade_over_depth, offsets);
+    let numerators = ranges_at(triangle.gradients.shades_over_depth[0], offsets);
     let denominators = ranges_at(triangle.gradients.inv_depth, offsets);
 
     let mut lightest = f64::INFINITY;

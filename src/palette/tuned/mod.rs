@@ -4,8 +4,9 @@
 //! hardware gather is slower than single loads on many processors. So a large table is read a byte at a time, at
 //! addresses that were computed in a vector, and a small table is read by byte shuffles.
 
-use fearless_simd::{i8x32, mask8x32, prelude::*, u8x16, u8x32, u32x8};
+use fearless_simd::{i8x32, i32x16, mask8x32, prelude::*, u8x16, u8x32, u8x64, u32x8, u32x16};
 
+use super::table::ColourTable;
 use super::texture::Texture;
 
 /// A table in which an index past the end reads the last entry, because a lane that is not in use can hold anything.
@@ -117,6 +118,75 @@ fn by_bit<S: Simd>(indices: u8x32<S>, bit: u32, if_set: u8x32<S>, if_clear: u8x3
     // Shifting the bit to the top of its byte makes it the sign. There is no shift of bytes, so whole words are shifted.
     let shifted = indices.bitcast::<u32x8<S>>() << (7 - bit);
     shifted.bitcast::<i8x32<S>>().simd_lt(0).select(if_set, if_clear)
+}
+
+/// The red, the green and the blue of sixteen texels. Each pixel has a lane of 32 bits, ready for arithmetic.
+#[inline(always)]
+pub fn look_up_channels<S: Simd>(table: &ColourTable, texels: u8x16<S>) -> [i32x16<S>; 3] {
+    if has_wide_shuffle(texels.simd) {
+        let [red, green, blue] = &table.channels;
+        return [look_up_bytes(red, texels), look_up_bytes(green, texels), look_up_bytes(blue, texels)];
+    }
+    let pixels: i32x16<S> = look_up_pixels(table, texels).bitcast();
+    [pixels >> 16, pixels >> 8 & 0xff, pixels & 0xff]
+}
+
+/// The packed colours of sixteen texels.
+#[inline(always)]
+pub fn look_up_pixels<S: Simd>(table: &ColourTable, texels: u8x16<S>) -> u32x16<S> {
+    if has_wide_shuffle(texels.simd) {
+        let [red, green, blue] = &table.channels;
+        let pixels = look_up_bytes(red, texels) << 16
+            | look_up_bytes(green, texels) << 8
+            | look_up_bytes(blue, texels);
+        return pixels.bitcast();
+    }
+    let mut pixels = [0; 16];
+    for (pixel, texel) in pixels.iter_mut().zip(*texels) {
+        *pixel = table.pixels[usize::from(texel)];
+    }
+    u32x16::load_array(texels.simd, pixels)
+}
+
+/// `table[index]` in sixteen lanes of 32 bits.
+#[inline(always)]
+pub fn look_up_bytes<S: Simd>(table: &[u8; 256], indices: u8x16<S>) -> i32x16<S> {
+    let simd = indices.simd;
+    if !has_wide_shuffle(simd) {
+        let mut entries = [0; 16];
+        for (entry, index) in entries.iter_mut().zip(*indices) {
+            *entry = table[usize::from(index)];
+        }
+        return widened(u8x16::load_array(simd, entries));
+    }
+    let (quarters, _) = table.as_chunks::<64>();
+    let indices = widened(indices);
+    let in_half: u8x64<S> = (indices & 127).bitcast();
+    let lower = u8x64::load_array_ref(simd, &quarters[0])
+        .concat_swizzle_dyn(u8x64::load_array_ref(simd, &quarters[1]), in_half);
+    let upper = u8x64::load_array_ref(simd, &quarters[2])
+        .concat_swizzle_dyn(u8x64::load_array_ref(simd, &quarters[3]), in_half);
+    indices.simd_gt(127).select(upper.bitcast::<i32x16<S>>(), lower.bitcast()) & 0xff
+}
+
+/// Whether one shuffle looks up 128 entries, as with AVX-512.
+#[inline(always)]
+fn has_wide_shuffle<S: Simd>(simd: S) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return simd.level().as_avx512().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        let _ = simd;
+        false
+    }
+}
+
+/// Sixteen bytes, each in a lane of 32 bits.
+#[inline(always)]
+pub fn widened<S: Simd>(bytes: u8x16<S>) -> i32x16<S> {
+    let (low, high) = bytes.widen();
+    let (low, high) = low.combine(high).widen();
+    low.combine(high).bitcast()
 }
 
 /// 32 fixed-point positions that are a constant step apart. Vector `j` holds those of lanes `j`, `j + 4`, and so on.

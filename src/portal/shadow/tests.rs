@@ -18,8 +18,7 @@ struct CastShadows {
 impl CastShadows {
     fn new(scene: &Scene, position: impl Into<Vec3>, exit: Option<&Link>) -> Self {
         let position = position.into();
-        let light =
-            PointLight { position, radius: 3000.0, brightness: 1.0, colour: Vec3::ONE, volumes: [0; 2] };
+        let light = PointLight { position, radius: 3000.0, brightness: 1.0, colour: Vec3::ONE };
         let mut finder = ShadowFinder::default();
         finder.add(&scene.map, &light, exit);
         Self { position, volumes: finder.volumes }

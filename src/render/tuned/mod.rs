@@ -31,14 +31,13 @@ pub fn are_sparse(props: &[ChosenProp], whole: &Rect) -> bool {
 }
 
 /// Whether some props need a z-buffer, in a scene with no map. The tuned kernels can draw a lone voxel model with none,
-/// unless it has point lights or is translucent.
+/// unless it is in true colour or translucent.
 pub fn need_z_buffer(frame: &ViewFrame, props: &[ChosenProp]) -> bool {
     let ([only], KernelSet::Tuned(_)) = (props, frame.shared.kernels) else { return true };
     let scene = frame.shared.scene;
     let index = frame.in_view.props[only.candidate].prop;
     let prop = &scene.props[index].prop;
     let shape = scene.shape_of(index);
-    let is_opaque =
-        Opacity::new(prop.opacity).is_opaque() && shape.opacities(prop.frame).all(Opacity::is_opaque);
-    !(is_opaque && matches!(shape, Shape::Voxels(_)) && frame.in_view.lights.all().is_empty())
+    let is_opaque = prop.blending().is_opaque() && shape.opacities(prop.frame).all(Opacity::is_opaque);
+    !(is_opaque && matches!(shape, Shape::Voxels(_)) && !frame.shared.is_true_colour)
 }

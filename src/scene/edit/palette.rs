@@ -90,10 +90,6 @@ impl Scene {
     pub(crate) fn colormaps(&self) -> &SceneColormaps {
         self.colormaps.get_or_init(|| {
             let palette = self.fixed_palette.clone().unwrap_or_else(|| self.choose_palette());
-            // A blend table takes longer than a frame, so those that will be needed are made now.
-            for translucent in self.translucent_colours() {
-                palette.blend_table(translucent.opacity);
-            }
             let background = palette.nearest(self.background);
             let mut colormaps =
                 SceneColormaps { palette, background, map_textures: Vec::new(), models: Vec::new() };

@@ -4,7 +4,7 @@
 //! | --- | --- | --- |
 //! | [`slope`] | Floors and ceilings that are not level | `project_edge` in `plain.rs`. They are drawn after the level flats |
 //! | [`mipmap`] | Smaller textures for far surfaces | Just before `draw_column` and `draw_span` |
-//! | [`lights`] | Point lights, their shadows, and tinted sectors | A pass over the walls and flats that are drawn |
+//! | [`lights`] | True colour: point lights, shadows, tints and fog | A pass over the texels that have been drawn |
 //! | [`slab`] | Blocks in the air, such as bridges and water | A stage of `draw_view` |
 //! | [`subview`] | The views through mirrors and linked portals | A stage of `draw_view` |
 //! | [`cross_section`] | The face that shows where a link cuts a polyobject | Just before a subview's walk |

@@ -1,7 +1,7 @@
 //! Setting up and drawing the columns of sprites and masked walls.
 //!
-//! They are set up as a solid wall's are, with two differences. The texture does not repeat vertically, so a column runs
-//! from its first opaque texel to its last. And point lights are sampled once for each column.
+//! They are set up as a solid wall's are, but the texture does not repeat vertically. So a column runs from its first opaque
+//! texel to its last. In true colour, the columns are drawn as texels, and then all lit together as a wall is.
 
 use std::ops::Range;
 
@@ -9,15 +9,16 @@ use glam::Vec2;
 
 use super::sprite::VisSprite;
 use crate::frame::{Compositor, KernelSet, Strip};
-use crate::light::{DARKEST, PointLights, channel_shades, hue_of};
 use crate::math::tuned::dispatch;
 use crate::math::{Rect, overlap, round_to_pixel, to_f32};
-use crate::palette::{Colormap, Hue, Opacity};
+use crate::palette::{IDENTITY_COLORMAP, Opacity};
 use crate::probe::Source;
+use crate::sector::features::lights::surface::LitSurface;
 use crate::sector::features::mipmap::{WallMips, at_level};
 use crate::sector::frame::SectorFrame;
+use crate::sector::kernels::LightKernels;
 use crate::sector::parts::WallPart;
-use crate::sector::pieces::{DrawSeg, Pieces};
+use crate::sector::pieces::{ColumnRows, DrawSeg, Pieces};
 use crate::sector::plain::{self, column_shade, set_up_column};
 use crate::sector::texturing::{Column, WallTexturing};
 use crate::sector::tuned::{self, ColumnDrawer};
@@ -26,14 +27,37 @@ use crate::sector::tuned::{self, ColumnDrawer};
 #[derive(Default)]
 pub struct MaskedBuffers {
     drawer: ColumnDrawer,
-    /// The colormap of a column in coloured light. Only the row that the column needs is filled in.
-    filtered: Option<Box<Colormap>>,
+    lights: LightKernels,
+    drawn: DrawnColumns,
+}
+
+/// The columns of one sprite or one masked wall that have been drawn as texels, from left to right.
+#[derive(Default)]
+struct DrawnColumns {
+    left: usize,
+    tops: Vec<u16>,
+    bottoms: Vec<u16>,
+    /// The 1 / depth that each has in the z-buffer.
+    inv_depths: Vec<f32>,
+}
+
+impl DrawnColumns {
+    fn push(&mut self, column: &Column, inv_depth: f32) {
+        if self.tops.is_empty() {
+            self.left = column.x;
+        }
+        // Any columns that were skipped get no rows.
+        let count = column.x - self.left;
+        self.tops.resize(count + 1, column.rows.start as u16);
+        self.bottoms.resize(count, column.rows.start as u16);
+        self.bottoms.push(column.rows.end as u16);
+        self.inv_depths.resize(count + 1, inv_depth);
+    }
 }
 
 /// The state for drawing masked columns in one strip.
 pub struct MaskedPass<'a, 'b> {
     frame: &'a SectorFrame<'a>,
-    lights: PointLights<'a>,
     buffers: &'a mut MaskedBuffers,
     depth_rect: &'a Rect,
     compositor: &'a mut Compositor,
@@ -45,6 +69,17 @@ struct MaskedSurface<'a> {
     texturing: WallTexturing<'a>,
     mips: WallMips,
     opacity: Opacity,
+    /// Whether the columns are drawn as texels, to be lit afterwards.
+    is_true_colour: bool,
+}
+
+impl<'a> MaskedSurface<'a> {
+    fn new(frame: &SectorFrame, mut texturing: WallTexturing<'a>, mips: WallMips, opacity: Opacity) -> Self {
+        if !opacity.is_opaque() {
+            texturing.colormap = &IDENTITY_COLORMAP;
+        }
+        Self { texturing, mips, opacity, is_true_colour: frame.is_true_colour || !opacity.is_opaque() }
+    }
 }
 
 /// Where one column of a sprite or a masked wall is.
@@ -68,7 +103,7 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
         strip: &'a mut Strip<'b>,
     ) -> Self {
         buffers.drawer.invalidate_cache();
-        Self { frame, lights: frame.lights_in(strip), buffers, depth_rect, compositor, strip }
+        Self { frame, buffers, depth_rect, compositor, strip }
     }
 
     /// Draws a sprite, within the `windows` of its columns.
@@ -78,12 +113,10 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
         let frame = self.frame;
         self.strip.trace.set_source(Source::Sprite { thing: sprite.thing });
         let density = Vec2::splat(sprite.density);
-        let mut texturing =
-            WallTexturing::new(frame, sprite.view.texture, density, sprite.top, sprite.base_shade);
-        texturing.tint = sprite.tint;
+        let texturing = WallTexturing::new(frame, sprite.view.texture, density, sprite.top, sprite.light);
         let last_u = texturing.texture.width - 1;
         let mips = WallMips::on_sprite(frame, &texturing);
-        let mut surface = MaskedSurface { texturing, mips, opacity: frame.map.things[sprite.thing].opacity };
+        let mut surface = MaskedSurface::new(frame, texturing, mips, sprite.opacity);
 
         let u_step = sprite.depth / frame.view.focal.x * sprite.density;
         let inv_depth = sprite.depth.recip();
@@ -97,6 +130,12 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
             self.draw_column(
                 &mut surface,
                 ColumnPlace { x, window: window.clone(), u, inv_depth, stored_inv_depth },
+            );
+        }
+        if !self.buffers.drawn.tops.is_empty() {
+            self.light_texels(
+                &surface,
+                LitSurface::facing_eye(frame, sprite.view.texture, sprite.light, sprite.depth),
             );
         }
     }
@@ -122,7 +161,7 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
         let texturing = WallTexturing::on_wall(frame, wall, sectors, WallPart::Middle, texture);
         let level_eye_row = texturing.eye_row;
         let mips = WallMips::on_wall(frame, &texturing, setup);
-        let mut surface = MaskedSurface { texturing, mips, opacity: frame.map.lines[wall.line()].opacity };
+        let mut surface = MaskedSurface::new(frame, texturing, mips, opacity_of(frame, drawseg));
 
         let [left_rise, right_rise] = floor_rises(frame, drawseg);
         for x in new_columns {
@@ -137,6 +176,12 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
             self.draw_column(
                 &mut surface,
                 ColumnPlace { x, window, u, inv_depth, stored_inv_depth: inv_depth },
+            );
+        }
+        if !self.buffers.drawn.tops.is_empty() {
+            self.light_texels(
+                &surface,
+                LitSurface::wall(frame, texture, surface.texturing.light, wall, setup),
             );
         }
     }
@@ -158,7 +203,7 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
         }
 
         let depth = inv_depth.recip();
-        let (shade, hue) = self.light_of_column(texturing, x, inv_depth);
+        let shade = column_shade(texturing.light.base_shade, inv_depth);
         texturing.limits = i64::from(opaque.start) << 16..i64::from(opaque.end) << 16;
         let mut column = set_up_column(texturing, u, shade, depth, x, rows);
         // Drop any pixels that rounding has put below the last opaque texel.
@@ -169,78 +214,76 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
         }
 
         let level = surface.mips.level_at(depth);
-        self.strip.trace.note(|notes| {
-            notes.hue = hue.colour();
-            notes.mip_level = level as u8;
-        });
+        self.strip.trace.note(|notes| notes.mip_level = level as u8);
         let column = at_level(self.frame, column, level);
-        if hue == Hue::WHITE && surface.opacity.is_opaque() {
-            let drawer = &mut self.buffers.drawer;
-            run_kernel(self.frame.kernels, drawer, &column, stored_inv_depth, self.depth_rect, self.strip);
-        } else {
-            self.draw_tinted_or_translucent(column, stored_inv_depth, hue, surface.opacity);
+        if surface.is_true_colour {
+            self.draw_texels(surface, &column, stored_inv_depth);
+            return;
         }
-    }
-
-    /// The shade of column `x`, and the hue of its light. The point lights are sampled halfway up the texture.
-    #[inline(always)]
-    fn light_of_column(&self, texturing: &WallTexturing, x: usize, inv_depth: f32) -> (usize, Hue) {
-        let shade = column_shade(texturing.base_shade, inv_depth);
-        if self.lights.is_empty() {
-            return (shade, texturing.tint);
-        }
-        let view = self.frame.view;
-        let above_eye = (texturing.eye_row - texturing.texture.height as f32 / 2.0) / texturing.density.y;
-        let position = view.eye + (view.column_ray(x) * inv_depth.recip() + view.up * above_eye);
-        let brighter = (self.lights.on_sprite(position) * DARKEST).floor();
-        let shades = channel_shades(shade as f32, texturing.tint) - brighter;
-        (shades.min_element() as usize, hue_of(shades, 0.5))
-    }
-
-    #[inline(never)]
-    fn draw_tinted_or_translucent(&mut self, column: Column, inv_depth: f32, hue: Hue, opacity: Opacity) {
-        let kernels = self.frame.kernels;
-        let MaskedBuffers { drawer, filtered } = &mut *self.buffers;
-        let mut colormap = column.colormap;
-        if hue != Hue::WHITE {
-            let filter = self.frame.palette.filter(hue);
-            let filtered = filtered.get_or_insert_with(|| Box::new([[0; _]; _]));
-            let in_white_light = &column.colormap[column.shade][..column.texture.colours];
-            for (entry, &index) in filtered[column.shade].iter_mut().zip(in_white_light) {
-                *entry = filter[usize::from(index)];
+        match self.frame.kernels {
+            KernelSet::Plain => plain::draw_masked_column(&column, stored_inv_depth, self.strip),
+            KernelSet::Tuned(level) => {
+                let drawer = &mut self.buffers.drawer;
+                dispatch!(level, simd => tuned::draw_masked_column(simd, drawer, self.strip, &column, stored_inv_depth, self.depth_rect));
             }
-            drawer.invalidate_cache();
-            colormap = filtered;
         }
-        let column = Column { colormap, ..column };
+    }
 
-        if opacity.is_opaque() {
-            run_kernel(kernels, drawer, &column, inv_depth, self.depth_rect, self.strip);
-        } else {
-            let rect = Rect { columns: column.x..column.x + 1, rows: column.rows.clone() };
-            let offscreen = &mut self.compositor.begin(self.strip, &rect);
-            run_kernel(kernels, drawer, &column, inv_depth, self.depth_rect, offscreen);
-            self.compositor.merge_masked(kernels, self.strip, opacity, &rect);
+    /// Draws a column's texels, holes included. What is translucent goes off the screen.
+    #[inline(never)]
+    fn draw_texels(&mut self, surface: &MaskedSurface, column: &Column, inv_depth: f32) {
+        let MaskedBuffers { drawer, drawn, .. } = &mut *self.buffers;
+        let is_opaque = surface.opacity.is_opaque();
+        if drawn.tops.is_empty() {
+            self.compositor.mark_log(self.strip);
         }
+        drawn.push(column, inv_depth);
+
+        let strip =
+            &mut if is_opaque { self.strip.reborrow() } else { self.compositor.offscreen(self.strip) };
+        match self.frame.kernels {
+            KernelSet::Plain => {
+                strip.pixels(column.x)[column.rows.clone()].fill(column.texture.hole.unwrap_or(0));
+                plain::draw_masked_column(column, inv_depth, strip);
+            }
+            KernelSet::Tuned(level) => {
+                let depth_rect = if is_opaque { self.depth_rect } else { &Rect::default() };
+                dispatch!(level, simd => tuned::draw_texel_column(simd, drawer, strip, column, inv_depth, depth_rect));
+            }
+        }
+    }
+
+    /// Turns the texels that have been drawn into colours.
+    #[inline(never)]
+    fn light_texels(&mut self, surface: &MaskedSurface, mut lit: LitSurface) {
+        let MaskedBuffers { lights, drawn, .. } = &mut *self.buffers;
+        let area = ColumnRows { left: drawn.left, tops: &drawn.tops, bottoms: &drawn.bottoms };
+        lit.is_masked = true;
+        if surface.opacity.is_opaque() {
+            lit.hole = surface.texturing.texture.hole;
+            lights.light_area(self.frame, &lit, area, self.strip);
+        } else {
+            lights.light_area(
+                self.frame,
+                &lit.with_opacity(surface.opacity),
+                area,
+                &mut self.compositor.offscreen(self.strip),
+            );
+            let columns =
+                area.iter().zip(&drawn.inv_depths).map(|((x, rows), &inv_depth)| (x, rows, inv_depth));
+            self.compositor.merge_masked(self.frame.kernels, self.strip, surface.opacity, columns);
+        }
+        drawn.tops.clear();
+        drawn.bottoms.clear();
+        drawn.inv_depths.clear();
     }
 }
 
-/// Draws a column with the plain kernel or with the tuned one.
-#[inline(always)]
-fn run_kernel(
-    kernels: KernelSet,
-    drawer: &mut ColumnDrawer,
-    column: &Column,
-    inv_depth: f32,
-    depth_rect: &Rect,
-    strip: &mut Strip,
-) {
-    match kernels {
-        KernelSet::Plain => plain::draw_masked_column(column, inv_depth, strip),
-        KernelSet::Tuned(level) => {
-            dispatch!(level, simd => tuned::draw_masked_column(simd, drawer, strip, column, inv_depth, depth_rect));
-        }
-    }
+/// The opacity of a masked wall.
+pub fn opacity_of(frame: &SectorFrame, drawseg: &DrawSeg) -> Opacity {
+    let texture = frame.map.side(drawseg.wall).and_then(|side| side.middle);
+    let has_soft_alpha = texture.is_some_and(|id| frame.texture(id).0.has_soft_alpha);
+    frame.map.lines[drawseg.wall.line()].opacity.with_soft_alpha(has_soft_alpha)
 }
 
 /// How far the left and the right end of a masked wall are raised, so that one which stands on the floor follows a slope.

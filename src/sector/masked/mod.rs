@@ -17,7 +17,7 @@ use super::pieces::{DrawSeg, Pieces};
 use crate::frame::{Compositor, Strip};
 use crate::math::{Rect, overlap, union};
 use crate::palette::Opacity;
-use columns::{MaskedBuffers, MaskedPass};
+use columns::{MaskedBuffers, MaskedPass, opacity_of};
 use sprite::{VisSprite, find_sprites};
 
 /// A masked wall that the walk has crossed.
@@ -62,10 +62,10 @@ impl MaskedRenderer {
         };
         for wall in &self.walls {
             let drawseg = &pieces.drawsegs[wall.drawseg];
-            include(&drawseg.window.columns, frame.map.lines[drawseg.wall.line()].opacity);
+            include(&drawseg.window.columns, opacity_of(frame, drawseg));
         }
         for sprite in &self.sprites {
-            include(&sprite.columns, frame.map.things[sprite.thing].opacity);
+            include(&sprite.columns, sprite.opacity);
         }
         self.rect = Rect { columns: all, rows: 0..strip.height };
         self.translucent_rect = Rect { columns: translucent, rows: 0..strip.height };

@@ -9,10 +9,10 @@ use glam::Vec2;
 
 use crate::map::{LEVEL, MapSector, SpriteView, WallNumber};
 use crate::math::{Fixed, Point, overlap, round_to_pixel, to_f32};
-use crate::palette::Hue;
+use crate::palette::Opacity;
 use crate::sector::frame::SectorFrame;
 use crate::sector::pieces::{DrawSeg, Pieces};
-use crate::sector::texturing::base_shade;
+use crate::sector::texturing::SectorLight;
 
 /// A sprite may be drawn over a slanting wall that is up to this many sprite radii nearer than the sprite.
 const OVERHANG: f32 = 2.0;
@@ -33,8 +33,8 @@ pub struct VisSprite {
     feet: f32,
     /// The world height of the picture's top edge.
     pub top: f32,
-    pub base_shade: i32,
-    pub tint: Hue,
+    pub light: SectorLight,
+    pub opacity: Opacity,
 }
 
 /// Finds the sprites between the outermost rays of some `columns`, as far as their farthest wall. They are sorted from
@@ -113,24 +113,13 @@ impl VisSprite {
 
         // In a scene with no sectors the camera can pitch, so measure the height along its own up axis.
         let top = feet + (offset.dot(camera.up) - offset.z) + f32::from(view.top) / density;
-        let mut sprite = Self {
-            thing: index,
-            view,
-            depth,
-            left,
-            columns,
-            density,
-            feet,
-            top,
-            base_shade: 0,
-            tint: Hue::WHITE,
-        };
-        let is_bright = thing.is_bright || thing.current_frame(map).bright;
-        if !is_bright && let Some(sector) = thing.sector {
-            sprite.base_shade = base_shade(map.sectors[sector].light, 0);
-            sprite.tint = frame.tint(map.sectors[sector].tint);
+        let mut light =
+            thing.sector.map_or(SectorLight::FULL, |sector| SectorLight::of(&map.sectors[sector]));
+        if thing.is_bright || thing.current_frame(map).bright {
+            light = light.bright();
         }
-        Some(sprite)
+        let opacity = thing.opacity.with_soft_alpha(texture.has_soft_alpha);
+        Some(Self { thing: index, view, depth, left, columns, density, feet, top, light, opacity })
     }
 
     /// Whether the sprite is behind a wall in column `x`.

@@ -189,6 +189,28 @@ pub fn draw_masked_column<S: Simd>(
     drawer.draw::<S, true>(simd, strip, column.clone());
 }
 
+/// Draws the texels of a sprite's or a masked wall's column, holes included. It stores `inv_depth` only within `depth_rect`.
+#[simd]
+#[inline(never)]
+pub fn draw_texel_column<S: Simd>(
+    simd: S,
+    drawer: &mut ColumnDrawer,
+    strip: &mut Strip,
+    column: &Column,
+    inv_depth: f32,
+    depth_rect: &Rect,
+) {
+    drawer.draw_solid(simd, strip, column);
+    let rows = overlap(&column.rows, &depth_rect.rows);
+    if depth_rect.columns.contains(&column.x) && !rows.is_empty() {
+        let hole = hole_of(column);
+        let (texels, z_buffer) = strip.column(column.x);
+        for (stored, &texel) in z_buffer[rows.clone()].iter_mut().zip(&texels[rows]) {
+            *stored = select_unpredictable(texel == hole, *stored, inv_depth);
+        }
+    }
+}
+
 #[inline(always)]
 fn texels_of<'a>(column: &Column<'a>) -> &'a [u8] {
     &column.texture.column(column.u)[..column.texture.height]
@@ -282,6 +304,8 @@ mod tests {
             height: 240,
             pitch: PITCH,
             pixels: &mut pixels,
+            is_true_colour: false,
+            colours: &mut [],
             z_buffer: &mut [0.0; 2 * PITCH],
             overrides: &Default::default(),
             trace: &mut Default::default(),

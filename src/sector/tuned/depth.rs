@@ -1,5 +1,5 @@
 //! Filling in the z-buffer after the map is drawn. A frame of walls needs none, so the tuned kernels store depth only
-//! where a prop, a slab or fog may need it.
+//! where a prop, a slab or something translucent may need it.
 
 use std::ops::Range;
 
@@ -65,7 +65,7 @@ fn columns_within(
 
 /// Fills some rows of a column. The rows are counted in 32 bits, so that the compiler can vectorise the loop.
 #[inline(always)]
-pub fn fill_by_row(column: &mut [f32], rows: Range<usize>, value_at: impl Fn(usize) -> f32) {
+fn fill_by_row(column: &mut [f32], rows: Range<usize>, value_at: impl Fn(usize) -> f32) {
     for (y, stored) in (rows.start as i32..).zip(&mut column[rows]) {
         *stored = value_at(y as usize);
     }

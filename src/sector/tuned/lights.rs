@@ -1,410 +1,491 @@
-//! The tuned version of `light_pixel`, for a column at a time.
+//! The tuned version of `light_area`, in tiles of 16x16 pixels.
 //!
-//! Columns and spans are cheap because each has one shade, but a point light gives each pixel its own. So a lit surface
-//! is first drawn with the identity colormap, which leaves its texels in the strip. They are then lit in place.
+//! What a light needs for each column is worked out for sixteen columns at once, and so are its shadows, which become a bit
+//! for each pixel. Each tile then lists the lights that reach it. A column of a tile is one vector, so its light is summed in
+//! registers, and its pixels are written once.
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i16x16, i32x8, prelude::*, u8x16, u8x32, u16x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u8x16, u16x16, u32x16};
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
-use super::lit_area::lit_rect;
-use crate::light::BLACK;
-use crate::light::tuned::{falloff_x8, thresholds_from};
-use crate::math::tuned::{LANES, at_least_zero_x8, floor_to_int_x8, inv_sqrt_x8};
-use crate::math::{Rect, greater, overlap, union};
-use crate::palette::tuned::{first_lanes, shuffle};
-use crate::palette::{Colormap, Filter, Hue, SHADES};
-use crate::sector::features::lights::shadow::SurfaceShadows;
-use crate::sector::features::lights::surface::{ColumnLight, SurfaceLights};
+use crate::frame::{Strip, TILE};
+use crate::light::tuned::{FogLanes, look_up_colours};
+use crate::light::{DARKEST, DIMINISHING, MAX_DIMINISHING, PointLight, undiminished};
+use crate::math::tuned::{Vec3x16, at_least_zero_x16, floor_to_int_x16, inv_sqrt_x16};
+use crate::math::{overlap, set_bits};
+use crate::palette::tuned::widened;
+use crate::palette::{Colormap, SHADES};
+use crate::sector::features::lights::near::{SurfaceLight, SurfaceLights};
+use crate::sector::features::lights::shadow::Shadow;
+use crate::sector::features::lights::surface::{LitSurface, SurfacePlane};
+use crate::sector::features::slope::horizon::Horizon;
+use crate::sector::features::slope::spans::BAND_TOLERANCE;
 use crate::sector::frame::SectorFrame;
+use crate::sector::pieces::ColumnRows;
+use crate::sector::setup::WallSetup;
 use crate::view::CameraView;
 
-/// The shades of a column's rows, before point lights.
+/// A bit for each pixel of a tile. Each lane is a column, and its low sixteen bits are the rows.
+type TileBits = [i32; TILE];
+
+/// One light along sixteen columns. `strength_at` explains the names.
 #[derive(Clone, Copy)]
-pub enum RowShades<'a> {
-    Wall {
-        shade: f32,
-    },
-    /// Each list has a value for every row.
-    Flat {
-        depths: &'a [[f32; 8]],
-        shades: &'a [[f32; 8]],
-    },
+struct LightColumns {
+    nearest_t: [f32; TILE],
+    least_squared_distance: [f32; TILE],
+    colour: Vec3,
+    inv_radius: f32,
 }
 
-/// One light that reaches a column.
-struct LightInRange {
-    light: ColumnLight,
-    /// The rows from the first that the light reaches to the last.
-    rows: Range<usize>,
-    /// Whether a shadow has shortened those rows or falls among them.
-    is_shadowed: bool,
-    /// Whether a shadow falls among them.
-    has_gaps: bool,
+/// A light that reaches some of the sixteen columns.
+struct LightInBand {
+    columns: LightColumns,
+    /// The tiles that it may reach, counted from the top of the frame.
+    tiles: Range<usize>,
+    /// Where those tiles start in [`LightDrawer::unshadowed`].
+    first_bits: usize,
 }
 
-/// The point lights that are in range of one column of a surface.
+/// A light that reaches some pixels of the current tile.
+struct LightInTile {
+    /// An index into [`LightDrawer::in_band`].
+    light: usize,
+    pixels: TileBits,
+}
+
 #[derive(Default)]
-pub struct ColumnLights {
-    x: usize,
-    lights: Vec<LightInRange>,
-    /// The hue of the surface's sector.
-    tint: Hue,
-    /// Each channel's share of that hue.
-    tint_shares: Vec3,
-    /// Whether all the light on the surface is white, and it has no shadows. Then finding each light's rows does not pay.
-    is_simple: bool,
-    shadows: SurfaceShadows,
-    /// For each pixel, its shade times 256 plus its texel.
-    addresses: Vec<[u16; 16]>,
-    /// In coloured light, the number of each pixel's hue.
-    hues: Vec<[u16; 16]>,
-    /// For each block of eight pixels, the shades of each channel. White light has only one channel.
-    shades: Vec<[f32; 8]>,
-    /// For each pixel, the strength of one light, which is 0 in its shadows.
-    strengths: Vec<[f32; 8]>,
-    /// The numbers 0, 1, 2 and so on.
-    row_numbers: Vec<[f32; 8]>,
+pub struct LightDrawer {
+    in_band: Vec<LightInBand>,
+    /// For each tile of each of those lights, the pixels that are in no shadow.
+    unshadowed: Vec<TileBits>,
+    in_tile: Vec<LightInTile>,
 }
 
-impl ColumnLights {
-    /// Call this for a surface before any of its columns, all of which are within `rect`.
-    pub fn begin(&mut self, surface: &SurfaceLights, view: &CameraView, rect: &Rect) {
-        self.tint = surface.tint;
-        self.tint_shares = surface.tint.shares();
-        self.shadows.find(view, surface, |light| lit_rect(surface, view, light).intersect(rect));
-        let is_white =
-            surface.tint == Hue::WHITE && surface.lights.iter().all(|light| light.colour == Vec3::ONE);
-        self.is_simple = is_white && self.shadows.is_empty();
+/// Sixteen neighbouring columns of a surface.
+struct Band<S: Simd> {
+    left: usize,
+    /// How far each column is to the right of the middle of the frame.
+    offsets: f32x16<S>,
+    tops: i32x16<S>,
+    bottoms: i32x16<S>,
+    /// The rows from the highest top to the lowest bottom.
+    rows: Range<usize>,
+    /// The 1 / depth of each column of an upright surface.
+    inv_depths: f32x16<S>,
+    /// On a flat, how far row 0 is below the horizon in each column.
+    below_horizon: f32x16<S>,
+}
 
-        let blocks = view.height / 8 + 4;
-        if self.row_numbers.len() < blocks {
-            self.row_numbers =
-                (0..blocks as i32).map(|block| LANES.map(|lane| (8 * block + lane) as f32)).collect();
-            self.shades = vec![[0.0; 8]; 3 * blocks];
-            self.strengths = vec![[0.0; 8]; blocks];
-            self.addresses = vec![[0; 16]; blocks];
-            self.hues = vec![[0; 16]; blocks];
-        }
-    }
+/// The light and the fog that the sector gives to sixteen pixels.
+#[derive(Clone, Copy)]
+struct SectorLanes<S: Simd> {
+    shades: f32x16<S>,
+    light: Vec3x16<S>,
+    fog: FogLanes<S>,
+}
 
-    /// Finds the lights that reach some `rows` of column `x`, and returns whether there are any.
-    #[inline(always)]
-    pub fn set_up(
-        &mut self,
-        surface: &SurfaceLights,
-        view: &CameraView,
-        x: usize,
-        rows: &Range<usize>,
-        depth: f32,
-        row_shades: RowShades,
-    ) -> bool {
-        self.x = x;
-        self.lights.clear();
-        for light in surface.in_column(view, x, depth) {
-            let mut in_range =
-                LightInRange { light, rows: rows.clone(), is_shadowed: false, has_gaps: false };
-            if !self.is_simple {
-                in_range.rows = rows_in_range(&light, row_shades, rows);
-                for shadow in self.shadows.rows(view, light.number, x) {
-                    if in_range.rows.is_empty() {
-                        break;
-                    }
-                    in_range.add_shadow(&shadow);
-                }
-            }
-            if !in_range.rows.is_empty() {
-                self.lights.push(in_range);
-            }
-        }
-        !self.lights.is_empty()
-    }
-
-    /// Turns the texels in some `rows` of the column into palette indices.
+impl LightDrawer {
     #[simd]
     #[inline(never)]
-    pub fn light<S: Simd>(
+    pub fn light_area<S: Simd>(
         &mut self,
         simd: S,
         frame: &SectorFrame,
-        colormap: &Colormap,
-        pixels: &mut [u8],
-        rows: Range<usize>,
-        row_shades: RowShades,
+        surface: &LitSurface,
+        lights: &SurfaceLights,
+        area: ColumnRows,
+        strip: &mut Strip,
     ) {
-        // Only the rows that coloured light reaches need three channels.
-        let mut coloured = 0..0;
-        let is_white = |in_range: &LightInRange| in_range.light.colour == Vec3::ONE;
-        if !self.is_simple && (self.tint != Hue::WHITE || !self.lights.iter().all(is_white)) {
-            for in_range in &self.lights {
-                coloured = union(&coloured, &in_range.rows);
-            }
-        }
-        if !coloured.is_empty() {
-            self.light_channels::<S, 3>(simd, frame, colormap, pixels, coloured.clone(), row_shades);
-            self.lights.clear();
-        }
-        for outside in [0..coloured.start, coloured.end..usize::MAX] {
-            let rows = overlap(&outside, &rows);
-            if rows.is_empty() {
+        for first in (0..area.tops.len()).step_by(TILE) {
+            let band = Band::new(simd, frame.view, surface, area, first);
+            if band.rows.is_empty() {
                 continue;
             }
-            self.light_channels::<S, 1>(simd, frame, colormap, pixels, rows.clone(), row_shades);
-            if self.tint != Hue::WHITE {
-                apply_filter(simd, frame.palette.filter(self.tint), pixels, rows);
+            let mut squared_steps = f32x16::splat(simd, 0.0);
+            self.in_band.clear();
+            if !lights.list.is_empty() {
+                squared_steps = self.set_up_lights(frame.view, surface, lights, &band);
             }
+            self.draw_band(simd, frame, surface, &band, squared_steps, strip);
         }
     }
 
-    /// Finds the shades of many rows with SIMD, and then looks up their colours one by one.
-    ///
-    /// Each step has a loop of its own. The CPU can overlap the turns of a short loop, but not those of a long one.
+    /// Lists the lights that reach a band. Returns the squared length of each column's direction.
     #[inline(always)]
-    fn light_channels<S: Simd, const CHANNELS: usize>(
+    fn set_up_lights<S: Simd>(
         &mut self,
-        simd: S,
-        frame: &SectorFrame,
-        colormap: &Colormap,
-        pixels: &mut [u8],
-        rows: Range<usize>,
-        row_shades: RowShades,
-    ) {
-        // The blocks of eight rows are rounded up to an even number, since they are rounded in pairs.
-        let first_block = rows.start / 8;
-        let block_count = (rows.end - 8 * first_block).div_ceil(16) * 2;
-        let blocks = first_block..first_block + block_count;
-        self.start_shades::<S, CHANNELS>(simd, blocks.clone(), row_shades);
-        self.add_lights::<S, CHANNELS>(simd, frame.view, blocks, row_shades);
-        self.round_shades::<S, CHANNELS>(simd, block_count, &pixels[8 * first_block..]);
-        self.look_up_colours::<CHANNELS>(frame, colormap, pixels, rows);
-    }
-
-    /// Gives each channel of some `blocks` of rows the shade of the sector's own light.
-    #[inline(always)]
-    fn start_shades<S: Simd, const CHANNELS: usize>(
-        &mut self,
-        simd: S,
-        blocks: Range<usize>,
-        row_shades: RowShades,
-    ) {
-        let black = f32x8::splat(simd, BLACK);
-        let tint = self.tint_shares;
-        let (all_shades, _) = self.shades.as_chunks_mut::<CHANNELS>();
-        for (block, channels) in blocks.clone().zip(&mut all_shades[..blocks.len()]) {
-            let shade = match row_shades {
-                RowShades::Wall { shade } => f32x8::splat(simd, shade),
-                RowShades::Flat { shades, .. } => f32x8::load_array_ref(simd, &shades[block]),
-            };
-            for channel in 0..CHANNELS {
-                let tinted = if CHANNELS == 1 { shade } else { black - (black - shade) * tint[channel] };
-                channels[channel] = *tinted;
-            }
-        }
-    }
-
-    /// Brightens the shades of some `blocks` of rows by each light in turn.
-    #[inline(always)]
-    fn add_lights<S: Simd, const CHANNELS: usize>(
-        &mut self,
-        simd: S,
         view: &CameraView,
-        blocks: Range<usize>,
-        row_shades: RowShades,
-    ) {
-        let all_shades = &mut self.shades.as_chunks_mut::<CHANNELS>().0[..blocks.len()];
-        // This is the `t` of a `ColumnLight`.
-        let places = match row_shades {
-            RowShades::Wall { .. } => &self.row_numbers,
-            RowShades::Flat { depths, .. } => depths,
-        };
-        for &LightInRange { light, ref rows, is_shadowed, has_gaps } in &self.lights {
-            let lit_blocks = rows.start / 8..rows.end.div_ceil(8);
-            let lit_shades = &mut all_shades[lit_blocks.start - blocks.start..];
-            let places_and_shades = places[lit_blocks.clone()].iter().zip(lit_shades);
-            if !is_shadowed {
-                for (places, shades) in places_and_shades {
-                    add_light(&light, places, f32x8::splat(simd, light.strength), shades);
-                }
+        surface: &LitSurface,
+        lights: &SurfaceLights,
+        band: &Band<S>,
+    ) -> f32x16<S> {
+        let simd = band.offsets.simd;
+        self.unshadowed.clear();
+        let (origins, directions) = band.lines(view, surface);
+        let squared_steps = directions.dot(directions);
+        let scales = f32x16::splat(simd, -1.0) / squared_steps;
+
+        for light in &lights.list {
+            let rows = overlap(&light.rect.rows, &band.rows);
+            if rows.is_empty() || !band.overlaps(&light.rect.columns) {
+                continue;
+            }
+            let offsets = origins - Vec3x16::splat(simd, light.position);
+            let nearest_t = offsets.dot(directions) * scales;
+            let nearest = offsets + directions * nearest_t;
+            let least_squared_distance = nearest.dot(nearest);
+            if !least_squared_distance.simd_lt(squared_range(light.inv_radius)).any_true() {
                 continue;
             }
 
-            self.strengths[lit_blocks.clone()].fill([light.strength; 8]);
-            let strengths = self.strengths.as_flattened_mut();
-            strengths[8 * lit_blocks.start..rows.start].fill(0.0);
-            strengths[rows.end..8 * lit_blocks.end].fill(0.0);
-            if has_gaps {
-                for shadow in self.shadows.rows(view, light.number, self.x) {
-                    let gap = overlap(&shadow, rows);
-                    if !gap.is_empty() {
-                        strengths[gap].fill(0.0);
-                    }
+            let tiles = rows.start / TILE..rows.end.div_ceil(TILE);
+            let first_bits = self.unshadowed.len();
+            self.unshadowed.resize(first_bits + tiles.len(), [-1; TILE]);
+            for shadow in &lights.shadows[light.shadows.clone()] {
+                if band.overlaps(&shadow.columns) {
+                    band.cut_out(shadow, &tiles, &mut self.unshadowed[first_bits..]);
                 }
             }
-            for ((places, shades), strengths) in places_and_shades.zip(&self.strengths[lit_blocks]) {
-                add_light(&light, places, f32x8::load_array_ref(simd, strengths), shades);
-            }
+            let SurfaceLight { colour, inv_radius, .. } = *light;
+            let columns = LightColumns {
+                nearest_t: *nearest_t,
+                least_squared_distance: *least_squared_distance,
+                colour,
+                inv_radius,
+            };
+            self.in_band.push(LightInBand { columns, tiles, first_bits });
         }
+        squared_steps
     }
 
-    /// Dithers the shades, sixteen rows at a time, and finds each pixel's address in the colormap and its hue.
-    #[inline(always)]
-    fn round_shades<S: Simd, const CHANNELS: usize>(&mut self, simd: S, block_count: usize, texels: &[u8]) {
-        let thresholds = thresholds_from(simd, self.x, 0);
-        let all_shades = &self.shades.as_chunks::<CHANNELS>().0[..block_count];
-        let inputs = all_shades.as_chunks::<2>().0.iter().zip(texels.as_chunks::<16>().0);
-        let outputs = self.addresses.iter_mut().zip(&mut self.hues);
-        for (([upper, lower], texels), (addresses, hues)) in inputs.zip(outputs) {
-            let upper = RoundedLight::new(upper, thresholds);
-            let lower = RoundedLight::new(lower, thresholds);
-            let shades = upper.shade.saturating_narrow(lower.shade).max(0).min(SHADES as i16 - 1);
-            let (low, high) = u8x16::load_array_ref(simd, texels).widen();
-            *addresses = *(shades.bitcast::<u16x16<S>>() << 8 | low.combine(high));
-            if CHANNELS > 1 {
-                let mut hue = i16x16::splat(simd, 0);
-                for (channel, weight) in Hue::WEIGHTS.into_iter().enumerate() {
-                    // Clamping matters only in lanes past the end of the column, whose numbers are left over from another.
-                    let steps = upper.hue_steps[channel].saturating_narrow(lower.hue_steps[channel]);
-                    hue += steps.max(0).min(Hue::STEPS as i16) * weight as i16;
-                }
-                *hues = *hue.bitcast::<u16x16<S>>();
-            }
-        }
-    }
-
-    /// Writes the colours of some `rows`. It does eight at a time, past the end, and then restores those bytes.
-    #[inline(always)]
-    fn look_up_colours<const CHANNELS: usize>(
-        &self,
+    #[simd]
+    #[inline(never)]
+    fn draw_band<S: Simd>(
+        &mut self,
+        simd: S,
         frame: &SectorFrame,
-        colormap: &Colormap,
-        pixels: &mut [u8],
-        rows: Range<usize>,
+        surface: &LitSurface,
+        band: &Band<S>,
+        squared_steps: f32x16<S>,
+        strip: &mut Strip,
     ) {
-        let colormap = colormap.as_flattened();
-        let filters = if CHANNELS > 1 { frame.palette.filters() } else { &[] };
-        let pixels = &mut pixels[rows.start..rows.end + 8];
-        let saved: [u8; 8] = pixels[rows.len()..].as_chunks().0[0];
-        let (addresses, _) = self.addresses.as_flattened()[rows.start % 8..].as_chunks::<8>();
-        let (hues, _) = self.hues.as_flattened()[rows.start % 8..].as_chunks::<8>();
-        let blocks = &mut pixels.as_chunks_mut::<8>().0[..rows.len().div_ceil(8)];
-        for ((block, addresses), hues) in blocks.iter_mut().zip(addresses).zip(hues) {
-            for lane in 0..8 {
-                let index = colormap[usize::from(addresses[lane]) % (256 * SHADES)];
-                block[lane] =
-                    if CHANNELS > 1 { filters[usize::from(hues[lane])][usize::from(index)] } else { index };
+        let pitch = strip.pitch / TILE;
+        let first_block = (band.left - strip.columns.start) * pitch;
+        let (all_texels, _) = strip.pixels.as_chunks::<TILE>();
+        let (all_colours, _) = strip.colours.as_chunks_mut::<TILE>();
+        let lanes = f32x16::from_fn(simd, |lane| lane as f32);
+        let paint = surface.paint;
+
+        // An upright surface has the sector's light once for each column, and a level flat once for each row.
+        let mut shared = SectorLanes::of_columns(surface, band.inv_depths);
+        for tile in band.rows.start / TILE..band.rows.end.div_ceil(TILE) {
+            let covered = bits_between(band.tops, band.bottoms, tile);
+            let rows = lanes + (tile * TILE) as i32 as f32;
+            if !self.in_band.is_empty() {
+                self.list_lights(surface, band, squared_steps, tile, covered);
+            } else {
+                self.in_tile.clear();
+            }
+            let mut shared_t = rows;
+            if let SurfacePlane::Flat(horizon) = surface.plane {
+                (shared_t, shared) =
+                    SectorLanes::of_rows(surface, inv_depths_on(&horizon, rows + band.below_horizon[0]));
+            }
+
+            for column in set_bits(covered.simd_ne(0).to_bitmask()) {
+                let column = column % TILE;
+                let (t, sector) = match surface.plane {
+                    SurfacePlane::Upright(_) => (rows, shared.lane(column)),
+                    SurfacePlane::Flat(horizon) if horizon.is_level() => (shared_t, shared),
+                    SurfacePlane::Flat(horizon) => SectorLanes::of_rows(
+                        surface,
+                        inv_depths_on(&horizon, rows + band.below_horizon[column]),
+                    ),
+                };
+
+                let mut light = sector.light;
+                for LightInTile { light: index, pixels } in &self.in_tile {
+                    let point_light = &self.in_band[*index].columns;
+                    let strength = point_light.strength(column, t, squared_steps[column], surface.is_masked);
+                    let strength = mask_of(simd, pixels[column]).select(strength, f32x16::splat(simd, 0.0));
+                    light = light + Vec3x16::splat(simd, point_light.colour) * strength;
+                }
+
+                let block = first_block + column * pitch + tile;
+                let texels = u8x16::load_array_ref(simd, &all_texels[block]);
+                let colours = look_up_colours(paint.colours, texels);
+                let mut offset = None;
+                if let Some(colormap) = surface.colormap {
+                    let shaded =
+                        look_up_colours(&frame.palette.table, through(colormap, sector.shades, texels));
+                    let exact = colours * brightness_of(sector.shades);
+                    offset = Some((shaded - exact).times(Vec3x16::splat(simd, surface.tint)));
+                }
+                let pixels = paint.pixels_x16(texels, colours, light, offset, sector.fog);
+
+                let mut is_drawn = mask_of(simd, covered[column]);
+                if let Some(hole) = surface.hole {
+                    is_drawn &= widened(texels).simd_ne(i32::from(hole));
+                }
+                let stored = &mut all_colours[block];
+                is_drawn.select(pixels, u32x16::load_array_ref(simd, stored)).store_array(stored);
             }
         }
-        pixels[rows.len()..].as_chunks_mut().0[0] = saved;
+    }
+
+    /// Lists the lights that reach some of the `covered` pixels of a tile.
+    #[inline(always)]
+    fn list_lights<S: Simd>(
+        &mut self,
+        surface: &LitSurface,
+        band: &Band<S>,
+        squared_steps: f32x16<S>,
+        tile: usize,
+        covered: i32x16<S>,
+    ) {
+        let simd = covered.simd;
+        let mut first_t = f32x16::splat(simd, (tile * TILE) as i32 as f32);
+        let mut last_t = first_t + (TILE - 1) as f32;
+        if let SurfacePlane::Flat(horizon) = surface.plane {
+            first_t = inv_depths_on(&horizon, first_t + band.below_horizon).recip();
+            last_t = inv_depths_on(&horizon, last_t + band.below_horizon).recip();
+        }
+        let least_t = first_t.min(last_t);
+        let greatest_t = first_t.max(last_t);
+
+        self.in_tile.clear();
+        for (index, LightInBand { columns, tiles, first_bits }) in self.in_band.iter().enumerate() {
+            if !tiles.contains(&tile) {
+                continue;
+            }
+            let nearest_t = f32x16::load_array_ref(simd, &columns.nearest_t);
+            let along = nearest_t.max(least_t).min(greatest_t) - nearest_t;
+            let squared_distance =
+                along * along * squared_steps + f32x16::load_array_ref(simd, &columns.least_squared_distance);
+            let is_in_range = squared_distance.simd_lt(squared_range(columns.inv_radius)).to_vector();
+            let unshadowed = i32x16::load_array_ref(simd, &self.unshadowed[first_bits + tile - tiles.start]);
+            let pixels = covered & unshadowed & is_in_range;
+            if pixels.simd_ne(0).any_true() {
+                self.in_tile.push(LightInTile { light: index, pixels: *pixels });
+            }
+        }
     }
 }
 
-impl LightInRange {
+impl LightColumns {
+    /// `strength_at` for sixteen places `t` of one column.
     #[inline(always)]
-    fn add_shadow(&mut self, shadow: &Range<usize>) {
-        let dark = overlap(shadow, &self.rows);
-        if dark.is_empty() {
-            return;
-        }
-        self.is_shadowed = true;
-        if dark.start == self.rows.start {
-            self.rows.start = dark.end;
-        } else if dark.end == self.rows.end {
-            self.rows.end = dark.start;
+    fn strength<S: Simd>(
+        &self,
+        column: usize,
+        t: f32x16<S>,
+        squared_step: f32,
+        is_masked: bool,
+    ) -> f32x16<S> {
+        let along = t - self.nearest_t[column];
+        let squared_distance = along * along * squared_step + self.least_squared_distance[column];
+        let inv_distance = inv_sqrt_x16(t.simd, squared_distance);
+        if is_masked {
+            at_least_zero_x16(f32x16::splat(t.simd, 1.0) - squared_distance * inv_distance * self.inv_radius)
         } else {
-            self.has_gaps = true;
+            at_least_zero_x16(inv_distance - self.inv_radius)
         }
     }
 }
 
-/// Adds one light to the shades of eight pixels, which are at these `places` in their column.
-#[inline(always)]
-fn add_light<S: Simd, const CHANNELS: usize>(
-    light: &ColumnLight,
-    places: &[f32; 8],
-    strength: f32x8<S>,
-    shades: &mut [[f32; 8]; CHANNELS],
-) {
-    let simd = strength.simd;
-    let along = f32x8::load_array_ref(simd, places) * light.step + light.start;
-    let inv_distance = inv_sqrt_x8(simd, along * along + light.min_distance_squared);
-    let brighter = falloff_x8(f32x8::splat(simd, 1.0), inv_distance, light.inv_radius) * strength;
-    for (channel, shade) in shades.iter_mut().enumerate() {
-        let brighter = if CHANNELS == 1 { brighter } else { brighter * light.colour[channel] };
-        *shade = *(f32x8::load_array_ref(simd, shade) - brighter);
-    }
-}
-
-/// Those of some `rows` that may be within a light's radius.
-#[inline(always)]
-fn rows_in_range(light: &ColumnLight, row_shades: RowShades, rows: &Range<usize>) -> Range<usize> {
-    let radius = 1.01 / light.inv_radius;
-    let half_chord = (radius * radius - light.min_distance_squared).sqrt();
-    // These are where the column's line enters the light's sphere and where it leaves, as a `ColumnLight`'s `t`.
-    let mut entry = (-half_chord - light.start) / light.step;
-    let mut exit = (half_chord - light.start) / light.step;
-    if let RowShades::Flat { depths, .. } = row_shades {
-        // Turn those depths into rows. 1 / depth is linear in the row.
-        let depths = depths.as_flattened();
-        let first = depths[rows.start].recip();
-        let last = depths[rows.end - 1].recip();
-        if rows.len() <= 16 || first == last {
-            return rows.clone();
-        }
-        let rows_per_unit = (rows.len() - 1) as f32 / (last - first);
-        let row_at = |depth: f32| rows.start as f32 + (greater(depth, 1e-6).recip() - first) * rows_per_unit;
-        entry = row_at(entry);
-        exit = row_at(exit);
-    }
-    let top = if entry < exit { entry } else { exit };
-    let bottom = if entry < exit { exit } else { entry };
-    overlap(rows, &((top - 1.0) as usize..(bottom + 2.0) as usize))
-}
-
-/// The light on eight pixels, dithered to whole numbers. None of them is clamped yet.
-struct RoundedLight<S: Simd> {
-    shade: i32x8<S>,
-    /// The steps of red, green and blue in the light's hue.
-    hue_steps: [i32x8<S>; 3],
-}
-
-impl<S: Simd> RoundedLight<S> {
+impl<S: Simd> Band<S> {
+    /// The columns of an area from its `first`.
     #[inline(always)]
-    fn new<const CHANNELS: usize>(shades: &[[f32; 8]; CHANNELS], thresholds: f32x8<S>) -> Self {
-        let simd = thresholds.simd;
-        if CHANNELS == 1 {
-            let shade = (f32x8::load_array_ref(simd, &shades[0]) + thresholds).to_int();
-            return Self { shade, hue_steps: [i32x8::splat(simd, 0); 3] };
-        }
-        // A shade under 0 is as bright as 0. The bits of the others, as integers, are in the same order as they are.
-        // `map` is not used here, because the compiler may not inline it, and then each SIMD operation in it is a call.
-        let red = at_least_zero_x8(f32x8::load_array_ref(simd, &shades[0]));
-        let green = at_least_zero_x8(f32x8::load_array_ref(simd, &shades[1]));
-        let blue = at_least_zero_x8(f32x8::load_array_ref(simd, &shades[2]));
-        let least_bits =
-            red.bitcast::<i32x8<S>>().min(green.bitcast::<i32x8<S>>()).min(blue.bitcast::<i32x8<S>>());
-        let brightest: f32x8<S> = least_bits.bitcast();
+    fn new(simd: S, view: &CameraView, surface: &LitSurface, area: ColumnRows, first: usize) -> Self {
+        let left = area.left + first;
+        let tops = load_rows(simd, &area.tops[first..]);
+        let bottoms = load_rows(simd, &area.bottoms[first..]);
+        let columns = (i32x16::from_fn(simd, |lane| lane as i32) + left as i32).to_float::<f32x16<S>>();
+        let offsets = columns + (0.5 - view.centre.x);
 
-        let black = f32x8::splat(simd, BLACK);
-        let scale = f32x8::splat(simd, Hue::STEPS.into()) / (black - brightest);
-        let hue_steps = [
-            floor_to_int_x8((black - red) * scale + thresholds),
-            floor_to_int_x8((black - green) * scale + thresholds),
-            floor_to_int_x8((black - blue) * scale + thresholds),
-        ];
-        Self { shade: floor_to_int_x8(brightest + thresholds), hue_steps }
+        let mut inv_depths = f32x16::splat(simd, 1.0);
+        let mut below_horizon = [0.0; TILE];
+        match surface.plane {
+            SurfacePlane::Upright(inv_depth) => {
+                inv_depths = offsets * inv_depth.step + inv_depth.middle;
+                inv_depths = inv_depths.max(WallSetup::MIN_INV_DEPTH).min(WallSetup::MAX_INV_DEPTH);
+            }
+            SurfacePlane::Flat(horizon) => {
+                for (lane, rows) in below_horizon.iter_mut().enumerate() {
+                    *rows = horizon.row_0_below_horizon(left + lane);
+                }
+            }
+        }
+        let below_horizon = f32x16::load_array(simd, below_horizon);
+        Self { left, offsets, tops, bottoms, rows: rows_spanned(tops, bottoms), inv_depths, below_horizon }
+    }
+
+    #[inline(always)]
+    fn overlaps(&self, columns: &Range<usize>) -> bool {
+        columns.start < self.left + TILE && self.left < columns.end
+    }
+
+    /// `line_in_column` for each column.
+    #[inline(always)]
+    fn lines(&self, view: &CameraView, surface: &LitSurface) -> (Vec3x16<S>, Vec3x16<S>) {
+        let simd = self.offsets.simd;
+        let level_rays = Vec3x16::splat(simd, view.forward)
+            + Vec3x16::splat(simd, view.right) * (self.offsets / view.focal.x);
+        match surface.plane {
+            SurfacePlane::Upright(_) => {
+                let depths = self.inv_depths.recip();
+                let rays_of_row_0 =
+                    level_rays + Vec3x16::splat(simd, view.up * ((view.centre.y - 0.5) / view.focal.y));
+                (
+                    Vec3x16::splat(simd, view.eye) + rays_of_row_0 * depths,
+                    Vec3x16::splat(simd, view.up) * (depths / -view.focal.y),
+                )
+            }
+            SurfacePlane::Flat(_) => {
+                let z = level_rays.dot(Vec3x16::splat(simd, surface.normal)) / -surface.normal.z;
+                (Vec3x16::splat(simd, surface.point), Vec3x16 { z, ..level_rays })
+            }
+        }
+    }
+
+    /// Clears the bits of the pixels that a shadow covers, in some `tiles`.
+    #[inline(always)]
+    fn cut_out(&self, shadow: &Shadow, tiles: &Range<usize>, bits: &mut [TileBits]) {
+        const MAX_ROW: f32 = 16_384.0;
+        let simd = self.offsets.simd;
+        let mut tops = f32x16::splat(simd, 0.0);
+        for edge in shadow.upper_edges() {
+            tops = (self.offsets * edge.step + edge.middle).max(tops);
+        }
+        let mut bottoms = f32x16::splat(simd, MAX_ROW);
+        for edge in shadow.lower_edges() {
+            bottoms = (self.offsets * edge.step + edge.middle).min(bottoms);
+        }
+        let columns = i32x16::from_fn(simd, |lane| lane as i32) + self.left as i32;
+        let is_in_columns =
+            columns.simd_ge(shadow.columns.start as i32) & columns.simd_lt(shadow.columns.end as i32);
+        let tops = tops.min(MAX_ROW).round_ties_even().to_int::<i32x16<S>>();
+        let bottoms = bottoms.max(0.0).round_ties_even().to_int::<i32x16<S>>() & is_in_columns.to_vector();
+
+        let rows = rows_spanned(tops, bottoms);
+        for tile in overlap(&(rows.start / TILE..rows.end.div_ceil(TILE)), tiles) {
+            let bits = &mut bits[tile - tiles.start];
+            (i32x16::load_array_ref(simd, bits) & !bits_between(tops, bottoms, tile)).store_array(bits);
+        }
     }
 }
 
-/// Filters some `rows` of a column of palette indices.
-#[simd]
-#[inline(never)]
-pub fn apply_filter<S: Simd>(simd: S, filter: &Filter, pixels: &mut [u8], rows: Range<usize>) {
-    for y in rows.clone().step_by(32) {
-        let block = &mut pixels[y..y + 32];
-        let indices = u8x32::from_slice(simd, block);
-        let filtered = shuffle(filter, 256, indices);
-        first_lanes(simd, rows.end - y).select(filtered, indices).store_slice(block);
+impl<S: Simd> SectorLanes<S> {
+    #[inline(always)]
+    fn new(surface: &LitSurface, brighter: f32x16<S>, inv_depths: f32x16<S>) -> Self {
+        let simd = inv_depths.simd;
+        let mut shades = (f32x16::splat(simd, surface.base_shade as f32) - brighter).max(0.0).min(DARKEST);
+        if !surface.has_diminishing {
+            shades = f32x16::splat(simd, undiminished(surface.base_shade));
+        }
+        let light = Vec3x16::splat(simd, surface.tint) * brightness_of(shades);
+        Self { shades, light, fog: FogLanes::new(&surface.paint.fog, inv_depths) }
     }
+
+    /// For sixteen columns of an upright surface, as in `column_shade`.
+    #[inline(always)]
+    fn of_columns(surface: &LitSurface, inv_depths: f32x16<S>) -> Self {
+        let brighter = (inv_depths * DIMINISHING).min(MAX_DIMINISHING);
+        let whole_shades = ((brighter * 65_536.0).round_ties_even() * (1.0 / 65_536.0)).floor();
+        Self::new(surface, whole_shades, inv_depths)
+    }
+
+    /// For sixteen rows of a flat, as in `slope_shade`. It also returns their depths.
+    #[inline(always)]
+    fn of_rows(surface: &LitSurface, inv_depths: f32x16<S>) -> (f32x16<S>, Self) {
+        let depths = inv_depths.recip();
+        let bands = ((depths + BAND_TOLERANCE) * (1.0 / 16.0)).floor();
+        let brighter = (f32x16::splat(depths.simd, DIMINISHING / 16.0) / (bands + 1.0)).floor();
+        (depths, Self::new(surface, brighter, inv_depths))
+    }
+
+    /// The values of one lane, in all of them.
+    #[inline(always)]
+    fn lane(&self, lane: usize) -> Self {
+        let simd = self.shades.simd;
+        let FogLanes { kept, added } = &self.fog;
+        Self {
+            shades: f32x16::splat(simd, self.shades[lane]),
+            light: Vec3x16::splat(
+                simd,
+                Vec3::new(self.light.x[lane], self.light.y[lane], self.light.z[lane]),
+            ),
+            fog: FogLanes {
+                kept: f32x16::splat(simd, kept[lane]),
+                added: Vec3x16::splat(simd, Vec3::new(added.x[lane], added.y[lane], added.z[lane])),
+            },
+        }
+    }
+}
+
+#[inline(always)]
+fn squared_range(inv_radius: f32) -> f32 {
+    let range = PointLight::RANGE_FACTOR / inv_radius;
+    range * range
+}
+
+#[inline(always)]
+fn brightness_of<S: Simd>(shades: f32x16<S>) -> f32x16<S> {
+    (f32x16::splat(shades.simd, DARKEST) - shades) * (1.0 / DARKEST)
+}
+
+/// The 1 / depths of a flat at pixels that are this far below its horizon.
+#[inline(always)]
+fn inv_depths_on<S: Simd>(horizon: &Horizon, below_horizon: f32x16<S>) -> f32x16<S> {
+    (below_horizon * horizon.growth_per_row).max(Horizon::MIN_INV_DEPTH)
+}
+
+/// The palette indices that a colormap gives.
+#[inline(always)]
+fn through<S: Simd>(colormap: &Colormap, shades: f32x16<S>, texels: u8x16<S>) -> u8x16<S> {
+    let addresses = floor_to_int_x16(shades + 0.5) << 8 | widened(texels);
+    let mut indices = [0; TILE];
+    for (index, address) in indices.iter_mut().zip(*addresses) {
+        *index = colormap.as_flattened()[address as usize % (256 * SHADES)];
+    }
+    u8x16::load_array(shades.simd, indices)
+}
+
+/// The first sixteen of some row numbers. Any that are missing are 0.
+#[inline(always)]
+fn load_rows<S: Simd>(simd: S, rows: &[u16]) -> i32x16<S> {
+    let mut padded = [0; TILE];
+    match rows.first_chunk() {
+        Some(whole) => padded = *whole,
+        None => padded[..rows.len()].copy_from_slice(rows),
+    }
+    let (low, high) = u16x16::load_array(simd, padded).widen();
+    low.combine(high).bitcast()
+}
+
+/// The rows from the highest top to the lowest bottom, of the columns that have any.
+#[inline(always)]
+fn rows_spanned<S: Simd>(tops: i32x16<S>, bottoms: i32x16<S>) -> Range<usize> {
+    let has_rows = tops.simd_lt(bottoms);
+    let top = has_rows.select(tops, i32x16::splat(tops.simd, i32::MAX)).reduce_min();
+    let bottom = (bottoms & has_rows.to_vector()).reduce_max();
+    top as usize..bottom as usize
+}
+
+/// For each column, a bit for each row of a tile that is from its top to before its bottom.
+#[inline(always)]
+fn bits_between<S: Simd>(tops: i32x16<S>, bottoms: i32x16<S>, tile: usize) -> i32x16<S> {
+    let first_row = (tile * TILE) as i32;
+    let ones = i32x16::splat(tops.simd, -1);
+    let from_top = ones << (tops - first_row).max(0).min(TILE as i32);
+    let from_bottom = ones << (bottoms - first_row).max(0).min(TILE as i32);
+    from_top & !from_bottom
+}
+
+/// The rows of a tile's column, as a mask.
+#[inline(always)]
+fn mask_of<S: Simd>(simd: S, bits: i32) -> mask32x16<S> {
+    mask32x16::from_bitmask(simd, u64::from(bits as u16))
 }

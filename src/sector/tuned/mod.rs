@@ -7,21 +7,21 @@
 //! | [`span`] | `draw_span` | Drawing into rows with SIMD, and transposing those afterwards |
 //! | [`walls`] | `draw_walls`, `draw_sky` | Setting up eight columns at once |
 //! | [`column`](mod@column) | `draw_column` | Looking up 32 texels, and their colours, with byte shuffles |
-//! | [`lights`], [`lit_area`] | `draw_lights` | Lighting eight rows at once, and only where a light can reach |
+//! | [`lights`] | `light_area` | Lighting tiles of 16x16 pixels, each by only the lights that reach it |
 //! | [`depth`] | Storing each pixel's depth | Filling in the z-buffer afterwards, only where props need it |
 
 mod column;
 mod depth;
 mod flats;
 mod lights;
-mod lit_area;
 mod outline;
 mod span;
 mod walk;
 mod walls;
 
-pub use column::{ColumnDrawer, draw_masked_column};
+pub use column::{ColumnDrawer, draw_masked_column, draw_texel_column};
 pub use depth::store_depth;
 pub use flats::FlatDrawer;
+pub use lights::LightDrawer;
 pub use walk::RunWalker;
 pub use walls::WallDrawer;

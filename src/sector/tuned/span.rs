@@ -18,6 +18,7 @@ use crate::frame::tuned::interleave_four;
 use crate::frame::{Strip, TILE};
 use crate::palette::tuned::{ByteTable, Positions, first_lanes, shuffle};
 use crate::palette::{IDENTITY_COLORMAP, Palette, SHADES, Texture};
+use crate::sector::frame::SectorFrame;
 use crate::sector::texturing::{FlatTexturing, Span};
 
 /// How many pixels past a span's end its loops may write. They leave those as they were.
@@ -83,18 +84,18 @@ impl SpanBuffer {
         self.touched.resize(strip.height.div_ceil(TILE), Self::UNTOUCHED);
     }
 
-    /// Draws one span in each of the `extents`. The `lit_rows` are left as texels, for the point lights.
+    /// Draws one span in each of the `extents`.
     #[simd]
     #[inline(never)]
     pub fn draw_spans<S: Simd>(
         &mut self,
         simd: S,
-        palette: &Palette,
+        frame: &SectorFrame,
         texturing: &FlatTexturing,
-        lit_rows: Range<usize>,
         extents: &[SpanExtent],
         spans: &[MipSpan],
     ) {
+        let SectorFrame { palette, is_true_colour, .. } = *frame;
         let colormap = texturing.colormap;
         let rows = self.rows.as_flattened_mut();
         let pitch = self.pitch * TILE;
@@ -112,7 +113,7 @@ impl SpanBuffer {
 
             let pixels = &mut rows[y * pitch + start..y * pitch + end + OVERRUN];
             let colours =
-                if lit_rows.contains(&y) { None } else { Some(&colormap[usize::from(span.shade) % SHADES]) };
+                if is_true_colour { None } else { Some(&colormap[usize::from(span.shade) % SHADES]) };
             if let Some(patches) = mip.patches
                 && end - start > 16
                 && mip.fits_a_patch(span, 4)

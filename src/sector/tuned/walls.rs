@@ -9,18 +9,15 @@ use fearless_simd::{f32x8, i32x8, prelude::*, u16x8};
 use fearless_simd_macros::simd;
 
 use super::column::ColumnDrawer;
-use super::lights::{ColumnLights, RowShades, apply_filter};
-use super::lit_area::narrow_to;
 use crate::frame::Strip;
-use crate::light::{DIMINISHING, MAX_DIMINISHING, PointLights};
+use crate::light::{DIMINISHING, MAX_DIMINISHING};
 use crate::math::tuned::{LANES, round_to_q16_x8, wrap_x8};
 use crate::math::{set_bits, wrap};
-use crate::palette::{Hue, IDENTITY_COLORMAP, SHADES};
-use crate::sector::features::lights::surface::SurfaceLights;
+use crate::palette::SHADES;
 use crate::sector::features::mipmap::{WallMips, at_level};
 use crate::sector::features::subview::Subviews;
 use crate::sector::frame::SectorFrame;
-use crate::sector::pieces::{Pieces, ScreenArea, WallPiece};
+use crate::sector::pieces::{ColumnRows, Pieces, ScreenArea};
 use crate::sector::plain::wall_column;
 use crate::sector::setup::{Along, WallSetup};
 use crate::sector::texturing::{Column, SkyTexturing, WallTexturing};
@@ -28,10 +25,7 @@ use crate::sector::texturing::{Column, SkyTexturing, WallTexturing};
 /// The working memory for walls and sky.
 #[derive(Default)]
 pub struct WallDrawer {
-    /// The indices of the pieces of wall that are left for [`Self::draw_lit_walls`].
-    pub lit_pieces: Vec<usize>,
     columns: ColumnDrawer,
-    lights: ColumnLights,
     /// For each column of the strip, the rows that a subview will cover. It is empty if there is no subview.
     covered: Vec<Range<usize>>,
 }
@@ -40,7 +34,6 @@ impl WallDrawer {
     /// Call this for each strip, before drawing anything in it.
     pub fn begin(&mut self, subviews: &Subviews, strip: &Strip) {
         self.columns.invalidate_cache();
-        self.lit_pieces.clear();
         self.covered.clear();
         for column in &subviews.columns {
             self.covered.resize(strip.columns.len(), 0..0);
@@ -48,103 +41,47 @@ impl WallDrawer {
         }
     }
 
-    /// Draws the walls that have only their sector's white light, and lists the others.
+    /// Whether subviews will cover all of an area.
+    pub fn is_covered(&self, area: ColumnRows, strip: &Strip) -> bool {
+        area.iter()
+            .all(|(x, rows)| rows.is_empty() || self.covered.get(x - strip.columns.start) == Some(&rows))
+    }
+
     #[simd]
     #[inline(never)]
     pub fn draw_walls<S: Simd>(&mut self, simd: S, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
-        let lights = frame.lights_in(strip);
         let has_no_features = !frame.settings.has_mipmaps && self.covered.is_empty();
-        for (index, piece) in pieces.walls.iter().enumerate() {
+        for piece in &pieces.walls {
             let drawseg = &pieces.drawsegs[piece.drawseg];
-            if !lights.is_empty()
-                && SurfaceLights::on_wall(frame, lights, drawseg.wall, Hue::WHITE).changes_colours()
-            {
-                self.lit_pieces.push(index);
-                continue;
-            }
             let texturing =
                 &WallTexturing::on_wall(frame, drawseg.wall, drawseg.sectors, piece.part, piece.texture);
-            if texturing.tint != Hue::WHITE {
-                self.lit_pieces.push(index);
-            } else if has_no_features {
-                let wall = WallColumns { frame, pieces, area: &piece.area, setup: &drawseg.setup, texturing };
+            let wall = WallColumns { frame, pieces, area: &piece.area, setup: &drawseg.setup, texturing };
+            if has_no_features {
                 wall.for_each(
                     simd,
                     #[inline(always)]
                     |column| self.columns.draw::<_, false>(simd, strip, column),
                 );
             } else {
-                self.draw_piece(simd, frame, pieces, (piece, texturing), PointLights::default(), strip);
+                self.draw_with_features(simd, wall, strip);
             }
         }
     }
 
-    /// Draws the walls that have point lights or a tint.
+    /// Draws a piece that may have mip levels, or columns that a subview covers. It is kept out of line, so that other
+    /// walls pay nothing for those.
     #[simd]
     #[inline(never)]
-    pub fn draw_lit_walls<S: Simd>(
-        &mut self,
-        simd: S,
-        frame: &SectorFrame,
-        pieces: &Pieces,
-        strip: &mut Strip,
-    ) {
-        let lights = frame.lights_in(strip);
-        for index in 0..self.lit_pieces.len() {
-            let piece = &pieces.walls[self.lit_pieces[index]];
-            let drawseg = &pieces.drawsegs[piece.drawseg];
-            let texturing =
-                &WallTexturing::on_wall(frame, drawseg.wall, drawseg.sectors, piece.part, piece.texture);
-            self.draw_piece(simd, frame, pieces, (piece, texturing), lights, strip);
-        }
-    }
-
-    /// Draws a piece that may have mip levels, point lights, a tint, or columns that a subview covers. It is kept out
-    /// of line, so that other walls pay nothing for those.
-    #[simd]
-    #[inline(never)]
-    fn draw_piece<S: Simd>(
-        &mut self,
-        simd: S,
-        frame: &SectorFrame,
-        pieces: &Pieces,
-        (piece, texturing): (&WallPiece, &WallTexturing),
-        lights: PointLights,
-        strip: &mut Strip,
-    ) {
-        let drawseg = &pieces.drawsegs[piece.drawseg];
-        let setup = &drawseg.setup;
+    fn draw_with_features<S: Simd>(&mut self, simd: S, wall: WallColumns, strip: &mut Strip) {
+        let WallColumns { frame, setup, texturing, .. } = wall;
         let mips = WallMips::on_wall(frame, texturing, setup);
-        let bounds = pieces.bounds(&piece.area);
-        let mut surface = SurfaceLights::on_wall(frame, lights, drawseg.wall, texturing.tint);
-        narrow_to(&mut surface, frame.view, &bounds);
-        self.lights.begin(&surface, frame.view, &bounds);
-
-        let wall = WallColumns { frame, pieces, area: &piece.area, setup, texturing };
         wall.for_each(
             simd,
             #[inline(always)]
             |column| {
-                let x = column.x;
-                let rows = column.rows.clone();
-                if self.covered.get(x - strip.columns.start) == Some(&rows) {
-                    return;
-                }
-                let depth = setup.inv_depth_at(frame.view, x).recip();
-                let mut column = at_level(frame, column, mips.level_at(depth));
-                let shades = RowShades::Wall { shade: column.shade as f32 };
-                let is_lit = !surface.lights.is_empty()
-                    && self.lights.set_up(&surface, frame.view, x, &rows, depth, shades);
-                if is_lit {
-                    // This leaves the texels in the strip, for the lights to turn into colours.
-                    column.colormap = &IDENTITY_COLORMAP;
-                    column.shade = 0;
-                }
-                self.columns.draw_solid(simd, strip, &column);
-                if is_lit {
-                    self.lights.light(simd, frame, texturing.colormap, strip.pixels(x), rows, shades);
-                } else if texturing.tint != Hue::WHITE {
-                    apply_filter(simd, frame.palette.filter(texturing.tint), strip.pixels(x), rows);
+                if self.covered.get(column.x - strip.columns.start) != Some(&column.rows) {
+                    let depth = setup.inv_depth_at(frame.view, column.x).recip();
+                    self.columns.draw_solid(simd, strip, &at_level(frame, column, mips.level_at(depth)));
                 }
             },
         );
@@ -263,7 +200,7 @@ impl<'a> WallColumns<'a> {
         let v = round_to_q16_x8(v).min(greatest_v).max(limits.start as i32);
         let height = (texturing.texture.height as i32) << 16;
         EightColumns {
-            shade: *column_shade_x8(texturing.base_shade, inv_depth),
+            shade: *column_shade_x8(texturing.light.base_shade, inv_depth),
             u: *wrap_x8(round_to_q16_x8(u) >> 16, texturing.texture.width as i32),
             v: *wrap_x8(v, height),
             step: *wrap_x8(step, height),

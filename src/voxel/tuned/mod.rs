@@ -18,7 +18,7 @@
 //! | [`traversal`], [`eye_cell`] | Walks the octree and the BSP trees from near to far |
 //! | [`boxes`], [`rects`], [`edges`] | Which pixels a box or a face covers |
 //! | [`small_faces`] | Tests rays against faces that cover too few pixels for that |
-//! | [`rays`], [`hit`] | The bits of the open rays, and the shades of their hits |
+//! | [`rays`], [`hit`], [`true_colour`] | The bits of the open rays, and the shades of their hits |
 //! | [`single_ray`], [`order`] | Traces one ray |
 
 mod boxes;
@@ -33,6 +33,7 @@ mod rects;
 mod single_ray;
 mod small_faces;
 mod traversal;
+mod true_colour;
 
 use glam::{BVec3, Vec3};
 
@@ -41,6 +42,7 @@ pub use bsp::FaceCache;
 use super::instance::VoxelInstance;
 use super::octree::{Octree, UniformCube};
 use crate::frame::Strip;
+use crate::light::NearLights;
 use crate::math::tuned::{SimdLevel, dispatch};
 use crate::view::ScreenBounds;
 use eye_cell::EyeCell;
@@ -53,6 +55,8 @@ use traversal::Traversal;
 pub struct VoxelBuffers {
     rays: OpenRays,
     small_faces: Box<SmallFaces>,
+    /// The lights that reach one block of rays.
+    lights: NearLights,
 }
 
 /// Draws an instance within its `bounds` on the screen.
@@ -64,7 +68,7 @@ pub fn draw(
     buffers: &mut VoxelBuffers,
     strip: &mut Strip,
 ) {
-    let VoxelBuffers { rays, small_faces } = buffers;
+    let VoxelBuffers { rays, small_faces, lights } = buffers;
     let tree = instance.tree;
     let eye = instance.eye;
     let window = &bounds.rect;
@@ -85,7 +89,9 @@ pub fn draw(
     }
 
     // With no z-buffer, each pixel has got its colour as soon as its ray hit.
-    if !strip.z_buffer.is_empty() {
+    if let Some(paint) = &instance.paint {
+        dispatch!(level, simd => true_colour::shade(simd, rays, instance, paint, lights, strip));
+    } else if !strip.z_buffer.is_empty() {
         dispatch!(level, simd => rays.shade(simd, instance, strip));
     }
 }

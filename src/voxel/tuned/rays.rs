@@ -5,7 +5,7 @@
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u8x32, u32x8};
 use fearless_simd_macros::simd;
 
-use super::hit::{self, HitCode};
+use super::hit::{self, EightHits, HitCode};
 use crate::frame::Strip;
 use crate::light::ordered_dither;
 use crate::math::tuned::LANES;
@@ -103,6 +103,45 @@ struct QueuedHits {
     inv_depths: [f32; 8],
     /// Each hit's index into the whole colormap.
     colormap_indices: [i32; 8],
+}
+
+/// What the rays of one block have hit.
+pub struct HitBlock<'a> {
+    left: usize,
+    /// The block's first row, divided by eight.
+    first_eight_rows: usize,
+    has_hit: &'a [u32; BLOCK_WIDTH],
+    codes: &'a [[HitCode; BLOCK_HEIGHT]; BLOCK_WIDTH],
+}
+
+/// A quarter of a block's column, which is eight rows.
+pub struct HitQuarter<S: Simd> {
+    pub x: usize,
+    /// The first row, divided by eight.
+    pub eight_rows: usize,
+    pub codes: i32x8<S>,
+    pub is_hit: mask32x8<S>,
+}
+
+impl HitBlock<'_> {
+    /// The numbers of the quarters that have any hits. Each byte of the block's bits is a quarter.
+    #[inline(always)]
+    pub fn quarters_with_hits<S: Simd>(&self, simd: S) -> impl Iterator<Item = usize> + use<S> {
+        let bytes: u8x32<S> = u32x8::load_array(simd, *self.has_hit).bitcast();
+        set_bits(bytes.simd_ne(0).to_bitmask())
+    }
+
+    #[inline(always)]
+    pub fn quarter<S: Simd>(&self, simd: S, number: usize) -> HitQuarter<S> {
+        let column = number / 4 % BLOCK_WIDTH;
+        let quarter = number % 4;
+        HitQuarter {
+            x: self.left + column,
+            eight_rows: self.first_eight_rows + quarter,
+            codes: u32x8::from_slice(simd, &self.codes[column][8 * quarter..][..8]).bitcast(),
+            is_hit: mask32x8::from_bitmask(simd, u64::from(self.has_hit[column] >> (8 * quarter)) & 0xff),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -355,35 +394,36 @@ impl OpenRays {
         }
     }
 
+    /// Each block of rays, with its hits.
+    #[inline(always)]
+    pub fn blocks(&self) -> impl Iterator<Item = HitBlock<'_>> {
+        self.has_hit.iter().zip(&self.codes).enumerate().map(|(index, (has_hit, codes))| HitBlock {
+            left: BLOCK_WIDTH * (self.left + index / self.height),
+            first_eight_rows: 4 * (self.top + index % self.height),
+            has_hit,
+            codes,
+        })
+    }
+
     /// The SIMD version of `shade_pixel`, for all the recorded hits. Two short loops pipeline better than one long one.
     #[simd]
     #[inline(never)]
     pub fn shade<S: Simd>(&self, simd: S, instance: &VoxelInstance, strip: &mut Strip) {
         let colormap = ByteTable::new(simd, instance.colormap.as_flattened());
         let mut queue = [QueuedHits::default(); 4 * BLOCK_WIDTH];
-        for (index, (has_hit, block_codes)) in self.has_hit.iter().zip(&self.codes).enumerate() {
-            let left = BLOCK_WIDTH * (self.left + index / self.height);
-            let first_eight_rows = 4 * (self.top + index % self.height);
-
-            // Each byte of the block's bits is a quarter of a column, which is eight rows.
-            let bytes: u8x32<S> = u32x8::load_array(simd, *has_hit).bitcast();
-            let bytes_with_hits = bytes.simd_ne(0).to_bitmask();
-            for (byte, queued) in set_bits(bytes_with_hits).zip(&mut queue) {
-                let column = byte / 4 % BLOCK_WIDTH;
-                let quarter = byte % 4;
-                let x = left + column;
-                let eight_rows = first_eight_rows + quarter;
-                let codes: i32x8<S> =
-                    u32x8::from_slice(simd, &block_codes[column][8 * quarter..][..8]).bitcast();
-                let lit = hit::light(instance, codes, x, eight_rows);
-                let is_hit = mask32x8::from_bitmask(simd, u64::from(has_hit[column] >> (8 * quarter)) & 0xff);
+        for block in self.blocks() {
+            let mut count = 0;
+            for (number, queued) in block.quarters_with_hits(simd).zip(&mut queue) {
+                let HitQuarter { x, eight_rows, codes, is_hit } = block.quarter(simd, number);
+                count += 1;
+                let hits = EightHits::new(instance, codes, x, eight_rows);
                 *queued = QueuedHits {
                     strip_block: strip.number_of(x, eight_rows),
-                    inv_depths: is_hit.select(lit.inv_depths, f32x8::splat(simd, 0.0)).to_array(),
-                    colormap_indices: ((lit.shades << 8) | (codes & 0xff)).to_array(),
+                    inv_depths: is_hit.select(hits.inv_depths, f32x8::splat(simd, 0.0)).to_array(),
+                    colormap_indices: ((hits.white_shades(instance, x) << 8) | (codes & 0xff)).to_array(),
                 };
             }
-            for queued in &queue[..bytes_with_hits.count_ones() as usize] {
+            for queued in &queue[..count] {
                 let colours = colormap.bytes(i32x8::load_array(simd, queued.colormap_indices).bitcast());
                 strip
                     .block_at(queued.strip_block)

@@ -5,80 +5,16 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
-use super::surface::SurfaceLights;
-use crate::light::{PointLight, ShadowVolume};
+use crate::light::ShadowVolume;
 use crate::math::{Rect, greater, lesser, overlap, round_to_pixel};
 use crate::sector::setup::Linear;
 use crate::view::CameraView;
 
-/// The shadows on one surface, within some rectangle of the screen.
-#[derive(Clone, Default)]
-pub struct SurfaceShadows {
-    shadows: Vec<Shadow>,
-    /// By a light's number in the frame, which of the shadows it casts. Lights after the last have none.
-    by_light: Vec<Range<usize>>,
-}
-
-impl SurfaceShadows {
-    /// Finds the shadows of a surface's lights. Each light's are needed only within the rectangle that `rect_of` gives.
-    pub fn find(
-        &mut self,
-        view: &CameraView,
-        surface: &SurfaceLights,
-        rect_of: impl Fn(&PointLight) -> Rect,
-    ) {
-        self.shadows.clear();
-        self.by_light.clear();
-        // A ray that is one unit long along the view axis meets the surface where 1 / depth is `ray · to_inv_depth`.
-        let to_inv_depth = surface.normal / surface.normal.dot(surface.point - view.eye);
-        if !to_inv_depth.is_finite() {
-            return;
-        }
-        for (number, light) in surface.lights.numbered() {
-            let rect = rect_of(light);
-            if rect.is_empty() {
-                continue;
-            }
-            let first = self.shadows.len();
-            let eye = view.eye - light.position;
-            for volume in surface.lights.volumes_of(light) {
-                if let Some(shadow) = Shadow::project(view, volume, eye, to_inv_depth, &rect) {
-                    self.shadows.push(shadow);
-                }
-            }
-            if self.shadows.len() > first {
-                self.by_light.resize(number, 0..0);
-                self.by_light.push(first..self.shadows.len());
-            }
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.shadows.is_empty()
-    }
-
-    /// Whether pixel `(x, y)` is in a shadow of light number `light`.
-    pub fn covers(&self, view: &CameraView, light: usize, x: usize, y: usize) -> bool {
-        self.rows(view, light, x).any(|rows| rows.contains(&y))
-    }
-
-    /// The ranges of rows of column `x` that light number `light` does not reach. Some may be empty.
-    #[inline(always)]
-    pub fn rows(&self, view: &CameraView, light: usize, x: usize) -> impl Iterator<Item = Range<usize>> {
-        let offset = view.column_offset(x);
-        let of_light = &self.shadows[self.by_light.get(light).cloned().unwrap_or_default()];
-        of_light.iter().filter(move |shadow| shadow.columns.contains(&x)).map(
-            #[inline(always)]
-            move |shadow| shadow.rows(offset),
-        )
-    }
-}
-
 /// The shadow of one volume on one surface.
 #[derive(Clone)]
-struct Shadow {
+pub struct Shadow {
     /// The row of each edge that can limit the shadow. Those that it is below come first.
     edges: [Linear; 5],
     /// How many of the edges the shadow is below.
@@ -86,13 +22,13 @@ struct Shadow {
     /// How many of the edges are in use.
     count: usize,
     /// The shadow is empty in any other column.
-    columns: Range<usize>,
+    pub columns: Range<usize>,
 }
 
 impl Shadow {
     /// The edges of a volume's shadow. `None` if all of `rect` is outside one of them. `eye` is measured from the light.
     #[inline]
-    fn project(
+    pub fn project(
         view: &CameraView,
         volume: &ShadowVolume,
         eye: Vec3,
@@ -102,14 +38,15 @@ impl Shadow {
         let mut shadow = Self { edges: [Linear::constant(0.0); 5], upper_count: 0, count: 0, columns: 0..0 };
         for plane in volume.planes {
             // This plane is not in use: all of space is on its inner side.
-            if plane == Vec4::W {
+            if plane == ShadowVolume::NO_PLANE {
                 continue;
             }
             // The hit is at `eye + ray * depth`. Dividing the plane's equation by depth leaves `ray · inwards ≥ 0`.
             let inwards = plane.truncate() + to_inv_depth * plane.dot(eye.extend(1.0));
             // An edge that is vertical on the screen is tilted very slightly, so that it has a row in every column.
             let least_rise = greater(inwards.length() * 1e-6, 1e-20);
-            let rise = greater(inwards.z.abs(), least_rise).copysign(inwards.z);
+            let upwards = inwards.dot(view.up);
+            let rise = greater(upwards.abs(), least_rise).copysign(upwards);
             let ahead = inwards.dot(view.forward) * view.focal.y / rise;
             let sideways = inwards.dot(view.right) * view.focal.y / rise;
             let edge = Linear { middle: view.centre.y + ahead, step: sideways / view.focal.x };
@@ -144,12 +81,12 @@ impl Shadow {
     }
 
     #[inline(always)]
-    fn upper_edges(&self) -> &[Linear] {
+    pub fn upper_edges(&self) -> &[Linear] {
         &self.edges[..self.upper_count]
     }
 
     #[inline(always)]
-    fn lower_edges(&self) -> &[Linear] {
+    pub fn lower_edges(&self) -> &[Linear] {
         &self.edges[self.upper_count..self.count]
     }
 
@@ -173,9 +110,8 @@ impl Shadow {
         (left + view.centre.x - 2.0) as usize..(right + view.centre.x + 2.0) as usize
     }
 
-    /// The shadow's rows in the column with this offset.
-    #[inline(always)]
-    fn rows(&self, offset: f32) -> Range<usize> {
+    pub fn covers(&self, view: &CameraView, x: usize, y: usize) -> bool {
+        let offset = view.column_offset(x);
         let mut top = 0.0;
         for edge in self.upper_edges() {
             top = greater(edge.at(offset), top);
@@ -184,6 +120,7 @@ impl Shadow {
         for edge in self.lower_edges() {
             bottom = lesser(edge.at(offset), bottom);
         }
-        round_to_pixel(top).into()..round_to_pixel(bottom).into()
+        let rows = round_to_pixel(top)..round_to_pixel(bottom);
+        self.columns.contains(&x) && rows.contains(&(y as u16))
     }
 }

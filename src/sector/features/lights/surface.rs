@@ -1,139 +1,146 @@
-//! The point lights of one wall or one flat.
-//!
-//! A screen column meets a plane in a straight line. Along that line, the squared distance to a light is a parabola,
-//! so a pixel needs no 3D position of its own.
+//! What the pass needs to know of one wall, flat or sprite.
 
 use glam::{DVec2, Vec3};
 
-use crate::light::{DARKEST, PointLight, PointLights, falloff};
+use crate::light::{Paint, tint_shares, undiminished};
+use crate::map::TextureIndex;
 use crate::map::{Slope, WallNumber};
-use crate::math::{Point, nearest_on};
-use crate::palette::Hue;
-use crate::probe::Overrides;
+use crate::math::Point;
+use crate::palette::{Colormap, Opacity};
+use crate::sector::features::slope::horizon::Horizon;
+use crate::sector::features::slope::spans::slope_shade;
 use crate::sector::frame::SectorFrame;
-use crate::sector::texturing::FlatTexturing;
+use crate::sector::parts::Visplane;
+use crate::sector::plain::column_shade;
+use crate::sector::setup::{Linear, WallSetup};
+use crate::sector::texturing::{SectorLight, base_shade};
 use crate::view::CameraView;
 
-/// A wall, a floor or a ceiling, and the point lights that are in front of it and near enough.
-#[derive(Clone)]
-pub struct SurfaceLights<'a> {
-    pub lights: PointLights<'a>,
+/// How depth varies over a surface.
+#[derive(Clone, Copy)]
+pub enum SurfacePlane {
+    /// A wall or a sprite, and its 1 / depth in each column.
+    Upright(Linear),
+    /// A floor or a ceiling.
+    Flat(Horizon),
+}
+
+pub struct LitSurface<'a> {
+    pub plane: SurfacePlane,
     /// Any point of the surface, in world space.
     pub point: Vec3,
     /// The surface's unit normal, in world space.
     pub normal: Vec3,
-    /// The hue of the sector's own light.
-    pub tint: Hue,
+    /// Whether it is a sprite or a masked wall.
+    pub is_masked: bool,
+    /// The texel whose pixels are left as they are.
+    pub hole: Option<u8>,
+    /// The surface's shade when it is far away.
+    pub base_shade: i32,
+    pub has_diminishing: bool,
+    /// Each channel's share of the sector's light.
+    pub tint: Vec3,
+    pub paint: Paint<'a>,
+    /// The texture's colormap, if the scene's palette was given and not chosen.
+    pub colormap: Option<&'a Colormap>,
 }
 
-/// One light, along the line in which a column meets a surface.
-///
-/// At `t`, which is the screen row on a wall and the depth on a flat, its squared distance is
-/// `(step * t + start)² + min_distance_squared`.
-#[derive(Clone, Copy)]
-pub struct ColumnLight {
-    /// The light's number in the frame.
-    pub number: usize,
-    pub colour: Vec3,
-    pub step: f32,
-    pub start: f32,
-    pub min_distance_squared: f32,
-    pub inv_radius: f32,
-    /// The light's brightness in shades, times its height over the surface. That height divided by the distance is
-    /// Lambert's cosine.
-    pub strength: f32,
-}
-
-impl ColumnLight {
-    /// The number of shades by which the light brightens the surface at `t`.
-    pub fn shades_at(&self, t: f32, overrides: &Overrides) -> f32 {
-        let along = t * self.step + self.start;
-        let inv_distance = overrides.inv_sqrt(along * along + self.min_distance_squared);
-        falloff(1.0, inv_distance, self.inv_radius) * self.strength
-    }
-}
-
-impl<'a> SurfaceLights<'a> {
-    fn new(lights: PointLights<'a>, point: Vec3, normal: Vec3, tint: Hue) -> Self {
-        let is_in_front = |light: &PointLight| {
-            let height = (light.position - point).dot(normal);
-            (0.0..light.range()).contains(&height)
-        };
-        Self { lights: lights.only(is_in_front), point, normal, tint }
-    }
-
-    pub fn on_wall(frame: &SectorFrame, lights: PointLights<'a>, wall: WallNumber, tint: Hue) -> Self {
-        let ends = frame.map.lines[wall.line()].ends.map(Point::to_dvec2);
-        let [left, right] = wall.left_and_right(&ends).map(|end| end.as_vec2());
-        let is_near = |light: &PointLight| {
-            let position = light.position.truncate().as_dvec2();
-            nearest_on(ends, position).distance(position) < f64::from(light.range())
-        };
-        let normal = (left - right).perp().normalize_or_zero();
-        Self::new(lights.only(is_near), left.extend(0.0), normal.extend(0.0), tint)
-    }
-
-    pub fn on_flat(frame: &SectorFrame, lights: PointLights<'a>, texturing: &FlatTexturing) -> Self {
-        let eye = frame.view.eye;
-        let gradient = frame.map.gradient(texturing.visplane.plane);
-        let up = if gradient == DVec2::ZERO { Vec3::Z } else { Slope::normal(gradient) };
-        let towards_eye = up * (eye.z - texturing.height).signum();
-        Self::new(lights, eye.with_z(texturing.height), towards_eye, frame.tint(texturing.visplane.tint))
-    }
-
-    /// Whether the surface has any light but its sector's white one.
-    pub fn changes_colours(&self) -> bool {
-        self.tint != Hue::WHITE || !self.lights.is_empty()
-    }
-
-    pub fn is_wall(&self) -> bool {
-        self.normal.z == 0.0
-    }
-
-    /// The lights that come near column `x`. `depth` is a wall's depth there, and is not used for a flat.
-    #[inline]
-    pub fn in_column(&self, view: &CameraView, x: usize, depth: f32) -> impl Iterator<Item = ColumnLight> {
-        let line = self.line_in_column(view, x, depth);
-        self.lights.numbered().filter_map(move |(number, light)| {
-            let offset = line.origin - light.position;
-            let start = offset.dot(line.direction);
-            let min_distance_squared = (offset - line.direction * start).length_squared();
-            let height = (light.position - self.point).dot(self.normal);
-            let is_in_range = min_distance_squared < light.radius * light.radius;
-            is_in_range.then(|| ColumnLight {
-                number,
-                colour: light.colour,
-                step: line.step,
-                start,
-                min_distance_squared,
-                inv_radius: light.radius.recip(),
-                strength: height * light.brightness * DARKEST,
-            })
-        })
-    }
-
-    #[inline]
-    fn line_in_column(&self, view: &CameraView, x: usize, depth: f32) -> ColumnLine {
-        let level_ray = view.column_ray(x);
-        if self.is_wall() {
-            let ray_of_row_0 = level_ray.with_z((view.centre.y - 0.5) / view.focal.y);
-            ColumnLine {
-                origin: view.eye + ray_of_row_0 * depth,
-                direction: Vec3::NEG_Z,
-                step: depth / view.focal.y,
-            }
-        } else {
-            let along_flat = level_ray.with_z(-level_ray.dot(self.normal) / self.normal.z);
-            ColumnLine { origin: self.point, direction: along_flat.normalize(), step: along_flat.length() }
+impl<'a> LitSurface<'a> {
+    /// A surface that faces the eye, at one depth, as a sprite does.
+    pub fn facing_eye(
+        frame: &SectorFrame<'a>,
+        texture: TextureIndex,
+        light: SectorLight,
+        depth: f32,
+    ) -> Self {
+        let view = frame.view;
+        let shown = frame.map.shown[texture as usize] as usize;
+        let colours = frame.map.textures[shown].colour_table(frame.palette);
+        Self {
+            plane: SurfacePlane::Upright(Linear::constant(depth.recip())),
+            point: view.eye + view.forward * depth,
+            normal: -view.forward,
+            is_masked: false,
+            hole: None,
+            base_shade: light.base_shade,
+            has_diminishing: frame.settings.has_diminishing,
+            tint: tint_shares(frame.overrides.colour(light.tint)),
+            paint: Paint { colours, fog: frame.fog(light.fog), is_translucent: false },
+            colormap: if frame.palette.is_given { Some(&frame.colormaps[shown]) } else { None },
         }
     }
-}
 
-/// The line in which a screen column meets a surface. Its point at `t` is `origin + direction * step * t`.
-#[derive(Clone, Copy)]
-struct ColumnLine {
-    origin: Vec3,
-    /// A unit vector.
-    direction: Vec3,
-    step: f32,
+    pub fn wall(
+        frame: &SectorFrame<'a>,
+        texture: TextureIndex,
+        light: SectorLight,
+        wall: WallNumber,
+        setup: &WallSetup,
+    ) -> Self {
+        let [left, right] = frame.map.ends(wall).map(Point::to_vec2);
+        Self {
+            plane: SurfacePlane::Upright(setup.inv_depth),
+            point: left.extend(0.0),
+            normal: (left - right).perp().normalize_or_zero().extend(0.0),
+            ..Self::facing_eye(frame, texture, light, 1.0)
+        }
+    }
+
+    pub fn flat(frame: &SectorFrame<'a>, visplane: Visplane) -> Self {
+        let Visplane { plane, texture, light, tint, fog, .. } = visplane;
+        let eye = frame.view.eye;
+        let height = frame.map.height_at(plane, eye.truncate().as_dvec2()) as f32;
+        let gradient = frame.map.gradient(plane);
+        let up = if gradient == DVec2::ZERO { Vec3::Z } else { Slope::normal(gradient) };
+        let light = SectorLight { base_shade: base_shade(light, 0), tint, fog };
+        Self {
+            plane: SurfacePlane::Flat(Horizon::new(frame, plane)),
+            point: eye.with_z(height),
+            normal: up * (eye.z - height).signum(),
+            ..Self::facing_eye(frame, texture, light, 1.0)
+        }
+    }
+
+    /// The same surface, for something that has this opacity.
+    pub fn with_opacity(mut self, opacity: Opacity) -> Self {
+        self.paint.fog = self.paint.fog.on(opacity);
+        self.paint.is_translucent = !opacity.is_opaque();
+        self
+    }
+
+    #[inline(always)]
+    pub fn inv_depth_at(&self, view: &CameraView, x: usize, y: usize) -> f32 {
+        match self.plane {
+            SurfacePlane::Upright(inv_depth) => {
+                inv_depth.at(view.column_offset(x)).clamp(WallSetup::MIN_INV_DEPTH, WallSetup::MAX_INV_DEPTH)
+            }
+            SurfacePlane::Flat(horizon) => horizon.inv_depth_at(x, y),
+        }
+    }
+
+    /// The shade that the sector gives to the surface at this 1 / depth.
+    #[inline(always)]
+    pub fn shade_at(&self, inv_depth: f32) -> f32 {
+        match self.plane {
+            _ if !self.has_diminishing => undiminished(self.base_shade),
+            SurfacePlane::Upright(_) => column_shade(self.base_shade, inv_depth) as i32 as f32,
+            SurfacePlane::Flat(_) => slope_shade(self.base_shade, inv_depth.recip()),
+        }
+    }
+
+    /// The origin and the direction of the line in which column `x` meets the surface. The origin plus `t` times the
+    /// direction is the point at row `t` of an upright surface, or at depth `t` on a flat.
+    pub fn line_in_column(&self, view: &CameraView, x: usize) -> (Vec3, Vec3) {
+        let level_ray = view.column_ray(x);
+        match self.plane {
+            SurfacePlane::Upright(_) => {
+                let depth = self.inv_depth_at(view, x, 0).recip();
+                let ray_of_row_0 = level_ray + view.up * ((view.centre.y - 0.5) / view.focal.y);
+                (view.eye + ray_of_row_0 * depth, view.up * (depth / -view.focal.y))
+            }
+            SurfacePlane::Flat(_) => {
+                (self.point, level_ray.with_z(level_ray.dot(self.normal) / -self.normal.z))
+            }
+        }
+    }
 }

@@ -123,18 +123,20 @@ impl SlabRenderer {
             faces.finish();
 
             strip.trace.set_slab(Some(slab));
-            let offscreen = &mut compositor.begin(strip, &Rect::default());
+            let opacity = frame.map.slabs[slab].opacity;
+            let offscreen = &mut compositor.begin(strip, opacity, &Rect::default());
+            let frame = &SectorFrame { is_true_colour: offscreen.is_true_colour, ..*frame };
             kernels.draw_flats(frame, faces, offscreen);
             kernels.draw_walls(frame, faces, &Subviews::default(), offscreen);
-            kernels.draw_lights(frame, faces, offscreen);
+            kernels.draw_lights(frame, faces, opacity, offscreen);
             store_depth(frame, faces, offscreen, &offscreen.rect());
             for trapezoid in layer {
                 seams::erase(frame, trapezoid, &self.waters, offscreen);
             }
             strip.trace.set_slab(None);
 
-            let columns = self.areas.iter().flat_map(|area| faces.columns(area));
-            compositor.merge(frame.kernels, strip, frame.map.slabs[slab].opacity, columns, |_| f32::INFINITY);
+            let columns = &mut self.areas.iter().flat_map(|area| faces.columns(area));
+            compositor.merge(frame.kernels, strip, opacity, columns, &|_| f32::INFINITY);
         }
     }
 }

@@ -13,12 +13,14 @@ pub struct Horizon {
     /// The plane's distance below the eye, times the focal length.
     depth_scale: f32,
     /// The reciprocal of that: what each row below the horizon adds to 1 / depth.
-    growth_per_row: f32,
+    pub growth_per_row: f32,
     /// How far column 0 is to the right of the middle of the frame.
     first_offset: f32,
 }
 
 impl Horizon {
+    pub const MIN_INV_DEPTH: f32 = 1e-6;
+
     pub fn new(frame: &SectorFrame, plane: Plane) -> Self {
         let view = frame.view;
         let gradient = frame.map.gradient(plane).as_vec2();
@@ -38,9 +40,19 @@ impl Horizon {
     /// The plane's 1 / depth at pixel `(x, y)`. It is tiny beyond the horizon.
     #[inline(always)]
     pub fn inv_depth_at(&self, x: usize, y: usize) -> f32 {
-        let horizon = self.row.at(x as i32 as f32 + self.first_offset);
-        let below_horizon = y as i32 as f32 + (0.5 - horizon);
-        (below_horizon * self.growth_per_row).max(1e-6)
+        let below_horizon = y as i32 as f32 + self.row_0_below_horizon(x);
+        (below_horizon * self.growth_per_row).max(Self::MIN_INV_DEPTH)
+    }
+
+    /// How far the centre of row 0 is below the horizon, in column `x`.
+    #[inline(always)]
+    pub fn row_0_below_horizon(&self, x: usize) -> f32 {
+        0.5 - self.row.at(x as i32 as f32 + self.first_offset)
+    }
+
+    /// Whether the horizon is level, so that each row of the plane has one depth.
+    pub fn is_level(&self) -> bool {
+        self.row.step == 0.0
     }
 
     /// How much 1 / depth changes from one column to the next.

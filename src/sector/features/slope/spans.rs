@@ -16,7 +16,7 @@ use crate::sector::texturing::{FlatTexturing, Span};
 
 /// A depth that is this close to the start of a band of shade is in that band. With round heights, a whole row can be at
 /// that very depth, and rounding must not break it in two.
-const BAND_TOLERANCE: f32 = 1.0 / 64.0;
+pub const BAND_TOLERANCE: f32 = 1.0 / 64.0;
 
 /// Draws the sloped floors and ceilings. Each pixel has a depth of its own, so the spans are drawn a pixel at a time.
 #[inline(never)]

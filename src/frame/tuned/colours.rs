@@ -1,0 +1,82 @@
+//! The tuned versions of `expand` and of `resolve_plain`, for a strip in true colour.
+
+use fearless_simd::{prelude::*, u8x16, u32x16};
+use fearless_simd_macros::simd;
+
+use super::stream::PixelStream;
+use crate::frame::resolve::ResolveTarget;
+use crate::frame::strip::{Strip, TILE};
+use crate::math::Rect;
+use crate::palette::Palette;
+use crate::palette::tuned::look_up_pixels;
+
+#[simd]
+#[inline(never)]
+pub fn expand_tuned<S: Simd>(simd: S, strip: &mut Strip, rect: &Rect, palette: &Palette) {
+    for x in rect.columns.clone() {
+        let top = strip.span_of(x).start;
+        let blocks = (top + rect.rows.start) / TILE..(top + rect.rows.end).div_ceil(TILE);
+        let indices = &strip.pixels.as_chunks().0[blocks.clone()];
+        for (colours, indices) in strip.colours.as_chunks_mut().0[blocks].iter_mut().zip(indices) {
+            look_up_pixels(&palette.table, u8x16::load_array_ref(simd, indices)).store_array(colours);
+        }
+    }
+}
+
+/// Transposes the strip's columns into rows, two tiles at a time.
+#[simd]
+#[inline(never)]
+pub fn resolve_colours<S: Simd>(simd: S, strip: &Strip, target: ResolveTarget) {
+    let ResolveTarget { rows, drawn, background, is_large, .. } = target;
+    let stream = &mut PixelStream::new(is_large);
+    let (columns, _) = strip.colours.as_chunks::<TILE>();
+    let pitch = usize::from((strip.pitch / TILE) as u16);
+    let mut tiles = [[u32x16::splat(simd, 0); TILE]; 2];
+
+    for (band, rows) in rows.chunks_mut(TILE).enumerate() {
+        let shown = stream.fill_around(simd, rows, band, &drawn, strip.columns.start, background);
+        for left in shown.step_by(2 * TILE) {
+            for (half, tile) in tiles.iter_mut().enumerate() {
+                transpose(simd, &columns[(left + half * TILE) * pitch + band..], pitch, tile);
+            }
+            for (row, (first, second)) in rows.iter_mut().zip(tiles[0].iter().zip(&tiles[1])) {
+                stream.write_from(simd, &mut row[left..], bytemuck::cast([**first, **second]));
+            }
+        }
+    }
+}
+
+/// Turns sixteen `columns` of a tile into its `rows`, in the way that `transpose.rs` explains.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, columns: &[[u32; TILE]], pitch: usize, rows: &mut [u32x16<S>; TILE]) {
+    let columns = &columns[..=(TILE - 1) * pitch];
+    // The calls are written out, so that the vectors stay in registers.
+    let a = interleave_four(every_fourth(simd, columns, pitch, 0));
+    let b = interleave_four(every_fourth(simd, columns, pitch, 1));
+    let c = interleave_four(every_fourth(simd, columns, pitch, 2));
+    let d = interleave_four(every_fourth(simd, columns, pitch, 3));
+    let (fours, _) = rows.as_chunks_mut();
+    fours[0] = interleave_four([a[0], b[0], c[0], d[0]]);
+    fours[1] = interleave_four([a[1], b[1], c[1], d[1]]);
+    fours[2] = interleave_four([a[2], b[2], c[2], d[2]]);
+    fours[3] = interleave_four([a[3], b[3], c[3], d[3]]);
+}
+
+#[inline(always)]
+fn every_fourth<S: Simd>(simd: S, columns: &[[u32; TILE]], pitch: usize, first: usize) -> [u32x16<S>; 4] {
+    [
+        u32x16::load_array_ref(simd, &columns[first * pitch]),
+        u32x16::load_array_ref(simd, &columns[(first + 4) * pitch]),
+        u32x16::load_array_ref(simd, &columns[(first + 8) * pitch]),
+        u32x16::load_array_ref(simd, &columns[(first + 12) * pitch]),
+    ]
+}
+
+#[inline(always)]
+fn interleave_four<S: Simd>([first, second, third, fourth]: [u32x16<S>; 4]) -> [u32x16<S>; 4] {
+    let (even_low, even_high) = first.interleave(third);
+    let (odd_low, odd_high) = second.interleave(fourth);
+    let (line_0, line_1) = even_low.interleave(odd_low);
+    let (line_2, line_3) = even_high.interleave(odd_high);
+    [line_0, line_1, line_2, line_3]
+}
