@@ -39,6 +39,11 @@ fn ends_of(line: &Line) -> [DVec2; 2] {
     line.ends.map(Point::to_dvec2)
 }
 
+/// Whether a line is part of a mirror or a linked portal.
+pub fn is_link(line: &Line) -> bool {
+    line.sides.iter().flatten().any(|side| side.link.is_some())
+}
+
 /// The distance from a point to the nearest point of a line, in map units.
 pub fn distance_to_line(line: &Line, point: Point) -> f64 {
     nearest_on(ends_of(line), point.to_dvec2()).distance(point.to_dvec2())
@@ -61,6 +66,8 @@ pub struct CollisionSegment {
     pub collider: Collider,
     /// The sectors on its two sides, made level at the heights that they have here. `None` if one side is solid.
     pub sectors: Option<[MapSector; 2]>,
+    /// Whether those heights hold only for a body that is here, as they do on a slope and in a linked portal.
+    pub has_local_heights: bool,
     /// Whether it stops a body even where there is room to pass.
     pub is_blocking: bool,
     /// If it is a masked wall that stands in the air, the height of its bottom edge.
@@ -79,6 +86,7 @@ impl CollisionSegment {
                 owner: ColliderOwner::Line(line),
             },
             sectors: sectors.map(|sectors| levelled(map, sectors, nearest)),
+            has_local_heights: sectors.iter().flatten().any(|sector| !sector.is_level()),
             is_blocking: map.lines[line].is_blocking,
             foot: map.lines[line].sides[0].as_ref().and_then(|side| side.anchor),
         }
@@ -108,6 +116,11 @@ fn crossing_segments(map: &Map, lines: &[usize], point: Point, range: Fixed) -> 
     let mut segments = Vec::new();
     for &line in lines {
         let [from, to] = ends_of(&map.lines[line]);
+        // A moving sector makes no hole in a mirror or a linked portal.
+        if is_link(&map.lines[line]) {
+            segments.push(CollisionSegment::new(map, line, [from, to], None, point));
+            continue;
+        }
         for cuts in cuts_along(map, [from, to], lines, point, range).windows(2) {
             let ends = [from.lerp(to, cuts[0]), from.lerp(to, cuts[1])];
             let sectors = match map.sectors_found_beside(ends, ASIDE) {

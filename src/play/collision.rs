@@ -108,15 +108,18 @@ impl<'a> Surroundings<'a> {
         let beyond_link = links::pass_through(&self.scene.map, &self.segments, from, &moved);
 
         if is_way_clear(&colliders, from, to, radius) {
-            let new_clearance = match &beyond_link {
-                Some(arrived) => Surroundings::new(self.scene, arrived, self.can_hit).clearance(arrived),
-                None => self.clearance(&moved),
+            let arrived = beyond_link.unwrap_or(moved);
+            // Near a slope or a linked portal, the heights that were found for the old place do not hold at the new one.
+            let new_clearance = if self.segments.iter().any(|segment| segment.has_local_heights) {
+                Surroundings::new(self.scene, &arrived, self.can_hit).clearance(&arrived)
+            } else {
+                self.clearance(&arrived)
             };
             // A body may fit under a low ceiling and fit over a step, and yet not fit where it touches both.
             let old_height = clearance.map_or(Fixed::MIN, Clearance::height);
             let needed_height = old_height.min(Fixed::from_num(body.present_height()));
             if new_clearance.is_some_and(|new| new.height() >= needed_height) {
-                *body = beyond_link.unwrap_or(moved);
+                *body = arrived;
                 *clearance = new_clearance;
             }
         }

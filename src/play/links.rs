@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::body::Body;
 use super::clearance::Clearance;
-use super::colliders::{ColliderOwner, CollisionSegment, segments_near};
+use super::colliders::{ColliderOwner, CollisionSegment, is_link, segments_near};
 use super::solid_slabs;
 use crate::map::{Link, Map, MapSector};
 use crate::math::{Fixed, Point, nearest_on};
@@ -32,6 +32,7 @@ pub fn open_portals(map: &Map, segments: &mut Vec<CollisionSegment>, body: &Body
     for segment in segments.iter_mut() {
         let Some(link) = link_of(map, segment, place) else { continue };
         segment.sectors = sectors_at_both_ends(map, link, nearest_on(segment.collider.ends, place), body);
+        segment.has_local_heights = true;
         segment.is_blocking = false;
         if links.iter().all(|known| known.walls != link.walls) {
             links.push(link);
@@ -81,7 +82,12 @@ fn bring_exit_round(
     let transform = map.transform_through(link);
     let back = transform.inverse();
     for mut segment in segments_near(map, Point::nearest(transform.place(place)), range) {
-        if segment.collider.ends.iter().any(|&end| exit.distance_in_front(end) > THICKNESS) {
+        let distances = segment.collider.ends.map(|end| exit.distance_in_front(end));
+        let is_in_front = distances.iter().any(|&distance| distance > THICKNESS);
+        // The entrance may have no wall beside it where the exit has one.
+        let is_beside = distances.iter().all(|distance| distance.abs() <= THICKNESS)
+            && matches!(segment.collider.owner, ColliderOwner::Line(line) if !is_link(&map.lines[line]));
+        if is_in_front || is_beside {
             segment.collider.ends = segment.collider.ends.map(|end| back.place(end));
             segment.sectors =
                 segment.sectors.map(|sectors| sectors.map(|sector| raised(sector, back.rise())));

@@ -57,6 +57,66 @@ fn a_steep_slope_turns_a_visitor_aside_and_stops_a_missile() {
 }
 
 #[test]
+fn a_walker_stops_where_a_slope_leaves_too_little_headroom_beside_an_opening() {
+    let mut plan = Blueprint::new();
+    let floor = [[0, 128, 0], [256, 128, 16], [0, 0, -8]];
+    plan.room(&rectangle([0.0, 0.0], [256.0, 128.0])).set("floor", floor).set("ceiling", 62);
+    plan.room(&rectangle([0.0, 128.0], [256.0, 256.0])).set("floor", -8).set("ceiling", 200);
+    let mut scene = plan.build().unwrap();
+
+    let mut walker = Walker::new(&scene, Camera::new([40.0, 122.0, 41.0], 0.0));
+    for _ in 0..100 {
+        walk(&mut walker, &mut scene, 1.0, 0.02);
+        let [x, _, feet] = walker.body().position();
+        assert!(feet + 56.0 <= 62.01, "its feet are at {feet} where x is {x}");
+    }
+    assert!(walker.body().position()[0] > 90.0);
+}
+
+/// Adds a platform that could move, and that sticks out through the west wall of a [`hall`].
+fn add_platform_through_west_wall(plan: &mut Blueprint, south: f32, north: f32) {
+    let platform = plan.room(&rectangle([-360.0, south], [-200.0, north]));
+    platform.set("floor", 8).set("slide", [0, 10]).set("on", "switch");
+}
+
+/// A [`hall`] whose west and east walls lead to each other, between y = -80 and y = 80.
+fn hall_with_portal() -> Blueprint {
+    let mut plan = hall();
+    plan.add("portal").set("a", [[-256, -80], [-256, 80]]).set("b", [[256, -80], [256, 80]]);
+    plan
+}
+
+#[test]
+fn a_moving_platform_makes_no_way_through_a_mirror() {
+    let mut plan = hall();
+    add_platform_through_west_wall(&mut plan, -64.0, 64.0);
+    assert_eq!(walked(&mut plan.build().unwrap(), [0.0, 0.0, 41.0], 180.0, 2.0), [-344.0, 0.0, 49.0]);
+    plan.add("mirror").set("path", [[-256, -100], [-256, 100]]);
+    assert_eq!(walked(&mut plan.build().unwrap(), [0.0, 0.0, 41.0], 180.0, 2.0), [-240.0, 0.0, 49.0]);
+}
+
+#[test]
+fn the_wall_beside_a_portals_exit_turns_a_walker_aside_though_the_entrance_has_none() {
+    let mut plan = hall_with_portal();
+    add_platform_through_west_wall(&mut plan, 20.0, 160.0);
+    let mut scene = plan.build().unwrap();
+    let [x, y, _] = walked(&mut scene, [-150.0, 74.0, 41.0], 180.0, 1.0);
+    assert!(x > 0.0 && y <= 64.0, "it is at {x}, {y}");
+}
+
+#[test]
+fn a_walker_who_stands_in_a_portal_cannot_go_sideways_into_a_slab_beyond_it() {
+    let mut plan = hall_with_portal();
+    plan.add("slab")
+        .set("outline", rectangle([200.0, 30.0], [300.0, 100.0]))
+        .set("top", 60)
+        .set("bottom", 30);
+    let mut scene = plan.build().unwrap();
+    let [x, y, _] = walked(&mut scene, [-252.0, -40.0, 41.0], 90.0, 1.0);
+    assert!(x == -252.0 && (10.0..=14.0).contains(&y), "it is at {x}, {y}");
+}
+
+#[test]
 fn a_slope_that_is_nearly_level_looks_like_a_level_floor_and_a_program_can_tilt_it() {
     let mut plan = hall();
     plan.add("light").set("at", [60, 20, 30]).set("radius", 150);
