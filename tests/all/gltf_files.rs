@@ -179,6 +179,31 @@ fn keys_that_are_not_read_may_hold_anything() {
     assert_eq!(quarters(&scene.unwrap(), true), RED);
 }
 
+fn write_integers_with_a_point(json: &mut Value) {
+    match json {
+        Value::Number(number) => *json = json!(number.as_f64()),
+        Value::Array(items) => items.iter_mut().for_each(write_integers_with_a_point),
+        Value::Object(fields) => fields.values_mut().for_each(write_integers_with_a_point),
+        _ => {}
+    }
+}
+
+#[test]
+fn an_integer_may_be_written_with_a_point() {
+    assert_eq!(quarters(&changed(write_integers_with_a_point).unwrap(), true), RED);
+    for number in [0.5, -1.0] {
+        let error = changed(|json| json["nodes"][1]["mesh"] = json!(number)).unwrap_err();
+        assert_mentions(&error, &["a.glb", "whole number", &number.to_string(), "line 1"]);
+    }
+}
+
+#[test]
+fn an_unknown_alpha_mode_is_a_warning() {
+    let scene = changed(|json| json["materials"][0]["alphaMode"] = json!("Blend")).unwrap();
+    assert_mentions(&scene.warnings()[0], &["a.glb", "material 0", "`Blend`", "opaque"]);
+    assert_eq!(quarters(&scene, true), RED);
+}
+
 #[test]
 fn errors_name_the_file_the_place_and_the_cause() {
     for (pointer, value, parts) in [

@@ -96,8 +96,8 @@ struct PrimitiveVertices<'a> {
 impl PrimitiveVertices<'_> {
     /// The values of a vertex attribute. The list is empty if the primitive lacks it, and never longer than `count`.
     fn attribute<const N: usize>(&self, name: &str) -> Result<Vec<[f64; N]>, Cause> {
-        match self.primitive.attributes.get(name) {
-            Some(&accessor) => accessors::read(self.file, accessor, self.count),
+        match self.primitive.attribute(name) {
+            Some(accessor) => accessors::read(self.file, accessor, self.count),
             None => Ok(Vec::new()),
         }
     }

@@ -1,9 +1,12 @@
 //! A glTF material's base colour and how its picture lies, its alpha mode, and whether it is two-sided.
 
+use std::path::Path;
+
 use glam::{Affine2, BVec2, Vec2, Vec3, Vec4};
 
 use super::json::{GltfDocument, GltfMaterial, ItemIndex, TextureInfo, item};
 use crate::load::bytes::Cause;
+use crate::load::error::{Error, Warnings, excerpt};
 use crate::load::mesh::colours::to_srgb;
 use crate::mesh::MaterialFlags;
 use crate::palette::Opacity;
@@ -42,6 +45,16 @@ pub fn read_all(json: &GltfDocument) -> Result<Vec<BaseMaterial>, Cause> {
             .push(BaseMaterial::new(json, material).map_err(|cause| format!("material {index}: {cause}"))?);
     }
     Ok(materials)
+}
+
+pub fn add_warnings(json: &GltfDocument, path: &Path, warnings: &mut Warnings) {
+    for (index, material) in json.materials.iter().enumerate() {
+        if !matches!(material.alpha_mode.as_str(), "" | "OPAQUE" | "MASK" | "BLEND") {
+            let mode = excerpt(&material.alpha_mode);
+            let cause = format!("its alphaMode `{mode}` is not OPAQUE, MASK or BLEND, so it is drawn opaque");
+            warnings.add(Error::at(path, format!("material {index}"), cause));
+        }
+    }
 }
 
 impl BaseMaterial {

@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`json`] | The objects of the JSON |
+//! | [`json`], [`integers`] | The objects of the JSON |
 //! | [`file`](mod@file), [`accessors`] | The bytes that the JSON points to, and the numbers in them |
 //! | [`nodes`] | Which nodes are in the scene, and where |
 //! | [`totals`] | Counts the model against the limits, before anything is built |
@@ -12,6 +12,7 @@
 mod accessors;
 mod file;
 mod geometry;
+mod integers;
 mod json;
 mod materials;
 mod nodes;
@@ -49,6 +50,7 @@ fn read_soup(file: &GltfFile, warnings: &mut Warnings) -> Result<Soup, Cause> {
         return Err(nothing_to_draw(&totals));
     }
     let materials = materials::read_all(json)?;
+    materials::add_warnings(json, file.path, warnings);
     let pictures = pictures::list(file, &materials, &totals.materials, warnings)?;
 
     let transforms = nodes::transforms(json, &scene_nodes);

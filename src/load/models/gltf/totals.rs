@@ -32,7 +32,7 @@ impl GeometryCounts {
     pub fn of_primitive(json: &GltfDocument, primitive: &Primitive) -> Result<Self, Cause> {
         let nothing_drawn = Self { parts: 1, ..Self::default() };
         let Some(topology) = primitive.topology() else { return Ok(nothing_drawn) };
-        let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(nothing_drawn) };
+        let Some(positions) = primitive.attribute("POSITION") else { return Ok(nothing_drawn) };
 
         let positions = accessors::count(json, positions)?;
         let mut index_count = positions.total;
