@@ -1,12 +1,17 @@
 //! PNG, JPEG, TGA, BMP, GIF and PCX files.
+//!
+//! `image` is only lightly optimised, so that it builds sooner. Its generic functions are compiled with this crate and
+//! are fast. The methods of `DynamicImage` would make a grey or a rotated picture load up to three times as slowly.
 
+use std::convert::identity;
 use std::io::Cursor;
 use std::path::Path;
 
 use glam::UVec2;
 use image::metadata::Orientation;
 use image::{
-    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage,
+    DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits,
+    Pixel, Rgba, RgbaImage, imageops,
 };
 
 use super::bytes::{Cause, Reader};
@@ -102,7 +107,7 @@ fn decode_pcx(bytes: &[u8]) -> Result<RgbaImage, Cause> {
 
     let mut picture = image::RgbImage::new(size.x, size.y);
     reader.read_rgb_pixels(&mut picture).map_err(damaged)?;
-    Ok(DynamicImage::from(picture).into_rgba8())
+    Ok(to_rgba(picture.into()))
 }
 
 /// Some programs write an alpha channel and leave it at zero, so such a picture is made opaque.
@@ -124,7 +129,7 @@ pub fn decode_exactly(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result
     reader.limits(limits);
 
     let mut picture = match decode_upright(reader) {
-        Ok(picture) => picture.into_rgba8(),
+        Ok(picture) => picture,
         Err(ImageError::Limits(_)) => return Err(TOO_LARGE.into()),
         Err(error) => return Err(format!("is damaged: {error}")),
     };
@@ -149,12 +154,50 @@ fn reader_for(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<ImageRe
 }
 
 /// Cameras store a photo in the sensor's orientation, with an EXIF tag that says how to rotate it.
-fn decode_upright(reader: ImageReader<Cursor<&[u8]>>) -> ImageResult<DynamicImage> {
+fn decode_upright(reader: ImageReader<Cursor<&[u8]>>) -> ImageResult<RgbaImage> {
     let mut decoder = reader.into_decoder()?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let mut picture = DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
+    let stored = to_rgba(DynamicImage::from_decoder(decoder)?);
+
+    let mut picture = match orientation {
+        Orientation::NoTransforms | Orientation::FlipHorizontal => stored,
+        Orientation::Rotate90 | Orientation::Rotate90FlipH => imageops::rotate90(&stored),
+        Orientation::Rotate180 => imageops::rotate180(&stored),
+        Orientation::Rotate270 | Orientation::Rotate270FlipH => imageops::rotate270(&stored),
+        Orientation::FlipVertical => imageops::flip_vertical(&stored),
+    };
+    if let Orientation::FlipHorizontal | Orientation::Rotate90FlipH | Orientation::Rotate270FlipH =
+        orientation
+    {
+        imageops::flip_horizontal_in_place(&mut picture);
+    }
     Ok(picture)
+}
+
+fn to_rgba(picture: DynamicImage) -> RgbaImage {
+    let from_16_bits = |channel: u16| ((u32::from(channel) + 128) / 257) as u8;
+    match picture {
+        DynamicImage::ImageLuma8(picture) => convert(&picture, identity),
+        DynamicImage::ImageLumaA8(picture) => convert(&picture, identity),
+        DynamicImage::ImageRgb8(picture) => convert(&picture, identity),
+        DynamicImage::ImageLuma16(picture) => convert(&picture, from_16_bits),
+        DynamicImage::ImageLumaA16(picture) => convert(&picture, from_16_bits),
+        DynamicImage::ImageRgb16(picture) => convert(&picture, from_16_bits),
+        DynamicImage::ImageRgba16(picture) => convert(&picture, from_16_bits),
+        // The decoders give only one other kind, which is RGBA already.
+        picture => picture.into_rgba8(),
+    }
+}
+
+fn convert<P: Pixel>(
+    picture: &ImageBuffer<P, Vec<P::Subpixel>>,
+    to_byte: impl Fn(P::Subpixel) -> u8,
+) -> RgbaImage {
+    let mut converted = RgbaImage::new(picture.width(), picture.height());
+    for (target, source) in converted.pixels_mut().zip(picture.pixels()) {
+        *target = Rgba(source.to_rgba().0.map(&to_byte));
+    }
+    converted
 }
 
 fn make_opaque(picture: &mut RgbaImage) {

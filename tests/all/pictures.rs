@@ -2,7 +2,10 @@
 
 use finesine::load::{self, Blueprint};
 use finesine::{Camera, Frame, Picture, Prop, Volume};
-use image::{ImageEncoder, codecs::jpeg::JpegEncoder};
+use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::PngEncoder;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageEncoder};
 
 use crate::support::{Folder, draw, rectangle};
 
@@ -46,6 +49,34 @@ fn a_photo_is_turned_as_its_exif_tag_says() {
     assert_eq!(frame.width(), 8);
     assert_eq!(frame.pixels()[7], 0xff_ff_ff);
     assert_eq!(frame.pixels()[120], 0);
+}
+
+#[test]
+fn every_colour_type_and_orientation_gives_what_the_image_crate_makes_of_it() {
+    let channels = |x: u32, y: u32| [x * 9_001, y * 21_011, (x + y) * 4_999].map(|channel| channel as u16);
+    let original = DynamicImage::from(image::ImageBuffer::from_fn(5, 3, |x, y| image::Rgb(channels(x, y))));
+    let pictures: [DynamicImage; 8] = [
+        original.to_luma8().into(),
+        original.to_luma_alpha8().into(),
+        original.to_rgb8().into(),
+        original.to_rgba8().into(),
+        original.to_luma16().into(),
+        original.to_luma_alpha16().into(),
+        original.to_rgb16().into(),
+        original.to_rgba16().into(),
+    ];
+    for (mut picture, orientation) in pictures.into_iter().zip(1..=8) {
+        let exif = [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", &[orientation][..], &[0; 6]].concat();
+        let mut bytes = Vec::new();
+        let mut encoder = PngEncoder::new(&mut bytes);
+        encoder.set_exif_metadata(exif).unwrap();
+        picture.write_with_encoder(encoder).unwrap();
+
+        picture.apply_orientation(Orientation::from_exif(orientation).unwrap());
+        let frame = pixels_of("a.png", &bytes);
+        assert_eq!(frame.width(), picture.width() as usize, "orientation {orientation}");
+        assert_eq!(frame.to_rgb(), picture.to_rgb8().into_raw(), "{:?}, {orientation}", picture.color());
+    }
 }
 
 #[test]
