@@ -38,7 +38,7 @@ pub fn fire(scene: &mut Scene, site: Site, event: WalkerEvent) -> TriggerOutcome
     }
 
     // The triggers are taken out of the scene while their actions change it.
-    let mut triggers = scene.script.triggers.remove(&site).unwrap_or_default();
+    let mut triggers = scene.script.triggers.get_mut(&site).map(std::mem::take).unwrap_or_default();
     triggers.retain(|trigger| {
         if !sets_off(scene, site, event, trigger) {
             return true;

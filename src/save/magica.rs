@@ -53,7 +53,8 @@ pub fn encode(volume: &Volume) -> io::Result<Vec<u8>> {
 
 /// The voxels of each model, under the model's lowest corner. There is a model even if the volume is empty.
 fn cut_into_models(volume: &Volume) -> BTreeMap<[u32; 3], Vec<[u8; 4]>> {
-    let mut models = BTreeMap::from([([0; 3], Vec::new())]);
+    let mut models = BTreeMap::new();
+    models.insert([0; 3], Vec::new());
     volume.for_each(|cell, number| {
         let corner = cell.map(|coordinate| coordinate / MAX_MODEL_SIDE * MAX_MODEL_SIDE);
         let [x, y, z] = cell.map(|coordinate| (coordinate % MAX_MODEL_SIDE) as u8);

@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`format`](mod@format), [`values`], [`source`] | The file's schema, and error messages that quote the file |
+//! | [`format`](mod@format), [`values`], [`deserialise`], [`source`] | The file's schema, and error messages that quote the file |
 //! | [`outlines`], [`polygon`] | Find the portals between rooms |
 //! | [`rooms`], [`layers`], [`heights`], [`walls`], [`textures`], [`sprites`] | Turn those into a map |
 //! | [`slabs`], [`links`], [`fog`] | Slabs, mirrors and linked portals, and fog |
@@ -10,6 +10,7 @@
 //! | [`triggers`] | What starts those; switches; and teleporters |
 //! | [`props`] | Props, lights and flickering light |
 
+mod deserialise;
 mod fog;
 mod format;
 mod heights;

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use glam::DVec2;
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
+use super::deserialise::from_tree;
 use super::format::{self, Name, Number, PositionKey};
 use crate::frame::Picture;
 use crate::load::error::excerpt;
@@ -31,28 +33,28 @@ pub struct SceneText<'a> {
 
 impl SceneText<'_> {
     pub fn parse(&self) -> Result<format::SceneFile, Error> {
-        /// The one key that is read first, since a file of another format may have any others.
-        #[derive(Deserialize)]
-        struct Version {
-            format: Option<Spanned<i64>>,
-        }
-
         let text = fix_windows_paths(self.text);
-        let version: Version = toml::from_str(&text).map_err(|error| self.toml_error(&error))?;
-        let Some(format) = version.format else {
+        let table = DeTable::parse(&text).map_err(|error| self.toml_error(error.span(), error.message()))?;
+
+        // This key is read first, since a file of another format may have any others.
+        let Some(format) = table.get_ref().get("format") else {
             let cause = format!("does not state its format: begin it with the line `format = {FORMAT}`");
             return Err(Error::new(self.path, cause));
         };
-        if *format.get_ref() != FORMAT {
-            return self.reject(&format, format!("this finesine reads only format {FORMAT}"));
+        if self.read::<i64>(format)? != FORMAT {
+            return self.reject(format, format!("this finesine reads only format {FORMAT}"));
         }
-        toml::from_str(&text).map_err(|error| self.toml_error(&error))
+        self.read(&Spanned::new(table.span(), DeValue::Table(table.into_inner())))
     }
 
-    fn toml_error(&self, error: &toml::de::Error) -> Error {
-        let span = error.span().unwrap_or(0..0);
+    fn read<T: DeserializeOwned>(&self, tree: &Spanned<DeValue>) -> Result<T, Error> {
+        from_tree(tree).map_err(|error| self.toml_error(error.span, &error.message))
+    }
+
+    fn toml_error(&self, span: Option<Range<usize>>, message: &str) -> Error {
+        let span = span.unwrap_or(0..0);
         let line = self.text.lines().nth(self.line_of(span.start) - 1).unwrap_or_default();
-        self.error(span, with_likely_fix(error.message(), line))
+        self.error(span, with_likely_fix(message, line))
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
