@@ -10,6 +10,9 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 /// Neighbouring volumes overlap by this many units, so that no light leaks between them.
 const OVERLAP: f32 = 1.0 / 64.0;
 
+/// How far behind a face its shadow starts, so that the face does not shadow itself.
+const BIAS: f32 = 0.25;
+
 /// How many wedges the plan round a light is cut into. Each has a bit in a mask of directions.
 pub const WEDGES: f32 = u64::BITS as f32;
 
@@ -34,7 +37,7 @@ impl ShadowVolume {
     /// All of space. [`Self::within`] cuts it down.
     pub const EVERYWHERE: Self = Self { planes: [Self::NO_PLANE; 5], directions: u64::MAX };
 
-    /// The space that is at least a little behind a plane, as seen from the light. So a face does not shadow itself.
+    /// The space that is at least a little behind a plane, as seen from the light.
     fn behind(point: DVec3, normal: DVec3) -> Self {
         let away = normal.normalize_or_zero() * normal.dot(point).signum();
         Self::bounded_by(away, point)
@@ -47,10 +50,8 @@ impl ShadowVolume {
 
     /// The space that starts a little way `inwards` from the plane through a point.
     fn bounded_by(inwards: DVec3, point: DVec3) -> Self {
-        /// How far from the plane the shadow starts.
-        const BIAS: f64 = 0.25;
         let mut volume = Self::EVERYWHERE;
-        volume.planes[0] = inwards.extend(-inwards.dot(point) - BIAS).as_vec4();
+        volume.planes[0] = inwards.extend(-inwards.dot(point) - f64::from(BIAS)).as_vec4();
         volume
     }
 
@@ -58,7 +59,17 @@ impl ShadowVolume {
     pub fn behind_wall(left: DVec3, right: DVec3) -> Self {
         let normal = (right - left).cross(DVec3::Z);
         let volume = Self::behind(left, normal).within(left, DVec3::Z, right).within(right, DVec3::Z, left);
-        Self { directions: directions_of(&[left.as_vec3(), right.as_vec3()], OVERLAP), ..volume }
+        Self { directions: directions_of(&[left.as_vec3(), right.as_vec3()], 2.0 * OVERLAP), ..volume }
+    }
+
+    /// The volume of a wall whose visible face is turned away from the light. It starts just short of that face, or the
+    /// bias would leave a line of light along the face's foot.
+    pub fn without_bias(mut self) -> Self {
+        /// The volume starts no nearer to the light than this, so that it keeps to its directions.
+        const MIN_DISTANCE: f32 = 8.0 * OVERLAP;
+        let distance_to_face = -self.planes[0].w - BIAS;
+        self.planes[0].w = -(distance_to_face - 2.0 * OVERLAP).max(MIN_DISTANCE);
+        self
     }
 
     /// The space behind a convex polygon of three or four corners.
@@ -217,7 +228,7 @@ mod tests {
             let triangle = ShadowVolume::behind_polygon(&[a, b, c].map(DVec3::from));
 
             let point = a * (1.0 + random.f32()) + random_point(&mut random, 2.0 * OVERLAP);
-            for volume in [wall, triangle] {
+            for volume in [wall, wall.without_bias(), triangle] {
                 if volume.contains(point) {
                     points_in_shadow += 1;
                     assert_ne!(volume.directions & wedge_of(point), 0, "{point} in {volume:?}");

@@ -54,10 +54,24 @@ fn each_point_of_a_slab_has_the_light_of_the_sector_that_it_is_in() {
     let shade = scene.sector_named("shade").unwrap();
     let mut sector = scene.sector(shade);
     sector.light = 255;
-    sector.tint = [0, 0, 255];
     scene.set_sector(shade, sector);
+    assert!(is_bright(&scene, above, [500.0, 500.0, 200.0]));
+}
+
+#[test]
+fn a_slab_has_the_tint_of_a_sector_only_where_it_is_in_it() {
+    let mut plan = bright_hall();
+    plan.room(&rectangle([450.0, 300.0], [550.0, 700.0]))
+        .set("light", 255)
+        .set("tint", "0000ff")
+        .set("floor_texture", "grey");
+    add_slab(&mut plan, rectangle([300.0, 400.0], [700.0, 600.0]), "grey");
+    let scene = plan.build().unwrap();
+
+    let above = [50.0, 500.0, 380.0];
     let [red, _, blue] = seen(&scene, above, [500.0, 500.0, 200.0]);
     assert!(red < 60 && blue > 140, "{red} {blue}");
+    assert!(is_bright(&scene, above, [400.0, 500.0, 200.0]));
 }
 
 #[test]

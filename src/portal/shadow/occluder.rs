@@ -9,6 +9,14 @@ use super::caster::{Caster, ShadowEdge, ends_on_lattice, side_of};
 use crate::light::ShadowVolume;
 use crate::map::Map;
 
+/// Which way the visible face of an occluder is turned.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FaceTurned {
+    ToLight,
+    /// As where a floor steps down.
+    Away,
+}
+
 /// A part of a wall that casts a shadow.
 #[derive(Clone, Copy)]
 pub struct Occluder {
@@ -16,6 +24,7 @@ pub struct Occluder {
     ends: [DVec2; 2],
     /// The edge that the part ends at, or `None` if it has all heights.
     edge: Option<ShadowEdge>,
+    face: FaceTurned,
     /// The region behind the part, if that is known to be solid.
     solid_region: Option<usize>,
     /// The pseudo-angle of the right end.
@@ -25,25 +34,26 @@ pub struct Occluder {
 impl Occluder {
     /// A wall that stops light at all heights.
     pub fn solid(caster: &Caster, ends: [DVec2; 2], solid_region: Option<usize>) -> Self {
-        Self { ends, edge: None, solid_region, angle: caster.angle_of(ends[1]) }
+        Self { ends, edge: None, face: FaceTurned::ToLight, solid_region, angle: caster.angle_of(ends[1]) }
     }
 
     /// A wall that stops light on one side of an edge.
-    pub fn up_to_edge(caster: &Caster, ends: [DVec2; 2], edge: ShadowEdge) -> Self {
-        Self { edge: Some(edge), ..Self::solid(caster, ends, None) }
+    pub fn up_to_edge(caster: &Caster, ends: [DVec2; 2], edge: ShadowEdge, face: FaceTurned) -> Self {
+        Self { edge: Some(edge), face, ..Self::solid(caster, ends, None) }
     }
 
     /// A sort key that puts together the occluders that may be joined, each from right to left.
     fn order(&self) -> impl Ord + use<> {
         let edge = self.edge.map(|edge| (edge.solid_side, edge.plane.height, edge.plane.slope));
-        (edge, self.solid_region, self.angle.to_bits())
+        (edge, self.face, self.solid_region, self.angle.to_bits())
     }
 
     /// Whether this occluder can be stretched to the left end of the `next` one, and stand for both.
     fn can_join(&self, caster: &Caster, next: &Self) -> bool {
         let [corner, right] = self.ends;
         let [left, next_right] = next.ends;
-        let are_alike = self.edge == next.edge && self.solid_region == next.solid_region;
+        let are_alike =
+            self.edge == next.edge && self.face == next.face && self.solid_region == next.solid_region;
         if next_right != corner || !are_alike || !caster.is_in_front_of([left, right]) {
             return false;
         }
@@ -65,7 +75,11 @@ pub fn add_volumes(caster: &Caster, occluders: &mut Vec<Occluder>, volumes: &mut
         is_joined
     });
     for occluder in occluders.drain(..) {
-        volumes.push(caster.behind(occluder.ends, occluder.edge.as_slice()));
+        let volume = caster.behind(occluder.ends, occluder.edge.as_slice());
+        volumes.push(match occluder.face {
+            FaceTurned::ToLight => volume,
+            FaceTurned::Away => volume.without_bias(),
+        });
     }
 }
 

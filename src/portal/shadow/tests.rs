@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Vec2, Vec3};
 
 use super::ShadowFinder;
-use crate::light::{PointLight, ShadowVolume, directions_of};
+use crate::light::{PointLight, ShadowVolume, pseudo_angle};
 use crate::load::Blueprint;
 use crate::map::Link;
 use crate::{Ray, Scene, play};
@@ -26,8 +26,8 @@ impl CastShadows {
 
     fn lights(&self, point: impl Into<Vec3>) -> bool {
         let offset = point.into() - self.position;
-        let directions = directions_of(&[offset], 0.0);
-        !self.volumes.iter().any(|volume| volume.directions & directions != 0 && volume.contains(offset))
+        let wedge = 1_u64.rotate_left(pseudo_angle(offset.truncate()) as u32);
+        !self.volumes.iter().any(|volume| volume.directions & wedge != 0 && volume.contains(offset))
     }
 }
 
@@ -288,6 +288,15 @@ fn a_light_over_the_sky_shines_down_and_clears_low_walls_but_no_roof() {
     assert!(!shadows.lights([720.0, 290.0, 0.0]) && shadows.lights([740.0, 290.0, 0.0]));
     assert!(!shadows.lights([100.0, 1100.0, 0.0]));
     assert!(!lights(&scene, [100.0, 250.0, 90.0], [1100.0, 250.0, 95.0]));
+}
+
+#[test]
+fn the_shadow_of_a_step_starts_at_its_very_foot() {
+    let mut plan = hall();
+    plan.room(&rectangle([200.0, 0.0], [300.0, 512.0])).set("floor", 24).set("ceiling", 100);
+    let shadows = CastShadows::new(&plan.build().unwrap(), [50.0, 250.0, 60.0], None);
+    assert!(!shadows.lights([300.0, 250.0, 0.0]) && !shadows.lights([300.0, 250.0, 128.0]));
+    assert!(shadows.lights([299.9, 250.0, 24.0]) && shadows.lights([200.0, 250.0, 12.0]));
 }
 
 #[test]

@@ -11,7 +11,7 @@
 use glam::DVec2;
 
 use super::caster::{Caster, ShadowEdge, cut_by_lines, ends_on_lattice};
-use super::occluder::Occluder;
+use super::occluder::{FaceTurned, Occluder};
 use super::solid_segments::SolidSegments;
 use crate::map::{FlatTexture, Map, MapSector, Plane, WallNumber, box_around};
 
@@ -73,8 +73,9 @@ impl WallOccluders {
                 true
             }
             sectors if sectors.iter().flatten().all(|sector| is_over_sky(caster, sector)) => {
+                let face = if sectors[0].is_some() { FaceTurned::ToLight } else { FaceTurned::Away };
                 for sector in sectors.iter().flatten() {
-                    self.add_edge(caster, ends, ShadowEdge::solid_below(sector.ceiling_plane()));
+                    self.add_edge(caster, ends, ShadowEdge::solid_below(sector.ceiling_plane()), face);
                 }
                 true
             }
@@ -101,10 +102,10 @@ impl WallOccluders {
             let front_juts = juts_past(caster.map, ends, front_edge, back_edge);
             let back_juts = juts_past(caster.map, ends, back_edge, front_edge);
             if front_juts || !back_juts {
-                self.add_edge(caster, ends, front_edge);
+                self.add_edge(caster, ends, front_edge, FaceTurned::Away);
             }
             if back_juts {
-                self.add_edge(caster, ends, back_edge);
+                self.add_edge(caster, ends, back_edge, FaceTurned::ToLight);
             }
         }
     }
@@ -118,16 +119,16 @@ impl WallOccluders {
         let is_front_lit = front.depth_of(map, caster.position) < 0.0;
         let is_back_lit = back.depth_of(map, caster.position) < 0.0;
         if is_front_lit && juts_past(map, ends, front, back) {
-            self.add_edge(caster, ends, front);
+            self.add_edge(caster, ends, front, FaceTurned::Away);
         }
         // The crest of a slope is an outline too, though neither plane juts there.
         if !is_back_lit && (is_front_lit || juts_past(map, ends, back, front)) {
-            self.add_edge(caster, ends, back);
+            self.add_edge(caster, ends, back, FaceTurned::ToLight);
         }
     }
 
-    fn add_edge(&mut self, caster: &Caster, ends: [DVec2; 2], edge: ShadowEdge) {
-        self.found.push(Occluder::up_to_edge(caster, ends, edge));
+    fn add_edge(&mut self, caster: &Caster, ends: [DVec2; 2], edge: ShadowEdge, face: FaceTurned) {
+        self.found.push(Occluder::up_to_edge(caster, ends, edge, face));
     }
 }
 
