@@ -96,15 +96,16 @@ impl<'a> PolygonBuilder<'a> {
 
     /// A corner's `vt`. It is zero if the file has none, or if this one is invalid.
     fn stored_uv(&self, corner: usize) -> Vec2 {
-        let Some(&index) = self.mesh.texcoord_indices.get(corner) else { return Vec2::ZERO };
-        let uv = Vec2::from(self.mesh.texcoords.as_chunks::<2>().0[index as usize]);
+        let index = self.mesh.texcoord_indices[corner];
+        let stored = self.mesh.texcoords.as_chunks::<2>().0.get(index as usize);
+        let uv = stored.map_or(Vec2::ZERO, |&uv| Vec2::from(uv));
         if uv.abs().cmple(Vec2::splat(MAX_COORDINATE)).all() { uv } else { Vec2::ZERO }
     }
 
     /// The index of a corner's `vn`, or [`NO_NORMAL`].
     fn usable_normal(&self, corner: usize, face_normal: Vec3) -> u32 {
-        let Some(&index) = self.mesh.normal_indices.get(corner) else { return NO_NORMAL };
-        let normal = self.soup.normals[index as usize];
+        let index = self.mesh.normal_indices[corner];
+        let normal = self.soup.normals.get(index as usize).copied().unwrap_or_default();
         if normal != Vec3::ZERO && normal.dot(face_normal) > MIN_NORMAL_COSINE { index } else { NO_NORMAL }
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::parts::{self, PART_TRIANGLES};
+use super::parts::{self, ElementUses, ObjElements, PART_TRIANGLES};
 use super::repair::ObjRepairer;
 use super::statements::{ObjStatement, split_keyword, statements};
 use super::stream::{self, CHUNK_BYTES};
@@ -94,7 +94,7 @@ pub fn parse(text: &str, mut repairer: Option<ObjRepairer>) -> Result<ParsedObj,
     let loaded = stream::load(&mut scanner.geometry_chunks(text, repairer.as_mut()), text.len());
     scanner.check_finished()?;
     let (models, _) = loaded.map_err(|_| ParseFailure::Malformed)?;
-    let mesh = parts::join(models, &scanner.corner_vertices, scanner.position_count);
+    let mesh = parts::join(&models, scanner.elements);
     if !mesh.positions.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE) {
         return Err(ParseFailure::Malformed);
     }
@@ -139,14 +139,10 @@ struct ObjScanner {
     index_of_material: HashMap<String, u32>,
     /// Whether vertices have colours. Either all do or none does.
     has_colours: Option<bool>,
-    position_count: usize,
-    uv_count: usize,
-    normal_count: usize,
+    elements: ObjElements,
     triangle_count: usize,
     /// The number of triangles that came before the current part.
     part_start: usize,
-    /// For each corner of each face, the index of its vertex in the file.
-    corner_vertices: Vec<u32>,
     /// Whether the scan only checks the limits, and so need not keep the corners.
     is_only_counting: bool,
     /// Whether a face has named an element that comes after it. `tobj` could not find that at the end of a part.
@@ -210,20 +206,19 @@ impl ObjScanner {
         match keyword {
             "v" => {
                 self.check_vertex(arguments)?;
-                self.position_count += 1;
+                self.elements.positions.is_used.push(false);
                 self.pass_on(statement);
             }
             "vt" => {
-                self.uv_count += 1;
+                self.elements.uvs.is_used.push(false);
                 self.pass_on(statement);
             }
             "vn" => {
-                self.normal_count += 1;
+                self.elements.normals.is_used.push(false);
                 self.pass_on(statement);
             }
             "f" => {
-                self.note_face(line, arguments)?;
-                self.pass_on(statement);
+                self.scan_face(line, arguments)?;
                 self.end_part_if_full();
             }
             "fo" => return Err(ParseFailure::Malformed),
@@ -263,19 +258,15 @@ impl ObjScanner {
         Ok(())
     }
 
-    fn note_face(&mut self, line: usize, arguments: &str) -> Result<(), ParseFailure> {
+    fn scan_face(&mut self, line: usize, arguments: &str) -> Result<(), ParseFailure> {
         let mut style = FaceStyle { has_uvs: true, has_normals: true, ..self.style };
         let mut corner_count = 0;
+        self.chunk.push('f');
         for corner in arguments.split_ascii_whitespace() {
-            let mut indices = corner.as_bytes().splitn(3, |&byte| byte == b'/');
-            let vertex = self.element(indices.next(), self.position_count)?.ok_or(ParseFailure::Malformed)?;
-            style.has_uvs &= self.element(indices.next(), self.uv_count)?.is_some();
-            style.has_normals &= self.element(indices.next(), self.normal_count)?.is_some();
-            if !self.is_only_counting {
-                self.corner_vertices.push(vertex as u32);
-            }
+            self.scan_corner(corner, &mut style)?;
             corner_count += 1;
         }
+        self.chunk.push('\n');
 
         if corner_count < 3 {
             return Err(ParseFailure::Malformed);
@@ -297,26 +288,32 @@ impl ObjScanner {
         Ok(())
     }
 
-    /// The index from 0 of the element that one number of a corner names. Some exporters write 0 for none. `count` is
-    /// the number of elements so far, from which a negative number counts back.
+    /// Notes a corner such as `1/2/3`, and takes from the face's `style` whatever the corner lacks.
     #[inline]
-    fn element(&mut self, number: Option<&[u8]>, count: usize) -> Result<Option<usize>, ParseFailure> {
-        let (is_relative, digits) = match number.unwrap_or_default() {
-            [b'-', digits @ ..] => (true, digits),
-            digits => (false, digits),
-        };
-        if digits.len() > MAX_INDEX_DIGITS || !digits.iter().all(u8::is_ascii_digit) {
-            return Err(ParseFailure::Malformed);
+    fn scan_corner(&mut self, corner: &str, style: &mut FaceStyle) -> Result<(), ParseFailure> {
+        let ObjElements { positions, uvs, normals } = &mut self.elements;
+        let mut numbers = corner.as_bytes().splitn(3, |&byte| byte == b'/');
+        let position_number = numbers.next().unwrap_or_default();
+        let position = element_index(position_number, positions)?.ok_or(ParseFailure::Malformed)?;
+        let uv = element_index(numbers.next().unwrap_or_default(), uvs)?;
+        let normal = element_index(numbers.next().unwrap_or_default(), normals)?;
+        style.has_uvs &= uv.is_some();
+        style.has_normals &= normal.is_some();
+        if self.is_only_counting {
+            return Ok(());
         }
-        let magnitude = digits.iter().fold(0, |value, digit| 10 * value + usize::from(digit - b'0'));
-        if magnitude == 0 {
-            Ok(None)
-        } else if is_relative {
-            count.checked_sub(magnitude).map(Some).ok_or(ParseFailure::Malformed)
-        } else {
-            self.has_forward_reference |= magnitude > count;
-            Ok(Some(magnitude - 1))
-        }
+
+        self.has_forward_reference |=
+            positions.is_ahead(Some(position)) || uvs.is_ahead(uv) || normals.is_ahead(normal);
+        positions.add_corner(Some(position));
+        let has_new_uv = uvs.add_corner(uv);
+        let has_new_normal = normals.add_corner(normal);
+
+        // Only the first use of a `vt` or `vn` is read back. To leave out the others saves `tobj` a third of its work.
+        let length = if has_new_uv || has_new_normal { corner.len() } else { position_number.len() };
+        self.chunk.push(' ');
+        self.chunk.push_str(&corner[..length]);
+        Ok(())
     }
 
     /// A group is a number, `on` or `off`.
@@ -336,5 +333,27 @@ impl ObjScanner {
         if self.style.material == unused_index {
             self.notes.materials.push(name.into());
         }
+    }
+}
+
+/// The index from 0 of the element that one number of a corner names. Some exporters write 0 for none. A negative
+/// number counts back from the latest of the `elements`.
+#[inline]
+fn element_index(number: &[u8], elements: &ElementUses) -> Result<Option<u32>, ParseFailure> {
+    let (is_relative, digits) = match number {
+        [b'-', digits @ ..] => (true, digits),
+        digits => (false, digits),
+    };
+    if digits.len() > MAX_INDEX_DIGITS || !digits.iter().all(u8::is_ascii_digit) {
+        return Err(ParseFailure::Malformed);
+    }
+    let magnitude = digits.iter().fold(0, |value, digit| 10 * value + u32::from(digit - b'0'));
+    if magnitude == 0 {
+        Ok(None)
+    } else if is_relative {
+        let count = elements.is_used.len() as u32;
+        count.checked_sub(magnitude).map(Some).ok_or(ParseFailure::Malformed)
+    } else {
+        Ok(Some(magnitude - 1))
     }
 }
