@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::colours::Palette;
 use super::quantise::Histogram;
-use super::rgb::{BINS, Rgb, colour_of_bin, mix};
+use super::rgb::{BINS, Rgb, colour_of_bin, mix, pack, unpack};
 
 /// Pixels go through each step in runs of this many, which lets the compiler use SIMD instructions for the arithmetic.
 const RUN: usize = 64;
@@ -183,15 +183,6 @@ fn bin_of_pixel(pixel: u32) -> usize {
 #[inline(always)]
 fn place_in_bin(pixel: u32) -> usize {
     ((pixel >> 12 & 0x30) | (pixel >> 6 & 0xc) | (pixel & 0x3)) as usize
-}
-
-fn pack([red, green, blue]: Rgb) -> u32 {
-    u32::from_be_bytes([0, red, green, blue])
-}
-
-fn unpack(pixel: u32) -> Rgb {
-    let [_, red, green, blue] = pixel.to_be_bytes();
-    [red, green, blue]
 }
 
 fn mean_colour(pixels: &[u32]) -> Rgb {
