@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use finesine::load::Blueprint;
+use finesine::load::{Blueprint, Value};
 use finesine::{Camera, Frame, Kernels, Light, Picture, Ray, Renderer, Scene, SectorFog, Target, play};
 
-use crate::support::{Folder, assert_mentions, draw, draw_sized, hall, load_text, scene_of};
+use crate::support::{
+    Folder, assert_mentions, colour_at, draw, draw_sized, hall, load_text, rectangle, scene_of,
+};
 
 const COLOUR: &str = include_str!("format_1_colour.toml");
 const SQUARE: &str = "[[room]]\noutline = [[0, 0], [256, 0], [256, 256], [0, 256]]\n";
@@ -102,13 +104,79 @@ fn alpha_under_a_half_shows_unless_it_is_cut_out_and_never_stops_a_ray() {
         let [_, red, green, _] = frame.pixels()[50 * 160 + 80].to_be_bytes();
         i32::from(red) - i32::from(green)
     };
-    assert!(redness(100, false) > 50 && redness(100, true) < 30 && redness(140, true) > 120);
+    let [hole, faint, strong, opaque] =
+        [redness(100, true), redness(100, false), redness(200, false), redness(140, true)];
+    assert!(
+        hole < 30 && hole + 40 < faint && faint + 40 < strong && strong + 20 < opaque,
+        "{hole} {faint} {strong} {opaque}"
+    );
 
     for (alpha, is_hit) in [(100, false), (140, true)] {
         let scene = hall_with_sprite(alpha, false).build().unwrap();
         let hit = scene.cast_ray(Ray::from_camera(&camera), |_| true).unwrap();
         assert_eq!(matches!(hit.target, Target::Sprite(_)), is_hit);
     }
+}
+
+/// The middle pixel of the east wall of a dark hall, which has a texture that `table` may change.
+fn wall_in_the_dark(table: &[(&str, Value)], change: impl FnOnce(&mut Scene)) -> [u8; 3] {
+    let mut blueprint = Blueprint::new();
+    blueprint.picture("wall.png", orange());
+    blueprint.picture("half.png", Picture::from_fn(8, 8, |_| [0, 128, 0, 255]).unwrap());
+    blueprint.picture("clear.png", Picture::from_fn(8, 8, |_| [255, 255, 255, 0]).unwrap());
+    blueprint.table("texture.wall").set("file", "wall.png");
+    for (key, value) in table {
+        blueprint.table("texture.wall").set(key, value.clone());
+    }
+    blueprint.room(&rectangle([-1024.0; 2], [2048.0; 2])).set("light", 0).set("walls", "wall");
+    let mut scene = blueprint.build().unwrap();
+    change(&mut scene);
+    let [_, colour @ ..] =
+        colour_at(&draw(&scene, &Camera::new([0.0, 0.0, 64.0], 0.0)), 80, 50).to_be_bytes();
+    colour
+}
+
+fn orange() -> Picture {
+    Picture::from_fn(8, 8, |_| [200, 100, 40, 255]).unwrap()
+}
+
+#[track_caller]
+fn assert_near(seen: [u8; 3], expected: [u8; 3]) {
+    assert!(seen.iter().zip(expected).all(|(seen, expected)| seen.abs_diff(expected) <= 3), "{seen:?}");
+}
+
+#[test]
+fn a_texture_glows_in_the_dark_by_its_key_or_by_a_call() {
+    let with_glow = |glow: Value| wall_in_the_dark(&[("glow", glow)], |_| {});
+    let dark = wall_in_the_dark(&[], |_| {});
+    assert!(dark[0] < 20);
+    assert_eq!([with_glow(false.into()), with_glow("clear.png".into())], [dark; 2]);
+    assert_near(with_glow(true.into()), [200, 100, 40]);
+    assert_near(with_glow("half.png".into()), [100, 50, 20]);
+
+    let replace = |scene: &mut Scene| {
+        scene.set_texture(scene.texture_named("wall").unwrap(), &orange().glowing()).unwrap()
+    };
+    assert_near(wall_in_the_dark(&[], replace), [200, 100, 40]);
+}
+
+#[test]
+fn a_program_can_turn_diminishing_off_and_give_one_sector_fog() {
+    let edit_sector = |scene: &mut Scene, light, fog| {
+        let id = scene.sector_at([0.0; 2]).unwrap();
+        let mut sector = scene.sector(id);
+        sector.light = light;
+        sector.fog = fog;
+        scene.set_sector(id, sector);
+    };
+    let half_lit = wall_in_the_dark(&[], |scene| {
+        scene.set_diminishing(false);
+        edit_sector(scene, 128, SectorFog::SCENE);
+    });
+    // A wall that runs north and south is a step brighter, so it has nine fifteenths of full light.
+    assert_near(half_lit, [120, 60, 24]);
+    let foggy = wall_in_the_dark(&[], |scene| edit_sector(scene, 255, SectorFog::new([0, 0, 200], 2048.0)));
+    assert_near(foggy, [100, 50, 120]);
 }
 
 /// Views of the built-in scene from its start, as it turns round and time passes.
@@ -133,11 +201,25 @@ fn all_frames_of_a_scene_share_256_colours_that_are_near_the_true_ones() {
     assert!((100..=256).contains(&colours.len()), "{}", colours.len());
 
     for (frame, true_frame) in frames.iter().zip(&true_frames) {
-        let channels = frame.to_rgb();
-        let errors = channels.iter().zip(true_frame.to_rgb()).map(|(shown, wanted)| shown.abs_diff(wanted));
-        let mean_error = errors.map(f64::from).sum::<f64>() / channels.len() as f64;
-        assert!(mean_error < 5.0, "{mean_error}");
+        let means = block_means(frame);
+        let errors = means.iter().zip(block_means(true_frame)).map(|(shown, wanted)| (shown - wanted).abs());
+        let mean_error = errors.sum::<f32>() / means.len() as f32;
+        assert!(mean_error < 3.0, "{mean_error}");
     }
+}
+
+/// The mean red, green and blue of each 4x4 pixels, in which dithering cancels.
+fn block_means(frame: &Frame) -> Vec<f32> {
+    let mut means = vec![0.0; frame.pixels().len() / 16 * 3];
+    for (index, pixel) in frame.to_rgb().chunks(3).enumerate() {
+        let x = index % frame.width();
+        let y = index / frame.width();
+        let block = y / 4 * (frame.width() / 4) + x / 4;
+        for (mean, &channel) in means[3 * block..].iter_mut().zip(pixel) {
+            *mean += f32::from(channel) / 16.0;
+        }
+    }
+    means
 }
 
 #[test]

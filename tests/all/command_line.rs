@@ -112,11 +112,11 @@ fn new_writes_a_scene_that_loads_and_never_replaces_a_file() {
 }
 
 #[test]
-fn a_path_gives_the_same_frames_as_a_gif_and_as_numbered_pictures() {
+fn a_path_gives_the_same_frames_as_a_gif_and_as_numbered_pictures_in_256_colours() {
     use image::AnimationDecoder;
     let folder = Folder::new();
     folder.write("path.txt", "0 -720 45 270\n0 -720 45 270\n0 0 200 45 -20\n");
-    for output in ["a.gif", "a.png"] {
+    for output in ["a.gif", "a.png --colours 256"] {
         assert_succeeds(&folder, &format!("render --path path.txt --fps 4 --size 80x50 -o {output}"));
     }
     let file = std::io::Cursor::new(std::fs::read(folder.path("a.gif")).unwrap());
@@ -126,6 +126,7 @@ fn a_path_gives_the_same_frames_as_a_gif_and_as_numbered_pictures() {
     assert!(frames.iter().map(image::Frame::buffer).eq(&pictures));
     assert!(pictures[0] != pictures[1], "the polyobject stood still");
     assert_eq!(frames[1].delay().numer_denom_ms(), (250, 1));
+    assert_fails(&folder, "bench --colours 16", 2, &["--colours", "can only be 256"]);
 }
 
 #[test]
@@ -377,22 +378,4 @@ fn two_binaries_are_compared_by_an_interval() {
     }
     assert_fails(&folder, "compare missing", 1, &["missing: cannot be run"]);
     assert_fails(&folder, "compare slow -- nowhere.wad", 1, &["`bench` failed", "nowhere.wad"]);
-}
-
-#[test]
-fn a_gif_holds_exactly_the_frames_of_the_256_colour_mode() {
-    use image::AnimationDecoder;
-
-    let folder = Folder::new();
-    folder.write("path.txt", "0 -200 41 90\n0 -200 41 90\n0 -200 41 120\n");
-    assert_succeeds(&folder, "render --path path.txt --size 160x100 -o a.gif");
-    assert_succeeds(&folder, "render --path path.txt --size 160x100 --colours 256 -o a.png");
-    let bytes = std::io::Cursor::new(std::fs::read(folder.path("a.gif")).unwrap());
-    let frames = image::codecs::gif::GifDecoder::new(bytes).unwrap().into_frames().collect_frames().unwrap();
-    assert_eq!(frames.len(), 3);
-    for (number, frame) in (1..).zip(frames) {
-        let picture = image::open(folder.path(&format!("a-{number:04}.png"))).unwrap();
-        assert!(picture.into_rgba8() == frame.into_buffer(), "frame {number}");
-    }
-    assert_fails(&folder, "bench --colours 16", 2, &["--colours", "can only be 256"]);
 }

@@ -38,7 +38,7 @@ impl Scene {
     }
 
     /// Sets whether a sector's light is brighter near the eye, as in Doom. It is by default. Otherwise a light level of
-    /// `n` gives `n / 255` of full light at any distance, which leaves more room for point lights.
+    /// `n` gives `n / 240` of full light at any distance, which leaves more room for point lights.
     #[doc(alias = "light diminishing", alias = "depth cueing")]
     pub fn set_diminishing(&mut self, is_on: bool) {
         self.settings.has_diminishing = is_on;

@@ -55,7 +55,7 @@ pub fn line(drawing: &mut Drawing) -> String {
     let colours: BTreeSet<&u32> = drawing.right.pixels().iter().collect();
     format!(
         "The line goes {} across and {} up or down, so it has {pixels} pixel{plural}. \
-         At light {light_level}, the picture uses {} of the palette's 256 colours.",
+         At light {light_level}, the picture has {} different colours.",
         span.x,
         span.y,
         colours.len()
