@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::{Line, MapData, MapSlab, Side, box_around};
+use super::{FlatTexture, Line, MapData, MapSlab, Side, box_around};
 use crate::math::{BoxTree, Point};
 use crate::palette::{Opacity, Rgb};
 
@@ -46,6 +46,17 @@ impl MapData {
         }
         let lines = first_line..self.lines.len();
         self.slabs.push(MapSlab { sector, lines, bounds, triangles, opacity, is_water, tint });
+        self.update_soft_alpha(self.slabs.len() - 1);
+    }
+
+    /// Makes slab number `index` translucent if any of its textures has soft alpha. Call this when those have changed.
+    pub fn update_soft_alpha(&mut self, index: usize) {
+        let slab = &self.slabs[index];
+        let sector = &self.sectors[slab.sector];
+        let flats = [sector.floor_flat, sector.ceiling_flat].into_iter().filter_map(FlatTexture::texture);
+        let walls = self.lines[slab.lines.clone()].iter().filter_map(|line| line.sides[0].as_ref()?.middle);
+        let has_soft_alpha = flats.chain(walls).any(|texture| self.textures[texture as usize].has_soft_alpha);
+        self.slabs[index].opacity = slab.opacity.with_soft_alpha(has_soft_alpha);
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Slab {
     pub bottom_slope: [f32; 2],
     /// How much the top rises for each unit to the east, and to the north.
     pub top_slope: [f32; 2],
-    /// The slab's share of the colour of its pixels, from 0 to 1. It is drawn in steps of a sixteenth.
+    /// The slab's share of the colour of its pixels, from 0 to 1.
     #[doc(alias = "alpha")]
     pub opacity: f32,
     /// Whether bodies wade through the slab. Otherwise it is solid.
@@ -81,6 +81,7 @@ impl Scene {
             ..self.sector(sector_id)
         };
         self.set_sector(sector_id, sector);
+        self.map.update_soft_alpha(id.0);
         Some(result)
     }
 

@@ -80,7 +80,13 @@ impl Scene {
             )));
         }
         self.has_had_colour |= texture.has_glow;
+        let alpha_has_changed = stored.has_soft_alpha != texture.has_soft_alpha;
         *stored = texture;
+        if alpha_has_changed {
+            for slab in 0..self.map.slabs.len() {
+                self.map.update_soft_alpha(slab);
+            }
+        }
         match (id.0, self.colormaps.get_mut()) {
             (TextureOwner::Map(index), Some(colormaps)) => colormaps.map_textures[index as usize] = colormap,
             (TextureOwner::Mesh(model), Some(colormaps)) => {
@@ -112,6 +118,9 @@ impl Scene {
             let line = &mut self.map.lines[id.line()];
             if let Some(side) = &mut line.sides[id.side()] {
                 side.show(texture, line.is_portal);
+            }
+            if let Some(slab) = self.map.slabs.iter().position(|slab| slab.lines.contains(&id.line())) {
+                self.map.update_soft_alpha(slab);
             }
         }
     }
