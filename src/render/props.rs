@@ -8,7 +8,9 @@ use super::shared_frame::SharedFrame;
 use super::tuned;
 use super::view_frame::ViewFrame;
 use crate::frame::{Compositor, Strip};
-use crate::light::{DIMINISHING, DepthFog, Lighting, NearLights, Paint, tint_shares, undiminished};
+use crate::light::{
+    DIMINISHING, DepthFog, Lighting, NearLights, Paint, brightness_of, tint_shares, undiminished,
+};
 use crate::map::ClipBox;
 use crate::math::Rect;
 use crate::mesh::{self, Mesh, Pass};
@@ -171,7 +173,9 @@ impl<'a> LitProp<'a> {
             lights,
         };
         if !settings.has_diminishing {
-            lighting.base_shade = undiminished(sector.base_shade);
+            // The sector's light is then the same all over the prop, and just as bright as on a floor.
+            lighting.tint *= brightness_of(undiminished(sector.base_shade));
+            lighting.base_shade = 0.0;
             lighting.diminishing = 0.0;
         }
         let fog = DepthFog::new(sector.fog.resolve(scene.fog()), overrides).on(instance.prop.blending());
