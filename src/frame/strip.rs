@@ -257,7 +257,7 @@ impl Strip<'_> {
         if self.trace.log.is_some() {
             for y in rows {
                 let pixel = self.colours[self.span_of(x).start + y];
-                self.set_colour(x, y, TrueColour { pixel, shade: 0, light: [255; 3], fog });
+                self.set_colour(x, y, TrueColour { pixel, shade: 0, light: [255; 3], glow: 0, fog });
             }
         }
     }

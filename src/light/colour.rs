@@ -49,9 +49,10 @@ impl Paint<'_> {
     }
 
     /// A `pixel`, with what the X-ray tells of how it came about.
-    pub fn explained(&self, pixel: Pixel, shade: f32, light: Vec3, inv_depth: f32) -> TrueColour {
+    pub fn explained(&self, pixel: Pixel, texel: u8, shade: f32, light: Vec3, inv_depth: f32) -> TrueColour {
         let light = light.to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
-        TrueColour { pixel, shade: shade.round() as u8, light, fog: 1.0 - self.fog.kept(inv_depth) }
+        let glow = self.colours.glows[usize::from(texel)];
+        TrueColour { pixel, shade: shade.round() as u8, light, glow, fog: 1.0 - self.fog.kept(inv_depth) }
     }
 
     /// The pixel of a mesh or a voxel model, whose light is a shade for each channel.
@@ -59,7 +60,7 @@ impl Paint<'_> {
     pub fn prop_pixel(&self, texel: u8, shades: Vec3, inv_depth: f32) -> TrueColour {
         let light = shades.map(brightness_of);
         let pixel = self.pixel(texel, light, Vec3::ZERO, inv_depth);
-        self.explained(pixel, shades.min_element(), light, inv_depth)
+        self.explained(pixel, texel, shades.min_element(), light, inv_depth)
     }
 }
 

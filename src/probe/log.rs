@@ -75,6 +75,8 @@ pub struct TrueColour {
     pub shade: u8,
     /// The red, green and blue of all the fragment's light, where 255 is full light.
     pub light: [u8; 3],
+    /// The least light that the texel has in each channel, because it glows.
+    pub glow: u8,
     /// The fog's share of the colour, from 0 to 1.
     pub fog: f32,
 }

@@ -9,7 +9,7 @@ pub enum View {
     Depth,
     /// How many fragments were produced for each pixel.
     Overdraw,
-    /// Each pixel's shade, which is its row of the colormap.
+    /// Each pixel's light, as a shade. In true colour, that of its brightest channel, with point lights and glow.
     Light,
     /// Which stage drew each pixel.
     Stage,
@@ -63,7 +63,7 @@ impl View {
         match self {
             Self::Depth => "each pixel's distance along the view axis",
             Self::Overdraw => "how many fragments were produced for each pixel",
-            Self::Light => "each pixel's row of the colormap",
+            Self::Light => "each pixel's light, as a shade",
             Self::Stage => "which stage drew each pixel",
             Self::Sectors => "the visited sectors, and the portals between them",
             Self::Wireframe => "the edges of visible surfaces",

@@ -101,6 +101,7 @@ impl Recording<'_> {
             number: sample.texel,
             shade: true_colour.map_or(sample.shade, |colour| colour.shade),
             light_colour: true_colour.map(|colour| colour.light),
+            glow: true_colour.map_or(0, |colour| colour.glow),
             rgb: if sample.is_hole { None } else { Some(unpack(self.colour(fragment))) },
             shadows: notes.shadows,
             mip_level: notes.mip_level,
@@ -108,7 +109,7 @@ impl Recording<'_> {
             opacity: fragment.share(),
             is_additive: fragment.is_additive,
             fate,
-            function: function_that_draws(source),
+            function: function_that_draws(source, true_colour.is_some()),
         }
     }
 
@@ -194,12 +195,13 @@ fn kind_of(source: Source) -> &'static str {
 }
 
 /// The source file and the function that draw a source's fragments.
-fn function_that_draws(source: Source) -> [&'static str; 2] {
+fn function_that_draws(source: Source, is_true_colour: bool) -> [&'static str; 2] {
     match source {
         Source::Wall { .. } => ["src/sector/plain.rs", "draw_column"],
         Source::Slab { .. } => ["src/sector/features/slab/mod.rs", "draw_slabs"],
         Source::Flat { is_sloped: true, .. } => ["src/sector/features/slope/spans.rs", "draw_slopes"],
         Source::Flat { .. } => ["src/sector/plain.rs", "draw_span"],
+        Source::Sky if is_true_colour => ["src/sector/features/lights/sky.rs", "draw_sky"],
         Source::Sky => ["src/sector/plain.rs", "draw_sky"],
         Source::Sprite { .. } => ["src/sector/masked/columns.rs", "draw_sprite"],
         Source::MaskedWall { .. } => ["src/sector/masked/columns.rs", "draw_wall"],

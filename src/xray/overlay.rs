@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{IVec2, Vec2, Vec3};
 
 use crate::frame::{Canvas, Frame};
+use crate::palette::pack;
 use crate::probe::Stage;
 
 pub const BLACK: u32 = 0x00_00_00;
@@ -60,6 +61,12 @@ fn channels(colour: u32) -> Vec3 {
 pub fn mix(from: u32, to: u32, fraction: f32) -> u32 {
     let [red, green, blue] = channels(from).lerp(channels(to), fraction).as_uvec3().to_array();
     red << 16 | green << 8 | blue
+}
+
+/// Adds a `share` of the `front` colour to the `back` one. Both are `0x00RRGGBB`.
+pub fn add(back: u32, front: u32, share: f32) -> u32 {
+    let sum = channels(back) + channels(front) * share;
+    pack(sum.to_array().map(|channel| channel as u8))
 }
 
 /// `tint`, modulated by the brightness of `original` so that the picture's shapes stay recognisable.

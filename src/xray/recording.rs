@@ -6,6 +6,7 @@ use std::fmt;
 
 use super::overlay;
 use crate::frame::{Frame, SizeError};
+use crate::light::DARKEST;
 use crate::palette::{TRANSPARENCY_SHIFT, pack, unpack};
 use crate::probe::log::{Log, LoggedFragment, Source};
 use crate::probe::{Stage, Switches};
@@ -180,6 +181,13 @@ impl Source {
 }
 
 impl LoggedFragment {
+    /// The shade that stands for all the fragment's light. In true colour, that of the brightest channel.
+    pub(super) fn overall_shade(&self) -> f32 {
+        let Some(colour) = self.true_colour else { return self.sample.shade.into() };
+        let brightest = colour.light.into_iter().fold(colour.glow, u8::max);
+        DARKEST * (1.0 - f32::from(brightest) / 255.0)
+    }
+
     /// The fragment's share of its pixel's colour, from 0 to 1.
     pub(super) fn share(&self) -> f32 {
         let transparency = self.true_colour.map_or(0, |colour| colour.pixel >> TRANSPARENCY_SHIFT);

@@ -139,7 +139,11 @@ impl Recording<'_> {
         for fragment in self.log.fragments[..fragment_count].iter().filter(|fragment| fragment.was_drawn) {
             let pixel = self.pixel_of(fragment);
             let colour = self.colour(fragment);
-            colours[pixel] = overlay::mix(colours[pixel], colour, fragment.share());
+            colours[pixel] = if fragment.is_additive {
+                overlay::add(colours[pixel], colour, fragment.share())
+            } else {
+                overlay::mix(colours[pixel], colour, fragment.share())
+            };
         }
         frame
     }
@@ -168,7 +172,7 @@ impl Recording<'_> {
         let name = self.describe(call.source);
         let fragments = &self.log.fragments[call.fragments.clone()];
         let drawn_count = fragments.iter().filter(|fragment| fragment.was_drawn).count();
-        let LoggedFragment { x, y, sample, .. } = fragments[0];
+        let LoggedFragment { x, y, sample, true_colour, .. } = fragments[0];
         match call.stage {
             Stage::Flats => {
                 let depth = sample.inv_depth.recip();
@@ -177,6 +181,7 @@ impl Recording<'_> {
             Stage::Slabs | Stage::Meshes | Stage::Voxels => {
                 format!("Depth test of {name}: {drawn_count} of {} passed.", count_pixels(fragments.len()))
             }
+            _ if true_colour.is_some() => format!("Column {x} of {name}: {}.", count_pixels(drawn_count)),
             _ => format!("Column {x} of {name}: {} at shade {}.", count_pixels(drawn_count), sample.shade),
         }
     }

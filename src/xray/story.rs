@@ -61,10 +61,13 @@ pub struct Surface {
     pub texel: Vec<u16>,
     /// The value of that texel or cell: an index into the texture's or the model's own colours.
     pub number: u8,
-    /// The row of the colormap: 0 is full light, and 31 is darkness.
+    /// The row of the colormap: 0 is full light, and 31 is darkness. In true colour it is the sector's light alone, or on
+    /// a prop the brightest channel of all its light.
     pub shade: u8,
     /// In true colour, the red, green and blue of all the fragment's light, where 255 is full light.
     pub light_colour: Option<[u8; 3]>,
+    /// The least light that the texel has in each channel because it glows, where 255 is full light.
+    pub glow: u8,
     /// How many of the point lights that are in range have the fragment in their shadow.
     pub shadows: u8,
     /// The level of the texture or the voxel model that `texel` is in. Each is half the size of the last, from 0.
@@ -89,9 +92,8 @@ impl fmt::Display for Story {
         let [x, y] = self.pixel;
         let [red, green, blue] = self.rgb;
         write!(out, "Pixel {x},{y} is rgb {red} {green} {blue}")?;
-        if self.blended.is_empty()
-            && self.winner.as_ref().is_none_or(|winner| winner.index == Some(self.index))
-        {
+        let shows_index = self.winner.as_ref().is_some_and(|winner| winner.index == Some(self.index));
+        if shows_index && self.blended.is_empty() {
             write!(out, ", palette index {}", self.index)?;
         }
         writeln!(out, ".")?;
@@ -152,15 +154,32 @@ fn write_winner(out: &mut fmt::Formatter<'_>, winner: &Surface) -> fmt::Result {
 
     let noun = if winner.kind == "voxel" { "Cell" } else { "Texel" };
     write!(out, "{noun} {:?} holds colour {}. ", winner.texel, winner.number)?;
-    write!(out, "At shade {} of 31, ", winner.shade)?;
-    if let Some([red, green, blue]) = winner.light_colour {
-        writeln!(out, "and with any tint and point lights, its light is rgb {red} {green} {blue}.")?;
-    } else {
-        writeln!(out, "the colormap turns that into index {}.", winner.index.unwrap_or_default())?;
+    match winner.light_colour {
+        Some(_) if winner.kind == "sky" => writeln!(out, "No light falls on the sky.")?,
+        Some(light) => write_light(out, winner, light)?,
+        None => {
+            let index = winner.index.unwrap_or_default();
+            writeln!(out, "At shade {} of 31, the colormap turns that into index {index}.", winner.shade)?;
+        }
     }
 
     let [file, function] = winner.function;
     writeln!(out, "Drawn by {function} in {file}.")
+}
+
+/// Writes the sentences about the `light` on a fragment that is in true colour.
+fn write_light(out: &mut fmt::Formatter<'_>, winner: &Surface, light: [u8; 3]) -> fmt::Result {
+    let [red, green, blue] = light;
+    if matches!(winner.kind, "triangle" | "voxel") {
+        write!(out, "The sun, its sector and any point lights give it")?;
+    } else {
+        write!(out, "Its sector, at shade {} of 31, and any point lights give it", winner.shade)?;
+    }
+    writeln!(out, " a light of {red} {green} {blue}, out of 255.")?;
+    if winner.glow > 0 {
+        writeln!(out, "It glows, which raises each of those to at least {}.", winner.glow)?;
+    }
+    writeln!(out, "Paint::pixel in src/light/colour.rs multiplies its colour by its light.")
 }
 
 /// A surface's name. If its depth is finite, a clause with the depth follows, which ends with `punctuation`.

@@ -6,6 +6,7 @@ use super::debug_view::View;
 use super::overlay::{self, BACKDROP, BLACK, GREY, Legend, Viewport, WHITE, heat};
 use super::recording::Recording;
 use crate::frame::Canvas;
+use crate::light::{DARKEST, brightness_of};
 use crate::math::sort_by_key;
 use crate::probe::{Source, Stage};
 
@@ -105,16 +106,15 @@ impl Recording<'_> {
     }
 
     fn draw_light(&self, canvas: &mut Canvas, viewport: Viewport) -> Legend {
-        const DARKEST: u8 = 31;
-        let colour_of = |shade: u8| heat(1.0 - f32::from(shade) / f32::from(DARKEST));
+        let colour_of = |shade: f32| heat(brightness_of(shade));
         viewport.paint(canvas, &self.frame, |pixel| match self.winner_at(pixel) {
-            Some(winner) => colour_of(winner.sample.shade),
+            Some(winner) => colour_of(winner.overall_shade()),
             None => BLACK,
         });
 
         let mut legend = Legend::new("light", View::Light.about());
-        legend.add_swatch(colour_of(0), "0 full");
-        for shade in [8, 16, 24] {
+        legend.add_swatch(colour_of(0.0), "0 full");
+        for shade in [8.0, 16.0, 24.0] {
             legend.add_swatch(colour_of(shade), shade.to_string());
         }
         legend.add_swatch(colour_of(DARKEST), format!("{DARKEST} dark"));

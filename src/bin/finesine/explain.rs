@@ -69,6 +69,7 @@ fn describe(surface: &Surface) -> Value {
         "number": surface.number,
         "shade": surface.shade,
         "light_colour": surface.light_colour,
+        "glow": surface.glow,
         "shadows": surface.shadows,
         "mip_level": surface.mip_level,
         "index": surface.index,

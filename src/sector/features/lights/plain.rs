@@ -64,7 +64,7 @@ fn light_pixel(
     }
 
     let pixel = surface.paint.pixel(texel, light, offset, inv_depth);
-    strip.set_colour(x, y, surface.paint.explained(pixel, shade, light, inv_depth));
+    strip.set_colour(x, y, surface.paint.explained(pixel, texel, shade, light, inv_depth));
     strip.trace.note_shadows(x, y, shadow_count);
 }
 
