@@ -159,7 +159,7 @@ fn bench_gives_the_ratio_to_a_saved_run_and_whether_any_pixel_has_changed() {
     saved["best_ms"] = 0.001.into();
     folder.write("run.json", saved.to_string());
 
-    for (more_options, pixels) in [("--kernels plain", "same"), ("--set dither=off", "changed")] {
+    for (more_options, pixels) in [("--kernels plain", "same"), ("--set subpixel=off", "changed")] {
         let run = report(&folder, &format!("{bench} --compare run.json {more_options}"));
         let comparison = run["comparison"].as_object().unwrap();
         let keys: Vec<&String> = comparison.keys().collect();
@@ -227,7 +227,7 @@ fn tricks_finds_each_functions_known_error() {
         assert!((error / known_error - 1.0).abs() < 0.02, "{trial}");
     }
     assert_eq!(find_trial("voxels", "cells")["pixels_changed"], 0);
-    assert!(find_trial("dither", "off")["pixels_changed"].as_u64() > Some(0));
+    assert!(find_trial("subpixel", "off")["pixels_changed"].as_u64() > Some(0));
 }
 
 #[test]

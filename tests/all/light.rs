@@ -37,10 +37,11 @@ fn a_lamp_colours_walls_floors_sprites_meshes_and_voxels_alike() {
     plan.add("light").set("at", [100, 0, 60]).set("radius", 400).set("colour", "ff4000").set("name", "lamp");
     let mut scene = plan.build().unwrap();
     let corners = [[0.0, 30.0, 0.0], [0.0, -30.0, 0.0], [0.0, 0.0, 60.0]].map(Vertex::new);
-    for (model, y) in [
-        (Volume::from_fn([30; 3], |_| 1).unwrap().into(), -100.0),
-        (Model::from_vertices(&corners, &[[0, 1, 2]], None).unwrap(), 0.0),
-    ] {
+    let mut cube = Volume::from_fn([30; 3], |_| 1).unwrap();
+    cube.set_colour(1, [200; 3]);
+    for (model, y) in
+        [(cube.into(), -100.0), (Model::from_vertices(&corners, &[[0, 1, 2]], None).unwrap(), 0.0)]
+    {
         let model = scene.add_model(model);
         scene.add_prop(Prop::new(model, [200.0, y, 0.0]));
     }
@@ -54,7 +55,7 @@ fn a_lamp_colours_walls_floors_sprites_meshes_and_voxels_alike() {
     for target in targets {
         let [red, green, blue] = seen(&scene, [-100.0, 0.0, 41.0], target);
         assert!(
-            red > 60 && (red / 6..red / 2).contains(&green) && blue < red / 4,
+            red > 70 && (red / 6..red / 2).contains(&green) && blue < red / 4,
             "{target:?}: {red} {green} {blue}"
         );
     }

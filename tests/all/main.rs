@@ -30,6 +30,7 @@ mod random_scenes;
 mod slab_light;
 mod support;
 mod text_scenes;
+mod true_colour;
 mod viewer;
 mod voxel_files;
 mod wad_builder;

@@ -79,6 +79,8 @@ fn a_stale_or_foreign_id_changes_nothing() {
         Prop::new(model, [0.0, 30.0, 9.0]),
         Light::new([0.0, 0.0, 50.0], 200.0),
     );
+    // A scene's first light puts it into true colour for good.
+    scene.add_light(Light::new([0.0; 3], 0.0));
     let empty = draw(&scene, &eye());
     let (sprite, prop, light) =
         (scene.add_sprite(new_sprite), scene.add_prop(new_prop), scene.add_light(new_light));

@@ -4,7 +4,10 @@ use fastrand::Rng;
 use finesine::load::{Blueprint, Table};
 use finesine::play::{Controls, Walker};
 use finesine::xray::Recording;
-use finesine::{Camera, Frame, Kernels, Ray, Renderer, Scene, Target};
+use finesine::{
+    Camera, Fog, Frame, Kernels, Light, Model, Picture, Prop, Ray, Renderer, Scene, Sprite, Target, Vertex,
+    load,
+};
 
 use crate::support::rectangle;
 
@@ -67,101 +70,267 @@ fn add_slabs(blueprint: &mut Blueprint, random: &mut Rng, keys: impl Fn(&mut Tab
     }
 }
 
-/// Yards and halls with slopes, slabs, mirrors, portals, pillars, fences, sprites, coloured lamps, fog and props. Some props are far taller
-/// than the walls. With `has_glass`, some of all that is translucent.
-fn scene_to_look_at(random: &mut Rng, has_glass: bool) -> Scene {
-    let (mut blueprint, opacity) =
-        (Blueprint::new(), |random: &mut Rng| pick(random, &[1.0, if has_glass { 0.4 } else { 1.0 }]));
-    for [x, y] in cells() {
-        let room = blueprint.room(&rectangle([x, y], [x + CELL, y + CELL]));
-        let heights = [pick(random, &[0.0, 0.0, 24.0, -40.0]), pick(random, &[72.0, 96.0, 200.0])];
-        room.set("floor", plane(random, [x, y], heights[0], 12))
-            .set("ceiling", plane(random, [x, y], heights[1], 12));
-        room.set("ceiling_texture", pick(random, &["sky", "sky", "trim"])).set("floor_texture", "trim");
-        room.set("walls", "column")
-            .set("light", random.i32(96..256))
-            .set("tint", pick(random, &["ffffff", "ffffff", "80a0ff"]));
-        let corner = [x, y].map(|at| at + f32::from(random.u8(8..100)));
-        if random.bool() {
-            blueprint.pillar(&rectangle(corner, corner.map(|at| at + f32::from(random.u8(8..140)))));
-        } else {
-            blueprint
-                .add("fence")
-                .set("path", [corner, [x + 200.0, y + 130.0]])
-                .set("opacity", opacity(random));
+/// A picture of random colours, with holes in its corners. Each other pixel has one of the `alphas`.
+fn noise(random: &mut Rng, alphas: &[u8]) -> Picture {
+    let picture = Picture::from_fn(24, 40, |[x, y]| {
+        let is_hole = x.abs_diff(12) + y.abs_diff(20) > 26;
+        [random.u8(..), random.u8(..), random.u8(..), if is_hole { 0 } else { pick(random, alphas) }]
+    });
+    picture.unwrap()
+}
+
+/// A textured square that faces west and a little up.
+fn square(picture: &Picture) -> Model {
+    let corners = [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]];
+    let vertices = corners.map(|[u, v]| Vertex::new([-9.0 * v, -60.0 * u, 70.0 - 70.0 * v]).with_uv([u, v]));
+    Model::from_vertices(&vertices, &[[0, 1, 2], [0, 2, 3]], Some(picture)).unwrap()
+}
+
+/// Which features a random scene may have.
+#[derive(Clone, Copy)]
+struct Look {
+    /// Whether some things are translucent or additive.
+    has_glass: bool,
+    /// Whether there is anything else that needs true colour. If not, the scene is drawn in palette indices.
+    has_colour: bool,
+}
+
+impl Look {
+    fn opacity(self, random: &mut Rng) -> f32 {
+        if self.has_glass { pick(random, &[1.0, 1.0, 0.4]) } else { 1.0 }
+    }
+
+    fn is_additive(self, random: &mut Rng) -> bool {
+        self.has_glass && random.u8(..4) == 0
+    }
+
+    /// The name of a `usual` texture, or of one that `add_textures` makes.
+    fn texture(self, random: &mut Rng, usual: &'static str) -> &'static str {
+        pick(random, &[usual, usual, usual, "soft", "hard"])
+    }
+
+    fn add_textures(self, blueprint: &mut Blueprint, random: &mut Rng) {
+        blueprint.picture("noise.png", noise(random, &[30, 120, 200, 255]));
+        blueprint.picture("mask.png", noise(random, &[0, 0, 255]));
+        blueprint.table("texture.soft").set("file", "noise.png").set("cut_out", !self.has_glass);
+        blueprint.table("texture.hard").set("file", "noise.png").set("cut_out", true);
+        if self.has_colour {
+            blueprint.table("texture.soft").set("glow", random.bool());
+            blueprint.table("texture.hard").set("glow", "mask.png");
         }
-        let sprite = blueprint.add("sprite").set("picture", pick(random, &["fern", "torch"]));
-        sprite
-            .set("at", [x + 248.0, y + random.f32() * CELL])
-            .set("height", pick(random, &[40, 200]))
-            .set("opacity", opacity(random));
+    }
+}
+
+/// Adds the room whose lowest corner is at `[x, y]`, with a pillar or a fence, and a sprite.
+fn add_room(blueprint: &mut Blueprint, random: &mut Rng, look: Look, [x, y]: [f32; 2]) {
+    let room = blueprint.room(&rectangle([x, y], [x + CELL, y + CELL]));
+    let floor = pick(random, &[0.0, 0.0, 24.0, -40.0]);
+    let ceiling = pick(random, &[72.0, 96.0, 200.0]);
+    room.set("floor", plane(random, [x, y], floor, 12)).set("ceiling", plane(random, [x, y], ceiling, 12));
+    room.set("floor_texture", look.texture(random, "trim")).set("ceiling_texture", "trim");
+    room.set("walls", look.texture(random, "column")).set("light", random.i32(40..256));
+    if look.has_colour {
+        room.set("ceiling_texture", pick(random, &["sky", "sky", "trim"]));
+        room.set("tint", pick(random, &["ffffff", "ffffff", "80a0ff"]));
+        match random.u8(..5) {
+            0 => room.set("fog", "none"),
+            1 => room.set("fog", "40a020").set("fog_distance", pick(random, &[1, 200, 9000])),
+            _ => room,
+        };
+    }
+
+    let corner = [x, y].map(|at| at + f32::from(random.u8(8..100)));
+    if random.bool() {
+        blueprint.pillar(&rectangle(corner, corner.map(|at| at + f32::from(random.u8(8..140)))));
+    } else {
+        let fence = blueprint.add("fence").set("path", [corner, [x + 200.0, y + 130.0]]);
+        fence.set("texture", look.texture(random, "railing")).set("opacity", look.opacity(random));
+    }
+
+    let usual = pick(random, &["fern", "torch"]);
+    let sprite = blueprint.add("sprite").set("picture", look.texture(random, usual));
+    sprite.set("at", [x + 248.0, y + random.f32() * CELL]).set("height", pick(random, &[40, 200]));
+    sprite.set("opacity", look.opacity(random)).set("additive", look.is_additive(random));
+    sprite.set("bright", random.u8(..4) == 0);
+}
+
+/// Adds the point lights, and sets the keys of the whole scene that need true colour.
+fn add_colour(blueprint: &mut Blueprint, random: &mut Rng) {
+    for _ in 0..pick(random, &[0, 3, 3, 3, 12]) {
+        let [x, y] = anywhere(random);
+        // Some lights are exactly on a wall, or on the line between two rooms.
+        let x = pick(random, &[x, x, x, 0.0, CELL]);
+        let light =
+            blueprint.add("light").set("at", [x, y, 50.0]).set("radius", pick(random, &[60, 300, 900]));
+        light.set("colour", pick(random, &["ffffff", "ff8020", "2040a0"])).set("shadows", random.bool());
+        light.set("brightness", pick(random, &[0.3, 1.0, 4.0]));
+    }
+    let top = blueprint.table("").set("sky", "trim").set("diminishing", random.bool());
+    if random.u8(..3) == 0 {
+        top.set("fog", "8090a0").set("sky_distance", 300);
+    }
+}
+
+/// Yards and halls with slopes, slabs, mirrors, portals, pillars, fences, sprites and props. Some props are far taller
+/// than the walls.
+fn scene_to_look_at(random: &mut Rng, look: Look) -> Scene {
+    let mut blueprint = Blueprint::new();
+    look.add_textures(&mut blueprint, random);
+    for corner in cells() {
+        add_room(&mut blueprint, random, look, corner);
     }
     blueprint.pillar(&rectangle([300.0; 2], [380.0, 310.0])).set("spin", 30);
     // This platform turns through the outer wall, and so often through a mirror or a portal.
     blueprint.room(&rectangle([-30.0, 60.0], [60.0, 130.0])).set("floor", 30).set("spin", 30);
     add_links(&mut blueprint, random);
     add_slabs(&mut blueprint, random, |slab, random| {
-        _ = slab.set("opacity", opacity(random)).set("water", random.bool())
+        slab.set("opacity", look.opacity(random)).set("water", random.bool());
+        slab.set("floor_texture", look.texture(random, "column"));
     });
     for _ in 0..6 {
-        let ([x, y], prop) = (anywhere(random), blueprint.add("prop"));
+        let [x, y] = anywhere(random);
+        let prop = blueprint.add("prop");
         prop.set("model", pick(random, &["crystal", "lantern", "cypress", "urn"])).set("at", [x, y, 0.0]);
-        prop.set("scale", pick(random, &[1, 3, 9]))
-            .set("yaw", random.i32(0..360))
-            .set("shading", pick(random, &["gouraud", "flat", "wireframe"]))
-            .set("opacity", opacity(random));
+        prop.set("scale", pick(random, &[1, 3, 9])).set("yaw", random.i32(0..360));
+        prop.set("shading", pick(random, &["gouraud", "flat", "wireframe"]));
+        prop.set("opacity", look.opacity(random)).set("additive", look.is_additive(random));
+        prop.set("highlight", pick(random, &[0.0, 0.0, 0.7])).set("bright", random.u8(..6) == 0);
     }
-    for colour in ["ffffff", "ff8020", "2040a0"] {
-        let ([x, y], light) = (anywhere(random), blueprint.add("light"));
-        light.set("at", [x, y, 50.0]).set("radius", 300).set("colour", colour).set("shadows", random.bool());
+    if look.has_colour {
+        add_colour(&mut blueprint, random);
     }
-    let top = blueprint
-        .table("")
-        .set("sky", "trim")
-        .set("mipmaps", random.bool())
-        .set("blob_shadows", random.bool());
-    if random.u8(..3) == 0 {
-        top.set("fog", "8090a0").set("sky_distance", 300);
+    let top = blueprint.table("").set("mipmaps", random.bool()).set("blob_shadows", random.bool());
+    if random.u8(..4) == 0 {
+        top.set("palette", "noise.png");
     }
     // This shows only if the test fails.
     println!("{blueprint}");
-    blueprint.build().unwrap()
+
+    let mut scene = blueprint.build().unwrap();
+    add_square(&mut scene, random, look);
+    if random.u8(..6) == 0 {
+        scene.fade([200, 0, 40], 0.3, 0.3, 1.0);
+    }
+    scene
+}
+
+/// Adds a mesh whose picture may have soft alpha and glow.
+fn add_square(scene: &mut Scene, random: &mut Rng, look: Look) {
+    let mut picture = noise(random, if look.has_glass { &[60, 200, 255] } else { &[255] });
+    if look.has_colour {
+        picture = picture.with_glow(&noise(random, &[0, 0, 255])).unwrap();
+    }
+    let [x, y] = anywhere(random);
+    let mut prop = Prop::new(scene.add_model(square(&picture)), [x, y, 0.0]).turned(random.f32() * 360.0);
+    prop.two_sided = true;
+    prop.scale = [pick(random, &[1.0, 4.0]); 3];
+    scene.add_prop(prop);
+}
+
+/// Sprites and props in empty space.
+fn scene_with_no_map(random: &mut Rng, look: Look) -> Scene {
+    let mut scene = Scene::new();
+    for _ in 0..random.usize(..8) {
+        let picture = noise(random, if look.has_glass { &[60, 200, 255] } else { &[255] });
+        let picture = if look.has_colour && random.bool() { picture.glowing() } else { picture };
+        let [x, y] = anywhere(random);
+        let mut sprite = Sprite::new(scene.add_sheet(&picture, 1, 1).unwrap(), [x, y, 0.0]);
+        sprite.scale = pick(random, &[1.0, 6.0]);
+        sprite.opacity = look.opacity(random);
+        sprite.additive = look.is_additive(random);
+        scene.add_sprite(sprite);
+    }
+    for name in ["crystal", "lantern", "urn"] {
+        let [x, y] = anywhere(random);
+        let mut prop = Prop::new(scene.add_model(load::built_in_model(name).unwrap()), [x, y, 0.0]);
+        prop.scale = [pick(random, &[1.0, 5.0]); 3];
+        prop.opacity = look.opacity(random);
+        prop.additive = look.is_additive(random);
+        scene.add_prop(prop);
+    }
+    add_square(&mut scene, random, look);
+    if look.has_colour {
+        for colour in [[255, 128, 32], [32, 64, 255]] {
+            let [x, y] = anywhere(random);
+            let mut light = Light::new([x, y, 50.0], 500.0);
+            light.colour = colour;
+            scene.add_light(light);
+        }
+        scene.set_fog(pick(random, &[None, Some(Fog::new([90, 120, 200], 900.0))]));
+    }
+    scene
+}
+
+/// Some eyes are exactly on a wall, or on the line between two rooms, or outside the map.
+fn any_camera(random: &mut Rng) -> Camera {
+    let [x, y] = anywhere(random);
+    let x = pick(random, &[x, x, x, x, 0.0, CELL, -150.0]);
+    let z = pick(random, &[41.0, 41.0, 41.0, 60.0, 0.0, 300.0]);
+    let mut camera = Camera::new([x, y, z], random.f32() * 360.0);
+    camera.pitch = random.f32() * 60.0 - 20.0;
+    camera
+}
+
+/// Draws some views of a scene in every way. Each way keeps its renderer, so that nothing may be left from the last frame.
+fn assert_one_picture(scene: &Scene, random: &mut Rng, seed: u64) {
+    let ways = [
+        (Kernels::Plain, 1, "off"),
+        (Kernels::Plain, 3, "on"),
+        (Kernels::Tuned, 1, "on"),
+        (Kernels::Tuned, 2, "off"),
+        (Kernels::Tuned, 7, "on"),
+    ];
+    let mut renderers = ways.map(|(kernels, threads, culling)| {
+        let mut renderer = Renderer::new();
+        renderer.set_kernels(kernels);
+        renderer.set_threads(threads);
+        renderer.switches_mut().set("culling", culling).unwrap();
+        renderer.switches_mut().set("screen_rects", culling).unwrap();
+        renderer
+    });
+    let sizes =
+        [[200, 64], [200, 64], [1, 1], [200, 64], [131, 77], [200, 64], [33, 150], [200, 64], [97, 3]];
+    for [width, height] in sizes {
+        let camera = any_camera(random);
+        let frames = renderers.each_mut().map(|renderer| {
+            let mut frame = Frame::new(width, height).unwrap();
+            renderer.render(scene, &camera, &mut frame);
+            frame
+        });
+        let expected = frames[0].pixels();
+        for (frame, way) in frames.iter().zip(ways) {
+            let found = frame.pixels();
+            let wrong: Vec<usize> = (0..found.len()).filter(|&at| found[at] != expected[at]).collect();
+            if let Some(&first) = wrong.first() {
+                let (x, y) = (first % width, first / width);
+                let recording = Recording::new(&mut renderers[0], scene, &camera, width, height).unwrap();
+                panic!(
+                    "seed {seed}, {way:?}, {width}x{height}, {camera:?}: {} pixels differ. The first is {:06x}. {}",
+                    wrong.len(),
+                    found[first],
+                    recording.explain(x, y).unwrap()
+                );
+            }
+        }
+    }
 }
 
 #[test]
 fn the_picture_is_the_same_for_any_threads_either_kernels_and_no_culling() {
-    for seed in seeds(16) {
+    for seed in seeds(24) {
         let mut random = Rng::with_seed(seed);
-        let scene = scene_to_look_at(&mut random, true);
-        for _ in 0..8 {
-            // Some eyes are exactly on a wall, or on the line between two rooms.
-            let [x, y] = anywhere(&mut random);
-            let x = pick(&mut random, &[x, x, x, 0.0, CELL]);
-            let mut camera =
-                Camera::new([x, y, pick(&mut random, &[41.0, 41.0, 60.0, 300.0])], random.f32() * 360.0);
-            camera.pitch = random.f32() * 60.0 - 20.0;
-            let draw = |kernels, threads, culling| {
-                let (mut renderer, mut frame) = (Renderer::new(), Frame::new(200, 64).unwrap());
-                renderer.set_kernels(kernels);
-                renderer.set_threads(threads);
-                renderer.switches_mut().set("culling", culling).unwrap();
-                renderer.switches_mut().set("screen_rects", culling).unwrap();
-                renderer.render(&scene, &camera, &mut frame);
-                frame
-            };
-            let expected = draw(Kernels::Plain, 1, "off");
-            for way @ (kernels, threads, culling) in [
-                (Kernels::Plain, 3, "on"),
-                (Kernels::Tuned, 1, "on"),
-                (Kernels::Tuned, 2, "off"),
-                (Kernels::Tuned, 7, "on"),
-            ] {
-                assert!(
-                    draw(kernels, threads, culling).pixels() == expected.pixels(),
-                    "seed {seed}, {way:?}, {camera:?}"
-                );
-            }
-        }
+        let scene = scene_to_look_at(&mut random, Look { has_glass: true, has_colour: seed % 3 != 0 });
+        assert_one_picture(&scene, &mut random, seed);
+    }
+}
+
+#[test]
+fn so_is_the_picture_of_a_scene_with_no_map() {
+    for seed in seeds(12) {
+        let mut random = Rng::with_seed(seed);
+        let scene =
+            scene_with_no_map(&mut random, Look { has_glass: seed % 2 == 0, has_colour: seed % 3 != 0 });
+        assert_one_picture(&scene, &mut random, seed);
     }
 }
 
@@ -177,7 +346,7 @@ fn a_pixel_has_the_depth_at_which_its_ray_hits() {
     let mut compared = 0;
     for seed in seeds(24) {
         let mut random = Rng::with_seed(seed);
-        let mut scene = scene_to_look_at(&mut random, false);
+        let mut scene = scene_to_look_at(&mut random, Look { has_glass: false, has_colour: true });
         scene.props().for_each(|id| _ = scene.remove_prop(id));
         scene.sprites().for_each(|id| _ = scene.remove_sprite(id));
         let mut renderer = Renderer::new();

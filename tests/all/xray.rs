@@ -156,7 +156,17 @@ fn switches_that_only_save_work_leave_the_picture_and_each_fault_changes_it() {
     }
     let kept =
         Vec::from_iter(Switches::ALL.iter().map(|switch| switch.name).filter(|name| !changed.contains(name)));
-    assert_eq!(kept, ["culling", "voxels", "screen_rects"]);
+    // The built-in scene is in true colour, which needs no dither.
+    assert_eq!(kept, ["culling", "voxels", "dither", "screen_rects"]);
+}
+
+#[test]
+fn the_dither_switch_changes_a_model_that_is_drawn_in_palette_indices() {
+    let scene = load::scene(concat!(env!("CARGO_MANIFEST_DIR"), "/models/urn.obj")).unwrap();
+    let with_dither = |value| {
+        drawn_with(&scene, &scene.start(), |renderer| renderer.switches_mut().set("dither", value).unwrap())
+    };
+    assert!(with_dither("on") != with_dither("off"));
 }
 
 #[test]

@@ -18,12 +18,13 @@ macro_rules! cases {
 }
 
 cases! {
-    the_tour: "03a8f912",
-    every_switch_that_changes_the_picture: "6c7730d6 a73dd584 9aae1dff 5b4dae38 5336a86c",
-    meshes: "3714a649 8b5f3e7b c3601fc4 e097685e",
-    voxel_models: "c8c314e9 161902f8",
-    slopes_slabs_portals_glass_and_coloured_light: "040f2f76 7f00595f a5e4a6ba c0e21880 407025ef",
-    moving_rooms: "112bfa1d",
+    the_tour: "b6270525",
+    every_switch_that_changes_the_picture: "3df36af7 2c1d63be 057d208f 8cec86c1 3f3f0fe5",
+    models_in_sunlight: "cc442274 242fe42c 4e997b43 73f55022",
+    meshes: "a6126103 d599ff73 6f750643 d16137d1",
+    voxel_models: "7f411362 74ae956c",
+    slopes_slabs_portals_glass_and_coloured_light: "040f2f76 be3af9e7 d7d278b2 2c6c08c6 eb4c2c78",
+    moving_rooms: "87e7942e",
     doors_and_lifts_over_time: "107066cd",
     switches_teleporters_and_animations: "b362682f",
 }
@@ -92,6 +93,17 @@ fn lone(name: &str, change: impl FnOnce(&mut Prop)) -> u32 {
     scene.add_prop(prop);
     scene.add_light(Light::new([-30.0, -20.0, 40.0], 70.0));
     checksum(&scene, &[-600.0, -60.0, -22.0, -4.0].map(|x| Camera::new([x, 3.0, 20.0], 0.0)), &[])
+}
+
+/// Each prop alone, with no point light, so in palette indices.
+fn models_in_sunlight() -> Vec<u32> {
+    let checksums = ["urn", "knot", "tower", "oak"].map(|name| {
+        let mut scene = Scene::new();
+        let model = scene.add_model(load::built_in_model(name).unwrap());
+        scene.add_prop(Prop::new(model, [0.0; 3]).turned(25.0));
+        checksum(&scene, &[-600.0, -60.0, -22.0, -4.0].map(|x| Camera::new([x, 3.0, 20.0], 0.0)), &[])
+    });
+    checksums.into()
 }
 
 fn meshes() -> Vec<u32> {
