@@ -1,8 +1,8 @@
 //! A CPU-only renderer in the manner of the 386/486 era.
 //!
 //! One frame holds Doom-style rooms drawn without a BSP, meshes lit at their
-//! vertices, and voxel props ray-cast through octrees. They share one camera
-//! and one light, and hide each other correctly.
+//! vertices, and voxel props ray-cast through octrees. They share one camera,
+//! one rule for light and one z-buffer, and hide each other correctly.
 //!
 //! ```
 //! use finesine::{Frame, Renderer};

@@ -9,7 +9,7 @@ use crate::math::{clamp_or, greater};
 use crate::palette::{Opacity, Pixel, pack, to_vec3};
 use crate::probe::{Overrides, SwitchId};
 
-/// Fog that fills a whole scene.
+/// Fog that fills a whole scene, except for sectors that have their own.
 ///
 /// ```
 /// let mut scene = finesine::load::built_in();

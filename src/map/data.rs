@@ -53,7 +53,7 @@ pub struct MapSector {
     pub ceiling_flat: FlatTexture,
     /// The light level, from 0 for darkness to 255.
     pub light: u8,
-    /// The colour of the sector's light. Only the hue counts.
+    /// The colour of the sector's light. Only the proportions of red, green and blue count.
     pub tint: Rgb,
     pub fog: SectorFog,
     /// An index into the map's skies.

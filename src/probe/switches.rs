@@ -75,7 +75,7 @@ switches! {
         "off": "a pixel on a shared edge is not drawn",
     }
     Dither "dither": "spreading a fraction of a shade over neighbouring pixels" {
-        "on": "fractions of a shade are dithered",
+        "on": "fractions of a shade are dithered, unless the scene is in true colour",
         "off": "shades are rounded to whole numbers",
     }
     ScreenRects "screen_rects": "drawing a prop only within its rectangle on the screen, and not if that is hidden" {

@@ -59,7 +59,7 @@ pub struct Prop {
     /// Whether the lift or the moving room that it is in takes it along. Otherwise it stays where it is put.
     #[doc(alias = "carried")]
     pub rides: bool,
-    /// Its share of the colour of its pixels, from 0 to 1. It is drawn in steps of a sixteenth, and NaN counts as 1.
+    /// Its share of the colour of its pixels, from 0 to 1. NaN counts as 1.
     #[doc(alias = "alpha", alias = "translucent", alias = "transparent")]
     pub opacity: f32,
     /// Whether its colour, times its opacity, is added to what is behind it, as a spark's is. Its black parts are then unseen.

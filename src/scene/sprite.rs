@@ -46,7 +46,7 @@ pub struct Sprite {
     pub bright: bool,
     /// Whether it is drawn. Nothing hits a hidden sprite.
     pub visible: bool,
-    /// Its share of the colour of its pixels, from 0 to 1. It is drawn in steps of a sixteenth.
+    /// Its share of the colour of its pixels, from 0 to 1.
     #[doc(alias = "alpha", alias = "translucent", alias = "transparent")]
     pub opacity: f32,
     /// Whether its colour, times its opacity, is added to what is behind it, as a spark's is. Its black parts are then unseen.

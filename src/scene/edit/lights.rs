@@ -7,7 +7,9 @@ use crate::scene::slots::store;
 use crate::scene::world::Scene;
 
 impl Scene {
-    /// Adds a point light. Of those whose range overlaps the view, only the nearest 64 are used.
+    /// Adds a point light. There is no limit on their number.
+    ///
+    /// The scene is drawn in true colour from then on, even if the light is removed, so its colours do not shift to and fro.
     pub fn add_light(&mut self, light: Light) -> LightId {
         let (slot, index) = self.light_slots.insert();
         store(&mut self.lights, index, light);
@@ -38,7 +40,7 @@ impl Scene {
     }
 
     /// Sets whether a sector's light is brighter near the eye, as in Doom. It is by default. Otherwise a light level of
-    /// `n` gives `n / 240` of full light at any distance, which leaves more room for point lights.
+    /// `n` gives `floor(n / 16) / 15` of full light at any distance, which leaves more room for point lights.
     #[doc(alias = "light diminishing", alias = "depth cueing")]
     pub fn set_diminishing(&mut self, is_on: bool) {
         self.settings.has_diminishing = is_on;

@@ -14,7 +14,8 @@ impl Scene {
     /// Keeps the palette that suits the scene's present art. Art that is added later gets the nearest of its colours.
     ///
     /// Otherwise the scene chooses its 256 colours again whenever art is added, which shifts all the colours on the
-    /// screen a little. A WAD's palette is always fixed.
+    /// screen a little. A WAD's palette is always fixed. A scene with a point light, a tint, fog, glow or a sky is drawn
+    /// in true colour, which this does not affect.
     pub fn fix_palette(&mut self) {
         if self.fixed_palette.is_none() {
             self.fixed_palette = Some(self.colormaps().palette.clone());
