@@ -122,6 +122,7 @@ fn around(point: Vec3) -> [Vec3; 7] {
 
 /// Checks 100 random points that are not at the edge of a shadow. Returns how many were lit, and how many were not.
 fn compare(
+    seed: u64,
     scene: &Scene,
     shadows: &CastShadows,
     random: &mut Rng,
@@ -135,7 +136,7 @@ fn compare(
         let agrees_nearby = |near: Vec3| is_reached(near) == is_lit;
         assert!(
             around(point).into_iter().any(agrees_nearby),
-            "{point} from {}: lit is {is_lit}",
+            "seed {seed}, {point} from {}: lit is {is_lit}",
             shadows.position
         );
         if is_lit {
@@ -151,13 +152,12 @@ fn compare(
 fn a_point_is_lit_if_it_is_in_the_lights_line_of_sight() {
     let mut counts = Vec::new();
     for seed in 0..300 {
-        println!("seed {seed}");
         let random = &mut Rng::with_seed(seed);
         let scene = random_scene(random);
         for _ in 0..4 {
             let light = random_open_point(&scene, random).round();
             let shadows = CastShadows::new(&scene, light, None);
-            counts.push(compare(&scene, &shadows, random, |point| {
+            counts.push(compare(seed, &scene, &shadows, random, |point| {
                 scene.line_of_sight(light.into(), point.into())
             }));
         }
@@ -170,7 +170,6 @@ fn a_point_is_lit_if_it_is_in_the_lights_line_of_sight() {
 fn a_point_is_lit_through_a_portal_if_a_ray_gets_there() {
     let mut lit_count = 0;
     for seed in 0..300 {
-        println!("seed {seed}");
         let random = &mut Rng::with_seed(seed);
         let scene = random_scene(random);
         for entrance in scene.map.portals() {
@@ -186,7 +185,8 @@ fn a_point_is_lit_through_a_portal_if_a_ray_gets_there() {
                 crate::math::crossing(entrance.ends(), ends).is_some()
                     && scene.cast_ray(ray, |_| true).is_none()
             };
-            let [lit, _] = compare(&scene, &CastShadows::new(&scene, copy, Some(exit)), random, is_reached);
+            let [lit, _] =
+                compare(seed, &scene, &CastShadows::new(&scene, copy, Some(exit)), random, is_reached);
             lit_count += lit;
         }
     }
