@@ -82,4 +82,5 @@ pub fn find_prop_lights(lights: &FrameLights, map: &Map, sphere: Sphere, near: &
     for (number, FrameLight { light, .. }) in lights.list.iter().enumerate() {
         near.add_for_prop(*light, || lights.volumes(map, number), sphere);
     }
+    near.forget_directions();
 }

@@ -317,7 +317,10 @@ fn assert_one_picture(scene: &Scene, random: &mut Rng, seed: u64) {
 
 #[test]
 fn the_picture_is_the_same_for_any_threads_either_kernels_and_no_culling() {
-    for seed in seeds(24) {
+    /// This scene has a voxel model in the soft edge of a thin shadow.
+    const HARD_SEED: u64 = 205;
+
+    for seed in seeds(24).chain([HARD_SEED]) {
         let mut random = Rng::with_seed(seed);
         let scene = scene_to_look_at(&mut random, Look { has_glass: true, has_colour: seed % 3 != 0 });
         assert_one_picture(&scene, &mut random, seed);
