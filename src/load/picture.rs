@@ -1,7 +1,7 @@
 //! PNG, JPEG, TGA, BMP, GIF and PCX files.
 //!
 //! `image` is only lightly optimised, so that it builds sooner. Its generic functions are compiled with this crate and
-//! are fast. The methods of `DynamicImage` would make a grey or a rotated picture load up to three times as slowly.
+//! are fast. The methods of `DynamicImage` would make a grey or a rotated picture load up to four times as slowly.
 
 use std::convert::identity;
 use std::io::Cursor;
