@@ -211,23 +211,26 @@ fn mean_difference(first: &[u8], second: &[u8]) -> f64 {
 #[test]
 #[ignore = "needs Debian's python3-pil and imagemagick"]
 fn pillow_and_image_magick_read_every_picture_that_is_written() {
-    /// A JPEG of so dithered a picture loses much, but one that is shifted or upside down differs by far more.
+    /// A JPEG of so detailed a picture loses much, but one that is shifted or upside down differs by far more.
     const JPEG_ERROR: f64 = 14.0;
     let folder = Folder::new();
     folder.write("path.txt", TWO_POSES);
 
     for size in ["1x1", "1x5", "131x1", "97x61", "258x3"] {
         let render = |rest: &str| assert_succeeds(&folder, &format!("render --size {size} {rest}"));
-        render("--path path.txt -o frame.png");
-        let [first_frame, second_frame] = ["frame-0001.png", "frame-0002.png"]
-            .map(|name| image::open(folder.path(name)).unwrap().into_rgb8().into_raw());
+        let read = |name: &str| image::open(folder.path(name)).unwrap().into_rgb8().into_raw();
+        render("--path path.txt -o true.png");
+        render("--path path.txt --colours 256 -o frame.png");
+        let true_frame = read("true-0001.png");
+        let [first_frame, second_frame] = ["frame-0001.png", "frame-0002.png"].map(read);
 
         for name in ["a.png", "a.bmp", "a.tga", "a.gif", "a.jpg"] {
             render(&format!("--pose 0,-200,41,90 -o {name}"));
             let allowed = if name == "a.jpg" { JPEG_ERROR } else { 0.0 };
+            let expected = if name == "a.gif" { &first_frame } else { &true_frame };
             for pixels in as_others_read(&folder, name) {
-                assert_eq!(pixels.len(), first_frame.len(), "{name} at {size}");
-                let difference = mean_difference(&pixels, &first_frame);
+                assert_eq!(pixels.len(), expected.len(), "{name} at {size}");
+                let difference = mean_difference(&pixels, expected);
                 assert!(difference <= allowed, "{name} at {size} differs by {difference}");
             }
         }

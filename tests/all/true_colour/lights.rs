@@ -295,7 +295,7 @@ fn a_light_in_a_wad_leaves_the_pixels_that_it_does_not_reach() {
 #[test]
 #[ignore = "needs Freedoom"]
 fn a_light_in_freedoom_leaves_the_pixels_that_it_does_not_reach() {
-    for map in ["E1M1", "E2M7"] {
+    for map in ["E1M1", "E1M3"] {
         let scene = finesine::load::Options::new().map(map).scene(&[crate::freedoom::wad("freedoom1.wad")]);
         assert_changes_only_what_it_reaches(scene.unwrap(), 100.0);
     }
