@@ -4,17 +4,15 @@
 //! translucent, or a prop that is cut by a mirror, is drawn by the usual kernels into a second strip. Its pixels are
 //! then tested one by one. Those that are translucent are kept until `translucent.rs` blends them.
 
+use std::collections::HashMap;
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
+use super::fragments::{DEPTH_BIAS, OffscreenColumn};
 use super::kernels::KernelSet;
 use super::strip::{Strip, StripMemory};
 use super::translucent::Translucent;
 use crate::math::{Rect, greater};
 use crate::palette::Opacity;
-
-/// Offscreen pixels are brought nearer by this factor, so that a slab which lies in a floor or a wall shows whole.
-const DEPTH_BIAS: f32 = 1.0 + 1.0 / 4096.0;
 
 /// An offscreen strip, and the translucent fragments that have come from it.
 #[derive(Default)]
@@ -50,50 +48,50 @@ impl Compositor {
         self.offscreen.strip(strip.columns.clone(), strip.height, strip.overrides, strip.trace)
     }
 
-    /// Adds some rows of some `columns` of the offscreen strip to `strip`, where they pass the depth test.
-    ///
-    /// `near_limit` gives the greatest 1 / depth that may show in a column.
+    /// Adds some `columns` of the offscreen strip to `strip`, where they pass the depth test.
     #[inline(never)]
     pub fn merge(
         &mut self,
         kernels: KernelSet,
         strip: &mut Strip,
         opacity: Opacity,
-        columns: &mut dyn Iterator<Item = (usize, Range<usize>)>,
-        near_limit: &dyn Fn(usize) -> f32,
+        columns: &mut dyn Iterator<Item = OffscreenColumn>,
     ) {
-        let (indices, colours, offscreen_depths) = self.offscreen.planes();
-        let left = strip.columns.start;
-        let pitch = strip.pitch;
-        strip.revise_log(self.log_mark, opacity, |x, y, inv_depth, stored| {
-            let nearest = offscreen_depths[(x - left) * pitch + y];
-            let is_top = opacity.is_opaque() || inv_depth * DEPTH_BIAS >= nearest;
-            is_top && nearest * DEPTH_BIAS > stored && nearest <= near_limit(x) && opacity.share() > 0.0
-        });
+        if strip.trace.log.is_some() {
+            let columns: Vec<OffscreenColumn> = columns.collect();
+            self.revise_log(strip, opacity, &columns);
+            self.merge_columns(kernels, strip, opacity, &mut columns.into_iter());
+        } else {
+            self.merge_columns(kernels, strip, opacity, columns);
+        }
+    }
 
+    fn merge_columns(
+        &mut self,
+        kernels: KernelSet,
+        strip: &mut Strip,
+        opacity: Opacity,
+        columns: &mut dyn Iterator<Item = OffscreenColumn>,
+    ) {
+        let (indices, colours, inv_depths) = self.offscreen.planes();
+        let columns = columns.filter(|column| !column.rows.is_empty());
+        if !opacity.is_opaque() {
+            for column in columns {
+                self.translucent.add(kernels, &column, colours, inv_depths, strip);
+            }
+            return;
+        }
         kernels.vectorise(
             #[inline(always)]
             || {
-                for (x, rows) in columns {
-                    if rows.is_empty() {
-                        continue;
-                    }
-                    let top = strip.span_of(x).start;
-                    let places = top + rows.start..top + rows.end;
-                    let limit = near_limit(x);
-                    let inv_depths = &mut offscreen_depths[places.clone()];
-                    for inv_depth in &mut *inv_depths {
-                        // A fragment that is too near gets the depth of the sky, so that it fails the depth test.
-                        *inv_depth = if *inv_depth <= limit { *inv_depth * DEPTH_BIAS } else { 0.0 };
-                    }
-
-                    if !opacity.is_opaque() {
-                        self.translucent.add(places, opacity, colours, offscreen_depths, strip.z_buffer);
-                        continue;
-                    }
+                for column in columns {
+                    let top = strip.span_of(column.x).start;
+                    let places = top + column.rows.start..top + column.rows.end;
+                    let inv_depths = &inv_depths[places.clone()];
                     let z_buffer = &mut strip.z_buffer[places.clone()];
                     if strip.is_true_colour {
                         keep_nearer(
+                            &column,
                             &colours[places.clone()],
                             inv_depths,
                             &mut strip.colours[places],
@@ -101,6 +99,7 @@ impl Compositor {
                         );
                     } else {
                         keep_nearer(
+                            &column,
                             &indices[places.clone()],
                             inv_depths,
                             &mut strip.pixels[places],
@@ -112,40 +111,35 @@ impl Compositor {
         );
     }
 
-    /// Adds a translucent sprite or masked wall, which has one 1 / depth in each of its `columns`. It is clipped already,
-    /// so it is brought near enough to pass the depth test against all that has been drawn so far.
-    pub fn merge_masked(
-        &mut self,
-        kernels: KernelSet,
-        strip: &mut Strip,
-        opacity: Opacity,
-        columns: impl Iterator<Item = (usize, Range<usize>, f32)>,
-    ) {
-        strip.revise_log(self.log_mark, opacity, |_, _, _, _| opacity.share() > 0.0);
-        let (_, colours, offscreen_depths) = self.offscreen.planes();
-        kernels.vectorise(
-            #[inline(always)]
-            || {
-                for (x, rows, inv_depth) in columns {
-                    let top = strip.span_of(x).start;
-                    let places = top + rows.start..top + rows.end;
-                    let stored = &strip.z_buffer[places.clone()];
-                    for (raised, &stored) in offscreen_depths[places.clone()].iter_mut().zip(stored) {
-                        *raised = greater(inv_depth, stored) * DEPTH_BIAS;
-                    }
-                    self.translucent.add(places, opacity, colours, offscreen_depths, strip.z_buffer);
-                }
-            },
-        );
+    /// Tells the X-ray's log which offscreen fragments [`Self::merge`] lets through.
+    fn revise_log(&mut self, strip: &mut Strip, opacity: Opacity, columns: &[OffscreenColumn]) {
+        let (_, _, inv_depths) = self.offscreen.planes();
+        let by_x: HashMap<usize, &OffscreenColumn> =
+            columns.iter().map(|column| (column.x, column)).collect();
+        let left = strip.columns.start;
+        let pitch = strip.pitch;
+        strip.revise_log(self.log_mark, opacity, |x, y, inv_depth, stored| {
+            let nearest = inv_depths[(x - left) * pitch + y];
+            let is_top = opacity.is_opaque() || inv_depth * DEPTH_BIAS >= nearest;
+            is_top
+                && by_x.get(&x).is_some_and(|column| column.tested(nearest) > stored)
+                && opacity.share() > 0.0
+        });
     }
 }
 
 /// The depth test, for palette indices or for colours. It has no branch, so that the compiler can vectorise it.
 #[inline(always)]
-fn keep_nearer<T: Copy>(fragments: &[T], inv_depths: &[f32], pixels: &mut [T], z_buffer: &mut [f32]) {
-    for ((pixel, stored), (&fragment, &inv_depth)) in
-        pixels.iter_mut().zip(z_buffer).zip(fragments.iter().zip(inv_depths))
-    {
+fn keep_nearer<T: Copy>(
+    column: &OffscreenColumn,
+    fragments: &[T],
+    inv_depths: &[f32],
+    pixels: &mut [T],
+    z_buffer: &mut [f32],
+) {
+    let drawn = fragments.iter().zip(inv_depths);
+    for ((pixel, stored), (&fragment, &inv_depth)) in pixels.iter_mut().zip(z_buffer).zip(drawn) {
+        let inv_depth = column.tested(inv_depth);
         *pixel = select_unpredictable(inv_depth > *stored, fragment, *pixel);
         *stored = greater(inv_depth, *stored);
     }

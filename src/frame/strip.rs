@@ -5,6 +5,9 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
+
+use crate::light::{Paint, brightness_of};
 use crate::math::Rect;
 use crate::palette::{Opacity, Pixel, Texel};
 use crate::probe::{Overrides, Sample, Trace, TrueColour};
@@ -187,34 +190,27 @@ impl Strip<'_> {
         self.write_if(is_nearer && !fragment.texel.is_hole, x, y, fragment);
     }
 
-    /// The z-buffer test for a fragment in true colour.
-    pub fn z_test_and_write_colour(
+    /// The z-buffer test for a fragment of a prop in true colour, which has a shade for each channel.
+    pub fn z_test_and_paint(
         &mut self,
         x: usize,
         y: usize,
         inv_depth: f32,
         texel: Texel,
-        colour: TrueColour,
+        shades: Vec3,
+        paint: &Paint,
     ) {
         let (_, stored_inv_depth) = self.pixel(x, y);
         let passes = inv_depth > *stored_inv_depth && !texel.is_hole;
-        self.write_if(
-            passes,
-            x,
-            y,
-            Fragment { index: texel.number, inv_depth, texel, shade: colour.shade.into() },
-        );
-        if passes {
-            self.set_colour(x, y, colour);
-        }
-    }
+        self.write_if(passes, x, y, Fragment { index: texel.number, inv_depth, texel, shade: 0 });
 
-    /// Gives its colour to the fragment that has just been drawn at a pixel.
-    pub fn set_colour(&mut self, x: usize, y: usize, colour: TrueColour) {
-        let at = self.span_of(x).start + y;
-        self.colours[at] = colour.pixel;
+        let light = shades.map(brightness_of);
+        if passes {
+            let (colours, _) = self.colour_column(x);
+            colours[y] = paint.pixel(texel.number, light, inv_depth);
+        }
         if let Some(fragment) = self.trace.last_fragment_at(x, y) {
-            fragment.true_colour = Some(colour);
+            fragment.true_colour = Some(paint.explain(texel.number, shades.min_element(), light, inv_depth));
         }
     }
 
@@ -254,10 +250,13 @@ impl Strip<'_> {
     /// Tells the X-ray's log, if there is one, the colours of some rows of sky, of which `fog` is the fog's share.
     #[inline]
     pub fn log_sky(&mut self, x: usize, rows: Range<usize>, fog: f32) {
-        if self.trace.log.is_some() {
-            for y in rows {
-                let pixel = self.colours[self.span_of(x).start + y];
-                self.set_colour(x, y, TrueColour { pixel, shade: 0, light: [255; 3], glow: 0, fog });
+        if self.trace.log.is_none() {
+            return;
+        }
+        for y in rows {
+            let pixel = self.colours[self.span_of(x).start + y];
+            if let Some(fragment) = self.trace.last_fragment_at(x, y) {
+                fragment.true_colour = Some(TrueColour { pixel, shade: 0, light: [255; 3], fog });
             }
         }
     }

@@ -5,93 +5,94 @@
 //! and blends them. This is an A-buffer, which is one kind of order-independent transparency.
 //!
 //! So surfaces can cross, and props blend truly and not by a dither pattern. The price is the memory for every fragment.
+//! Sprites and masked walls mostly escape it. They come last, and are in order among themselves. So wherever nothing else
+//! is waiting, they are blended at once.
 
-use std::ops::Range;
-
-use super::fragments::{BLOCK_ROWS, FragmentBlock};
+use super::fragments::{BLOCK_ROWS, FragmentBlock, FragmentLists, OffscreenColumn};
 use super::kernels::KernelSet;
 use super::strip::Strip;
-use super::tuned::blend_block;
+use super::tuned;
 use crate::math::sort_by;
 use crate::math::tuned::dispatch;
-use crate::palette::{CLEAR, Opacity, Pixel, over};
+use crate::palette::{CLEAR, Pixel, over};
 
 /// The translucent fragments of a strip.
 #[derive(Default)]
 pub struct Translucent {
-    /// For each block of the strip's pixels, the fragments of each surface that covers it.
-    layers: Vec<Vec<FragmentBlock>>,
-    /// The numbers of the blocks that have any.
-    covered: Vec<usize>,
+    lists: FragmentLists,
+    /// The indices of the fragments at the block that is being blended.
+    indices: Vec<usize>,
+    /// The tuned kernel's memory for sorting them.
+    sorted: Vec<FragmentBlock>,
 }
 
 impl Translucent {
-    /// Keeps those fragments at some `places` of an offscreen strip that are in front of the `z_buffer`. It changes the
-    /// offscreen `colours` there.
-    #[inline(always)]
+    /// Takes the fragments of a `column` that are in front of what is opaque. `colours` and `inv_depths` are those of the
+    /// offscreen strip. For a sprite or a masked wall, `strip` must be in true colour.
     pub fn add(
         &mut self,
-        places: Range<usize>,
-        opacity: Opacity,
-        colours: &mut [Pixel],
+        kernels: KernelSet,
+        column: &OffscreenColumn,
+        colours: &[Pixel],
         inv_depths: &[f32],
-        z_buffer: &[f32],
+        strip: &mut Strip,
     ) {
-        let blocks = places.start / BLOCK_ROWS..places.end.div_ceil(BLOCK_ROWS);
-        let whole = blocks.start * BLOCK_ROWS..blocks.end * BLOCK_ROWS;
-        let depths = inv_depths[whole.clone()].iter().zip(&z_buffer[whole.clone()]);
-        for (colour, (inv_depth, stored)) in colours[whole.clone()].iter_mut().zip(depths) {
-            let premultiplied = opacity.premultiply(*colour);
-            *colour = if inv_depth > stored { premultiplied } else { CLEAR };
+        if let KernelSet::Tuned(level) = kernels {
+            dispatch!(level, simd => tuned::add_fragments(simd, &mut self.lists, column, colours, inv_depths, strip));
+            return;
         }
-        colours[whole.start..places.start].fill(CLEAR);
-        colours[places.end..whole.end].fill(CLEAR);
+        let top = strip.span_of(column.x).start;
+        let places = top + column.rows.start..top + column.rows.end;
+        for block in places.start / BLOCK_ROWS..places.end.div_ceil(BLOCK_ROWS) {
+            let mut fragments = FragmentBlock { colours: [CLEAR; _], inv_depths: [0.0; _] };
+            for (row, place) in (block * BLOCK_ROWS..).take(BLOCK_ROWS).enumerate() {
+                fragments.inv_depths[row] = column.tested(inv_depths[place]);
+                if places.contains(&place) && fragments.inv_depths[row] > strip.z_buffer[place] {
+                    fragments.colours[row] = colours[place];
+                }
+            }
 
-        if self.layers.len() < blocks.end {
-            self.layers.resize_with(blocks.end, Vec::new);
-        }
-        for block in blocks {
-            let colours = colours.as_chunks().0[block];
-            if colours == [CLEAR; BLOCK_ROWS] {
-                continue;
+            if column.inv_depth.is_some() && !self.lists.has_any_at(block) {
+                for (pixel, colour) in strip.colours[block * BLOCK_ROWS..].iter_mut().zip(fragments.colours) {
+                    *pixel = over(colour, *pixel);
+                }
+            } else if fragments.colours != [CLEAR; _] {
+                self.lists.push(block, fragments);
             }
-            if self.layers[block].is_empty() {
-                self.covered.push(block);
-            }
-            self.layers[block].push(FragmentBlock { colours, inv_depths: inv_depths.as_chunks().0[block] });
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.covered.is_empty()
+        self.lists.covered.is_empty()
     }
 
     /// Blends all the fragments into the strip, which must be in true colour, and forgets them.
     #[inline(never)]
     pub fn blend(&mut self, kernels: KernelSet, strip: &mut Strip) {
-        for block in self.covered.drain(..) {
-            let layers = &mut self.layers[block];
-            let pixels = &mut strip.colours.as_chunks_mut().0[block];
-            let z_buffer = &strip.z_buffer.as_chunks().0[block];
-            match kernels {
-                KernelSet::Plain => blend_pixels(layers, pixels, z_buffer),
-                KernelSet::Tuned(level) => {
-                    dispatch!(level, simd => blend_block(simd, layers, pixels, z_buffer))
+        match kernels {
+            KernelSet::Plain => self.blend_pixels(strip),
+            KernelSet::Tuned(level) => {
+                dispatch!(level, simd => tuned::blend_blocks(simd, &self.lists, &mut self.indices, &mut self.sorted, strip))
+            }
+        }
+        self.lists.clear();
+    }
+
+    /// Lays each pixel's fragments over it, from far to near. Of two at one depth, the later one is on top.
+    fn blend_pixels(&mut self, strip: &mut Strip) {
+        for &block in &self.lists.covered {
+            self.lists.find(block, &mut self.indices);
+            for (row, place) in (block * BLOCK_ROWS..).take(BLOCK_ROWS).enumerate() {
+                let mut layers: Vec<&FragmentBlock> =
+                    self.indices.iter().map(|&index| &self.lists.blocks[index]).collect();
+                layers.retain(|layer| layer.inv_depths[row] > strip.z_buffer[place]);
+                sort_by(&mut layers, |first, second| {
+                    first.inv_depths[row].total_cmp(&second.inv_depths[row])
+                });
+                for layer in layers {
+                    strip.colours[place] = over(layer.colours[row], strip.colours[place]);
                 }
             }
-            layers.clear();
-        }
-    }
-}
-
-/// Lays each pixel's fragments over it, from far to near. Of two at one depth, the later one is on top.
-fn blend_pixels(layers: &[FragmentBlock], pixels: &mut [Pixel; BLOCK_ROWS], z_buffer: &[f32; BLOCK_ROWS]) {
-    for (row, pixel) in pixels.iter_mut().enumerate() {
-        let mut in_front: Vec<_> =
-            layers.iter().filter(|layer| layer.inv_depths[row] > z_buffer[row]).collect();
-        sort_by(&mut in_front, |first, second| first.inv_depths[row].total_cmp(&second.inv_depths[row]));
-        for layer in in_front {
-            *pixel = over(layer.colours[row], *pixel);
         }
     }
 }

@@ -3,21 +3,23 @@
 //! ```text
 //! lit    = the texel's own colour * min(light, 1)
 //! fogged = lit * kept + the fog's colour * (1 - kept)
+//! pixel  = fogged * alpha
 //! ```
 //!
-//! Each of red, green and blue has its own light, and nothing is rounded until the end.
+//! Each of red, green and blue has its own light. `kept` is the share that the fog leaves, and `alpha` is 1 unless the surface
+//! is translucent. So a pixel is a weighted sum of two colours, the texel's and the fog's, and it is rounded only once.
 //!
 //! # Adding an effect of light
 //!
 //! Write it in [`Paint::pixel`], and look at it with `--kernels plain`. It shows on everything, in any scene that is in
-//! true colour. The tuned kernels, which run by default, show it once `pixels_x16` in `tuned/colour.rs` does the same for
-//! sixteen pixels. The tests compare the two.
+//! true colour. The tuned kernels, which run by default, show it once `tuned/colour.rs` does the same for a vector of
+//! pixels. The tests compare the two.
 
 use glam::Vec3;
 
 use super::fog::DepthFog;
 use super::shade::DARKEST;
-use crate::palette::{ColourTable, Pixel, Rgb, TRANSPARENCY_SHIFT, pack, to_vec3};
+use crate::palette::{CLEAR, ColourTable, Opacity, Pixel, Rgb, TRANSPARENCY_SHIFT, pack, to_vec3, unpack};
 use crate::probe::TrueColour;
 
 /// What all pixels of one surface share.
@@ -26,41 +28,46 @@ pub struct Paint<'a> {
     /// The colours of the surface's texture.
     pub colours: &'a ColourTable,
     pub fog: DepthFog,
-    /// Whether the surface is translucent, so that its pixels take the transparency of their texels.
-    pub is_translucent: bool,
+    pub opacity: Opacity,
 }
 
 impl Paint<'_> {
-    /// The pixel that shows a `texel` in some `light`. `offset` is added to its colour before the fog.
+    /// The pixel that shows a `texel` in some `light`. If it is translucent, it is premultiplied.
     #[inline]
-    pub fn pixel(&self, texel: u8, light: Vec3, offset: Vec3, inv_depth: f32) -> Pixel {
+    pub fn pixel(&self, texel: u8, light: Vec3, inv_depth: f32) -> Pixel {
+        let entry = self.colours.pixels[usize::from(texel)];
+
         // A texel that glows is never darker than its glow.
         let glow = f32::from(self.colours.glows[usize::from(texel)]) * (1.0 / 255.0);
         let light = light.max(Vec3::splat(glow)).min(Vec3::ONE);
-        let lit = (self.colours.colour(texel) * light + offset).max(Vec3::ZERO).min(Vec3::splat(255.0));
 
+        let mut alpha = self.opacity.drawn_share();
+        if self.opacity.has_soft_alpha() {
+            alpha *= (!entry >> TRANSPARENCY_SHIFT) as f32 * (1.0 / 255.0);
+        }
+        // What adds its light hides nothing. It only fades in the fog, since what is behind it is foggy already.
+        let hiding = if self.opacity.is_additive() { 0.0 } else { alpha };
+
+        // The weights are whole 256ths, so that the tuned kernels can multiply in 16 bits.
         let kept = self.fog.kept(inv_depth);
-        let fogged = lit * kept + self.fog.colour * (1.0 - kept);
+        let texel_weights = (light * (kept * alpha * 256.0)).map(f32::round_ties_even);
+        let fog_weight = ((1.0 - kept) * hiding * 256.0).round_ties_even();
+        let sum = to_vec3(unpack(entry)) * texel_weights + to_vec3(self.fog.colour) * fog_weight;
 
-        let rounded = (fogged + 0.5).to_array().map(|channel| channel as u8);
-        let transparency =
-            if self.is_translucent { self.colours.transparencies[usize::from(texel)] } else { 0 };
-        pack(rounded) | u32::from(transparency) << TRANSPARENCY_SHIFT
+        let colour = ((sum + 128.0) / 256.0).to_array().map(|channel| channel as u8);
+        let transparency = ((1.0 - hiding) * 255.0).round_ties_even() as u32;
+        pack(colour) | transparency << TRANSPARENCY_SHIFT
     }
 
-    /// A `pixel`, with what the X-ray tells of how it came about.
-    pub fn explained(&self, pixel: Pixel, texel: u8, shade: f32, light: Vec3, inv_depth: f32) -> TrueColour {
+    /// What the X-ray tells of a pixel.
+    pub fn explain(&self, texel: u8, shade: f32, light: Vec3, inv_depth: f32) -> TrueColour {
+        let mut pixel = Self { opacity: Opacity::OPAQUE, ..*self }.pixel(texel, light, inv_depth);
+        if self.opacity.has_soft_alpha() {
+            pixel |= self.colours.pixels[usize::from(texel)] & CLEAR;
+        }
         let light = light.to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
         let glow = self.colours.glows[usize::from(texel)];
         TrueColour { pixel, shade: shade.round() as u8, light, glow, fog: 1.0 - self.fog.kept(inv_depth) }
-    }
-
-    /// The pixel of a mesh or a voxel model, whose light is a shade for each channel.
-    #[inline]
-    pub fn prop_pixel(&self, texel: u8, shades: Vec3, inv_depth: f32) -> TrueColour {
-        let light = shades.map(brightness_of);
-        let pixel = self.pixel(texel, light, Vec3::ZERO, inv_depth);
-        self.explained(pixel, texel, shades.min_element(), light, inv_depth)
     }
 }
 

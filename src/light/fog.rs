@@ -3,10 +3,8 @@
 //! Each sector has a fog, which is the scene's unless it has its own. A surface is fogged by that of the sector that it is
 //! in, as in Hexen. There the fog was part of the colormap, so a light cut a hole in it. Here it comes after the light.
 
-use glam::Vec3;
-
 use crate::math::{clamp_or, greater};
-use crate::palette::{Opacity, Pixel, pack, to_vec3};
+use crate::palette::{Pixel, Rgb, pack, weighted_sum};
 use crate::probe::{Overrides, SwitchId};
 
 /// Fog that fills a whole scene, except for sectors that have their own.
@@ -37,8 +35,7 @@ impl Fog {
 /// The fog on one surface, ready for its pixels.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DepthFog {
-    /// The red, green and blue of the fog, from 0 to 255.
-    pub colour: Vec3,
+    pub colour: Rgb,
     /// The factor that turns a depth into the x of [`Self::kept`]. It is 0 where there is no fog.
     pub scale: f32,
     /// 1 / the depth that the sky counts as having.
@@ -56,15 +53,10 @@ impl DepthFog {
             return Self::default();
         }
         Self {
-            colour: to_vec3(fog.colour),
+            colour: fog.colour,
             scale: std::f32::consts::LN_2 / 8.0 / fog.distance.clamp(1e-12, 1e12),
             inv_sky_depth: clamp_or(fog.sky_distance.recip(), 0.0..=1e12, 0.0),
         }
-    }
-
-    /// The fog on a surface with this opacity. One that adds its light only fades, since what is behind it is foggy already.
-    pub fn on(self, opacity: Opacity) -> Self {
-        if opacity.is_additive() { Self { colour: Vec3::ZERO, ..self } } else { self }
     }
 
     /// The share of its own colour that a pixel with this 1 / depth keeps, from 0 to 1.
@@ -78,13 +70,10 @@ impl DepthFog {
         (root * root) * (root * root)
     }
 
-    /// The fog's colour.
-    pub fn pixel(&self) -> Pixel {
-        pack(self.colour.to_array().map(|channel| channel as u8))
-    }
-
-    /// The weight that a pixel with this 1 / depth keeps, in 256ths.
-    pub fn kept_weight(&self, inv_depth: f32) -> u32 {
-        (self.kept(inv_depth) * 256.0 + 0.5) as u32
+    /// A pixel that has no light of its own to add up, as it looks at this 1 / depth.
+    #[inline(always)]
+    pub fn applied_to(&self, pixel: Pixel, inv_depth: f32) -> Pixel {
+        let kept = (self.kept(inv_depth) * 256.0 + 0.5) as u32;
+        weighted_sum(pixel, kept, pack(self.colour), 256 - kept)
     }
 }

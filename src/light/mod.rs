@@ -15,12 +15,13 @@
 //! | --- | --- |
 //! | [`shade`], [`dither`](mod@dither) | The light on a prop, as a shade |
 //! | [`colour`] | The colour of a pixel in true colour. **To add an effect of light, start here** |
-//! | [`point`], [`shadow`], [`fog`] | Point lights, their shadows, and fog |
+//! | [`point`], [`shadow`], [`hull`], [`fog`] | Point lights, their shadows, which of those fall on a thing, and fog |
 //! | [`tuned`] | The same, for many pixels at once |
 
 mod colour;
 mod dither;
 mod fog;
+mod hull;
 mod point;
 mod shade;
 mod shadow;
@@ -30,6 +31,7 @@ pub(crate) use colour::{Paint, brightness_of, tint_shares};
 pub(crate) use dither::{dither, ordered_dither, threshold};
 pub(crate) use fog::DepthFog;
 pub use fog::Fog;
-pub(crate) use point::{Hull, NearLights, PointLight, falloff};
+pub(crate) use hull::Hull;
+pub(crate) use point::{NearLights, PointLight, falloff};
 pub(crate) use shade::{DARKEST, DIMINISHING, Lighting, MAX_DIMINISHING, undiminished};
 pub(crate) use shadow::{ShadowVolume, WEDGES, pseudo_angle};

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
-use super::shadow::{ShadowVolume, directions_of};
+use super::hull::Hull;
+use super::shadow::ShadowVolume;
 use crate::math::{Sphere, greater};
 use crate::probe::Overrides;
 
@@ -36,19 +37,6 @@ impl PointLight {
     }
 }
 
-/// A convex part of space that holds a surface or a prop: all that is within `radius` of a quadrilateral.
-#[derive(Clone, Copy)]
-pub struct Hull {
-    pub corners: [Vec3; 4],
-    pub radius: f32,
-}
-
-impl From<Sphere> for Hull {
-    fn from(sphere: Sphere) -> Self {
-        Self { corners: [sphere.centre; 4], radius: sphere.radius }
-    }
-}
-
 /// One of the [`NearLights`].
 #[derive(Clone, Debug)]
 struct NearLight {
@@ -57,7 +45,7 @@ struct NearLight {
     volumes: Range<usize>,
 }
 
-/// The point lights that reach one surface or one prop, each with those of its shadow volumes that may fall on it.
+/// The point lights that reach one prop, each with those of its shadow volumes that may fall on it.
 #[derive(Clone, Debug, Default)]
 pub struct NearLights {
     lights: Vec<NearLight>,
@@ -73,58 +61,38 @@ impl NearLights {
         self.hidden_count = 0;
     }
 
-    /// Adds a light with those of its `volumes` that a `hull` may touch, and returns those. If one of them holds all
-    /// of the hull, the light is left out.
-    #[inline(never)]
-    pub fn add(
-        &mut self,
-        light: PointLight,
-        volumes: &[ShadowVolume],
-        hull: Hull,
-    ) -> Option<&[ShadowVolume]> {
-        let first_volume = self.volumes.len();
-        if !volumes.is_empty() {
-            let corners = hull.corners.map(|corner| corner - light.position);
-            let directions = directions_of(&corners, hull.radius);
-            let [x, y, z] = [0, 1, 2].map(|axis| Vec4::from(corners.map(|corner| corner[axis])));
-            // A dot product with a plane is the distance inside it. This finds that for all four corners.
-            let distances = |plane: &Vec4| x * plane.x + y * plane.y + z * plane.z + plane.w;
-            let margin = Vec4::splat(hull.radius);
-            for volume in volumes.iter().filter(|volume| volume.directions & directions != 0) {
-                if volume.planes.iter().any(|plane| distances(plane).cmplt(-margin).all()) {
-                    continue;
-                }
-                if volume.planes.iter().all(|plane| distances(plane).cmpgt(margin).all()) {
-                    self.volumes.truncate(first_volume);
-                    self.hidden_count += 1;
-                    return None;
-                }
-                self.volumes.push(*volume);
-            }
-        }
-        self.lights.push(NearLight { light, volumes: first_volume..self.volumes.len() });
-        Some(&self.volumes[first_volume..])
-    }
-
-    /// Adds a light for a prop, or a part of one, if it reaches its bounding sphere.
-    pub fn add_for_prop<'a>(
+    /// Adds a light if it reaches a bounding `sphere`, with those of its `volumes` that may touch that. If one of them holds
+    /// all of it, the light is left out.
+    #[inline]
+    pub fn add<'a>(
         &mut self,
         light: PointLight,
         volumes: impl FnOnce() -> &'a [ShadowVolume],
         sphere: Sphere,
     ) {
         let reach = light.range() + sphere.radius;
-        if light.position.distance_squared(sphere.centre) < reach * reach {
-            let with_penumbra = Sphere { radius: sphere.radius + 1.01 * ShadowVolume::PENUMBRA, ..sphere };
-            self.add(light, volumes(), with_penumbra.into());
+        if light.position.distance_squared(sphere.centre) >= reach * reach {
+            return;
         }
+        let first_volume = self.volumes.len();
+        let hull =
+            Hull::new([sphere.centre - light.position; 4], sphere.radius + 1.01 * ShadowVolume::PENUMBRA);
+        for (volume, crossing_planes) in hull.touched(volumes()) {
+            if crossing_planes == 0 {
+                self.volumes.truncate(first_volume);
+                self.hidden_count += 1;
+                return;
+            }
+            self.volumes.push(*volume);
+        }
+        self.lights.push(NearLight { light, volumes: first_volume..self.volumes.len() });
     }
 
     pub fn is_empty(&self) -> bool {
         self.lights.is_empty()
     }
 
-    /// Whether any shadow may fall on the surface or the prop.
+    /// Whether any shadow may fall on the prop.
     pub fn has_shadows(&self) -> bool {
         !self.volumes.is_empty()
     }
@@ -168,7 +136,7 @@ impl NearLights {
 fn a_light_fades_with_distance_and_lights_only_what_faces_it() {
     let mut lights = NearLights::default();
     let light = PointLight { position: Vec3::ZERO, radius: 100.0, brightness: 2.0, colour: Vec3::X };
-    lights.add(light, &[], Sphere::default().into());
+    lights.add(light, || &[], Sphere::default());
     let light = |x: f32, normal: Vec3| lights.on_prop(Vec3::X * x, normal, &Overrides::default());
     assert!(light(25.0, Vec3::NEG_X).abs_diff_eq(Vec3::X * 1.5, 0.01));
     assert_eq!([light(101.0, Vec3::NEG_X), light(25.0, Vec3::X), light(0.0, Vec3::X)], [Vec3::ZERO; 3]);

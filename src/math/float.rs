@@ -28,12 +28,6 @@ pub fn greater(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
-/// `a.min(b)` for a `b` that is not NaN.
-#[inline(always)]
-pub fn lesser(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
 /// Rounds a screen coordinate, clamped to 0..=16,384. The result is the first pixel whose centre is past it.
 #[inline(always)]
 pub fn round_to_pixel(position: f32) -> u16 {

@@ -55,8 +55,7 @@ pub fn draw_clusters(draw: &MeshDraw, strip: &mut Strip) -> usize {
 pub fn paint_of<'a>(instance: &MeshInstance<'a>, cluster: &Cluster) -> Option<Paint<'a>> {
     let fog = instance.fog?;
     let texture = &instance.textures[cluster.material];
-    let is_translucent = texture.has_soft_alpha && !instance.pass.opacity.is_opaque();
-    Some(Paint { colours: texture.colour_table(instance.palette), fog, is_translucent })
+    Some(Paint { colours: texture.colour_table(instance.palette), fog, opacity: instance.opacity })
 }
 
 /// The texture and the material to draw a cluster with. `inv_depth` is 1 / the depth of its nearest point.

@@ -70,6 +70,8 @@ pub struct MeshInstance<'a> {
     pub lighting: Lighting<'a>,
     /// The fog on the prop if it is drawn in true colour, and otherwise `None`.
     pub fog: Option<DepthFog>,
+    /// The opacity of the pass, and of the whole prop, together.
+    pub opacity: Opacity,
     pub palette: &'a Palette,
     /// The units of model space that a pixel covers at depth 1. It is 0 if there are no mipmaps.
     pub pixel_size: f32,

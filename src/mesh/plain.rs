@@ -319,8 +319,7 @@ pub fn shade_pixel(
 
     // With point lights, tints or fog there is no table. The texel's own colour is multiplied by the light.
     if let Some(paint) = surface.paint {
-        let colour = paint.prop_pixel(texel.number, shades, inv_depth);
-        strip.z_test_and_write_colour(x, y, inv_depth, texel, colour);
+        strip.z_test_and_paint(x, y, inv_depth, texel, shades, paint);
         return;
     }
 

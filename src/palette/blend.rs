@@ -71,13 +71,15 @@ impl Opacity {
         Self { share: self.share * part.share, has_soft_alpha: part.has_soft_alpha, ..self }
     }
 
-    /// Premultiplies the pixel of a surface by its own alpha and by the surface's share.
-    #[inline(always)]
-    pub fn premultiply(self, pixel: Pixel) -> Pixel {
-        let texel_alpha = !pixel >> TRANSPARENCY_SHIFT;
-        let alpha = (texel_alpha * (self.share * 256.0) as u32 + 128) >> 8;
-        let hidden = if self.is_additive { 0 } else { alpha };
-        weighted_sum(pixel, in_256ths(alpha), 0, 0) | (255 - hidden) << TRANSPARENCY_SHIFT
+    #[inline]
+    pub fn has_soft_alpha(self) -> bool {
+        self.has_soft_alpha
+    }
+
+    /// The share that the surface is drawn with, which is all of it if it counts as opaque.
+    #[inline]
+    pub fn drawn_share(self) -> f32 {
+        if self.is_opaque() { 1.0 } else { self.share }
     }
 
     #[inline]

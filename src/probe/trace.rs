@@ -72,13 +72,6 @@ impl Trace {
         }
     }
 
-    /// Tells the log how many lights have the latest fragment at a pixel in their shadow.
-    pub fn note_shadows(&mut self, x: usize, y: usize, count: usize) {
-        if let Some(fragment) = self.last_fragment_at(x, y) {
-            fragment.notes.shadows = count.min(u8::MAX.into()) as u8;
-        }
-    }
-
     /// The log's latest fragment at a pixel, for a later pass to amend.
     pub fn last_fragment_at(&mut self, x: usize, y: usize) -> Option<&mut LoggedFragment> {
         let log = self.log.as_mut()?;

@@ -154,7 +154,7 @@ impl Blob {
         let sector = frame.map.level_sector_at(Point::nearest(centre.truncate()));
         let fog = frame.fog(sector.map_or(SectorFog::SCENE, |(_, sector)| sector.fog));
         let depth = (centre - frame.view.eye).dot(frame.view.forward).max(1.0);
-        weighted_sum(fog.pixel(), 256 - fog.kept_weight(depth.recip()), 0, 0)
+        fog.applied_to(0, depth.recip())
     }
 }
 

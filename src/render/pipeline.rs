@@ -15,7 +15,6 @@ use super::strips::{StripPlan, Strips};
 use super::view_frame::ViewFrame;
 use crate::frame::{Background, KernelSet, ResolveTarget, expand, resolve};
 use crate::light::DepthFog;
-use crate::palette::weighted_sum;
 use crate::portal::{FrameLights, Rays};
 use crate::probe::{Clock, Overrides, Stage, Work};
 use crate::scene::Scene;
@@ -130,9 +129,7 @@ fn background_of(scene: &Scene, overrides: &Overrides) -> Background {
     let colormaps = scene.colormaps();
     let index = colormaps.background;
     let fog = DepthFog::new(scene.fog(), overrides);
-    let kept = fog.kept_weight(fog.inv_sky_depth);
-    let pixel =
-        weighted_sum(colormaps.palette.table.pixels[usize::from(index)], kept, fog.pixel(), 256 - kept);
+    let pixel = fog.applied_to(colormaps.palette.table.pixels[usize::from(index)], fog.inv_sky_depth);
     Background { index, pixel }
 }
 

@@ -7,10 +7,8 @@ use super::lights::find_prop_lights;
 use super::shared_frame::SharedFrame;
 use super::tuned;
 use super::view_frame::ViewFrame;
-use crate::frame::{Compositor, Strip};
-use crate::light::{
-    DIMINISHING, DepthFog, Lighting, NearLights, Paint, brightness_of, tint_shares, undiminished,
-};
+use crate::frame::{Compositor, OffscreenColumn, Strip};
+use crate::light::{DIMINISHING, DepthFog, Lighting, NearLights, Paint, tint_shares, undiminished};
 use crate::map::ClipBox;
 use crate::math::Rect;
 use crate::mesh::{self, Mesh, Pass};
@@ -178,7 +176,7 @@ impl<'a> LitProp<'a> {
             lighting.base_shade = 0.0;
             lighting.diminishing = 0.0;
         }
-        let fog = DepthFog::new(sector.fog.resolve(scene.fog()), overrides).on(instance.prop.blending());
+        let fog = DepthFog::new(sector.fog.resolve(scene.fog()), overrides);
         Self { candidate, instance, bounds, frustum, lighting, fog }
     }
 
@@ -219,6 +217,7 @@ impl<'a> LitProp<'a> {
             near: view.near.unwrap_or(default_near).max(1e-18),
             lighting: self.lighting,
             fog: if is_true_colour { Some(self.fog) } else { None },
+            opacity: prop.blending().of_part(pass.opacity),
             palette: &colormaps.palette,
             pixel_size,
             shading: prop.shading,
@@ -255,8 +254,13 @@ impl PropBuffers {
             cut_away(clip_box, frame.view, rect, offscreen);
         }
         let near_limit = frame.map.as_ref().map(NearLimit::of).unwrap_or_default();
-        let columns = &mut rect.columns.clone().map(|x| (x, rect.rows.clone()));
-        compositor.merge(frame.shared.kernels, strip, opacity, columns, &|x| near_limit.at(frame.view, x));
+        let column = |x| OffscreenColumn {
+            x,
+            rows: rect.rows.clone(),
+            inv_depth: None,
+            near_limit: near_limit.at(frame.view, x),
+        };
+        compositor.merge(frame.shared.kernels, strip, opacity, &mut rect.columns.clone().map(column));
     }
 
     fn draw_layer(&mut self, frame: &ViewFrame, prop: &LitProp, layer: usize, strip: &mut Strip) {
@@ -315,7 +319,9 @@ impl PropBuffers {
         let tables = &frame.shared.colormaps.models[prop.instance.prop.model.0].voxel_frames[frame_number];
         let mut paint = None;
         if strip.is_true_colour {
-            paint = Some(Paint { colours: &tables.colours, fog: prop.fog, is_translucent: false });
+            let of_layer = shown.layers.get(layer).map_or(Opacity::OPAQUE, |&(_, opacity)| opacity);
+            let opacity = prop.instance.prop.blending().of_part(of_layer);
+            paint = Some(Paint { colours: &tables.colours, fog: prop.fog, opacity });
         }
         let volume = match shown.layers.get(layer) {
             Some((volume, _)) => volume,

@@ -4,6 +4,7 @@ use super::blobs::BlobRenderer;
 use super::depth::{self, DepthUsers};
 use super::lights::cull_lights;
 use super::props::PropRenderer;
+use super::shared_frame::SharedFrame;
 use super::subview::SubviewRenderer;
 use super::view_frame::ViewFrame;
 use crate::frame::{Compositor, Strip, expand};
@@ -31,14 +32,14 @@ impl Worker {
     /// Fills a strip, at least within `window`. Returns the rectangle that is not all background.
     pub fn draw_view(&mut self, frame: &ViewFrame, strip: &mut Strip, window: &Rect) -> Rect {
         let Self { sectors, pieces, lights, masked, slabs, blobs, props, subviews, compositor } = self;
+        let SharedFrame { kernels, colormaps, is_true_colour, .. } = *frame.shared;
+        strip.is_true_colour = is_true_colour;
+        strip.trace.begin(Stage::Cull);
+        cull_lights(frame.shared.lights, frame.view, window.columns.clone(), lights);
+        let map = frame.map.map(|map| SectorFrame { strip_lights: lights, ..map });
         let drawn;
-        strip.is_true_colour = frame.shared.is_true_colour;
 
-        if let Some(map) = &frame.map {
-            strip.trace.begin(Stage::Cull);
-            cull_lights(map.lights, map.view, window.columns.clone(), lights);
-            let map = &SectorFrame { strip_lights: lights, ..*map };
-
+        if let Some(map) = &map {
             // Find what each column shows, and draw it. That covers every pixel once, with no depth test.
             strip.trace.begin(Stage::Walk);
             sectors.walk(map, pieces, strip);
@@ -63,9 +64,9 @@ impl Worker {
             let users = DepthUsers { masked, slabs, blobs, props };
             let depth_rect = depth::store_behind(frame, map, pieces, users, &mut subviews.found, strip);
 
-            // Sprites and masked walls, from far to near. Then bridges and water, and the shadows under props.
+            // Opaque sprites and masked walls, from far to near. Then bridges and water, and the shadows under props.
             strip.trace.begin(Stage::Masked);
-            masked.draw_masked(map, pieces, &depth_rect, compositor, strip);
+            masked.draw_masked(map, pieces, true, &depth_rect, compositor, strip);
             strip.trace.begin(Stage::Slabs);
             slabs.draw_slabs(map, sectors, compositor, strip);
             strip.trace.begin(Stage::Blobs);
@@ -84,11 +85,18 @@ impl Worker {
         // What shows through mirrors and linked portals. Each goes through all these stages in turn.
         subviews.draw(frame, strip);
 
-        // Translucent surfaces, from far to near in each pixel.
+        // Translucent sprites and masked walls, and then all translucent fragments that have waited, from far to near.
+        if let Some(map) = &map
+            && !masked.translucent_rect.is_empty()
+        {
+            strip.trace.begin(Stage::Masked);
+            expand(kernels, strip, &drawn, &colormaps.palette);
+            masked.draw_masked(map, pieces, false, &Rect::default(), compositor, strip);
+        }
         if !compositor.translucent.is_empty() {
             strip.trace.begin(Stage::Blend);
-            expand(frame.shared.kernels, strip, &drawn, &frame.shared.colormaps.palette);
-            compositor.translucent.blend(frame.shared.kernels, strip);
+            expand(kernels, strip, &drawn, &colormaps.palette);
+            compositor.translucent.blend(kernels, strip);
         }
         drawn
     }

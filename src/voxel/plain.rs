@@ -183,8 +183,7 @@ fn shade_pixel(
 
     // With point lights, tints or fog there is no table. The voxel's own colour is multiplied by the light.
     if let Some(paint) = &instance.paint {
-        let colour = paint.prop_pixel(hit.number, shades, inv_depth);
-        strip.z_test_and_write_colour(x, y, inv_depth, texel, colour);
+        strip.z_test_and_paint(x, y, inv_depth, texel, shades, paint);
         return;
     }
 

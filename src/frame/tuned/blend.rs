@@ -1,58 +1,121 @@
-//! The tuned version of `blend_pixels`. It sorts and blends the sixteen pixels of a block at once.
+//! The tuned version of `Translucent`. It tests, sorts and blends the sixteen pixels of a block at once.
 //!
 //! Surfaces arrive roughly from far to near, so an insertion sort has little to do.
 
-use fearless_simd::{f32x16, prelude::*, u8x64, u16x32, u32x16};
+use fearless_simd::{f32x16, i32x16, prelude::*, u8x64, u16x32, u32x16};
+use fearless_simd_macros::simd;
 
-use crate::frame::fragments::{BLOCK_ROWS, FragmentBlock};
+use crate::frame::fragments::{BLOCK_ROWS, DEPTH_BIAS, FragmentBlock, FragmentLists, OffscreenColumn};
+use crate::frame::strip::Strip;
 use crate::palette::{CLEAR, Pixel, TRANSPARENCY_SHIFT};
 
-#[inline(always)]
-pub fn blend_block<S: Simd>(
+#[simd]
+#[inline(never)]
+pub fn add_fragments<S: Simd>(
     simd: S,
-    layers: &mut [FragmentBlock],
-    pixels: &mut [Pixel; BLOCK_ROWS],
-    z_buffer: &[f32; BLOCK_ROWS],
+    lists: &mut FragmentLists,
+    column: &OffscreenColumn,
+    colours: &[Pixel],
+    inv_depths: &[f32],
+    strip: &mut Strip,
 ) {
-    sort(simd, layers, f32x16::load_array_ref(simd, z_buffer));
-    let mut blended = u32x16::load_array_ref(simd, pixels);
-    for layer in layers {
-        blended = over_x16(u32x16::load_array_ref(simd, &layer.colours), blended);
+    let top = strip.span_of(column.x).start / BLOCK_ROWS;
+    let first = column.rows.start / BLOCK_ROWS;
+    let blocks = top + first..top + column.rows.end.div_ceil(BLOCK_ROWS);
+    let drawn = colours.as_chunks().0[blocks.clone()].iter().zip(&inv_depths.as_chunks().0[blocks.clone()]);
+    let stored = strip.colours.as_chunks_mut().0[blocks.clone()]
+        .iter_mut()
+        .zip(&strip.z_buffer.as_chunks().0[blocks.clone()]);
+
+    let clear = u32x16::splat(simd, CLEAR);
+    let mut rows = i32x16::from_fn(simd, |lane| lane as i32) + (first * BLOCK_ROWS) as i32;
+    let shared_inv_depth = column.inv_depth.map(|inv_depth| column.tested(inv_depth));
+    for (block, ((colours, inv_depths), (pixels, z_buffer))) in blocks.zip(drawn.zip(stored)) {
+        let inv_depths = match shared_inv_depth {
+            Some(inv_depth) => f32x16::splat(simd, inv_depth),
+            None => {
+                let drawn = f32x16::load_array_ref(simd, inv_depths);
+                drawn.simd_le(column.near_limit).select(drawn * DEPTH_BIAS, f32x16::splat(simd, 0.0))
+            }
+        };
+        let is_in_rows = rows.simd_ge(column.rows.start as i32) & rows.simd_lt(column.rows.end as i32);
+        let passes = is_in_rows & inv_depths.simd_gt(f32x16::load_array_ref(simd, z_buffer));
+        let colours = passes.select(u32x16::load_array_ref(simd, colours), clear);
+        rows += BLOCK_ROWS as i32;
+
+        if shared_inv_depth.is_some() && !lists.has_any_at(block) {
+            over_x16(colours, u32x16::load_array_ref(simd, pixels)).store_array(pixels);
+        } else if colours.simd_ne(clear).any_true() {
+            lists.push(block, FragmentBlock { colours: *colours, inv_depths: *inv_depths });
+        }
     }
-    blended.store_array(pixels);
 }
 
-/// Sorts each lane from far to near, and clears the fragments that are behind the `opaque` 1 / depths.
-#[inline(always)]
-fn sort<S: Simd>(simd: S, layers: &mut [FragmentBlock], opaque: f32x16<S>) {
-    let clear = u32x16::splat(simd, CLEAR);
-    let mut nearest = opaque;
-    for next in 0..layers.len() {
-        let colours = u32x16::load_array_ref(simd, &layers[next].colours);
-        let inv_depths = f32x16::load_array_ref(simd, &layers[next].inv_depths);
-        // A clear fragment can go anywhere, so it gets a depth that leaves it where it is.
-        let shows = inv_depths.simd_gt(opaque) & colours.simd_ne(clear);
-        let mut colours = shows.select(colours, clear);
-        let mut inv_depths = shows.select(inv_depths, nearest);
-        nearest = nearest.max(inv_depths);
-
-        let mut place = next;
-        while place > 0 {
-            let earlier_colours = u32x16::load_array_ref(simd, &layers[place - 1].colours);
-            let earlier_inv_depths = f32x16::load_array_ref(simd, &layers[place - 1].inv_depths);
-            let swaps = earlier_inv_depths.simd_gt(inv_depths);
-            if !swaps.any_true() {
-                break;
-            }
-            swaps.select(earlier_colours, colours).store_array(&mut layers[place].colours);
-            earlier_inv_depths.max(inv_depths).store_array(&mut layers[place].inv_depths);
-            colours = swaps.select(colours, earlier_colours);
-            inv_depths = earlier_inv_depths.min(inv_depths);
-            place -= 1;
+#[simd]
+#[inline(never)]
+pub fn blend_blocks<S: Simd>(
+    simd: S,
+    lists: &FragmentLists,
+    indices: &mut Vec<usize>,
+    sorted: &mut Vec<FragmentBlock>,
+    strip: &mut Strip,
+) {
+    for &block in &lists.covered {
+        lists.find(block, indices);
+        let opaque = f32x16::load_array_ref(simd, &strip.z_buffer.as_chunks().0[block]);
+        sorted.clear();
+        let mut nearest = opaque;
+        for &index in &*indices {
+            nearest = insert(sorted, &lists.blocks[index], opaque, nearest);
         }
-        colours.store_array(&mut layers[place].colours);
-        inv_depths.store_array(&mut layers[place].inv_depths);
+
+        let pixels = &mut strip.colours.as_chunks_mut().0[block];
+        let mut blended = u32x16::load_array_ref(simd, pixels);
+        for layer in &*sorted {
+            blended = over_x16(u32x16::load_array_ref(simd, &layer.colours), blended);
+        }
+        blended.store_array(pixels);
     }
+}
+
+/// Adds those `fragments` that are in front of the `opaque` 1 / depths to a list in which each lane runs from far to near.
+/// Takes the `nearest` 1 / depths of the list, and returns the new ones.
+#[inline(always)]
+fn insert<S: Simd>(
+    sorted: &mut Vec<FragmentBlock>,
+    fragments: &FragmentBlock,
+    opaque: f32x16<S>,
+    nearest: f32x16<S>,
+) -> f32x16<S> {
+    let simd = opaque.simd;
+    let clear = u32x16::splat(simd, CLEAR);
+    let colours = u32x16::load_array_ref(simd, &fragments.colours);
+    let inv_depths = f32x16::load_array_ref(simd, &fragments.inv_depths);
+    // A clear fragment can go anywhere, so it gets a depth that leaves it at the end.
+    let shows = inv_depths.simd_gt(opaque) & colours.simd_ne(clear);
+    let mut colours = shows.select(colours, clear);
+    let mut inv_depths = shows.select(inv_depths, nearest);
+    let nearest = nearest.max(inv_depths);
+
+    let mut place = sorted.len();
+    sorted.push(FragmentBlock { colours: *colours, inv_depths: *inv_depths });
+    while place > 0 {
+        let earlier_colours = u32x16::load_array_ref(simd, &sorted[place - 1].colours);
+        let earlier_inv_depths = f32x16::load_array_ref(simd, &sorted[place - 1].inv_depths);
+        let swaps = earlier_inv_depths.simd_gt(inv_depths);
+        if !swaps.any_true() {
+            break;
+        }
+        sorted[place] = FragmentBlock {
+            colours: *swaps.select(earlier_colours, colours),
+            inv_depths: *earlier_inv_depths.max(inv_depths),
+        };
+        colours = swaps.select(colours, earlier_colours);
+        inv_depths = earlier_inv_depths.min(inv_depths);
+        place -= 1;
+    }
+    sorted[place] = FragmentBlock { colours: *colours, inv_depths: *inv_depths };
+    nearest
 }
 
 /// `over` for sixteen pixels. Each half of a pixel is multiplied as a number of 16 bits.

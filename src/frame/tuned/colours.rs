@@ -1,6 +1,6 @@
 //! The tuned versions of `expand` and of `resolve_plain`, for a strip in true colour.
 
-use fearless_simd::{prelude::*, u8x16, u32x16};
+use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
 use super::stream::PixelStream;
@@ -15,10 +15,11 @@ use crate::palette::tuned::look_up_pixels;
 pub fn expand_tuned<S: Simd>(simd: S, strip: &mut Strip, rect: &Rect, palette: &Palette) {
     for x in rect.columns.clone() {
         let top = strip.span_of(x).start;
-        let blocks = (top + rect.rows.start) / TILE..(top + rect.rows.end).div_ceil(TILE);
-        let indices = &strip.pixels.as_chunks().0[blocks.clone()];
-        for (colours, indices) in strip.colours.as_chunks_mut().0[blocks].iter_mut().zip(indices) {
-            look_up_pixels(&palette.table, u8x16::load_array_ref(simd, indices)).store_array(colours);
+        let runs = (top + rect.rows.start) / 64..(top + rect.rows.end).div_ceil(64);
+        let indices = &strip.pixels.as_chunks::<TILE>().0.as_chunks::<4>().0[runs.clone()];
+        let colours = &mut strip.colours.as_chunks_mut::<TILE>().0.as_chunks_mut::<4>().0[runs];
+        for (colours, indices) in colours.iter_mut().zip(indices) {
+            look_up_pixels(simd, &palette.table, indices.each_ref(), colours);
         }
     }
 }

@@ -8,7 +8,7 @@ mod resolve;
 mod stream;
 mod transpose;
 
-pub(super) use blend::blend_block;
+pub(super) use blend::{add_fragments, blend_blocks};
 pub use colours::{expand_tuned, resolve_colours};
 pub(super) use occlusion::unoccluded_part;
 pub use resolve::resolve_tuned;

@@ -195,7 +195,7 @@ struct ColourGroup<S: Simd> {
 impl<S: Simd> ColourGroup<S> {
     #[inline(always)]
     fn new(simd: S, number: usize, palette: &Palette) -> Self {
-        let [red, green, blue] =
+        let [red, green, blue, _] =
             palette.table.channels.each_ref().map(|channel| &channel.as_chunks().0[number]);
         let channels = [in_both_halves(simd, red), in_both_halves(simd, green), in_both_halves(simd, blue)];
         Self { first: u8x32::splat(simd, 16 * number as u8), channels }

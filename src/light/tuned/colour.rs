@@ -1,104 +1,169 @@
-//! The SIMD version of `Paint::pixel`, for sixteen pixels.
+//! The SIMD version of `Paint::pixel`, for eight or sixteen pixels.
+//!
+//! It has two steps. The first finds the weights, in floats, and neighbouring columns can share those. The second multiplies
+//! the texels' colours by them. Each half of a pixel is a number of 16 bits there, so one product serves red and blue.
 
-use fearless_simd::{f32x8, f32x16, i32x16, prelude::*, u8x16, u32x8, u32x16};
+use fearless_simd::{f32x8, f32x16, prelude::*, u16x16, u16x32, u32x8};
 use glam::Vec3;
 
 use crate::light::colour::Paint;
 use crate::light::fog::DepthFog;
 use crate::light::shade::DARKEST;
-use crate::math::tuned::{Vec3x8, Vec3x16, floor_to_int_x16};
-use crate::palette::tuned::{look_up_bytes, look_up_channels};
-use crate::palette::{ColourTable, TRANSPARENCY_SHIFT};
+use crate::math::tuned::Vec3Lanes;
+use crate::palette::{TRANSPARENCY_SHIFT, pack};
 
-/// The fog at sixteen depths. A flat has the same in every column.
+/// A vector with a float for each pixel.
+pub trait PixelLanes<S: Simd>: SimdFloat<S, Element = f32> {
+    /// A vector of the same size, with two numbers for each pixel.
+    type Halves: SimdInt<S, Element = u16, ByteVector = Self::ByteVector>;
+}
+
+impl<S: Simd> PixelLanes<S> for f32x8<S> {
+    type Halves = u16x16<S>;
+}
+
+impl<S: Simd> PixelLanes<S> for f32x16<S> {
+    type Halves = u16x32<S>;
+}
+
+/// All of `Paint::pixel` that does not depend on the texel's colour.
 #[derive(Clone, Copy)]
-pub struct FogLanes<S: Simd> {
-    /// The share of its own colour that each pixel keeps.
-    pub kept: f32x16<S>,
-    /// The colour that the fog adds.
-    pub added: Vec3x16<S>,
+pub struct Weights<S: Simd, V: PixelLanes<S>> {
+    red_and_blue: V::Halves,
+    green: V::Halves,
+    /// The fog's colour times its weight, and a half for rounding.
+    added_red_and_blue: V::Halves,
+    added_green: V::Halves,
+    /// The top byte of each pixel.
+    transparency: V::Bits,
 }
 
-impl<S: Simd> FogLanes<S> {
+impl DepthFog {
     #[inline(always)]
-    pub fn new(fog: &DepthFog, inv_depth: f32x16<S>) -> Self {
-        let simd = inv_depth.simd;
-        let one = f32x16::splat(simd, 1.0);
-        if fog.scale == 0.0 {
-            return Self { kept: one, added: Vec3x16::splat(simd, Vec3::ZERO) };
+    pub fn kept_lanes<S: Simd, V: PixelLanes<S>>(&self, simd: S, inv_depth: V) -> V {
+        if self.scale == 0.0 {
+            return V::splat(simd, 1.0);
         }
-        let inv_depth = inv_depth.max(DepthFog::MIN_INV_DEPTH);
-        let root = ((inv_depth - fog.scale) / (inv_depth + fog.scale)).max(0.0);
-        let kept = (root * root) * (root * root);
-        Self { kept, added: Vec3x16::splat(simd, fog.colour) * (one - kept) }
+        let inv_depth = inv_depth.max(Self::MIN_INV_DEPTH);
+        let root = ((inv_depth - self.scale) / (inv_depth + self.scale)).max(0.0);
+        (root * root) * (root * root)
     }
-}
-
-/// The red, green and blue of sixteen texels, from 0 to 255.
-#[inline(always)]
-pub fn look_up_colours<S: Simd>(table: &ColourTable, texels: u8x16<S>) -> Vec3x16<S> {
-    let [red, green, blue] = look_up_channels(table, texels);
-    Vec3x16 { x: red.to_float(), y: green.to_float(), z: blue.to_float() }
 }
 
 impl Paint<'_> {
-    /// `colours` are those of the `texels`.
+    /// Whether texels can have weights of their own, because they glow or have soft alpha.
     #[inline(always)]
-    pub fn pixels_x16<S: Simd>(
-        &self,
-        texels: u8x16<S>,
-        colours: Vec3x16<S>,
-        mut light: Vec3x16<S>,
-        offset: Option<Vec3x16<S>>,
-        fog: FogLanes<S>,
-    ) -> u32x16<S> {
-        let simd = texels.simd;
-        if self.colours.has_glow {
-            let glow = look_up_bytes(&self.colours.glows, texels).to_float::<f32x16<S>>() * (1.0 / 255.0);
-            light = at_least(light, glow);
-        }
-        let mut lit = colours.times(at_most(light, 1.0));
-        if let Some(offset) = offset {
-            lit = at_most(at_least(lit + offset, f32x16::splat(simd, 0.0)), 255.0);
-        }
-        let fogged = lit * fog.kept + fog.added;
-
-        let red = floor_to_int_x16(fogged.x + 0.5);
-        let green = floor_to_int_x16(fogged.y + 0.5);
-        let blue = floor_to_int_x16(fogged.z + 0.5);
-        let mut pixels: i32x16<S> = red << 16 | green << 8 | blue;
-        if self.is_translucent {
-            pixels |= look_up_bytes(&self.colours.transparencies, texels) << TRANSPARENCY_SHIFT;
-        }
-        pixels.bitcast()
+    pub fn varies_by_texel(&self) -> bool {
+        self.colours.has_glow || self.opacity.has_soft_alpha()
     }
 
-    /// Eight pixels of a prop, from the `shades` of each channel. Only the low eight `texels` are used.
+    /// The weights of texels that do not. The `light` must not be negative.
+    #[inline(always)]
+    pub fn weights<S: Simd, V: PixelLanes<S>>(&self, simd: S, light: Vec3Lanes<V>, kept: V) -> Weights<S, V> {
+        self.weights_for(simd, light, kept, V::splat(simd, self.opacity.drawn_share()))
+    }
+
+    /// The weights of some `texels`, whose packed colours are `entries`.
+    #[inline(always)]
+    pub fn weights_by_texel<S: Simd, V: PixelLanes<S>>(
+        &self,
+        simd: S,
+        texels: &[u8],
+        entries: V::Bits,
+        mut light: Vec3Lanes<V>,
+        kept: V,
+    ) -> Weights<S, V> {
+        if self.colours.has_glow {
+            let mut glows = V::Bits::splat(simd, 0);
+            for (lane, &texel) in texels.iter().enumerate() {
+                glows[lane] = self.colours.glows[usize::from(texel)].into();
+            }
+            light = at_least(light, to_float::<S, V>(glows) * (1.0 / 255.0));
+        }
+        let mut alpha = V::splat(simd, self.opacity.drawn_share());
+        if self.opacity.has_soft_alpha() {
+            alpha *= to_float::<S, V>(!entries >> TRANSPARENCY_SHIFT) * (1.0 / 255.0);
+        }
+        self.weights_for(simd, light, kept, alpha)
+    }
+
+    #[inline(always)]
+    fn weights_for<S: Simd, V: PixelLanes<S>>(
+        &self,
+        simd: S,
+        light: Vec3Lanes<V>,
+        kept: V,
+        alpha: V,
+    ) -> Weights<S, V> {
+        let one = V::splat(simd, 1.0);
+        let hiding = if self.opacity.is_additive() { V::splat(simd, 0.0) } else { alpha };
+        let scale = kept * alpha * 256.0;
+        let red = rounded(light.x.min(1.0) * scale);
+        let green = rounded(light.y.min(1.0) * scale);
+        let blue = rounded(light.z.min(1.0) * scale);
+
+        let fog = rounded((one - kept) * hiding * 256.0);
+        let fog_weights: V::Halves = (fog << 16 | fog & 0xffff).bitcast();
+        let fog_colour: V::Halves = V::Bits::splat(simd, pack(self.fog.colour)).bitcast();
+        Weights {
+            red_and_blue: (red << 16 | blue & 0xffff).bitcast(),
+            green: green.bitcast(),
+            added_red_and_blue: (fog_colour & 0xff) * fog_weights + 128,
+            added_green: (fog_colour >> 8) * fog_weights + 128,
+            transparency: rounded((one - hiding) * 255.0) << TRANSPARENCY_SHIFT,
+        }
+    }
+
+    /// Eight pixels of a prop, from the `shades` of each channel.
     #[inline(always)]
     pub fn prop_pixels_x8<S: Simd>(
         &self,
-        texels: u8x16<S>,
-        colours: Vec3x16<S>,
-        shades: Vec3x8<S>,
+        texels: &[u8; 8],
+        entries: u32x8<S>,
+        shades: Vec3Lanes<f32x8<S>>,
         inv_depth: f32x8<S>,
     ) -> u32x8<S> {
-        let simd = texels.simd;
-        let darkest = Vec3x16::splat(simd, Vec3::splat(DARKEST));
-        let light = (darkest - shades.doubled()) * f32x16::splat(simd, 1.0 / DARKEST);
+        let simd = inv_depth.simd;
+        let light =
+            (Vec3Lanes::splat(simd, Vec3::splat(DARKEST)) - shades) * f32x8::splat(simd, 1.0 / DARKEST);
         // Rounding can take an interpolated shade past the darkest.
-        let light = at_least(light, f32x16::splat(simd, 0.0));
-        let fog = FogLanes::new(&self.fog, inv_depth.combine(inv_depth));
-        let (pixels, _) = self.pixels_x16(texels, colours, light, None, fog).split();
-        pixels
+        let light = at_least(light, f32x8::splat(simd, 0.0));
+        let kept = self.fog.kept_lanes(simd, inv_depth);
+        if self.varies_by_texel() {
+            self.weights_by_texel(simd, texels, entries, light, kept).pixels(entries)
+        } else {
+            self.weights(simd, light, kept).pixels(entries)
+        }
     }
 }
 
+impl<S: Simd, V: PixelLanes<S>> Weights<S, V> {
+    /// The pixels of texels whose packed colours are `entries`.
+    #[inline(always)]
+    pub fn pixels(&self, entries: V::Bits) -> V::Bits {
+        let entries: V::Halves = entries.bitcast();
+        let red_and_blue =
+            ((entries & 0xff) * self.red_and_blue).saturating_add(self.added_red_and_blue) >> 8;
+        let green = ((entries >> 8) * self.green).saturating_add(self.added_green);
+        red_and_blue.bitcast::<V::Bits>() | green.bitcast::<V::Bits>() & 0xff00 | self.transparency
+    }
+}
+
+/// The lowest bit of an `f32` of this size is worth 1.
+const ROUNDER: f32 = (1 << 23) as f32;
+
+/// Rounds small numbers that are not negative. Only the low 16 bits of each lane are right.
 #[inline(always)]
-fn at_least<S: Simd>(colours: Vec3x16<S>, least: f32x16<S>) -> Vec3x16<S> {
-    Vec3x16 { x: colours.x.max(least), y: colours.y.max(least), z: colours.z.max(least) }
+fn rounded<S: Simd, V: PixelLanes<S>>(values: V) -> V::Bits {
+    (values + ROUNDER).to_bits()
 }
 
 #[inline(always)]
-fn at_most<S: Simd>(colours: Vec3x16<S>, most: f32) -> Vec3x16<S> {
-    Vec3x16 { x: colours.x.min(most), y: colours.y.min(most), z: colours.z.min(most) }
+fn to_float<S: Simd, V: PixelLanes<S>>(bytes: V::Bits) -> V {
+    (bytes | ROUNDER.to_bits()).bitcast::<V>() - ROUNDER
+}
+
+#[inline(always)]
+fn at_least<S: Simd, V: PixelLanes<S>>(colours: Vec3Lanes<V>, least: V) -> Vec3Lanes<V> {
+    Vec3Lanes { x: colours.x.max(least), y: colours.y.max(least), z: colours.z.max(least) }
 }

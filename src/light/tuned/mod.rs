@@ -3,5 +3,5 @@
 mod colour;
 mod shade;
 
-pub use colour::{FogLanes, look_up_colours};
+pub use colour::Weights;
 pub use shade::{ordered_dither_x8, thresholds_from};

@@ -53,21 +53,9 @@ impl<V: Copy + Add<Output = V> + Mul<Output = V>> Vec3Lanes<V> {
     pub fn dot(self, second: Self) -> V {
         self.x * second.x + self.y * second.y + self.z * second.z
     }
-
-    /// Multiplies axis by axis.
-    #[inline(always)]
-    pub fn times(self, second: Self) -> Self {
-        Self { x: self.x * second.x, y: self.y * second.y, z: self.z * second.z }
-    }
 }
 
 impl<S: Simd> Vec3x8<S> {
-    /// The eight vectors twice over, for a function that takes sixteen.
-    #[inline(always)]
-    pub fn doubled(self) -> Vec3x16<S> {
-        Vec3x16 { x: self.x.combine(self.x), y: self.y.combine(self.y), z: self.z.combine(self.z) }
-    }
-
     #[inline(always)]
     pub fn load(simd: S, [x, y, z]: &[[f32; 8]; 3]) -> Self {
         Self { x: f32x8::from_slice(simd, x), y: f32x8::from_slice(simd, y), z: f32x8::from_slice(simd, z) }
@@ -144,18 +132,6 @@ pub fn inv_sqrt_x16<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
 #[inline(always)]
 pub fn at_least_zero_x16<S: Simd>(values: f32x16<S>) -> f32x16<S> {
     values.bitcast::<i32x16<S>>().max(0).bitcast()
-}
-
-/// Rounds down sixteen numbers from 0 to four million. WebAssembly's own conversion is slow, because it also saturates.
-#[inline(always)]
-pub fn floor_to_int_x16<S: Simd>(values: f32x16<S>) -> i32x16<S> {
-    /// The lowest bit of an `f32` of this size is worth 1.
-    const ROUNDER: f32 = (1 << 23) as f32;
-    if cfg!(target_family = "wasm") {
-        (values.floor() + ROUNDER).bitcast::<i32x16<S>>() - ROUNDER.to_bits() as i32
-    } else {
-        values.to_int()
-    }
 }
 
 /// `round_to_q16` of eight numbers that are within ±32,767.

@@ -4,7 +4,7 @@
 //! hardware gather is slower than single loads on many processors. So a large table is read a byte at a time, at
 //! addresses that were computed in a vector, and a small table is read by byte shuffles.
 
-use fearless_simd::{i8x32, i32x16, mask8x32, prelude::*, u8x16, u8x32, u8x64, u32x8, u32x16};
+use fearless_simd::{i8x32, i32x16, mask8x32, prelude::*, u8x16, u8x32, u32x8};
 
 use super::table::ColourTable;
 use super::texture::Texture;
@@ -120,65 +120,51 @@ fn by_bit<S: Simd>(indices: u8x32<S>, bit: u32, if_set: u8x32<S>, if_clear: u8x3
     shifted.bitcast::<i8x32<S>>().simd_lt(0).select(if_set, if_clear)
 }
 
-/// The red, the green and the blue of sixteen texels. Each pixel has a lane of 32 bits, ready for arithmetic.
+/// The packed colours of four runs of sixteen texels.
 #[inline(always)]
-pub fn look_up_channels<S: Simd>(table: &ColourTable, texels: u8x16<S>) -> [i32x16<S>; 3] {
-    if has_wide_shuffle(texels.simd) {
-        let [red, green, blue] = &table.channels;
-        return [look_up_bytes(red, texels), look_up_bytes(green, texels), look_up_bytes(blue, texels)];
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn look_up_pixels<S: Simd>(
+    simd: S,
+    table: &ColourTable,
+    texels: [&[u8; 16]; 4],
+    pixels: &mut [[u32; 16]; 4],
+) {
+    #[cfg(target_arch = "x86_64")]
+    if simd.level().as_avx512().is_some() {
+        let first_half =
+            u8x16::load_array_ref(simd, texels[0]).combine(u8x16::load_array_ref(simd, texels[1]));
+        let second_half =
+            u8x16::load_array_ref(simd, texels[2]).combine(u8x16::load_array_ref(simd, texels[3]));
+        let texels = first_half.combine(second_half);
+        let [red, green, blue, transparency] = &table.channels;
+        let (blue_red_low, blue_red_high) = shuffle_x64(blue, texels).interleave(shuffle_x64(red, texels));
+        let (others_low, others_high) =
+            shuffle_x64(green, texels).interleave(shuffle_x64(transparency, texels));
+        let (first, second) = blue_red_low.interleave(others_low);
+        let (third, fourth) = blue_red_high.interleave(others_high);
+        *pixels = bytemuck::cast([*first, *second, *third, *fourth]);
+        return;
     }
-    let pixels: i32x16<S> = look_up_pixels(table, texels).bitcast();
-    [pixels >> 16, pixels >> 8 & 0xff, pixels & 0xff]
-}
-
-/// The packed colours of sixteen texels.
-#[inline(always)]
-pub fn look_up_pixels<S: Simd>(table: &ColourTable, texels: u8x16<S>) -> u32x16<S> {
-    if has_wide_shuffle(texels.simd) {
-        let [red, green, blue] = &table.channels;
-        let pixels = look_up_bytes(red, texels) << 16
-            | look_up_bytes(green, texels) << 8
-            | look_up_bytes(blue, texels);
-        return pixels.bitcast();
-    }
-    let mut pixels = [0; 16];
-    for (pixel, texel) in pixels.iter_mut().zip(*texels) {
-        *pixel = table.pixels[usize::from(texel)];
-    }
-    u32x16::load_array(texels.simd, pixels)
-}
-
-/// `table[index]` in sixteen lanes of 32 bits.
-#[inline(always)]
-pub fn look_up_bytes<S: Simd>(table: &[u8; 256], indices: u8x16<S>) -> i32x16<S> {
-    let simd = indices.simd;
-    if !has_wide_shuffle(simd) {
-        let mut entries = [0; 16];
-        for (entry, index) in entries.iter_mut().zip(*indices) {
-            *entry = table[usize::from(index)];
+    for (pixels, texels) in pixels.iter_mut().zip(texels) {
+        for (pixel, &texel) in pixels.iter_mut().zip(texels) {
+            *pixel = table.pixels[usize::from(texel)];
         }
-        return widened(u8x16::load_array(simd, entries));
     }
+}
+
+/// `table[index]` in 64 lanes. With AVX-512, one shuffle looks up 128 entries.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn shuffle_x64<S: Simd>(table: &[u8; 256], indices: fearless_simd::u8x64<S>) -> fearless_simd::u8x64<S> {
+    use fearless_simd::u8x64;
+    let simd = indices.simd;
     let (quarters, _) = table.as_chunks::<64>();
-    let indices = widened(indices);
-    let in_half: u8x64<S> = (indices & 127).bitcast();
+    let in_half = indices & 127;
     let lower = u8x64::load_array_ref(simd, &quarters[0])
         .concat_swizzle_dyn(u8x64::load_array_ref(simd, &quarters[1]), in_half);
     let upper = u8x64::load_array_ref(simd, &quarters[2])
         .concat_swizzle_dyn(u8x64::load_array_ref(simd, &quarters[3]), in_half);
-    indices.simd_gt(127).select(upper.bitcast::<i32x16<S>>(), lower.bitcast()) & 0xff
-}
-
-/// Whether one shuffle looks up 128 entries, as with AVX-512.
-#[inline(always)]
-fn has_wide_shuffle<S: Simd>(simd: S) -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return simd.level().as_avx512().is_some();
-    #[cfg(not(target_arch = "x86_64"))]
-    {
-        let _ = simd;
-        false
-    }
+    indices.simd_gt(127).select(upper, lower)
 }
 
 /// Sixteen bytes, each in a lane of 32 bits.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::sprite::VisSprite;
-use crate::frame::{Compositor, KernelSet, Strip};
+use crate::frame::{Compositor, KernelSet, OffscreenColumn, Strip};
 use crate::math::tuned::dispatch;
 use crate::math::{Rect, overlap, round_to_pixel, to_f32};
 use crate::palette::{IDENTITY_COLORMAP, Opacity};
@@ -259,19 +259,20 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
         let MaskedBuffers { lights, drawn, .. } = &mut *self.buffers;
         let area = ColumnRows { left: drawn.left, tops: &drawn.tops, bottoms: &drawn.bottoms };
         lit.is_masked = true;
+        lit.hole = surface.texturing.texture.hole;
+        lit.paint.opacity = surface.opacity;
         if surface.opacity.is_opaque() {
-            lit.hole = surface.texturing.texture.hole;
             lights.light_area(self.frame, &lit, area, self.strip);
         } else {
-            lights.light_area(
-                self.frame,
-                &lit.with_opacity(surface.opacity),
-                area,
-                &mut self.compositor.offscreen(self.strip),
-            );
-            let columns =
-                area.iter().zip(&drawn.inv_depths).map(|((x, rows), &inv_depth)| (x, rows, inv_depth));
-            self.compositor.merge_masked(self.frame.kernels, self.strip, surface.opacity, columns);
+            lights.light_area(self.frame, &lit, area, &mut self.compositor.offscreen(self.strip));
+            let column = |((x, rows), &inv_depth)| OffscreenColumn {
+                x,
+                rows,
+                inv_depth: Some(inv_depth),
+                near_limit: f32::INFINITY,
+            };
+            let columns = &mut area.iter().zip(&drawn.inv_depths).map(column);
+            self.compositor.merge(self.frame.kernels, self.strip, surface.opacity, columns);
         }
         drawn.tops.clear();
         drawn.bottoms.clear();

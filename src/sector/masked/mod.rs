@@ -26,6 +26,7 @@ struct MaskedWall {
     drawseg: usize,
     /// Where the wall's columns start in [`MaskedRenderer::is_drawn`].
     first_flag: usize,
+    is_opaque: bool,
 }
 
 #[derive(Default)]
@@ -77,18 +78,23 @@ impl MaskedRenderer {
         for (index, DrawSeg { wall, sectors, window, .. }) in pieces.drawsegs.iter().enumerate().rev() {
             let is_portal = sectors.back.is_some();
             if is_portal && frame.map.side(*wall).is_some_and(|side| side.middle.is_some()) {
-                self.walls.push(MaskedWall { drawseg: index, first_flag: self.is_drawn.len() });
+                self.walls.push(MaskedWall {
+                    drawseg: index,
+                    first_flag: self.is_drawn.len(),
+                    is_opaque: opacity_of(frame, &pieces.drawsegs[index]).is_opaque(),
+                });
                 self.is_drawn.resize(self.is_drawn.len() + window.columns.len(), false);
             }
         }
     }
 
-    /// Draws what has been found. The tuned kernels write to the z-buffer only within `depth_rect`.
+    /// Draws what has been found: all that is opaque, or else all that is translucent. The tuned kernels write to the z-buffer only within `depth_rect`.
     #[inline(never)]
     pub fn draw_masked(
         &mut self,
         frame: &SectorFrame,
         pieces: &mut Pieces,
+        draws_opaque: bool,
         depth_rect: &Rect,
         compositor: &mut Compositor,
         strip: &mut Strip,
@@ -97,8 +103,9 @@ impl MaskedRenderer {
             return;
         }
         let mut pass = MaskedPass::new(frame, &mut self.buffers, depth_rect, compositor, strip);
-        for sprite in &self.sprites {
-            for wall in &self.walls {
+        let walls = self.walls.iter().filter(|wall| wall.is_opaque == draws_opaque);
+        for sprite in self.sprites.iter().filter(|sprite| sprite.opacity.is_opaque() == draws_opaque) {
+            for wall in walls.clone() {
                 let drawseg = &pieces.drawsegs[wall.drawseg];
                 let shared = overlap(&sprite.columns, &drawseg.window.columns);
                 let behind_sprite = shared.filter(|&x| !sprite.is_behind(frame, drawseg, x));
@@ -108,7 +115,7 @@ impl MaskedRenderer {
             let closing = pieces.closing_inv_depths(frame, sprite.columns.clone());
             pass.draw_sprite(sprite, &self.sprite_rows, closing);
         }
-        for wall in &self.walls {
+        for wall in walls {
             let drawseg = &pieces.drawsegs[wall.drawseg];
             pass.draw_wall(
                 pieces,

@@ -3,14 +3,13 @@
 //! A shadow's edge crosses few of a prop's pixels. So each block of rays first keeps only the lights and the shadow volumes
 //! that come near its own hits.
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u8x16, u32x8};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
 use super::hit::EightHits;
 use super::rays::{BLOCK_WIDTH, HitQuarter, OpenRays};
 use crate::frame::Strip;
-use crate::light::tuned::look_up_colours;
 use crate::light::{NearLights, Paint};
 use crate::math::tuned::Vec3x8;
 use crate::math::{Aabb, Sphere};
@@ -57,18 +56,16 @@ pub fn shade<S: Simd>(
             let sphere = sphere_around(simd, instance, visible);
             near.clear();
             for (light, volumes) in lights.iter() {
-                near.add_for_prop(*light, || volumes, sphere);
+                near.add(*light, || volumes, sphere);
             }
             lights = near;
         }
 
         for VisibleHits { strip_block, hits, codes, passes } in visible.iter().flatten() {
-            let (low, high) = (*codes & 0xff).split();
-            let words = low.narrow(high);
-            let numbers: u8x16<S> = words.narrow(words).bitcast();
-            let colours = look_up_colours(paint.colours, numbers);
+            let numbers = codes.map(|code| code as u8);
+            let entries = u32x8::from_fn(simd, |lane| paint.colours.pixels[usize::from(numbers[lane])]);
             let pixels =
-                paint.prop_pixels_x8(numbers, colours, hits.shades(instance, lights), hits.inv_depths);
+                paint.prop_pixels_x8(&numbers, entries, hits.shades(instance, lights), hits.inv_depths);
             let stored = &mut strip.colours.as_chunks_mut().0[*strip_block];
             passes.select(pixels, u32x8::load_array_ref(simd, stored)).store_array(stored);
         }

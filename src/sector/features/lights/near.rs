@@ -4,12 +4,12 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec3, Vec4};
 
-use super::shadow::Shadow;
-use super::surface::LitSurface;
-use crate::light::{Hull, NearLights, PointLight};
-use crate::math::{Aabb, Rect, Sphere};
+use super::shadow::ShadowEdge;
+use super::surface::{LitSurface, columns_per_sample};
+use crate::light::{Hull, PointLight, ShadowVolume};
+use crate::math::{Aabb, Rect, set_bits};
 use crate::sector::frame::SectorFrame;
 use crate::view::CameraView;
 
@@ -28,56 +28,69 @@ pub struct SurfaceLight {
 #[derive(Default)]
 pub struct SurfaceLights {
     pub list: Vec<SurfaceLight>,
-    pub shadows: Vec<Shadow>,
-    near: NearLights,
+    /// Which of the `edges` each shadow has.
+    pub shadows: Vec<Range<usize>>,
+    pub edges: Vec<ShadowEdge>,
+    /// How many more lights are in range, but have all of this part of the surface in one shadow.
+    pub hidden_count: usize,
 }
 
 impl SurfaceLights {
     /// Finds the lights on the part of a surface that is within `rect`.
     #[inline(never)]
     pub fn find(&mut self, frame: &SectorFrame, surface: &LitSurface, rect: &Rect) {
+        /// On fewer pixels than this, it does not pay to find which of them each light reaches.
+        const SMALL: usize = 4096;
         self.list.clear();
         self.shadows.clear();
-        self.near.clear();
+        self.edges.clear();
+        self.hidden_count = 0;
         let is_fully_lit = surface.base_shade == 0 && surface.tint == Vec3::ONE;
         if frame.strip_lights.is_empty() || rect.is_empty() || is_fully_lit {
             return;
         }
+
         let view = frame.view;
-        // A ray that is one unit long along the view axis meets the surface where 1 / depth is `ray · to_inv_depth`.
         let to_inv_depth = surface.normal / surface.normal.dot(surface.point - view.eye);
-        let bounds = hull_of(view, to_inv_depth, rect).map(|hull| Aabb::around(hull.corners.into_iter()));
+        let rect = with_samples(view, rect.clone());
+        let whole = ShownPart::new(view, to_inv_depth, &rect);
+        let bounds = whole.map(|part| Aabb::around(part.corners.into_iter()));
+        let is_small = rect.columns.len() * rect.rows.len() < SMALL;
 
         for &number in frame.strip_lights {
-            let light = frame.lights.list[number].light;
+            let light = &frame.lights.list[number].light;
             let height = (light.position - surface.point).dot(surface.normal);
             let is_behind = height <= 0.0 && !surface.is_masked;
             if is_behind
                 || height.abs() > light.range()
-                || bounds.is_some_and(|bounds| is_too_far(&light, bounds))
+                || bounds.is_some_and(|bounds| is_too_far(light, bounds))
             {
                 continue;
             }
-            let rect = lit_rect(surface, view, &light, height).intersect(rect);
-            if rect.is_empty() {
+            let lit = if is_small {
+                rect.clone()
+            } else {
+                with_samples(view, lit_rect(surface, view, light, height)).intersect(&rect)
+            };
+            if lit.is_empty() {
                 continue;
             }
 
-            let whole_range = Sphere { centre: light.position, radius: light.range() };
-            let hull = hull_of(view, to_inv_depth, &rect).unwrap_or(whole_range.into());
-            let Some(volumes) = self.near.add(light, frame.lights.volumes(frame.map, number), hull) else {
-                continue;
-            };
             let first_shadow = self.shadows.len();
-            if to_inv_depth.is_finite() {
-                for volume in volumes {
-                    self.shadows.extend(Shadow::project(
-                        view,
-                        volume,
-                        view.eye - light.position,
-                        to_inv_depth,
-                        &rect,
-                    ));
+            let volumes = frame.lights.volumes(frame.map, number);
+            if !volumes.is_empty() && to_inv_depth.is_finite() {
+                let part = if lit == rect { whole } else { ShownPart::new(view, to_inv_depth, &lit) };
+                let hull = match part {
+                    Some(ShownPart { corners: [a, b, c, d], margin }) => {
+                        let origin = light.position;
+                        Hull::new([a - origin, b - origin, c - origin, d - origin], margin)
+                    }
+                    None => Hull::new([Vec3::ZERO; 4], light.range() + MARGIN),
+                };
+                if !self.add_shadows(view, hull, volumes, view.eye - light.position, to_inv_depth) {
+                    self.shadows.truncate(first_shadow);
+                    self.hidden_count += 1;
+                    continue;
                 }
             }
 
@@ -86,40 +99,78 @@ impl SurfaceLights {
                 position: light.position,
                 inv_radius: light.radius.recip(),
                 colour: light.colour * strength,
-                rect,
+                rect: lit,
                 shadows: first_shadow..self.shadows.len(),
             });
         }
     }
 
-    /// Whether pixel `(x, y)` is in a shadow of one of the lights.
-    pub fn is_in_shadow(&self, view: &CameraView, light: &SurfaceLight, x: usize, y: usize) -> bool {
-        self.shadows[light.shadows.clone()].iter().any(|shadow| shadow.covers(view, x, y))
+    /// Adds the shadows that may fall within a `hull`. Returns whether any light may be left there.
+    #[inline(never)]
+    fn add_shadows(
+        &mut self,
+        view: &CameraView,
+        hull: Hull,
+        volumes: &[ShadowVolume],
+        eye: Vec3,
+        to_inv_depth: Vec3,
+    ) -> bool {
+        for (volume, crossing_planes) in hull.touched(volumes) {
+            if crossing_planes == 0 {
+                return false;
+            }
+            let first_edge = self.edges.len();
+            for number in set_bits(crossing_planes.into()) {
+                self.edges.push(ShadowEdge::project(view, volume.planes[number], eye, to_inv_depth));
+            }
+            self.shadows.push(first_edge..self.edges.len());
+        }
+        true
     }
 
-    /// How many lights are in range, but have all of this part of the surface in their shadow.
-    pub fn hidden_count(&self) -> usize {
-        self.near.hidden_count
+    /// Whether pixel `(x, y)` is in a shadow of one of the lights.
+    pub fn is_in_shadow(&self, view: &CameraView, light: &SurfaceLight, x: usize, y: usize) -> bool {
+        let covers =
+            |edges: &Range<usize>| self.edges[edges.clone()].iter().all(|edge| edge.has_inside(view, x, y));
+        self.shadows[light.shadows.clone()].iter().any(covers)
     }
 }
 
-/// The part of a plane that the pixels of `rect` show. `None` if that reaches the plane's horizon.
-fn hull_of(view: &CameraView, to_inv_depth: Vec3, rect: &Rect) -> Option<Hull> {
-    let first = Vec2::new(rect.columns.start as f32, rect.rows.start as f32) + 0.5;
-    let last = Vec2::new(rect.columns.end as f32, rect.rows.end as f32) - 0.5;
-    let mut corners = [Vec3::ZERO; 4];
-    let mut farthest: f32 = 0.0;
-    for (corner, pixel) in corners.iter_mut().zip([first, first.with_x(last.x), last, last.with_x(first.x)]) {
-        let ray = view.ray(pixel);
-        let depth = ray.dot(to_inv_depth).recip();
-        if !(depth > 0.0 && depth < 1e6) {
+/// A rectangle, widened to the whole groups of columns that share their light.
+fn with_samples(view: &CameraView, rect: Rect) -> Rect {
+    let spare = columns_per_sample(view) - 1;
+    Rect { columns: rect.columns.start & !spare..rect.columns.end.saturating_add(spare) & !spare, ..rect }
+}
+
+/// The part of a plane that a rectangle of pixels shows.
+#[derive(Clone, Copy)]
+struct ShownPart {
+    corners: [Vec3; 4],
+    /// How far rounding may have moved the corners.
+    margin: f32,
+}
+
+impl ShownPart {
+    /// `None` if the rectangle reaches the plane's horizon.
+    #[inline(always)]
+    fn new(view: &CameraView, to_inv_depth: Vec3, rect: &Rect) -> Option<Self> {
+        let [left, right] = [rect.columns.start, rect.columns.end - 1].map(|x| x as i32 as f32 + 0.5);
+        let [top, bottom] = [rect.rows.start, rect.rows.end - 1].map(|y| y as i32 as f32 + 0.5);
+        // Each of these has a lane for each corner.
+        let across = (Vec4::new(left, right, right, left) - view.centre.x) / view.focal.x;
+        let down = (Vec4::new(top, top, bottom, bottom) - view.centre.y) / view.focal.y;
+        let rays = |axis: usize| across * view.right[axis] - down * view.up[axis] + view.forward[axis];
+        let depths = (rays(0) * to_inv_depth.x + rays(1) * to_inv_depth.y + rays(2) * to_inv_depth.z).recip();
+        if !(depths.cmpgt(Vec4::ZERO) & depths.cmplt(Vec4::splat(1e6))).all() {
             return None;
         }
-        *corner = view.eye + ray * depth;
-        farthest = farthest.max(depth);
+        let corner =
+            |lane: usize| view.eye + Vec3::new(rays(0)[lane], rays(1)[lane], rays(2)[lane]) * depths[lane];
+        Some(Self {
+            corners: [corner(0), corner(1), corner(2), corner(3)],
+            margin: 1.0 / 16.0 + depths.max_element() / 8192.0,
+        })
     }
-    // The radius allows for rounding.
-    Some(Hull { corners, radius: 1.0 / 16.0 + farthest / 8192.0 })
 }
 
 /// Whether a light is out of range of a box, even if that is a little larger.

@@ -7,9 +7,10 @@
 use glam::Vec3;
 
 use super::near::{SurfaceLight, SurfaceLights};
-use super::surface::{LitSurface, SurfacePlane};
+use super::surface::{LitSurface, SurfacePlane, columns_per_sample};
 use crate::frame::Strip;
 use crate::light::{brightness_of, falloff};
+use crate::palette::{CLEAR, over};
 use crate::sector::frame::SectorFrame;
 use crate::sector::pieces::ColumnRows;
 
@@ -26,6 +27,9 @@ pub fn light_area(
             let texel = strip.pixels(x)[y];
             if Some(texel) != surface.hole {
                 light_pixel(frame, surface, lights, texel, x, y, strip);
+            } else if !surface.paint.opacity.is_opaque() {
+                let (colours, _) = strip.colour_column(x);
+                colours[y] = CLEAR;
             }
         }
     }
@@ -40,14 +44,18 @@ fn light_pixel(
     y: usize,
     strip: &mut Strip,
 ) {
-    let inv_depth = surface.inv_depth_at(frame.view, x, y);
-    let shade = surface.shade_at(inv_depth);
-    let brightness = brightness_of(shade);
-    let mut light = surface.tint * brightness;
+    // A few neighbouring columns share the light of the middle one.
+    let width = columns_per_sample(frame.view);
+    let sample_x = x / width * width + width / 2;
 
-    let mut shadow_count = lights.hidden_count();
+    let inv_depth = surface.inv_depth_at(frame.view, sample_x, y);
+    let shade = surface.shade_at(inv_depth);
+    let sector_light = surface.tint * brightness_of(shade);
+
+    let mut light = sector_light;
+    let mut shadow_count = lights.hidden_count;
     for point_light in &lights.list {
-        let strength = strength_at(frame, surface, point_light, x, y);
+        let strength = strength_at(frame, surface, point_light, sample_x, y);
         if !lights.is_in_shadow(frame.view, point_light, x, y) {
             light += point_light.colour * strength;
         } else if strength > 0.0 {
@@ -55,17 +63,27 @@ fn light_pixel(
         }
     }
 
-    // A WAD's colormap does not dim a colour exactly. Adding the difference keeps the look that its artists saw.
-    let mut offset = Vec3::ZERO;
+    let mut pixel = surface.paint.pixel(texel, light, inv_depth);
     if let Some(colormap) = surface.colormap {
-        let index = colormap[(shade + 0.5) as usize][usize::from(texel)];
-        let exact = surface.paint.colours.colour(texel) * brightness;
-        offset = (frame.palette.table.colour(index) - exact) * surface.tint;
+        // A WAD's artists drew for its colormap, so the sector's part of the colour still comes from that.
+        let exact_shade = surface.shade_at(surface.inv_depth_at(frame.view, x, y));
+        let index = colormap[(exact_shade + 0.5) as usize][usize::from(texel)];
+        let (of_sector, of_point_lights) = surface.paint_in_two_parts(frame);
+        let base = of_sector.pixel(index, surface.tint, inv_depth);
+        let added = of_point_lights.pixel(texel, light.min(Vec3::ONE) - sector_light, inv_depth);
+        pixel = over(added, base) | base & CLEAR;
     }
 
-    let pixel = surface.paint.pixel(texel, light, offset, inv_depth);
-    strip.set_colour(x, y, surface.paint.explained(pixel, texel, shade, light, inv_depth));
-    strip.trace.note_shadows(x, y, shadow_count);
+    let (colours, _) = strip.colour_column(x);
+    colours[y] = pixel;
+    if let Some(fragment) = strip.trace.last_fragment_at(x, y) {
+        let mut explained = surface.paint.explain(texel, shade, light, inv_depth);
+        if surface.paint.opacity.is_opaque() {
+            explained.pixel = pixel;
+        }
+        fragment.true_colour = Some(explained);
+        fragment.notes.shadows = shadow_count.min(u8::MAX.into()) as u8;
+    }
 }
 
 /// The share of a light's `colour` that falls on pixel `(x, y)`.

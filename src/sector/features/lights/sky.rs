@@ -49,8 +49,6 @@ impl SkyDrawer {
         self.find_rows(&texturing, strip.height);
 
         let fog = frame.fog(sky.fog);
-        let kept = fog.kept_weight(fog.inv_sky_depth);
-        let fog_pixel = fog.pixel();
 
         let all_rows = pieces.rows_of(&sky.area).bounds().rows;
         let mut stretched_columns = [usize::MAX; 2];
@@ -77,9 +75,9 @@ impl SkyDrawer {
             let (colours, _) = strip.colour_column(x);
             for (colour, (&left, &right)) in colours[rows.clone()].iter_mut().zip(pairs) {
                 let filtered = weighted_sum(left, 256 - weight, right, weight);
-                *colour = weighted_sum(filtered, kept, fog_pixel, 256 - kept);
+                *colour = fog.applied_to(filtered, fog.inv_sky_depth);
             }
-            strip.log_sky(x, rows, 1.0 - kept as f32 / 256.0);
+            strip.log_sky(x, rows, 1.0 - fog.kept(fog.inv_sky_depth));
         }
     }
 

@@ -16,6 +16,17 @@ use crate::sector::setup::{Linear, WallSetup};
 use crate::sector::texturing::{SectorLight, base_shade};
 use crate::view::CameraView;
 
+/// How many neighbouring columns share their light. Light changes slowly, so in a wide frame that does not show. Shadows
+/// are still found for every pixel.
+#[inline]
+pub fn columns_per_sample(view: &CameraView) -> usize {
+    match view.width {
+        0..900 => 1,
+        900..1800 => 2,
+        _ => 4,
+    }
+}
+
 /// How depth varies over a surface.
 #[derive(Clone, Copy)]
 pub enum SurfacePlane {
@@ -33,7 +44,7 @@ pub struct LitSurface<'a> {
     pub normal: Vec3,
     /// Whether it is a sprite or a masked wall.
     pub is_masked: bool,
-    /// The texel whose pixels are left as they are.
+    /// The texel that is not drawn.
     pub hole: Option<u8>,
     /// The surface's shade when it is far away.
     pub base_shade: i32,
@@ -55,7 +66,9 @@ impl<'a> LitSurface<'a> {
     ) -> Self {
         let view = frame.view;
         let shown = frame.map.shown[texture as usize] as usize;
-        let colours = frame.map.textures[shown].colour_table(frame.palette);
+        let texture = &frame.map.textures[shown];
+        let colours = texture.colour_table(frame.palette);
+        let keeps_colormap = frame.palette.is_given && !texture.has_glow && !texture.has_soft_alpha;
         Self {
             plane: SurfacePlane::Upright(Linear::constant(depth.recip())),
             point: view.eye + view.forward * depth,
@@ -65,8 +78,8 @@ impl<'a> LitSurface<'a> {
             base_shade: light.base_shade,
             has_diminishing: frame.settings.has_diminishing,
             tint: tint_shares(frame.overrides.colour(light.tint)),
-            paint: Paint { colours, fog: frame.fog(light.fog), is_translucent: false },
-            colormap: if frame.palette.is_given { Some(&frame.colormaps[shown]) } else { None },
+            paint: Paint { colours, fog: frame.fog(light.fog), opacity: Opacity::OPAQUE },
+            colormap: if keeps_colormap { Some(&frame.colormaps[shown]) } else { None },
         }
     }
 
@@ -103,9 +116,16 @@ impl<'a> LitSurface<'a> {
 
     /// The same surface, for something that has this opacity.
     pub fn with_opacity(mut self, opacity: Opacity) -> Self {
-        self.paint.fog = self.paint.fog.on(opacity);
-        self.paint.is_translucent = !opacity.is_opaque();
+        self.paint.opacity = opacity;
         self
+    }
+
+    /// For a surface with a `colormap`: the paint of the palette indices that this gives, and that of the point lights'
+    /// part, which is added to those.
+    #[inline]
+    pub fn paint_in_two_parts(&self, frame: &SectorFrame<'a>) -> (Paint<'a>, Paint<'a>) {
+        let opacity = Opacity::new(self.paint.opacity.drawn_share()).with_additive(true);
+        (Paint { colours: &frame.palette.table, ..self.paint }, Paint { opacity, ..self.paint })
     }
 
     #[inline(always)]

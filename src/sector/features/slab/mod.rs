@@ -21,7 +21,7 @@ mod seams;
 mod trapezoid;
 
 use super::subview::Subviews;
-use crate::frame::{Compositor, Strip};
+use crate::frame::{Compositor, OffscreenColumn, Strip};
 use crate::map::MapSlab;
 use crate::math::{Point, Rect, Sphere};
 use crate::sector::frame::SectorFrame;
@@ -135,8 +135,9 @@ impl SlabRenderer {
             }
             strip.trace.set_slab(None);
 
-            let columns = &mut self.areas.iter().flat_map(|area| faces.columns(area));
-            compositor.merge(frame.kernels, strip, opacity, columns, &|_| f32::INFINITY);
+            let columns = self.areas.iter().flat_map(|area| faces.columns(area));
+            let column = |(x, rows)| OffscreenColumn { x, rows, inv_depth: None, near_limit: f32::INFINITY };
+            compositor.merge(frame.kernels, strip, opacity, &mut columns.map(column));
         }
     }
 }

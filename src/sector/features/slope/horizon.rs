@@ -9,7 +9,7 @@ use crate::sector::setup::{Linear, WallSetup};
 #[derive(Clone, Copy)]
 pub struct Horizon {
     /// The horizon's row in each column.
-    row: Linear,
+    pub row: Linear,
     /// The plane's distance below the eye, times the focal length.
     depth_scale: f32,
     /// The reciprocal of that: what each row below the horizon adds to 1 / depth.
