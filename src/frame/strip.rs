@@ -256,7 +256,7 @@ impl Strip<'_> {
         for y in rows {
             let pixel = self.colours[self.span_of(x).start + y];
             if let Some(fragment) = self.trace.last_fragment_at(x, y) {
-                fragment.true_colour = Some(TrueColour { pixel, shade: 0, light: [255; 3], fog });
+                fragment.true_colour = Some(TrueColour { pixel, shade: 0, light: [255; 3], glow: 0, fog });
             }
         }
     }

@@ -19,6 +19,8 @@ use crate::palette::{CLEAR, Pixel, over};
 /// The translucent fragments of a strip.
 #[derive(Default)]
 pub struct Translucent {
+    /// A running total of the sizes of the fragments that have been blended.
+    pub blended_bytes: usize,
     lists: FragmentLists,
     /// The indices of the fragments at the block that is being blended.
     indices: Vec<usize>,
@@ -75,6 +77,7 @@ impl Translucent {
                 dispatch!(level, simd => tuned::blend_blocks(simd, &self.lists, &mut self.indices, &mut self.sorted, strip))
             }
         }
+        self.blended_bytes += size_of_val(&self.lists.blocks[..]);
         self.lists.clear();
     }
 

@@ -19,6 +19,7 @@ use glam::Vec3;
 
 use super::fog::DepthFog;
 use super::shade::DARKEST;
+use crate::math::round_small;
 use crate::palette::{CLEAR, ColourTable, Opacity, Pixel, Rgb, TRANSPARENCY_SHIFT, pack, to_vec3, unpack};
 use crate::probe::TrueColour;
 
@@ -50,12 +51,12 @@ impl Paint<'_> {
 
         // The weights are whole 256ths, so that the tuned kernels can multiply in 16 bits.
         let kept = self.fog.kept(inv_depth);
-        let texel_weights = (light * (kept * alpha * 256.0)).map(f32::round_ties_even);
-        let fog_weight = ((1.0 - kept) * hiding * 256.0).round_ties_even();
+        let texel_weights = (light * (kept * alpha * 256.0)).map(round_small);
+        let fog_weight = round_small((1.0 - kept) * hiding * 256.0);
         let sum = to_vec3(unpack(entry)) * texel_weights + to_vec3(self.fog.colour) * fog_weight;
 
         let colour = ((sum + 128.0) / 256.0).to_array().map(|channel| channel as u8);
-        let transparency = ((1.0 - hiding) * 255.0).round_ties_even() as u32;
+        let transparency = round_small((1.0 - hiding) * 255.0) as u32;
         pack(colour) | transparency << TRANSPARENCY_SHIFT
     }
 

@@ -31,7 +31,7 @@ pub(crate) use colour::{Paint, brightness_of, tint_shares};
 pub(crate) use dither::{dither, ordered_dither, threshold};
 pub(crate) use fog::DepthFog;
 pub use fog::Fog;
-pub(crate) use hull::Hull;
+pub(crate) use hull::{Hull, ShadowVolumes};
 pub(crate) use point::{NearLights, PointLight, falloff};
 pub(crate) use shade::{DARKEST, DIMINISHING, Lighting, MAX_DIMINISHING, undiminished};
 pub(crate) use shadow::{ShadowVolume, WEDGES, pseudo_angle};

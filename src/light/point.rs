@@ -61,14 +61,14 @@ impl NearLights {
         self.hidden_count = 0;
     }
 
-    /// Adds a light if it reaches a bounding `sphere`, with those of its `volumes` that may touch that. If one of them holds
-    /// all of it, the light is left out.
+    /// Adds a light if it reaches a bounding `sphere`, with those of its volumes that may touch that. If one of them holds all
+    /// of it, the light is left out. `volumes_towards` gives the candidates.
     #[inline]
-    pub fn add<'a>(
+    pub fn add<'a, Volumes: Iterator<Item = &'a ShadowVolume>>(
         &mut self,
         light: PointLight,
-        volumes: impl FnOnce() -> &'a [ShadowVolume],
         sphere: Sphere,
+        volumes_towards: impl FnOnce(&Hull) -> Volumes,
     ) {
         let reach = light.range() + sphere.radius;
         if light.position.distance_squared(sphere.centre) >= reach * reach {
@@ -76,14 +76,17 @@ impl NearLights {
         }
         let first_volume = self.volumes.len();
         let hull =
-            Hull::new([sphere.centre - light.position; 4], sphere.radius + 1.01 * ShadowVolume::PENUMBRA);
-        for (volume, crossing_planes) in hull.touched(volumes()) {
-            if crossing_planes == 0 {
-                self.volumes.truncate(first_volume);
-                self.hidden_count += 1;
-                return;
+            Hull::of_sphere(sphere.centre - light.position, sphere.radius + 1.01 * ShadowVolume::PENUMBRA);
+        for volume in volumes_towards(&hull) {
+            match hull.crossing_planes(volume) {
+                None => {}
+                Some(0) => {
+                    self.volumes.truncate(first_volume);
+                    self.hidden_count += 1;
+                    return;
+                }
+                Some(_) => self.volumes.push(*volume),
             }
-            self.volumes.push(*volume);
         }
         self.lights.push(NearLight { light, volumes: first_volume..self.volumes.len() });
     }
@@ -136,7 +139,7 @@ impl NearLights {
 fn a_light_fades_with_distance_and_lights_only_what_faces_it() {
     let mut lights = NearLights::default();
     let light = PointLight { position: Vec3::ZERO, radius: 100.0, brightness: 2.0, colour: Vec3::X };
-    lights.add(light, || &[], Sphere::default());
+    lights.add(light, Sphere::default(), |_| [].iter());
     let light = |x: f32, normal: Vec3| lights.on_prop(Vec3::X * x, normal, &Overrides::default());
     assert!(light(25.0, Vec3::NEG_X).abs_diff_eq(Vec3::X * 1.5, 0.01));
     assert_eq!([light(101.0, Vec3::NEG_X), light(25.0, Vec3::X), light(0.0, Vec3::X)], [Vec3::ZERO; 3]);

@@ -37,6 +37,12 @@ pub struct Lighting<'a> {
 }
 
 impl Lighting<'_> {
+    /// Whether red, green and blue may get other shades than plain white light gives.
+    #[inline]
+    pub fn is_coloured(&self) -> bool {
+        self.tint != Vec3::ONE || !self.lights.is_empty()
+    }
+
     /// The light from the sun, by Lambert's cosine law. It runs from `ambient` to 1.
     pub fn diffuse(&self, normal: Vec3) -> f32 {
         normal.dot(self.sun).max(0.0) * (1.0 - self.ambient) + self.ambient

@@ -1,12 +1,15 @@
 //! Small operations on floats: quick forms of the standard ones, and a transform whose rounding is fixed.
 //!
 //! Adding a large constant to a float pushes out the fraction bits that are not wanted, and so rounds it. The integer is
-//! then in the float's low bits. That is faster than `round() as i32`, and the compiler can vectorise it. The three
+//! then in the float's low bits. That is faster than `round() as i32`, and the compiler can vectorise it. The
 //! `round_` functions work so.
 
 use std::ops::RangeInclusive;
 
 use glam::{Affine3A, Vec3};
+
+/// The lowest bit of an `f32` of this size is worth 1.
+pub const F32_ROUNDER: f32 = (1 << 23) as f32;
 
 /// Transforms a point. It adds in the same order as the eight-lane form, so both give the same bits.
 #[inline]
@@ -31,9 +34,13 @@ pub fn greater(a: f32, b: f32) -> f32 {
 /// Rounds a screen coordinate, clamped to 0..=16,384. The result is the first pixel whose centre is past it.
 #[inline(always)]
 pub fn round_to_pixel(position: f32) -> u16 {
-    /// The lowest bit of an `f32` of this size is worth 1.
-    const ROUNDER: f32 = (1 << 23) as f32;
-    (position.clamp(0.0, 16_384.0) + ROUNDER).to_bits() as u16
+    (position.clamp(0.0, 16_384.0) + F32_ROUNDER).to_bits() as u16
+}
+
+/// Rounds a number from 0 to eight million. A half goes to the even neighbour.
+#[inline(always)]
+pub fn round_small(value: f32) -> f32 {
+    (value + F32_ROUNDER) - F32_ROUNDER
 }
 
 /// Rounds to fixed point with 32 whole bits and 16 bits of fraction.

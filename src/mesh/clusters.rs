@@ -71,6 +71,7 @@ pub fn surface_of<'a>(
         texture: &instance.textures[cluster.material],
         material: &instance.materials[cluster.material],
         paint,
+        has_coloured_light: instance.lighting.is_coloured(),
     };
     let has_mipmaps = instance.pixel_size > 0.0;
     if has_mipmaps && surface.is_textured() {

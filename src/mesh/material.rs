@@ -29,6 +29,8 @@ pub struct MeshSurface<'a> {
     pub material: &'a Material,
     /// In true colour, this takes the place of the material's table.
     pub paint: Option<&'a Paint<'a>>,
+    /// Whether the three shades may differ. If not, the tuned kernels interpolate only the first.
+    pub has_coloured_light: bool,
 }
 
 impl MeshSurface<'_> {

@@ -1,11 +1,11 @@
 //! The point lights of one frame. A light's shadow volumes are found when the first surface needs them, on whichever thread
 //! that is. So a light that reaches nothing in view costs next to nothing.
 
-use std::mem::take;
+use std::mem::{swap, take};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::shadow::ShadowFinder;
-use crate::light::{PointLight, ShadowVolume};
+use crate::light::{PointLight, ShadowVolumes};
 use crate::map::{Map, WallNumber};
 
 /// A light that shines in this frame.
@@ -20,7 +20,7 @@ pub struct FrameLight {
 pub struct FrameLights {
     pub list: Vec<FrameLight>,
     /// The shadow volumes of each light, once they have been found.
-    volumes: Vec<OnceLock<Vec<ShadowVolume>>>,
+    volumes: Vec<OnceLock<ShadowVolumes>>,
     memory: Mutex<ShadowMemory>,
 }
 
@@ -29,7 +29,7 @@ pub struct FrameLights {
 struct ShadowMemory {
     finder: ShadowFinder,
     /// The allocation for each light's volumes.
-    lists: Vec<Vec<ShadowVolume>>,
+    lists: Vec<ShadowVolumes>,
 }
 
 impl FrameLights {
@@ -42,22 +42,25 @@ impl FrameLights {
             }
         }
         self.volumes.resize_with(self.list.len(), OnceLock::new);
-        lists.resize_with(self.list.len(), Vec::new);
+        lists.resize_with(self.list.len(), ShadowVolumes::default);
     }
 
     /// The shadow volumes of the light with this number.
-    pub fn volumes(&self, map: &Map, number: usize) -> &[ShadowVolume] {
-        let FrameLight { light, has_shadows, exit } = &self.list[number];
-        if !has_shadows {
-            return &[];
-        }
+    #[inline]
+    pub fn volumes(&self, map: &Map, number: usize) -> &ShadowVolumes {
         self.volumes[number].get_or_init(|| {
+            let FrameLight { light, has_shadows, exit } = &self.list[number];
             let mut memory = self.memory.lock().unwrap_or_else(PoisonError::into_inner);
             let ShadowMemory { finder, lists } = &mut *memory;
-            finder.volumes = take(&mut lists[number]);
-            finder.volumes.clear();
-            finder.add(map, light, exit.map(|exit| &map.links[&exit]));
-            take(&mut finder.volumes)
+            let mut volumes = take(&mut lists[number]);
+            volumes.list.clear();
+            if *has_shadows {
+                swap(&mut finder.volumes, &mut volumes.list);
+                finder.add(map, light, exit.map(|exit| &map.links[&exit]));
+                swap(&mut finder.volumes, &mut volumes.list);
+            }
+            volumes.build_index();
+            volumes
         })
     }
 }

@@ -80,7 +80,7 @@ pub fn cull_lights(lights: &FrameLights, view: &CameraView, columns: Range<usize
 pub fn find_prop_lights(lights: &FrameLights, map: &Map, sphere: Sphere, near: &mut NearLights) {
     near.clear();
     for (number, FrameLight { light, .. }) in lights.list.iter().enumerate() {
-        near.add(*light, || lights.volumes(map, number), sphere);
+        near.add(*light, sphere, |hull| lights.volumes(map, number).towards(hull));
     }
     near.forget_directions();
 }

@@ -1,8 +1,5 @@
 //! What is done once for a whole frame: culling, cutting it into strips, and counting the work.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::blobs::BlobCaster;
 use super::copies::Copies;
 use super::cull::InView;
@@ -36,8 +33,6 @@ pub struct Pipeline {
     lights: FrameLights,
     blob_casters: Vec<BlobCaster>,
     view_angles: ViewAngles,
-    /// Whether a strip of the last frame ended up in true colour. If so, one of this frame is likely to.
-    was_expanded: AtomicBool,
 }
 
 impl Pipeline {
@@ -92,20 +87,15 @@ impl Pipeline {
         let is_worth_threads = pixels.len() >= MIN_PIXELS_FOR_THREADS || !in_view.props.is_empty();
 
         // Each strip is turned into rows while it is still in the cache.
-        let plan = StripPlan {
-            is_worth_threads,
-            is_true_colour: shared.is_true_colour || self.was_expanded.load(Relaxed),
-        };
-        self.was_expanded.store(false, Relaxed);
+        let fragment_bytes =
+            self.strips.pool.workers.iter_mut().map(|thread| thread.worker.take_fragment_bytes()).sum();
+        let plan = StripPlan { is_worth_threads, is_true_colour: shared.is_true_colour, fragment_bytes };
         self.strips.for_each(view, overrides, plan, pixels, z_buffer, |worker, strip, rows| {
             let drawn = worker.draw_view(&frame, strip, &strip.rect());
             strip.trace.begin(Stage::Resolve);
             if fade.is_on() {
                 expand(kernels, strip, &drawn, palette);
                 fade.draw(kernels, &drawn, strip);
-            }
-            if strip.is_true_colour {
-                self.was_expanded.store(true, Relaxed);
             }
             resolve(kernels, strip, ResolveTarget { rows, palette, drawn, background, is_large });
         });

@@ -8,7 +8,9 @@ use super::shared_frame::SharedFrame;
 use super::tuned;
 use super::view_frame::ViewFrame;
 use crate::frame::{Compositor, OffscreenColumn, Strip};
-use crate::light::{DIMINISHING, DepthFog, Lighting, NearLights, Paint, tint_shares, undiminished};
+use crate::light::{
+    DIMINISHING, DepthFog, Lighting, NearLights, Paint, brightness_of, tint_shares, undiminished,
+};
 use crate::map::ClipBox;
 use crate::math::Rect;
 use crate::mesh::{self, Mesh, Pass};

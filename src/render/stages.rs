@@ -29,6 +29,11 @@ pub struct Worker {
 }
 
 impl Worker {
+    /// The memory that translucent fragments have taken since the last call, in all strips together.
+    pub fn take_fragment_bytes(&mut self) -> usize {
+        std::mem::take(&mut self.compositor.translucent.blended_bytes)
+    }
+
     /// Fills a strip, at least within `window`. Returns the rectangle that is not all background.
     pub fn draw_view(&mut self, frame: &ViewFrame, strip: &mut Strip, window: &Rect) -> Rect {
         let Self { sectors, pieces, lights, masked, slabs, blobs, props, subviews, compositor } = self;

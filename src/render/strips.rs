@@ -20,8 +20,9 @@ pub struct Strips<T> {
 #[derive(Clone, Copy)]
 pub struct StripPlan {
     pub is_worth_threads: bool,
-    /// Whether the strips are expected to be in true colour, which takes more of the cache.
     pub is_true_colour: bool,
+    /// The memory that the translucent fragments of the last frame took. This frame's are likely to take as much.
+    pub fragment_bytes: usize,
 }
 
 /// What one thread keeps from frame to frame.
@@ -84,8 +85,7 @@ impl<T: Default + Send> Strips<T> {
         let CameraView { width, height, .. } = *view;
         let is_logged = self.log().is_some();
         let threads = if plan.is_worth_threads && !is_logged { self.pool.workers.len() } else { 1 };
-        let strip_width =
-            if is_logged { width } else { strip_width(width, height, threads, plan.is_true_colour) };
+        let strip_width = if is_logged { width } else { strip_width(width, height, threads, plan) };
         let pitch = Strip::pitch_for(height);
 
         let mut rows = emptied(take(&mut self.rows));
@@ -117,9 +117,11 @@ impl<T: Default + Send> Strips<T> {
 
 /// Each strip walks the map and the props by itself, so wide strips repeat less work. Narrow ones fit the cache, and
 /// can be shared evenly among threads.
-fn strip_width(width: usize, height: usize, threads: usize, is_true_colour: bool) -> usize {
-    let max_pixels = if is_true_colour { 140_000 } else { 540_000 };
-    let strips_for_cache = (width * height).div_ceil(max_pixels);
+fn strip_width(width: usize, height: usize, threads: usize, plan: StripPlan) -> usize {
+    const MAX_BYTES: usize = 2_700_000;
+    // A pixel has a palette index and a depth, and perhaps a colour.
+    let bytes_per_pixel = if plan.is_true_colour { 9 } else { 5 };
+    let strips_for_cache = (width * height * bytes_per_pixel + plan.fragment_bytes / 2).div_ceil(MAX_BYTES);
     let strips_for_threads = if threads > 1 { 3 * threads } else { 1 };
     let strips = strips_for_cache.max(strips_for_threads);
     width.div_ceil(strips).next_multiple_of(2 * TILE)

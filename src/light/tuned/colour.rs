@@ -9,6 +9,7 @@ use glam::Vec3;
 use crate::light::colour::Paint;
 use crate::light::fog::DepthFog;
 use crate::light::shade::DARKEST;
+use crate::math::F32_ROUNDER;
 use crate::math::tuned::Vec3Lanes;
 use crate::palette::{TRANSPARENCY_SHIFT, pack};
 
@@ -102,14 +103,20 @@ impl Paint<'_> {
         let green = rounded(light.y.min(1.0) * scale);
         let blue = rounded(light.z.min(1.0) * scale);
 
-        let fog = rounded((one - kept) * hiding * 256.0);
-        let fog_weights: V::Halves = (fog << 16 | fog & 0xffff).bitcast();
-        let fog_colour: V::Halves = V::Bits::splat(simd, pack(self.fog.colour)).bitcast();
+        let mut added_red_and_blue = V::Halves::splat(simd, 128);
+        let mut added_green = added_red_and_blue;
+        if self.fog.scale > 0.0 {
+            let fog = rounded((one - kept) * hiding * 256.0);
+            let fog_weights: V::Halves = (fog << 16 | fog & 0xffff).bitcast();
+            let fog_colour: V::Halves = V::Bits::splat(simd, pack(self.fog.colour)).bitcast();
+            added_red_and_blue += (fog_colour & 0xff) * fog_weights;
+            added_green += (fog_colour >> 8) * fog_weights;
+        }
         Weights {
             red_and_blue: (red << 16 | blue & 0xffff).bitcast(),
             green: green.bitcast(),
-            added_red_and_blue: (fog_colour & 0xff) * fog_weights + 128,
-            added_green: (fog_colour >> 8) * fog_weights + 128,
+            added_red_and_blue,
+            added_green,
             transparency: rounded((one - hiding) * 255.0) << TRANSPARENCY_SHIFT,
         }
     }
@@ -149,18 +156,15 @@ impl<S: Simd, V: PixelLanes<S>> Weights<S, V> {
     }
 }
 
-/// The lowest bit of an `f32` of this size is worth 1.
-const ROUNDER: f32 = (1 << 23) as f32;
-
 /// Rounds small numbers that are not negative. Only the low 16 bits of each lane are right.
 #[inline(always)]
 fn rounded<S: Simd, V: PixelLanes<S>>(values: V) -> V::Bits {
-    (values + ROUNDER).to_bits()
+    (values + F32_ROUNDER).to_bits()
 }
 
 #[inline(always)]
 fn to_float<S: Simd, V: PixelLanes<S>>(bytes: V::Bits) -> V {
-    (bytes | ROUNDER.to_bits()).bitcast::<V>() - ROUNDER
+    (bytes | F32_ROUNDER.to_bits()).bitcast::<V>() - F32_ROUNDER
 }
 
 #[inline(always)]

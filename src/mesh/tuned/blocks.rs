@@ -208,7 +208,7 @@ impl BlockList {
         self.columns.inv_depth.set(first, gradients.inv_depth.lane(lane), dx);
         let [red, green, blue] = &mut self.columns.shades_over_depth;
         red.set(first, gradients.shades_over_depth[0].lane(lane), dx);
-        if surface.paint.is_some() {
+        if surface.has_coloured_light {
             green.set(first, gradients.shades_over_depth[1].lane(lane), dx);
             blue.set(first, gradients.shades_over_depth[2].lane(lane), dx);
         }

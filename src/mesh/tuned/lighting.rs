@@ -6,7 +6,7 @@ use super::cull::{KeptTriangles, load, load_vectors};
 use crate::math::tuned::Vec3x8;
 use crate::mesh::instance::{MeshInstance, Shading};
 
-/// The shades at the three corners of packet number `packet`, in winding order. Only a mesh in true colour gets all three
+/// The shades at the three corners of packet number `packet`, in winding order. Only a mesh in coloured light gets all three
 /// channels.
 ///
 /// Each step is taken for all three corners before the next, so that the processor can overlap them.
@@ -44,7 +44,7 @@ pub fn corner_shades<S: Simd>(
     let mut shades = [Vec3x8::uniform(zero); 3];
     for corner in 0..3 {
         let inv_depth = load(simd, &kept.corners[corner].inv_depth, packet);
-        if instance.fog.is_some() {
+        if lighting.is_coloured() {
             shades[corner] = lighting.shades_x8(sunlight[corner], point_light[corner], inv_depth);
         } else {
             shades[corner].x = lighting.white_shade_x8(sunlight[corner], inv_depth);

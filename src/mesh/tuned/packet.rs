@@ -135,7 +135,7 @@ impl<S: Simd> ScreenPacket<S> {
             u_over_depth: unused,
             v_over_depth: unused,
         };
-        if surface.paint.is_some() {
+        if surface.has_coloured_light {
             gradients.shades_over_depth[1] = sides.gradient(over_depth([a.y, b.y, c.y], inv_depths));
             gradients.shades_over_depth[2] = sides.gradient(over_depth([a.z, b.z, c.z], inv_depths));
         }

@@ -13,7 +13,7 @@ pub const STEEP_SLOPE: f32 = 1e6;
 /// Colours the pixels of one material. A kernel makes its own shader, and so can keep the shader's parts in registers.
 pub trait BlockShader {
     /// Draws one pixel of a tiny triangle.
-    fn draw_pixel(&mut self, x: usize, y: usize, interpolants: Interpolants);
+    fn draw_pixel<S: Simd>(&mut self, simd: S, x: usize, y: usize, interpolants: Interpolants);
 
     /// Draws eight pixels, from index `place` of the strip down, with these `thresholds` of the dither. 1 / depth is
     /// negative at the pixels that are not covered.

@@ -62,7 +62,7 @@ impl<'a> SolidShader<'a> {
 
 impl BlockShader for SolidShader<'_> {
     #[inline(always)]
-    fn draw_pixel(&mut self, x: usize, y: usize, interpolants: Interpolants) {
+    fn draw_pixel<S: Simd>(&mut self, _: S, x: usize, y: usize, interpolants: Interpolants) {
         let inv_depth = interpolants.inv_depth;
         let shade = ordered_dither(interpolants.shades_over_depth[0] * inv_depth.recip(), x, y);
         let colour = self.ramp[shade % SHADES];

@@ -141,7 +141,7 @@ pub fn texel_indices<S: Simd>(width: i32, height: i32, u: f32x8<S>, v: f32x8<S>)
 
 impl BlockShader for TexturedShader<'_> {
     #[inline(always)]
-    fn draw_pixel(&mut self, x: usize, y: usize, interpolants: Interpolants) {
+    fn draw_pixel<S: Simd>(&mut self, _: S, x: usize, y: usize, interpolants: Interpolants) {
         let inv_depth = interpolants.inv_depth;
         let (pixel, stored) = self.strip.pixel(x, y);
         if inv_depth > *stored {

@@ -107,6 +107,6 @@ fn fill_with<S: Simd>(
         let lane = bit / 16 % 8;
         let x = packet.left[lane] as usize + bit / 4 % 4;
         let y = packet.top[lane] as usize + bit % 4;
-        shader.draw_pixel(x, y, gradients.lane(lane).at(x, y));
+        shader.draw_pixel(packet.left.simd, x, y, gradients.lane(lane).at(x, y));
     }
 }

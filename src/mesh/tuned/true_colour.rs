@@ -1,12 +1,14 @@
 //! The block shader for true colour, with a solid colour or a texture.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::Vec3;
 
 use super::shader::{BlockShader, ColumnStepper, TriangleColumn};
 use super::textured::{skip_occluded_rows, texel_indices};
 use crate::frame::Strip;
-use crate::light::{Paint, brightness_of};
+use crate::light::Paint;
 use crate::math::tuned::Vec3x8;
 use crate::mesh::material::MeshSurface;
 use crate::mesh::plain::texel_at;
@@ -18,6 +20,7 @@ pub struct TrueColourShader<'a> {
     texture: &'a Texture,
     paint: Paint<'a>,
     is_textured: bool,
+    has_coloured_light: bool,
     strip: Strip<'a>,
 }
 
@@ -28,6 +31,7 @@ impl<'a> TrueColourShader<'a> {
             texture: surface.texture,
             paint: *paint,
             is_textured: surface.is_textured(),
+            has_coloured_light: surface.has_coloured_light,
             strip: strip.borrowed(),
         }
     }
@@ -60,7 +64,9 @@ impl<'a> TrueColourShader<'a> {
             }
         }
         let [x, y, z] = interpolants.shades_over_depth;
-        let pixels = self.paint.prop_pixels_x8(&texels, entries, Vec3x8 { x, y, z } * depth, inv_depth);
+        let shades =
+            if self.has_coloured_light { Vec3x8 { x, y, z } * depth } else { Vec3x8::uniform(x * depth) };
+        let pixels = self.paint.prop_pixels_x8(&texels, entries, shades, inv_depth);
 
         passes.select(inv_depth, before).store_slice(stored);
         let stored = &mut self.strip.colours[place..place + 8];
@@ -70,20 +76,33 @@ impl<'a> TrueColourShader<'a> {
 
 impl BlockShader for TrueColourShader<'_> {
     #[inline(always)]
-    fn draw_pixel(&mut self, x: usize, y: usize, interpolants: Interpolants) {
+    fn draw_pixel<S: Simd>(&mut self, simd: S, x: usize, y: usize, interpolants: Interpolants) {
         let place = self.strip.span_of(x).start + y;
         let inv_depth = interpolants.inv_depth;
-        if inv_depth > self.strip.z_buffer[place] {
-            let depth = inv_depth.recip();
+        let depth = inv_depth.recip();
+        let mut passes = inv_depth > self.strip.z_buffer[place];
+        let mut number = 0;
+        if self.is_textured {
             let texel =
                 texel_at(self.texture, interpolants.u_over_depth * depth, interpolants.v_over_depth * depth);
-            if !texel.is_hole {
-                let shades = Vec3::from(interpolants.shades_over_depth) * depth;
-                self.strip.colours[place] =
-                    self.paint.pixel(texel.number, shades.map(brightness_of), inv_depth);
-                self.strip.z_buffer[place] = inv_depth;
-            }
+            number = texel.number;
+            passes &= !texel.is_hole;
         }
+        let mut shades = Vec3::from(interpolants.shades_over_depth) * depth;
+        if !self.has_coloured_light {
+            shades = Vec3::splat(shades.x);
+        }
+
+        // The same pixel in every lane takes less time than its three channels do one by one.
+        let entries = u32x8::splat(simd, self.paint.colours.pixels[usize::from(number)]);
+        let pixels = self.paint.prop_pixels_x8(
+            &[number; 8],
+            entries,
+            Vec3x8::splat(simd, shades),
+            f32x8::splat(simd, inv_depth),
+        );
+        self.strip.colours[place] = select_unpredictable(passes, pixels[0], self.strip.colours[place]);
+        self.strip.z_buffer[place] = select_unpredictable(passes, inv_depth, self.strip.z_buffer[place]);
     }
 
     #[inline(always)]

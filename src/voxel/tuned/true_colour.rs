@@ -56,7 +56,7 @@ pub fn shade<S: Simd>(
             let sphere = sphere_around(simd, instance, visible);
             near.clear();
             for (light, volumes) in lights.iter() {
-                near.add(*light, || volumes, sphere);
+                near.add(*light, sphere, |_| volumes.iter());
             }
             lights = near;
         }

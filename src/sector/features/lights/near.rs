@@ -8,7 +8,7 @@ use glam::{Vec3, Vec4};
 
 use super::shadow::ShadowEdge;
 use super::surface::{LitSurface, columns_per_sample};
-use crate::light::{Hull, PointLight, ShadowVolume};
+use crate::light::{Hull, PointLight, ShadowVolumes};
 use crate::math::{Aabb, Rect, set_bits};
 use crate::sector::frame::SectorFrame;
 use crate::view::CameraView;
@@ -53,8 +53,8 @@ impl SurfaceLights {
         let view = frame.view;
         let to_inv_depth = surface.normal / surface.normal.dot(surface.point - view.eye);
         let rect = with_samples(view, rect.clone());
-        let whole = ShownPart::new(view, to_inv_depth, &rect);
-        let bounds = whole.map(|part| Aabb::around(part.corners.into_iter()));
+        let whole = hull_of(view, to_inv_depth, &rect);
+        let bounds = whole.map(box_around);
         let is_small = rect.columns.len() * rect.rows.len() < SMALL;
 
         for &number in frame.strip_lights {
@@ -78,15 +78,10 @@ impl SurfaceLights {
 
             let first_shadow = self.shadows.len();
             let volumes = frame.lights.volumes(frame.map, number);
-            if !volumes.is_empty() && to_inv_depth.is_finite() {
-                let part = if lit == rect { whole } else { ShownPart::new(view, to_inv_depth, &lit) };
-                let hull = match part {
-                    Some(ShownPart { corners: [a, b, c, d], margin }) => {
-                        let origin = light.position;
-                        Hull::new([a - origin, b - origin, c - origin, d - origin], margin)
-                    }
-                    None => Hull::new([Vec3::ZERO; 4], light.range() + MARGIN),
-                };
+            if !volumes.list.is_empty() && to_inv_depth.is_finite() {
+                let hull = if lit == rect { whole } else { hull_of(view, to_inv_depth, &lit) };
+                let whole_range = Hull::of_sphere(light.position, light.range() + MARGIN);
+                let hull = hull.unwrap_or(whole_range).seen_from(light.position);
                 if !self.add_shadows(view, hull, volumes, view.eye - light.position, to_inv_depth) {
                     self.shadows.truncate(first_shadow);
                     self.hidden_count += 1;
@@ -111,16 +106,17 @@ impl SurfaceLights {
         &mut self,
         view: &CameraView,
         hull: Hull,
-        volumes: &[ShadowVolume],
+        volumes: &ShadowVolumes,
         eye: Vec3,
         to_inv_depth: Vec3,
     ) -> bool {
-        for (volume, crossing_planes) in hull.touched(volumes) {
+        for volume in volumes.towards(&hull) {
+            let Some(crossing_planes) = hull.crossing_planes(volume) else { continue };
             if crossing_planes == 0 {
                 return false;
             }
             let first_edge = self.edges.len();
-            for number in set_bits(crossing_planes.into()) {
+            for number in set_bits(crossing_planes) {
                 self.edges.push(ShadowEdge::project(view, volume.planes[number], eye, to_inv_depth));
             }
             self.shadows.push(first_edge..self.edges.len());
@@ -142,34 +138,33 @@ fn with_samples(view: &CameraView, rect: Rect) -> Rect {
     Rect { columns: rect.columns.start & !spare..rect.columns.end.saturating_add(spare) & !spare, ..rect }
 }
 
-/// The part of a plane that a rectangle of pixels shows.
-#[derive(Clone, Copy)]
-struct ShownPart {
-    corners: [Vec3; 4],
-    /// How far rounding may have moved the corners.
-    margin: f32,
+/// The part of a plane that a rectangle of pixels shows, in world space. `None` if that reaches the plane's horizon.
+#[inline(always)]
+fn hull_of(view: &CameraView, to_inv_depth: Vec3, rect: &Rect) -> Option<Hull> {
+    let [left, right] = [rect.columns.start, rect.columns.end - 1].map(|x| x as i32 as f32 + 0.5);
+    let [top, bottom] = [rect.rows.start, rect.rows.end - 1].map(|y| y as i32 as f32 + 0.5);
+    // Each of these has a lane for each corner.
+    let across = (Vec4::new(left, right, right, left) - view.centre.x) / view.focal.x;
+    let down = (Vec4::new(top, top, bottom, bottom) - view.centre.y) / view.focal.y;
+    let rays = |axis: usize| across * view.right[axis] - down * view.up[axis] + view.forward[axis];
+    let depths = (rays(0) * to_inv_depth.x + rays(1) * to_inv_depth.y + rays(2) * to_inv_depth.z).recip();
+    if !(depths.cmpgt(Vec4::ZERO) & depths.cmplt(Vec4::splat(1e6))).all() {
+        return None;
+    }
+    let coordinates = |axis: usize| rays(axis) * depths + view.eye[axis];
+    // The radius allows for rounding.
+    Some(Hull {
+        x: coordinates(0),
+        y: coordinates(1),
+        z: coordinates(2),
+        radius: 1.0 / 16.0 + depths.max_element() / 8192.0,
+    })
 }
 
-impl ShownPart {
-    /// `None` if the rectangle reaches the plane's horizon.
-    #[inline(always)]
-    fn new(view: &CameraView, to_inv_depth: Vec3, rect: &Rect) -> Option<Self> {
-        let [left, right] = [rect.columns.start, rect.columns.end - 1].map(|x| x as i32 as f32 + 0.5);
-        let [top, bottom] = [rect.rows.start, rect.rows.end - 1].map(|y| y as i32 as f32 + 0.5);
-        // Each of these has a lane for each corner.
-        let across = (Vec4::new(left, right, right, left) - view.centre.x) / view.focal.x;
-        let down = (Vec4::new(top, top, bottom, bottom) - view.centre.y) / view.focal.y;
-        let rays = |axis: usize| across * view.right[axis] - down * view.up[axis] + view.forward[axis];
-        let depths = (rays(0) * to_inv_depth.x + rays(1) * to_inv_depth.y + rays(2) * to_inv_depth.z).recip();
-        if !(depths.cmpgt(Vec4::ZERO) & depths.cmplt(Vec4::splat(1e6))).all() {
-            return None;
-        }
-        let corner =
-            |lane: usize| view.eye + Vec3::new(rays(0)[lane], rays(1)[lane], rays(2)[lane]) * depths[lane];
-        Some(Self {
-            corners: [corner(0), corner(1), corner(2), corner(3)],
-            margin: 1.0 / 16.0 + depths.max_element() / 8192.0,
-        })
+fn box_around(Hull { x, y, z, .. }: Hull) -> Aabb {
+    Aabb {
+        min: Vec3::new(x.min_element(), y.min_element(), z.min_element()),
+        max: Vec3::new(x.max_element(), y.max_element(), z.max_element()),
     }
 }
 
