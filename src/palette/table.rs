@@ -17,7 +17,7 @@ pub struct ColourTable {
 }
 
 impl ColourTable {
-    /// Any number after the last of the `swatches` is black.
+    /// Any number after the last of the `swatches` is black. If they have soft alpha, it is also a hole.
     pub fn new(swatches: &[WeightedColour]) -> Self {
         let mut table = Self {
             channels: [[0; 256]; 4],
@@ -25,6 +25,11 @@ impl ColourTable {
             pixels: [0; 256],
             has_glow: swatches.iter().any(|swatch| swatch.glow > 0),
         };
+        if swatches.iter().any(|swatch| swatch.alpha < u8::MAX) {
+            let [.., transparencies] = &mut table.channels;
+            transparencies.fill(u8::MAX);
+            table.pixels.fill(u32::from(u8::MAX) << TRANSPARENCY_SHIFT);
+        }
         for (number, swatch) in swatches.iter().enumerate() {
             let [red, green, blue] = swatch.colour;
             let transparency = u8::MAX - swatch.alpha;

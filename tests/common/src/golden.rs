@@ -18,13 +18,13 @@ macro_rules! cases {
 }
 
 cases! {
-    the_tour: "b6270525",
-    every_switch_that_changes_the_picture: "3df36af7 2c1d63be 057d208f 8cec86c1 3f3f0fe5",
+    the_tour: "a405dfa6",
+    every_switch_that_changes_the_picture: "9345538d 003001a4 717d2d7c dbeac456 697d4500",
     models_in_sunlight: "cc442274 242fe42c 4e997b43 73f55022",
-    meshes: "a6126103 d599ff73 6f750643 d16137d1",
-    voxel_models: "7f411362 74ae956c",
-    slopes_slabs_portals_glass_and_coloured_light: "040f2f76 be3af9e7 d7d278b2 2c6c08c6 eb4c2c78",
-    moving_rooms: "87e7942e",
+    meshes: "7ce4e564 51346690 a2207367 16d43e28",
+    voxel_models: "f5cb2c38 be4277ba",
+    slopes_slabs_portals_glass_and_coloured_light: "040f2f76 3b584c22 f65b5298 79cdfbe6 6222f85e",
+    moving_rooms: "db7c9a56",
     doors_and_lifts_over_time: "107066cd",
     switches_teleporters_and_animations: "b362682f",
 }

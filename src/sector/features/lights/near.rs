@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
-use super::shadow::ShadowEdge;
+use super::shadow::ProjectedEdge;
 use super::surface::{LitSurface, columns_per_sample};
 use crate::light::{Hull, PointLight, ShadowVolumes};
 use crate::math::{Aabb, Rect, set_bits};
@@ -30,7 +30,7 @@ pub struct SurfaceLights {
     pub list: Vec<SurfaceLight>,
     /// Which of the `edges` each shadow has.
     pub shadows: Vec<Range<usize>>,
-    pub edges: Vec<ShadowEdge>,
+    pub edges: Vec<ProjectedEdge>,
     /// How many more lights are in range, but have all of this part of the surface in one shadow.
     pub hidden_count: usize,
 }
@@ -117,7 +117,7 @@ impl SurfaceLights {
             }
             let first_edge = self.edges.len();
             for number in set_bits(crossing_planes) {
-                self.edges.push(ShadowEdge::project(view, volume.planes[number], eye, to_inv_depth));
+                self.edges.push(ProjectedEdge::project(view, volume.planes[number], eye, to_inv_depth));
             }
             self.shadows.push(first_edge..self.edges.len());
         }

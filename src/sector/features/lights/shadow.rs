@@ -11,14 +11,14 @@ use crate::view::CameraView;
 
 /// One edge of a shadow.
 #[derive(Clone, Copy)]
-pub struct ShadowEdge {
+pub struct ProjectedEdge {
     /// The edge's row in each column.
     pub row: Linear,
     /// Whether the shadow is below the edge, and not above it.
     pub is_upper: bool,
 }
 
-impl ShadowEdge {
+impl ProjectedEdge {
     /// The edge in which one `plane` of a volume meets a surface. `eye` is measured from the light. A ray that is one unit
     /// long along the view axis meets the surface where 1 / depth is `ray · to_inv_depth`.
     #[inline(always)]

@@ -11,7 +11,7 @@ use crate::light::PointLight;
 use crate::math::overlap;
 use crate::math::tuned::{Vec3x16, at_least_zero_x16, inv_sqrt_x16};
 use crate::sector::features::lights::near::SurfaceLights;
-use crate::sector::features::lights::shadow::ShadowEdge;
+use crate::sector::features::lights::shadow::ProjectedEdge;
 use crate::sector::features::lights::surface::{LitSurface, SurfacePlane};
 use crate::view::CameraView;
 
@@ -196,7 +196,7 @@ impl BandLights {
 
 /// In each column of a band, the first of its rows that is in the shadow with these `edges`, and the row after the last.
 #[inline(always)]
-fn shadow_rows<S: Simd>(edges: &[ShadowEdge], band: &Band<S>) -> (i32x16<S>, i32x16<S>) {
+fn shadow_rows<S: Simd>(edges: &[ProjectedEdge], band: &Band<S>) -> (i32x16<S>, i32x16<S>) {
     let first_rows = band.tops.to_float::<f32x16<S>>();
     let end_rows = band.bottoms.to_float::<f32x16<S>>();
     let mut tops = first_rows;
