@@ -288,9 +288,9 @@ fn assert_one_picture(scene: &Scene, random: &mut Rng, seed: u64) {
         renderer.switches_mut().set("screen_rects", culling).unwrap();
         renderer
     });
-    let sizes =
-        [[200, 64], [200, 64], [1, 1], [200, 64], [131, 77], [200, 64], [33, 150], [200, 64], [97, 3]];
-    for [width, height] in sizes {
+    // In the widest two, neighbouring columns share their light.
+    let odd_sizes = [[1, 1], [131, 77], [33, 150], [97, 3], [901, 21], [1803, 18]];
+    for [width, height] in odd_sizes.into_iter().flat_map(|size| [[200, 64], size]) {
         let camera = any_camera(random);
         let frames = renderers.each_mut().map(|renderer| {
             let mut frame = Frame::new(width, height).unwrap();
