@@ -11,9 +11,14 @@
 //!
 //! # Adding an effect of light
 //!
-//! Write it in [`Paint::pixel`], and look at it with `--kernels plain`. It shows on everything, in any scene that is in
-//! true colour. The tuned kernels, which run by default, show it once `tuned/colour.rs` does the same for a vector of
-//! pixels. The tests compare the two.
+//! Write it in [`Paint::pixel`], and look at it with `--kernels plain`. There it has a pixel's texel, light and depth, which
+//! is enough for bands of light, night vision or another law of fog. It shows in any scene that is in true colour, on all
+//! but the sky and the background, which are not lit. A WAD's wall comes through twice, as its sector's part and its point
+//! lights' part.
+//!
+//! To have it in the tuned kernels too, which run by default, do the same in `weights_for` in `tuned/colour.rs`. The
+//! tests compare the two. What changes a light as a whole, such as flicker, needs neither: a program sets the
+//! [`Light`](crate::Light)'s fields in each frame.
 
 use glam::Vec3;
 

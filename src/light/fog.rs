@@ -54,6 +54,7 @@ impl DepthFog {
         }
         Self {
             colour: fog.colour,
+            // The share that is kept is `exp(-8x)`, and this makes that a half at the fog's distance.
             scale: std::f32::consts::LN_2 / 8.0 / fog.distance.clamp(1e-12, 1e12),
             inv_sky_depth: clamp_or(fog.sky_distance.recip(), 0.0..=1e12, 0.0),
         }

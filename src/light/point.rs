@@ -10,11 +10,9 @@ use crate::math::{Sphere, greater};
 use crate::probe::Overrides;
 
 /// A point light's attenuation, `1 - distance / radius`, and 0 beyond the radius. Everything that is lit uses this law.
-///
-/// The distance and the result are both multiplied by `scale`. Pass 1, or pass 1 / distance to avoid a division.
 #[inline(always)]
-pub fn falloff(scaled_distance: f32, scale: f32, inv_radius: f32) -> f32 {
-    greater(scale - scaled_distance * inv_radius, 0.0)
+pub fn falloff(distance: f32, inv_radius: f32) -> f32 {
+    greater(1.0 - distance * inv_radius, 0.0)
 }
 
 /// A point light, in world space.
@@ -123,7 +121,7 @@ impl NearLights {
             let inv_distance = overrides.inv_sqrt(squared_distance);
             let distance = squared_distance * inv_distance;
 
-            let attenuation = falloff(distance, 1.0, light.radius.recip());
+            let attenuation = falloff(distance, light.radius.recip());
             let cosine = (offset.dot(normal) * inv_distance).max(0.0);
             let mut visibility = 1.0;
             for volume in volumes {

@@ -53,6 +53,7 @@ impl Lighting<'_> {
     pub fn shades(&self, sunlight: f32, point_light: Vec3, inv_depth: f32) -> Vec3 {
         let diminishing = (inv_depth * self.diminishing).min(MAX_DIMINISHING);
         let sector_shade = (self.base_shade - diminishing).clamp(0.0, DARKEST);
+        // In Doom's colormap, each shade takes a 32nd of the light.
         let sector_light = 1.0 - sector_shade * (1.0 / SHADES as f32);
 
         let light = self.tint * (sunlight * sector_light) + point_light;

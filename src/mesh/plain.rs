@@ -95,7 +95,7 @@ fn light_vertex(instance: &MeshInstance, point: Vec3, normal: Vec3, depth: f32) 
     // point is in its shadow.
     let point_light = lighting.lights.on_prop(point, normal, instance.overrides);
     // The sector's light level and the depth give a `sector_light` from 0 to 1. Each shade is then
-    // `31 * max(1 - sunlight * sector_light - point_light, 0)`.
+    // `31 * max(1 - sunlight * sector_light * tint - point_light, 0)`.
     lighting.shades(sunlight, point_light, depth.recip())
 }
 

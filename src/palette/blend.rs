@@ -12,13 +12,18 @@ pub const CLEAR: Pixel = 0xff << TRANSPARENCY_SHIFT;
 /// Lays a premultiplied fragment over an opaque pixel.
 pub fn over(front: Pixel, back: Pixel) -> Pixel {
     let kept = weighted_sum(back, in_256ths(front >> TRANSPARENCY_SHIFT), 0, 0);
-    let [_, red, green, blue] = front.to_be_bytes();
-    let [_, back_red, back_green, back_blue] = kept.to_be_bytes();
+    add_colour(kept, front)
+}
+
+/// Adds the colour of a second pixel to the first, which keeps its transparency. No channel goes past 255.
+pub fn add_colour(first: Pixel, second: Pixel) -> Pixel {
+    let [transparency, red, green, blue] = first.to_be_bytes();
+    let [_, more_red, more_green, more_blue] = second.to_be_bytes();
     u32::from_be_bytes([
-        0,
-        red.saturating_add(back_red),
-        green.saturating_add(back_green),
-        blue.saturating_add(back_blue),
+        transparency,
+        red.saturating_add(more_red),
+        green.saturating_add(more_green),
+        blue.saturating_add(more_blue),
     ])
 }
 

@@ -22,7 +22,7 @@ mod table;
 mod texture;
 pub(crate) mod tuned;
 
-pub(crate) use blend::{CLEAR, Opacity, over};
+pub(crate) use blend::{CLEAR, Opacity, add_colour, over};
 pub(crate) use colours::{Colormap, IDENTITY_COLORMAP, Palette, SHADES};
 pub(crate) use dithered::{DitherGains, DitheredPalette};
 pub(crate) use mipmap::mip_level;

@@ -6,13 +6,14 @@
 //!
 //! # Adding a kind of trigger
 //!
-//! It all goes in this file, and the compiler asks for each arm. For a door that opens when someone walks away from it:
+//! A new way to start a door, a lift or a moving wall goes in this file alone. For a door that opens when someone walks away:
 //!
-//! 1. Add `Leave` to [`Activation`], and say in [`Trigger::is_set_off_by`] which [`WalkerEvent`] that is.
-//! 2. Add `Leave` to [`OnKey`], so that a scene can say `on = "leave"`, and pair it with an action in
-//!    [`OnKey::triggers`].
+//! 1. Add `Leave` to [`Activation`], and say in [`Trigger::is_set_off_by`] which [`WalkerEvent`] that is: a move from
+//!    near the site to farther off.
+//! 2. Add `Leave` to [`OnKey`], so that a scene can say `on = "leave"`. The compiler then asks you to pair it with an
+//!    action in [`OnKey::triggers`].
 //!
-//! If no action does what you want, add one to [`Action`]. The compiler then leads to the `match` that performs it.
+//! A new thing for a trigger to do is an [`Action`]. Add one, and the compiler leads to the `match` that performs it.
 
 use serde::Deserialize;
 

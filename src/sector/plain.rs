@@ -38,6 +38,10 @@
 //!
 //! What Doom lacks is in `features/`, and a first reading can skip it. Only the calls of `slope::` and `mipmap::`
 //! lead there from this file.
+//!
+//! All this is the whole story in white light, as in Doom's maps. A scene with point lights, tints, fog or a sky of its own
+//! runs these same loops with a colormap that changes nothing, so they leave only texels. `features/lights/plain.rs` then
+//! gives those their colours. Read it next.
 
 use std::ops::Range;
 

@@ -167,17 +167,19 @@ fn shade_pixel(
     let depth = hit.distance.max(MIN_DEPTH);
     let inv_depth = depth.recip();
     // The faces are numbered, so that each one's sunlight can be looked up. The hit is on the one that faces the eye.
+    // Asking where the eye is, and not which way the normal points, also gives a face when the eye is inside a voxel.
     let axis = IVec3::from(hit.normal).abs().max_position();
     let face = face_of(axis, UVec3::from(hit.cell) + 1, instance.eye);
 
     // Sunlight depends only on the normal, so Lambert's law was applied once for each of the six face directions.
     let sunlight = instance.diffuse[face];
     // Each point light adds `colour * brightness * max(1 - distance / radius, 0)`, times Lambert's cosine, unless the
-    // point is in its shadow. They are in world space. `to_world` takes an offset from the eye, and adds the eye's position itself.
+    // point is in its shadow. They are in world space. `to_world` takes an offset from the eye, and adds the eye's
+    // position itself.
     let position = transformed(direction * depth, &instance.to_world);
     let point_light = instance.lighting.lights.on_prop(position, instance.normal(face), strip.overrides);
     // The sector's light level and the depth give a `sector_light` from 0 to 1. The shade of each of red, green and blue
-    // is then `31 * max(1 - sunlight * sector_light - point_light, 0)`, so 0 is full light and 31 is darkness.
+    // is then `31 * max(1 - sunlight * sector_light * tint - point_light, 0)`, so 0 is full light and 31 is darkness.
     let shades = instance.lighting.shades(sunlight, point_light, inv_depth);
     let texel = Texel { number: hit.number, is_hole: false, place: hit.cell.map(|part| part as u16) };
 

@@ -58,7 +58,12 @@ impl PixelStream {
     pub fn write_from<S: Simd>(&mut self, simd: S, to: &mut [u32], pixels: [u32; 32]) {
         match to.first_chunk_mut() {
             Some(whole) => self.write(simd, whole, pixels),
-            None => to.copy_from_slice(&pixels[..to.len()]),
+            None => {
+                // `copy_from_slice` would be a call, and the loops round this would then keep less in registers.
+                for (to, pixel) in to.iter_mut().zip(pixels) {
+                    *to = pixel;
+                }
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! The formats that a model can be read from.
 //!
-//! To add one, write its reader in this folder, declare it below, and give it a row in [`FORMATS`]. Nothing outside
+//! To add one, write its reader in this folder, declare it below, and give it a row in [`FORMATS`]. No code outside
 //! the folder changes: lone models, props, bundles, the command line, the site and the error messages all follow that
 //! table. [`kvx`] is a short reader to start from, and [`mesh`](super::mesh) has the steps that readers of meshes share.
 

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{f32x8, i8x16, i8x32, i32x8, prelude::*, u8x16, u8x32, u64x2};
+use fearless_simd::{f32x8, i8x32, i32x8, prelude::*, u8x32, u32x8};
 
 use super::shader::{BlockShader, ColumnStepper, TriangleColumn};
 use crate::frame::Strip;
@@ -16,20 +16,20 @@ const DARKEST: i8 = SHADES as i8 - 1;
 
 pub struct SolidShader<'a> {
     /// The palette index of the colour at each shade.
-    ramp: &'a [u8; SHADES],
+    ramp: [u8; SHADES],
     strip: Strip<'a>,
 }
 
 impl<'a> SolidShader<'a> {
     #[inline(always)]
     pub fn new(ramp: &'a [u8; SHADES], strip: &'a mut Strip) -> Self {
-        Self { ramp, strip: strip.borrowed() }
+        Self { ramp: *ramp, strip: strip.borrowed() }
     }
 
     /// Draws a column 32 rows at a time, which fills a vector of bytes.
     #[inline(always)]
     fn draw_rows<S: Simd>(&mut self, simd: S, column: &TriangleColumn, uniform_shade: Option<f32>) {
-        let ramp = u8x32::load_array_ref(simd, self.ramp);
+        let ramp = u8x32::load_array(simd, self.ramp);
         let thresholds = thresholds_from(simd, column.x, column.rows.start as usize);
         let mut stepper = ColumnStepper::new(simd, column);
 
@@ -81,24 +81,13 @@ impl BlockShader for SolidShader<'_> {
         thresholds: f32x8<S>,
     ) {
         let simd = thresholds.simd;
-        let pixels = &mut self.strip.pixels[place..place + 8];
-        let stored = &mut self.strip.z_buffer[place..place + 8];
-        let shades = test_depth(stored, interpolants.inv_depth, exact_shades(interpolants) + thresholds);
-
-        // Only the low eight bytes of these vectors are used.
-        let (upper_half, lower_half) = shades.split();
-        let words = upper_half.saturating_narrow(lower_half);
-        let shades: i8x16<S> = words.saturating_narrow(words).min(DARKEST);
-
-        // A shuffle looks up 16 entries, so each half of the ramp takes one.
-        let entries = shades.bitcast::<u8x16<S>>() & 15;
-        let light_colours = u8x16::from_slice(simd, &self.ramp[..16]).swizzle_dyn(entries);
-        let dark_colours = u8x16::from_slice(simd, &self.ramp[16..]).swizzle_dyn(entries);
-        let colours = shades.simd_gt(15).select(dark_colours, light_colours);
-
-        let before = u64x2::splat(simd, bytemuck::pod_read_unaligned(pixels));
-        let after = shades.simd_lt(0).select(before.bitcast(), colours).bitcast::<u64x2<S>>();
-        pixels.copy_from_slice(&after[0].to_ne_bytes());
+        let shades =
+            (exact_shades(interpolants) + thresholds).to_int::<i32x8<S>>().max(0).min(i32::from(DARKEST));
+        // Only the low byte of each lane is used, and then only the low eight bytes.
+        let colours = u8x32::load_array(simd, self.ramp).swizzle_dyn(shades.bitcast::<u8x32<S>>());
+        let (upper_half, lower_half) = colours.bitcast::<u32x8<S>>().split();
+        let words = upper_half.narrow(lower_half);
+        self.strip.block_from(place).keep_nearer(words.narrow(words), interpolants.inv_depth);
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::near::{SurfaceLight, SurfaceLights};
 use super::surface::{LitSurface, SurfacePlane, columns_per_sample};
 use crate::frame::Strip;
 use crate::light::{brightness_of, falloff};
-use crate::palette::{CLEAR, over};
+use crate::palette::{CLEAR, add_colour};
 use crate::sector::frame::SectorFrame;
 use crate::sector::pieces::ColumnRows;
 
@@ -63,16 +63,19 @@ fn light_pixel(
         }
     }
 
-    let mut pixel = surface.paint.pixel(texel, light, inv_depth);
-    if let Some(colormap) = surface.colormap {
-        // A WAD's artists drew for its colormap, so the sector's part of the colour still comes from that.
-        let exact_shade = surface.shade_at(surface.inv_depth_at(frame.view, x, y));
-        let index = colormap[(exact_shade + 0.5) as usize][usize::from(texel)];
-        let (of_sector, of_point_lights) = surface.paint_in_two_parts(frame);
-        let base = of_sector.pixel(index, surface.tint, inv_depth);
-        let added = of_point_lights.pixel(texel, light.min(Vec3::ONE) - sector_light, inv_depth);
-        pixel = over(added, base) | base & CLEAR;
-    }
+    let pixel = match surface.colormap {
+        None => surface.paint.pixel(texel, light, inv_depth),
+        // A WAD's artists drew for its colormap. So the sector's part of the colour still comes from that, and the point
+        // lights' part is added to it.
+        Some(colormap) => {
+            let exact_shade = surface.shade_at(surface.inv_depth_at(frame.view, x, y));
+            let index = colormap[(exact_shade + 0.5) as usize][usize::from(texel)];
+            let (sector_paint, light_paint) = surface.paint_in_two_parts(frame);
+            let of_sector = sector_paint.pixel(index, surface.tint, inv_depth);
+            let of_lights = light_paint.pixel(texel, light.min(Vec3::ONE) - sector_light, inv_depth);
+            add_colour(of_sector, of_lights)
+        }
+    };
 
     let (colours, _) = strip.colour_column(x);
     colours[y] = pixel;
@@ -106,9 +109,14 @@ fn strength_at(frame: &SectorFrame, surface: &LitSurface, light: &SurfaceLight, 
 
     if surface.is_masked {
         // A sprite or a railing stands for something round, so it faces every light.
-        falloff(squared_distance * inv_distance, 1.0, light.inv_radius)
+        let distance = squared_distance * inv_distance;
+        falloff(distance, light.inv_radius)
     } else {
-        // Lambert's cosine is the light's height over the surface, divided by its distance. `colour` has the height in it.
-        falloff(1.0, inv_distance, light.inv_radius)
+        // A solid surface gets the falloff times Lambert's cosine, which is the light's height over it by its distance:
+        //
+        //     (1 - distance / radius) * height / distance = height * (1 / distance - 1 / radius)
+        //
+        // The height is the same for every pixel, so the light's `colour` has been multiplied by it already.
+        (inv_distance - light.inv_radius).max(0.0)
     }
 }
