@@ -32,12 +32,13 @@ static EMBEDDED_FILES: &[EmbeddedFile] = embed! {
     "maps/", ".toml": ["cloister"];
     "maps/textures/", ".png": [
         "banner", "books", "brick", "carpet", "column", "dial", "door", "dusk", "fern", "flagstones",
-        "flowers", "glass", "grass", "hedge", "marble", "panel", "planks", "railing", "rubble", "stars",
-        "stone", "switch", "switch_on", "tiles", "torch", "trim", "water"
+        "flowers", "glass", "glass_glow", "grass", "halo", "hedge", "marble", "mist", "panel", "planks",
+        "railing", "rubble", "sparks", "stars", "stars_glow", "stone", "switch", "switch_on", "tiles",
+        "torch", "torch_glow", "trim", "water"
     ];
-    "models/", ".obj": ["armillary", "crystal", "fountain", "knot", "urn"];
-    "models/", ".mtl": ["materials"];
-    "models/", ".png": ["urn"];
+    "models/", ".obj": ["armillary", "aura", "crystal", "fountain", "knot", "urn"];
+    "models/", ".mtl": ["aura", "materials"];
+    "models/", ".png": ["aura", "urn"];
     "models/", ".vox": ["blossom", "cypress", "lantern", "oak", "tower", "wisp"];
 };
 

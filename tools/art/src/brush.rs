@@ -79,3 +79,8 @@ pub fn paint(width: u32, height: u32, texture: impl Fn(Spot) -> Option<Texel>) -
         to_pixel(texel.colour * light)
     })
 }
+
+/// Paints a glow mask, which is white where a texture glows and black elsewhere.
+pub fn paint_mask(width: u32, height: u32, glows: impl Fn(Spot) -> bool) -> RgbaImage {
+    paint(width, height, |spot| flat(if glows(spot) { Vec3::ONE } else { Vec3::ZERO }))
+}

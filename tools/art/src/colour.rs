@@ -33,3 +33,15 @@ pub fn to_pixel(colour: Vec3) -> Rgba<u8> {
     let [red, green, blue] = to_bytes(colour);
     Rgba([red, green, blue, 255])
 }
+
+/// A pixel for gradients, in which the steps of six bits would show. `alpha` is from 0 to 1.
+///
+/// Each channel has seven bits. An eighth would make the sky's file a third larger, and be lost when the renderer
+/// reduces the picture to 254 colours.
+pub fn to_smooth_pixel(colour: Vec3, alpha: f32) -> Rgba<u8> {
+    let channels = colour.extend(alpha).to_array();
+    Rgba(channels.map(|channel| {
+        let seven_bits = (channel.clamp(0.0, 1.0) * 127.0).round() as u8;
+        seven_bits << 1 | seven_bits >> 6
+    }))
+}

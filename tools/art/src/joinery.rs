@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
 
-use crate::brush::{Spot, Texel, distance_to_joint, flat, paint, raised};
+use crate::brush::{Spot, Texel, distance_to_joint, flat, paint, paint_mask, raised};
 use crate::colour::{gradient, rgb};
 use crate::noise::{chance, clouds, smoothstep};
 
@@ -19,6 +19,7 @@ pub fn all() -> Vec<(&'static str, RgbaImage)> {
         ("door", paint(64, 128, door)),
         ("panel", paint(64, 64, panel)),
         ("stars", paint(128, 128, stars)),
+        ("stars_glow", paint_mask(128, 128, is_star)),
         ("switch", paint(32, 128, |spot| switch(spot, false))),
         ("switch_on", paint(32, 128, |spot| switch(spot, true))),
     ]
@@ -209,19 +210,24 @@ fn compass_rose(turn: f32, radius: f32) -> u32 {
     0x31584f
 }
 
-/// A painted night sky, with a four-pointed star somewhere in each cell of a grid of 5 by 5.
+/// A painted night sky.
 fn stars(spot: Spot) -> Option<Texel> {
+    if is_star(spot) {
+        return flat(rgb(0xfff0b0));
+    }
+    let tone = clouds(spot.unit, [3, 3], 92) * 0.8 + spot.grain() * 0.08;
+    flat(gradient(&[0x141c48, 0x24389c], tone))
+}
+
+/// There is a four-pointed star somewhere in each cell of a grid of 5 by 5, and there are specks between them.
+fn is_star(spot: Spot) -> bool {
     let in_grid = spot.unit * 5.0;
     let cell = in_grid.floor();
     let cell_chance = |seed| chance(cell.x as i32, cell.y as i32, seed);
     let jitter = Vec2::new(cell_chance(89), cell_chance(90)) * 0.4;
     let from_star = ((in_grid - cell - 0.3 - jitter) * 25.6).abs();
 
-    let is_star = from_star.x.sqrt() + from_star.y.sqrt() < 1.9 + cell_chance(91);
+    let is_four_pointed = from_star.x.sqrt() + from_star.y.sqrt() < 1.9 + cell_chance(91);
     let is_speck = spot.grain() > 0.496;
-    if is_star || is_speck {
-        return flat(rgb(0xfff0b0));
-    }
-    let tone = clouds(spot.unit, [3, 3], 92) * 0.8 + spot.grain() * 0.08;
-    flat(gradient(&[0x141c48, 0x24389c], tone))
+    is_four_pointed || is_speck
 }

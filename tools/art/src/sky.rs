@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
 
-use crate::colour::{gradient, rgb, to_pixel};
+use crate::colour::{gradient, rgb, to_smooth_pixel};
 use crate::noise::{clouds, smoothstep};
 
 const WIDTH: u32 = 1536;
@@ -40,21 +40,19 @@ pub fn dusk() -> RgbaImage {
         let turn = x as f32 / WIDTH as f32;
         let rise = 1.0 - y as f32 / HORIZON;
         let warmth = ((turn - SUN_TURN) * TAU).cos() * 0.5 + 0.5;
-        // A checkered nudge hides the steps of six-bit colour.
-        let dither = ((x + y) % 2) as f32 * 0.012;
 
-        let mut colour = clear_sky(rise, warmth, dither);
+        let mut colour = clear_sky(rise, warmth);
         colour = add_sun(colour, turn, rise);
         colour = add_clouds(colour, turn, rise, warmth);
         for hills in &HILLS {
             colour = add_hills(colour, turn, rise, hills);
         }
-        to_pixel(colour)
+        to_smooth_pixel(colour, 1.0)
     })
 }
 
-fn clear_sky(rise: f32, warmth: f32, dither: f32) -> Vec3 {
-    let tone = rise.max(0.0).powf(0.75) + dither;
+fn clear_sky(rise: f32, warmth: f32) -> Vec3 {
+    let tone = rise.max(0.0).powf(0.75);
     let cool = gradient(&[0xe8b8a0, 0xb0a4c0, 0x7088bc, 0x4868a8, 0x34508c, 0x34508c], tone);
     let warm = gradient(&[0xffd890, 0xf4b484, 0xa098b8, 0x5470ac, 0x34508c, 0x34508c], tone);
     cool.lerp(warm, warmth)
@@ -89,10 +87,12 @@ fn cloud_cover(turn: f32, rise: f32) -> f32 {
 
 fn add_hills(behind: Vec3, turn: f32, rise: f32, hills: &Hills) -> Vec3 {
     let ridge = clouds(Vec2::new(turn, 0.0), [hills.peaks, 1], hills.seed) * hills.tallest;
-    if rise >= ridge {
-        return behind;
-    }
+    // The ridge fades in over two rows, which antialiases it.
+    let rows_below_ridge = (ridge - rise) * HORIZON;
+    let coverage = smoothstep(-1.0, 1.0, rows_below_ridge);
+
     let crags = clouds(Vec2::new(turn + rise * 0.03, rise), [96, 16], hills.seed) * 0.25 + 0.87;
     let haze = smoothstep(0.0, 0.16, ridge - rise) * 0.35;
-    (rgb(hills.colour) * crags).lerp(rgb(0xc0a4a8), haze)
+    let hill = (rgb(hills.colour) * crags).lerp(rgb(0xc0a4a8), haze);
+    behind.lerp(hill, coverage)
 }

@@ -3,12 +3,20 @@
 use glam::Vec2;
 use image::RgbaImage;
 
-use crate::brush::{Spot, Texel, flat, paint};
+use crate::brush::{Spot, Texel, flat, paint, paint_mask};
 use crate::colour::{gradient, rgb};
 use crate::noise::{chance, clouds};
 
+/// The height of the rim of a torch's bowl, in texels.
+const BOWL_RIM: f32 = 50.0;
+
 pub fn all() -> Vec<(&'static str, RgbaImage)> {
-    vec![("fern", paint(56, 36, fern)), ("flowers", paint(40, 30, flowers)), ("torch", paint(24, 72, torch))]
+    vec![
+        ("fern", paint(56, 36, fern)),
+        ("flowers", paint(40, 30, flowers)),
+        ("torch", paint(24, 72, torch)),
+        ("torch_glow", paint_mask(24, 72, is_above_bowl)),
+    ]
 }
 
 /// Fronds arch out from one root, with leaflets that shorten towards the tip.
@@ -68,14 +76,18 @@ fn torch(spot: Spot) -> Option<Texel> {
         ..5.0 => 8.0 - up * 1.2,
         20.0..23.0 | 36.0..38.0 => 2.6,
         ..42.0 => 1.4,
-        ..50.0 => 3.0 + ((up - 42.0) * 6.0).sqrt(),
-        _ => return flame(spot, across, (up - 50.0) / 22.0),
+        ..BOWL_RIM => 3.0 + ((up - 42.0) * 6.0).sqrt(),
+        _ => return flame(spot, across, (up - BOWL_RIM) / 22.0),
     };
     if across.abs() >= half_width {
         return None;
     }
     let shine = 0.9 - (across / half_width + 0.3).abs() * 0.7;
     flat(gradient(&[0x35200f, 0x7a5a28, 0xb8924a], shine))
+}
+
+fn is_above_bowl(spot: Spot) -> bool {
+    72.0 - spot.y >= BOWL_RIM
 }
 
 /// `rise` runs from 0 at the bowl to 1 at the top of the picture.

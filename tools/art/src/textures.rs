@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
 
-use crate::brush::{Spot, Texel, flat, paint, raised};
+use crate::brush::{Spot, Texel, flat, paint, paint_mask, raised};
 use crate::colour::{gradient, rgb};
 use crate::noise::{bumps, cells, clouds, smoothstep};
 
@@ -16,6 +16,7 @@ pub fn all() -> Vec<(&'static str, RgbaImage)> {
         ("column", paint(16, 128, column)),
         ("flagstones", paint(128, 128, flagstones)),
         ("glass", paint(64, 160, glass)),
+        ("glass_glow", paint_mask(64, 160, |spot| window_margin(spot) >= 0.0)),
         ("grass", paint(128, 128, grass)),
         ("hedge", paint(128, 128, hedge)),
         ("marble", paint(128, 128, |spot| flat(marble(spot, &[0x8f8a86, 0xd9d2c4, 0xeee8da])))),
@@ -226,11 +227,17 @@ fn banner(spot: Spot) -> Option<Texel> {
     raised(rgb(thread) * (0.95 + spot.grain() * 0.08), folds)
 }
 
+/// How far a spot is inside the window's opening. It is negative on the frame.
+fn window_margin(spot: Spot) -> f32 {
+    let across = (spot.x - 32.0).abs();
+    let within_arch = 52.0 - Vec2::new(across + 28.0, (spot.y - 52.0).min(0.0)).length();
+    (24.0 - across).min(152.0 - spot.y).min(within_arch)
+}
+
 /// A pointed window in a stone frame.
 fn glass(spot: Spot) -> Option<Texel> {
     let across = (spot.x - 32.0).abs();
-    let within_arch = 52.0 - Vec2::new(across + 28.0, (spot.y - 52.0).min(0.0)).length();
-    let margin = (24.0 - across).min(152.0 - spot.y).min(within_arch);
+    let margin = window_margin(spot);
     if margin < 0.0 {
         let light = 0.5 + smoothstep(-4.0, -3.0, margin) * 0.2;
         return raised(dressed_stone(spot) * light, smoothstep(-5.0, -3.0, margin) * 2.0);
