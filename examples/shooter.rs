@@ -19,6 +19,8 @@ macro_rules! picture {
 const WHITE: [u8; 3] = [255, 255, 255];
 const RED: [u8; 3] = [200, 0, 0];
 const GOLD: [u8; 3] = [255, 220, 120];
+/// The colour of the light of fires and of the gun.
+const ORANGE: [u8; 3] = [255, 140, 50];
 /// The colour of the HUD's text and crosshair.
 const CREAM: u32 = 0xff_f0_c0;
 /// The way from the foot of a fire's sprite to its middle.
@@ -221,6 +223,7 @@ fn add_fire(scene: &mut Scene, sheet: SheetId, middle: Vec3, velocity: Vec3, sec
     let foot = (middle - TO_FIRE_MIDDLE).to_array();
     let mut sprite = Sprite::new(sheet, foot);
     sprite.bright = true;
+    sprite.additive = true;
     sprite.frames_per_second = 15.0;
     let sprite = scene.add_sprite(sprite);
 
@@ -229,7 +232,9 @@ fn add_fire(scene: &mut Scene, sheet: SheetId, middle: Vec3, velocity: Vec3, sec
     body.gravity = 0.0;
     body.velocity = velocity.into();
 
-    let light = scene.add_light(Light::new(middle.into(), 130.0));
+    let mut light = Light::new(middle.into(), 130.0);
+    light.colour = ORANGE;
+    let light = scene.add_light(light);
     Fire { body, sprite, light, seconds_left }
 }
 
@@ -253,13 +258,16 @@ impl Game {
             monsters.push(add_monster(&mut scene, sheets.walk, place));
         }
 
+        let mut muzzle_light = Light::new([0.0; 3], 0.0);
+        muzzle_light.colour = ORANGE;
+
         let game = Self {
             walker: Walker::new(&scene, scene.start()),
             floor,
             health: 100,
             shots: 25,
             seconds_since_shot: 1.0,
-            muzzle_light: scene.add_light(Light::new([0.0; 3], 0.0)),
+            muzzle_light: scene.add_light(muzzle_light),
             monsters,
             fires: Vec::new(),
             pickups,
