@@ -15,7 +15,7 @@ test.describe("on a desktop", () => {
   test("the golden checksums equal the native ones", async ({ page }) => {
     await button(page, "Check this browser").click();
     await expect(page.locator("#checked")).not.toContainText("Drawing", { timeout: 170_000 });
-    await expect(page.locator("#checked")).toHaveText("All 8 sets of checksums equal those of the native build.");
+    await expect(page.locator("#checked")).toHaveText("All 9 sets of checksums equal those of the native build.");
   });
 
   test("a click captures the mouse, which then turns the view", async ({ page }) => {
@@ -37,7 +37,7 @@ test.describe("on a desktop", () => {
     await page.keyboard.up("KeyW");
     await page.keyboard.press("KeyV");
     await expect(button(page, "depth")).toHaveAttribute("aria-pressed", "true");
-    for (let count = 0; count < 3; count++) await page.keyboard.press("Tab");
+    for (let count = 0; count < 4; count++) await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
     await expect(button(page, "Fly")).toHaveAttribute("aria-pressed", "true");
   });

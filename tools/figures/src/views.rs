@@ -21,7 +21,7 @@ const STATUES: Pose = [-40.0, 800.0, 95.0, 82.0, 0.0];
 pub fn save_all() -> Outcome<()> {
     let scene = load::built_in();
     save("gallery", &gallery(&scene)?)?;
-    save("indices", &indices(&scene)?)?;
+    save("indices", &indices()?)?;
     save("approx", &rough_distances(&scene)?)?;
     save("columns", &frame_in_progress(&scene)?)?;
     save("frozen", &frozen_frustum(&scene)?)?;
@@ -142,15 +142,16 @@ fn shadings() -> Outcome<Frame> {
 }
 
 /// A frame, and beside it a patch of its pixels with the bytes that they are.
-fn indices(scene: &Scene) -> Outcome<Frame> {
-    const PATCH_LEFT: i32 = 84;
-    const PATCH_TOP: i32 = 82;
+fn indices() -> Outcome<Frame> {
+    const PATCH_LEFT: i32 = 99;
+    const PATCH_TOP: i32 = 76;
     const PATCH_SIDE: i32 = 10;
     const ZOOM: i32 = 2;
     /// The side of one enlarged pixel of the patch.
     const TILE: i32 = 40;
 
-    let recording = record(scene, COURTYARD, 320, 200)?;
+    let scene = load::scene("maps/hall.toml")?;
+    let recording = record(&scene, [0.0, 0.0, 41.0, 90.0, 0.0], 320, 200)?;
     let mut figure = Frame::new(1060, 400)?;
     paste(&mut figure, recording.frame(), [0, 0], ZOOM);
 
