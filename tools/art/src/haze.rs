@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
 use crate::colour::{CLEAR, rgb, to_smooth_pixel};
@@ -24,13 +24,22 @@ pub fn all() -> Vec<(&'static str, RgbaImage)> {
 }
 
 /// The picture on the aura, which takes its colour from a light.
+///
+/// A mesh does not blend its picture's alpha, so here the colour does all the fading.
 pub fn white_halo() -> RgbaImage {
-    halo(0xffffff, 0xffffff)
+    let mut picture = halo(0xffffff, 0xffffff);
+    for pixel in picture.pixels_mut() {
+        if *pixel != CLEAR {
+            let fade = f32::from(pixel[3]) / 255.0;
+            *pixel = to_smooth_pixel(Vec3::splat(fade * fade), 1.0);
+        }
+    }
+    picture
 }
 
 /// The glare round a light, for something additive.
 ///
-/// Its colour fades to black, since a texture has far more colours than levels of alpha. Its corners are holes.
+/// Its colour and its alpha both fade, which gives finer steps than alpha alone. Rays pass through its faint part.
 fn halo(rim_colour: u32, middle_colour: u32) -> RgbaImage {
     RgbaImage::from_fn(HALO_SIZE, HALO_SIZE, |x, y| {
         let unit = (Vec2::new(x as f32, y as f32) + 0.5) / HALO_SIZE as f32;
@@ -38,9 +47,9 @@ fn halo(rim_colour: u32, middle_colour: u32) -> RgbaImage {
         if from_middle >= 1.0 {
             return CLEAR;
         }
-        let strength = (1.0 - from_middle).powf(2.2);
-        let colour = rgb(rim_colour).lerp(rgb(middle_colour), strength);
-        to_smooth_pixel(colour * strength, 1.0)
+        let fade = (1.0 - from_middle).powf(1.1);
+        let colour = rgb(rim_colour).lerp(rgb(middle_colour), fade * fade);
+        to_smooth_pixel(colour * fade, fade)
     })
 }
 
