@@ -18,12 +18,12 @@ macro_rules! cases {
 }
 
 cases! {
-    the_tour: "a405dfa6",
-    every_switch_that_changes_the_picture: "9345538d 003001a4 717d2d7c dbeac456 697d4500",
+    the_tour: "7302289c",
+    every_switch_that_changes_the_picture: "0b6b3925 bc66f621 d1923dfb 87e578bd 8f1c761e",
     models_in_sunlight: "cc442274 242fe42c 4e997b43 73f55022",
     meshes: "7ce4e564 51346690 a2207367 16d43e28",
     voxel_models: "f5cb2c38 be4277ba",
-    slopes_slabs_portals_glass_and_coloured_light: "040f2f76 3b584c22 f65b5298 79cdfbe6 6222f85e",
+    slopes_slabs_portals_glass_and_coloured_light: "040f2f76 e1c7c84d fd1b3153 79cdfbe6 6222f85e",
     moving_rooms: "db7c9a56",
     doors_and_lifts_over_time: "107066cd",
     switches_teleporters_and_animations: "b362682f",

@@ -16,7 +16,6 @@ const COURTYARD: Pose = [-150.0, -330.0, 45.0, 66.0, 0.0];
 const ARCADE: Pose = [400.0, -340.0, 49.0, 105.0, -4.0];
 const GARDEN: Pose = [760.0, -90.0, 43.0, 20.0, 16.0];
 const STAIRS: Pose = [-30.0, 290.0, 41.0, 85.0, 6.0];
-const STATUES: Pose = [-40.0, 800.0, 95.0, 82.0, 0.0];
 
 pub fn save_all() -> Outcome<()> {
     let scene = load::built_in();
@@ -25,7 +24,7 @@ pub fn save_all() -> Outcome<()> {
     save("approx", &rough_distances(&scene)?)?;
     save("columns", &frame_in_progress(&scene)?)?;
     save("frozen", &frozen_frustum(&scene)?)?;
-    save("light", &x_ray(&scene, View::Light, STATUES)?)?;
+    save("light", &x_ray(&scene, View::Light, ARCADE)?)?;
     save("sectors", &x_ray(&scene, View::Sectors, STAIRS)?)?;
     save("plan", &x_ray(&scene, View::Plan, COURTYARD)?)?;
     save("nodes", &x_ray(&scene, View::Nodes, GARDEN)?)?;
