@@ -12,7 +12,8 @@ use std::sync::OnceLock;
 use super::quantise::{Histogram, NearestColour};
 use super::rgb::{BINS, Rgb, Rgba, bin_of, colour_of_bin, is_opaque};
 use super::table::ColourTable;
-use super::texture::{Texture, WeightedColour, cells_by_column};
+use super::table::WeightedColour;
+use super::texture::{Texture, cells_by_column};
 
 /// The number of rows in a colormap. Shade 0 is full light, and the last is darkness.
 pub const SHADES: usize = 32;

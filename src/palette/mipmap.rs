@@ -14,7 +14,8 @@ use super::colours::Palette;
 use super::rgb::{Rgb, to_vec3};
 use super::soft::NearestSwatch;
 use super::table::ColourTable;
-use super::texture::{Texture, WeightedColour};
+use super::table::WeightedColour;
+use super::texture::Texture;
 
 /// The level to use where one pixel covers this many texels of level 0.
 #[inline(always)]

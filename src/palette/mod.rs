@@ -29,5 +29,5 @@ pub(crate) use mipmap::mip_level;
 pub(crate) use rgb::{
     Pixel, Rgb, Rgba, TRANSPARENCY_SHIFT, is_opaque, mix, pack, to_vec3, unpack, weighted_sum,
 };
-pub(crate) use table::ColourTable;
-pub(crate) use texture::{Texel, Texture, WeightedColour};
+pub(crate) use table::{ColourTable, WeightedColour};
+pub(crate) use texture::{Texel, Texture};

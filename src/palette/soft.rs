@@ -7,7 +7,8 @@
 use super::bins::BinnedColours;
 use super::quantise::{Histogram, NearestColour};
 use super::rgb::{Rgb, Rgba};
-use super::texture::{Texture, WeightedColour};
+use super::table::WeightedColour;
+use super::texture::Texture;
 
 /// The steps from a hole to an opaque pixel.
 const ALPHA_STEPS: usize = 31;

@@ -1,7 +1,45 @@
-//! A texture's own colours, in the form that lighting in true colour reads.
+//! A texture's own colours, and the form of them that lighting in true colour reads.
 
-use super::rgb::{Pixel, TRANSPARENCY_SHIFT, pack};
-use super::texture::WeightedColour;
+use super::rgb::{Pixel, Rgb, TRANSPARENCY_SHIFT, pack};
+
+/// One of a picture's own colours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WeightedColour {
+    pub colour: Rgb,
+    /// The share of a pixel that a texel of this colour covers, where 255 is all of it.
+    pub alpha: u8,
+    /// The least light that a texel of this colour has, where 255 is full light.
+    pub glow: u8,
+    /// The colour's weight when the scene's palette is chosen. A texture's shares add up to 1.
+    pub share: f32,
+}
+
+impl WeightedColour {
+    /// An opaque colour that does not glow.
+    pub fn new(colour: Rgb, share: f32) -> Self {
+        Self { colour, alpha: u8::MAX, glow: 0, share }
+    }
+
+    /// The mean of some colours, weighted by their shares.
+    pub fn mean(swatches: &[Self]) -> Rgb {
+        let mut total = 0.0;
+        let mut sums = [0.0; 3];
+        for swatch in swatches {
+            total += swatch.share;
+            for (sum, channel) in sums.iter_mut().zip(swatch.colour) {
+                *sum += f32::from(channel) * swatch.share;
+            }
+        }
+        sums.map(|sum| (sum / total.max(f32::MIN_POSITIVE)).round() as u8)
+    }
+
+    /// Shares are proportional to the square roots of the counts, so that a small bright detail keeps its hue.
+    pub fn from_counts(colours: &[Rgb], counts: &[u64]) -> Vec<Self> {
+        let weights = counts.iter().map(|&count| (count as f32).sqrt());
+        let total = weights.clone().sum::<f32>().max(1.0);
+        colours.iter().zip(weights).map(|(&colour, weight)| Self::new(colour, weight / total)).collect()
+    }
+}
 
 /// The colour, the transparency and the glow of each texel number.
 #[derive(Clone, Debug)]
