@@ -55,8 +55,10 @@ impl Worker {
             sectors.draw_walls(map, pieces, &subviews.found, strip);
             strip.trace.begin(Stage::Sky);
             sectors.draw_sky(map, pieces, strip);
-            strip.trace.begin(Stage::Lights);
-            sectors.draw_lights(map, pieces, Opacity::OPAQUE, strip);
+            if is_true_colour {
+                strip.trace.begin(Stage::Lights);
+                sectors.draw_lights(map, pieces, Opacity::OPAQUE, strip);
+            }
 
             // Find what else the walls do not hide, and fill in the z-buffer behind it.
             strip.trace.begin(Stage::Masked);
@@ -72,10 +74,14 @@ impl Worker {
             // Opaque sprites and masked walls, from far to near. Then bridges and water, and the shadows under props.
             strip.trace.begin(Stage::Masked);
             masked.draw_masked(map, pieces, true, &depth_rect, compositor, strip);
-            strip.trace.begin(Stage::Slabs);
-            slabs.draw_slabs(map, sectors, compositor, strip);
-            strip.trace.begin(Stage::Blobs);
-            blobs.draw_blobs(map, strip);
+            if !slabs.rect.is_empty() {
+                strip.trace.begin(Stage::Slabs);
+                slabs.draw_slabs(map, sectors, compositor, strip);
+            }
+            if !blobs.visible.is_empty() {
+                strip.trace.begin(Stage::Blobs);
+                blobs.draw_blobs(map, strip);
+            }
             drawn = strip.rect();
         } else {
             strip.trace.begin(Stage::Cull);

@@ -8,14 +8,14 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use crate::map::{Map, WallNumber};
-use crate::math::Point;
+use crate::math::{Point, set_bits};
 use crate::portal::rays::{ProjectedWall, Rays};
 
 impl ProjectedWall {
     /// The part of `columns`, which are not empty, in which this wall is in front of a `rival`.
     ///
     /// Two straight walls swap order at most once, so a binary search is needed only if the two ends disagree.
-    #[inline]
+    #[inline(always)]
     fn in_front_of(&self, rival: &Self, columns: Range<usize>) -> Range<usize> {
         let mut low = columns.start;
         let mut high = columns.end - 1;
@@ -175,16 +175,20 @@ impl PortalTraversal {
     ) {
         self.nearest.clear();
         self.nearest.push(NearestRun { end: columns.end, wall: NO_WALL });
-        for id in self.project(map, rays, region) {
-            let extent = &self.extents[id as usize];
-            let mut shared = columns.start.max(extent.start.into())..columns.end.min(extent.end.into());
-            if !shared.is_empty() && entry != NO_WALL {
-                let entry_wall = &self.walls[entry as usize].projected;
-                let wall = &self.walls[id as usize].projected;
-                shared = entry_wall.in_front_of(wall, shared);
-            }
-            if !shared.is_empty() {
-                self.insert_nearest(id, columns.start, shared);
+        let walls = self.project(map, rays, region);
+        for first in walls.clone().step_by(64) {
+            for bit in set_bits(self.covering(first..walls.end.min(first + 64), &columns)) {
+                let id = first + bit as WallIndex;
+                let extent = &self.extents[id as usize];
+                let mut shared = columns.start.max(extent.start.into())..columns.end.min(extent.end.into());
+                if entry != NO_WALL {
+                    let entry_wall = &self.walls[entry as usize].projected;
+                    let wall = &self.walls[id as usize].projected;
+                    shared = entry_wall.in_front_of(wall, shared);
+                }
+                if !shared.is_empty() {
+                    self.insert_nearest(id, columns.start, shared);
+                }
             }
         }
 
@@ -196,6 +200,17 @@ impl PortalTraversal {
             }
             start = end;
         }
+    }
+
+    /// A bit for each of up to 64 `walls` that covers any of the `columns`. It has no branch to be mispredicted.
+    #[inline(always)]
+    fn covering(&self, walls: Range<WallIndex>, columns: &Range<usize>) -> u64 {
+        let mut bits = 0;
+        for extent in self.extents[walls.start as usize..walls.end as usize].iter().rev() {
+            let covers = extent.start.max(columns.start as u16) < extent.end.min(columns.end as u16);
+            bits = bits << 1 | u64::from(covers);
+        }
+        bits
     }
 
     /// Records a wall in those of its `columns` where it is the nearest so far. The first run starts at column `first`.

@@ -19,13 +19,15 @@ use crate::sector::texturing::inv_depth_of_row;
 pub fn store_depth<S: Simd>(_: S, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip, rect: &Rect) {
     let view = frame.view;
     for area in pieces.skies_and_gaps() {
-        for (x, rows) in columns_within(pieces, area, rect) {
+        for x in overlap(&area.columns, &rect.columns) {
+            let rows = rows_within(pieces, area, x, rect);
             let (_, z_buffer) = strip.column(x);
             z_buffer[rows].fill(0.0);
         }
     }
     for wall in &pieces.walls {
-        for (x, rows) in columns_within(pieces, &wall.area, rect) {
+        for x in overlap(&wall.area.columns, &rect.columns) {
+            let rows = rows_within(pieces, &wall.area, x, rect);
             let (_, z_buffer) = strip.column(x);
             z_buffer[rows].fill(pieces.drawsegs[wall.drawseg].setup.inv_depth_at(view, x));
         }
@@ -34,7 +36,8 @@ pub fn store_depth<S: Simd>(_: S, frame: &SectorFrame, pieces: &Pieces, strip: &
         let below_eye = view.eye.z - to_f32(flat.visplane.plane.height);
         let growth_per_row = (below_eye * view.focal.y).recip();
         let horizon = view.centre.y;
-        for (x, rows) in columns_within(pieces, &flat.area, rect) {
+        for x in overlap(&flat.area.columns, &rect.columns) {
+            let rows = rows_within(pieces, &flat.area, x, rect);
             let (_, z_buffer) = strip.column(x);
             fill_by_row(z_buffer, rows, |y| inv_depth_of_row(growth_per_row, horizon, y));
         }
@@ -44,23 +47,19 @@ pub fn store_depth<S: Simd>(_: S, frame: &SectorFrame, pieces: &Pieces, strip: &
             continue;
         }
         let horizon = Horizon::new(frame, slope.visplane.plane);
-        for (x, rows) in columns_within(pieces, &slope.area, rect) {
+        for x in overlap(&slope.area.columns, &rect.columns) {
+            let rows = rows_within(pieces, &slope.area, x, rect);
             let (_, z_buffer) = strip.column(x);
             fill_by_row(z_buffer, rows, move |y| horizon.inv_depth_at(x, y));
         }
     }
 }
 
-/// The columns of an area that have any rows within `rect`, each with those rows.
+/// The rows that an area has in column `x`, within `rect`. They may be empty, but never end before they start.
 #[inline(always)]
-fn columns_within(
-    pieces: &Pieces,
-    area: &ScreenArea,
-    rect: &Rect,
-) -> impl Iterator<Item = (usize, Range<usize>)> {
-    let columns = overlap(&area.columns, &rect.columns);
-    let with_rows = columns.map(|x| (x, overlap(&pieces.rows_at(area, x), &rect.rows)));
-    with_rows.filter(|(_, rows)| !rows.is_empty())
+fn rows_within(pieces: &Pieces, area: &ScreenArea, x: usize, rect: &Rect) -> Range<usize> {
+    let rows = overlap(&pieces.rows_at(area, x), &rect.rows);
+    rows.start.min(rows.end)..rows.end
 }
 
 /// Fills some rows of a column. The rows are counted in 32 bits, so that the compiler can vectorise the loop.

@@ -139,7 +139,10 @@ impl SpanBuffer {
         let column_pitch = usize::from((strip.pitch / TILE) as u16);
         let row_pitch = usize::from(self.pitch as u16);
         let (columns, _) = strip.pixels.as_chunks_mut::<TILE>();
-        for (tile_y, touched) in self.touched.iter().enumerate() {
+        // In a small mirror, most rows have nothing.
+        let Some(top) = self.touched.iter().position(|touched| !touched.is_empty()) else { return };
+        let bottom = self.touched.iter().rposition(|touched| !touched.is_empty()).unwrap_or(top);
+        for (tile_y, touched) in (top..).zip(&self.touched[top..=bottom]) {
             // Two tiles that are side by side are transposed at once, one in each half of the vectors.
             for pair in touched.start / (2 * TILE)..touched.end.div_ceil(2 * TILE) {
                 let tile_x = 2 * pair;

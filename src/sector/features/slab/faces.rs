@@ -174,8 +174,10 @@ fn without_hidden_side(
     let [top, side_top, side_bottom, bottom] = rows;
     let side_rows: Range<usize> = side_top.into()..side_bottom.into();
     let inv_depth = near.setup.inv_depth_at(frame.view, x) * MARGIN;
+    // Most sides show, and one pixel is enough to tell.
+    let first_pixel_shows = strip.z_buffer[strip.span_of(x).start + side_rows.start] <= inv_depth;
     let bounds = ScreenBounds { rect: Rect { columns: x..x + 1, rows: side_rows }, inv_depth };
-    if !strip.unoccluded(frame.kernels, &bounds, false).is_empty() {
+    if first_pixel_shows || !strip.unoccluded(frame.kernels, &bounds, false).is_empty() {
         return rows;
     }
 

@@ -46,6 +46,8 @@ pub struct SlabRenderer {
     faces: Pieces,
     /// The areas that those faces cover.
     areas: Vec<ScreenArea>,
+    /// The same areas, column by column.
+    columns: Vec<OffscreenColumn>,
 }
 
 impl SlabRenderer {
@@ -135,9 +137,11 @@ impl SlabRenderer {
             }
             strip.trace.set_slab(None);
 
-            let columns = self.areas.iter().flat_map(|area| faces.columns(area));
             let column = |(x, rows)| OffscreenColumn { x, rows, inv_depth: None, near_limit: f32::INFINITY };
-            compositor.merge(frame.kernels, strip, opacity, &mut columns.map(column));
+            for area in &self.areas {
+                self.columns.extend(faces.columns(area).map(column));
+            }
+            compositor.merge(frame.kernels, strip, opacity, &mut self.columns.drain(..));
         }
     }
 }
