@@ -23,8 +23,8 @@ fn kernels(criterion: &mut Criterion) {
     time_twins(criterion, "textured triangles", "meshes", wall_of("urn", 1, 5.0));
     time_twins(criterion, "near voxels", "voxels", wall_of("oak", 1, 3.0));
     time_twins(criterion, "far voxels", "voxels", wall_of("oak", 10, 3.0));
-    time_twins(criterion, "fog", "fog", foggy_room());
-    time_twins(criterion, "translucency", "blend", behind_glass());
+    time_twins(criterion, "fog", "lights", foggy_room());
+    time_twins(criterion, "translucency", "masked", behind_glass());
     time_twins(criterion, "resolve", "resolve", build(&room()));
 }
 

@@ -39,6 +39,7 @@ fn is_safe(words: &[&str]) -> bool {
         ["cargo", "flamegraph", "--no-inline", "-o", output, "--", "race", _, _] => is_in_target(output),
         ["rustc", "-O", source, "--out-dir", "target"] => project_root().join(source).is_file(),
         ["target/portals", output] => is_in_target(output),
+        ["finesine", scene] => project_root().join(scene).is_file(),
         ["finesine", "--pose", _] | ["finesine", "explain", ..] => true,
         _ => false,
     }
