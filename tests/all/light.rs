@@ -1,4 +1,4 @@
-//! Coloured light, shadows, fog and mipmaps. `random_scenes.rs` checks that both kernels agree on them.
+//! Coloured light, shadows, fog and mipmaps. `random_scenes/` checks that both kernels agree on them.
 
 use finesine::load::Blueprint;
 use finesine::xray::Recording;

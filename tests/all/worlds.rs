@@ -1,4 +1,4 @@
-//! Slopes, slabs, mirrors, linked portals and translucency. `random_scenes.rs` tries them in combination.
+//! Slopes, slabs, mirrors, linked portals and translucency. `random_scenes/` tries them in combination.
 
 use finesine::load::Blueprint;
 use finesine::play::{self, Body, Controls, Walker};
