@@ -14,13 +14,45 @@ use crate::load::error::{Error, excerpt};
 use crate::load::files::Files;
 use crate::load::text;
 
-/// The extensions that a file may require. The last two change only light, which is ours to choose.
-const EXTENSIONS: [&str; 5] = [
-    "KHR_texture_transform",
+/// The extensions that are read, and that a file may therefore require.
+const READ_EXTENSIONS: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "KHR_animation_pointer",
+    "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
-    "KHR_mesh_quantization",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_node_visibility",
+    "KHR_texture_transform",
+];
+
+/// The extensions that a file may require although they are not read. They change only how a surface reflects or
+/// scatters light, or what lights it, or they hold data about the model. Its shape and colours are whole without them.
+const IGNORED_EXTENSIONS: &[&str] = &[
+    "ADOBE_materials_clearcoat_specular",
+    "ADOBE_materials_clearcoat_tint",
+    "EXT_lights_ies",
+    "EXT_lights_image_based",
+    "EXT_materials_bump",
+    "EXT_mesh_manifold",
     "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_subsurface",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
+    "KHR_materials_volume_scatter",
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
+    "MSFT_packing_normalRoughnessMetallic",
+    "MSFT_packing_occlusionRoughnessMetallic",
 ];
 
 /// The limit on the objects of the JSON, each of which takes far more memory than it does text.
@@ -191,7 +223,7 @@ fn parse_json(text: &str) -> Result<GltfDocument, Cause> {
         return Err(format!("is glTF {}, and only glTF 2 is read", excerpt(&version)));
     }
     for name in &preamble.extensions_required {
-        if !EXTENSIONS.contains(&name.as_str()) {
+        if !READ_EXTENSIONS.contains(&name.as_str()) && !IGNORED_EXTENSIONS.contains(&name.as_str()) {
             return Err(format!("needs the extension {}, which is not supported", excerpt(name)));
         }
     }
