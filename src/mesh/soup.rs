@@ -1,6 +1,6 @@
 //! A triangle soup: triangles in no particular order, as a file loader produces them.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use crate::palette::{Opacity, Texture};
 
@@ -28,6 +28,9 @@ pub struct Soup {
     pub normals: Vec<Vec3>,
     /// Texture coordinates, from 0 to 1 across a texture, starting at its top left corner.
     pub uvs: Vec<Vec2>,
+    /// Vertex colours, as sRGB and alpha from 0 to 1, indexed as the positions are. Vertices past the end of this list
+    /// are white and opaque, and it is empty if the mesh has no vertex colours.
+    pub colours: Vec<Vec4>,
     pub faces: Vec<Face>,
     /// The texture of each material. A plain colour is a texture of one texel.
     pub materials: Vec<Texture>,

@@ -10,22 +10,16 @@ use super::json::{GltfNode, GltfSkin, Primitive, item};
 use super::materials::{BaseMaterial, PictureMapping};
 use super::totals::GeometryCounts;
 use crate::load::bytes::Cause;
-use crate::load::mesh::colours::to_srgb;
 use crate::load::mesh::normals::NO_NORMAL;
 use crate::load::mesh::{MAX_COORDINATE, to_z_up};
 use crate::mesh::{Face, Soup};
 
-/// Vertex colours are ignored if no channel of any is under this. Many exporters write white for every vertex.
-const NEARLY_WHITE: f64 = 0.99;
-
 /// The triangles of the whole scene.
 ///
-/// A vertex has the same index in the soup's positions, normals and texture coordinates, and in `colours`.
+/// A vertex has the same index in the soup's positions, normals, texture coordinates and colours.
 #[derive(Default)]
 pub struct SceneGeometry {
     pub soup: Soup,
-    /// The sRGB colour of each vertex. The list ends at the last vertex that has one.
-    pub colours: Vec<Option<Vec3>>,
     /// What the file has and the soup lacks, for a warning.
     pub left_out: BTreeSet<&'static str>,
 }
@@ -172,7 +166,8 @@ impl GeometryBuilder<'_> {
         if let Some(mapping) = mapping {
             self.add_uvs(vertices, mapping)?;
         }
-        self.add_colours(vertices, mapping.is_some())?;
+        let colours = vertices.attribute::<4>("COLOR_0")?;
+        self.materials[material as usize].add_vertex_colours(&colours, first, &mut self.geometry.soup);
 
         let indices = vertices.indices(counts.indices)?;
         let is_mirrored = pose.is_mirrored();
@@ -231,22 +226,6 @@ impl GeometryBuilder<'_> {
         let uvs = &mut self.geometry.soup.uvs;
         uvs.resize(vertices.first, Vec2::ZERO);
         uvs.extend(stored_uvs.into_iter().map(|stored| mapping.uv(DVec2::from(stored).as_vec2())));
-        Ok(())
-    }
-
-    fn add_colours(&mut self, vertices: PrimitiveVertices, has_picture: bool) -> Result<(), Cause> {
-        let colours = vertices.attribute::<3>("COLOR_0")?;
-        if !colours.as_flattened().iter().any(|&channel| channel < NEARLY_WHITE) {
-            return Ok(());
-        }
-        if has_picture {
-            self.geometry.left_out.insert("vertex colours under a picture");
-        }
-        self.geometry.colours.resize(vertices.first, None);
-        for colour in colours {
-            let linear = DVec3::from(colour).as_vec3().max(Vec3::ZERO).min(Vec3::ONE);
-            self.geometry.colours.push(Some(linear.map(to_srgb)));
-        }
         Ok(())
     }
 }

@@ -1,14 +1,15 @@
 //! A glTF material's base colour and how its picture lies, its alpha mode, and whether it is two-sided.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use glam::{Affine2, BVec2, Vec2, Vec3, Vec4};
+use glam::{Affine2, BVec2, DVec4, Vec2, Vec3, Vec4};
 
 use super::json::{GltfDocument, GltfMaterial, ItemIndex, TextureInfo, item};
 use crate::load::bytes::Cause;
 use crate::load::error::{Error, Warnings, excerpt};
 use crate::load::mesh::colours::to_srgb;
-use crate::mesh::MaterialFlags;
+use crate::mesh::{MaterialFlags, Soup};
 use crate::palette::Opacity;
 
 /// OpenGL's number for a texture that does not repeat.
@@ -17,6 +18,8 @@ const CLAMP_TO_EDGE: u32 = 33_071;
 const CLAMP_MARGIN: f32 = 1e-4;
 const MAX_UV: f32 = 1e6;
 const DEFAULT_ALPHA_CUTOFF: f32 = 0.5;
+/// Vertex colours are ignored if no channel of any is under this. Many exporters write white for every vertex.
+const NEARLY_WHITE: f64 = 0.99;
 
 /// The parts of a material that are drawn.
 pub struct BaseMaterial {
@@ -26,6 +29,8 @@ pub struct BaseMaterial {
     pub alpha_mode: AlphaMode,
     pub is_two_sided: bool,
     pub picture: Option<PictureMapping>,
+    /// What the material has that is not drawn, for a warning.
+    left_out: Vec<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +62,11 @@ pub fn add_warnings(json: &GltfDocument, path: &Path, warnings: &mut Warnings) {
     }
 }
 
+/// What the `used` materials have that is not drawn.
+pub fn left_out(materials: &[BaseMaterial], used: &BTreeSet<ItemIndex>) -> Vec<&'static str> {
+    used.iter().flat_map(|&index| &materials[index as usize].left_out).copied().collect()
+}
+
 impl BaseMaterial {
     fn new(json: &GltfDocument, material: &GltfMaterial) -> Result<Self, Cause> {
         let diffuse =
@@ -78,7 +88,26 @@ impl BaseMaterial {
             None => None,
         };
         let colour = factor.truncate().map(to_srgb);
-        Ok(Self { colour, alpha: factor.w, alpha_mode, is_two_sided: material.double_sided, picture })
+        Ok(Self {
+            colour,
+            alpha: factor.w,
+            alpha_mode,
+            is_two_sided: material.double_sided,
+            picture,
+            left_out: Vec::new(),
+        })
+    }
+
+    /// Adds the `COLOR_0` of a primitive that has this material, and whose vertices start at `first_vertex`.
+    pub fn add_vertex_colours(&self, stored: &[[f64; 4]], first_vertex: usize, soup: &mut Soup) {
+        if !stored.as_flattened().iter().any(|&channel| channel < NEARLY_WHITE) {
+            return;
+        }
+        soup.colours.resize(first_vertex, Vec4::ONE);
+        for &colour in stored {
+            let linear = DVec4::from(colour).as_vec4().max(Vec4::ZERO).min(Vec4::ONE);
+            soup.colours.push(linear.truncate().map(to_srgb).extend(linear.w));
+        }
     }
 
     /// `picture_alpha` is the mean alpha of the material's picture, from 0 to 1.

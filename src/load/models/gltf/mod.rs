@@ -21,18 +21,14 @@ mod totals;
 
 use std::path::Path;
 
-use glam::Vec3;
-
 use crate::load::bytes::Cause;
 use crate::load::error::{Error, Warnings};
 use crate::load::files::Files;
 use crate::load::mesh::normals::{FLAT_GROUP, fill_in_normals};
-use crate::load::mesh::vertex_colours;
-use crate::mesh::{MaterialFlags, Mesh, Soup};
+use crate::mesh::{Mesh, Soup};
 use crate::scene::{Model, Shape};
 use file::GltfFile;
 use geometry::SceneGeometry;
-use materials::BaseMaterial;
 use totals::SceneTotals;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
@@ -54,7 +50,7 @@ fn read_soup(file: &GltfFile, warnings: &mut Warnings) -> Result<Soup, Cause> {
     let pictures = pictures::list(file, &materials, &totals.materials, warnings)?;
 
     let transforms = nodes::transforms(json, &scene_nodes);
-    let SceneGeometry { mut soup, colours, mut left_out } =
+    let SceneGeometry { mut soup, mut left_out } =
         geometry::build(file, &materials, &transforms, totals.counts)?;
     if soup.faces.iter().all(|face| soup.area_vector(face).length() == 0.0) {
         return Err(nothing_to_draw(&totals));
@@ -62,9 +58,9 @@ fn read_soup(file: &GltfFile, warnings: &mut Warnings) -> Result<Soup, Cause> {
     let groups = vec![FLAT_GROUP; soup.faces.len()];
     fill_in_normals(&mut soup, &groups);
     pictures::apply(file, &materials, &pictures, &mut soup, warnings);
-    bake_vertex_colours(&mut soup, &colours, &materials);
     file.record_names();
 
+    left_out.extend(materials::left_out(&materials, &totals.materials));
     if totals.has_points_or_lines {
         left_out.insert("points and lines");
     }
@@ -84,18 +80,4 @@ fn nothing_to_draw(totals: &SceneTotals) -> Cause {
     } else {
         "has no triangles in its scene".into()
     }
-}
-
-/// Vertex colours show on opaque faces that have no picture.
-fn bake_vertex_colours(soup: &mut Soup, colours: &[Option<Vec3>], materials: &[BaseMaterial]) {
-    let mut tints = Vec::new();
-    for (material, flags) in materials.iter().zip(&soup.material_flags) {
-        let shows_vertex_colours = material.picture.is_none() && flags.opacity.is_opaque();
-        tints.push(if shows_vertex_colours { Some(material.colour) } else { None });
-    }
-    vertex_colours::bake(soup, colours, &tints);
-
-    // The baked faces share one new material, which is two-sided if any other is.
-    let is_two_sided = materials.iter().any(|material| material.is_two_sided);
-    soup.material_flags.push(MaterialFlags { is_two_sided, ..MaterialFlags::default() });
 }

@@ -12,8 +12,9 @@ use crate::load::bytes::Cause;
 use crate::load::error::{Error, Warnings};
 use crate::load::mesh::colours::to_rgb;
 use crate::load::mesh::textures::{texture_as_used, tinted};
+use crate::load::mesh::vertex_colours;
 use crate::load::picture::{self, ALPHA};
-use crate::mesh::{Face, Soup};
+use crate::mesh::{Face, MaterialFlags, Soup};
 use crate::palette::Texture;
 
 /// A blended picture whose mean alpha is at least this counts as opaque.
@@ -97,6 +98,22 @@ pub fn apply(
             soup.material_flags[index] = materials[index].flags(picture_alpha);
         }
     }
+    bake_vertex_colours(soup, materials);
+}
+
+/// Vertex colours show on opaque faces that have no picture.
+fn bake_vertex_colours(soup: &mut Soup, materials: &[BaseMaterial]) {
+    let mut tints = Vec::new();
+    for (material, flags) in materials.iter().zip(&soup.material_flags) {
+        let shows_vertex_colours = material.picture.is_none() && flags.opacity.is_opaque();
+        tints.push(if shows_vertex_colours { Some(material.colour) } else { None });
+    }
+    let colours: Vec<_> = soup.colours.iter().map(|colour| Some(colour.truncate())).collect();
+    vertex_colours::bake(soup, &colours, &tints);
+
+    // The baked faces share one new material, which is two-sided if any other is.
+    let is_two_sided = materials.iter().any(|material| material.is_two_sided);
+    soup.material_flags.push(MaterialFlags { is_two_sided, ..MaterialFlags::default() });
 }
 
 /// For each picture, the indices of the faces that show it.
