@@ -66,6 +66,12 @@ impl Files for Bundle {
         Ok(if files.is_empty() { None } else { Some(files) })
     }
 
+    fn find_beside(&self, path: &Path, is_wanted: &dyn Fn(&dyn Files, &Path) -> bool) -> Option<PathBuf> {
+        let key = PathBuf::from(key_of(path));
+        let paths = self.0.keys().map(PathBuf::from).filter(|path| path.parent() == key.parent());
+        paths.filter(|path| is_wanted(self, path)).min()
+    }
+
     fn locate(&self, path: &Path) -> Option<PathBuf> {
         self.0.get_key_value(&key_of(path)).map(|(name, _)| name.into())
     }

@@ -44,6 +44,10 @@ pub trait Files {
     /// An entry that cannot be followed, such as a dangling link, is listed as a file. Reading it gives the cause.
     fn list(&self, folder: &Path) -> Result<Option<Vec<PathBuf>>, Error>;
 
+    /// The first file, in the order of their names, that is in the same folder as `path` and that `is_wanted`. The files that
+    /// are only looked at in this search are not recorded.
+    fn find_beside(&self, path: &Path, is_wanted: &dyn Fn(&dyn Files, &Path) -> bool) -> Option<PathBuf>;
+
     /// Reads `length` bytes from `start` on, or fewer if the file ends first. A loader checks a header this way,
     /// before it spends memory on the rest.
     fn read_part(&self, path: &Path, start: u64, length: u64) -> Result<Vec<u8>, Error> {
@@ -199,6 +203,13 @@ impl Files for Disk {
         }
         self.record(&found);
         if found.is_file() { Some(found) } else { None }
+    }
+
+    fn find_beside(&self, path: &Path, is_wanted: &dyn Fn(&dyn Files, &Path) -> bool) -> Option<PathBuf> {
+        let folder = path.parent()?;
+        let unrecorded = Self::default();
+        let paths = read_listing(folder).into_values().map(|name| folder.join(name));
+        paths.filter(|path| is_wanted(&unrecorded, path)).min()
     }
 
     fn list(&self, folder: &Path) -> Result<Option<Vec<PathBuf>>, Error> {

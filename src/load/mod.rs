@@ -25,6 +25,7 @@ mod bytes;
 mod camera_path;
 mod error;
 mod files;
+mod first_animation;
 mod mesh;
 mod models;
 mod options;
@@ -43,8 +44,9 @@ pub use blueprint::{Blueprint, Table, Value};
 pub use bundle::Bundle;
 pub use error::Error;
 use files::{Disk, Files, with_stamps};
+use first_animation::first_animation;
 pub use models::model_extensions;
-use models::{md2, read_model};
+use models::read_model;
 pub use options::{Options, Things};
 pub use reload::Reloader;
 
@@ -58,7 +60,7 @@ impl Options {
     /// # Errors
     /// If the file cannot be read, is damaged or is past a limit.
     pub fn model(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
-        let read = |files: &dyn Files| read_model(files, path.as_ref(), !self.is_opaque);
+        let read = |files: &dyn Files| read_model(files, path.as_ref(), self);
         with_stamps(|model: &mut Model| &mut model.sources, read)
     }
 
@@ -67,7 +69,7 @@ impl Options {
     /// # Errors
     /// As [`Options::model`].
     pub fn model_from(&self, bundle: &Bundle, name: &str) -> Result<Model, Error> {
-        read_model(bundle, Path::new(name), !self.is_opaque)
+        read_model(bundle, Path::new(name), self)
     }
 
     /// Loads one text scene, one model, or a base WAD and its patch WADs, pk3s and folders in any order.
@@ -103,8 +105,10 @@ impl Options {
 
         let kind = kinds.first().copied();
         let path = paths.first().copied().unwrap_or(Path::new("the built-in scene"));
-        if self.animation.is_some() && kind != Some(InputKind::Model) {
-            return Err(Error::new(path, "is not a lone model, so it has no animation to choose"));
+        let is_for_model =
+            self.animation.is_some() || !self.animation_files.is_empty() || self.skin.is_some();
+        if is_for_model && kind != Some(InputKind::Model) {
+            return Err(Error::new(path, "is not a lone model, so it has no animation or skin to choose"));
         }
         if let Some(map) = &self.map
             && kind != Some(InputKind::Wad)
@@ -117,7 +121,7 @@ impl Options {
             Some(InputKind::TextScene) => text_scene::read(files, path),
             Some(InputKind::Wad) => wad::read(files, paths, self),
             Some(InputKind::Model) => {
-                lone_model(path, read_model(files, path, true)?, self.animation.as_deref())
+                lone_model(path, read_model(files, path, self)?, self.animation.as_deref())
             }
         }
     }
@@ -196,7 +200,7 @@ fn distant_origin(model: &Model) -> Option<Vec3> {
 
 /// A scene that shows one model in empty space.
 fn lone_model(path: &Path, model: Model, animation: Option<&str>) -> Result<Scene, Error> {
-    let frames = md2::animation_of(&model, animation).map_err(|cause| Error::new(path, cause))?;
+    let frames = first_animation(&model, animation).map_err(|cause| Error::new(path, cause))?;
     let mut scene = Scene::new();
     let frame = first_visible_frame(&model);
     let mut position = Vec3::ZERO;
@@ -209,7 +213,7 @@ fn lone_model(path: &Path, model: Model, animation: Option<&str>) -> Result<Scen
     let model = scene.add_model(model);
     let prop = scene.add_prop(Prop { frame, ..Prop::new(model, position.into()) });
     if let Some(frames) = frames {
-        scene.loop_frames(prop, frames, md2::FRAMES_PER_SECOND);
+        scene.play_frames(prop, frames);
     }
     Ok(scene)
 }
@@ -264,5 +268,5 @@ pub fn built_in_model(name: &str) -> Result<Model, Error> {
         let cause = format!("is not one of the built-in models: {}", names.join(", "));
         return Err(Error::new(Path::new(name), cause));
     };
-    read_model(&*built_in::FILES, path, true)
+    read_model(&*built_in::FILES, path, &Options::new())
 }

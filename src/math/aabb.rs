@@ -18,6 +18,11 @@ impl Aabb {
         points.fold(Self::EMPTY, |bounds, point| bounds.merge(Self { min: point, max: point }))
     }
 
+    /// Grows to hold a point.
+    pub fn include(&mut self, point: Vec3) {
+        *self = self.merge(Self { min: point, max: point });
+    }
+
     /// The smallest box that holds both.
     pub fn merge(self, second: Self) -> Self {
         Self { min: self.min.min(second.min), max: self.max.max(second.max) }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::model::{BvhKind, BvhNode, Cluster, MAX_CLUSTER_SIZE, Mesh, Packet};
+use super::model::{BvhKind, BvhNode, Cluster, MAX_CLUSTER_SIZE, Mesh, NormalCone, Packet};
 use super::soup::{Face, MaterialFlags, Soup};
 use crate::math::{Aabb, Sphere, sort_by_key};
 
@@ -51,6 +51,26 @@ enum SplitTree {
 impl Mesh {
     /// The soup must have at least one face.
     pub fn new(soup: Soup) -> Self {
+        let (mesh, _) = Self::build(soup);
+        mesh
+    }
+
+    /// Also returns, for each of the mesh's triangles, the index of its face in the soup. The padding gets face 0.
+    pub(super) fn with_face_numbers(soup: Soup) -> (Self, Vec<u32>) {
+        let (mesh, sorted_faces) = Self::build(soup);
+        let mut sorted_faces = sorted_faces.iter();
+        let mut face_numbers = vec![0; 8 * mesh.positions.len()];
+        for node in &mesh.nodes {
+            let BvhKind::Cluster(cluster) = &node.kind else { continue };
+            for (number, face) in face_numbers[cluster.triangles.clone()].iter_mut().zip(&mut sorted_faces) {
+                *number = face.index;
+            }
+        }
+        (mesh, face_numbers)
+    }
+
+    /// Also returns the faces, in the order of the clusters.
+    fn build(soup: Soup) -> (Self, Vec<FaceInfo>) {
         let mut material_areas = vec![0.0; soup.materials.len()];
         let mut faces = Vec::with_capacity(soup.faces.len());
         for (index, face) in soup.faces.iter().enumerate() {
@@ -87,7 +107,7 @@ impl Mesh {
         sort_by_key(&mut mesh.layers, |layer| Reverse(layer.opacity.step()));
         mesh.materials = soup.materials;
         mesh.material_flags = soup.material_flags.into();
-        mesh
+        (mesh, faces)
     }
 
     /// Appends the nodes of a subtree, and returns the index of its root.
@@ -127,14 +147,13 @@ impl Mesh {
         flags.opacity = flags.opacity.with_soft_alpha(soup.materials[material].has_soft_alpha);
         self.add_layer(flags);
 
-        let axis = cone_axis(faces);
         let cluster = Cluster {
             triangles: first_triangle..first_triangle + faces.len(),
             material,
             flags,
             density: texel_density(soup, faces, material),
-            axis,
-            cone_sine: cone_sine(faces, axis),
+            cone: NormalCone::around(faces.iter().map(|face| face.normal)),
+            is_morphed: false,
         };
         let sphere = Sphere::around(corners_of(soup, faces));
         let bounds = Aabb::around(corners_of(soup, faces));
@@ -235,25 +254,6 @@ fn is_layered(soup: &Soup, mesh_area: f64, faces: &[FaceInfo]) -> bool {
 
 fn corners_of(soup: &Soup, faces: &[FaceInfo]) -> impl Iterator<Item = Vec3> + Clone {
     faces.iter().flat_map(|info| soup.corners(info.face(soup)))
-}
-
-/// The unit normals of those faces that have an area.
-fn normals_of(faces: &[FaceInfo]) -> impl Iterator<Item = Vec3> {
-    faces.iter().map(|face| face.normal).filter(|&normal| normal != Vec3::ZERO)
-}
-
-/// A direction in the middle of the faces' normals.
-fn cone_axis(faces: &[FaceInfo]) -> Vec3 {
-    Aabb::around(normals_of(faces)).centre().normalize_or_zero()
-}
-
-/// The sine of the widest angle between `axis` and a face's normal, with a margin for rounding.
-fn cone_sine(faces: &[FaceInfo], axis: Vec3) -> f32 {
-    const MARGIN: f32 = 0.01;
-    /// With a sine over 1, the cone test never culls.
-    const NO_CONE: f32 = 2.0;
-    let cosine = normals_of(faces).map(|normal| normal.dot(axis)).fold(1.0, f32::min);
-    if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + MARGIN } else { NO_CONE }
 }
 
 /// The number of texels for each unit of model space, on average.

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::material::Material;
 use super::model::Mesh;
+use super::posed::PosedMesh;
 use super::soup::MaterialFlags;
 use crate::light::{DepthFog, Lighting};
 use crate::palette::{Opacity, Palette, Texture};
@@ -45,7 +46,10 @@ impl Pass {
 
 /// A mesh with the transforms and the lighting that drawing it needs.
 pub struct MeshInstance<'a> {
+    /// The mesh at rest, which has the texture coordinates and the colours.
     pub mesh: &'a Mesh,
+    /// The mesh as it is now, which has the positions, the normals and the BVH.
+    pub posed: PosedMesh<'a>,
     /// The textures of the mesh's model.
     pub textures: &'a [Texture],
     /// A material for each texture.

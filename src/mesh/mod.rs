@@ -8,18 +8,19 @@
 //! | [`soup`] | A mesh as a loader makes it |
 //! | [`model`], [`build`] | A mesh as it is stored: clusters of triangles in a bounding volume hierarchy (BVH) |
 //! | [`walk`] | Walks the BVH from near to far, and culls it |
-//! | [`key_frames`] | A mesh whose vertices move |
+//! | [`animation`], [`posed`] | Skinning, morph targets and clips; a mesh in the shape that they give it |
 //! | [`wire`] | Wireframe |
 //! | [`search`] | Finds triangles for ray casts and collision |
 //! | [`tuned`] | The same picture, faster |
 
+pub(crate) mod animation;
 mod build;
 mod clusters;
 mod instance;
-mod key_frames;
 mod material;
 mod model;
 mod plain;
+mod posed;
 mod search;
 mod soup;
 #[cfg(test)]
@@ -31,10 +32,10 @@ mod wire;
 
 pub use instance::Shading;
 pub(crate) use instance::{MeshInstance, Pass};
-pub(crate) use key_frames::{AnimationClip, KeyFrames};
 pub(crate) use material::Material;
 pub(crate) use model::Mesh;
 pub use plain::covers;
+pub(crate) use posed::PosedMesh;
 pub(crate) use soup::{Face, MaterialFlags, Soup};
 
 use crate::frame::{KernelSet, Strip};

@@ -31,19 +31,51 @@ pub struct Cluster {
     pub flags: MaterialFlags,
     /// The number of texels for each unit of model space, on average.
     pub density: f32,
-    /// The axis of the normal cone, which contains the normals of all its triangles. It is in model space.
-    pub axis: Vec3,
-    /// The sine of the cone's half-angle, or over 1 if that exceeds a right angle.
-    pub cone_sine: f32,
+    pub cone: NormalCone,
+    /// Whether a pose's morph targets may have moved its vertices.
+    pub is_morphed: bool,
 }
 
 impl Cluster {
-    /// The normal cone test: whether every triangle faces away from `eye`, given that all are within `sphere`. With
-    /// `is_reversed`, it is whether all face towards it.
+    /// The numbers of its packets.
+    #[inline]
+    pub fn packets(&self) -> Range<usize> {
+        self.triangles.start / 8..self.triangles.end.div_ceil(8)
+    }
+}
+
+/// A cone that contains the normals of some triangles.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NormalCone {
+    /// Its axis in model space.
+    pub axis: Vec3,
+    /// The sine of its half-angle, or over 1 if that exceeds a right angle.
+    pub sine: f32,
+}
+
+impl NormalCone {
+    /// A cone that never culls.
+    pub const ALL_DIRECTIONS: Self = Self { axis: Vec3::ZERO, sine: 2.0 };
+
+    /// The cone around some unit normals, with a margin for rounding. A triangle with no area has a zero normal.
+    pub fn around(normals: impl Iterator<Item = Vec3> + Clone) -> Self {
+        const MARGIN: f32 = 0.01;
+        let normals = normals.filter(|&normal| normal != Vec3::ZERO);
+        let axis = Aabb::around(normals.clone()).centre().normalize_or_zero();
+        let cosine = normals.map(|normal| normal.dot(axis)).fold(1.0, f32::min);
+        if cosine > 0.0 {
+            Self { axis, sine: (1.0 - cosine * cosine).sqrt() + MARGIN }
+        } else {
+            Self::ALL_DIRECTIONS
+        }
+    }
+
+    /// Whether every triangle faces away from `eye`, given that all are within `sphere`. With `is_reversed`, it is whether
+    /// all face towards it.
     #[inline]
     pub fn is_backfacing(&self, sphere: Sphere, eye: Vec3, is_reversed: bool) -> bool {
         let from_eye = if is_reversed { eye - sphere.centre } else { sphere.centre - eye };
-        from_eye.dot(self.axis) > self.cone_sine * from_eye.length() + sphere.radius
+        from_eye.dot(self.axis) > self.sine * from_eye.length() + sphere.radius
     }
 }
 
@@ -123,11 +155,6 @@ impl Mesh {
     #[inline]
     pub(super) fn node(&self, index: u32) -> &BvhNode {
         &self.nodes[index as usize]
-    }
-
-    /// The positions of a triangle's three corners.
-    pub(super) fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        [0, 1, 2].map(|corner| self.position(triangle, corner))
     }
 
     pub(super) fn position(&self, triangle: usize, corner: usize) -> Vec3 {

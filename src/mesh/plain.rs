@@ -58,21 +58,22 @@ pub fn transform_and_light(instance: &MeshInstance, index: usize) -> [ClipVertex
     let mesh = instance.mesh;
     // `winding` lists the corners 0, 1 and 2. They are in reverse order if the instance is mirrored.
     instance.winding.map(|corner| {
-        let in_model = mesh.position(index, corner);
-        let in_clip_space = transformed(in_model, &instance.projection.0);
+        // If the mesh is animated, `animation/plain.rs` moves the vertex here.
+        let in_model = instance.posed.vertex(index, corner);
+        let in_clip_space = transformed(in_model.position, &instance.projection.0);
         let depth = in_clip_space.z.max(instance.near);
         let normal = match instance.shading {
             Shading::Flat => face_normal(instance, index),
-            Shading::Gouraud | Shading::Wireframe => mesh.normal(index, corner),
+            Shading::Gouraud | Shading::Wireframe => in_model.normal,
         };
-        let shades = light_vertex(instance, in_model, normal, depth);
+        let shades = light_vertex(instance, in_model.position, normal, depth);
         ClipVertex { position: in_clip_space, shades, uv: mesh.uv(index, corner) }
     })
 }
 
 /// A vector at right angles to a triangle, in model space: the cross product of two of its sides.
 fn face_normal(instance: &MeshInstance, index: usize) -> Vec3 {
-    let [a, b, c] = instance.mesh.corners(index);
+    let [a, b, c] = instance.posed.corners(index);
     let towards_b = normalised(b - a, instance.overrides);
     let towards_c = normalised(c - a, instance.overrides);
     towards_b.cross(towards_c)

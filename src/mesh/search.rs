@@ -2,10 +2,11 @@
 
 use glam::{DVec3, Vec3};
 
-use super::model::{BvhKind, Cluster, Mesh};
+use super::model::{BvhKind, Cluster};
+use super::posed::PosedMesh;
 use crate::math::Aabb;
 
-impl Mesh {
+impl PosedMesh<'_> {
     /// Walks the BVH, skipping each node for whose box `enters` is false, and visits the triangles of the clusters that
     /// remain.
     pub fn search(&self, enters: &mut impl FnMut(Aabb) -> bool, visit: &mut impl FnMut([Vec3; 3])) {
@@ -27,7 +28,12 @@ impl Mesh {
                 BvhKind::Split(children) => stack.extend(children),
                 BvhKind::Cluster(cluster) => {
                     for triangle in cluster.triangles.clone() {
-                        visit(cluster, self.corners(triangle));
+                        let [a, b, c] = self.corners(triangle);
+                        // A pose hides a triangle by shrinking it to a point.
+                        let is_hidden = self.pose.is_some() && a == b && b == c;
+                        if !is_hidden {
+                            visit(cluster, [a, b, c]);
+                        }
                     }
                 }
             }

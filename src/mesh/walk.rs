@@ -33,7 +33,7 @@ impl<'a> BvhWalk<'a> {
     pub fn next_node(&mut self) -> Option<&'a BvhNode> {
         while self.count > 0 {
             self.count -= 1;
-            let node = self.instance.mesh.node(self.stack[self.count]);
+            let node = self.instance.posed.node(self.stack[self.count]);
             if !self.is_culled(node) {
                 return Some(node);
             }
@@ -48,7 +48,7 @@ impl<'a> BvhWalk<'a> {
             if !instance.pass.draws(cluster.flags) {
                 return true;
             }
-            if cluster.is_backfacing(node.sphere, instance.eye_in_model, instance.pass.is_back) {
+            if cluster.cone.is_backfacing(node.sphere, instance.eye_in_model, instance.pass.is_back) {
                 return true;
             }
         }
@@ -67,7 +67,7 @@ impl<'a> BvhWalk<'a> {
 
     #[inline]
     fn depth_of(&self, index: u32) -> f32 {
-        let centre = self.instance.mesh.node(index).bounds.centre();
+        let centre = self.instance.posed.node(index).bounds.centre();
         self.instance.projection.depth(centre)
     }
 }

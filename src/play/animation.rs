@@ -1,4 +1,4 @@
-//! What changes with time alone: paths, animated textures and sprites, scrolling textures and flickering lights.
+//! What changes with time alone: paths, props' frames, animated textures and sprites, scrolling textures and flickering lights.
 
 use glam::{DVec2, Vec3};
 
@@ -18,6 +18,15 @@ pub fn place_animated(scene: &mut Scene) {
         place(scene, animated);
     }
     scene.script.animated = all;
+}
+
+/// Shows each prop that plays frames as it is at the scene's present time.
+pub fn play_frames(scene: &mut Scene) {
+    let mut all = std::mem::take(&mut scene.script.playing);
+    for (&index, playing) in &mut all {
+        scene.show_playing(index, playing);
+    }
+    scene.script.playing = all;
 }
 
 /// False if the program has moved the object or removed it.
@@ -48,19 +57,14 @@ fn place(scene: &mut Scene, animated: &mut Animated) {
         }
     }
 
-    let plays_frames = animated.frames_per_second > 0.0;
-    if placement == animated.last_placed && !plays_frames {
+    if placement == animated.last_placed {
         return;
     }
     animated.last_placed = placement;
     match animated.object {
         AnimatedObject::Light(id) => scene.light_mut(id).position = placement.position.into(),
         AnimatedObject::Prop(id) => {
-            let mut prop = Prop { position: placement.position.into(), yaw: placement.yaw, ..scene.prop(id) };
-            if plays_frames {
-                let frames_played = seconds * f64::from(animated.frames_per_second);
-                prop = prop.animated(animated.frames.clone(), frames_played);
-            }
+            let prop = Prop { position: placement.position.into(), yaw: placement.yaw, ..scene.prop(id) };
             scene.set_prop(id, prop);
         }
     }

@@ -149,7 +149,9 @@ fn pieces_within(scene: &Scene, index: usize, space: Aabb, detail: f32) -> PropP
     };
 
     match scene.shape_of(index) {
-        Shape::Mesh(mesh) => mesh.search(&mut enters_node, &mut |corners| add_face(&corners)),
+        Shape::Mesh(mesh) => {
+            scene.posed(index, mesh).search(&mut enters_node, &mut |corners| add_face(&corners))
+        }
         Shape::Voxels(frames) => {
             let volume = &frames[instance.prop.frame % frames.len()].volume;
             volume.search(&mut enters_node, &mut |cube| {

@@ -100,6 +100,7 @@ fn advance_clock(scene: &mut Scene, tics: f64) {
 pub fn place_objects(scene: &mut Scene) {
     riding::carry_props(scene);
     animation::place_animated(scene);
+    animation::play_frames(scene);
 }
 
 /// Brings a scene that has just been loaded to the time of an `old` version of it, as the viewer does after a reload.

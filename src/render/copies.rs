@@ -4,7 +4,7 @@ use glam::Mat3;
 
 use crate::map::{ClipBox, PropInLink};
 use crate::math::Sphere;
-use crate::scene::{PropInstance, Scene};
+use crate::scene::{PropInstance, RigState, Scene};
 
 #[derive(Default)]
 pub struct Copies {
@@ -14,6 +14,7 @@ pub struct Copies {
 /// A prop, placed at the other end of the portal that it reaches into.
 pub struct PropCopy {
     pub source: PropInLink,
+    /// The placement. The shape is that of the original.
     pub instance: PropInstance,
     pub sphere: Sphere,
 }
@@ -26,7 +27,7 @@ impl Copies {
             let original = &scene.props[source.prop];
             let to_world = transform * original.to_world;
             let rotation = Mat3::from(transform.matrix3) * original.rotation;
-            let instance = PropInstance { to_world, rotation, ..original.clone() };
+            let instance = PropInstance { to_world, rotation, rig_state: RigState::default(), ..*original };
             let sphere = scene.spheres[source.prop].placed(&transform, 1.0);
             self.list.push(PropCopy { source, instance, sphere });
         }

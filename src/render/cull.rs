@@ -18,6 +18,8 @@ pub struct Candidate {
     pub prop: usize,
     /// If this is a copy at a linked portal, its index among the copies.
     pub copy: Option<u32>,
+    /// The sphere around its present shape, in world space.
+    pub sphere: Sphere,
     pub projection: Projection,
     pub screen_bounds: ScreenBounds,
     /// The light of the sector in which the prop stands.
@@ -115,7 +117,12 @@ impl PropCuller<'_> {
     #[inline(always)]
     fn candidate(&self, prop: usize, copy: Option<u32>) -> Option<Candidate> {
         let SharedFrame { scene, copies, overrides, .. } = self.shared;
-        let (instance, sphere) = copies.instance(scene, prop, copy);
+        let (instance, mut sphere) = copies.instance(scene, prop, copy);
+        let mut bounds = scene.model_bounds(prop);
+        if scene.props[prop].rig_in_use(scene.model(instance.prop.model)).is_some() {
+            // The prop has just been posed, so it no longer needs the sphere that holds all its poses.
+            sphere = bounds.sphere().placed(&instance.to_world, instance.max_scale);
+        }
         let distance_in_front = match self.exit {
             Some(exit) => exit.distance_in_front(sphere.centre.truncate().as_dvec2()) as f32,
             None => f32::MAX,
@@ -125,7 +132,6 @@ impl PropCuller<'_> {
         }
 
         let projection = Projection::new(self.view, &instance.to_world);
-        let mut bounds = scene.model(instance.prop.model).bounds(instance.prop.frame);
         let level = self.level_of_detail(prop, instance, sphere, &projection, bounds);
         if level > 0 {
             // The box is rounded out to whole coarse voxels.
@@ -143,7 +149,7 @@ impl PropCuller<'_> {
             light = light.bright();
         }
         let needs_clipping = distance_in_front < sphere.radius;
-        Some(Candidate { prop, copy, projection, screen_bounds, light, level, needs_clipping })
+        Some(Candidate { prop, copy, sphere, projection, screen_bounds, light, level, needs_clipping })
     }
 
     /// The level of a voxel model at which its nearer voxels are about a pixel wide. It is 0 for a mesh.

@@ -116,7 +116,7 @@ impl PropRenderer {
         let chosen = &self.chosen[index];
         let candidate = &frame.in_view.props[chosen.candidate];
         let shape = scene.shape_of(candidate.prop);
-        let (instance, sphere) = copies.instance(scene, candidate.prop, candidate.copy);
+        let (instance, _) = copies.instance(scene, candidate.prop, candidate.copy);
         let opacities =
             || shape.opacities(instance.prop.frame).map(|part| instance.prop.blending().of_part(part));
         if opacities().all(|opacity| opacity.is_opaque() != draws_opaque) {
@@ -130,7 +130,7 @@ impl PropRenderer {
         }
         self.lights.clear();
         if !instance.prop.bright {
-            find_prop_lights(lights, &scene.map, sphere, &mut self.lights);
+            find_prop_lights(lights, &scene.map, candidate.sphere, &mut self.lights);
         }
         if let Some(log) = &mut strip.trace.log {
             log.drawn.push(candidate.prop);
@@ -201,11 +201,12 @@ impl<'a> LitProp<'a> {
         let inverse_scale = Mat3::from_diagonal(scale.abs().min_element() / scale * facing);
         let is_mirrored = scale.signum().element_product() * facing < 0.0;
         let to_eye = view.eye - Vec3::from(instance.to_world.translation);
-        let default_near = scene.spheres[self.candidate.prop].radius / 4096.0;
+        let default_near = self.candidate.sphere.radius / 4096.0;
         let pixel_size =
             if settings.has_mipmaps { (view.focal.max_element() * instance.max_scale).recip() } else { 0.0 };
         mesh::MeshInstance {
             mesh,
+            posed: scene.posed(self.candidate.prop, mesh),
             textures: scene.model(prop.model).textures(),
             pass,
             materials: &colormaps.models[prop.model.0].materials,

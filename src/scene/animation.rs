@@ -1,7 +1,5 @@
-//! What changes with time alone: paths, frames, scrolling textures and flickering lights. This is only data, and
+//! What changes with time alone: paths, scrolling textures and flickering lights. This is only data, and
 //! `play/animation.rs` runs it.
-
-use std::ops::Range;
 
 use glam::{DVec2, Vec3};
 
@@ -10,7 +8,7 @@ use super::ground::Stance;
 use super::ids::{LightId, PropId};
 use crate::map::TextureIndex;
 
-/// A prop or a light that the scene moves: it follows a path, spins, plays frames, or rides on the ground.
+/// A prop or a light that the scene moves: it follows a path, spins, or rides on the ground.
 #[derive(Clone, Debug)]
 pub struct Animated {
     pub object: AnimatedObject,
@@ -24,9 +22,6 @@ pub struct Animated {
     pub spin: f32,
     /// Whether it turns to face the way that it goes.
     pub steers: bool,
-    /// The frames that a prop goes round.
-    pub frames: Range<usize>,
-    pub frames_per_second: f32,
     /// What carries the whole path.
     pub attachment: Option<Attachment>,
     /// If it follows the ground that its path takes it over, how it stands on that.
@@ -66,8 +61,6 @@ impl Animated {
             yaw: placement.yaw,
             spin: 0.0,
             steers: false,
-            frames: 0..usize::MAX,
-            frames_per_second: 0.0,
             attachment: None,
             stance: None,
             last_placed: placement,

@@ -311,6 +311,7 @@ impl Scene {
 
         match self.shape_of(index) {
             Shape::Mesh(mesh) => {
+                let mesh = self.posed(index, mesh);
                 let (distance, normal) = mesh.cast(model_origin, model_direction, instance.prop.two_sided)?;
                 Some(hit_at(distance, normal.as_dvec3()))
             }

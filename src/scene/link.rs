@@ -69,8 +69,7 @@ impl Scene {
         let top = to_f32(opening.map_or(link.heights[1], |opening| opening.ceiling));
         let half_width = link.length as f32 / 2.0;
         let to_link_space = link.to_link_space();
-        let model_bounds = self.model(instance.prop.model).bounds(instance.prop.frame);
-        let bounds = model_bounds.placed(&(to_link_space * instance.to_world));
+        let bounds = self.model_bounds(prop).placed(&(to_link_space * instance.to_world));
         let is_behind = bounds.min.y < 0.0;
         let is_between_ends = bounds.min.x < half_width - TOLERANCE && bounds.max.x > TOLERANCE - half_width;
         let is_under_top = bounds.min.z < top - TOLERANCE;

@@ -7,8 +7,9 @@
 //! | [`model`], [`prop`], [`sprite`], [`light`], [`sector`] | Each kind of object |
 //! | [`edit`], [`slab`], [`link`] | How a program adds, finds, changes and removes them |
 //! | [`colormaps`], [`fade`], [`palette_choice`] | The palette, the tables that lead into it, and fades |
+//! | [`framing`] | The box around the props, and a camera that shows it |
 //! | [`ray`], [`hit`], [`cast`], [`cast_map`] | Ray casting |
-//! | [`script`] | All that changes: [`trigger`]s with their [`action`]s, [`switch`]es, [`mover`]s, [`attachment`]s and [`animation`] |
+//! | [`script`] | All that changes: [`trigger`]s with their [`action`]s, [`switch`]es, [`mover`]s, [`attachment`]s, [`animation`] and [`playback`] |
 //! | [`ground`], [`bodies`] | Where things stand, and what bodies collide as |
 //! | [`ids`], [`slots`], [`stamp`] | Ids, and the files that a scene came from |
 
@@ -21,6 +22,7 @@ mod cast_map;
 mod colormaps;
 mod edit;
 mod fade;
+mod framing;
 pub(crate) mod ground;
 mod hit;
 mod ids;
@@ -29,6 +31,7 @@ mod link;
 mod model;
 pub(crate) mod mover;
 mod palette_choice;
+pub(crate) mod playback;
 mod prop;
 mod ray;
 pub(crate) mod script;
@@ -51,8 +54,9 @@ pub(crate) use ids::{Names, TextureOwner};
 pub use light::Light;
 pub use model::Model;
 pub(crate) use model::{Shape, VoxelFrame};
+pub use playback::Playback;
 pub use prop::Prop;
-pub(crate) use prop::PropInstance;
+pub(crate) use prop::{PropInstance, RigState};
 pub use ray::Ray;
 pub use sector::{Sector, Wall};
 pub use slab::Slab;

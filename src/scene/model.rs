@@ -7,7 +7,8 @@ use glam::Vec3;
 
 use super::stamp::FileStamp;
 use crate::math::{Aabb, Sphere};
-use crate::mesh::{KeyFrames, Mesh};
+use crate::mesh::animation::{Clip, Rig, RiggedMesh};
+use crate::mesh::{Mesh, PosedMesh, Soup};
 use crate::palette::{Opacity, Texture};
 use crate::voxel::Volume;
 
@@ -15,8 +16,10 @@ use crate::voxel::Volume;
 #[derive(Clone)]
 pub struct Model {
     pub(crate) shape: Shape,
-    /// If it is an animated mesh, its frames. Its shape is then the first of them.
-    pub(crate) key_frames: Option<Arc<KeyFrames>>,
+    /// If it is a glTF or an MD2, its nodes and its animations. Its shape is then that of frame 0.
+    pub(crate) rigged: Option<Arc<RiggedMesh>>,
+    /// Whether its format says that a unit is a metre.
+    pub(crate) is_in_metres: bool,
     /// The name of its file, if it came from one.
     pub(crate) file_name: Option<String>,
     pub(crate) warnings: Vec<String>,
@@ -70,7 +73,14 @@ impl Shape {
 
 impl Model {
     pub(crate) fn new(shape: Shape, warnings: Vec<String>) -> Self {
-        Self { shape, key_frames: None, file_name: None, warnings, sources: Vec::new() }
+        Self { shape, rigged: None, is_in_metres: false, file_name: None, warnings, sources: Vec::new() }
+    }
+
+    /// A mesh that can move. The `soup` is the rig at rest, relative to `origin`.
+    pub(crate) fn with_rig(rig: Rig, soup: Soup, origin: Vec3, warnings: Vec<String>) -> Self {
+        let (mut mesh, rigged) = RiggedMesh::new(rig, soup);
+        mesh.origin = origin;
+        Self { rigged: Some(Arc::new(rigged)), ..Self::new(Shape::Mesh(mesh), warnings) }
     }
 
     /// The voxels of a voxel model's first frame.
@@ -81,24 +91,71 @@ impl Model {
         }
     }
 
-    /// The number of frames that a [`Prop`](super::Prop) can choose among. A mesh has one, unless it is an MD2.
+    /// The number of frames that a [`Prop`](super::Prop) can choose among. A mesh has one, unless it has animations.
+    ///
+    /// An MD2's frames are its key frames. A glTF's frame 0 is its shape at rest, and then each animation is divided into
+    /// about ten frames a second.
     pub fn frames(&self) -> usize {
         match &self.shape {
-            Shape::Mesh(_) => self.key_frames.as_ref().map_or(1, |key_frames| key_frames.frames.len()),
+            Shape::Mesh(_) => self.rigged.as_ref().map_or(1, |rigged| rigged.rig.frame_count()),
             Shape::Voxels(frames) => frames.len(),
         }
     }
 
-    /// The name and the frames of each animation of an MD2. [`Prop::animated`](super::Prop::animated) plays one.
+    /// The name and the frames of each animation of a glTF or an MD2. One that has no name goes by its number, from 0.
+    ///
+    /// [`Scene::play_animation`](super::Scene::play_animation) plays one as time passes, and
+    /// [`Prop::animated`](super::Prop::animated) shows one moment of it.
+    #[doc(alias = "clips")]
     pub fn animations(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
-        let animations = self.key_frames.iter().flat_map(|key_frames| &key_frames.animations);
-        animations.map(|animation| (animation.name.as_str(), animation.frames.clone()))
+        self.clips().iter().map(|clip| (clip.name.as_str(), clip.frames.clone()))
     }
 
-    /// The frames of the animation with this name, in any letter case.
+    /// The frames of the animation with this name, in any letter case, or else with this number.
     pub fn animation(&self, name: &str) -> Option<Range<usize>> {
-        let (_, frames) = self.animations().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-        Some(frames)
+        Some(self.clip_named(name)?.frames.clone())
+    }
+
+    /// How long one round of an [animation](Self::animation) takes.
+    #[doc(alias = "duration")]
+    pub fn animation_seconds(&self, name: &str) -> Option<f32> {
+        Some(self.clip_named(name)?.seconds)
+    }
+
+    /// The names of a glTF's nodes, which are its parts and its bones.
+    #[doc(alias = "bones", alias = "joints")]
+    pub fn node_names(&self) -> impl Iterator<Item = &str> {
+        let nodes = self.rigged.iter().flat_map(|rigged| &rigged.rig.skeleton.nodes);
+        nodes.map(|node| node.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// The scale that a glTF needs among rooms, if it is in metres as the format says, and so too small to see there.
+    pub fn suggested_scale(&self) -> Option<f32> {
+        /// The walker is 56 units tall.
+        const UNITS_PER_METRE: f32 = 32.0;
+        /// No model that is meant for rooms as it is would be under this many units each way.
+        const LEAST_SIZE: f32 = 12.0;
+        let is_too_small = self.is_in_metres && self.bounds(0).size().max_element() < LEAST_SIZE;
+        if is_too_small { Some(UNITS_PER_METRE) } else { None }
+    }
+
+    pub(crate) fn clips(&self) -> &[Clip] {
+        self.rigged.as_ref().map_or(&[], |rigged| &rigged.rig.clips)
+    }
+
+    pub(crate) fn clip_named(&self, name: &str) -> Option<&Clip> {
+        let clips = self.clips();
+        let index = position_of_name(clips.iter().map(|clip| clip.name.as_str()), name);
+        clips.get(index.or_else(|| name.parse().ok())?)
+    }
+
+    /// The index in the skeleton of the node with this name, in any letter case.
+    pub(crate) fn node_named(&self, name: &str) -> Option<usize> {
+        if name.is_empty() {
+            return None;
+        }
+        let nodes = &self.rigged.as_ref()?.rig.skeleton.nodes;
+        position_of_name(nodes.iter().map(|node| node.name.as_str()), name)
     }
 
     pub(crate) fn textures(&self) -> &[Texture] {
@@ -118,7 +175,7 @@ impl Model {
     /// Visits the corners of each of a mesh's triangles, which run counter-clockwise as seen from the front.
     pub fn for_each_triangle(&self, mut visit: impl FnMut([[f32; 3]; 3])) {
         if let Shape::Mesh(mesh) = &self.shape {
-            mesh.search(&mut |_| true, &mut |corners| {
+            PosedMesh::new(mesh, None).search(&mut |_| true, &mut |corners| {
                 visit(corners.map(|corner| (corner + mesh.origin).into()))
             });
         }
@@ -129,22 +186,28 @@ impl Model {
         if let Shape::Mesh(mesh) = &self.shape { mesh.area } else { 0.0 }
     }
 
-    /// The bounding box in model space. A voxel frame's is relative to the middle of its own base.
+    /// The bounding box in model space. A mesh's is that of its shape at rest. A voxel frame's is relative to the middle
+    /// of its own base.
     pub(crate) fn bounds(&self, frame: usize) -> Aabb {
         match &self.shape {
-            Shape::Mesh(mesh) => {
-                self.key_frames.as_ref().map_or(mesh.bounds(), |key_frames| key_frames.bounds(frame))
-            }
+            Shape::Mesh(mesh) => mesh.bounds(),
             Shape::Voxels(frames) => frames[frame % frames.len()].volume.bounds(),
         }
     }
 
+    /// The bounding sphere of the same shape.
     pub(crate) fn sphere(&self, frame: usize) -> Sphere {
         match &self.shape {
-            Shape::Mesh(mesh) if self.key_frames.is_none() => mesh.sphere(),
-            _ => self.bounds(frame).sphere(),
+            Shape::Mesh(mesh) => mesh.sphere(),
+            Shape::Voxels(_) => self.bounds(frame).sphere(),
         }
     }
+}
+
+/// The place of the first name that is the one `wanted`, or else that differs from it only in letter case.
+fn position_of_name<'a>(mut names: impl Iterator<Item = &'a str> + Clone, wanted: &str) -> Option<usize> {
+    let exact = names.clone().position(|name| name == wanted);
+    exact.or_else(|| names.position(|name| name.eq_ignore_ascii_case(wanted)))
 }
 
 impl From<Volume> for Model {

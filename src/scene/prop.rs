@@ -1,14 +1,15 @@
 //! Props: the instances of a model.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::ids::ModelId;
 use super::model::{Model, Shape};
-use crate::math::{Aabb, Angle, Sphere, clamp_or};
-use crate::mesh::Shading;
+use crate::math::{Angle, Sphere, clamp_or};
+use crate::mesh::animation::{ClipSample, MeshPose, Rig, RiggedMesh};
+use crate::mesh::{Mesh, PosedMesh, Shading};
 use crate::palette::Opacity;
 
 const X_AXIS: usize = 0;
@@ -96,8 +97,8 @@ impl Prop {
         Self { yaw, ..self }
     }
 
-    /// The same prop, when `elapsed` frames of a looping [animation](Model::animation) have played. Quake II plays ten
-    /// frames a second.
+    /// The same prop, when `elapsed` frames of a looping [animation](Model::animation) have played. About ten frames take a
+    /// second. [`Scene::play_animation`](super::Scene::play_animation) keeps the time for you.
     ///
     /// ```no_run
     /// # use finesine::{Prop, Scene, load};
@@ -130,12 +131,31 @@ impl Prop {
     }
 }
 
+/// A frame that a prop is fading from. It is laid over the frames before it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct FadingFrame {
+    pub frame: usize,
+    pub blend: f32,
+    /// How much the next frame, or after the last the prop's own, has replaced this, from 0 to 1.
+    pub replaced: f32,
+}
+
+/// What a rigged prop has besides its [`Prop`]. It lasts for as long as the prop keeps its model.
+#[derive(Clone, Default)]
+pub struct RigState {
+    /// The frames of a cross-fade, from the oldest.
+    pub fading: Vec<FadingFrame>,
+    /// The indices of the skeleton's nodes that are hidden.
+    pub hidden_nodes: Vec<usize>,
+    /// The pose, once a frame, a ray or a body has needed it. It is dropped when the prop's shape changes.
+    pub pose: OnceLock<Arc<MeshPose>>,
+}
+
 /// A prop with its cached transforms.
 #[derive(Clone)]
 pub struct PropInstance {
     pub prop: Prop,
-    /// If its model is an animated mesh that has moved, the shape that it has now.
-    pub pose: Option<Arc<Shape>>,
+    pub rig_state: RigState,
     /// Whether it is visible, and has a position and a scale that can be drawn.
     pub is_shown: bool,
     pub rotation: Mat3,
@@ -167,20 +187,56 @@ impl PropInstance {
             && scale.abs().cmpge(Vec3::splat(1e-12)).all()
             && scale.abs().cmple(Vec3::splat(1e12)).all();
         let is_shown = prop.visible && is_in_range;
-        Self { prop, pose: None, is_shown, rotation, to_world, max_scale: scale.abs().max_element() }
+        Self {
+            prop,
+            rig_state: RigState::default(),
+            is_shown,
+            rotation,
+            to_world,
+            max_scale: scale.abs().max_element(),
+        }
     }
 
-    /// The bounding box in world space.
-    pub fn bounds(&self, model: &Model) -> Aabb {
-        model.bounds(self.prop.frame).placed(&self.to_world)
+    /// The moments of the rig's clips that make its pose.
+    pub fn samples<'a>(&self, rig: &'a Rig) -> Vec<ClipSample<'a>> {
+        let mut samples = Vec::new();
+        let mut share = 1.0;
+        for fading in &self.rig_state.fading {
+            samples.push(rig.sample(fading.frame, fading.blend, share));
+            share = fading.replaced;
+        }
+        samples.push(rig.sample(self.prop.frame, clamp_or(self.prop.blend, 0.0..=1.0, 0.0), share));
+        samples
     }
 
-    /// The bounding sphere in world space. A hidden prop gets one that every frustum rejects.
+    /// The model's rig, unless the prop has the model's shape at rest.
+    #[inline]
+    pub fn rig_in_use<'a>(&self, model: &'a Model) -> Option<&'a Arc<RiggedMesh>> {
+        let rigged = model.rigged.as_ref()?;
+        let has_moved = self.prop.frame != 0 || self.prop.blend != 0.0 || !self.rig_state.fading.is_empty();
+        let is_animated = has_moved && !rigged.rig.clips.is_empty();
+        if is_animated || !self.rig_state.hidden_nodes.is_empty() { Some(rigged) } else { None }
+    }
+
+    /// The `mesh` of its `model`, as it is now. This poses it, if nothing has done so yet.
+    #[inline]
+    pub fn posed<'a>(&'a self, model: &Model, mesh: &'a Mesh) -> PosedMesh<'a> {
+        let Some(rigged) = self.rig_in_use(model) else { return PosedMesh::new(mesh, None) };
+        let pose = self.rig_state.pose.get_or_init(|| {
+            Arc::new(MeshPose::new(mesh, rigged, &self.samples(&rigged.rig), &self.rig_state.hidden_nodes))
+        });
+        PosedMesh::new(mesh, Some(pose))
+    }
+
+    /// The bounding sphere in world space. That of a prop that has moved holds all its poses, so it needs none. A hidden
+    /// prop gets one that every frustum rejects.
     pub fn sphere(&self, model: &Model) -> Sphere {
         if !self.is_shown {
             return Sphere { centre: Vec3::ZERO, radius: f32::NEG_INFINITY };
         }
-        model.sphere(self.prop.frame).placed(&self.to_world, self.max_scale)
+        let in_model =
+            self.rig_in_use(model).map_or_else(|| model.sphere(self.prop.frame), |rigged| rigged.sphere);
+        in_model.placed(&self.to_world, self.max_scale)
     }
 }
 

@@ -8,6 +8,7 @@ use super::action::{Action, PlaneMove};
 use super::animation::{Animated, LightFlicker, Scroller, TextureCycle};
 use super::attachment::Attachment;
 use super::mover::{Mover, MoverKey};
+use super::playback::{BoneAttachment, PlayingFrames};
 use super::switch::WallSwitch;
 use super::trigger::{Site, Trigger};
 use crate::map::{Line, MapData, WallNumber};
@@ -42,6 +43,12 @@ pub struct Script {
     pub riding_sprites: BTreeMap<usize, Attachment>,
 
     pub animated: Vec<Animated>,
+    /// By prop index, the frames that it plays. During a cross-fade there are several runs of them, from the oldest.
+    pub playing: BTreeMap<usize, Vec<PlayingFrames>>,
+    /// By prop index, the index of the prop to whose bone it is fixed.
+    pub holders: BTreeMap<usize, usize>,
+    /// By the indices of a holder and of a prop that it holds, where it holds that.
+    pub bone_attachments: BTreeMap<[usize; 2], BoneAttachment>,
     pub texture_cycles: Vec<TextureCycle>,
     pub scrollers: Vec<Scroller>,
     pub flickers: Vec<LightFlicker>,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::bodies::Bodies;
 use super::colormaps::SceneColormaps;
@@ -12,7 +12,7 @@ use super::hit::{Cylinder, Target};
 use super::ids::Names;
 use super::light::Light;
 use super::model::{Model, Shape};
-use super::prop::PropInstance;
+use super::prop::{Prop, PropInstance};
 use super::script::Script;
 use super::slots::Slots;
 use super::stamp::FileStamp;
@@ -20,6 +20,7 @@ use crate::frame::RenderSettings;
 use crate::light::Fog;
 use crate::map::{Map, MapData, MapSector};
 use crate::math::{Aabb, Sphere};
+use crate::mesh::{Mesh, PosedMesh};
 use crate::palette::{DitheredPalette, Palette};
 use crate::view::{Camera, Tilt};
 
@@ -161,53 +162,9 @@ impl Scene {
         self.dithered_palette.take();
     }
 
-    /// The starting camera: at the map's start, or else placed so that all the props are in view.
-    pub fn start(&self) -> Camera {
-        let lens = Camera { fov: 60.0, ..Camera::new([0.0; 3], 0.0) };
-        self.start.unwrap_or_else(|| self.framing(&lens, 16.0 / 9.0))
-    }
-
     /// Whether the scene's file says where to start.
     pub fn has_start(&self) -> bool {
         self.start.is_some()
-    }
-
-    /// A copy of the camera `lens`, moved and turned to show all the props from the front, a little above and to the
-    /// right. `shape` is the picture's aspect ratio: its width over its height.
-    #[doc(alias = "zoom to fit")]
-    pub fn framing(&self, lens: &Camera, shape: f32) -> Camera {
-        let mut yaw = 120.0;
-        let mut pitch = -20.0;
-        if self.flat_mesh_front().is_some_and(|front| direction_of(yaw, pitch).dot(front) > 0.0) {
-            yaw += 180.0;
-            pitch = -pitch;
-        }
-
-        // From this distance, the sphere around the props just fits the narrower angle of view.
-        let bounds = self.prop_bounds().unwrap_or(Aabb { min: Vec3::NEG_ONE, max: Vec3::ONE });
-        let radius = bounds.size().length().max(1e-12) / 2.0;
-        let edge_slope = (lens.fov.to_radians() / 2.0).tan() * (lens.pixel_aspect / shape).min(1.0);
-        let distance = radius / edge_slope.atan().sin();
-        let position = bounds.centre() - direction_of(yaw, pitch) * distance;
-        Camera { position: position.into(), yaw, pitch, ..*lens }
-    }
-
-    /// If the only prop is a flat mesh, which can be seen from one side only, the direction that it faces.
-    fn flat_mesh_front(&self) -> Option<Vec3> {
-        let [only_prop] = &self.props[..] else { return None };
-        let Shape::Mesh(mesh) = &self.models.first()?.shape else { return None };
-        let is_flat = mesh.front.length() > 0.7;
-        is_flat.then(|| only_prop.rotation * mesh.front)
-    }
-
-    /// The lowest and highest corner of a box around all visible props, if there are any.
-    pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
-        self.prop_bounds().map(|bounds| [bounds.min.into(), bounds.max.into()])
-    }
-
-    fn prop_bounds(&self) -> Option<Aabb> {
-        let shown = self.props.iter().filter(|instance| instance.is_shown);
-        shown.map(|instance| instance.bounds(self.model(instance.prop.model))).reduce(Aabb::merge)
     }
 
     /// The number of sectors in the map, if the scene has one.
@@ -250,10 +207,26 @@ impl Scene {
         if self.has_sectors() { Some(&self.map) } else { None }
     }
 
-    /// The mesh or the voxels that prop number `prop` shows.
+    /// The mesh or the voxels that prop number `prop` shows, at rest.
     pub(crate) fn shape_of(&self, prop: usize) -> &Shape {
+        &self.model(self.props[prop].prop.model).shape
+    }
+
+    /// The `mesh` that prop number `prop` shows, as it is now. This poses it, if nothing has done so yet.
+    #[inline]
+    pub(crate) fn posed<'a>(&'a self, prop: usize, mesh: &'a Mesh) -> PosedMesh<'a> {
         let instance = &self.props[prop];
-        instance.pose.as_deref().unwrap_or_else(|| &self.model(instance.prop.model).shape)
+        instance.posed(self.model(instance.prop.model), mesh)
+    }
+
+    /// A box around the present shape of prop number `prop`, in model space. This poses it too.
+    #[inline]
+    pub(crate) fn model_bounds(&self, prop: usize) -> Aabb {
+        let Prop { model, frame, .. } = self.props[prop].prop;
+        match self.shape_of(prop) {
+            Shape::Mesh(mesh) => self.posed(prop, mesh).bounds(),
+            Shape::Voxels(_) => self.model(model).bounds(frame),
+        }
     }
 
     /// Whether the scene is lit in RGB. Otherwise its colormaps give all its light, as palette indices.
@@ -270,12 +243,6 @@ impl Scene {
     pub(crate) fn tilt(&self) -> Tilt {
         if self.has_sectors() { Tilt::Shear } else { Tilt::Turn }
     }
-}
-
-/// The unit vector with a yaw and a pitch in degrees.
-fn direction_of(yaw: f32, pitch: f32) -> Vec3 {
-    let heading = Vec2::from_angle(yaw.to_radians());
-    (heading * pitch.to_radians().cos()).extend(pitch.to_radians().sin())
 }
 
 impl fmt::Debug for Scene {

@@ -30,6 +30,7 @@
 //! | `orbit.rs` | A camera that circles a model |
 //! | `capture.rs` | Screenshots and recorded camera paths |
 
+mod animations;
 mod automap;
 mod bars;
 mod capture;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::orbit;
 use super::session::Session;
+use super::{animations, orbit};
 use crate::load::Reloader;
 use crate::play;
 use crate::scene::Scene;
@@ -20,6 +20,9 @@ impl Session {
         self.hud.show_message(&message);
 
         play::resume(&mut reloaded, scene);
+        if self.has_chosen_animation {
+            animations::resume(&mut reloaded, scene);
+        }
         *scene = reloaded;
         if self.pivot.is_some() {
             self.pivot = orbit::pivot(scene);

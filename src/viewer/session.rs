@@ -45,6 +45,8 @@ pub struct Session {
     pub(crate) resolution: Option<[usize; 2]>,
     /// Whether C has turned the 256-colour mode on or off. Once it has, that holds for any scene that is loaded later.
     pub(crate) wants_256_colours: Option<bool>,
+    /// Whether N or B has chosen the animation of a lone model. Once one has, that holds after a reload.
+    pub(super) has_chosen_animation: bool,
     /// The frame that is drawn into when the picture cannot go straight to the window's pixels.
     pub(crate) frame: Option<Frame>,
     pub(crate) screen: Screen,
@@ -90,6 +92,7 @@ impl Session {
             seconds: 0.0,
             resolution: None,
             wants_256_colours: None,
+            has_chosen_animation: false,
             frame: None,
             screen: Screen::new(window_size, window_size),
             stats: Stats::default(),

@@ -5,7 +5,7 @@ use super::capture::PathRecorder;
 use super::events::{Event, Key};
 use super::input::zoom_factor;
 use super::session::Session;
-use super::{inspector, orbit};
+use super::{animations, inspector, orbit};
 use crate::math::clamp_or;
 use crate::play::{self, Controls, Exit, Walker};
 use crate::render::Renderer;
@@ -58,7 +58,7 @@ impl Session {
         }
     }
 
-    fn handle_keys(&mut self, scene: &Scene) {
+    fn handle_keys(&mut self, scene: &mut Scene) {
         if self.input.pressed('R') {
             self.resolution = next_resolution(self.resolution);
         }
@@ -79,6 +79,12 @@ impl Session {
         }
         if self.input.pressed('F') {
             self.toggle_flying(scene);
+        }
+        if (self.input.pressed('N') || self.input.pressed('B'))
+            && let Some(message) = animations::step(scene, self.input.pressed('N'))
+        {
+            self.has_chosen_animation = true;
+            self.hud.show_message(&message);
         }
         self.wants_screenshot = self.input.pressed('P') || self.input.pressed(Key::F(12));
         if self.input.pressed('M') {

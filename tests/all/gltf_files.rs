@@ -134,7 +134,7 @@ fn a_material_has_a_picture_vertex_colours_alpha_and_a_back() {
 }
 
 #[test]
-fn a_skin_stands_in_its_rest_pose_with_a_warning() {
+fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
     let scene = changed(|json| {
         json["nodes"] = json!([{ "children": [1, 2] }, { "mesh": 0, "skin": 0, "translation": [99, 0, 0] }, { "translation": [5, 0, 0] }]);
         json["skins"] = json!([{ "joints": [2] }]);
@@ -147,7 +147,7 @@ fn a_skin_stands_in_its_rest_pose_with_a_warning() {
     })
     .unwrap();
     assert_eq!(scene.bounds().unwrap().map(|corner| corner[0]), [4.0, 6.0]);
-    assert_mentions(&scene.warnings()[0], &["a.glb", "rest pose"]);
+    assert!(scene.warnings().is_empty());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use finesine::load::{self, Things};
-use finesine::{Camera, Kernels, Light, Prop, Renderer, Scene, Shading};
+use finesine::{Camera, Kernels, Light, Playback, Prop, Renderer, Scene, Shading};
 
 use crate::console::{self, Outcome};
 use crate::output::has_extension;
@@ -34,9 +34,15 @@ pub struct SceneOptions {
     /// Show the backs of all meshes' triangles too, as leaves need [default: as the scene and the model say]
     #[arg(long, help_heading = "Scene")]
     two_sided: bool,
-    /// Which animation a lone MD2 plays [default: its first]
+    /// Which animation a lone model plays: a name, a number from 0, or `none` [default: its first]
     #[arg(long, value_name = "NAME", help_heading = "Scene")]
     animation: Option<String>,
+    /// Give a lone glTF or MD2 the animations of a second file; may be given many times
+    #[arg(long, value_name = "FILE", help_heading = "Scene")]
+    animations_from: Vec<PathBuf>,
+    /// The picture that a lone MD2 wears [default: the one that it names, or one beside it]
+    #[arg(long, value_name = "FILE", help_heading = "Scene")]
+    skin: Option<PathBuf>,
     /// Draw far textures and voxels from smaller copies, so that they do not shimmer [default: in a text scene, unless it says no]
     #[arg(long, help_heading = "Scene")]
     mipmaps: bool,
@@ -116,6 +122,12 @@ impl SceneOptions {
         if let Some(name) = &self.animation {
             loading = loading.animation(name);
         }
+        for path in &self.animations_from {
+            loading = loading.animations_from(path);
+        }
+        if let Some(path) = &self.skin {
+            loading = loading.skin(path);
+        }
 
         let spinner = progress::while_loading();
         let mut scene = loading.scene(&self.inputs)?;
@@ -141,13 +153,17 @@ impl SceneOptions {
         let Some(values::ModelGrid { count, spacing }) = self.grid else { return };
         let Some(first_prop) = scene.props().next() else { return };
         let model = scene.prop(first_prop).model;
+        let animation = scene.playing_animation(first_prop).map(String::from);
 
         // The first prop stands in cell 0 already.
         for cell in 1..count.pow(3) {
             let x = cell / (count * count);
             let y = cell / count % count;
             let z = cell % count;
-            scene.add_prop(Prop::new(model, [x, y, z].map(|steps| steps as f32 * spacing)));
+            let copy = scene.add_prop(Prop::new(model, [x, y, z].map(|steps| steps as f32 * spacing)));
+            if let Some(name) = &animation {
+                scene.play_animation(copy, name, Playback::LOOP);
+            }
         }
     }
 
@@ -157,7 +173,18 @@ impl SceneOptions {
             if !models.contains_key(file) {
                 models.insert(file, scene.add_model(load::model(file)?));
             }
-            scene.add_prop(Prop::new(models[file], *position).turned(*yaw).scaled(*scale));
+            let prop = scene.add_prop(Prop::new(models[file], *position).turned(*yaw).scaled(*scale));
+            scene.play_animation(prop, "0", Playback::LOOP);
+            if scene.sectors().is_some()
+                && *scale == 1.0
+                && let Some(suggested) = scene.model(models[file]).suggested_scale()
+            {
+                let cause = "is in metres, and so is too small to see among rooms";
+                console::say(&format!(
+                    "warning: {}: {cause}: give it a SCALE of {suggested}",
+                    file.display()
+                ));
+            }
         }
         Ok(())
     }

@@ -28,6 +28,9 @@ pub struct RenderArguments {
     /// The path's poses per second
     #[arg(long, value_name = "N", default_value = "25", value_parser = values::within(0.1..=50.0), requires = "path")]
     fps: f32,
+    /// Show the scene as it is after this many seconds, up to an hour; a path starts then
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::within(0.0..=3600.0), allow_hyphen_values = true)]
+    time: f32,
     /// Show an X-ray view in place of the picture
     #[arg(long, value_name = "NAME", value_parser = values::one_of(View::ALL.iter().map(|&view| (view.name(), view))), group = "xray", help_heading = "X-ray")]
     view: Option<View>,
@@ -59,7 +62,7 @@ pub fn run(arguments: &RenderArguments) -> Outcome {
     let scene = arguments.options.scene()?;
     let inputs = Inputs::new(scene.input_paths().chain(arguments.path.as_deref()));
     if arguments.steps {
-        write_steps(arguments, &scene, &inputs)
+        write_steps(arguments, scene, &inputs)
     } else {
         write_frames(arguments, scene, &inputs)
     }
@@ -85,6 +88,7 @@ fn write_frames(arguments: &RenderArguments, mut scene: Scene, inputs: &Inputs) 
     }
     let mut writer = FrameWriter::new(&arguments.output, count, inputs)?;
 
+    let_time_pass(&mut scene, arguments.time, &cameras[0]);
     let mut renderer = options.renderer();
     let seconds_per_frame = arguments.fps.recip();
     for camera in &cameras {
@@ -96,6 +100,16 @@ fn write_frames(arguments: &RenderArguments, mut scene: Scene, inputs: &Inputs) 
         play::advance(&mut scene, seconds_per_frame, Some(camera.position));
     }
     writer.finish()
+}
+
+/// Runs the scene for some seconds, while the camera waits where it is.
+fn let_time_pass(scene: &mut Scene, mut seconds: f32, camera: &Camera) {
+    /// One call of `play::advance` runs for no longer than this.
+    const MAX_STEP: f32 = 60.0;
+    while seconds > 0.0 {
+        play::advance(scene, seconds.min(MAX_STEP), Some(camera.position));
+        seconds -= MAX_STEP;
+    }
 }
 
 /// Draws the picture, and then any X-ray view over it.
@@ -135,10 +149,12 @@ struct ShownStep {
     grain: Grain,
 }
 
-fn write_steps(arguments: &RenderArguments, scene: &Scene, inputs: &Inputs) -> Outcome {
+fn write_steps(arguments: &RenderArguments, mut scene: Scene, inputs: &Inputs) -> Outcome {
     let options = &arguments.options;
     let [width, height] = options.size();
-    let recording = Recording::new(&mut options.renderer(), scene, &options.camera(scene), width, height)?;
+    let camera = options.camera(&scene);
+    let_time_pass(&mut scene, arguments.time, &camera);
+    let recording = Recording::new(&mut options.renderer(), &scene, &camera, width, height)?;
     let steps = choose_steps(&recording, arguments.by);
 
     let [step_width, step_height] = recording.step_size();

@@ -45,7 +45,7 @@ fn open_window(arguments: &ViewArguments) -> Outcome<Viewer> {
     let options = &arguments.options;
     let scene = options.scene()?;
     let camera = options.camera(&scene);
-    let is_lone_model = !scene.has_start() && scene.props().count() == 1;
+    let is_lone_model = is_lone_model(&scene);
     let [width, height] = options.size.unwrap_or(DEFAULT_SIZE);
     let title = match options.inputs.last().and_then(|input| input.file_name()) {
         Some(file_name) => format!("{} - finesine", file_name.display()),
@@ -66,6 +66,11 @@ fn open_window(arguments: &ViewArguments) -> Outcome<Viewer> {
     }
     watch(&mut viewer, options.clone());
     Ok(viewer)
+}
+
+#[cfg(feature = "window")]
+fn is_lone_model(scene: &finesine::Scene) -> bool {
+    !scene.has_start() && scene.props().count() == 1
 }
 
 /// Goes to the start of another map of the same WADs. If that cannot be loaded, the window shows the error.
@@ -94,6 +99,11 @@ fn watch(viewer: &mut Viewer, options: SceneOptions) {
     }
     if scene.map_names().len() > 1 {
         caption += "   N next map   B previous";
+    }
+    if is_lone_model(scene)
+        && scene.props().any(|prop| scene.model(scene.prop(prop).model).animations().count() > 1)
+    {
+        caption += "N next animation   B previous";
     }
     viewer.caption = caption;
     viewer.reload_with(move || options.load());

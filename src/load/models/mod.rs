@@ -6,7 +6,7 @@
 
 mod gltf;
 mod kvx;
-pub mod md2;
+mod md2;
 mod obj;
 mod vox;
 
@@ -14,21 +14,22 @@ use std::path::Path;
 
 use super::error::Error;
 use super::files::Files;
+use super::options::Options;
 use crate::scene::Model;
 
 struct ModelFormat {
     /// The extension of its files, in lower case.
     extension: &'static str,
-    read: fn(&dyn Files, &Path) -> Result<Model, Error>,
+    read: fn(&dyn Files, &Path, &Options) -> Result<Model, Error>,
 }
 
 const FORMATS: &[ModelFormat] = &[
-    ModelFormat { extension: "obj", read: obj::read },
+    ModelFormat { extension: "obj", read: |files, path, _| obj::read(files, path) },
     ModelFormat { extension: "gltf", read: gltf::read },
     ModelFormat { extension: "glb", read: gltf::read },
     ModelFormat { extension: "md2", read: md2::read },
-    ModelFormat { extension: "vox", read: vox::read },
-    ModelFormat { extension: "kvx", read: kvx::read },
+    ModelFormat { extension: "vox", read: |files, path, _| vox::read(files, path) },
+    ModelFormat { extension: "kvx", read: |files, path, _| kvx::read(files, path) },
 ];
 
 /// The extensions of the files that [`load::model`](super::model) reads, in lower case and without the dot.
@@ -43,15 +44,22 @@ pub fn extension_list() -> String {
     format!(".{} or .{last}", extensions.join(", ."))
 }
 
-/// Reads a model in the format that its extension gives. Without `has_translucency`, all of it is made opaque.
-pub fn read_model(files: &dyn Files, path: &Path, has_translucency: bool) -> Result<Model, Error> {
+/// Reads a model in the format that its extension gives.
+pub fn read_model(files: &dyn Files, path: &Path, options: &Options) -> Result<Model, Error> {
     let extension = path.extension().unwrap_or_default();
     let Some(format) = FORMATS.iter().find(|format| extension.eq_ignore_ascii_case(format.extension)) else {
         return Err(Error::new(path, format!("is not a model: expected {}", extension_list())));
     };
 
-    let mut model = (format.read)(files, path)?;
-    if !has_translucency {
+    if options.skin.is_some() && format.extension != "md2" {
+        return Err(Error::new(path, "is not an MD2, so it takes no skin"));
+    }
+
+    let mut model = (format.read)(files, path, options)?;
+    if !options.animation_files.is_empty() && model.rigged.is_none() {
+        return Err(Error::new(path, "is not a glTF or an MD2, so it takes no animations"));
+    }
+    if options.is_opaque {
         model.shape.make_opaque();
     }
     model.file_name = path.file_name().map(|name| name.to_string_lossy().into());

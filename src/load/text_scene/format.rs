@@ -337,6 +337,11 @@ pub struct PropTable {
     pub fps: Option<Spanned<Number>>,
     pub animation: Option<Name>,
     #[serde(default)]
+    pub animations_from: Vec<Name>,
+    pub skin: Option<Name>,
+    #[serde(default)]
+    pub hide: Vec<Name>,
+    #[serde(default)]
     pub two_sided: bool,
     pub translucency: Option<bool>,
 }

@@ -8,7 +8,7 @@
 //! | [`slabs`], [`links`], [`fog`] | Slabs, mirrors and linked portals, and fog |
 //! | [`movers`] | Doors, lifts and moving walls |
 //! | [`triggers`] | What starts those; switches; and teleporters |
-//! | [`props`] | Props, lights and flickering light |
+//! | [`props`], [`models`] | Props with their models, lights and flickering light |
 
 mod deserialise;
 mod fog;
@@ -16,6 +16,7 @@ mod format;
 mod heights;
 mod layers;
 mod links;
+mod models;
 mod movers;
 mod outlines;
 mod polygon;

@@ -5,10 +5,10 @@ use std::collections::hash_map::{Entry, HashMap};
 use glam::Vec3;
 use toml::Spanned;
 
-use super::format::{LightTable, Name, Number, PositionKey, PropTable, SceneFile, ShadingKey};
+use super::format::{LightTable, Number, PositionKey, PropTable, SceneFile, ShadingKey};
+use super::models::{ModelKeys, hide_nodes, load_model, start_playing, warn_if_too_small};
 use super::source::SceneText;
-use crate::load::md2::{FRAMES_PER_SECOND, animation_of};
-use crate::load::{Error, built_in, read_model};
+use crate::load::Error;
 use crate::map::{EYE_HEIGHT, Map};
 use crate::mesh::Shading;
 use crate::scene::animation::{
@@ -16,7 +16,7 @@ use crate::scene::animation::{
 };
 use crate::scene::attachment::Attachment;
 use crate::scene::ground::Stance;
-use crate::scene::{Light, Model, ModelId, Prop, Scene};
+use crate::scene::{Light, ModelId, Prop, Scene};
 
 /// A light with no height of its own hangs at eye height.
 const LIGHT_STANCE: Stance = Stance { elevation: EYE_HEIGHT, height: 0.0 };
@@ -26,11 +26,12 @@ const DEFAULT_SPEED: f32 = 64.0;
 pub fn add(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     let mut models = HashMap::new();
     for table in &file.prop {
-        let has_translucency = table.translucency.unwrap_or(true);
-        let model = match models.entry((table.model.get_ref(), has_translucency)) {
+        let model = match models.entry(ModelKeys::of(table)) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
-                *entry.insert(scene.add_model(load_model(source, &table.model, has_translucency)?))
+                let model = scene.add_model(load_model(source, table)?);
+                warn_if_too_small(source, table, model, scene);
+                *entry.insert(model)
             }
         };
         add_prop(source, table, model, scene)?;
@@ -39,13 +40,6 @@ pub fn add(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<()
         add_light(source, table, index, scene)?;
     }
     Ok(())
-}
-
-fn load_model(source: &SceneText, name: &Name, has_translucency: bool) -> Result<Model, Error> {
-    match built_in::MODELS.path(name.get_ref()) {
-        Some(path) => read_model(&*built_in::FILES, path, has_translucency),
-        None => read_model(source.files, &source.find(name, built_in::MODELS.names())?, has_translucency),
-    }
 }
 
 fn add_prop(source: &SceneText, table: &PropTable, model: ModelId, scene: &mut Scene) -> Result<(), Error> {
@@ -79,41 +73,15 @@ fn add_prop(source: &SceneText, table: &PropTable, model: ModelId, scene: &mut S
     animated.yaw = table.yaw.0;
     animated.spin = table.spin.0;
     animated.steers = table.steer;
-    choose_frames(source, table, scene.model(model), &mut animated)?;
 
     animated.last_placed = animated.placement_at(0.0);
     scene.edit_prop(id, |prop| {
         prop.position = animated.last_placed.position.into();
         prop.yaw = animated.last_placed.yaw;
-        prop.frame = animated.frames.start;
     });
     add_if_it_can_change(scene, animated);
-    Ok(())
-}
-
-/// Sets the frames that a prop plays, and how fast.
-fn choose_frames(
-    source: &SceneText,
-    table: &PropTable,
-    model: &Model,
-    animated: &mut Animated,
-) -> Result<(), Error> {
-    // This checks that `fps` is in range, and that there are frames to play.
-    source.tics_per_frame(model.frames(), &table.fps)?;
-
-    let name = table.animation.as_ref();
-    match animation_of(model, name.map(|name| name.get_ref().as_str())) {
-        Ok(Some(frames)) => {
-            animated.frames = frames;
-            animated.frames_per_second = FRAMES_PER_SECOND;
-        }
-        Ok(None) => {}
-        Err(cause) => return source.reject(name.unwrap_or(&table.model), format!("this model {cause}")),
-    }
-    if let Some(fps) = &table.fps {
-        animated.frames_per_second = fps.get_ref().0;
-    }
-    Ok(())
+    hide_nodes(source, table, id, scene)?;
+    start_playing(source, table, id, scene)
 }
 
 /// `index` is the light's place among the scene's lights, which keeps its flicker out of step with theirs.
@@ -194,7 +162,7 @@ impl PathKeys<'_> {
 
 fn add_if_it_can_change(scene: &mut Scene, animated: Animated) {
     let moves = animated.attachment.is_some() || animated.path.len() > 1 || animated.spin != 0.0;
-    if moves || animated.frames_per_second > 0.0 {
+    if moves {
         scene.script.animated.push(animated);
     }
 }

@@ -62,6 +62,13 @@ impl<S: Simd> Vec3x8<S> {
     }
 
     #[inline(always)]
+    pub fn store(self, [x, y, z]: &mut [[f32; 8]; 3]) {
+        self.x.store_slice(x);
+        self.y.store_slice(y);
+        self.z.store_slice(z);
+    }
+
+    #[inline(always)]
     pub fn cross(self, second: Self) -> Self {
         Self {
             x: self.y * second.z - second.y * self.z,

@@ -10,13 +10,14 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::blocks::{BlockList, EdgeLines};
-use super::cull::{KeptTriangles, keep_visible};
+use super::cull::{ClusterVertices, KeptTriangles, keep_visible};
 use super::packet::ScreenPacket;
 use super::textured::PixelQueue;
 use super::{large, tiny};
 use crate::frame::Strip;
 use crate::math::tuned::{SimdLevel, dispatch};
 use crate::math::{Rect, set_bits};
+use crate::mesh::animation::tuned::{SkinnedCluster, skin_cluster};
 use crate::mesh::instance::MeshInstance;
 use crate::mesh::material::MeshSurface;
 use crate::mesh::model::Cluster;
@@ -24,6 +25,7 @@ use crate::mesh::model::Cluster;
 /// One thread's working memory.
 #[derive(Default)]
 pub struct ClusterBuffers {
+    skinned: SkinnedCluster,
     kept: KeptTriangles,
     blocks: BlockList,
     queue: PixelQueue,
@@ -40,7 +42,14 @@ pub fn draw_cluster(
     strip: &mut Strip,
 ) {
     dispatch!(level, simd => {
-        keep_visible(simd, &mut buffers.kept, instance, cluster, window, surface.is_textured());
+        let vertices = if let Some(pose) = instance.posed.pose {
+            skin_cluster(simd, &pose.skin_job(cluster), &mut buffers.skinned);
+            ClusterVertices { positions: &buffers.skinned.positions, normals: &buffers.skinned.normals }
+        } else {
+            let first = cluster.packets().start;
+            ClusterVertices { positions: &instance.mesh.positions[first..], normals: &instance.mesh.normals[first..] }
+        };
+        keep_visible(simd, &mut buffers.kept, instance, cluster, vertices, window, surface.is_textured());
         if buffers.kept.count > 0 {
             draw_packets(simd, instance, surface, window, buffers, strip);
         }
@@ -59,7 +68,7 @@ fn draw_packets<S: Simd>(
     buffers: &mut ClusterBuffers,
     strip: &mut Strip,
 ) {
-    let ClusterBuffers { kept, blocks, queue } = buffers;
+    let ClusterBuffers { kept, blocks, queue, .. } = buffers;
     for number in 0..kept.count.div_ceil(8) {
         let packet = ScreenPacket::new(simd, kept, number, window);
         let edges = packet.edges();

@@ -76,6 +76,13 @@ impl KeptTriangles {
     }
 }
 
+/// The vertices of one cluster, in model space.
+#[derive(Clone, Copy)]
+pub struct ClusterVertices<'a> {
+    pub positions: &'a [Packet<3>],
+    pub normals: &'a [Packet<3>],
+}
+
 /// Fills `kept` with the triangles of `cluster` that may cover a pixel of `window`.
 ///
 /// This is not a method, because `#[simd]` hides from the compiler that nothing else points into `self`. It would then load
@@ -87,6 +94,7 @@ pub fn keep_visible<S: Simd>(
     kept: &mut KeptTriangles,
     instance: &MeshInstance,
     cluster: &Cluster,
+    vertices: ClusterVertices,
     window: &Rect,
     is_textured: bool,
 ) {
@@ -94,8 +102,9 @@ pub fn keep_visible<S: Simd>(
     let needs_positions =
         instance.shading == Shading::Flat || instance.specular > 0.0 || !instance.lighting.lights.is_empty();
     let mut count = 0;
-    for packet in cluster.triangles.start / 8..cluster.triangles.end.div_ceil(8) {
-        let positions = &mesh.positions[packet];
+    for (packet, (positions, normals)) in
+        cluster.packets().zip(vertices.positions.iter().zip(vertices.normals))
+    {
         let a = ProjectedCorners::new(simd, instance, &positions[instance.winding[0]]);
         let b = ProjectedCorners::new(simd, instance, &positions[instance.winding[1]]);
         let c = ProjectedCorners::new(simd, instance, &positions[instance.winding[2]]);
@@ -123,7 +132,7 @@ pub fn keep_visible<S: Simd>(
         a.append_to(&mut kept.corners[0], end, keeps);
         b.append_to(&mut kept.corners[1], end, keeps);
         c.append_to(&mut kept.corners[2], end, keeps);
-        append_packet(simd, &mut kept.normals, end, &mesh.normals[packet], keeps);
+        append_packet(simd, &mut kept.normals, end, normals, keeps);
         if needs_positions {
             append_packet(simd, &mut kept.positions, end, positions, keeps);
         }

@@ -29,7 +29,8 @@ pub use cluster::ClusterBuffers;
 
 use super::clusters::{MeshDraw, draw_triangles, paint_of, surface_of};
 use super::instance::Shading;
-use super::model::{BvhKind, BvhNode, Mesh};
+use super::model::{BvhKind, BvhNode};
+use super::posed::PosedMesh;
 use super::walk::BvhWalk;
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;
@@ -50,7 +51,7 @@ pub(super) fn draw_clusters(
     let tests_rects = !instance.overrides.is_flipped(SwitchId::ScreenRects);
     // If the whole mesh is in front of the eye, the rectangles reject whatever the spheres would.
     let is_ahead =
-        instance.projection.screen_bounds(instance.mesh.bounds(), draw.window).inv_depth.is_finite();
+        instance.projection.screen_bounds(instance.posed.bounds(), draw.window).inv_depth.is_finite();
     let skips_spheres = instance.overrides.is_flipped(SwitchId::Culling) || (is_ahead && tests_rects);
     let frustum = if skips_spheres { None } else { Some(draw.frustum) };
 
@@ -86,7 +87,7 @@ pub(super) fn draw_clusters(
 
 /// The part of `window` that a mesh can cover, from the boxes in the top levels of its BVH. It is often half of what
 /// the root's box gives, and only that part of the z-buffer needs to be filled.
-pub fn extent(mesh: &Mesh, projection: &Projection, window: &Rect) -> Rect {
+pub fn extent(mesh: PosedMesh, projection: &Projection, window: &Rect) -> Rect {
     /// Below this many pixels, clearing the whole window is faster than shrinking it.
     const MIN_PIXELS: usize = 30_000;
     /// The number of levels below the root whose boxes are projected.
@@ -99,7 +100,7 @@ pub fn extent(mesh: &Mesh, projection: &Projection, window: &Rect) -> Rect {
 }
 
 /// The rectangle around the boxes that are some `levels` below a node.
-fn node_extent(mesh: &Mesh, node: &BvhNode, levels: u32, projection: &Projection, window: &Rect) -> Rect {
+fn node_extent(mesh: PosedMesh, node: &BvhNode, levels: u32, projection: &Projection, window: &Rect) -> Rect {
     let rect = projection.screen_bounds(node.bounds, window).rect;
     let BvhKind::Split(children) = node.kind else { return rect };
     if levels == 0 || rect.is_empty() {

@@ -15,7 +15,7 @@ pub fn narrowed_rect(frame: &ViewFrame, candidate: &Candidate, rect: Rect) -> Re
     let is_wireframe = scene.props[candidate.prop].prop.shading == Shading::Wireframe;
     match (frame.shared.kernels, scene.shape_of(candidate.prop)) {
         (KernelSet::Tuned(_), Shape::Mesh(mesh)) if !is_wireframe => {
-            mesh::tuned::extent(mesh, &candidate.projection, &rect)
+            mesh::tuned::extent(scene.posed(candidate.prop, mesh), &candidate.projection, &rect)
         }
         _ => rect,
     }

@@ -26,11 +26,18 @@ impl Scene {
         self.models.get(id.0).unwrap_or_else(|| &EMPTY)
     }
 
-    /// Replaces a model, and with it the shape of every prop that shows it.
+    /// Replaces a model, and with it the shape of every prop that shows it. Their animations stop, their hidden nodes
+    /// show again, and what is fixed to their bones is released.
     pub fn set_model(&mut self, id: ModelId, model: Model) {
         if let Some(stored) = self.models.get_mut(id.0) {
             self.has_had_colour |= model.has_glow();
+            let had_rig = stored.rigged.is_some();
             *stored = model;
+            for index in 0..self.props.len() {
+                if had_rig && self.props[index].prop.model == id {
+                    self.reset_rig(index);
+                }
+            }
             self.update_colormaps(Some(id));
             self.place_props_again(id);
         }
@@ -59,11 +66,6 @@ impl Scene {
     }
 
     fn place_props_again(&mut self, model: ModelId) {
-        for instance in &mut self.props {
-            if instance.prop.model == model {
-                instance.pose = None;
-            }
-        }
         for id in self.props() {
             if self.prop(id).model == model {
                 self.set_prop(id, self.prop(id));

@@ -1,14 +1,8 @@
 //! Adding, changing and removing props.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use crate::math::clamp_or;
-use crate::scene::animation::{Animated, AnimatedObject, ObjectPlacement};
 use crate::scene::attachment::Attachment;
 use crate::scene::ids::{ModelId, PropId};
-use crate::scene::model::Shape;
-use crate::scene::prop::{Prop, PropInstance};
+use crate::scene::prop::{Prop, PropInstance, RigState};
 use crate::scene::slots::store;
 use crate::scene::world::Scene;
 
@@ -27,10 +21,22 @@ impl Scene {
     }
 
     /// Replaces a prop: moves it, turns it, hides it or gives it another model.
-    pub fn set_prop(&mut self, id: PropId, prop: Prop) {
-        if let Some(index) = self.prop_slots.index(id.0) {
-            self.store_prop(index, prop);
+    pub fn set_prop(&mut self, id: PropId, mut prop: Prop) {
+        let Some(index) = self.prop_slots.index(id.0) else { return };
+        let old = self.props[index].prop;
+        let changes_frame = prop.frame != old.frame || prop.blend != old.blend;
+        if prop.model != old.model {
+            self.reset_rig(index);
+        } else if changes_frame && self.script.playing.contains_key(&index) {
+            // A prop that is made afresh has frame 0, which is no reason to stop its animation.
+            if prop.frame == 0 && prop.blend == 0.0 {
+                prop.frame = old.frame;
+                prop.blend = old.blend;
+            } else {
+                self.stop_animation(id);
+            }
         }
+        self.store_prop(index, prop);
     }
 
     /// Changes some fields of a prop. Returns what `edit` returns, or `None` if the id is stale.
@@ -48,6 +54,8 @@ impl Scene {
         let index = self.prop_slots.remove(id.0)?;
         self.names.props.retain(|_, named| *named != id);
         self.bodies.shown_by_props.remove(&index);
+        self.reset_rig(index);
+        self.take_attachment(index);
         self.store_prop(index, Prop { visible: false, rides: false, ..prop });
         Some(prop)
     }
@@ -61,10 +69,10 @@ impl Scene {
         Some(&self.props[self.prop_slots.index(id.0)?])
     }
 
-    /// How far a prop reaches above its origin, in world units.
+    /// How far a prop at rest reaches above its origin, in world units.
     pub(crate) fn prop_height(&self, id: PropId) -> f32 {
         let Some(instance) = self.instance(id) else { return 0.0 };
-        let bounds = instance.bounds(self.model(instance.prop.model));
+        let bounds = self.model(instance.prop.model).bounds(instance.prop.frame).placed(&instance.to_world);
         (bounds.max.z - instance.prop.position[2]).max(0.0)
     }
 
@@ -73,37 +81,36 @@ impl Scene {
         PropId(self.prop_slots.slot_at(index))
     }
 
-    /// Makes a prop go round some of its model's frames as time passes.
-    pub(crate) fn loop_frames(&mut self, id: PropId, frames: Range<usize>, frames_per_second: f32) {
-        let prop = self.prop(id).animated(frames.clone(), 0.0);
-        self.set_prop(id, prop);
-        let placement = ObjectPlacement { position: prop.position.into(), yaw: prop.yaw };
-        let still = Animated::still(AnimatedObject::Prop(id), placement);
-        self.script.animated.push(Animated { frames, frames_per_second, ..still });
+    /// Forgets all that depends on a prop's model: what it plays, what it hides, and what it holds.
+    pub(super) fn reset_rig(&mut self, index: usize) {
+        self.script.playing.remove(&index);
+        self.props[index].rig_state = RigState::default();
+        let held: Vec<usize> = self.held_by(index).collect();
+        for held_index in held {
+            self.take_attachment(held_index);
+        }
     }
 
-    /// The shape that a prop is to have at `index`, if it is animated and not at its first frame.
-    fn pose_for(&self, index: usize, prop: Prop) -> Option<Arc<Shape>> {
-        let key_frames = self.model(prop.model).key_frames.as_ref()?;
-        if prop.frame == 0 && prop.blend == 0.0 {
-            return None;
+    /// Stores a prop, and takes along any that are fixed to it.
+    pub(super) fn store_prop(&mut self, index: usize, prop: Prop) {
+        self.store_instance(index, prop);
+        let mut waiting: Vec<usize> = self.held_by(index).collect();
+        while let Some(held) = waiting.pop() {
+            self.store_instance(held, self.props[held].prop);
+            waiting.extend(self.held_by(held));
         }
-        if let Some(old) = self.props.get(index)
-            && old.prop.model == prop.model
-            && old.prop.frame == prop.frame
-            && old.prop.blend == prop.blend
-            && old.pose.is_some()
-        {
-            return old.pose.clone();
-        }
-        let mesh = key_frames.pose(prop.frame, clamp_or(prop.blend, 0.0..=1.0, 0.0));
-        Some(Arc::new(Shape::Mesh(mesh)))
     }
 
-    fn store_prop(&mut self, index: usize, prop: Prop) {
+    fn store_instance(&mut self, index: usize, prop: Prop) {
+        let prop = self.at_bone(index, prop);
         let mut instance = PropInstance::new(prop, self.model(prop.model));
         instance.is_shown &= prop.model.0 < self.models.len();
-        instance.pose = self.pose_for(index, prop);
+        if let Some(old) = self.props.get_mut(index) {
+            instance.rig_state = std::mem::take(&mut old.rig_state);
+            if prop.frame != old.prop.frame || prop.blend != old.prop.blend {
+                instance.rig_state.pose.take();
+            }
+        }
         let sphere = instance.sphere(self.model(prop.model));
         store(&mut self.spheres, index, sphere);
         store(&mut self.props, index, instance);

@@ -1,115 +1,88 @@
-//! Copying the triangles of every node into one soup, in the scene's space.
+//! Copying the triangles of every node into one rig, and one soup that shows the rig at rest.
 
-use std::collections::BTreeSet;
+use glam::{DAffine3, DVec2, Vec2, Vec3};
 
-use glam::{DMat3, DMat4, DVec2, DVec3, Vec2, Vec3};
-
-use super::accessors;
 use super::file::GltfFile;
-use super::json::{GltfNode, GltfSkin, Primitive, item};
+use super::joints::{MeshJoints, instance_placements};
+use super::json::{GltfMesh, GltfNode, Primitive, item};
 use super::materials::{BaseMaterial, PictureMapping};
-use super::totals::GeometryCounts;
+use super::nodes::{self, SceneNode};
+use super::primitive::PrimitiveReader;
+use super::totals::{GeometryCounts, instance_count};
 use crate::load::bytes::Cause;
-use crate::load::mesh::normals::NO_NORMAL;
-use crate::load::mesh::{MAX_COORDINATE, to_z_up};
+use crate::load::mesh::clips::morph_target;
+use crate::load::mesh::{MAX_COORDINATE, far_origin};
+use crate::math::Aabb;
+use crate::mesh::animation::{MeshVertex, Rig, Skin};
 use crate::mesh::{Face, Soup};
 
-/// The triangles of the whole scene.
-///
-/// A vertex has the same index in the soup's positions, normals, texture coordinates and colours.
-#[derive(Default)]
+/// The triangles of the whole scene. A vertex has the same index in the rig's skin and in each of the soup's lists.
 pub struct SceneGeometry {
+    pub rig: Rig,
     pub soup: Soup,
-    /// What the file has and the soup lacks, for a warning.
-    pub left_out: BTreeSet<&'static str>,
+    /// The point that the rig's root and the soup's positions are relative to.
+    pub origin: Vec3,
+    /// For each of the file's nodes, its index in the rig's skeleton, if it is in the scene.
+    pub places: Vec<Option<usize>>,
 }
 
-/// `transforms` has each node's transform to the scene's space, if it is in the scene.
 pub fn build(
     file: &GltfFile,
     materials: &[BaseMaterial],
-    transforms: &[Option<DMat4>],
+    scene_nodes: &[SceneNode],
     counts: GeometryCounts,
 ) -> Result<SceneGeometry, Cause> {
-    let mut geometry = SceneGeometry::default();
+    let (skeleton, places) = nodes::skeleton(&file.json, scene_nodes);
+    let rest_matrices = skeleton.matrices(&[]);
+    let rig = Rig { skeleton, joints: Vec::new(), skin: Skin::default(), clips: Vec::new() };
+    let mut geometry = SceneGeometry { rig, soup: Soup::default(), origin: Vec3::ZERO, places };
     let no_memory = |_| format!("there is not enough memory for its {} triangles", counts.triangles);
     geometry.soup.faces.try_reserve_exact(counts.triangles).map_err(no_memory)?;
-    geometry.soup.positions.try_reserve_exact(counts.vertices).map_err(no_memory)?;
-    geometry.soup.normals.try_reserve_exact(counts.vertices).map_err(no_memory)?;
+    geometry.rig.skin.vertices.try_reserve_exact(counts.vertices).map_err(no_memory)?;
 
-    let mut builder = GeometryBuilder { file, materials, transforms, geometry };
+    let mut builder = GeometryBuilder { file, materials, rest_matrices, geometry };
     for (index, node) in file.json.nodes.iter().enumerate() {
-        if let Some(transform) = transforms[index] {
-            builder.add_node(node, transform).map_err(|cause| format!("node {index}: {cause}"))?;
+        if let Some(part) = builder.geometry.places[index]
+            && scene_nodes[part - 1].is_visible
+        {
+            builder.add_node(node, part).map_err(|cause| format!("node {index}: {cause}"))?;
         }
     }
-    Ok(builder.geometry)
+
+    let mut geometry = builder.geometry;
+    let bounds = geometry.put_soup_at_rest(scene_nodes)?;
+    if let Some(origin) = far_origin(bounds) {
+        let root = &mut geometry.rig.skeleton.nodes[0];
+        root.rest_matrix.translation = -origin.as_dvec3();
+        root.rest.translation = -origin.as_dvec3();
+        geometry.origin = origin;
+        geometry.put_soup_at_rest(scene_nodes)?;
+    }
+    Ok(geometry)
 }
 
-/// The transforms from a mesh's space to the scene's.
-struct MeshPose {
-    /// The transform of the node that shows the mesh.
-    node: DMat4,
-    /// The transform of each joint, if the mesh is skinned.
-    joints: Vec<DMat4>,
-}
-
-impl MeshPose {
-    /// A skinned vertex follows a weighted sum of its joints, and not its node.
-    fn blend_joints(&self, joint_indices: &[f64; 4], weights: &[f64; 4]) -> DMat4 {
-        let mut sum = DMat4::ZERO;
-        for (&joint_index, &weight) in joint_indices.iter().zip(weights) {
-            if let Some(&joint) = self.joints.get(joint_index as usize) {
-                sum += joint * weight;
+impl SceneGeometry {
+    /// Gives the soup its positions and normals, and returns the box around them.
+    fn put_soup_at_rest(&mut self, scene_nodes: &[SceneNode]) -> Result<Aabb, Cause> {
+        let Self { rig, soup, .. } = self;
+        let deformation = rig.deformation(&[], &[]);
+        let vertex_count = rig.skin.vertices.len();
+        soup.positions = Vec::with_capacity(vertex_count);
+        soup.normals = Vec::with_capacity(vertex_count);
+        for index in 0..vertex_count {
+            let MeshVertex { position, normal } = rig.vertex(&deformation, index);
+            let weights = rig.skin.weights_of(index);
+            // At rest, only a matrix that is NaN or far too large hides a joint.
+            let has_bad_matrix =
+                weights.iter().any(|weight| deformation.joints[weight.joint as usize].is_hidden());
+            if has_bad_matrix || !position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
+                let node = scene_nodes[rig.joints[weights[0].joint as usize].part - 1].index;
+                return Err(format!("node {node}: its place makes a vertex NaN or beyond ±1e9"));
             }
+            soup.positions.push(position);
+            soup.normals.push(normal.normalize_or_zero());
         }
-        sum
-    }
-
-    /// Whether the mesh is reflected, which reverses the winding of its triangles.
-    fn is_mirrored(&self) -> bool {
-        self.joints.first().unwrap_or(&self.node).determinant() < 0.0
-    }
-}
-
-/// The inverse transpose of a transform, which keeps normals at right angles to a surface that is stretched.
-fn for_normals(transform: DMat4) -> DMat3 {
-    DMat3::from_mat4(transform).inverse().transpose()
-}
-
-/// The vertices of one primitive.
-#[derive(Clone, Copy)]
-struct PrimitiveVertices<'a> {
-    file: &'a GltfFile<'a>,
-    primitive: &'a Primitive,
-    /// The index in the soup of the first vertex.
-    first: usize,
-    count: usize,
-}
-
-impl PrimitiveVertices<'_> {
-    /// The values of a vertex attribute. The list is empty if the primitive lacks it, and never longer than `count`.
-    fn attribute<const N: usize>(&self, name: &str) -> Result<Vec<[f64; N]>, Cause> {
-        match self.primitive.attribute(name) {
-            Some(accessor) => accessors::read(self.file, accessor, self.count),
-            None => Ok(Vec::new()),
-        }
-    }
-
-    /// The index in the soup of each vertex that the primitive joins into triangles.
-    fn indices(&self, index_count: usize) -> Result<Vec<u32>, Cause> {
-        let Some(accessor) = self.primitive.indices else {
-            return Ok((self.first as u32..(self.first + self.count) as u32).collect());
-        };
-        let mut indices = Vec::with_capacity(index_count);
-        for [index] in accessors::read(self.file, accessor, index_count)? {
-            let index = index as usize;
-            if index >= self.count {
-                return Err(format!("it has the index {index}, but only {} vertices", self.count));
-            }
-            indices.push((self.first + index) as u32);
-        }
-        Ok(indices)
+        Ok(Aabb::around(soup.positions.iter().copied()))
     }
 }
 
@@ -117,114 +90,120 @@ struct GeometryBuilder<'a> {
     file: &'a GltfFile<'a>,
     /// The file's materials, and last the one for primitives that name none.
     materials: &'a [BaseMaterial],
-    transforms: &'a [Option<DMat4>],
+    /// The transform to model space of each node of the skeleton, at rest.
+    rest_matrices: Vec<DAffine3>,
     geometry: SceneGeometry,
 }
 
 impl GeometryBuilder<'_> {
-    fn add_node(&mut self, node: &GltfNode, transform: DMat4) -> Result<(), Cause> {
+    /// `part` is the node's index in the skeleton.
+    fn add_node(&mut self, node: &GltfNode, part: usize) -> Result<(), Cause> {
         let json = &self.file.json;
-        let Some(mesh) = node.mesh else { return Ok(()) };
-        let mut pose = MeshPose { node: transform, joints: Vec::new() };
+        let Some(mesh_index) = node.mesh else { return Ok(()) };
+        let mesh = item(&json.meshes, "mesh", mesh_index)?;
+
+        let target_count = mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0);
+        let default_weights = if node.weights.is_empty() { &mesh.weights } else { &node.weights };
+        let rest_weights = &mut self.geometry.rig.skeleton.nodes[part].rest_weights;
+        rest_weights.extend(default_weights.iter().take(target_count));
+        rest_weights.resize(target_count, 0.0);
+
+        let in_mesh = |cause| format!("mesh {mesh_index}: {cause}");
         if let Some(skin) = node.skin {
-            self.geometry.left_out.insert("the motion of skins, which stand in their rest pose");
-            pose.joints = self.joint_transforms(item(&json.skins, "skin", skin)?)?;
+            let joints = MeshJoints::skinned(
+                self.file,
+                item(&json.skins, "skin", skin)?,
+                part,
+                &self.geometry.places,
+            )?;
+            return self.add_mesh(mesh, part, joints).map_err(in_mesh);
         }
-        for primitive in &item(&json.meshes, "mesh", mesh)?.primitives {
-            self.add_primitive(primitive, &pose).map_err(|cause| format!("mesh {mesh}: {cause}"))?;
+        let placements = match node.instances() {
+            Some(attributes) => instance_placements(self.file, attributes, instance_count(json, node)?)?,
+            None => vec![DAffine3::IDENTITY],
+        };
+        for placement in placements {
+            self.add_mesh(mesh, part, MeshJoints::rigid(part, placement)).map_err(in_mesh)?;
         }
         Ok(())
     }
 
-    fn joint_transforms(&self, skin: &GltfSkin) -> Result<Vec<DMat4>, Cause> {
-        let inverse_binds = match skin.inverse_bind_matrices {
-            Some(accessor) => accessors::read::<16>(self.file, accessor, skin.joints.len())?,
-            None => Vec::new(),
-        };
-        let mut joints = Vec::new();
-        for (joint, &node) in skin.joints.iter().enumerate() {
-            let joint_to_scene =
-                self.transforms.get(node as usize).copied().flatten().unwrap_or(DMat4::IDENTITY);
-            let mesh_to_joint = inverse_binds.get(joint).map_or(DMat4::IDENTITY, DMat4::from_cols_array);
-            joints.push(joint_to_scene * mesh_to_joint);
+    fn add_mesh(&mut self, mesh: &GltfMesh, part: usize, mut joints: MeshJoints) -> Result<(), Cause> {
+        for primitive in &mesh.primitives {
+            self.add_primitive(primitive, part, &mut joints)?;
         }
-        Ok(joints)
+        Ok(())
     }
 
-    fn add_primitive(&mut self, primitive: &Primitive, pose: &MeshPose) -> Result<(), Cause> {
+    fn add_primitive(
+        &mut self,
+        primitive: &Primitive,
+        part: usize,
+        joints: &mut MeshJoints,
+    ) -> Result<(), Cause> {
         let Some(topology) = primitive.topology() else { return Ok(()) };
         let counts = GeometryCounts::of_primitive(&self.file.json, primitive)?;
         if counts.triangles == 0 {
             return Ok(());
         }
+        let is_mirrored = joints.is_mirrored(&self.rest_matrices);
+        let reader = PrimitiveReader::new(self.file, primitive, topology, counts, is_mirrored)?;
+        let first = self.geometry.rig.skin.vertices.len();
+        let vertices = reader.vertices()?;
+        self.add_to_skin(&reader, &vertices, joints)?;
+
+        for (index, target) in primitive.targets.iter().enumerate() {
+            let offsets = reader
+                .offsets(target, &vertices)
+                .map_err(|cause| format!("morph target {index}: {cause}"))?;
+            if let Some(target) = morph_target(first, &offsets) {
+                self.geometry.rig.skeleton.nodes[part].morph_targets.push((index, target));
+            }
+        }
+
         let material = primitive.material.unwrap_or(self.materials.len() as u32 - 1);
         let mapping = self.materials[material as usize].picture.as_ref();
-
-        let first = self.geometry.soup.positions.len();
-        let vertices = PrimitiveVertices { file: self.file, primitive, first, count: counts.vertices };
-        self.add_positions_and_normals(vertices, pose)?;
         if let Some(mapping) = mapping {
-            self.add_uvs(vertices, mapping)?;
+            self.add_uvs(&reader, first, mapping)?;
         }
-        let colours = vertices.attribute::<4>("COLOR_0")?;
+        let colours = reader.attribute::<4>("COLOR_0")?;
         self.materials[material as usize].add_vertex_colours(&colours, first, &mut self.geometry.soup);
 
-        let indices = vertices.indices(counts.indices)?;
-        let is_mirrored = pose.is_mirrored();
-        let soup = &mut self.geometry.soup;
-        for triangle in 0..counts.triangles {
-            let mut corners = topology.corners(triangle).map(|place| indices[place]);
-            if is_mirrored {
-                corners.swap(1, 2);
-            }
-            let has_normals = corners.iter().all(|&corner| soup.normals[corner as usize] != Vec3::ZERO);
-            let normals = if has_normals { corners } else { [NO_NORMAL; 3] };
+        for triangle in &reader.triangles {
+            let corners = triangle.map(|vertex| first as u32 + vertex);
             let uvs = if mapping.is_some() { corners } else { [0; 3] };
-            soup.faces.push(Face { positions: corners, normals, uvs, material });
+            self.geometry.soup.faces.push(Face { positions: corners, normals: corners, uvs, material });
         }
         Ok(())
     }
 
-    /// A vertex that has no normal gets a zero one.
-    fn add_positions_and_normals(
+    fn add_to_skin(
         &mut self,
-        vertices: PrimitiveVertices,
-        pose: &MeshPose,
+        reader: &PrimitiveReader,
+        vertices: &[MeshVertex],
+        joints: &mut MeshJoints,
     ) -> Result<(), Cause> {
-        let positions = vertices.attribute::<3>("POSITION")?;
-        let normals = vertices.attribute::<3>("NORMAL")?;
-        let is_skinned = !pose.joints.is_empty();
-        let joint_indices = if is_skinned { vertices.attribute::<4>("JOINTS_0")? } else { Vec::new() };
-        let weights = if is_skinned { vertices.attribute::<4>("WEIGHTS_0")? } else { Vec::new() };
-        let node_for_normals = for_normals(pose.node);
-
-        for (vertex, &position) in positions.iter().enumerate() {
-            let mut transform = pose.node;
-            let mut normal_transform = node_for_normals;
-            if let Some(joint_indices) = joint_indices.get(vertex)
-                && let Some(weights) = weights.get(vertex)
-            {
-                transform = pose.blend_joints(joint_indices, weights);
-                normal_transform = for_normals(transform);
-            }
-
-            let position = (transform * DVec3::from(position).extend(1.0)).truncate();
-            if !position.abs().cmple(DVec3::splat(MAX_COORDINATE.into())).all() {
-                return Err(format!("vertex {vertex} is NaN or beyond ±1e9"));
-            }
-            let stored_normal = DVec3::from(normals.get(vertex).copied().unwrap_or_default());
-            let normal = (normal_transform * stored_normal).normalize_or_zero();
-            self.geometry.soup.positions.push(to_z_up(position.as_vec3().into()));
-            self.geometry.soup.normals.push(to_z_up(normal.as_vec3().into()));
+        let rig = &mut self.geometry.rig;
+        let sets = if joints.is_skinned() { reader.joint_sets()? } else { Vec::new() };
+        let mut weights = Vec::new();
+        for (index, &vertex) in vertices.iter().enumerate() {
+            joints.weigh(&sets, index, &mut rig.joints, &mut weights);
+            rig.skin.push(vertex, &weights);
         }
         Ok(())
     }
 
-    fn add_uvs(&mut self, vertices: PrimitiveVertices, mapping: &PictureMapping) -> Result<(), Cause> {
-        let mut stored_uvs = vertices.attribute::<2>(&format!("TEXCOORD_{}", mapping.uv_set))?;
-        stored_uvs.resize(vertices.count, [0.0; 2]);
+    /// `first` is the index of the primitive's first vertex. Its vertices are already in the skin.
+    fn add_uvs(
+        &mut self,
+        reader: &PrimitiveReader,
+        first: usize,
+        mapping: &PictureMapping,
+    ) -> Result<(), Cause> {
+        let mut stored_uvs = reader.attribute::<2>(&format!("TEXCOORD_{}", mapping.uv_set))?;
+        stored_uvs.resize(self.geometry.rig.skin.vertices.len() - first, [0.0; 2]);
         let uvs = &mut self.geometry.soup.uvs;
-        uvs.resize(vertices.first, Vec2::ZERO);
+        uvs.resize(first, Vec2::ZERO);
         uvs.extend(stored_uvs.into_iter().map(|stored| mapping.uv(DVec2::from(stored).as_vec2())));
         Ok(())
     }

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
+use super::animation_json::{GltfAnimation, GltfMorphTarget, InstanceAttributes, NodeExtensions};
 use super::integers::{HoldsIntegers, WholeNumber, integers};
 use crate::load::bytes::Cause;
 
@@ -41,7 +41,7 @@ pub struct GltfDocument {
     pub scenes: Vec<GltfScene>,
     pub nodes: Vec<GltfNode>,
     pub skins: Vec<GltfSkin>,
-    pub animations: Vec<IgnoredAny>,
+    pub animations: Vec<GltfAnimation>,
     pub meshes: Vec<GltfMesh>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
@@ -64,6 +64,7 @@ pub struct GltfScene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct GltfNode {
+    pub name: String,
     #[serde(deserialize_with = "integers")]
     pub children: Vec<ItemIndex>,
     #[serde(deserialize_with = "integers")]
@@ -71,11 +72,27 @@ pub struct GltfNode {
     #[serde(deserialize_with = "integers")]
     pub skin: Option<ItemIndex>,
     /// The transform to the parent's space, column by column. The box keeps a node that has none small.
-    pub matrix: Option<Box<[f32; 16]>>,
-    pub scale: Option<[f32; 3]>,
+    pub matrix: Option<Box<[f64; 16]>>,
+    pub scale: Option<[f64; 3]>,
     /// A unit quaternion, as x, y, z and w.
-    pub rotation: Option<[f32; 4]>,
-    pub translation: Option<[f32; 3]>,
+    pub rotation: Option<[f64; 4]>,
+    pub translation: Option<[f64; 3]>,
+    /// The weights of its mesh's morph targets, in place of the mesh's own.
+    pub weights: Vec<f32>,
+    extensions: Option<Box<NodeExtensions>>,
+}
+
+impl GltfNode {
+    pub fn is_visible(&self) -> bool {
+        let visibility = self.extensions.as_ref().and_then(|extensions| extensions.visibility.as_ref());
+        visibility.is_none_or(|visibility| visibility.visible != Some(false))
+    }
+
+    /// What places the copies of its mesh, if it has several. A skinned mesh has only one.
+    pub fn instances(&self) -> Option<&InstanceAttributes> {
+        let instancing = self.extensions.as_ref()?.instancing.as_ref()?;
+        if self.skin.is_none() { Some(&instancing.attributes) } else { None }
+    }
 }
 
 #[derive(Deserialize)]
@@ -92,6 +109,9 @@ pub struct GltfSkin {
 #[derive(Deserialize)]
 pub struct GltfMesh {
     pub primitives: Vec<Primitive>,
+    /// The weights of its morph targets at rest.
+    #[serde(default)]
+    pub weights: Vec<f32>,
 }
 
 /// The part of a mesh that has one material.
@@ -99,6 +119,8 @@ pub struct GltfMesh {
 pub struct Primitive {
     /// The accessor of each vertex attribute, under a name such as `POSITION` or `TEXCOORD_0`.
     attributes: BTreeMap<String, WholeNumber>,
+    #[serde(default)]
+    pub targets: Vec<GltfMorphTarget>,
     /// An accessor of vertex indices. With none, the vertices are used in order.
     #[serde(default, deserialize_with = "integers")]
     pub indices: Option<ItemIndex>,
@@ -121,6 +143,15 @@ impl Primitive {
     /// The accessor of a vertex attribute.
     pub fn attribute(&self, name: &str) -> Option<ItemIndex> {
         self.attributes.get(name).copied().map(ItemIndex::from_written)
+    }
+
+    /// How many sets of four joints and four weights each vertex has.
+    pub fn joint_set_count(&self) -> usize {
+        let has_set = |set: &usize| {
+            self.attribute(&format!("JOINTS_{set}")).is_some()
+                && self.attribute(&format!("WEIGHTS_{set}")).is_some()
+        };
+        (0..).take_while(has_set).count()
     }
 
     /// `None` for points and lines.

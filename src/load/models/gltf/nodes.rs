@@ -1,34 +1,38 @@
 //! The tree of nodes: which of them are in the scene, and where.
 
-use glam::{DMat4, DQuat, Quat, Vec3};
+use glam::{DAffine3, DMat3, DMat4, DVec3};
 
 use super::json::{GltfDocument, GltfNode, ItemIndex, item};
 use crate::load::bytes::Cause;
+use crate::mesh::animation::{LocalTransform, Skeleton, SkeletonNode};
 
 /// A node that is in the scene.
 #[derive(Clone, Copy)]
 pub struct SceneNode {
     pub index: ItemIndex,
     parent: Option<ItemIndex>,
+    /// Whether its mesh shows. The file can hide a node, with all that are under it.
+    pub is_visible: bool,
 }
 
 /// The nodes of the scene, each after its parent.
 pub fn in_scene(json: &GltfDocument) -> Result<Vec<SceneNode>, Cause> {
     let mut stack: Vec<SceneNode> =
-        roots(json)?.into_iter().map(|index| SceneNode { index, parent: None }).collect();
+        roots(json)?.into_iter().map(|index| SceneNode { index, parent: None, is_visible: true }).collect();
     let mut is_visited = vec![false; json.nodes.len()];
     let mut scene_nodes = Vec::new();
 
-    while let Some(scene_node) = stack.pop() {
+    while let Some(mut scene_node) = stack.pop() {
         let index = scene_node.index;
         let node = item(&json.nodes, "node", index)?;
         if is_visited[index as usize] {
             return Err(format!("node {index} contains itself, or has two parents"));
         }
         is_visited[index as usize] = true;
+        scene_node.is_visible &= node.is_visible();
         scene_nodes.push(scene_node);
         for &child in &node.children {
-            stack.push(SceneNode { index: child, parent: Some(index) });
+            stack.push(SceneNode { index: child, parent: Some(index), is_visible: scene_node.is_visible });
         }
     }
     Ok(scene_nodes)
@@ -48,23 +52,27 @@ fn roots(json: &GltfDocument) -> Result<Vec<ItemIndex>, Cause> {
     Ok((0..json.nodes.len() as ItemIndex).filter(|&index| !is_child[index as usize]).collect())
 }
 
-/// Each node's transform to the scene's space. It is `None` for a node that is not in the scene.
-pub fn transforms(json: &GltfDocument, scene_nodes: &[SceneNode]) -> Vec<Option<DMat4>> {
-    let mut transforms: Vec<Option<DMat4>> = vec![None; json.nodes.len()];
-    for &SceneNode { index, parent } in scene_nodes {
-        let parent_to_scene =
-            parent.and_then(|parent| transforms[parent as usize]).unwrap_or(DMat4::IDENTITY);
-        transforms[index as usize] = Some(parent_to_scene * to_parent(&json.nodes[index as usize]));
+/// The skeleton, and for each of the file's nodes its index there. After its root come the `scene_nodes`, in their order.
+pub fn skeleton(json: &GltfDocument, scene_nodes: &[SceneNode]) -> (Skeleton, Vec<Option<usize>>) {
+    let y_up_to_z_up = DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y);
+    let mut nodes = vec![SkeletonNode::new(0, DAffine3::from_mat3(y_up_to_z_up))];
+    let mut places = vec![None; json.nodes.len()];
+    for &SceneNode { index, parent, .. } in scene_nodes {
+        let parent = parent.and_then(|parent| places[parent as usize]).unwrap_or(0);
+        places[index as usize] = Some(nodes.len());
+        nodes.push(skeleton_node(&json.nodes[index as usize], parent));
     }
-    transforms
+    (Skeleton { nodes }, places)
 }
 
-fn to_parent(node: &GltfNode) -> DMat4 {
+fn skeleton_node(node: &GltfNode, parent: usize) -> SkeletonNode {
+    let name = node.name.clone();
     if let Some(matrix) = &node.matrix {
-        return DMat4::from_cols_array(&matrix.map(f64::from));
+        let matrix = DAffine3::from_mat4(DMat4::from_cols_array(matrix));
+        return SkeletonNode { name, ..SkeletonNode::new(parent, matrix) };
     }
-    let scale = node.scale.map_or(Vec3::ONE, Vec3::from);
-    let rotation = node.rotation.map_or(DQuat::IDENTITY, |rotation| Quat::from_array(rotation).as_dquat());
-    let translation = node.translation.map_or(Vec3::ZERO, Vec3::from);
-    DMat4::from_scale_rotation_translation(scale.as_dvec3(), rotation, translation.as_dvec3())
+    let scale = node.scale.unwrap_or([1.0; 3]);
+    let rotation = node.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]);
+    let rest = LocalTransform::new(scale, rotation, node.translation.unwrap_or_default());
+    SkeletonNode { name, rest, ..SkeletonNode::new(parent, rest.matrix()) }
 }

@@ -29,6 +29,7 @@ use glam::Vec3;
 use crate::load::error::{Error, Warnings};
 use crate::load::files::Files;
 use crate::load::mesh::colours::{DEFAULT_GREY, to_rgb};
+use crate::load::mesh::far_origin;
 use crate::load::mesh::{to_z_up, vertex_colours};
 use crate::load::text;
 use crate::math::Aabb;
@@ -38,9 +39,6 @@ use crate::scene::{Model, Shape};
 use materials::ObjMaterial;
 use parse::{ParseFailure, ParsedObj};
 use repair::ObjRepairer;
-
-/// A model is far from its origin if the distance is over this many times its size.
-const FAR_RATIO: f32 = 256.0;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
     let parsed = parse_precisely(&text::decode(&files.read(path)?));
@@ -65,8 +63,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
 
 /// Returns the geometry, and the point in the file's coordinates that its positions are relative to.
 ///
-/// An `f32` has 24 bits of precision, so a small model far from the origin would lose its shape. Such a file is
-/// parsed a second time, with positions relative to its centre.
+/// A small model that is far from zero is parsed a second time, with positions relative to its centre.
 fn parse_precisely(text: &str) -> Result<(ParsedObj, Vec3), ParseFailure> {
     let parse_repaired = |origin| parse::parse(text, Some(ObjRepairer::new(text, origin)));
     let obj = match parse::parse(text, None) {
@@ -75,10 +72,7 @@ fn parse_precisely(text: &str) -> Result<(ParsedObj, Vec3), ParseFailure> {
     };
 
     let bounds = Aabb::around(obj.mesh.positions.as_chunks().0.iter().map(|&position| position.into()));
-    let centre = bounds.centre();
-    if centre.length() <= FAR_RATIO * bounds.size().length() {
-        return Ok((obj, Vec3::ZERO));
-    }
+    let Some(centre) = far_origin(bounds) else { return Ok((obj, Vec3::ZERO)) };
     drop(obj);
     Ok((parse_repaired(centre)?, centre))
 }

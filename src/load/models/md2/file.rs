@@ -1,25 +1,15 @@
-//! Quake II's models: one list of triangles, and key frames that each hold every vertex as three bytes.
-//!
-//! The file also picks each vertex's normal from a table in the game. Here normals are computed from the triangles.
+//! The bytes of an MD2 file: a header, one list of triangles, and key frames that each hold every vertex as three bytes.
 
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::{Vec2, Vec3};
 
 use crate::load::bytes::{Cause, Reader};
-use crate::load::error::{Error, Warnings, excerpt};
+use crate::load::error::Error;
 use crate::load::files::Files;
-use crate::load::mesh::colours::DEFAULT_GREY;
-use crate::load::mesh::textures::texture_as_used;
-use crate::load::picture;
-use crate::math::Aabb;
-use crate::mesh::{AnimationClip, Face, KeyFrames, Soup};
-use crate::palette::Texture;
-use crate::scene::{Model, Shape};
+use crate::mesh::{Face, Soup};
 
-pub const FRAMES_PER_SECOND: f32 = 10.0;
-
+const MAX_FRAMES: usize = 4096;
 const MAX_TRIANGLES: usize = 65_536;
 /// The limit on the vertices of all frames together.
 const MAX_VERTICES: usize = 1 << 24;
@@ -34,9 +24,6 @@ const FRAME_NAME_BYTES: usize = 16;
 const FRAME_HEADER_BYTES: usize = 24 + FRAME_NAME_BYTES;
 /// A vertex is x, y, z and the index of a normal.
 const VERTEX_BYTES: usize = 4;
-
-/// The extensions that are tried for a skin, in order.
-const SKIN_EXTENSIONS: [&str; 5] = ["pcx", "png", "tga", "jpg", "bmp"];
 
 /// Where a list starts in the file, and how many records it has.
 #[derive(Clone, Copy)]
@@ -64,7 +51,23 @@ struct Md2Header {
     frames: RecordList,
 }
 
-pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
+pub struct Md2File {
+    /// The faces and their texture coordinates, which all frames share. It has no positions or normals.
+    pub soup: Soup,
+    /// There is at least one frame.
+    pub frames: Vec<Md2Frame>,
+    /// The names of the skins.
+    pub skins: Vec<String>,
+    /// The width and height that the texture coordinates assume.
+    pub skin_size: Vec2,
+}
+
+pub struct Md2Frame {
+    pub name: String,
+    pub positions: Vec<Vec3>,
+}
+
+pub fn read(files: &dyn Files, path: &Path) -> Result<Md2File, Error> {
     let start = files.read_part(path, 0, HEADER_BYTES)?;
     let Some(header) = start.strip_prefix(b"IDP2") else {
         return Err(Error::new(path, "is not a Quake II model: it does not start with IDP2"));
@@ -73,48 +76,27 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
 
     let bytes = files.read(path)?;
     let soup = read_triangles(&bytes, &header).map_err(|cause| Error::at(path, "the triangles", cause))?;
-    let mut key_frames = KeyFrames { soup, frames: Vec::new(), animations: Vec::new() };
+    let mut frames = Vec::new();
     for number in 0..header.frames.count {
-        let added = add_frame(&bytes, &header, number, &mut key_frames);
-        added.map_err(|cause| Error::at(path, format!("frame {number}"), cause))?;
+        let frame = read_frame(&bytes, &header, number);
+        frames.push(frame.map_err(|cause| Error::at(path, format!("frame {number}"), cause))?);
     }
 
     let skins = header.skins.records::<SKIN_NAME_BYTES>(&bytes);
     let skins = skins.map_err(|cause| Error::at(path, "the skins", cause))?;
-    let skin_names: Vec<String> = skins.iter().map(|name| text_of(name)).collect();
-    let mut warnings = Warnings::default();
-    let skin = load_skin(files, path, &skin_names, &key_frames).unwrap_or_else(|error| {
-        warnings.add(error);
-        Texture::plain(DEFAULT_GREY)
-    });
-    key_frames.soup.materials.push(skin);
-
-    let mut model = Model::new(Shape::Mesh(key_frames.pose(0, 0.0)), warnings.into_list());
-    model.key_frames = Some(key_frames.into());
-    Ok(model)
+    let skins = skins.iter().map(|name| text_of(name)).collect();
+    Ok(Md2File { soup, frames, skins, skin_size: header.skin_size })
 }
 
-/// The frames of the animation with this name or, with no name, of the first. `None` if the model has none.
-pub fn animation_of(model: &Model, name: Option<&str>) -> Result<Option<Range<usize>>, Cause> {
-    const MAX_NAMES_LISTED: usize = 64;
-    let Some(name) = name else {
-        if model.frames() <= 1 {
-            return Ok(None);
-        }
-        return Ok(model.animations().next().map(|(_, frames)| frames));
-    };
-    if let Some(frames) = model.animation(name) {
-        return Ok(Some(frames));
+/// Holds the frames to their limits. Each takes a pass over the triangles, for its normals.
+pub fn check_frame_count(frame_count: usize, triangle_count: usize) -> Result<(), Cause> {
+    if frame_count > MAX_FRAMES || frame_count * triangle_count > 2 * MAX_VERTICES {
+        let limits = format!("{MAX_FRAMES} frames, and {} triangles in all frames", 2 * MAX_VERTICES);
+        return Err(format!(
+            "there are {frame_count} frames of {triangle_count} triangles; the limits are {limits}"
+        ));
     }
-
-    let names: Vec<String> =
-        model.animations().take(MAX_NAMES_LISTED).map(|(name, _)| excerpt(name)).collect();
-    let hint = if names.is_empty() {
-        "only an MD2 has named animations".into()
-    } else {
-        format!("it has {}", names.join(", "))
-    };
-    Err(format!("has no animation `{}`: {hint}", excerpt(name)))
+    Ok(())
 }
 
 /// Reads the header, after its signature, and holds its counts to the limits.
@@ -145,6 +127,7 @@ fn read_header(mut header: Reader) -> Result<Md2Header, Cause> {
             format!("1 to {MAX_TRIANGLES} triangles, and 1 to {MAX_VERTICES} vertices in all frames");
         return Err(format!("there are {counts}; the limits are {limits}"));
     }
+    check_frame_count(frame_count, triangle_count)?;
     if skin_count > MAX_SKINS {
         return Err(format!("there are {skin_count} skins; the limit is {MAX_SKINS}"));
     }
@@ -192,30 +175,16 @@ fn read_corners(record: &mut Reader) -> Result<[u32; 3], Cause> {
     Ok([first, third, second].map(u32::from))
 }
 
-fn add_frame(
-    bytes: &[u8],
-    header: &Md2Header,
-    number: usize,
-    key_frames: &mut KeyFrames,
-) -> Result<(), Cause> {
+fn read_frame(bytes: &[u8], header: &Md2Header, number: usize) -> Result<Md2Frame, Cause> {
     let all_frames = Reader(bytes).at(header.frames.start)?;
     let mut frame = all_frames.at(number.saturating_mul(header.frame_bytes))?;
     let scale = read_vector(&mut frame)?;
     let offset = read_vector(&mut frame)?;
-    let frame_name = text_of(frame.take(FRAME_NAME_BYTES)?);
+    let name = text_of(frame.take(FRAME_NAME_BYTES)?);
 
     let vertices = frame.records::<VERTEX_BYTES>(header.vertex_count)?;
     let to_position = |&[x, y, z, _]: &[u8; 4]| Vec3::new(x.into(), y.into(), z.into()) * scale + offset;
-    let positions: Vec<Vec3> = vertices.iter().map(to_position).collect();
-    let bounds = Aabb::around(positions.iter().copied());
-    key_frames.frames.push((positions, bounds));
-
-    let name = animation_name(&frame_name);
-    match key_frames.animations.last_mut() {
-        Some(animation) if animation.name == name => animation.frames.end += 1,
-        _ => key_frames.animations.push(AnimationClip { name: name.into(), frames: number..number + 1 }),
-    }
-    Ok(())
+    Ok(Md2Frame { name, positions: vertices.iter().map(to_position).collect() })
 }
 
 fn read_vector(frame: &mut Reader) -> Result<Vec3, Cause> {
@@ -226,56 +195,8 @@ fn read_vector(frame: &mut Reader) -> Result<Vec3, Cause> {
     Ok(vector)
 }
 
-/// A frame's name is its animation's and then a number of up to two digits: `run6`, or `pain304` of `pain3`.
-fn animation_name(frame_name: &str) -> &str {
-    let digit_count = frame_name.bytes().rev().take(2).take_while(u8::is_ascii_digit).count();
-    frame_name[..frame_name.len() - digit_count].trim_end_matches(['_', '.', ' '])
-}
-
 /// The text before the first zero byte.
 fn text_of(bytes: &[u8]) -> String {
     let before_zero = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
     String::from_utf8_lossy(before_zero).into()
-}
-
-fn load_skin(
-    files: &dyn Files,
-    path: &Path,
-    names: &[String],
-    key_frames: &KeyFrames,
-) -> Result<Texture, Error> {
-    // Only the first skin is drawn. Looking for the others records them as files of this model.
-    for name in names.iter().skip(1) {
-        find_named_skin(files, path, name);
-    }
-    let picture = picture::read(files, &find_skin(files, path, names.first())?)?;
-
-    let (first_positions, _) = &key_frames.frames[0];
-    let first_pose = Soup { positions: first_positions.clone(), ..key_frames.soup.clone() };
-    let faces: Vec<&Face> = first_pose.faces.iter().collect();
-    Ok(texture_as_used(&first_pose, &faces, &picture))
-}
-
-/// The skin that the file names. Failing that, it is a picture named like the model, or `skin`.
-fn find_skin(files: &dyn Files, path: &Path, name: Option<&String>) -> Result<PathBuf, Error> {
-    let model_name = Path::new(path.file_name().unwrap_or_default());
-    let found = name
-        .and_then(|name| find_named_skin(files, path, name))
-        .or_else(|| find_in_any_format(files, path, model_name))
-        .or_else(|| find_in_any_format(files, path, Path::new("skin")));
-
-    found.ok_or_else(|| {
-        let wanted = name.cloned().unwrap_or_else(|| model_name.with_extension("pcx").display().to_string());
-        Error::new(path, format!("the skin `{}` is missing", excerpt(&wanted)))
-    })
-}
-
-fn find_named_skin(files: &dyn Files, path: &Path, name: &str) -> Option<PathBuf> {
-    files.find(path, name).or_else(|| find_in_any_format(files, path, Path::new(name)))
-}
-
-fn find_in_any_format(files: &dyn Files, path: &Path, name: &Path) -> Option<PathBuf> {
-    SKIN_EXTENSIONS
-        .iter()
-        .find_map(|extension| files.find(path, &name.with_extension(extension).to_string_lossy()))
 }
