@@ -17,6 +17,9 @@ const PARALLEL_THRESHOLD: usize = 50_000;
 /// Up to this many faces may be split by their materials or their normals. More are always split by position.
 const FEW_FACES: usize = 4 * MAX_CLUSTER_SIZE;
 
+/// Up to this many faces may be split by their joints.
+const FEW_JOINTED_FACES: usize = 16 * MAX_CLUSTER_SIZE;
+
 /// Faces are split by their normals if those differ by more than this along some axis.
 const MAX_NORMAL_SPREAD: f32 = 1.5;
 
@@ -25,6 +28,8 @@ const MAX_NORMAL_SPREAD: f32 = 1.5;
 struct FaceInfo {
     /// The face's index in the soup.
     index: u32,
+    /// The joint that pulls hardest on it. It is 0 all over a mesh that has no animations or skin.
+    joint: u32,
     area: f32,
     /// The centre of its bounding box.
     centre: Vec3,
@@ -33,6 +38,11 @@ struct FaceInfo {
 }
 
 impl FaceInfo {
+    /// What the faces of a cluster are sorted by.
+    fn order(&self) -> (u32, u32) {
+        (self.joint, self.index)
+    }
+
     fn face<'a>(&self, soup: &'a Soup) -> &'a Face {
         &soup.faces[self.index as usize]
     }
@@ -51,13 +61,15 @@ enum SplitTree {
 impl Mesh {
     /// The soup must have at least one face.
     pub fn new(soup: Soup) -> Self {
-        let (mesh, _) = Self::build(soup);
+        let (mesh, _) = Self::build(soup, &[]);
         mesh
     }
 
+    /// A mesh whose faces move with some `joints`, one for each. Faces that move together are kept together.
+    ///
     /// Also returns, for each of the mesh's triangles, the index of its face in the soup. The padding gets face 0.
-    pub(super) fn with_face_numbers(soup: Soup) -> (Self, Vec<u32>) {
-        let (mesh, sorted_faces) = Self::build(soup);
+    pub(super) fn with_joints(soup: Soup, joints: &[u32]) -> (Self, Vec<u32>) {
+        let (mesh, sorted_faces) = Self::build(soup, joints);
         let mut sorted_faces = sorted_faces.iter();
         let mut face_numbers = vec![0; 8 * mesh.positions.len()];
         for node in &mesh.nodes {
@@ -70,7 +82,7 @@ impl Mesh {
     }
 
     /// Also returns the faces, in the order of the clusters.
-    fn build(soup: Soup) -> (Self, Vec<FaceInfo>) {
+    fn build(soup: Soup, joints: &[u32]) -> (Self, Vec<FaceInfo>) {
         let mut material_areas = vec![0.0; soup.materials.len()];
         let mut faces = Vec::with_capacity(soup.faces.len());
         for (index, face) in soup.faces.iter().enumerate() {
@@ -78,6 +90,7 @@ impl Mesh {
             material_areas[face.material as usize] += area_vector.length() / 2.0;
             faces.push(FaceInfo {
                 index: index as u32,
+                joint: joints.get(index).copied().unwrap_or(0),
                 area: area_vector.length() as f32 / 2.0,
                 centre: Aabb::around(soup.corners(face).into_iter()).centre(),
                 normal: area_vector.normalize_or_zero().as_vec3(),
@@ -187,7 +200,7 @@ impl Mesh {
 /// Sorts the faces into the order of the BVH's leaves. `mesh_area` is the area of the whole mesh.
 fn sort_into_tree(soup: &Soup, mesh_area: f64, faces: &mut [FaceInfo]) -> SplitTree {
     let Some(middle) = split(soup, mesh_area, faces) else {
-        faces.sort_unstable_by_key(|face| face.index);
+        faces.sort_unstable_by_key(FaceInfo::order);
         return SplitTree::Leaf;
     };
     let (first_faces, second_faces) = faces.split_at_mut(middle);
@@ -201,7 +214,7 @@ fn sort_into_tree(soup: &Soup, mesh_area: f64, faces: &mut [FaceInfo]) -> SplitT
     SplitTree::Branch { middle, subtrees: Box::new(subtrees) }
 }
 
-/// Partitions the faces by material, normal or position, and returns the index to split them at. Returns `None` if they
+/// Partitions the faces by material, joint, normal or position, and returns the index to split them at. Returns `None` if they
 /// make a good cluster.
 fn split(soup: &Soup, mesh_area: f64, faces: &mut [FaceInfo]) -> Option<usize> {
     if faces.len() <= FEW_FACES && has_several_materials(soup, faces) {
@@ -209,6 +222,12 @@ fn split(soup: &Soup, mesh_area: f64, faces: &mut [FaceInfo]) -> Option<usize> {
     }
     if faces.len() <= MAX_CLUSTER_SIZE && !is_layered(soup, mesh_area, faces) {
         return None;
+    }
+
+    if faces.len() <= FEW_JOINTED_FACES
+        && let Some(middle) = split_by_joint(faces)
+    {
+        return Some(middle);
     }
 
     // Rounding the first half up keeps clusters and packets full.
@@ -237,6 +256,18 @@ fn split_by_material(soup: &Soup, faces: &mut [FaceInfo]) -> usize {
     let median = material_of(&faces[faces.len() / 2]);
     let first_of_second_half = median.max(lowest + 1);
     faces.partition_point(|info| material_of(info) < first_of_second_half)
+}
+
+/// Sorts faces of several joints, and returns the index nearest their middle at which the joint changes. `None` if that
+/// would leave under a quarter of them on one side.
+fn split_by_joint(faces: &mut [FaceInfo]) -> Option<usize> {
+    if faces.iter().all(|face| face.joint == faces[0].joint) {
+        return None;
+    }
+    faces.sort_unstable_by_key(FaceInfo::order);
+    let count = faces.len();
+    let changes = (count.div_ceil(4)..=count * 3 / 4).filter(|&index| faces[index - 1].joint != faces[index].joint);
+    changes.min_by_key(|index| index.abs_diff(count / 2))
 }
 
 /// Whether the faces are large, and overlap in layers. Such faces are split, so that they are drawn from near to far.

@@ -42,6 +42,17 @@ pub struct KeyInterval {
 }
 
 impl Keys {
+    /// Keeps only the last key if all are the same, as most are in the files of many exporters.
+    pub fn drop_repeats(&mut self) {
+        let first_value = &self.components[..self.width];
+        let is_constant = self.components.chunks(self.width).all(|value| value == first_value);
+        if is_constant && self.interpolation != Interpolation::Cubic {
+            self.interpolation = Interpolation::Step;
+            self.components = first_value.to_vec();
+            self.times = self.times[self.times.len() - 1..].to_vec();
+        }
+    }
+
     pub fn interval_at(&self, seconds: f32) -> KeyInterval {
         let keys_passed = self.times.partition_point(|&time| time <= seconds);
         let from = keys_passed.saturating_sub(1);

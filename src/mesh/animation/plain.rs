@@ -89,6 +89,17 @@ impl Skin {
         let range = &self.weight_ranges[vertex];
         &self.weights[range.start as usize..range.end as usize]
     }
+
+    /// The joint that pulls hardest on a vertex.
+    pub fn main_joint(&self, vertex: usize) -> u32 {
+        let heaviest = self.weights_of(vertex).iter().max_by(|first, second| first.weight.total_cmp(&second.weight));
+        heaviest.map_or(0, |weight| weight.joint)
+    }
+
+    /// Whether any vertex belongs to several joints.
+    pub fn has_blended_vertices(&self) -> bool {
+        self.weights.len() > self.vertices.len()
+    }
 }
 
 impl MorphTarget {

@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use glam::{Mat3A, Vec3};
+use glam::{Mat3A, Vec3, Vec3A};
 
 use super::clip::ClipSample;
 use super::plain::{JointMatrices, MeshVertex};
@@ -49,7 +49,11 @@ impl RiggedMesh {
     /// The `soup` is the rig at rest. The indices of its positions are the numbers of the skin's vertices.
     pub fn new(rig: Rig, soup: Soup) -> (Mesh, Self) {
         let corners_by_face: Vec<[u32; 3]> = soup.faces.iter().map(|face| face.positions).collect();
-        let (mesh, face_of_triangle) = Mesh::with_face_numbers(soup);
+        let mut joints = Vec::new();
+        if !rig.clips.is_empty() || rig.skin.has_blended_vertices() {
+            joints = corners_by_face.iter().map(|corners| rig.skin.main_joint(corners[0] as usize)).collect();
+        }
+        let (mesh, face_of_triangle) = Mesh::with_joints(soup, &joints);
         let corners = face_of_triangle.into_iter().map(|face| corners_by_face[face as usize]).collect();
         let sphere = if rig.clips.is_empty() { mesh.sphere() } else { sphere_of_all_poses(&rig) };
         (mesh, Self { rig, sphere, corners, clusters: OnceLock::new(), packets: OnceLock::new() })
@@ -178,18 +182,21 @@ fn carried_bounds(boxes: &[JointBox], joints: &[JointMatrices]) -> Aabb {
     /// A box grows by this share of the numbers that went into it, to allow for rounding.
     const MARGIN: f32 = 4e-6;
 
-    let mut merged = Aabb::EMPTY;
+    let mut low = Vec3A::INFINITY;
+    let mut high = Vec3A::NEG_INFINITY;
     for JointBox { joint, bounds } in boxes {
         let matrices = &joints[*joint as usize];
         if matrices.is_hidden() {
             continue;
         }
-        let carried = bounds.placed(&matrices.for_positions);
-        let shift = Vec3::from(matrices.for_positions.translation);
-        let margin = (carried.min.abs().max(carried.max.abs()) + shift.abs()).max_element() * MARGIN;
-        merged = merged.merge(Aabb { min: carried.min - margin, max: carried.max + margin });
+        let transform = &matrices.for_positions;
+        let centre = transform.transform_point3a(bounds.centre().into());
+        let half_size = transform.matrix3.abs() * Vec3A::from(bounds.size() / 2.0);
+        let margin = (centre.abs() + half_size + transform.translation.abs()).max_element() * MARGIN;
+        low = low.min(centre - half_size - margin);
+        high = high.max(centre + half_size + margin);
     }
-    merged
+    Aabb { min: low.into(), max: high.into() }
 }
 
 /// A joint that keeps angles as they are only turns a cone. Any other could widen it.

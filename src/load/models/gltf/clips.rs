@@ -107,7 +107,8 @@ impl ClipReader<'_> {
             return Ok(None);
         }
         let sampler = item(&animation.samplers, "sampler", channel.sampler)?;
-        let keys = read_keys(self.file, sampler, property, target_count)?;
+        let mut keys = read_keys(self.file, sampler, property, target_count)?;
+        keys.drop_repeats();
         Ok(Some(Channel { node, property, keys }))
     }
 }
