@@ -35,6 +35,7 @@ mod text;
 mod text_scene;
 pub(crate) mod vertices;
 mod wad;
+mod webp;
 
 use std::path::Path;
 
@@ -235,7 +236,7 @@ pub fn model(path: impl AsRef<Path>) -> Result<Model, Error> {
     Options::new().model(path)
 }
 
-/// Loads a PNG, JPEG, TGA, BMP, GIF or PCX file, to draw over a frame or to give to a [`Blueprint`].
+/// Loads a PNG, JPEG, WebP, TGA, BMP, GIF or PCX file, to draw over a frame or to give to a [`Blueprint`].
 ///
 /// # Errors
 /// If the file cannot be read, is damaged or is over 8,192 pixels a side.

@@ -1,4 +1,4 @@
-//! PNG, JPEG, TGA, BMP, GIF and PCX files.
+//! PNG, JPEG, WebP, TGA, BMP, GIF and PCX files.
 //!
 //! `image` is only lightly optimised, so that it builds sooner. Its generic functions are compiled with this crate and
 //! are fast. The methods of `DynamicImage` would make a grey or a rotated picture load up to four times as slowly.
@@ -17,6 +17,7 @@ use image::{
 use super::bytes::{Cause, Reader};
 use super::error::Error;
 use super::files::Files;
+use super::webp;
 use crate::palette::Texture;
 
 /// The limit on the total texels of the pictures that one file refers to: four pictures of the largest size.
@@ -54,8 +55,13 @@ pub fn size_by_header(
 ) -> Option<UVec2> {
     for length in [HEADER_BYTES, u64::MAX] {
         let start = read_start(length)?;
-        if let Ok(size) = reader_for(&start, by_extension).ok()?.into_dimensions() {
-            return Some(size.into());
+        let size = if webp::has_signature(&start) {
+            webp::size(&start).ok()
+        } else {
+            reader_for(&start, by_extension).ok()?.into_dimensions().ok().map(UVec2::from)
+        };
+        if size.is_some() {
+            return size;
         }
     }
     None
@@ -110,6 +116,13 @@ fn decode_pcx(bytes: &[u8]) -> Result<RgbaImage, Cause> {
     Ok(to_rgba(picture.into()))
 }
 
+fn decode_webp(bytes: &[u8]) -> Result<RgbaImage, Cause> {
+    let damaged = |cause| format!("is damaged: {cause}");
+    check_size(webp::size(bytes).map_err(damaged)?)?;
+    let (stored, orientation) = webp::decode(bytes).map_err(damaged)?;
+    Ok(upright(to_rgba(stored), orientation))
+}
+
 /// Some programs write an alpha channel and leave it at zero, so such a picture is made opaque.
 fn decode(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
     let mut picture = decode_exactly(bytes, by_extension)?;
@@ -121,6 +134,9 @@ fn decode(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, 
 
 /// Decodes a picture, and keeps an alpha channel even if it is zero all over.
 pub fn decode_exactly(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
+    if webp::has_signature(bytes) {
+        return decode_webp(bytes);
+    }
     let mut reader = reader_for(bytes, by_extension)?;
     let is_tga = reader.format() == Some(ImageFormat::Tga);
     let mut limits = Limits::default();
@@ -148,17 +164,19 @@ fn reader_for(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<ImageRe
     }
     let reader = reader.with_guessed_format().map_err(|error| error.to_string())?;
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
-        return Err("is not a PNG, JPEG, TGA, BMP or GIF picture".into());
+        return Err("is not a PNG, JPEG, WebP, TGA, BMP or GIF picture".into());
     }
     Ok(reader)
 }
 
-/// Cameras store a photo in the sensor's orientation, with an EXIF tag that says how to rotate it.
 fn decode_upright(reader: ImageReader<Cursor<&[u8]>>) -> ImageResult<RgbaImage> {
     let mut decoder = reader.into_decoder()?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let stored = to_rgba(DynamicImage::from_decoder(decoder)?);
+    Ok(upright(to_rgba(DynamicImage::from_decoder(decoder)?), orientation))
+}
 
+/// Cameras store a photo in the sensor's orientation, with an EXIF tag that says how to rotate it.
+fn upright(stored: RgbaImage, orientation: Orientation) -> RgbaImage {
     let mut picture = match orientation {
         Orientation::NoTransforms | Orientation::FlipHorizontal => stored,
         Orientation::Rotate90 | Orientation::Rotate90FlipH => imageops::rotate90(&stored),
@@ -171,7 +189,7 @@ fn decode_upright(reader: ImageReader<Cursor<&[u8]>>) -> ImageResult<RgbaImage> 
     {
         imageops::flip_horizontal_in_place(&mut picture);
     }
-    Ok(picture)
+    picture
 }
 
 fn to_rgba(picture: DynamicImage) -> RgbaImage {

@@ -11,7 +11,7 @@ pub type File = (String, Vec<u8>);
 const SCENES: &[&str] = &["toml"];
 const WADS: &[&str] = &["wad", "iwad", "pk3", "ipk3", "zip"];
 /// The kinds of file that a model or a scene refers to.
-const COMPANIONS: &[&str] = &["mtl", "bin", "png", "jpg", "jpeg", "tga", "bmp", "gif", "pcx"];
+const COMPANIONS: &[&str] = &["mtl", "bin", "png", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "pcx"];
 
 fn has_extension(name: &str, extensions: &[&str]) -> bool {
     let Some((_stem, extension)) = name.rsplit_once('.') else { return false };

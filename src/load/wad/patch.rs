@@ -1,6 +1,5 @@
 //! Doom's patch format, which stores each column as posts (runs of opaque texels), and composite textures.
 
-use std::io::Cursor;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -365,9 +364,8 @@ fn read_column(
 }
 
 fn image_file_size(bytes: &[u8]) -> Option<IVec2> {
-    let reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
-    let (width, height) = reader.into_dimensions().ok()?;
-    Some(IVec2::new(width.try_into().ok()?, height.try_into().ok()?))
+    let read_start = |length: u64| Some(bytes[..length.min(bytes.len() as u64) as usize].to_vec());
+    picture::size_by_header(&read_start, None)?.try_into().ok()
 }
 
 fn read_image_file(bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patch, Cause> {

@@ -7,6 +7,10 @@ use crate::load::bytes::{Cause, check_length};
 /// The limit on the elements of one accessor.
 const MAX_ELEMENTS: u64 = 60_000_000;
 
+/// OpenGL's numbers for two types of component.
+pub const UNSIGNED_INT: u32 = 5125;
+pub const FLOAT: u32 = 5126;
+
 /// How many elements an accessor has.
 #[derive(Clone, Copy, Default)]
 pub struct ElementCount {
@@ -202,8 +206,8 @@ impl ComponentType {
             5121 => Some(Self::U8),
             5122 => Some(Self::I16),
             5123 => Some(Self::U16),
-            5125 => Some(Self::U32),
-            5126 => Some(Self::F32),
+            UNSIGNED_INT => Some(Self::U32),
+            FLOAT => Some(Self::F32),
             _ => None,
         }
     }

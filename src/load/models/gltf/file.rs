@@ -8,7 +8,8 @@ use std::path::Path;
 use data_url::DataUrl;
 use data_url::forgiving_base64::DecodeError;
 
-use super::json::{GltfDocument, GltfImage, ItemIndex, Preamble, item};
+use super::deserialise;
+use super::json::{BufferView, GltfBuffer, GltfDocument, GltfImage, ItemIndex, Preamble, item};
 use crate::load::bytes::{Cause, Reader, check_length};
 use crate::load::error::{Error, excerpt};
 use crate::load::files::Files;
@@ -17,7 +18,9 @@ use crate::load::text;
 /// The extensions that are read, and that a file may therefore require.
 const READ_EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
     "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_transmission",
@@ -130,6 +133,16 @@ impl<'a> GltfFile<'a> {
         Ok(&buffer[view.byte_offset as usize..end as usize])
     }
 
+    /// Adds a buffer that holds `bytes`, and returns a view of it all.
+    pub fn add_view(&mut self, bytes: Vec<u8>) -> ItemIndex {
+        let buffer = self.buffers.len() as ItemIndex;
+        let byte_length = bytes.len() as u64;
+        self.buffers.push(OnceCell::from(bytes));
+        self.json.buffers.push(GltfBuffer { uri: None, byte_length });
+        self.json.buffer_views.push(BufferView { buffer, byte_offset: 0, byte_length, byte_stride: 0 });
+        self.json.buffer_views.len() as ItemIndex - 1
+    }
+
     /// Up to `length` of an image's first bytes. No buffer is loaded from a file for this.
     pub fn read_image(&self, image: &GltfImage, length: u64) -> Result<Vec<u8>, Cause> {
         let Some(view_index) = image.buffer_view else {
@@ -163,7 +176,10 @@ impl<'a> GltfFile<'a> {
         if let Some(uri) = &item(&self.json.buffers, "buffer", index)?.uri {
             return self.read_uri(uri, start, length);
         }
-        let chunk = self.binary_chunk.ok_or_else(|| format!("buffer {index} has no data"))?;
+        // Only the first buffer can be the binary chunk.
+        let (0, Some(chunk)) = (index, self.binary_chunk) else {
+            return Err(format!("buffer {index} has no data"));
+        };
         let start = start.min(chunk.length);
         let length = length.min(chunk.length - start);
         let bytes = self.files.read_part(self.path, chunk.start + start, length);
@@ -211,23 +227,32 @@ fn parse_json(text: &str) -> Result<GltfDocument, Cause> {
     if memchr::memchr_iter(b'{', text.as_bytes()).count() > MAX_OBJECTS {
         return Err("its JSON is past the limit of 4 million objects".into());
     }
-    let invalid = |error: serde_json::Error| format!("is not valid glTF: {error}");
+    let invalid = |cause| format!("is not valid glTF: {cause}");
 
-    let preamble: Preamble = serde_json::from_str(text).map_err(invalid)?;
-    let version = match preamble.asset.version {
-        Some(serde_json::Value::String(version)) => version,
-        Some(number) => number.to_string(),
-        None => "1".into(),
-    };
+    let preamble: Preamble = deserialise::from_text(text).map_err(invalid)?;
+    let version = preamble.asset.version.as_deref().unwrap_or("1");
     if !version.starts_with('2') {
-        return Err(format!("is glTF {}, and only glTF 2 is read", excerpt(&version)));
+        return Err(format!("is glTF {}, and only glTF 2 is read", excerpt(version)));
     }
     for name in &preamble.extensions_required {
-        if !READ_EXTENSIONS.contains(&name.as_str()) && !IGNORED_EXTENSIONS.contains(&name.as_str()) {
-            return Err(format!("needs the extension {}, which is not supported", excerpt(name)));
-        }
+        check_extension(name)?;
     }
-    serde_json::from_str(text).map_err(invalid)
+    deserialise::from_text(text).map_err(invalid)
+}
+
+/// Fails unless a file may require the extension that has this name.
+fn check_extension(name: &str) -> Result<(), Cause> {
+    if READ_EXTENSIONS.contains(&name) || IGNORED_EXTENSIONS.contains(&name) {
+        return Ok(());
+    }
+    let remedy = match name {
+        "EXT_meshopt_compression" | "KHR_meshopt_compression" => ": save it uncompressed, or with Draco",
+        "KHR_texture_basisu" | "EXT_texture_avif" | "MSFT_texture_dds" => {
+            ": save it with PNG, JPEG or WebP pictures"
+        }
+        _ => "",
+    };
+    Err(format!("needs the extension {}, which is not supported{remedy}", excerpt(name)))
 }
 
 fn is_data(uri: &str) -> bool {

@@ -12,6 +12,12 @@ pub fn integers<'de, D: Deserializer<'de>, T: HoldsIntegers>(deserializer: D) ->
 #[serde(try_from = "f64")]
 pub struct WholeNumber(u64);
 
+impl From<u32> for WholeNumber {
+    fn from(number: u32) -> Self {
+        Self(number.into())
+    }
+}
+
 impl TryFrom<f64> for WholeNumber {
     type Error = String;
     fn try_from(number: f64) -> Result<Self, String> {

@@ -29,7 +29,7 @@ pub struct Preamble {
 #[serde(default)]
 pub struct Asset {
     /// A string since glTF 2. Earlier files may have a number, or no version.
-    pub version: Option<serde_json::Value>,
+    pub version: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -118,7 +118,7 @@ pub struct GltfMesh {
 #[derive(Deserialize)]
 pub struct Primitive {
     /// The accessor of each vertex attribute, under a name such as `POSITION` or `TEXCOORD_0`.
-    attributes: BTreeMap<String, WholeNumber>,
+    pub attributes: BTreeMap<String, WholeNumber>,
     #[serde(default)]
     pub targets: Vec<GltfMorphTarget>,
     /// An accessor of vertex indices. With none, the vertices are used in order.
@@ -128,7 +128,24 @@ pub struct Primitive {
     pub material: Option<ItemIndex>,
     /// OpenGL's number for how the vertices are joined.
     #[serde(default, deserialize_with = "integers")]
-    mode: Option<u32>,
+    pub mode: Option<u32>,
+    #[serde(default)]
+    pub extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<Box<DracoExtension>>,
+}
+
+/// Where a primitive's compressed triangles are.
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DracoExtension {
+    pub buffer_view: ItemIndex,
+    /// The number that each vertex attribute has in the compressed data, under the attribute's name.
+    pub attributes: BTreeMap<String, u32>,
 }
 
 /// How a list of vertices is joined into triangles.
@@ -318,6 +335,26 @@ pub struct GltfTexture {
     pub source: Option<ItemIndex>,
     #[serde(default, deserialize_with = "integers")]
     pub sampler: Option<ItemIndex>,
+    #[serde(default)]
+    extensions: TextureExtensions,
+}
+
+#[derive(Default, Deserialize)]
+struct TextureExtensions {
+    #[serde(rename = "EXT_texture_webp")]
+    webp: Option<WebpExtension>,
+}
+
+#[derive(Deserialize)]
+struct WebpExtension {
+    source: Option<ItemIndex>,
+}
+
+impl GltfTexture {
+    /// The WebP image if there is one. `source` is then only for programs that cannot read it.
+    pub fn image(&self) -> Option<ItemIndex> {
+        self.extensions.webp.as_ref().and_then(|webp| webp.source).or(self.source)
+    }
 }
 
 /// OpenGL's numbers for how a texture wraps, across and down.

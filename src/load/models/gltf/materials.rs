@@ -136,7 +136,7 @@ impl PictureMapping {
     fn new(json: &GltfDocument, info: &TextureInfo) -> Result<Self, Cause> {
         let texture = item(&json.textures, "texture", info.index)?;
         let mut mapping = Self {
-            image: texture.source,
+            image: texture.image(),
             uv_set: info.tex_coord,
             transform: Affine2::IDENTITY,
             is_clamped: BVec2::FALSE,

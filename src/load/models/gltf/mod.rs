@@ -2,8 +2,9 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`json`], [`integers`] | The objects of the JSON |
+//! | [`json`], [`deserialise`] | The objects of the JSON |
 //! | [`file`](mod@file), [`accessors`] | The bytes that the JSON points to, and the numbers in them |
+//! | [`draco`] | Decodes compressed primitives, so that no other step meets one |
 //! | [`nodes`] | Which nodes are in the scene, and where |
 //! | [`totals`] | Counts the model against the limits, before anything is built |
 //! | [`geometry`], [`primitive`], [`joints`] | Copies each node's triangles, and binds their vertices to joints |
@@ -13,6 +14,8 @@
 mod accessors;
 mod animation_json;
 mod clips;
+mod deserialise;
+mod draco;
 mod file;
 mod geometry;
 mod integers;
@@ -40,7 +43,9 @@ use totals::SceneTotals;
 
 pub fn read(files: &dyn Files, path: &Path, options: &Options) -> Result<Model, Error> {
     let mut warnings = Warnings::default();
-    let geometry = read_scene(&GltfFile::open(files, path)?, &mut warnings);
+    let mut file = GltfFile::open(files, path)?;
+    draco::decompress(&mut file).map_err(|cause| Error::new(path, cause))?;
+    let geometry = read_scene(&file, &mut warnings);
     let SceneGeometry { mut rig, soup, origin, .. } = geometry.map_err(|cause| Error::new(path, cause))?;
     for second_path in &options.animation_files {
         let added =
