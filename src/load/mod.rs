@@ -26,6 +26,7 @@ mod camera_path;
 mod error;
 mod files;
 mod first_animation;
+mod jpeg;
 mod mesh;
 mod models;
 mod options;

@@ -1,7 +1,7 @@
 //! PNG, JPEG, WebP, TGA, BMP, GIF and PCX files.
 //!
-//! `image` is only lightly optimised, so that it builds sooner. Its generic functions are compiled with this crate and
-//! are fast. The methods of `DynamicImage` would make a grey or a rotated picture load up to four times as slowly.
+//! `image` is not optimised, so that it builds sooner. Its generic functions are compiled with this crate and
+//! are fast. The methods of `DynamicImage` would make a grey or a rotated picture load many times as slowly.
 
 use std::convert::identity;
 use std::io::Cursor;
@@ -10,14 +10,14 @@ use std::path::Path;
 use glam::UVec2;
 use image::metadata::Orientation;
 use image::{
-    DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits,
-    Pixel, Rgba, RgbaImage, imageops,
+    DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, Pixel, Rgba,
+    RgbaImage, imageops,
 };
 
 use super::bytes::{Cause, Reader};
 use super::error::Error;
 use super::files::Files;
-use super::webp;
+use super::{jpeg, webp};
 use crate::palette::Texture;
 
 /// The limit on the total texels of the pictures that one file refers to: four pictures of the largest size.
@@ -55,13 +55,8 @@ pub fn size_by_header(
 ) -> Option<UVec2> {
     for length in [HEADER_BYTES, u64::MAX] {
         let start = read_start(length)?;
-        let size = if webp::has_signature(&start) {
-            webp::size(&start).ok()
-        } else {
-            reader_for(&start, by_extension).ok()?.into_dimensions().ok().map(UVec2::from)
-        };
-        if size.is_some() {
-            return size;
+        if let Ok(size) = header_size(&start, format_of(&start, by_extension).ok()?) {
+            return Some(size);
         }
     }
     None
@@ -116,13 +111,6 @@ fn decode_pcx(bytes: &[u8]) -> Result<RgbaImage, Cause> {
     Ok(to_rgba(picture.into()))
 }
 
-fn decode_webp(bytes: &[u8]) -> Result<RgbaImage, Cause> {
-    let damaged = |cause| format!("is damaged: {cause}");
-    check_size(webp::size(bytes).map_err(damaged)?)?;
-    let (stored, orientation) = webp::decode(bytes).map_err(damaged)?;
-    Ok(upright(to_rgba(stored), orientation))
-}
-
 /// Some programs write an alpha channel and leave it at zero, so such a picture is made opaque.
 fn decode(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
     let mut picture = decode_exactly(bytes, by_extension)?;
@@ -134,45 +122,56 @@ fn decode(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, 
 
 /// Decodes a picture, and keeps an alpha channel even if it is zero all over.
 pub fn decode_exactly(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<RgbaImage, Cause> {
-    if webp::has_signature(bytes) {
-        return decode_webp(bytes);
-    }
-    let mut reader = reader_for(bytes, by_extension)?;
-    let is_tga = reader.format() == Some(ImageFormat::Tga);
-    let mut limits = Limits::default();
-    limits.max_image_width = Some(Texture::MAX_SIDE as u32);
-    limits.max_image_height = Some(Texture::MAX_SIDE as u32);
-    reader.limits(limits);
+    let damaged = |cause| format!("is damaged: {cause}");
+    let format = format_of(bytes, by_extension)?;
+    let size = header_size(bytes, format).map_err(damaged)?;
+    check_size(size)?;
 
-    let mut picture = match decode_upright(reader) {
-        Ok(picture) => picture,
-        Err(ImageError::Limits(_)) => return Err(TOO_LARGE.into()),
-        Err(error) => return Err(format!("is damaged: {error}")),
+    let decoded = match format {
+        ImageFormat::Jpeg => jpeg::decode(bytes, size),
+        ImageFormat::WebP => webp::decode(bytes, size),
+        _ => decode_with_image(bytes, format).map_err(|error| error.to_string()),
     };
-    check_size(picture.dimensions().into())?;
-    if is_tga && !tga_declares_alpha(bytes) {
+    let (stored, orientation) = decoded.map_err(damaged)?;
+    let mut picture = upright(to_rgba(stored), orientation.unwrap_or(Orientation::NoTransforms));
+    if format == ImageFormat::Tga && !tga_declares_alpha(bytes) {
         make_opaque(&mut picture);
     }
     Ok(picture)
 }
 
 /// Detects the format from the signature. `by_extension` is the fallback, because TGA has no signature.
-fn reader_for(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<ImageReader<Cursor<&[u8]>>, Cause> {
-    let mut reader = ImageReader::new(Cursor::new(bytes));
-    if let Some(format) = by_extension {
-        reader.set_format(format);
+fn format_of(bytes: &[u8], by_extension: Option<ImageFormat>) -> Result<ImageFormat, Cause> {
+    use ImageFormat::{Bmp, Gif, Jpeg, Png, Tga, WebP};
+
+    match image::guess_format(bytes).ok().or(by_extension) {
+        Some(format @ (Png | Jpeg | WebP | Tga | Bmp | Gif)) => Ok(format),
+        _ => Err("is not a PNG, JPEG, WebP, TGA, BMP or GIF picture".into()),
     }
-    let reader = reader.with_guessed_format().map_err(|error| error.to_string())?;
-    if !reader.format().is_some_and(|format| format.reading_enabled()) {
-        return Err("is not a PNG, JPEG, WebP, TGA, BMP or GIF picture".into());
-    }
-    Ok(reader)
 }
 
-fn decode_upright(reader: ImageReader<Cursor<&[u8]>>) -> ImageResult<RgbaImage> {
+/// The width and height that a picture's header gives.
+fn header_size(bytes: &[u8], format: ImageFormat) -> Result<UVec2, Cause> {
+    match format {
+        ImageFormat::Jpeg => jpeg::size(bytes),
+        ImageFormat::WebP => webp::size(bytes),
+        _ => {
+            let size = ImageReader::with_format(Cursor::new(bytes), format).into_dimensions();
+            size.map(UVec2::from).map_err(|error| error.to_string())
+        }
+    }
+}
+
+fn decode_with_image(bytes: &[u8], format: ImageFormat) -> ImageResult<(DynamicImage, Option<Orientation>)> {
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut limits = Limits::default();
+    limits.max_image_width = Some(Texture::MAX_SIDE as u32);
+    limits.max_image_height = Some(Texture::MAX_SIDE as u32);
+    reader.limits(limits);
+
     let mut decoder = reader.into_decoder()?;
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    Ok(upright(to_rgba(DynamicImage::from_decoder(decoder)?), orientation))
+    let orientation = decoder.orientation().ok();
+    Ok((DynamicImage::from_decoder(decoder)?, orientation))
 }
 
 /// Cameras store a photo in the sensor's orientation, with an EXIF tag that says how to rotate it.

@@ -14,10 +14,6 @@ use super::bytes::{Cause, Reader};
 /// The file starts with `RIFF`, its length and `WEBP`.
 const FILE_HEADER_BYTES: usize = 12;
 
-pub fn has_signature(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"RIFF") && bytes.get(8..FILE_HEADER_BYTES) == Some(b"WEBP")
-}
-
 fn decoder_for(bytes: &[u8]) -> Result<WebPDecoder<Cursor<&[u8]>>, Cause> {
     let mut decoder = WebPDecoder::new(Cursor::new(bytes)).map_err(|error| error.to_string())?;
     // This limits the metadata, for which memory is taken before it is read.
@@ -31,13 +27,12 @@ pub fn size(bytes: &[u8]) -> Result<UVec2, Cause> {
 }
 
 /// Decodes a picture whose [`size`] has been checked. The orientation is that of its EXIF tag.
-pub fn decode(bytes: &[u8]) -> Result<(DynamicImage, Orientation), Cause> {
+pub fn decode(bytes: &[u8], size: UVec2) -> Result<(DynamicImage, Option<Orientation>), Cause> {
     let mut decoder = decoder_for(bytes)?;
-    let size = UVec2::from(decoder.dimensions());
     check_lossy_frames(Reader(bytes).at(FILE_HEADER_BYTES)?, size)?;
 
     let exif = decoder.exif_metadata().unwrap_or_default().unwrap_or_default();
-    let orientation = Orientation::from_exif_chunk(&exif).unwrap_or(Orientation::NoTransforms);
+    let orientation = Orientation::from_exif_chunk(&exif);
     let picture = if decoder.has_alpha() {
         let mut picture = RgbaImage::new(size.x, size.y);
         decoder.read_image(&mut picture).map(|()| picture.into())
@@ -48,13 +43,13 @@ pub fn decode(bytes: &[u8]) -> Result<(DynamicImage, Orientation), Cause> {
     Ok((picture.map_err(|error| error.to_string())?, orientation))
 }
 
-/// A part of the file. It may be cut short.
+/// A part of the file. Its reader goes on to the end of the file, as the decoder may.
 struct WebpChunk<'a> {
     name: [u8; 4],
     data: Reader<'a>,
 }
 
-/// Reads a chunk's header, and skips its data. The chunk's reader goes on to the end of the file.
+/// Reads a chunk's header, and skips its data.
 fn next_chunk<'a>(chunks: &mut Reader<'a>) -> Option<WebpChunk<'a>> {
     let name = chunks.array().ok()?;
     let length = u32::from_le_bytes(chunks.array().ok()?) as usize;

@@ -4,13 +4,16 @@
 
 mod animation;
 mod file;
+mod jpeg;
 mod magica;
 
 use std::io;
 use std::path::Path;
 
+use image::codecs::bmp::BmpEncoder;
+use image::codecs::png::PngEncoder;
 use image::codecs::tga::TgaEncoder;
-use image::{ExtendedColorType, ImageFormat};
+use image::{ExtendedColorType, ImageEncoder, ImageFormat};
 
 pub use animation::Animation;
 pub use file::check_writable;
@@ -27,28 +30,30 @@ use crate::voxel::Volume;
 /// If the extension is none of those, or the file cannot be written. The message names the file.
 pub fn picture(frame: &Frame, path: impl AsRef<Path>) -> io::Result<()> {
     let path = path.as_ref();
-    write_atomically(path, |out| match ImageFormat::from_path(path) {
-        Ok(format @ (ImageFormat::Png | ImageFormat::Bmp | ImageFormat::Tga | ImageFormat::Jpeg)) => {
-            out.write_all(&encode_picture(frame, format)?)
+    write_atomically(path, |out| {
+        let mut bytes = Vec::new();
+        match ImageFormat::from_path(path) {
+            Ok(ImageFormat::Png) => bytes = encode_png(frame)?,
+            Ok(ImageFormat::Jpeg) => bytes = jpeg::encode(frame)?,
+            Ok(ImageFormat::Bmp) => encode_with(BmpEncoder::new(&mut bytes), frame)?,
+            // The encoder's run-length packets cross from one row to the next, which TGA 2.0 forbids and Pillow refuses.
+            Ok(ImageFormat::Tga) => encode_with(TgaEncoder::new(&mut bytes).disable_rle(), frame)?,
+            _ => return Err(invalid_input("expected .png, .bmp, .tga or .jpg")),
         }
-        _ => Err(invalid_input("expected .png, .bmp, .tga or .jpg")),
+        out.write_all(&bytes)
     })
 }
 
-pub(crate) fn encode_picture(frame: &Frame, format: ImageFormat) -> io::Result<Vec<u8>> {
+pub(crate) fn encode_png(frame: &Frame) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    encode_with(PngEncoder::new(&mut bytes), frame)?;
+    Ok(bytes)
+}
+
+fn encode_with(encoder: impl ImageEncoder, frame: &Frame) -> io::Result<()> {
     let width = frame.width as u32;
     let height = frame.height as u32;
-    let pixels = frame.to_rgb();
-
-    let mut bytes = io::Cursor::new(Vec::new());
-    let encoded = if format == ImageFormat::Tga {
-        // The encoder's run-length packets cross from one row to the next, which TGA 2.0 forbids and Pillow refuses.
-        TgaEncoder::new(&mut bytes).disable_rle().encode(&pixels, width, height, ExtendedColorType::Rgb8)
-    } else {
-        image::write_buffer_with_format(&mut bytes, &pixels, width, height, ExtendedColorType::Rgb8, format)
-    };
-    encoded.map_err(io::Error::other)?;
-    Ok(bytes.into_inner())
+    encoder.write_image(&frame.to_rgb(), width, height, ExtendedColorType::Rgb8).map_err(io::Error::other)
 }
 
 /// Writes a frame's [`depth`](Frame::depth) as a PFM file: one channel of little-endian floats, bottom row first.

@@ -49,7 +49,7 @@ fn encode_png(pixels: &[u32], width: usize) -> io::Result<Vec<u8>> {
     let mut frame = Frame::new(width, height).map_err(io::Error::other)?;
     let (frame_pixels, _) = frame.parts();
     frame_pixels.copy_from_slice(pixels);
-    save::encode_picture(&frame, image::ImageFormat::Png)
+    save::encode_png(&frame)
 }
 
 /// Records a camera path. Dropping it saves the path, so that closing the window loses nothing.

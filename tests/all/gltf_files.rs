@@ -8,7 +8,7 @@ use crate::support::{Folder, assert_mentions, colour_at, draw, survives_mutation
 use crate::voxel_files::{self, attributes, chunk, integers};
 
 /// The positions, texture coordinates and colours of a square from -1 to 1 that faces +Z, and its indices.
-fn buffer() -> Vec<u8> {
+pub fn buffer() -> Vec<u8> {
     let positions =
         [-1f32, -1.0, 0.0, 1.0, -1.0, 0.0, -1.0, 1.0, 0.0, 1.0, 1.0, 0.0].map(f32::to_le_bytes).concat();
     let uvs = vec![0, 255, 255, 255, 0, 0, 255, 0];
@@ -44,13 +44,13 @@ pub fn glb(json: &Value) -> Vec<u8> {
     [b"glTF", &size(2), &size(12 + chunks.len()), &chunks[..]].concat()
 }
 
-fn lit(mut scene: Scene) -> Scene {
+pub fn lit(mut scene: Scene) -> Scene {
     scene.set_ambient(1.0);
     scene.set_background([0; 3]);
     scene
 }
 
-fn changed(change: impl FnOnce(&mut Value)) -> Result<Scene, String> {
+pub fn changed(change: impl FnOnce(&mut Value)) -> Result<Scene, String> {
     let folder = Folder::new();
     let mut json = square();
     folder.write_quadrants("my art/quadrants.png");
@@ -59,7 +59,7 @@ fn changed(change: impl FnOnce(&mut Value)) -> Result<Scene, String> {
 }
 
 /// The colours of the square's quarters, to the nearest 51 in each channel, from in front or from behind.
-fn quarters(scene: &Scene, is_front: bool) -> [u32; 4] {
+pub fn quarters(scene: &Scene, is_front: bool) -> [u32; 4] {
     let camera =
         if is_front { Camera::new([0.0, -4.0, 0.0], 90.0) } else { Camera::new([0.0, 4.0, 0.0], 270.0) };
     let frame = draw(scene, &camera);
@@ -74,7 +74,7 @@ fn quarters(scene: &Scene, is_front: bool) -> [u32; 4] {
     [[70, 40], [90, 41], [70, 61], [90, 60]].map(|[x, y]| rounded(colour_at(&frame, x, y)))
 }
 
-const RED: [u32; 4] = [0xff_00_00; 4];
+pub const RED: [u32; 4] = [0xff_00_00; 4];
 
 #[test]
 fn a_glb_a_file_beside_it_and_a_data_uri_are_the_same_buffer() {

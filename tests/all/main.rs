@@ -6,10 +6,12 @@
 mod bodies;
 mod colour_keys;
 mod command_line;
+mod compressed;
 mod damaged_archives;
 mod drawing;
 mod freedoom;
 mod gltf_files;
+mod gltf_json;
 mod golden;
 mod growth;
 mod layout;

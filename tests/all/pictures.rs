@@ -2,7 +2,6 @@
 
 use finesine::load::{self, Blueprint};
 use finesine::{Camera, Frame, Picture, Prop, Volume};
-use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageEncoder};
@@ -42,9 +41,9 @@ fn a_photo_is_turned_as_its_exif_tag_says() {
     let exif = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
     let photo = image::GrayImage::from_fn(16, 8, |x, _| [if x < 8 { 255 } else { 0 }].into());
     let mut bytes = Vec::new();
-    let mut encoder = JpegEncoder::new(&mut bytes);
-    encoder.set_exif_metadata(exif.to_vec()).unwrap();
-    encoder.encode_image(&photo).unwrap();
+    let mut encoder = jpeg_encoder::Encoder::new(&mut bytes, 75);
+    encoder.add_exif_metadata(exif).unwrap();
+    encoder.encode(&photo, 16, 8, jpeg_encoder::ColorType::Luma).unwrap();
     let frame = pixels_of("a.jpg", &bytes);
     assert_eq!(frame.width(), 8);
     assert_eq!(frame.pixels()[7], 0xff_ff_ff);

@@ -1,13 +1,14 @@
 //! Filling the structs of `format.rs` from the tree that `toml` has parsed.
 //!
 //! `toml::from_str` would do this too. But it has several deserializers, and each struct is compiled again for every one
-//! of them, which would be a sixth of the library's machine code. This is a single deserializer.
+//! of them, which would be a sixth of the library's machine code. This is a single deserializer. A struct or a list accepts
+//! only its own kind of node, so that the code to read it from the other kinds is never compiled.
 
 use std::fmt;
 use std::ops::Range;
 
 use serde::de::{
-    self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, SeqAccess,
+    self, DeserializeOwned, DeserializeSeed, Deserializer, Expected, IntoDeserializer, MapAccess, SeqAccess,
     Unexpected, Visitor,
 };
 use toml::Spanned;
@@ -57,9 +58,27 @@ impl<'a> TreeNode<'a> {
         Self { content: NodeContent::Value(value.get_ref()), span: value.span() }
     }
 
+    // Inlined, this would be compiled once for each field of each struct.
+    #[inline(never)]
     fn read<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, TreeError> {
         let span = self.span.clone();
         seed.deserialize(self).map_err(|error| TreeError { span: error.span.or(Some(span)), ..error })
+    }
+
+    /// The error for a node that is not of the `expected` type.
+    fn is_not(&self, expected: &dyn Expected) -> TreeError {
+        let found = match self.content {
+            NodeContent::Value(DeValue::String(text)) => Unexpected::Str(text),
+            NodeContent::Key(key) => Unexpected::Str(key),
+            NodeContent::Value(DeValue::Integer(_) | DeValue::Float(_)) | NodeContent::Offset(_) => {
+                Unexpected::Other("number")
+            }
+            NodeContent::Value(DeValue::Boolean(flag)) => Unexpected::Bool(*flag),
+            NodeContent::Value(DeValue::Datetime(_)) => Unexpected::Other("date or time"),
+            NodeContent::Value(DeValue::Array(_)) => Unexpected::Seq,
+            NodeContent::Value(DeValue::Table(_)) => Unexpected::Map,
+        };
+        de::Error::invalid_type(found, expected)
     }
 
     /// The items of an array, or the keys and the values of a table by turns.
@@ -76,6 +95,17 @@ impl<'a> TreeNode<'a> {
             _ => {}
         }
         NodeList(nodes.into_iter())
+    }
+
+    /// The keys and the values for the struct that has this `name` and these `keys`.
+    fn members(&self, name: &'static str, keys: &'static [&'static str]) -> Result<NodeList<'a>, TreeError> {
+        if serde_spanned::de::is_spanned(name) {
+            return Ok(self.as_spanned(keys));
+        }
+        match self.content {
+            NodeContent::Value(DeValue::Table(_)) => Ok(self.children()),
+            _ => Err(self.is_not(&"a table")),
+        }
     }
 
     /// A [`Spanned`] reads itself as a table, whose `keys` are for its start, its end and its value.
@@ -110,7 +140,7 @@ impl<'a> Deserializer<'a> for TreeNode<'a> {
             }
             DeValue::Float(digits) => visitor.visit_f64(digits.as_str().parse().map_err(too_large)?),
             DeValue::Boolean(flag) => visitor.visit_bool(*flag),
-            DeValue::Datetime(_) => Err(de::Error::invalid_type(Unexpected::Other("date or time"), &visitor)),
+            DeValue::Datetime(_) => Err(self.is_not(&visitor)),
             DeValue::Array(_) => visitor.visit_seq(self.children()),
             DeValue::Table(_) => visitor.visit_map(self.children()),
         }
@@ -129,16 +159,28 @@ impl<'a> Deserializer<'a> for TreeNode<'a> {
         visitor.visit_newtype_struct(self)
     }
 
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, TreeError> {
+        match self.content {
+            NodeContent::Value(DeValue::Array(_)) => visitor.visit_seq(self.children()),
+            _ => Err(self.is_not(&visitor)),
+        }
+    }
+
+    fn deserialize_identifier<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, TreeError> {
+        match self.content {
+            NodeContent::Key(key) => visitor.visit_str(key),
+            _ => Err(self.is_not(&visitor)),
+        }
+    }
+
     fn deserialize_struct<V: Visitor<'a>>(
         self,
         name: &'static str,
         keys: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, TreeError> {
-        if serde_spanned::de::is_spanned(name) {
-            return visitor.visit_map(self.as_spanned(keys));
-        }
-        self.deserialize_any(visitor)
+        let members = self.members(name, keys)?;
+        visitor.visit_map(members)
     }
 
     fn deserialize_enum<V: Visitor<'a>>(
@@ -156,7 +198,7 @@ impl<'a> Deserializer<'a> for TreeNode<'a> {
     serde::forward_to_deserialize_any! {
         <W: Visitor<'a>>
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct
-        seq tuple tuple_struct map identifier ignored_any
+        tuple tuple_struct map ignored_any
     }
 }
 

@@ -172,8 +172,8 @@ impl SceneText<'_> {
     pub fn find<'a>(&self, name: &Name, known: impl Iterator<Item = &'a str>) -> Result<PathBuf, Error> {
         // `"art\tile.png"` is valid TOML with a tab in it. If there is no such file, a Windows path was meant.
         let as_windows_path = || {
-            let value = with_forward_slashes(self.text.get(name.span())?).parse::<toml::Value>().ok()?;
-            self.files.find(self.path, value.as_str()?)
+            let typed = with_forward_slashes(self.text.get(name.span())?);
+            self.files.find(self.path, DeValue::parse(&typed).ok()?.get_ref().as_str()?)
         };
         if let Some(path) = self.files.find(self.path, name.get_ref()).or_else(as_windows_path) {
             return Ok(path);
@@ -238,6 +238,8 @@ fn with_likely_fix(message: &str, line: &str) -> String {
         "a number, `true` or `false` needs no quotes around it".into()
     } else if message == "invalid type: map, expected a sequence" {
         "this cannot be a table here. Write [start] and [wad], but [[room]] and [[prop]]".into()
+    } else if message == "invalid type: sequence, expected a table" {
+        "this cannot be a list here. Write [start] and [wad], but [[room]] and [[prop]]".into()
     } else if message.ends_with("expected a sequence") {
         "this must be a list in square brackets, such as [64, 0], [[64, 0], [64, 64]] or [\"a.wad\"]".into()
     } else {
@@ -268,7 +270,7 @@ fn is_invalid_windows_path(name: &str) -> bool {
     let Some((_, extension)) = name.rsplit_once('.') else { return false };
     let is_file =
         (3..=4).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    is_file && name.contains('\\') && format!("\"{name}\"").parse::<toml::Value>().is_err()
+    is_file && name.contains('\\') && DeValue::parse(&format!("\"{name}\"")).is_err()
 }
 
 /// Turns each backslash into a slash, unless it begins a `\uXXXX` or `\UXXXXXXXX` escape.

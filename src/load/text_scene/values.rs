@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::map::Slope;
 use crate::math::Point;
@@ -112,7 +113,7 @@ impl NameList {
 
 /// The plane of a floor or a ceiling: a height, or two or three points that it passes through.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "toml::Value")]
+#[serde(try_from = "HeightKey")]
 pub struct Height {
     /// Any point of the plane.
     point: DVec3,
@@ -138,20 +139,27 @@ impl Height {
     }
 }
 
-impl TryFrom<toml::Value> for Height {
+const HEIGHT_FORMS: &str = "this is a height such as 64, or a slope through two or three points [x, y, z]";
+
+/// A [`Height`] as it is written.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum HeightKey {
+    Level(f32),
+    Slope(Vec<Direction>),
+    Quoted(#[expect(dead_code, reason = "only its type matters")] String),
+    Other(IgnoredAny),
+}
+
+impl TryFrom<HeightKey> for Height {
     type Error = &'static str;
-    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        const FORMS: &str = "this is a height such as 64, or a slope through two or three points [x, y, z]";
-
-        if value.is_str() {
-            return Err("a height needs no quotes around it");
-        }
-        if !value.is_array() {
-            let Number(height) = f32::deserialize(value).or(Err(FORMS))?.try_into()?;
-            return Ok(Self::level(height.into()));
-        }
-
-        let points = Vec::<Direction>::deserialize(value).or(Err(FORMS))?;
+    fn try_from(key: HeightKey) -> Result<Self, Self::Error> {
+        let points = match key {
+            HeightKey::Level(height) => return Ok(Self::level(Number::try_from(height)?.0.into())),
+            HeightKey::Slope(points) => points,
+            HeightKey::Quoted(_) => return Err("a height needs no quotes around it"),
+            HeightKey::Other(_) => return Err(HEIGHT_FORMS),
+        };
         let points: Vec<DVec3> = points.into_iter().map(|point| Vec3::from(point.0).as_dvec3()).collect();
         let normal = match points[..] {
             [first, second] => {
@@ -160,7 +168,7 @@ impl TryFrom<toml::Value> for Height {
                 along.cross(level_across)
             }
             [first, second, third] => (second - first).cross(third - first),
-            _ => return Err(FORMS),
+            _ => return Err(HEIGHT_FORMS),
         };
         if normal.z == 0.0 && points.len() == 2 {
             return Err("these two points have the same x and y: move one to where the slope should end");

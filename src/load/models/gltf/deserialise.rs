@@ -22,10 +22,9 @@ use serde_json::value::RawValue;
 use crate::load::bytes::Cause;
 use crate::load::error::excerpt;
 
-/// Reads a whole text. An error says where the fault is, as in `nodes[1].mesh`, and gives its line and column.
+/// Reads a whole text, which is an object. An error says where the fault is, as in `nodes[1].mesh`, and gives its line and column.
 pub fn from_text<T: DeserializeOwned>(text: &str) -> Result<T, Cause> {
-    let root: &RawValue = serde_json::from_str(text).map_err(|error| error.to_string())?;
-    T::deserialize(JsonValue(root.get())).map_err(|error| error.describe(text))
+    T::deserialize(JsonValue(text)).map_err(|error| error.describe(text))
 }
 
 #[derive(Debug)]
@@ -69,7 +68,7 @@ impl Display for JsonError {
 
 impl std::error::Error for JsonError {}
 
-/// The text of one value, whose syntax has been checked.
+/// The text of one value. The syntax of all the others is checked when the root is split into its members.
 #[derive(Clone, Copy)]
 struct JsonValue<'a>(&'a str);
 
@@ -115,8 +114,12 @@ impl<'a> JsonValue<'a> {
 
     /// The members of an object that are not null. If `keys` are given, only the last member with each is kept.
     fn members(self, keys: Option<&[&str]>) -> Result<JsonMembers<'a>, JsonError> {
-        let members = serde_json::Deserializer::from_str(self.0).deserialize_map(MemberFilter { keys });
-        let mut members = members.map_err(|_| self.is_not("an object"))?;
+        if !self.0.trim_ascii_start().starts_with('{') {
+            return Err(self.is_not("an object"));
+        }
+        let mut parser = serde_json::Deserializer::from_str(self.0);
+        let mut members = parser.deserialize_map(MemberFilter { keys }).map_err(de::Error::custom)?;
+        parser.end().map_err(de::Error::custom)?;
         members.retain(|member| member.value.0 != "null");
         Ok(JsonMembers { members, next: 0 })
     }

@@ -9,7 +9,7 @@ use data_url::DataUrl;
 use data_url::forgiving_base64::DecodeError;
 
 use super::deserialise;
-use super::json::{BufferView, GltfBuffer, GltfDocument, GltfImage, ItemIndex, Preamble, item};
+use super::json::{Asset, BufferView, GltfBuffer, GltfDocument, GltfImage, ItemIndex, Preamble, item};
 use crate::load::bytes::{Cause, Reader, check_length};
 use crate::load::error::{Error, excerpt};
 use crate::load::files::Files;
@@ -227,17 +227,28 @@ fn parse_json(text: &str) -> Result<GltfDocument, Cause> {
     if memchr::memchr_iter(b'{', text.as_bytes()).count() > MAX_OBJECTS {
         return Err("its JSON is past the limit of 4 million objects".into());
     }
-    let invalid = |cause| format!("is not valid glTF: {cause}");
 
-    let preamble: Preamble = deserialise::from_text(text).map_err(invalid)?;
-    let version = preamble.asset.version.as_deref().unwrap_or("1");
+    match deserialise::from_text::<GltfDocument>(text) {
+        Ok(document) => {
+            check_preamble(&document.asset, &document.extensions_required)?;
+            Ok(document)
+        }
+        Err(cause) => {
+            // Another version, or an extension, would be the better explanation.
+            if let Ok(preamble) = deserialise::from_text::<Preamble>(text) {
+                check_preamble(&preamble.asset, &preamble.extensions_required)?;
+            }
+            Err(format!("is not valid glTF: {cause}"))
+        }
+    }
+}
+
+fn check_preamble(asset: &Asset, extensions_required: &[String]) -> Result<(), Cause> {
+    let version = asset.version.as_deref().unwrap_or("1");
     if !version.starts_with('2') {
         return Err(format!("is glTF {}, and only glTF 2 is read", excerpt(version)));
     }
-    for name in &preamble.extensions_required {
-        check_extension(name)?;
-    }
-    deserialise::from_text(text).map_err(invalid)
+    extensions_required.iter().try_for_each(|name| check_extension(name))
 }
 
 /// Fails unless a file may require the extension that has this name.

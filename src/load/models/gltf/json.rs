@@ -35,6 +35,8 @@ pub struct Asset {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct GltfDocument {
+    pub asset: Asset,
+    pub extensions_required: Vec<String>,
     /// The scene to show.
     #[serde(deserialize_with = "integers")]
     pub scene: Option<ItemIndex>,

@@ -8,7 +8,7 @@ use crate::load::files::Files;
 use crate::load::picture;
 
 /// The extensions that are tried for a skin, in order.
-const EXTENSIONS: [&str; 5] = ["pcx", "png", "tga", "jpg", "bmp"];
+const EXTENSIONS: [&str; 6] = ["pcx", "png", "tga", "jpg", "bmp", "webp"];
 
 /// The first skin that the file names. Failing that, it is a picture named like the model, or `skin`, or one that fits.
 pub fn find(files: &dyn Files, path: &Path, file: &Md2File) -> Result<PathBuf, Error> {
