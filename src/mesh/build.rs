@@ -266,7 +266,8 @@ fn split_by_joint(faces: &mut [FaceInfo]) -> Option<usize> {
     }
     faces.sort_unstable_by_key(FaceInfo::order);
     let count = faces.len();
-    let changes = (count.div_ceil(4)..=count * 3 / 4).filter(|&index| faces[index - 1].joint != faces[index].joint);
+    let changes =
+        (count.div_ceil(4)..=count * 3 / 4).filter(|&index| faces[index - 1].joint != faces[index].joint);
     changes.min_by_key(|index| index.abs_diff(count / 2))
 }
 

@@ -92,7 +92,8 @@ impl Skin {
 
     /// The joint that pulls hardest on a vertex.
     pub fn main_joint(&self, vertex: usize) -> u32 {
-        let heaviest = self.weights_of(vertex).iter().max_by(|first, second| first.weight.total_cmp(&second.weight));
+        let heaviest =
+            self.weights_of(vertex).iter().max_by(|first, second| first.weight.total_cmp(&second.weight));
         heaviest.map_or(0, |weight| weight.joint)
     }
 

@@ -95,7 +95,7 @@ fn decompress_primitive(
         let numbers = attribute.read_f32s(vertex_count, component_count);
         let bytes = numbers.into_iter().map(|number| (number / divisor).to_le_bytes()).collect();
         let accessor = add_accessor(file, bytes, FLOAT, component_count);
-        primitive_of(file, compressed).attributes.insert(name.clone(), accessor.into());
+        primitive_of(file, compressed).attributes.insert(name.clone(), accessor);
     }
 
     let indices = mesh.faces().as_flattened().iter().map(|vertex| vertex.0.to_le_bytes()).collect();

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::animation_json::{GltfAnimation, GltfMorphTarget, InstanceAttributes, NodeExtensions};
-use super::integers::{HoldsIntegers, WholeNumber, integers};
 use crate::load::bytes::Cause;
 
 /// The place of an item in one of the [`GltfDocument`]'s lists.
@@ -38,7 +37,6 @@ pub struct GltfDocument {
     pub asset: Asset,
     pub extensions_required: Vec<String>,
     /// The scene to show.
-    #[serde(deserialize_with = "integers")]
     pub scene: Option<ItemIndex>,
     pub scenes: Vec<GltfScene>,
     pub nodes: Vec<GltfNode>,
@@ -58,7 +56,6 @@ pub struct GltfDocument {
 #[serde(default)]
 pub struct GltfScene {
     /// The roots of the scene's trees.
-    #[serde(deserialize_with = "integers")]
     pub nodes: Vec<ItemIndex>,
 }
 
@@ -67,11 +64,8 @@ pub struct GltfScene {
 #[serde(default)]
 pub struct GltfNode {
     pub name: String,
-    #[serde(deserialize_with = "integers")]
     pub children: Vec<ItemIndex>,
-    #[serde(deserialize_with = "integers")]
     pub mesh: Option<ItemIndex>,
-    #[serde(deserialize_with = "integers")]
     pub skin: Option<ItemIndex>,
     /// The transform to the parent's space, column by column. The box keeps a node that has none small.
     pub matrix: Option<Box<[f64; 16]>>,
@@ -101,10 +95,8 @@ impl GltfNode {
 #[serde(rename_all = "camelCase")]
 pub struct GltfSkin {
     /// The nodes that move the vertices.
-    #[serde(deserialize_with = "integers")]
     pub joints: Vec<ItemIndex>,
     /// An accessor with a matrix for each joint, from the mesh's space to the joint's.
-    #[serde(default, deserialize_with = "integers")]
     pub inverse_bind_matrices: Option<ItemIndex>,
 }
 
@@ -120,16 +112,13 @@ pub struct GltfMesh {
 #[derive(Deserialize)]
 pub struct Primitive {
     /// The accessor of each vertex attribute, under a name such as `POSITION` or `TEXCOORD_0`.
-    pub attributes: BTreeMap<String, WholeNumber>,
+    pub attributes: BTreeMap<String, ItemIndex>,
     #[serde(default)]
     pub targets: Vec<GltfMorphTarget>,
     /// An accessor of vertex indices. With none, the vertices are used in order.
-    #[serde(default, deserialize_with = "integers")]
     pub indices: Option<ItemIndex>,
-    #[serde(default, deserialize_with = "integers")]
     pub material: Option<ItemIndex>,
     /// OpenGL's number for how the vertices are joined.
-    #[serde(default, deserialize_with = "integers")]
     pub mode: Option<u32>,
     #[serde(default)]
     pub extensions: PrimitiveExtensions,
@@ -161,7 +150,7 @@ pub enum Topology {
 impl Primitive {
     /// The accessor of a vertex attribute.
     pub fn attribute(&self, name: &str) -> Option<ItemIndex> {
-        self.attributes.get(name).copied().map(ItemIndex::from_written)
+        self.attributes.get(name).copied()
     }
 
     /// How many sets of four joints and four weights each vertex has.
@@ -208,15 +197,12 @@ impl Topology {
 #[serde(rename_all = "camelCase")]
 pub struct Accessor {
     /// With no buffer view, every element is zero.
-    #[serde(default, deserialize_with = "integers")]
     pub buffer_view: Option<ItemIndex>,
-    #[serde(default, deserialize_with = "integers")]
+    #[serde(default)]
     pub byte_offset: u64,
     /// The number of elements.
-    #[serde(deserialize_with = "integers")]
     pub count: u64,
     /// OpenGL's number for the type of each component.
-    #[serde(deserialize_with = "integers")]
     pub component_type: u32,
     /// The shape of an element, such as `VEC3`.
     #[serde(rename = "type")]
@@ -230,7 +216,6 @@ pub struct Accessor {
 /// Values that replace some elements of an accessor.
 #[derive(Deserialize)]
 pub struct Sparse {
-    #[serde(deserialize_with = "integers")]
     pub count: u64,
     pub indices: SparseArray,
     pub values: SparseArray,
@@ -239,12 +224,11 @@ pub struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SparseArray {
-    #[serde(deserialize_with = "integers")]
     pub buffer_view: ItemIndex,
-    #[serde(default, deserialize_with = "integers")]
+    #[serde(default)]
     pub byte_offset: u64,
     /// Only the indices have a type. The values have that of their accessor.
-    #[serde(default, deserialize_with = "integers")]
+    #[serde(default)]
     pub component_type: u32,
 }
 
@@ -252,14 +236,12 @@ pub struct SparseArray {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BufferView {
-    #[serde(deserialize_with = "integers")]
     pub buffer: ItemIndex,
-    #[serde(default, deserialize_with = "integers")]
+    #[serde(default)]
     pub byte_offset: u64,
-    #[serde(deserialize_with = "integers")]
     pub byte_length: u64,
     /// The distance from one element to the next, or 0 if they are packed.
-    #[serde(default, deserialize_with = "integers")]
+    #[serde(default)]
     pub byte_stride: u64,
 }
 
@@ -268,7 +250,6 @@ pub struct BufferView {
 pub struct GltfBuffer {
     /// With no URI, the buffer is the binary chunk of a GLB.
     pub uri: Option<String>,
-    #[serde(deserialize_with = "integers")]
     pub byte_length: u64,
 }
 
@@ -304,10 +285,9 @@ pub struct BaseColour {
 #[serde(rename_all = "camelCase")]
 pub struct TextureInfo {
     /// The texture.
-    #[serde(deserialize_with = "integers")]
     pub index: ItemIndex,
     /// The set of texture coordinates.
-    #[serde(default, deserialize_with = "integers")]
+    #[serde(default)]
     pub tex_coord: u32,
     pub extensions: Option<TextureInfoExtensions>,
 }
@@ -326,16 +306,13 @@ pub struct TextureTransform {
     pub rotation: f32,
     pub scale: Option<[f32; 2]>,
     /// A set of texture coordinates that overrides the [`TextureInfo`]'s.
-    #[serde(deserialize_with = "integers")]
     pub tex_coord: Option<u32>,
 }
 
 #[derive(Deserialize)]
 pub struct GltfTexture {
     /// The image.
-    #[serde(default, deserialize_with = "integers")]
     pub source: Option<ItemIndex>,
-    #[serde(default, deserialize_with = "integers")]
     pub sampler: Option<ItemIndex>,
     #[serde(default)]
     extensions: TextureExtensions,
@@ -363,9 +340,7 @@ impl GltfTexture {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct GltfSampler {
-    #[serde(default, deserialize_with = "integers")]
     pub wrap_s: Option<u32>,
-    #[serde(default, deserialize_with = "integers")]
     pub wrap_t: Option<u32>,
 }
 
@@ -373,7 +348,6 @@ pub struct GltfSampler {
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "camelCase")]
 pub struct GltfImage {
-    #[serde(default, deserialize_with = "integers")]
     pub buffer_view: Option<ItemIndex>,
     pub uri: Option<String>,
 }

@@ -18,7 +18,6 @@ mod deserialise;
 mod draco;
 mod file;
 mod geometry;
-mod integers;
 mod joints;
 mod json;
 mod materials;
