@@ -109,16 +109,16 @@ impl WallParts {
             !is_portal || !is_above(back_ceiling, floor) || !is_above(front.ceiling_plane(), back_floor);
 
         // If the ceiling behind looks the same as this one, the next wall draws both at once. The same goes for the floor.
-        let light_changes = back.light != front.light
-            || back.tint != front.tint
-            || back.fog != front.fog
-            || back.sky != front.sky;
-        let ends_both = is_solid || light_changes;
+        let ends_both = is_solid || back.light != front.light || back.sky != front.sky;
+        let colour_changes = back.tint != front.tint || back.fog != front.fog;
+        // A sky that ended here would hide all that is taller behind it.
         let ends_ceiling = ends_both
+            || (colour_changes && front.ceiling_flat != FlatTexture::Sky)
             || back_ceiling != ceiling
             || back.ceiling_flat != front.ceiling_flat
             || back.ceiling_polyobject() != front.ceiling_polyobject();
         let ends_floor = ends_both
+            || colour_changes
             || back_floor != floor
             || back.floor_flat != front.floor_flat
             || back.polyobject != front.polyobject;

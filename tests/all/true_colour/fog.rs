@@ -113,6 +113,24 @@ fn a_faint_fog_leaves_the_sky_and_a_sector_has_its_own_fog_over_it() {
 }
 
 #[test]
+fn a_fog_or_a_tint_under_the_sky_hides_no_taller_wall_behind_it() {
+    for (key, colour) in [("fog", "00c828"), ("tint", "ff8080")] {
+        let mut blueprint = studio(255);
+        open_to_sky(&mut blueprint, filled(ORANGE, 255));
+        let before = Photo::of(&blueprint.build().unwrap());
+
+        // The hollow's walls would end below the eye, and so below the middle of the picture.
+        let hollow = blueprint.room(&rectangle([64.0, -200.0], [128.0, 200.0]));
+        hollow.set("ceiling_texture", "sky").set("ceiling", 40).set(key, colour);
+        let after = Photo::of(&blueprint.build().unwrap());
+        for photo in [before, after] {
+            photo.assert_near(MIDDLE, HALL, 1.0, key);
+            photo.assert_near(SKY_PIXEL, ORANGE, 0.0, key);
+        }
+    }
+}
+
+#[test]
 fn a_coarse_sky_is_smooth_along_rows_and_columns() {
     // Each texel covers over 20 pixels each way, and differs from its neighbours by 120 in red or in green.
     let checks =
