@@ -1,6 +1,7 @@
 //! How the A-buffer of `translucent.rs` stores its fragments: in blocks down a column, with a linked list for each block of
 //! the strip.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use crate::palette::Pixel;
@@ -67,16 +68,12 @@ impl FragmentLists {
         self.latest[block] = self.blocks.len() as u32;
     }
 
-    /// Lists the indices of the fragments at a block of the strip, in the order in which they came.
+    /// The fragments at a block of the strip, from the latest to the earliest.
     #[inline(always)]
-    pub fn find(&self, block: usize, indices: &mut Vec<usize>) {
-        indices.clear();
-        let mut link = self.latest[block] as usize;
-        while link > 0 {
-            indices.push(link - 1);
-            link = self.earlier[link - 1] as usize;
-        }
-        indices.reverse();
+    pub fn at(&self, block: usize) -> impl Iterator<Item = &FragmentBlock> {
+        let follow = |link: u32| (link as usize).checked_sub(1);
+        let indices = successors(follow(self.latest[block]), move |&index| follow(self.earlier[index]));
+        indices.map(|index| &self.blocks[index])
     }
 
     pub fn clear(&mut self) {

@@ -22,9 +22,7 @@ pub struct Translucent {
     /// A running total of the sizes of the fragments that have been blended.
     pub blended_bytes: usize,
     lists: FragmentLists,
-    /// The indices of the fragments at the block that is being blended.
-    indices: Vec<usize>,
-    /// The tuned kernel's memory for sorting them.
+    /// The tuned kernel's memory for sorting the fragments of one block.
     sorted: Vec<FragmentBlock>,
 }
 
@@ -74,7 +72,7 @@ impl Translucent {
         match kernels {
             KernelSet::Plain => self.blend_pixels(strip),
             KernelSet::Tuned(level) => {
-                dispatch!(level, simd => tuned::blend_blocks(simd, &self.lists, &mut self.indices, &mut self.sorted, strip))
+                dispatch!(level, simd => tuned::blend_blocks(simd, &self.lists, &mut self.sorted, strip))
             }
         }
         self.blended_bytes += size_of_val(&self.lists.blocks[..]);
@@ -82,17 +80,13 @@ impl Translucent {
     }
 
     /// Lays each pixel's fragments over it, from far to near. Of two at one depth, the later one is on top.
-    fn blend_pixels(&mut self, strip: &mut Strip) {
+    fn blend_pixels(&self, strip: &mut Strip) {
         for &block in &self.lists.covered {
-            self.lists.find(block, &mut self.indices);
             for (row, place) in (block * BLOCK_ROWS..).take(BLOCK_ROWS).enumerate() {
-                let mut layers: Vec<&FragmentBlock> =
-                    self.indices.iter().map(|&index| &self.lists.blocks[index]).collect();
+                let mut layers: Vec<&FragmentBlock> = self.lists.at(block).collect();
                 layers.retain(|layer| layer.inv_depths[row] > strip.z_buffer[place]);
-                sort_by(&mut layers, |first, second| {
-                    first.inv_depths[row].total_cmp(&second.inv_depths[row])
-                });
-                for layer in layers {
+                sort_by(&mut layers, |a, b| b.inv_depths[row].total_cmp(&a.inv_depths[row]));
+                for layer in layers.iter().rev() {
                     strip.colours[place] = over(layer.colours[row], strip.colours[place]);
                 }
             }

@@ -1,6 +1,6 @@
 //! The tuned version of `Translucent`. It tests, sorts and blends the sixteen pixels of a block at once.
 //!
-//! Surfaces arrive roughly from far to near, so an insertion sort has little to do.
+//! Surfaces arrive roughly from far to near, so a list runs roughly from near to far, and an insertion sort has little to do.
 
 use fearless_simd::{f32x16, i32x16, prelude::*, u8x64, u16x32, u32x16};
 use fearless_simd_macros::simd;
@@ -56,66 +56,54 @@ pub fn add_fragments<S: Simd>(
 pub fn blend_blocks<S: Simd>(
     simd: S,
     lists: &FragmentLists,
-    indices: &mut Vec<usize>,
     sorted: &mut Vec<FragmentBlock>,
     strip: &mut Strip,
 ) {
+    let clear = u32x16::splat(simd, CLEAR);
     for &block in &lists.covered {
-        lists.find(block, indices);
         let opaque = f32x16::load_array_ref(simd, &strip.z_buffer.as_chunks().0[block]);
+        let mut farthest = f32x16::splat(simd, f32::INFINITY);
         sorted.clear();
-        let mut nearest = opaque;
-        for &index in &*indices {
-            nearest = insert(sorted, &lists.blocks[index], opaque, nearest);
+        for fragments in lists.at(block) {
+            let colours = u32x16::load_array_ref(simd, &fragments.colours);
+            let inv_depths = f32x16::load_array_ref(simd, &fragments.inv_depths);
+            // A clear fragment can go anywhere, so it gets a depth that leaves it at the end.
+            let shows = inv_depths.simd_gt(opaque) & colours.simd_ne(clear);
+            let inv_depths = shows.select(inv_depths, farthest);
+            farthest = farthest.min(inv_depths);
+            insert(sorted, shows.select(colours, clear), inv_depths);
         }
 
         let pixels = &mut strip.colours.as_chunks_mut().0[block];
         let mut blended = u32x16::load_array_ref(simd, pixels);
-        for layer in &*sorted {
+        for layer in sorted.iter().rev() {
             blended = over_x16(u32x16::load_array_ref(simd, &layer.colours), blended);
         }
         blended.store_array(pixels);
     }
 }
 
-/// Adds those `fragments` that are in front of the `opaque` 1 / depths to a list in which each lane runs from far to near.
-/// Takes the `nearest` 1 / depths of the list, and returns the new ones.
+/// Adds sixteen fragments to a list in which each lane runs from near to far.
 #[inline(always)]
-fn insert<S: Simd>(
-    sorted: &mut Vec<FragmentBlock>,
-    fragments: &FragmentBlock,
-    opaque: f32x16<S>,
-    nearest: f32x16<S>,
-) -> f32x16<S> {
-    let simd = opaque.simd;
-    let clear = u32x16::splat(simd, CLEAR);
-    let colours = u32x16::load_array_ref(simd, &fragments.colours);
-    let inv_depths = f32x16::load_array_ref(simd, &fragments.inv_depths);
-    // A clear fragment can go anywhere, so it gets a depth that leaves it at the end.
-    let shows = inv_depths.simd_gt(opaque) & colours.simd_ne(clear);
-    let mut colours = shows.select(colours, clear);
-    let mut inv_depths = shows.select(inv_depths, nearest);
-    let nearest = nearest.max(inv_depths);
-
+fn insert<S: Simd>(sorted: &mut Vec<FragmentBlock>, mut colours: u32x16<S>, mut inv_depths: f32x16<S>) {
     let mut place = sorted.len();
     sorted.push(FragmentBlock { colours: *colours, inv_depths: *inv_depths });
     while place > 0 {
-        let earlier_colours = u32x16::load_array_ref(simd, &sorted[place - 1].colours);
-        let earlier_inv_depths = f32x16::load_array_ref(simd, &sorted[place - 1].inv_depths);
-        let swaps = earlier_inv_depths.simd_gt(inv_depths);
+        let earlier_colours = u32x16::load_array_ref(colours.simd, &sorted[place - 1].colours);
+        let earlier_inv_depths = f32x16::load_array_ref(colours.simd, &sorted[place - 1].inv_depths);
+        let swaps = earlier_inv_depths.simd_lt(inv_depths);
         if !swaps.any_true() {
             break;
         }
         sorted[place] = FragmentBlock {
             colours: *swaps.select(earlier_colours, colours),
-            inv_depths: *earlier_inv_depths.max(inv_depths),
+            inv_depths: *earlier_inv_depths.min(inv_depths),
         };
         colours = swaps.select(colours, earlier_colours);
-        inv_depths = earlier_inv_depths.min(inv_depths);
+        inv_depths = earlier_inv_depths.max(inv_depths);
         place -= 1;
     }
     sorted[place] = FragmentBlock { colours: *colours, inv_depths: *inv_depths };
-    nearest
 }
 
 /// `over` for sixteen pixels. Each half of a pixel is multiplied as a number of 16 bits.
