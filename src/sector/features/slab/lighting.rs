@@ -20,15 +20,13 @@ struct LitStretch {
     drawseg: usize,
     /// 1 / depth of that end.
     inv_depth: f32,
-    /// The index of the stretch before it on the ray.
-    previous: Option<usize>,
 }
 
 /// What the walk has found in one column.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct LitRay {
-    /// The index of the ray's last stretch.
-    last: Option<usize>,
+    /// The ray's stretches, from near to far.
+    stretches: Vec<LitStretch>,
     /// A range that holds the rows of sky and gaps. In those, a slab can show from beyond the end of the ray.
     open_rows: Range<usize>,
 }
@@ -57,8 +55,8 @@ pub struct PartLighting {
 #[derive(Default)]
 pub struct RayLighting {
     first_column: usize,
+    /// A ray for each column from that one. There may be spare ones, which keep their memory.
     rays: Vec<LitRay>,
-    stretches: Vec<LitStretch>,
     /// The set-up of each of the walk's drawsegs.
     pub setups: Vec<WallSetup>,
 }
@@ -67,16 +65,22 @@ impl RayLighting {
     /// Finds the light along the rays of some `columns`. `pieces` are those of the walk.
     pub fn find(&mut self, frame: &SectorFrame, pieces: &Pieces, columns: Range<usize>) {
         self.first_column = columns.start;
-        self.rays.clear();
-        self.rays.resize(columns.len(), LitRay::default());
-        self.stretches.clear();
+        self.rays.resize_with(self.rays.len().max(columns.len()), LitRay::default);
+        for ray in &mut self.rays {
+            ray.stretches.clear();
+            ray.open_rows = 0..0;
+        }
         self.setups.clear();
 
         for (index, drawseg) in pieces.drawsegs.iter().enumerate() {
             self.setups.push(drawseg.setup);
             let sector = source_of_light(frame.map, drawseg.sectors.front);
             for x in overlap(&drawseg.window.columns, &columns) {
-                self.extend_ray(frame.map, x, sector, index, drawseg.setup.inv_depth_at(frame.view, x));
+                // A stretch takes the place of the one before it, if the two have the same light.
+                let stretches = &mut self.rays[x - columns.start].stretches;
+                stretches.pop_if(|last| have_same_light(frame.map, last.sector, sector));
+                let inv_depth = drawseg.setup.inv_depth_at(frame.view, x);
+                stretches.push(LitStretch { sector, drawseg: index, inv_depth });
             }
         }
 
@@ -85,20 +89,6 @@ impl RayLighting {
                 let ray = &mut self.rays[x - columns.start];
                 ray.open_rows = union(&ray.open_rows, &pieces.rows_at(area, x));
             }
-        }
-    }
-
-    /// Takes the ray of column `x` on through a sector, as far as a drawseg.
-    fn extend_ray(&mut self, map: &Map, x: usize, sector: u32, drawseg: usize, inv_depth: f32) {
-        let ray = &mut self.rays[x - self.first_column];
-        if let Some(last) = ray.last.map(|index| &mut self.stretches[index])
-            && have_same_light(map, last.sector, sector)
-        {
-            last.drawseg = drawseg;
-            last.inv_depth = inv_depth;
-        } else {
-            self.stretches.push(LitStretch { sector, drawseg, inv_depth, previous: ray.last });
-            ray.last = Some(self.stretches.len() - 1);
         }
     }
 
@@ -118,31 +108,25 @@ impl RayLighting {
         let ray = &self.rays[x - self.first_column];
         let near = part.near.map_or(f32::INFINITY, |near| near.setup.inv_depth_at(frame.view, x));
         let far = part.far.setup.inv_depth_at(frame.view, x);
-        let last = ray.last.map(|index| &self.stretches[index]);
+        let mut from_far = ray.stretches.iter().rev();
 
         // The ray's last stretch goes on without end, unless the part can show from beyond it.
-        let end_of_ray = last.map_or(WallSetup::MAX_INV_DEPTH, |last| last.inv_depth);
+        let end_of_ray = ray.stretches.last().map_or(WallSetup::MAX_INV_DEPTH, |last| last.inv_depth);
         let shows_beyond = end_of_ray > far * TOLERANCE && !overlap(&ray.open_rows, &rows).is_empty();
         let sector_beyond =
             if shows_beyond { sector_between(frame, x, near.min(end_of_ray), far) } else { None };
-        let (mut sector, mut next) = match (sector_beyond, last) {
-            (Some(sector), _) => (sector, ray.last),
-            (None, Some(last)) => (last.sector, last.previous),
-            (None, None) => (frame.map.slabs[part.slab].sector as u32, None),
-        };
+        let last_sector = sector_beyond.or_else(|| Some(from_far.next()?.sector));
+        let mut sector = last_sector.unwrap_or(frame.map.slabs[part.slab].sector as u32);
 
         lighting.farthest_sector = sector;
         lighting.borders.clear();
-        while let Some(stretch) = next.map(|index| &self.stretches[index])
-            && stretch.inv_depth <= near * TOLERANCE
-        {
+        for stretch in from_far.take_while(|stretch| stretch.inv_depth <= near * TOLERANCE) {
             sector = stretch.sector;
             if stretch.inv_depth <= far * TOLERANCE {
                 lighting.farthest_sector = sector;
             } else if stretch.inv_depth * TOLERANCE < near {
                 lighting.borders.push(LightBorder { drawseg: stretch.drawseg, nearer_sector: sector });
             }
-            next = stretch.previous;
         }
         lighting.side_sector = sector;
     }
