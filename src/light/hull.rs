@@ -16,8 +16,9 @@ pub struct ShadowVolumes {
 }
 
 impl ShadowVolumes {
-    /// Call this once the list is complete.
-    pub fn build_index(&mut self) {
+    /// Takes a new list of volumes, and indexes it.
+    pub fn replace(&mut self, list: &[ShadowVolume]) {
+        list.clone_into(&mut self.list);
         self.by_wedge.clear();
         for volumes in self.list.chunks(64) {
             let mut wedges = [0; 64];

@@ -98,14 +98,6 @@ impl NearLights {
         !self.volumes.is_empty()
     }
 
-    /// Makes the volumes pass any later test by direction. The soft edge of a thin volume reaches back past the light,
-    /// outside its directions, so a part of a prop would otherwise lose a shadow that the whole prop has.
-    pub fn forget_directions(&mut self) {
-        for volume in &mut self.volumes {
-            volume.directions = u64::MAX;
-        }
-    }
-
     /// Each light with its shadow volumes.
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = (&PointLight, &[ShadowVolume])> {

@@ -43,13 +43,8 @@ impl ShadowVolume {
         Self::bounded_by(away, point)
     }
 
-    /// The space that is at least a little short of a plane whose unit `normal` points away from the light.
-    pub fn short_of(point: DVec3, normal: DVec3) -> Self {
-        Self::bounded_by(-normal, point)
-    }
-
-    /// The space that starts a little way `inwards` from the plane through a point.
-    fn bounded_by(inwards: DVec3, point: DVec3) -> Self {
+    /// The space that starts a little way `inwards`, which is a unit vector, from the plane through a point.
+    pub fn bounded_by(inwards: DVec3, point: DVec3) -> Self {
         let mut volume = Self::EVERYWHERE;
         volume.planes[0] = inwards.extend(-inwards.dot(point) - f64::from(BIAS)).as_vec4();
         volume

@@ -1,7 +1,7 @@
 //! The point lights of one frame. A light's shadow volumes are found when the first surface needs them, on whichever thread
 //! that is. So a light that reaches nothing in view costs next to nothing.
 
-use std::mem::{swap, take};
+use std::mem::take;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::shadow::ShadowFinder;
@@ -53,13 +53,8 @@ impl FrameLights {
             let mut memory = self.memory.lock().unwrap_or_else(PoisonError::into_inner);
             let ShadowMemory { finder, lists } = &mut *memory;
             let mut volumes = take(&mut lists[number]);
-            volumes.list.clear();
-            if *has_shadows {
-                swap(&mut finder.volumes, &mut volumes.list);
-                finder.add(map, light, exit.map(|exit| &map.links[&exit]));
-                swap(&mut finder.volumes, &mut volumes.list);
-            }
-            volumes.build_index();
+            let exit = exit.map(|exit| &map.links[&exit]);
+            volumes.replace(if *has_shadows { finder.find(map, light, exit) } else { &[] });
             volumes
         })
     }

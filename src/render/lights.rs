@@ -82,5 +82,4 @@ pub fn find_prop_lights(lights: &FrameLights, map: &Map, sphere: Sphere, near: &
     for (number, FrameLight { light, .. }) in lights.list.iter().enumerate() {
         near.add(*light, sphere, |hull| lights.volumes(map, number).towards(hull));
     }
-    near.forget_directions();
 }

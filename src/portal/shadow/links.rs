@@ -12,7 +12,7 @@ pub fn add_surroundings(caster: &Caster, exit: &Link, volumes: &mut Vec<ShadowVo
     let [left, right] = exit.ends().map(|end| caster.level_with_light(end));
     volumes.push(ShadowVolume::EVERYWHERE.within(left, DVec3::Z, -right));
     volumes.push(ShadowVolume::EVERYWHERE.within(right, DVec3::Z, -left));
-    volumes.push(ShadowVolume::short_of(left, exit.normal.extend(0.0)));
+    volumes.push(ShadowVolume::bounded_by(-exit.normal.extend(0.0), left));
 }
 
 /// Adds the volumes of all that is solid in a link: below its opening, above it, and where it cuts a slab or a

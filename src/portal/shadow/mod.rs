@@ -26,7 +26,6 @@ mod walls;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::Range;
 
 use crate::light::{PointLight, ShadowVolume};
 use crate::map::{Link, Map, WallNumber};
@@ -42,10 +41,11 @@ struct WallAhead {
     wall: WallNumber,
 }
 
-/// The shadow volumes of some lights, one light after another.
+/// The working memory for finding the shadow volumes of a light.
 #[derive(Default)]
 pub struct ShadowFinder {
-    pub volumes: Vec<ShadowVolume>,
+    /// The volumes of the latest light.
+    volumes: Vec<ShadowVolume>,
     /// The regions that the current walk has entered.
     regions: Vec<usize>,
     /// For each region of the map, whether it is in that list.
@@ -57,10 +57,9 @@ pub struct ShadowFinder {
 }
 
 impl ShadowFinder {
-    /// Adds the volumes of a light, and returns where they are in the list. If the light shines out of a linked portal,
-    /// `exit` is that link.
-    pub fn add(&mut self, map: &Map, light: &PointLight, exit: Option<&Link>) -> Range<usize> {
-        let first_volume = self.volumes.len();
+    /// The volumes of a light. If the light shines out of a linked portal, `exit` is that link.
+    pub fn find(&mut self, map: &Map, light: &PointLight, exit: Option<&Link>) -> &[ShadowVolume] {
+        self.volumes.clear();
         self.is_entered.resize(map.regions.count(), false);
         if let Some(exit) = exit {
             self.add_through_link(map, light, exit);
@@ -70,7 +69,7 @@ impl ShadowFinder {
             // A light that is outside the map, or inside something solid, lights nothing.
             self.volumes.push(ShadowVolume::EVERYWHERE);
         }
-        first_volume..self.volumes.len()
+        &self.volumes
     }
 
     /// Adds the volumes of the copy of a light that is behind `exit`. There is one walk from the real light to the link

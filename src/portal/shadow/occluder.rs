@@ -21,31 +21,19 @@ pub enum FaceTurned {
 #[derive(Clone, Copy)]
 pub struct Occluder {
     /// The part's left and right end.
-    ends: [DVec2; 2],
+    pub ends: [DVec2; 2],
     /// The edge that the part ends at, or `None` if it has all heights.
-    edge: Option<ShadowEdge>,
-    face: FaceTurned,
+    pub edge: Option<ShadowEdge>,
+    pub face: FaceTurned,
     /// The region behind the part, if that is known to be solid.
-    solid_region: Option<usize>,
-    /// The pseudo-angle of the right end.
-    angle: f32,
+    pub solid_region: Option<usize>,
 }
 
 impl Occluder {
-    /// A wall that stops light at all heights.
-    pub fn solid(caster: &Caster, ends: [DVec2; 2], solid_region: Option<usize>) -> Self {
-        Self { ends, edge: None, face: FaceTurned::ToLight, solid_region, angle: caster.angle_of(ends[1]) }
-    }
-
-    /// A wall that stops light on one side of an edge.
-    pub fn up_to_edge(caster: &Caster, ends: [DVec2; 2], edge: ShadowEdge, face: FaceTurned) -> Self {
-        Self { edge: Some(edge), face, ..Self::solid(caster, ends, None) }
-    }
-
     /// A sort key that puts together the occluders that may be joined, each from right to left.
-    fn order(&self) -> impl Ord + use<> {
+    fn order(&self, caster: &Caster) -> impl Ord + use<> {
         let edge = self.edge.map(|edge| (edge.solid_side, edge.plane.height, edge.plane.slope));
-        (edge, self.face, self.solid_region, self.angle.to_bits())
+        (edge, self.face, self.solid_region, caster.angle_of(self.ends[1]).to_bits())
     }
 
     /// Whether this occluder can be stretched to the left end of the `next` one, and stand for both.
@@ -66,7 +54,7 @@ impl Occluder {
 
 /// Turns some occluders into volumes, and empties their list.
 pub fn add_volumes(caster: &Caster, occluders: &mut Vec<Occluder>, volumes: &mut Vec<ShadowVolume>) {
-    occluders.sort_unstable_by_key(Occluder::order);
+    occluders.sort_unstable_by_key(|occluder| occluder.order(caster));
     occluders.dedup_by(|next, kept| {
         let is_joined = kept.can_join(caster, next);
         if is_joined {

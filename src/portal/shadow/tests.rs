@@ -19,9 +19,7 @@ impl CastShadows {
     fn new(scene: &Scene, position: impl Into<Vec3>, exit: Option<&Link>) -> Self {
         let position = position.into();
         let light = PointLight { position, radius: 3000.0, brightness: 1.0, colour: Vec3::ONE };
-        let mut finder = ShadowFinder::default();
-        finder.add(&scene.map, &light, exit);
-        Self { position, volumes: finder.volumes }
+        Self { position, volumes: ShadowFinder::default().find(&scene.map, &light, exit).to_vec() }
     }
 
     fn lights(&self, point: impl Into<Vec3>) -> bool {

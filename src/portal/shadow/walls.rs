@@ -68,28 +68,29 @@ impl WallOccluders {
         match &stretch.sectors {
             [None, None] => false,
             [Some(front), Some(back)] if stretch.is_portal && has_opening(caster.map, ends, front, back) => {
-                self.add_floor_edges(caster, ends, front, back);
+                let floors = [front, back].map(|sector| ShadowEdge::solid_below(sector.floor_plane()));
+                self.add_outlines(caster, ends, floors);
                 self.add_ceiling_edges(caster, ends, front, back);
                 true
             }
             sectors if sectors.iter().flatten().all(|sector| is_over_sky(caster, sector)) => {
                 let face = if sectors[0].is_some() { FaceTurned::ToLight } else { FaceTurned::Away };
                 for sector in sectors.iter().flatten() {
-                    self.add_edge(caster, ends, ShadowEdge::solid_below(sector.ceiling_plane()), face);
+                    self.add_edge(ends, ShadowEdge::solid_below(sector.ceiling_plane()), face);
                 }
                 true
             }
             _ => {
                 self.solid_segments.add(caster, ends);
-                self.found.push(Occluder::solid(caster, ends, stretch.solid_region));
+                self.found.push(Occluder {
+                    ends,
+                    edge: None,
+                    face: FaceTurned::ToLight,
+                    solid_region: stretch.solid_region,
+                });
                 false
             }
         }
-    }
-
-    fn add_floor_edges(&mut self, caster: &Caster, ends: [DVec2; 2], front: &MapSector, back: &MapSector) {
-        let edges = [front, back].map(|sector| ShadowEdge::solid_below(sector.floor_plane()));
-        self.add_outlines(caster, ends, edges);
     }
 
     fn add_ceiling_edges(&mut self, caster: &Caster, ends: [DVec2; 2], front: &MapSector, back: &MapSector) {
@@ -102,10 +103,10 @@ impl WallOccluders {
             let front_juts = juts_past(caster.map, ends, front_edge, back_edge);
             let back_juts = juts_past(caster.map, ends, back_edge, front_edge);
             if front_juts || !back_juts {
-                self.add_edge(caster, ends, front_edge, FaceTurned::Away);
+                self.add_edge(ends, front_edge, FaceTurned::Away);
             }
             if back_juts {
-                self.add_edge(caster, ends, back_edge, FaceTurned::ToLight);
+                self.add_edge(ends, back_edge, FaceTurned::ToLight);
             }
         }
     }
@@ -119,16 +120,16 @@ impl WallOccluders {
         let is_front_lit = front.depth_of(map, caster.position) < 0.0;
         let is_back_lit = back.depth_of(map, caster.position) < 0.0;
         if is_front_lit && juts_past(map, ends, front, back) {
-            self.add_edge(caster, ends, front, FaceTurned::Away);
+            self.add_edge(ends, front, FaceTurned::Away);
         }
         // The crest of a slope is an outline too, though neither plane juts there.
         if !is_back_lit && (is_front_lit || juts_past(map, ends, back, front)) {
-            self.add_edge(caster, ends, back, FaceTurned::ToLight);
+            self.add_edge(ends, back, FaceTurned::ToLight);
         }
     }
 
-    fn add_edge(&mut self, caster: &Caster, ends: [DVec2; 2], edge: ShadowEdge, face: FaceTurned) {
-        self.found.push(Occluder::up_to_edge(caster, ends, edge, face));
+    fn add_edge(&mut self, ends: [DVec2; 2], edge: ShadowEdge, face: FaceTurned) {
+        self.found.push(Occluder { ends, edge: Some(edge), face, solid_region: None });
     }
 }
 
