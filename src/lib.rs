@@ -65,3 +65,7 @@ pub use voxel::{Volume, VolumeError, VoxelHit};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/api.md")]
 struct ApiPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/animation.md")]
+struct AnimationPage;

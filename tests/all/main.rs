@@ -3,6 +3,7 @@
 //! Those marked `ignore` need Debian's `freedoom`, `xvfb`, `xdotool`, `python3-pil` and `imagemagick`: run them with
 //! `cargo test -- --ignored`.
 
+mod animation;
 mod bodies;
 mod colour_keys;
 mod command_line;

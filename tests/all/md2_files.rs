@@ -3,7 +3,7 @@
 use finesine::load::{self, Bundle};
 use finesine::{Camera, Scene, play};
 
-use crate::support::{assert_mentions, colour_at, draw, survives_mutation};
+use crate::support::{Folder, assert_mentions, colour_at, draw, survives_mutation};
 
 /// One triangle that faces +X. Each frame has it at the x that follows its name.
 pub fn md2(frames: &[(&str, f32)]) -> Vec<u8> {
@@ -121,4 +121,41 @@ fn damage_is_named_and_never_a_panic() {
     );
     survives_mutation("a.md2", &bytes, 1000, |path| load::scene(path));
     survives_mutation("a.pcx", &green_pcx(), 1500, |path| load::picture(path).map(|_| Scene::new()));
+}
+
+#[test]
+fn leading_zeros_and_a_count_past_99_stay_in_one_animation() {
+    let names =
+        ["run001", "run002", "walk_099", "walk_100", "walk_101", "death101", "death102", "death201", "idle"];
+    let frames = names.map(|name| (name, 0.0));
+    let model = Bundle::new().with("a.md2", md2(&frames)).model("a.md2").unwrap();
+    let expected = [("run", 0..2), ("walk", 2..5), ("death1", 5..7), ("death2", 7..8), ("idle", 8..9)];
+    assert_eq!(model.animations().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_skin_is_found_beside_the_model_if_it_has_the_right_name_and_size() {
+    let finds = |model: &str, picture: &str, size: u32| {
+        let folder = Folder::new();
+        image::RgbImage::from_pixel(size, size, [0, 255, 0].into()).save(folder.path(picture)).unwrap();
+        let scene = load::scene(folder.write(model, md2_with_skins(&[("a1", 0.0)], &[]))).unwrap();
+        let is_input = scene.files().any(|path| path.ends_with(picture));
+        assert_eq!(is_input, scene.warnings().is_empty());
+        is_input
+    };
+    assert!(finds("ogre.md2", "Ogre_red.bmp", 2) && finds("tris.md2", "ranger.png", 2));
+    assert!(!finds("ogre.md2", "ogre-shot.png", 8) && !finds("ogre.md2", "ranger.png", 2));
+    assert!(!finds("tris.md2", "ranger_i.png", 2) && !finds("tris.md2", "weapon.png", 2));
+}
+
+#[test]
+fn a_skin_can_be_given() {
+    let text = "format = 1\n[[prop]]\nmodel = 'a.md2'\nat = [0, 0, 0]\nskin = 'art/moss.pcx'";
+    let bundle = Bundle::new().with("a.md2", md2(&[("a1", 5.0)])).with("art/moss.pcx", green_pcx());
+    let bundle = bundle.with("a.toml", text.as_bytes());
+    let wearing = |skin| load::Options::new().skin(skin).scene_from(&bundle, &["a.md2"]);
+    for scene in [bundle.scene("a.toml"), wearing("art/moss.pcx")] {
+        assert_eq!(place(&scene.unwrap()), 5.0);
+    }
+    assert_mentions(&wearing("lost.pcx").unwrap_err().to_string(), &["lost.pcx"]);
 }

@@ -55,7 +55,10 @@ fn describe_model(scene: &Scene, model: &Model) -> Value {
     if !animations.is_empty() {
         report["frames"] = model.frames().into();
         report["animations"] = animations.into();
-        report["nodes"] = model.node_names().collect::<Vec<&str>>().into();
+    }
+    let nodes: Vec<&str> = model.node_names().collect();
+    if !nodes.is_empty() {
+        report["nodes"] = nodes.into();
     }
     report["bounds"] = match scene.bounds() {
         Some([low, high]) => low.into_iter().chain(high).map(shortest).collect(),
