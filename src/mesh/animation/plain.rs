@@ -44,6 +44,8 @@ pub struct JointMatrices {
     pub for_positions: Affine3A,
     /// A normal must stay at right angles to a surface that is stretched, so it has a matrix of its own.
     pub for_normals: Affine3A,
+    /// Whether its vertices are hidden. Both matrices are then zero, so its triangles shrink to a point.
+    pub is_hidden: bool,
 }
 
 /// Step 1. Adds a target to some `vertices`, of which the first is number `first_vertex`.

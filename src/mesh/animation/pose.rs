@@ -186,7 +186,7 @@ fn carried_bounds(boxes: &[JointBox], joints: &[JointMatrices]) -> Aabb {
     let mut high = Vec3A::NEG_INFINITY;
     for JointBox { joint, bounds } in boxes {
         let matrices = &joints[*joint as usize];
-        if matrices.is_hidden() {
+        if matrices.is_hidden {
             continue;
         }
         let transform = &matrices.for_positions;

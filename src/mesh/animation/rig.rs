@@ -127,7 +127,7 @@ impl Rig {
         let mut bounds = Aabb::EMPTY;
         for vertex in 0..self.skin.vertices.len() {
             let first_joint = self.skin.weights_of(vertex)[0].joint;
-            if !deformation.joints[first_joint as usize].is_hidden() {
+            if !deformation.joints[first_joint as usize].is_hidden {
                 bounds.include(self.vertex(&deformation, vertex).position);
             }
         }
@@ -157,8 +157,7 @@ impl Rig {
 }
 
 impl JointMatrices {
-    /// These shrink all triangles to one point, where they cover no pixel.
-    const HIDDEN: Self = Self { for_positions: Affine3A::ZERO, for_normals: Affine3A::ZERO };
+    const HIDDEN: Self = Self { for_positions: Affine3A::ZERO, for_normals: Affine3A::ZERO, is_hidden: true };
 
     /// A matrix so large that a vertex could overflow a float hides its vertices.
     fn new(matrix: DAffine3) -> Self {
@@ -172,10 +171,10 @@ impl JointMatrices {
         let axes = [y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis)];
         let longest_squared = axes.iter().map(|axis| axis.length_squared()).fold(f64::MIN_POSITIVE, f64::max);
         let for_normals = DMat3::from_cols(axes[0], axes[1], axes[2]) * longest_squared.sqrt().recip();
-        Self { for_positions: matrix.as_affine3a(), for_normals: Affine3A::from_mat3(for_normals.as_mat3()) }
-    }
-
-    pub fn is_hidden(&self) -> bool {
-        self.for_positions == Affine3A::ZERO
+        Self {
+            for_positions: matrix.as_affine3a(),
+            for_normals: Affine3A::from_mat3(for_normals.as_mat3()),
+            is_hidden: false,
+        }
     }
 }

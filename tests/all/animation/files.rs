@@ -3,7 +3,7 @@
 use finesine::load;
 use serde_json::json;
 
-use super::builder::{Gltf, assert_near, middle_x, turn, x_range};
+use super::builder::{Gltf, assert_near, middle_x, push, turn, x_range};
 use crate::support::{assert_mentions, survives_mutation};
 
 fn one_square() -> Gltf {
@@ -206,7 +206,7 @@ fn what_costs_the_file_nothing_is_counted_against_the_limits_first() {
     assert_mentions(&refusal(&targets), &["a.glb", "mesh 0", "30 million vertices in all morph targets"]);
 
     let mut instances = one_square();
-    let translations = super::builder::push(&mut instances.json["accessors"], zeros(9_000_000, "VEC3"));
+    let translations = push(&mut instances.json["accessors"], zeros(9_000_000, "VEC3"));
     let extension = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": translations } } });
     instances.json["nodes"][0]["extensions"] = extension;
     assert_mentions(&refusal(&instances), &["a.glb", "node 0", "instances"]);

@@ -74,7 +74,7 @@ impl SceneGeometry {
             let weights = rig.skin.weights_of(index);
             // At rest, only a matrix that is NaN or far too large hides a joint.
             let has_bad_matrix =
-                weights.iter().any(|weight| deformation.joints[weight.joint as usize].is_hidden());
+                weights.iter().any(|weight| deformation.joints[weight.joint as usize].is_hidden);
             if has_bad_matrix || !position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
                 let node = scene_nodes[rig.joints[weights[0].joint as usize].part - 1].index;
                 return Err(format!("node {node}: its place makes a vertex NaN or beyond ±1e9"));
