@@ -3,7 +3,8 @@
 //! Loading records the modification time and length of every file that it reads or fails to find. Polling those
 //! needs no file-watching API, and still works when an editor saves by replacing the file.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use super::error::Error;
@@ -35,19 +36,24 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 #[doc(alias = "hot reload")]
 pub struct Reloader {
     results: Receiver<Result<Scene, Error>>,
-    /// Dropping this closes the channel, which stops the thread.
-    _alive: Sender<()>,
+    /// The thread stops once this has been dropped.
+    _alive: Arc<()>,
 }
 
 impl Reloader {
     /// Calls `load` whenever one of the files has changed and then stayed the same for a tenth of a second.
     pub fn new(scene: &Scene, mut load: impl FnMut() -> Result<Scene, Error> + Send + 'static) -> Self {
         let (result_sender, results) = mpsc::sync_channel(1);
-        let (alive, dropped) = mpsc::channel();
+        let alive = Arc::new(());
+        let reloader = Arc::downgrade(&alive);
         let mut watch = FileWatch { when_loaded: scene.sources.clone(), when_polled: Vec::new() };
 
         std::thread::spawn(move || {
-            while dropped.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            loop {
+                std::thread::sleep(POLL_INTERVAL);
+                if reloader.strong_count() == 0 {
+                    return;
+                }
                 if !watch.poll() {
                     continue;
                 }

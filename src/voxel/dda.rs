@@ -21,7 +21,7 @@ pub struct Grid {
 impl Grid {
     /// Returns `None` if the model has too many cells.
     pub fn new(tree: &Octree) -> Option<Self> {
-        let count = tree.size.as_u64vec3().element_product();
+        let count = tree.size.as_i64vec3().element_product().cast_unsigned();
         if count > MAX_CELLS {
             return None;
         }

@@ -211,7 +211,7 @@ impl Octree {
 
     /// The number of words that the dense layout takes.
     fn dense_words(&self) -> usize {
-        let words = RAW_WORDS as u64 * self.bricks().as_u64vec3().element_product();
+        let words = RAW_WORDS as u64 * self.bricks().as_i64vec3().element_product().cast_unsigned();
         words.try_into().unwrap_or(usize::MAX / 2)
     }
 

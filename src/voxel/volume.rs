@@ -77,7 +77,7 @@ impl Volume {
     /// As [`Volume::new`], or if there are over 2³⁰ cells.
     pub fn from_fn(size: [u32; 3], mut number_at: impl FnMut([u32; 3]) -> u8) -> Result<Self, VolumeError> {
         let mut volume = Self::new(size)?;
-        if UVec3::from(size).as_u64vec3().element_product() > MAX_FILLED_CELLS {
+        if UVec3::from(size).as_i64vec3().element_product().cast_unsigned() > MAX_FILLED_CELLS {
             return Err(VolumeError { size, limit: "a function can fill at most 2^30 cells".into() });
         }
         let new_number = |cell: UVec3| {

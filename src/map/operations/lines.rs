@@ -72,7 +72,9 @@ impl Map {
         let fixed_lines = self.regions.blockmap.within(min, max);
         let polyobjects = self.polyobjects_within([min, max]);
         let moving_lines = polyobjects.flat_map(|index| self.polyobjects[index].lines.clone());
-        fixed_lines.chain(moving_lines)
+        let mut lines = fixed_lines.chain(moving_lines);
+        // Nested adapters would compile each caller's closure a dozen times. This compiles it once.
+        std::iter::from_fn(move || lines.next())
     }
 
     /// The point itself, or if it is on a line, one very near that is not.
