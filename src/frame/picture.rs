@@ -22,7 +22,7 @@ use crate::palette::{Rgba, Texture, is_opaque};
 pub struct Picture {
     pub(crate) image: RgbaImage,
     /// The glow of each pixel, row by row from the top. The list is empty if the picture does not glow.
-    glows: Vec<u8>,
+    glows: Vec<[u8; 3]>,
 }
 
 impl Picture {
@@ -64,7 +64,7 @@ impl Picture {
     #[must_use]
     #[doc(alias = "emissive", alias = "fullbright")]
     pub fn glowing(self) -> Self {
-        Self { glows: vec![u8::MAX; self.pixels().len()], ..self }
+        Self { glows: vec![[u8::MAX; 3]; self.pixels().len()], ..self }
     }
 
     /// The same picture, which as a texture glows where a `mask` is white, and not where that is black or transparent.
@@ -83,7 +83,7 @@ impl Picture {
         }
         let glow_of = |&[red, green, blue, alpha]: &Rgba| {
             let brightest = red.max(green).max(blue);
-            (u16::from(brightest) * u16::from(alpha) / 255) as u8
+            [(u16::from(brightest) * u16::from(alpha) / 255) as u8; 3]
         };
         Ok(Self { glows: mask.pixels().iter().map(glow_of).collect(), ..self })
     }
@@ -100,7 +100,7 @@ impl Picture {
 
     pub(crate) fn to_texture(&self) -> Texture {
         let [width, height] = self.size();
-        Texture::from_soft_rgba(width, height, self.pixels(), &self.glows)
+        Texture::from_soft_rgba(width, height, self.pixels(), &self.glows, &[])
     }
 }
 

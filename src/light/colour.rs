@@ -44,12 +44,12 @@ impl Paint<'_> {
         let entry = self.colours.pixels[usize::from(texel)];
 
         // A texel that glows is never darker than its glow.
-        let glow = f32::from(self.colours.glows[usize::from(texel)]) * (1.0 / 255.0);
-        let light = light.max(Vec3::splat(glow)).min(Vec3::ONE);
+        let glow = to_vec3(unpack(self.colours.glows[usize::from(texel)])) * (1.0 / 255.0);
+        let light = light.max(glow).min(Vec3::ONE);
 
         let mut alpha = self.opacity.drawn_share();
         if self.opacity.has_soft_alpha() {
-            alpha *= (!entry >> TRANSPARENCY_SHIFT) as f32 * (1.0 / 255.0);
+            alpha *= f32::from(self.alpha_of(texel)) * (1.0 / 255.0);
         }
         // What adds its light hides nothing. It only fades in the fog, since what is behind it is foggy already.
         let hiding = if self.opacity.is_additive() { 0.0 } else { alpha };
@@ -65,6 +65,21 @@ impl Paint<'_> {
         pack(colour) | transparency << TRANSPARENCY_SHIFT
     }
 
+    /// The alpha of a texel's colour, out of 255.
+    #[inline]
+    pub fn alpha_of(&self, texel: u8) -> u8 {
+        (!self.colours.pixels[usize::from(texel)] >> TRANSPARENCY_SHIFT) as u8
+    }
+
+    /// The paint for a pixel that has an alpha from the vertices of a mesh. Like a texel's, it counts only as soft alpha.
+    #[inline]
+    pub fn faded(&self, vertex_alpha: f32) -> Self {
+        if !self.opacity.has_soft_alpha() {
+            return *self;
+        }
+        Self { opacity: self.opacity.of_part(Opacity::new(vertex_alpha).with_soft_alpha(true)), ..*self }
+    }
+
     /// What the X-ray tells of a pixel.
     pub fn explain(&self, texel: u8, shade: f32, light: Vec3, inv_depth: f32) -> TrueColour {
         let mut pixel = Self { opacity: Opacity::OPAQUE, ..*self }.pixel(texel, light, inv_depth);
@@ -72,7 +87,7 @@ impl Paint<'_> {
             pixel |= self.colours.pixels[usize::from(texel)] & CLEAR;
         }
         let light = light.to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
-        let glow = self.colours.glows[usize::from(texel)];
+        let glow = unpack(self.colours.glows[usize::from(texel)]).into_iter().fold(0, u8::max);
         TrueColour { pixel, shade: shade.round() as u8, light, glow, fog: 1.0 - self.fog.kept(inv_depth) }
     }
 }

@@ -5,9 +5,8 @@ use std::path::Path;
 use glam::{Vec2, Vec3};
 
 use super::error::Error;
-use super::mesh::colours::{DEFAULT_GREY, from_rgb};
+use super::mesh::colours::{DEFAULT_GREY, flag_vertex_colours, from_rgb};
 use super::mesh::normals::{NO_NORMAL, SMOOTH_GROUP, fill_in_normals};
-use super::mesh::vertex_colours;
 use crate::frame::Picture;
 use crate::mesh::{Face, Mesh, Soup};
 use crate::palette::Texture;
@@ -124,13 +123,14 @@ fn check_triangles(triangles: &[[u32; 3]], vertex_count: usize) -> Result<(), Er
     Ok(())
 }
 
-/// A mesh of one colour needs no baking.
+/// A mesh of one colour gets that as its material, which is faster to draw.
 fn paint_vertex_colours(soup: &mut Soup, vertices: &[Vertex]) {
     let first_colour = vertices[0].colour;
-    soup.materials.push(Texture::plain(first_colour));
-    if vertices.iter().any(|vertex| vertex.colour != first_colour) {
-        let colours: Vec<Option<Vec3>> =
-            vertices.iter().map(|vertex| Some(from_rgb(vertex.colour))).collect();
-        vertex_colours::bake(soup, &colours, &[Some(Vec3::ONE)]);
+    if vertices.iter().all(|vertex| vertex.colour == first_colour) {
+        soup.materials.push(Texture::plain(first_colour));
+        return;
     }
+    soup.materials.push(Texture::plain([255; 3]));
+    soup.colours = vertices.iter().map(|vertex| from_rgb(vertex.colour).extend(1.0)).collect();
+    flag_vertex_colours(soup);
 }

@@ -7,9 +7,11 @@ use std::cmp::Reverse;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::model::{BvhKind, BvhNode, Cluster, MAX_CLUSTER_SIZE, Mesh, NormalCone, Packet};
-use super::soup::{Face, MaterialFlags, Soup};
+use super::flags::MaterialFlags;
+use super::model::{BvhKind, BvhNode, Cluster, MAX_CLUSTER_SIZE, Mesh, NormalCone, Packet, VertexColours};
+use super::soup::{Face, Soup};
 use crate::math::{Aabb, Sphere, sort_by_key};
+use crate::palette::Opacity;
 
 /// A subtree of more faces than this is built in parallel with its sibling.
 const PARALLEL_THRESHOLD: usize = 50_000;
@@ -106,8 +108,8 @@ impl Mesh {
             positions: Vec::with_capacity(packets),
             normals: Vec::with_capacity(packets),
             uvs: Vec::new(),
+            vertex_colours: Box::default(),
             materials: Vec::new(),
-            material_flags: Box::default(),
             shares,
             layers: Vec::new(),
             triangles: faces.len(),
@@ -119,7 +121,6 @@ impl Mesh {
         mesh.add_node(&soup, &faces, &tree);
         sort_by_key(&mut mesh.layers, |layer| Reverse(layer.opacity.step()));
         mesh.materials = soup.materials;
-        mesh.material_flags = soup.material_flags.into();
         (mesh, faces)
     }
 
@@ -150,15 +151,17 @@ impl Mesh {
 
     /// Appends a leaf, and the packets of its faces. They all have one material.
     fn add_cluster(&mut self, soup: &Soup, faces: &[FaceInfo]) {
+        let material = faces[0].face(soup).material as usize;
+        let flags = soup.flags_of(material);
         let first_triangle = 8 * self.positions.len();
         for eight in faces.chunks(8) {
-            self.add_packet(soup, eight);
+            self.add_packet(soup, eight, flags);
         }
 
-        let material = faces[0].face(soup).material as usize;
-        let mut flags = soup.material_flags.get(material).copied().unwrap_or_default();
-        flags.opacity = flags.opacity.with_soft_alpha(soup.materials[material].has_soft_alpha);
         self.add_layer(flags);
+        if flags.has_opaque_parts {
+            self.add_layer(MaterialFlags { opacity: Opacity::OPAQUE, ..flags });
+        }
 
         let cluster = Cluster {
             triangles: first_triangle..first_triangle + faces.len(),
@@ -174,7 +177,7 @@ impl Mesh {
     }
 
     /// Appends the vertices of up to eight faces.
-    fn add_packet(&mut self, soup: &Soup, faces: &[FaceInfo]) {
+    fn add_packet(&mut self, soup: &Soup, faces: &[FaceInfo], flags: MaterialFlags) {
         let lanes = std::array::from_fn(|lane| faces.get(lane).map(|info| info.face(soup)));
         let position =
             |face: &Face, corner: usize| soup.positions[face.positions[corner] as usize].to_array();
@@ -184,6 +187,22 @@ impl Mesh {
         self.normals.push(gather(lanes, normal));
         if !soup.uvs.is_empty() {
             self.uvs.push(gather(lanes, uv));
+        }
+        self.add_colours(soup, lanes, flags);
+    }
+
+    /// Appends the vertex colours of the packet that was added last, if its material has any use for them.
+    fn add_colours(&mut self, soup: &Soup, lanes: [Option<&Face>; 8], flags: MaterialFlags) {
+        let earlier_packets = self.positions.len() - 1;
+        let VertexColours { colours, transparencies } = &mut *self.vertex_colours;
+        let rgba = |face: &Face, corner: usize| soup.colour(face.positions[corner]);
+        if flags.has_vertex_colours {
+            colours.resize(earlier_packets, Packet::default());
+            colours.push(gather(lanes, |face, corner| rgba(face, corner).truncate().to_array()));
+        }
+        if flags.has_vertex_alpha {
+            transparencies.resize(earlier_packets, Packet::default());
+            transparencies.push(gather(lanes, |face, corner| [1.0 - rgba(face, corner).w]));
         }
     }
 

@@ -62,7 +62,7 @@ pub fn paint_of<'a>(instance: &MeshInstance<'a>, cluster: &Cluster) -> Option<Pa
 #[inline(always)]
 pub fn surface_of<'a>(
     instance: &'a MeshInstance,
-    cluster: &Cluster,
+    cluster: &'a Cluster,
     inv_depth: f32,
     paint: Option<&'a Paint>,
     strip: &mut Strip,
@@ -70,8 +70,10 @@ pub fn surface_of<'a>(
     let mut surface = MeshSurface {
         texture: &instance.textures[cluster.material],
         material: &instance.materials[cluster.material],
+        flags: &cluster.flags,
+        alpha_test: instance.pass.alpha_test(&cluster.flags),
         paint,
-        has_coloured_light: instance.lighting.is_coloured(),
+        has_coloured_light: instance.lighting.is_coloured() || cluster.flags.has_vertex_colours,
     };
     let has_mipmaps = instance.pixel_size > 0.0;
     if has_mipmaps && surface.is_textured() {

@@ -2,10 +2,10 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::material::Material;
+use super::flags::MaterialFlags;
+use super::material::{AlphaTest, Material};
 use super::model::Mesh;
 use super::posed::PosedMesh;
-use super::soup::MaterialFlags;
 use crate::light::{DepthFog, Lighting};
 use crate::palette::{Opacity, Palette, Texture};
 use crate::probe::Overrides;
@@ -40,7 +40,29 @@ impl Pass {
     #[inline]
     pub fn draws(self, material: MaterialFlags) -> bool {
         let has_this_side = !self.is_back || self.is_two_sided || material.is_two_sided;
-        material.opacity.is_drawn_with(self.opacity) && has_this_side
+        let draws_opaque_parts = material.has_opaque_parts && self.opacity.is_opaque();
+        (material.opacity.is_drawn_with(self.opacity) || draws_opaque_parts) && has_this_side
+    }
+
+    /// Which pixels of a material the pass draws, or `None` if it draws them whatever their alpha.
+    ///
+    /// A translucent pass shows only its nearest surface. So the opaque parts of a material with soft alpha are drawn
+    /// in the opaque pass, and a leaf then shows through the soft edge of another.
+    #[inline]
+    pub fn alpha_test(self, material: &MaterialFlags) -> Option<AlphaTest> {
+        /// An alpha that is meant to equal a limit may come out under it, by rounding and interpolation.
+        const TOLERANCE: f32 = 0.75;
+        const LEAST_OPAQUE: f32 = 255.0 - TOLERANCE;
+
+        if material.alpha_cutoff > 0 {
+            Some(AlphaTest { start: f32::from(material.alpha_cutoff) - TOLERANCE, end: f32::MAX })
+        } else if !material.has_opaque_parts {
+            None
+        } else if self.opacity.is_opaque() {
+            Some(AlphaTest { start: LEAST_OPAQUE, end: f32::MAX })
+        } else {
+            Some(AlphaTest { start: 0.0, end: LEAST_OPAQUE })
+        }
     }
 }
 

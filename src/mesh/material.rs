@@ -1,5 +1,6 @@
 //! Materials: a solid colour or a texture, with the table that lights it.
 
+use super::flags::MaterialFlags;
 use crate::light::Paint;
 use crate::palette::{Colormap, Palette, SHADES, Texture};
 
@@ -22,11 +23,23 @@ impl Material {
     }
 }
 
+/// The alphas, out of 255, of the pixels that are drawn. Any other pixel is a hole.
+#[derive(Clone, Copy)]
+pub struct AlphaTest {
+    /// The least alpha that passes.
+    pub start: f32,
+    /// Every alpha that passes is under this.
+    pub end: f32,
+}
+
 /// A texture and its material. A solid colour is a texture of one texel.
 #[derive(Clone, Copy)]
 pub struct MeshSurface<'a> {
     pub texture: &'a Texture,
     pub material: &'a Material,
+    pub flags: &'a MaterialFlags,
+    /// The test that each pixel's alpha must pass, if there is one.
+    pub alpha_test: Option<AlphaTest>,
     /// In true colour, this takes the place of the material's table.
     pub paint: Option<&'a Paint<'a>>,
     /// Whether the three shades may differ. If not, the tuned kernels interpolate only the first.
@@ -37,5 +50,13 @@ impl MeshSurface<'_> {
     #[inline]
     pub fn is_textured(self) -> bool {
         matches!(self.material, Material::Textured(_))
+    }
+
+    /// Whether a pixel is left out, given its texel's number and the alpha that it has from the vertices.
+    #[inline]
+    pub fn fails_alpha_test(&self, paint: &Paint, texel: u8, vertex_alpha: f32) -> bool {
+        let Some(test) = self.alpha_test else { return false };
+        let alpha = f32::from(paint.alpha_of(texel)) * vertex_alpha;
+        !(test.start..test.end).contains(&alpha)
     }
 }

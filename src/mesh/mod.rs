@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | [`plain`] | Transforms, lights, clips, rasterises and shades one triangle |
 //! | [`instance`], [`triangle`], [`material`] | The data that it works on |
+//! | [`flags`], [`wrap`] | What a material has besides its texture |
 //! | [`clusters`] | Hands it the triangles that may show |
 //! | [`soup`] | A mesh as a loader makes it |
 //! | [`model`], [`build`] | A mesh as it is stored: clusters of triangles in a bounding volume hierarchy (BVH) |
@@ -16,6 +17,7 @@
 pub(crate) mod animation;
 mod build;
 mod clusters;
+mod flags;
 mod instance;
 mod material;
 mod model;
@@ -29,14 +31,17 @@ mod triangle;
 pub(crate) mod tuned;
 mod walk;
 mod wire;
+mod wrap;
 
+pub(crate) use flags::MaterialFlags;
 pub use instance::Shading;
 pub(crate) use instance::{MeshInstance, Pass};
 pub(crate) use material::Material;
 pub(crate) use model::Mesh;
 pub use plain::covers;
 pub(crate) use posed::PosedMesh;
-pub(crate) use soup::{Face, MaterialFlags, Soup};
+pub(crate) use soup::{Face, Soup};
+pub(crate) use wrap::Wrap;
 
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;

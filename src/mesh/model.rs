@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::soup::MaterialFlags;
+use super::flags::MaterialFlags;
 use crate::math::{Aabb, Sphere};
 use crate::palette::{Opacity, Texture};
 
@@ -96,6 +96,15 @@ pub struct BvhNode {
     pub kind: BvhKind,
 }
 
+/// The colours of a mesh's vertices. Each list ends with the last packet whose material has a use for it.
+#[derive(Clone, Debug, Default)]
+pub struct VertexColours {
+    /// Red, green and blue, from 0 to 1.
+    pub colours: Vec<Packet<3>>,
+    /// 1 minus the alpha.
+    pub transparencies: Vec<Packet<1>>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Mesh {
     /// The nodes of the BVH. The root is the first.
@@ -104,10 +113,9 @@ pub struct Mesh {
     pub(super) normals: Vec<Packet<3>>,
     /// The texture coordinates. There are none if no material is textured.
     pub(super) uvs: Vec<Packet<2>>,
+    pub(super) vertex_colours: Box<VertexColours>,
     /// The texture of each material.
     pub materials: Vec<Texture>,
-    /// The opacity and sides of each material. Materials past the end of this list have the default.
-    pub material_flags: Box<[MaterialFlags]>,
     /// The fraction of the surface area that has each material.
     pub shares: Vec<f32>,
     /// Each different opacity of the materials, with whether any material of that opacity is two-sided. The most opaque
@@ -138,18 +146,26 @@ impl Mesh {
         self.nodes[0].bounds
     }
 
+    /// Whether any of its materials can be drawn only in true colour.
+    pub fn needs_true_colour(&self) -> bool {
+        let needs_it = |node: &BvhNode| match &node.kind {
+            BvhKind::Cluster(cluster) => cluster.flags.needs_true_colour(),
+            BvhKind::Split(_) => false,
+        };
+        self.nodes.iter().any(needs_it)
+    }
+
     /// Makes every material opaque, so that the whole mesh is drawn in one pass.
     pub fn make_opaque(&mut self) {
-        for flags in &mut self.material_flags {
-            flags.opacity = Opacity::OPAQUE;
-        }
         for node in &mut self.nodes {
             if let BvhKind::Cluster(cluster) = &mut node.kind {
                 cluster.flags.opacity = Opacity::OPAQUE;
+                cluster.flags.has_opaque_parts = false;
             }
         }
         let is_two_sided = self.layers.iter().any(|layer| layer.is_two_sided);
-        self.layers = vec![MaterialFlags { opacity: Opacity::OPAQUE, is_two_sided }];
+        self.layers =
+            vec![MaterialFlags { opacity: Opacity::OPAQUE, is_two_sided, ..MaterialFlags::default() }];
     }
 
     #[inline]
@@ -168,6 +184,16 @@ impl Mesh {
     /// A corner's texture coordinates, which are zero if the mesh has none.
     pub(super) fn uv(&self, triangle: usize, corner: usize) -> Vec2 {
         attribute(&self.uvs, triangle, corner).into()
+    }
+
+    pub(super) fn colour(&self, triangle: usize, corner: usize) -> Vec3 {
+        attribute(&self.vertex_colours.colours, triangle, corner).into()
+    }
+
+    /// 1 minus a corner's alpha.
+    pub(super) fn transparency(&self, triangle: usize, corner: usize) -> f32 {
+        let [transparency] = attribute(&self.vertex_colours.transparencies, triangle, corner);
+        transparency
     }
 }
 

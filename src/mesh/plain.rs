@@ -21,6 +21,7 @@
 
 use glam::{I64Vec2, Vec2, Vec3};
 
+use super::flags::MaterialFlags;
 use super::instance::{MeshInstance, Shading};
 use super::material::{Material, MeshSurface};
 use super::triangle::{
@@ -28,7 +29,7 @@ use super::triangle::{
     TextureMapping, Triangle,
 };
 use crate::frame::{Fragment, Strip};
-use crate::light::dither;
+use crate::light::{DARKEST, dither};
 use crate::math::{Rect, transformed};
 use crate::palette::{Texel, Texture};
 use crate::probe::{Overrides, SwitchId};
@@ -41,7 +42,7 @@ pub fn draw_triangle(
     window: &Rect,
     strip: &mut Strip,
 ) {
-    let vertices = transform_and_light(instance, index);
+    let vertices = transform_and_light(instance, index, surface.flags);
     let polygon = clip(vertices, instance.near);
     for vertices in polygon.triangles() {
         if let Some(triangle) = set_up(vertices, window, strip.overrides) {
@@ -54,7 +55,7 @@ pub fn draw_triangle(
 ///
 /// In **clip space**, `z` is the depth, and the position on the screen in pixels is `(x, y) / z`. `instance.projection` holds
 /// the matrix that leads there.
-pub fn transform_and_light(instance: &MeshInstance, index: usize) -> [ClipVertex; 3] {
+pub fn transform_and_light(instance: &MeshInstance, index: usize, flags: &MaterialFlags) -> [ClipVertex; 3] {
     let mesh = instance.mesh;
     // `winding` lists the corners 0, 1 and 2. They are in reverse order if the instance is mirrored.
     instance.winding.map(|corner| {
@@ -66,8 +67,17 @@ pub fn transform_and_light(instance: &MeshInstance, index: usize) -> [ClipVertex
             Shading::Flat => face_normal(instance, index),
             Shading::Gouraud | Shading::Wireframe => in_model.normal,
         };
-        let shades = light_vertex(instance, in_model.position, normal, depth);
-        ClipVertex { position: in_clip_space, shades, uv: mesh.uv(index, corner) }
+        let mut shades = if flags.is_unlit {
+            Vec3::ZERO
+        } else {
+            light_vertex(instance, in_model.position, normal, depth)
+        };
+        if flags.has_vertex_colours {
+            // A white surface in red light looks like a red surface in white light. So a vertex's colour multiplies its light.
+            shades = DARKEST - (DARKEST - shades) * mesh.colour(index, corner);
+        }
+        let transparency = if flags.has_vertex_alpha { mesh.transparency(index, corner) } else { 0.0 };
+        ClipVertex { position: in_clip_space, shades, transparency, uv: mesh.uv(index, corner) }
     })
 }
 
@@ -186,6 +196,11 @@ pub fn set_up(vertices: [ClipVertex; 3], window: &Rect, overrides: &Overrides) -
         origin_y: origin.y,
         inv_depth: gradient(corners, area, at_corners.map(|corner| corner.inv_depth)),
         shades_over_depth: [shade_gradient(0), shade_gradient(1), shade_gradient(2)],
+        transparency_over_depth: gradient(
+            corners,
+            area,
+            at_corners.map(|corner| corner.transparency_over_depth),
+        ),
         u_over_depth: gradient(corners, area, at_corners.map(|corner| corner.u_over_depth)),
         v_over_depth: gradient(corners, area, at_corners.map(|corner| corner.v_over_depth)),
     };
@@ -228,6 +243,7 @@ pub fn divide_by_depth(vertex: &ClipVertex, mapping: TextureMapping) -> Interpol
     Interpolants {
         inv_depth,
         shades_over_depth: (vertex.shades * inv_depth).into(),
+        transparency_over_depth: vertex.transparency * inv_depth,
         u_over_depth: uv.x,
         v_over_depth: uv.y,
     }
@@ -316,11 +332,14 @@ pub fn shade_pixel(
     let shades = Vec3::from(interpolants.shades_over_depth) * depth;
     let uv_over_depth = Vec2::new(interpolants.u_over_depth, interpolants.v_over_depth);
     let uv = if mapping == TextureMapping::Affine { uv_over_depth } else { uv_over_depth * depth };
-    let texel = texel_at(surface.texture, uv.x, uv.y);
+    let uv = surface.flags.fold(uv);
+    let mut texel = texel_at(surface.texture, uv.x, uv.y);
 
-    // With point lights, tints or fog there is no table. The texel's own colour is multiplied by the light.
+    // With point lights, vertex colours, tints or fog there is no table. The texel's own colour is multiplied by the light.
     if let Some(paint) = surface.paint {
-        strip.z_test_and_paint(x, y, inv_depth, texel, shades, paint);
+        let vertex_alpha = interpolants.vertex_alpha(depth);
+        texel.is_hole |= surface.fails_alpha_test(paint, texel.number, vertex_alpha);
+        strip.z_test_and_paint(x, y, inv_depth, texel, shades, &paint.faded(vertex_alpha));
         return;
     }
 

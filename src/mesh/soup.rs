@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
-use crate::palette::{Opacity, Texture};
+use super::flags::MaterialFlags;
+use crate::palette::Texture;
 
 /// A triangle, as indices into a [`Soup`]. Its front is the side from which its corners run counter-clockwise.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,13 +13,6 @@ pub struct Face {
     /// These indices are ignored if the soup has no texture coordinates.
     pub uvs: [u32; 3],
     pub material: u32,
-}
-
-/// What a material has besides its colours. By default it is opaque, and shows only from the front.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct MaterialFlags {
-    pub opacity: Opacity,
-    pub is_two_sided: bool,
 }
 
 /// Triangles, and the lists that their indices refer to.
@@ -34,11 +28,29 @@ pub struct Soup {
     pub faces: Vec<Face>,
     /// The texture of each material. A plain colour is a texture of one texel.
     pub materials: Vec<Texture>,
-    /// The opacity and sides of each material. Materials past the end of this list have the default.
+    /// The flags of each material. Materials past the end of this list have the default.
     pub material_flags: Vec<MaterialFlags>,
 }
 
 impl Soup {
+    /// The colour and alpha of the vertex that has this index among the positions.
+    #[inline]
+    pub fn colour(&self, vertex: u32) -> Vec4 {
+        self.colours.get(vertex as usize).copied().unwrap_or(Vec4::ONE)
+    }
+
+    /// A material's flags, with those that follow from its texture.
+    pub fn flags_of(&self, material: usize) -> MaterialFlags {
+        let texture = &self.materials[material];
+        let mut flags = self.material_flags.get(material).copied().unwrap_or_default();
+        let has_soft_alpha = (texture.has_soft_alpha || flags.has_vertex_alpha) && flags.alpha_cutoff == 0;
+        if has_soft_alpha && flags.opacity.is_opaque() {
+            flags.has_opaque_parts = texture.swatches.iter().any(|swatch| swatch.alpha == u8::MAX);
+        }
+        flags.opacity = flags.opacity.with_soft_alpha(has_soft_alpha);
+        flags
+    }
+
     #[inline]
     pub fn corners(&self, face: &Face) -> [Vec3; 3] {
         face.positions.map(|index| self.positions[index as usize])

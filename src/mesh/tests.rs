@@ -10,8 +10,9 @@ use super::model::Mesh;
 use super::plain::{clip, covers, set_up};
 use super::soup::{Face, Soup};
 use super::triangle::{ClipVertex, SUBPIXEL_BITS};
+use super::{MaterialFlags, Wrap};
 use crate::math::Rect;
-use crate::palette::Texture;
+use crate::palette::{Opacity, Texture};
 use crate::probe::Overrides;
 use crate::render::tests::assert_kernels_agree;
 use crate::scene::{Light, Model, Prop, Scene, Shape};
@@ -120,7 +121,7 @@ fn add_face(soup: &mut Soup, material: u32) {
 }
 
 /// Random triangles of every size, with a solid colour, an opaque texture and a masked texture.
-fn random_mesh(random: &mut Rng) -> Model {
+fn random_soup(random: &mut Rng) -> Soup {
     let solid = Texture::plain([200, 90, 30]);
     let opaque = random_texture(random, 7, 5, 255);
     let masked = random_texture(random, 8, 9, 0);
@@ -140,6 +141,39 @@ fn random_mesh(random: &mut Rng) -> Model {
         }
         add_face(&mut soup, index / 170 % 3);
     }
+    soup
+}
+
+/// The same triangles with vertex colours, and a material for each use of them, of alpha and of wrap modes.
+fn random_coloured_mesh(random: &mut Rng) -> Model {
+    let mut soup = random_soup(random);
+    for _ in 0..soup.positions.len() {
+        let alpha = if random.bool() { 1.0 } else { random.f32() };
+        soup.colours.push(random_vector(random).abs().extend(alpha));
+    }
+    let pixels: Vec<_> = (0..35).map(|index| [random.u8(..), 99, 40, [255, 255, 90, 0][index % 4]]).collect();
+    let glows: Vec<_> = (0..35).map(|_| [random.u8(..), 0, random.u8(..)]).collect();
+    let soft = Texture::from_soft_rgba(7, 5, &pixels, &glows, &[]);
+    let [solid, opaque, masked] = [0, 1, 2].map(|index| soup.materials[index].clone());
+
+    let coloured = MaterialFlags { has_vertex_colours: true, is_two_sided: true, ..MaterialFlags::default() };
+    let faded = MaterialFlags { has_vertex_alpha: true, ..coloured };
+    (soup.materials, soup.material_flags) = [
+        (solid.clone(), coloured),
+        (solid.clone(), MaterialFlags { is_unlit: true, ..MaterialFlags::default() }),
+        (solid, MaterialFlags { is_unlit: true, ..faded }),
+        (opaque.clone(), MaterialFlags { wraps: [Wrap::Mirror, Wrap::Clamp], ..coloured }),
+        (opaque, MaterialFlags { opacity: Opacity::new(0.5), ..faded }),
+        (masked, MaterialFlags { wraps: [Wrap::Clamp, Wrap::Mirror], ..MaterialFlags::default() }),
+        (soft.clone(), MaterialFlags::default()),
+        (soft.clone(), faded),
+        (soft, MaterialFlags { alpha_cutoff: 70, ..faded }),
+    ]
+    .into_iter()
+    .unzip();
+    for face in &mut soup.faces {
+        face.material = random.u32(..9);
+    }
     Model::new(Shape::Mesh(Mesh::new(soup)), Vec::new())
 }
 
@@ -154,7 +188,7 @@ fn random_camera(random: &mut Rng, distance: f32) -> Camera {
 fn tuned_kernels_threads_and_culling_leave_the_picture_alone() {
     let mut random = Rng::with_seed(8);
     let mut scene = Scene::new();
-    let model = scene.add_model(random_mesh(&mut random));
+    let model = scene.add_model(Model::new(Shape::Mesh(Mesh::new(random_soup(&mut random))), Vec::new()));
     let variants =
         [(Shading::Gouraud, [1.0; 3]), (Shading::Flat, [-1.0, 2.0, 0.5]), (Shading::Wireframe, [0.7; 3])];
     for (shading, scale) in variants {
@@ -163,6 +197,22 @@ fn tuned_kernels_threads_and_culling_leave_the_picture_alone() {
     }
     scene.add_light(Light::new([1.0, 1.0, 1.0], 5.0));
     for case in 0..24 {
+        let distance = [0.5, 6.0, 25.0][case % 3];
+        assert_kernels_agree(&scene, &random_camera(&mut random, distance));
+    }
+}
+
+#[test]
+fn vertex_colours_alpha_and_wrap_modes_are_drawn_alike() {
+    let mut random = Rng::with_seed(10);
+    let mut scene = Scene::new();
+    let model = scene.add_model(random_coloured_mesh(&mut random));
+    scene.add_prop(Prop::new(model, [0.0; 3]));
+    scene.add_prop(Prop { scale: [-1.0, 2.0, 0.5], opacity: 0.7, ..Prop::new(model, [4.0, 0.0, 0.0]) });
+    for case in 0..24 {
+        if case == 12 {
+            scene.add_light(Light::new([1.0, 1.0, 1.0], 5.0));
+        }
         let distance = [0.5, 6.0, 25.0][case % 3];
         assert_kernels_agree(&scene, &random_camera(&mut random, distance));
     }

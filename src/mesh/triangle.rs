@@ -16,6 +16,8 @@ pub struct ClipVertex {
     pub position: Vec3,
     /// The shade of each of red, green and blue, from 0 for full light to 31 for darkness.
     pub shades: Vec3,
+    /// 1 minus the alpha of the vertex's colour.
+    pub transparency: f32,
     /// Texture coordinates, in whole textures from the top left corner.
     pub uv: Vec2,
 }
@@ -27,6 +29,7 @@ impl ClipVertex {
         Self {
             position: position.with_z(position.z.max(near)),
             shades: self.shades + (to.shades - self.shades) * fraction as f32,
+            transparency: self.transparency + (to.transparency - self.transparency) * fraction as f32,
             uv: self.uv.lerp(to.uv, fraction as f32),
         }
     }
@@ -122,11 +125,18 @@ pub struct Interpolants<T = f32> {
     /// 1 / depth.
     pub inv_depth: T,
     pub shades_over_depth: [T; 3],
+    pub transparency_over_depth: T,
     pub u_over_depth: T,
     pub v_over_depth: T,
 }
 
 impl Interpolants {
+    /// The alpha that the vertices give to a pixel at this `depth`, from 0 to 1.
+    #[inline]
+    pub fn vertex_alpha(&self, depth: f32) -> f32 {
+        (1.0 - self.transparency_over_depth * depth).clamp(0.0, 1.0)
+    }
+
     /// The values a `fraction` of the way to those of another point on the screen.
     pub fn lerp(self, to: Self, fraction: f32) -> Self {
         let between = |from: f32, to: f32| from * (1.0 - fraction) + to * fraction;
@@ -134,6 +144,7 @@ impl Interpolants {
             inv_depth: between(self.inv_depth, to.inv_depth),
             shades_over_depth: [0, 1, 2]
                 .map(|channel| between(self.shades_over_depth[channel], to.shades_over_depth[channel])),
+            transparency_over_depth: between(self.transparency_over_depth, to.transparency_over_depth),
             u_over_depth: between(self.u_over_depth, to.u_over_depth),
             v_over_depth: between(self.v_over_depth, to.v_over_depth),
         }
@@ -168,6 +179,7 @@ pub struct Gradients<T = f32> {
     pub origin_y: T,
     pub inv_depth: Gradient<T>,
     pub shades_over_depth: [Gradient<T>; 3],
+    pub transparency_over_depth: Gradient<T>,
     pub u_over_depth: Gradient<T>,
     pub v_over_depth: Gradient<T>,
 }
@@ -181,6 +193,7 @@ impl Gradients {
         Interpolants {
             inv_depth: self.inv_depth.at(offset),
             shades_over_depth: [red.at(offset), green.at(offset), blue.at(offset)],
+            transparency_over_depth: self.transparency_over_depth.at(offset),
             u_over_depth: self.u_over_depth.at(offset),
             v_over_depth: self.v_over_depth.at(offset),
         }

@@ -34,7 +34,7 @@ pub fn draw(
     window: &Rect,
     strip: &mut Strip,
 ) {
-    let polygon = clip(transform_and_light(instance, triangle), instance.near);
+    let polygon = clip(transform_and_light(instance, triangle, surface.flags), instance.near);
 
     // The shoelace formula gives a positive area for a polygon that faces the eye.
     let mut twice_area = 0;

@@ -8,7 +8,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::colours::Palette;
 use super::rgb::{Rgb, to_vec3};
@@ -47,12 +47,6 @@ impl Texture {
         })
     }
 
-    /// The same texture with no smaller levels. That suits an atlas of unrelated colours.
-    pub fn without_mipmaps(self) -> Self {
-        let no_levels: Arc<[Self]> = Arc::new([]);
-        Self { levels: no_levels.into(), ..self }
-    }
-
     #[cold]
     fn make_levels(&self, palette: &Palette) -> Arc<[Self]> {
         let swatches =
@@ -61,8 +55,8 @@ impl Texture {
 
         let mut levels = Vec::new();
         let mut exact = ExactLevel::new(self, swatches, |swatch| swatch.colour);
-        // The glow is averaged as a grey picture.
-        let mut glow = self.has_glow.then(|| ExactLevel::new(self, swatches, |swatch| [swatch.glow; 3]));
+        // The glow is averaged as a second picture.
+        let mut glow = self.has_glow.then(|| ExactLevel::new(self, swatches, |swatch| swatch.glow));
         while exact.width * exact.height > 1 {
             exact = exact.halved();
             glow = glow.as_ref().map(ExactLevel::halved);
@@ -141,7 +135,7 @@ impl ExactLevel {
                     continue;
                 }
                 let colour = (texel.truncate() / coverage).round().as_u8vec3();
-                let glow = glow.map_or(0.0, |glow| glow.at(x, y).x / coverage);
+                let glow = glow.map_or(Vec3::ZERO, |glow| glow.at(x, y).truncate() / coverage);
                 let nearest = search.nearest(colour.into(), coverage * 255.0, glow);
                 if coverage > THRESHOLDS[x % 2][y % 2] * coverage_of(&swatches[usize::from(nearest)]) {
                     cells[x * self.height + y] = Some(nearest);

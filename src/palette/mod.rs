@@ -27,7 +27,7 @@ pub(crate) use colours::{Colormap, IDENTITY_COLORMAP, Palette, SHADES};
 pub(crate) use dithered::{DitherGains, DitheredPalette};
 pub(crate) use mipmap::mip_level;
 pub(crate) use rgb::{
-    Pixel, Rgb, Rgba, TRANSPARENCY_SHIFT, is_opaque, mix, pack, to_vec3, unpack, weighted_sum,
+    HALF_ALPHA, Pixel, Rgb, Rgba, TRANSPARENCY_SHIFT, is_opaque, mix, pack, to_vec3, unpack, weighted_sum,
 };
 pub(crate) use table::{ColourTable, WeightedColour};
 pub(crate) use texture::{Texel, Texture};

@@ -4,19 +4,24 @@
 //! their rounded alpha and glow, and the classes share the texture's 254 colours. The price: a picture with many levels
 //! of alpha has few colours at each.
 
+use std::collections::BTreeMap;
+
+use glam::{U8Vec3, U64Vec3, Vec3};
+
 use super::bins::BinnedColours;
 use super::quantise::{Histogram, NearestColour};
-use super::rgb::{Rgb, Rgba};
+use super::rgb::{Rgb, Rgba, to_vec3};
 use super::table::WeightedColour;
 use super::texture::Texture;
 
 /// The steps from a hole to an opaque pixel.
 const ALPHA_STEPS: usize = 31;
-/// The steps from no glow to full glow.
-const GLOW_STEPS: usize = 7;
-/// The number of classes. A hole is in none.
-const CLASSES: usize = ALPHA_STEPS * (GLOW_STEPS + 1);
-const _: () = assert!(CLASSES <= Texture::MAX_COLOURS, "each class needs a colour");
+/// The steps from no glow to full glow in one channel. If glows of many colours make too many classes, the next of these
+/// is tried.
+const GLOW_STEPS: [usize; 3] = [7, 3, 1];
+/// The most classes: as many as white glows can make in the finest steps, or coloured ones in the coarsest.
+const MAX_CLASSES: usize = ALPHA_STEPS * 8;
+const _: () = assert!(MAX_CLASSES <= Texture::MAX_COLOURS, "each class needs a colour");
 
 /// Rounds a value from 0 to 255 to one from 0 to `steps`.
 fn step_of(value: u8, steps: usize) -> usize {
@@ -28,21 +33,38 @@ fn is_partial(alpha: u8) -> bool {
     (1..ALPHA_STEPS).contains(&step_of(alpha, ALPHA_STEPS))
 }
 
+/// A number that the pixels of one class share, or `None` for a hole.
+fn class_key(alpha: u8, glow: Rgb, glow_steps: usize) -> Option<usize> {
+    let alpha_place = step_of(alpha, ALPHA_STEPS).checked_sub(1)?;
+    let [red, green, blue] = glow.map(|channel| step_of(channel, glow_steps));
+    let levels = glow_steps + 1;
+    let glow_place = (red * levels + green) * levels + blue;
+    Some(glow_place * ALPHA_STEPS + alpha_place)
+}
+
 impl Texture {
     /// Whether these arguments of [`Self::from_soft_rgba`] have any partial alpha or any glow.
-    pub fn is_soft(pixels: &[Rgba], glows: &[u8]) -> bool {
+    pub fn is_soft(pixels: &[Rgba], glows: &[Rgb]) -> bool {
         let has_partial_alpha = |run: &[Rgba]| run.iter().filter(|pixel| is_partial(pixel[3])).count() > 0;
         // Counting a run of pixels, with no early exit, lets the compiler test many at once.
-        glows.iter().any(|&glow| glow > 0) || pixels.chunks(4096).any(has_partial_alpha)
+        glows.iter().any(|&glow| glow != [0; 3]) || pixels.chunks(4096).any(has_partial_alpha)
     }
 
     /// A texture that keeps the alpha of some RGBA pixels, in row order. `glows` has each pixel's glow, or is empty.
-    pub fn from_soft_rgba(width: usize, height: usize, pixels: &[Rgba], glows: &[u8]) -> Self {
-        let classes = if Self::is_soft(pixels, glows) { classes_of(pixels, glows) } else { Vec::new() };
+    /// `uses` is as for [`Self::from_rgba_as_used`].
+    pub fn from_soft_rgba(
+        width: usize,
+        height: usize,
+        pixels: &[Rgba],
+        glows: &[Rgb],
+        uses: &[(usize, u64)],
+    ) -> Self {
+        let classes = if Self::is_soft(pixels, glows) { classes_of(pixels, glows, uses) } else { Vec::new() };
         if classes.is_empty() {
-            return Self::from_rgba(width, height, pixels);
+            return Self::from_rgba_as_used(width, height, pixels, uses);
         }
-        let histograms = classes.iter().map(PixelClass::histogram).collect();
+        let is_any_used = classes.iter().any(|class| !class.uses.is_empty());
+        let histograms = classes.iter().map(|class| class.histogram(is_any_used)).collect();
         let colours_by_class = Histogram::quantise_together(histograms, Self::MAX_COLOURS);
 
         // The colours of each class take the next texel numbers.
@@ -79,26 +101,40 @@ struct PixelClass {
     indices: Vec<u32>,
     /// The pixels, made opaque.
     pixels: Vec<Rgba>,
+    /// The index in `pixels` and the weight of each pixel that is known to be visible.
+    uses: Vec<(usize, u64)>,
     alpha_sum: u64,
-    glow_sum: u64,
+    glow_sum: U64Vec3,
 }
 
 /// The classes that have any pixels.
-fn classes_of(pixels: &[Rgba], glows: &[u8]) -> Vec<PixelClass> {
-    let mut classes = vec![PixelClass::default(); CLASSES];
-    for (index, &[red, green, blue, alpha]) in pixels.iter().enumerate() {
-        let glow = glows.get(index).copied().unwrap_or(0);
-        let alpha_step = step_of(alpha, ALPHA_STEPS);
-        if alpha_step == 0 {
-            continue;
+fn classes_of(pixels: &[Rgba], glows: &[Rgb], uses: &[(usize, u64)]) -> Vec<PixelClass> {
+    let glow_at = |index: usize| glows.get(index).copied().unwrap_or_default();
+    let mut classes = Vec::new();
+    for glow_steps in GLOW_STEPS {
+        let key_at = |index: usize| class_key(pixels[index][3], glow_at(index), glow_steps);
+        let glow_places = if glows.is_empty() { 1 } else { (glow_steps + 1).pow(3) };
+        classes = vec![PixelClass::default(); glow_places * ALPHA_STEPS];
+        for (index, &[red, green, blue, alpha]) in pixels.iter().enumerate() {
+            let Some(key) = key_at(index) else { continue };
+            let class = &mut classes[key];
+            class.indices.push(index as u32);
+            class.pixels.push([red, green, blue, u8::MAX]);
+            class.alpha_sum += u64::from(alpha);
+            class.glow_sum += U8Vec3::from(glow_at(index)).as_u64vec3();
         }
-        let class = &mut classes[step_of(glow, GLOW_STEPS) * ALPHA_STEPS + alpha_step - 1];
-        class.indices.push(index as u32);
-        class.pixels.push([red, green, blue, u8::MAX]);
-        class.alpha_sum += u64::from(alpha);
-        class.glow_sum += u64::from(glow);
+        for &(index, weight) in uses {
+            let Some(key) = key_at(index) else { continue };
+            let class = &mut classes[key];
+            let index_in_class = class.indices.partition_point(|&earlier| (earlier as usize) < index);
+            class.uses.push((index_in_class, weight));
+        }
+
+        classes.retain(|class| !class.pixels.is_empty());
+        if classes.len() <= MAX_CLASSES {
+            break;
+        }
     }
-    classes.retain(|class| !class.pixels.is_empty());
     classes
 }
 
@@ -114,16 +150,20 @@ impl PixelClass {
         if is_partial(alpha) { alpha } else { u8::MAX }
     }
 
-    fn glow(&self) -> u8 {
-        self.mean(self.glow_sum)
+    fn glow(&self) -> Rgb {
+        self.glow_sum.to_array().map(|sum| self.mean(sum))
     }
 
     /// An error in a colour shows in proportion to its alpha, and the quantiser adds up squared errors.
-    fn histogram(&self) -> Histogram {
+    /// `is_any_used` is whether any class has uses. If none has, all pixels have the same weight.
+    fn histogram(&self, is_any_used: bool) -> Histogram {
         let coverage = f32::from(self.alpha()) / 255.0;
+        let is_unseen = is_any_used && self.uses.is_empty();
+        let binned = BinnedColours::new(&self.pixels);
         let mut histogram = Histogram::default();
-        for bin in BinnedColours::new(&self.pixels).bins {
-            histogram.add(bin.mean(), (bin.count as f32).sqrt() * coverage * coverage);
+        for (bin, weight) in binned.bins.iter().zip(binned.weights(&self.pixels, &self.uses)) {
+            let weight = if is_unseen { 0.0 } else { (weight as f32).sqrt() };
+            histogram.add(bin.mean(), weight.max(Texture::LEAST_WEIGHT) * coverage * coverage);
         }
         histogram
     }
@@ -142,34 +182,38 @@ pub struct NearestSwatch {
     classes: Vec<SwatchClass>,
 }
 
-/// A run of a texture's colours that have one alpha and one glow.
+/// Those of a texture's colours that have about the same alpha and the same glow.
 struct SwatchClass {
-    first_texel: u8,
+    /// The number in the texture of each of the `colours`.
+    texels: Vec<u8>,
     alpha: f32,
-    glow: f32,
+    glow: Vec3,
     colours: NearestColour,
 }
 
 impl NearestSwatch {
     pub fn new(swatches: &[WeightedColour]) -> Self {
+        let mut texels_by_key: BTreeMap<_, Vec<u8>> = BTreeMap::new();
+        for (texel, swatch) in (0..=u8::MAX).zip(swatches) {
+            texels_by_key.entry(class_key(swatch.alpha, swatch.glow, GLOW_STEPS[0])).or_default().push(texel);
+        }
+
         let mut classes = Vec::new();
-        let mut first_texel = 0;
-        for run in swatches.chunk_by(|first, second| first.alpha == second.alpha && first.glow == second.glow)
-        {
-            let colours: Vec<Rgb> = run.iter().map(|swatch| swatch.colour).collect();
+        for texels in texels_by_key.into_values() {
+            let colours: Vec<Rgb> = texels.iter().map(|&texel| swatches[usize::from(texel)].colour).collect();
+            let first = swatches[usize::from(texels[0])];
             classes.push(SwatchClass {
-                first_texel,
-                alpha: run[0].alpha.into(),
-                glow: run[0].glow.into(),
+                texels,
+                alpha: first.alpha.into(),
+                glow: to_vec3(first.glow),
                 colours: NearestColour::new(&colours),
             });
-            first_texel += run.len() as u8;
         }
         Self { classes }
     }
 
     /// The texel that is nearest to a colour with this alpha and this glow, each from 0 to 255.
-    pub fn nearest(&self, colour: Rgb, alpha: f32, glow: f32) -> u8 {
+    pub fn nearest(&self, colour: Rgb, alpha: f32, glow: Vec3) -> u8 {
         /// A difference in alpha or glow shows as about this much difference in brightness.
         const WEIGHT: f32 = 0.5;
 
@@ -179,7 +223,7 @@ impl NearestSwatch {
         let coverage = alpha / 255.0;
         let error_of_class = |class: &SwatchClass| {
             let alpha_error = (class.alpha - alpha) * WEIGHT;
-            let glow_error = (class.glow - glow) * WEIGHT * coverage;
+            let glow_error = (class.glow - glow).abs().max_element() * WEIGHT * coverage;
             alpha_error * alpha_error + glow_error * glow_error
         };
 
@@ -199,7 +243,7 @@ impl NearestSwatch {
             let error = class_error + found.squared_distance * coverage * coverage;
             if error < least_error {
                 least_error = error;
-                best_texel = class.first_texel + found.index;
+                best_texel = class.texels[usize::from(found.index)];
             }
         }
         best_texel
@@ -229,7 +273,7 @@ mod tests {
     #[test]
     fn a_picture_with_no_partial_alpha_is_an_ordinary_texture() {
         let pixels = picture(|x, y| [4 * x as u8, 4 * y as u8, 9, [0, 4, 251, 255][x % 4]]);
-        let texture = Texture::from_soft_rgba(SIDE, SIDE, &pixels, &[0; SIDE * SIDE]);
+        let texture = Texture::from_soft_rgba(SIDE, SIDE, &pixels, &[[0; 3]; SIDE * SIDE], &[]);
         let ordinary = Texture::from_rgba(SIDE, SIDE, &pixels);
         assert!(texture.texels == ordinary.texels && texture.swatches == ordinary.swatches);
         assert!(!texture.has_soft_alpha && !texture.has_glow);
@@ -238,7 +282,7 @@ mod tests {
     #[test]
     fn a_gradient_keeps_its_alpha_and_its_colours_in_tiles_and_mipmaps() {
         let pixel = |x: usize, y: usize| [[250, 20, 20, 4 * x as u8], [20, 20, 250, 4 * x as u8]][y / 32];
-        let texture = Texture::from_soft_rgba(SIDE, SIDE, &picture(pixel), &[]);
+        let texture = Texture::from_soft_rgba(SIDE, SIDE, &picture(pixel), &[], &[]);
         let tiles = texture.tiles(1, 2).unwrap();
         assert!(tiles[1].has_soft_alpha && !tiles[1].has_glow);
         assert!(texture.level(2, &Palette::new(&[])).has_soft_alpha);
@@ -259,12 +303,13 @@ mod tests {
     #[test]
     fn mipmaps_average_glow_and_keep_the_coverage_of_thin_lines() {
         // The top row gives the texture a half glow to round to.
-        let glows = picture(|x, y| if y == 0 { 128 } else { [0, 255][x % 2] });
-        let glowing = Texture::from_soft_rgba(SIDE, SIDE, &picture(|_, _| [90, 90, 90, 255]), &glows);
+        let glows = picture(|x, y| if y == 0 { [128; 3] } else { [[0; 3], [255; 3]][x % 2] });
+        let glowing = Texture::from_soft_rgba(SIDE, SIDE, &picture(|_, _| [90, 90, 90, 255]), &glows, &[]);
         assert!(glowing.has_glow && !glowing.has_soft_alpha);
-        assert_eq!([0, 1].map(|level| swatch_at(&glowing, level, 5, 5).glow), [255, 128]);
+        assert_eq!([0, 1].map(|level| swatch_at(&glowing, level, 5, 5).glow), [[255; 3], [128; 3]]);
 
-        let lines = Texture::from_soft_rgba(SIDE, SIDE, &picture(|x, _| [9, 9, 9, [0, 100][x % 2]]), &[]);
+        let lines =
+            Texture::from_soft_rgba(SIDE, SIDE, &picture(|x, _| [9, 9, 9, [0, 100][x % 2]]), &[], &[]);
         let alphas = [[0, 0], [0, 1], [1, 0], [1, 1]].map(|[x, y]| swatch_at(&lines, 1, x, y).alpha);
         assert_eq!(alphas, [100, 0, 0, 100]);
     }
@@ -273,19 +318,34 @@ mod tests {
     fn noise_in_every_class_fits_a_texture() {
         let mut random = fastrand::Rng::with_seed(1);
         let pixels = picture(|_, _| random.u32(..).to_le_bytes());
-        let glows = picture(|_, _| random.u8(..));
-        let texture = Texture::from_soft_rgba(SIDE, SIDE, &pixels, &glows);
+        let glows = picture(|_, _| [random.u8(..); 3]);
+        let texture = Texture::from_soft_rgba(SIDE, SIDE, &pixels, &glows, &[]);
         assert!(texture.swatches.len() <= Texture::MAX_COLOURS);
         for (index, (pixel, glow)) in pixels.iter().zip(glows).enumerate() {
             let swatch = swatch_at(&texture, 0, index % SIDE, index / SIDE);
             assert!(swatch.alpha.abs_diff(pixel[3]) <= 8, "{pixel:?}: {swatch:?}");
-            assert!(swatch.alpha == 0 || swatch.glow.abs_diff(glow) <= 36, "{glow}: {swatch:?}");
+            assert!(swatch.alpha == 0 || swatch.glow[0].abs_diff(glow[0]) <= 36, "{glow:?}: {swatch:?}");
+        }
+    }
+
+    #[test]
+    fn glows_of_every_colour_fit_a_texture_in_coarser_steps() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let glows = picture(|_, _| [random.u8(..), random.u8(..), random.u8(..)]);
+        let texture = Texture::from_soft_rgba(SIDE, SIDE, &picture(|_, _| [255; 4]), &glows, &[]);
+        assert!(texture.swatches.len() <= Texture::MAX_COLOURS);
+        for (index, glow) in glows.into_iter().enumerate() {
+            let swatch = swatch_at(&texture, 0, index % SIDE, index / SIDE);
+            assert!(
+                (to_vec3(swatch.glow) - to_vec3(glow)).abs().max_element() <= 56.0,
+                "{glow:?}: {swatch:?}"
+            );
         }
     }
 
     #[test]
     fn a_glowing_picture_may_be_all_holes() {
-        let texture = Texture::from_soft_rgba(1, 2, &[[5, 5, 5, 0]; 2], &[255; 2]);
+        let texture = Texture::from_soft_rgba(1, 2, &[[5, 5, 5, 0]; 2], &[[255; 3]; 2], &[]);
         assert!(texture.texel(0, 1).is_hole && !texture.has_glow);
     }
 }

@@ -8,8 +8,8 @@ pub struct WeightedColour {
     pub colour: Rgb,
     /// The share of a pixel that a texel of this colour covers, where 255 is all of it.
     pub alpha: u8,
-    /// The least light that a texel of this colour has, where 255 is full light.
-    pub glow: u8,
+    /// The least red, green and blue light that a texel of this colour has, where 255 is full light.
+    pub glow: Rgb,
     /// The colour's weight when the scene's palette is chosen. A texture's shares add up to 1.
     pub share: f32,
 }
@@ -17,7 +17,11 @@ pub struct WeightedColour {
 impl WeightedColour {
     /// An opaque colour that does not glow.
     pub fn new(colour: Rgb, share: f32) -> Self {
-        Self { colour, alpha: u8::MAX, glow: 0, share }
+        Self { colour, alpha: u8::MAX, glow: [0; 3], share }
+    }
+
+    pub fn glows(&self) -> bool {
+        self.glow != [0; 3]
     }
 
     /// The mean of some colours, weighted by their shares.
@@ -47,10 +51,10 @@ impl WeightedColour {
 pub struct ColourTable {
     /// The red, the green, the blue and the transparency of each entry, as four tables for byte shuffles.
     pub channels: [[u8; 256]; 4],
-    /// The least light that each entry has, from 0 to 255.
-    pub glows: [u8; 256],
     /// The same four, packed.
     pub pixels: [Pixel; 256],
+    /// The least red, green and blue light that each entry has, packed.
+    pub glows: [Pixel; 256],
     pub has_glow: bool,
 }
 
@@ -61,7 +65,7 @@ impl ColourTable {
             channels: [[0; 256]; 4],
             glows: [0; 256],
             pixels: [0; 256],
-            has_glow: swatches.iter().any(|swatch| swatch.glow > 0),
+            has_glow: swatches.iter().any(WeightedColour::glows),
         };
         if swatches.iter().any(|swatch| swatch.alpha < u8::MAX) {
             let [.., transparencies] = &mut table.channels;
@@ -74,7 +78,7 @@ impl ColourTable {
             for (channel, value) in table.channels.iter_mut().zip([red, green, blue, transparency]) {
                 channel[number] = value;
             }
-            table.glows[number] = swatch.glow;
+            table.glows[number] = pack(swatch.glow);
             table.pixels[number] = pack(swatch.colour) | u32::from(transparency) << TRANSPARENCY_SHIFT;
         }
         table

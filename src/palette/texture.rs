@@ -57,6 +57,8 @@ impl Texture {
     pub const PADDING: usize = 256;
     /// The most colours in a texture. It leaves room for a hole, and keeps 255 free to mean "there is no hole".
     pub(super) const MAX_COLOURS: usize = 254;
+    /// The weight in quantising of a colour that is not visible.
+    pub(super) const LEAST_WEIGHT: f32 = 0.01;
 
     /// `cells` are in column order. `None` is a hole, and every other value is less than `colours`.
     pub(super) fn from_columns(width: usize, height: usize, cells: &[Option<u8>], colours: usize) -> Self {
@@ -112,14 +114,12 @@ impl Texture {
     /// Like [`Self::from_rgba`], for a picture of which only a part may be visible. `uses` lists the index and the weight
     /// of each visible pixel, and their colours get priority. If it is empty, all pixels have the same weight.
     pub fn from_rgba_as_used(width: usize, height: usize, pixels: &[Rgba], uses: &[(usize, u64)]) -> Self {
-        /// A colour that is not visible still has this weight.
-        const LEAST_WEIGHT: f32 = 0.01;
         let binned = BinnedColours::new(pixels);
         let weights = binned.weights(pixels, uses);
 
         let mut histogram = Histogram::default();
         for (bin, &weight) in binned.bins.iter().zip(&weights) {
-            histogram.add(bin.mean(), (weight as f32).sqrt().max(LEAST_WEIGHT));
+            histogram.add(bin.mean(), (weight as f32).sqrt().max(Self::LEAST_WEIGHT));
         }
         let mut colours = histogram.quantise(Self::MAX_COLOURS);
         if colours.is_empty() {
@@ -138,11 +138,13 @@ impl Texture {
     }
 
     /// The same texels, with these colours.
-    pub(super) fn with_swatches(self, swatches: Vec<WeightedColour>) -> Self {
+    pub fn with_swatches(self, swatches: Vec<WeightedColour>) -> Self {
         Self {
             has_soft_alpha: swatches.iter().any(|swatch| swatch.alpha < u8::MAX),
-            has_glow: swatches.iter().any(|swatch| swatch.glow > 0),
+            has_glow: swatches.iter().any(WeightedColour::glows),
             swatches,
+            levels: OnceLock::new(),
+            colour_table: OnceLock::new(),
             ..self
         }
     }

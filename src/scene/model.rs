@@ -162,9 +162,14 @@ impl Model {
         if let Shape::Mesh(mesh) = &self.shape { &mesh.materials } else { &[] }
     }
 
-    /// Whether any of its textures glows.
-    pub(crate) fn has_glow(&self) -> bool {
-        self.textures().iter().any(|texture| texture.has_glow)
+    /// Whether it glows, or has anything else that palette indices cannot show.
+    pub(crate) fn needs_true_colour(&self) -> bool {
+        match &self.shape {
+            Shape::Mesh(mesh) => {
+                mesh.needs_true_colour() || mesh.materials.iter().any(|texture| texture.has_glow)
+            }
+            Shape::Voxels(frames) => frames.iter().any(|frame| frame.volume.has_glow()),
+        }
     }
 
     /// The number of a mesh's triangles; 0 for a voxel model.

@@ -52,6 +52,8 @@ pub struct Volume {
     coarser: OnceLock<Box<Self>>,
     /// The red, green and blue of each colour number.
     pub(crate) colours: [[u8; 3]; 256],
+    /// The least light that each colour number has, where 255 is full light.
+    pub(crate) glows: [u8; 256],
     /// Whether any cell has ever held each number.
     used: [bool; 256],
 }
@@ -101,6 +103,7 @@ impl Volume {
             faces: FaceCache::default(),
             coarser: OnceLock::new(),
             colours,
+            glows: [0; 256],
             used,
         }
     }
@@ -281,7 +284,16 @@ impl Volume {
     pub(crate) fn swatches(&self) -> Vec<WeightedColour> {
         let mut counts = self.used.map(u64::from);
         counts[0] = 0;
-        WeightedColour::from_counts(&self.colours, &counts)
+        let mut swatches = WeightedColour::from_counts(&self.colours, &counts);
+        for (swatch, glow) in swatches.iter_mut().zip(self.glows) {
+            swatch.glow = [glow; 3];
+        }
+        swatches
+    }
+
+    /// Whether any cell has ever held a number that glows.
+    pub(crate) fn has_glow(&self) -> bool {
+        self.used.iter().zip(self.glows).any(|(&is_used, glow)| is_used && glow > 0)
     }
 }
 

@@ -20,6 +20,7 @@ mod library;
 mod light;
 mod limits;
 mod machines;
+mod materials;
 mod md2_files;
 mod moving;
 mod obj_files;

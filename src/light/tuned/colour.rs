@@ -64,7 +64,7 @@ impl Paint<'_> {
         self.weights_for(simd, light, kept, V::splat(simd, self.opacity.drawn_share()))
     }
 
-    /// The weights of some `texels`, whose packed colours are `entries`.
+    /// The weights of some `texels`, whose packed colours are `entries`. `vertex_alpha` is 1 except on a mesh.
     #[inline(always)]
     pub fn weights_by_texel<S: Simd, V: PixelLanes<S>>(
         &self,
@@ -72,17 +72,21 @@ impl Paint<'_> {
         texels: &[u8],
         entries: V::Bits,
         mut light: Vec3Lanes<V>,
+        vertex_alpha: V,
         kept: V,
     ) -> Weights<S, V> {
         if self.colours.has_glow {
             let mut glows = V::Bits::splat(simd, 0);
             for (lane, &texel) in texels.iter().enumerate() {
-                glows[lane] = self.colours.glows[usize::from(texel)].into();
+                glows[lane] = self.colours.glows[usize::from(texel)];
             }
-            light = at_least(light, to_float::<S, V>(glows) * (1.0 / 255.0));
+            light.x = light.x.max(to_float::<S, V>(glows >> 16) * (1.0 / 255.0));
+            light.y = light.y.max(to_float::<S, V>(glows >> 8 & 0xff) * (1.0 / 255.0));
+            light.z = light.z.max(to_float::<S, V>(glows & 0xff) * (1.0 / 255.0));
         }
         let mut alpha = V::splat(simd, self.opacity.drawn_share());
         if self.opacity.has_soft_alpha() {
+            alpha *= vertex_alpha;
             alpha *= to_float::<S, V>(!entries >> TRANSPARENCY_SHIFT) * (1.0 / 255.0);
         }
         self.weights_for(simd, light, kept, alpha)
@@ -128,6 +132,7 @@ impl Paint<'_> {
         texels: &[u8; 8],
         entries: u32x8<S>,
         shades: Vec3Lanes<f32x8<S>>,
+        vertex_alpha: f32x8<S>,
         inv_depth: f32x8<S>,
     ) -> u32x8<S> {
         let simd = inv_depth.simd;
@@ -137,7 +142,7 @@ impl Paint<'_> {
         let light = at_least(light, f32x8::splat(simd, 0.0));
         let kept = self.fog.kept_lanes(simd, inv_depth);
         if self.varies_by_texel() {
-            self.weights_by_texel(simd, texels, entries, light, kept).pixels(entries)
+            self.weights_by_texel(simd, texels, entries, light, vertex_alpha, kept).pixels(entries)
         } else {
             self.weights(simd, light, kept).pixels(entries)
         }

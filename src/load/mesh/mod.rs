@@ -4,15 +4,13 @@
 //! | --- | --- |
 //! | [`normals`] | Computes the vertex normals that a file leaves out |
 //! | [`clips`] | Makes morph targets, and names clips |
-//! | [`colours`] | Converts colours to eight-bit sRGB |
+//! | [`colours`] | Converts colours, and finds the materials that have vertex colours |
 //! | [`textures`] | Turns a picture into a texture, with priority for the texels that the faces show |
-//! | [`vertex_colours`] | Bakes vertex colours into a texture |
 
 pub mod clips;
 pub mod colours;
 pub mod normals;
 pub mod textures;
-pub mod vertex_colours;
 
 use glam::Vec3;
 

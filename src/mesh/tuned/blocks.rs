@@ -170,6 +170,7 @@ impl Default for BlockList {
             columns: Interpolants {
                 inv_depth: zeros,
                 shades_over_depth: [zeros; 3],
+                transparency_over_depth: zeros,
                 u_over_depth: zeros,
                 v_over_depth: zeros,
             },
@@ -211,6 +212,9 @@ impl BlockList {
         if surface.has_coloured_light {
             green.set(first, gradients.shades_over_depth[1].lane(lane), dx);
             blue.set(first, gradients.shades_over_depth[2].lane(lane), dx);
+        }
+        if surface.flags.has_vertex_alpha {
+            self.columns.transparency_over_depth.set(first, gradients.transparency_over_depth.lane(lane), dx);
         }
         if surface.is_textured() {
             self.columns.u_over_depth.set(first, gradients.u_over_depth.lane(lane), dx);
@@ -294,6 +298,7 @@ impl BlockList {
             let interpolants = Interpolants {
                 inv_depth: with_sign_bits(self.columns.inv_depth.at(column, dy), signs),
                 shades_over_depth: [red.at(column, dy), green.at(column, dy), blue.at(column, dy)],
+                transparency_over_depth: self.columns.transparency_over_depth.at(column, dy),
                 u_over_depth: self.columns.u_over_depth.at(column, dy),
                 v_over_depth: self.columns.v_over_depth.at(column, dy),
             };

@@ -49,6 +49,10 @@ pub struct KeptTriangles {
     pub normals: [[KeptList; 3]; 3],
     /// The texture coordinates, as `[corner][axis]`, if the cluster is textured.
     pub uvs: [[KeptList; 2]; 3],
+    /// The vertex colours, as `[corner][channel]`, if the cluster has them.
+    pub colours: [[KeptList; 3]; 3],
+    /// 1 minus the alpha of each corner, if the cluster has vertex alpha.
+    pub transparencies: [[KeptList; 1]; 3],
 }
 
 impl Default for KeptTriangles {
@@ -61,6 +65,8 @@ impl Default for KeptTriangles {
             positions: [[empty; 3]; 3],
             normals: [[empty; 3]; 3],
             uvs: [[empty; 2]; 3],
+            colours: [[empty; 3]; 3],
+            transparencies: [[empty]; 3],
         }
     }
 }
@@ -138,6 +144,18 @@ pub fn keep_visible<S: Simd>(
         }
         if is_textured {
             append_packet(simd, &mut kept.uvs, end, mesh.uvs.get(packet).unwrap_or(&NO_UVS), keeps);
+        }
+        if cluster.flags.has_vertex_colours {
+            append_packet(simd, &mut kept.colours, end, &mesh.vertex_colours.colours[packet], keeps);
+        }
+        if cluster.flags.has_vertex_alpha {
+            append_packet(
+                simd,
+                &mut kept.transparencies,
+                end,
+                &mesh.vertex_colours.transparencies[packet],
+                keeps,
+            );
         }
         count += keeps.to_bitmask().count_ones() as usize;
     }

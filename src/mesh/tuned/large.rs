@@ -27,7 +27,7 @@ pub fn draw(
     queue: &mut PixelQueue,
     strip: &mut Strip,
 ) {
-    let polygon = clip(transform_and_light(instance, index), instance.near);
+    let polygon = clip(transform_and_light(instance, index, surface.flags), instance.near);
     for vertices in polygon.triangles() {
         if let Some(triangle) = set_up(vertices, window, instance.overrides) {
             let large = LargeTriangle::new(&triangle, surface);

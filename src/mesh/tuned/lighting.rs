@@ -3,15 +3,41 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use super::cull::{KeptTriangles, load, load_vectors};
+use crate::light::DARKEST;
 use crate::math::tuned::Vec3x8;
+use crate::mesh::flags::MaterialFlags;
 use crate::mesh::instance::{MeshInstance, Shading};
 
-/// The shades at the three corners of packet number `packet`, in winding order. Only a mesh in coloured light gets all three
-/// channels.
+/// The shades at the three corners of packet number `packet`, in winding order, with their vertex colours.
+#[inline(always)]
+pub fn corner_shades<S: Simd>(
+    simd: S,
+    instance: &MeshInstance,
+    kept: &KeptTriangles,
+    packet: usize,
+    flags: &MaterialFlags,
+) -> [Vec3x8<S>; 3] {
+    let full_light = Vec3x8::uniform(f32x8::splat(simd, 0.0));
+    let mut shades = if flags.is_unlit { [full_light; 3] } else { lit_corners(simd, instance, kept, packet) };
+    if flags.has_vertex_colours {
+        let darkest = f32x8::splat(simd, DARKEST);
+        for (shade, corner) in shades.iter_mut().zip(instance.winding) {
+            let colour = load_vectors(simd, &kept.colours[corner], packet);
+            *shade = Vec3x8 {
+                x: darkest - (darkest - shade.x) * colour.x,
+                y: darkest - (darkest - shade.y) * colour.y,
+                z: darkest - (darkest - shade.z) * colour.z,
+            };
+        }
+    }
+    shades
+}
+
+/// The shades that the light alone gives to the three corners.
 ///
 /// Each step is taken for all three corners before the next, so that the processor can overlap them.
 #[inline(always)]
-pub fn corner_shades<S: Simd>(
+fn lit_corners<S: Simd>(
     simd: S,
     instance: &MeshInstance,
     kept: &KeptTriangles,
@@ -47,7 +73,7 @@ pub fn corner_shades<S: Simd>(
         if lighting.is_coloured() {
             shades[corner] = lighting.shades_x8(sunlight[corner], point_light[corner], inv_depth);
         } else {
-            shades[corner].x = lighting.white_shade_x8(sunlight[corner], inv_depth);
+            shades[corner] = Vec3x8::uniform(lighting.white_shade_x8(sunlight[corner], inv_depth));
         }
     }
     shades

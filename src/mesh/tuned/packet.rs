@@ -119,7 +119,7 @@ impl<S: Simd> ScreenPacket<S> {
         surface: MeshSurface,
     ) -> Gradients<f32x8<S>> {
         let zero = f32x8::splat(simd, 0.0);
-        let [a, b, c] = corner_shades(simd, instance, kept, self.number);
+        let [a, b, c] = corner_shades(simd, instance, kept, self.number, surface.flags);
         let mut inv_depths = [zero; 3];
         for (inv_depth, lists) in inv_depths.iter_mut().zip(&kept.corners) {
             *inv_depth = load(simd, &lists.inv_depth, self.number);
@@ -132,12 +132,21 @@ impl<S: Simd> ScreenPacket<S> {
             origin_y: self.y[0].to_float::<f32x8<S>>() * SUBPIXELS.recip(),
             inv_depth: sides.gradient(inv_depths),
             shades_over_depth: [sides.gradient(over_depth([a.x, b.x, c.x], inv_depths)), unused, unused],
+            transparency_over_depth: unused,
             u_over_depth: unused,
             v_over_depth: unused,
         };
         if surface.has_coloured_light {
             gradients.shades_over_depth[1] = sides.gradient(over_depth([a.y, b.y, c.y], inv_depths));
             gradients.shades_over_depth[2] = sides.gradient(over_depth([a.z, b.z, c.z], inv_depths));
+        }
+        if surface.flags.has_vertex_alpha {
+            let mut transparencies = [zero; 3];
+            for (transparency, corner) in transparencies.iter_mut().zip(instance.winding) {
+                let [list] = &kept.transparencies[corner];
+                *transparency = load(simd, list, self.number);
+            }
+            gradients.transparency_over_depth = sides.gradient(over_depth(transparencies, inv_depths));
         }
         if surface.is_textured() {
             let mut u = [zero; 3];
@@ -225,6 +234,7 @@ impl<S: Simd> Gradients<f32x8<S>> {
             origin_y: self.origin_y[lane],
             inv_depth: self.inv_depth.lane(lane),
             shades_over_depth: [red.lane(lane), green.lane(lane), blue.lane(lane)],
+            transparency_over_depth: self.transparency_over_depth.lane(lane),
             u_over_depth: self.u_over_depth.lane(lane),
             v_over_depth: self.v_over_depth.lane(lane),
         }

@@ -1,5 +1,5 @@
 //! The SIMD version of `shade_pixel`, for blocks of eight pixels. There is one for solid colours, one for textures, and
-//! one for true colour. The first two read only the first of the three shades.
+//! one for true colour. The first two read only the first of the three shades, and know nothing of alpha or wrap modes.
 
 use std::ops::Range;
 
@@ -93,6 +93,7 @@ impl<S: Simd> ColumnStepper<S> {
                     ColumnGradient::new(green, dx),
                     ColumnGradient::new(blue, dx),
                 ],
+                transparency_over_depth: ColumnGradient::new(gradients.transparency_over_depth, dx),
                 u_over_depth: ColumnGradient::new(gradients.u_over_depth, dx),
                 v_over_depth: ColumnGradient::new(gradients.v_over_depth, dx),
             },
@@ -111,6 +112,7 @@ impl<S: Simd> ColumnStepper<S> {
         Interpolants {
             inv_depth: with_sign_bits(self.gradients.inv_depth.at(dy), signs),
             shades_over_depth: [red.at(dy), green.at(dy), blue.at(dy)],
+            transparency_over_depth: self.gradients.transparency_over_depth.at(dy),
             u_over_depth: self.gradients.u_over_depth.at(dy),
             v_over_depth: self.gradients.v_over_depth.at(dy),
         }

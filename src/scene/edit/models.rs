@@ -13,7 +13,7 @@ impl Scene {
     pub fn add_model(&mut self, mut model: Model) -> ModelId {
         self.warnings.append(&mut model.warnings);
         self.sources.append(&mut model.sources);
-        self.has_had_colour |= model.has_glow();
+        self.has_had_colour |= model.needs_true_colour();
         self.models.push(model);
         self.update_colormaps(None);
         ModelId(self.models.len() - 1)
@@ -30,7 +30,7 @@ impl Scene {
     /// show again, and what is fixed to their bones is released.
     pub fn set_model(&mut self, id: ModelId, model: Model) {
         if let Some(stored) = self.models.get_mut(id.0) {
-            self.has_had_colour |= model.has_glow();
+            self.has_had_colour |= model.needs_true_colour();
             let had_rig = stored.rigged.is_some();
             *stored = model;
             for index in 0..self.props.len() {

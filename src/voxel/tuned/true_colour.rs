@@ -64,8 +64,13 @@ pub fn shade<S: Simd>(
         for VisibleHits { strip_block, hits, codes, passes } in visible.iter().flatten() {
             let numbers = codes.map(|code| code as u8);
             let entries = u32x8::from_fn(simd, |lane| paint.colours.pixels[usize::from(numbers[lane])]);
-            let pixels =
-                paint.prop_pixels_x8(&numbers, entries, hits.shades(instance, lights), hits.inv_depths);
+            let pixels = paint.prop_pixels_x8(
+                &numbers,
+                entries,
+                hits.shades(instance, lights),
+                f32x8::splat(simd, 1.0),
+                hits.inv_depths,
+            );
             let stored = &mut strip.colours.as_chunks_mut().0[*strip_block];
             passes.select(pixels, u32x8::load_array_ref(simd, stored)).store_array(stored);
         }

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::animation_json::{GltfAnimation, GltfMorphTarget, InstanceAttributes, NodeExtensions};
 use crate::load::bytes::Cause;
@@ -261,23 +262,62 @@ pub struct GltfMaterial {
     pub alpha_mode: String,
     pub alpha_cutoff: Option<f32>,
     pub double_sided: bool,
-    pub extensions: Option<MaterialExtensions>,
+    /// Red, green and blue in linear light.
+    pub emissive_factor: Option<Vec<f32>>,
+    pub emissive_texture: Option<Box<TextureInfo>>,
+    pub extensions: Option<Box<MaterialExtensions>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct MaterialExtensions {
     #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
     pub specular_glossiness: Option<BaseColour>,
+    #[serde(rename = "KHR_materials_emissive_strength")]
+    pub emissive_strength: Option<EmissiveStrength>,
+    #[serde(rename = "KHR_materials_transmission")]
+    pub transmission: Option<Transmission>,
+    #[serde(rename = "KHR_materials_unlit")]
+    pub unlit: Option<IgnoredAny>,
+
+    // The rest are only named in a warning.
+    #[serde(rename = "KHR_materials_volume")]
+    pub volume: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_diffuse_transmission")]
+    pub diffuse_transmission: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_sheen")]
+    pub sheen: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_iridescence")]
+    pub iridescence: Option<IgnoredAny>,
+    #[serde(rename = "KHR_techniques_webgl")]
+    pub techniques: Option<IgnoredAny>,
 }
 
-/// The colour of a material, which the specular-glossiness model calls diffuse.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EmissiveStrength {
+    pub emissive_strength: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Transmission {
+    pub transmission_factor: Option<f32>,
+    pub transmission_texture: Option<Box<TextureInfo>>,
+}
+
+/// The colour of a material, which the specular-glossiness model calls diffuse, and what says whether it is a metal.
 #[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct BaseColour {
     /// Red, green and blue in linear light, and alpha.
     #[serde(rename = "baseColorFactor", alias = "diffuseFactor")]
     pub factor: Option<[f32; 4]>,
     #[serde(rename = "baseColorTexture", alias = "diffuseTexture")]
-    pub texture: Option<TextureInfo>,
+    pub texture: Option<Box<TextureInfo>>,
+    pub metallic_factor: Option<f32>,
+    pub metallic_roughness_texture: Option<Box<TextureInfo>>,
+    pub specular_factor: Option<Vec<f32>>,
+    pub specular_glossiness_texture: Option<Box<TextureInfo>>,
 }
 
 /// A material's use of a texture.

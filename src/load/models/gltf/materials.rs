@@ -1,33 +1,43 @@
-//! A glTF material's base colour and how its picture lies, its alpha mode, and whether it is two-sided.
+//! What is drawn of a glTF material: its factors, its pictures and how they lie, its alpha mode, and its sides.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use glam::{Affine2, BVec2, DVec4, Vec2, Vec3, Vec4};
+use glam::{Affine2, DVec4, Vec2, Vec3, Vec4};
 
-use super::json::{GltfDocument, GltfMaterial, ItemIndex, TextureInfo, item};
+use super::json::{GltfDocument, GltfMaterial, ItemIndex, MaterialExtensions, TextureInfo, item};
+use super::mixing::{DIELECTRIC_SPECULAR, Factors, Maps};
 use crate::load::bytes::Cause;
 use crate::load::error::{Error, Warnings, excerpt};
-use crate::load::mesh::colours::to_srgb;
-use crate::mesh::{MaterialFlags, Soup};
+use crate::load::mesh::colours::{NEARLY_WHITE, to_srgb};
+use crate::mesh::{MaterialFlags, Soup, Wrap};
 use crate::palette::Opacity;
 
-/// OpenGL's number for a texture that does not repeat.
+/// OpenGL's numbers for the wrap modes that do not simply repeat.
 const CLAMP_TO_EDGE: u32 = 33_071;
-/// How far inside the picture a clamped texture coordinate stays, so that it never wraps to the opposite edge.
-const CLAMP_MARGIN: f32 = 1e-4;
+const MIRRORED_REPEAT: u32 = 33_648;
 const MAX_UV: f32 = 1e6;
 const DEFAULT_ALPHA_CUTOFF: f32 = 0.5;
-/// Vertex colours are ignored if no channel of any is under this. Many exporters write white for every vertex.
-const NEARLY_WHITE: f64 = 0.99;
+/// The limit on an emission, far above what makes the darkest texel white.
+const MAX_EMISSION: f32 = 1e6;
+/// How much shows through colourless glass. With no reflections and no refraction, it would vanish if all did.
+const CLEAR_GLASS_TRANSMISSION: f32 = 0.8;
+/// How much shows through glass of a deep colour. Blending cannot tint what is behind, so such glass hides more.
+const DEEP_GLASS_TRANSMISSION: f32 = 0.4;
+/// The index of an image that a texture lacks, because only an unknown extension supplies it.
+const NO_IMAGE: ItemIndex = ItemIndex::MAX;
 
 /// The parts of a material that are drawn.
 pub struct BaseMaterial {
-    /// The base colour, in sRGB.
-    pub colour: Vec3,
+    pub factors: Factors,
+    /// The alpha of the base colour's factor.
     alpha: f32,
     pub alpha_mode: AlphaMode,
-    pub is_two_sided: bool,
+    is_two_sided: bool,
+    is_unlit: bool,
+    /// The image of each picture that is drawn.
+    pub images: Maps<Option<ItemIndex>>,
+    /// How all those pictures lie, if there are any.
     pub picture: Option<PictureMapping>,
     /// What the material has that is not drawn, for a warning.
     left_out: Vec<&'static str>,
@@ -40,6 +50,10 @@ pub enum AlphaMode {
     Mask {
         cutoff: u16,
     },
+}
+
+impl AlphaMode {
+    const OPAQUE: Self = Self::Mask { cutoff: 0 };
 }
 
 /// Returns the file's materials, and last the one for primitives that name none.
@@ -69,9 +83,9 @@ pub fn left_out(materials: &[BaseMaterial], used: &BTreeSet<ItemIndex>) -> Vec<&
 
 impl BaseMaterial {
     fn new(json: &GltfDocument, material: &GltfMaterial) -> Result<Self, Cause> {
-        let diffuse =
-            material.extensions.as_ref().and_then(|extensions| extensions.specular_glossiness.as_ref());
-        let base_colour = diffuse.unwrap_or(&material.pbr_metallic_roughness);
+        let no_extensions = MaterialExtensions::default();
+        let extensions = material.extensions.as_deref().unwrap_or(&no_extensions);
+        let base_colour = extensions.specular_glossiness.as_ref().unwrap_or(&material.pbr_metallic_roughness);
         let factor = base_colour.factor.map_or(Vec4::ONE, Vec4::from).clamp(Vec4::ZERO, Vec4::ONE);
 
         let alpha_mode = match material.alpha_mode.as_str() {
@@ -81,70 +95,214 @@ impl BaseMaterial {
                 let texel_cutoff = material.alpha_cutoff.unwrap_or(DEFAULT_ALPHA_CUTOFF) / factor.w;
                 AlphaMode::Mask { cutoff: (texel_cutoff * 255.0).ceil() as u16 }
             }
-            _ => AlphaMode::Mask { cutoff: 0 },
+            _ => AlphaMode::OPAQUE,
         };
-        let picture = match &base_colour.texture {
-            Some(info) => Some(PictureMapping::new(json, info)?),
-            None => None,
-        };
-        let colour = factor.truncate().map(to_srgb);
-        Ok(Self {
-            colour,
+        let mut drawn = Self {
+            factors: Factors { base: factor.truncate().map(to_srgb), ..Factors::default() },
             alpha: factor.w,
             alpha_mode,
             is_two_sided: material.double_sided,
-            picture,
+            is_unlit: extensions.unlit.is_some(),
+            images: Maps::default(),
+            picture: None,
             left_out: Vec::new(),
-        })
+        };
+        if let Some(info) = &base_colour.texture {
+            drawn.images.base = drawn.add_picture(json, info)?;
+        }
+        // An unlit material has only its base colour. The rest is for programs that do not know the extension.
+        if !drawn.is_unlit {
+            drawn.read_emission(json, material, extensions)?;
+            drawn.read_specular(json, extensions)?;
+            drawn.read_transmission(json, material, extensions)?;
+            drawn.list_left_out(extensions);
+        }
+        Ok(drawn)
+    }
+
+    /// Returns the image of a texture, unless it lies otherwise than the material's first picture. A vertex has only one
+    /// pair of texture coordinates.
+    fn add_picture(&mut self, json: &GltfDocument, info: &TextureInfo) -> Result<Option<ItemIndex>, Cause> {
+        let mapping = PictureMapping::new(json, info)?;
+        let first = self.picture.get_or_insert(mapping);
+        if first.uv_set != mapping.uv_set || first.transform != mapping.transform {
+            self.left_out.push("a material's further pictures with other texture coordinates");
+            return Ok(None);
+        }
+        let texture = item(&json.textures, "texture", info.index)?;
+        Ok(Some(texture.image().unwrap_or(NO_IMAGE)))
+    }
+
+    fn read_emission(
+        &mut self,
+        json: &GltfDocument,
+        material: &GltfMaterial,
+        extensions: &MaterialExtensions,
+    ) -> Result<(), Cause> {
+        let strength =
+            extensions.emissive_strength.as_ref().and_then(|extension| extension.emissive_strength);
+        let strength = strength.unwrap_or(1.0).clamp(0.0, MAX_EMISSION);
+        let factor = colour_of(&material.emissive_factor).unwrap_or(Vec3::ZERO);
+        let emission = factor.clamp(Vec3::ZERO, Vec3::splat(MAX_EMISSION)) * strength;
+        if emission != Vec3::ZERO
+            && let Some(info) = &material.emissive_texture
+        {
+            self.images.emissive = self.add_picture(json, info)?;
+            if self.images.emissive.is_none() {
+                return Ok(());
+            }
+        }
+        self.factors.emission = emission;
+        Ok(())
+    }
+
+    fn read_specular(&mut self, json: &GltfDocument, extensions: &MaterialExtensions) -> Result<(), Cause> {
+        let Some(extension) = &extensions.specular_glossiness else { return Ok(()) };
+        let specular =
+            colour_of(&extension.specular_factor).unwrap_or(Vec3::ONE).clamp(Vec3::ZERO, Vec3::ONE);
+        if specular.max_element() > DIELECTRIC_SPECULAR
+            && let Some(info) = &extension.specular_glossiness_texture
+        {
+            self.images.specular = self.add_picture(json, info)?;
+            if self.images.specular.is_none() {
+                return Ok(());
+            }
+        }
+        self.factors.specular = specular;
+        Ok(())
+    }
+
+    fn read_transmission(
+        &mut self,
+        json: &GltfDocument,
+        material: &GltfMaterial,
+        extensions: &MaterialExtensions,
+    ) -> Result<(), Cause> {
+        let Some(extension) = &extensions.transmission else { return Ok(()) };
+        let clearness = self.factors.base.min_element();
+        let most = DEEP_GLASS_TRANSMISSION + (CLEAR_GLASS_TRANSMISSION - DEEP_GLASS_TRANSMISSION) * clearness;
+        self.factors.transmission = extension.transmission_factor.unwrap_or(0.0).clamp(0.0, 1.0) * most;
+        if self.images.emissive.is_none() {
+            // Glass that shines, as a bulb does, outshines what is behind it.
+            self.factors.transmission *= 1.0 - self.factors.emission.max_element().min(1.0);
+        }
+        if self.factors.transmission == 0.0 {
+            return Ok(());
+        }
+        if let Some(info) = &extension.transmission_texture {
+            self.images.transmission = self.add_picture(json, info)?;
+        }
+
+        let metal = &material.pbr_metallic_roughness;
+        let metallic = metal.metallic_factor.unwrap_or(1.0).clamp(0.0, 1.0);
+        if metallic > 0.0
+            && let Some(info) = &metal.metallic_roughness_texture
+        {
+            self.images.metallic = self.add_picture(json, info)?;
+            if self.images.metallic.is_none() {
+                return Ok(());
+            }
+        }
+        self.factors.metallic = metallic;
+        Ok(())
+    }
+
+    /// Lists the extensions that change a surface's colour, and are not drawn.
+    fn list_left_out(&mut self, extensions: &MaterialExtensions) {
+        for (extension, name) in [
+            (extensions.volume, "refraction and the colour inside glass"),
+            (extensions.diffuse_transmission, "light that passes through thin surfaces"),
+            (extensions.sheen, "sheen"),
+            (extensions.iridescence, "iridescence"),
+            (extensions.techniques, "custom shaders"),
+        ] {
+            if extension.is_some() {
+                self.left_out.push(name);
+            }
+        }
+    }
+
+    /// Whether it has any picture besides its base colour's.
+    pub fn mixes_pictures(&self) -> bool {
+        Maps { base: None, ..self.images } != Maps::default()
+    }
+
+    /// The cutoff for a test at each pixel, or 0 if alpha is blended or ignored.
+    pub fn alpha_cutoff(&self) -> u8 {
+        let has_transmission_in_alpha = self.mixes_pictures() && self.factors.transmission > 0.0;
+        match self.alpha_mode {
+            AlphaMode::Mask { cutoff } if !has_transmission_in_alpha => {
+                u8::try_from(cutoff).unwrap_or(u8::MAX)
+            }
+            _ => 0,
+        }
     }
 
     /// Adds the `COLOR_0` of a primitive that has this material, and whose vertices start at `first_vertex`.
     pub fn add_vertex_colours(&self, stored: &[[f64; 4]], first_vertex: usize, soup: &mut Soup) {
-        if !stored.as_flattened().iter().any(|&channel| channel < NEARLY_WHITE) {
+        if !stored.as_flattened().iter().any(|&channel| channel < f64::from(NEARLY_WHITE)) {
             return;
         }
         soup.colours.resize(first_vertex, Vec4::ONE);
         for &colour in stored {
             let linear = DVec4::from(colour).as_vec4().max(Vec4::ZERO).min(Vec4::ONE);
-            soup.colours.push(linear.truncate().map(to_srgb).extend(linear.w));
+            let alpha = if self.alpha_mode == AlphaMode::OPAQUE { 1.0 } else { linear.w };
+            soup.colours.push(linear.truncate().map(to_srgb).extend(alpha));
         }
     }
 
-    /// `picture_alpha` is the mean alpha of the material's picture, from 0 to 1.
-    pub fn flags(&self, picture_alpha: f32) -> MaterialFlags {
-        let opacity = match self.alpha_mode {
-            AlphaMode::Blend => self.alpha * picture_alpha,
+    /// The flags that do not depend on the vertices.
+    pub fn flags(&self) -> MaterialFlags {
+        let mut opacity = match self.alpha_mode {
+            AlphaMode::Blend => self.alpha,
             AlphaMode::Mask { cutoff: ..=255 } => 1.0,
             AlphaMode::Mask { .. } => 0.0,
         };
-        MaterialFlags { opacity: Opacity::new(opacity), is_two_sided: self.is_two_sided }
+        // Mixed pictures have the transmission in their alpha.
+        if !self.mixes_pictures() {
+            opacity *= self.factors.opacity(u8::MAX, u8::MAX);
+        }
+        MaterialFlags {
+            opacity: Opacity::new(opacity),
+            is_two_sided: self.is_two_sided,
+            is_unlit: self.is_unlit,
+            wraps: self.picture.map(|mapping| mapping.wraps).unwrap_or_default(),
+            ..MaterialFlags::default()
+        }
+    }
+}
+
+/// The first three of some numbers. A few exporters add an alpha.
+fn colour_of(numbers: &Option<Vec<f32>>) -> Option<Vec3> {
+    numbers.as_ref()?.first_chunk().copied().map(Vec3::from_array)
+}
+
+fn wrap_of(code: Option<u32>) -> Wrap {
+    match code {
+        Some(CLAMP_TO_EDGE) => Wrap::Clamp,
+        Some(MIRRORED_REPEAT) => Wrap::Mirror,
+        _ => Wrap::Repeat,
     }
 }
 
 /// How a picture lies on a mesh.
+#[derive(Clone, Copy)]
 pub struct PictureMapping {
-    /// The picture, which a texture may lack if an extension supplies it.
-    pub image: Option<ItemIndex>,
     /// Which set of texture coordinates it uses.
     pub uv_set: u32,
     transform: Affine2,
-    /// Whether the picture is clamped, across and down.
-    is_clamped: BVec2,
+    /// The wrap modes, across and down.
+    wraps: [Wrap; 2],
 }
 
 impl PictureMapping {
     fn new(json: &GltfDocument, info: &TextureInfo) -> Result<Self, Cause> {
         let texture = item(&json.textures, "texture", info.index)?;
-        let mut mapping = Self {
-            image: texture.image(),
-            uv_set: info.tex_coord,
-            transform: Affine2::IDENTITY,
-            is_clamped: BVec2::FALSE,
-        };
+        let mut mapping =
+            Self { uv_set: info.tex_coord, transform: Affine2::IDENTITY, wraps: [Wrap::Repeat; 2] };
         if let Some(sampler) = texture.sampler {
             let sampler = item(&json.samplers, "sampler", sampler)?;
-            mapping.is_clamped.x = sampler.wrap_s == Some(CLAMP_TO_EDGE);
-            mapping.is_clamped.y = sampler.wrap_t == Some(CLAMP_TO_EDGE);
+            mapping.wraps = [wrap_of(sampler.wrap_s), wrap_of(sampler.wrap_t)];
         }
         if let Some(transform) = info.extensions.as_ref().and_then(|extensions| extensions.transform.as_ref())
         {
@@ -156,12 +314,10 @@ impl PictureMapping {
         Ok(mapping)
     }
 
-    /// The texture coordinates of a vertex. Our textures always repeat, so clamping is done here.
+    /// The texture coordinates of a vertex.
     pub fn uv(&self, stored: Vec2) -> Vec2 {
         let transformed = self.transform.transform_point2(stored);
         let uv = if transformed.is_finite() { transformed } else { Vec2::ZERO };
-        let clamped = uv.clamp(Vec2::splat(CLAMP_MARGIN), Vec2::splat(1.0 - CLAMP_MARGIN));
-        let repeating = uv.clamp(Vec2::splat(-MAX_UV), Vec2::splat(MAX_UV));
-        Vec2::select(self.is_clamped, clamped, repeating)
+        uv.clamp(Vec2::splat(-MAX_UV), Vec2::splat(MAX_UV))
     }
 }

@@ -9,7 +9,7 @@
 //! | [`totals`] | Counts the model against the limits, before anything is built |
 //! | [`geometry`], [`primitive`], [`joints`] | Copies each node's triangles, and binds their vertices to joints |
 //! | [`clips`], [`animation_json`] | Animations |
-//! | [`materials`], [`pictures`] | Colours and textures |
+//! | [`materials`], [`pictures`], [`mixing`] | Colours and textures |
 
 mod accessors;
 mod animation_json;
@@ -21,6 +21,7 @@ mod geometry;
 mod joints;
 mod json;
 mod materials;
+mod mixing;
 mod nodes;
 mod pictures;
 mod primitive;

@@ -14,7 +14,7 @@ use crate::load::error::{Error, Warnings};
 use crate::load::files::Files;
 use crate::load::mesh::clips::{morph_target, name_after_file, vertex_normals};
 use crate::load::mesh::colours::DEFAULT_GREY;
-use crate::load::mesh::textures::texture_as_used;
+use crate::load::mesh::textures::{cut_holes, texture_as_used};
 use crate::load::options::Options;
 use crate::load::picture;
 use crate::mesh::animation::{
@@ -22,7 +22,7 @@ use crate::mesh::animation::{
     Skeleton, SkeletonNode, Skin,
 };
 use crate::mesh::{Face, Soup};
-use crate::palette::Texture;
+use crate::palette::{HALF_ALPHA, Texture};
 use crate::scene::Model;
 use file::{Md2File, Md2Frame};
 
@@ -43,7 +43,11 @@ pub fn read(files: &dyn Files, path: &Path, options: &Options) -> Result<Model, 
     let normals = rig.skin.vertices.iter().map(|vertex| vertex.normal).collect();
     let mut soup = Soup { positions, normals, ..file.soup };
     let texture = match picture {
-        Ok(picture) => texture_as_used(&soup, &soup.faces.iter().collect::<Vec<&Face>>(), &picture),
+        Ok(mut picture) => {
+            cut_holes(&mut picture, HALF_ALPHA.into());
+            let faces: Vec<&Face> = soup.faces.iter().collect();
+            texture_as_used(&soup, &faces, picture, &[])
+        }
         Err(error) => {
             warnings.add(error);
             Texture::plain(DEFAULT_GREY)

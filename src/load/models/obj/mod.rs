@@ -28,9 +28,9 @@ use glam::Vec3;
 
 use crate::load::error::{Error, Warnings};
 use crate::load::files::Files;
-use crate::load::mesh::colours::{DEFAULT_GREY, to_rgb};
+use crate::load::mesh::colours::{DEFAULT_GREY, flag_vertex_colours, to_rgb};
 use crate::load::mesh::far_origin;
-use crate::load::mesh::{to_z_up, vertex_colours};
+use crate::load::mesh::to_z_up;
 use crate::load::text;
 use crate::math::Aabb;
 use crate::mesh::{MaterialFlags, Mesh, Soup};
@@ -51,7 +51,9 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
     let mut soup = faces::build(obj, &materials);
     let textures = textures::load(files, &soup, &materials, &mut warnings);
     let textures = textures.map_err(|cause| Error::new(path, cause))?;
-    assign_materials(&mut soup, &materials, textures, &colours);
+    let has_picture: Vec<bool> = textures.iter().map(Option::is_some).collect();
+    assign_materials(&mut soup, &materials, textures);
+    add_vertex_colours(&mut soup, &materials, &has_picture, &colours);
 
     let mut mesh = Mesh::new(soup);
     if mesh.area == 0.0 {
@@ -77,23 +79,48 @@ fn parse_precisely(text: &str) -> Result<(ParsedObj, Vec3), ParseFailure> {
     Ok((parse_repaired(centre)?, centre))
 }
 
-/// Gives each material its texture, or else its plain colour, tinted by any colours that its vertices have.
-fn assign_materials(
+/// Gives each material its texture, or else its plain colour.
+fn assign_materials(soup: &mut Soup, materials: &[ObjMaterial], textures: Vec<Option<Texture>>) {
+    for (material, texture) in materials.iter().zip(textures) {
+        let plain = || Texture::plain(material.colour.map_or(DEFAULT_GREY, to_rgb));
+        soup.materials.push(texture.unwrap_or_else(plain));
+        soup.material_flags.push(MaterialFlags { opacity: material.opacity, ..MaterialFlags::default() });
+    }
+}
+
+/// `colours` has the colour of each vertex, and `has_picture` says which materials have one.
+fn add_vertex_colours(
     soup: &mut Soup,
     materials: &[ObjMaterial],
-    textures: Vec<Option<Texture>>,
+    has_picture: &[bool],
     colours: &[Option<Vec3>],
 ) {
-    let mut tints = Vec::new();
-    for (material, texture) in materials.iter().zip(textures) {
-        soup.material_flags.push(MaterialFlags { opacity: material.opacity, ..MaterialFlags::default() });
-        if let Some(texture) = texture {
-            soup.materials.push(texture);
-            tints.push(None);
-        } else {
-            soup.materials.push(Texture::plain(material.colour.map_or(DEFAULT_GREY, to_rgb)));
-            tints.push(Some(material.colour.unwrap_or(Vec3::ONE)));
+    if colours.is_empty() {
+        return;
+    }
+    // Some files write colours from 0 to 1, and others from 0 to 255.
+    let brightest = colours.iter().flatten().map(|colour| colour.max_element()).fold(0.0, f32::max);
+    let full_scale = if brightest > 1.5 { 255.0 } else { 1.0 };
+    for colour in colours {
+        let scaled = colour.map_or(Vec3::ONE, |colour| colour / full_scale);
+        soup.colours.push(scaled.clamp(Vec3::ZERO, Vec3::ONE).extend(1.0));
+    }
+
+    // A face that has colours and no material shows them as they are, and not on the default grey.
+    let white_material = soup.materials.len() as u32;
+    soup.materials.push(Texture::plain([255; 3]));
+    soup.material_flags.push(MaterialFlags::default());
+    for face in &mut soup.faces {
+        let has_colour =
+            face.positions.iter().any(|&vertex| matches!(colours.get(vertex as usize), Some(Some(_))));
+        if has_colour && materials[face.material as usize].colour.is_none() {
+            face.material = white_material;
         }
     }
-    vertex_colours::bake(soup, colours, &tints);
+
+    // A scan often has its colours twice, in a picture and at the vertices. Their product would be too dark.
+    flag_vertex_colours(soup);
+    for (flags, &has_picture) in soup.material_flags.iter_mut().zip(has_picture) {
+        flags.has_vertex_colours &= !has_picture;
+    }
 }

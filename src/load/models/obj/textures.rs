@@ -11,10 +11,10 @@ use super::mtl::TextureMap;
 use crate::load::bytes::Cause;
 use crate::load::error::Warnings;
 use crate::load::files::Files;
-use crate::load::mesh::textures::{texel_at, texture_as_used, tinted};
+use crate::load::mesh::textures::{cut_holes, texel_at, texture_as_used, tinted};
 use crate::load::picture::{self, ALPHA, TexelBudget};
 use crate::mesh::{Face, Soup};
-use crate::palette::Texture;
+use crate::palette::{HALF_ALPHA, Texture};
 
 /// Tiling never makes a combined picture larger than this, though one of its two sources may be larger.
 const MAX_TILED_SIDE: u32 = 2048;
@@ -102,13 +102,17 @@ pub fn load(
         let has_colours = colours.is_some();
         let picture = match (colours, alphas) {
             (None, None) => continue,
-            (Some(colours), None) => colours.picture,
+            (Some(mut colours), None) => {
+                // Only `map_d` is meant as opacity, so the alpha of `map_Kd` does no more than cut holes.
+                cut_holes(&mut colours.picture, HALF_ALPHA.into());
+                colours.picture
+            }
             (colours, Some(alphas)) => combine(&colours.unwrap_or_else(MapPicture::white), &alphas),
         };
 
         let faces: Vec<&Face> =
             shared.materials.iter().flat_map(|&index| &faces_by_material[index]).copied().collect();
-        let texture = texture_as_used(soup, &faces, &picture);
+        let texture = texture_as_used(soup, &faces, picture, &[]);
         for index in shared.materials {
             let material = &materials[index];
             let is_replaced = has_colours && material.picture_replaces_colour;

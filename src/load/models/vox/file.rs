@@ -9,6 +9,7 @@ use super::attributes::Attributes;
 use super::graph::VoxNode;
 use crate::load::bytes::{Cause, Reader};
 use crate::load::error::{Error, excerpt};
+use crate::load::mesh::colours::to_srgb;
 use crate::load::text;
 use crate::math::sort_by;
 use crate::palette::Rgb;
@@ -43,6 +44,8 @@ pub struct VoxFile<'a> {
     pub colours: [Rgb; 256],
     /// The opacity of each colour number that is glass.
     pub glass: HashMap<u8, f32>,
+    /// The glow of each colour number, where 255 is full light.
+    pub glows: [u8; 256],
     /// The size in the latest `SIZE` chunk, which applies to the next `XYZI` chunk.
     next_size: Option<IVec3>,
 }
@@ -68,6 +71,7 @@ impl<'a> VoxFile<'a> {
             hidden_layers: HashSet::new(),
             colours: default_colours(),
             glass: HashMap::new(),
+            glows: [0; 256],
             next_size: None,
         };
         let main = Reader(bytes).at(SIGNATURE_BYTES).and_then(|mut rest| VoxChunk::read(&mut rest));
@@ -132,16 +136,26 @@ impl<'a> VoxFile<'a> {
         Ok(())
     }
 
-    /// Only glass is read. A damaged material does no harm, so it is skipped.
+    /// Only glass and emission are read. A damaged material does no harm, so it is skipped.
     fn add_material(&mut self, mut body: Reader) {
         let Ok(Ok(number)) = body.i32().map(u8::try_from) else { return };
         let attributes = Attributes::read(&mut body).unwrap_or_default();
-        let is_glass = matches!(attributes.text("_type").as_deref(), Some("_glass" | "_blend"));
-        // Each version of MagicaVoxel has its own key for this.
-        let keys = ["_trans", "_alpha", "_weight"];
-        let transparency = keys.iter().find_map(|key| text::number(&attributes.text(key)?)).unwrap_or(0.0);
-        if is_glass && transparency > 0.0 {
-            self.glass.insert(number, (1.0 - transparency).max(MIN_GLASS_OPACITY));
+        // Each version of MagicaVoxel has its own key for an amount.
+        let amount =
+            |keys: &[&str]| keys.iter().find_map(|key| text::number(&attributes.text(key)?)).unwrap_or(0.0);
+
+        match attributes.text("_type").as_deref() {
+            Some("_glass" | "_blend") => {
+                let transparency = amount(&["_trans", "_alpha", "_weight"]);
+                if transparency > 0.0 {
+                    self.glass.insert(number, (1.0 - transparency).max(MIN_GLASS_OPACITY));
+                }
+            }
+            Some("_emit") => {
+                let emission = amount(&["_emit", "_weight"]) * (1.0 + amount(&["_flux"]));
+                self.glows[usize::from(number)] = (to_srgb(emission.clamp(0.0, 1.0)) * 255.0).round() as u8;
+            }
+            _ => {}
         }
     }
 

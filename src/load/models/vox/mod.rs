@@ -38,6 +38,9 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
         warnings.push(format!("{}: only the first {MAX_FRAMES} frames are loaded", path.display()));
     }
     let mut frames = build_frames(path, &file, &times)?;
+    for frame in &mut frames {
+        frame.volume.glows = file.glows;
+    }
 
     if let Some(opacity) = file.mean_glass_opacity() {
         warnings.push(format!("{}: its glass has one opacity and no refraction", path.display()));

@@ -157,7 +157,10 @@ impl LightDrawer {
                         let added = light.added.pixels(entries) & !CLEAR;
                         base.bitcast::<u8x64<S>>().saturating_add(added.bitcast::<u8x64<S>>()).bitcast()
                     } else if !IS_USUAL {
-                        paint.weights_by_texel(simd, texels, entries, light.total, light.kept).pixels(entries)
+                        let opaque = SimdBase::splat(simd, 1.0);
+                        paint
+                            .weights_by_texel(simd, texels, entries, light.total, opaque, light.kept)
+                            .pixels(entries)
                     } else {
                         light.weights.pixels(entries)
                     };
