@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{U8Vec3, U64Vec3, Vec3};
+use glam::Vec3;
 
 use super::bins::BinnedColours;
 use super::quantise::{Histogram, NearestColour};
@@ -104,7 +104,7 @@ struct PixelClass {
     /// The index in `pixels` and the weight of each pixel that is known to be visible.
     uses: Vec<(usize, u64)>,
     alpha_sum: u64,
-    glow_sum: U64Vec3,
+    glow_sums: [u64; 3],
 }
 
 /// The classes that have any pixels.
@@ -121,7 +121,9 @@ fn classes_of(pixels: &[Rgba], glows: &[Rgb], uses: &[(usize, u64)]) -> Vec<Pixe
             class.indices.push(index as u32);
             class.pixels.push([red, green, blue, u8::MAX]);
             class.alpha_sum += u64::from(alpha);
-            class.glow_sum += U8Vec3::from(glow_at(index)).as_u64vec3();
+            for (sum, channel) in class.glow_sums.iter_mut().zip(glow_at(index)) {
+                *sum += u64::from(channel);
+            }
         }
         for &(index, weight) in uses {
             let Some(key) = key_at(index) else { continue };
@@ -151,7 +153,7 @@ impl PixelClass {
     }
 
     fn glow(&self) -> Rgb {
-        self.glow_sum.to_array().map(|sum| self.mean(sum))
+        self.glow_sums.map(|sum| self.mean(sum))
     }
 
     /// An error in a colour shows in proportion to its alpha, and the quantiser adds up squared errors.
