@@ -57,10 +57,11 @@ pub fn draw_triangle(
 /// the matrix that leads there.
 pub fn transform_and_light(instance: &MeshInstance, index: usize, flags: &MaterialFlags) -> [ClipVertex; 3] {
     let mesh = instance.mesh;
+    // If the mesh is animated, `animation/plain.rs` moves its vertices here.
+    let triangle = instance.posed.triangle(index);
     // `winding` lists the corners 0, 1 and 2. They are in reverse order if the instance is mirrored.
     instance.winding.map(|corner| {
-        // If the mesh is animated, `animation/plain.rs` moves the vertex here.
-        let in_model = instance.posed.vertex(index, corner);
+        let in_model = triangle[corner];
         let in_clip_space = transformed(in_model.position, &instance.projection.0);
         let depth = in_clip_space.z.max(instance.near);
         let normal = match instance.shading {

@@ -32,22 +32,22 @@ impl<'a> PosedMesh<'a> {
         &self.nodes[index as usize]
     }
 
-    /// One corner of a triangle, in model space.
+    /// The vertices of a triangle, in model space.
     #[inline]
-    pub(super) fn vertex(&self, triangle: usize, corner: usize) -> MeshVertex {
-        match self.pose {
-            Some(pose) => pose.vertex(triangle, corner),
-            None => MeshVertex {
-                position: self.mesh.position(triangle, corner),
-                normal: self.mesh.normal(triangle, corner),
-            },
+    pub(super) fn triangle(&self, triangle: usize) -> [MeshVertex; 3] {
+        if let Some(pose) = self.pose {
+            return pose.triangle(triangle);
         }
+        [0, 1, 2].map(|corner| MeshVertex {
+            position: self.mesh.position(triangle, corner),
+            normal: self.mesh.normal(triangle, corner),
+        })
     }
 
     /// The positions of a triangle's three corners.
     pub(super) fn corners(&self, triangle: usize) -> [Vec3; 3] {
         match self.pose {
-            Some(pose) => [0, 1, 2].map(|corner| pose.vertex(triangle, corner).position),
+            Some(pose) => pose.triangle(triangle).map(|vertex| vertex.position),
             None => [0, 1, 2].map(|corner| self.mesh.position(triangle, corner)),
         }
     }

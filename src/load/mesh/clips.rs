@@ -3,22 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use glam::{DVec3, Vec3};
-
 use crate::mesh::animation::{Clip, MeshVertex, MorphTarget};
-
-/// A normal for each position: the mean of the normals of the triangles that meet there, weighted by their areas.
-pub fn vertex_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
-    let mut sums = vec![DVec3::ZERO; positions.len()];
-    for corners in triangles {
-        let [a, b, c] = corners.map(|vertex| positions[vertex as usize].as_dvec3());
-        let area_vector = (b - a).cross(c - a);
-        for &vertex in corners {
-            sums[vertex as usize] += area_vector;
-        }
-    }
-    sums.iter().map(|sum| sum.normalize_or(DVec3::Z).as_vec3()).collect()
-}
 
 /// A morph target that leaves out the vertices before the first that moves, and after the last. `None` if none moves.
 pub fn morph_target(first_vertex: usize, offsets: &[MeshVertex]) -> Option<MorphTarget> {

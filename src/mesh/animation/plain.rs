@@ -72,6 +72,7 @@ pub fn skin(vertex: MeshVertex, weights: &[JointWeight], joints: &[JointMatrices
 /// The vertices of the bind pose, and the joints that each belongs to.
 #[derive(Default)]
 pub struct Skin {
+    /// A vertex may have a zero normal. Its triangles are then flat shaded, by their own normals once they have moved.
     pub vertices: Vec<MeshVertex>,
     /// The weights of all vertices. Those of one vertex are together, in the order of their joints.
     weights: Vec<JointWeight>,
@@ -90,6 +91,11 @@ impl Skin {
     pub fn weights_of(&self, vertex: usize) -> &[JointWeight] {
         let range = &self.weight_ranges[vertex];
         &self.weights[range.start as usize..range.end as usize]
+    }
+
+    /// Whether a triangle with these vertices is flat shaded.
+    pub fn is_flat(&self, corners: [u32; 3]) -> bool {
+        corners.iter().any(|&vertex| self.vertices[vertex as usize].normal == Vec3::ZERO)
     }
 
     /// The joint that pulls hardest on a vertex.

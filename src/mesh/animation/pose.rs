@@ -133,9 +133,16 @@ impl MeshPose {
         Self { rigged: Arc::clone(rigged), deformation, nodes }
     }
 
-    /// One corner of one of the mesh's triangles, in model space.
-    pub fn vertex(&self, triangle: usize, corner: usize) -> MeshVertex {
-        self.rigged.rig.vertex(&self.deformation, self.rigged.corners[triangle][corner] as usize)
+    /// The vertices of one of the mesh's triangles, in model space.
+    pub fn triangle(&self, triangle: usize) -> [MeshVertex; 3] {
+        let rig = &self.rigged.rig;
+        let corners = self.rigged.corners[triangle];
+        let [a, b, c] = corners.map(|vertex| rig.vertex(&self.deformation, vertex as usize));
+        if !rig.skin.is_flat(corners) {
+            return [a, b, c];
+        }
+        let normal = (b.position - a.position).cross(c.position - a.position);
+        [a, b, c].map(|vertex| MeshVertex { normal, ..vertex })
     }
 
     /// What the tuned kernel needs in order to skin a cluster.

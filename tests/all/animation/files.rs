@@ -1,10 +1,10 @@
 //! What a glTF's nodes, skins, morph targets and keys mean, and what is done with damaged ones.
 
-use finesine::load;
+use finesine::{Camera, load};
 use serde_json::json;
 
 use super::builder::{Gltf, assert_near, middle_x, push, turn, x_range};
-use crate::support::{assert_mentions, survives_mutation};
+use crate::support::{assert_mentions, colour_at, draw, survives_mutation};
 
 fn one_square() -> Gltf {
     Gltf::new(json!([{ "mesh": 0, "name": "square" }]))
@@ -94,6 +94,31 @@ fn morph_targets_add_up_by_the_weights_of_the_mesh_the_node_or_the_clip() {
     gltf.clip("a").channel(0, "weights", "LINEAR", &[0.0, 1.0], &[0.0, 1.0, 2.0, 0.0]);
     assert_near(x_range(&gltf.after(0.5)), [3.0, 9.0]);
     assert_near(x_range(&gltf.at_rest()), [-5.0, -1.0]);
+}
+
+#[test]
+fn a_surface_is_lit_by_the_way_that_it_faces_once_it_has_moved() {
+    let brightness_of = |gltf: &Gltf| {
+        let mut scene = gltf.after(0.5);
+        scene.set_sun([1.0, -1.0, 0.0]);
+        colour_at(&draw(&scene, &Camera::new([0.0, -6.0, 0.0], 90.0)), 80, 50) & 0xff
+    };
+    // Turned by 45° about Y and then stretched along X, the square faces (1, 0, 2).
+    let (sin, cos) = 22.5f32.to_radians().sin_cos();
+    let mut stretched = Gltf::new(json!([{ "children": [1], "scale": [2, 1, 1] }, { "mesh": 0 }]));
+    stretched.clip("a").channel(1, "rotation", "STEP", &[0.0], &[0.0, sin, 0.0, cos]);
+    let with_no_normals = brightness_of(&stretched);
+    stretched.attribute("NORMAL", "VEC3", &[0.0, 0.0, 1.0].repeat(4));
+
+    let mut morphed = one_square();
+    let offsets = morphed.accessor("VEC3", &[0.0, 0.0, 0.5, 0.0, 0.0, -0.5].repeat(2));
+    morphed.primitive()["targets"] = json!([{ "POSITION": offsets }]);
+    morphed.clip("a").channel(0, "weights", "STEP", &[0.0], &[1.0]);
+
+    let expected = 255.0 * (0.35 + 0.65 * 3.0 / 10f32.sqrt());
+    for found in [with_no_normals, brightness_of(&stretched), brightness_of(&morphed)] {
+        assert!((found as f32 - expected).abs() < 9.0, "{found} is not {expected}");
+    }
 }
 
 #[test]

@@ -11,12 +11,13 @@ use super::primitive::PrimitiveReader;
 use super::totals::{GeometryCounts, instance_count};
 use crate::load::bytes::Cause;
 use crate::load::mesh::clips::morph_target;
+use crate::load::mesh::normals::{FLAT_GROUP, NO_NORMAL, fill_in_normals};
 use crate::load::mesh::{MAX_COORDINATE, far_origin};
 use crate::math::Aabb;
 use crate::mesh::animation::{MeshVertex, Rig, Skin};
 use crate::mesh::{Face, Soup};
 
-/// The triangles of the whole scene. A vertex has the same index in the rig's skin and in each of the soup's lists.
+/// The triangles of the whole scene. A vertex has the same index in the rig's skin and in the soup's positions.
 pub struct SceneGeometry {
     pub rig: Rig,
     pub soup: Soup,
@@ -58,6 +59,8 @@ pub fn build(
         geometry.origin = origin;
         geometry.put_soup_at_rest(scene_nodes)?;
     }
+    let groups = vec![FLAT_GROUP; geometry.soup.faces.len()];
+    fill_in_normals(&mut geometry.soup, &groups);
     Ok(geometry)
 }
 
@@ -153,9 +156,7 @@ impl GeometryBuilder<'_> {
         self.add_to_skin(&reader, &vertices, joints)?;
 
         for (index, target) in primitive.targets.iter().enumerate() {
-            let offsets = reader
-                .offsets(target, &vertices)
-                .map_err(|cause| format!("morph target {index}: {cause}"))?;
+            let offsets = reader.offsets(target).map_err(|cause| format!("morph target {index}: {cause}"))?;
             if let Some(target) = morph_target(first, &offsets) {
                 self.geometry.rig.skeleton.nodes[part].morph_targets.push((index, target));
             }
@@ -171,8 +172,10 @@ impl GeometryBuilder<'_> {
 
         for triangle in &reader.triangles {
             let corners = triangle.map(|vertex| first as u32 + vertex);
+            let has_normals = triangle.iter().all(|&vertex| vertices[vertex as usize].normal != Vec3::ZERO);
+            let normals = if has_normals { corners } else { [NO_NORMAL; 3] };
             let uvs = if mapping.is_some() { corners } else { [0; 3] };
-            self.geometry.soup.faces.push(Face { positions: corners, normals: corners, uvs, material });
+            self.geometry.soup.faces.push(Face { positions: corners, normals, uvs, material });
         }
         Ok(())
     }

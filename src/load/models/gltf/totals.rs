@@ -57,10 +57,8 @@ impl GeometryCounts {
             return Err("it is past the limit of 32 joints for a vertex".into());
         }
 
-        // With no normals, each corner becomes a vertex of its own.
         let vertices = positions.total;
-        let corners = if primitive.attribute("NORMAL").is_some() { 0 } else { 3 * triangles };
-        let morphed_vertices = vertices.max(corners).saturating_mul(primitive.targets.len());
+        let morphed_vertices = vertices.saturating_mul(primitive.targets.len());
         Ok(Self { triangles, vertices, indices: index_count, implicit_elements, parts, morphed_vertices })
     }
 

@@ -12,7 +12,7 @@ use glam::{DAffine3, Vec3};
 
 use crate::load::error::{Error, Warnings};
 use crate::load::files::Files;
-use crate::load::mesh::clips::{morph_target, name_after_file, vertex_normals};
+use crate::load::mesh::clips::{morph_target, name_after_file};
 use crate::load::mesh::colours::DEFAULT_GREY;
 use crate::load::mesh::textures::{cut_holes, texture_as_used};
 use crate::load::options::Options;
@@ -152,6 +152,19 @@ fn build_rig(file: &Md2File, mut clips: Vec<Clip>) -> Rig {
     }
     let joints = vec![Joint { node: 0, part: 0, inverse_bind: DAffine3::IDENTITY }];
     Rig { skeleton: Skeleton { nodes: vec![node] }, joints, skin, clips }
+}
+
+/// A normal for each position: the mean of the normals of the triangles that meet there, weighted by their areas.
+fn vertex_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
+    let mut sums = vec![Vec3::ZERO; positions.len()];
+    for corners in triangles {
+        let [a, b, c] = corners.map(|vertex| positions[vertex as usize]);
+        let area_vector = (b - a).cross(c - a);
+        for &vertex in corners {
+            sums[vertex as usize] += area_vector;
+        }
+    }
+    sums.iter().map(|sum| sum.normalize_or(Vec3::Z)).collect()
 }
 
 /// Keys that give each of some `frames` the whole weight in turn, and then the first again.

@@ -5,7 +5,7 @@
 //! of its corners, and each of those joints is applied to all lanes, with a weight of zero where it has no pull. The joints
 //! are in order, so the sums have the same bits as the plain ones.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, mask32x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
@@ -48,15 +48,19 @@ struct PacketWeights {
 pub struct SkinPackets {
     bind_pose: Vec<VertexPacket>,
     weights: Vec<Vec<PacketWeights>>,
+    /// For each packet, a bit for each of its triangles that is flat shaded.
+    flat_lanes: Vec<u8>,
 }
 
 impl SkinPackets {
     /// `corners` has the numbers of the vertices of each of the mesh's triangles.
     pub fn new(skin: &Skin, corners: &[[u32; 3]]) -> Self {
-        let mut packets = Self { bind_pose: Vec::new(), weights: Vec::new() };
+        let mut packets = Self { bind_pose: Vec::new(), weights: Vec::new(), flat_lanes: Vec::new() };
         for triangles in corners.chunks(8) {
             packets.bind_pose.push(VertexPacket::gather(triangles, |vertex| skin.vertices[vertex]));
             packets.weights.push(gather_weights(skin, triangles));
+            let flat_lanes = (0..triangles.len()).filter(|&lane| skin.is_flat(triangles[lane]));
+            packets.flat_lanes.push(flat_lanes.map(|lane| 1 << lane).sum());
         }
         packets
     }
@@ -127,5 +131,29 @@ pub fn skin_cluster<S: Simd>(simd: S, job: &SkinJob, skinned: &mut SkinnedCluste
             position.store(&mut skinned.positions[place][corner]);
             normal.store(&mut skinned.normals[place][corner]);
         }
+
+        let flat_lanes = job.packets.flat_lanes[packet];
+        if flat_lanes != 0 {
+            use_face_normals(simd, flat_lanes, &skinned.positions[place], &mut skinned.normals[place]);
+        }
+    }
+}
+
+/// Replaces the normals of those triangles of a packet that have a bit in `lanes`.
+#[inline(always)]
+fn use_face_normals<S: Simd>(simd: S, lanes: u8, positions: &Packet<3>, normals: &mut Packet<3>) {
+    let is_flat = mask32x8::from_bitmask(simd, lanes.into());
+    let first_corner = Vec3x8::load(simd, &positions[0]);
+    let to_second = Vec3x8::load(simd, &positions[1]) - first_corner;
+    let to_third = Vec3x8::load(simd, &positions[2]) - first_corner;
+    let face_normal = to_second.cross(to_third);
+    for corner in normals {
+        let smooth = Vec3x8::load(simd, corner);
+        let chosen = Vec3x8 {
+            x: is_flat.select(face_normal.x, smooth.x),
+            y: is_flat.select(face_normal.y, smooth.y),
+            z: is_flat.select(face_normal.z, smooth.z),
+        };
+        chosen.store(corner);
     }
 }
