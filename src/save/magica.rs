@@ -60,6 +60,10 @@ fn cut_into_models(volume: &Volume) -> BTreeMap<[u32; 3], Vec<[u8; 4]>> {
         let [x, y, z] = cell.map(|coordinate| (coordinate % MAX_MODEL_SIDE) as u8);
         models.entry(corner).or_default().push([x, y, z, number]);
     });
+    // In this order, a file takes a third less room in an archive.
+    for voxels in models.values_mut() {
+        voxels.sort_unstable();
+    }
     models
 }
 

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
 import type { Page } from "@playwright/test";
@@ -109,6 +109,33 @@ test.describe("on a desktop", () => {
     await drop(page, folder);
     await expect(page.locator("#scene-name")).toHaveText("My urn/urn.obj");
     await expect.poll(() => meanColour(picture(page))).toEqual(textured);
+  });
+
+  test("a glTF with Draco and WebP shows", async ({ page }) => {
+    const read = (name: string) => readFileSync(join(ROOT, "tests/all/compressed", name));
+    const uri = (bytes: Buffer) => `data:;base64,${bytes.toString("base64")}`;
+    const draco = read("edgebreaker.drc");
+    const attributes = { POSITION: 0, TEXCOORD_0: 2 };
+    const extensions = { KHR_draco_mesh_compression: { bufferView: 0, attributes } };
+    const gltf = {
+      asset: { version: "2.0" },
+      nodes: [{ mesh: 0 }],
+      meshes: [{ primitives: [{ attributes, indices: 1, material: 0, extensions }] }],
+      materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }],
+      textures: [{ extensions: { EXT_texture_webp: { source: 0 } } }],
+      images: [{ uri: uri(read("lossy.webp")) }],
+      accessors: [
+        { componentType: 5126, count: 25, type: "VEC3" },
+        { componentType: 5123, count: 96, type: "SCALAR" },
+        { componentType: 5126, count: 25, type: "VEC2" },
+      ],
+      bufferViews: [{ buffer: 0, byteLength: draco.length }],
+      buffers: [{ uri: uri(draco), byteLength: draco.length }],
+    };
+    await pick(page, ["square.gltf", JSON.stringify(gltf)]);
+    await expect(page.locator("#scene-name")).toHaveText("square.gltf");
+    // A picture that could not be read would be a warning.
+    await expect(page.locator("#report")).toBeHidden();
   });
 
   test("the files that a scene lacks can be added one by one", async ({ page }) => {

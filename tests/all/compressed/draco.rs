@@ -112,6 +112,23 @@ fn joints_and_weights_are_decoded() {
 }
 
 #[test]
+fn a_morph_target_moves_the_decoded_vertices() {
+    // Only the sequential encoding keeps the order of the vertices. This target lifts the last, at the top right.
+    let mut json = document(SEQUENTIAL);
+    let mut offsets = [[0f32; 3]; 9];
+    offsets[8] = [0.5, 2.0, 0.0];
+    let bytes: Vec<u8> = offsets.as_flattened().iter().flat_map(|offset| offset.to_le_bytes()).collect();
+    let view = json!({ "buffer": 0, "byteOffset": SEQUENTIAL.stream.len(), "byteLength": bytes.len() });
+    json["bufferViews"].as_array_mut().unwrap().push(view);
+    json["accessors"][2] = json!({ "bufferView": 1, "componentType": 5126, "count": 9, "type": "VEC3" });
+    primitive(&mut json)["targets"] = json!([{ "POSITION": 2 }]);
+    json["meshes"][0]["weights"] = json!([1]);
+
+    let scene = load(&json, &[SEQUENTIAL.stream, &bytes].concat()).unwrap();
+    assert_eq!(rounded_bounds(&scene), [[-1.0, 0.0, -1.0], [1.5, 0.0, 3.0]]);
+}
+
+#[test]
 fn the_count_of_vertices_is_the_decoders() {
     for declared in [4, 99] {
         let mut json = document(EDGEBREAKER);

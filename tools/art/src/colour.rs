@@ -36,7 +36,7 @@ pub fn to_pixel(colour: Vec3) -> Rgba<u8> {
 
 /// A pixel for gradients, in which the steps of six bits would show. `alpha` is from 0 to 1.
 ///
-/// Each channel has seven bits. An eighth would make the sky's file a third larger, and be lost when the renderer
+/// Each channel has seven bits. An eighth would make a file a third larger, and be lost when the renderer
 /// reduces the picture to 254 colours.
 pub fn to_smooth_pixel(colour: Vec3, alpha: f32) -> Rgba<u8> {
     let channels = colour.extend(alpha).to_array();

@@ -12,6 +12,7 @@ mod joinery;
 mod meshes;
 mod noise;
 mod obj;
+mod png_file;
 mod sky;
 mod spheres;
 mod sprites;
@@ -21,15 +22,14 @@ mod voxels;
 
 use std::fs;
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, ImageResult, RgbaImage};
+use png_file::{save, save_with_filter};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (name, picture) in [textures::all(), joinery::all(), sprites::all(), haze::all()].concat() {
         save(picture, &format!("maps/textures/{name}.png"))?;
     }
     // The sky is smooth, so it does compress better with a filter.
-    save_with_filter(sky::dusk(), "maps/textures/dusk.png", FilterType::Adaptive)?;
+    save_with_filter(sky::dusk(), "maps/textures/dusk.png", png::Filter::Sub)?;
     for (name, picture) in creatures::all() {
         save(picture, &format!("maps/shooter/{name}.png"))?;
     }
@@ -48,21 +48,4 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         finesine::save::vox(&volume, format!("models/{name}.vox"))?;
     }
     Ok(())
-}
-
-/// Saves a small PNG, because the library embeds it. Pictures with so few colours compress best with no filter.
-fn save(picture: RgbaImage, path: &str) -> ImageResult<()> {
-    save_with_filter(picture, path, FilterType::NoFilter)
-}
-
-fn save_with_filter(picture: RgbaImage, path: &str, filter: FilterType) -> ImageResult<()> {
-    let is_opaque = picture.pixels().all(|pixel| pixel[3] == 255);
-    let mut picture = DynamicImage::from(picture);
-    if is_opaque {
-        picture = picture.into_rgb8().into();
-    }
-
-    let file = fs::File::create(path)?;
-    let encoder = PngEncoder::new_with_quality(file, CompressionType::Best, filter);
-    picture.write_with_encoder(encoder)
 }

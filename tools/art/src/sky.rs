@@ -6,9 +6,9 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 
-use crate::colour::{gradient, rgb, to_smooth_pixel};
+use crate::colour::{gradient, rgb};
 use crate::noise::{clouds, smoothstep};
 
 const WIDTH: u32 = 1536;
@@ -47,8 +47,17 @@ pub fn dusk() -> RgbaImage {
         for hills in &HILLS {
             colour = add_hills(colour, turn, rise, hills);
         }
-        to_smooth_pixel(colour, 1.0)
+        to_sky_pixel(colour)
     })
+}
+
+/// The renderer sorts a picture's colours by six bits a channel. A seventh would make the file half as large again.
+fn to_sky_pixel(colour: Vec3) -> Rgba<u8> {
+    let [red, green, blue] = colour.to_array().map(|channel| {
+        let six_bits = (channel * 255.0).round() as u8 >> 2;
+        six_bits << 2 | 2
+    });
+    Rgba([red, green, blue, 255])
 }
 
 fn clear_sky(rise: f32, warmth: f32) -> Vec3 {
