@@ -56,10 +56,13 @@ fn a_wrong_value_is_named_by_its_path_and_its_line() {
 
 #[test]
 fn an_extension_of_gloss_may_be_required() {
-    let required = json!(["KHR_materials_clearcoat", "KHR_materials_sheen", "KHR_materials_iridescence"]);
+    let required = json!(["KHR_materials_clearcoat", "KHR_materials_sheen", "KHR_materials_fuzz"]);
     let scene = changed(|json| json["extensionsRequired"] = required).unwrap();
     assert!(scene.warnings().is_empty());
     assert_eq!(quarters(&scene, true), RED);
+
+    let error = changed(|json| json["extensionsRequired"] = json!(["KHR_materials_common"])).unwrap_err();
+    assert_mentions(&error, &["a.glb", "KHR_materials_common"]);
 }
 
 #[test]

@@ -30,33 +30,20 @@ const READ_EXTENSIONS: &[&str] = &[
     "KHR_texture_transform",
 ];
 
-/// The extensions that a file may require although they are not read. They change only how a surface reflects or
-/// scatters light, or what lights it, or they hold data about the model. Its shape and colours are whole without them.
-const IGNORED_EXTENSIONS: &[&str] = &[
-    "ADOBE_materials_clearcoat_specular",
-    "ADOBE_materials_clearcoat_tint",
-    "EXT_lights_ies",
-    "EXT_lights_image_based",
-    "EXT_materials_bump",
+/// How the names start of the extensions that a file may require although they are not read. They change only how a surface
+/// reflects or scatters light, or what lights it, or they hold data about the model. Its shape and colours are whole without them.
+const IGNORED_PREFIXES: &[&str] = &[
+    "ADOBE_materials_",
+    "EXT_lights_",
+    "EXT_materials_",
     "EXT_mesh_manifold",
-    "KHR_lights_punctual",
-    "KHR_materials_anisotropy",
-    "KHR_materials_clearcoat",
-    "KHR_materials_diffuse_transmission",
-    "KHR_materials_dispersion",
-    "KHR_materials_ior",
-    "KHR_materials_iridescence",
-    "KHR_materials_sheen",
-    "KHR_materials_specular",
-    "KHR_materials_subsurface",
-    "KHR_materials_variants",
-    "KHR_materials_volume",
-    "KHR_materials_volume_scatter",
+    "KHR_lights_",
+    "KHR_materials_",
     "KHR_xmp",
-    "KHR_xmp_json_ld",
-    "MSFT_packing_normalRoughnessMetallic",
-    "MSFT_packing_occlusionRoughnessMetallic",
+    "MSFT_packing_",
 ];
+/// This one has such a prefix, but it holds a material's colours.
+const COMMON_MATERIALS: &str = "KHR_materials_common";
 
 /// The limit on the objects of the JSON, each of which takes far more memory than it does text.
 const MAX_OBJECTS: usize = 4_000_000;
@@ -253,7 +240,9 @@ fn check_preamble(asset: &Asset, extensions_required: &[String]) -> Result<(), C
 
 /// Fails unless a file may require the extension that has this name.
 fn check_extension(name: &str) -> Result<(), Cause> {
-    if READ_EXTENSIONS.contains(&name) || IGNORED_EXTENSIONS.contains(&name) {
+    let is_ignored =
+        IGNORED_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) && name != COMMON_MATERIALS;
+    if READ_EXTENSIONS.contains(&name) || is_ignored {
         return Ok(());
     }
     let remedy = match name {
