@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, readFileSync, statSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
 import type { Page } from "@playwright/test";

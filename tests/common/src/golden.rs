@@ -18,12 +18,12 @@ macro_rules! cases {
 }
 
 cases! {
-    the_tour: "7302289c",
-    every_switch_that_changes_the_picture: "0b6b3925 bc66f621 d1923dfb 87e578bd 8f1c761e",
+    the_tour: "09e29eef",
+    every_switch_that_changes_the_picture: "ec463f1f 45c5a236 621f2199 346864df 2092e24a",
     models_in_sunlight: "cc442274 242fe42c 4e997b43 73f55022",
     meshes: "7ce4e564 51346690 a2207367 16d43e28",
     voxel_models: "f5cb2c38 be4277ba",
-    slopes_slabs_portals_glass_and_coloured_light: "040f2f76 e1c7c84d fd1b3153 79cdfbe6 6222f85e",
+    slopes_slabs_portals_glass_and_coloured_light: "040f2f76 d8e8bbd7 00038867 79cdfbe6 6222f85e",
     moving_rooms: "db7c9a56",
     doors_and_lifts_over_time: "107066cd",
     switches_teleporters_and_animations: "b362682f",
