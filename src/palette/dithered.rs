@@ -12,11 +12,12 @@
 //! is under a quarter, so a quarter of its pixels get the second colour. The pattern is thus only as strong as the
 //! palette is sparse there, and a colour that the palette has is not dithered at all.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::colours::Palette;
 use super::quantise::Histogram;
 use super::rgb::{BINS, Rgb, colour_of_bin, mix, pack, unpack};
+use crate::math::sort_by_key;
 
 /// Pixels go through each step in runs of this many, which lets the compiler use SIMD instructions for the arithmetic.
 const RUN: usize = 64;
@@ -57,18 +58,19 @@ impl DitheredPalette {
         let mut indices: Vec<u8> = (0..BINS).map(|bin| palette.nearest(colour_of_bin(bin))).collect();
 
         // A bin that holds a palette colour gives that one, so that the colour stays as it is.
-        let mut residents: BTreeMap<usize, BTreeMap<usize, u8>> = BTreeMap::new();
+        let mut residents: BTreeMap<usize, [Option<u8>; COLOURS_PER_BIN]> = BTreeMap::new();
         for (index, pixel) in (0..=u8::MAX).zip(pixels) {
             indices[bin_of_pixel(pixel)] = index;
-            residents.entry(bin_of_pixel(pixel)).or_default().insert(place_in_bin(pixel), index);
+            let index_of_place = residents.entry(bin_of_pixel(pixel)).or_insert([None; COLOURS_PER_BIN]);
+            index_of_place[place_in_bin(pixel)] = Some(index);
         }
 
         let mut first_choices: Vec<u32> = indices.iter().map(|&index| pixels[usize::from(index)]).collect();
         let mut crowded_bins = vec![[None; COLOURS_PER_BIN]];
         for (bin, index_of_place) in residents {
-            if index_of_place.len() > 1 {
+            if index_of_place.iter().flatten().count() > 1 {
                 first_choices[bin] |= (crowded_bins.len() as u32) << 24;
-                crowded_bins.push(std::array::from_fn(|place| index_of_place.get(&place).copied()));
+                crowded_bins.push(index_of_place);
             }
         }
         Self {
@@ -85,8 +87,9 @@ impl DitheredPalette {
         /// The weight of the usual palette, where that of the pixels is 1.
         const USUAL_WEIGHT: f32 = 0.05;
 
-        let usual_pixels: BTreeSet<u32> = usual.colours.into_iter().map(pack).collect();
-        if pixels.iter().all(|pixel| usual_pixels.contains(pixel)) {
+        let mut usual_pixels = usual.colours.map(pack);
+        sort_by_key(&mut usual_pixels, |&pixel| pixel);
+        if pixels.iter().all(|pixel| usual_pixels.binary_search(pixel).is_ok()) {
             return Self::new(usual);
         }
 
@@ -109,8 +112,8 @@ impl DitheredPalette {
         colours.extend(histogram.quantise(255));
 
         // The inverse colormap gives only one colour of a bin. Repeating the others fills the palette without adding black.
-        let mut taken_bins = BTreeSet::new();
-        colours.retain(|&colour| taken_bins.insert(bin_of_pixel(pack(colour))));
+        let mut is_taken = vec![false; BINS];
+        colours.retain(|&colour| !std::mem::replace(&mut is_taken[bin_of_pixel(pack(colour))], true));
         let repeated: Vec<Rgb> = colours.into_iter().cycle().take(256).collect();
         Self::new(&Palette::new(&repeated))
     }

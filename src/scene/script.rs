@@ -101,6 +101,8 @@ impl Script {
     /// The sectors next to a sector, once for each portal between them.
     pub fn neighbours<'a>(&'a self, lines: &'a [Line], sector: usize) -> impl Iterator<Item = usize> + 'a {
         let sides = self.borders[sector].iter().flat_map(|&line| lines[line].sides.iter().flatten());
-        sides.map(|side| side.sector).filter(move |&neighbour| neighbour != sector)
+        let mut neighbours = sides.map(|side| side.sector).filter(move |&neighbour| neighbour != sector);
+        // Nested adapters would compile each caller's closure a dozen times. This compiles it once.
+        std::iter::from_fn(move || neighbours.next())
     }
 }

@@ -91,7 +91,9 @@ impl Recording<'_> {
 
     /// The props that are visible in at least one pixel.
     pub(super) fn visible_props(&self) -> BTreeSet<usize> {
-        (0..self.pixel_count()).filter_map(|pixel| self.source_at(pixel)?.prop()).collect()
+        let mut props = BTreeSet::new();
+        props.extend((0..self.pixel_count()).filter_map(|pixel| self.source_at(pixel)?.prop()));
+        props
     }
 
     /// Draws the boxes of the chosen octree level, over those of the level above it.
