@@ -250,7 +250,7 @@ fn a_specular_colour_shows_only_where_there_is_hardly_any_diffuse() {
     let scene_with = |extension: Value| {
         let materials = json!([{ "extensions": { "KHR_materials_pbrSpecularGlossiness": extension } }]);
         let diffuse = [BLACK, BLUE].map(opaque);
-        scene_of(&document(materials, &[SQUARE]), &[&diffuse, &[[255, 255, 0, 9]]])
+        scene_of(&document(materials, &[SQUARE]), &[&diffuse, &[[255, 255, 0, 9]; 2]])
     };
     let gold = [255, 255, 0];
     assert_shows(
