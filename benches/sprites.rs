@@ -92,7 +92,7 @@ fn square(x: f32, y: f32, half_side: f32) -> [[f32; 2]; 4] {
     ]
 }
 
-/// Fills the hall with the shooter's monsters. All of them start in view.
+/// Fills the hall with golems. All of them start in view.
 fn add_monsters(scene: &mut Scene, count: u16) -> Outcome<Vec<Body>> {
     let sheet = scene.add_sheet(&load::picture(GOLEM)?, 4, 8)?;
     let mut random = fastrand::Rng::with_seed(1);

@@ -1,4 +1,6 @@
-//! The shooter's sprites.
+//! The shooter's sprites, and a golem that can be seen from eight sides.
+//!
+//! The tutorial of release 0.1.0 loads the golem's three sheets, and the benchmark of sprites draws it.
 
 use std::f32::consts::TAU;
 

@@ -19,6 +19,7 @@ mod sprites;
 mod textures;
 mod tour;
 mod voxels;
+mod warden;
 
 use std::fs;
 
@@ -44,6 +45,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     save(haze::white_halo(), "models/aura.png")?;
     fs::write("models/aura.mtl", aura::MATERIAL)?;
     fs::write("models/aura.obj", aura::MESH)?;
+    fs::write("models/warden.glb", warden::file())?;
     for (name, volume) in voxels::all()? {
         finesine::save::vox(&volume, format!("models/{name}.vox"))?;
     }
