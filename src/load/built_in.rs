@@ -37,13 +37,14 @@ static EMBEDDED_FILES: &[EmbeddedFile] = embed! {
         "torch", "torch_glow", "trim", "water"
     ];
     "models/", ".obj": ["armillary", "aura", "crystal", "fountain", "knot", "urn"];
+    "models/", ".glb": ["warden"];
     "models/", ".mtl": ["aura", "materials"];
     "models/", ".png": ["aura", "urn"];
     "models/", ".vox": ["blossom", "cypress", "lantern", "oak", "tower", "wisp"];
 };
 
 pub const TEXTURES: Catalogue = Catalogue { folder: "maps/textures/", extensions: &["png"] };
-pub const MODELS: Catalogue = Catalogue { folder: "models/", extensions: &["obj", "vox"] };
+pub const MODELS: Catalogue = Catalogue { folder: "models/", extensions: &["glb", "obj", "vox"] };
 
 /// The built-in files of one kind. A file's name is its path without the folder and the extension.
 #[derive(Clone, Copy)]

@@ -260,7 +260,8 @@ pub fn built_in() -> Scene {
 }
 
 /// One of the built-in models. The meshes are `armillary`, `crystal`, `fountain`, `knot` and `urn`,
-/// and the voxel models `blossom`, `cypress`, `lantern`, `oak`, `tower` and `wisp`.
+/// and the voxel models `blossom`, `cypress`, `lantern`, `oak`, `tower` and `wisp`. `warden` is a rigged
+/// character, with the animations `idle`, `walk`, `attack`, `flinch` and `die`.
 ///
 /// # Errors
 /// If no built-in model has that name.

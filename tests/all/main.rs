@@ -40,6 +40,7 @@ mod voxel_files;
 mod wad_builder;
 mod wad_files;
 mod walking;
+mod warden;
 mod water;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
