@@ -1,10 +1,11 @@
 //! A first-person shooter: clear each floor of a generated dungeon. `docs/library.md` builds it step by step.
 
 use fastrand::Rng;
-use finesine::load::{Blueprint, Bundle};
+use finesine::load::{self, Blueprint, Bundle};
 use finesine::play::{Body, Controls, Walker};
 use finesine::window::{Button, Input, Viewer};
-use finesine::{Canvas, Light, LightId, Picture, Ray, Scene, SheetId, Sprite, SpriteId, Target};
+use finesine::{Canvas, Light, LightId, ModelId, Picture, Playback, Prop, PropId, Ray, Scene};
+use finesine::{SheetId, Sprite, SpriteId, Target};
 use glam::{Vec2, Vec3, vec2};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
@@ -26,6 +27,12 @@ const CREAM: u32 = 0xff_f0_c0;
 /// The way from the foot of a fire's sprite to its middle.
 const TO_FIRE_MIDDLE: Vec3 = Vec3::new(0.0, 0.0, 12.0);
 
+/// Each of a monster's animations starts with a cross-fade from the one before.
+const LOOP: Playback = Playback::LOOP.fading_in(0.2);
+const ONCE: Playback = Playback::ONCE.fading_in(0.1);
+/// The scale of the glow round a staff's flame, between attacks.
+const GLOW_SCALE: f32 = 0.4;
+
 struct Game {
     walker: Walker,
     /// The number of the dungeon's floor, from 1.
@@ -35,6 +42,7 @@ struct Game {
     seconds_since_shot: f32,
     muzzle_light: LightId,
     monsters: Vec<Monster>,
+    last_killed: Option<PropId>,
     fires: Vec<Fire>,
     pickups: Vec<Pickup>,
     sheets: Sheets,
@@ -42,11 +50,15 @@ struct Game {
 
 struct Monster {
     body: Body,
-    sprite: SpriteId,
+    prop: PropId,
+    /// The glow that is fixed to the flame of its staff.
+    glow: PropId,
     health: i32,
     /// The place where the monster last saw or heard the walker.
     goal: Option<Vec3>,
-    seconds_to_throw: f32,
+    seconds_to_attack: f32,
+    /// During an attack, the time until the fireball leaves the staff.
+    seconds_to_throw: Option<f32>,
 }
 
 /// A fireball, or the spark of a shot.
@@ -65,9 +77,6 @@ struct Pickup {
 }
 
 struct Sheets {
-    walk: SheetId,
-    throw: SheetId,
-    rubble: SheetId,
     fire: SheetId,
     potion: SheetId,
     shots: SheetId,
@@ -88,7 +97,7 @@ fn main() -> Fallible<()> {
     while viewer.next_frame_with(|canvas| game.draw_hud(canvas, &gun, &input))? {
         input = viewer.input();
         let restarts = !game.is_alive() && input.pressed('R');
-        if game.monsters.is_empty() || restarts {
+        if game.is_floor_clear(&viewer.scene) || restarts {
             let floor = if game.is_alive() { game.floor + 1 } else { 1 };
             (game, viewer.scene) = Game::new(floor)?;
             viewer.scene.fade(WHITE, 1.0, 0.0, 1.0);
@@ -196,26 +205,29 @@ fn rectangle(middle: Vec2, half_size: Vec2) -> [[f32; 2]; 4] {
 
 fn add_sheets(scene: &mut Scene) -> Fallible<Sheets> {
     Ok(Sheets {
-        walk: scene.add_sheet(&picture!("golem.png"), 4, 8)?,
-        throw: scene.add_sheet(&picture!("throw.png"), 1, 8)?,
-        rubble: scene.add_sheet(&picture!("rubble.png"), 1, 1)?,
         fire: scene.add_sheet(&picture!("fire.png"), 4, 1)?,
         potion: scene.add_sheet(&picture!("potion.png"), 1, 1)?,
         shots: scene.add_sheet(&picture!("shot.png"), 1, 1)?,
     })
 }
 
-fn add_monster(scene: &mut Scene, sheet: SheetId, place: Vec2) -> Monster {
+fn add_monster(scene: &mut Scene, warden: ModelId, aura: ModelId, place: Vec2) -> Monster {
     let feet = [place.x, place.y, 0.0];
+    let mut prop = Prop::new(warden, feet).turned(180.0);
+    prop.solid = true;
+    let prop = scene.add_prop(prop);
+    // Each starts at another moment, so that they do not all breathe together.
+    scene.play_animation(prop, "idle", Playback::LOOP.starting_at(3.0 * fastrand::f32()));
+
+    let mut glow = Prop::new(aura, [0.0; 3]).scaled(GLOW_SCALE);
+    glow.additive = true;
+    glow.bright = true;
+    let glow = scene.add_prop(glow);
+    scene.fix_to_bone(glow, prop, "flame");
+
     let mut body = Body::new(feet, 20.0, 64.0);
-
-    let mut sprite = Sprite::new(sheet, feet);
-    sprite.radius = body.radius;
-    sprite.yaw = 180.0;
-    let sprite = scene.add_sprite(sprite);
-
-    body.sprite = Some(sprite);
-    Monster { body, sprite, health: 3, goal: None, seconds_to_throw: 2.0 }
+    body.prop = Some(prop);
+    Monster { body, prop, glow, health: 3, goal: None, seconds_to_attack: 1.5, seconds_to_throw: None }
 }
 
 /// Adds a fire whose middle is at a point.
@@ -253,9 +265,11 @@ impl Game {
             pickups.push(Pickup { sprite, health: 0, shots: 10 });
         }
 
+        let warden = scene.add_model(load::built_in_model("warden")?);
+        let aura = scene.add_model(load::built_in_model("aura")?);
         let mut monsters = Vec::new();
         for &place in places.iter().rev().take(11 + 4 * floor) {
-            monsters.push(add_monster(&mut scene, sheets.walk, place));
+            monsters.push(add_monster(&mut scene, warden, aura, place));
         }
 
         let mut muzzle_light = Light::new([0.0; 3], 0.0);
@@ -269,6 +283,7 @@ impl Game {
             seconds_since_shot: 1.0,
             muzzle_light: scene.add_light(muzzle_light),
             monsters,
+            last_killed: None,
             fires: Vec::new(),
             pickups,
             sheets,
@@ -278,6 +293,11 @@ impl Game {
 
     fn is_alive(&self) -> bool {
         self.health > 0
+    }
+
+    /// Whether the last monster is dead, and has finished falling.
+    fn is_floor_clear(&self, scene: &Scene) -> bool {
+        self.monsters.is_empty() && self.last_killed.is_some_and(|prop| scene.animation_has_ended(prop))
     }
 
     fn eye(&self) -> Vec3 {
@@ -304,8 +324,18 @@ impl Game {
         muzzle_light.position = self.eye().into();
         muzzle_light.radius = (500.0 - 3000.0 * self.seconds_since_shot).max(0.0);
 
-        for index in 0..self.monsters.len() {
-            self.chase(scene, index, seconds);
+        let eye = self.eye();
+        let is_alive = self.is_alive();
+        let speed = 60.0 + 10.0 * self.floor as f32;
+        for monster in &mut self.monsters {
+            let sees_walker = is_alive && monster.has_clear_line(scene, monster.head(), eye);
+            if sees_walker {
+                monster.goal = Some(eye);
+            }
+            monster.chase(scene, sees_walker, speed, seconds);
+            if let Some(fireball) = monster.wind_up(scene, self.sheets.fire, eye, seconds) {
+                self.fires.push(fireball);
+            }
         }
         self.move_fires(scene, seconds);
         if self.is_alive() {
@@ -331,11 +361,12 @@ impl Game {
         let mut ray = Ray::from_camera(&self.walker.camera());
         ray.through_holes = false;
         let can_hit = |target| match target {
-            Target::Sprite(_) => self.monster_index(target).is_some(),
+            Target::Prop(id) => scene.prop(id).solid,
+            Target::Sprite(_) => false,
             _ => true,
         };
         let Some(hit) = scene.cast_ray(ray, can_hit) else { return };
-        if let Some(index) = self.monster_index(hit.target) {
+        if let Some(index) = monster_index(&self.monsters, hit.target) {
             self.wound(scene, index);
         }
 
@@ -343,70 +374,30 @@ impl Game {
         self.fires.push(add_fire(scene, self.sheets.fire, off_surface, Vec3::ZERO, SPARK_SECONDS));
     }
 
-    fn monster_index(&self, target: Target) -> Option<usize> {
-        self.monsters.iter().position(|monster| target == Target::Sprite(monster.sprite))
-    }
-
-    /// A monster that dies leaves rubble, which blocks nobody, and gives two shots.
+    /// A wound stops an attack. A monster that dies blocks nobody, and gives two shots.
     fn wound(&mut self, scene: &mut Scene, index: usize) {
-        self.monsters[index].health -= 1;
-        if self.monsters[index].health == 0 {
-            let monster = self.monsters.swap_remove(index);
-            scene.edit_sprite(monster.sprite, |sprite| {
-                sprite.sheet = self.sheets.rubble;
-                sprite.radius = 0.0;
-            });
-            self.shots += 2;
-        }
-    }
-
-    /// A monster walks to where it last saw the walker, and stops now and then to throw.
-    fn chase(&mut self, scene: &mut Scene, index: usize, seconds: f32) {
-        const WIND_UP_SECONDS: f32 = 0.4;
-        const FIREBALL_SPEED: f32 = 380.0;
-        const FIREBALL_SECONDS: f32 = 9.0;
-        let eye = self.eye();
-        let is_alive = self.is_alive();
         let monster = &mut self.monsters[index];
-        let hand = Vec3::from(monster.body.position()) + Vec3::Z * 50.0;
-
-        if is_alive && scene.line_of_sight(hand.into(), eye.into()) {
-            monster.goal = Some(eye);
-            monster.seconds_to_throw -= seconds;
-        } else {
-            monster.seconds_to_throw = monster.seconds_to_throw.max(2.0 * WIND_UP_SECONDS);
-        }
-        let has_arrived = monster.goal.is_some_and(|goal| goal.distance(hand) <= 24.0);
-        if has_arrived {
-            monster.goal = None;
+        monster.health -= 1;
+        monster.seconds_to_throw = None;
+        if monster.health > 0 {
+            scene.play_animation(monster.prop, "flinch", ONCE);
+            return;
         }
 
-        let is_throwing = monster.seconds_to_throw < WIND_UP_SECONDS;
-        let speed = if is_throwing { 0.0 } else { 90.0 + 15.0 * self.floor as f32 };
-        let heading = match monster.goal {
-            Some(goal) => (goal - hand).truncate().normalize_or_zero(),
-            None => Vec2::ZERO,
-        };
-        step_and_open_doors(&mut monster.body, scene, heading * speed, seconds);
-        if monster.goal.is_some() {
-            scene.edit_sprite(monster.sprite, |sprite| {
-                sprite.sheet = if is_throwing { self.sheets.throw } else { self.sheets.walk };
-                sprite.yaw = heading.to_angle().to_degrees();
-                sprite.frames_per_second = 7.0;
-            });
-        }
-
-        if monster.seconds_to_throw < 0.0 {
-            monster.seconds_to_throw = 1.0 + 1.5 * fastrand::f32();
-            let chest = eye - Vec3::Z * 8.0;
-            let velocity = (chest - hand).normalize_or_zero() * FIREBALL_SPEED;
-            self.fires.push(add_fire(scene, self.sheets.fire, hand, velocity, FIREBALL_SECONDS));
-        }
+        scene.play_animation(monster.prop, "die", ONCE);
+        scene.edit_prop(monster.prop, |prop| prop.solid = false);
+        scene.set_node_visible(monster.prop, "flame", false);
+        scene.remove_prop(monster.glow);
+        self.last_killed = Some(monster.prop);
+        self.monsters.swap_remove(index);
+        self.shots += 2;
     }
 
     fn move_fires(&mut self, scene: &mut Scene, seconds: f32) {
         for fire in &mut self.fires {
-            let hit = fire.body.step_where(scene, seconds, |target| !matches!(target, Target::Sprite(_)));
+            let hit = fire
+                .body
+                .step_where(scene, seconds, |target| monster_index(&self.monsters, target).is_none());
             let middle = Vec3::from(fire.body.position()) + TO_FIRE_MIDDLE;
             scene.light_mut(fire.light).position = middle.into();
             fire.seconds_left -= seconds;
@@ -460,7 +451,7 @@ impl Game {
 
         let bar_height = 14 * scale;
         let bar_top = height - bar_height;
-        let status = format!("Health {}  Shots {}  Golems {}", self.health, self.shots, self.monsters.len());
+        let status = format!("Health {}  Shots {}  Wardens {}", self.health, self.shots, self.monsters.len());
         canvas.darken([0, bar_top], [width, bar_height]);
         centred_text(canvas, &status, bar_top + 3 * scale, scale);
 
@@ -470,6 +461,88 @@ impl Game {
             centred_text(canvas, "Click to play", height / 3, scale);
         }
     }
+}
+
+impl Monster {
+    fn head(&self) -> Vec3 {
+        Vec3::from(self.body.position()) + Vec3::Z * 56.0
+    }
+
+    /// As `Scene::line_of_sight`, but the monster is not in its own way.
+    fn has_clear_line(&self, scene: &Scene, from: Vec3, to: Vec3) -> bool {
+        let blocks = |target| match target {
+            Target::Prop(id) => id != self.prop && scene.prop(id).solid,
+            Target::Sprite(_) | Target::Visitor => false,
+            _ => true,
+        };
+        scene.cast_ray(Ray::between(from.into(), to.into()), blocks).is_none()
+    }
+
+    /// A monster walks to its goal, and stops now and then to attack.
+    fn chase(&mut self, scene: &mut Scene, sees_walker: bool, speed: f32, seconds: f32) {
+        /// The speed that the warden's walk was made for.
+        const WALK_SPEED: f32 = 48.0;
+        const RADIANS_A_SECOND: f32 = 6.0;
+
+        let to_goal = self.goal.map_or(Vec2::ZERO, |goal| (goal - self.head()).truncate());
+        let near_enough = if sees_walker { 110.0 } else { 24.0 };
+        let mut facing = Vec2::from_angle(scene.prop(self.prop).yaw.to_radians());
+        if self.goal.is_some() {
+            facing = facing.rotate_towards(to_goal, RADIANS_A_SECOND * seconds);
+            scene.edit_prop(self.prop, |prop| prop.yaw = facing.to_angle().to_degrees());
+        }
+        if sees_walker {
+            self.seconds_to_attack -= seconds;
+        }
+
+        let mut velocity = Vec2::ZERO;
+        let is_busy = matches!(scene.playing_animation(self.prop), Some("attack" | "flinch"));
+        if is_busy && !scene.animation_has_ended(self.prop) {
+            // It stands where it is until the animation ends.
+        } else if sees_walker && self.seconds_to_attack < 0.0 {
+            scene.play_animation(self.prop, "attack", ONCE);
+            self.seconds_to_attack = 1.5 + 1.5 * fastrand::f32();
+            // That is when the animation has the staff furthest out.
+            self.seconds_to_throw = Some(0.5);
+        } else if to_goal.length() > near_enough {
+            scene.play_animation(self.prop, "walk", LOOP.at_speed(speed / WALK_SPEED));
+            velocity = facing * speed;
+        } else {
+            scene.play_animation(self.prop, "idle", LOOP);
+            self.goal = None;
+        }
+        step_and_open_doors(&mut self.body, scene, velocity, seconds);
+    }
+
+    /// During an attack the staff's glow swells, until it throws the fireball that this returns.
+    fn wind_up(&mut self, scene: &mut Scene, sheet: SheetId, eye: Vec3, seconds: f32) -> Option<Fire> {
+        const FIREBALL_SPEED: f32 = 380.0;
+        const FIREBALL_SECONDS: f32 = 9.0;
+
+        let Some(seconds_to_throw) = &mut self.seconds_to_throw else {
+            scene.edit_prop(self.glow, |glow| *glow = glow.scaled(GLOW_SCALE));
+            return None;
+        };
+        *seconds_to_throw -= seconds;
+        if *seconds_to_throw > 0.0 {
+            scene.edit_prop(self.glow, |glow| *glow = glow.scaled(glow.scale[0] + seconds));
+            return None;
+        }
+        self.seconds_to_throw = None;
+
+        // The staff is long enough to reach into a wall.
+        let flame = Vec3::from(scene.prop(self.glow).position);
+        if !self.has_clear_line(scene, self.head(), flame) {
+            return None;
+        }
+        let chest = eye - Vec3::Z * 8.0;
+        let velocity = (chest - flame).normalize_or_zero() * FIREBALL_SPEED;
+        Some(add_fire(scene, sheet, flame, velocity, FIREBALL_SECONDS))
+    }
+}
+
+fn monster_index(monsters: &[Monster], target: Target) -> Option<usize> {
+    monsters.iter().position(|monster| target == Target::Prop(monster.prop))
 }
 
 /// Moves a body along the ground. If it runs into a door, the door opens.
