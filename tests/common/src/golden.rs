@@ -18,8 +18,8 @@ macro_rules! cases {
 }
 
 cases! {
-    the_tour: "09e29eef",
-    every_switch_that_changes_the_picture: "ec463f1f 45c5a236 621f2199 346864df 2092e24a",
+    the_tour: "5bf81465",
+    every_switch_that_changes_the_picture: "184b8fb7 9057ab8a d8a990e2 2f87e4e9 8b7beb6c",
     models_in_sunlight: "cc442274 242fe42c 4e997b43 73f55022",
     meshes: "7ce4e564 51346690 a2207367 16d43e28",
     voxel_models: "f5cb2c38 be4277ba",
