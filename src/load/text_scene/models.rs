@@ -88,7 +88,7 @@ pub fn start_playing(
     let mut playing = match first_animation(model, name.map(|name| name.get_ref().as_str())) {
         Ok(Some(playing)) => playing,
         Ok(None) if model.volume().is_some() && table.fps.is_some() => {
-            PlayingFrames::looping(0..model.frames(), 0.0)
+            PlayingFrames::looping(0..usize::MAX, 0.0)
         }
         Ok(None) => return Ok(()),
         Err(cause) => return source.reject(name.unwrap_or(&table.model), format!("this model {cause}")),
