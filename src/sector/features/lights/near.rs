@@ -19,6 +19,8 @@ pub struct SurfaceLight {
     pub inv_radius: f32,
     /// The light's colour times its brightness, and for a solid surface also times its height over that.
     pub colour: Vec3,
+    /// The light reaches no pixel outside this rectangle.
+    pub rect: Rect,
     /// Which of the [`SurfaceLights::shadows`] are this light's.
     pub shadows: Range<usize>,
 }
@@ -37,6 +39,8 @@ impl SurfaceLights {
     /// Finds the lights on the part of a surface that is within `rect`.
     #[inline(never)]
     pub fn find(&mut self, frame: &SectorFrame, surface: &LitSurface, rect: &Rect) {
+        /// On fewer pixels than this, it does not pay to find which of them each light reaches.
+        const SMALL: usize = 4096;
         self.list.clear();
         self.shadows.clear();
         self.edges.clear();
@@ -48,8 +52,10 @@ impl SurfaceLights {
 
         let view = frame.view;
         let to_inv_depth = surface.normal / surface.normal.dot(surface.point - view.eye);
-        let hull = hull_of(view, to_inv_depth, rect);
-        let bounds = hull.map(box_around);
+        let rect = with_samples(view, rect.clone());
+        let whole = hull_of(view, to_inv_depth, &rect);
+        let bounds = whole.map(box_around);
+        let is_small = rect.columns.len() * rect.rows.len() < SMALL;
 
         for &number in frame.strip_lights {
             let light = &frame.lights.list[number].light;
@@ -61,10 +67,19 @@ impl SurfaceLights {
             {
                 continue;
             }
+            let lit = if is_small {
+                rect.clone()
+            } else {
+                with_samples(view, lit_rect(surface, view, light, height)).intersect(&rect)
+            };
+            if lit.is_empty() {
+                continue;
+            }
 
             let first_shadow = self.shadows.len();
             let volumes = frame.lights.volumes(frame.map, number);
             if !volumes.list.is_empty() && to_inv_depth.is_finite() {
+                let hull = if lit == rect { whole } else { hull_of(view, to_inv_depth, &lit) };
                 let whole_range = Hull::of_sphere(light.position, light.range() + MARGIN);
                 let hull = hull.unwrap_or(whole_range).seen_from(light.position);
                 if !self.add_shadows(view, hull, volumes, view.eye - light.position, to_inv_depth) {
@@ -79,6 +94,7 @@ impl SurfaceLights {
                 position: light.position,
                 inv_radius: light.radius.recip(),
                 colour: light.colour * strength,
+                rect: lit,
                 shadows: first_shadow..self.shadows.len(),
             });
         }
@@ -116,13 +132,16 @@ impl SurfaceLights {
     }
 }
 
+/// A rectangle, widened to the whole groups of columns that share their light.
+fn with_samples(view: &CameraView, rect: Rect) -> Rect {
+    let spare = columns_per_sample(view) - 1;
+    Rect { columns: rect.columns.start & !spare..rect.columns.end.saturating_add(spare) & !spare, ..rect }
+}
+
 /// The part of a plane that a rectangle of pixels shows, in world space. `None` if that reaches the plane's horizon.
 #[inline(always)]
 fn hull_of(view: &CameraView, to_inv_depth: Vec3, rect: &Rect) -> Option<Hull> {
-    // The rectangle is widened to the whole groups of columns that share their light.
-    let spare = columns_per_sample(view) - 1;
-    let [left, right] =
-        [rect.columns.start & !spare, (rect.columns.end - 1) | spare].map(|x| x as i32 as f32 + 0.5);
+    let [left, right] = [rect.columns.start, rect.columns.end - 1].map(|x| x as i32 as f32 + 0.5);
     let [top, bottom] = [rect.rows.start, rect.rows.end - 1].map(|y| y as i32 as f32 + 0.5);
     // Each of these has a lane for each corner.
     let across = (Vec4::new(left, right, right, left) - view.centre.x) / view.focal.x;
@@ -159,3 +178,30 @@ fn is_too_far(light: &PointLight, bounds: Aabb) -> bool {
 /// A light's reach is taken to be this much greater, in map units. The walk rounds the eye's position, and limits a wall's
 /// depth. So a pixel can be a little off the plane.
 const MARGIN: f32 = 1.0;
+
+/// A light at a `height` over a surface covers a disc of it. This rectangle of the screen holds the box round that disc.
+fn lit_rect(surface: &LitSurface, view: &CameraView, light: &PointLight, height: f32) -> Rect {
+    let middle = light.position - surface.normal * height - view.eye;
+    let radius = (light.range() * light.range() - height * height).max(0.0).sqrt();
+    let extent_along = |axis: Vec3| {
+        let half = radius * axis.reject_from_normalized(surface.normal).length() + MARGIN;
+        middle.dot(axis) - half..middle.dot(axis) + half
+    };
+
+    let depths = extent_along(view.forward);
+    if depths.end <= 0.0 {
+        return Rect::default();
+    }
+    let near = depths.start.max(1e-6);
+    let far = depths.end;
+    // Each side of the box is projected from the depth at which it is farthest out on the screen.
+    let project = |extent: Range<f32>, centre: f32, focal: f32| {
+        let low = extent.start / if extent.start < 0.0 { near } else { far };
+        let high = extent.end / if extent.end > 0.0 { near } else { far };
+        (centre + low * focal - 1.0) as usize..(centre + high * focal + 1.0) as usize
+    };
+    Rect {
+        columns: project(extent_along(view.right), view.centre.x, view.focal.x),
+        rows: project(extent_along(-view.up), view.centre.y, view.focal.y),
+    }
+}

@@ -27,8 +27,8 @@ pub struct Band<S: Simd> {
     sample_offsets: f32x16<S>,
     pub tops: i32x16<S>,
     pub bottoms: i32x16<S>,
-    /// The tiles that have any of those rows, counted from the top of the frame.
-    pub tiles: Range<usize>,
+    /// The rows from the highest top to the lowest bottom.
+    pub rows: Range<usize>,
     /// On an upright surface, the 1 / depth of each column.
     pub inv_depths: f32x16<S>,
     /// On a flat, how far row 0 is below the horizon in each column.
@@ -63,7 +63,7 @@ impl<S: Simd> Band<S> {
             sample_offsets,
             tops,
             bottoms,
-            tiles: tiles_spanned(tops, bottoms),
+            rows: rows_spanned(tops, bottoms),
             inv_depths,
             below_horizon,
         }
@@ -190,13 +190,13 @@ fn load_rows<S: Simd>(simd: S, rows: &[u16], first: usize, left: usize) -> i32x1
     low.combine(high).bitcast()
 }
 
-/// The tiles from the highest top to the lowest bottom, of the columns that have any.
+/// The rows from the highest top to the lowest bottom, of the columns that have any.
 #[inline(always)]
-pub fn tiles_spanned<S: Simd>(tops: i32x16<S>, bottoms: i32x16<S>) -> Range<usize> {
+pub fn rows_spanned<S: Simd>(tops: i32x16<S>, bottoms: i32x16<S>) -> Range<usize> {
     let has_rows = tops.simd_lt(bottoms);
     let top = has_rows.select(tops, i32x16::splat(tops.simd, i32::MAX)).reduce_min();
     let bottom = (bottoms & has_rows.to_vector()).reduce_max();
-    top as usize / TILE..(bottom as usize).div_ceil(TILE)
+    top as usize..bottom as usize
 }
 
 /// For each column, a bit for each row of a tile that is from its top to before its bottom.

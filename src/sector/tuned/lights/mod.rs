@@ -58,10 +58,10 @@ impl LightDrawer {
     ) {
         for left in (area.left / GROUP * GROUP..area.left + area.tops.len()).step_by(TILE) {
             let band = Band::new(simd, frame.view, surface, area, left);
-            if band.tiles.is_empty() {
+            if band.rows.is_empty() {
                 continue;
             }
-            self.lights.start_band(frame.view, surface, lights, &band);
+            self.lights.set_up(frame.view, surface, lights, &band);
             // The usual surface gets a loop of its own, with no tests for the others in it.
             if surface.colormap.is_none() && !surface.paint.varies_by_texel() {
                 self.draw_band::<S, true>(simd, frame, surface, &band, strip);
@@ -95,7 +95,7 @@ impl LightDrawer {
 
         let of_columns = SectorLanes::of_columns(surface, band.inv_depths);
         let mut entries = [[0; TILE]; GROUP];
-        for tile in band.tiles.clone() {
+        for tile in band.rows.start / TILE..band.rows.end.div_ceil(TILE) {
             let covered = bits_between(band.tops, band.bottoms, tile);
             let covered_columns = covered.simd_ne(0).to_bitmask();
             let shadow_edges = self.lights.start_tile(surface, band, tile, covered);

@@ -1,11 +1,14 @@
 //! The point lights of a band. What each needs is worked out for all sixteen columns at once, and so are its shadows.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 use glam::Vec3;
 
-use super::band::{Band, bits_between, inv_depths_on, tiles_spanned};
+use super::band::{Band, bits_between, inv_depths_on, rows_spanned};
 use crate::frame::TILE;
 use crate::light::PointLight;
+use crate::math::overlap;
 use crate::math::tuned::{Vec3x16, at_least_zero_x16, inv_sqrt_x16};
 use crate::sector::features::lights::near::SurfaceLights;
 use crate::sector::features::lights::shadow::ProjectedEdge;
@@ -22,8 +25,18 @@ struct BandLight {
     colour: Vec3,
     inv_radius: f32,
     squared_range: f32,
-    /// The pixels of the current tile that are in none of the light's shadows.
-    unshadowed: TileBits,
+    /// The tiles that it may reach, counted from the top of the frame.
+    tiles: Range<usize>,
+    /// Where those tiles start in [`BandLights::unshadowed`]. It is 0 if the light has no shadows in the band.
+    first_bits: usize,
+}
+
+/// A light that reaches some pixels of the current tile.
+struct TileLight {
+    /// An index into [`BandLights::in_band`].
+    light: usize,
+    /// An index into [`BandLights::unshadowed`].
+    bits: usize,
 }
 
 #[derive(Default)]
@@ -31,16 +44,15 @@ pub struct BandLights {
     /// The squared length of each column's direction.
     squared_steps: [f32; TILE],
     in_band: Vec<BandLight>,
-    /// For each of those lights, and each tile of the band, the pixels that are in none of its shadows.
+    /// The pixels that are in no shadow: first a tile that has none, and then each tile of each light that has any.
     unshadowed: Vec<TileBits>,
-    /// The indices of the lights that reach the current tile.
-    in_tile: Vec<usize>,
+    in_tile: Vec<TileLight>,
 }
 
 impl BandLights {
     /// Lists the lights that reach a band.
     #[inline(always)]
-    pub fn start_band<S: Simd>(
+    pub fn set_up<S: Simd>(
         &mut self,
         view: &CameraView,
         surface: &LitSurface,
@@ -53,12 +65,17 @@ impl BandLights {
         }
         let simd = band.offsets.simd;
         self.unshadowed.clear();
+        self.unshadowed.push([-1; TILE]);
         let (origins, directions) = band.lines(view, surface);
         let squared_steps = directions.dot(directions);
         let scales = f32x16::splat(simd, -1.0) / squared_steps;
         self.squared_steps = *squared_steps;
 
         for light in &lights.list {
+            let rows = overlap(&light.rect.rows, &band.rows);
+            if rows.is_empty() || overlap(&light.rect.columns, &(band.left..band.left + TILE)).is_empty() {
+                continue;
+            }
             let offsets = origins - Vec3x16::splat(simd, light.position);
             let nearest_t = offsets.dot(directions) * scales;
             let nearest = offsets + directions * nearest_t;
@@ -68,15 +85,20 @@ impl BandLights {
                 continue;
             }
 
-            let first_bits = self.unshadowed.len();
-            self.unshadowed.resize(first_bits + band.tiles.len(), [-1; TILE]);
+            let tiles = rows.start / TILE..rows.end.div_ceil(TILE);
+            let mut first_bits = 0;
             for edges in &lights.shadows[light.shadows.clone()] {
                 let (tops, bottoms) = shadow_rows(&lights.edges[edges.clone()], band);
                 if !tops.simd_lt(bottoms).any_true() {
                     continue;
                 }
-                for tile in tiles_spanned(tops, bottoms) {
-                    let bits = &mut self.unshadowed[first_bits + tile - band.tiles.start];
+                if first_bits == 0 {
+                    first_bits = self.unshadowed.len();
+                    self.unshadowed.resize(first_bits + tiles.len(), [-1; TILE]);
+                }
+                let dark = rows_spanned(tops, bottoms);
+                for tile in overlap(&(dark.start / TILE..dark.end.div_ceil(TILE)), &tiles) {
+                    let bits = &mut self.unshadowed[first_bits + tile - tiles.start];
                     (i32x16::load_array_ref(simd, bits) & !bits_between(tops, bottoms, tile))
                         .store_array(bits);
                 }
@@ -87,7 +109,8 @@ impl BandLights {
                 colour: light.colour,
                 inv_radius: light.inv_radius,
                 squared_range,
-                unshadowed: [0; TILE],
+                tiles,
+                first_bits,
             });
         }
     }
@@ -118,16 +141,19 @@ impl BandLights {
         let squared_steps = f32x16::load_array_ref(simd, &self.squared_steps);
 
         let mut differences = i32x16::splat(simd, 0);
-        for (index, light) in self.in_band.iter_mut().enumerate() {
+        for (index, light) in self.in_band.iter().enumerate() {
+            if !light.tiles.contains(&tile) {
+                continue;
+            }
             let nearest_t = f32x16::load_array_ref(simd, &light.nearest_t);
             let along = nearest_t.max(least_t).min(greatest_t) - nearest_t;
             let squared_distance =
                 along * along * squared_steps + f32x16::load_array_ref(simd, &light.least_squared_distance);
-            light.unshadowed = self.unshadowed[index * band.tiles.len() + tile - band.tiles.start];
-            let unshadowed = i32x16::load_array_ref(simd, &light.unshadowed);
+            let bits = if light.first_bits == 0 { 0 } else { light.first_bits + tile - light.tiles.start };
+            let unshadowed = i32x16::load_array_ref(simd, &self.unshadowed[bits]);
             if (squared_distance.simd_lt(light.squared_range) & (covered & unshadowed).simd_ne(0)).any_true()
             {
-                self.in_tile.push(index);
+                self.in_tile.push(TileLight { light: index, bits });
                 differences |= unshadowed ^ unshadowed.rotate_elements_right::<1>();
             }
         }
@@ -149,8 +175,8 @@ impl BandLights {
         is_masked: bool,
     ) -> Vec3x16<S> {
         let simd = t.simd;
-        for &index in &self.in_tile {
-            let light = &self.in_band[index];
+        for &TileLight { light, bits } in &self.in_tile {
+            let light = &self.in_band[light];
             let along = t - light.nearest_t[column];
             let squared_distance =
                 along * along * self.squared_steps[column] + light.least_squared_distance[column];
@@ -160,7 +186,7 @@ impl BandLights {
             } else {
                 inv_distance - light.inv_radius
             };
-            let is_lit = mask32x16::from_bitmask(simd, u64::from(light.unshadowed[column] as u16));
+            let is_lit = mask32x16::from_bitmask(simd, u64::from(self.unshadowed[bits][column] as u16));
             let strength = is_lit.select(at_least_zero_x16(strength), f32x16::splat(simd, 0.0));
             sum = sum + Vec3x16::splat(simd, light.colour) * strength;
         }
