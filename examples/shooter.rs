@@ -57,8 +57,8 @@ struct Monster {
     /// The place where the monster last saw or heard the walker.
     goal: Option<Vec3>,
     seconds_to_attack: f32,
-    /// During an attack, the time until the fireball leaves the staff.
-    seconds_to_throw: Option<f32>,
+    /// Whether it is attacking, and the fireball has yet to leave the staff.
+    is_winding_up: bool,
 }
 
 /// A fireball, or the spark of a shot.
@@ -227,7 +227,7 @@ fn add_monster(scene: &mut Scene, warden: ModelId, aura: ModelId, place: Vec2) -
 
     let mut body = Body::new(feet, 20.0, 64.0);
     body.prop = Some(prop);
-    Monster { body, prop, glow, health: 3, goal: None, seconds_to_attack: 1.5, seconds_to_throw: None }
+    Monster { body, prop, glow, health: 3, goal: None, seconds_to_attack: 1.5, is_winding_up: false }
 }
 
 /// Adds a fire whose middle is at a point.
@@ -333,7 +333,7 @@ impl Game {
                 monster.goal = Some(eye);
             }
             monster.chase(scene, sees_walker, speed, seconds);
-            if let Some(fireball) = monster.wind_up(scene, self.sheets.fire, eye, seconds) {
+            if let Some(fireball) = monster.wind_up(scene, self.sheets.fire, eye) {
                 self.fires.push(fireball);
             }
         }
@@ -378,7 +378,7 @@ impl Game {
     fn wound(&mut self, scene: &mut Scene, index: usize) {
         let monster = &mut self.monsters[index];
         monster.health -= 1;
-        monster.seconds_to_throw = None;
+        monster.is_winding_up = false;
         if monster.health > 0 {
             scene.play_animation(monster.prop, "flinch", ONCE);
             return;
@@ -502,8 +502,7 @@ impl Monster {
         } else if sees_walker && self.seconds_to_attack < 0.0 {
             scene.play_animation(self.prop, "attack", ONCE);
             self.seconds_to_attack = 1.5 + 1.5 * fastrand::f32();
-            // That is when the animation has the staff furthest out.
-            self.seconds_to_throw = Some(0.5);
+            self.is_winding_up = true;
         } else if to_goal.length() > near_enough {
             scene.play_animation(self.prop, "walk", LOOP.at_speed(speed / WALK_SPEED));
             velocity = facing * speed;
@@ -515,20 +514,18 @@ impl Monster {
     }
 
     /// During an attack the staff's glow swells, until it throws the fireball that this returns.
-    fn wind_up(&mut self, scene: &mut Scene, sheet: SheetId, eye: Vec3, seconds: f32) -> Option<Fire> {
+    fn wind_up(&mut self, scene: &mut Scene, sheet: SheetId, eye: Vec3) -> Option<Fire> {
         const FIREBALL_SPEED: f32 = 380.0;
         const FIREBALL_SECONDS: f32 = 9.0;
+        /// The time in the attack at which the staff is furthest out.
+        const THROW_TIME: f32 = 0.5;
 
-        let Some(seconds_to_throw) = &mut self.seconds_to_throw else {
-            scene.edit_prop(self.glow, |glow| *glow = glow.scaled(GLOW_SCALE));
-            return None;
-        };
-        *seconds_to_throw -= seconds;
-        if *seconds_to_throw > 0.0 {
-            scene.edit_prop(self.glow, |glow| *glow = glow.scaled(glow.scale[0] + seconds));
+        let attack_time = if self.is_winding_up { scene.animation_time(self.prop)? } else { 0.0 };
+        scene.edit_prop(self.glow, |glow| *glow = glow.scaled(GLOW_SCALE + attack_time));
+        if attack_time < THROW_TIME {
             return None;
         }
-        self.seconds_to_throw = None;
+        self.is_winding_up = false;
 
         // The staff is long enough to reach into a wall.
         let flame = Vec3::from(scene.prop(self.glow).position);

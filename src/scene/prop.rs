@@ -205,8 +205,13 @@ impl PropInstance {
             samples.push(rig.sample(fading.frame, fading.blend, share));
             share = fading.replaced;
         }
-        samples.push(rig.sample(self.prop.frame, clamp_or(self.prop.blend, 0.0..=1.0, 0.0), share));
+        samples.push(self.newest_sample(rig, share));
         samples
+    }
+
+    /// The moment that the prop's own frame and blend name.
+    pub fn newest_sample<'a>(&self, rig: &'a Rig, share: f32) -> ClipSample<'a> {
+        rig.sample(self.prop.frame, clamp_or(self.prop.blend, 0.0..=1.0, 0.0), share)
     }
 
     /// The model's rig, unless the prop has the model's shape at rest.

@@ -49,6 +49,15 @@ impl Scene {
         Some(&rig.clips[rig.clip_at(first_frame)?].name)
     }
 
+    /// How many seconds of its animation a prop has reached, at the file's own speed. `None` if it is at rest.
+    #[doc(alias = "progress")]
+    pub fn animation_time(&self, id: PropId) -> Option<f32> {
+        let instance = self.instance(id)?;
+        let rig = &self.model(instance.prop.model).rigged.as_ref()?.rig;
+        let sample = instance.newest_sample(rig, 1.0);
+        sample.clip.map(|_| sample.seconds)
+    }
+
     /// Whether a prop's animation was played [once](Playback::ONCE), and has reached its end.
     #[doc(alias = "finished")]
     pub fn animation_has_ended(&self, id: PropId) -> bool {

@@ -8,7 +8,7 @@ use glam::{DQuat, DVec3, EulerRot};
 use crate::mesh::animation::LocalTransform;
 use crate::scene::ids::PropId;
 use crate::scene::playback::BoneAttachment;
-use crate::scene::prop::Prop;
+use crate::scene::prop::{Prop, PropInstance};
 use crate::scene::world::Scene;
 
 impl Scene {
@@ -48,6 +48,22 @@ impl Scene {
         }
     }
 
+    /// Where a bone, or any other [node](crate::Model::node_names), of a prop is now, in world space.
+    pub fn bone_position(&self, id: PropId, bone: &str) -> Option<[f32; 3]> {
+        let instance = self.instance(id)?;
+        let node = self.model(instance.prop.model).node_named(bone)?;
+        Some(self.bone_in_world(instance, node)?.translation.as_vec3().into())
+    }
+
+    /// The transform that takes a model to a node of a prop's skeleton.
+    fn bone_in_world(&self, holder: &PropInstance, node: usize) -> Option<LocalTransform> {
+        let rig = &self.model(holder.prop.model).rigged.as_ref()?.rig;
+        let mut to_world = holder.to_world.as_daffine3() * rig.skeleton.matrix_of(node, &holder.samples(rig));
+        // That model has already been turned from its file's axes to ours, so the root's turn is undone first.
+        to_world.matrix3 *= rig.skeleton.nodes[0].rest_matrix.matrix3.transpose();
+        Some(LocalTransform::from_matrix(to_world))
+    }
+
     pub(super) fn take_attachment(&mut self, index: usize) -> Option<BoneAttachment> {
         let holder = self.script.holders.remove(&index)?;
         self.script.bone_attachments.remove(&[holder, index])
@@ -62,16 +78,7 @@ impl Scene {
     pub(super) fn at_bone(&self, index: usize, prop: Prop) -> Prop {
         let Some(&holder_index) = self.script.holders.get(&index) else { return prop };
         let attachment = self.script.bone_attachments[&[holder_index, index]];
-        let holder = &self.props[holder_index];
-        let Some(rigged) = &self.model(holder.prop.model).rigged else { return prop };
-
-        // The fixed prop's model has been turned from its file's axes to ours, as the skeleton's root turns the holder's.
-        let skeleton = &rigged.rig.skeleton;
-        let mut to_world =
-            holder.to_world.as_daffine3() * skeleton.matrix_of(attachment.node, &holder.samples(&rigged.rig));
-        to_world.matrix3 *= skeleton.nodes[0].rest_matrix.matrix3.transpose();
-
-        let bone = LocalTransform::from_matrix(to_world);
+        let Some(bone) = self.bone_in_world(&self.props[holder_index], attachment.node) else { return prop };
         let position = bone.translation + bone.rotation * attachment.offset;
         let (yaw, downwards, roll) = (bone.rotation * attachment.rotation).to_euler(EulerRot::ZYX);
         Prop {

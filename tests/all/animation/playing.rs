@@ -48,6 +48,7 @@ fn a_clip_that_is_played_once_ends_in_its_last_pose() {
 
         scene.play_animation(prop, "walk", Playback::ONCE.starting_at(0.1).at_speed(2.0));
         assert_near([x_after(&mut scene, 0.0), x_after(&mut scene, 0.1)], [2.0, 6.0]);
+        assert_near([scene.animation_time(prop).unwrap()], [0.3]);
     }
 }
 
@@ -191,6 +192,7 @@ fn a_prop_follows_the_bone_that_it_is_fixed_to() {
     scene.play_animation(holder, "raise", Playback::ONCE);
     play::advance(&mut scene, 0.5, None);
     scene.set_prop(holder, Prop::new(model, [100.0, 0.0, 0.0]).turned(90.0).scaled(2.0));
+    assert_near(scene.bone_position(holder, "hand").unwrap(), [100.0, 20.0 * 30f32.to_radians().cos(), 10.0]);
     let held = scene.prop(sword);
     assert_near(held.position, [100.0, 22.0 * 30f32.to_radians().cos(), 11.0]);
     assert_near([held.yaw, held.pitch, held.roll, held.scale[0]], [90.0, 30.0, 0.0, 1.0]);
