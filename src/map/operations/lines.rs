@@ -9,10 +9,14 @@ use crate::math::{Fixed, Point};
 impl Map {
     /// The walls that a ray in a region can meet: the region's own, and those of the polyobjects that overlap it.
     pub fn walls_in(&self, region: usize) -> impl Iterator<Item = WallNumber> {
+        self.regions.walls(region).iter().copied().chain(self.moving_walls_in(region))
+    }
+
+    /// Those of [`Self::walls_in`] that belong to polyobjects.
+    pub fn moving_walls_in(&self, region: usize) -> impl Iterator<Item = WallNumber> {
         let moving = self.polyobjects_within(self.regions.bounds[region]);
         let lines = moving.flat_map(|index| self.polyobjects[index].lines.clone());
-        let moving_walls = lines.flat_map(WallNumber::both_sides);
-        self.regions.walls(region).iter().copied().chain(moving_walls)
+        lines.flat_map(WallNumber::both_sides)
     }
 
     /// The region that a ray is in after it has passed a wall in `region`. A moving wall bounds no region.

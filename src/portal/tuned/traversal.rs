@@ -2,6 +2,9 @@
 //!
 //! Neighbouring columns mostly meet the same walls. So each region's walls are projected once, and two walls are
 //! compared only at the ends of the run of columns that they share.
+//!
+//! A moving wall bounds no region, so a ray comes back to the same region after each one that it crosses. To look at them
+//! all again would take quadratic time. They are sorted by depth, and a visit looks only at those just beyond its entry.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -48,6 +51,31 @@ struct RegionWall {
     region: u32,
 }
 
+/// A wall of a polyobject, in a region's list of those, which is sorted by their near ends.
+struct MovingWall {
+    wall: WallIndex,
+    /// The columns that it covers.
+    extent: Range<u16>,
+    near: i64,
+    /// The depth of the farthest end of this wall, or of any before it in the list.
+    far_so_far: i64,
+}
+
+/// The depths of a wall's two ends along the view axis, in exact integers.
+#[derive(Clone, Copy)]
+struct WallDepths {
+    near: i64,
+    far: i64,
+}
+
+impl WallDepths {
+    #[inline(always)]
+    fn of(map: &Map, rays: &Rays, wall: WallNumber) -> Self {
+        let [left, right] = map.regions.ends(wall).map(|end| rays.forward.dot(end - rays.eye));
+        Self { near: left.min(right), far: left.max(right) }
+    }
+}
+
 /// Columns up to `end` in which one wall is the nearest so far.
 #[derive(Clone, Copy)]
 struct NearestRun {
@@ -60,7 +88,10 @@ struct NearestRun {
 struct ProjectedRegion {
     /// The number of the walk that last projected the region.
     walk: u64,
+    /// The fixed walls.
     walls: Range<WallIndex>,
+    /// Where its moving walls are in [`PortalTraversal::moving`].
+    moving: Range<u32>,
 }
 
 /// A wall and a run of columns, packed so that one comparison orders two runs.
@@ -105,6 +136,8 @@ pub struct PortalTraversal {
     walls: Vec<RegionWall>,
     /// The columns that each of `walls` covers. They are stored separately so that scanning them is fast.
     extents: Vec<Range<u16>>,
+    /// The moving walls among `walls`, region by region.
+    moving: Vec<MovingWall>,
     /// An entry for each region of the map.
     regions: Vec<ProjectedRegion>,
     /// The number of the current walk, counted from 1.
@@ -122,6 +155,7 @@ impl PortalTraversal {
         self.columns = columns.clone();
         self.walls.clear();
         self.extents.clear();
+        self.moving.clear();
         self.queue.clear();
         self.regions.resize(map.regions.count(), ProjectedRegion::default());
 
@@ -175,21 +209,15 @@ impl PortalTraversal {
     ) {
         self.nearest.clear();
         self.nearest.push(NearestRun { end: columns.end, wall: NO_WALL });
-        let walls = self.project(map, rays, region);
+        let ProjectedRegion { walls, moving, .. } = self.project(map, rays, region);
         for first in walls.clone().step_by(64) {
-            for bit in set_bits(self.covering(first..walls.end.min(first + 64), &columns)) {
-                let id = first + bit as WallIndex;
-                let extent = &self.extents[id as usize];
-                let mut shared = columns.start.max(extent.start.into())..columns.end.min(extent.end.into());
-                if entry != NO_WALL {
-                    let entry_wall = &self.walls[entry as usize].projected;
-                    let wall = &self.walls[id as usize].projected;
-                    shared = entry_wall.in_front_of(wall, shared);
-                }
-                if !shared.is_empty() {
-                    self.insert_nearest(id, columns.start, shared);
-                }
+            let extents = &self.extents[first as usize..walls.end.min(first + 64) as usize];
+            for bit in set_bits(covering(extents.iter(), &columns)) {
+                self.offer(first + bit as WallIndex, entry, &columns);
             }
+        }
+        if !moving.is_empty() {
+            self.offer_moving(map, rays, moving, entry, &columns);
         }
 
         let mut start = columns.start;
@@ -202,15 +230,61 @@ impl PortalTraversal {
         }
     }
 
-    /// A bit for each of up to 64 `walls` that covers any of the `columns`. It has no branch to be mispredicted.
+    /// Records a wall in those of the `columns` where it is beyond `entry`, and the nearest so far. It must cover some of them.
     #[inline(always)]
-    fn covering(&self, walls: Range<WallIndex>, columns: &Range<usize>) -> u64 {
-        let mut bits = 0;
-        for extent in self.extents[walls.start as usize..walls.end as usize].iter().rev() {
-            let covers = extent.start.max(columns.start as u16) < extent.end.min(columns.end as u16);
-            bits = bits << 1 | u64::from(covers);
+    fn offer(&mut self, id: WallIndex, entry: WallIndex, columns: &Range<usize>) {
+        let extent = &self.extents[id as usize];
+        let mut shared = columns.start.max(extent.start.into())..columns.end.min(extent.end.into());
+        if entry != NO_WALL {
+            let entry_wall = &self.walls[entry as usize].projected;
+            let wall = &self.walls[id as usize].projected;
+            shared = entry_wall.in_front_of(wall, shared);
         }
-        bits
+        if !shared.is_empty() {
+            self.insert_nearest(id, columns.start, shared);
+        }
+    }
+
+    /// Offers those of a region's `moving` walls that are neither wholly before `entry` nor wholly behind the nearest so far.
+    #[inline(never)]
+    fn offer_moving(
+        &mut self,
+        map: &Map,
+        rays: &Rays,
+        moving: Range<u32>,
+        entry: WallIndex,
+        columns: &Range<usize>,
+    ) {
+        const MOVING_BATCH: usize = 16;
+        let mut first = moving.start as usize;
+        let end = moving.end as usize;
+        if entry != NO_WALL {
+            let entry_depth = WallDepths::of(map, rays, self.wall(entry).id).near;
+            first += self.moving[first..end].partition_point(|wall| wall.far_so_far < entry_depth);
+        }
+
+        // The limit is brought nearer after each few walls.
+        for start in (first..end).step_by(MOVING_BATCH) {
+            let batch = &self.moving[start..end.min(start + MOVING_BATCH)];
+            if batch[0].near > self.farthest_of_nearest(map, rays) {
+                break;
+            }
+            for index in set_bits(covering(batch.iter().map(|wall| &wall.extent), columns)) {
+                self.offer(self.moving[start + index].wall, entry, columns);
+            }
+        }
+    }
+
+    /// A depth that no column's nearest wall so far is beyond.
+    fn farthest_of_nearest(&self, map: &Map, rays: &Rays) -> i64 {
+        let mut farthest = i64::MIN;
+        for run in &self.nearest {
+            if run.wall == NO_WALL {
+                return i64::MAX;
+            }
+            farthest = farthest.max(WallDepths::of(map, rays, self.wall(run.wall).id).far);
+        }
+        farthest
     }
 
     /// Records a wall in those of its `columns` where it is the nearest so far. The first run starts at column `first`.
@@ -244,22 +318,39 @@ impl PortalTraversal {
     }
 
     /// The walls of a region that face the eye and cover a column, worked out on the first visit.
-    fn project(&mut self, map: &Map, rays: &Rays, region: usize) -> Range<WallIndex> {
+    #[inline(always)]
+    fn project(&mut self, map: &Map, rays: &Rays, region: usize) -> ProjectedRegion {
         if self.regions[region].walk != self.walk {
             let first = self.walls.len() as WallIndex;
-            // This is `walls_in`, with the common case as a simple loop.
-            let fixed = map.regions.walls(region);
-            for &wall in fixed {
+            for &wall in map.regions.walls(region) {
                 self.project_wall(map, rays, region, wall);
             }
-            if !map.polyobjects.is_empty() {
-                let moving = map.walls_in(region).skip(fixed.len());
-                moving.for_each(|wall| self.project_wall(map, rays, region, wall));
-            }
             let walls = first..self.walls.len() as WallIndex;
-            self.regions[region] = ProjectedRegion { walk: self.walk, walls };
+            let moving =
+                if map.polyobjects.is_empty() { 0..0 } else { self.project_moving(map, rays, region) };
+            self.regions[region] = ProjectedRegion { walk: self.walk, walls, moving };
         }
-        self.regions[region].walls.clone()
+        self.regions[region].clone()
+    }
+
+    /// Projects a region's moving walls, and returns where it has listed them in `moving`.
+    #[inline(never)]
+    fn project_moving(&mut self, map: &Map, rays: &Rays, region: usize) -> Range<u32> {
+        let first_wall = self.walls.len();
+        map.moving_walls_in(region).for_each(|wall| self.project_wall(map, rays, region, wall));
+
+        let first = self.moving.len();
+        for index in first_wall..self.walls.len() {
+            let WallDepths { near, far } = WallDepths::of(map, rays, self.walls[index].projected.id);
+            let extent = self.extents[index].clone();
+            self.moving.push(MovingWall { wall: index as WallIndex, extent, near, far_so_far: far });
+        }
+        self.moving[first..].sort_unstable_by_key(|wall| wall.near);
+        for index in first + 1..self.moving.len() {
+            self.moving[index].far_so_far =
+                self.moving[index].far_so_far.max(self.moving[index - 1].far_so_far);
+        }
+        first as u32..self.moving.len() as u32
     }
 
     #[inline(always)]
@@ -270,11 +361,21 @@ impl PortalTraversal {
             return;
         }
 
-        let [left_depth, right_depth] = map.regions.ends(wall).map(|end| rays.forward.dot(end - rays.eye));
-        let far_depth = left_depth.max(right_depth) / (Rays::LENGTH as i64 * Point::LATTICE);
+        let far_depth = WallDepths::of(map, rays, wall).far / (Rays::LENGTH as i64 * Point::LATTICE);
         self.walls.push(RegionWall { projected, far: logarithmic(far_depth), region: region as u32 });
         self.extents.push(columns.start as u16..columns.end as u16);
     }
+}
+
+/// A bit for each of up to 64 `extents` that has any of the `columns`. It has no branch to be mispredicted.
+#[inline(always)]
+fn covering<'a>(extents: impl DoubleEndedIterator<Item = &'a Range<u16>>, columns: &Range<usize>) -> u64 {
+    let mut bits = 0;
+    for extent in extents.rev() {
+        let covers = extent.start.max(columns.start as u16) < extent.end.min(columns.end as u16);
+        bits = bits << 1 | u64::from(covers);
+    }
+    bits
 }
 
 /// About 128 times the base-2 logarithm of a depth. The top 16 bits of a float are its exponent and 7 bits of fraction.
