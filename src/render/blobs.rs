@@ -6,14 +6,15 @@
 //! The z-buffer also tells what is ground. Down a column, ground comes nearer, a wall or a sprite stays at one depth, and a
 //! ceiling gets farther.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 
 use crate::frame::Strip;
 use crate::light::{DARKEST, threshold};
 use crate::map::SectorFog;
-use crate::math::{Aabb, Point, Rect, greater, overlap, round_to_pixel};
+use crate::math::{Aabb, Point, Rect, overlap, round_to_pixel};
 use crate::palette::{Colormap, Pixel, SHADES, weighted_sum};
 use crate::scene::Scene;
 use crate::sector::{Pieces, SectorFrame};
@@ -98,27 +99,32 @@ impl Blob {
         // These vectors are in a space in which the blob is the unit sphere.
         let eye = (view.eye - centre) / radii;
         let down = -view.up / view.focal.y / radii;
-        darkness.resize(strip.height, 0.0);
+        let inv_depths = self.inv_depth_range(view);
+        darkness.resize(strip.height.next_multiple_of(4), 0.0);
 
         for x in rect.columns.clone() {
-            let at_row_0 = view.ray([x as f32 + 0.5, 0.5].into()) / radii;
             let window = frame.window(x);
             let known_rows = overlap(&rect.rows, &(window.start.into()..window.end.into()));
-            let rows = overlap(&known_rows, &rows_near_sphere(eye, at_row_0, down));
+            let (_, z_buffer) = strip.column(x);
+            let rows = rows_within(z_buffer, known_rows.clone(), &inv_depths);
             if rows.is_empty() {
                 continue;
             }
 
+            let at_row_0 = view.ray([x as f32 + 0.5, 0.5].into()) / radii;
+            // Four rows are worked out at a time. The last four may reach into the padding after the column.
+            let (inv_depths, _) = strip.z_buffer[strip.span_of(x).start + rows.start..].as_chunks::<4>();
+            let (blocks, _) = darkness[..rows.len().next_multiple_of(4)].as_chunks_mut::<4>();
+            let mut y = Vec4::new(0.0, 1.0, 2.0, 3.0) + rows.start as f32;
+            for (shades, &inv_depths) in blocks.iter_mut().zip(inv_depths) {
+                let depth = Vec4::from(inv_depths).max(Vec4::splat(1e-9)).recip();
+                let point = |axis: usize| eye[axis] + (at_row_0[axis] + down[axis] * y) * depth;
+                let length_squared = point(0) * point(0) + point(1) * point(1) + point(2) * point(2);
+                *shades = ((1.0 - length_squared).max(Vec4::ZERO) * DARKNESS).into();
+                y += 4.0;
+            }
             let darkness = &mut darkness[..rows.len()];
             let (_, z_buffer) = strip.column(x);
-            let z_buffer = &z_buffer[..known_rows.end];
-            for ((y, &inv_depth), shades) in
-                (rows.start as i32..).zip(&z_buffer[rows.clone()]).zip(&mut *darkness)
-            {
-                let ray = at_row_0 + down * y as f32;
-                let point = eye + ray * greater(inv_depth, 1e-9).recip();
-                *shades = greater(1.0 - point.length_squared(), 0.0) * DARKNESS;
-            }
             keep_to_ground(&z_buffer[known_rows.clone()], rows.start - known_rows.start, darkness);
 
             if strip.is_true_colour {
@@ -132,9 +138,7 @@ impl Blob {
                 for ((y, pixel), &shades) in
                     rows.clone().zip(&mut strip.pixels(x)[rows.clone()]).zip(&*darkness)
                 {
-                    if shades > 0.0 {
-                        *pixel = darkened(colormap, *pixel, (shades + threshold(x, y)) as usize);
-                    }
+                    *pixel = darkened(colormap, *pixel, (shades + threshold(x, y)) as u8);
                 }
             }
             if let Some(log) = &mut strip.trace.log {
@@ -143,6 +147,17 @@ impl Blob {
                 }
             }
         }
+    }
+
+    /// The 1 / depths that the blob's points have, with a margin for rounding.
+    fn inv_depth_range(&self, view: &CameraView) -> Range<f32> {
+        const MARGIN: f32 = 1.01;
+        let BlobCaster { centre, radii } = self.caster;
+        let depth = (centre - view.eye).dot(view.forward);
+        let reach = (radii * view.forward).length();
+        let farthest = (depth + reach).max(0.0) * MARGIN;
+        let nearest = (depth - reach).max(0.0) / MARGIN;
+        farthest.recip()..nearest.recip()
     }
 
     /// What black looks like where the blob is. A shadow does not darken the fog in front of it.
@@ -160,8 +175,9 @@ impl Blob {
 
 /// A palette index, some `shades` darker. A WAD's first row of the colormap is not always the identity.
 #[inline(always)]
-fn darkened(colormap: &Colormap, index: u8, shades: usize) -> u8 {
-    if shades == 0 { index } else { colormap[shades % SHADES][usize::from(index)] }
+fn darkened(colormap: &Colormap, index: u8, shades: u8) -> u8 {
+    let darker = colormap[usize::from(shades) % SHADES][usize::from(index)];
+    select_unpredictable(shades == 0, index, darker)
 }
 
 /// The blobs of one strip.
@@ -227,22 +243,22 @@ fn is_ground(above: f32, here: f32, below: f32) -> bool {
     comes_nearer & !is_upright
 }
 
-/// The rows whose rays pass through the unit sphere. The ray of row `y` is `at_row_0 + down * y`.
+/// The part of `rows` that holds all those whose 1 / depth is within a `range`. A blob is much taller on the screen than
+/// the patch of ground in it, so this leaves few. It is trimmed a block at a time, which the compiler can vectorise.
 #[inline(always)]
-fn rows_near_sphere(eye: Vec3, at_row_0: Vec3, down: Vec3) -> Range<usize> {
-    // A ray hits if `(eye · ray)² - (eye² - 1) * ray²` is not negative. That is `a * y² + 2 * b * y + c`.
-    let outside = f64::from(eye.length_squared() - 1.0);
-    let product =
-        |p: Vec3, q: Vec3| f64::from(eye.dot(p)) * f64::from(eye.dot(q)) - outside * f64::from(p.dot(q));
-    let a = product(down, down);
-    let b = product(down, at_row_0);
-    let c = product(at_row_0, at_row_0);
-    if a >= 0.0 {
-        // The eye is inside the sphere, or straight over or under it.
-        return 0..usize::MAX;
+fn rows_within(z_buffer: &[f32], mut rows: Range<usize>, range: &Range<f32>) -> Range<usize> {
+    const BLOCK: usize = 8;
+    let has_any = |first_row: usize| {
+        let block = &z_buffer[first_row..first_row + BLOCK];
+        block
+            .iter()
+            .fold(false, |any, &inv_depth| any | ((inv_depth >= range.start) & (inv_depth <= range.end)))
+    };
+    while rows.len() >= BLOCK && !has_any(rows.start) {
+        rows.start += BLOCK;
     }
-    let middle = -b / a;
-    let half_height = (b * b - a * c).sqrt() / -a;
-    // If the column misses the sphere, both ends are NaN and become 0.
-    (middle - half_height - 1.0) as usize..(middle + half_height + 2.0) as usize
+    while rows.len() >= BLOCK && !has_any(rows.end - BLOCK) {
+        rows.end -= BLOCK;
+    }
+    rows
 }
