@@ -164,6 +164,7 @@ impl Measurements {
             "mean_ms": rounded(mean_ms(&all_frames), 5),
             "median_ms": rounded(median(&frame_times), 5),
             "p99_ms": rounded(percentile(&frame_times, 0.99), 5),
+            "moving_ms": rounded(mean(all_frames.iter().map(|timing| timing.moving_ms)), 5),
             "noise": rounded(statistics::noise(&pass_times), 3),
             "stage_ms": stage_ms,
             "work": work,

@@ -33,6 +33,8 @@ pub struct FrameTiming {
     pub camera: Camera,
     /// The time of the whole frame, in milliseconds.
     pub ms: f64,
+    /// The milliseconds that it then took to move the scene on to the next frame. They are no part of `ms`.
+    pub moving_ms: f64,
     /// The time of each stage, and the counts of work.
     pub stats: Stats,
 }
@@ -58,11 +60,15 @@ impl Route {
         let mut scene = Cow::Borrowed(scene);
         let mut timings = Vec::with_capacity(cameras.len());
         for camera in cameras {
-            timings.push(time_frame(renderer, &scene, camera, frame));
+            let mut timing = time_frame(renderer, &scene, camera, frame);
             after_each(frame);
             if let Some(fps) = self.fps {
-                play::advance(scene.to_mut(), fps.recip(), Some(camera.position));
+                let scene = scene.to_mut();
+                let start = Instant::now();
+                play::advance(scene, fps.recip(), Some(camera.position));
+                timing.moving_ms = milliseconds(start.elapsed());
             }
+            timings.push(timing);
         }
         timings
     }
@@ -75,7 +81,7 @@ pub fn milliseconds(time: Duration) -> f64 {
 pub fn time_frame(renderer: &mut Renderer, scene: &Scene, camera: &Camera, frame: &mut Frame) -> FrameTiming {
     let start = Instant::now();
     let stats = renderer.render(scene, camera, frame);
-    FrameTiming { ms: milliseconds(start.elapsed()), camera: *camera, stats }
+    FrameTiming { ms: milliseconds(start.elapsed()), moving_ms: 0.0, camera: *camera, stats }
 }
 
 /// Each pose's fastest frame among some passes.
