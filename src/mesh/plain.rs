@@ -357,7 +357,7 @@ pub fn shade_pixel(
 }
 
 /// Nearest-neighbour sampling. The texture runs from 0 to 1 in `u` and `v`, and repeats.
-#[inline]
+#[inline(always)]
 pub fn texel_at(texture: &Texture, u: f32, v: f32) -> Texel {
     let column = wrapped(u, texture.width);
     let row = wrapped(v, texture.height);
@@ -365,7 +365,7 @@ pub fn texel_at(texture: &Texture, u: f32, v: f32) -> Texel {
 }
 
 /// Converts a texture coordinate to a texel coordinate in `0..size`.
-#[inline]
+#[inline(always)]
 fn wrapped(coordinate: f32, size: usize) -> usize {
     if size.is_power_of_two() {
         // The remainder after dividing by a power of two is just the low bits.
