@@ -69,16 +69,17 @@ impl Mesh {
 
     /// A mesh whose faces move with some `joints`, one for each. Faces that move together are kept together.
     ///
-    /// Also returns, for each of the mesh's triangles, the index of its face in the soup. The padding gets face 0.
+    /// Also returns, for each of the mesh's triangles, the index of its face in the soup. The padding repeats the face
+    /// before it, so it brings no other joints into its packet.
     pub(super) fn with_joints(soup: Soup, joints: &[u32]) -> (Self, Vec<u32>) {
         let (mesh, sorted_faces) = Self::build(soup, joints);
         let mut sorted_faces = sorted_faces.iter();
-        let mut face_numbers = vec![0; 8 * mesh.positions.len()];
+        let mut face_numbers = Vec::with_capacity(8 * mesh.positions.len());
         for node in &mesh.nodes {
             let BvhKind::Cluster(cluster) = &node.kind else { continue };
-            for (number, face) in face_numbers[cluster.triangles.clone()].iter_mut().zip(&mut sorted_faces) {
-                *number = face.index;
-            }
+            face_numbers.extend(sorted_faces.by_ref().take(cluster.triangles.len()).map(|face| face.index));
+            let last = face_numbers[face_numbers.len() - 1];
+            face_numbers.resize(8 * cluster.packets().end, last);
         }
         (mesh, face_numbers)
     }
