@@ -320,7 +320,9 @@ fn texel_density(soup: &Soup, faces: &[FaceInfo], material: usize) -> f32 {
     }
     let texture = &soup.materials[material];
     let texels = uv_area * (texture.width * texture.height) as f32;
-    (texels / area).sqrt()
+    let density = (texels / area).sqrt();
+    // A part that is shrunk to nothing at rest can still grow. Its texels have no size to go by, so it gets no mipmaps.
+    if density.is_finite() { density } else { 0.0 }
 }
 
 /// Gathers one attribute of up to eight faces. Unused lanes repeat the first vertex, which makes them degenerate.

@@ -4,7 +4,6 @@ use glam::{Affine3A, Vec3};
 
 use super::flags::MaterialFlags;
 use super::material::{AlphaTest, Material};
-use super::model::Mesh;
 use super::posed::PosedMesh;
 use crate::light::{DepthFog, Lighting};
 use crate::palette::{Opacity, Palette, Texture};
@@ -68,9 +67,7 @@ impl Pass {
 
 /// A mesh with the transforms and the lighting that drawing it needs.
 pub struct MeshInstance<'a> {
-    /// The mesh at rest, which has the texture coordinates and the colours.
-    pub mesh: &'a Mesh,
-    /// The mesh as it is now, which has the positions, the normals and the BVH.
+    /// The mesh, in the shape that it has now.
     pub posed: PosedMesh<'a>,
     /// The textures of the mesh's model.
     pub textures: &'a [Texture],

@@ -56,7 +56,7 @@ pub fn draw_triangle(
 /// In **clip space**, `z` is the depth, and the position on the screen in pixels is `(x, y) / z`. `instance.projection` holds
 /// the matrix that leads there.
 pub fn transform_and_light(instance: &MeshInstance, index: usize, flags: &MaterialFlags) -> [ClipVertex; 3] {
-    let mesh = instance.mesh;
+    let mesh = instance.posed.mesh;
     // If the mesh is animated, `animation/plain.rs` moves its vertices here.
     let triangle = instance.posed.triangle(index);
     // `winding` lists the corners 0, 1 and 2. They are in reverse order if the instance is mirrored.

@@ -8,7 +8,7 @@ use crate::math::Aabb;
 
 #[derive(Clone, Copy)]
 pub struct PosedMesh<'a> {
-    /// The mesh at rest.
+    /// The mesh at rest, which also has the texture coordinates and the colours.
     pub mesh: &'a Mesh,
     /// How it has moved, if it has.
     pub pose: Option<&'a MeshPose>,

@@ -99,14 +99,14 @@ impl Blob {
         // These vectors are in a space in which the blob is the unit sphere.
         let eye = (view.eye - centre) / radii;
         let down = -view.up / view.focal.y / radii;
-        let inv_depths = self.inv_depth_range(view);
+        let inv_depth_range = self.inv_depth_range(view);
         darkness.resize(strip.height.next_multiple_of(4), 0.0);
 
         for x in rect.columns.clone() {
             let window = frame.window(x);
             let known_rows = overlap(&rect.rows, &(window.start.into()..window.end.into()));
             let (_, z_buffer) = strip.column(x);
-            let rows = rows_within(z_buffer, known_rows.clone(), &inv_depths);
+            let rows = rows_within(z_buffer, known_rows.clone(), &inv_depth_range);
             if rows.is_empty() {
                 continue;
             }

@@ -205,7 +205,6 @@ impl<'a> LitProp<'a> {
         let pixel_size =
             if settings.has_mipmaps { (view.focal.max_element() * instance.max_scale).recip() } else { 0.0 };
         mesh::MeshInstance {
-            mesh,
             posed: scene.posed(self.candidate.prop, mesh),
             textures: scene.model(prop.model).textures(),
             pass,

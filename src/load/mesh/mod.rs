@@ -21,6 +21,11 @@ pub const MAX_TRIANGLES: usize = 20_000_000;
 /// The limit on the size of a coordinate in a file.
 pub const MAX_COORDINATE: f32 = 1e9;
 
+/// Whether a vector is within [`MAX_COORDINATE`] along each axis. One with a NaN is not.
+pub fn is_in_range(vector: Vec3) -> bool {
+    vector.abs().cmple(Vec3::splat(MAX_COORDINATE)).all()
+}
+
 /// The centre of a model, if the model is so small and so far from zero that it would lose its shape. An `f32` has only 24
 /// bits of precision, so the positions of such a model are stored relative to its centre.
 pub fn far_origin(bounds: Aabb) -> Option<Vec3> {

@@ -14,7 +14,7 @@ use super::plain::{JointMatrices, MeshVertex};
 use super::reach::sphere_of_all_poses;
 use super::rig::{Deformation, Rig};
 use super::tuned::{SkinJob, SkinPackets};
-use crate::math::{Aabb, Sphere};
+use crate::math::{Aabb, Sphere, overlap};
 use crate::mesh::model::{BvhKind, BvhNode, Cluster, Mesh, NormalCone};
 use crate::mesh::soup::Soup;
 
@@ -160,17 +160,11 @@ fn refit_cluster(
     bound: &BoundCluster,
     cluster: &mut Cluster,
 ) -> Aabb {
-    let morphed = &deformation.morphed_range;
-    cluster.is_morphed = morphed.start < bound.vertices.end && bound.vertices.start < morphed.end;
+    cluster.is_morphed = !overlap(&deformation.morphed_range, &bound.vertices).is_empty();
     cluster.cone = match &bound.boxes[..] {
         [only] if !cluster.is_morphed => turned_cone(bound.cone, &deformation.joints[only.joint as usize]),
         _ => NormalCone::ALL_DIRECTIONS,
     };
-
-    if !cluster.density.is_finite() {
-        // A part that is shrunk to nothing at rest has no measure of its texels' size, so it gets no mipmaps.
-        cluster.density = 0.0;
-    }
 
     let bounds = if cluster.is_morphed {
         let position_of = |vertex| deformation.morphed_vertex(&rigged.rig.skin, vertex).position;

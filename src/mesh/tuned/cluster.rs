@@ -47,7 +47,7 @@ pub fn draw_cluster(
             ClusterVertices { positions: &buffers.skinned.positions, normals: &buffers.skinned.normals }
         } else {
             let first = cluster.packets().start;
-            ClusterVertices { positions: &instance.mesh.positions[first..], normals: &instance.mesh.normals[first..] }
+            ClusterVertices { positions: &instance.posed.mesh.positions[first..], normals: &instance.posed.mesh.normals[first..] }
         };
         keep_visible(simd, &mut buffers.kept, instance, cluster, vertices, window, surface.is_textured());
         if buffers.kept.count > 0 {

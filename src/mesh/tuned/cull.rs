@@ -104,7 +104,7 @@ pub fn keep_visible<S: Simd>(
     window: &Rect,
     is_textured: bool,
 ) {
-    let mesh = instance.mesh;
+    let mesh = instance.posed.mesh;
     let needs_positions =
         instance.shading == Shading::Flat || instance.specular > 0.0 || !instance.lighting.lights.is_empty();
     let mut count = 0;

@@ -12,7 +12,7 @@ use super::totals::{GeometryCounts, instance_count};
 use crate::load::bytes::Cause;
 use crate::load::mesh::clips::morph_target;
 use crate::load::mesh::normals::{FLAT_GROUP, NO_NORMAL, fill_in_normals};
-use crate::load::mesh::{MAX_COORDINATE, far_origin};
+use crate::load::mesh::{far_origin, is_in_range};
 use crate::math::Aabb;
 use crate::mesh::animation::{MeshVertex, Rig, Skin};
 use crate::mesh::{Face, Soup};
@@ -78,7 +78,7 @@ impl SceneGeometry {
             // At rest, only a matrix that is NaN or far too large hides a joint.
             let has_bad_matrix =
                 weights.iter().any(|weight| deformation.joints[weight.joint as usize].is_hidden);
-            if has_bad_matrix || !position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
+            if has_bad_matrix || !is_in_range(position) {
                 let node = scene_nodes[rig.joints[weights[0].joint as usize].part - 1].index;
                 return Err(format!("node {node}: its place makes a vertex NaN or beyond ±1e9"));
             }

@@ -1,6 +1,6 @@
 //! Reading one primitive: its triangles, and the attributes, joints and morph targets of its vertices.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::accessors;
 use super::animation_json::GltfMorphTarget;
@@ -8,7 +8,7 @@ use super::file::GltfFile;
 use super::json::{ItemIndex, Primitive, Topology};
 use super::totals::GeometryCounts;
 use crate::load::bytes::Cause;
-use crate::load::mesh::MAX_COORDINATE;
+use crate::load::mesh::is_in_range;
 use crate::mesh::animation::MeshVertex;
 
 pub struct PrimitiveReader<'a> {
@@ -75,7 +75,6 @@ impl<'a> PrimitiveReader<'a> {
         positions: Option<ItemIndex>,
         normals: Option<ItemIndex>,
     ) -> Result<Vec<MeshVertex>, Cause> {
-        let is_in_range = |vector: Vec3| vector.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
         let mut vertices = vec![MeshVertex::default(); self.vertex_count];
         for (index, position) in self.read::<3>(positions)?.into_iter().enumerate() {
             vertices[index].position = DVec3::from(position).as_vec3();
