@@ -51,6 +51,7 @@ export interface Calls {
   frame: [{ input: Input[]; seconds: number; size: Pair }, Status];
   figure: [{ week: number; handles?: Pair[]; sliders?: number[] }, Figure];
   golden: [object, { name: string; found: string; expected: string }[]];
+  time: [{ poses: number[][]; size: Pair; fps: number }, { firstFrameMs: number; frameMs: number[] }];
 }
 
 export interface ToWorker {

@@ -12,7 +12,7 @@ use crate::App;
 // SAFETY: `worker.ts` defines these with the same signatures. They only read the bytes that they are given.
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
-    safe fn milliseconds() -> f64;
+    pub safe fn milliseconds() -> f64;
     safe fn reply(json: *const u8, length: usize);
     safe fn show(rgba: *const u32, width: usize, height: usize);
     safe fn download(name: *const u8, name_length: usize, bytes: *const u8, length: usize);

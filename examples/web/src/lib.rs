@@ -5,12 +5,14 @@
 //! | `browser.rs` | The imports and the exports |
 //! | `visit.rs`, `input.rs` | The host of the viewer, and the browser's events as the viewer's |
 //! | `files.rs` | Which of the dropped files to load |
+//! | `timing.rs` | The time of a camera path, for `measure.ts` |
 //!
 //! The course's live figures are the crate `live-figures`, which `tools/figures` uses too.
 
 mod browser;
 mod files;
 mod input;
+mod timing;
 mod visit;
 
 use live_figures::LiveFigure;
@@ -35,6 +37,8 @@ enum Request {
     Figure { week: usize, handles: Option<Vec<[f32; 2]>>, sliders: Option<Vec<i32>> },
     /// Computes the golden checksums.
     Golden,
+    /// Times the built-in scene along a camera path, with time passing at `fps` poses a second.
+    Time { poses: Vec<[f32; 5]>, size: [usize; 2], fps: f32 },
 }
 
 #[derive(Default)]
@@ -61,6 +65,7 @@ impl App {
                 json!({ "handles": figure.handles, "sliders": figure.sliders, "caption": caption })
             }
             Request::Golden => golden::CASES.iter().map(run_golden_case).collect(),
+            Request::Time { poses, size, fps } => timing::time_path(&poses, size, fps),
         }
     }
 }
