@@ -65,7 +65,7 @@ pub(crate) fn resolve(kernels: KernelSet, strip: &Strip, target: ResolveTarget) 
             dispatch!(level, simd => tuned::resolve_colours(simd, strip, target))
         }
         KernelSet::Tuned(level) => {
-            dispatch!(level, simd => tuned::resolve_tuned(simd, strip, target))
+            dispatch!(level, simd => tuned::resolve_indices(simd, strip, target))
         }
     }
 }

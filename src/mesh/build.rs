@@ -8,7 +8,9 @@ use std::cmp::Reverse;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::flags::MaterialFlags;
-use super::model::{BvhKind, BvhNode, Cluster, MAX_CLUSTER_SIZE, Mesh, NormalCone, Packet, VertexColours};
+use super::model::{
+    BvhKind, BvhNode, Cluster, MAX_CLUSTER_SIZE, Mesh, NormalCone, PACKET_SIZE, Packet, VertexColours,
+};
 use super::soup::{Face, Soup};
 use crate::math::{Aabb, Sphere, sort_by_key};
 use crate::palette::Opacity;
@@ -74,12 +76,12 @@ impl Mesh {
     pub(super) fn with_joints(soup: Soup, joints: &[u32]) -> (Self, Vec<u32>) {
         let (mesh, sorted_faces) = Self::build(soup, joints);
         let mut sorted_faces = sorted_faces.iter();
-        let mut face_numbers = Vec::with_capacity(8 * mesh.positions.len());
+        let mut face_numbers = Vec::with_capacity(PACKET_SIZE * mesh.positions.len());
         for node in &mesh.nodes {
             let BvhKind::Cluster(cluster) = &node.kind else { continue };
             face_numbers.extend(sorted_faces.by_ref().take(cluster.triangles.len()).map(|face| face.index));
             let last = face_numbers[face_numbers.len() - 1];
-            face_numbers.resize(8 * cluster.packets().end, last);
+            face_numbers.resize(PACKET_SIZE * cluster.packets().end, last);
         }
         (mesh, face_numbers)
     }
@@ -103,7 +105,7 @@ impl Mesh {
         let shares = material_areas.iter().map(|part| (part / area.max(f64::MIN_POSITIVE)) as f32).collect();
         let normal_sum: DVec3 = faces.iter().map(|face| face.normal.as_dvec3() * f64::from(face.area)).sum();
 
-        let packets = faces.len() / 8 + 1;
+        let packets = faces.len() / PACKET_SIZE + 1;
         let mut mesh = Self {
             nodes: Vec::new(),
             positions: Vec::with_capacity(packets),
@@ -154,9 +156,9 @@ impl Mesh {
     fn add_cluster(&mut self, soup: &Soup, faces: &[FaceInfo]) {
         let material = faces[0].face(soup).material as usize;
         let flags = soup.flags_of(material);
-        let first_triangle = 8 * self.positions.len();
-        for eight in faces.chunks(8) {
-            self.add_packet(soup, eight, flags);
+        let first_triangle = PACKET_SIZE * self.positions.len();
+        for packet in faces.chunks(PACKET_SIZE) {
+            self.add_packet(soup, packet, flags);
         }
 
         self.add_layer(flags);
@@ -177,7 +179,7 @@ impl Mesh {
         self.nodes.push(BvhNode { sphere, bounds, kind: BvhKind::Cluster(cluster) });
     }
 
-    /// Appends the vertices of up to eight faces.
+    /// Appends the vertices of one packet's faces.
     fn add_packet(&mut self, soup: &Soup, faces: &[FaceInfo], flags: MaterialFlags) {
         let lanes = std::array::from_fn(|lane| faces.get(lane).map(|info| info.face(soup)));
         let position =
@@ -193,7 +195,7 @@ impl Mesh {
     }
 
     /// Appends the vertex colours of the packet that was added last, if its material has any use for them.
-    fn add_colours(&mut self, soup: &Soup, lanes: [Option<&Face>; 8], flags: MaterialFlags) {
+    fn add_colours(&mut self, soup: &Soup, lanes: [Option<&Face>; PACKET_SIZE], flags: MaterialFlags) {
         let earlier_packets = self.positions.len() - 1;
         let VertexColours { colours, transparencies } = &mut *self.vertex_colours;
         let rgba = |face: &Face, corner: usize| soup.colour(face.positions[corner]);
@@ -251,7 +253,7 @@ fn split(soup: &Soup, mesh_area: f64, faces: &mut [FaceInfo]) -> Option<usize> {
     }
 
     // Rounding the first half up keeps clusters and packets full.
-    let unit = [MAX_CLUSTER_SIZE, 8].into_iter().find(|&unit| faces.len() >= 2 * unit).unwrap_or(2);
+    let unit = [MAX_CLUSTER_SIZE, PACKET_SIZE].into_iter().find(|&unit| faces.len() >= 2 * unit).unwrap_or(2);
     let middle = (faces.len() / 2).next_multiple_of(unit);
 
     let centre_spread = Aabb::around(faces.iter().map(|face| face.centre)).size();
@@ -325,13 +327,13 @@ fn texel_density(soup: &Soup, faces: &[FaceInfo], material: usize) -> f32 {
     if density.is_finite() { density } else { 0.0 }
 }
 
-/// Gathers one attribute of up to eight faces. Unused lanes repeat the first vertex, which makes them degenerate.
+/// Gathers one attribute of a packet's faces. Unused lanes repeat the first vertex, which makes them degenerate.
 fn gather<const AXES: usize>(
-    faces: [Option<&Face>; 8],
+    faces: [Option<&Face>; PACKET_SIZE],
     attribute: impl Fn(&Face, usize) -> [f32; AXES],
 ) -> Packet<AXES> {
     let padding = faces[0].map_or([0.0; AXES], |face| attribute(face, 0));
-    let mut packet = [[[0.0; 8]; AXES]; 3];
+    let mut packet = [[[0.0; PACKET_SIZE]; AXES]; 3];
     for (lane, face) in faces.into_iter().enumerate() {
         for (corner, axes) in packet.iter_mut().enumerate() {
             let values = face.map_or(padding, |face| attribute(face, corner));

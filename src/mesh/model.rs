@@ -3,7 +3,7 @@
 //! A cluster holds neighbouring triangles with similar normals. One test can then cull them all, if they are outside
 //! the frustum, occluded or back-facing.
 //!
-//! No vertex is shared. Each triangle keeps its three corners, and eight triangles make a *packet*, stored as a
+//! No vertex is shared. Each triangle keeps its three corners, and sixteen triangles make a *packet*, stored as a
 //! structure of arrays. Transforming a vertex again with SIMD costs less than fetching it through an index. The price
 //! is up to 96 bytes a triangle.
 
@@ -15,8 +15,11 @@ use super::flags::MaterialFlags;
 use crate::math::{Aabb, Sphere};
 use crate::palette::{Opacity, Texture};
 
-/// One vertex attribute of eight triangles, as `[corner][axis][triangle]`.
-pub type Packet<const AXES: usize> = [[[f32; 8]; AXES]; 3];
+/// The number of triangles in a packet. They fill the widest vector.
+pub const PACKET_SIZE: usize = 16;
+
+/// One vertex attribute of a packet's triangles, as `[corner][axis][triangle]`.
+pub type Packet<const AXES: usize> = [[[f32; PACKET_SIZE]; AXES]; 3];
 
 /// The most triangles in a cluster.
 pub const MAX_CLUSTER_SIZE: usize = 64;
@@ -24,7 +27,7 @@ pub const MAX_CLUSTER_SIZE: usize = 64;
 /// Some neighbouring triangles of one material.
 #[derive(Clone, Debug)]
 pub struct Cluster {
-    /// The numbers of its triangles. They start at a multiple of eight, and degenerate ones pad the last packet.
+    /// The numbers of its triangles. They start with a packet, and degenerate ones pad the last packet.
     pub triangles: Range<usize>,
     /// The index of its material.
     pub material: usize,
@@ -40,7 +43,7 @@ impl Cluster {
     /// The numbers of its packets.
     #[inline]
     pub fn packets(&self) -> Range<usize> {
-        self.triangles.start / 8..self.triangles.end.div_ceil(8)
+        self.triangles.start / PACKET_SIZE..self.triangles.end.div_ceil(PACKET_SIZE)
     }
 }
 
@@ -199,8 +202,8 @@ impl Mesh {
 
 /// One corner's attribute, out of its packet. It is zero if there is no such packet.
 fn attribute<const AXES: usize>(packets: &[Packet<AXES>], triangle: usize, corner: usize) -> [f32; AXES] {
-    match packets.get(triangle / 8) {
-        Some(packet) => packet[corner].map(|lanes| lanes[triangle % 8]),
+    match packets.get(triangle / PACKET_SIZE) {
+        Some(packet) => packet[corner].map(|lanes| lanes[triangle % PACKET_SIZE]),
         None => [0.0; AXES],
     }
 }

@@ -119,7 +119,7 @@ impl Polygon {
 
 /// The values that are interpolated across a triangle, at one point. Each is linear on the screen.
 ///
-/// `T` is a number, or in the tuned kernels a vector of eight.
+/// `T` is a number, or in the tuned kernels a vector of them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Interpolants<T = f32> {
     /// 1 / depth.

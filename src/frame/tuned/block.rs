@@ -40,15 +40,6 @@ impl Strip<'_> {
         }
     }
 
-    /// The eight pixels from any `place` of the strip down.
-    #[inline(always)]
-    pub fn block_from(&mut self, place: usize) -> Block<'_> {
-        Block {
-            pixels: &mut self.pixels[place..place + 8].as_chunks_mut().0[0],
-            z_buffer: &mut self.z_buffer[place..place + 8].as_chunks_mut().0[0],
-        }
-    }
-
     /// Some blocks of column `x`, counting from its top.
     #[inline(always)]
     pub fn blocks_down(&mut self, x: usize, blocks: Range<usize>) -> impl Iterator<Item = Block<'_>> {

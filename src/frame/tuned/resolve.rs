@@ -33,9 +33,20 @@ struct TransposedTile<S: Simd> {
     lines: [[u8x32<S>; 4]; 4],
 }
 
+/// Chooses between this file's method and that of `wide_resolve.rs`.
+#[inline(always)]
+pub fn resolve_indices<S: Simd>(simd: S, strip: &Strip, target: ResolveTarget) {
+    #[cfg(target_arch = "x86_64")]
+    if const { S::u8s::LEN == 64 } {
+        let avx512 = simd.level().as_avx512().expect("only AVX-512 has vectors of 64 bytes");
+        return super::wide_resolve::resolve_wide(avx512, strip, target);
+    }
+    resolve_tuned(simd, strip, target);
+}
+
 #[simd]
 #[inline(never)]
-pub fn resolve_tuned<S: Simd>(simd: S, strip: &Strip, target: ResolveTarget) {
+fn resolve_tuned<S: Simd>(simd: S, strip: &Strip, target: ResolveTarget) {
     let ResolveTarget { rows, palette, drawn, background, is_large } = target;
     let left = strip.columns.start;
     let width = strip.columns.len();

@@ -1,9 +1,9 @@
-//! The SIMD version of `Paint::pixel`, for eight or sixteen pixels.
+//! The SIMD version of `Paint::pixel`, for a pixel in each lane.
 //!
 //! It has two steps. The first finds the weights, in floats, and neighbouring columns can share those. The second multiplies
 //! the texels' colours by them. Each half of a pixel is a number of 16 bits there, so one product serves red and blue.
 
-use fearless_simd::{f32x8, f32x16, prelude::*, u16x16, u16x32, u32x8};
+use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use crate::light::colour::Paint;
@@ -19,12 +19,12 @@ pub trait PixelLanes<S: Simd>: SimdFloat<S, Element = f32> {
     type Halves: SimdInt<S, Element = u16, ByteVector = Self::ByteVector>;
 }
 
-impl<S: Simd> PixelLanes<S> for f32x8<S> {
-    type Halves = u16x16<S>;
-}
-
-impl<S: Simd> PixelLanes<S> for f32x16<S> {
-    type Halves = u16x32<S>;
+impl<S: Simd, V> PixelLanes<S> for V
+where
+    V: SimdFloat<S, Element = f32>,
+    V::Bits: SimdNarrow<S, Narrowed: SimdInt<S, Element = u16, ByteVector = V::ByteVector>>,
+{
+    type Halves = <V::Bits as SimdNarrow<S>>::Narrowed;
 }
 
 /// All of `Paint::pixel` that does not depend on the texel's colour.
@@ -125,21 +125,20 @@ impl Paint<'_> {
         }
     }
 
-    /// Eight pixels of a prop, from the `shades` of each channel.
+    /// Some pixels of a prop, from the `shades` of each channel.
     #[inline(always)]
-    pub fn prop_pixels_x8<S: Simd>(
+    pub fn prop_pixels<S: Simd, V: PixelLanes<S>>(
         &self,
-        texels: &[u8; 8],
-        entries: u32x8<S>,
-        shades: Vec3Lanes<f32x8<S>>,
-        vertex_alpha: f32x8<S>,
-        inv_depth: f32x8<S>,
-    ) -> u32x8<S> {
-        let simd = inv_depth.simd;
-        let light =
-            (Vec3Lanes::splat(simd, Vec3::splat(DARKEST)) - shades) * f32x8::splat(simd, 1.0 / DARKEST);
+        texels: &[u8],
+        entries: V::Bits,
+        shades: Vec3Lanes<V>,
+        vertex_alpha: V,
+        inv_depth: V,
+    ) -> V::Bits {
+        let simd = inv_depth.token();
+        let light = (Vec3Lanes::splat(simd, Vec3::splat(DARKEST)) - shades) * V::splat(simd, 1.0 / DARKEST);
         // Rounding can take an interpolated shade past the darkest.
-        let light = at_least(light, f32x8::splat(simd, 0.0));
+        let light = at_least(light, V::splat(simd, 0.0));
         let kept = self.fog.kept_lanes(simd, inv_depth);
         if self.varies_by_texel() {
             self.weights_by_texel(simd, texels, entries, light, vertex_alpha, kept).pixels(entries)

@@ -1,4 +1,4 @@
-//! The functions of `light` for eight points at once. Each gives the same bits as the one without `_x8` in its name.
+//! The functions of `light` for a point in each lane. Each gives the same bits as the one without `_lanes` in its name.
 
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
@@ -7,18 +7,23 @@ use crate::light::dither::BAYER;
 use crate::light::point::NearLights;
 use crate::light::shade::{DARKEST, Lighting, MAX_DIMINISHING};
 use crate::light::shadow::ShadowVolume;
-use crate::math::tuned::{Vec3x8, inv_sqrt_x8};
+use crate::math::tuned::{Vec3Lanes, inv_sqrt_lanes};
 use crate::palette::SHADES;
 
 impl NearLights {
     #[inline(always)]
-    pub fn on_prop_x8<S: Simd>(&self, simd: S, position: Vec3x8<S>, normal: Vec3x8<S>) -> Vec3x8<S> {
-        let one = f32x8::splat(simd, 1.0);
-        let mut sum = Vec3x8::splat(simd, Vec3::ZERO);
+    pub fn on_prop_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(
+        &self,
+        simd: S,
+        position: Vec3Lanes<V>,
+        normal: Vec3Lanes<V>,
+    ) -> Vec3Lanes<V> {
+        let one = V::splat(simd, 1.0);
+        let mut sum = Vec3Lanes::splat(simd, Vec3::ZERO);
         for (light, volumes) in self.iter() {
-            let offset = Vec3x8::splat(simd, light.position) - position;
+            let offset = Vec3Lanes::splat(simd, light.position) - position;
             let squared_distance = offset.dot(offset);
-            let inv_distance = inv_sqrt_x8(simd, squared_distance);
+            let inv_distance = inv_sqrt_lanes(simd, squared_distance);
             let distance = squared_distance * inv_distance;
 
             let attenuation = (one - distance * light.radius.recip()).max(0.0);
@@ -27,11 +32,11 @@ impl NearLights {
             if !volumes.is_empty() && strength.simd_gt(0.0).any_true() {
                 let mut visibility = one;
                 for volume in volumes {
-                    visibility -= volume.darkness_at_x8(position - Vec3x8::splat(simd, light.position));
+                    visibility -= volume.darkness_at_lanes(position - Vec3Lanes::splat(simd, light.position));
                 }
                 strength *= visibility.max(0.0);
             }
-            sum = sum + Vec3x8::splat(simd, light.colour * light.brightness) * strength;
+            sum = sum + Vec3Lanes::splat(simd, light.colour * light.brightness) * strength;
         }
         sum
     }
@@ -39,57 +44,57 @@ impl NearLights {
 
 impl ShadowVolume {
     #[inline(always)]
-    fn darkness_at_x8<S: Simd>(&self, points: Vec3x8<S>) -> f32x8<S> {
-        let simd = points.x.simd;
+    fn darkness_at_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(&self, points: Vec3Lanes<V>) -> V {
+        let simd = points.x.token();
         let [face, edges @ ..] = &self.planes;
-        let mut depth = f32x8::splat(simd, f32::MAX);
+        let mut depth = V::splat(simd, f32::MAX);
         for plane in edges {
-            depth = depth.min(points.dot(Vec3x8::splat(simd, plane.truncate())) + plane.w);
+            depth = depth.min(points.dot(Vec3Lanes::splat(simd, plane.truncate())) + plane.w);
         }
         let darkness = (depth * (0.5 / Self::PENUMBRA) + 0.5).max(0.0).min(1.0);
-        let behind_face = points.dot(Vec3x8::splat(simd, face.truncate())) + face.w;
-        behind_face.simd_lt(0.0).select(f32x8::splat(simd, 0.0), darkness)
+        let behind_face = points.dot(Vec3Lanes::splat(simd, face.truncate())) + face.w;
+        behind_face.simd_lt(0.0).select(V::splat(simd, 0.0), darkness)
     }
 }
 
 impl Lighting<'_> {
     #[inline(always)]
-    pub fn diffuse_x8<S: Simd>(&self, simd: S, normal: Vec3x8<S>) -> f32x8<S> {
-        normal.dot(Vec3x8::splat(simd, self.sun)).max(0.0) * (1.0 - self.ambient) + self.ambient
+    pub fn diffuse_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(&self, simd: S, normal: Vec3Lanes<V>) -> V {
+        normal.dot(Vec3Lanes::splat(simd, self.sun)).max(0.0) * (1.0 - self.ambient) + self.ambient
     }
 
     /// The sunlight, as the sector dims it.
     #[inline(always)]
-    fn dimmed_x8<S: Simd>(&self, sunlight: f32x8<S>, inv_depth: f32x8<S>) -> f32x8<S> {
-        let one = f32x8::splat(sunlight.simd, 1.0);
-        let base_shade = f32x8::splat(sunlight.simd, self.base_shade);
+    fn dimmed_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(&self, sunlight: V, inv_depth: V) -> V {
+        let one = V::splat(sunlight.token(), 1.0);
+        let base_shade = V::splat(sunlight.token(), self.base_shade);
         let diminishing = (inv_depth * self.diminishing).min(MAX_DIMINISHING);
         let sector_shade = (base_shade - diminishing).max(0.0).min(DARKEST);
         sunlight * (one - sector_shade * (1.0 / SHADES as f32))
     }
 
-    /// One channel of [`Self::shades_x8`], for a prop that has no point light and no tint.
+    /// One channel of [`Self::shades_lanes`], for a prop that has no point light and no tint.
     #[inline(always)]
-    pub fn white_shade_x8<S: Simd>(&self, sunlight: f32x8<S>, inv_depth: f32x8<S>) -> f32x8<S> {
-        shade_of(self.dimmed_x8(sunlight, inv_depth))
+    pub fn white_shade_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(&self, sunlight: V, inv_depth: V) -> V {
+        shade_of(self.dimmed_lanes(sunlight, inv_depth))
     }
 
     #[inline(always)]
-    pub fn shades_x8<S: Simd>(
+    pub fn shades_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(
         &self,
-        sunlight: f32x8<S>,
-        point_light: Vec3x8<S>,
-        inv_depth: f32x8<S>,
-    ) -> Vec3x8<S> {
-        let light =
-            Vec3x8::splat(sunlight.simd, self.tint) * self.dimmed_x8(sunlight, inv_depth) + point_light;
-        Vec3x8 { x: shade_of(light.x), y: shade_of(light.y), z: shade_of(light.z) }
+        sunlight: V,
+        point_light: Vec3Lanes<V>,
+        inv_depth: V,
+    ) -> Vec3Lanes<V> {
+        let light = Vec3Lanes::splat(sunlight.token(), self.tint) * self.dimmed_lanes(sunlight, inv_depth)
+            + point_light;
+        Vec3Lanes { x: shade_of(light.x), y: shade_of(light.y), z: shade_of(light.z) }
     }
 }
 
 #[inline(always)]
-fn shade_of<S: Simd>(light: f32x8<S>) -> f32x8<S> {
-    (f32x8::splat(light.simd, 1.0) - light).max(0.0) * DARKEST
+fn shade_of<S: Simd, V: SimdFloat<S, Element = f32>>(light: V) -> V {
+    (V::splat(light.token(), 1.0) - light).max(0.0) * DARKEST
 }
 
 /// The dither's thresholds for eight rows of column `x`, from row `y` down.

@@ -1,16 +1,18 @@
-//! Eight or sixteen 3-D vectors at once, with one SIMD register per axis.
+//! Several 3-D vectors at once, with one SIMD register per axis.
 //!
 //! Floating-point addition depends on its order. Each operation here adds in
 //! the order of its scalar version, so that both give the same bits.
 
+mod lanes;
 mod level;
 
 use std::ops::{Add, Mul, Sub};
 
-use fearless_simd::{f32x8, f32x16, i32x8, i32x16, prelude::*, u32x8, u32x16};
+use fearless_simd::{f32x8, f32x16, i32x8, i32x16, prelude::*};
 use glam::{Affine3A, Vec3};
 
 use super::inv_sqrt::QUAKE_MAGIC;
+pub use lanes::{LaneChoice, lane_numbers, load, running_totals, store};
 pub use level::SimdLevel;
 pub(crate) use level::dispatch;
 
@@ -33,6 +35,8 @@ pub struct Vec3Lanes<V> {
 
 pub type Vec3x8<S> = Vec3Lanes<f32x8<S>>;
 pub type Vec3x16<S> = Vec3Lanes<f32x16<S>>;
+/// As many vectors as one register has lanes: 4, 8 or 16.
+pub type Vec3s<S> = Vec3Lanes<<S as Simd>::f32s>;
 
 impl<V: Copy + Add<Output = V> + Mul<Output = V>> Vec3Lanes<V> {
     #[inline(always)]
@@ -55,17 +59,19 @@ impl<V: Copy + Add<Output = V> + Mul<Output = V>> Vec3Lanes<V> {
     }
 }
 
-impl<S: Simd> Vec3x8<S> {
+impl<S: Simd, V: SimdFloat<S, Element = f32> + ExtractToken<S = S>> Vec3Lanes<V> {
+    /// Loads the vectors from index `first` of a list for each axis.
     #[inline(always)]
-    pub fn load(simd: S, [x, y, z]: &[[f32; 8]; 3]) -> Self {
-        Self { x: f32x8::from_slice(simd, x), y: f32x8::from_slice(simd, y), z: f32x8::from_slice(simd, z) }
+    pub fn load<const LENGTH: usize>(simd: S, [x, y, z]: &[[f32; LENGTH]; 3], first: usize) -> Self {
+        Self { x: load(simd, x, first), y: load(simd, y, first), z: load(simd, z, first) }
     }
 
+    /// Stores the vectors from index `first` of a list for each axis.
     #[inline(always)]
-    pub fn store(self, [x, y, z]: &mut [[f32; 8]; 3]) {
-        self.x.store_slice(x);
-        self.y.store_slice(y);
-        self.z.store_slice(z);
+    pub fn store<const LENGTH: usize>(self, [x, y, z]: &mut [[f32; LENGTH]; 3], first: usize) {
+        store(self.x, x, first);
+        store(self.y, y, first);
+        store(self.z, z, first);
     }
 
     #[inline(always)]
@@ -79,7 +85,7 @@ impl<S: Simd> Vec3x8<S> {
 
     #[inline(always)]
     pub fn normalised(self) -> Self {
-        self * inv_sqrt_x8(self.x.simd, self.dot(self))
+        self * inv_sqrt_lanes(self.x.token(), self.dot(self))
     }
 
     #[inline(always)]
@@ -118,20 +124,12 @@ impl<V: Copy + Mul<Output = V>> Mul<V> for Vec3Lanes<V> {
     }
 }
 
-/// [`inv_sqrt`](crate::math::inv_sqrt()) of eight numbers, bit for bit.
+/// [`inv_sqrt`](crate::math::inv_sqrt()) of each lane, bit for bit.
 #[inline(always)]
-pub fn inv_sqrt_x8<S: Simd>(simd: S, x: f32x8<S>) -> f32x8<S> {
-    let halved_bits = x.bitcast::<u32x8<S>>() >> 1;
-    let guess: f32x8<S> = (u32x8::splat(simd, QUAKE_MAGIC) - halved_bits).bitcast();
-    guess * (f32x8::splat(simd, 1.5) - x * 0.5 * guess * guess)
-}
-
-/// [`inv_sqrt_x8`] of sixteen numbers.
-#[inline(always)]
-pub fn inv_sqrt_x16<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
-    let halved_bits = x.bitcast::<u32x16<S>>() >> 1;
-    let guess: f32x16<S> = (u32x16::splat(simd, QUAKE_MAGIC) - halved_bits).bitcast();
-    guess * (f32x16::splat(simd, 1.5) - x * 0.5 * guess * guess)
+pub fn inv_sqrt_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, x: V) -> V {
+    let halved_bits = x.to_bits() >> 1;
+    let guess = V::from_bits(V::Bits::splat(simd, QUAKE_MAGIC) - halved_bits);
+    guess * (V::splat(simd, 1.5) - x * 0.5 * guess * guess)
 }
 
 /// `max(0.0)` of sixteen numbers that are not NaN. A float has the sign of its bits as an integer, and WebAssembly's
@@ -171,7 +169,7 @@ mod tests {
     fn eight_at_once_give_the_same_bits() {
         let inputs = [0.0, 1e-30, 0.3, 1.0, 2.0, 77.7, 1.1e9, 3e38];
         for level in SimdLevel::available() {
-            let found = dispatch!(level, simd => *inv_sqrt_x8(simd, f32x8::from_slice(simd, &inputs)));
+            let found = dispatch!(level, simd => *inv_sqrt_lanes(simd, f32x8::from_slice(simd, &inputs)));
             assert_eq!(found, inputs.map(inv_sqrt));
         }
     }

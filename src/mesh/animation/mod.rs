@@ -8,7 +8,7 @@
 //! | [`rig`] | All that a mesh needs in order to move |
 //! | [`pose`] | The rig at one moment, with the mesh's BVH refitted around it |
 //! | [`reach`] | One sphere that holds every pose |
-//! | [`tuned`] | The same vertices, eight triangles at a time |
+//! | [`tuned`] | The same vertices, a packet of triangles at a time |
 //!
 //! The work is put off for as long as possible. A prop whose sphere is culled costs nothing. One that may be seen or hit
 //! gets a pose. Vertices are skinned only for the clusters that are then drawn, and are never stored.

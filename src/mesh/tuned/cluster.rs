@@ -1,34 +1,27 @@
-//! Draws one cluster: culls its triangles, sets up eight at a time, and fills each by the method for its size.
-//!
-//! | Size | Lanes hold | Coverage comes from |
-//! | --- | --- | --- |
-//! | Tiny, up to 4x4 pixels | Eight triangles | The edges at each pixel of their boxes |
-//! | Small | Eight rows of one triangle | Each column's first and last row |
-//! | Large or clipped | Eight rows of one triangle | The same, in 64-bit floats |
+//! Draws one cluster: culls its triangles, sets up a vector of them at a time, cuts them into columns, and draws those.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::blocks::{BlockList, EdgeLines};
 use super::cull::{ClusterVertices, KeptTriangles, keep_visible};
-use super::packet::ScreenPacket;
-use super::textured::PixelQueue;
-use super::{large, tiny};
+use super::large;
+use super::set_up::ScreenTriangles;
+use super::shading::PendingColumns;
+use super::small::{ColumnSequence, EdgeLine};
 use crate::frame::Strip;
-use crate::math::tuned::{SimdLevel, dispatch};
-use crate::math::{Rect, set_bits};
+use crate::math::Rect;
+use crate::math::tuned::{SimdLevel, dispatch, lane_numbers};
 use crate::mesh::animation::tuned::{SkinnedCluster, skin_cluster};
 use crate::mesh::instance::MeshInstance;
 use crate::mesh::material::MeshSurface;
-use crate::mesh::model::Cluster;
+use crate::mesh::model::{Cluster, MAX_CLUSTER_SIZE};
 
 /// One thread's working memory.
 #[derive(Default)]
 pub struct ClusterBuffers {
     skinned: SkinnedCluster,
     kept: KeptTriangles,
-    blocks: BlockList,
-    queue: PixelQueue,
+    pending: PendingColumns,
 }
 
 /// Draws the part of a cluster that is within `window`.
@@ -51,66 +44,61 @@ pub fn draw_cluster(
         };
         keep_visible(simd, &mut buffers.kept, instance, cluster, vertices, window, surface.is_textured());
         if buffers.kept.count > 0 {
-            draw_packets(simd, instance, surface, window, buffers, strip);
+            rasterise_kept(simd, instance, &surface, window, &buffers.kept, &mut buffers.pending, strip);
+            buffers.pending.flush(simd, &surface, strip);
         }
     });
 }
 
-/// Draws the triangles that were kept. They are drawn in their order, because the z-buffer keeps the first of two at the
-/// same depth. So the list of blocks is flushed before a triangle is drawn in any other way.
+/// Lists the columns of the triangles that were kept. They stay in their order, because the z-buffer keeps the first of two
+/// pixels at the same depth.
 #[simd]
 #[inline(never)]
-fn draw_packets<S: Simd>(
+fn rasterise_kept<S: Simd>(
     simd: S,
     instance: &MeshInstance,
-    surface: MeshSurface,
+    surface: &MeshSurface,
     window: &Rect,
-    buffers: &mut ClusterBuffers,
+    kept: &KeptTriangles,
+    pending: &mut PendingColumns,
     strip: &mut Strip,
 ) {
-    let ClusterBuffers { kept, blocks, queue, .. } = buffers;
-    for number in 0..kept.count.div_ceil(8) {
-        let packet = ScreenPacket::new(simd, kept, number, window);
-        let edges = packet.edges();
+    let lanes = S::f32s::LEN;
+    for first in (0..kept.count).step_by(lanes) {
+        // The remainder tells the compiler that the loads need no bounds check.
+        let first = first % MAX_CLUSTER_SIZE;
+        let triangles = ScreenTriangles::new(simd, kept, first, window);
+        let [a, b, c] = triangles.edges();
+        let edges = [EdgeLine::new(simd, a), EdgeLine::new(simd, b), EdgeLine::new(simd, c)];
+        let gradients = triangles.gradients(simd, instance, kept, *surface);
 
-        // Tiny triangles often cover no pixel at all, and then they need no light and no gradients.
-        let is_tiny = tiny::are_all_tiny(&packet);
-        let mut covered = 0;
-        if is_tiny {
-            blocks.flush(simd, surface, queue, strip);
-            covered = tiny::coverage(simd, &packet, &edges);
-            if covered == 0 {
-                continue;
+        // Each turn takes the small triangles up to the next large one, and then that.
+        let mut is_waiting = triangles.is_small;
+        let mut large_lanes = triangles.large;
+        loop {
+            let large_lane = large_lanes.trailing_zeros();
+            let is_before = lane_numbers(simd).simd_lt(large_lane as i32);
+            let sequence = ColumnSequence::new(triangles.width & (is_waiting & is_before).to_vector());
+            for first_column in (0..sequence.length).step_by(lanes) {
+                pending.make_room(simd, surface, strip);
+                let (triangle, rows) = sequence.columns_from(simd, first_column, &triangles, &edges);
+                pending.list.add(
+                    rows,
+                    &gradients,
+                    #[inline(always)]
+                    |values| triangle.pick(values),
+                    *surface,
+                    strip,
+                );
             }
-        }
-        let gradients = packet.gradients(simd, instance, kept, surface);
-        if is_tiny {
-            tiny::fill(&packet, &gradients, covered, surface, queue, strip);
-            continue;
-        }
+            if large_lanes == 0 {
+                break;
+            }
 
-        let lines = EdgeLines::new(simd, &edges);
-        for lane in set_bits(packet.small | packet.large) {
-            // The remainder tells the compiler that the lane needs no bounds check.
-            let lane = lane % 8;
-            if packet.small >> lane & 1 == 1 {
-                let pixels = packet.pixel_box(lane);
-                let mut first_column = 0;
-                while first_column < pixels.width {
-                    if blocks.is_full() {
-                        blocks.flush(simd, surface, queue, strip);
-                    }
-                    blocks.add_columns(simd, &gradients, lane, pixels.left + first_column, surface);
-                    let rows = lines.covered_rows(simd, lane, pixels, first_column);
-                    blocks.add_blocks(simd, rows, gradients.origin_y[lane], strip);
-                    first_column += 8;
-                }
-            } else {
-                blocks.flush(simd, surface, queue, strip);
-                let index = kept.large_triangle(8 * number + lane);
-                large::draw(SimdLevel(simd.level()), instance, index, surface, window, queue, strip);
-            }
+            let index = kept.large_triangle(first + large_lane as usize);
+            large::rasterise(SimdLevel(simd.level()), instance, index, surface, window, pending, strip);
+            is_waiting &= !is_before;
+            large_lanes &= large_lanes - 1;
         }
     }
-    blocks.flush(simd, surface, queue, strip);
 }

@@ -7,20 +7,20 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::math::Rect;
-use crate::math::tuned::{LANES, Vec3x8};
+use crate::math::tuned::{Vec3s, lane_numbers, load, store};
 use crate::mesh::instance::{MeshInstance, Shading};
-use crate::mesh::model::{Cluster, MAX_CLUSTER_SIZE, Packet};
+use crate::mesh::model::{Cluster, MAX_CLUSTER_SIZE, PACKET_SIZE, Packet};
 use crate::mesh::triangle::SUBPIXELS;
 
 /// A triangle is large if it is this many pixels wide or high. The edge functions of smaller ones fit 32 bits.
 pub const LARGE_SIDE: usize = 120;
 
 /// Room for a whole cluster, and for a vector to overrun its last triangle.
-const LIST_LENGTH: usize = MAX_CLUSTER_SIZE + 8;
+const LIST_LENGTH: usize = MAX_CLUSTER_SIZE + PACKET_SIZE;
 
 /// A value for each triangle that is kept.
 pub type KeptList = [f32; LIST_LENGTH];
@@ -36,8 +36,8 @@ pub struct CornerLists {
 }
 
 /// The triangles of one cluster that may be visible, in their order.
+#[repr(C, align(64))]
 pub struct KeptTriangles {
-    pub count: usize,
     /// Each triangle's number in the mesh. It is stored as `!number`, which is negative, if the triangle is large or
     /// crosses the near plane.
     pub numbers: [i32; LIST_LENGTH],
@@ -53,6 +53,7 @@ pub struct KeptTriangles {
     pub colours: [[KeptList; 3]; 3],
     /// 1 minus the alpha of each corner, if the cluster has vertex alpha.
     pub transparencies: [[KeptList; 1]; 3],
+    pub count: usize,
 }
 
 impl Default for KeptTriangles {
@@ -72,7 +73,7 @@ impl Default for KeptTriangles {
 }
 
 /// The texture coordinates of a mesh that has none.
-static NO_UVS: Packet<2> = [[[0.0; 8]; 2]; 3];
+static NO_UVS: Packet<2> = [[[0.0; _]; 2]; 3];
 
 impl KeptTriangles {
     /// The number in the mesh of the large triangle at an index of the lists.
@@ -108,89 +109,69 @@ pub fn keep_visible<S: Simd>(
     let needs_positions =
         instance.shading == Shading::Flat || instance.specular > 0.0 || !instance.lighting.lights.is_empty();
     let mut count = 0;
-    for (packet, (positions, normals)) in
-        cluster.packets().zip(vertices.positions.iter().zip(vertices.normals))
-    {
-        let a = ProjectedCorners::new(simd, instance, &positions[instance.winding[0]]);
-        let b = ProjectedCorners::new(simd, instance, &positions[instance.winding[1]]);
-        let c = ProjectedCorners::new(simd, instance, &positions[instance.winding[2]]);
+    for offset in (0..cluster.triangles.len()).step_by(S::f32s::LEN) {
+        let first_triangle = cluster.triangles.start + offset;
+        let packet = first_triangle / PACKET_SIZE;
+        // This changes nothing, but it tells the compiler that the loads need no bounds check.
+        let first = offset & (PACKET_SIZE - S::f32s::LEN);
+        let positions = &vertices.positions[offset / PACKET_SIZE];
+        let a = ProjectedCorners::new(simd, instance, &positions[instance.winding[0]], first);
+        let b = ProjectedCorners::new(simd, instance, &positions[instance.winding[1]], first);
+        let c = ProjectedCorners::new(simd, instance, &positions[instance.winding[2]], first);
 
         let is_ahead = a.depth.min(b.depth).min(c.depth).simd_ge(instance.near);
         let is_clipped = a.depth.max(b.depth).max(c.depth).simd_ge(instance.near) & !is_ahead;
-        let across = CornerRange::new(a.x, b.x, c.x);
-        let down = CornerRange::new(a.y, b.y, c.y);
+        let across = CornerRange::<S>::new(a.x, b.x, c.x);
+        let down = CornerRange::<S>::new(a.y, b.y, c.y);
         let touches = is_ahead & across.has_centre_in(&window.columns) & down.has_centre_in(&window.rows);
         let is_small = is_ahead & across.is_small() & down.is_small();
         // Rounding can make the two products equal, but cannot swap them. The exact test comes later.
         let may_face_eye = ((c.x - a.x) * (b.y - a.y)).simd_ge((c.y - a.y) * (b.x - a.x));
 
-        let numbers = i32x8::load_array(simd, LANES) + 8 * packet as i32;
+        let numbers = lane_numbers(simd) + first_triangle as i32;
         let is_in_cluster = numbers.simd_lt(cluster.triangles.end as i32);
         let keeps = ((touches & (may_face_eye | !is_small)) | is_clipped) & is_in_cluster;
-        if !keeps.any_true() {
-            continue;
-        }
 
         // The remainder tells the compiler that the stores need no bounds check.
-        let end = count % MAX_CLUSTER_SIZE;
-        let marked_numbers = numbers ^ (!is_small).to_vector();
-        marked_numbers.compress(keeps).store_slice(&mut kept.numbers[end..end + 8]);
-        a.append_to(&mut kept.corners[0], end, keeps);
-        b.append_to(&mut kept.corners[1], end, keeps);
-        c.append_to(&mut kept.corners[2], end, keeps);
-        append_packet(simd, &mut kept.normals, end, normals, keeps);
+        let packer = Packer { simd, first, keeps, end: count % MAX_CLUSTER_SIZE };
+        packer.append(numbers ^ (!is_small).to_vector(), &mut kept.numbers);
+        packer.append_corners(a, &mut kept.corners[0]);
+        packer.append_corners(b, &mut kept.corners[1]);
+        packer.append_corners(c, &mut kept.corners[2]);
+        packer.append_attribute(&vertices.normals[offset / PACKET_SIZE], &mut kept.normals);
         if needs_positions {
-            append_packet(simd, &mut kept.positions, end, positions, keeps);
+            packer.append_attribute(positions, &mut kept.positions);
         }
         if is_textured {
-            append_packet(simd, &mut kept.uvs, end, mesh.uvs.get(packet).unwrap_or(&NO_UVS), keeps);
+            packer.append_attribute(mesh.uvs.get(packet).unwrap_or(&NO_UVS), &mut kept.uvs);
         }
         if cluster.flags.has_vertex_colours {
-            append_packet(simd, &mut kept.colours, end, &mesh.vertex_colours.colours[packet], keeps);
+            packer.append_attribute(&mesh.vertex_colours.colours[packet], &mut kept.colours);
         }
         if cluster.flags.has_vertex_alpha {
-            append_packet(
-                simd,
-                &mut kept.transparencies,
-                end,
-                &mesh.vertex_colours.transparencies[packet],
-                keeps,
-            );
+            packer.append_attribute(&mesh.vertex_colours.transparencies[packet], &mut kept.transparencies);
         }
         count += keeps.to_bitmask().count_ones() as usize;
     }
     kept.count = count;
 }
 
-/// The eight values of packet number `packet` of a list.
-#[inline(always)]
-pub fn load<S: Simd>(simd: S, list: &KeptList, packet: usize) -> f32x8<S> {
-    let start = 8 * packet % MAX_CLUSTER_SIZE;
-    f32x8::from_slice(simd, &list[start..start + 8])
-}
-
-/// The eight vectors of packet number `packet` of three lists.
-#[inline(always)]
-pub fn load_vectors<S: Simd>(simd: S, [x, y, z]: &[KeptList; 3], packet: usize) -> Vec3x8<S> {
-    Vec3x8 { x: load(simd, x, packet), y: load(simd, y, packet), z: load(simd, z, packet) }
-}
-
-/// One corner of each of eight triangles, on the screen.
+/// One corner of the triangle in each lane, on the screen.
 #[derive(Clone, Copy)]
 struct ProjectedCorners<S: Simd> {
     /// The screen x, in whole subpixels.
-    x: f32x8<S>,
+    x: S::f32s,
     /// The screen y, in whole subpixels.
-    y: f32x8<S>,
-    depth: f32x8<S>,
-    inv_depth: f32x8<S>,
+    y: S::f32s,
+    depth: S::f32s,
+    inv_depth: S::f32s,
 }
 
 impl<S: Simd> ProjectedCorners<S> {
     /// The SIMD version of `project`, from positions in model space.
     #[inline(always)]
-    fn new(simd: S, instance: &MeshInstance, positions: &[[f32; 8]; 3]) -> Self {
-        let in_clip_space = Vec3x8::load(simd, positions).transformed(&instance.projection.0);
+    fn new(simd: S, instance: &MeshInstance, positions: &[[f32; PACKET_SIZE]; 3], first: usize) -> Self {
+        let in_clip_space = Vec3s::<S>::load(simd, positions, first).transformed(&instance.projection.0);
         let depth = in_clip_space.z;
         let inv_depth = depth.recip();
         // Multiplying by a power of two is exact, so it makes no difference whether this is fused with the addition.
@@ -198,31 +179,24 @@ impl<S: Simd> ProjectedCorners<S> {
         let y = (in_clip_space.y * inv_depth).mul_add(SUBPIXELS, -SUBPIXELS / 2.0);
         Self { x: x.round_ties_even(), y: y.round_ties_even(), depth, inv_depth }
     }
-
-    #[inline(always)]
-    fn append_to(self, lists: &mut CornerLists, end: usize, keeps: mask32x8<S>) {
-        append(&mut lists.x, end, self.x, keeps);
-        append(&mut lists.y, end, self.y, keeps);
-        append(&mut lists.inv_depth, end, self.inv_depth, keeps);
-    }
 }
 
-/// How far eight triangles reach along one axis of the screen, in subpixels.
+/// How far the triangle in each lane reaches along one axis of the screen, in subpixels.
 #[derive(Clone, Copy)]
 struct CornerRange<S: Simd> {
-    low: f32x8<S>,
-    high: f32x8<S>,
+    low: S::f32s,
+    high: S::f32s,
 }
 
 impl<S: Simd> CornerRange<S> {
     #[inline(always)]
-    fn new(a: f32x8<S>, b: f32x8<S>, c: f32x8<S>) -> Self {
+    fn new(a: S::f32s, b: S::f32s, c: S::f32s) -> Self {
         Self { low: a.min(b).min(c), high: a.max(b).max(c) }
     }
 
     /// Whether the range holds the centre of any of some `pixels`.
     #[inline(always)]
-    fn has_centre_in(self, pixels: &Range<usize>) -> mask32x8<S> {
+    fn has_centre_in(self, pixels: &Range<usize>) -> S::mask32s {
         let first_allowed = pixels.start as i32 as f32 * SUBPIXELS;
         let last_allowed = (pixels.end as i32 - 1) as f32 * SUBPIXELS;
         let first_centre = (self.low * SUBPIXELS.recip()).ceil() * SUBPIXELS;
@@ -230,26 +204,39 @@ impl<S: Simd> CornerRange<S> {
     }
 
     #[inline(always)]
-    fn is_small(self) -> mask32x8<S> {
+    fn is_small(self) -> S::mask32s {
         (self.high - self.low).simd_lt(LARGE_SIDE as f32 * SUBPIXELS)
     }
 }
 
-/// Stores the lanes of `values` that are to be kept, from index `end` of a list.
-#[inline(always)]
-fn append<S: Simd>(list: &mut KeptList, end: usize, values: f32x8<S>, keeps: mask32x8<S>) {
-    values.compress(keeps).store_slice(&mut list[end..end + 8]);
+/// Appends the triangles that are kept, out of one vector of them, to the lists.
+#[derive(Clone, Copy)]
+struct Packer<S: Simd> {
+    simd: S,
+    /// The index of the vector's first triangle within its packet.
+    first: usize,
+    keeps: S::mask32s,
+    /// The length of the lists so far.
+    end: usize,
 }
 
-#[inline(always)]
-fn append_packet<S: Simd, const AXES: usize>(
-    simd: S,
-    lists: &mut [[KeptList; AXES]; 3],
-    end: usize,
-    packet: &Packet<AXES>,
-    keeps: mask32x8<S>,
-) {
-    for (list, values) in lists.as_flattened_mut().iter_mut().zip(packet.as_flattened()) {
-        append(list, end, f32x8::load_array_ref(simd, values), keeps);
+impl<S: Simd> Packer<S> {
+    #[inline(always)]
+    fn append<V: SimdBase<S, Mask = S::mask32s>>(self, values: V, list: &mut [V::Element; LIST_LENGTH]) {
+        store(values.compress(self.keeps), list, self.end);
+    }
+
+    #[inline(always)]
+    fn append_corners(self, corners: ProjectedCorners<S>, lists: &mut CornerLists) {
+        self.append(corners.x, &mut lists.x);
+        self.append(corners.y, &mut lists.y);
+        self.append(corners.inv_depth, &mut lists.inv_depth);
+    }
+
+    #[inline(always)]
+    fn append_attribute<const AXES: usize>(self, packet: &Packet<AXES>, lists: &mut [[KeptList; AXES]; 3]) {
+        for (list, values) in lists.as_flattened_mut().iter_mut().zip(packet.as_flattened()) {
+            self.append::<S::f32s>(load(self.simd, values, self.first), list);
+        }
     }
 }

@@ -1,37 +1,34 @@
-//! Large or clipped triangles. The plain code clips them and sets them up, and then they are filled column by column.
+//! Finds the columns of large or clipped triangles. The plain code clips them and sets them up.
 
-use fearless_simd::{f32x8, f64x8, i32x8, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::shader::{BlockShader, STEEP_SLOPE, TriangleColumn};
-use super::solid::SolidShader;
-use super::textured::{PixelQueue, TexturedShader};
-use super::true_colour::TrueColourShader;
-use super::uniform::uniform_shade;
+use super::columns::{CoveredRows, STEEP_SLOPE};
+use super::shading::PendingColumns;
 use crate::frame::Strip;
 use crate::math::Rect;
-use crate::math::tuned::{SimdLevel, dispatch};
+use crate::math::tuned::{SimdLevel, dispatch, lane_numbers};
 use crate::mesh::instance::MeshInstance;
-use crate::mesh::material::{Material, MeshSurface};
+use crate::mesh::material::MeshSurface;
 use crate::mesh::plain::{clip, inward_normal, is_top_left, set_up, transform_and_light};
 use crate::mesh::triangle::{SUBPIXEL_BITS, Triangle};
 
-/// Draws the part of triangle number `index` that is within `window`.
+/// Lists the columns of the part of triangle number `index` that is within `window`.
 #[inline(never)]
-pub fn draw(
+pub fn rasterise(
     level: SimdLevel,
     instance: &MeshInstance,
     index: usize,
-    surface: MeshSurface,
+    surface: &MeshSurface,
     window: &Rect,
-    queue: &mut PixelQueue,
+    pending: &mut PendingColumns,
     strip: &mut Strip,
 ) {
     let polygon = clip(transform_and_light(instance, index, surface.flags), instance.near);
     for vertices in polygon.triangles() {
         if let Some(triangle) = set_up(vertices, window, instance.overrides) {
-            let large = LargeTriangle::new(&triangle, surface);
-            dispatch!(level, simd => fill_large(simd, &large, surface, queue, strip));
+            let large = LargeTriangle::new(&triangle);
+            dispatch!(level, simd => add_large(simd, &large, surface, pending, strip));
         }
     }
 }
@@ -48,7 +45,7 @@ impl SolvedEdge {
     const BELOW_THE_FRAME: Self = Self { slope: 0.0, start: 1e9 };
 
     #[inline(always)]
-    fn rows_at<S: Simd>(self, columns: f64x8<S>) -> f64x8<S> {
+    fn rows_at<S: Simd>(self, columns: S::f64s) -> S::f64s {
         columns * self.slope + self.start
     }
 }
@@ -60,12 +57,10 @@ struct LargeTriangle<'a> {
     top_edges: [SolvedEdge; 2],
     /// The covered rows are above both of these edges.
     bottom_edges: [SolvedEdge; 2],
-    /// The shade of a solid triangle that has only one.
-    uniform_shade: Option<f32>,
 }
 
 impl<'a> LargeTriangle<'a> {
-    fn new(triangle: &'a Triangle, surface: MeshSurface) -> Self {
+    fn new(triangle: &'a Triangle) -> Self {
         let mut top_edges = [SolvedEdge::ABOVE_THE_FRAME; 2];
         let mut bottom_edges = [SolvedEdge::BELOW_THE_FRAME; 2];
         let mut top_count = 0;
@@ -89,62 +84,55 @@ impl<'a> LargeTriangle<'a> {
                 top_count += 1;
             }
         }
-        let is_one_ramp = !surface.is_textured() && surface.paint.is_none();
-        let uniform_shade = if is_one_ramp { uniform_shade(triangle) } else { None };
-        Self { triangle, top_edges, bottom_edges, uniform_shade }
+        Self { triangle, top_edges, bottom_edges }
     }
 
-    /// The first covered row and the one after the last, in the eight columns from `left`.
+    /// The first covered row of some `columns`, and the one after the last.
     #[inline(always)]
-    fn covered_rows<S: Simd>(&self, simd: S, left: usize) -> ([i32; 8], [i32; 8]) {
-        let columns = f64x8::from_fn(simd, |lane| lane as f64) + f64::from(left as i32);
+    fn tops_and_bottoms<S: Simd>(&self, columns: S::f64s) -> [S::f64s; 2] {
         let first_row = f64::from(self.triangle.rect.rows.start as i32);
         let end_row = f64::from(self.triangle.rect.rows.end as i32);
-
-        let top = self.top_edges[0].rows_at(columns).max(self.top_edges[1].rows_at(columns));
-        let bottom = self.bottom_edges[0].rows_at(columns).min(self.bottom_edges[1].rows_at(columns));
+        let top = self.top_edges[0].rows_at::<S>(columns).max(self.top_edges[1].rows_at::<S>(columns));
+        let bottom =
+            self.bottom_edges[0].rows_at::<S>(columns).min(self.bottom_edges[1].rows_at::<S>(columns));
         let top = top.max(first_row).min(end_row).ceil();
         let bottom = bottom.min(end_row).ceil().max(top);
+        [top, bottom]
+    }
 
-        let (tops, bottoms): (f32x8<S>, f32x8<S>) = top.narrow(bottom).split();
-        (tops.to_int::<i32x8<S>>().to_array(), bottoms.to_int::<i32x8<S>>().to_array())
+    /// The rows of a vector of columns from `left`. A vector holds only half as many 64-bit floats.
+    #[inline(always)]
+    fn covered_rows<S: Simd>(&self, simd: S, left: usize) -> CoveredRows<S> {
+        let x = lane_numbers(simd) + left as i32;
+        let (left_half, right_half) = x.to_float::<S::f32s>().widen();
+        let [left_tops, left_bottoms] = self.tops_and_bottoms::<S>(left_half);
+        let [right_tops, right_bottoms] = self.tops_and_bottoms::<S>(right_half);
+        let top: S::i32s = left_tops.narrow(right_tops).to_int();
+        let bottom: S::i32s = left_bottoms.narrow(right_bottoms).to_int();
+        let is_in_box = x.simd_lt(self.triangle.rect.columns.end as i32).to_vector();
+        CoveredRows { x, top, length: (bottom - top) & is_in_box }
     }
 }
 
 #[simd]
 #[inline(never)]
-fn fill_large<S: Simd>(
+fn add_large<S: Simd>(
     simd: S,
     large: &LargeTriangle,
-    surface: MeshSurface,
-    queue: &mut PixelQueue,
+    surface: &MeshSurface,
+    pending: &mut PendingColumns,
     strip: &mut Strip,
 ) {
-    match (surface.paint, surface.material) {
-        (Some(paint), _) => fill_with(simd, large, TrueColourShader::new(surface, paint, strip)),
-        (None, Material::Solid(ramp)) => fill_with(simd, large, SolidShader::new(ramp, strip)),
-        (None, Material::Textured(colormap)) => {
-            fill_with(simd, large, TexturedShader::new(surface.texture, colormap, queue, strip));
-        }
+    let triangle = large.triangle;
+    for left in triangle.rect.columns.clone().step_by(S::f32s::LEN) {
+        pending.make_room(simd, surface, strip);
+        pending.list.add(
+            large.covered_rows(simd, left),
+            &triangle.gradients,
+            #[inline(always)]
+            |value| S::f32s::splat(simd, value),
+            *surface,
+            strip,
+        );
     }
-}
-
-#[inline(always)]
-fn fill_with<S: Simd>(simd: S, large: &LargeTriangle, mut shader: impl BlockShader) {
-    // This copy cannot be changed by a store to the strip, so the compiler need not load it again for each column.
-    let gradients = large.triangle.gradients;
-    let columns = large.triangle.rect.columns.clone();
-    for left in columns.clone().step_by(8) {
-        let (tops, bottoms) = large.covered_rows(simd, left);
-        for (x, (&top, &bottom)) in (left..columns.end).zip(tops.iter().zip(&bottoms)) {
-            let column = TriangleColumn {
-                gradients: &gradients,
-                uniform_shade: large.uniform_shade,
-                x,
-                rows: top..bottom,
-            };
-            shader.draw_column(simd, column);
-        }
-    }
-    shader.finish();
 }

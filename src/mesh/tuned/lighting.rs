@@ -1,29 +1,29 @@
-//! The SIMD version of `light_vertex`, for a packet of eight triangles that were kept.
+//! The SIMD version of `light_vertex`, for a vector of triangles that were kept.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::prelude::*;
 
-use super::cull::{KeptTriangles, load, load_vectors};
+use super::cull::KeptTriangles;
 use crate::light::DARKEST;
-use crate::math::tuned::Vec3x8;
+use crate::math::tuned::{Vec3s, load};
 use crate::mesh::flags::MaterialFlags;
 use crate::mesh::instance::{MeshInstance, Shading};
 
-/// The shades at the three corners of packet number `packet`, in winding order, with their vertex colours.
+/// The shades at the three corners of the kept triangles from index `first`, in winding order, with their vertex colours.
 #[inline(always)]
 pub fn corner_shades<S: Simd>(
     simd: S,
     instance: &MeshInstance,
     kept: &KeptTriangles,
-    packet: usize,
+    first: usize,
     flags: &MaterialFlags,
-) -> [Vec3x8<S>; 3] {
-    let full_light = Vec3x8::uniform(f32x8::splat(simd, 0.0));
-    let mut shades = if flags.is_unlit { [full_light; 3] } else { lit_corners(simd, instance, kept, packet) };
+) -> [Vec3s<S>; 3] {
+    let full_light = Vec3s::<S>::uniform(S::f32s::splat(simd, 0.0));
+    let mut shades = if flags.is_unlit { [full_light; 3] } else { lit_corners(simd, instance, kept, first) };
     if flags.has_vertex_colours {
-        let darkest = f32x8::splat(simd, DARKEST);
+        let darkest = S::f32s::splat(simd, DARKEST);
         for (shade, corner) in shades.iter_mut().zip(instance.winding) {
-            let colour = load_vectors(simd, &kept.colours[corner], packet);
-            *shade = Vec3x8 {
+            let colour = Vec3s::<S>::load(simd, &kept.colours[corner], first);
+            *shade = Vec3s::<S> {
                 x: darkest - (darkest - shade.x) * colour.x,
                 y: darkest - (darkest - shade.y) * colour.y,
                 z: darkest - (darkest - shade.z) * colour.z,
@@ -41,39 +41,39 @@ fn lit_corners<S: Simd>(
     simd: S,
     instance: &MeshInstance,
     kept: &KeptTriangles,
-    packet: usize,
-) -> [Vec3x8<S>; 3] {
+    first: usize,
+) -> [Vec3s<S>; 3] {
     let lighting = &instance.lighting;
     let to_world = &instance.normals_to_world;
-    let [a, b, c] = model_normals(simd, instance, kept, packet);
+    let [a, b, c] = model_normals(simd, instance, kept, first);
     let [a, b, c] = [a.transformed(to_world), b.transformed(to_world), c.transformed(to_world)];
     let normals = [a.normalised(), b.normalised(), c.normalised()];
 
-    let zero = f32x8::splat(simd, 0.0);
+    let zero = S::f32s::splat(simd, 0.0);
     let mut sunlight = [zero; 3];
     for corner in 0..3 {
-        sunlight[corner] = lighting.diffuse_x8(simd, normals[corner]);
+        sunlight[corner] = lighting.diffuse_lanes(simd, normals[corner]);
     }
 
-    let mut point_light = [Vec3x8::uniform(zero); 3];
+    let mut point_light = [Vec3s::<S>::uniform(zero); 3];
     if instance.specular > 0.0 || !lighting.lights.is_empty() {
         for corner in 0..3 {
-            let in_model = load_vectors(simd, &kept.positions[instance.winding[corner]], packet);
+            let in_model = Vec3s::<S>::load(simd, &kept.positions[instance.winding[corner]], first);
             let points = in_model.transformed(&instance.to_world);
-            point_light[corner] = lighting.lights.on_prop_x8(simd, points, normals[corner]);
+            point_light[corner] = lighting.lights.on_prop_lanes(simd, points, normals[corner]);
             if instance.specular > 0.0 {
                 sunlight[corner] += highlight(simd, instance, points, normals[corner]) * instance.specular;
             }
         }
     }
 
-    let mut shades = [Vec3x8::uniform(zero); 3];
+    let mut shades = [Vec3s::<S>::uniform(zero); 3];
     for corner in 0..3 {
-        let inv_depth = load(simd, &kept.corners[corner].inv_depth, packet);
+        let inv_depth = load(simd, &kept.corners[corner].inv_depth, first);
         if lighting.is_coloured() {
-            shades[corner] = lighting.shades_x8(sunlight[corner], point_light[corner], inv_depth);
+            shades[corner] = lighting.shades_lanes(sunlight[corner], point_light[corner], inv_depth);
         } else {
-            shades[corner] = Vec3x8::uniform(lighting.white_shade_x8(sunlight[corner], inv_depth));
+            shades[corner] = Vec3s::<S>::uniform(lighting.white_shade_lanes(sunlight[corner], inv_depth));
         }
     }
     shades
@@ -85,26 +85,26 @@ fn model_normals<S: Simd>(
     simd: S,
     instance: &MeshInstance,
     kept: &KeptTriangles,
-    packet: usize,
-) -> [Vec3x8<S>; 3] {
+    first: usize,
+) -> [Vec3s<S>; 3] {
     if instance.shading == Shading::Flat {
-        let a = load_vectors(simd, &kept.positions[0], packet);
-        let b = load_vectors(simd, &kept.positions[1], packet);
-        let c = load_vectors(simd, &kept.positions[2], packet);
+        let a = Vec3s::<S>::load(simd, &kept.positions[0], first);
+        let b = Vec3s::<S>::load(simd, &kept.positions[1], first);
+        let c = Vec3s::<S>::load(simd, &kept.positions[2], first);
         let face_normal = (b - a).normalised().cross((c - a).normalised());
         return [face_normal; 3];
     }
     [
-        load_vectors(simd, &kept.normals[instance.winding[0]], packet),
-        load_vectors(simd, &kept.normals[instance.winding[1]], packet),
-        load_vectors(simd, &kept.normals[instance.winding[2]], packet),
+        Vec3s::<S>::load(simd, &kept.normals[instance.winding[0]], first),
+        Vec3s::<S>::load(simd, &kept.normals[instance.winding[1]], first),
+        Vec3s::<S>::load(simd, &kept.normals[instance.winding[2]], first),
     ]
 }
 
 #[inline(always)]
-fn highlight<S: Simd>(simd: S, instance: &MeshInstance, points: Vec3x8<S>, normals: Vec3x8<S>) -> f32x8<S> {
-    let towards_eye = (Vec3x8::splat(simd, instance.eye) - points).normalised();
-    let half_vectors = (towards_eye + Vec3x8::splat(simd, instance.lighting.sun)).normalised();
+fn highlight<S: Simd>(simd: S, instance: &MeshInstance, points: Vec3s<S>, normals: Vec3s<S>) -> S::f32s {
+    let towards_eye = (Vec3s::<S>::splat(simd, instance.eye) - points).normalised();
+    let half_vectors = (towards_eye + Vec3s::<S>::splat(simd, instance.lighting.sun)).normalised();
     let mut brightness = normals.dot(half_vectors).max(0.0);
     for _ in 0..4 {
         brightness *= brightness;

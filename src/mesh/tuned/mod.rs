@@ -4,26 +4,27 @@
 //! | --- | --- | --- |
 //! | This file | `draw_clusters` | Also skipping the nodes that the z-buffer shows to be hidden |
 //! | [`cluster`] | `draw_triangle` | The steps below, for a whole cluster |
-//! | [`cull`] | `transform_and_light` | Projecting eight triangles at a time, and keeping only those that may show |
-//! | [`lighting`], [`packet`] | `light_vertex`, `set_up` | Eight of those at a time |
-//! | [`tiny`], [`blocks`], [`large`] | `rasterise` | A method for each size of triangle |
-//! | [`shader`], [`solid`], [`textured`], [`true_colour`], [`uniform`] | `shade_pixel` | Eight pixels at a time |
+//! | [`cull`] | `transform_and_light` | Projecting a triangle in each lane, and keeping only those that may show |
+//! | [`lighting`], [`set_up`] | `light_vertex`, `set_up` | One of those triangles in each lane |
+//! | [`small`], [`large`] | `rasterise` | Finding the covered rows of a column in each lane |
+//! | [`columns`], [`shading`] | Its loops over pixels | One list of the columns of many triangles |
+//! | [`solid`], [`textured`], [`true_colour`] | `shade_pixel` | A pixel of one column in each lane |
 //!
-//! There are four kernels: `keep_visible`, `draw_packets`, `BlockList::draw` and `fill_large`. Each is compiled
-//! once for each SIMD level, and all else is inlined into one of them.
+//! The vectors are as wide as the processor's, with 4, 8 or 16 lanes. There are four kernels: `keep_visible`,
+//! `rasterise_kept`, `add_large` and `draw_columns`. Each is compiled once for each SIMD level, and all else is inlined into
+//! one of them.
 
-mod blocks;
 mod cluster;
+mod columns;
 mod cull;
 mod large;
 mod lighting;
-mod packet;
-mod shader;
+mod set_up;
+mod shading;
+mod small;
 mod solid;
 mod textured;
-mod tiny;
 mod true_colour;
-mod uniform;
 
 pub use cluster::ClusterBuffers;
 

@@ -1,20 +1,16 @@
 //! The block shader for true colour, with a solid colour or a texture.
 
-use std::hint::select_unpredictable;
+use fearless_simd::prelude::*;
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
-use glam::{Vec2, Vec3};
-
-use super::shader::{BlockShader, ColumnStepper, TriangleColumn};
-use super::textured::{skip_occluded_rows, texel_indices};
+use super::columns::BlockShader;
+use super::textured::texel_indices;
 use crate::frame::Strip;
 use crate::light::Paint;
-use crate::math::tuned::Vec3x8;
+use crate::math::tuned::Vec3s;
 use crate::mesh::material::MeshSurface;
-use crate::mesh::plain::texel_at;
+use crate::mesh::model::PACKET_SIZE;
 use crate::mesh::triangle::Interpolants;
 use crate::mesh::wrap::{FAR_EDGE, Wrap};
-use crate::palette::tuned::ByteTable;
 use crate::palette::{TRANSPARENCY_SHIFT, Texture};
 
 pub struct TrueColourShader<'a> {
@@ -44,18 +40,26 @@ impl<'a> TrueColourShader<'a> {
             strip: strip.borrowed(),
         }
     }
+}
 
+impl BlockShader for TrueColourShader<'_> {
     #[inline(always)]
-    fn draw<S: Simd>(&mut self, place: usize, interpolants: Interpolants<f32x8<S>>) {
+    fn draw_block<S: Simd>(
+        &mut self,
+        place: usize,
+        interpolants: Interpolants<S::f32s>,
+        _: S::f32s,
+        _: bool,
+    ) {
         let inv_depth = interpolants.inv_depth;
-        let simd = inv_depth.simd;
-        let stored = &mut self.strip.z_buffer[place..place + 8];
-        let before = f32x8::from_slice(simd, stored);
+        let simd = inv_depth.token();
+        let stored = &mut self.strip.z_buffer[place..place + S::f32s::LEN];
+        let before = S::f32s::from_slice(simd, stored);
         let mut passes = inv_depth.simd_gt(before);
         let depth = inv_depth.recip();
 
-        let mut texels = [0; 8];
-        let mut entries = u32x8::splat(simd, self.paint.colours.pixels[0]);
+        let mut texels = [0; PACKET_SIZE];
+        let mut entries = S::u32s::splat(simd, self.paint.colours.pixels[0]);
         if self.is_textured {
             if !passes.any_true() {
                 return;
@@ -65,28 +69,30 @@ impl<'a> TrueColourShader<'a> {
             let mut v = interpolants.v_over_depth * depth;
             if !self.repeats {
                 let [across, down] = self.surface.flags.wraps;
-                u = folded(across, u);
-                v = folded(down, v);
+                u = folded::<S>(across, u);
+                v = folded::<S>(down, v);
             }
-            let indices = texel_indices(texture.width as i32, texture.height as i32, u, v);
-            ByteTable::new(simd, &texture.texels).each(indices.bitcast(), |lane, texel| {
-                texels[lane] = texel;
-                entries[lane] = self.paint.colours.pixels[usize::from(texel)];
-            });
+            let indices = texel_indices::<S>(texture.width as i32, texture.height as i32, u, v);
+            // A lane that is not covered can hold any index.
+            let indices = indices.bitcast::<S::u32s>().min(texture.texels.len() as u32 - 1);
+            for lane in 0..S::f32s::LEN {
+                texels[lane] = texture.texels[indices[lane] as usize];
+                entries[lane] = self.paint.colours.pixels[usize::from(texels[lane])];
+            }
             if let Some(hole) = texture.hole {
-                passes &= u32x8::from_fn(simd, |lane| texels[lane].into()).simd_ne(u32::from(hole));
+                passes &= S::u32s::from_fn(simd, |lane| texels[lane].into()).simd_ne(u32::from(hole));
             }
         }
 
-        let mut vertex_alpha = f32x8::splat(simd, 1.0);
+        let mut vertex_alpha = S::f32s::splat(simd, 1.0);
         if self.has_alpha_steps {
             if self.surface.flags.has_vertex_alpha {
                 vertex_alpha =
                     (vertex_alpha - interpolants.transparency_over_depth * depth).max(0.0).min(1.0);
             }
             if let Some(test) = self.surface.alpha_test {
-                let texel_alpha: i32x8<S> = (!entries >> TRANSPARENCY_SHIFT).bitcast();
-                let alpha = texel_alpha.to_float::<f32x8<S>>() * vertex_alpha;
+                let texel_alpha: S::i32s = (!entries >> TRANSPARENCY_SHIFT).bitcast();
+                let alpha = texel_alpha.to_float::<S::f32s>() * vertex_alpha;
                 passes &= alpha.simd_ge(test.start) & alpha.simd_lt(test.end);
                 if !passes.any_true() {
                     return;
@@ -95,86 +101,26 @@ impl<'a> TrueColourShader<'a> {
         }
 
         let [x, y, z] = interpolants.shades_over_depth;
-        let shades =
-            if self.has_coloured_light { Vec3x8 { x, y, z } * depth } else { Vec3x8::uniform(x * depth) };
-        let pixels = self.paint.prop_pixels_x8(&texels, entries, shades, vertex_alpha, inv_depth);
+        let shades = if self.has_coloured_light {
+            Vec3s::<S> { x, y, z } * depth
+        } else {
+            Vec3s::<S>::uniform(x * depth)
+        };
+        let pixels =
+            self.paint.prop_pixels(&texels[..S::f32s::LEN], entries, shades, vertex_alpha, inv_depth);
 
         passes.select(inv_depth, before).store_slice(stored);
-        let stored = &mut self.strip.colours[place..place + 8];
-        passes.select(pixels, u32x8::from_slice(simd, stored)).store_slice(stored);
+        let stored = &mut self.strip.colours[place..place + S::f32s::LEN];
+        passes.select(pixels, S::u32s::from_slice(simd, stored)).store_slice(stored);
     }
 }
 
 /// The SIMD version of [`Wrap::fold`].
 #[inline(always)]
-fn folded<S: Simd>(wrap: Wrap, coordinates: f32x8<S>) -> f32x8<S> {
+fn folded<S: Simd>(wrap: Wrap, coordinates: S::f32s) -> S::f32s {
     match wrap {
         Wrap::Repeat => coordinates,
         Wrap::Mirror => (coordinates - (coordinates * 0.5).round_ties_even() * 2.0).abs().min(FAR_EDGE),
         Wrap::Clamp => coordinates.max(0.0).min(FAR_EDGE),
     }
-}
-
-impl BlockShader for TrueColourShader<'_> {
-    #[inline(always)]
-    fn draw_pixel<S: Simd>(&mut self, simd: S, x: usize, y: usize, interpolants: Interpolants) {
-        let place = self.strip.span_of(x).start + y;
-        let inv_depth = interpolants.inv_depth;
-        let depth = inv_depth.recip();
-        let mut passes = inv_depth > self.strip.z_buffer[place];
-        let mut number = 0;
-        if self.is_textured {
-            let mut uv = Vec2::new(interpolants.u_over_depth, interpolants.v_over_depth) * depth;
-            if !self.repeats {
-                uv = self.surface.flags.fold(uv);
-            }
-            let texel = texel_at(self.texture, uv.x, uv.y);
-            number = texel.number;
-            passes &= !texel.is_hole;
-        }
-        let mut vertex_alpha = 1.0;
-        if self.has_alpha_steps {
-            vertex_alpha = interpolants.vertex_alpha(depth);
-            passes &= !self.surface.fails_alpha_test(&self.paint, number, vertex_alpha);
-        }
-        let mut shades = Vec3::from(interpolants.shades_over_depth) * depth;
-        if !self.has_coloured_light {
-            shades = Vec3::splat(shades.x);
-        }
-
-        // The same pixel in every lane takes less time than its three channels do one by one.
-        let entries = u32x8::splat(simd, self.paint.colours.pixels[usize::from(number)]);
-        let pixels = self.paint.prop_pixels_x8(
-            &[number; 8],
-            entries,
-            Vec3x8::splat(simd, shades),
-            f32x8::splat(simd, vertex_alpha),
-            f32x8::splat(simd, inv_depth),
-        );
-        self.strip.colours[place] = select_unpredictable(passes, pixels[0], self.strip.colours[place]);
-        self.strip.z_buffer[place] = select_unpredictable(passes, inv_depth, self.strip.z_buffer[place]);
-    }
-
-    #[inline(always)]
-    fn draw_block<S: Simd>(
-        &mut self,
-        place: usize,
-        interpolants: Interpolants<f32x8<S>>,
-        _thresholds: f32x8<S>,
-    ) {
-        self.draw(place, interpolants);
-    }
-
-    #[inline(always)]
-    fn draw_column<S: Simd>(&mut self, simd: S, mut column: TriangleColumn) {
-        let top = self.strip.span_of(column.x).start;
-        skip_occluded_rows(simd, &self.strip.z_buffer[top..], &mut column);
-        let mut stepper = ColumnStepper::new(simd, &column);
-        for row in column.rows.step_by(8) {
-            self.draw(top + row as usize, stepper.next_block());
-        }
-    }
-
-    #[inline(always)]
-    fn finish(&mut self) {}
 }

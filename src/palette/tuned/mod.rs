@@ -155,7 +155,7 @@ pub fn look_up_pixels<S: Simd>(
 /// `table[index]` in 64 lanes. With AVX-512, one shuffle looks up 128 entries.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn shuffle_x64<S: Simd>(table: &[u8; 256], indices: fearless_simd::u8x64<S>) -> fearless_simd::u8x64<S> {
+pub fn shuffle_x64<S: Simd>(table: &[u8; 256], indices: fearless_simd::u8x64<S>) -> fearless_simd::u8x64<S> {
     use fearless_simd::u8x64;
     let simd = indices.simd;
     let (quarters, _) = table.as_chunks::<64>();

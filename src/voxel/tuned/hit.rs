@@ -71,9 +71,9 @@ impl<S: Simd> EightHits<S> {
     pub fn white_shades(&self, instance: &VoxelInstance, x: usize) -> i32x8<S> {
         let exact_shades = match &instance.constant_shades {
             Some(shades) => by_face(self.face_bytes, shades),
-            None => {
-                instance.lighting.white_shade_x8(by_face(self.face_bytes, &instance.diffuse), self.inv_depths)
-            }
+            None => instance
+                .lighting
+                .white_shade_lanes(by_face(self.face_bytes, &instance.diffuse), self.inv_depths),
         };
         ordered_dither_x8(exact_shades, x)
     }
@@ -94,9 +94,13 @@ impl<S: Simd> EightHits<S> {
                 y: by_face(self.face_bytes, &instance.normals[1]),
                 z: by_face(self.face_bytes, &instance.normals[2]),
             };
-            point_light = lights.on_prop_x8(simd, self.positions(instance), normals);
+            point_light = lights.on_prop_lanes(simd, self.positions(instance), normals);
         }
-        instance.lighting.shades_x8(by_face(self.face_bytes, &instance.diffuse), point_light, self.inv_depths)
+        instance.lighting.shades_lanes(
+            by_face(self.face_bytes, &instance.diffuse),
+            point_light,
+            self.inv_depths,
+        )
     }
 }
 

@@ -64,7 +64,7 @@ pub fn shade<S: Simd>(
         for VisibleHits { strip_block, hits, codes, passes } in visible.iter().flatten() {
             let numbers = codes.map(|code| code as u8);
             let entries = u32x8::from_fn(simd, |lane| paint.colours.pixels[usize::from(numbers[lane])]);
-            let pixels = paint.prop_pixels_x8(
+            let pixels = paint.prop_pixels(
                 &numbers,
                 entries,
                 hits.shades(instance, lights),

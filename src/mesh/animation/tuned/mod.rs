@@ -1,20 +1,20 @@
 //! The SIMD version of `skin` in `plain.rs`. It skins one cluster just before that is drawn, into a buffer that stays in
 //! the nearest cache.
 //!
-//! Fetching other matrices for each lane would be slow. So a packet of eight triangles lists the few joints that pull on any
+//! Fetching other matrices for each lane would be slow. So a packet of triangles lists the few joints that pull on any
 //! of its corners, and each of those joints is applied to all lanes, with a weight of zero where it has no pull. The joints
 //! are in order, so the sums have the same bits as the plain ones.
 
-use fearless_simd::{f32x8, mask32x8, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
 use super::plain::{MeshVertex, Skin};
 use super::rig::Deformation;
-use crate::math::tuned::Vec3x8;
-use crate::mesh::model::{Cluster, MAX_CLUSTER_SIZE, Packet};
+use crate::math::tuned::{Vec3s, load};
+use crate::mesh::model::{Cluster, MAX_CLUSTER_SIZE, PACKET_SIZE, Packet};
 
-/// The vertices of eight triangles.
+/// The vertices of a packet's triangles.
 #[derive(Clone, Default)]
 struct VertexPacket {
     positions: Packet<3>,
@@ -24,7 +24,7 @@ struct VertexPacket {
 impl VertexPacket {
     fn gather(triangles: &[[u32; 3]], vertex_of: impl Fn(usize) -> MeshVertex) -> Self {
         let mut packet = Self::default();
-        for (lane, corners) in triangles.iter().take(8).enumerate() {
+        for (lane, corners) in triangles.iter().take(PACKET_SIZE).enumerate() {
             for (corner, &number) in corners.iter().enumerate() {
                 let vertex = vertex_of(number as usize);
                 for axis in 0..3 {
@@ -37,11 +37,11 @@ impl VertexPacket {
     }
 }
 
-/// One joint's weight on each corner of eight triangles.
+/// One joint's weight on each corner of a packet's triangles.
 struct PacketWeights {
     joint: u32,
     /// The weights, as `[corner][triangle]`.
-    weights: [[f32; 8]; 3],
+    weights: [[f32; PACKET_SIZE]; 3],
 }
 
 /// A skin, in the order of its mesh's packets.
@@ -49,14 +49,14 @@ pub struct SkinPackets {
     bind_pose: Vec<VertexPacket>,
     weights: Vec<Vec<PacketWeights>>,
     /// For each packet, a bit for each of its triangles that is flat shaded.
-    flat_lanes: Vec<u8>,
+    flat_lanes: Vec<u16>,
 }
 
 impl SkinPackets {
     /// `corners` has the numbers of the vertices of each of the mesh's triangles.
     pub fn new(skin: &Skin, corners: &[[u32; 3]]) -> Self {
         let mut packets = Self { bind_pose: Vec::new(), weights: Vec::new(), flat_lanes: Vec::new() };
-        for triangles in corners.chunks(8) {
+        for triangles in corners.chunks(PACKET_SIZE) {
             packets.bind_pose.push(VertexPacket::gather(triangles, |vertex| skin.vertices[vertex]));
             packets.weights.push(gather_weights(skin, triangles));
             let flat_lanes = (0..triangles.len()).filter(|&lane| skin.is_flat(triangles[lane]));
@@ -73,7 +73,7 @@ fn gather_weights(skin: &Skin, triangles: &[[u32; 3]]) -> Vec<PacketWeights> {
             for weight in skin.weights_of(vertex as usize) {
                 let place = joints.partition_point(|known| known.joint < weight.joint);
                 if joints.get(place).is_none_or(|known| known.joint != weight.joint) {
-                    joints.insert(place, PacketWeights { joint: weight.joint, weights: [[0.0; 8]; 3] });
+                    joints.insert(place, PacketWeights { joint: weight.joint, weights: [[0.0; _]; 3] });
                 }
                 joints[place].weights[corner][lane] = weight.weight;
             }
@@ -94,7 +94,7 @@ pub struct SkinJob<'a> {
 impl SkinJob<'_> {
     #[inline(never)]
     fn morphed_packet(&self, packet: usize) -> VertexPacket {
-        let triangles = &self.corners[8 * packet..];
+        let triangles = &self.corners[PACKET_SIZE * packet..];
         VertexPacket::gather(triangles, |vertex| self.deformation.morphed_vertex(self.skin, vertex))
     }
 }
@@ -102,8 +102,8 @@ impl SkinJob<'_> {
 /// The packets of one cluster, in model space.
 #[derive(Default)]
 pub struct SkinnedCluster {
-    pub positions: [Packet<3>; MAX_CLUSTER_SIZE / 8],
-    pub normals: [Packet<3>; MAX_CLUSTER_SIZE / 8],
+    pub positions: [Packet<3>; MAX_CLUSTER_SIZE / PACKET_SIZE],
+    pub normals: [Packet<3>; MAX_CLUSTER_SIZE / PACKET_SIZE],
 }
 
 #[simd]
@@ -117,51 +117,62 @@ pub fn skin_cluster<S: Simd>(simd: S, job: &SkinJob, skinned: &mut SkinnedCluste
             unskinned = &morphed;
         }
 
+        let positions = &mut skinned.positions[place];
+        let normals = &mut skinned.normals[place];
         let joints = &job.packets.weights[packet];
-        for corner in 0..3 {
-            let unskinned_position = Vec3x8::load(simd, &unskinned.positions[corner]);
-            let unskinned_normal = Vec3x8::load(simd, &unskinned.normals[corner]);
-            let mut position = Vec3x8::splat(simd, Vec3::ZERO);
-            let mut normal = Vec3x8::splat(simd, Vec3::ZERO);
-            if let [only] = &joints[..] {
-                // Every weight is 1. Leaving them out saves a tenth of the time.
-                let matrices = &job.deformation.joints[only.joint as usize];
-                position = unskinned_position.transformed(&matrices.for_positions);
-                normal = unskinned_normal.transformed(&matrices.for_normals);
-            } else {
-                for joint in joints {
-                    let matrices = &job.deformation.joints[joint.joint as usize];
-                    let weight = f32x8::load_array_ref(simd, &joint.weights[corner]);
-                    position = position + unskinned_position.transformed(&matrices.for_positions) * weight;
-                    normal = normal + unskinned_normal.transformed(&matrices.for_normals) * weight;
+        for first in (0..PACKET_SIZE).step_by(S::f32s::LEN) {
+            for corner in 0..3 {
+                let unskinned_position = Vec3s::<S>::load(simd, &unskinned.positions[corner], first);
+                let unskinned_normal = Vec3s::<S>::load(simd, &unskinned.normals[corner], first);
+                let mut position = Vec3s::<S>::splat(simd, Vec3::ZERO);
+                let mut normal = Vec3s::<S>::splat(simd, Vec3::ZERO);
+                if let [only] = &joints[..] {
+                    // Every weight is 1. Leaving them out saves a tenth of the time.
+                    let matrices = &job.deformation.joints[only.joint as usize];
+                    position = unskinned_position.transformed(&matrices.for_positions);
+                    normal = unskinned_normal.transformed(&matrices.for_normals);
+                } else {
+                    for joint in joints {
+                        let matrices = &job.deformation.joints[joint.joint as usize];
+                        let weight: S::f32s = load(simd, &joint.weights[corner], first);
+                        position =
+                            position + unskinned_position.transformed(&matrices.for_positions) * weight;
+                        normal = normal + unskinned_normal.transformed(&matrices.for_normals) * weight;
+                    }
                 }
+                position.store(&mut positions[corner], first);
+                normal.store(&mut normals[corner], first);
             }
-            position.store(&mut skinned.positions[place][corner]);
-            normal.store(&mut skinned.normals[place][corner]);
-        }
 
-        let flat_lanes = job.packets.flat_lanes[packet];
-        if flat_lanes != 0 {
-            use_face_normals(simd, flat_lanes, &skinned.positions[place], &mut skinned.normals[place]);
+            let flat_lanes = job.packets.flat_lanes[packet];
+            if flat_lanes != 0 {
+                let is_flat = S::mask32s::from_bitmask(simd, u64::from(flat_lanes >> first));
+                use_face_normals(simd, is_flat, positions, normals, first);
+            }
         }
     }
 }
 
-/// Replaces the normals of those triangles of a packet that have a bit in `lanes`.
+/// Replaces the normals of the triangles that are flat shaded, in one vector from index `first` of a packet.
 #[inline(always)]
-fn use_face_normals<S: Simd>(simd: S, lanes: u8, positions: &Packet<3>, normals: &mut Packet<3>) {
-    let is_flat = mask32x8::from_bitmask(simd, lanes.into());
-    let first_corner = Vec3x8::load(simd, &positions[0]);
-    let to_second = Vec3x8::load(simd, &positions[1]) - first_corner;
-    let to_third = Vec3x8::load(simd, &positions[2]) - first_corner;
+fn use_face_normals<S: Simd>(
+    simd: S,
+    is_flat: S::mask32s,
+    positions: &Packet<3>,
+    normals: &mut Packet<3>,
+    first: usize,
+) {
+    let first_corner = Vec3s::<S>::load(simd, &positions[0], first);
+    let to_second = Vec3s::<S>::load(simd, &positions[1], first) - first_corner;
+    let to_third = Vec3s::<S>::load(simd, &positions[2], first) - first_corner;
     let face_normal = to_second.cross(to_third);
     for corner in normals {
-        let smooth = Vec3x8::load(simd, corner);
-        let chosen = Vec3x8 {
+        let smooth = Vec3s::<S>::load(simd, corner, first);
+        let chosen = Vec3s::<S> {
             x: is_flat.select(face_normal.x, smooth.x),
             y: is_flat.select(face_normal.y, smooth.y),
             z: is_flat.select(face_normal.z, smooth.z),
         };
-        chosen.store(corner);
+        chosen.store(corner, first);
     }
 }

@@ -9,7 +9,7 @@ use super::band::{Band, bits_between, inv_depths_on, rows_spanned};
 use crate::frame::TILE;
 use crate::light::PointLight;
 use crate::math::overlap;
-use crate::math::tuned::{Vec3x16, at_least_zero_x16, inv_sqrt_x16};
+use crate::math::tuned::{Vec3x16, at_least_zero_x16, inv_sqrt_lanes};
 use crate::sector::features::lights::near::SurfaceLights;
 use crate::sector::features::lights::shadow::ProjectedEdge;
 use crate::sector::features::lights::surface::{LitSurface, SurfacePlane};
@@ -180,7 +180,7 @@ impl BandLights {
             let along = t - light.nearest_t[column];
             let squared_distance =
                 along * along * self.squared_steps[column] + light.least_squared_distance[column];
-            let inv_distance = inv_sqrt_x16(simd, squared_distance);
+            let inv_distance = inv_sqrt_lanes(simd, squared_distance);
             let strength = if is_masked {
                 f32x16::splat(simd, 1.0) - squared_distance * inv_distance * light.inv_radius
             } else {

@@ -1,0 +1,238 @@
+//! The columns of triangles that are waiting to be drawn.
+//!
+//! Triangles of every size are cut into columns, which go into one list. One loop then draws the whole list. It takes a
+//! **block** at a time: as many pixels, one above the other, as a vector has lanes.
+
+use fearless_simd::prelude::*;
+
+use crate::frame::Strip;
+use crate::light::threshold;
+use crate::math::tuned::{lane_numbers, load, store};
+use crate::mesh::material::MeshSurface;
+use crate::mesh::model::PACKET_SIZE;
+use crate::mesh::triangle::{Gradient, Gradients, Interpolants};
+
+/// A vertical edge cannot be solved for y, so it is treated as this much steeper than its height.
+pub const STEEP_SLOPE: f32 = 1e6;
+
+/// The most columns in the list. A byte can index any of them.
+const MAX_COLUMNS: usize = 256;
+
+/// The SIMD version of `shade_pixel`, for one kind of material.
+pub trait BlockShader {
+    /// Draws a block, from index `place` of the strip down, with these `thresholds` of the dither. 1 / depth is negative
+    /// at the pixels that are not covered. In a column that `is_long`, a branch on the depth test is easy to predict.
+    fn draw_block<S: Simd>(
+        &mut self,
+        place: usize,
+        interpolants: Interpolants<S::f32s>,
+        thresholds: S::f32s,
+        is_long: bool,
+    );
+}
+
+/// The covered pixels of one column in each lane.
+pub struct CoveredRows<S: Simd> {
+    /// The column, counted from the left of the frame.
+    pub x: S::i32s,
+    /// The first covered row.
+    pub top: S::i32s,
+    /// The number of covered rows. It is 0 or less where there are none.
+    pub length: S::i32s,
+}
+
+/// One interpolant in each column of the list.
+#[derive(Clone, Copy)]
+struct ColumnValues {
+    /// The value at the row of the triangle's first corner.
+    start: [f32; MAX_COLUMNS],
+    /// The value's change per row.
+    down: [f32; MAX_COLUMNS],
+}
+
+impl ColumnValues {
+    /// Sets a vector of columns from index `first`. `dx` is each one's offset from its triangle's first corner.
+    #[inline(always)]
+    fn set<S: Simd, T: Copy>(
+        &mut self,
+        first: usize,
+        gradient: &Gradient<T>,
+        dx: S::f32s,
+        spread: impl Fn(T) -> S::f32s,
+    ) {
+        store(dx * spread(gradient.across) + spread(gradient.first), &mut self.start, first);
+        store(spread(gradient.down), &mut self.down, first);
+    }
+
+    #[inline(always)]
+    fn get(&self, column: usize) -> ColumnGradient {
+        ColumnGradient { start: self.start[column], down: self.down[column] }
+    }
+}
+
+/// One interpolant down one column.
+#[derive(Clone, Copy)]
+struct ColumnGradient {
+    start: f32,
+    down: f32,
+}
+
+impl ColumnGradient {
+    /// The values at some rows that are `dy` below the triangle's first corner.
+    #[inline(always)]
+    fn at<S: Simd>(self, dy: S::f32s) -> S::f32s {
+        dy * self.down + self.start
+    }
+}
+
+#[repr(C, align(64))]
+pub struct ColumnList {
+    interpolants: Interpolants<ColumnValues>,
+    /// The index in the strip of each column's first pixel.
+    places: [i32; MAX_COLUMNS],
+    /// How many rows below its triangle's first corner each column starts.
+    first_offsets: [f32; MAX_COLUMNS],
+    /// The same for each column's last row.
+    last_offsets: [f32; MAX_COLUMNS],
+    /// The dither's thresholds for a block that starts at pixel `(x, y)`, at index `4 * (x % 4) + y % 4`.
+    thresholds: [[f32; PACKET_SIZE]; 16],
+    /// A word for each column that covers any pixel. The low byte is its index in the lists above, the next is its index
+    /// into `thresholds`, and the top half is its length.
+    entries: [i32; MAX_COLUMNS + PACKET_SIZE],
+    entry_count: usize,
+    /// The number of columns, with the empty ones.
+    count: usize,
+}
+
+impl Default for ColumnList {
+    fn default() -> Self {
+        let zeros = ColumnValues { start: [0.0; _], down: [0.0; _] };
+        Self {
+            interpolants: Interpolants {
+                inv_depth: zeros,
+                shades_over_depth: [zeros; 3],
+                transparency_over_depth: zeros,
+                u_over_depth: zeros,
+                v_over_depth: zeros,
+            },
+            places: [0; _],
+            first_offsets: [0.0; _],
+            last_offsets: [0.0; _],
+            thresholds: std::array::from_fn(|index| {
+                std::array::from_fn(|row| threshold(index / 4, index + row))
+            }),
+            entries: [0; _],
+            entry_count: 0,
+            count: 0,
+        }
+    }
+}
+
+impl ColumnList {
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.count == MAX_COLUMNS
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.entry_count == 0
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.count = 0;
+        self.entry_count = 0;
+    }
+
+    /// Appends a vector of columns. The list must not be full.
+    ///
+    /// `spread` takes one number of the `gradients`, and gives each column the value that it has in that column's triangle.
+    #[inline(always)]
+    pub fn add<S: Simd, T: Copy>(
+        &mut self,
+        rows: CoveredRows<S>,
+        gradients: &Gradients<T>,
+        spread: impl Fn(T) -> S::f32s + Copy,
+        surface: MeshSurface,
+        strip: &Strip,
+    ) {
+        let CoveredRows { x, top, length } = rows;
+        // This changes nothing, but it tells the compiler that the stores need no bounds check.
+        let first = self.count & (MAX_COLUMNS - S::f32s::LEN);
+        self.count += S::f32s::LEN;
+
+        let has_pixels = length.simd_gt(0);
+        let indices = lane_numbers(x.token()) + first as i32;
+        let entries = indices | ((x & 3) << 10) | ((top & 3) << 8) | (length << 16);
+        store(entries.compress(has_pixels), &mut self.entries, self.entry_count % MAX_COLUMNS);
+        self.entry_count += has_pixels.to_bitmask().count_ones() as usize;
+
+        let dy = top.to_float::<S::f32s>() - spread(gradients.origin_y);
+        store((x - strip.columns.start as i32) * strip.pitch as i32 + top, &mut self.places, first);
+        store(dy, &mut self.first_offsets, first);
+        store(dy + (length - 1).to_float::<S::f32s>(), &mut self.last_offsets, first);
+
+        let dx = x.to_float::<S::f32s>() - spread(gradients.origin_x);
+        let lists = &mut self.interpolants;
+        lists.inv_depth.set::<S, T>(first, &gradients.inv_depth, dx, spread);
+        lists.shades_over_depth[0].set::<S, T>(first, &gradients.shades_over_depth[0], dx, spread);
+        if surface.has_coloured_light {
+            lists.shades_over_depth[1].set::<S, T>(first, &gradients.shades_over_depth[1], dx, spread);
+            lists.shades_over_depth[2].set::<S, T>(first, &gradients.shades_over_depth[2], dx, spread);
+        }
+        if surface.flags.has_vertex_alpha {
+            lists.transparency_over_depth.set::<S, T>(first, &gradients.transparency_over_depth, dx, spread);
+        }
+        if surface.is_textured() {
+            lists.u_over_depth.set::<S, T>(first, &gradients.u_over_depth, dx, spread);
+            lists.v_over_depth.set::<S, T>(first, &gradients.v_over_depth, dx, spread);
+        }
+    }
+
+    /// Draws the columns in their order.
+    #[inline(always)]
+    pub fn draw<S: Simd>(&self, simd: S, shader: &mut impl BlockShader) {
+        let block_rows = S::f32s::LEN;
+        let rows: S::f32s = lane_numbers(simd).to_float();
+        let lists = &self.interpolants;
+        for &entry in &self.entries[..self.entry_count] {
+            let column = entry as usize % MAX_COLUMNS;
+            let thresholds = load(simd, &self.thresholds[(entry as usize >> 8) % 16], 0);
+            let length = entry as u32 as usize >> 16;
+            let is_long = length > 2 * block_rows;
+
+            let inv_depth = lists.inv_depth.get(column);
+            let red = lists.shades_over_depth[0].get(column);
+            let green = lists.shades_over_depth[1].get(column);
+            let blue = lists.shades_over_depth[2].get(column);
+            let transparency = lists.transparency_over_depth.get(column);
+            let u = lists.u_over_depth.get(column);
+            let v = lists.v_over_depth.get(column);
+
+            let mut place = self.places[column] as u32 as usize;
+            let end = place + length;
+            let last_dy = S::f32s::splat(simd, self.last_offsets[column]);
+            let mut dy = rows + self.first_offsets[column];
+            loop {
+                // Below the last row this difference is negative. Its sign makes those pixels fail the depth test.
+                let signs = (last_dy - dy).to_bits() & (1 << 31);
+                let interpolants = Interpolants {
+                    inv_depth: S::f32s::from_bits(inv_depth.at::<S>(dy).to_bits() | signs),
+                    shades_over_depth: [red.at::<S>(dy), green.at::<S>(dy), blue.at::<S>(dy)],
+                    transparency_over_depth: transparency.at::<S>(dy),
+                    u_over_depth: u.at::<S>(dy),
+                    v_over_depth: v.at::<S>(dy),
+                };
+                shader.draw_block::<S>(place, interpolants, thresholds, is_long);
+
+                place += block_rows;
+                if place >= end {
+                    break;
+                }
+                // Stepping by whole pixels is exact.
+                dy += block_rows as f32;
+            }
+        }
+    }
+}
