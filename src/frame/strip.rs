@@ -1,6 +1,6 @@
 //! The columns of a frame that one thread is drawing, with their z-buffer.
 //!
-//! A strip is stored column by column. A wall's column is then one run of bytes, and the tuned kernels fill 32 pixels of
+//! A strip is stored column by column. A wall's column is then one run of bytes, and the tuned kernels fill a vector of
 //! it at a time with byte shuffles. The price: floors, which are drawn along rows, and the finished strip must be transposed.
 
 use std::ops::Range;
@@ -116,7 +116,7 @@ pub struct Strip<'a> {
 
 impl Strip<'_> {
     /// Padding rows at the bottom of every column.
-    const OVERRUN: usize = 32;
+    const OVERRUN: usize = 64;
 
     /// The distance between columns. It leaves room for a vector to overrun the last
     /// row, and is an odd number of cache lines, so that a row's bytes do not all map to the same cache sets.

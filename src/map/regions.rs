@@ -33,6 +33,8 @@ pub struct Regions {
     region_of: Vec<u32>,
     /// Walls in order of region.
     walls: Vec<WallNumber>,
+    /// The x and the y of the left ends of `walls`, and then of their right ends. Each list has 16 spare entries.
+    coordinates: [Vec<f32>; 4],
     /// Where each region starts in `walls`, and where the last one ends.
     starts: Vec<u32>,
     /// The bounding box of each region, on the lattice.
@@ -48,6 +50,7 @@ impl Regions {
             fixed,
             region_of: Vec::new(),
             walls: Vec::new(),
+            coordinates: Default::default(),
             starts: Vec::new(),
             bounds: Vec::new(),
         };
@@ -143,6 +146,10 @@ impl Regions {
         let count = self.region_of.iter().max().map_or(0, |&last| last as usize + 1);
         let start_of = |region| walls.partition_point(|&wall| self.of_wall(wall) < region) as u32;
         self.starts = (0..=count).map(start_of).collect();
+        self.coordinates = std::array::from_fn(|list| {
+            let coordinates = walls.iter().map(|&wall| self.ends(wall)[list / 2][list % 2] as f32);
+            coordinates.chain([0.0; 16]).collect()
+        });
         self.walls = walls;
     }
 
@@ -193,6 +200,16 @@ impl Regions {
     /// The fixed walls of a region.
     pub fn walls(&self, region: usize) -> &[WallNumber] {
         &self.walls[self.starts[region] as usize..self.starts[region + 1] as usize]
+    }
+
+    /// The ends of sixteen of a region's walls, from number `first`: the left x and y, and the right x and y. A float
+    /// holds a coordinate of the lattice exactly.
+    #[inline(always)]
+    pub fn sixteen_ends(&self, region: usize, first: usize) -> [&[f32]; 4] {
+        let start = self.starts[region] as usize + first;
+        let [left_x, left_y, right_x, right_y] = &self.coordinates;
+        let sixteen = start..start + 16;
+        [&left_x[sixteen.clone()], &left_y[sixteen.clone()], &right_x[sixteen.clone()], &right_y[sixteen]]
     }
 
     /// Whether a point lies exactly on a line.

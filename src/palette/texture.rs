@@ -42,8 +42,8 @@ pub struct Texture {
     pub palette_indices: Vec<u8>,
     /// The rows of each column, from the first opaque one to the last.
     pub extents: Arc<[Range<u16>]>,
-    /// The cache of [`Self::patches`].
-    pub(super) patches: OnceLock<Arc<[[u8; 4]]>>,
+    /// The cache of [`Self::patches`], for each of their two sizes.
+    pub(super) patches: [OnceLock<Arc<[u8]>>; 2],
     /// The mipmaps, from level 1.
     pub(super) levels: OnceLock<Arc<[Self]>>,
     /// The cache of [`Self::colour_table`].
@@ -77,7 +77,7 @@ impl Texture {
             swatches: Vec::new(),
             palette_indices: Vec::new(),
             extents: cells.chunks_exact(height).map(opaque_rows).collect(),
-            patches: OnceLock::new(),
+            patches: Default::default(),
             levels: OnceLock::new(),
             colour_table: OnceLock::new(),
         }

@@ -97,7 +97,7 @@ impl Rays {
     }
 
     /// The ray of column `x`.
-    #[cfg(test)]
+    #[inline]
     pub fn at(&self, x: usize) -> I64Vec2 {
         self.first + self.step * x as i64
     }
@@ -145,7 +145,7 @@ pub struct LinearInt {
 
 impl LinearInt {
     #[inline]
-    fn at(self, x: usize) -> i64 {
+    pub(super) fn at(self, x: usize) -> i64 {
         self.first + self.step * x as i64
     }
 

@@ -113,17 +113,25 @@ impl SectorStack {
 
     /// Enters one of a polyobject's sectors, or leaves the polyobject if `sector` is `None`.
     fn enter(&mut self, map: &Map, polyobject: usize, sector: Option<usize>) {
-        let is_kept = |layer: &StackLayer| usize::from(layer.polyobject) != polyobject;
-        let [top, middle, bottom] = self.moving.map(|layer| layer.filter(is_kept));
-        let entered =
+        let mut entered =
             sector.map(|sector| StackLayer { polyobject: polyobject as u16, sector: sector as u16 });
-
-        let mut layers = [top, middle, bottom, entered];
-        layers.sort_unstable_by_key(|layer| match layer {
-            Some(layer) => map.precedence(layer.polyobject.into()),
-            // Empty places go last.
-            None => (i64::MAX, 0),
-        });
+        let mut layers = [None; 4];
+        let mut count = 0;
+        for layer in self.moving.into_iter().flatten() {
+            let below = usize::from(layer.polyobject);
+            if below == polyobject {
+                continue;
+            }
+            if entered.is_some() && map.precedence(polyobject) < map.precedence(below) {
+                layers[count] = entered.take();
+                count += 1;
+            }
+            layers[count] = Some(layer);
+            count += 1;
+        }
+        if count < self.moving.len() {
+            layers[count] = entered;
+        }
         self.moving = [layers[0], layers[1], layers[2]];
     }
 

@@ -9,6 +9,7 @@ use super::tuned;
 use super::view_frame::ViewFrame;
 use crate::frame::Strip;
 use crate::math::Rect;
+use crate::probe::Stage;
 use crate::sector::{MaskedRenderer, Pieces, SectorFrame, SlabRenderer, Subviews, store_depth};
 
 /// The stages that draw over the map. Each has found what it will draw.
@@ -31,6 +32,9 @@ pub fn store_behind(
     let mut stored = Rect::default();
     let whole_strip = strip.rect();
     let mut store = |rect: &Rect| {
+        if !rect.is_empty() {
+            strip.trace.begin(Stage::Depth);
+        }
         store_depth(map, pieces, strip, rect);
         stored = stored.clone().merge(rect.clone());
     };

@@ -53,27 +53,29 @@ impl Worker {
             sectors.draw_flats(map, pieces, strip);
             strip.trace.begin(Stage::Walls);
             sectors.draw_walls(map, pieces, &subviews.found, strip);
-            strip.trace.begin(Stage::Sky);
-            sectors.draw_sky(map, pieces, strip);
+            if pieces.skies_and_gaps().next().is_some() {
+                strip.trace.begin(Stage::Sky);
+                sectors.draw_sky(map, pieces, strip);
+            }
             if is_true_colour {
                 strip.trace.begin(Stage::Lights);
                 sectors.draw_lights(map, pieces, Opacity::OPAQUE, strip);
             }
 
             // Find what else the walls do not hide, and fill in the z-buffer behind it.
-            strip.trace.begin(Stage::Masked);
-            masked.find(map, pieces, strip);
             strip.trace.begin(Stage::Cull);
+            masked.find(map, pieces, strip);
             slabs.find(map, pieces, window);
             blobs.find(map, &frame.in_view.blobs, pieces, window);
             props.find(frame, window, |bounds| pieces.hides(map, bounds));
-            strip.trace.begin(Stage::Depth);
             let users = DepthUsers { masked, slabs, blobs, props };
             let depth_rect = depth::store_behind(frame, map, pieces, users, &mut subviews.found, strip);
 
             // Opaque sprites and masked walls, from far to near. Then bridges and water, and the shadows under props.
-            strip.trace.begin(Stage::Masked);
-            masked.draw_masked(map, pieces, true, &depth_rect, compositor, strip);
+            if !masked.rect.is_empty() {
+                strip.trace.begin(Stage::Masked);
+                masked.draw_masked(map, pieces, true, &depth_rect, compositor, strip);
+            }
             if !slabs.rect.is_empty() {
                 strip.trace.begin(Stage::Slabs);
                 slabs.draw_slabs(map, sectors, compositor, strip);

@@ -70,7 +70,7 @@ impl SectorKernels {
             KernelSet::Plain => plain::draw_walls(frame, pieces, strip),
             KernelSet::Tuned(level) => {
                 self.walls.begin(subviews, strip);
-                dispatch!(level, simd => self.walls.draw_walls(simd, frame, pieces, strip));
+                self.walls.draw_walls(level, frame, pieces, strip);
             }
         }
     }
@@ -80,9 +80,7 @@ impl SectorKernels {
         match frame.kernels {
             KernelSet::Plain => plain::draw_sky(frame, pieces, strip),
             KernelSet::Tuned(_) if frame.is_true_colour => {}
-            KernelSet::Tuned(level) => {
-                dispatch!(level, simd => self.walls.draw_sky(simd, frame, pieces, strip))
-            }
+            KernelSet::Tuned(level) => self.walls.draw_sky(level, frame, pieces, strip),
         }
         if frame.is_true_colour {
             self.sky.draw_sky(frame, pieces, strip);

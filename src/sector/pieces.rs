@@ -54,6 +54,35 @@ impl<'a> ColumnRows<'a> {
     }
 }
 
+/// The rows that are open in some `columns`. Each list has spare entries, so that a vector can read past its last column.
+#[derive(Clone)]
+pub struct ColumnWindows<'a> {
+    pub columns: Range<usize>,
+    pub tops: &'a [u16],
+    pub bottoms: &'a [u16],
+}
+
+impl ColumnWindows<'_> {
+    /// The same windows, sixteen columns at a time.
+    #[inline(always)]
+    pub fn blocks(self) -> impl Iterator<Item = Self> {
+        self.columns.clone().step_by(16).map(move |left| self.within(left..self.columns.end.min(left + 16)))
+    }
+
+    /// The windows of some of the `columns`.
+    #[inline(always)]
+    pub fn within(&self, columns: Range<usize>) -> Self {
+        let first = columns.start - self.columns.start;
+        Self { columns, tops: &self.tops[first..], bottoms: &self.bottoms[first..] }
+    }
+
+    #[inline(always)]
+    pub fn rows_at(&self, x: usize) -> Range<usize> {
+        let index = x - self.columns.start;
+        self.tops[index].into()..self.bottoms[index].into()
+    }
+}
+
 /// A wall that the rays of some neighbouring columns crossed. Sprites are clipped by these.
 pub struct DrawSeg {
     pub wall: WallNumber,
@@ -96,8 +125,8 @@ pub struct Pieces {
     pub gaps: Vec<ScreenArea>,
     /// The drawsegs of any one column are in order from near to far.
     pub drawsegs: Vec<DrawSeg>,
-    /// Row numbers, in blocks of eight columns so that the tuned walk can use SIMD. Doom's name is `openings`.
-    pub clip_rows: Vec<[u16; 8]>,
+    /// The lists of row numbers, one after another. Doom's name is `openings`.
+    pub clip_rows: Vec<u16>,
     /// The strip's columns.
     strip_columns: Range<usize>,
     /// The cache of [`Self::closing_inv_depths`]. It is empty until the first call.
@@ -157,8 +186,7 @@ impl Pieces {
 
     fn area_in_column(&mut self, x: usize, rows: Range<u16>) -> ScreenArea {
         let top = self.clip_rows.len();
-        self.clip_rows.push([rows.start; 8]);
-        self.clip_rows.push([rows.end; 8]);
+        self.clip_rows.extend([rows.start, rows.end]);
         ScreenArea { columns: x..x + 1, top, bottom: top + 1 }
     }
 
@@ -166,31 +194,31 @@ impl Pieces {
     #[inline(always)]
     pub fn add_row_list(&mut self, columns: usize) -> RowList {
         let list = self.clip_rows.len();
-        self.clip_rows.resize(list + columns.div_ceil(8), [0; 8]);
+        self.clip_rows.resize(list + columns, 0);
         list
     }
 
     /// Sets entry number `index` of a list.
     #[inline(always)]
     pub fn set_row(&mut self, list: RowList, index: usize, row: u16) {
-        self.clip_rows[list + index / 8][index % 8] = row;
+        self.clip_rows[list + index] = row;
     }
 
     /// Call this after the last piece, so that a vector can read past the end of the last list.
     pub fn finish(&mut self) {
-        self.add_row_list(16);
+        self.add_row_list(64);
     }
 
     /// The first row in each of an area's columns.
     #[inline(always)]
     pub fn tops(&self, area: &ScreenArea) -> &[u16] {
-        &self.clip_rows[area.top..].as_flattened()[..area.columns.len()]
+        &self.clip_rows[area.top..][..area.columns.len()]
     }
 
     /// The row after the last in each of an area's columns.
     #[inline(always)]
     pub fn bottoms(&self, area: &ScreenArea) -> &[u16] {
-        &self.clip_rows[area.bottom..].as_flattened()[..area.columns.len()]
+        &self.clip_rows[area.bottom..][..area.columns.len()]
     }
 
     /// Each column of an area with its rows, which may be empty.
@@ -209,6 +237,14 @@ impl Pieces {
     #[inline(always)]
     pub fn rows_of(&self, area: &ScreenArea) -> ColumnRows<'_> {
         ColumnRows { left: area.columns.start, tops: self.tops(area), bottoms: self.bottoms(area) }
+    }
+
+    /// The rows of an area, for the kernels that read them as vectors.
+    #[inline(always)]
+    pub fn windows_of(&self, area: &ScreenArea) -> ColumnWindows<'_> {
+        let tops = &self.clip_rows[area.top..];
+        let bottoms = &self.clip_rows[area.bottom..];
+        ColumnWindows { columns: area.columns.clone(), tops, bottoms }
     }
 
     /// The areas that are infinitely far away: sky and gaps.

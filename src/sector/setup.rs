@@ -147,6 +147,26 @@ impl WallSetup {
     }
 }
 
+/// What is computed once for a sprite. It faces the screen, so all its columns have one depth.
+pub struct SpriteSetup {
+    pub inv_depth: f32,
+    /// The screen x of the picture's left edge, in pixels.
+    pub left: f32,
+    /// The texture's columns per pixel.
+    pub u_step: f32,
+    pub is_mirrored: bool,
+}
+
+impl SpriteSetup {
+    /// The column that screen column `x` shows, of a texture of this `width`.
+    #[inline(always)]
+    pub fn u_at(&self, x: usize, width: usize) -> usize {
+        let last = width - 1;
+        let from_left = last.min(((x as f32 + 0.5 - self.left) * self.u_step) as usize);
+        if self.is_mirrored { last - from_left } else { from_left }
+    }
+}
+
 /// The length of a line. The map has it already, unless a switch asks for another way to measure it.
 #[inline(always)]
 fn wall_length(frame: &SectorFrame, line: usize) -> f32 {

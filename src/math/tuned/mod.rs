@@ -139,27 +139,6 @@ pub fn at_least_zero_x16<S: Simd>(values: f32x16<S>) -> f32x16<S> {
     values.bitcast::<i32x16<S>>().max(0).bitcast()
 }
 
-/// `round_to_q16` of eight numbers that are within ±32,767.
-#[inline(always)]
-pub fn round_to_q16_x8<S: Simd>(values: f32x8<S>) -> i32x8<S> {
-    (values * 65_536.0).round_ties_even().to_int()
-}
-
-/// `wrap` of eight numbers, which must be less than a million times `size`.
-#[inline(always)]
-pub fn wrap_x8<S: Simd>(values: i32x8<S>, size: i32) -> i32x8<S> {
-    let is_power_of_two = size & (size - 1) == 0;
-    if is_power_of_two {
-        return values & (size - 1);
-    }
-    // Rounding can make this quotient wrong by one either way.
-    let quotient = (values.to_float::<f32x8<S>>() * (size as f32).recip()).floor().to_int::<i32x8<S>>();
-    let remainder = values - quotient * size;
-    let size_if_too_low = remainder.simd_lt(0).to_vector() & size;
-    let size_if_too_high = remainder.simd_ge(size).to_vector() & size;
-    remainder + size_if_too_low - size_if_too_high
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@
 //! hardware gather is slower than single loads on many processors. So a large table is read a byte at a time, at
 //! addresses that were computed in a vector, and a small table is read by byte shuffles.
 
-use fearless_simd::{i8x32, i32x16, mask8x32, prelude::*, u8x16, u8x32, u32x8};
+use fearless_simd::{i32x16, prelude::*, u8x16, u8x32, u32x8};
 
 use super::table::ColourTable;
 use super::texture::Texture;
@@ -49,75 +49,84 @@ pub fn in_both_halves<S: Simd>(simd: S, entries: &[u8; 16]) -> u8x32<S> {
     u8x32::block_splat(u8x16::load_array_ref(simd, entries))
 }
 
-/// `table[index]` in 32 lanes, for indices under `count`.
-///
-/// One shuffle looks up 16 entries by the low four bits of the indices, and each higher bit chooses between two results.
-/// So the cost is proportional to `count`. Most of Doom's pictures have under 48 colours.
+/// How many entries of a table one byte shuffle can look up: 64 with AVX-512, and otherwise 16.
+pub const fn entries_per_shuffle<S: Simd>() -> usize {
+    if S::u8s::LEN == 64 { 64 } else { 16 }
+}
+
+/// `entries[index]` in every lane, by one shuffle. Only the low bits of the indices count.
 #[inline(always)]
-pub fn shuffle<S: Simd>(table: &[u8; 256], count: usize, indices: u8x32<S>) -> u8x32<S> {
+pub fn shuffle_once<S: Simd>(simd: S, entries: &[u8], indices: S::u8s) -> S::u8s {
+    if const { entries_per_shuffle::<S>() == 64 } {
+        S::u8s::from_slice(simd, &entries[..64]).swizzle_dyn(indices & 63)
+    } else {
+        S::u8s::block_splat(u8x16::from_slice(simd, &entries[..16])).swizzle_dyn_within_blocks(indices & 15)
+    }
+}
+
+/// `table[index]` in every lane, for indices under `count`.
+///
+/// One shuffle looks up a part of the table by the low bits of the indices, and each higher bit chooses between two
+/// results. So the cost is proportional to `count`. Most of Doom's pictures have under 64 colours.
+#[inline(always)]
+pub fn shuffle<S: Simd>(simd: S, table: &[u8; 256], count: usize, indices: S::u8s) -> S::u8s {
     #[cfg(target_arch = "x86_64")]
-    if indices.simd.level().as_sse4_2().is_none() {
-        return u8x32::load_array(indices.simd, look_up_singly(table, *indices));
+    if const { S::u8s::LEN == 16 } {
+        let found = look_up_singly(table, u8x16::from_slice(simd, indices.as_slice()).to_array());
+        return S::u8s::from_slice(simd, &found);
     }
-    let (sixteens, _) = table.as_chunks::<16>();
-    if count <= 16 {
-        return in_both_halves(indices.simd, &sixteens[0]).swizzle_dyn_within_blocks(indices & 15);
-    }
-    let mut found = among_32(sixteens, indices);
-    if count > 32 {
-        found = by_bit(indices, 5, among_32(&sixteens[2..], indices), found);
-        if count > 64 {
-            found = by_bit(indices, 6, among_64(&sixteens[4..], indices), found);
-            if count > 128 {
-                let third_quarter = among_64(&sixteens[8..], indices);
-                let fourth_quarter = among_64(&sixteens[12..], indices);
-                let upper = by_bit(indices, 6, fourth_quarter, third_quarter);
-                found = by_bit(indices, 7, upper, found);
-            }
+    if const { entries_per_shuffle::<S>() == 64 } {
+        if count <= 64 {
+            return shuffle_once(simd, table, indices);
         }
+    } else if count <= 16 {
+        return shuffle_once(simd, table, indices);
+    } else if count <= 32 {
+        return among_32(simd, table, indices);
+    } else if count <= 64 {
+        return among_64(simd, table, indices);
     }
-    found
+    let lower = among_128(simd, table, indices);
+    if count <= 128 { lower } else { by_bit::<S>(indices, 7, among_128(simd, &table[128..], indices), lower) }
 }
 
 /// [`shuffle`] for SSE2, which has no byte shuffle.
 #[cfg(target_arch = "x86_64")]
 #[inline(never)]
-fn look_up_singly(table: &[u8; 256], indices: [u8; 32]) -> [u8; 32] {
+fn look_up_singly(table: &[u8; 256], indices: [u8; 16]) -> [u8; 16] {
     indices.map(|index| table[usize::from(index)])
 }
 
-/// AVX-512 looks up 32 entries in one shuffle, which makes the walls of Freedoom's maps 1.1 times as fast at 320x200.
-/// It also has a shuffle of 64 entries, but 64-byte vectors make the flats 10% slower on Intel's Ice Lake.
+/// Looks up each index by its low five bits, where a shuffle has 16 entries.
 #[inline(always)]
-fn among_32<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
-    #[cfg(target_arch = "x86_64")]
-    if indices.simd.level().as_avx512().is_some() {
-        return u8x32::from_slice(indices.simd, sixteens[..2].as_flattened()).swizzle_dyn(indices & 31);
+fn among_32<S: Simd>(simd: S, entries: &[u8], indices: S::u8s) -> S::u8s {
+    by_bit::<S>(indices, 4, shuffle_once(simd, &entries[16..], indices), shuffle_once(simd, entries, indices))
+}
+
+/// Looks up each index by its low six bits, likewise.
+#[inline(always)]
+fn among_64<S: Simd>(simd: S, entries: &[u8], indices: S::u8s) -> S::u8s {
+    by_bit::<S>(indices, 5, among_32(simd, &entries[32..], indices), among_32(simd, entries, indices))
+}
+
+/// Looks up each index by its low seven bits. AVX-512 does that in one shuffle of two vectors.
+#[inline(always)]
+fn among_128<S: Simd>(simd: S, entries: &[u8], indices: S::u8s) -> S::u8s {
+    if const { entries_per_shuffle::<S>() == 64 } {
+        let lower = S::u8s::from_slice(simd, &entries[..64]);
+        let upper = S::u8s::from_slice(simd, &entries[64..128]);
+        lower.concat_swizzle_dyn(upper, indices & 127)
+    } else {
+        by_bit::<S>(indices, 6, among_64(simd, &entries[64..], indices), among_64(simd, entries, indices))
     }
-    by_two_shuffles(sixteens, indices)
-}
-
-/// Looks up each index, by its low five bits, in the first two of some tables of 16 entries.
-#[inline(always)]
-fn by_two_shuffles<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
-    let low_bits = indices & 15;
-    let from_first = in_both_halves(indices.simd, &sixteens[0]).swizzle_dyn_within_blocks(low_bits);
-    let from_second = in_both_halves(indices.simd, &sixteens[1]).swizzle_dyn_within_blocks(low_bits);
-    by_bit(indices, 4, from_second, from_first)
-}
-
-/// Looks up each index, by its low six bits, in the first four of some tables of 16 entries.
-#[inline(always)]
-fn among_64<S: Simd>(sixteens: &[[u8; 16]], indices: u8x32<S>) -> u8x32<S> {
-    by_bit(indices, 5, among_32(&sixteens[2..], indices), among_32(sixteens, indices))
 }
 
 /// Chooses between two results by one `bit` of each index.
 #[inline(always)]
-fn by_bit<S: Simd>(indices: u8x32<S>, bit: u32, if_set: u8x32<S>, if_clear: u8x32<S>) -> u8x32<S> {
+fn by_bit<S: Simd>(indices: S::u8s, bit: u32, if_set: S::u8s, if_clear: S::u8s) -> S::u8s {
     // Shifting the bit to the top of its byte makes it the sign. There is no shift of bytes, so whole words are shifted.
-    let shifted = indices.bitcast::<u32x8<S>>() << (7 - bit);
-    shifted.bitcast::<i8x32<S>>().simd_lt(0).select(if_set, if_clear)
+    let shifted = indices.bitcast::<S::u32s>() << (7 - bit);
+    shifted.bitcast::<S::i8s>().simd_lt(0).select(if_set, if_clear)
 }
 
 /// The packed colours of four runs of sixteen texels.
@@ -175,29 +184,36 @@ pub fn widened<S: Simd>(bytes: u8x16<S>) -> i32x16<S> {
     low.combine(high).bitcast()
 }
 
-/// 32 fixed-point positions that are a constant step apart. Vector `j` holds those of lanes `j`, `j + 4`, and so on.
+/// Fixed-point positions that are a constant step apart, one for each lane of a vector of bytes. Vector `j` holds those
+/// of lanes `j`, `j + 4`, and so on.
 #[derive(Clone, Copy)]
-pub struct Positions<S: Simd>([u32x8<S>; 4]);
+pub struct Positions<S: Simd>([S::u32s; 4]);
 
 impl<S: Simd> Positions<S> {
     #[inline(always)]
     pub fn new(simd: S, first: u32, step: u32) -> Self {
-        let lanes = u32x8::from_fn(simd, |word| 4 * word as u32);
-        let start = lanes * step + first;
-        let step = u32x8::splat(simd, step);
+        let lanes = S::u32s::from_fn(simd, |word| 4 * word as u32);
+        Self::from_every_fourth(simd, lanes * step + first, step)
+    }
+
+    /// `start` has the positions of lanes 0, 4, 8 and so on.
+    #[inline(always)]
+    pub fn from_every_fourth(simd: S, start: S::u32s, step: u32) -> Self {
+        let step = S::u32s::splat(simd, step);
         Self([start, start + step, start + step + step, start + step + step + step])
     }
 
+    /// Moves on by as many steps as there are lanes.
     #[inline(always)]
-    pub fn advance(&mut self, distance: u32) {
+    pub fn advance(&mut self, step: u32) {
         for positions in &mut self.0 {
-            *positions += distance;
+            *positions += step.wrapping_mul(S::u8s::LEN as u32);
         }
     }
 
     /// The top byte of each position, in the order of the lanes.
     #[inline(always)]
-    pub fn top_bytes(self) -> u8x32<S> {
+    pub fn top_bytes(self) -> S::u8s {
         let [first, second, third, fourth] = self.0;
         // Gather the top halves of two positions in each word, and then the top bytes of four.
         let even = (first >> 16) | (third & 0xffff_0000);
@@ -206,35 +222,36 @@ impl<S: Simd> Positions<S> {
     }
 }
 
-/// A mask of the first `count` of 32 lanes.
+/// A mask of the first `count` lanes of a vector of bytes.
 #[inline(always)]
-pub fn first_lanes<S: Simd>(simd: S, count: usize) -> mask8x32<S> {
-    i8x32::from_fn(simd, |lane| lane as i8).simd_lt(count.min(32) as i8)
+pub fn first_lanes<S: Simd>(simd: S, count: usize) -> S::mask8s {
+    S::i8s::from_fn(simd, |lane| lane as i8).simd_lt(count.min(S::u8s::LEN) as i8)
 }
 
 impl Texture {
-    /// A copy in which any 4x4 patch of texels is 16 neighbouring bytes. `None` unless the sides are powers of two, from 4
-    /// to 512.
+    /// A copy in which any square patch of texels, of a `side` of 4 or 8, is in neighbouring bytes. `None` unless the
+    /// texture's sides are powers of two, from that to 512.
     ///
-    /// Entry `u * (height + 4) + v` holds row `v` of columns `u` to `u + 3`, each at its number modulo 4.
+    /// Entry `u * (height + side) + v` has `side` bytes. They are row `v` of the columns from `u`, each at its number
+    /// modulo `side`.
     #[inline]
-    pub fn patches(&self) -> Option<&[[u8; 4]]> {
-        let suits = |side: usize| side.is_power_of_two() && (4..=512).contains(&side);
+    pub fn patches(&self, side: usize) -> Option<&[u8]> {
+        let suits = |length: usize| length.is_power_of_two() && (side..=512).contains(&length);
         if !suits(self.width) || !suits(self.height) {
             return None;
         }
-        Some(self.patches.get_or_init(|| self.make_patches().into()))
+        Some(self.patches[side / 8].get_or_init(|| self.make_patches(side).into()))
     }
 
-    fn make_patches(&self) -> Vec<[u8; 4]> {
-        let mut patches = Vec::with_capacity(self.width * (self.height + 4));
-        for u in 0..self.width {
-            for v in 0..self.height + 4 {
-                let mut entry = [0; 4];
-                for column in u..u + 4 {
-                    entry[column % 4] = self.column(column % self.width)[v % self.height];
+    fn make_patches(&self, side: usize) -> Vec<u8> {
+        let column_length = (self.height + side) * side;
+        let mut patches = vec![0; self.width * column_length];
+        for (u, entries) in patches.chunks_exact_mut(column_length).enumerate() {
+            for column in u..u + side {
+                let texels = self.column(column % self.width)[..self.height].iter().cycle();
+                for (byte, &texel) in entries[column % side..].iter_mut().step_by(side).zip(texels) {
+                    *byte = texel;
                 }
-                patches.push(entry);
             }
         }
         patches

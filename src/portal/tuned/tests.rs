@@ -4,6 +4,7 @@ use glam::{DVec2, I64Vec2, Vec2};
 
 use super::traversal::PortalTraversal;
 use crate::map::{Line, Map, MapData, Polyobject, Pose, WallNumber};
+use crate::math::tuned::SimdLevel;
 use crate::math::{Angle, Point};
 use crate::portal::rays::{ProjectedWall, Rays};
 use crate::view::{Camera, CameraView, Tilt};
@@ -70,12 +71,12 @@ fn by_walking(map: &Map, rays: &Rays, strip_width: usize) -> Vec<Vec<WallNumber>
     let mut traversal = PortalTraversal::default();
     let mut met = vec![Vec::new(); WIDTH];
     for start in (0..WIDTH).step_by(strip_width) {
-        traversal.start(map, rays, start..WIDTH.min(start + strip_width));
+        traversal.start(SimdLevel::best(), map, rays, start..WIDTH.min(start + strip_width));
         while let Some((wall, columns)) = traversal.next_run() {
             for x in columns.clone() {
                 met[x].push(traversal.wall(wall).id);
             }
-            traversal.visit_behind(map, rays, wall, columns);
+            traversal.visit_behind(SimdLevel::best(), map, rays, wall, columns);
         }
     }
     met

@@ -2,15 +2,17 @@
 //!
 //! Neighbouring columns mostly meet the same walls. So each region's walls are projected once, and two walls are
 //! compared only at the ends of the run of columns that they share.
-//!
-//! A moving wall bounds no region, so a ray comes back to the same region after each one that it crosses. To look at them
-//! all again would take quadratic time. They are sorted by depth, and a visit looks only at those just beyond its entry.
+//! `filter.rs` and `moving.rs` keep most walls from those exact tests.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::filter::{DepthLine, Wedge};
+use super::moving::MovingWalls;
 use crate::map::{Map, WallNumber};
+use crate::math::tuned::{SimdLevel, dispatch};
 use crate::math::{Point, set_bits};
 use crate::portal::rays::{ProjectedWall, Rays};
 
@@ -51,31 +53,6 @@ struct RegionWall {
     region: u32,
 }
 
-/// A wall of a polyobject, in a region's list of those, which is sorted by their near ends.
-struct MovingWall {
-    wall: WallIndex,
-    /// The columns that it covers.
-    extent: Range<u16>,
-    near: i64,
-    /// The depth of the farthest end of this wall, or of any before it in the list.
-    far_so_far: i64,
-}
-
-/// The depths of a wall's two ends along the view axis, in exact integers.
-#[derive(Clone, Copy)]
-struct WallDepths {
-    near: i64,
-    far: i64,
-}
-
-impl WallDepths {
-    #[inline(always)]
-    fn of(map: &Map, rays: &Rays, wall: WallNumber) -> Self {
-        let [left, right] = map.regions.ends(wall).map(|end| rays.forward.dot(end - rays.eye));
-        Self { near: left.min(right), far: left.max(right) }
-    }
-}
-
 /// Columns up to `end` in which one wall is the nearest so far.
 #[derive(Clone, Copy)]
 struct NearestRun {
@@ -90,7 +67,7 @@ struct ProjectedRegion {
     walk: u64,
     /// The fixed walls.
     walls: Range<WallIndex>,
-    /// Where its moving walls are in [`PortalTraversal::moving`].
+    /// The numbers of its batches in [`PortalTraversal::moving`].
     moving: Range<u32>,
 }
 
@@ -132,31 +109,37 @@ impl QueuedRun {
 pub struct PortalTraversal {
     /// The columns of the strip.
     columns: Range<usize>,
+    /// The part of the plan that their rays cover.
+    wedge: Wedge,
     /// The walls that this walk has projected.
     walls: Vec<RegionWall>,
     /// The columns that each of `walls` covers. They are stored separately so that scanning them is fast.
     extents: Vec<Range<u16>>,
     /// The moving walls among `walls`, region by region.
-    moving: Vec<MovingWall>,
+    moving: MovingWalls,
     /// An entry for each region of the map.
     regions: Vec<ProjectedRegion>,
     /// The number of the current walk, counted from 1.
     walk: u64,
-    /// The runs that are still to be drawn.
-    queue: BinaryHeap<Reverse<QueuedRun>>,
+    /// The runs that are still to be drawn, with the next one last. They are few, so a sorted list is faster than a heap.
+    queue: Vec<QueuedRun>,
     /// The nearest walls of the region that is being visited, from left to right.
     nearest: Vec<NearestRun>,
 }
 
 impl PortalTraversal {
     /// Begins a walk, and queues the first wall of each column.
-    pub fn start(&mut self, map: &Map, rays: &Rays, columns: Range<usize>) {
+    pub fn start(&mut self, level: SimdLevel, map: &Map, rays: &Rays, columns: Range<usize>) {
         self.walk += 1;
         self.columns = columns.clone();
         self.walls.clear();
         self.extents.clear();
-        self.moving.clear();
+        self.moving.batches.clear();
         self.queue.clear();
+        if columns.is_empty() {
+            return;
+        }
+        self.wedge = Wedge::new(rays, &columns);
         self.regions.resize(map.regions.count(), ProjectedRegion::default());
 
         let mut entry = NO_WALL;
@@ -165,7 +148,7 @@ impl PortalTraversal {
             self.walls.push(RegionWall { projected, far: 0, region: rays.region as u32 });
             self.extents.push(0..0);
         }
-        self.visit_region(map, rays, rays.region, entry, columns);
+        self.visit_region(level, map, rays, rays.region, entry, columns);
     }
 
     pub fn wall(&self, id: WallIndex) -> ProjectedWall {
@@ -178,10 +161,10 @@ impl PortalTraversal {
     /// lets the runs of farther walls collect in the queue, where neighbouring ones can be merged.
     #[inline(always)]
     pub fn next_run(&mut self) -> Option<(WallIndex, Range<usize>)> {
-        let Reverse(run) = self.queue.pop()?;
+        let run = self.queue.pop()?;
         let wall = run.wall();
         let mut columns = run.columns();
-        while let Some(&Reverse(next)) = self.queue.peek()
+        while let Some(&next) = self.queue.last()
             && next.wall() == wall
             && next.columns().start == columns.end
         {
@@ -192,15 +175,23 @@ impl PortalTraversal {
     }
 
     /// Queues the next wall of each of some `columns`, beyond a portal.
-    pub fn visit_behind(&mut self, map: &Map, rays: &Rays, portal: WallIndex, columns: Range<usize>) {
+    pub fn visit_behind(
+        &mut self,
+        level: SimdLevel,
+        map: &Map,
+        rays: &Rays,
+        portal: WallIndex,
+        columns: Range<usize>,
+    ) {
         let wall = &self.walls[portal as usize];
         let behind = map.region_behind(wall.projected.id, wall.region as usize);
-        self.visit_region(map, rays, behind, portal, columns);
+        self.visit_region(level, map, rays, behind, portal, columns);
     }
 
     /// Queues the nearest wall of a region in each column, among those beyond `entry`.
     fn visit_region(
         &mut self,
+        level: SimdLevel,
         map: &Map,
         rays: &Rays,
         region: usize,
@@ -209,7 +200,7 @@ impl PortalTraversal {
     ) {
         self.nearest.clear();
         self.nearest.push(NearestRun { end: columns.end, wall: NO_WALL });
-        let ProjectedRegion { walls, moving, .. } = self.project(map, rays, region);
+        let ProjectedRegion { walls, moving, .. } = self.project(level, map, rays, region);
         for first in walls.clone().step_by(64) {
             let extents = &self.extents[first as usize..walls.end.min(first + 64) as usize];
             for bit in set_bits(covering(extents.iter(), &columns)) {
@@ -217,14 +208,16 @@ impl PortalTraversal {
             }
         }
         if !moving.is_empty() {
-            self.offer_moving(map, rays, moving, entry, &columns);
+            dispatch!(level, simd => self.offer_moving(simd, moving, entry, &columns));
         }
 
         let mut start = columns.start;
         for &NearestRun { end, wall } in &self.nearest {
             if wall != NO_WALL {
                 let far = self.walls[wall as usize].far;
-                self.queue.push(Reverse(QueuedRun::new(far, wall, start..end)));
+                let run = QueuedRun::new(far, wall, start..end);
+                let place = self.queue.partition_point(|&queued| queued > run);
+                self.queue.insert(place, run);
             }
             start = end;
         }
@@ -245,46 +238,51 @@ impl PortalTraversal {
         }
     }
 
-    /// Offers those of a region's `moving` walls that are neither wholly before `entry` nor wholly behind the nearest so far.
+    /// Offers those walls of some moving `batches` that are neither wholly before `entry` nor wholly behind the next wall.
+    #[simd]
     #[inline(never)]
-    fn offer_moving(
+    fn offer_moving<S: Simd>(
         &mut self,
-        map: &Map,
-        rays: &Rays,
-        moving: Range<u32>,
+        simd: S,
+        batches: Range<u32>,
         entry: WallIndex,
         columns: &Range<usize>,
     ) {
-        const MOVING_BATCH: usize = 16;
-        let mut first = moving.start as usize;
-        let end = moving.end as usize;
-        if entry != NO_WALL {
-            let entry_depth = WallDepths::of(map, rays, self.wall(entry).id).near;
-            first += self.moving[first..end].partition_point(|wall| wall.far_so_far < entry_depth);
-        }
-
-        // The limit is brought nearer after each few walls.
-        for start in (first..end).step_by(MOVING_BATCH) {
-            let batch = &self.moving[start..end.min(start + MOVING_BATCH)];
-            if batch[0].near > self.farthest_of_nearest(map, rays) {
-                break;
+        let entry_line = match self.walls.get(entry as usize) {
+            Some(wall) => DepthLine::new(&wall.projected, columns.clone()),
+            None => DepthLine::AT_EYE,
+        };
+        let mut limit = self.farthest_of_nearest(columns.start);
+        let batches = batches.start as usize..batches.end as usize;
+        for batch in self.moving.search(simd, batches, &entry_line, columns, &mut limit) {
+            let lanes = self.moving.batches[batch].nearer_than(simd, limit);
+            for lane in set_bits(lanes) {
+                self.offer_out_of_line(self.moving.batches[batch].walls[lane], entry, columns);
             }
-            for index in set_bits(covering(batch.iter().map(|wall| &wall.extent), columns)) {
-                self.offer(self.moving[start + index].wall, entry, columns);
+            // If no one wall closes all the columns, several together may have done so.
+            if lanes.count_ones() > 2 {
+                limit = limit.max(self.farthest_of_nearest(columns.start));
             }
         }
     }
 
-    /// A depth that no column's nearest wall so far is beyond.
-    fn farthest_of_nearest(&self, map: &Map, rays: &Rays) -> i64 {
-        let mut farthest = i64::MIN;
+    /// [`Self::offer`], compiled once for all SIMD levels.
+    #[inline(never)]
+    fn offer_out_of_line(&mut self, id: WallIndex, entry: WallIndex, columns: &Range<usize>) {
+        self.offer(id, entry, columns);
+    }
+
+    /// A 1 / depth that no column's nearest wall so far is beyond. The first run starts at column `first`.
+    #[inline(never)]
+    fn farthest_of_nearest(&self, first: usize) -> f32 {
+        let mut farthest = f32::MAX;
+        let mut start = first;
         for run in &self.nearest {
-            if run.wall == NO_WALL {
-                return i64::MAX;
-            }
-            farthest = farthest.max(WallDepths::of(map, rays, self.wall(run.wall).id).far);
+            let Some(wall) = self.walls.get(run.wall as usize) else { return 0.0 };
+            farthest = farthest.min(DepthLine::new(&wall.projected, start..run.end).farthest());
+            start = run.end;
         }
-        farthest
+        farthest.max(0.0)
     }
 
     /// Records a wall in those of its `columns` where it is the nearest so far. The first run starts at column `first`.
@@ -319,11 +317,17 @@ impl PortalTraversal {
 
     /// The walls of a region that face the eye and cover a column, worked out on the first visit.
     #[inline(always)]
-    fn project(&mut self, map: &Map, rays: &Rays, region: usize) -> ProjectedRegion {
+    fn project(&mut self, level: SimdLevel, map: &Map, rays: &Rays, region: usize) -> ProjectedRegion {
         if self.regions[region].walk != self.walk {
             let first = self.walls.len() as WallIndex;
-            for &wall in map.regions.walls(region) {
-                self.project_wall(map, rays, region, wall);
+            let all_walls = map.regions.walls(region);
+            for start in (0..all_walls.len()).step_by(64) {
+                let numbers = start..all_walls.len().min(start + 64);
+                for bit in
+                    set_bits(dispatch!(level, simd => self.wedge.walls_in_view(simd, map, region, numbers)))
+                {
+                    self.project_wall(map, rays, region, all_walls[start + bit]);
+                }
             }
             let walls = first..self.walls.len() as WallIndex;
             let moving =
@@ -339,18 +343,11 @@ impl PortalTraversal {
         let first_wall = self.walls.len();
         map.moving_walls_in(region).for_each(|wall| self.project_wall(map, rays, region, wall));
 
-        let first = self.moving.len();
-        for index in first_wall..self.walls.len() {
-            let WallDepths { near, far } = WallDepths::of(map, rays, self.walls[index].projected.id);
-            let extent = self.extents[index].clone();
-            self.moving.push(MovingWall { wall: index as WallIndex, extent, near, far_so_far: far });
-        }
-        self.moving[first..].sort_unstable_by_key(|wall| wall.near);
-        for index in first + 1..self.moving.len() {
-            self.moving[index].far_so_far =
-                self.moving[index].far_so_far.max(self.moving[index - 1].far_so_far);
-        }
-        first as u32..self.moving.len() as u32
+        let lines = (first_wall..self.walls.len()).map(|index| {
+            let extent = &self.extents[index];
+            DepthLine::new(&self.walls[index].projected, extent.start.into()..extent.end.into())
+        });
+        self.moving.add_region(first_wall as WallIndex, lines)
     }
 
     #[inline(always)]
@@ -361,7 +358,8 @@ impl PortalTraversal {
             return;
         }
 
-        let far_depth = WallDepths::of(map, rays, wall).far / (Rays::LENGTH as i64 * Point::LATTICE);
+        let [left, right] = map.regions.ends(wall).map(|end| rays.forward.dot(end - rays.eye));
+        let far_depth = left.max(right) / (Rays::LENGTH as i64 * Point::LATTICE);
         self.walls.push(RegionWall { projected, far: logarithmic(far_depth), region: region as u32 });
         self.extents.push(columns.start as u16..columns.end as u16);
     }

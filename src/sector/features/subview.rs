@@ -12,12 +12,12 @@ use std::ops::Range;
 
 use crate::frame::Strip;
 use crate::map::{Link, Plane, Transform, WallNumber};
-use crate::math::{Fixed, Rect, overlap};
+use crate::math::{Fixed, Rect, overlap, round_to_pixel};
 use crate::portal::{ProjectedWall, Rays};
 use crate::sector::frame::SectorFrame;
 use crate::sector::parts::WallPart;
 use crate::sector::pieces::Pieces;
-use crate::sector::plain::{cut_at, project_edge};
+use crate::sector::plain::project_edge;
 use crate::sector::setup::{Linear, WallSetup};
 use crate::view::CameraView;
 
@@ -33,6 +33,8 @@ pub struct Subview {
     pub is_mirror: bool,
     /// The bounding rectangle of the subview's windows, in the outer view.
     pub rect: Rect,
+    /// Which of [`Subviews::columns`] show it.
+    shown_in: Range<usize>,
 }
 
 impl Subview {
@@ -56,10 +58,16 @@ pub struct LinkColumn {
     pub rows: Range<usize>,
     /// 1 / depth of the link's wall.
     pub inv_depth: f32,
+}
+
+/// A piece of wall that is a link.
+struct LinkPiece {
     /// The key of the link.
     link: WallNumber,
-    /// An index into [`Subviews::list`]. Where it is `None`, the wall shows.
-    subview: Option<usize>,
+    /// The piece's first column.
+    left: usize,
+    /// An index into [`Pieces::walls`].
+    piece: usize,
 }
 
 /// The subviews of one strip of one view.
@@ -70,12 +78,14 @@ pub struct Subviews {
     pub columns: Vec<LinkColumn>,
     /// The columns in which the windows have been [marked](Self::mark_windows).
     pub marked: Range<usize>,
+    /// The links that the walk has met.
+    link_pieces: Vec<LinkPiece>,
 }
 
 impl Subviews {
     /// Each subview with the columns that show it.
     pub fn iter(&self) -> impl Iterator<Item = (&Subview, &[LinkColumn])> {
-        self.list.iter().zip(self.columns.chunk_by(|a, b| a.subview == b.subview))
+        self.list.iter().map(|subview| (subview, &self.columns[subview.shown_in.clone()]))
     }
 
     /// Finds the subviews of the links that the walk has met. `nesting` is how many links the view is itself seen through.
@@ -85,22 +95,71 @@ impl Subviews {
         if frame.map.links.is_empty() || nesting >= Link::MAX_DEPTH {
             return;
         }
-        for wall in pieces.walls.iter().filter(|wall| wall.part == WallPart::Middle) {
-            let drawseg = &pieces.drawsegs[wall.drawseg];
-            let Some(link) = frame.map.side(drawseg.wall).and_then(|side| side.link) else { continue };
-            for (x, rows) in pieces.columns(&wall.area) {
-                if !rows.is_empty() {
-                    let inv_depth = drawseg.setup.inv_depth_at(frame.view, x);
-                    self.columns.push(LinkColumn { x, rows, inv_depth, link, subview: None });
-                }
+        let mut link_pieces = std::mem::take(&mut self.link_pieces);
+        link_pieces.clear();
+        for (piece, wall) in pieces.walls.iter().enumerate() {
+            let side = frame.map.side(pieces.drawsegs[wall.drawseg].wall);
+            if let (WallPart::Middle, Some(link)) = (wall.part, side.and_then(|side| side.link)) {
+                link_pieces.push(LinkPiece { link, left: wall.area.columns.start, piece });
             }
         }
-        self.columns.sort_unstable_by_key(|column| (column.link, column.x));
-        for columns in self.columns.chunk_by_mut(|a, b| a.link == b.link) {
-            add_subviews(frame, &frame.map.links[&columns[0].link], columns, &mut self.list);
+        link_pieces.sort_unstable_by_key(|piece| (piece.link, piece.left));
+        for of_link in link_pieces.chunk_by(|a, b| a.link == b.link) {
+            self.add_subviews(frame, pieces, of_link);
         }
-        self.columns.retain(|column| column.subview.is_some());
-        self.columns.sort_unstable_by_key(|column| (column.subview, column.x));
+        self.link_pieces = link_pieces;
+    }
+
+    /// Adds a subview for each wall of one link's exit that some of its `link_pieces` look out of.
+    fn add_subviews(&mut self, frame: &SectorFrame, pieces: &Pieces, link_pieces: &[LinkPiece]) {
+        let map = frame.map;
+        let link = &map.links[&link_pieces[0].link];
+        let transform = map.transform_through(link);
+        let exit = map.exit_of(link);
+        let is_mirror = link.is_mirror();
+        let view = view_through(frame.view, transform, is_mirror);
+        for &wall in &exit.walls {
+            let Some(rays) = Rays::out_of(map, &view, exit, wall) else { continue };
+            let Some(entry) = rays.entry else { continue };
+            let inner_columns = entry.covers(0..view.width);
+            if inner_columns.is_empty() {
+                continue;
+            }
+            let inner_frame = SectorFrame { view: &view, rays, ..*frame };
+            let Some(opening) = ExitOpening::new(&inner_frame, &entry, exit) else { continue };
+
+            let first = self.columns.len();
+            let mut subview = Subview {
+                view,
+                rays,
+                exit: wall,
+                transform,
+                is_mirror,
+                rect: Rect::default(),
+                shown_in: 0..0,
+            };
+            let outer_columns = subview.columns(&inner_columns);
+            for link_piece in link_pieces {
+                let piece = &pieces.walls[link_piece.piece];
+                let setup = &pieces.drawsegs[piece.drawseg].setup;
+                let windows = pieces.windows_of(&piece.area);
+                for x in overlap(&piece.area.columns, &outer_columns) {
+                    let rows = overlap(&windows.rows_at(x), &opening.rows_at(&view, subview.column(x)));
+                    if !rows.is_empty() {
+                        self.columns.push(LinkColumn {
+                            x,
+                            rows,
+                            inv_depth: setup.inv_depth_at(frame.view, x),
+                        });
+                    }
+                }
+            }
+            if first < self.columns.len() {
+                subview.shown_in = first..self.columns.len();
+                subview.rect = rect_around(&self.columns[first..]);
+                self.list.push(subview);
+            }
+        }
     }
 
     /// Gives the links' pixels a depth just behind their walls, in those columns of the strip that something may be drawn
@@ -123,35 +182,13 @@ impl Subviews {
     }
 }
 
-/// Adds a subview for each wall of a link's exit that some of its `columns` look out of.
-fn add_subviews(frame: &SectorFrame, link: &Link, columns: &mut [LinkColumn], subviews: &mut Vec<Subview>) {
-    let map = frame.map;
-    let transform = map.transform_through(link);
-    let exit = map.exit_of(link);
-    let is_mirror = link.is_mirror();
-    let view = view_through(frame.view, transform, is_mirror);
-    for &wall in &exit.walls {
-        let Some(rays) = Rays::out_of(map, &view, exit, wall) else { continue };
-        let Some(entry) = rays.entry else { continue };
-        let inner_columns = entry.covers(0..view.width);
-        if inner_columns.is_empty() {
-            continue;
-        }
-        let inner_frame = SectorFrame { view: &view, rays, ..*frame };
-        let Some(opening) = ExitOpening::new(&inner_frame, &entry, exit) else { continue };
-
-        let mut subview = Subview { view, rays, exit: wall, transform, is_mirror, rect: Rect::default() };
-        let outer_columns = subview.columns(&inner_columns);
-        for column in columns.iter_mut().filter(|column| outer_columns.contains(&column.x)) {
-            column.rows = overlap(&column.rows, &opening.rows_at(&view, subview.column(column.x)));
-            column.subview = if column.rows.is_empty() { None } else { Some(subviews.len()) };
-            let window = Rect { columns: column.x..column.x + 1, rows: column.rows.clone() };
-            subview.rect = subview.rect.merge(window);
-        }
-        if !subview.rect.is_empty() {
-            subviews.push(subview);
-        }
+/// The smallest rectangle that holds some `columns`, which are in order from left to right. There must be one.
+fn rect_around(columns: &[LinkColumn]) -> Rect {
+    let mut rows = columns[0].rows.clone();
+    for column in columns {
+        rows = rows.start.min(column.rows.start)..rows.end.max(column.rows.end);
     }
+    Rect { columns: columns[0].x..columns[columns.len() - 1].x + 1, rows }
 }
 
 /// The second camera, which is behind the exit as the first is in front of the link.
@@ -186,12 +223,11 @@ impl ExitOpening {
         Some(Self { ceiling: edge(ceiling), floor: edge(floor), top: edge(top), bottom: edge(bottom) })
     }
 
+    #[inline(always)]
     fn rows_at(&self, view: &CameraView, x: usize) -> Range<usize> {
         let offset = view.column_offset(x);
-        let top = self.top.at(offset).max(self.ceiling.at(offset));
-        let bottom = self.bottom.at(offset).min(self.floor.at(offset));
-        let whole_column = 0..view.height as u16;
-        cut_at(top, &whole_column).into()..cut_at(bottom, &whole_column).into()
+        let row_of = |edge: Linear| usize::from(round_to_pixel(edge.at(offset)));
+        row_of(self.top).max(row_of(self.ceiling))..row_of(self.bottom).min(row_of(self.floor))
     }
 }
 

@@ -5,10 +5,12 @@
 //! | Module | Job | Doom's counterpart |
 //! | --- | --- | --- |
 //! | [`sprite`] | Finds the sprites in view, and clips each by the walls in front of it | `R_ProjectSprite`, `R_DrawSprite` |
-//! | [`columns`] | Sets up and draws the columns of sprites and of masked walls | `R_DrawVisSprite`, `R_RenderMaskedSegRange` |
+//! | [`surface`] | Sets up the columns of sprites and of masked walls | `R_DrawVisSprite`, `R_RenderMaskedSegRange` |
+//! | [`columns`] | Draws them | `R_DrawMaskedColumn` |
 
 mod columns;
 mod sprite;
+pub(super) mod surface;
 
 use std::ops::Range;
 
@@ -17,8 +19,9 @@ use super::pieces::{DrawSeg, Pieces};
 use crate::frame::{Compositor, Strip};
 use crate::math::{Rect, overlap, union};
 use crate::palette::Opacity;
-use columns::{MaskedBuffers, MaskedPass, opacity_of};
-use sprite::{VisSprite, find_sprites};
+use columns::{MaskedBuffers, MaskedPass};
+use sprite::{SpriteWindows, VisSprite, find_sprites};
+use surface::opacity_of;
 
 /// A masked wall that the walk has crossed.
 struct MaskedWall {
@@ -42,7 +45,9 @@ pub struct MaskedRenderer {
     /// For each column of each masked wall, whether it has been drawn.
     is_drawn: Vec<bool>,
     /// The rows that the current sprite may use in each of its columns.
-    sprite_rows: Vec<Range<usize>>,
+    sprite_windows: SpriteWindows,
+    /// The columns of one masked wall that are drawn next.
+    runs: Vec<Range<usize>>,
     buffers: MaskedBuffers,
 }
 
@@ -99,30 +104,57 @@ impl MaskedRenderer {
         compositor: &mut Compositor,
         strip: &mut Strip,
     ) {
-        if self.rect.is_empty() {
-            return;
-        }
         let mut pass = MaskedPass::new(frame, &mut self.buffers, depth_rect, compositor, strip);
         let walls = self.walls.iter().filter(|wall| wall.is_opaque == draws_opaque);
         for sprite in self.sprites.iter().filter(|sprite| sprite.opacity.is_opaque() == draws_opaque) {
             for wall in walls.clone() {
                 let drawseg = &pieces.drawsegs[wall.drawseg];
                 let shared = overlap(&sprite.columns, &drawseg.window.columns);
+                if !sprite.is_ever_in_front(frame, drawseg, &shared) {
+                    continue;
+                }
                 let behind_sprite = shared.filter(|&x| !sprite.is_behind(frame, drawseg, x));
-                pass.draw_wall(pieces, drawseg, behind_sprite, &mut self.is_drawn[wall.first_flag..]);
+                take_undrawn(drawseg, behind_sprite, &mut self.is_drawn[wall.first_flag..], &mut self.runs);
+                if !self.runs.is_empty() {
+                    pass.draw_wall(pieces, drawseg, &self.runs);
+                }
             }
-            sprite.clip(frame, pieces, &mut self.sprite_rows);
+            let windows = sprite.clip(frame, pieces, &mut self.sprite_windows);
             let closing = pieces.closing_inv_depths(frame, sprite.columns.clone());
-            pass.draw_sprite(sprite, &self.sprite_rows, closing);
+            pass.draw_sprite(sprite, windows, closing);
         }
         for wall in walls {
             let drawseg = &pieces.drawsegs[wall.drawseg];
-            pass.draw_wall(
-                pieces,
-                drawseg,
-                drawseg.window.columns.clone(),
-                &mut self.is_drawn[wall.first_flag..],
-            );
+            let columns = drawseg.window.columns.clone();
+            take_undrawn(drawseg, columns, &mut self.is_drawn[wall.first_flag..], &mut self.runs);
+            pass.draw_wall(pieces, drawseg, &self.runs);
         }
+    }
+}
+
+/// Lists the `runs` of those `columns` of a masked wall that are not drawn yet, and marks them as drawn.
+fn take_undrawn(
+    drawseg: &DrawSeg,
+    columns: impl Iterator<Item = usize>,
+    is_drawn: &mut [bool],
+    runs: &mut Vec<Range<usize>>,
+) {
+    runs.clear();
+    let first_column = drawseg.window.columns.start;
+    let mut run = 0..0;
+    for x in columns {
+        if std::mem::replace(&mut is_drawn[x - first_column], true) {
+            continue;
+        }
+        if x != run.end {
+            if !run.is_empty() {
+                runs.push(run);
+            }
+            run = x..x;
+        }
+        run.end += 1;
+    }
+    if !run.is_empty() {
+        runs.push(run);
     }
 }

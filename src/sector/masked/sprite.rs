@@ -11,7 +11,7 @@ use crate::map::{LEVEL, MapSector, SpriteView, WallNumber};
 use crate::math::{Fixed, Point, overlap, round_to_pixel, to_f32};
 use crate::palette::Opacity;
 use crate::sector::frame::SectorFrame;
-use crate::sector::pieces::{DrawSeg, Pieces};
+use crate::sector::pieces::{ColumnWindows, DrawSeg, Pieces};
 use crate::sector::texturing::SectorLight;
 
 /// A sprite may be drawn over a slanting wall that is up to this many sprite radii nearer than the sprite.
@@ -35,6 +35,13 @@ pub struct VisSprite {
     pub top: f32,
     pub light: SectorLight,
     pub opacity: Opacity,
+}
+
+/// The memory for the rows that one sprite may use in each of its columns.
+#[derive(Default)]
+pub struct SpriteWindows {
+    tops: Vec<u16>,
+    bottoms: Vec<u16>,
 }
 
 /// Finds the sprites between the outermost rays of some `columns`, as far as their farthest wall. They are sorted from
@@ -134,13 +141,40 @@ impl VisSprite {
         gap > 0.0 && (is_far_behind || is_behind_line(frame, drawseg.wall, self.thing))
     }
 
-    /// Finds the `rows` of each of the sprite's columns that are within the windows of the walls in front of it.
-    pub fn clip(&self, frame: &SectorFrame, pieces: &Pieces, rows: &mut Vec<Range<usize>>) {
-        rows.clear();
-        rows.resize(self.columns.len(), self.rows_in_zone(frame));
+    /// Whether the sprite is behind a wall in any of some `columns`. A wall is nearest at one end or the other.
+    #[inline]
+    pub fn is_ever_behind(&self, frame: &SectorFrame, drawseg: &DrawSeg, columns: &Range<usize>) -> bool {
+        !columns.is_empty()
+            && (self.is_behind(frame, drawseg, columns.start)
+                || self.is_behind(frame, drawseg, columns.end - 1))
+    }
+
+    /// Whether the sprite is in front of a wall in any of some `columns`.
+    #[inline]
+    pub fn is_ever_in_front(&self, frame: &SectorFrame, drawseg: &DrawSeg, columns: &Range<usize>) -> bool {
+        !columns.is_empty()
+            && !(self.is_behind(frame, drawseg, columns.start)
+                && self.is_behind(frame, drawseg, columns.end - 1))
+    }
+
+    /// The rows of each of the sprite's columns that are within the windows of the walls in front of it.
+    pub fn clip<'a>(
+        &self,
+        frame: &SectorFrame,
+        pieces: &Pieces,
+        memory: &'a mut SpriteWindows,
+    ) -> ColumnWindows<'a> {
+        const SPARE_COLUMNS: usize = 16;
+        let SpriteWindows { tops, bottoms } = memory;
+        let rows = self.rows_in_zone(frame);
+        tops.clear();
+        tops.resize(self.columns.len() + SPARE_COLUMNS, rows.start as u16);
+        bottoms.clear();
+        bottoms.resize(self.columns.len() + SPARE_COLUMNS, rows.end as u16);
+
         for drawseg in &pieces.drawsegs {
             let columns = overlap(&self.columns, &drawseg.window.columns);
-            if columns.is_empty() {
+            if !self.is_ever_behind(frame, drawseg, &columns) {
                 continue;
             }
             let (front, back) = drawseg.sectors.sectors(frame.map);
@@ -151,16 +185,17 @@ impl VisSprite {
                 if !self.is_behind(frame, drawseg, x) {
                     continue;
                 }
-                let rows = &mut rows[x - self.columns.start];
+                let index = x - self.columns.start;
                 let window = pieces.rows_at(&drawseg.window, x);
                 if clips_top || window.is_empty() {
-                    rows.start = rows.start.max(window.start);
+                    tops[index] = tops[index].max(window.start as u16);
                 }
                 if clips_bottom || window.is_empty() {
-                    rows.end = rows.end.min(window.end);
+                    bottoms[index] = bottoms[index].min(window.end as u16);
                 }
             }
         }
+        ColumnWindows { columns: self.columns.clone(), tops, bottoms }
     }
 
     /// A floor's edge clips a sprite only if it is a drop with the sprite's feet below it, or a step up above the eye.

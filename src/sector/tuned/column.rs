@@ -1,22 +1,42 @@
 //! The tuned version of `draw_column` and `draw_masked_column`, for columns of one shade.
 //!
-//! A byte shuffle is a table look-up for 32 pixels at once. A short column takes its texels as one table and its row of
-//! the colormap as another, so it has no loop over pixels. A tall column is magnified, so its texels are lit first, and
-//! each 32 pixels then need a single shuffle.
+//! A byte shuffle is a table look-up for a whole vector of pixels. A short column takes its texels as one table and its
+//! row of the colormap as another, so it has no loop over pixels. A tall column is magnified, so its texels are lit
+//! first, and each 32 pixels then need a single shuffle. With AVX-512, the first method is the faster at any length.
 //!
 //! The method for short columns makes the walls of Freedoom's maps 1.8 times as fast at 320x200.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
-use fearless_simd::{i16x16, prelude::*, u8x16, u8x32, u32x8};
+use fearless_simd::{f32x16, i16x16, i32x16, prelude::*, u8x16, u8x32, u32x8};
 use fearless_simd_macros::simd;
 
+use super::block::ColumnBlock;
 use crate::frame::Strip;
-use crate::math::{Rect, overlap};
-use crate::palette::tuned::{Positions, first_lanes, shuffle};
-use crate::palette::{SHADES, Texture};
+use crate::math::set_bits;
+use crate::palette::tuned::{Positions, entries_per_shuffle, first_lanes, shuffle};
+use crate::palette::{Colormap, IDENTITY_COLORMAP, SHADES, Texture};
 use crate::sector::texturing::Column;
+
+/// Past this step, 16 pixels need more than 32 texels.
+const MAX_MAGNIFIED_STEP: u32 = 2 << 16;
+
+/// What the columns of a block are drawn with.
+#[derive(Clone, Copy)]
+pub struct ColumnPaint<'a> {
+    pub texture: &'a Texture,
+    pub colormap: &'a Colormap,
+    /// Whether the texture's holes show what is behind. Such a column must not run past the bottom of its texture.
+    pub is_masked: bool,
+}
+
+impl ColumnPaint<'_> {
+    /// The texel that is not drawn. If there is none, this is a number that no texel has.
+    #[inline(always)]
+    fn hole(&self) -> u8 {
+        if self.is_masked { self.texture.hole.unwrap_or(u8::MAX) } else { u8::MAX }
+    }
+}
 
 /// Draws columns. It caches the last texture column that it lit, because a near wall repeats each one many times.
 pub struct ColumnDrawer {
@@ -39,50 +59,73 @@ impl ColumnDrawer {
         self.cache_key = [0; 2];
     }
 
-    /// [`Self::draw`] for a column with no holes. It is compiled once, for all callers that can afford a call.
+    /// Draws some `lanes` of a block.
     #[simd]
     #[inline(never)]
-    pub fn draw_solid<S: Simd>(&mut self, simd: S, strip: &mut Strip, column: &Column) {
-        self.draw::<S, false>(simd, strip, column.clone());
-    }
+    pub fn draw_columns<S: Simd>(
+        &mut self,
+        simd: S,
+        strip: &mut Strip,
+        block: &ColumnBlock,
+        lanes: u64,
+        paint: &ColumnPaint,
+    ) {
+        let ColumnPaint { texture, colormap, .. } = *paint;
+        let tables = ColumnTables::new(simd, block, texture.height);
+        let hole = paint.hole();
+        let leaves_texels = std::ptr::eq(colormap, &IDENTITY_COLORMAP);
+        let colour_count = texture.colours;
+        let all_texels = &texture.texels[..];
+        let pitch = strip.pitch;
+        let pixels = &mut strip.pixels[(block.left - strip.columns.start) * pitch..];
 
-    /// Chooses the fastest loop for a column. A `MASKED` column must not run past the bottom of its texture.
-    #[inline(always)]
-    pub fn draw<S: Simd, const MASKED: bool>(&mut self, simd: S, strip: &mut Strip, column: Column) {
-        const MAX_SHORT: usize = 128;
-        /// Past this step, 16 pixels need more than 32 texels.
-        const MAX_STEP: u32 = 2 << 16;
-        let pixels = strip.pixels(column.x);
-        let length = column.rows.len();
-        let height = column.texture.height;
-        let first = column.v as usize >> 16;
-        let last = (column.v as usize + column.step as usize * length.saturating_sub(1)) >> 16;
+        for lane in set_bits(lanes & tables.short_lanes) {
+            // This lets the compiler drop the bounds checks.
+            let lane = lane % 16;
+            let start = tables.start[lane] as u32 as usize;
+            let table = all_texels[start..start + 256].first_chunk().expect("textures are padded");
+            let colours = &colormap[block.shade[lane] as usize % SHADES];
+            // These shifts put the number of a row of the table into the top byte.
+            let step = (block.step[lane] as u32) << 8;
+            let mut positions = Positions::new(simd, (tables.v[lane] as u32) << 8, step);
 
-        let is_magnified = column.step < MAX_STEP;
-        let fits_a_table = last < height && last - first < 256;
-        let repeats_by_mask = height.is_power_of_two() && height <= 256;
-        let suits_short = fits_a_table || repeats_by_mask;
-        if is_magnified && length > if suits_short { MAX_SHORT } else { 32 } {
-            self.draw_magnified::<S, MASKED>(simd, pixels, column);
-        } else if fits_a_table {
-            draw_short::<S, MASKED>(simd, pixels, &column, first..last + 1, u8::MAX);
-        } else if repeats_by_mask {
-            draw_short::<S, MASKED>(simd, pixels, &column, 0..height, (height - 1) as u8);
-        } else if MASKED {
-            draw_masked_singly(pixels, column);
-        } else {
-            draw_solid_singly(pixels, column);
+            let mut place = lane * pitch + block.tops[lane] as usize;
+            let end = lane * pitch + block.bottoms[lane] as usize;
+            loop {
+                let rows = positions.top_bytes() & tables.mask[lane] as u8;
+                let texels = shuffle(simd, table, tables.length[lane] as usize, rows);
+                let drawn = if leaves_texels { texels } else { shuffle(simd, colours, colour_count, texels) };
+                let is_drawn = first_lanes(simd, end - place) & texels.simd_ne(hole);
+                let stored = &mut pixels[place..place + S::u8s::LEN];
+                is_drawn.select(drawn, S::u8s::from_slice(simd, stored)).store_slice(stored);
+                place += S::u8s::LEN;
+                if place >= end {
+                    break;
+                }
+                positions.advance(step);
+            }
+        }
+
+        for lane in set_bits(lanes & !tables.short_lanes) {
+            let column = &block.column(lane, texture, colormap);
+            let pixels = &mut pixels[lane * pitch..];
+            if column.step < MAX_MAGNIFIED_STEP && column.rows.len() > 32 {
+                self.draw_magnified(simd, pixels, column, hole);
+            } else {
+                draw_singly(pixels, column, hole);
+            }
         }
     }
 
     /// Neighbouring pixels take neighbouring texels, so one load of 32 texels and one byte shuffle make up to 32 pixels.
-    #[inline(always)]
-    fn draw_magnified<S: Simd, const MASKED: bool>(&mut self, simd: S, pixels: &mut [u8], column: Column) {
+    #[simd]
+    #[inline(never)]
+    fn draw_magnified<S: Simd>(&mut self, simd: S, pixels: &mut [u8], column: &Column, hole: u8) {
         let unlit = column.texture.column(column.u);
-        let cache_key = [colormap_row(&column).as_ptr().addr(), unlit.as_ptr().addr()];
+        let cache_key = [colormap_row(column).as_ptr().addr(), unlit.as_ptr().addr()];
         if cache_key != self.cache_key {
             self.cache_key = cache_key;
-            self.light(simd, &column);
+            self.light(simd, column);
         }
 
         // Lane `i` is `i * step` ahead. That is the whole part of the product, plus one if the fractions carry.
@@ -107,7 +150,6 @@ impl ColumnDrawer {
         }
         // A near wall needs only 16 texels, and a shuffle within 16 bytes is the cheaper kind.
         let needs_only_16 = column.step < (15 << 16) / 31;
-        let hole = hole_of(&column);
 
         // The last block runs past the column's end, so the pixels there are put back afterwards.
         let end = column.rows.end;
@@ -128,7 +170,7 @@ impl ColumnDrawer {
             } else {
                 u8x32::from_slice(simd, lit).swizzle_dyn(indices)
             };
-            if MASKED {
+            if hole != u8::MAX {
                 let texels = u8x32::from_slice(simd, &unlit[first..][..32]).swizzle_dyn(indices);
                 let is_drawn = texels.simd_ne(hole) & is_valid;
                 colours = is_drawn.select(colours, u8x32::from_slice(simd, block));
@@ -149,10 +191,10 @@ impl ColumnDrawer {
         let texture = column.texture;
         let height = texture.height;
         let colours = colormap_row(column);
-        let (texel_blocks, _) = texture.column(column.u).as_chunks::<32>();
-        let (lit_blocks, _) = self.lit.as_chunks_mut::<32>();
-        for (texels, lit) in texel_blocks[..height.div_ceil(32)].iter().zip(lit_blocks) {
-            shuffle(colours, texture.colours, u8x32::from_slice(simd, texels)).store_slice(lit);
+        let texel_blocks = texture.column(column.u).chunks_exact(S::u8s::LEN);
+        let lit_blocks = self.lit.chunks_exact_mut(S::u8s::LEN);
+        for (texels, lit) in texel_blocks.zip(lit_blocks).take(height.div_ceil(S::u8s::LEN)) {
+            shuffle(simd, colours, texture.colours, S::u8s::from_slice(simd, texels)).store_slice(lit);
         }
         if height >= 32 {
             self.lit.copy_within(..32, height);
@@ -164,56 +206,50 @@ impl ColumnDrawer {
     }
 }
 
-/// Draws a column of a sprite or a masked wall. It stores `inv_depth` only within `depth_rect`.
-#[simd]
-#[inline(never)]
-pub fn draw_masked_column<S: Simd>(
-    simd: S,
-    drawer: &mut ColumnDrawer,
-    strip: &mut Strip,
-    column: &Column,
-    inv_depth: f32,
-    depth_rect: &Rect,
-) {
-    let rows = overlap(&column.rows, &depth_rect.rows);
-    if depth_rect.columns.contains(&column.x) && !rows.is_empty() {
-        let texels = texels_of(column);
-        let hole = hole_of(column);
-        let mut v = column.v + column.step * (rows.start - column.rows.start) as u32;
-        let (_, z_buffer) = strip.column(column.x);
-        for stored in &mut z_buffer[rows] {
-            *stored = if texels[(v >> 16) as usize] == hole { *stored } else { inv_depth };
-            v += column.step;
-        }
-    }
-    drawer.draw::<S, true>(simd, strip, column.clone());
+/// For each lane of a block, the part of the texture that its column shows, as a table of up to 256 texels.
+struct ColumnTables {
+    /// Where the table starts among the texture's texels.
+    start: [i32; 16],
+    length: [i32; 16],
+    /// The column's `v`, counted from the start of the table.
+    v: [i32; 16],
+    /// A row's number is ANDed with this, so that the table repeats.
+    mask: [i32; 16],
+    /// A bit for each lane that has such a table, and is drawn fastest from it.
+    short_lanes: u64,
 }
 
-/// Draws the texels of a sprite's or a masked wall's column, holes included. It stores `inv_depth` only within `depth_rect`.
-#[simd]
-#[inline(never)]
-pub fn draw_texel_column<S: Simd>(
-    simd: S,
-    drawer: &mut ColumnDrawer,
-    strip: &mut Strip,
-    column: &Column,
-    inv_depth: f32,
-    depth_rect: &Rect,
-) {
-    drawer.draw_solid(simd, strip, column);
-    let rows = overlap(&column.rows, &depth_rect.rows);
-    if depth_rect.columns.contains(&column.x) && !rows.is_empty() {
-        let hole = hole_of(column);
-        let (texels, z_buffer) = strip.column(column.x);
-        for (stored, &texel) in z_buffer[rows.clone()].iter_mut().zip(&texels[rows]) {
-            *stored = select_unpredictable(texel == hole, *stored, inv_depth);
+impl ColumnTables {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, block: &ColumnBlock, height: usize) -> Self {
+        /// A magnified column that is longer than this is lit first, unless a shuffle has 64 entries.
+        const MAX_SHORT: i32 = 128;
+        let repeats_by_mask = height.is_power_of_two() && height <= 256;
+        let height = height as i32;
+        let v = i32x16::load_array_ref(simd, &block.v);
+        let step = i32x16::load_array_ref(simd, &block.step);
+        let steps =
+            i32x16::load_array_ref(simd, &block.bottoms) - i32x16::load_array_ref(simd, &block.tops) - 1;
+
+        // A float shows whether the distance fits a table, even if the integer overflows.
+        let distance = step.to_float::<f32x16<S>>() * steps.to_float::<f32x16<S>>();
+        let first = v >> 16;
+        let last = (v + step * steps) >> 16;
+        let fits = distance.simd_lt(254.0 * 65_536.0) & last.simd_lt(height);
+
+        let mut short_lanes = if repeats_by_mask { u64::MAX } else { fits.to_bitmask() };
+        if const { entries_per_shuffle::<S>() < 64 } {
+            short_lanes &= (steps.simd_lt(MAX_SHORT) | step.simd_ge(MAX_MAGNIFIED_STEP as i32)).to_bitmask();
+        }
+        let first_row = first & fits.to_vector();
+        Self {
+            start: *(i32x16::load_array_ref(simd, &block.u) * height + first_row),
+            length: *fits.select(last - first + 1, i32x16::splat(simd, height)),
+            v: *(v - (first_row << 16)),
+            mask: *(fits.to_vector() | (height - 1)),
+            short_lanes,
         }
     }
-}
-
-#[inline(always)]
-fn texels_of<'a>(column: &Column<'a>) -> &'a [u8] {
-    &column.texture.column(column.u)[..column.texture.height]
 }
 
 #[inline(always)]
@@ -221,69 +257,20 @@ fn colormap_row<'a>(column: &Column<'a>) -> &'a [u8; 256] {
     &column.colormap[column.shade % SHADES]
 }
 
-/// The texel that stands for a hole. If the texture has none, this is a number that no texel has.
-#[inline(always)]
-fn hole_of(column: &Column) -> u8 {
-    column.texture.hole.unwrap_or(u8::MAX)
-}
-
-/// Draws a column that shows only the texture's rows `within`, which are at most 256. A row's number is ANDed with `mask`.
-#[inline(always)]
-fn draw_short<S: Simd, const MASKED: bool>(
-    simd: S,
-    pixels: &mut [u8],
-    column: &Column,
-    within: Range<usize>,
-    mask: u8,
-) {
-    let texture = column.texture;
+/// Draws a column a pixel at a time. It does not branch on holes, because that branch would often be mispredicted.
+#[inline(never)]
+fn draw_singly(pixels: &mut [u8], column: &Column, hole: u8) {
+    let texels = &column.texture.column(column.u)[..column.texture.height];
     let colormap_row = colormap_row(column);
-    let table = texture.column(column.u)[within.start..].first_chunk().expect("textures are padded");
-    // These shifts put the number of a row of the table into the top byte.
-    let first = column.v - ((within.start as u32) << 16);
-    let mut positions = Positions::new(simd, first << 8, column.step << 8);
-    let mut y = column.rows.start;
-    while y < column.rows.end {
-        let block = &mut pixels[y..y + 32];
-        let texels = shuffle(table, within.len(), positions.top_bytes() & mask);
-        let colours = shuffle(colormap_row, texture.colours, texels);
-        let mut is_drawn = first_lanes(simd, column.rows.end - y);
-        if MASKED {
-            is_drawn &= texels.simd_ne(hole_of(column));
-        }
-        is_drawn.select(colours, u8x32::from_slice(simd, block)).store_slice(block);
-        positions.advance(column.step << 13);
-        y += 32;
-    }
-}
-
-/// Draws a column with no holes, a pixel at a time.
-#[inline(always)]
-fn draw_solid_singly(pixels: &mut [u8], column: Column) {
-    let texels = texels_of(&column);
-    let colormap_row = colormap_row(&column);
     let height = (texels.len() as u32) << 16;
     let mut v = column.v;
-    for pixel in &mut pixels[column.rows] {
-        *pixel = colormap_row[usize::from(texels[(v >> 16) as usize])];
+    for pixel in &mut pixels[column.rows.clone()] {
+        let texel = texels[(v >> 16) as usize];
+        *pixel = select_unpredictable(texel == hole, *pixel, colormap_row[usize::from(texel)]);
         v += column.step;
         if v >= height {
             v -= height;
         }
-    }
-}
-
-/// Draws a masked column without branching on its holes, because that branch would often be mispredicted.
-#[inline(always)]
-fn draw_masked_singly(pixels: &mut [u8], column: Column) {
-    let texels = texels_of(&column);
-    let colormap_row = colormap_row(&column);
-    let hole = hole_of(&column);
-    let mut v = column.v;
-    for pixel in &mut pixels[column.rows] {
-        let texel = texels[(v >> 16) as usize];
-        *pixel = select_unpredictable(texel == hole, *pixel, colormap_row[usize::from(texel)]);
-        v = v.wrapping_add(column.step);
     }
 }
 
@@ -294,7 +281,7 @@ mod tests {
     use crate::math::tuned::dispatch;
     use crate::sector::plain;
 
-    const PITCH: usize = 288;
+    const PITCH: usize = 320;
 
     /// Draws a solid column and a masked one beside it.
     fn draw(kernels: KernelSet, solid: &Column, masked: &Column) -> [u8; 2 * PITCH] {
@@ -317,8 +304,13 @@ mod tests {
             }
             KernelSet::Tuned(level) => {
                 let drawer = &mut ColumnDrawer::default();
-                dispatch!(level, simd => drawer.draw_solid(simd, strip, solid));
-                dispatch!(level, simd => draw_masked_column(simd, drawer, strip, masked, 0.0, &Rect::default()));
+                for (column, is_masked) in [(solid, false), (masked, true)] {
+                    let block = &mut ColumnBlock::default();
+                    block.set(column);
+                    let paint =
+                        &ColumnPaint { texture: column.texture, colormap: column.colormap, is_masked };
+                    dispatch!(level, simd => drawer.draw_columns(simd, strip, block, block.lanes, paint));
+                }
             }
         }
         pixels
@@ -343,7 +335,7 @@ mod tests {
             let step = steps[random.usize(..4)] % (height << 16);
             let v = random.u32(..height << 16);
             let start = random.usize(..40);
-            let length = random.usize(..200);
+            let length = random.usize(1..200);
             let solid = Column {
                 x: 0,
                 rows: start..start + length,

@@ -1,19 +1,20 @@
 //! The tuned version of `draw_flats` and of `draw_slopes`.
 //!
-//! The pieces are sorted, so that those of one visplane are drawn together.
+//! The pieces are sorted, so that those of one visplane are drawn together. Their spans are set up eight at a time.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, f64x8, i32x8, prelude::*, u32x8, u64x8};
 use fearless_simd_macros::simd;
 
-use super::outline::{SpanExtent, SpanMaker};
-use super::span::{MipSpan, SpanBuffer};
+use super::outline::{SpanExtent, SpanMaker, pack_extent, unpack_extent};
+use super::span::{SpanBlock, SpanBuffer, load_extents};
 use crate::frame::Strip;
+use crate::light::DIMINISHING;
+use crate::palette::SHADES;
 use crate::sector::features::mipmap::FlatMips;
 use crate::sector::features::slope::spans::SpanCutter;
 use crate::sector::frame::SectorFrame;
 use crate::sector::parts::Visplane;
 use crate::sector::pieces::{FlatPiece, Pieces};
-use crate::sector::plain::set_up_span;
 use crate::sector::texturing::FlatTexturing;
 
 /// The working memory for floors and ceilings.
@@ -22,7 +23,7 @@ pub struct FlatDrawer {
     sorter: FlatSorter,
     span_maker: SpanMaker,
     /// One span for each extent of the plane that is being drawn.
-    spans: Vec<MipSpan>,
+    spans: Vec<SpanBlock>,
     /// On a slope, the shorter extents that the plane's own are cut into.
     short_extents: Vec<SpanExtent>,
     buffer: SpanBuffer,
@@ -38,7 +39,7 @@ impl FlatDrawer {
         pieces: &mut Pieces,
         strip: &mut Strip,
     ) {
-        self.span_maker.fit(strip.height);
+        self.span_maker.fit(strip.columns.len(), strip.height);
         self.buffer.fit(strip);
         self.sorter.sort(&mut pieces.flats);
         self.sorter.sort(&mut pieces.slopes);
@@ -49,10 +50,9 @@ impl FlatDrawer {
             if texturing.visplane.plane.is_level() {
                 // Set up every span before drawing any, so that the CPU can pipeline the divisions.
                 let mips = FlatMips::new(frame, &texturing);
-                self.spans.resize(self.spans.len().max(extents.len()), MipSpan::default());
-                for (span, extent) in self.spans.iter_mut().zip(extents) {
-                    span.span = set_up_span(&texturing, extent.y, extent.start);
-                    span.level = mips.level_at(texturing.depth_at(extent.y) as f32) as u16;
+                self.spans.resize(self.spans.len().max(extents.len().div_ceil(8)), SpanBlock::default());
+                for (block, extents) in self.spans.iter_mut().zip(extents.chunks(8)) {
+                    *block = set_up_spans(simd, &texturing, mips, extents);
                 }
             } else {
                 cut_slope(simd, frame, &texturing, extents, &mut self.short_extents, &mut self.spans);
@@ -71,6 +71,47 @@ fn by_visplane(pieces: &Pieces) -> impl Iterator<Item = &[FlatPiece]> {
     pieces.flats.chunk_by(is_same).chain(pieces.slopes.chunk_by(is_same))
 }
 
+/// `set_up_span` for up to eight `extents`, from column 0.
+#[inline(always)]
+fn set_up_spans<S: Simd>(
+    simd: S,
+    texturing: &FlatTexturing,
+    mips: FlatMips,
+    extents: &[SpanExtent],
+) -> SpanBlock {
+    /// The lowest bit of an `f64` of this size is worth 1, so an integer can be put into its bits.
+    const WHOLE: f64 = (1u64 << 52) as f64;
+    let rows = (load_extents(simd, extents) & 0xffff | WHOLE.to_bits()).bitcast::<f64x8<S>>() - WHOLE;
+    let below_horizon = rows + 0.5 - f64::from(texturing.horizon);
+    let depth = (f64x8::splat(simd, texturing.depth_scale.into()) / below_horizon).abs();
+    let depth = depth.simd_lt(1e6).select(depth, f64x8::splat(simd, 1e6));
+
+    // A division gives the same as the table of `span_shade`.
+    let band = round_wrapping_x8(depth.min(2047.0) - 0.499_999).bitcast::<i32x8<S>>() >> 4;
+    let brighter = f32x8::splat(simd, DIMINISHING / 16.0) / (band + 1).to_float::<f32x8<S>>();
+    let shade = i32x8::splat(simd, texturing.base_shade) - brighter.to_int::<i32x8<S>>();
+
+    let mut level = [0; 8];
+    for (level, depth) in level.iter_mut().zip(*depth) {
+        *level = mips.level_at(depth as f32) as u32;
+    }
+    SpanBlock {
+        u: *round_wrapping_x8(depth * texturing.first_ray.x + texturing.eye.x),
+        v: *round_wrapping_x8(depth * texturing.first_ray.y + texturing.eye.y),
+        u_step: *round_wrapping_x8(depth * texturing.ray_step.x),
+        v_step: *round_wrapping_x8(depth * texturing.ray_step.y),
+        shade: *shade.max(0).min(SHADES as i32 - 1).bitcast::<u32x8<S>>(),
+        level,
+    }
+}
+
+/// `round_wrapping` of eight numbers.
+#[inline(always)]
+fn round_wrapping_x8<S: Simd>(values: f64x8<S>) -> u32x8<S> {
+    let (low, high) = (values + (3i64 << 51) as f64).bitcast::<u64x8<S>>().split();
+    low.narrow(high)
+}
+
 /// Cuts the `extents` of a slope into short ones, and sets up the span of each.
 #[simd]
 #[inline(never)]
@@ -80,19 +121,25 @@ fn cut_slope<S: Simd>(
     texturing: &FlatTexturing,
     extents: &[SpanExtent],
     short_extents: &mut Vec<SpanExtent>,
-    spans: &mut Vec<MipSpan>,
+    spans: &mut Vec<SpanBlock>,
 ) {
     let cutter = SpanCutter::new(frame, texturing);
     short_extents.clear();
     spans.clear();
-    for &SpanExtent { y, start, end } in extents {
+    for &extent in extents {
+        let (y, columns) = unpack_extent(extent);
         cutter.cut_row(
-            y.into(),
-            start.into()..end.into(),
+            y,
+            columns,
             #[inline(always)]
             |columns, span, level| {
-                short_extents.push(SpanExtent { y, start: columns.start as u16, end: columns.end as u16 });
-                spans.push(MipSpan { span, level: level as u16 });
+                let index = short_extents.len();
+                if index.is_multiple_of(8) {
+                    spans.push(SpanBlock::default());
+                }
+                let at_column_0 = span.advanced((columns.start as u32).wrapping_neg());
+                spans[index / 8].set(index % 8, at_column_0, level);
+                short_extents.push(pack_extent(y, columns));
             },
         );
     }

@@ -2,14 +2,16 @@
 //!
 //! | Module | Replaces | By |
 //! | --- | --- | --- |
-//! | [`walk`] | `walk`, `clip` | Taking whole runs of columns through the portals, and cutting eight windows at once |
+//! | [`walk`] | `walk`, `clip` | Taking whole runs of columns through the portals, and cutting sixteen windows at once |
 //! | [`flats`], [`outline`] | `draw_flats`, `rows_of` | Making spans from the edges of each visplane, as Doom does |
 //! | [`span`] | `draw_span` | Drawing into rows with SIMD, and transposing those afterwards |
-//! | [`walls`] | `draw_walls`, `draw_sky` | Setting up eight columns at once |
-//! | [`column`](mod@column) | `draw_column` | Looking up 32 texels, and their colours, with byte shuffles |
+//! | [`walls`] | `draw_walls`, `draw_sky` | Going through each piece in blocks of sixteen columns |
+//! | [`block`] | `wall_column` | Setting up a block's columns at once, for walls and for sprites |
+//! | [`column`](mod@column) | `draw_column` | Looking up a vector of texels, and their colours, with byte shuffles |
 //! | [`lights`] | `light_area` | Lighting tiles of 16x16 pixels, each by only the lights that reach it |
 //! | [`depth`] | Storing each pixel's depth | Filling in the z-buffer afterwards, only where props need it |
 
+mod block;
 mod column;
 mod depth;
 mod flats;
@@ -19,7 +21,6 @@ mod span;
 mod walk;
 mod walls;
 
-pub use column::{ColumnDrawer, draw_masked_column, draw_texel_column};
 pub use depth::store_depth;
 pub use flats::FlatDrawer;
 pub use lights::LightDrawer;

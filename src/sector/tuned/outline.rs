@@ -1,47 +1,48 @@
 //! The tuned version of `rows_of`.
 //!
-//! The walk gives a visplane as columns. From one column to the next, a span ends in each row that is no longer covered,
-//! and one starts in each row that is newly covered. So the cost of making spans is proportional to the plane's outline.
-//! Doom's counterpart is `R_MakeSpans`.
+//! The walk gives a visplane as columns, each with a top and a bottom row. Comparing one row's number with those gives
+//! a bit for each column that covers it, and a span starts or ends wherever two neighbouring bits differ. Only the rows
+//! that an edge passes through are looked at, so the cost is proportional to the plane's outline. Doom's counterpart is
+//! `R_MakeSpans`.
 
-use std::hint::select_unpredictable;
+use std::ops::Range;
 
-use fearless_simd::{prelude::*, u16x16};
+use fearless_simd::{i16x32, prelude::*};
 
 use crate::math::set_bits;
 use crate::sector::pieces::{FlatPiece, Pieces};
 
+/// How many columns are compared at once. The first of them is the last of the band before.
+const BAND_WIDTH: usize = 64;
+
+/// The top of a column that the plane is not in. Its bottom is 0.
+const NO_TOP: u16 = i16::MAX as u16;
+
 /// A part of row `y`, from column `start` up to `end`.
-#[derive(Clone, Copy, Default)]
-pub struct SpanExtent {
-    pub y: u16,
-    pub start: u16,
-    pub end: u16,
+///
+/// The three are packed into one word, from the low bits up, so that one vector can load eight extents.
+pub type SpanExtent = u64;
+
+#[inline(always)]
+pub fn pack_extent(y: usize, columns: Range<usize>) -> SpanExtent {
+    (columns.end as u64) << 32 | (columns.start as u64) << 16 | y as u64
 }
 
-/// The rows that a plane covers in one column, from `top` up to `bottom`.
-#[derive(Clone, Copy, Default)]
-struct ColumnExtent {
-    top: u16,
-    bottom: u16,
-}
-
-impl ColumnExtent {
-    const EMPTY: Self = Self { top: 0, bottom: 0 };
-
-    /// The rows that are not in `other`: those above it, and those below it.
-    #[inline(always)]
-    fn without(self, other: Self) -> [Self; 2] {
-        let above = Self { top: self.top, bottom: self.bottom.min(other.top) };
-        let below = Self { top: self.top.max(other.bottom), bottom: self.bottom };
-        [above, below]
-    }
+/// The row and the columns of an extent.
+#[inline(always)]
+pub fn unpack_extent(extent: SpanExtent) -> (usize, Range<usize>) {
+    let field = |shift: u32| usize::from((extent >> shift) as u16);
+    (field(0), field(16)..field(32))
 }
 
 /// Turns the columns of a plane into runs of rows.
 #[derive(Default)]
 pub struct SpanMaker {
-    /// For each row, the column at which its unfinished span began. The last entry takes the writes that are not wanted.
+    /// The first row in each column of some neighbouring pieces. Empty columns come before and after those.
+    tops: Vec<u16>,
+    /// The row after the last in each of the same columns.
+    bottoms: Vec<u16>,
+    /// For each row, the column at which its unfinished span began.
     starts: Vec<u16>,
     /// Only the first `count` of these are in use.
     extents: Vec<SpanExtent>,
@@ -49,82 +50,96 @@ pub struct SpanMaker {
 }
 
 impl SpanMaker {
-    /// Makes room for a strip of this height.
-    pub fn fit(&mut self, height: usize) {
-        self.starts.resize(height + 2, 0);
+    /// Makes room for a strip of this size.
+    pub fn fit(&mut self, width: usize, height: usize) {
+        let columns = self.tops.len().max(1 + width + BAND_WIDTH);
+        self.tops.resize(columns, NO_TOP);
+        self.bottoms.resize(columns, 0);
+        self.starts.resize(height, 0);
     }
 
     /// The spans of some `flats`, which have one visplane and are in order from left to right.
     #[inline(always)]
     pub fn make_spans<S: Simd>(&mut self, simd: S, pieces: &Pieces, flats: &[FlatPiece]) -> &[SpanExtent] {
-        let all_rows = pieces.clip_rows.as_flattened();
-        let mut last_column = ColumnExtent::EMPTY;
-        let mut end = 0;
         self.count = 0;
-        for FlatPiece { area, .. } in flats {
-            // Spans continue from one piece of a plane into the piece beside it, and into no other.
-            if end != area.columns.start {
-                self.move_to(end, last_column, ColumnExtent::EMPTY);
-                last_column = ColumnExtent::EMPTY;
+        // Spans continue from one piece of a plane into the piece beside it, and into no other.
+        for neighbours in flats.chunk_by(|a, b| a.area.columns.end == b.area.columns.start) {
+            let width = self.join(pieces, neighbours);
+            let left = neighbours[0].area.columns.start;
+            for first in (0..=width).step_by(BAND_WIDTH - 1) {
+                self.add_band(simd, first, left + first);
             }
-            let tops = pieces.tops(area);
-            let bottoms = pieces.bottoms(area);
-            let width = tops.len();
-            self.move_to(area.columns.start, last_column, ColumnExtent { top: tops[0], bottom: bottoms[0] });
-
-            // Most columns are the same as the one before, and are skipped sixteen at a time.
-            for first in (1..width).step_by(16) {
-                // These start one column before `first`.
-                let tops = &all_rows[8 * area.top + first - 1..][..17];
-                let bottoms = &all_rows[8 * area.bottom + first - 1..][..17];
-                let top_moves =
-                    u16x16::from_slice(simd, &tops[..16]).simd_ne(u16x16::from_slice(simd, &tops[1..]));
-                let bottom_moves =
-                    u16x16::from_slice(simd, &bottoms[..16]).simd_ne(u16x16::from_slice(simd, &bottoms[1..]));
-                let lanes_in_area = 0xffff >> (first + 16).saturating_sub(width);
-                for lane in set_bits((top_moves | bottom_moves).to_bitmask() & lanes_in_area) {
-                    // This lets the compiler drop the bounds checks.
-                    let lane = lane % 16;
-                    let before = ColumnExtent { top: tops[lane], bottom: bottoms[lane] };
-                    let now = ColumnExtent { top: tops[lane + 1], bottom: bottoms[lane + 1] };
-                    self.move_to(area.columns.start + first + lane, before, now);
-                }
-            }
-            last_column = ColumnExtent { top: tops[width - 1], bottom: bottoms[width - 1] };
-            end = area.columns.end;
         }
-        self.move_to(end, last_column, ColumnExtent::EMPTY);
         &self.extents[..self.count]
     }
 
-    /// Moves on to column `x`, given the plane's rows in the column before and in this one.
-    ///
-    /// An edge usually moves by one row or by none. So the first row of each change is handled without a branch.
+    /// Copies the rows of some `neighbours` side by side, and returns how many columns they have.
     #[inline(always)]
-    fn move_to(&mut self, x: usize, before: ColumnExtent, now: ColumnExtent) {
-        let most_needed = self.count + self.starts.len();
-        if self.extents.len() < most_needed {
-            self.extents.resize(2 * most_needed, SpanExtent::default());
-        }
-        let starts = &mut self.starts[..];
-        let extents = &mut self.extents[..];
-        let x = x as u16;
-        let mut count = self.count;
-        for ColumnExtent { top, bottom } in before.without(now) {
-            extents[count] = SpanExtent { y: top, start: starts[usize::from(top)], end: x };
-            count += usize::from(top < bottom);
-            for y in top + 1..bottom {
-                extents[count] = SpanExtent { y, start: starts[usize::from(y)], end: x };
-                count += 1;
+    fn join(&mut self, pieces: &Pieces, neighbours: &[FlatPiece]) -> usize {
+        /// Columns are copied this many at a time. The next piece overwrites those that are too many.
+        const STRIDE: usize = 32;
+        let mut end = 1;
+        for FlatPiece { area, .. } in neighbours {
+            for index in (0..area.columns.len()).step_by(STRIDE) {
+                let rows_of = |list: usize| &pieces.clip_rows[list + index..][..STRIDE];
+                self.tops[end + index..][..STRIDE].copy_from_slice(rows_of(area.top));
+                self.bottoms[end + index..][..STRIDE].copy_from_slice(rows_of(area.bottom));
             }
+            end += area.columns.len();
         }
-        for ColumnExtent { top, bottom } in now.without(before) {
-            let unwanted = starts.len() - 1;
-            starts[select_unpredictable(top < bottom, top.into(), unwanted)] = x;
-            if top + 1 < bottom {
-                starts[top.into()..bottom.into()].fill(x);
+        self.tops[end..][..BAND_WIDTH].fill(NO_TOP);
+        self.bottoms[end..][..BAND_WIDTH].fill(0);
+        end - 1
+    }
+
+    /// Starts and ends the spans in the band from entry `first` of the joined rows. Its second column is column `x`.
+    #[inline(always)]
+    fn add_band<S: Simd>(&mut self, simd: S, first: usize, x: usize) {
+        let [left_tops, left_bottoms] = self.load_columns(simd, first);
+        let [right_tops, right_bottoms] = self.load_columns(simd, first + BAND_WIDTH / 2);
+        let top = left_tops.min(right_tops).reduce_min();
+        let bottom = left_bottoms.max(right_bottoms).reduce_max();
+        // No edge passes through the rows from the lowest top to the highest bottom.
+        let full_from = left_tops.max(right_tops).reduce_max().min(bottom);
+        let full_to = left_bottoms.min(right_bottoms).reduce_min().max(full_from);
+
+        let starts = &mut self.starts[..];
+        let mut count = self.count;
+        for rows in [top..full_from, full_to..bottom] {
+            for y in rows {
+                if self.extents.len() < count + BAND_WIDTH {
+                    grow(&mut self.extents);
+                }
+                let in_left = (left_tops.simd_le(y) & left_bottoms.simd_gt(y)).to_bitmask();
+                let in_right = (right_tops.simd_le(y) & right_bottoms.simd_gt(y)).to_bitmask();
+                let is_covered = in_left | in_right << 32;
+                let changes = (is_covered ^ is_covered >> 1) & u64::MAX >> 1;
+
+                // Each change is written down as the end of a span, but is counted only if it is one.
+                let extents = &mut self.extents[..];
+                let start = &mut starts[y as usize];
+                for lane in set_bits(changes) {
+                    extents[count] = pack_extent(y as usize, usize::from(*start)..x + lane);
+                    count += (is_covered >> lane & 1) as usize;
+                    *start = (x + lane) as u16;
+                }
             }
         }
         self.count = count;
     }
+
+    /// The tops and the bottoms of half a band. Rows are under 2¹⁵, so they can be compared as signed numbers, which all
+    /// SIMD instruction sets can do.
+    #[inline(always)]
+    fn load_columns<S: Simd>(&self, simd: S, first: usize) -> [i16x32<S>; 2] {
+        let tops = i16x32::from_slice(simd, bytemuck::cast_slice(&self.tops[first..][..32]));
+        let bottoms = i16x32::from_slice(simd, bytemuck::cast_slice(&self.bottoms[first..][..32]));
+        let has_rows = tops.simd_lt(bottoms);
+        [has_rows.select(tops, i16x32::splat(simd, NO_TOP as i16)), bottoms & has_rows.to_vector()]
+    }
+}
+
+#[cold]
+fn grow(extents: &mut Vec<SpanExtent>) {
+    extents.resize(2 * (extents.len() + BAND_WIDTH), 0);
 }

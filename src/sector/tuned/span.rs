@@ -3,60 +3,127 @@
 //! A strip is stored in columns, so a span's pixels lie far apart in it. Spans are therefore drawn into a buffer of
 //! rows, and the buffer is transposed into the strip afterwards.
 //!
-//! Most of a floor is magnified, so that several neighbouring pixels lie within a 4x4 patch of texels. One load and one
-//! byte shuffle then serve them all. Only the far rows look up their texels one by one.
+//! On most of a floor, several neighbouring pixels lie within a small square **patch** of texels. One load and one byte
+//! shuffle then serve them all. A patch is 4x4 texels, or 8x8 with AVX-512. Only the far rows look up their texels one
+//! by one.
 //!
-//! Patches make the flats of Freedoom's maps 1.9 times as fast at 1920x1080.
+//! Patches of 4x4 make the flats of Freedoom's maps 1.9 times as fast at 1920x1080.
 
+use std::hint::black_box;
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u32x8, u64x2};
+use fearless_simd::{i32x8, prelude::*, u8x16, u8x32, u32x8, u64x2, u64x8};
 use fearless_simd_macros::simd;
 
-use super::outline::SpanExtent;
+use super::outline::{SpanExtent, unpack_extent};
 use crate::frame::tuned::interleave_four;
 use crate::frame::{Strip, TILE};
-use crate::palette::tuned::{ByteTable, Positions, first_lanes, shuffle};
+use crate::palette::tuned::{ByteTable, Positions, entries_per_shuffle, first_lanes, shuffle, shuffle_once};
 use crate::palette::{IDENTITY_COLORMAP, Palette, SHADES, Texture};
 use crate::sector::frame::SectorFrame;
 use crate::sector::texturing::{FlatTexturing, Span};
 
 /// How many pixels past a span's end its loops may write. They leave those as they were.
-const OVERRUN: usize = 32;
+const OVERRUN: usize = 64;
 
-/// A span, and the mip level that it is drawn from.
+/// The fields of eight [`Span`]s that start at column 0, and the mip levels that they are drawn from.
 #[derive(Clone, Copy, Default)]
-pub struct MipSpan {
-    pub span: Span,
-    pub level: u16,
+pub struct SpanBlock {
+    pub u: [u32; 8],
+    pub v: [u32; 8],
+    pub u_step: [u32; 8],
+    pub v_step: [u32; 8],
+    pub shade: [u32; 8],
+    pub level: [u32; 8],
+}
+
+impl SpanBlock {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, span: Span, level: usize) {
+        self.u[lane] = span.u;
+        self.v[lane] = span.v;
+        self.u_step[lane] = span.u_step;
+        self.v_step[lane] = span.v_step;
+        self.shade[lane] = span.shade.into();
+        self.level[lane] = level as u32;
+    }
+}
+
+/// Up to eight extents. Any lanes that are left over get the last one.
+#[inline(always)]
+pub fn load_extents<S: Simd>(simd: S, extents: &[SpanExtent]) -> u64x8<S> {
+    match extents.first_chunk() {
+        Some(eight) => u64x8::load_array_ref(simd, eight),
+        None => u64x8::from_fn(simd, |lane| extents[lane.min(extents.len() - 1)]),
+    }
+}
+
+/// Where eight spans are drawn, and by which loop.
+struct SpanPlaces {
+    /// Where each span starts in the buffer of rows.
+    place: [u32; 8],
+    length: [u32; 8],
+    /// The position of its first pixel in texture space.
+    u: [u32; 8],
+    v: [u32; 8],
+    /// The greater of its two steps, in texels of its mip level, in Q16.16. It is huge if the span is too short for patches.
+    step: [u32; 8],
+}
+
+impl SpanPlaces {
+    #[inline(always)]
+    fn new<S: Simd>(
+        simd: S,
+        buffer: &SpanBuffer,
+        texture: &Texture,
+        extents: &[SpanExtent],
+        spans: &SpanBlock,
+    ) -> Self {
+        const MAX_SHORT: u32 = 8;
+        let (low, high) = load_extents(simd, extents).split();
+        let y_and_start = low.narrow(high);
+        let start = y_and_start >> 16;
+        let length = (low >> 32).narrow(high >> 32) - start;
+        let place =
+            (y_and_start & 0xffff) * (buffer.pitch * TILE) as u32 + start - buffer.first_column as u32;
+
+        let u_step = u32x8::load_array_ref(simd, &spans.u_step);
+        let v_step = u32x8::load_array_ref(simd, &spans.v_step);
+        let across = u_step.bitcast::<i32x8<S>>().unsigned_abs() >> (16 - texture.width.ilog2());
+        let down = v_step.bitcast::<i32x8<S>>().unsigned_abs() >> (16 - texture.height.ilog2());
+        let step = across.max(down) >> u32x8::load_array_ref(simd, &spans.level).min(31);
+        Self {
+            place: *place,
+            length: *length,
+            u: *(u_step * start + u32x8::load_array_ref(simd, &spans.u)),
+            v: *(v_step * start + u32x8::load_array_ref(simd, &spans.v)),
+            step: *(step | length.simd_le(MAX_SHORT).to_vector().bitcast::<u32x8<S>>()),
+        }
+    }
+}
+
+/// The side of a patch, which has as many texels as one shuffle can look up.
+const fn patch_side<S: Simd>() -> usize {
+    entries_per_shuffle::<S>().isqrt()
 }
 
 /// One mip level of a flat's texture.
 struct SpanTexture<'a> {
-    level: u16,
+    level: u32,
     texture: &'a Texture,
-    patches: Option<&'a [[u8; 4]]>,
-    /// Three texels across, in texture space. Pixels that are no further apart than this share a patch.
-    u_limit: u64,
-    /// Three texels down, likewise.
-    v_limit: u64,
+    /// The texture's patches. It is empty if there are none.
+    patches: &'a [u8],
+    /// The base-2 logarithms of the texture's width and height.
+    u_bits: u32,
+    v_bits: u32,
 }
 
 impl<'a> SpanTexture<'a> {
-    #[inline(always)]
-    fn new(full: &'a Texture, level: u16, palette: &Palette) -> Self {
-        let texture = full.level(level.into(), palette);
-        let u_limit = 3 << 32 >> texture.width.ilog2();
-        let v_limit = 3 << 32 >> texture.height.ilog2();
-        Self { level, texture, patches: texture.patches(), u_limit, v_limit }
-    }
-
-    /// Whether any `count` neighbouring pixels of a span are within one patch.
-    #[inline(always)]
-    fn fits_a_patch(&self, span: &Span, count: u64) -> bool {
-        let u_step = u64::from(span.u_step.cast_signed().unsigned_abs());
-        let v_step = u64::from(span.v_step.cast_signed().unsigned_abs());
-        u_step * (count - 1) <= self.u_limit && v_step * (count - 1) <= self.v_limit
+    #[inline(never)]
+    fn new(full: &'a Texture, level: u32, patch_side: usize, palette: &Palette) -> Self {
+        let texture = full.level(level as usize, palette);
+        let patches = texture.patches(patch_side).unwrap_or_default();
+        Self { level, texture, patches, u_bits: texture.width.ilog2(), v_bits: texture.height.ilog2() }
     }
 }
 
@@ -93,40 +160,45 @@ impl SpanBuffer {
         frame: &SectorFrame,
         texturing: &FlatTexturing,
         extents: &[SpanExtent],
-        spans: &[MipSpan],
+        spans: &[SpanBlock],
     ) {
         let SectorFrame { palette, is_true_colour, .. } = *frame;
         let colormap = texturing.colormap;
-        let rows = self.rows.as_flattened_mut();
-        let pitch = self.pitch * TILE;
-        let first_column = self.first_column;
-        let mut mip = SpanTexture::new(texturing.texture, 0, palette);
-        for (extent, MipSpan { span, level }) in extents.iter().zip(spans) {
-            if *level != mip.level {
-                mip = SpanTexture::new(texturing.texture, *level, palette);
-            }
-            let y = usize::from(extent.y);
-            let start = usize::from(extent.start) - first_column;
-            let end = usize::from(extent.end) - first_column;
-            let touched = &mut self.touched[y / TILE];
-            *touched = touched.start.min(start)..touched.end.max(end);
-
-            let pixels = &mut rows[y * pitch + start..y * pitch + end + OVERRUN];
-            let colours =
-                if is_true_colour { None } else { Some(&colormap[usize::from(span.shade) % SHADES]) };
-            if let Some(patches) = mip.patches
-                && end - start > 16
-                && mip.fits_a_patch(span, 4)
-            {
-                if mip.fits_a_patch(span, 16) {
-                    draw_by_patches::<S, 1>(simd, pixels, mip.texture, patches, colours, span);
-                } else if mip.fits_a_patch(span, 8) {
-                    draw_by_patches::<S, 2>(simd, pixels, mip.texture, patches, colours, span);
-                } else {
-                    draw_by_patches::<S, 4>(simd, pixels, mip.texture, patches, colours, span);
+        let mut mip = SpanTexture::new(texturing.texture, 0, patch_side::<S>(), palette);
+        for (extents, block) in extents.chunks(8).zip(spans) {
+            let places = &SpanPlaces::new(simd, self, texturing.texture, extents, block);
+            for (lane, &extent) in extents.iter().enumerate() {
+                let lane = lane % 8;
+                if block.level[lane] != mip.level {
+                    mip = SpanTexture::new(texturing.texture, block.level[lane], patch_side::<S>(), palette);
                 }
-            } else {
-                draw_singly(simd, pixels, mip.texture, colours.unwrap_or(&IDENTITY_COLORMAP[0]), span);
+                let (y, columns) = unpack_extent(extent);
+                let touched = &mut self.touched[y / TILE];
+                *touched = touched.start.min(columns.start)..touched.end.max(columns.end);
+
+                let place = places.place[lane] as usize;
+                let end = place + places.length[lane] as usize;
+                let pixels = &mut self.rows.as_flattened_mut()[place..end + OVERRUN];
+                let colours =
+                    if is_true_colour { None } else { Some(&colormap[block.shade[lane] as usize % SHADES]) };
+                let span = &Span {
+                    u: places.u[lane],
+                    v: places.v[lane],
+                    u_step: block.u_step[lane],
+                    v_step: block.v_step[lane],
+                    shade: 0,
+                };
+                let fits_a_patch =
+                    |pixels: u32| places.step[lane] < ((patch_side::<S>() as u32 - 1) << 16) / (pixels - 1);
+                if !fits_a_patch(4) || mip.patches.is_empty() {
+                    draw_singly(simd, pixels, mip.texture, colours.unwrap_or(&IDENTITY_COLORMAP[0]), span);
+                } else if fits_a_patch(16) {
+                    draw_by_patches::<S, 16>(simd, pixels, &mip, colours, span);
+                } else if fits_a_patch(8) {
+                    draw_by_patches::<S, 8>(simd, pixels, &mip, colours, span);
+                } else {
+                    draw_by_patches::<S, 4>(simd, pixels, &mip, colours, span);
+                }
             }
         }
     }
@@ -144,7 +216,9 @@ impl SpanBuffer {
         let bottom = self.touched.iter().rposition(|touched| !touched.is_empty()).unwrap_or(top);
         for (tile_y, touched) in (top..).zip(&self.touched[top..=bottom]) {
             // Two tiles that are side by side are transposed at once, one in each half of the vectors.
-            for pair in touched.start / (2 * TILE)..touched.end.div_ceil(2 * TILE) {
+            let left = touched.start - self.first_column;
+            let right = touched.end.saturating_sub(self.first_column);
+            for pair in left / (2 * TILE)..right.div_ceil(2 * TILE) {
                 let tile_x = 2 * pair;
                 let from = &self.rows[tile_y * TILE * row_pitch + tile_x..][..=(TILE - 1) * row_pitch + 1];
                 let to =
@@ -186,73 +260,104 @@ fn store_columns<S: Simd>(columns: &mut [[u8; TILE]], pitch: usize, first: usize
     }
 }
 
-/// Draws a span, with `PATCHES` patches for each 16 pixels. With no row of `colours`, it leaves the texels.
+/// Draws a span, with a patch for each `PIXELS` pixels. With no row of `colours`, it leaves the texels.
 #[inline(always)]
-fn draw_by_patches<S: Simd, const PATCHES: usize>(
+fn draw_by_patches<S: Simd, const PIXELS: usize>(
     simd: S,
     pixels: &mut [u8],
-    texture: &Texture,
-    patches: &[[u8; 4]],
+    mip: &SpanTexture,
     colours: Option<&[u8; 256]>,
     span: &Span,
 ) {
-    let u_bits = texture.width.trailing_zeros();
-    let v_bits = texture.height.trailing_zeros();
-    let pixels_per_patch = 16 / PATCHES as u32;
+    let SpanTexture { texture, patches, u_bits, v_bits, .. } = *mip;
+    let lanes = S::u8s::LEN;
+    let side = const { patch_side::<S>() as u32 };
+    let side_bits = side.ilog2();
 
-    // These shifts leave the low two bits of a texel's coordinate at the top.
-    let u_step = span.u_step << (u_bits - 2);
-    let v_step = span.v_step << (v_bits - 2);
-    let mut u = Positions::new(simd, span.u << (u_bits - 2), u_step);
-    let mut v = Positions::new(simd, span.v << (v_bits - 2), v_step);
+    // A word of these has the position of every fourth pixel.
+    let fourth_pixels = S::u32s::from_fn(simd, |word| 4 * word as u32);
+    let fourth_u = fourth_pixels * span.u_step + span.u;
+    let fourth_v = fourth_pixels * span.v_step + span.v;
+
+    // These shifts leave a texel's coordinates modulo `side` at the top.
+    let u_step = span.u_step << (u_bits - side_bits);
+    let v_step = span.v_step << (v_bits - side_bits);
+    let mut u = Positions::from_every_fourth(simd, fourth_u << (u_bits - side_bits), u_step);
+    let mut v = Positions::from_every_fourth(simd, fourth_v << (v_bits - side_bits), v_step);
 
     // A patch starts at the least coordinates of its pixels, which are those of the first or of the last.
-    let pixel_with_least = |step: u32| if step.cast_signed() < 0 { pixels_per_patch - 1 } else { 0 };
-    let least_u = pixel_with_least(span.u_step);
-    let least_v = pixel_with_least(span.v_step);
-    let first_pixels = u32x8::from_fn(simd, |patch| patch as u32 * pixels_per_patch);
-    let mut patch_u = (first_pixels + least_u) * span.u_step + span.u;
-    let mut patch_v = (first_pixels + least_v) * span.v_step + span.v;
-    let patch_of_lane = u8x32::from_fn(simd, |lane| (lane % 16 / pixels_per_patch as usize) as u8);
-    let first_lane_of_patch =
-        u8x32::from_fn(simd, |lane| lane as u8 % 16 / pixels_per_patch as u8 * pixels_per_patch as u8);
-    let lane_with_least_v = first_lane_of_patch + least_v as u8;
+    let to_least = |step: u32| step.cast_signed().min(0).cast_unsigned().wrapping_mul(PIXELS as u32 - 1);
+    let mut patch_u = fourth_u + to_least(span.u_step);
+    let mut patch_v = fourth_v + to_least(span.v_step);
+    let least_v = if span.v_step.cast_signed() < 0 { PIXELS as u8 - 1 } else { 0 };
+    let lane_with_least_v = S::u8s::from_fn(simd, |lane| (lane % 16 / PIXELS * PIXELS) as u8) + least_v;
+    let column_length = (texture.height as u32 + side) * side;
+    let colour_count = texture.colours;
 
     let length = pixels.len() - OVERRUN;
     let mut x = 0;
-    while x < length {
+    loop {
         let patch_columns = patch_u >> (32 - u_bits);
         let patch_rows = patch_v >> (32 - v_bits);
-        let starts = (patch_columns * (texture.height as u32 + 4) + patch_rows).to_array();
-        // A texel's index in its patch is 4 times its row there, plus its column modulo 4.
-        let rows = v.top_bytes() >> 4 & 12;
-        let rows_in_patch = (rows - rows.swizzle_dyn_within_blocks(lane_with_least_v)) & 12;
-        let indices = rows_in_patch | u.top_bytes() >> 6;
+        let starts = patch_columns * column_length + (patch_rows << side_bits);
+        // Loading the lanes from memory is faster than taking them out of a register.
+        let starts = black_box(&starts).as_slice();
 
-        let mut texels = indices;
-        for patch in 0..PATCHES {
-            let patch_of_half = |half: usize| {
-                let start = starts[half * PATCHES + patch] as usize;
-                patches[start..start + 4].as_flattened()
-            };
-            let both =
-                u8x16::from_slice(simd, patch_of_half(0)).combine(u8x16::from_slice(simd, patch_of_half(1)));
-            texels =
-                patch_of_lane.simd_eq(patch as u8).select(both.swizzle_dyn_within_blocks(indices), texels);
+        // A texel's index in its patch is `side` times its row there, plus its column modulo `side`.
+        let row_bits = ((side - 1) * side) as u8;
+        let rows = v.top_bytes() >> (8 - 2 * side_bits) & row_bits;
+        let rows_in_patch = (rows - rows.swizzle_dyn_within_blocks(lane_with_least_v)) & row_bits;
+        let indices = rows_in_patch | u.top_bytes() >> (8 - side_bits);
+
+        // The calls are written out, because the compiler would not unroll a loop of sixteen patches.
+        let mut texels = look_up_sixteen::<S, PIXELS>(simd, patches, starts, 0, indices);
+        if const { S::u8s::LEN > 16 } {
+            let second = look_up_sixteen::<S, PIXELS>(simd, patches, starts, 16, indices);
+            texels = first_lanes(simd, 16).select(texels, second);
         }
-        let block = &mut pixels[x..x + 32];
+        if const { S::u8s::LEN > 32 } {
+            let third = look_up_sixteen::<S, PIXELS>(simd, patches, starts, 32, indices);
+            let fourth = look_up_sixteen::<S, PIXELS>(simd, patches, starts, 48, indices);
+            texels = first_lanes(simd, 32).select(texels, first_lanes(simd, 48).select(third, fourth));
+        }
+        let block = &mut pixels[x..x + lanes];
         let drawn = match colours {
-            Some(colours) => shuffle(colours, texture.colours, texels),
+            Some(colours) => shuffle(simd, colours, colour_count, texels),
             None => texels,
         };
-        first_lanes(simd, length - x).select(drawn, u8x32::from_slice(simd, block)).store_slice(block);
+        first_lanes(simd, length - x).select(drawn, S::u8s::from_slice(simd, block)).store_slice(block);
 
-        u.advance(u_step << 5);
-        v.advance(v_step << 5);
-        patch_u += span.u_step << 5;
-        patch_v += span.v_step << 5;
-        x += 32;
+        x += lanes;
+        if x >= length {
+            break;
+        }
+        u.advance(u_step);
+        v.advance(v_step);
+        patch_u += span.u_step.wrapping_mul(lanes as u32);
+        patch_v += span.v_step.wrapping_mul(lanes as u32);
     }
+}
+
+/// The texels of the sixteen lanes from lane `first`. `starts` has the place of a patch for every fourth lane.
+#[inline(always)]
+fn look_up_sixteen<S: Simd, const PIXELS: usize>(
+    simd: S,
+    patches: &[u8],
+    starts: &[u32],
+    first: usize,
+    indices: S::u8s,
+) -> S::u8s {
+    let patch_size = entries_per_shuffle::<S>();
+    let last_start = patches.len().checked_sub(patch_size).expect("there is a patch");
+    let patch_of_lane = S::u8s::from_fn(simd, |lane| (lane % 16 / PIXELS) as u8);
+    let mut texels = indices;
+    for patch in 0..16 / PIXELS {
+        let start = starts[(first + patch * PIXELS) / 4] as usize;
+        assert!(start <= last_start);
+        let of_patch = shuffle_once(simd, &patches[start..start + patch_size], indices);
+        texels = patch_of_lane.simd_eq(patch as u8).select(of_patch, texels);
+    }
+    texels
 }
 
 /// Draws a span of any texture. It writes eight pixels at a time, past the end, and then restores those bytes.

@@ -1,33 +1,29 @@
-//! The tuned version of `draw_walls` and `draw_sky`.
-//!
-//! Most columns are short, so setting one up costs as much as drawing it. Eight are set up at once, which makes the
-//! walls of Freedoom's maps 1.45 times as fast at 320x200.
+//! The tuned version of `draw_walls` and `draw_sky`, and the drawing of masked columns. All go a block of columns at a time.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u16x8};
-use fearless_simd_macros::simd;
-
-use super::column::ColumnDrawer;
+use super::block::{ColumnBlock, ColumnSource};
+use super::column::{ColumnDrawer, ColumnPaint};
 use crate::frame::Strip;
-use crate::light::{DIMINISHING, MAX_DIMINISHING};
-use crate::math::tuned::{LANES, round_to_q16_x8, wrap_x8};
-use crate::math::{set_bits, wrap};
-use crate::palette::SHADES;
+use crate::math::tuned::{SimdLevel, dispatch};
+use crate::math::{Rect, overlap, set_bits, wrap};
 use crate::sector::features::mipmap::{WallMips, at_level};
 use crate::sector::features::subview::Subviews;
 use crate::sector::frame::SectorFrame;
-use crate::sector::pieces::{ColumnRows, Pieces, ScreenArea};
+use crate::sector::masked::surface::{MaskedShape, MaskedSurface};
+use crate::sector::pieces::{ColumnRows, ColumnWindows, Pieces};
 use crate::sector::plain::wall_column;
-use crate::sector::setup::{Along, WallSetup};
 use crate::sector::texturing::{Column, SkyTexturing, WallTexturing};
 
-/// The working memory for walls and sky.
+/// The working memory for walls, sprites and sky.
 #[derive(Default)]
 pub struct WallDrawer {
+    /// The columns that are being drawn.
+    block: ColumnBlock,
     columns: ColumnDrawer,
     /// For each column of the strip, the rows that a subview will cover. It is empty if there is no subview.
-    covered: Vec<Range<usize>>,
+    covered: Vec<Range<u16>>,
 }
 
 impl WallDrawer {
@@ -35,61 +31,176 @@ impl WallDrawer {
     pub fn begin(&mut self, subviews: &Subviews, strip: &Strip) {
         self.columns.invalidate_cache();
         self.covered.clear();
-        for column in &subviews.columns {
+        if !subviews.columns.is_empty() {
             self.covered.resize(strip.columns.len(), 0..0);
-            self.covered[column.x - strip.columns.start] = column.rows.clone();
+        }
+        for column in &subviews.columns {
+            self.covered[column.x - strip.columns.start] = column.rows.start as u16..column.rows.end as u16;
         }
     }
 
     /// Whether subviews will cover all of an area.
     pub fn is_covered(&self, area: ColumnRows, strip: &Strip) -> bool {
-        area.iter()
-            .all(|(x, rows)| rows.is_empty() || self.covered.get(x - strip.columns.start) == Some(&rows))
+        let Some(covered) = self.covered.get(area.left - strip.columns.start..) else { return false };
+        let mut is_covered = !covered.is_empty();
+        for ((&top, &bottom), rows) in area.tops.iter().zip(area.bottoms).zip(covered) {
+            is_covered &= (top >= bottom) | ((top == rows.start) & (bottom == rows.end));
+        }
+        is_covered
     }
 
-    #[simd]
     #[inline(never)]
-    pub fn draw_walls<S: Simd>(&mut self, simd: S, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
-        let has_no_features = !frame.settings.has_mipmaps && self.covered.is_empty();
+    pub fn draw_walls(&mut self, level: SimdLevel, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
         for piece in &pieces.walls {
+            if self.is_covered(pieces.rows_of(&piece.area), strip) {
+                continue;
+            }
             let drawseg = &pieces.drawsegs[piece.drawseg];
+            let setup = &drawseg.setup;
             let texturing =
                 &WallTexturing::on_wall(frame, drawseg.wall, drawseg.sectors, piece.part, piece.texture);
-            let wall = WallColumns { frame, pieces, area: &piece.area, setup: &drawseg.setup, texturing };
-            if has_no_features {
-                wall.for_each(
-                    simd,
-                    #[inline(always)]
-                    |column| self.columns.draw::<_, false>(simd, strip, column),
-                );
-            } else {
-                self.draw_with_features(simd, wall, strip);
+            let paint =
+                ColumnPaint { texture: texturing.texture, colormap: texturing.colormap, is_masked: false };
+            for windows in pieces.windows_of(&piece.area).blocks() {
+                if !self.set_up(level, frame, texturing, ColumnSource::Wall(setup), &windows) {
+                    self.block.set_up_singly(&windows, |x, rows| {
+                        Some(wall_column(frame, setup, texturing, x, rows))
+                    });
+                }
+                if frame.settings.has_mipmaps {
+                    let mips = WallMips::on_wall(frame, texturing, setup);
+                    let mip_level_at = |x| mips.level_at(setup.inv_depth_at(frame.view, x).recip());
+                    self.draw_mipmapped(level, frame, paint, mip_level_at, strip);
+                } else {
+                    self.draw(level, self.block.lanes, &paint, strip);
+                }
             }
         }
     }
 
-    /// Draws a piece that may have mip levels, or columns that a subview covers. It is kept out of line, so that other
-    /// walls pay nothing for those.
-    #[simd]
+    /// Draws up to sixteen columns of a sprite or a masked wall. It stores their depth only within `depth_rect`.
     #[inline(never)]
-    fn draw_with_features<S: Simd>(&mut self, simd: S, wall: WallColumns, strip: &mut Strip) {
-        let WallColumns { frame, setup, texturing, .. } = wall;
-        let mips = WallMips::on_wall(frame, texturing, setup);
-        wall.for_each(
-            simd,
-            #[inline(always)]
-            |column| {
-                if self.covered.get(column.x - strip.columns.start) != Some(&column.rows) {
-                    let depth = setup.inv_depth_at(frame.view, column.x).recip();
-                    self.columns.draw_solid(simd, strip, &at_level(frame, column, mips.level_at(depth)));
-                }
-            },
-        );
+    pub fn draw_masked(
+        &mut self,
+        level: SimdLevel,
+        frame: &SectorFrame,
+        surface: &MaskedSurface,
+        windows: &ColumnWindows,
+        depth_rect: &Rect,
+        strip: &mut Strip,
+    ) {
+        let texturing = &surface.texturing;
+        let source = match &surface.shape {
+            MaskedShape::Sprite { setup, .. } => Some(ColumnSource::Sprite(setup)),
+            MaskedShape::Wall { setup, rises: [0.0, 0.0] } => Some(ColumnSource::MaskedWall(setup)),
+            MaskedShape::Wall { .. } => None,
+        };
+        if !source.is_some_and(|source| self.set_up(level, frame, texturing, source, windows)) {
+            self.block.set_up_singly(windows, |x, rows| surface.column_at(frame, x, rows));
+        }
+
+        let is_masked = !surface.is_true_colour;
+        let paint = ColumnPaint { texture: texturing.texture, colormap: texturing.colormap, is_masked };
+        if frame.settings.has_mipmaps {
+            self.draw_mipmapped(level, frame, paint, |x| surface.mip_level_at(frame, x), strip);
+        } else {
+            self.draw(level, self.block.lanes, &paint, strip);
+        }
+        if !overlap(&windows.columns, &depth_rect.columns).is_empty() {
+            frame.kernels.vectorise(
+                #[inline(always)]
+                || self.store_masked_depth(frame, surface, depth_rect, strip),
+            );
+        }
     }
 
-    #[simd]
+    /// Stores the depth of the masked columns that have just been drawn, except in their holes.
+    #[inline(always)]
+    fn store_masked_depth(
+        &self,
+        frame: &SectorFrame,
+        surface: &MaskedSurface,
+        rect: &Rect,
+        strip: &mut Strip,
+    ) {
+        for (x, all_rows) in self.columns_drawn() {
+            let rows = overlap(&all_rows, &rect.rows);
+            if !rect.columns.contains(&x) || rows.is_empty() {
+                continue;
+            }
+            let texture = surface.texturing.texture.level(surface.mip_level_at(frame, x), frame.palette);
+            let hole = texture.hole.unwrap_or(u8::MAX);
+            let inv_depth = surface.stored_inv_depth_at(frame, x);
+            let (pixels, z_buffer) = strip.column(x);
+            if surface.is_true_colour {
+                for (stored, &texel) in z_buffer[rows.clone()].iter_mut().zip(&pixels[rows]) {
+                    *stored = select_unpredictable(texel == hole, *stored, inv_depth);
+                }
+                continue;
+            }
+            let column = self.block.column(x - self.block.left, texture, surface.texturing.colormap);
+            let texels = texture.column(column.u);
+            let mut v = column.v + column.step * (rows.start - all_rows.start) as u32;
+            for stored in &mut z_buffer[rows] {
+                *stored = select_unpredictable(texels[(v >> 16) as usize] == hole, *stored, inv_depth);
+                v += column.step;
+            }
+        }
+    }
+
+    /// Each column of the last block that had any rows, with those rows.
+    #[inline(always)]
+    pub fn columns_drawn(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        set_bits(self.block.lanes).map(|lane| (self.block.left + lane, self.block.rows(lane)))
+    }
+
+    /// Sets up the block's lanes all at once. Returns `false` if they must be set up singly.
+    fn set_up(
+        &mut self,
+        level: SimdLevel,
+        frame: &SectorFrame,
+        texturing: &WallTexturing,
+        source: ColumnSource,
+        windows: &ColumnWindows,
+    ) -> bool {
+        dispatch!(level, simd => self.block.set_up(simd, frame.view, texturing, source, windows))
+    }
+
+    /// Draws some `lanes` of the block.
+    fn draw(&mut self, level: SimdLevel, lanes: u64, paint: &ColumnPaint, strip: &mut Strip) {
+        dispatch!(level, simd => self.columns.draw_columns(simd, strip, &self.block, lanes, paint));
+    }
+
+    /// Draws each column of the block from the level of the texture that `mip_level_at` gives for its `x`.
+    #[inline(always)]
+    fn draw_mipmapped(
+        &mut self,
+        level: SimdLevel,
+        frame: &SectorFrame,
+        paint: ColumnPaint,
+        mip_level_at: impl Fn(usize) -> usize,
+        strip: &mut Strip,
+    ) {
+        let mip_levels: [u8; 16] = std::array::from_fn(|lane| mip_level_at(self.block.left + lane) as u8);
+        let mut undrawn = self.block.lanes;
+        while undrawn != 0 {
+            let mip_level = mip_levels[undrawn.trailing_zeros() as usize];
+            let mut lanes = 0;
+            for lane in set_bits(undrawn).take_while(|&lane| mip_levels[lane] == mip_level) {
+                lanes |= 1 << lane;
+                if mip_level > 0 {
+                    let column = self.block.column(lane, paint.texture, paint.colormap);
+                    self.block.set(&at_level(frame, column, mip_level.into()));
+                }
+            }
+            let texture = paint.texture.level(mip_level.into(), frame.palette);
+            self.draw(level, lanes, &ColumnPaint { texture, ..paint }, strip);
+            undrawn &= !lanes;
+        }
+    }
+
     #[inline(never)]
-    pub fn draw_sky<S: Simd>(&mut self, simd: S, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
+    pub fn draw_sky(&mut self, level: SimdLevel, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
         for sky in &pieces.skies {
             let texturing = SkyTexturing::new(frame, sky.number);
             let SkyTexturing { texture, colormap, .. } = texturing;
@@ -97,127 +208,25 @@ impl WallDrawer {
             let step = wrap(texturing.step, height) as u32;
             // From this row down, the texture's row grows evenly. The rows above it are drawn one by one.
             let even_from = if texturing.v_at(texturing.top) < 0 { texturing.top + 1 } else { texturing.top };
-            for (x, rows) in pieces.columns(&sky.area) {
-                if rows.is_empty() {
-                    continue;
-                }
-                let u = texturing.u_at(frame, x);
-                let first = even_from.clamp(rows.start, rows.end);
-                for y in rows.start..first {
-                    let texel = texture.column(u)[texturing.row_at(y)];
-                    strip.pixels(x)[y] = colormap[0][usize::from(texel)];
-                }
-                let v = wrap(texturing.v_at(first).max(0), height) as u32;
-                let column = Column { x, rows: first..rows.end, texture, colormap, shade: 0, u, v, step };
-                self.columns.draw_solid(simd, strip, &column);
+            for windows in pieces.windows_of(&sky.area).blocks() {
+                self.block.set_up_singly(&windows, |x, rows| {
+                    let u = texturing.u_at(frame, x);
+                    let first = even_from.clamp(rows.start, rows.end);
+                    for y in rows.start..first {
+                        let texel = texture.column(u)[texturing.row_at(y)];
+                        strip.pixels(x)[y] = colormap[0][usize::from(texel)];
+                    }
+                    let v = wrap(texturing.v_at(first).max(0), height) as u32;
+                    let column = Column { x, rows: first..rows.end, texture, colormap, shade: 0, u, v, step };
+                    if column.rows.is_empty() { None } else { Some(column) }
+                });
+                self.draw(
+                    level,
+                    self.block.lanes,
+                    &ColumnPaint { texture, colormap, is_masked: false },
+                    strip,
+                );
             }
         }
     }
-}
-
-/// The columns of one piece of a wall.
-#[derive(Clone, Copy)]
-struct WallColumns<'a> {
-    frame: &'a SectorFrame<'a>,
-    pieces: &'a Pieces,
-    area: &'a ScreenArea,
-    setup: &'a WallSetup,
-    texturing: &'a WallTexturing<'a>,
-}
-
-/// The fields of eight [`Column`]s.
-#[derive(Default)]
-struct EightColumns {
-    shade: [i32; 8],
-    u: [i32; 8],
-    v: [i32; 8],
-    step: [i32; 8],
-    /// A bit for each lane that is right. The set-up works in 32 bits where the plain one uses 64, so a lane whose
-    /// numbers are too large is wrong.
-    exact_lanes: u64,
-}
-
-impl<'a> WallColumns<'a> {
-    /// Sets up each column that has any rows, and passes it to `draw`.
-    #[inline(always)]
-    fn for_each<S: Simd>(self, simd: S, mut draw: impl FnMut(Column<'a>)) {
-        let Self { frame, pieces, area, setup, texturing } = self;
-        let WallTexturing { texture, colormap, .. } = *texturing;
-        for (block, left) in area.columns.clone().step_by(8).enumerate() {
-            let top_rows = pieces.clip_rows[area.top + block];
-            let bottom_rows = pieces.clip_rows[area.bottom + block];
-            let tops = widened(simd, top_rows);
-            let bottoms = widened(simd, bottom_rows);
-            let lanes_in_area = 0xff >> (left + 8).saturating_sub(area.columns.end);
-            let lanes_with_rows = tops.simd_lt(bottoms).to_bitmask() & lanes_in_area;
-            let eight = self.set_up_eight(left, tops, bottoms);
-            for lane in set_bits(lanes_with_rows) {
-                // This lets the compiler drop the bounds checks.
-                let lane = lane % 8;
-                let x = left + lane;
-                let rows = top_rows[lane].into()..bottom_rows[lane].into();
-                let column = if eight.exact_lanes >> lane & 1 == 1 {
-                    let shade = eight.shade[lane] as usize;
-                    let u = eight.u[lane] as usize;
-                    let v = eight.v[lane] as u32;
-                    let step = eight.step[lane] as u32;
-                    Column { x, rows, texture, colormap, shade, u, v, step }
-                } else {
-                    wall_column(frame, setup, texturing, x, rows)
-                };
-                draw(column);
-            }
-        }
-    }
-
-    /// `wall_column` for the eight columns from `left`.
-    #[inline(always)]
-    fn set_up_eight<S: Simd>(self, left: usize, tops: i32x8<S>, bottoms: i32x8<S>) -> EightColumns {
-        const MAX_TEXELS: f32 = 8192.0;
-        let Self { frame, setup, texturing, .. } = self;
-        let Along::Steady(along_over_depth) = setup.along else { return EightColumns::default() };
-        let simd = tops.simd;
-
-        let columns = i32x8::load_array(simd, LANES) + left as i32;
-        let offsets = columns.to_float::<f32x8<S>>() + (0.5 - frame.view.centre.x);
-        let inv_depth = offsets * setup.inv_depth.step + setup.inv_depth.middle;
-        let inv_depth = inv_depth.max(WallSetup::MIN_INV_DEPTH).min(WallSetup::MAX_INV_DEPTH);
-        let depth = inv_depth.recip();
-        let along = (offsets * along_over_depth.step + along_over_depth.middle) * depth;
-        let along = along.min(setup.length - WallSetup::END_MARGIN).max(0.0);
-
-        let u = (along + texturing.u_offset) * texturing.density.x;
-        let step = depth * texturing.row_step;
-        let v = (tops.to_float::<f32x8<S>>() + 0.5 - texturing.horizon) * step + texturing.eye_row;
-        let lengths = bottoms - tops;
-        let largest = u.abs() + v.abs() + step * lengths.to_float::<f32x8<S>>();
-        let limits = &texturing.limits;
-        let limits_fit = limits.start.abs().max(limits.end.abs()) < 1 << 30;
-        let exact_lanes = if limits_fit { largest.simd_lt(MAX_TEXELS).to_bitmask() } else { 0 };
-
-        let step = round_to_q16_x8(step);
-        let greatest_v = i32x8::splat(simd, (limits.end - 1) as i32) - step * (lengths - 1);
-        let v = round_to_q16_x8(v).min(greatest_v).max(limits.start as i32);
-        let height = (texturing.texture.height as i32) << 16;
-        EightColumns {
-            shade: *column_shade_x8(texturing.light.base_shade, inv_depth),
-            u: *wrap_x8(round_to_q16_x8(u) >> 16, texturing.texture.width as i32),
-            v: *wrap_x8(v, height),
-            step: *wrap_x8(step, height),
-            exact_lanes,
-        }
-    }
-}
-
-/// `column_shade` for eight columns.
-#[inline(always)]
-fn column_shade_x8<S: Simd>(base_shade: i32, inv_depth: f32x8<S>) -> i32x8<S> {
-    let brighter = round_to_q16_x8((inv_depth * DIMINISHING).min(MAX_DIMINISHING)) >> 16;
-    (i32x8::splat(inv_depth.simd, base_shade) - brighter).max(0).min(SHADES as i32 - 1)
-}
-
-#[inline(always)]
-fn widened<S: Simd>(simd: S, rows: [u16; 8]) -> i32x8<S> {
-    let (low, high) = u16x8::load_array(simd, rows).widen();
-    low.combine(high).bitcast()
 }
