@@ -1,7 +1,7 @@
 //! Reading JSON into structs, as leniently as JavaScript does. Most glTF files are tried only in a browser.
 //!
-//! `serde_json` checks the syntax, and splits each object or list into the texts of its values. Only the values that a
-//! struct names are looked at further. `serde_json`'s own deserialiser would refuse each of these:
+//! `serde_json` checks the syntax, and then each object or list is split into the texts of its values. Only the values that
+//! a struct names are looked at further. `serde_json`'s own deserialiser would refuse each of these:
 //!
 //! | JSON | Meaning here |
 //! | --- | --- |
@@ -17,14 +17,18 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
 
+use super::split::JsonParts;
 use crate::load::bytes::Cause;
 use crate::load::error::excerpt;
 
 /// Reads a whole text, which is an object. An error says where the fault is, as in `nodes[1].mesh`, and gives its line and column.
 pub fn from_text<T: DeserializeOwned>(text: &str) -> Result<T, Cause> {
-    T::deserialize(JsonValue(text)).map_err(|error| error.describe(text))
+    let root = JsonValue(text.trim_ascii());
+    if root.0.starts_with('{') {
+        serde_json::from_str::<de::IgnoredAny>(text).map_err(|error| error.to_string())?;
+    }
+    T::deserialize(root).map_err(|error| error.describe(text))
 }
 
 #[derive(Debug)]
@@ -68,7 +72,7 @@ impl Display for JsonError {
 
 impl std::error::Error for JsonError {}
 
-/// The text of one value. The syntax of all the others is checked when the root is split into its members.
+/// The text of one value. Its syntax is valid, unless it is a root that is not an object.
 #[derive(Clone, Copy)]
 struct JsonValue<'a>(&'a str);
 
@@ -89,6 +93,9 @@ impl<'a> JsonValue<'a> {
 
     /// A number that is too large becomes the greatest, which is the index of no item and the code of nothing.
     fn whole_number(self, greatest: u64) -> Result<u64, JsonError> {
+        if let Ok(number) = self.0.parse() {
+            return Ok(greatest.min(number));
+        }
         match self.number() {
             Ok(number) if number >= 0.0 && number == number.trunc() => Ok(greatest.min(number as u64)),
             _ => Err(self.is_not("a whole number from 0 up")),
@@ -108,18 +115,29 @@ impl<'a> JsonValue<'a> {
     }
 
     fn items(self) -> Result<JsonItems<'a>, JsonError> {
-        let items = serde_json::from_str(self.0).map_err(|_| self.is_not("a list"))?;
-        Ok(JsonItems { items, next: 0 })
+        if !self.0.starts_with('[') {
+            return Err(self.is_not("a list"));
+        }
+        Ok(JsonItems { items: JsonParts::new(self.0), next: 0 })
     }
 
     /// The members of an object that are not null. If `keys` are given, only the last member with each is kept.
     fn members(self, keys: Option<&[&str]>) -> Result<JsonMembers<'a>, JsonError> {
-        if !self.0.trim_ascii_start().starts_with('{') {
+        if !self.0.starts_with('{') {
             return Err(self.is_not("an object"));
         }
-        let mut parser = serde_json::Deserializer::from_str(self.0);
-        let mut members = parser.deserialize_map(MemberFilter { keys }).map_err(de::Error::custom)?;
-        parser.end().map_err(de::Error::custom)?;
+        let mut members: Vec<JsonMember> = Vec::new();
+        let mut parts = JsonParts::new(self.0);
+        while let (Some(key), Some(value)) = (parts.next(), parts.next()) {
+            let key = JsonValue(key).string()?;
+            if let Some(keys) = keys {
+                if !keys.contains(&&*key) {
+                    continue;
+                }
+                members.retain(|earlier| earlier.key != key);
+            }
+            members.push(JsonMember { key, value: JsonValue(value) });
+        }
         members.retain(|member| member.value.0 != "null");
         Ok(JsonMembers { members, next: 0 })
     }
@@ -140,37 +158,10 @@ impl Visitor<'_> for LossyString {
     }
 }
 
-/// Collects the members of an object, for [`JsonValue::members`].
-struct MemberFilter<'k> {
-    keys: Option<&'k [&'k str]>,
-}
-
-impl<'a> Visitor<'a> for MemberFilter<'_> {
-    type Value = Vec<JsonMember<'a>>;
-
-    fn expecting(&self, formatter: &mut Formatter) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
-        let mut members: Vec<JsonMember> = Vec::new();
-        while let Some((key, value)) = object.next_entry::<&RawValue, &RawValue>()? {
-            let key = JsonValue(key.get()).string().map_err(de::Error::custom)?;
-            if let Some(keys) = self.keys {
-                if !keys.contains(&&*key) {
-                    continue;
-                }
-                members.retain(|earlier| earlier.key != key);
-            }
-            members.push(JsonMember { key, value: JsonValue(value.get()) });
-        }
-        Ok(members)
-    }
-}
-
 /// Hands the items of a list to `serde`.
 struct JsonItems<'a> {
-    items: Vec<&'a RawValue>,
+    items: JsonParts<'a>,
+    /// The index of the next item.
     next: usize,
 }
 
@@ -179,17 +170,13 @@ impl<'a> SeqAccess<'a> for JsonItems<'a> {
 
     fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, JsonError> {
         let index = self.next;
-        let Some(item) = self.items.get(index) else { return Ok(None) };
+        let Some(item) = self.items.next() else { return Ok(None) };
         self.next += 1;
-        let item = JsonValue(item.get());
+        let item = JsonValue(item);
         match seed.deserialize(item) {
             Ok(value) => Ok(Some(value)),
             Err(error) => Err(error.within(format_args!("[{index}]"), item)),
         }
-    }
-
-    fn size_hint(&self) -> Option<usize> {
-        Some(self.items.len() - self.next)
     }
 }
 
@@ -274,7 +261,7 @@ impl<'a> Deserializer<'a> for JsonValue<'a> {
 
     fn deserialize_tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, JsonError> {
         let items = self.items()?;
-        if items.items.len() != length {
+        if items.items.clone().count() != length {
             return Err(self.is_not(&format!("a list of {length}")));
         }
         visitor.visit_seq(items)

@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`json`], [`deserialise`] | The objects of the JSON |
+//! | [`json`], [`deserialise`], [`split`] | The objects of the JSON |
 //! | [`file`](mod@file), [`accessors`] | The bytes that the JSON points to, and the numbers in them |
 //! | [`draco`] | Decodes compressed primitives, so that no other step meets one |
 //! | [`nodes`] | Which nodes are in the scene, and where |
@@ -25,6 +25,7 @@ mod mixing;
 mod nodes;
 mod pictures;
 mod primitive;
+mod split;
 mod totals;
 
 use std::collections::BTreeSet;
