@@ -14,7 +14,7 @@ use glam::{DVec2, I64Vec2};
 
 use super::data::Line;
 use super::regions::box_around;
-use crate::math::{Angle, Point};
+use crate::math::{Angle, Point, to_f64};
 
 /// A polyobject's transform from its rest position: a rotation about its pivot, and then a translation in map units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,6 +50,7 @@ impl Polyobject {
     }
 
     /// Transforms a point from the rest position to the current pose.
+    #[inline]
     pub fn place_of(&self, rest_position: DVec2) -> DVec2 {
         rotation(self.pose.turn).rotate(rest_position - self.pivot) + self.pivot + self.pose.shift
     }
@@ -64,9 +65,10 @@ impl Polyobject {
 }
 
 /// Cosine and sine, from the fine table.
+#[inline]
 fn rotation(turn: Angle) -> DVec2 {
     let (cos, sin) = turn.unit_vector();
-    DVec2::new(cos.to_num(), sin.to_num())
+    DVec2::new(to_f64(cos), to_f64(sin))
 }
 
 /// The sector number on a polyobject's outer sides. It means whichever sector surrounds the polyobject there.

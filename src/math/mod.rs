@@ -34,7 +34,7 @@ pub use angle::{Angle, fine_sine, point_to_angle};
 pub(crate) use box_tree::{Box2, BoxTree};
 pub use distance::{approx_distance, point_to_dist};
 pub use fixed_point::Fixed;
-pub(crate) use fixed_point::to_f32;
+pub(crate) use fixed_point::{to_f32, to_f64};
 pub(crate) use float::{
     F32_ROUNDER, clamp_or, greater, round_down, round_small, round_to_pixel, round_to_q16, round_wrapping,
     transformed,

@@ -4,7 +4,7 @@ use glam::{DVec2, I64Vec2, Vec2};
 
 use super::angle::{Angle, point_to_angle};
 use super::distance::{approx_distance, point_to_dist};
-use super::fixed_point::Fixed;
+use super::fixed_point::{Fixed, nearest_fixed, to_f32, to_f64};
 
 /// A position on the map, seen from above, in map units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,16 +20,18 @@ impl Point {
     /// Rounds a finite position to Q16.16, clamping it to that range.
     pub fn nearest(position: impl Into<DVec2>) -> Self {
         let position = position.into();
-        Self { x: Fixed::saturating_from_num(position.x), y: Fixed::saturating_from_num(position.y) }
+        Self { x: nearest_fixed(position.x), y: nearest_fixed(position.y) }
     }
 
+    #[inline]
     pub fn to_vec2(self) -> Vec2 {
-        Vec2::new(self.x.to_num(), self.y.to_num())
+        Vec2::new(to_f32(self.x), to_f32(self.y))
     }
 
     /// The position exactly, unlike [`Self::to_vec2`].
+    #[inline]
     pub fn to_dvec2(self) -> DVec2 {
-        DVec2::new(self.x.to_num(), self.y.to_num())
+        DVec2::new(to_f64(self.x), to_f64(self.y))
     }
 
     /// The point `distance` away in a direction, clamped to the range of Q16.16.
@@ -63,7 +65,7 @@ impl Point {
     /// The distance by [`point_to_dist`]. It is a float, because a map's diagonal is too long for Q16.16.
     pub fn distance_to(self, target: Self) -> f32 {
         let (dx, dy) = self.quarter_way_to(target);
-        point_to_dist(dx, dy).to_num::<f32>() * 4.0
+        to_f32(point_to_dist(dx, dy)) * 4.0
     }
 
     /// Whether two points are within `range` by [`approx_distance`], which tests an octagon just inside the circle.
