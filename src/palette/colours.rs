@@ -9,8 +9,9 @@
 
 use std::sync::OnceLock;
 
-use super::quantise::{Histogram, NearestColour};
-use super::rgb::{BINS, Rgb, Rgba, bin_of, colour_of_bin, is_opaque};
+use super::nearest::NearestColour;
+use super::quantise::Histogram;
+use super::rgb::{Rgb, Rgba, bin_of, is_opaque};
 use super::table::ColourTable;
 use super::table::WeightedColour;
 use super::texture::{Texture, cells_by_column};
@@ -50,10 +51,12 @@ pub struct Palette {
     pub table: Box<ColourTable>,
     /// Whether the colours are a WAD's or a picture's. Otherwise they were chosen to suit the scene.
     pub is_given: bool,
+    /// Whether it only holds the background of a scene that is drawn in true colour. Its colormaps are then blank.
+    is_placeholder: bool,
     search: NearestColour,
     /// The shades of the palette's colours. A WAD supplies them, and otherwise they are computed when first needed.
     index_colormap: OnceLock<Box<Colormap>>,
-    /// The inverse colormap: the nearest index for every colour of six bits a channel. It is computed when first needed.
+    /// The cache of [`Self::inverse_colormap`].
     inverse: OnceLock<Box<[u8]>>,
 }
 
@@ -64,8 +67,16 @@ impl Palette {
         self.search.nearest(colour)
     }
 
+    /// The nearest index for every colour of six bits a channel.
+    pub fn inverse_colormap(&self) -> &[u8] {
+        self.inverse.get_or_init(|| self.search.inverse_colormap())
+    }
+
     /// The palette index of one colour at each shade, from full light to darkness.
     pub fn ramp(&self, colour: Rgb) -> [u8; SHADES] {
+        if self.is_placeholder {
+            return [0; SHADES];
+        }
         std::array::from_fn(|shade| self.nearest(dimmed(colour, shade)))
     }
 
@@ -108,10 +119,16 @@ impl Palette {
             colours,
             table: Box::new(ColourTable::new(&colours.map(|colour| WeightedColour::new(colour, 0.0)))),
             is_given: false,
+            is_placeholder: false,
             search: NearestColour::new(&colours),
             index_colormap: OnceLock::new(),
             inverse: OnceLock::new(),
         }
+    }
+
+    /// A palette for a scene that is drawn in true colour, which takes only its `background` from one.
+    pub fn placeholder(background: Rgb) -> Self {
+        Self { is_placeholder: true, ..Self::new(&[background]) }
     }
 
     /// A WAD's `PLAYPAL` and `COLORMAP`.
@@ -128,7 +145,7 @@ impl Palette {
                 colours.push([red, green, blue]);
             }
             if colours.len() > 256 {
-                let swatches = Texture::from_rgba(pixels.len(), 1, pixels).swatches;
+                let swatches = Texture::from_rgba(1, pixels.len(), pixels).swatches;
                 return Self::for_swatches(swatches.into_iter(), [0; 3]);
             }
         }
@@ -161,8 +178,7 @@ impl Palette {
 
     /// A texture in the palette's colours, from RGBA pixels in row order. It is quick enough for every frame.
     pub fn texture(&self, width: usize, height: usize, pixels: &[Rgba]) -> Texture {
-        let inverse =
-            self.inverse.get_or_init(|| (0..BINS).map(|bin| self.nearest(colour_of_bin(bin))).collect());
+        let inverse = self.inverse_colormap();
         let cells = cells_by_column(width, pixels, |pixel| inverse[bin_of(pixel)]);
         let mut texture = Texture::from_palette_indices(width, height, &cells);
         texture.swatches = self.swatches(&texture.palette_indices);

@@ -12,11 +12,9 @@
 //! is under a quarter, so a quarter of its pixels get the second colour. The pattern is thus only as strong as the
 //! palette is sparse there, and a colour that the palette has is not dithered at all.
 
-use std::collections::BTreeMap;
-
 use super::colours::Palette;
 use super::quantise::Histogram;
-use super::rgb::{BINS, Rgb, colour_of_bin, mix, pack, unpack};
+use super::rgb::{BINS, Rgb, mix, pack, unpack};
 use crate::math::sort_by_key;
 
 /// Pixels go through each step in runs of this many, which lets the compiler use SIMD instructions for the arithmetic.
@@ -55,21 +53,25 @@ pub struct DitheredPalette {
 impl DitheredPalette {
     pub fn new(palette: &Palette) -> Self {
         let pixels = palette.colours.map(pack);
-        let mut indices: Vec<u8> = (0..BINS).map(|bin| palette.nearest(colour_of_bin(bin))).collect();
+        let mut indices = palette.inverse_colormap().to_vec();
 
         // A bin that holds a palette colour gives that one, so that the colour stays as it is.
-        let mut residents: BTreeMap<usize, [Option<u8>; COLOURS_PER_BIN]> = BTreeMap::new();
         for (index, pixel) in (0..=u8::MAX).zip(pixels) {
             indices[bin_of_pixel(pixel)] = index;
-            let index_of_place = residents.entry(bin_of_pixel(pixel)).or_insert([None; COLOURS_PER_BIN]);
-            index_of_place[place_in_bin(pixel)] = Some(index);
         }
-
         let mut first_choices: Vec<u32> = indices.iter().map(|&index| pixels[usize::from(index)]).collect();
+
+        let bin_of_index = |&index: &u8| bin_of_pixel(pixels[usize::from(index)]);
+        let mut by_bin: Vec<u8> = (0..=u8::MAX).collect();
+        sort_by_key(&mut by_bin, bin_of_index);
         let mut crowded_bins = vec![[None; COLOURS_PER_BIN]];
-        for (bin, index_of_place) in residents {
+        for residents in by_bin.chunk_by(|index, next| bin_of_index(index) == bin_of_index(next)) {
+            let mut index_of_place = [None; COLOURS_PER_BIN];
+            for &index in residents {
+                index_of_place[place_in_bin(pixels[usize::from(index)])] = Some(index);
+            }
             if index_of_place.iter().flatten().count() > 1 {
-                first_choices[bin] |= (crowded_bins.len() as u32) << 24;
+                first_choices[bin_of_index(&residents[0])] |= (crowded_bins.len() as u32) << 24;
                 crowded_bins.push(index_of_place);
             }
         }
@@ -94,7 +96,7 @@ impl DitheredPalette {
         }
 
         // A bin's weight is the square root of its count, so that a small bright thing keeps its hue.
-        pixels.sort_unstable_by_key(|&pixel| (bin_of_pixel(pixel), pixel));
+        sort_by_bin(&mut pixels);
         let mut histogram = Histogram::default();
         let mut total_weight = 0.0;
         for members in pixels.chunk_by(|&first, &second| bin_of_pixel(first) == bin_of_pixel(second)) {
@@ -186,6 +188,16 @@ fn bin_of_pixel(pixel: u32) -> usize {
 #[inline(always)]
 fn place_in_bin(pixel: u32) -> usize {
     ((pixel >> 12 & 0x30) | (pixel >> 6 & 0xc) | (pixel & 0x3)) as usize
+}
+
+/// Sorts pixels by their bins, and those of one bin by their values.
+fn sort_by_bin(pixels: &mut [u32]) {
+    let key_of = |&pixel: &u32| (bin_of_pixel(pixel) as u64) << 32 | u64::from(pixel);
+    let mut keys: Vec<u64> = pixels.iter().map(key_of).collect();
+    keys.sort_unstable();
+    for (pixel, key) in pixels.iter_mut().zip(keys) {
+        *pixel = key as u32;
+    }
 }
 
 fn mean_colour(pixels: &[u32]) -> Rgb {

@@ -51,23 +51,28 @@ impl Texture {
     fn make_levels(&self, palette: &Palette) -> Arc<[Self]> {
         let swatches =
             if self.swatches.is_empty() { &palette.swatches(&self.palette_indices) } else { &self.swatches };
-        let search = NearestSwatch::new(swatches);
+        let mut search = NearestSwatch::new(swatches);
 
         let mut levels = Vec::new();
-        let mut exact = ExactLevel::new(self, swatches, |swatch| swatch.colour);
+        if self.width * self.height == 1 {
+            return levels.into();
+        }
+        let mut exact = ExactLevel::first(self, swatches, |swatch| swatch.colour);
         // The glow is averaged as a second picture.
-        let mut glow = self.has_glow.then(|| ExactLevel::new(self, swatches, |swatch| swatch.glow));
-        while exact.width * exact.height > 1 {
-            exact = exact.halved();
-            glow = glow.as_ref().map(ExactLevel::halved);
-            let cells = exact.rounded(glow.as_ref(), swatches, &search);
+        let mut glow = self.has_glow.then(|| ExactLevel::first(self, swatches, |swatch| swatch.glow));
+        loop {
+            let cells = exact.rounded(glow.as_ref(), swatches, &mut search);
             levels.push(Self {
                 has_soft_alpha: self.has_soft_alpha,
                 has_glow: self.has_glow,
                 ..Self::from_columns(exact.width, exact.height, &cells, swatches.len())
             });
+            if exact.width * exact.height == 1 {
+                return levels.into();
+            }
+            exact = exact.halved();
+            glow = glow.as_ref().map(ExactLevel::halved);
         }
-        levels.into()
     }
 }
 
@@ -84,33 +89,48 @@ fn coverage_of(swatch: &WeightedColour) -> f32 {
     f32::from(swatch.alpha) / 255.0
 }
 
+/// The two rows or columns, of the `count` that a level has, from which one of the next level's comes.
+fn source_pair(number: usize, count: usize) -> [usize; 2] {
+    let first = number * count / count.div_ceil(2);
+    [first, (first + 1) % count]
+}
+
 impl ExactLevel {
-    fn new(texture: &Texture, swatches: &[WeightedColour], colour_of: fn(&WeightedColour) -> Rgb) -> Self {
+    /// Level 1 of a texture.
+    fn first(texture: &Texture, swatches: &[WeightedColour], colour_of: fn(&WeightedColour) -> Rgb) -> Self {
         // A hole's number comes after those of the colours, so its entry stays zero.
         let mut exact_of_texel = [Vec4::ZERO; 256];
         for (exact, swatch) in exact_of_texel.iter_mut().zip(swatches) {
             *exact = to_vec3(colour_of(swatch)).extend(1.0) * coverage_of(swatch);
         }
-        let &Texture { width, height, .. } = texture;
-        let texels = texture.texels[..width * height].iter().map(|&texel| exact_of_texel[usize::from(texel)]);
-        Self { width, height, texels: texels.collect() }
+        let exact_of = |texel: u8| exact_of_texel[usize::from(texel)];
+        Self::half_of(texture.width, texture.height, &texture.texels, exact_of)
     }
 
-    /// The texel in column `x` and row `y`. The texture repeats.
-    fn at(&self, x: usize, y: usize) -> Vec4 {
-        self.texels[(x % self.width) * self.height + y % self.height]
-    }
-
-    /// The next level, in which each texel is the mean of four.
+    /// The next level.
     fn halved(&self) -> Self {
-        let width = self.width.div_ceil(2);
-        let height = self.height.div_ceil(2);
+        Self::half_of(self.width, self.height, &self.texels, |texel| texel)
+    }
+
+    /// A level in which each texel is the mean of four of a `source`, which is stored column by column and repeats.
+    fn half_of<T: Copy>(
+        source_width: usize,
+        source_height: usize,
+        source: &[T],
+        exact_of: impl Fn(T) -> Vec4,
+    ) -> Self {
+        let width = source_width.div_ceil(2);
+        let height = source_height.div_ceil(2);
+        let row_pairs: Vec<[usize; 2]> = (0..height).map(|row| source_pair(row, source_height)).collect();
+
         let mut texels = Vec::with_capacity(width * height);
         for column in 0..width {
-            let x = column * self.width / width;
-            for row in 0..height {
-                let y = row * self.height / height;
-                let sum = self.at(x, y) + self.at(x + 1, y) + self.at(x, y + 1) + self.at(x + 1, y + 1);
+            let [left, right] = source_pair(column, source_width).map(|x| &source[x * source_height..]);
+            for &[upper, lower] in &row_pairs {
+                let sum = exact_of(left[upper])
+                    + exact_of(right[upper])
+                    + exact_of(left[lower])
+                    + exact_of(right[lower]);
                 texels.push(sum / 4.0);
             }
         }
@@ -122,7 +142,7 @@ impl ExactLevel {
         &self,
         glow: Option<&Self>,
         swatches: &[WeightedColour],
-        search: &NearestSwatch,
+        search: &mut NearestSwatch,
     ) -> Vec<Option<u8>> {
         /// A texel that covers less than its nearest colour does is dithered with holes. So a railing keeps its share
         /// of holes, and does not vanish.
@@ -134,8 +154,9 @@ impl ExactLevel {
                 if coverage == 0.0 {
                     continue;
                 }
-                let colour = (texel.truncate() / coverage).round().as_u8vec3();
-                let glow = glow.map_or(Vec3::ZERO, |glow| glow.at(x, y).truncate() / coverage);
+                let colour = (texel / coverage + 0.5).truncate().as_u8vec3();
+                let glow =
+                    glow.map_or(Vec3::ZERO, |glow| glow.texels[x * self.height + y].truncate() / coverage);
                 let nearest = search.nearest(colour.into(), coverage * 255.0, glow);
                 if coverage > THRESHOLDS[x % 2][y % 2] * coverage_of(&swatches[usize::from(nearest)]) {
                     cells[x * self.height + y] = Some(nearest);

@@ -7,14 +7,17 @@
 //! | [`dithered`] | Showing true colours in a palette |
 //! | [`soft`] | Textures that are partly transparent, or that glow |
 //! | [`rgb`], [`bins`], [`quantise`] | True colours, and choosing a few to stand for many |
+//! | [`nearest`], [`cache`] | Finding the nearest of those few to any colour |
 //! | [`table`], [`blend`] | What lighting in true colour needs of a texture; and translucency |
 //! | [`tuned`] | Table look-ups for many pixels at once |
 
 mod bins;
 mod blend;
+mod cache;
 mod colours;
 mod dithered;
 mod mipmap;
+mod nearest;
 mod quantise;
 mod rgb;
 mod soft;
@@ -23,6 +26,7 @@ mod texture;
 pub(crate) mod tuned;
 
 pub(crate) use blend::{CLEAR, Opacity, add_colour, over};
+pub(crate) use cache::IndexCache;
 pub(crate) use colours::{Colormap, IDENTITY_COLORMAP, Palette, SHADES};
 pub(crate) use dithered::{DitherGains, DitheredPalette};
 pub(crate) use mipmap::mip_level;

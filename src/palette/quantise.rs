@@ -3,102 +3,23 @@
 //! Start with all colours in one cluster. Split the cluster with the largest error along its widest axis, until
 //! there are enough clusters. Then refine by k-means: move each choice to the mean of the colours nearest to it.
 
-use std::collections::BTreeMap;
+use glam::Vec3A;
 
-use glam::{Vec2, Vec3A};
-
-use super::rgb::Rgb;
-use crate::math::sort_by;
-
-/// A colour as luma and two axes of chroma, scaled so that equal distances look about equally different.
-///
-/// In plain RGB, the nearest colour to a grey is often a pink or a green of the same brightness. The eye notices
-/// a slight hue on a grey far more than a change between two strong colours, so chroma is stretched near grey.
-fn to_perceptual(colour: Rgb) -> Vec3A {
-    const GAIN_AT_GREY: f32 = 2.0;
-    /// The chroma at which the gain has fallen by a factor of √2.
-    const KNEE: f32 = 12.0;
-    let [red, green, blue] = colour.map(f32::from);
-    let chroma = Vec2::new(red - green, red.midpoint(green) - blue);
-    let chroma = chroma * GAIN_AT_GREY / (1.0 + chroma.length() / KNEE).sqrt();
-    Vec3A::new(0.3 * red + 0.59 * green + 0.11 * blue, chroma.x, chroma.y)
-}
-
-/// Finds the nearest of a set of colours.
-#[derive(Clone, Debug)]
-pub struct NearestColour {
-    /// The colours, in order of luma.
-    by_luma: Vec<IndexedColour>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct IndexedColour {
-    /// The colour, from [`to_perceptual`]. Its luma is `x`.
-    point: Vec3A,
-    /// The colour's index in the set.
-    index: u8,
-}
-
-/// The nearest colour that a search has met so far.
-pub struct BestMatch {
-    pub squared_distance: f32,
-    pub index: u8,
-}
-
-impl BestMatch {
-    /// Tries candidates whose luma is ever farther from the `wanted` colour's, until luma alone is too far off.
-    #[inline]
-    fn improve<'a>(&mut self, wanted: Vec3A, candidates: impl Iterator<Item = &'a IndexedColour>) {
-        for candidate in candidates {
-            let squared_distance = candidate.point.distance_squared(wanted);
-            if squared_distance < self.squared_distance {
-                *self = Self { squared_distance, index: candidate.index };
-            }
-            let luma_difference = candidate.point.x - wanted.x;
-            if luma_difference * luma_difference > self.squared_distance {
-                break;
-            }
-        }
-    }
-}
-
-impl NearestColour {
-    pub fn new(colours: &[Rgb]) -> Self {
-        let mut by_luma = Vec::with_capacity(colours.len());
-        for (index, &colour) in (0..=u8::MAX).zip(colours) {
-            by_luma.push(IndexedColour { point: to_perceptual(colour), index });
-        }
-        sort_by(&mut by_luma, |first, second| first.point.x.total_cmp(&second.point.x));
-        Self { by_luma }
-    }
-
-    /// The index of the nearest colour.
-    pub fn nearest(&self, colour: Rgb) -> u8 {
-        self.best_match(colour).index
-    }
-
-    /// The nearest colour. The search goes outwards from the same luma.
-    ///
-    /// A browser optimises a function only between calls. Inlined into the loop that fills a table, this would stay slow.
-    #[inline(never)]
-    pub fn best_match(&self, colour: Rgb) -> BestMatch {
-        let wanted = to_perceptual(colour);
-        let darker_count = self.by_luma.partition_point(|entry| entry.point.x < wanted.x);
-        let (darker, lighter) = self.by_luma.split_at(darker_count);
-        let mut best = BestMatch { squared_distance: f32::INFINITY, index: 0 };
-        best.improve(wanted, lighter.iter());
-        best.improve(wanted, darker.iter().rev());
-        best
-    }
-}
+use super::nearest::{NearestColour, to_perceptual};
+use super::rgb::{Rgb, pack, unpack};
 
 /// Colours, each with a weight.
 #[derive(Default)]
-pub struct Histogram(BTreeMap<Rgb, f32>);
+pub struct Histogram {
+    /// For each colour that was added, its pixel in the high 32 bits, and the index of its weight in the low 32.
+    keys: Vec<u64>,
+    weights: Vec<f32>,
+}
 
 impl Histogram {
     pub fn add(&mut self, colour: Rgb, weight: f32) {
-        *self.0.entry(colour).or_default() += weight;
+        self.keys.push(u64::from(pack(colour)) << 32 | self.weights.len() as u64);
+        self.weights.push(weight);
     }
 
     /// Chooses at most `count` colours, where `count` is at most 256. If there are no more than that, all are kept.
@@ -110,12 +31,14 @@ impl Histogram {
     /// largest. No histogram may be empty unless it is the only one, and there must be no more than `count` of them.
     pub fn quantise_together(histograms: Vec<Self>, count: usize) -> Vec<Vec<Rgb>> {
         const REFINEMENTS: usize = 3;
-        let sample_count: usize = histograms.iter().map(|histogram| histogram.0.len()).sum();
-        if sample_count <= count {
-            return histograms.into_iter().map(|histogram| histogram.0.into_keys().collect()).collect();
-        }
         let mut sample_sets: Vec<Vec<ColourSample>> =
             histograms.into_iter().map(Self::into_samples).collect();
+        let sample_count: usize = sample_sets.iter().map(Vec::len).sum();
+        if sample_count <= count {
+            let colours_of =
+                |samples: &Vec<ColourSample>| samples.iter().map(|sample| sample.colour).collect();
+            return sample_sets.iter().map(colours_of).collect();
+        }
         let mut chosen_sets = split(&mut sample_sets, count);
         for (chosen, samples) in chosen_sets.iter_mut().zip(&sample_sets) {
             for _ in 0..REFINEMENTS {
@@ -125,9 +48,13 @@ impl Histogram {
         chosen_sets
     }
 
-    fn into_samples(self) -> Vec<ColourSample> {
-        let mut samples = Vec::with_capacity(self.0.len());
-        for (colour, weight) in self.0 {
+    /// One sample for each distinct colour, with the sum of its weights.
+    fn into_samples(mut self) -> Vec<ColourSample> {
+        self.keys.sort_unstable();
+        let mut samples = Vec::new();
+        for keys in self.keys.chunk_by(|key, next| key >> 32 == next >> 32) {
+            let colour = unpack((keys[0] >> 32) as u32);
+            let weight = keys.iter().map(|&key| self.weights[key as u32 as usize]).sum();
             samples.push(ColourSample { colour, point: to_perceptual(colour), weight });
         }
         samples
@@ -137,12 +64,12 @@ impl Histogram {
 /// One step of k-means: moves each chosen colour to the mean of the samples nearest to it, or drops it if there are none.
 fn refine(chosen: &[Rgb], samples: &[ColourSample]) -> Vec<Rgb> {
     let search = NearestColour::new(chosen);
-    let mut clusters = vec![Vec::new(); chosen.len()];
-    for &sample in samples {
-        clusters[usize::from(search.nearest(sample.colour))].push(sample);
+    let mut clusters = vec![ColourSum::default(); chosen.len()];
+    for sample in samples {
+        clusters[usize::from(search.best_match(sample.point).index)].add(sample);
     }
-    clusters.retain(|members| !members.is_empty());
-    clusters.iter().map(|members| mean_colour(members)).collect()
+    clusters.retain(|cluster| cluster.count > 0);
+    clusters.iter().map(ColourSum::mean).collect()
 }
 
 /// One colour of a histogram.
@@ -154,14 +81,25 @@ struct ColourSample {
     weight: f32,
 }
 
-fn weighted_mean(samples: &[ColourSample], value: impl Fn(&ColourSample) -> Vec3A) -> Vec3A {
-    let weight: f32 = samples.iter().map(|sample| sample.weight).sum();
-    samples.iter().map(|sample| value(sample) * sample.weight).sum::<Vec3A>() / weight
+/// The sums from which the weighted mean of some samples' colours comes.
+#[derive(Clone, Copy, Default)]
+struct ColourSum {
+    /// The sum of the colours, each times its weight.
+    weighted_colour: Vec3A,
+    weight: f32,
+    count: usize,
 }
 
-fn mean_colour(samples: &[ColourSample]) -> Rgb {
-    let mean = weighted_mean(samples, |sample| sample.colour.map(f32::from).into());
-    mean.to_array().map(|channel| channel.round() as u8)
+impl ColourSum {
+    fn add(&mut self, sample: &ColourSample) {
+        self.weighted_colour += Vec3A::from(sample.colour.map(f32::from)) * sample.weight;
+        self.weight += sample.weight;
+        self.count += 1;
+    }
+
+    fn mean(&self) -> Rgb {
+        (self.weighted_colour / self.weight).to_array().map(|channel| channel.round() as u8)
+    }
 }
 
 struct ColourCluster<'a> {
@@ -176,7 +114,8 @@ struct ColourCluster<'a> {
 
 impl<'a> ColourCluster<'a> {
     fn new(set: usize, samples: &'a mut [ColourSample]) -> Self {
-        let mean = weighted_mean(samples, |sample| sample.point);
+        let weight: f32 = samples.iter().map(|sample| sample.weight).sum();
+        let mean = samples.iter().map(|sample| sample.point * sample.weight).sum::<Vec3A>() / weight;
         let mut error = Vec3A::ZERO;
         // One sample has no error, though rounding might give it some.
         if samples.len() > 1 {
@@ -194,43 +133,43 @@ impl<'a> ColourCluster<'a> {
 fn split(sets: &mut [Vec<ColourSample>], count: usize) -> Vec<Vec<Rgb>> {
     let mut means = vec![Vec::new(); sets.len()];
     let mut clusters = Vec::with_capacity(count);
+    // These are the clusters that are not yet in that list, which is in order of rising error.
+    let mut newest = Vec::new();
     for (set, samples) in sets.iter_mut().enumerate() {
-        clusters.push(ColourCluster::new(set, samples));
+        newest.push(ColourCluster::new(set, samples));
     }
-    while clusters.len() < count {
-        sort_by(&mut clusters, |first, second| {
-            first.error.element_sum().total_cmp(&second.error.element_sum())
-        });
+    while clusters.len() + newest.len() < count {
+        for cluster in newest.drain(..) {
+            insert_by_error(&mut clusters, cluster);
+        }
         let Some(worst) = clusters.pop_if(|cluster| cluster.samples.len() > 1) else { break };
 
         let axis = worst.error.max_position();
         worst.samples.sort_by(|first, second| first.point[axis].total_cmp(&second.point[axis]));
         let middle = worst.samples.partition_point(|sample| sample.point[axis] < worst.mean[axis]);
         let (low, high) = worst.samples.split_at_mut(middle.clamp(1, worst.samples.len() - 1));
-        clusters.extend([ColourCluster::new(worst.set, low), ColourCluster::new(worst.set, high)]);
+        newest.push(ColourCluster::new(worst.set, low));
+        newest.push(ColourCluster::new(worst.set, high));
     }
-    for cluster in clusters {
-        means[cluster.set].push(mean_colour(cluster.samples));
+    for cluster in clusters.iter().chain(&newest) {
+        let mut sum = ColourSum::default();
+        for sample in cluster.samples.iter() {
+            sum.add(sample);
+        }
+        means[cluster.set].push(sum.mean());
     }
     means
+}
+
+/// Adds a cluster to a list that is in order of rising error.
+fn insert_by_error<'a>(clusters: &mut Vec<ColourCluster<'a>>, cluster: ColourCluster<'a>) {
+    let place = clusters.partition_point(|listed| listed.error.element_sum() <= cluster.error.element_sum());
+    clusters.insert(place, cluster);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_pruned_search_finds_what_a_full_one_does() {
-        let mut random = fastrand::Rng::with_seed(3);
-        let mut colour = || [random.u8(..), random.u8(..), random.u8(..)];
-        let colours: Vec<Rgb> = (0..256).map(|_| colour()).collect();
-        let search = NearestColour::new(&colours);
-        for wanted in (0..2000).map(|_| colour()) {
-            let distance = |to: &Rgb| to_perceptual(*to).distance_squared(to_perceptual(wanted));
-            let least = colours.iter().map(distance).fold(f32::INFINITY, f32::min);
-            assert_eq!(distance(&colours[usize::from(search.nearest(wanted))]), least);
-        }
-    }
 
     #[test]
     fn clusters_become_their_means() {

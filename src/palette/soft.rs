@@ -4,15 +4,16 @@
 //! their rounded alpha and glow, and the classes share the texture's 254 colours. The price: a picture with many levels
 //! of alpha has few colours at each.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
 use super::bins::BinnedColours;
-use super::quantise::{Histogram, NearestColour};
-use super::rgb::{Rgb, Rgba, to_vec3};
+use super::cache::IndexCache;
+use super::nearest::{NearestColour, to_perceptual};
+use super::quantise::Histogram;
+use super::rgb::{Rgb, Rgba, pack, to_vec3};
 use super::table::WeightedColour;
 use super::texture::Texture;
+use crate::math::sort_by_key;
 
 /// The steps from a hole to an opaque pixel.
 const ALPHA_STEPS: usize = 31;
@@ -182,6 +183,8 @@ impl PixelClass {
 /// Finds the nearest of a texture's colours, by alpha and glow too.
 pub struct NearestSwatch {
     classes: Vec<SwatchClass>,
+    /// The texels that have been found, if there is one class and so only the colour counts.
+    cache: IndexCache,
 }
 
 /// Those of a texture's colours that have about the same alpha and the same glow.
@@ -195,33 +198,42 @@ struct SwatchClass {
 
 impl NearestSwatch {
     pub fn new(swatches: &[WeightedColour]) -> Self {
-        let mut texels_by_key: BTreeMap<_, Vec<u8>> = BTreeMap::new();
-        for (texel, swatch) in (0..=u8::MAX).zip(swatches) {
-            texels_by_key.entry(class_key(swatch.alpha, swatch.glow, GLOW_STEPS[0])).or_default().push(texel);
-        }
+        let keys: Vec<_> =
+            swatches.iter().map(|swatch| class_key(swatch.alpha, swatch.glow, GLOW_STEPS[0])).collect();
+        let key_of = |&texel: &u8| keys[usize::from(texel)];
+        let mut all_texels: Vec<u8> = (0..=u8::MAX).take(swatches.len()).collect();
+        sort_by_key(&mut all_texels, key_of);
 
         let mut classes = Vec::new();
-        for texels in texels_by_key.into_values() {
+        for texels in all_texels.chunk_by(|texel, next| key_of(texel) == key_of(next)) {
             let colours: Vec<Rgb> = texels.iter().map(|&texel| swatches[usize::from(texel)].colour).collect();
             let first = swatches[usize::from(texels[0])];
             classes.push(SwatchClass {
-                texels,
+                texels: texels.to_vec(),
                 alpha: first.alpha.into(),
                 glow: to_vec3(first.glow),
                 colours: NearestColour::new(&colours),
             });
         }
-        Self { classes }
+        Self { classes, cache: IndexCache::new() }
     }
 
     /// The texel that is nearest to a colour with this alpha and this glow, each from 0 to 255.
-    pub fn nearest(&self, colour: Rgb, alpha: f32, glow: Vec3) -> u8 {
+    #[inline]
+    pub fn nearest(&mut self, colour: Rgb, alpha: f32, glow: Vec3) -> u8 {
+        let [only_class] = &self.classes[..] else { return self.nearest_of_any_class(colour, alpha, glow) };
+        self.cache.get(pack(colour)).unwrap_or_else(|| {
+            let texel = only_class.colours.nearest(colour);
+            self.cache.insert(pack(colour), texel);
+            texel
+        })
+    }
+
+    fn nearest_of_any_class(&self, colour: Rgb, alpha: f32, glow: Vec3) -> u8 {
         /// A difference in alpha or glow shows as about this much difference in brightness.
         const WEIGHT: f32 = 0.5;
 
-        if let [only_class] = &self.classes[..] {
-            return only_class.colours.nearest(colour);
-        }
+        let point = to_perceptual(colour);
         let coverage = alpha / 255.0;
         let error_of_class = |class: &SwatchClass| {
             let alpha_error = (class.alpha - alpha) * WEIGHT;
@@ -241,7 +253,7 @@ impl NearestSwatch {
             if class_error >= least_error {
                 continue;
             }
-            let found = class.colours.best_match(colour);
+            let found = class.colours.best_match(point);
             let error = class_error + found.squared_distance * coverage * coverage;
             if error < least_error {
                 least_error = error;

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::bins::BinnedColours;
-use super::quantise::{Histogram, NearestColour};
+use super::nearest::NearestColour;
+use super::quantise::Histogram;
 use super::rgb::{HALF_ALPHA, Rgb, Rgba, is_opaque};
 use super::table::{ColourTable, WeightedColour};
 
@@ -64,12 +65,16 @@ impl Texture {
     pub(super) fn from_columns(width: usize, height: usize, cells: &[Option<u8>], colours: usize) -> Self {
         // A hole takes the first number after the colours.
         let hole_texel = colours as u8;
-        let has_holes = cells.contains(&None);
-        let texels = cells.iter().map(|cell| cell.unwrap_or(hole_texel));
+        // Counting, with no early exit, lets the compiler test many cells at once.
+        let has_holes = cells.iter().filter(|cell| cell.is_none()).count() > 0;
+        let mut texels = vec![0; cells.len() + Self::PADDING];
+        for (texel, cell) in texels.iter_mut().zip(cells) {
+            *texel = cell.unwrap_or(hole_texel);
+        }
         Self {
             width,
             height,
-            texels: texels.chain([0; Self::PADDING]).collect(),
+            texels: texels.into(),
             colours: if has_holes { colours + 1 } else { colours },
             hole: if has_holes { Some(hole_texel) } else { None },
             has_soft_alpha: false,
@@ -234,18 +239,23 @@ pub(super) fn cells_by_column(
     pixels: &[Rgba],
     number_of: impl Fn(Rgba) -> u8,
 ) -> Vec<Option<u8>> {
-    /// Reading several columns at once uses more of each cache line.
-    const BAND_WIDTH: usize = 8;
+    /// This many cells of a column fill a cache line.
+    const BAND_HEIGHT: usize = 32;
     let height = pixels.len() / width;
     let mut cells = vec![None; pixels.len()];
-    for left in (0..width).step_by(BAND_WIDTH) {
-        let right = width.min(left + BAND_WIDTH);
-        for (y, row) in pixels.chunks_exact(width).enumerate() {
-            for x in left..right {
-                if is_opaque(row[x]) {
-                    cells[x * height + y] = Some(number_of(row[x]));
-                }
+
+    // Writing straight to the columns would miss the cache at every pixel, so a band of rows is turned by itself.
+    let mut band = vec![[None; BAND_HEIGHT]; width];
+    for (band_number, band_pixels) in pixels.chunks(BAND_HEIGHT * width).enumerate() {
+        for (y, row) in band_pixels.chunks_exact(width).enumerate() {
+            for (column, &pixel) in band.iter_mut().zip(row) {
+                column[y] = if is_opaque(pixel) { Some(number_of(pixel)) } else { None };
             }
+        }
+        let top = band_number * BAND_HEIGHT;
+        let row_count = band_pixels.len() / width;
+        for (column, band_column) in cells.chunks_exact_mut(height).zip(&band) {
+            column[top..top + row_count].copy_from_slice(&band_column[..row_count]);
         }
     }
     cells

@@ -1,12 +1,11 @@
 //! Animated GIFs. A frame of up to 256 colours loses nothing, and one with more is quantised by itself.
 
-use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
 use super::file::{invalid_input, write_atomically};
 use crate::frame::Frame;
-use crate::palette::Texture;
+use crate::palette::{IndexCache, Texture, unpack};
 
 /// The shortest delay that viewers of GIFs honour, in seconds.
 const MIN_DELAY: f32 = 0.02;
@@ -62,23 +61,7 @@ impl Animation {
             return Err(invalid_input("all frames of a GIF must have one size"));
         }
 
-        // Try both encodings. When the camera moves, scattered transparent pixels compress worse than a whole frame.
-        let exact = index_exactly(frame.pixels());
-        let is_exact = exact.is_some();
-        let mut smallest = compress(exact.unwrap_or_else(|| quantise(frame.pixels())));
-        if let Some(previous) = &self.previous_frame {
-            // Transparency takes an index too, and no colour of a frame that fits is given up for it.
-            let changed = changed_pixels(frame, previous);
-            let mut changes = index_exactly(&changed);
-            if changes.is_none() && !is_exact {
-                changes = Some(quantise(&changed));
-            }
-            if let Some(changes) = changes.map(compress)
-                && changes.buffer.len() < smallest.buffer.len()
-            {
-                smallest = changes;
-            }
-        }
+        let mut smallest = encode(frame, self.previous_frame.as_ref());
         smallest.width = frame.width as u16;
         smallest.height = frame.height as u16;
         smallest.delay = self.advance(seconds);
@@ -124,6 +107,40 @@ fn looping_encoder(width: u16, height: u16) -> io::Result<gif::Encoder<Vec<u8>>>
     Ok(encoder)
 }
 
+/// Compresses a whole frame, or only its changes if that is smaller.
+///
+/// Compressing takes most of the time, so both are tried only where either may win. When the camera moves, the scattered
+/// transparent pixels compress worse than a whole frame.
+fn encode(frame: &Frame, previous: Option<&Frame>) -> gif::Frame<'static> {
+    /// If a smaller share of the pixels than this has changed, only the changes are tried.
+    const FEW_CHANGES: f32 = 0.1;
+    /// If a larger share than this has changed, only the whole frame is tried.
+    const MANY_CHANGES: f32 = 0.5;
+
+    let exact = index_exactly(frame.pixels());
+    let is_exact = exact.is_some();
+    let whole = || compress(exact.unwrap_or_else(|| quantise(frame.pixels())));
+    let Some(previous) = previous else { return whole() };
+
+    let changed = changed_pixels(frame, previous);
+    let changed_count = changed.iter().filter(|&&pixel| pixel != TRANSPARENT).count();
+    let changed_share = changed_count as f32 / changed.len() as f32;
+    if changed_share > MANY_CHANGES {
+        return whole();
+    }
+    let changes = match index_exactly(&changed) {
+        Some(changes) => compress(changes),
+        // Transparency takes an index too, and no colour of a frame that fits is given up for it.
+        None if is_exact => return whole(),
+        None => compress(quantise(&changed)),
+    };
+    if changed_share < FEW_CHANGES {
+        return changes;
+    }
+    let whole = whole();
+    if changes.buffer.len() < whole.buffer.len() { changes } else { whole }
+}
+
 /// The pixels of a frame, with [`TRANSPARENT`] for each that has not changed.
 fn changed_pixels(frame: &Frame, previous: &Frame) -> Vec<u32> {
     let pairs = frame.pixels().iter().zip(previous.pixels());
@@ -139,20 +156,24 @@ fn compress(mut gif_frame: gif::Frame<'static>) -> gif::Frame<'static> {
 
 /// Gives each distinct pixel an index. `None` if there are over 256.
 fn index_exactly(pixels: &[u32]) -> Option<gif::Frame<'static>> {
-    let mut index_of_pixel = HashMap::new();
-    let mut palette = Vec::new();
-    let mut indices = Vec::with_capacity(pixels.len());
-    for &pixel in pixels {
-        let unused_index = index_of_pixel.len();
-        let index = *index_of_pixel.entry(pixel).or_insert(unused_index);
-        if index == unused_index {
-            let [_, red, green, blue] = pixel.to_be_bytes();
-            palette.extend([red, green, blue]);
+    let mut distinct = Vec::new();
+    let mut cache = IndexCache::new();
+    let mut indices = vec![0; pixels.len()];
+    for (index, &pixel) in indices.iter_mut().zip(pixels) {
+        if let Some(cached) = cache.get(pixel) {
+            *index = cached;
+            continue;
         }
-        indices.push(u8::try_from(index).ok()?);
+        let place = distinct.iter().position(|&listed| listed == pixel).unwrap_or(distinct.len());
+        if place == distinct.len() {
+            distinct.push(pixel);
+        }
+        *index = u8::try_from(place).ok()?;
+        cache.insert(pixel, *index);
     }
 
-    let transparent = index_of_pixel.get(&TRANSPARENT).map(|&index| index as u8);
+    let palette = distinct.iter().flat_map(|&pixel| unpack(pixel)).collect();
+    let transparent = distinct.iter().position(|&pixel| pixel == TRANSPARENT).map(|index| index as u8);
     Some(gif::Frame { buffer: indices.into(), palette: Some(palette), transparent, ..gif::Frame::default() })
 }
 
