@@ -27,7 +27,6 @@ pub struct Blockmap {
 }
 
 /// One segment's presence in one cell.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct CellEntry {
     cell: u32,
     segment: u32,
@@ -63,12 +62,21 @@ impl Blockmap {
                 entries.push(CellEntry { cell: cell as u32, segment: number as u32 });
             }
         }
-        entries.sort_unstable();
 
-        let cell_count = self.size.element_product() as u32;
-        let start_of = |cell| entries.partition_point(|entry| entry.cell < cell) as u32;
-        self.starts = (0..=cell_count).map(start_of).collect();
-        self.members = entries.into_iter().map(|entry| entry.segment).collect();
+        // This is a counting sort. Each cell's start begins at the end of its list, and goes back as the list is filled.
+        self.starts = vec![0; self.size.element_product() as usize + 1];
+        for entry in &entries {
+            self.starts[entry.cell as usize] += 1;
+        }
+        for cell in 1..self.starts.len() {
+            self.starts[cell] += self.starts[cell - 1];
+        }
+        self.members = vec![0; entries.len()];
+        for entry in entries.iter().rev() {
+            let start = &mut self.starts[entry.cell as usize];
+            *start -= 1;
+            self.members[*start as usize] = entry.segment;
+        }
     }
 
     fn cell_of(&self, point: I64Vec2) -> I64Vec2 {

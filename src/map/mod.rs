@@ -49,4 +49,5 @@ pub(crate) use regions::{box_around, cross};
 pub(crate) use slab::MapSlab;
 pub(crate) use slope::{LEVEL, Plane, Slope};
 pub(crate) use style::{FlatStyle, LightLevel, WallStyle};
+pub(crate) use thing_grid::ThingGrid;
 pub(crate) use things::{SpriteFrame, SpriteView, Thing};

@@ -56,6 +56,16 @@ impl ThingGrid {
         }
     }
 
+    /// An empty grid with the same cells.
+    pub fn emptied(&self) -> Self {
+        Self {
+            firsts: vec![None; self.firsts.len()],
+            occupied: vec![0; self.occupied.len()],
+            nodes: Vec::new(),
+            ..*self
+        }
+    }
+
     /// The column and the row of the cell that a point belongs to.
     fn cell_of(&self, point: I64Vec2) -> I64Vec2 {
         ((point - self.origin) >> self.shift).clamp(I64Vec2::ZERO, self.size - 1)

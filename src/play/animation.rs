@@ -22,11 +22,13 @@ pub fn place_animated(scene: &mut Scene) {
 
 /// Shows each prop that plays frames as it is at the scene's present time.
 pub fn play_frames(scene: &mut Scene) {
-    let mut all = std::mem::take(&mut scene.script.playing);
-    for (&index, playing) in &mut all {
-        scene.show_playing(index, playing);
+    let mut next_index = 0;
+    while let Some(index) = scene.script.playing.first_from(next_index) {
+        next_index = index + 1;
+        let Some(mut playing) = scene.script.playing.remove(index) else { continue };
+        scene.show_playing(index, &mut playing);
+        scene.script.playing.insert(index, playing);
     }
-    scene.script.playing = all;
 }
 
 /// False if the program has moved the object or removed it.

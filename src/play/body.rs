@@ -194,7 +194,7 @@ impl Body {
     fn register_size(&mut self, scene: &mut Scene) {
         let sprite_index = |id: Option<SpriteId>| scene.sprite_slots.index(id?.0);
         if let Some(index) = sprite_index(self.known_sprite) {
-            scene.bodies.shown_by_sprites.remove(&index);
+            scene.bodies.shown_by_sprites.remove(index);
         }
         if let Some(index) = sprite_index(self.sprite) {
             scene.bodies.shown_by_sprites.insert(index, self.size());
@@ -204,10 +204,11 @@ impl Body {
 
         let prop_index = |id: Option<PropId>| scene.prop_slots.index(id?.0);
         if let Some(index) = prop_index(self.known_prop) {
-            scene.bodies.shown_by_props.remove(&index);
+            scene.bodies.shown_by_props.remove(index);
         }
         if let Some(index) = prop_index(self.prop) {
             scene.bodies.shown_by_props.insert(index, self.size());
+            scene.bodies.max_prop_radius = scene.bodies.max_prop_radius.max(self.radius);
         }
         self.known_prop = self.prop;
     }

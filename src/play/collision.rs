@@ -4,7 +4,7 @@
 //! is parallel to the wall, so sliding needs no code of its own. Heights are handled apart from that: the body stands on
 //! the highest floor that it touches.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::body::{Body, CanHit};
 use super::clearance::{Clearance, TOLERANCE, touching_distance};
@@ -12,6 +12,7 @@ use super::colliders::{Collider, ColliderOwner, CollisionSegment, REACH_IN_RADII
 use super::{links, solid_props, solid_slabs};
 use crate::map::{SURROUNDING_SECTOR, WallNumber};
 use crate::math::{Fixed, Point, crossing, nearest_on};
+use crate::scene::bodies::BodySize;
 use crate::scene::{Cylinder, Hit, Scene, SectorId, Target};
 
 /// Everything that a body can touch while it moves by up to half its radius.
@@ -171,22 +172,23 @@ impl<'a> Surroundings<'a> {
                 continue;
             }
             let base = thing.position.to_vec2().extend(thing.feet(map));
-            let cylinder = match scene.bodies.shown_by_sprites.get(&index) {
+            let cylinder = match scene.bodies.shown_by_sprites.get(index) {
                 Some(size) => Cylinder { base, radius: size.radius, height: size.height },
                 None => Cylinder { base, radius: thing.radius, height: thing.height(map) },
             };
             add(cylinder, Target::Sprite(scene.sprite_id(index)), thing.has_moved);
         }
 
-        for (&index, size) in &scene.bodies.shown_by_props {
-            let instance = &scene.props[index];
-            if instance.is_shown && instance.prop.solid {
-                let cylinder = Cylinder {
-                    base: instance.prop.position.into(),
-                    radius: size.radius,
-                    height: size.height,
-                };
-                add(cylinder, Target::Prop(scene.prop_id(index)), true);
+        let place = base.truncate();
+        let range = reach + scene.bodies.max_prop_radius;
+        let is_in_range = |index: usize| {
+            let prop = &scene.props[index].prop;
+            prop.solid && Vec2::from_slice(&prop.position).distance(place) < range
+        };
+        for index in scene.prop_grid.list_within(place - range, place + range, &is_in_range) {
+            if let Some(&BodySize { radius, height }) = scene.bodies.shown_by_props.get(index) {
+                let base = scene.props[index].prop.position.into();
+                add(Cylinder { base, radius, height }, Target::Prop(scene.prop_id(index)), true);
             }
         }
 

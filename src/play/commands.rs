@@ -34,7 +34,7 @@ impl Scene {
         if let Some(mover) = self.script.movers.get_mut(&id.0).filter(|mover| mover.is_permanent()) {
             movers::send(mover, is_open);
         } else if let MoverKey::Ceiling(sector) = id.0
-            && let Some(&opening) = self.script.doors.get(&sector)
+            && let Some(&opening) = self.script.doors.get(sector)
         {
             if is_open {
                 plane_moves::open_door(self, sector, opening);
@@ -64,8 +64,12 @@ impl Scene {
     /// Heights are kept within ±16,000, the ceiling above the floor, and slopes within ±100. Where a slope takes the
     /// floor through the ceiling, the room is shut. A room that moves on the plan stays level.
     pub fn set_sector(&mut self, id: SectorId, new: Sector) {
+        let old = self.sector(id);
         self.store_sector(id, new);
-        place_objects(self);
+        let with_old_light = Sector { light: old.light, tint: old.tint, fog: old.fog, ..new };
+        if with_old_light != old {
+            place_objects(self);
+        }
     }
 
     /// Rotates a group (a polyobject) about its pivot and then shifts it, both relative to its rest position in the

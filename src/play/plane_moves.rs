@@ -45,7 +45,7 @@ pub fn open_doors_near(scene: &mut Scene, place: Point) {
     let sides = lines.flat_map(|line| scene.map.lines[line].sides.iter().flatten());
     let sectors: Vec<usize> = sides.map(|side| side.sector).collect();
     for sector in sectors {
-        if let Some(&opening) = scene.script.doors.get(&sector) {
+        if let Some(&opening) = scene.script.doors.get(sector) {
             open_door(scene, sector, PlaneMove { speed: SPEED, ..opening });
         }
     }

@@ -81,10 +81,14 @@ pub fn polyobject_of(sector: &MapSector) -> Option<usize> {
 
 /// Moves each prop that [rides](Prop::rides).
 pub fn carry_props(scene: &mut Scene) {
-    // Moving a prop attaches it anew, which changes the list. So each prop is looked up afresh.
+    // Moving a prop attaches it anew, and any that it holds. So each prop is looked up afresh.
     let mut next_index = 0;
-    while let Some((&index, &attachment)) = scene.script.riding_props.range(next_index..).next() {
+    while let Some(index) = scene.script.riding_props.first_from(next_index) {
         next_index = index + 1;
+        let Some(&attachment) = scene.script.riding_props.get(index) else { continue };
+        if renewed(scene, attachment) == attachment {
+            continue;
+        }
         let prop = scene.props[index].prop;
         let before = ObjectPlacement { position: Vec3::from(prop.position), yaw: prop.yaw };
         let after = carry_object(scene, attachment, before);
@@ -97,13 +101,14 @@ pub fn carry_props(scene: &mut Scene) {
 
 /// Moves each sprite that stands in a polyobject. A sprite's height is counted from its floor, so it rises by itself.
 pub fn carry_sprites(scene: &mut Scene) {
-    let riders = std::mem::take(&mut scene.script.riding_sprites);
-    for (&index, &attachment) in &riders {
+    let mut next_index = 0;
+    while let Some(index) = scene.script.riding_sprites.first_from(next_index) {
+        next_index = index + 1;
+        let Some(&attachment) = scene.script.riding_sprites.get(index) else { continue };
         let position = Point::nearest(carry(scene, attachment, attachment.place.to_dvec2()).place);
         let thing = scene.map.things[index];
         if position != thing.position {
             scene.map.set_thing(index, Thing { position, has_moved: true, ..thing });
         }
     }
-    scene.script.riding_sprites = riders;
 }

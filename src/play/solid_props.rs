@@ -34,14 +34,11 @@ fn vertical_reach(body: &Body) -> f32 {
 /// since it collides as that body's cylinder.
 pub fn near(scene: &Scene, body: &Body) -> Vec<usize> {
     let space = box_around(body, REACH_IN_RADII * body.radius, vertical_reach(body));
-    let mut indices = Vec::new();
-    for (index, sphere) in scene.spheres.iter().enumerate() {
+    scene.prop_grid.list_within(space.min.truncate(), space.max.truncate(), &|index| {
+        let sphere = scene.spheres[index];
         let is_near = sphere.centre.clamp(space.min, space.max).distance(sphere.centre) < sphere.radius;
-        if is_near && scene.props[index].prop.solid && !scene.bodies.shown_by_props.contains_key(&index) {
-            indices.push(index);
-        }
-    }
-    indices
+        is_near && scene.props[index].prop.solid && !scene.bodies.shown_by_props.contains(index)
+    })
 }
 
 /// The walls that a prop has for a body. There are none if the body's centre already overlaps one, so that the body

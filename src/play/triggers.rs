@@ -17,7 +17,7 @@ use super::colliders::{lines_crossed, sectors_beside};
 use super::switches;
 use crate::map::EYE_HEIGHT;
 use crate::math::{Angle, Fixed, Point};
-use crate::scene::mover::MoverKey;
+use crate::scene::mover::Mover;
 use crate::scene::trigger::{Activation, Site, Trigger, WalkerEvent, WalkerMove};
 use crate::scene::{Ray, Scene, Target};
 use crate::view::Camera;
@@ -63,11 +63,14 @@ fn sets_off_any(scene: &Scene, site: Site, event: WalkerEvent) -> bool {
 }
 
 fn sets_off(scene: &Scene, site: Site, event: WalkerEvent, trigger: &Trigger) -> bool {
-    let mover = match site {
+    trigger.is_set_off_by(event, site, mover_at(scene, site), &scene.map)
+}
+
+fn mover_at(scene: &Scene, site: Site) -> Option<&Mover> {
+    match site {
         Site::Mover(key) => scene.script.movers.get(&key),
         Site::Line(_) | Site::Wall(_) | Site::Sector(_) => None,
-    };
-    trigger.is_set_off_by(event, site, mover, &scene.map)
+    }
 }
 
 /// The ray along which a walker with this camera presses things.
@@ -86,8 +89,8 @@ pub fn press(scene: &mut Scene, camera: &Camera, place: Point) -> TriggerOutcome
     if let Some(wall) = wall_hit.and_then(|hit| hit.wall) {
         events.push((Site::Wall(wall.0), DIRECT_PRESS));
     }
-    if let Some(key) = mover_to_press(scene, place, facing) {
-        events.push((Site::Mover(key), DIRECT_PRESS));
+    if let Some(site) = mover_to_press(scene, place, facing) {
+        events.push((site, DIRECT_PRESS));
     }
     for crossing in lines_crossed(&scene.map, place, place.moved(facing, SHOT_RANGE)) {
         let is_in_reach = crossing.fraction * SHOT_RANGE.to_num::<f64>() <= f64::from(PRESS_RANGE);
@@ -110,14 +113,15 @@ pub fn press(scene: &mut Scene, camera: &Camera, place: Point) -> TriggerOutcome
     TriggerOutcome::default()
 }
 
-/// The first mover within reach ahead that waits for a press, unless a wall or a shut door is in the way.
-fn mover_to_press(scene: &Scene, from: Point, facing: Angle) -> Option<MoverKey> {
+/// The site of the first mover within reach ahead that waits for a press, unless a wall or a shut door is in the way.
+fn mover_to_press(scene: &Scene, from: Point, facing: Angle) -> Option<Site> {
     let map = &scene.map;
+    let sites = mover_sites_for(scene, DIRECT_PRESS);
     for distance in 0..=PRESS_RANGE {
         let place = from.moved(facing, distance.into());
-        for (&key, mover) in &scene.script.movers {
-            if sets_off_any(scene, Site::Mover(key), DIRECT_PRESS) && mover.covers(map, place) {
-                return Some(key);
+        for &site in &sites {
+            if mover_at(scene, site).is_some_and(|mover| mover.covers(map, place)) {
+                return Some(site);
             }
         }
         let sector = &map.sectors[map.sector_at(place)?];
@@ -131,9 +135,10 @@ fn mover_to_press(scene: &Scene, from: Point, facing: Angle) -> Option<MoverKey>
 /// The events of a move and their sites, in order. The walker fires them one by one, since each may teleport it.
 pub fn events_of_move(scene: &Scene, walker_move: WalkerMove) -> Vec<(Site, WalkerEvent)> {
     let mut events = Vec::new();
+    let event = WalkerEvent::Move(walker_move);
     let sectors = [walker_move.from_sector, walker_move.entered()].into_iter().flatten();
-    for site in sectors.map(Site::Sector).chain(mover_sites(scene)) {
-        events.push((site, WalkerEvent::Move(walker_move)));
+    for site in sectors.map(Site::Sector).chain(mover_sites_for(scene, event)) {
+        events.push((site, event));
     }
     if !walker_move.is_through_link {
         for crossing in lines_crossed(&scene.map, walker_move.from, walker_move.to) {
@@ -147,14 +152,28 @@ pub fn events_of_move(scene: &Scene, walker_move: WalkerMove) -> Vec<(Site, Walk
 /// Sets off the triggers of the movers that wait for someone to be where the `eye` is.
 pub fn wait_at(scene: &mut Scene, eye: Vec3) {
     let event = WalkerEvent::Wait { place: Point::nearest(eye.truncate()), feet: eye.z - EYE_HEIGHT };
-    let sites: Vec<Site> = mover_sites(scene).collect();
-    for site in sites {
+    for site in mover_sites_for(scene, event) {
         fire(scene, site, event);
     }
 }
 
-fn mover_sites(scene: &Scene) -> impl Iterator<Item = Site> {
-    scene.script.movers.keys().map(|&key| Site::Mover(key))
+/// The sites of the movers that have a trigger which an event sets off.
+///
+/// The movers and the triggers are in the same order, so one pass over both needs no look-ups.
+fn mover_sites_for(scene: &Scene, event: WalkerEvent) -> Vec<Site> {
+    let mut sites = Vec::new();
+    let Some(&first_key) = scene.script.movers.keys().next() else { return sites };
+    let mut movers = scene.script.movers.iter().peekable();
+    for (&site, triggers) in scene.script.triggers.range(Site::Mover(first_key)..) {
+        while movers.next_if(|&(&key, _)| Site::Mover(key) < site).is_some() {}
+        if let Some(&(&key, mover)) = movers.peek()
+            && Site::Mover(key) == site
+            && triggers.iter().any(|trigger| trigger.is_set_off_by(event, site, Some(mover), &scene.map))
+        {
+            sites.push(site);
+        }
+    }
+    sites
 }
 
 #[cfg(test)]

@@ -41,8 +41,8 @@ pub struct Walker {
     last_place: Point,
     /// The velocity forwards, rightwards and upwards, as fractions of `speed`.
     velocity: Vec3,
-    /// The walking speed, in world units per second.
-    speed: f32,
+    /// The walking speed, in world units per second. The default is found at the first move, since it may take long.
+    speed: Option<f32>,
     /// How far the eye is below its usual height, in map units. This smooths the view after a step up.
     eye_lag: f32,
     pressed: Option<Hit>,
@@ -59,7 +59,7 @@ impl Walker {
             is_flying: true,
             last_place: body.place,
             velocity: Vec3::ZERO,
-            speed: default_speed(scene),
+            speed: None,
             eye_lag: 0.0,
             pressed: None,
             entered: Vec::new(),
@@ -97,7 +97,7 @@ impl Walker {
 
     /// Sets the walking speed, from 0 to 8,000 world units per second. In a map it is 290 by default. NaN counts as 0.
     pub fn set_speed(&mut self, speed: f32) {
-        self.speed = clamp_or(speed, 0.0..=8000.0, 0.0);
+        self.speed = Some(clamp_or(speed, 0.0..=8000.0, 0.0));
     }
 
     /// What was in the middle of the view and within 64 units, if the last step had [`Controls::press`].
@@ -174,7 +174,7 @@ impl Walker {
         let seconds = step.substep_seconds;
         let turn = finite(controls.turn) / step.substeps as f32;
         for _ in 0..step.substeps {
-            let travel = self.accelerate(wish, turn, seconds);
+            let travel = self.accelerate(scene, wish, turn, seconds);
             let eye = Some(Vec3::from(self.camera.position));
             if self.is_flying {
                 step.run_substep(scene, eye, None);
@@ -204,7 +204,8 @@ impl Walker {
     pub(crate) fn drift(&mut self, scene: &Scene, controls: &Controls, seconds: f32) {
         self.is_flying = true;
         self.look(scene, controls);
-        let travel = self.accelerate(self.wished_velocity(controls), finite(controls.turn), capped(seconds));
+        let travel =
+            self.accelerate(scene, self.wished_velocity(controls), finite(controls.turn), capped(seconds));
         self.fly(travel);
     }
 
@@ -222,10 +223,14 @@ impl Walker {
     }
 
     /// Turns, eases the velocity towards `wish`, and returns the distance to move forwards, rightwards and upwards.
-    fn accelerate(&mut self, wish: Vec3, turn: f32, seconds: f32) -> Vec3 {
+    fn accelerate(&mut self, scene: &Scene, wish: Vec3, turn: f32, seconds: f32) -> Vec3 {
         self.camera.yaw = (finite(self.camera.yaw) + turn).rem_euclid(360.0);
         self.velocity = wish.lerp(self.velocity, (-FRICTION * seconds).exp());
-        self.velocity * self.speed * seconds
+        if self.velocity == Vec3::ZERO {
+            return Vec3::ZERO;
+        }
+        let speed = *self.speed.get_or_insert_with(|| default_speed(scene));
+        self.velocity * speed * seconds
     }
 
     fn turn_by(&mut self, angle: Angle) {

@@ -67,7 +67,7 @@ fn choose_palette(scene: &Scene) -> DitheredPalette {
     const VIEW_WIDTH: usize = 64;
     const VIEW_HEIGHT: usize = 48;
 
-    let usual = &scene.colormaps().palette;
+    let usual = scene.palette();
     if usual.is_given {
         return DitheredPalette::new(usual);
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::attachment::Attachment;
 use super::ids::{PropId, SpriteId};
+use super::index_map::IndexMap;
 use crate::math::{Fixed, Point};
 
 /// The size of a body's cylinder, in world units.
@@ -17,9 +18,11 @@ pub struct BodySize {
 #[derive(Clone, Debug, Default)]
 pub struct Bodies {
     /// By prop index, the size of the body that the prop shows. Other bodies collide with that, and not with the model.
-    pub shown_by_props: BTreeMap<usize, BodySize>,
+    pub shown_by_props: IndexMap<BodySize>,
+    /// The greatest radius that any of those bodies has had.
+    pub max_prop_radius: f32,
     /// By thing index, the size of the body that the sprite shows.
-    pub shown_by_sprites: BTreeMap<usize, BodySize>,
+    pub shown_by_sprites: IndexMap<BodySize>,
     /// The bodies that have stepped near a mover since time last passed. No mover may crush them.
     pub near_movers: BTreeMap<OccupantKey, Occupant>,
 }

@@ -7,7 +7,7 @@ use glam::{DVec3, IVec3, Mat3, Vec2, Vec3};
 use super::cast_map::{MapHit, RaySegment};
 use super::{Cylinder, Hit, Ray, Scene, Shape, Target};
 use crate::map::{Link, PropInLink};
-use crate::math::{Point, clamp_or, nearest_on};
+use crate::math::{Point, Sphere, clamp_or, nearest_on};
 use crate::view::Camera;
 
 /// No two points of a map are farther apart than this.
@@ -152,7 +152,7 @@ impl Scene {
         };
         let direction = segment.direction.as_vec3();
 
-        // No slab or sprite need be looked for beyond the wall or the flat that stops the ray.
+        // No prop, slab or sprite need be looked for beyond the wall or the flat that stops the ray.
         let map_hit = self.cast_at_map(&ray, segment, can_hit);
         if let Some(map_hit) = map_hit {
             segment.length = map_hit.hit.distance.into();
@@ -169,7 +169,8 @@ impl Scene {
                 nearest = Some(candidate);
             }
         };
-        self.cast_at_props(origin, direction, |hit| offer(hit.into()));
+        let range = map_hit.map_or(ray.range, |map_hit| map_hit.hit.distance);
+        self.cast_at_props(origin, direction, range, |hit| offer(hit.into()));
         self.cast_at_slabs(segment, |hit| offer(hit.into()));
         if let Some(exit) = exit {
             self.cast_at_cut_slabs(exit, segment.origin, |hit| offer(hit.into()));
@@ -258,10 +259,14 @@ impl Scene {
         Some(Hit::new(Target::Sprite(self.sprite_id(index)), distance, -forward))
     }
 
-    /// Offers the hit on each prop. One that reaches into a linked portal is cut off there, and goes on at the other end.
-    fn cast_at_props(&self, origin: Vec3, direction: Vec3, mut offer: impl FnMut(Hit)) {
+    /// Offers the hit on each prop that may be within `range`. One that reaches into a linked portal is cut off there, and
+    /// goes on at the other end.
+    fn cast_at_props(&self, origin: Vec3, direction: Vec3, range: f32, mut offer: impl FnMut(Hit)) {
         let in_portals: Vec<PropInLink> = self.props_in_links().collect();
-        for index in 0..self.props.len() {
+        for (index, &sphere) in self.spheres.iter().enumerate() {
+            if !may_reach(sphere, origin, direction, range) {
+                continue;
+            }
             let Some(hit) = self.cast_at_prop(index, origin, direction) else { continue };
             let point = origin + direction * hit.distance;
             let is_cut_off =
@@ -281,7 +286,11 @@ impl Scene {
     fn cast_at_copy(&self, cut: &PropInLink, origin: Vec3, direction: Vec3) -> Option<Hit> {
         let to_original = cut.transform.inverse();
         let moved_origin = to_original.point(origin.as_dvec3()).as_vec3();
-        let hit = self.cast_at_prop(cut.prop, moved_origin, to_original.direction(direction))?;
+        let moved_direction = to_original.direction(direction);
+        if !may_reach(self.spheres[cut.prop], moved_origin, moved_direction, f32::INFINITY) {
+            return None;
+        }
+        let hit = self.cast_at_prop(cut.prop, moved_origin, moved_direction)?;
         if !cut.copy_clip.keeps(origin + direction * hit.distance) {
             return None;
         }
@@ -290,15 +299,6 @@ impl Scene {
 
     /// Transforms the ray to model space. Its direction is not normalised there, so distances stay in world units.
     fn cast_at_prop(&self, index: usize, origin: Vec3, direction: Vec3) -> Option<Hit> {
-        /// The bounding sphere is enlarged by this factor, to allow for rounding.
-        const SPHERE_MARGIN: f32 = 1.01;
-
-        let sphere = self.spheres[index];
-        let distance_from_centre = (sphere.centre - origin).cross(direction).length();
-        if distance_from_centre > sphere.radius * SPHERE_MARGIN {
-            return None;
-        }
-
         let instance = &self.props[index];
         let to_model = Mat3::from(instance.to_world.matrix3).as_dmat3().inverse();
         let from_prop = origin - Vec3::from(instance.to_world.translation);
@@ -323,6 +323,19 @@ impl Scene {
             }
         }
     }
+}
+
+/// Whether a ray comes to a bounding sphere within its `range`.
+#[inline]
+fn may_reach(sphere: Sphere, origin: Vec3, direction: Vec3, range: f32) -> bool {
+    /// The sphere is enlarged by this factor, to allow for rounding.
+    const MARGIN: f32 = 1.01;
+
+    let radius = sphere.radius * MARGIN;
+    let to_centre = sphere.centre - origin;
+    let distance_along = to_centre.dot(direction);
+    let is_in_range = distance_along + radius >= 0.0 && distance_along - radius <= range * MARGIN;
+    is_in_range && to_centre.cross(direction).length() <= radius
 }
 
 fn is_scenery(target: Target) -> bool {

@@ -4,7 +4,7 @@ use glam::{DVec3, I64Vec2, Vec3};
 
 use super::{Hit, Ray, Scene, SectorId, SlabId, Target};
 use crate::map::{FlatTexture, Link, Map, MapSector, Plane, Slope, WallNumber, box_around};
-use crate::math::{Point, crossing};
+use crate::math::{Point, crossing, sort_by};
 
 /// Lines and slabs are looked for this far to each side of a ray, in map units.
 const SEARCH_MARGIN: f64 = 1.0;
@@ -126,16 +126,18 @@ impl Scene {
         can_hit: &dyn Fn(Target) -> bool,
     ) -> Option<MapHit<'_>> {
         let map = self.map_with_sectors()?;
-        let cuts = cuts_along(map, segment);
+        let mut cuts = WallCuts::new(map, segment);
 
         // The sector whose open space the last stretch was in.
         let mut previous: Option<SectorOnRay> = None;
         // Whether the ray has left that sector through a floor or a ceiling that it may not hit.
         let mut has_left = false;
-        for stretch in 0..=cuts.len() {
-            let entry = if stretch == 0 { None } else { Some(cuts[stretch - 1]) };
+        // The cut at which the stretch starts. The first stretch has none.
+        let mut entry: Option<WallCut> = None;
+        loop {
+            let exit = cuts.next();
             let start = entry.map_or(0.0, |cut| cut.distance);
-            let end = cuts.get(stretch).map_or(segment.length, |cut| cut.distance);
+            let end = exit.map_or(segment.length, |cut| cut.distance);
             let point = segment.point_at(start);
 
             let next = SectorOnRay::at(map, segment.point_at(end.midpoint(start)));
@@ -174,8 +176,8 @@ impl Scene {
                 }
             }
             previous = entered;
+            entry = Some(exit?);
         }
-        None
     }
 
     /// Offers every place at which a ray enters a slab, or meets the surface of water from below.
@@ -254,21 +256,67 @@ fn cast_at_slab_wall(map: &Map, index: usize, line: usize, segment: RaySegment) 
 }
 
 /// The places where a ray crosses the lines of sectors, from near to far.
-fn cuts_along(map: &Map, segment: RaySegment) -> Vec<WallCut> {
-    /// Cuts that are closer than this many map units count as one. A link is kept in preference to any other wall.
-    const MIN_STRETCH: f64 = 1.0 / 32.0;
+///
+/// Most rays stop soon, and the box around a whole ray may hold every line. So the ray is searched a part at a time.
+struct WallCuts<'a> {
+    map: &'a Map,
+    segment: RaySegment,
+    /// Every cut that is nearer than this has been found.
+    searched: f64,
+    /// The cuts that have been found but not yet taken, from far to near.
+    found: Vec<WallCut>,
+}
 
-    let lines = map.lines_within(segment.bounds(SEARCH_MARGIN));
-    let mut cuts: Vec<WallCut> = lines.filter_map(|line| cross_line(map, line, segment)).collect();
-    cuts.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.wall.cmp(&b.wall)));
-    cuts.dedup_by(|next, kept| {
-        let is_same_cut = next.distance - kept.distance < MIN_STRETCH;
-        if is_same_cut && map.link_of(next.wall).is_some() {
-            *kept = *next;
+impl<'a> WallCuts<'a> {
+    fn new(map: &'a Map, segment: RaySegment) -> Self {
+        Self { map, segment, searched: 0.0, found: Vec::new() }
+    }
+
+    /// Takes the nearest cut that is left.
+    fn next(&mut self) -> Option<WallCut> {
+        /// Cuts that are closer than this many map units count as one. A link is kept in preference to any other wall.
+        const MIN_STRETCH: f64 = 1.0 / 32.0;
+
+        let mut kept = self.take_before(f64::INFINITY)?;
+        while let Some(same_cut) = self.take_before(kept.distance + MIN_STRETCH) {
+            if self.map.link_of(same_cut.wall).is_some() {
+                kept = same_cut;
+            }
         }
-        is_same_cut
-    });
-    cuts
+        Some(kept)
+    }
+
+    /// Takes the nearest cut, if it is nearer than `limit`.
+    fn take_before(&mut self, limit: f64) -> Option<WallCut> {
+        while self.found.is_empty() && self.searched < limit && self.searched <= self.segment.length {
+            self.search_further();
+        }
+        self.found.pop_if(|cut| cut.distance < limit)
+    }
+
+    fn search_further(&mut self) {
+        /// The least length of a part, in map units.
+        const MIN_PART: f64 = 256.0;
+        /// A part is at least this share of the ray before it, so that a ray which hits nothing has few parts.
+        const GROWTH: f64 = 0.25;
+
+        let Self { map, segment, searched: start, .. } = *self;
+        let end = start + MIN_PART.max(start * GROWTH);
+        let part = RaySegment {
+            origin: segment.point_at(start),
+            length: end.min(segment.length) - start,
+            ..segment
+        };
+        for line in map.lines_within(part.bounds(SEARCH_MARGIN)) {
+            if let Some(cut) = cross_line(map, line, segment)
+                && (start..end).contains(&cut.distance)
+            {
+                self.found.push(cut);
+            }
+        }
+        sort_by(&mut self.found, |a, b| b.distance.total_cmp(&a.distance).then(b.wall.cmp(&a.wall)));
+        self.searched = end;
+    }
 }
 
 fn cross_line(map: &Map, line: usize, segment: RaySegment) -> Option<WallCut> {

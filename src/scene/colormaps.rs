@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::model::{Model, Shape};
 use crate::mesh::Material;
-use crate::palette::{Colormap, ColourTable, Palette, Texture};
+use crate::palette::{Colormap, ColourTable, Palette, Rgb, Texture};
 
 #[derive(Clone)]
 pub struct SceneColormaps {
@@ -33,6 +33,13 @@ pub struct VoxelTables {
 }
 
 impl SceneColormaps {
+    pub(super) fn new(palette: Palette, background: Rgb, textures: &[Texture], models: &[Model]) -> Self {
+        let background = palette.nearest(background);
+        let mut colormaps = Self { palette, background, map_textures: Vec::new(), models: Vec::new() };
+        colormaps.add_missing(textures, models);
+        colormaps
+    }
+
     /// Makes a colormap for each texture and model that has none yet.
     pub(super) fn add_missing(&mut self, textures: &[Texture], models: &[Model]) {
         // The tiles of one sheet have the same colours, so only the first needs a search of the palette.

@@ -51,8 +51,19 @@ impl Scene {
     }
 
     fn prop_bounds(&self) -> Option<Aabb> {
-        let shown = self.props.iter().filter(|instance| instance.is_shown);
-        shown.map(|instance| self.tight_bounds(instance).placed(&instance.to_world)).reduce(Aabb::merge)
+        let mut bounds: Option<Aabb> = None;
+        // The last prop that was measured, and its box. The props of a crowd often have the same pose.
+        let mut measured: Option<(&PropInstance, Aabb)> = None;
+        for instance in self.props.iter().filter(|instance| instance.is_shown) {
+            let in_model = match measured {
+                Some((earlier, in_model)) if earlier.has_shape_of(instance) => in_model,
+                _ => self.tight_bounds(instance),
+            };
+            measured = Some((instance, in_model));
+            let placed = in_model.placed(&instance.to_world);
+            bounds = Some(bounds.map_or(placed, |bounds| bounds.merge(placed)));
+        }
+        bounds
     }
 
     /// The smallest box around a prop in model space. It takes a pass over a posed mesh's vertices.
@@ -66,7 +77,7 @@ impl Scene {
     fn bounds_in_motion(&self) -> Option<Aabb> {
         let mut bounds = self.prop_bounds()?;
         let mut bounds_of_clips = HashMap::new();
-        for &index in self.script.playing.keys() {
+        for index in self.script.playing.indices() {
             let instance = &self.props[index];
             let Prop { model, frame, .. } = instance.prop;
             if instance.is_shown

@@ -44,7 +44,9 @@ impl Scene {
     pub(crate) fn props_in_links(&self) -> impl Iterator<Item = PropInLink> {
         let portals = self.map.portals();
         portals.flat_map(move |link| {
-            (0..self.props.len()).filter_map(move |prop| self.prop_in_portal(prop, link))
+            let [start, end] = link.ends().map(|end| end.as_vec2());
+            let near = self.prop_grid.within(start.min(end), start.max(end));
+            near.filter_map(move |prop| self.prop_in_portal(prop, link))
         })
     }
 

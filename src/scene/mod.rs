@@ -10,8 +10,8 @@
 //! | [`framing`] | The box around the props, and a camera that shows it |
 //! | [`ray`], [`hit`], [`cast`], [`cast_map`] | Ray casting |
 //! | [`script`] | All that changes: [`trigger`]s with their [`action`]s, [`switch`]es, [`mover`]s, [`attachment`]s, [`animation`] and [`playback`] |
-//! | [`ground`], [`bodies`] | Where things stand, and what bodies collide as |
-//! | [`ids`], [`slots`], [`stamp`] | Ids, and the files that a scene came from |
+//! | [`ground`], [`bodies`], [`prop_grid`] | Where things stand, what bodies collide as, and which props are near a place |
+//! | [`ids`], [`slots`], [`index_map`], [`stamp`] | Ids, what is stored by them, and the files that a scene came from |
 
 pub(crate) mod action;
 pub(crate) mod animation;
@@ -26,6 +26,7 @@ mod framing;
 pub(crate) mod ground;
 mod hit;
 mod ids;
+mod index_map;
 mod light;
 mod link;
 mod model;
@@ -33,6 +34,7 @@ pub(crate) mod mover;
 mod palette_choice;
 pub(crate) mod playback;
 mod prop;
+mod prop_grid;
 mod ray;
 pub(crate) mod script;
 mod sector;

@@ -7,7 +7,7 @@ use glam::{Affine3A, Mat3, Vec3};
 
 use super::ids::ModelId;
 use super::model::{Model, Shape};
-use crate::math::{Angle, Sphere, clamp_or};
+use crate::math::{Angle, Sphere, clamp_or, to_f32};
 use crate::mesh::animation::{ClipSample, MeshPose, Rig, RiggedMesh};
 use crate::mesh::{Mesh, PosedMesh, Shading};
 use crate::palette::Opacity;
@@ -197,6 +197,15 @@ impl PropInstance {
         }
     }
 
+    /// Whether two props have the same model in the same pose.
+    pub fn has_shape_of(&self, second: &Self) -> bool {
+        self.prop.model == second.prop.model
+            && self.prop.frame == second.prop.frame
+            && self.prop.blend == second.prop.blend
+            && self.rig_state.fading == second.rig_state.fading
+            && self.rig_state.hidden_nodes == second.rig_state.hidden_nodes
+    }
+
     /// The moments of the rig's clips that make its pose.
     pub fn samples<'a>(&self, rig: &'a Rig) -> Vec<ClipSample<'a>> {
         let mut samples = Vec::new();
@@ -248,8 +257,8 @@ impl PropInstance {
 /// The rotation that turns one axis towards another.
 fn turn(from: usize, towards: usize, degrees: f32) -> Mat3 {
     let (cos, sin) = Angle::from_degrees(degrees).unit_vector();
-    let cos = cos.to_num::<f32>();
-    let sin = sin.to_num::<f32>();
+    let cos = to_f32(cos);
+    let sin = to_f32(sin);
     let mut columns = Vec3::AXES;
     columns[from] = Vec3::AXES[from] * cos + Vec3::AXES[towards] * sin;
     columns[towards] = Vec3::AXES[towards] * cos - Vec3::AXES[from] * sin;

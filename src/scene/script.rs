@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use super::action::{Action, PlaneMove};
 use super::animation::{Animated, LightFlicker, Scroller, TextureCycle};
 use super::attachment::Attachment;
+use super::index_map::IndexMap;
 use super::mover::{Mover, MoverKey};
 use super::playback::{BoneAttachment, PlayingFrames};
 use super::switch::WallSwitch;
@@ -30,7 +31,7 @@ pub struct Script {
     /// The portal lines around each sector of a WAD.
     pub borders: Vec<Vec<usize>>,
     /// By sector, how each door of a WAD opens. A program or a passing camera can open it with no trigger.
-    pub doors: BTreeMap<usize, PlaneMove>,
+    pub doors: IndexMap<PlaneMove>,
     /// The maps that the normal exit and the secret exit lead to, where a WAD says so.
     pub next_maps: [Option<String>; 2],
 
@@ -38,15 +39,15 @@ pub struct Script {
     /// The greatest speed of any point of a permanent mover, in map units per second.
     pub top_speed: f32,
     /// By prop index, what each prop that [rides](super::Prop::rides) stands on.
-    pub riding_props: BTreeMap<usize, Attachment>,
+    pub riding_props: IndexMap<Attachment>,
     /// By thing index, the polyobject that carries a sprite.
-    pub riding_sprites: BTreeMap<usize, Attachment>,
+    pub riding_sprites: IndexMap<Attachment>,
 
     pub animated: Vec<Animated>,
     /// By prop index, the frames that it plays. During a cross-fade there are several runs of them, from the oldest.
-    pub playing: BTreeMap<usize, Vec<PlayingFrames>>,
+    pub playing: IndexMap<Vec<PlayingFrames>>,
     /// By prop index, the index of the prop to whose bone it is fixed.
-    pub holders: BTreeMap<usize, usize>,
+    pub holders: IndexMap<usize>,
     /// By the indices of a holder and of a prop that it holds, where it holds that.
     pub bone_attachments: BTreeMap<[usize; 2], BoneAttachment>,
     pub texture_cycles: Vec<TextureCycle>,

@@ -13,6 +13,7 @@ use super::ids::Names;
 use super::light::Light;
 use super::model::{Model, Shape};
 use super::prop::{Prop, PropInstance};
+use super::prop_grid::PropGrid;
 use super::script::Script;
 use super::slots::Slots;
 use super::stamp::FileStamp;
@@ -55,6 +56,7 @@ pub struct Scene {
     pub(crate) props: Vec<PropInstance>,
     /// The props' bounding spheres in world space. They are a separate array so that culling reads nothing else.
     pub(crate) spheres: Vec<Sphere>,
+    pub(crate) prop_grid: PropGrid,
     pub(crate) lights: Vec<Light>,
     pub(crate) prop_slots: Slots,
     pub(crate) light_slots: Slots,
@@ -83,8 +85,11 @@ pub struct Scene {
     pub(crate) sources: Vec<FileStamp>,
     pub(crate) background: [u8; 3],
     pub(super) fade: Fade,
-    /// They are made when they are first needed, and again after the art has changed.
+    /// The palette that suits the art. Like the colormaps, it is made when first needed, and again after the art has changed.
+    pub(super) chosen_palette: OnceLock<Palette>,
     pub(super) colormaps: OnceLock<SceneColormaps>,
+    /// The colormaps of a [placeholder](Palette::placeholder), which spare a scene in true colour from choosing a palette.
+    pub(super) placeholder_colormaps: OnceLock<SceneColormaps>,
     pub(super) has_256_colours: bool,
     /// The palette of the 256-colour mode. The renderer chooses it when it is first needed.
     pub(crate) dithered_palette: OnceLock<Arc<DitheredPalette>>,
@@ -99,8 +104,10 @@ impl Default for Scene {
 impl Scene {
     /// Empty space, with a sun high in the south-east.
     pub fn new() -> Self {
+        let map = Map::new(MapData::default());
         Self {
-            map: Map::new(MapData::default()),
+            prop_grid: PropGrid::new(map.empty_grid()),
+            map,
             script: Script::default(),
             fixed_palette: None,
             models: Vec::new(),
@@ -128,7 +135,9 @@ impl Scene {
             sources: Vec::new(),
             background: [24, 28, 40],
             fade: Fade::default(),
+            chosen_palette: OnceLock::new(),
             colormaps: OnceLock::new(),
+            placeholder_colormaps: OnceLock::new(),
             has_256_colours: false,
             dithered_palette: OnceLock::new(),
         }
@@ -142,7 +151,16 @@ impl Scene {
         }
         let has_coloured_sector = map.sectors.iter().any(MapSector::is_coloured);
         let has_had_colour = has_coloured_sector || map.textures.iter().any(|texture| texture.has_glow);
-        Self { map, sprite_slots, has_had_colour, ambient: 0.55, background: [0; 3], ..Self::new() }
+        let prop_grid = PropGrid::new(map.empty_grid());
+        Self {
+            map,
+            prop_grid,
+            sprite_slots,
+            has_had_colour,
+            ambient: 0.55,
+            background: [0; 3],
+            ..Self::new()
+        }
     }
 
     /// Sets the direction towards the sun, a directional light that shades props. A zero vector turns it off.
@@ -158,8 +176,8 @@ impl Scene {
     /// Sets the red, green and blue of empty space.
     pub fn set_background(&mut self, colour: [u8; 3]) {
         self.background = colour;
-        self.colormaps.take();
-        self.dithered_palette.take();
+        self.placeholder_colormaps.take();
+        self.forget_palette();
     }
 
     /// Whether the scene's file says where to start.

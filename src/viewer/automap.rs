@@ -30,9 +30,12 @@ pub fn draw(canvas: &mut Canvas, map: &Map, script: &Script, camera: &Camera, zo
     canvas.darken([0, 0], canvas.size());
 
     let eye = Vec2::from_slice(&camera.position);
+    // The pixel of margin allows for the rounding of a line's place.
+    let reach = IVec2::from(canvas.size()).as_vec2() / 2.0 + 1.0;
     for (number, line) in map.lines.iter().enumerate() {
-        if let Some(colour) = line_colour(map, script, number) {
-            let [from, to] = line.ends.map(|end| (end.to_vec2() - eye) * zoom);
+        let [from, to] = line.ends.map(|end| (end.to_vec2() - eye) * zoom);
+        let is_on_canvas = from.min(to).cmple(reach).all() && from.max(to).cmpge(-reach).all();
+        if is_on_canvas && let Some(colour) = line_colour(map, script, number) {
             draw_line(canvas, from, to, colour);
         }
     }

@@ -1,7 +1,5 @@
 //! Bounding volumes: what culling did with each prop's sphere, and the boxes of the octrees.
 
-use std::collections::BTreeSet;
-
 use glam::{BVec3, Vec3};
 
 use super::overlay::{self, BACKDROP, GREEN, GREY, Legend, ORANGE, RED, Viewport, YELLOW};
@@ -90,10 +88,12 @@ impl Recording<'_> {
     }
 
     /// The props that are visible in at least one pixel.
-    pub(super) fn visible_props(&self) -> BTreeSet<usize> {
-        let mut props = BTreeSet::new();
-        props.extend((0..self.pixel_count()).filter_map(|pixel| self.source_at(pixel)?.prop()));
-        props
+    pub(super) fn visible_props(&self) -> Vec<usize> {
+        let mut is_visible = vec![false; self.scene.props.len()];
+        for prop in (0..self.pixel_count()).filter_map(|pixel| self.source_at(pixel)?.prop()) {
+            is_visible[prop] = true;
+        }
+        (0..is_visible.len()).filter(|&prop| is_visible[prop]).collect()
     }
 
     /// Draws the boxes of the chosen octree level, over those of the level above it.

@@ -40,7 +40,7 @@ impl Recording<'_> {
         let shows_prop = self.source_at(pixel).and_then(Source::prop).is_some();
         let rgb = unpack(self.frame.pixels()[pixel]);
         let true_colour = winner.and_then(|winner| winner.true_colour);
-        let palette = &self.scene.colormaps().palette;
+        let palette = self.scene.palette();
         let index = match winner {
             Some(winner)
                 if true_colour.is_none() && palette.colours[usize::from(winner.sample.index)] == rgb =>

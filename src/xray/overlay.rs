@@ -240,13 +240,16 @@ impl Viewport {
 
     /// Draws each pixel of the frame as a block. `colour_of` is given the pixel's row-major index.
     pub fn paint(self, canvas: &mut Canvas, frame: &Frame, colour_of: impl Fn(usize) -> u32) {
-        for pixel in 0..frame.pixels().len() {
-            let x = pixel % frame.width();
-            let y = pixel / frame.width();
-            let corner = Vec2::new(x as f32, y as f32);
-            let top_left = self.to_canvas(corner).round().as_ivec2();
-            let bottom_right = self.to_canvas(corner + 1.0).round().as_ivec2();
-            canvas.fill(top_left.into(), (bottom_right - top_left).into(), colour_of(pixel));
+        let edge_of = |number: usize| self.to_canvas(Vec2::splat(number as f32)).round().as_ivec2();
+        let column_edges: Vec<i32> = (0..=frame.width()).map(|x| edge_of(x).x).collect();
+        for y in 0..frame.height() {
+            let top = edge_of(y).y;
+            let height = edge_of(y + 1).y - top;
+            for x in 0..frame.width() {
+                let left = column_edges[x];
+                let width = column_edges[x + 1] - left;
+                canvas.fill([left, top], [width, height], colour_of(y * frame.width() + x));
+            }
         }
     }
 

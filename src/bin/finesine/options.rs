@@ -232,10 +232,11 @@ impl SceneOptions {
 
     /// The camera at `--pose`, or at the scene's start, or else at a place that shows the whole scene.
     pub fn camera(&self, scene: &Scene) -> Camera {
-        let camera = self.with_lens(self.pose.unwrap_or_else(|| scene.start()));
         if self.pose.is_some() || scene.has_start() {
-            return camera;
+            return self.with_lens(self.pose.unwrap_or_else(|| scene.start()));
         }
+        // An empty scene starts with the same lens as any other that has no start, and takes no time to frame.
+        let camera = self.with_lens(Scene::new().start());
         let [width, height] = self.size();
         scene.framing(&camera, width as f32 / height as f32)
     }

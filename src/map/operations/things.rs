@@ -5,6 +5,7 @@ use glam::I64Vec2;
 use crate::map::contents::MapData;
 use crate::map::data::TextureIndex;
 use crate::map::indexed::Map;
+use crate::map::thing_grid::ThingGrid;
 use crate::map::things::{SpriteFrame, SpriteView, Thing};
 use crate::math::{Angle, Point};
 use crate::palette::Texture;
@@ -66,6 +67,11 @@ impl MapData {
 }
 
 impl Map {
+    /// A grid that covers the map, and has nothing in it.
+    pub fn empty_grid(&self) -> ThingGrid {
+        self.thing_grid.emptied()
+    }
+
     /// Replaces a thing, or adds one if `index` is the next. Its sector must be set already.
     pub fn set_thing(&mut self, index: usize, thing: Thing) {
         // A thing outside the sectors is not drawn, unless the map has none.

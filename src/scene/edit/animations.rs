@@ -37,7 +37,7 @@ impl Scene {
     /// Stops a prop's animation, and leaves it in its present frame. To put a glTF at rest, set its frame to 0.
     pub fn stop_animation(&mut self, id: PropId) {
         if let Some(index) = self.prop_slots.index(id.0) {
-            self.script.playing.remove(&index);
+            self.script.playing.remove(index);
             self.show_frames(index, self.props[index].prop, Vec::new());
         }
     }
@@ -87,7 +87,7 @@ impl Scene {
     }
 
     fn newest_playing(&self, id: PropId) -> Option<&PlayingFrames> {
-        self.script.playing.get(&self.prop_slots.index(id.0)?)?.last()
+        self.script.playing.get(self.prop_slots.index(id.0)?)?.last()
     }
 
     /// Makes a prop play some of its model's frames, over any that it was playing.
@@ -95,7 +95,7 @@ impl Scene {
         let Some(index) = self.prop_slots.index(id.0) else { return };
         let now = self.script.seconds();
         let Prop { frame, blend, .. } = self.props[index].prop;
-        let mut playing = self.script.playing.remove(&index).unwrap_or_default();
+        let mut playing = self.script.playing.remove(index).unwrap_or_default();
 
         if let Some(newest) = playing.last_mut()
             && newest.frames == frames.frames

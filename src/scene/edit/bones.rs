@@ -24,7 +24,7 @@ impl Scene {
         let Some(holder_index) = self.prop_slots.index(holder.0) else { return false };
         let Some(node) = self.model(self.prop(holder).model).node_named(bone) else { return false };
         let mut holders =
-            std::iter::successors(Some(holder_index), |held| self.script.holders.get(held).copied());
+            std::iter::successors(Some(holder_index), |&held| self.script.holders.get(held).copied());
         if holders.any(|holder| holder == index) {
             return false;
         }
@@ -65,7 +65,7 @@ impl Scene {
     }
 
     pub(super) fn take_attachment(&mut self, index: usize) -> Option<BoneAttachment> {
-        let holder = self.script.holders.remove(&index)?;
+        let holder = self.script.holders.remove(index)?;
         self.script.bone_attachments.remove(&[holder, index])
     }
 
@@ -76,7 +76,7 @@ impl Scene {
 
     /// Prop number `index`, at its bone if it is fixed to one.
     pub(super) fn at_bone(&self, index: usize, prop: Prop) -> Prop {
-        let Some(&holder_index) = self.script.holders.get(&index) else { return prop };
+        let Some(&holder_index) = self.script.holders.get(index) else { return prop };
         let attachment = self.script.bone_attachments[&[holder_index, index]];
         let Some(bone) = self.bone_in_world(&self.props[holder_index], attachment.node) else { return prop };
         let position = bone.translation + bone.rotation * attachment.offset;

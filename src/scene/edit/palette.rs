@@ -18,7 +18,8 @@ impl Scene {
     /// in true colour, which this does not affect.
     pub fn fix_palette(&mut self) {
         if self.fixed_palette.is_none() {
-            self.fixed_palette = Some(self.colormaps().palette.clone());
+            self.fixed_palette = Some(self.palette().clone());
+            self.placeholder_colormaps.take();
         }
     }
 
@@ -35,14 +36,14 @@ impl Scene {
                 }
             }
         }
-        self.colormaps.take();
-        self.dithered_palette.take();
+        self.placeholder_colormaps.take();
+        self.forget_palette();
     }
 
     /// Sets whether each frame is dithered to one palette of 256 colours, as for a VGA card or a GIF.
     ///
     /// A palette from a WAD or from [`Scene::set_palette`] is used as it is. Otherwise the next frame chooses one for
-    /// the scene's art, lights and fog as they are then, which takes about a tenth of a second. That palette stays until
+    /// the scene's art, lights and fog as they are then, which takes some hundredths of a second. That palette stays until
     /// this is called again, or art is added to a scene whose palette is not [fixed](Scene::fix_palette).
     #[doc(alias = "VGA", alias = "dither", alias = "set_256_colors")]
     pub fn set_256_colours(&mut self, is_on: bool) {
@@ -88,28 +89,43 @@ impl Scene {
         (mix(water.tint, self.fade.colour, fade_amount / total_amount), total_amount)
     }
 
-    pub(crate) fn colormaps(&self) -> &SceneColormaps {
-        self.colormaps.get_or_init(|| {
-            let palette = self.fixed_palette.clone().unwrap_or_else(|| self.choose_palette());
-            let background = palette.nearest(self.background);
-            let mut colormaps =
-                SceneColormaps { palette, background, map_textures: Vec::new(), models: Vec::new() };
-            colormaps.add_missing(&self.map.textures, &self.models);
-            colormaps
-        })
+    /// The scene's 256 colours.
+    pub(crate) fn palette(&self) -> &Palette {
+        self.fixed_palette
+            .as_ref()
+            .unwrap_or_else(|| self.chosen_palette.get_or_init(|| self.choose_palette()))
     }
 
-    /// Call this after adding art, or with a model that has `changed`. With a fixed palette, only that art costs time.
+    /// The colormaps that the scene is drawn with.
+    pub(crate) fn colormaps(&self) -> &SceneColormaps {
+        let make_for =
+            |palette| SceneColormaps::new(palette, self.background, &self.map.textures, &self.models);
+        if self.fixed_palette.is_none() && self.is_true_colour() {
+            self.placeholder_colormaps.get_or_init(|| make_for(Palette::placeholder(self.background)))
+        } else {
+            self.colormaps.get_or_init(|| make_for(self.palette().clone()))
+        }
+    }
+
+    /// Drops all that was made for the palette, and the palette itself unless it is fixed.
+    pub(crate) fn forget_palette(&mut self) {
+        self.chosen_palette.take();
+        self.colormaps.take();
+        self.dithered_palette.take();
+    }
+
+    /// Call this after adding art, or with a model that has `changed`. With a fixed palette, or in true colour, only that
+    /// art costs time.
     pub(crate) fn update_colormaps(&mut self, changed: Option<ModelId>) {
-        let Some(mut colormaps) = self.colormaps.take() else { return };
         if self.fixed_palette.is_none() {
-            self.dithered_palette.take();
-            return;
+            self.forget_palette();
         }
-        colormaps.add_missing(&self.map.textures, &self.models);
-        if let Some(id) = changed {
-            colormaps.models[id.0] = ModelColormaps::new(self.model(id), &colormaps.palette);
+        for colormaps in [&mut self.colormaps, &mut self.placeholder_colormaps] {
+            let Some(colormaps) = colormaps.get_mut() else { continue };
+            colormaps.add_missing(&self.map.textures, &self.models);
+            if let Some(ModelId(index)) = changed {
+                colormaps.models[index] = ModelColormaps::new(&self.models[index], &colormaps.palette);
+            }
         }
-        self.colormaps = colormaps.into();
     }
 }

@@ -27,7 +27,7 @@ impl Scene {
         let changes_frame = prop.frame != old.frame || prop.blend != old.blend;
         if prop.model != old.model {
             self.reset_rig(index);
-        } else if changes_frame && self.script.playing.contains_key(&index) {
+        } else if changes_frame && self.script.playing.contains(index) {
             // A prop that is made afresh has frame 0, which is no reason to stop its animation.
             if prop.frame == 0 && prop.blend == 0.0 {
                 prop.frame = old.frame;
@@ -53,7 +53,7 @@ impl Scene {
         let prop = self.prop(id);
         let index = self.prop_slots.remove(id.0)?;
         self.names.props.retain(|_, named| *named != id);
-        self.bodies.shown_by_props.remove(&index);
+        self.bodies.shown_by_props.remove(index);
         self.reset_rig(index);
         self.take_attachment(index);
         self.store_prop(index, Prop { visible: false, rides: false, ..prop });
@@ -83,7 +83,7 @@ impl Scene {
 
     /// Forgets all that depends on a prop's model: what it plays, what it hides, and what it holds.
     pub(super) fn reset_rig(&mut self, index: usize) {
-        self.script.playing.remove(&index);
+        self.script.playing.remove(index);
         self.props[index].rig_state = RigState::default();
         let held: Vec<usize> = self.held_by(index).collect();
         for held_index in held {
@@ -112,6 +112,7 @@ impl Scene {
             }
         }
         let sphere = instance.sphere(self.model(prop.model));
+        self.prop_grid.set(index, prop.position.into(), sphere);
         store(&mut self.spheres, index, sphere);
         store(&mut self.props, index, instance);
 
@@ -120,7 +121,7 @@ impl Scene {
         {
             self.script.riding_props.insert(index, attachment);
         } else {
-            self.script.riding_props.remove(&index);
+            self.script.riding_props.remove(index);
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::scene::world::Scene;
 impl Scene {
     /// The mover of a sector, if that is a room that moves or a door of a WAD.
     pub fn mover_of(&self, SectorId(sector): SectorId) -> Option<MoverId> {
-        if self.script.doors.contains_key(&sector) {
+        if self.script.doors.contains(sector) {
             return Some(MoverId(MoverKey::Ceiling(sector)));
         }
         let keys = [MoverKey::Floor(sector), MoverKey::Ceiling(sector)];

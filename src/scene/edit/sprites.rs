@@ -66,8 +66,8 @@ impl Scene {
         let index = self.sprite_slots.remove(id.0)?;
         let sprite = self.sprite_at(index);
         self.names.sprites.retain(|_, named| *named != id);
-        self.bodies.shown_by_sprites.remove(&index);
-        self.script.riding_sprites.remove(&index);
+        self.bodies.shown_by_sprites.remove(index);
+        self.script.riding_sprites.remove(index);
         self.store_sprite(index, Sprite { visible: false, ..sprite });
         Some(sprite)
     }
@@ -110,7 +110,7 @@ impl Scene {
         let place = Vec2::new(coordinate(0), coordinate(1));
         let has_moved = place != Vec2::from_slice(&old.position);
         if has_moved {
-            self.script.riding_sprites.remove(&index);
+            self.script.riding_sprites.remove(index);
         }
         if has_moved || thing.sector.is_none() {
             thing.position = Point::nearest(place);

@@ -55,16 +55,20 @@ impl Scene {
     #[doc(alias = "dynamic texture", alias = "video")]
     pub fn set_texture(&mut self, id: TextureId, picture: &Picture) -> Result<(), SizeError> {
         let [width, height] = picture.size();
-        let palette = &self.colormaps().palette;
-        let texture;
-        let colormap;
-        if picture.is_soft() {
-            texture = picture.to_texture();
-            colormap = palette.colormap(&texture.swatches);
+        let palette = self.palette();
+        let texture = if picture.is_soft() {
+            picture.to_texture()
         } else {
-            texture = palette.texture(width, height, picture.pixels());
-            colormap = palette.narrowed(&texture.palette_indices);
-        }
+            palette.texture(width, height, picture.pixels())
+        };
+        let colormap = if texture.palette_indices.is_empty() {
+            palette.colormap(&texture.swatches)
+        } else {
+            palette.narrowed(&texture.palette_indices)
+        };
+        // If the colormaps were made later, they would not have a WAD's own shades for this texture.
+        self.colormaps();
+
         let stored = match id.0 {
             TextureOwner::Map(index) => self.map.textures.get_mut(index as usize),
             TextureOwner::Mesh(model) => match self.models.get_mut(model).map(|model| &mut model.shape) {
@@ -87,12 +91,14 @@ impl Scene {
                 self.map.update_soft_alpha(slab);
             }
         }
-        match (id.0, self.colormaps.get_mut()) {
-            (TextureOwner::Map(index), Some(colormaps)) => colormaps.map_textures[index as usize] = colormap,
-            (TextureOwner::Mesh(model), Some(colormaps)) => {
-                colormaps.models[model].materials[0] = Material::Textured(colormap)
+        for colormaps in [&mut self.colormaps, &mut self.placeholder_colormaps] {
+            let Some(colormaps) = colormaps.get_mut() else { continue };
+            match id.0 {
+                TextureOwner::Map(index) => colormaps.map_textures[index as usize] = colormap.clone(),
+                TextureOwner::Mesh(model) => {
+                    colormaps.models[model].materials[0] = Material::Textured(colormap.clone());
+                }
             }
-            (_, None) => {}
         }
         Ok(())
     }
