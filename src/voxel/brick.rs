@@ -4,7 +4,9 @@
 //! mask and as few colour bytes as possible. Cells are numbered in Morton order (Z-order), which makes each byte of the
 //! mask one 2x2x2 cube.
 
-use glam::UVec3;
+use glam::{IVec3, UVec3};
+
+use crate::math::set_bits;
 
 /// A brick's side in cells.
 pub const SIDE: u32 = 4;
@@ -34,6 +36,24 @@ pub fn number(cell: UVec3) -> usize {
 pub fn place(number: usize) -> UVec3 {
     let gather = |bits: usize| ((bits & 1) | ((bits >> 2) & 2)) as u32;
     UVec3::new(gather(number), gather(number >> 1), gather(number >> 2))
+}
+
+/// Moves a brick's `mask` so that each cell gets the bit of its neighbour in a `direction` along an axis. `next_mask` belongs
+/// to the next brick in that direction.
+pub fn neighbours(mask: u64, next_mask: u64, direction: IVec3) -> u64 {
+    /// For each axis, the cells whose coordinate is 0.
+    const FIRST_LAYERS: [u64; 3] = [0x0055_0055_0055_0055, 0x0000_3333_0000_3333, 0x0000_0000_0f0f_0f0f];
+    let axis = direction.abs().max_position();
+    let shift_of = |layer: u32| number(UVec3::AXES[axis] * layer);
+
+    let mut moved = 0;
+    for layer in 0..SIDE {
+        let neighbour = layer.wrapping_add_signed(direction[axis]);
+        let source = if neighbour < SIDE { mask } else { next_mask };
+        let bits = (source >> shift_of(neighbour % SIDE)) & FIRST_LAYERS[axis];
+        moved |= bits << shift_of(layer);
+    }
+    moved
 }
 
 /// How a brick is stored.
@@ -143,7 +163,22 @@ impl Brick<'_> {
     }
 
     pub fn cells(self) -> Cells {
-        std::array::from_fn(|number| self.colour(number))
+        let mut cells = [0; 64];
+        match self.form {
+            Form::TwoColours => {
+                cells.fill(self.bytes[MASK_BYTES]);
+                for number in set_bits(self.stored_mask()) {
+                    cells[number] = self.bytes[MASK_BYTES + 1];
+                }
+            }
+            Form::Packed => {
+                for (number, &colour) in set_bits(self.stored_mask()).zip(&self.bytes[MASK_BYTES..]) {
+                    cells[number] = colour;
+                }
+            }
+            Form::Raw => cells.copy_from_slice(&self.bytes[..64]),
+        }
+        cells
     }
 
     /// The brick's length in words.

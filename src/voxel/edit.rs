@@ -21,6 +21,21 @@ pub enum Effect {
     Varies,
 }
 
+/// The cells from `start` up to `end` along each axis.
+#[derive(Clone, Copy)]
+pub struct CellBox {
+    pub start: UVec3,
+    pub end: UVec3,
+}
+
+impl CellBox {
+    /// Whether the box has any cell of a cube.
+    #[inline]
+    pub fn overlaps(self, cube: Cube) -> bool {
+        cube.corner.max(self.start).cmplt(cube.upper_corner().min(self.end)).all()
+    }
+}
+
 impl Octree {
     /// Edits cell by cell wherever `effect` varies. `new_colour` returns `None` to leave a cell as it is.
     pub fn edit_cells(
@@ -30,10 +45,14 @@ impl Octree {
     ) {
         let size = self.size;
         self.edit_bricks(effect, |corner, cells| {
-            for (number, colour) in cells.iter_mut().enumerate() {
-                let cell = corner + brick::place(number);
-                if cell.cmplt(size).all() {
-                    *colour = new_colour(cell).unwrap_or(*colour);
+            let is_within_model = (corner + brick::SIDE).cmple(size).all();
+            for (octant, block) in cells.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let block_corner = corner + brick::place(8 * octant);
+                for (number, colour) in block.iter_mut().enumerate() {
+                    let cell = block_corner + brick::place(number);
+                    if is_within_model || cell.cmplt(size).all() {
+                        *colour = new_colour(cell).unwrap_or(*colour);
+                    }
                 }
             }
         });
@@ -112,17 +131,6 @@ impl Octree {
             return node;
         }
         self.store_brick(node, after)
-    }
-
-    /// The cells of a cube that is the size of a brick.
-    fn cells(&self, node: OctreeNode) -> Cells {
-        match node.kind() {
-            NodeKind::Brick(form, offset) => self.brick(form, offset).cells(),
-            NodeKind::Uniform(colour) => [colour; 64],
-            NodeKind::Branch(_) | NodeKind::Dense => {
-                unreachable!("a cube the size of a brick has no branches")
-            }
-        }
     }
 
     /// Encodes a brick in place of `old`.

@@ -13,8 +13,8 @@ pub const MIN_DEPTH: f32 = 1e-6;
 /// A bound on the rounding error of a ray's direction, as a fraction of its length.
 const DIRECTION_ERROR: f32 = 2e-6;
 
-/// A value for each face direction: +x, -x, +y, -y, +z, -z. Two more pad it to the size of a SIMD vector.
-pub type ByFace = [f32; 8];
+/// A value for each face direction: +x, -x, +y, -y, +z, -z.
+pub type ByFace = [f32; 6];
 
 /// A volume with the transforms and the lighting that drawing it needs. Model space is measured in cells.
 pub struct VoxelInstance<'a> {
@@ -66,7 +66,7 @@ impl<'a> VoxelInstance<'a> {
 
         // Each row of `to_model` is at right angles to the faces on one axis, however the model is scaled.
         let [x, y, z] = [0, 1, 2].map(|axis| to_model.row(axis).normalize_or_zero().as_vec3());
-        let normals = [x, -x, y, -y, z, -z, z, z];
+        let normals = [x, -x, y, -y, z, -z];
         let diffuse = normals.map(|normal| lighting.diffuse(normal));
         let mut constant_shades = None;
         if lighting.base_shade == 0.0 && paint.is_none() {
@@ -93,13 +93,7 @@ impl<'a> VoxelInstance<'a> {
     /// The direction of the ray through pixel `(x, y)`, in model space. It is `rays * (x, y, 1)`.
     #[inline]
     pub(super) fn ray_direction(&self, x: usize, y: usize) -> Vec3 {
-        self.top_ray(x) + self.rays.y_axis * y as i32 as f32
-    }
-
-    /// The direction of the ray through row 0 of column `x`.
-    #[inline]
-    pub(super) fn top_ray(&self, x: usize) -> Vec3 {
-        self.rays.z_axis + self.rays.x_axis * x as i32 as f32
+        self.rays.z_axis + self.rays.x_axis * x as i32 as f32 + self.rays.y_axis * y as i32 as f32
     }
 
     /// A face's unit normal in world space.

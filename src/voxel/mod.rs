@@ -46,7 +46,7 @@ pub(crate) fn draw_voxels(
     strip: &mut Strip,
 ) {
     if let KernelSet::Tuned(level) = kernels {
-        tuned::draw(level, instance, &volume.faces, bounds, buffers, strip);
+        tuned::draw(level, instance, &volume.chunks, bounds, buffers, strip);
     } else if strip.overrides.is_flipped(SwitchId::Voxels)
         && let Some(grid) = volume.grid.get_or_init(|| Grid::new(&volume.tree))
     {

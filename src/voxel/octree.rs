@@ -15,7 +15,7 @@
 
 use glam::{UVec3, Vec3};
 
-use super::brick::{self, Brick, Form};
+use super::brick::{self, Brick, Cells, Form};
 use crate::math::set_bits;
 
 /// A node's kind is in the bits above this many.
@@ -205,13 +205,45 @@ impl Octree {
         }
     }
 
+    /// The node of the 4x4x4 cells around a cell. It is a brick, or uniform.
+    pub fn brick_node(&self, cell: UVec3) -> OctreeNode {
+        let mut node = if cell.cmplt(self.size).all() { self.root } else { OctreeNode::EMPTY };
+        let mut cube = self.cube();
+        while matches!(node.kind(), NodeKind::Branch(_) | NodeKind::Dense) && cube.side > brick::SIDE {
+            let octant = cube.octant_of(cell);
+            node = self.child(node, cube, octant);
+            cube = cube.child(octant);
+        }
+        node
+    }
+
+    /// The cells of a cube that is the size of a brick.
+    pub fn cells(&self, node: OctreeNode) -> Cells {
+        match node.kind() {
+            NodeKind::Brick(form, offset) => self.brick(form, offset).cells(),
+            NodeKind::Uniform(colour) => [colour; 64],
+            NodeKind::Branch(_) | NodeKind::Dense => {
+                unreachable!("a cube the size of a brick has no branches")
+            }
+        }
+    }
+
+    /// A bit for each solid cell of a cube that is the size of a brick.
+    pub fn solid_cells(&self, node: OctreeNode) -> u64 {
+        match node.kind() {
+            NodeKind::Brick(form, offset) => self.brick(form, offset).solid(),
+            NodeKind::Uniform(0) => 0,
+            _ => u64::MAX,
+        }
+    }
+
     /// Visits every solid leaf with its colour number. Together they cover each solid cell once.
     pub fn each_solid(&self, visit: &mut impl FnMut(Cube, u8)) {
         self.each_solid_in(self.root, self.cube(), visit);
     }
 
     /// Visits the solid leaves within one `cube`, whose contents are `node`.
-    pub fn each_solid_in(&self, node: OctreeNode, cube: Cube, visit: &mut impl FnMut(Cube, u8)) {
+    fn each_solid_in(&self, node: OctreeNode, cube: Cube, visit: &mut impl FnMut(Cube, u8)) {
         match node.kind() {
             NodeKind::Uniform(0) => {}
             NodeKind::Uniform(colour) => visit(cube, colour),

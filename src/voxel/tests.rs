@@ -1,8 +1,9 @@
 //! The octree against a plain array: its size, its edits and its rays.
 
 use fastrand::Rng;
-use glam::{UVec3, Vec2, Vec3};
+use glam::{IVec3, UVec3, Vec2, Vec3};
 
+use super::plain::VoxelRay;
 use super::volume::Volume;
 use crate::frame::Frame;
 use crate::render::tests::assert_kernels_agree;
@@ -167,6 +168,25 @@ fn an_edited_volume_has_the_levels_of_one_that_was_made_so() {
     }
 }
 
+#[test]
+fn a_coarse_cell_takes_the_colour_that_is_most_open_to_the_air() {
+    let mut random = Rng::with_seed(5);
+    let volume = Volume::from_fn([21, 18, 15], |_| random.u8(..4)).unwrap();
+    let open_faces = |cell: &UVec3| {
+        let directions = IVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        directions.filter(|&direction| volume.get(cell.wrapping_add_signed(direction).into()) == 0).count()
+    };
+    for cell in cells(volume.level(1).size()) {
+        let block = cells([2; 3]).into_iter().map(|offset| UVec3::from(cell) * 2 + UVec3::from(offset));
+        let most_open = block.filter(|&fine| volume.get(fine.into()) != 0).max_by_key(open_faces);
+        assert_eq!(
+            volume.level(1).get(cell),
+            most_open.map_or(0, |fine| volume.get(fine.into())),
+            "{cell:?}"
+        );
+    }
+}
+
 /// A box, a ball, and noise in which `one_in` so many cells is solid.
 fn random_volume(random: &mut Rng, size: [u32; 3], one_in: u8) -> Volume {
     let noise = |_| if random.u8(..one_in) == 0 { random.u8(1..) } else { 0 };
@@ -211,6 +231,13 @@ fn a_ray_stops_at_the_nearest_of_all_solid_cells() {
         let entries = solid_corners.iter().filter_map(|&corner| entry_into(corner, origin, direction));
         let nearest = entries.reduce(f32::min);
         let hit = volume.cast(origin.into(), direction.into());
+        if direction != Vec3::ZERO {
+            assert_eq!(
+                hit,
+                VoxelRay::new(origin, direction).cast(&volume.tree),
+                "from {origin} along {direction}"
+            );
+        }
         assert_eq!(hit.map(|hit| hit.distance), nearest, "from {origin} along {direction}");
         if let Some(hit) = hit {
             assert!(hit.number != 0 && volume.get(hit.cell) == hit.number);
@@ -255,6 +282,29 @@ fn the_tuned_traversal_draws_what_single_rays_do() {
             let height = f32::from(random.u8(1..18)) / 2.0;
             let eye = standpoint(yaw, distance).round().extend(height);
             assert_kernels_agree(&scene, &Camera::new(eye.into(), yaw));
+        }
+    }
+}
+
+#[test]
+fn rays_marched_through_a_distant_model_hit_what_single_rays_do() {
+    let mut random = Rng::with_seed(14);
+    for one_in in [2, 15, 120] {
+        let mut scene = Scene::new();
+        let model = scene.add_model(random_volume(&mut random, [70, 64, 45], one_in).into());
+        scene.add_prop(Prop::new(model, [0.0, 0.0, -22.0]));
+        for case in 0..24 {
+            // The camera looks at the model from every side. Half of the time its rays run along planes and diagonals.
+            let is_aligned = case % 2 == 0;
+            let yaw = if is_aligned { f32::from(random.u8(..8)) * 45.0 } else { random.f32() * 360.0 };
+            let pitch =
+                if is_aligned { [0.0, 45.0, -89.0][case / 2 % 3] } else { random.f32() * 170.0 - 85.0 };
+            let distance = [70.0, 130.0, 400.0][case / 8];
+            let (rise, run) = f32::to_radians(pitch).sin_cos();
+            let eye = standpoint(yaw, distance * run).extend(-distance * rise).round();
+            let mut camera = Camera::new(eye.into(), yaw);
+            camera.pitch = pitch;
+            assert_kernels_agree(&scene, &camera);
         }
     }
 }

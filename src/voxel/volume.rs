@@ -10,10 +10,10 @@ use super::brick::{self, Cells};
 use super::builder::OctreeBuilder;
 use super::coarse;
 use super::dda::Grid;
-use super::edit::Effect;
+use super::edit::{CellBox, Effect};
 use super::octree::{Cube, NodeKind, Octree, OctreeNode};
 use super::plain::{VoxelHit, VoxelRay};
-use super::tuned::FaceCache;
+use super::tuned::{self, ChunkCache};
 use crate::math::Aabb;
 use crate::palette::WeightedColour;
 
@@ -47,7 +47,7 @@ pub struct Volume {
     /// The same cells as a flat array. It is made when `voxels=cells` first needs it, and dropped at every edit.
     pub(super) grid: OnceLock<Option<Grid>>,
     /// The surface, as the tuned kernels draw it.
-    pub(super) faces: FaceCache,
+    pub(super) chunks: ChunkCache,
     /// The next level of detail, once it has been needed.
     coarser: OnceLock<Box<Self>>,
     /// The red, green and blue of each colour number.
@@ -100,7 +100,7 @@ impl Volume {
         Self {
             tree,
             grid: OnceLock::new(),
-            faces: FaceCache::default(),
+            chunks: ChunkCache::default(),
             coarser: OnceLock::new(),
             colours,
             glows: [0; 256],
@@ -137,39 +137,35 @@ impl Volume {
     /// Changes one cell. A cell outside the volume is left alone, here and in the fills.
     pub fn set(&mut self, cell: [u32; 3], number: u8) {
         let cell = UVec3::from(cell);
-        let is_within_volume = cell.cmplt(self.tree.size).all();
+        self.used[usize::from(number)] = true;
+        if cell.cmpge(self.tree.size).any() {
+            return;
+        }
         let effect = |cube: Cube| {
             // Clearing a cell's low bits gives the corner of the cube of this side that holds it.
             let holds_cell = cell & !(cube.side - 1) == cube.corner;
             if holds_cell { Effect::Varies } else { Effect::Nothing }
         };
-        let set_cell = |_, cells: &mut Cells| {
-            if is_within_volume {
-                cells[brick::number(cell)] = number;
-            }
-        };
-        self.used[usize::from(number)] = true;
-        self.edit(effect, |tree| tree.edit_bricks(effect, set_cell));
+        let set_cell = |_, cells: &mut Cells| cells[brick::number(cell)] = number;
+        self.edit(CellBox { start: cell, end: cell + 1 }, effect, |tree| tree.edit_bricks(effect, set_cell));
     }
 
     /// Fills a box, given as a range along each axis. Filling with 0 carves.
     pub fn fill_box(&mut self, [x, y, z]: [Range<u32>; 3], number: u8) {
         let start = UVec3::new(x.start, y.start, z.start);
         let end = UVec3::new(x.end, y.end, z.end);
+        let bounds = CellBox { start, end };
         let effect = |cube: Cube| {
-            let low = cube.corner;
-            let high = cube.upper_corner();
-            let misses_box = low.max(start).cmpge(high.min(end)).any();
-            if misses_box {
+            if !bounds.overlaps(cube) {
                 Effect::Nothing
-            } else if low.cmpge(start).all() && high.cmple(end).all() {
+            } else if cube.corner.cmpge(start).all() && cube.upper_corner().cmple(end).all() {
                 Effect::Fills(number)
             } else {
                 Effect::Varies
             }
         };
         let is_inside = |cell: UVec3| cell.cmpge(start).all() && cell.cmplt(end).all();
-        self.fill_shape(effect, is_inside, number);
+        self.fill_shape(bounds, effect, is_inside, number);
     }
 
     /// Fills the cells whose centres are within a sphere. Filling with 0 carves.
@@ -195,22 +191,35 @@ impl Volume {
             }
         };
         let is_inside = |cell: UVec3| cell.as_vec3().distance_squared(centre) <= squared_radius;
-        self.fill_shape(effect, is_inside, number);
+        // One more cell on each side allows for rounding.
+        let bounds =
+            CellBox { start: (centre - radius - 1.0).as_uvec3(), end: (centre + radius + 2.0).as_uvec3() };
+        self.fill_shape(bounds, effect, is_inside, number);
     }
 
-    /// Fills a shape that has this `effect` on whole cubes, and holds the cells for which `is_inside` is true.
-    fn fill_shape(&mut self, effect: impl Fn(Cube) -> Effect, is_inside: impl Fn(UVec3) -> bool, number: u8) {
+    /// Fills a shape within some `bounds`. It has this `effect` on whole cubes, and holds the cells for which `is_inside` is
+    /// true.
+    fn fill_shape(
+        &mut self,
+        bounds: CellBox,
+        effect: impl Fn(Cube) -> Effect,
+        is_inside: impl Fn(UVec3) -> bool,
+        number: u8,
+    ) {
         self.used[usize::from(number)] = true;
         let new_number = |cell: UVec3| if is_inside(cell) { Some(number) } else { None };
-        self.edit(&effect, |tree| tree.edit_cells(&effect, new_number));
+        self.edit(bounds, &effect, |tree| tree.edit_cells(&effect, new_number));
     }
 
-    /// Changes the tree, and then drops or updates the copies of the cubes on which that has had an `effect`.
-    fn edit(&mut self, effect: impl Fn(Cube) -> Effect, change: impl FnOnce(&mut Octree)) {
+    /// Changes the tree within some `bounds`, and drops or updates the copies of the cubes on which that has an `effect`.
+    fn edit(&mut self, bounds: CellBox, effect: impl Fn(Cube) -> Effect, change: impl FnOnce(&mut Octree)) {
         self.grid.take();
-        self.faces.invalidate(self.tree.cube(), &effect);
+        self.chunks.invalidate(self.tree.cube(), &effect);
         change(&mut self.tree);
-        self.update_levels(&|cube| !matches!(effect(cube), Effect::Nothing));
+        if let Some(coarser) = self.coarser.get_mut() {
+            let edited = CellBox { end: bounds.end.min(self.tree.size), ..bounds };
+            coarser.resample(&self.tree, coarse::stale_cells(edited));
+        }
     }
 
     /// Visits every solid cell with the number that it holds, in no particular order.
@@ -238,7 +247,7 @@ impl Volume {
         if !is_a_ray {
             return None;
         }
-        VoxelRay::new(origin, direction).cast(&self.tree)
+        tuned::cast(&self.tree, &VoxelRay::new(origin, direction))
     }
 
     /// Walks the octree, skipping each cube for which `enters` is false, and visits the solid cubes that remain.
@@ -325,32 +334,19 @@ impl Volume {
         let coarser = self.coarser.get_or_init(|| {
             let size = (self.tree.size + 1) / 2;
             let mut coarser = Self::from_tree(Octree::empty(size), self.colours, [false; 256]);
-            coarser.resample(&self.tree, &|_| true);
+            coarser.resample(&self.tree, CellBox { start: UVec3::ZERO, end: size });
             Box::new(coarser)
         });
         coarser.level(level - 1)
     }
 
-    /// Brings the levels that have been made up to date, after an edit to the cubes for which `has_changed` is true.
-    fn update_levels(&mut self, has_changed: &dyn Fn(Cube) -> bool) {
-        if let Some(coarser) = self.coarser.get_mut() {
-            coarser.resample(&self.tree, &|cube| coarse::is_stale(cube, has_changed));
-        }
-    }
-
-    /// Makes the cubes for which `is_wanted` is true from the `finer` level.
-    fn resample(&mut self, finer: &Octree, is_wanted: &dyn Fn(Cube) -> bool) {
+    /// Makes the cells within some `bounds` from the `finer` level.
+    fn resample(&mut self, finer: &Octree, bounds: CellBox) {
         let effect = |cube: Cube| {
-            if is_wanted(cube) { coarse::resampling_effect(finer, cube) } else { Effect::Nothing }
+            if bounds.overlaps(cube) { coarse::resampling_effect(finer, cube) } else { Effect::Nothing }
         };
-        let new_number = |cell: UVec3| {
-            if is_wanted(Cube { corner: cell, side: 1 }) {
-                Some(coarse::merged_number(finer, cell))
-            } else {
-                None
-            }
-        };
-        self.edit(effect, |tree| tree.edit_cells(effect, new_number));
+        let merge = |corner: UVec3, cells: &mut Cells| *cells = coarse::merged_brick(finer, corner);
+        self.edit(bounds, effect, |tree| tree.edit_bricks(effect, merge));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The functions of `light` for a point in each lane. Each gives the same bits as the one without `_lanes` in its name.
 
-use fearless_simd::{f32x8, i32x8, prelude::*};
+use fearless_simd::{f32x4, prelude::*};
 use glam::Vec3;
 
 use crate::light::dither::BAYER;
@@ -97,14 +97,9 @@ fn shade_of<S: Simd, V: SimdFloat<S, Element = f32>>(light: V) -> V {
     (V::splat(light.token(), 1.0) - light).max(0.0) * DARKEST
 }
 
-/// The dither's thresholds for eight rows of column `x`, from row `y` down.
+/// Dithers some rows of column `x`, starting at a multiple of four.
 #[inline(always)]
-pub fn thresholds_from<S: Simd>(simd: S, x: usize, y: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &BAYER[x % 4][y % 4..][..8])
-}
-
-/// Dithers eight rows of column `x`, starting at a multiple of four.
-#[inline(always)]
-pub fn ordered_dither_x8<S: Simd>(shade: f32x8<S>, x: usize) -> i32x8<S> {
-    (shade + thresholds_from(shade.simd, x, 0)).min(DARKEST).to_int::<i32x8<S>>().max(0)
+pub fn ordered_dither_lanes<S: Simd>(simd: S, shade: S::f32s, x: usize) -> S::i32s {
+    let thresholds = S::f32s::block_splat(f32x4::from_slice(simd, &BAYER[x % 4][..4]));
+    (shade + thresholds).min(DARKEST).to_int::<S::i32s>().max(0)
 }

@@ -8,7 +8,7 @@ mod level;
 
 use std::ops::{Add, Mul, Sub};
 
-use fearless_simd::{f32x8, f32x16, i32x8, i32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, prelude::*};
 use glam::{Affine3A, Vec3};
 
 use super::inv_sqrt::QUAKE_MAGIC;
@@ -19,12 +19,6 @@ pub(crate) use level::dispatch;
 /// The numbers of a vector's lanes.
 pub const LANES: [i32; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
 
-/// The eight row numbers of a block.
-#[inline(always)]
-pub fn rows_of<S: Simd>(simd: S, block: usize) -> i32x8<S> {
-    i32x8::load_array(simd, LANES) + 8 * block as i32
-}
-
 /// Some vectors or colours, with one in each lane.
 #[derive(Clone, Copy)]
 pub struct Vec3Lanes<V> {
@@ -33,7 +27,6 @@ pub struct Vec3Lanes<V> {
     pub z: V,
 }
 
-pub type Vec3x8<S> = Vec3Lanes<f32x8<S>>;
 pub type Vec3x16<S> = Vec3Lanes<f32x16<S>>;
 /// As many vectors as one register has lanes: 4, 8 or 16.
 pub type Vec3s<S> = Vec3Lanes<<S as Simd>::f32s>;
@@ -141,6 +134,8 @@ pub fn at_least_zero_x16<S: Simd>(values: f32x16<S>) -> f32x16<S> {
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::f32x8;
+
     use super::*;
     use crate::math::inv_sqrt;
 

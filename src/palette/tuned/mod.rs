@@ -33,14 +33,6 @@ impl<'a, S: Simd> ByteTable<'a, S> {
             take(lane, self.entries[*index as usize]);
         }
     }
-
-    /// The entries, in the low eight lanes.
-    #[inline(always)]
-    pub fn bytes(self, indices: u32x8<S>) -> u8x16<S> {
-        let mut bytes = u8x16::splat(indices.simd, 0);
-        self.each(indices, |lane, entry| bytes[lane] = entry);
-        bytes
-    }
 }
 
 /// A table of 16 entries in each half of a vector, since a byte shuffle works within halves.
@@ -267,11 +259,12 @@ mod tests {
     fn an_index_past_the_end_reads_the_last_entry() {
         let indices = [0, 2, 1, 3, 255, 1 << 16, 1 << 31, u32::MAX];
         for level in SimdLevel::available() {
-            let found = dispatch!(level, simd => {
+            let mut found = [0; 8];
+            dispatch!(level, simd => {
                 let table = ByteTable::new(simd, &[10, 11, 12]);
-                table.bytes(u32x8::load_array(simd, indices)).to_array()
+                table.each(u32x8::load_array(simd, indices), |lane, entry| found[lane] = entry);
             });
-            assert_eq!(found[..8], [10, 12, 11, 12, 12, 12, 12, 12]);
+            assert_eq!(found, [10, 12, 11, 12, 12, 12, 12, 12]);
         }
     }
 }

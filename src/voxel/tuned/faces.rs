@@ -3,15 +3,9 @@
 //! A ray can only hit a face that has an empty cell in front of it. Neighbouring faces of one colour are merged into a
 //! rectangle, which is called greedy meshing.
 
-use std::ops::Range;
+use glam::U8Vec3;
 
-use glam::USizeVec3;
-
-use crate::voxel::octree::{Cube, Octree, OctreeNode};
-
-/// A chunk's side in cells. A row of its cells is then one `u32`.
-pub const CHUNK_SIDE: u32 = 32;
-const SIDE: usize = CHUNK_SIDE as usize;
+use super::cells::{ChunkCells, SIDE, bits_of, point_in_layer};
 
 /// A box within a chunk, in cells. It is a face if it has no thickness.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -28,6 +22,17 @@ pub struct VoxelFace {
 }
 
 impl VoxelFace {
+    /// The bounding box of some faces.
+    pub fn around(faces: &[Self]) -> Self {
+        let mut low = U8Vec3::MAX;
+        let mut high = U8Vec3::MIN;
+        for face in faces {
+            low = low.min(face.low.into());
+            high = high.max(face.high.into());
+        }
+        Self { low: low.into(), high: high.into(), ..Self::default() }
+    }
+
     /// The lowest corner and then the direction, from the low byte up.
     #[inline(always)]
     pub fn low_word(self) -> u32 {
@@ -42,10 +47,10 @@ impl VoxelFace {
         u32::from_le(high)
     }
 
-    /// The axis of the normal. The compiler can see that it is under 4.
-    #[inline(always)]
+    /// The axis of the normal.
+    #[inline]
     pub fn axis(self) -> usize {
-        usize::from(self.direction / 2 % 4)
+        usize::from(self.direction / 2)
     }
 
     /// Whether the normal points up its axis.
@@ -54,10 +59,11 @@ impl VoxelFace {
         self.direction.is_multiple_of(2)
     }
 
-    /// The face's coordinate along its axis.
-    #[inline(always)]
-    pub fn plane(self) -> i32 {
-        i32::from((self.low_word() >> (8 * self.axis())) as u8)
+    /// How far the face's plane is from the chunk's corner, in the direction of its normal.
+    #[inline]
+    pub fn height(self) -> i8 {
+        let position = self.low[self.axis()].cast_signed();
+        if self.faces_up() { position } else { -position }
     }
 
     /// The six faces of a cube of side 1.
@@ -75,102 +81,47 @@ impl VoxelFace {
     }
 }
 
-/// The exposed faces of a chunk. Cells outside it count as empty, so a chunk never depends on its neighbours.
-pub fn merged_faces(tree: &Octree, node: OctreeNode, chunk: Cube) -> Vec<VoxelFace> {
-    let mut cells = ChunkCells { numbers: vec![[[0; SIDE]; SIDE]; SIDE], solid: [[[0; SIDE]; SIDE + 2]; 3] };
-    tree.each_solid_in(node, chunk, &mut |cube, number| {
-        cells.fill((cube.corner - chunk.corner).as_usizevec3(), cube.side as usize, number);
-    });
+/// The exposed faces of a chunk.
+pub fn merged_faces(cells: &ChunkCells) -> Vec<VoxelFace> {
     let mut faces = Vec::new();
     for direction in 0..6 {
         for layer in 0..SIDE {
-            cells.merge_layer(direction, layer, &mut faces);
+            merge_layer(cells, direction, layer, &mut faces);
         }
     }
     faces
 }
 
-/// The cells of a chunk, unpacked.
-///
-/// Along each axis the chunk is a stack of layers. A layer's columns are counted along the next axis, and its rows along
-/// the axis after that.
-struct ChunkCells {
-    /// The colour numbers, as `[x][y][z]`.
-    numbers: Vec<[[u8; SIDE]; SIDE]>,
-    /// `solid[axis][layer + 1][row]` has a bit for each column whose cell is solid. The first and last layers are empty.
-    solid: [[[u32; SIDE]; SIDE + 2]; 3],
-}
+/// Appends the rectangles of one layer's faces that look in one direction.
+fn merge_layer(cells: &ChunkCells, direction: usize, layer: usize, faces: &mut Vec<VoxelFace>) {
+    let axis = direction / 2;
+    let plane = if direction.is_multiple_of(2) { layer + 1 } else { layer };
+    let mut exposed = cells.exposed(direction, layer);
+    let number_at = |column: usize, row: usize| cells.number(point_in_layer(axis, layer, column, row));
 
-impl ChunkCells {
-    /// Makes a cube solid.
-    #[inline]
-    fn fill(&mut self, corner: USizeVec3, side: usize, number: u8) {
-        for i in 0..side {
-            for j in 0..side {
-                self.numbers[corner.x + i][corner.y + j][corner.z..][..side].fill(number);
-                for (axis, layers) in self.solid.iter_mut().enumerate() {
-                    let layer = corner[axis] + i;
-                    let left = corner[(axis + 1) % 3];
-                    let row = corner[(axis + 2) % 3] + j;
-                    layers[layer + 1][row] |= bits_of(left..left + side);
-                }
+    for top in 0..SIDE {
+        while exposed[top] != 0 {
+            // Take the first exposed cell, and grow a rectangle from it: along its row, and then by whole rows.
+            let left = exposed[top].trailing_zeros() as usize;
+            let number = number_at(left, top);
+            let fits = |column: usize, row: usize| {
+                (exposed[row] >> column) & 1 == 1 && number_at(column, row) == number
+            };
+            let mut right = left + 1;
+            while right < SIDE && fits(right, top) {
+                right += 1;
             }
+            let mut bottom = top + 1;
+            while bottom < SIDE && (left..right).all(|column| fits(column, bottom)) {
+                bottom += 1;
+            }
+
+            for row in &mut exposed[top..bottom] {
+                *row &= !bits_of(left..right);
+            }
+            let low = point_in_layer(axis, plane, left, top).map(|part| part as u8);
+            let high = point_in_layer(axis, plane, right, bottom).map(|part| part as u8);
+            faces.push(VoxelFace { low, direction: direction as u8, high, number });
         }
     }
-
-    /// Appends the rectangles of one layer's faces that look in one direction.
-    fn merge_layer(&self, direction: u8, layer: usize, faces: &mut Vec<VoxelFace>) {
-        let axis = usize::from(direction / 2);
-        let faces_up = direction.is_multiple_of(2);
-        let plane = if faces_up { layer + 1 } else { layer };
-        let solid = &self.solid[axis][layer + 1];
-        let solid_in_front = &self.solid[axis][if faces_up { layer + 2 } else { layer }];
-        let mut exposed: [u32; SIDE] = std::array::from_fn(|row| solid[row] & !solid_in_front[row]);
-        let number_at = |column: usize, row: usize| {
-            let [x, y, z] = point_in_layer(axis, layer, column, row);
-            self.numbers[x][y][z]
-        };
-
-        for top in 0..SIDE {
-            while exposed[top] != 0 {
-                // Take the first exposed cell, and grow a rectangle from it: along its row, and then by whole rows.
-                let left = exposed[top].trailing_zeros() as usize;
-                let number = number_at(left, top);
-                let fits = |column: usize, row: usize| {
-                    (exposed[row] >> column) & 1 == 1 && number_at(column, row) == number
-                };
-                let mut right = left + 1;
-                while right < SIDE && fits(right, top) {
-                    right += 1;
-                }
-                let mut bottom = top + 1;
-                while bottom < SIDE && (left..right).all(|column| fits(column, bottom)) {
-                    bottom += 1;
-                }
-
-                for row in &mut exposed[top..bottom] {
-                    *row &= !bits_of(left..right);
-                }
-                let low = point_in_layer(axis, plane, left, top).map(|part| part as u8);
-                let high = point_in_layer(axis, plane, right, bottom).map(|part| part as u8);
-                faces.push(VoxelFace { low, direction, high, number });
-            }
-        }
-    }
-}
-
-/// The x, y and z of a place in one of the layers along an axis.
-#[inline]
-fn point_in_layer(axis: usize, layer: usize, column: usize, row: usize) -> [usize; 3] {
-    match axis {
-        0 => [layer, column, row],
-        1 => [row, layer, column],
-        _ => [column, row, layer],
-    }
-}
-
-/// A bit for each of some columns. There must be at least one.
-#[inline]
-fn bits_of(columns: Range<usize>) -> u32 {
-    (u32::MAX >> (SIDE - (columns.end - columns.start))) << columns.start
 }

@@ -4,78 +4,88 @@
 //! from near to far, with a bit for each ray that is still **open**, which means that it has hit nothing yet. A cube is
 //! skipped with all that is in it if its rectangle on the screen holds no open ray.
 //!
-//! The walk stops at chunks of 32x32x32 cells, and draws their faces. The rays that hit a face are a range of rows in each
-//! column, so they are found without testing any of them. Only a ray that passes within rounding error of an edge is
-//! traced alone, which keeps the picture equal to the plain one.
+//! The walk stops at **chunks** of 32x32x32 cells, and draws each in one of two ways. Usually it draws the chunk's faces. The
+//! rays that hit a face are a range of rows in each column, so they are found without testing any of them. But if the chunk
+//! has more faces than open rays, those rays are marched through its cells. Either way, a ray that passes within rounding
+//! error of an edge is traced alone, which keeps the picture equal to the plain one.
 //!
-//! On a model that fills a 320x200 frame, this is 100 times as fast as tracing every ray with [`single_ray`]. The price
-//! is that a chunk's faces must be built when it is first seen and after an edit, and a model with few faces to merge
-//! gains little.
+//! On a model that fills a 320x200 frame, this is over 100 times as fast as tracing every ray with [`single_ray`]. The price
+//! is that a chunk must be unpacked when it is first seen and after an edit.
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`faces`], [`bsp`] | The surface of each chunk of cells, as rectangles in a BSP tree |
-//! | [`traversal`], [`eye_cell`] | Walks the octree and the BSP trees from near to far |
+//! | [`traversal`], [`order`], [`eye_cell`] | Walks the octree and the BSP trees from near to far |
+//! | [`chunk`], [`cells`] | What is kept about each chunk, and the cells that it is made from |
+//! | [`faces`], [`bsp`], [`divide`] | A chunk's surface, as rectangles in a BSP tree |
+//! | [`leaf`] | Draws faces |
 //! | [`boxes`], [`rects`], [`edges`] | Which pixels a box or a face covers |
-//! | [`small_faces`] | Tests rays against faces that cover too few pixels for that |
-//! | [`rays`], [`hit`], [`true_colour`] | The bits of the open rays, and the shades of their hits |
-//! | [`single_ray`], [`order`] | Traces one ray |
+//! | [`march`], [`rows`] | Marches rays through a chunk |
+//! | [`single_ray`] | Traces one ray |
+//! | [`rays`], [`runs`], [`hit`] | The bits of the open rays, and what the others have hit |
+//! | [`shade`] | Lights the hits |
 
 mod boxes;
 mod bsp;
+mod cells;
+mod chunk;
+mod divide;
 mod edges;
 mod eye_cell;
 mod faces;
 mod hit;
+mod leaf;
+mod march;
 mod order;
 mod rays;
 mod rects;
+mod rows;
+mod runs;
+mod shade;
 mod single_ray;
-mod small_faces;
 mod traversal;
-mod true_colour;
 
 use glam::{BVec3, Vec3};
 
-pub use bsp::FaceCache;
+pub use chunk::ChunkCache;
+pub use single_ray::cast;
 
 use super::instance::VoxelInstance;
 use super::octree::{Octree, UniformCube};
 use crate::frame::Strip;
-use crate::light::NearLights;
 use crate::math::tuned::{SimdLevel, dispatch};
 use crate::view::ScreenBounds;
-use eye_cell::EyeCell;
+use leaf::FaceDrawer;
+use march::Marcher;
 use rays::OpenRays;
-use small_faces::SmallFaces;
+use shade::HitShader;
 use traversal::Traversal;
 
 /// One thread's working memory.
 #[derive(Default)]
 pub struct VoxelBuffers {
     rays: OpenRays,
-    small_faces: Box<SmallFaces>,
-    /// The lights that reach one block of rays.
-    lights: NearLights,
+    face_drawer: Box<FaceDrawer>,
+    marcher: Box<Marcher>,
+    shader: Box<HitShader>,
 }
 
 /// Draws an instance within its `bounds` on the screen.
 pub fn draw(
     level: SimdLevel,
     instance: &VoxelInstance,
-    cache: &FaceCache,
+    cache: &ChunkCache,
     bounds: &ScreenBounds,
     buffers: &mut VoxelBuffers,
     strip: &mut Strip,
 ) {
-    let VoxelBuffers { rays, small_faces, lights } = buffers;
+    let VoxelBuffers { rays, face_drawer, marcher, shader } = buffers;
     let tree = instance.tree;
     let eye = instance.eye;
     let window = &bounds.rect;
     let open_count = dispatch!(level, simd => rays.start(simd, instance, bounds, strip));
     strip.trace.work.rays += open_count;
 
-    let mut traversal = Traversal { instance, window, rays, small_faces, eye: EyeCell::default(), strip };
+    let mut traversal = Traversal { instance, window, rays, face_drawer, marcher, strip };
     if let Some(UniformCube { cube, number }) = solid_cube_touching(tree, eye) {
         // The faces have only their outsides, so they are no use to an eye that is in or on a solid cell.
         let is_inside =
@@ -88,11 +98,10 @@ pub fn draw(
         dispatch!(level, simd => traversal.visit_cube(simd, tree.root, tree.cube(), cache));
     }
 
-    // With no z-buffer, each pixel has got its colour as soon as its ray hit.
-    if let Some(paint) = &instance.paint {
-        dispatch!(level, simd => true_colour::shade(simd, rays, instance, paint, lights, strip));
-    } else if !strip.z_buffer.is_empty() {
-        dispatch!(level, simd => rays.shade(simd, instance, strip));
+    // With no z-buffer, this gives the last pixels their colours.
+    dispatch!(level, simd => rays.write_runs(simd, strip));
+    if !strip.z_buffer.is_empty() {
+        dispatch!(level, simd => shader.shade(simd, rays, instance, strip));
     }
 }
 

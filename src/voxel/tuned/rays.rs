@@ -2,16 +2,16 @@
 //!
 //! The rays are kept in blocks of 8 columns and 32 rows. A block's bits are one vector, with a lane for each column.
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u8x32, u32x8};
+use fearless_simd::{i32x8, prelude::*, u8x32, u32x8};
 use fearless_simd_macros::simd;
 
-use super::hit::{self, EightHits, HitCode};
+use super::hit::{self, HitCode, MISS};
+use super::runs::HitRuns;
 use crate::frame::Strip;
 use crate::light::ordered_dither;
+use crate::math::Rect;
 use crate::math::tuned::LANES;
-use crate::math::{Rect, set_bits};
 use crate::palette::SHADES;
-use crate::palette::tuned::ByteTable;
 use crate::view::ScreenBounds;
 use crate::voxel::instance::VoxelInstance;
 
@@ -25,12 +25,10 @@ pub struct RayBlock {
     pub down: usize,
 }
 
-impl RayBlock {
-    /// The block that holds pixel `(x, y)`.
-    #[inline(always)]
-    fn holding(x: usize, y: usize) -> Self {
-        Self { across: x / BLOCK_WIDTH, down: y / BLOCK_HEIGHT }
-    }
+/// A pixel in one word, for [`OpenRays::close_each`].
+#[inline(always)]
+pub fn pack_pixel(x: usize, y: usize) -> u32 {
+    (x << 16 | y) as u32
 }
 
 /// The blocks that `rect` touches, as a rectangle that is counted in blocks.
@@ -74,92 +72,49 @@ fn bits_in<S: Simd>(simd: S, rect: &Rect, block: RayBlock) -> u32x8<S> {
 #[derive(Clone, Copy, Default)]
 struct DitheredShade {
     /// The lighter of the two whole shades.
-    lighter: usize,
-    /// For each column of the dither's pattern, a byte for each row. It is 255 where the darker shade is used, or else 0.
-    is_darker: [u32; 4],
+    lighter: u8,
+    /// For each column of a block, a byte for each of four rows. It is 255 where the darker shade is used, or else 0.
+    is_darker: [[u8; 4]; BLOCK_WIDTH],
 }
 
 impl DitheredShade {
     fn new(shade: f32) -> Self {
         let lighter = shade as usize;
         let byte_at = |x: usize, y: usize| if ordered_dither(shade, x, y) > lighter { 255 } else { 0 };
-        let column = |x: usize| u32::from_le_bytes(std::array::from_fn(|y| byte_at(x, y)));
-        Self { lighter, is_darker: std::array::from_fn(column) }
+        let pattern: [[u8; 4]; 4] = std::array::from_fn(|x| std::array::from_fn(|y| byte_at(x, y)));
+        Self { lighter: lighter as u8, is_darker: std::array::from_fn(|x| pattern[x % 4]) }
     }
 
     #[inline(always)]
     fn at(&self, x: usize, y: usize) -> usize {
-        let darkening = (self.is_darker[x % 4] >> (8 * (y % 4))) & 1;
-        self.lighter + darkening as usize
-    }
-}
-
-/// Eight lit hits that are waiting for their colours.
-#[derive(Clone, Copy, Default)]
-struct QueuedHits {
-    /// The number of their block of eight pixels in the strip.
-    strip_block: usize,
-    /// Each hit's 1 / depth. It is 0 for a ray that hit nothing.
-    inv_depths: [f32; 8],
-    /// Each hit's index into the whole colormap.
-    colormap_indices: [i32; 8],
-}
-
-/// What the rays of one block have hit.
-pub struct HitBlock<'a> {
-    left: usize,
-    /// The block's first row, divided by eight.
-    first_eight_rows: usize,
-    has_hit: &'a [u32; BLOCK_WIDTH],
-    codes: &'a [[HitCode; BLOCK_HEIGHT]; BLOCK_WIDTH],
-}
-
-/// A quarter of a block's column, which is eight rows.
-pub struct HitQuarter<S: Simd> {
-    pub x: usize,
-    /// The first row, divided by eight.
-    pub eight_rows: usize,
-    pub codes: i32x8<S>,
-    pub is_hit: mask32x8<S>,
-}
-
-impl HitBlock<'_> {
-    /// The numbers of the quarters that have any hits. Each byte of the block's bits is a quarter.
-    #[inline(always)]
-    pub fn quarters_with_hits<S: Simd>(&self, simd: S) -> impl Iterator<Item = usize> + use<S> {
-        let bytes: u8x32<S> = u32x8::load_array(simd, *self.has_hit).bitcast();
-        set_bits(bytes.simd_ne(0).to_bitmask())
-    }
-
-    #[inline(always)]
-    pub fn quarter<S: Simd>(&self, simd: S, number: usize) -> HitQuarter<S> {
-        let column = number / 4 % BLOCK_WIDTH;
-        let quarter = number % 4;
-        HitQuarter {
-            x: self.left + column,
-            eight_rows: self.first_eight_rows + quarter,
-            codes: u32x8::from_slice(simd, &self.codes[column][8 * quarter..][..8]).bitcast(),
-            is_hit: mask32x8::from_bitmask(simd, u64::from(self.has_hit[column] >> (8 * quarter)) & 0xff),
-        }
+        usize::from(self.lighter + (self.is_darker[x % 4][y % 4] & 1))
     }
 }
 
 #[derive(Default)]
 pub struct OpenRays {
-    /// The leftmost column of blocks.
-    left: usize,
-    /// The top row of blocks.
-    top: usize,
-    /// The number of blocks in each column. The lists below go column by column.
-    height: usize,
+    /// The blocks that hold the rays, as a rectangle that is counted in blocks.
+    pub blocks: Rect,
+    /// The number of blocks in each row. The lists below go row by row.
+    width: usize,
     /// A bit for each ray that has hit nothing yet.
     open: Vec<[u32; BLOCK_WIDTH]>,
-    /// A bit for each ray that has a code in `codes`.
-    has_hit: Vec<[u32; BLOCK_WIDTH]>,
-    /// What each ray hit, as `[block][column][row]`.
-    codes: Vec<[[HitCode; BLOCK_HEIGHT]; BLOCK_WIDTH]>,
-    /// The shade of each face direction, for a strip with no z-buffer.
+    /// A bit for each ray that was open at first, and is not known to miss the model. If it is closed, it has a code.
+    may_hit: Vec<[u32; BLOCK_WIDTH]>,
+    /// What each ray hit. Unlike the bits, these go column by column, as the strip does.
+    codes: Vec<[HitCode; BLOCK_HEIGHT]>,
+    runs: Box<HitRuns>,
+    /// Whether the strip is **flat**, which means that it has no z-buffer. A hit's colour then depends only on its face, and no codes are kept.
+    is_flat: bool,
+    /// The shade of each face direction, for such a strip. Two more pad the list, which spares a bounds check.
     face_shades: [DitheredShade; 8],
+    /// The distance from one column of hits to the next, counted in 32 rows. They are in the strip if that is flat, or else
+    /// in `codes`.
+    pitch: usize,
+    /// The index that the first 32 of those rows would have if the columns began at the frame's top left corner.
+    first_column: usize,
+    /// `pitch` times the number of each column of a block.
+    column_offsets: [u32; BLOCK_WIDTH],
 }
 
 impl OpenRays {
@@ -176,60 +131,68 @@ impl OpenRays {
     ) -> usize {
         let window = &bounds.rect;
         let blocks = blocks_of(window);
-        self.left = blocks.columns.start;
-        self.top = blocks.rows.start;
-        self.height = blocks.rows.len();
-        self.open.clear();
-        for across in blocks.columns {
-            for down in blocks.rows.clone() {
-                self.open.push(bits_in(simd, window, RayBlock { across, down }).to_array());
+        self.blocks = blocks.clone();
+        self.width = blocks.columns.len();
+        self.open.resize(self.width * blocks.rows.len(), [0; _]);
+        for (down, row) in blocks.rows.clone().zip(self.open.chunks_mut(self.width.max(1))) {
+            for (across, open) in blocks.columns.clone().zip(row) {
+                bits_in(simd, window, RayBlock { across, down }).store_array(open);
             }
         }
+
         if strip.z_buffer.is_empty()
             && let Some(shades) = instance.constant_shades
         {
-            self.face_shades = shades.map(DitheredShade::new);
+            self.is_flat = true;
+            for (dithered, shade) in self.face_shades.iter_mut().zip(shades) {
+                *dithered = DitheredShade::new(shade);
+            }
+            self.set_layout(strip.pitch / BLOCK_HEIGHT, strip.columns.start, 0);
             return window.columns.len() * window.rows.len();
         }
+        self.is_flat = false;
+        self.set_layout(blocks.rows.len(), BLOCK_WIDTH * blocks.columns.start, blocks.rows.start);
 
-        self.clear_hits();
-        let nearest = f32x8::splat(simd, bounds.inv_depth);
         let mut count = 0;
+        let words = self.open.as_flattened_mut();
         for x in window.columns.clone() {
-            for down in blocks.rows.clone() {
-                // The strip's blocks are eight rows high, so four of them make one of ours.
+            let (z_buffer, _) = strip.z_buffer[strip.span_of(x)].as_chunks::<BLOCK_HEIGHT>();
+            let mut index = x - BLOCK_WIDTH * blocks.columns.start;
+            for inv_depths in &z_buffer[blocks.rows.clone()] {
                 let mut is_farther = 0;
-                for (quarter, stored) in strip.blocks_down(x, 4 * down..4 * down + 4).enumerate() {
-                    is_farther |= stored.is_behind(nearest).to_bitmask() << (8 * quarter);
+                for row in (0..BLOCK_HEIGHT).step_by(S::f32s::LEN) {
+                    let stored = S::f32s::from_slice(simd, &inv_depths[row..][..S::f32s::LEN]);
+                    is_farther |= stored.simd_lt(bounds.inv_depth).to_bitmask() << row;
                 }
-                let open = &mut self.open_bits(RayBlock { across: x / BLOCK_WIDTH, down })[x % BLOCK_WIDTH];
-                *open &= is_farther as u32;
-                count += open.count_ones() as usize;
+                words[index] &= is_farther as u32;
+                count += words[index].count_ones() as usize;
+                index += BLOCK_WIDTH * self.width;
             }
+        }
+        self.may_hit.clone_from(&self.open);
+        if self.codes.len() < BLOCK_WIDTH * self.open.len() {
+            self.codes.resize(BLOCK_WIDTH * self.open.len(), [MISS; _]);
         }
         count
     }
 
-    fn clear_hits(&mut self) {
-        let block_count = self.open.len();
-        self.has_hit.clear();
-        self.has_hit.resize(block_count, [0; BLOCK_WIDTH]);
-        if self.codes.len() < block_count {
-            self.codes.resize(block_count, [[0; BLOCK_HEIGHT]; BLOCK_WIDTH]);
-        }
+    /// Sets where the hits are written: in columns that begin at column `left`, and `top` blocks down.
+    fn set_layout(&mut self, pitch: usize, left: usize, top: usize) {
+        self.pitch = pitch;
+        self.first_column = left * pitch + top;
+        self.column_offsets = std::array::from_fn(|column| (column * pitch) as u32);
+    }
+
+    /// Where the hits of column `x` are written, for the block that is `down` from the top of the frame.
+    #[inline(always)]
+    fn column_index(&self, x: usize, down: usize) -> usize {
+        x * self.pitch + down - self.first_column
     }
 
     /// A block's index in the lists.
     #[inline(always)]
     fn index(&self, block: RayBlock) -> usize {
-        (block.across - self.left) * self.height + block.down - self.top
-    }
-
-    /// The bits of a block's open rays.
-    #[inline(always)]
-    pub fn open_bits(&mut self, block: RayBlock) -> &mut [u32; BLOCK_WIDTH] {
-        let index = self.index(block);
-        &mut self.open[index]
+        (block.down - self.blocks.rows.start) * self.width + block.across - self.blocks.columns.start
     }
 
     /// The bits of a block's open rays that are within `rect`.
@@ -238,19 +201,14 @@ impl OpenRays {
         bits_in(simd, rect, block) & u32x8::load_array(simd, self.open[self.index(block)])
     }
 
-    /// Whether any ray in `rect` is open.
-    #[inline(always)]
-    pub fn has_open<S: Simd>(&self, simd: S, rect: &Rect) -> bool {
-        self.count_open(simd, rect, 0) > 0
-    }
-
-    /// The number of open rays in `rect`. If there are more than `limit`, it is just some number over that.
-    #[inline(always)]
-    pub fn count_open<S: Simd>(&self, simd: S, rect: &Rect, limit: usize) -> usize {
+    /// Whether `rect` has more than `limit` open rays.
+    #[simd]
+    #[inline(never)]
+    pub fn has_more_open_than<S: Simd>(&self, simd: S, rect: &Rect, limit: usize) -> bool {
         let blocks = blocks_of(rect);
         let mut count = 0;
-        for across in blocks.columns {
-            for down in blocks.rows.clone() {
+        for down in blocks.rows {
+            for across in blocks.columns.clone() {
                 let open = self.open_in(simd, rect, RayBlock { across, down });
                 if limit == 0 {
                     count += usize::from(open.simd_ne(0).any_true());
@@ -262,173 +220,106 @@ impl OpenRays {
                 }
             }
             if count > limit {
-                break;
+                return true;
             }
         }
-        count
+        false
     }
 
-    /// Lists the open rays of `rect`, each as `x << 16 | y`, and returns their number.
-    #[inline(always)]
-    pub fn list_open<S: Simd>(&self, simd: S, rect: &Rect, list: &mut [u32]) -> usize {
-        let rows = u32x8::from_fn(simd, |row| row as u32);
-        let mut count = 0;
-        for top in rect.rows.clone().step_by(8) {
-            // The eight rows may lie in two blocks.
-            let last_row = (top + 7).min(rect.rows.end - 1);
-            let in_rect = 0xff >> (top + 8).saturating_sub(rect.rows.end);
-            for x in rect.columns.clone() {
-                let upper = self.open[self.index(RayBlock::holding(x, top))][x % BLOCK_WIDTH];
-                let lower = self.open[self.index(RayBlock::holding(x, last_row))][x % BLOCK_WIDTH];
-                let both = (u64::from(lower) << BLOCK_HEIGHT) | u64::from(upper);
-                let bits = (both >> (top % BLOCK_HEIGHT)) & in_rect;
+    /// Closes the rays of some `pixels`, each from [`pack_pixel`], and records the `codes` of their hits.
+    pub fn close_each(
+        &mut self,
+        instance: &VoxelInstance,
+        pixels: &[u32],
+        codes: &[HitCode],
+        strip: &mut Strip,
+    ) {
+        let words_per_row = BLOCK_WIDTH * self.width;
+        let first_word = self.blocks.rows.start * words_per_row + BLOCK_WIDTH * self.blocks.columns.start;
+        let open = self.open.as_flattened_mut();
+        let may_hit = self.may_hit.as_flattened_mut();
+        let stored_codes = self.codes.as_flattened_mut();
+        let colours = &mut *strip.pixels;
+        let colormap = instance.colormap;
 
-                let pixels = rows + ((x << 16) | top) as u32;
-                pixels.compress(mask32x8::from_bitmask(simd, bits)).store_slice(&mut list[count..][..8]);
-                count += bits.count_ones() as usize;
+        for (&pixel, &code) in pixels.iter().zip(codes) {
+            let x = pixel as usize >> 16;
+            let y = pixel as usize & 0xffff;
+            let word = y / BLOCK_HEIGHT * words_per_row + x - first_word;
+            let place = (x * self.pitch * BLOCK_HEIGHT + y) - self.first_column * BLOCK_HEIGHT;
+            let other_rows = !(1 << (y % BLOCK_HEIGHT));
+            open[word] &= other_rows;
+            if self.is_flat {
+                if code != MISS {
+                    let shade = self.face_shades[hit::direction_of(code)].at(x, y);
+                    colours[place] = colormap[shade % SHADES][hit::number_of(code)];
+                }
+            } else if code == MISS {
+                may_hit[word] &= other_rows;
+            } else {
+                stored_codes[place] = code;
             }
         }
-        count
     }
 
-    /// Closes the ray of pixel `(x, y)`, and records its hit if it has one. With no z-buffer the pixel's colour is known,
-    /// and is written at once.
+    /// What a hit on a face writes in each column of a block: the colours of four rows, or else its code.
     #[inline(always)]
-    pub fn close(
-        &mut self,
-        instance: &VoxelInstance,
-        x: usize,
-        y: usize,
-        code: Option<HitCode>,
-        strip: &mut Strip,
-    ) {
-        let index = self.index(RayBlock::holding(x, y));
-        let column = x % BLOCK_WIDTH;
-        let row = y % BLOCK_HEIGHT;
-        self.open[index][column] &= !(1 << row);
-        let Some(code) = code else { return };
-        if strip.z_buffer.is_empty() {
-            let shade = self.face_shades[hit::direction_of(code)].at(x, y);
-            let place = 8 * strip.number_of(x, 0) + y;
-            strip.pixels[place] = instance.colormap[shade % SHADES][hit::number_of(code)];
-        } else {
-            self.has_hit[index][column] |= 1 << row;
-            self.codes[index][column][row] = code;
+    pub fn column_values<S: Simd>(&self, simd: S, instance: &VoxelInstance, code: HitCode) -> u32x8<S> {
+        if !self.is_flat {
+            return u32x8::splat(simd, code);
         }
-    }
-
-    /// Records that some `rays` of a block hit a face. With no z-buffer their colours are known, and are written at once.
-    #[inline(always)]
-    pub fn record_block<S: Simd>(
-        &mut self,
-        instance: &VoxelInstance,
-        block: RayBlock,
-        rays: u32x8<S>,
-        code: HitCode,
-        strip: &mut Strip,
-    ) {
-        if strip.z_buffer.is_empty() {
-            self.paint_block(instance, block, rays, code, strip);
-        } else {
-            self.store_codes(block, rays, code);
-        }
-    }
-
-    #[inline(always)]
-    fn paint_block<S: Simd>(
-        &self,
-        instance: &VoxelInstance,
-        block: RayBlock,
-        rays: u32x8<S>,
-        code: HitCode,
-        strip: &mut Strip,
-    ) {
-        let simd = rays.simd;
         let shade = &self.face_shades[hit::direction_of(code)];
-        let lighter = instance.colormap[shade.lighter % SHADES][hit::number_of(code)];
-        let darker = instance.colormap[(shade.lighter + 1) % SHADES][hit::number_of(code)];
-        let difference = u8x32::splat(simd, lighter ^ darker);
-        let lighter = u8x32::splat(simd, lighter);
-
-        // A column of the block is a run of 32 pixels. Narrowing the pitch tells the compiler that no index overflows.
-        let first_run = strip.number_of(BLOCK_WIDTH * block.across, 0) / 4 + block.down;
-        let pitch = usize::from((strip.pitch / BLOCK_HEIGHT) as u16);
-        let (all_runs, _) = strip.pixels.as_chunks_mut::<BLOCK_HEIGHT>();
-        let runs = &mut all_runs[first_run..][..=(BLOCK_WIDTH - 1) * pitch];
-
-        // Each row's ray is one bit of one byte of its column's word.
-        let byte_of_row = u8x32::from_fn(simd, |row| row as u8 / 8);
-        let bit_of_row = u8x32::from_fn(simd, |row| 1 << (row % 8));
-        let words = rays.to_array();
-        // Blending all eight columns is faster than a loop over those with hits, whose end would be mispredicted.
-        for column in 0..BLOCK_WIDTH {
-            let word: u8x32<S> = u32x8::splat(simd, words[column]).bitcast();
-            let misses = (word.swizzle_dyn_within_blocks(byte_of_row) & bit_of_row).simd_eq(0);
-            let is_darker: u8x32<S> = u32x8::splat(simd, shade.is_darker[column % 4]).bitcast();
-            let colours = lighter ^ (difference & is_darker);
-            let pixels = &mut runs[column * pitch];
-            misses.select(u8x32::load_array(simd, *pixels), colours).store_array(pixels);
-        }
+        let lighter = instance.colormap[usize::from(shade.lighter) % SHADES][hit::number_of(code)];
+        let darker = instance.colormap[usize::from(shade.lighter + 1) % SHADES][hit::number_of(code)];
+        let is_darker = u8x32::from_slice(simd, shade.is_darker.as_flattened());
+        ((is_darker & darker) | (!is_darker & lighter)).bitcast()
     }
 
+    /// Closes those of a block's open rays that are among the `hits` on a face. Returns the rays that are still open.
     #[inline(always)]
-    fn store_codes<S: Simd>(&mut self, block: RayBlock, rays: u32x8<S>, code: HitCode) {
-        let simd = rays.simd;
+    pub fn close_block<S: Simd>(
+        &mut self,
+        block: RayBlock,
+        hits: u32x8<S>,
+        values: u32x8<S>,
+        strip: &mut Strip,
+    ) -> u32x8<S> {
+        let simd = hits.simd;
+        if self.runs.is_full() {
+            self.write_runs(simd, strip);
+        }
         let index = self.index(block);
-        let has_hit = &mut self.has_hit[index];
-        (u32x8::load_array(simd, *has_hit) | rays).store_array(has_hit);
+        let was_open = u32x8::load_array(simd, self.open[index]);
+        let hits = hits & was_open;
+        let still_open = was_open ^ hits;
+        still_open.store_array(&mut self.open[index]);
 
-        // A select between words would compile to a slow masked store, so this one is between bytes.
-        let new: u8x32<S> = u32x8::splat(simd, code).bitcast();
-        let bit_of_word = u8x32::from_fn(simd, |byte| 1 << (byte / 4));
-        let words = rays.to_array();
-        let block_codes = &mut self.codes[index];
-        for column in set_bits(rays.simd_ne(0).to_bitmask()) {
-            let column = column % BLOCK_WIDTH;
-            let (quarters, _) = block_codes[column].as_chunks_mut::<8>();
-            for (codes, bits) in quarters.iter_mut().zip(words[column].to_le_bytes()) {
-                let misses = (bit_of_word & bits).simd_eq(0);
-                let old: u8x32<S> = u32x8::load_array(simd, *codes).bitcast();
-                misses.select(old, new).bitcast::<u32x8<S>>().store_array(codes);
-            }
-        }
+        let first_column = self.column_index(BLOCK_WIDTH * block.across, block.down);
+        self.runs.add(u32x8::load_array(simd, self.column_offsets) + first_column as u32, hits, values);
+        still_open
     }
 
-    /// Each block of rays, with its hits.
-    #[inline(always)]
-    pub fn blocks(&self) -> impl Iterator<Item = HitBlock<'_>> {
-        self.has_hit.iter().zip(&self.codes).enumerate().map(|(index, (has_hit, codes))| HitBlock {
-            left: BLOCK_WIDTH * (self.left + index / self.height),
-            first_eight_rows: 4 * (self.top + index % self.height),
-            has_hit,
-            codes,
-        })
-    }
-
-    /// The SIMD version of `shade_pixel`, for all the recorded hits. Two short loops pipeline better than one long one.
-    #[simd]
+    /// Writes the runs that are waiting.
+    #[cold]
     #[inline(never)]
-    pub fn shade<S: Simd>(&self, simd: S, instance: &VoxelInstance, strip: &mut Strip) {
-        let colormap = ByteTable::new(simd, instance.colormap.as_flattened());
-        let mut queue = [QueuedHits::default(); 4 * BLOCK_WIDTH];
-        for block in self.blocks() {
-            let mut count = 0;
-            for (number, queued) in block.quarters_with_hits(simd).zip(&mut queue) {
-                let HitQuarter { x, eight_rows, codes, is_hit } = block.quarter(simd, number);
-                count += 1;
-                let hits = EightHits::new(instance, codes, x, eight_rows);
-                *queued = QueuedHits {
-                    strip_block: strip.number_of(x, eight_rows),
-                    inv_depths: is_hit.select(hits.inv_depths, f32x8::splat(simd, 0.0)).to_array(),
-                    colormap_indices: ((hits.white_shades(instance, x) << 8) | (codes & 0xff)).to_array(),
-                };
-            }
-            for queued in &queue[..count] {
-                let colours = colormap.bytes(i32x8::load_array(simd, queued.colormap_indices).bitcast());
-                strip
-                    .block_at(queued.strip_block)
-                    .keep_nearer(colours, f32x8::load_array(simd, queued.inv_depths));
-            }
+    pub fn write_runs<S: Simd>(&mut self, simd: S, strip: &mut Strip) {
+        if self.is_flat {
+            self.runs.write::<S, u8, u8x32<S>>(simd, strip.pixels.as_chunks_mut().0);
+        } else {
+            self.runs.write::<S, HitCode, S::u8s>(simd, &mut self.codes);
         }
+    }
+
+    /// The bits of a block's rays that have hit something.
+    #[inline(always)]
+    pub fn hits<S: Simd>(&self, simd: S, block: RayBlock) -> u32x8<S> {
+        let index = self.index(block);
+        u32x8::load_array(simd, self.may_hit[index]) & !u32x8::load_array(simd, self.open[index])
+    }
+
+    /// What the rays of column `x` have hit, in the block that is `down` from the top of the frame.
+    #[inline(always)]
+    pub fn codes(&self, x: usize, down: usize) -> &[HitCode; BLOCK_HEIGHT] {
+        &self.codes[self.column_index(x, down)]
     }
 }

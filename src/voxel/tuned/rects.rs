@@ -1,12 +1,13 @@
-//! The bounding rectangles of eight boxes on the screen.
+//! The bounding rectangles of some boxes on the screen.
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
-use super::boxes::BoxesX8;
+use super::boxes::{BoxLanes, BoxList, ByBox, MAX_BOXES};
 use crate::math::Rect;
-use crate::math::tuned::Vec3x8;
+use crate::math::tuned::{Vec3s, store};
 use crate::voxel::instance::VoxelInstance;
 
 /// A corner is **close** if its depth is under this fraction of its box's distance. It cannot be projected accurately.
@@ -14,23 +15,41 @@ const CLOSE_FRACTION: f32 = 1.0 / 16.0;
 
 /// Conservative screen rectangles: one may be too large, which only costs time, but never too small.
 pub struct ScreenRects {
-    left: [i32; 8],
-    right: [i32; 8],
-    top: [i32; 8],
-    bottom: [i32; 8],
+    left: ByBox<u32>,
+    right: ByBox<u32>,
+    top: ByBox<u32>,
+    bottom: ByBox<u32>,
     /// A bit for each rectangle that holds a pixel.
-    pub not_empty: u8,
+    pub not_empty: u64,
 }
 
 impl ScreenRects {
     /// Projects the boxes, and clips their rectangles to `window`.
+    #[simd]
+    #[inline(never)]
+    pub fn new<S: Simd>(simd: S, instance: &VoxelInstance, boxes: &BoxList, window: &Rect) -> Self {
+        let mut rects = Self { left: [0; _], right: [0; _], top: [0; _], bottom: [0; _], not_empty: 0 };
+        for first in (0..boxes.count.min(MAX_BOXES)).step_by(S::f32s::LEN) {
+            rects.project(simd, instance, boxes, first, window);
+        }
+        rects
+    }
+
+    /// Projects one vector of boxes, from the one at index `first`.
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, instance: &VoxelInstance, boxes: BoxesX8<S>, window: &Rect) -> Self {
-        let BoxesX8 { low, high } = boxes;
+    fn project<S: Simd>(
+        &mut self,
+        simd: S,
+        instance: &VoxelInstance,
+        boxes: &BoxList,
+        first: usize,
+        window: &Rect,
+    ) {
+        let BoxLanes { low, high, .. } = boxes.unpack(simd, first, instance.eye);
         // A corner in clip space is a sum of three terms, each from one of the box's two ends along an axis.
-        let x_axis = Vec3x8::splat(simd, instance.to_clip.x_axis);
-        let y_axis = Vec3x8::splat(simd, instance.to_clip.y_axis);
-        let z_axis = Vec3x8::splat(simd, instance.to_clip.z_axis);
+        let x_axis = Vec3s::<S>::splat(simd, instance.to_clip.x_axis);
+        let y_axis = Vec3s::<S>::splat(simd, instance.to_clip.y_axis);
+        let z_axis = Vec3s::<S>::splat(simd, instance.to_clip.z_axis);
         let x_terms = [x_axis * low.x, x_axis * high.x];
         let y_terms = [y_axis * low.y, y_axis * high.y];
         let z_terms = [z_axis * low.z, z_axis * high.z];
@@ -39,16 +58,17 @@ impl ScreenRects {
             *corner = x_terms[index & 1] + y_terms[(index >> 1) & 1] + z_terms[index >> 2];
         }
 
-        let farthest = Vec3x8 { x: high.x.max(-low.x), y: high.y.max(-low.y), z: high.z.max(-low.z) };
-        let distance = farthest.dot(Vec3x8::splat(simd, instance.cell_size));
+        let farthest = Vec3s::<S> { x: high.x.max(-low.x), y: high.y.max(-low.y), z: high.z.max(-low.z) };
+        let distance = farthest.dot(Vec3s::<S>::splat(simd, instance.cell_size));
         let close_depth = distance * CLOSE_FRACTION;
         let least_depth =
             x_terms[0].z.min(x_terms[1].z) + y_terms[0].z.min(y_terms[1].z) + z_terms[0].z.min(z_terms[1].z);
-        let has_close_corner = least_depth.simd_le(close_depth).any_true();
+        let is_in_use = (1 << (boxes.count - first).min(S::f32s::LEN)) - 1;
+        let has_close_corner = least_depth.simd_le(close_depth).to_bitmask() & is_in_use != 0;
 
         let mut across = ScreenExtents::empty(simd);
         let mut down = ScreenExtents::empty(simd);
-        let mut is_outside = mask32x8::splat(simd, false);
+        let mut is_outside = S::mask32s::splat(simd, false);
         if has_close_corner {
             let close = CloseCorners {
                 corners,
@@ -67,56 +87,56 @@ impl ScreenRects {
             down.widen_and_clip(instance.slack, &window.rows);
         }
 
-        let left = first_pixel_past(across.start);
-        let right = first_pixel_past(across.end);
-        let top = first_pixel_past(down.start);
-        let bottom = first_pixel_past(down.end);
-        let has_pixels = is_part_of(left, right, &window.columns) & is_part_of(top, bottom, &window.rows);
-        Self {
-            left: left.to_array(),
-            right: right.to_array(),
-            top: top.to_array(),
-            bottom: bottom.to_array(),
-            not_empty: (has_pixels & !is_outside).to_bitmask() as u8,
-        }
+        let left = first_pixel_past::<S>(across.start);
+        let right = first_pixel_past::<S>(across.end);
+        let top = first_pixel_past::<S>(down.start);
+        let bottom = first_pixel_past::<S>(down.end);
+        let has_pixels =
+            is_part_of::<S>(left, right, &window.columns) & is_part_of::<S>(top, bottom, &window.rows);
+
+        store(left.cast_unsigned(), &mut self.left, first);
+        store(right.cast_unsigned(), &mut self.right, first);
+        store(top.cast_unsigned(), &mut self.top, first);
+        store(bottom.cast_unsigned(), &mut self.bottom, first);
+        self.not_empty |= ((has_pixels & !is_outside).to_bitmask() & is_in_use) << first;
     }
 
     #[inline(always)]
-    pub fn lane(&self, lane: usize) -> Rect {
-        let lane = lane % 8;
+    pub fn of_box(&self, index: usize) -> Rect {
+        let index = index % MAX_BOXES;
         Rect {
-            columns: self.left[lane] as usize..self.right[lane] as usize,
-            rows: self.top[lane] as usize..self.bottom[lane] as usize,
+            columns: self.left[index] as usize..self.right[index] as usize,
+            rows: self.top[index] as usize..self.bottom[index] as usize,
         }
     }
 }
 
 /// Adding a half and truncating finds the first pixel whose centre is past an edge.
 #[inline(always)]
-fn first_pixel_past<S: Simd>(edges: f32x8<S>) -> i32x8<S> {
+fn first_pixel_past<S: Simd>(edges: S::f32s) -> S::i32s {
     (edges + 0.5).to_int()
 }
 
 /// Whether `start..end` is a part of `pixels`, and not an empty one. An end that came from NaN fails this.
 #[inline(always)]
-fn is_part_of<S: Simd>(start: i32x8<S>, end: i32x8<S>, pixels: &Range<usize>) -> mask32x8<S> {
+fn is_part_of<S: Simd>(start: S::i32s, end: S::i32s, pixels: &Range<usize>) -> S::mask32s {
     start.simd_lt(end) & start.simd_ge(pixels.start as i32) & end.simd_le(pixels.end as i32)
 }
 
-/// How far eight boxes reach along one axis of the screen, in pixels.
+/// How far some boxes reach along one axis of the screen, in pixels.
 struct ScreenExtents<S: Simd> {
-    start: f32x8<S>,
-    end: f32x8<S>,
+    start: S::f32s,
+    end: S::f32s,
 }
 
 impl<S: Simd> ScreenExtents<S> {
     #[inline(always)]
     fn empty(simd: S) -> Self {
-        Self { start: f32x8::splat(simd, f32::INFINITY), end: f32x8::splat(simd, f32::NEG_INFINITY) }
+        Self { start: S::f32s::splat(simd, f32::INFINITY), end: S::f32s::splat(simd, f32::NEG_INFINITY) }
     }
 
     #[inline(always)]
-    fn include(&mut self, positions: f32x8<S>) {
+    fn include(&mut self, positions: S::f32s) {
         self.start = self.start.min(positions);
         self.end = self.end.max(positions);
     }
@@ -130,14 +150,14 @@ impl<S: Simd> ScreenExtents<S> {
     }
 }
 
-/// The corners of eight boxes, of which some are close.
+/// The corners of a vector of boxes, of which some are close.
 struct CloseCorners<S: Simd> {
     /// The corners in clip space.
-    corners: [Vec3x8<S>; 8],
+    corners: [Vec3s<S>; 8],
     /// A corner is close if it is no deeper than this.
-    close_depth: f32x8<S>,
+    close_depth: S::f32s,
     /// The largest rounding error in a corner's distance from a plane through the eye.
-    tolerance: f32x8<S>,
+    tolerance: S::f32s,
 }
 
 impl<S: Simd> CloseCorners<S> {
@@ -150,7 +170,7 @@ impl<S: Simd> CloseCorners<S> {
         slack: f32,
         pixels: &Range<usize>,
         extents: &mut ScreenExtents<S>,
-    ) -> mask32x8<S> {
+    ) -> S::mask32s {
         // Start with only the corners that can be projected.
         for corner in &self.corners {
             let position = (if axis == 0 { corner.x } else { corner.y }) * corner.z.recip();
@@ -161,10 +181,10 @@ impl<S: Simd> CloseCorners<S> {
         extents.widen_and_clip(slack, pixels);
 
         // Each end of an extent is a plane through the eye. It holds only if the close corners are on its inner side too.
-        let window_start = f32x8::splat(simd, pixels.start as i32 as f32);
-        let window_end = f32x8::splat(simd, pixels.end as i32 as f32);
-        let mut is_before_window = mask32x8::splat(simd, true);
-        let mut is_after_window = mask32x8::splat(simd, true);
+        let window_start = S::f32s::splat(simd, pixels.start as i32 as f32);
+        let window_end = S::f32s::splat(simd, pixels.end as i32 as f32);
+        let mut is_before_window = S::mask32s::splat(simd, true);
+        let mut is_after_window = S::mask32s::splat(simd, true);
         for corner in &self.corners {
             let undivided = if axis == 0 { corner.x } else { corner.y };
             let depth = corner.z;

@@ -4,13 +4,17 @@ use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::{UVec3, Vec3};
 
-use super::hit::{HitCode, hit_code};
+use super::hit::{HitCode, MISS, hit_code};
 use super::order::near_to_far;
+use super::rays::{BLOCK_HEIGHT, BLOCK_WIDTH, OpenRays, RayBlock, pack_pixel};
+use crate::frame::Strip;
+use crate::math::set_bits;
+use crate::math::tuned::{SimdLevel, dispatch};
 use crate::probe::Work;
 use crate::voxel::brick::{self, Brick};
 use crate::voxel::instance::VoxelInstance;
 use crate::voxel::octree::{Cube, NodeKind, Octree, OctreeNode, UniformCube};
-use crate::voxel::plain::{VoxelRay, face_of};
+use crate::voxel::plain::{VoxelHit, VoxelRay, face_of, ray_aabb};
 
 /// For each axis, 1 for the children that are in the upper half of their cube.
 const IN_UPPER_HALF: [[f32; 8]; 3] = [
@@ -19,24 +23,35 @@ const IN_UPPER_HALF: [[f32; 8]; 3] = [
     [0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0],
 ];
 
+/// Traces some rays of a block, and closes them. `chosen` has a word for each column.
+#[cold]
+#[inline(never)]
+pub fn trace_block<S: Simd>(
+    simd: S,
+    instance: &VoxelInstance,
+    block: RayBlock,
+    chosen: [u32; BLOCK_WIDTH],
+    rays: &mut OpenRays,
+    strip: &mut Strip,
+) {
+    for (column, rows) in chosen.into_iter().enumerate() {
+        for row in set_bits(rows.into()) {
+            let x = BLOCK_WIDTH * block.across + column;
+            let y = BLOCK_HEIGHT * block.down + row;
+            let code = trace(simd, instance, x, y, &mut strip.trace.work);
+            rays.close_each(instance, &[pack_pixel(x, y)], &[code], strip);
+        }
+    }
+}
+
 /// What the ray of pixel `(x, y)` hits.
 #[simd]
 #[inline(never)]
-pub fn trace<S: Simd>(
-    simd: S,
-    instance: &VoxelInstance,
-    x: usize,
-    y: usize,
-    work: &mut Work,
-) -> Option<HitCode> {
-    let tree = instance.tree;
+pub fn trace<S: Simd>(simd: S, instance: &VoxelInstance, x: usize, y: usize, work: &mut Work) -> HitCode {
     let origin = instance.eye;
     let ray = VoxelRay::new(origin, instance.ray_direction(x, y));
-    let UniformCube { cube, number } = if let NodeKind::Uniform(_) = tree.root.kind() {
-        UniformCube { cube: tree.cube(), number: ray.cast(tree)?.number }
-    } else {
-        let mut single_ray = SingleRay { tree, origin, inverse: ray.inverse, work };
-        single_ray.descend(simd, tree.root, tree.cube())?
+    let Some(UniformCube { cube, number }) = first_solid(simd, instance.tree, &ray, work) else {
+        return MISS;
     };
     work.leaves += 1;
 
@@ -44,7 +59,26 @@ pub fn trace<S: Simd>(
     let entry_planes = UVec3::select(ray.inverse.cmpgt(Vec3::ZERO), cube.corner, cube.upper_corner());
     let distances = (entry_planes.as_ivec3().as_vec3() - origin) * ray.inverse;
     let axis = distances.max_position();
-    Some(hit_code(entry_planes[axis], face_of(axis, cube.upper_corner(), origin), number))
+    hit_code(entry_planes[axis], face_of(axis, cube.upper_corner(), origin), number)
+}
+
+/// What [`VoxelRay::cast`] returns.
+pub fn cast(tree: &Octree, ray: &VoxelRay) -> Option<VoxelHit> {
+    let UniformCube { cube, number } =
+        dispatch!(SimdLevel::best(), simd => first_solid(simd, tree, ray, &mut Work::default()))?;
+    let low = cube.corner.as_vec3();
+    let high = cube.upper_corner().as_vec3();
+    let distance = ray_aabb(low.into(), high.into(), ray.origin.into(), ray.inverse.into())?;
+    Some(ray.hit(cube, number, distance))
+}
+
+/// The first solid cube on a ray.
+#[inline(always)]
+fn first_solid<S: Simd>(simd: S, tree: &Octree, ray: &VoxelRay, work: &mut Work) -> Option<UniformCube> {
+    if let NodeKind::Uniform(_) = tree.root.kind() {
+        return Some(UniformCube { cube: tree.cube(), number: ray.cast(tree)?.number });
+    }
+    SingleRay { tree, origin: ray.origin, inverse: ray.inverse, work }.descend(simd, tree.root, tree.cube())
 }
 
 struct SingleRay<'a> {
