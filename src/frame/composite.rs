@@ -12,7 +12,7 @@ use super::kernels::KernelSet;
 use super::strip::{Strip, StripMemory};
 use super::translucent::Translucent;
 use crate::math::{Rect, greater};
-use crate::palette::Opacity;
+use crate::palette::{Opacity, Pixel};
 
 /// An offscreen strip, and the translucent fragments that have come from it.
 #[derive(Default)]
@@ -46,6 +46,11 @@ impl Compositor {
     #[inline]
     pub fn offscreen<'a>(&'a mut self, strip: &'a mut Strip) -> Strip<'a> {
         self.offscreen.strip(strip.columns.clone(), strip.height, strip.overrides, strip.trace)
+    }
+
+    /// The palette indices, the colours and the z-buffer of the offscreen strip.
+    pub fn planes(&mut self) -> (&mut [u8], &mut [Pixel], &mut [f32]) {
+        self.offscreen.planes()
     }
 
     /// Adds some `columns` of the offscreen strip to `strip`, where they pass the depth test.

@@ -29,7 +29,7 @@ use crate::palette::Palette;
 
 pub use canvas::Canvas;
 pub(crate) use composite::Compositor;
-pub(crate) use fragments::OffscreenColumn;
+pub(crate) use fragments::{DEPTH_BIAS, OffscreenColumn};
 pub use framebuffer::{Frame, SizeError};
 pub(crate) use kernels::KernelSet;
 pub use picture::Picture;

@@ -19,6 +19,8 @@ pub struct Map {
     pub regions: Regions,
     /// The polyobjects' bounding boxes, on the lattice.
     pub polyobject_boxes: BoxTree,
+    /// The number of the polyobject of each moving line, from the first.
+    pub polyobject_of_line: Vec<u16>,
     /// The slabs' bounding boxes, on the lattice.
     pub(super) slab_boxes: BoxTree,
     pub(super) thing_grid: ThingGrid,
@@ -53,7 +55,13 @@ impl Map {
             lines.iter().map(|line| line.ends.map(Point::on_lattice)).collect();
         let bounds = box_around(lattice_lines.iter().flatten().copied());
 
+        let mut polyobject_of_line = Vec::new();
+        for (number, polyobject) in polyobjects.iter().enumerate() {
+            polyobject_of_line.resize(polyobject.lines.end - data.fixed_lines(), number as u16);
+        }
+
         let mut map = Self {
+            polyobject_of_line,
             lengths: lines.iter().map(|line| line.ends[0].distance_to(line.ends[1])).collect(),
             thing_grid: ThingGrid::new(bounds),
             regions: Regions::new(lattice_lines, data.fixed_lines()),

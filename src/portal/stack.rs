@@ -166,7 +166,7 @@ impl SectorStack {
     }
 
     fn pass_moving_wall(&mut self, map: &Map, wall: WallNumber, behind: Option<usize>) -> Option<SectorPair> {
-        let polyobject = map.polyobjects.partition_point(|polyobject| polyobject.lines.end <= wall.line());
+        let polyobject = usize::from(map.polyobject_of_line[wall.line() - map.fixed_lines()]);
         let before = *self;
         self.enter(map, polyobject, behind.filter(|&sector| sector != SURROUNDING_SECTOR));
 

@@ -58,6 +58,10 @@ impl InView {
         columns: Range<usize>,
         exit: Option<&Link>,
     ) {
+        if shared.scene.spheres.is_empty() && shared.blob_casters.is_empty() {
+            *self = Self::default();
+            return;
+        }
         let frustum = Frustum::new(view, columns.clone());
         let screen = Rect { columns, rows: 0..view.height };
         let pixel_size = if shared.settings.has_mipmaps { view.focal.max_element().recip() } else { 0.0 };

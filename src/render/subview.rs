@@ -38,7 +38,7 @@ impl SubviewRenderer {
     pub fn draw(&mut self, frame: &ViewFrame, strip: &mut Strip) {
         let Some(map) = &frame.map else { return };
         for (subview, columns) in self.found.iter() {
-            let inner = self.inner.get_or_insert_default();
+            let inner = self.inner.get_or_insert_with(InnerView::boxed);
             let log_mark = strip.trace.log_mark();
             if let Some(log) = &mut strip.trace.log {
                 let sector = map.map.sector_of(subview.exit).unwrap_or(0);
@@ -76,6 +76,13 @@ impl SubviewRenderer {
 }
 
 impl InnerView {
+    /// The struct is built on the stack, and is large. Out of line, it does not enlarge the stack frame of every view.
+    #[cold]
+    #[inline(never)]
+    fn boxed() -> Box<Self> {
+        Box::default()
+    }
+
     /// Draws a subview off the screen. If it or the `strip` is then in true colour, so is the other.
     fn draw(
         &mut self,

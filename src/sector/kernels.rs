@@ -13,7 +13,7 @@ use super::frame::SectorFrame;
 use super::pieces::{ColumnRows, DrawSeg, Pieces};
 use super::plain;
 use super::texturing::WallTexturing;
-use super::tuned::{self, FlatDrawer, LightDrawer, RunWalker, WallDrawer};
+use super::tuned::{self, DepthUse, FlatDrawer, LightDrawer, RunWalker, WallDrawer};
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;
 use crate::math::tuned::dispatch;
@@ -39,7 +39,7 @@ impl SectorKernels {
         let frame = &SectorFrame { windows, ..*frame };
         match frame.kernels {
             KernelSet::Plain => plain::walk(frame, pieces, strip),
-            KernelSet::Tuned(level) => dispatch!(level, simd => self.walker.walk(simd, frame, pieces, strip)),
+            KernelSet::Tuned(level) => self.walker.walk(level, frame, pieces, strip),
         }
         pieces.finish();
         strip.trace.work.walls += pieces.drawsegs.len();
@@ -155,7 +155,7 @@ pub fn store_depth(frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip, rect
         }
         KernelSet::Tuned(_) if rect.is_empty() => {}
         KernelSet::Tuned(level) => {
-            dispatch!(level, simd => tuned::store_depth(simd, frame, pieces, strip, rect))
+            dispatch!(level, simd => tuned::apply_depth(simd, frame, pieces, rect, DepthUse::Store, strip))
         }
     }
 }

@@ -14,8 +14,8 @@ impl Map {
     }
 
     /// The link that a link leads out of.
-    pub fn exit_of(&self, link: &Link) -> &Link {
-        &self.links[&link.exit]
+    pub fn exit_of<'a>(&'a self, link: &'a Link) -> &'a Link {
+        if link.is_mirror() { link } else { &self.links[&link.exit] }
     }
 
     /// The links that are not mirrors.

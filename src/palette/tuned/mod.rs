@@ -220,12 +220,17 @@ pub fn first_lanes<S: Simd>(simd: S, count: usize) -> S::mask8s {
     S::i8s::from_fn(simd, |lane| lane as i8).simd_lt(count.min(S::u8s::LEN) as i8)
 }
 
+/// How many columns there are from one patch to the next. Patches of either size then take four bytes for each texel.
+pub const fn patch_spacing(side: usize) -> usize {
+    side / 4
+}
+
 impl Texture {
     /// A copy in which any square patch of texels, of a `side` of 4 or 8, is in neighbouring bytes. `None` unless the
     /// texture's sides are powers of two, from that to 512.
     ///
-    /// Entry `u * (height + side) + v` has `side` bytes. They are row `v` of the columns from `u`, each at its number
-    /// modulo `side`.
+    /// A patch can start at any row, and at every [`patch_spacing`] columns. Entry `n * (height + side) + v` has `side`
+    /// bytes. They are row `v` of the columns of the `n`th such start, each at its number modulo `side`.
     #[inline]
     pub fn patches(&self, side: usize) -> Option<&[u8]> {
         let suits = |length: usize| length.is_power_of_two() && (side..=512).contains(&length);
@@ -237,8 +242,8 @@ impl Texture {
 
     fn make_patches(&self, side: usize) -> Vec<u8> {
         let column_length = (self.height + side) * side;
-        let mut patches = vec![0; self.width * column_length];
-        for (u, entries) in patches.chunks_exact_mut(column_length).enumerate() {
+        let mut patches = vec![0; self.width / patch_spacing(side) * column_length];
+        for (u, entries) in (0..).step_by(patch_spacing(side)).zip(patches.chunks_exact_mut(column_length)) {
             for column in u..u + side {
                 let texels = self.column(column % self.width)[..self.height].iter().cycle();
                 for (byte, &texel) in entries[column % side..].iter_mut().step_by(side).zip(texels) {

@@ -11,7 +11,9 @@ use crate::portal::stack::{SectorPair, SectorStack};
 pub struct ColumnStacks {
     /// The strip's first column.
     first_column: usize,
-    /// A stack for each column. A map without polyobjects needs none.
+    /// For each column, an index into `stacks`. A map without polyobjects needs none.
+    of_columns: Vec<u32>,
+    /// The stacks that the rays have had so far. The columns that passed a wall together share one.
     stacks: Vec<SectorStack>,
 }
 
@@ -20,8 +22,16 @@ impl ColumnStacks {
     pub fn start(&mut self, map: &Map, rays: &Rays, columns: Range<usize>) {
         self.first_column = columns.start;
         self.stacks.clear();
-        if !map.polyobjects.is_empty() {
-            self.stacks.extend(columns.map(|x| rays.sectors_at(map, x)));
+        self.of_columns.clear();
+        if map.polyobjects.is_empty() {
+            return;
+        }
+        for x in columns {
+            let stack = rays.sectors_at(map, x);
+            if self.stacks.last() != Some(&stack) {
+                self.stacks.push(stack);
+            }
+            self.of_columns.push(self.stacks.len() as u32 - 1);
         }
     }
 
@@ -37,14 +47,30 @@ impl ColumnStacks {
             return (std::mem::take(columns), SectorPair::of_fixed(map, wall));
         }
 
+        self.pass_with_stacks(map, wall, columns)
+    }
+
+    #[inline(never)]
+    fn pass_with_stacks(
+        &mut self,
+        map: &Map,
+        wall: WallNumber,
+        columns: &mut Range<usize>,
+    ) -> (Range<usize>, Option<SectorPair>) {
         let start = columns.start;
-        let stacks = &mut self.stacks[start - self.first_column..columns.end - self.first_column];
-        let mut stack = stacks[0];
-        let equal_count = stacks.iter().take_while(|&&neighbour| neighbour == stack).count();
+        let indices = &mut self.of_columns[start - self.first_column..columns.end - self.first_column];
+        let mut stack = self.stacks[indices[0] as usize];
+        let mut last_equal = indices[0];
+        for index in indices {
+            if *index != last_equal && self.stacks[*index as usize] != stack {
+                break;
+            }
+            last_equal = std::mem::replace(index, self.stacks.len() as u32);
+            columns.start += 1;
+        }
 
         let sectors = stack.pass_through(map, wall);
-        stacks[..equal_count].fill(stack);
-        columns.start += equal_count;
+        self.stacks.push(stack);
         (start..columns.start, sectors)
     }
 }

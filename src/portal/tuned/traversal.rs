@@ -134,7 +134,7 @@ impl PortalTraversal {
         self.columns = columns.clone();
         self.walls.clear();
         self.extents.clear();
-        self.moving.batches.clear();
+        self.moving.clear();
         self.queue.clear();
         if columns.is_empty() {
             return;
@@ -216,8 +216,7 @@ impl PortalTraversal {
             if wall != NO_WALL {
                 let far = self.walls[wall as usize].far;
                 let run = QueuedRun::new(far, wall, start..end);
-                let place = self.queue.partition_point(|&queued| queued > run);
-                self.queue.insert(place, run);
+                enqueue(&mut self.queue, run);
             }
             start = end;
         }
@@ -363,6 +362,24 @@ impl PortalTraversal {
         self.walls.push(RegionWall { projected, far: logarithmic(far_depth), region: region as u32 });
         self.extents.push(columns.start as u16..columns.end as u16);
     }
+}
+
+/// Puts a run into its place in the queue. That is usually near the end, where stepping back is faster than a search.
+#[inline(always)]
+fn enqueue(queue: &mut Vec<QueuedRun>, run: QueuedRun) {
+    const MAX_STEPS: usize = 24;
+    let mut place = queue.len();
+    if place > MAX_STEPS && queue[place - MAX_STEPS] < run {
+        queue.insert(queue.partition_point(|&queued| queued > run), run);
+        return;
+    }
+    queue.push(run);
+    let queue = &mut queue[..];
+    while place > 0 && queue[place - 1] < run {
+        queue[place] = queue[place - 1];
+        place -= 1;
+    }
+    queue[place] = run;
 }
 
 /// A bit for each of up to 64 `extents` that has any of the `columns`. It has no branch to be mispredicted.

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use crate::frame::Strip;
 use crate::map::{Link, Plane, Transform, WallNumber};
-use crate::math::{Fixed, Rect, overlap, round_to_pixel};
+use crate::math::{Fixed, Rect, greater, overlap, round_to_pixel};
 use crate::portal::{ProjectedWall, Rays};
 use crate::sector::frame::SectorFrame;
 use crate::sector::parts::WallPart;
@@ -226,8 +226,9 @@ impl ExitOpening {
     #[inline(always)]
     fn rows_at(&self, view: &CameraView, x: usize) -> Range<usize> {
         let offset = view.column_offset(x);
-        let row_of = |edge: Linear| usize::from(round_to_pixel(edge.at(offset)));
-        row_of(self.top).max(row_of(self.ceiling))..row_of(self.bottom).min(row_of(self.floor))
+        let top = greater(self.top.at(offset), self.ceiling.at(offset));
+        let bottom = -greater(-self.bottom.at(offset), -self.floor.at(offset));
+        round_to_pixel(top).into()..round_to_pixel(bottom).into()
     }
 }
 

@@ -39,6 +39,9 @@ impl FlatDrawer {
         pieces: &mut Pieces,
         strip: &mut Strip,
     ) {
+        if pieces.flats.is_empty() && pieces.slopes.is_empty() {
+            return;
+        }
         self.span_maker.fit(strip.columns.len(), strip.height);
         self.buffer.fit(strip);
         self.sorter.sort(&mut pieces.flats);
@@ -60,7 +63,7 @@ impl FlatDrawer {
             }
             self.buffer.draw_spans(simd, frame, &texturing, extents, &self.spans);
         }
-        self.buffer.transpose_into(simd, strip);
+        self.buffer.transpose_into(simd, self.span_maker.rows.clone(), strip);
     }
 }
 

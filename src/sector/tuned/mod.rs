@@ -9,7 +9,7 @@
 //! | [`block`] | `wall_column` | Setting up a block's columns at once, for walls and for sprites |
 //! | [`column`](mod@column) | `draw_column` | Looking up a vector of texels, and their colours, with byte shuffles |
 //! | [`lights`] | `light_area` | Lighting tiles of 16x16 pixels, each by only the lights that reach it |
-//! | [`depth`] | Storing each pixel's depth | Filling in the z-buffer afterwards, only where props need it |
+//! | [`depth`] | Storing each pixel's depth | Filling in the z-buffer afterwards, only where props need it, and testing slabs against it |
 
 mod block;
 mod column;
@@ -21,7 +21,7 @@ mod span;
 mod walk;
 mod walls;
 
-pub use depth::store_depth;
+pub use depth::{DepthUse, apply_depth, drop_hidden_sides};
 pub use flats::FlatDrawer;
 pub use lights::LightDrawer;
 pub use walk::RunWalker;

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use fearless_simd::{i16x32, prelude::*};
 
-use crate::math::set_bits;
+use crate::math::{set_bits, union};
 use crate::sector::pieces::{FlatPiece, Pieces};
 
 /// How many columns are compared at once. The first of them is the last of the band before.
@@ -42,11 +42,15 @@ pub struct SpanMaker {
     tops: Vec<u16>,
     /// The row after the last in each of the same columns.
     bottoms: Vec<u16>,
+    /// For each piece of the plane, whether its spans have been made.
+    is_taken: Vec<bool>,
     /// For each row, the column at which its unfinished span began.
     starts: Vec<u16>,
     /// Only the first `count` of these are in use.
     extents: Vec<SpanExtent>,
     count: usize,
+    /// A range that holds the rows of all spans since [`Self::fit`].
+    pub rows: Range<usize>,
 }
 
 impl SpanMaker {
@@ -56,16 +60,21 @@ impl SpanMaker {
         self.tops.resize(columns, NO_TOP);
         self.bottoms.resize(columns, 0);
         self.starts.resize(height, 0);
+        self.rows = 0..0;
     }
 
     /// The spans of some `flats`, which have one visplane and are in order from left to right.
     #[inline(always)]
     pub fn make_spans<S: Simd>(&mut self, simd: S, pieces: &Pieces, flats: &[FlatPiece]) -> &[SpanExtent] {
         self.count = 0;
-        // Spans continue from one piece of a plane into the piece beside it, and into no other.
-        for neighbours in flats.chunk_by(|a, b| a.area.columns.end == b.area.columns.start) {
-            let width = self.join(pieces, neighbours);
-            let left = neighbours[0].area.columns.start;
+        self.is_taken.clear();
+        self.is_taken.resize(flats.len(), false);
+        for (index, flat) in flats.iter().enumerate() {
+            if self.is_taken[index] {
+                continue;
+            }
+            let width = self.join(pieces, &flats[index..], index);
+            let left = flat.area.columns.start;
             for first in (0..=width).step_by(BAND_WIDTH - 1) {
                 self.add_band(simd, first, left + first);
             }
@@ -73,19 +82,25 @@ impl SpanMaker {
         &self.extents[..self.count]
     }
 
-    /// Copies the rows of some `neighbours` side by side, and returns how many columns they have.
+    /// Copies the rows of the first of some `flats`, and of the pieces that its spans continue into, side by side. That
+    /// first is number `first` of the plane's. Returns how many columns they have.
     #[inline(always)]
-    fn join(&mut self, pieces: &Pieces, neighbours: &[FlatPiece]) -> usize {
+    fn join(&mut self, pieces: &Pieces, flats: &[FlatPiece], first: usize) -> usize {
         /// Columns are copied this many at a time. The next piece overwrites those that are too many.
         const STRIDE: usize = 32;
+        let is_taken = &mut self.is_taken[first..];
         let mut end = 1;
-        for FlatPiece { area, .. } in neighbours {
+        let mut next = Some(0);
+        while let Some(current) = next {
+            let area = &flats[current].area;
+            is_taken[current] = true;
             for index in (0..area.columns.len()).step_by(STRIDE) {
                 let rows_of = |list: usize| &pieces.clip_rows[list + index..][..STRIDE];
                 self.tops[end + index..][..STRIDE].copy_from_slice(rows_of(area.top));
                 self.bottoms[end + index..][..STRIDE].copy_from_slice(rows_of(area.bottom));
             }
             end += area.columns.len();
+            next = next_piece(pieces, flats, is_taken, current);
         }
         self.tops[end..][..BAND_WIDTH].fill(NO_TOP);
         self.bottoms[end..][..BAND_WIDTH].fill(0);
@@ -99,6 +114,7 @@ impl SpanMaker {
         let [right_tops, right_bottoms] = self.load_columns(simd, first + BAND_WIDTH / 2);
         let top = left_tops.min(right_tops).reduce_min();
         let bottom = left_bottoms.max(right_bottoms).reduce_max();
+        self.rows = union(&self.rows, &(top as usize..bottom as usize));
         // No edge passes through the rows from the lowest top to the highest bottom.
         let full_from = left_tops.max(right_tops).reduce_max().min(bottom);
         let full_to = left_bottoms.min(right_bottoms).reduce_min().max(full_from);
@@ -137,6 +153,28 @@ impl SpanMaker {
         let has_rows = tops.simd_lt(bottoms);
         [has_rows.select(tops, i16x32::splat(simd, NO_TOP as i16)), bottoms & has_rows.to_vector()]
     }
+}
+
+/// The piece that starts where piece number `current` ends, in some of the same rows. A plane can show more than once in
+/// a column, so that need not be the next in the list.
+#[inline(always)]
+fn next_piece(pieces: &Pieces, flats: &[FlatPiece], is_taken: &[bool], current: usize) -> Option<usize> {
+    const MAX_TRIES: usize = 32;
+    let area = &flats[current].area;
+    let last = area.columns.len() - 1;
+    let top = pieces.clip_rows[area.top + last];
+    let bottom = pieces.clip_rows[area.bottom + last];
+    for index in current + 1..flats.len().min(current + MAX_TRIES) {
+        let next = &flats[index].area;
+        if next.columns.start > area.columns.end {
+            break;
+        }
+        let shares_rows = pieces.clip_rows[next.top] <= bottom && top <= pieces.clip_rows[next.bottom];
+        if next.columns.start == area.columns.end && shares_rows && !is_taken[index] {
+            return Some(index);
+        }
+    }
+    None
 }
 
 #[cold]

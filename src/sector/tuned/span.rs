@@ -18,7 +18,9 @@ use fearless_simd_macros::simd;
 use super::outline::{SpanExtent, unpack_extent};
 use crate::frame::tuned::interleave_four;
 use crate::frame::{Strip, TILE};
-use crate::palette::tuned::{ByteTable, Positions, entries_per_shuffle, first_lanes, shuffle, shuffle_once};
+use crate::palette::tuned::{
+    ByteTable, Positions, entries_per_shuffle, first_lanes, patch_spacing, shuffle, shuffle_once,
+};
 use crate::palette::{IDENTITY_COLORMAP, Palette, SHADES, Texture};
 use crate::sector::frame::SectorFrame;
 use crate::sector::texturing::{FlatTexturing, Span};
@@ -66,7 +68,7 @@ struct SpanPlaces {
     /// The position of its first pixel in texture space.
     u: [u32; 8],
     v: [u32; 8],
-    /// The greater of its two steps, in texels of its mip level, in Q16.16. It is huge if the span is too short for patches.
+    /// The greater of its two steps, in texels of its mip level, in Q16.16.
     step: [u32; 8],
 }
 
@@ -79,7 +81,6 @@ impl SpanPlaces {
         extents: &[SpanExtent],
         spans: &SpanBlock,
     ) -> Self {
-        const MAX_SHORT: u32 = 8;
         let (low, high) = load_extents(simd, extents).split();
         let y_and_start = low.narrow(high);
         let start = y_and_start >> 16;
@@ -90,6 +91,9 @@ impl SpanPlaces {
         let u_step = u32x8::load_array_ref(simd, &spans.u_step);
         let v_step = u32x8::load_array_ref(simd, &spans.v_step);
         let across = u_step.bitcast::<i32x8<S>>().unsigned_abs() >> (16 - texture.width.ilog2());
+        // If a patch starts only at every second column, it has 6 columns to spare and not 7. Adding 3/16 allows for that.
+        let is_spaced = const { patch_spacing(patch_side::<S>()) > 1 };
+        let across = if is_spaced { across + (across >> 3) + (across >> 4) } else { across };
         let down = v_step.bitcast::<i32x8<S>>().unsigned_abs() >> (16 - texture.height.ilog2());
         let step = across.max(down) >> u32x8::load_array_ref(simd, &spans.level).min(31);
         Self {
@@ -97,7 +101,7 @@ impl SpanPlaces {
             length: *length,
             u: *(u_step * start + u32x8::load_array_ref(simd, &spans.u)),
             v: *(v_step * start + u32x8::load_array_ref(simd, &spans.v)),
-            step: *(step | length.simd_le(MAX_SHORT).to_vector().bitcast::<u32x8<S>>()),
+            step: *step,
         }
     }
 }
@@ -135,11 +139,11 @@ pub struct SpanBuffer {
     pitch: usize,
     first_column: usize,
     /// For each sixteen rows, the columns that were drawn in.
-    touched: Vec<Range<usize>>,
+    touched: Vec<Range<u16>>,
 }
 
 impl SpanBuffer {
-    const UNTOUCHED: Range<usize> = Range { start: usize::MAX, end: 0 };
+    const UNTOUCHED: Range<u16> = Range { start: u16::MAX, end: 0 };
 
     pub fn fit(&mut self, strip: &Strip) {
         // An odd pitch avoids cache conflicts down a column.
@@ -147,7 +151,6 @@ impl SpanBuffer {
         self.first_column = strip.columns.start;
         let tiles = self.pitch * strip.height.next_multiple_of(TILE);
         self.rows.resize(self.rows.len().max(tiles), [0; TILE]);
-        self.touched.clear();
         self.touched.resize(strip.height.div_ceil(TILE), Self::UNTOUCHED);
     }
 
@@ -174,7 +177,7 @@ impl SpanBuffer {
                 }
                 let (y, columns) = unpack_extent(extent);
                 let touched = &mut self.touched[y / TILE];
-                *touched = touched.start.min(columns.start)..touched.end.max(columns.end);
+                *touched = touched.start.min(columns.start as u16)..touched.end.max(columns.end as u16);
 
                 let place = places.place[lane] as usize;
                 let end = place + places.length[lane] as usize;
@@ -203,23 +206,22 @@ impl SpanBuffer {
         }
     }
 
-    /// Copies the rows into the strip's columns. It overwrites whole tiles, so all but flats must be drawn afterwards.
+    /// Copies the `rows` that were drawn in to the strip's columns. It overwrites whole tiles, so all but flats must be drawn afterwards.
     #[simd]
     #[inline(never)]
-    pub fn transpose_into<S: Simd>(&self, simd: S, strip: &mut Strip) {
+    pub fn transpose_into<S: Simd>(&mut self, simd: S, rows: Range<usize>, strip: &mut Strip) {
         // Both pitches are in tiles. Passing them through 16 bits shows the compiler that no index can overflow.
         let column_pitch = usize::from((strip.pitch / TILE) as u16);
         let row_pitch = usize::from(self.pitch as u16);
+        let last_pair = strip.columns.len().next_multiple_of(2 * TILE) / TILE - 2;
         let (columns, _) = strip.pixels.as_chunks_mut::<TILE>();
-        // In a small mirror, most rows have nothing.
-        let Some(top) = self.touched.iter().position(|touched| !touched.is_empty()) else { return };
-        let bottom = self.touched.iter().rposition(|touched| !touched.is_empty()).unwrap_or(top);
-        for (tile_y, touched) in (top..).zip(&self.touched[top..=bottom]) {
+        for tile_y in rows.start / TILE..rows.end.div_ceil(TILE) {
+            let touched = std::mem::replace(&mut self.touched[tile_y], Self::UNTOUCHED);
             // Two tiles that are side by side are transposed at once, one in each half of the vectors.
-            let left = touched.start - self.first_column;
-            let right = touched.end.saturating_sub(self.first_column);
-            for pair in left / (2 * TILE)..right.div_ceil(2 * TILE) {
-                let tile_x = 2 * pair;
+            let left = (usize::from(touched.start) - self.first_column) / TILE;
+            let right = usize::from(touched.end).saturating_sub(self.first_column).div_ceil(TILE);
+            for tile_x in (left..right).step_by(2) {
+                let tile_x = tile_x.min(last_pair);
                 let from = &self.rows[tile_y * TILE * row_pitch + tile_x..][..=(TILE - 1) * row_pitch + 1];
                 let to =
                     &mut columns[tile_x * TILE * column_pitch + tile_y..][..=(2 * TILE - 1) * column_pitch];
@@ -273,6 +275,7 @@ fn draw_by_patches<S: Simd, const PIXELS: usize>(
     let lanes = S::u8s::LEN;
     let side = const { patch_side::<S>() as u32 };
     let side_bits = side.ilog2();
+    let spacing_bits = patch_spacing(side as usize).ilog2();
 
     // A word of these has the position of every fourth pixel.
     let fourth_pixels = S::u32s::from_fn(simd, |word| 4 * word as u32);
@@ -297,7 +300,7 @@ fn draw_by_patches<S: Simd, const PIXELS: usize>(
     let length = pixels.len() - OVERRUN;
     let mut x = 0;
     loop {
-        let patch_columns = patch_u >> (32 - u_bits);
+        let patch_columns = patch_u >> (32 - u_bits + spacing_bits);
         let patch_rows = patch_v >> (32 - v_bits);
         let starts = patch_columns * column_length + (patch_rows << side_bits);
         // Loading the lanes from memory is faster than taking them out of a register.
@@ -315,7 +318,8 @@ fn draw_by_patches<S: Simd, const PIXELS: usize>(
             let second = look_up_sixteen::<S, PIXELS>(simd, patches, starts, 16, indices);
             texels = first_lanes(simd, 16).select(texels, second);
         }
-        if const { S::u8s::LEN > 32 } {
+        // A short span that has many patches skips those that it does not reach.
+        if const { S::u8s::LEN > 32 } && (PIXELS > 4 || length - x > 32) {
             let third = look_up_sixteen::<S, PIXELS>(simd, patches, starts, 32, indices);
             let fourth = look_up_sixteen::<S, PIXELS>(simd, patches, starts, 48, indices);
             texels = first_lanes(simd, 32).select(texels, first_lanes(simd, 48).select(third, fourth));

@@ -10,12 +10,12 @@ use fearless_simd_macros::simd;
 
 use crate::frame::Strip;
 use crate::math::set_bits;
-use crate::math::tuned::SimdLevel;
+use crate::math::tuned::{SimdLevel, dispatch};
 use crate::portal::tuned::{ColumnStacks, PortalTraversal};
 use crate::portal::{ProjectedWall, SectorPair};
 use crate::sector::frame::SectorFrame;
-use crate::sector::parts::{Fill, WallParts};
-use crate::sector::pieces::{DrawSeg, Pieces, ScreenArea};
+use crate::sector::parts::{Fill, Part, WallParts};
+use crate::sector::pieces::{DrawSeg, Pieces, RowList, ScreenArea};
 use crate::sector::plain::project_edge;
 use crate::sector::setup::{Linear, WallSetup};
 
@@ -28,11 +28,9 @@ pub struct RunWalker {
 }
 
 impl RunWalker {
-    #[simd]
     #[inline(never)]
-    pub fn walk<S: Simd>(&mut self, simd: S, frame: &SectorFrame, pieces: &mut Pieces, strip: &Strip) {
+    pub fn walk(&mut self, level: SimdLevel, frame: &SectorFrame, pieces: &mut Pieces, strip: &Strip) {
         let map = frame.map;
-        let level = SimdLevel(simd.level());
         let open_columns = self.windows.open(frame, strip);
         self.traversal.start(level, map, &frame.rays, open_columns.clone());
         self.stacks.start(map, &frame.rays, open_columns);
@@ -43,7 +41,7 @@ impl RunWalker {
                 if let Some(sectors) = sectors.map(|sectors| sectors.seen_from(frame.zone))
                     && let Some(parts) = &WallParts::new(map, wall.id, sectors, frame.view.eye)
                 {
-                    self.windows.clip(simd, frame, pieces, (&wall, sectors), parts, columns);
+                    self.windows.clip(level, frame, pieces, (&wall, sectors), parts, columns);
                     for &[start, end] in self.windows.open_ends.as_chunks().0 {
                         self.traversal.visit_behind(level, map, &frame.rays, index, start..end);
                     }
@@ -106,12 +104,10 @@ impl ClipWindows {
     }
 
     /// Cuts a wall's parts off the windows of `columns`, and lists the runs of them that stay open.
-    ///
-    /// Every wall gets all five cuts, and one for a part that it lacks cuts nothing. That is faster than branching.
     #[inline(always)]
-    fn clip<S: Simd>(
+    fn clip(
         &mut self,
-        simd: S,
+        level: SimdLevel,
         frame: &SectorFrame,
         pieces: &mut Pieces,
         (wall, sectors): (&ProjectedWall, SectorPair),
@@ -119,21 +115,57 @@ impl ClipWindows {
         columns: Range<usize>,
     ) {
         let setup = WallSetup::new(frame, wall);
-        let in_order = [&parts.ceiling, &parts.floor, &parts.lintel, &parts.upper, &parts.lower];
-        let mut edges = [Linear::constant(0.0); 5];
-        for (index, edge) in edges.iter_mut().enumerate() {
-            *edge = match (in_order[index], ENDS[index]) {
-                (Some(part), _) => project_edge(frame, &setup, part.edge),
-                (None, WindowEnd::Top) => Linear::constant(0.0),
-                (None, WindowEnd::Bottom) => Linear::constant(BELOW_SCREEN),
-            };
-        }
+        let edges = [
+            edge_of(frame, &setup, parts.ceiling, ENDS[0]),
+            edge_of(frame, &setup, parts.floor, ENDS[1]),
+            edge_of(frame, &setup, parts.lintel, ENDS[2]),
+            edge_of(frame, &setup, parts.upper, ENDS[3]),
+            edge_of(frame, &setup, parts.lower, ENDS[4]),
+        ];
 
         // Seven lists of rows are added: the old tops, the old bottoms, and the rows of each cut.
         let length = columns.len().next_multiple_of(16);
-        let blocks = length / 16;
         let first_list = pieces.add_row_list(7 * length);
         let (lists, _) = pieces.clip_rows[first_list..].as_chunks_mut::<16>();
+        let is_solid = parts.solid.is_some();
+        let has_cut = dispatch!(level, simd => self.cut(simd, frame, &edges, is_solid, &columns, lists));
+
+        // The calls are written out, so that the compiler builds only those fills that are needed.
+        let window = ScreenArea { columns, top: first_list, bottom: first_list + length };
+        let mut cuts = Cuts { window, first_list: first_list + 2 * length, length, has_cut };
+        cuts.add_piece(0, parts.ceiling, pieces);
+        cuts.add_piece(1, parts.floor, pieces);
+        cuts.add_piece(2, parts.lintel, pieces);
+        cuts.add_piece(3, parts.upper, pieces);
+        cuts.add_piece(4, parts.lower, pieces);
+
+        let mut window = cuts.window;
+        if !self.open_ends.is_empty()
+            && let Some(fill) = parts.solid
+        {
+            pieces.add(window.clone(), fill);
+            window.top = window.bottom;
+            self.open_ends.clear();
+        }
+        pieces.drawsegs.push(DrawSeg { wall: wall.id, sectors, setup, window });
+    }
+
+    /// Cuts the windows of `columns` at five `edges`, and fills in the seven `lists`. Returns a bit for each cut that
+    /// took any rows.
+    ///
+    /// Every wall gets all five cuts, and one for a part that it lacks cuts nothing. That is faster than branching.
+    #[simd]
+    #[inline(never)]
+    fn cut<S: Simd>(
+        &mut self,
+        simd: S,
+        frame: &SectorFrame,
+        edges: &[Linear; 5],
+        is_solid: bool,
+        columns: &Range<usize>,
+        lists: &mut [[u16; 16]],
+    ) -> u8 {
+        let blocks = columns.len().div_ceil(16);
         let first_window = columns.start - self.columns.start;
         // A lane of these is not 0 if the cut has taken any rows there.
         let mut has_cut = [i16x16::splat(simd, 0); 5];
@@ -162,7 +194,7 @@ impl ClipWindows {
                 lists[(2 + index) * blocks + block] = bytemuck::cast(*row);
             }
 
-            let new_top = if parts.solid.is_some() { bottom } else { top };
+            let new_top = if is_solid { bottom } else { top };
             new_top.bitcast::<u16x16<S>>().store_slice(tops);
             is_in_run.select(bottom, old_bottom).bitcast::<u16x16<S>>().store_slice(bottoms);
 
@@ -176,31 +208,11 @@ impl ClipWindows {
             self.open_ends.push(columns.end);
         }
 
-        let mut window = ScreenArea { columns, top: first_list, bottom: first_list + length };
-        for (index, part) in in_order.into_iter().enumerate() {
-            let cut = first_list + (2 + index) * length;
-            let mut area = window.clone();
-            if ENDS[index] == WindowEnd::Top {
-                area.bottom = cut;
-                window.top = cut;
-            } else {
-                area.top = cut;
-                window.bottom = cut;
-            }
-            if has_cut[index].simd_ne(0).any_true()
-                && let Some(part) = part
-            {
-                pieces.add(area, part.fill);
-            }
+        let mut bits = 0;
+        for (index, lanes) in has_cut.iter().enumerate() {
+            bits |= u8::from(lanes.simd_ne(0).any_true()) << index;
         }
-        if !self.open_ends.is_empty()
-            && let Some(fill) = parts.solid
-        {
-            pieces.add(window.clone(), fill);
-            window.top = window.bottom;
-            self.open_ends.clear();
-        }
-        pieces.drawsegs.push(DrawSeg { wall: wall.id, sectors, setup, window });
+        bits
     }
 
     /// Adds the windows that no wall has closed.
@@ -218,6 +230,48 @@ impl ClipWindows {
             pieces.set_row(bottom, index, bottoms[index]);
         }
         pieces.add(ScreenArea { columns: self.columns.clone(), top, bottom }, Fill::Gap);
+    }
+}
+
+/// The five cuts of one wall, while they are turned into pieces.
+struct Cuts {
+    /// What the cuts so far have left.
+    window: ScreenArea,
+    /// The rows of the first cut. Those of the others follow, and each list has this `length`.
+    first_list: RowList,
+    length: usize,
+    /// A bit for each cut that took any rows.
+    has_cut: u8,
+}
+
+impl Cuts {
+    /// Takes cut number `index` off the window, and adds its piece if there is one.
+    #[inline(always)]
+    fn add_piece(&mut self, index: usize, part: Option<Part>, pieces: &mut Pieces) {
+        let cut = self.first_list + index * self.length;
+        let mut area = self.window.clone();
+        if ENDS[index] == WindowEnd::Top {
+            area.bottom = cut;
+            self.window.top = cut;
+        } else {
+            area.top = cut;
+            self.window.bottom = cut;
+        }
+        if self.has_cut >> index & 1 == 1
+            && let Some(part) = part
+        {
+            pieces.add(area, part.fill);
+        }
+    }
+}
+
+/// The edge of a part that is cut from one `end` of the window. If there is no such part, it is off the screen.
+#[inline(always)]
+fn edge_of(frame: &SectorFrame, setup: &WallSetup, part: Option<Part>, end: WindowEnd) -> Linear {
+    match (part, end) {
+        (Some(part), _) => project_edge(frame, setup, part.edge),
+        (None, WindowEnd::Top) => Linear::constant(0.0),
+        (None, WindowEnd::Bottom) => Linear::constant(BELOW_SCREEN),
     }
 }
 

@@ -82,7 +82,11 @@ impl SurfaceLights {
                 let hull = if lit == rect { whole } else { hull_of(view, to_inv_depth, &lit) };
                 let whole_range = Hull::of_sphere(light.position, light.range() + MARGIN);
                 let hull = hull.unwrap_or(whole_range).seen_from(light.position);
-                if !self.add_shadows(view, hull, volumes, view.eye - light.position, to_inv_depth) {
+                let may_be_lit = frame.kernels.vectorise(
+                    #[inline(always)]
+                    || self.add_shadows(view, hull, volumes, view.eye - light.position, to_inv_depth),
+                );
+                if !may_be_lit {
                     self.shadows.truncate(first_shadow);
                     self.hidden_count += 1;
                     continue;
@@ -101,7 +105,7 @@ impl SurfaceLights {
     }
 
     /// Adds the shadows that may fall within a `hull`. Returns whether any light may be left there.
-    #[inline(never)]
+    #[inline(always)]
     fn add_shadows(
         &mut self,
         view: &CameraView,

@@ -3,6 +3,8 @@
 //! A shadow volume meets a plane in a convex polygon, so on the screen its shadow is one too. Each of the volume's
 //! planes gives a straight edge. In any one column, the shadow is then a single range of rows.
 
+use std::hint::select_unpredictable;
+
 use glam::{Vec3, Vec4};
 
 use crate::math::{greater, round_to_pixel};
@@ -14,8 +16,11 @@ use crate::view::CameraView;
 pub struct ProjectedEdge {
     /// The edge's row in each column.
     pub row: Linear,
-    /// Whether the shadow is below the edge, and not above it.
-    pub is_upper: bool,
+    /// This is 0 if the shadow is below the edge, and otherwise minus infinity. So the shadow's top is the greatest of its
+    /// edges' rows plus this, which needs no branch.
+    pub added_to_top: f32,
+    /// This is 0 if the shadow is above the edge, and otherwise infinity.
+    pub added_to_bottom: f32,
 }
 
 impl ProjectedEdge {
@@ -34,12 +39,16 @@ impl ProjectedEdge {
         let rise = greater(upwards.abs(), least_rise).copysign(upwards);
         let scale = view.focal.y / rise;
         let row = Linear { middle: view.centre.y + ahead * scale, step: sideways * scale / view.focal.x };
-        Self { row, is_upper: rise < 0.0 }
+        let is_upper = rise < 0.0;
+        let added_to_top = select_unpredictable(is_upper, 0.0, f32::NEG_INFINITY);
+        let added_to_bottom = select_unpredictable(is_upper, f32::INFINITY, 0.0);
+        Self { row, added_to_top, added_to_bottom }
     }
 
     /// Whether pixel `(x, y)` is on the shadow's side of the edge.
     pub fn has_inside(&self, view: &CameraView, x: usize, y: usize) -> bool {
         let is_below = y >= usize::from(round_to_pixel(self.row.at(view.column_offset(x))));
-        is_below == self.is_upper
+        let is_upper = self.added_to_top == 0.0;
+        is_below == is_upper
     }
 }

@@ -35,6 +35,8 @@ pub struct SkyDrawer {
     rows: Vec<SkyRow>,
     /// An even and an odd column of the texture, stretched to those rows.
     stretched: [Vec<Pixel>; 2],
+    /// While a column is stretched, the colour of the second of each row's two texels.
+    lower: Vec<Pixel>,
 }
 
 impl SkyDrawer {
@@ -67,7 +69,7 @@ impl SkyDrawer {
                 let parity = (u & 1) as usize;
                 if stretched_columns[parity] != Some(u) {
                     stretched_columns[parity] = Some(u);
-                    stretch(frame, &texturing, u, &self.rows, &mut self.stretched[parity]);
+                    stretch(frame, &texturing, u, &self.rows, &mut self.lower, &mut self.stretched[parity]);
                 }
             }
 
@@ -86,17 +88,35 @@ impl SkyDrawer {
 
 /// Stretches column `u` of the texture over some `rows` of the screen.
 #[inline(always)]
-fn stretch(frame: &SectorFrame, texturing: &SkyTexturing, u: i64, rows: &[SkyRow], pixels: &mut Vec<Pixel>) {
+fn stretch(
+    frame: &SectorFrame,
+    texturing: &SkyTexturing,
+    u: i64,
+    rows: &[SkyRow],
+    lower: &mut Vec<Pixel>,
+    pixels: &mut Vec<Pixel>,
+) {
     let texture = texturing.texture;
     let table = texture.colour_table(frame.palette);
     let texels = texture.column(wrap(u, texture.width as i64) as usize);
     pixels.resize(rows.len(), 0);
-    for (pixel, row) in pixels.iter_mut().zip(rows) {
-        let [upper, lower] = row.texture_rows.map(|row| usize::from(texels[usize::from(row)]));
-        *pixel = if frame.palette.is_given {
-            frame.palette.table.pixels[usize::from(frame.colormaps[texturing.id][0][upper])]
-        } else {
-            weighted_sum(table.pixels[upper], 256 - row.weight, table.pixels[lower], row.weight)
-        };
+    if frame.palette.is_given {
+        let colormap_row = &frame.colormaps[texturing.id][0];
+        for (pixel, row) in pixels.iter_mut().zip(rows) {
+            let texel = texels[usize::from(row.texture_rows[0])];
+            *pixel = frame.palette.table.pixels[usize::from(colormap_row[usize::from(texel)])];
+        }
+        return;
+    }
+
+    // The colours are looked up first, so that the compiler can vectorise the loop that mixes them.
+    let colour_at = |row: u16| table.pixels[usize::from(texels[usize::from(row)])];
+    lower.resize(rows.len(), 0);
+    for ((upper, lower), row) in pixels.iter_mut().zip(&mut *lower).zip(rows) {
+        *upper = colour_at(row.texture_rows[0]);
+        *lower = colour_at(row.texture_rows[1]);
+    }
+    for ((pixel, &lower), row) in pixels.iter_mut().zip(&*lower).zip(rows) {
+        *pixel = weighted_sum(*pixel, 256 - row.weight, lower, row.weight);
     }
 }

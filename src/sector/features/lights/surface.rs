@@ -54,6 +54,8 @@ pub struct LitSurface<'a> {
     pub paint: Paint<'a>,
     /// The texture's colormap, if the scene's palette was given and not chosen.
     pub colormap: Option<&'a Colormap>,
+    /// How many different texels the texture and its mip levels can have.
+    pub colour_count: usize,
 }
 
 impl<'a> LitSurface<'a> {
@@ -80,6 +82,7 @@ impl<'a> LitSurface<'a> {
             tint: tint_shares(frame.overrides.colour(light.tint)),
             paint: Paint { colours, fog: frame.fog(light.fog), opacity: Opacity::OPAQUE },
             colormap: if keeps_colormap { Some(&frame.colormaps[shown]) } else { None },
+            colour_count: if frame.settings.has_mipmaps { 256 } else { texture.colours },
         }
     }
 

@@ -4,22 +4,20 @@ use std::ops::Range;
 
 use super::lighting::{PartLighting, RayLighting};
 use super::trapezoid::{SlabEdge, SlabPart, Trapezoid};
-use crate::frame::Strip;
+use crate::frame::{KernelSet, Strip};
 use crate::map::{LayeredSector, WallNumber};
-use crate::math::Rect;
+use crate::math::tuned::dispatch;
 use crate::portal::SectorPair;
 use crate::sector::frame::SectorFrame;
 use crate::sector::parts::{Fill, WallPart};
 use crate::sector::pieces::{DrawSeg, Pieces, RowList, ScreenArea};
 use crate::sector::plain::{cut_at, project_edge};
-use crate::view::ScreenBounds;
+use crate::sector::tuned::drop_hidden_sides;
 
 /// Cuts trapezoids into runs of columns that are lit alike.
 #[derive(Default)]
 pub struct FaceCutter {
     pub rays: RayLighting,
-    /// The trapezoid's four rows in each column of the current run.
-    rows: Vec<[u16; 4]>,
     /// The lighting of the current run.
     lighting: PartLighting,
     /// The lighting of the column after it.
@@ -46,41 +44,43 @@ impl FaceCutter {
     ) {
         let part = &trapezoid.part;
         let columns = strip.unoccluded(frame.kernels, &trapezoid.screen_bounds(frame), false).columns;
+        if columns.is_empty() {
+            return;
+        }
+        let lists = add_rows(frame, trapezoid, columns.clone(), strip, faces);
+
+        // The lists of a run start at its own first column.
+        let lists_from = |x: usize| lists.map(|list| list + (x - columns.start));
+        let mut start = columns.start;
         for x in columns.clone() {
-            let rows = without_hidden_side(frame, part, strip, x, trapezoid.rows_at(frame, x));
-            let [top, .., bottom] = rows;
+            let [top, .., bottom] = lists_from(x).map(|list| usize::from(faces.clip_rows[list]));
             if top == bottom {
-                areas.extend(self.end_run(frame, trapezoid, x, faces));
+                areas.extend(self.add_run(frame, trapezoid, start..x, lists_from(start), faces));
+                start = x + 1;
                 continue;
             }
 
-            self.rays.of_part(frame, part, x, top.into()..bottom.into(), &mut self.next_lighting);
+            self.rays.of_part(frame, part, x, top..bottom, &mut self.next_lighting);
             if self.next_lighting != self.lighting {
-                areas.extend(self.end_run(frame, trapezoid, x, faces));
+                areas.extend(self.add_run(frame, trapezoid, start..x, lists_from(start), faces));
+                start = x;
                 std::mem::swap(&mut self.lighting, &mut self.next_lighting);
             }
-            self.rows.push(rows);
         }
-        areas.extend(self.end_run(frame, trapezoid, columns.end, faces));
+        areas.extend(self.add_run(frame, trapezoid, start..columns.end, lists_from(start), faces));
     }
 
-    /// Adds the faces of the current run, which ends before column `end`. Returns their area, unless the run is empty.
-    fn end_run(
-        &mut self,
+    /// Adds the faces of a run of `columns`, whose four rows are in `lists`. Returns their area, unless the run is empty.
+    fn add_run(
+        &self,
         frame: &SectorFrame,
         trapezoid: &Trapezoid,
-        end: usize,
+        columns: Range<usize>,
+        lists: [RowList; 4],
         faces: &mut Pieces,
     ) -> Option<ScreenArea> {
-        if self.rows.is_empty() {
+        if columns.is_empty() {
             return None;
-        }
-        let columns = end - self.rows.len()..end;
-        let lists: [RowList; 4] = std::array::from_fn(|_| faces.add_row_list(columns.len()));
-        for (index, rows) in self.rows.drain(..).enumerate() {
-            for (list, row) in lists.into_iter().zip(rows) {
-                faces.set_row(list, index, row);
-            }
         }
         let between = |top: usize, bottom: usize| ScreenArea {
             columns: columns.clone(),
@@ -156,39 +156,25 @@ impl FaceCutter {
     }
 }
 
-/// A part's four `rows` in column `x`, without those of its side if the z-buffer hides all of them.
-///
-/// Where slabs of one height overlap, their tops are at the very depth of the z-buffer, but their sides are hidden.
-#[inline]
-fn without_hidden_side(
+/// Adds four lists to `faces`, which have a trapezoid's four rows in each of some `columns`.
+fn add_rows(
     frame: &SectorFrame,
-    part: &SlabPart,
+    trapezoid: &Trapezoid,
+    columns: Range<usize>,
     strip: &Strip,
-    x: usize,
-    rows: [u16; 4],
-) -> [u16; 4] {
-    /// The side is taken to be nearer by this factor, which is more than the bias of the depth test.
-    const MARGIN: f32 = 1.0 + 1.0 / 1024.0;
-
-    let Some(near) = &part.near else { return rows };
-    let [top, side_top, side_bottom, bottom] = rows;
-    let side_rows: Range<usize> = side_top.into()..side_bottom.into();
-    let inv_depth = near.setup.inv_depth_at(frame.view, x) * MARGIN;
-    // Most sides show, and one pixel is enough to tell.
-    let first_pixel_shows = strip.z_buffer[strip.span_of(x).start + side_rows.start] <= inv_depth;
-    let bounds = ScreenBounds { rect: Rect { columns: x..x + 1, rows: side_rows }, inv_depth };
-    if first_pixel_shows || !strip.unoccluded(frame.kernels, &bounds, false).is_empty() {
-        return rows;
+    faces: &mut Pieces,
+) -> [RowList; 4] {
+    let width = columns.len();
+    let first_list = faces.add_row_list(4 * width);
+    let (upper, lower) = faces.clip_rows[first_list..].split_at_mut(2 * width);
+    let (tops, side_tops) = upper.split_at_mut(width);
+    let (side_bottoms, bottoms) = lower.split_at_mut(width);
+    let mut rows = [tops, side_tops, side_bottoms, bottoms];
+    trapezoid.fill_rows(frame, columns.start, &mut rows);
+    if let (KernelSet::Tuned(level), Some(near)) = (frame.kernels, &trapezoid.part.near) {
+        dispatch!(level, simd => drop_hidden_sides(simd, frame, &near.setup, columns, rows, strip));
     }
-
-    // The rows that are left must be one range, so a side between two faces stays.
-    if side_bottom == bottom {
-        [top, side_top, side_top, side_top]
-    } else if top == side_top {
-        [side_bottom, side_bottom, side_bottom, bottom]
-    } else {
-        rows
-    }
+    [0, 1, 2, 3].map(|list| first_list + list * width)
 }
 
 fn has_pixels(faces: &Pieces, area: &ScreenArea) -> bool {

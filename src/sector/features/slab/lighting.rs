@@ -106,6 +106,15 @@ impl RayLighting {
         const TOLERANCE: f32 = 1.0 + 1.0 / 4096.0;
 
         let ray = &self.rays[x - self.first_column];
+        lighting.borders.clear();
+        if let [stretch] = &ray.stretches[..]
+            && ray.open_rows.is_empty()
+        {
+            lighting.farthest_sector = stretch.sector;
+            lighting.side_sector = stretch.sector;
+            return;
+        }
+
         let near = part.near.map_or(f32::INFINITY, |near| near.setup.inv_depth_at(frame.view, x));
         let far = part.far.setup.inv_depth_at(frame.view, x);
         let mut from_far = ray.stretches.iter().rev();
@@ -119,7 +128,6 @@ impl RayLighting {
         let mut sector = last_sector.unwrap_or(frame.map.slabs[part.slab].sector as u32);
 
         lighting.farthest_sector = sector;
-        lighting.borders.clear();
         for stretch in from_far.take_while(|stretch| stretch.inv_depth <= near * TOLERANCE) {
             sector = stretch.sector;
             if stretch.inv_depth <= far * TOLERANCE {

@@ -21,12 +21,14 @@ mod seams;
 mod trapezoid;
 
 use super::subview::Subviews;
-use crate::frame::{Compositor, OffscreenColumn, Strip};
+use crate::frame::{Compositor, KernelSet, OffscreenColumn, Strip};
 use crate::map::MapSlab;
+use crate::math::tuned::dispatch;
 use crate::math::{Point, Rect, Sphere};
 use crate::sector::frame::SectorFrame;
 use crate::sector::kernels::{SectorKernels, store_depth};
 use crate::sector::pieces::{Pieces, ScreenArea};
+use crate::sector::tuned::{DepthUse, apply_depth};
 use crate::view::Frustum;
 use faces::FaceCutter;
 use order::SlabOrder;
@@ -131,6 +133,16 @@ impl SlabRenderer {
             kernels.draw_flats(frame, faces, offscreen);
             kernels.draw_walls(frame, faces, &Subviews::default(), offscreen);
             kernels.draw_lights(frame, faces, opacity, offscreen);
+            if let KernelSet::Tuned(level) = frame.kernels
+                && opacity.is_opaque()
+                && !frame.map.slabs[slab].is_water
+            {
+                // It has no seams, so its depths need not be stored before they are tested.
+                let (indices, colours, _) = compositor.planes();
+                let merge = DepthUse::Merge { indices, colours };
+                dispatch!(level, simd => apply_depth(simd, frame, faces, &strip.rect(), merge, strip));
+                continue;
+            }
             store_depth(frame, faces, offscreen, &offscreen.rect());
             for trapezoid in layer {
                 seams::erase(frame, trapezoid, &self.waters, offscreen);

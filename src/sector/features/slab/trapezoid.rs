@@ -159,6 +159,30 @@ impl Trapezoid {
         })
     }
 
+    /// Fills four lists with [`Self::rows_at`] of the columns from `left`. A list at a time, the compiler can vectorise that.
+    pub fn fill_rows(&self, frame: &SectorFrame, left: usize, lists: &mut [&mut [u16]; 4]) {
+        let first_offset = frame.view.column_offset(left);
+        let height = frame.view.height as u16;
+        for (list, cut) in lists.iter_mut().zip(self.cuts) {
+            for (index, row) in (0..).zip(list.iter_mut()) {
+                *row = cut_at(cut.at(first_offset + index as f32), &(0..height));
+            }
+        }
+        // Each row is within a subview's window, and no higher than the row before.
+        let windows = frame.windows.get(left..).unwrap_or_default();
+        for list in lists.iter_mut() {
+            for (row, window) in list.iter_mut().zip(windows) {
+                *row = (*row).max(window.start).min(window.end);
+            }
+        }
+        for index in 1..lists.len() {
+            let (higher, lower) = lists.split_at_mut(index);
+            for (row, &higher_row) in lower[0].iter_mut().zip(&*higher[index - 1]) {
+                *row = higher_row.max(*row);
+            }
+        }
+    }
+
     pub fn screen_bounds(&self, frame: &SectorFrame) -> ScreenBounds {
         let view = frame.view;
         let columns = self.part.columns.clone();

@@ -92,24 +92,16 @@ impl<S: Simd> Band<S> {
         }
     }
 
-    /// The shades of some `rows` of one `column`, at that very column and not at its sample.
+    /// The shades of an upright surface, at its very columns and not at their samples.
     #[inline(always)]
-    pub fn exact_shades(
-        &self,
-        view: &CameraView,
-        surface: &LitSurface,
-        rows: f32x16<S>,
-        column: usize,
-    ) -> f32x16<S> {
-        let x = self.left + column;
-        match surface.plane {
-            SurfacePlane::Upright(_) => {
-                f32x16::splat(rows.simd, surface.shade_at(surface.inv_depth_at(view, x, 0)))
-            }
-            SurfacePlane::Flat(horizon) => {
-                SectorLanes::of_rows(surface, rows, horizon.row_0_below_horizon(x)).shades
-            }
-        }
+    pub fn exact_shades(&self, surface: &LitSurface) -> f32x16<S> {
+        let SurfacePlane::Upright(inv_depth) = surface.plane else { return self.inv_depths };
+        let inv_depths = self.offsets * inv_depth.step + inv_depth.middle;
+        SectorLanes::of_columns(
+            surface,
+            inv_depths.max(WallSetup::MIN_INV_DEPTH).min(WallSetup::MAX_INV_DEPTH),
+        )
+        .shades
     }
 }
 

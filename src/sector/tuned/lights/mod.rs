@@ -17,7 +17,7 @@ use fearless_simd_macros::simd;
 use crate::frame::{Strip, TILE};
 use crate::light::tuned::Weights;
 use crate::math::tuned::Vec3x16;
-use crate::palette::tuned::{look_up_pixels, widened};
+use crate::palette::tuned::{look_up_pixels, shuffle, widened};
 use crate::palette::{CLEAR, Colormap, SHADES};
 use crate::sector::features::lights::near::SurfaceLights;
 use crate::sector::features::lights::surface::{LitSurface, SurfacePlane, columns_per_sample};
@@ -56,12 +56,16 @@ impl LightDrawer {
         area: ColumnRows,
         strip: &mut Strip,
     ) {
-        for left in (area.left / GROUP * GROUP..area.left + area.tops.len()).step_by(TILE) {
+        let right = area.left + area.tops.len();
+        for (number, left) in (area.left / GROUP * GROUP..right).step_by(TILE).enumerate() {
+            if number % 16 == 0 {
+                self.lights.find_shadow_bands(simd, frame.view, lights, left..right);
+            }
             let band = Band::new(simd, frame.view, surface, area, left);
             if band.rows.is_empty() {
                 continue;
             }
-            self.lights.set_up(frame.view, surface, lights, &band);
+            self.lights.set_up(frame.view, surface, lights, &band, number % 16);
             // The usual surface gets a loop of its own, with no tests for the others in it.
             if surface.colormap.is_none() && !surface.paint.varies_by_texel() {
                 self.draw_band::<S, true>(simd, frame, surface, &band, strip);
@@ -95,6 +99,10 @@ impl LightDrawer {
 
         let of_columns = SectorLanes::of_columns(surface, band.inv_depths);
         let mut entries = [[0; TILE]; GROUP];
+        // For a surface with a colormap, the colours that this gives, and the shades of an upright surface's own columns.
+        let mut mapped = [[0; TILE]; GROUP];
+        let column_shades =
+            shade_bytes(if IS_USUAL { of_columns.shades } else { band.exact_shades(surface) });
         for tile in band.rows.start / TILE..band.rows.end.div_ceil(TILE) {
             let covered = bits_between(band.tops, band.bottoms, tile);
             let covered_columns = covered.simd_ne(0).to_bitmask();
@@ -122,6 +130,27 @@ impl LightDrawer {
                     look_up_pixels(simd, paint.colours, texels, &mut entries);
                 }
 
+                if let Some(colormap) = colormap {
+                    let shades = match surface.plane {
+                        SurfacePlane::Upright(_) => {
+                            let columns = u8x64::from_fn(simd, |lane| (lane / TILE) as u8) + first as u8;
+                            u8x64::block_splat(column_shades).swizzle_dyn_within_blocks(columns)
+                        }
+                        SurfacePlane::Flat(_) if is_level => u8x64::block_splat(shade_bytes(of_rows.shades)),
+                        SurfacePlane::Flat(horizon) => {
+                            let mut shades = [[0; TILE]; GROUP];
+                            for (x, shades) in (band.left + first..).zip(&mut shades) {
+                                let sector =
+                                    SectorLanes::of_rows(surface, rows, horizon.row_0_below_horizon(x));
+                                *shades = *shade_bytes(sector.shades);
+                            }
+                            u8x64::from_slice(simd, shades.as_flattened())
+                        }
+                    };
+                    let [a, b, c, d] = &through(colormap, surface.colour_count, shades, texels);
+                    look_up_pixels(simd, &frame.palette.table, [a, b, c, d], &mut mapped);
+                }
+
                 for (index, entries) in entries.iter().enumerate() {
                     let column = (first + index) % TILE;
                     let light = match &light {
@@ -147,14 +176,13 @@ impl LightDrawer {
 
                     let texels = &all_texels[first_block + index * pitch];
                     let entries = u32x16::load_array_ref(simd, entries);
-                    let mut pixels = if let Some(colormap) = colormap {
-                        let shades = if is_level {
-                            of_rows.shades
+                    let mut pixels = if colormap.is_some() {
+                        let base = light.weights.pixels(u32x16::load_array_ref(simd, &mapped[index]));
+                        let added = if has_lights {
+                            light.added.pixels(entries) & !CLEAR
                         } else {
-                            band.exact_shades(frame.view, surface, rows, column)
+                            u32x16::splat(simd, 0)
                         };
-                        let base = light.weights.pixels(through(frame, colormap, shades, texels));
-                        let added = light.added.pixels(entries) & !CLEAR;
                         base.bitcast::<u8x64<S>>().saturating_add(added.bitcast::<u8x64<S>>()).bitcast()
                     } else if !IS_USUAL {
                         let opaque = SimdBase::splat(simd, 1.0);
@@ -209,20 +237,43 @@ impl<S: Simd> ColumnLight<S> {
     }
 }
 
-/// The colours that a colormap gives to sixteen texels.
+/// Sixteen shades, rounded to rows of a colormap.
+#[inline(always)]
+fn shade_bytes<S: Simd>(shades: f32x16<S>) -> u8x16<S> {
+    let (low, high) = (shades + 0.5).to_int::<i32x16<S>>().split();
+    let (low, high) = low.relaxed_narrow(high).split();
+    low.relaxed_narrow(high).bitcast()
+}
+
+/// The palette indices that a colormap gives to four columns of texels, which are under `count`. Neighbouring pixels have
+/// few different shades, and each of those takes one look-up by byte shuffles.
 #[inline(always)]
 fn through<S: Simd>(
-    frame: &SectorFrame,
     colormap: &Colormap,
-    shades: f32x16<S>,
-    texels: &[u8; TILE],
-) -> u32x16<S> {
-    let simd = shades.simd;
-    let addresses = (shades + 0.5).to_int::<i32x16<S>>() << 8 | widened(u8x16::load_array_ref(simd, texels));
-    let mut pixels = [0; TILE];
-    for (pixel, address) in pixels.iter_mut().zip(*addresses) {
-        let index = colormap.as_flattened()[address as usize % (256 * SHADES)];
-        *pixel = frame.palette.table.pixels[usize::from(index)];
+    count: usize,
+    all_shades: u8x64<S>,
+    texels: [&[u8; TILE]; GROUP],
+) -> [[u8; TILE]; GROUP] {
+    let simd = all_shades.simd;
+    let left_texels = u8x16::load_array_ref(simd, texels[0]).combine(u8x16::load_array_ref(simd, texels[1]));
+    let right_texels = u8x16::load_array_ref(simd, texels[2]).combine(u8x16::load_array_ref(simd, texels[3]));
+    let all_texels = left_texels.combine(right_texels);
+
+    let mut all_indices = [0; GROUP * TILE];
+    for first in (0..GROUP * TILE).step_by(S::u8s::LEN) {
+        let lanes = first..first + S::u8s::LEN;
+        let shades = S::u8s::from_slice(simd, &all_shades.as_slice()[lanes.clone()]);
+        let texels = S::u8s::from_slice(simd, &all_texels.as_slice()[lanes.clone()]);
+        let mut indices = texels;
+        let mut undone = u64::MAX >> (64 - S::u8s::LEN);
+        while undone != 0 {
+            let shade = all_shades[(first + undone.trailing_zeros() as usize) % 64];
+            let has_shade = shades.simd_eq(shade);
+            indices = has_shade
+                .select(shuffle(simd, &colormap[usize::from(shade) % SHADES], count, texels), indices);
+            undone &= !has_shade.to_bitmask();
+        }
+        indices.store_slice(&mut all_indices[lanes]);
     }
-    u32x16::load_array(simd, pixels)
+    bytemuck::cast(all_indices)
 }

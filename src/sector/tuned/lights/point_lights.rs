@@ -47,10 +47,45 @@ pub struct BandLights {
     /// The pixels that are in no shadow: first a tile that has none, and then each tile of each light that has any.
     unshadowed: Vec<TileBits>,
     in_tile: Vec<TileLight>,
+    /// For each of the surface's shadows, a bit for each of sixteen bands that it may fall on.
+    shadow_bands: Vec<u16>,
 }
 
 impl BandLights {
-    /// Lists the lights that reach a band.
+    /// Finds which of the sixteen bands from column `left` each shadow may fall on. An edge is straight, so within a band it
+    /// is highest and lowest at the two ends.
+    #[inline(always)]
+    pub fn find_shadow_bands<S: Simd>(
+        &mut self,
+        simd: S,
+        view: &CameraView,
+        lights: &SurfaceLights,
+        columns: Range<usize>,
+    ) {
+        self.shadow_bands.clear();
+        self.shadow_bands.resize(lights.shadows.len(), u16::MAX);
+        if columns.len() <= 2 * TILE {
+            return;
+        }
+        let left_offsets =
+            f32x16::from_fn(simd, |band| (band * TILE) as f32) + view.column_offset(columns.start);
+        let right_offsets = left_offsets + (TILE - 1) as f32;
+        for light in &lights.list {
+            for shadow in light.shadows.clone() {
+                let mut tops = f32x16::splat(simd, light.rect.rows.start as i32 as f32);
+                let mut bottoms = f32x16::splat(simd, light.rect.rows.end as i32 as f32);
+                for edge in &lights.edges[lights.shadows[shadow].clone()] {
+                    let at_left = left_offsets * edge.row.step + edge.row.middle;
+                    let at_right = right_offsets * edge.row.step + edge.row.middle;
+                    tops = (at_left.min(at_right) + edge.added_to_top).max(tops);
+                    bottoms = (at_left.max(at_right) + edge.added_to_bottom).min(bottoms);
+                }
+                self.shadow_bands[shadow] = tops.simd_lt(bottoms).to_bitmask() as u16;
+            }
+        }
+    }
+
+    /// Lists the lights that reach a band, which has this `number` among the sixteen.
     #[inline(always)]
     pub fn set_up<S: Simd>(
         &mut self,
@@ -58,6 +93,7 @@ impl BandLights {
         surface: &LitSurface,
         lights: &SurfaceLights,
         band: &Band<S>,
+        number: usize,
     ) {
         self.in_band.clear();
         if lights.list.is_empty() {
@@ -87,7 +123,11 @@ impl BandLights {
 
             let tiles = rows.start / TILE..rows.end.div_ceil(TILE);
             let mut first_bits = 0;
-            for edges in &lights.shadows[light.shadows.clone()] {
+            let shadow_bands = &self.shadow_bands[light.shadows.clone()];
+            for (edges, bands) in lights.shadows[light.shadows.clone()].iter().zip(shadow_bands) {
+                if bands >> number & 1 == 0 {
+                    continue;
+                }
                 let (tops, bottoms) = shadow_rows(&lights.edges[edges.clone()], band);
                 if !tops.simd_lt(bottoms).any_true() {
                     continue;
@@ -203,9 +243,8 @@ fn shadow_rows<S: Simd>(edges: &[ProjectedEdge], band: &Band<S>) -> (i32x16<S>, 
     let mut bottoms = end_rows;
     for edge in edges {
         let rows = band.offsets * edge.row.step + edge.row.middle;
-        // Adding an infinity leaves an end as it is, with no branch.
-        tops = (rows + if edge.is_upper { 0.0 } else { f32::NEG_INFINITY }).max(tops);
-        bottoms = (rows + if edge.is_upper { f32::INFINITY } else { 0.0 }).min(bottoms);
+        tops = (rows + edge.added_to_top).max(tops);
+        bottoms = (rows + edge.added_to_bottom).min(bottoms);
     }
     (tops.min(end_rows).round_ties_even().to_int(), bottoms.max(first_rows).round_ties_even().to_int())
 }
