@@ -106,6 +106,8 @@ impl LightDrawer {
         for tile in band.rows.start / TILE..band.rows.end.div_ceil(TILE) {
             let covered = bits_between(band.tops, band.bottoms, tile);
             let covered_columns = covered.simd_ne(0).to_bitmask();
+            let whole_columns =
+                if IS_USUAL && surface.hole.is_none() { covered.simd_eq(0xffff).to_bitmask() } else { 0 };
             let shadow_edges = self.lights.start_tile(surface, band, tile, covered);
             let has_lights = self.lights.reach_tile();
 
@@ -151,7 +153,8 @@ impl LightDrawer {
                     look_up_pixels(simd, &frame.palette.table, [a, b, c, d], &mut mapped);
                 }
 
-                for (index, entries) in entries.iter().enumerate() {
+                let is_whole = whole_columns >> first & 0xf == 0xf && changes >> first & 0xe == 0;
+                for (index, column_entries) in entries.iter().enumerate() {
                     let column = (first + index) % TILE;
                     let light = match &light {
                         Some(light) if changes >> column & 1 == 0 => light,
@@ -174,8 +177,20 @@ impl LightDrawer {
                         }
                     };
 
+                    if is_whole {
+                        // Most groups have one light for all four columns, and keep none of the pixels that were there.
+                        let stored = &mut all_colours[first_block..=first_block + (GROUP - 1) * pitch];
+                        for (index, entries) in entries.iter().enumerate() {
+                            light
+                                .weights
+                                .pixels(u32x16::load_array_ref(simd, entries))
+                                .store_array(&mut stored[index * pitch]);
+                        }
+                        break;
+                    }
+
                     let texels = &all_texels[first_block + index * pitch];
-                    let entries = u32x16::load_array_ref(simd, entries);
+                    let entries = u32x16::load_array_ref(simd, column_entries);
                     let mut pixels = if colormap.is_some() {
                         let base = light.weights.pixels(u32x16::load_array_ref(simd, &mapped[index]));
                         let added = if has_lights {
