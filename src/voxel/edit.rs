@@ -45,14 +45,10 @@ impl Octree {
     ) {
         let size = self.size;
         self.edit_bricks(effect, |corner, cells| {
-            let is_within_model = (corner + brick::SIDE).cmple(size).all();
-            for (octant, block) in cells.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                let block_corner = corner + brick::place(8 * octant);
-                for (number, colour) in block.iter_mut().enumerate() {
-                    let cell = block_corner + brick::place(number);
-                    if is_within_model || cell.cmplt(size).all() {
-                        *colour = new_colour(cell).unwrap_or(*colour);
-                    }
+            for (number, colour) in cells.iter_mut().enumerate() {
+                let cell = corner + brick::place(number);
+                if cell.cmplt(size).all() {
+                    *colour = new_colour(cell).unwrap_or(*colour);
                 }
             }
         });
@@ -254,6 +250,39 @@ impl Octree {
             NodeKind::Branch(_) | NodeKind::Dense => {
                 let children = std::array::from_fn(|octant| {
                     self.copy_sparse(from, from.child(node, cube, octant), cube.child(octant))
+                });
+                self.store_branch(OctreeNode::EMPTY, &children)
+            }
+        }
+    }
+
+    /// A copy in which each cell's colour is replaced by its entry in `new_colours`. The entry for 0 must be 0.
+    pub fn recoloured(&self, new_colours: &[u8; 256]) -> Self {
+        let mut copy = Self::empty(self.size);
+        copy.root = copy.copy_recoloured(self, self.root, self.cube(), new_colours);
+        copy.into_smaller_layout()
+    }
+
+    /// As [`Self::copy_sparse`], but replaces each cell's colour.
+    fn copy_recoloured(
+        &mut self,
+        from: &Self,
+        node: OctreeNode,
+        cube: Cube,
+        new_colours: &[u8; 256],
+    ) -> OctreeNode {
+        let new_colour = |colour: u8| new_colours[usize::from(colour)];
+        match node.kind() {
+            NodeKind::Uniform(colour) => OctreeNode::uniform(new_colour(colour)),
+            NodeKind::Brick(..) => self.store_brick(OctreeNode::EMPTY, &from.cells(node).map(new_colour)),
+            NodeKind::Branch(_) | NodeKind::Dense => {
+                let children = std::array::from_fn(|octant| {
+                    self.copy_recoloured(
+                        from,
+                        from.child(node, cube, octant),
+                        cube.child(octant),
+                        new_colours,
+                    )
                 });
                 self.store_branch(OctreeNode::EMPTY, &children)
             }

@@ -96,6 +96,17 @@ impl Volume {
         Self::from_tree(builder.finish(), colours, used)
     }
 
+    /// A copy with only the cells whose colour numbers are kept.
+    pub(crate) fn filtered(&self, is_kept: impl Fn(u8) -> bool) -> Self {
+        let mut new_numbers = [0; 256];
+        let mut used = [false; 256];
+        for number in (1..=u8::MAX).filter(|&number| is_kept(number)) {
+            new_numbers[usize::from(number)] = number;
+            used[usize::from(number)] = self.used[usize::from(number)];
+        }
+        Self::from_tree(self.tree.recoloured(&new_numbers), self.colours, used)
+    }
+
     fn from_tree(tree: Octree, colours: [[u8; 3]; 256], used: [bool; 256]) -> Self {
         Self {
             tree,

@@ -17,6 +17,26 @@ pub fn store<S: Simd, V: SimdBase<S>>(vector: V, list: &mut [V::Element], first:
     vector.store_slice(&mut list[first..first + V::LEN]);
 }
 
+/// Stores the `kept` lanes of a vector one after another, from index `first` of a list. The rest of a vector's length from
+/// there is overwritten with anything.
+#[inline(always)]
+pub fn store_kept<S: Simd, V: SimdBase<S>>(vector: V, kept: V::Mask, list: &mut [V::Element], first: usize) {
+    // `compress` is slow across several registers, and with SSE2, which has no byte shuffle.
+    let spans_registers = V::ByteVector::LEN > S::u8s::LEN;
+    let is_sse2 = cfg!(target_arch = "x86_64") && S::u8s::LEN == 16;
+    if !spans_registers && !is_sse2 {
+        store(vector.compress(kept), list, first);
+        return;
+    }
+    let space = &mut list[first..first + V::LEN];
+    let kept_bits = kept.to_bitmask();
+    let mut count = 0;
+    for lane in 0..V::LEN {
+        space[count % V::LEN] = vector[lane];
+        count += (kept_bits >> lane) as usize & 1;
+    }
+}
+
 /// 0, 1, 2 and so on.
 #[inline(always)]
 pub fn lane_numbers<S: Simd>(simd: S) -> S::i32s {

@@ -12,7 +12,7 @@ use fearless_simd::{f32x16, i32x16, prelude::*};
 use glam::{Affine3A, Vec3};
 
 use super::inv_sqrt::QUAKE_MAGIC;
-pub use lanes::{LaneChoice, lane_numbers, load, running_totals, store};
+pub use lanes::{LaneChoice, lane_numbers, load, running_totals, store, store_kept};
 pub use level::SimdLevel;
 pub(crate) use level::dispatch;
 

@@ -18,6 +18,7 @@ const LIST_LENGTH: usize = MAX_BOXES + 16;
 pub type ByBox<T> = [T; MAX_BOXES];
 
 /// Some faces, or some bounding boxes.
+#[repr(C, align(64))]
 pub struct BoxList {
     /// The [`VoxelFace::low_word`] of each box.
     pub low_words: [u32; LIST_LENGTH],

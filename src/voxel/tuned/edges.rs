@@ -53,6 +53,7 @@ impl<S: Simd> DirectionParts<S> {
 /// An edge limits either the top of its face or the bottom, and its start for the other is infinite. The start is moved
 /// outwards by the largest rounding error.
 #[derive(Zeroable)]
+#[repr(C, align(64))]
 struct FaceEdge {
     slope: ByBox<f32>,
     top_start: ByBox<f32>,

@@ -21,7 +21,7 @@ use super::rects::ScreenRects;
 use super::single_ray;
 use crate::frame::Strip;
 use crate::math::Rect;
-use crate::math::tuned::{load, store};
+use crate::math::tuned::{load, store_kept};
 use crate::voxel::instance::VoxelInstance;
 use crate::voxel::octree::Cube;
 
@@ -77,8 +77,8 @@ impl FaceDrawer {
             let first_half: S::u32s = load(simd, words, 2 * first);
             let second_half: S::u32s = load(simd, words, 2 * first + lanes);
             let (low_words, high_words) = first_half.deinterleave(second_half);
-            store(low_words.compress(is_seen), &mut self.faces.low_words, count);
-            store(high_words.compress(is_seen), &mut self.faces.high_words, count);
+            store_kept(low_words, is_seen, &mut self.faces.low_words, count);
+            store_kept(high_words, is_seen, &mut self.faces.high_words, count);
             count += bits.count_ones() as usize;
         }
         self.faces.count = count;

@@ -23,7 +23,7 @@ use super::rays::{BLOCK_HEIGHT, BLOCK_WIDTH, OpenRays, RayBlock, blocks_of, pack
 use super::rows::{CellRows, ROW_COUNT};
 use super::single_ray;
 use crate::frame::Strip;
-use crate::math::tuned::{lane_numbers, load, store};
+use crate::math::tuned::{lane_numbers, load, store, store_kept};
 use crate::math::{Rect, set_bits};
 use crate::voxel::instance::VoxelInstance;
 
@@ -145,6 +145,7 @@ impl<'a> ChunkView<'a> {
 }
 
 /// Working memory: the rays that are on their way, and those that have stopped.
+#[repr(C, align(64))]
 pub struct Marcher {
     /// The place of each ray that is on its way.
     places: [u32; LIST_LENGTH],
@@ -232,7 +233,7 @@ impl Marcher {
                 let first = corner.wrapping_add((column as u32) << COLUMN_SHIFT | row << ROW_SHIFT);
                 let bits = (words[column % BLOCK_WIDTH] >> row) & ((1 << S::u32s::LEN) - 1);
                 let is_open = S::mask32s::from_bitmask(simd, bits.into());
-                store((lane_rows + first).compress(is_open), &mut self.places, count);
+                store_kept(lane_rows + first, is_open, &mut self.places, count);
                 count += bits.count_ones() as usize;
             }
         }
@@ -269,11 +270,11 @@ impl Marcher {
                 let next_plane: S::f32s = (cell - spacing.simd_gt(0.0).to_vector()).to_float();
                 let crossing = (next_plane + axis.corner - axis.eye) * spacing + view.eye_w;
                 places |= cell.cast_unsigned() << (V_SHIFT * side as u32);
-                store(crossing.compress(meets_box), &mut self.crossings[side], kept);
-                store(spacing.compress(meets_box), &mut self.spacings[side], kept);
+                store_kept(crossing, meets_box, &mut self.crossings[side], kept);
+                store_kept(spacing, meets_box, &mut self.spacings[side], kept);
             }
-            store(places.compress(meets_box), &mut self.places, kept);
-            store(entry.compress(meets_box), &mut self.entries, kept);
+            store_kept(places, meets_box, &mut self.places, kept);
+            store_kept(entry, meets_box, &mut self.entries, kept);
             kept += meets_box.to_bitmask().count_ones() as usize;
         }
         self.count = kept;
@@ -323,15 +324,15 @@ impl Marcher {
                 is_going = (is_going ^ stops) & is_within_sides & exit.simd_lt(view.last_w + view.margin);
             }
 
-            store(stop_places.compress(has_stopped), &mut self.stop_places, stop_count);
-            store(stop_bits.compress(has_stopped), &mut self.stop_bits, stop_count);
+            store_kept(stop_places, has_stopped, &mut self.stop_places, stop_count);
+            store_kept(stop_bits, has_stopped, &mut self.stop_bits, stop_count);
             stop_count += has_stopped.to_bitmask().count_ones() as usize;
-            store(places.compress(is_going), &mut self.places, kept);
-            store(entry.compress(is_going), &mut self.entries, kept);
-            store(u_crossing.compress(is_going), &mut self.crossings[0], kept);
-            store(v_crossing.compress(is_going), &mut self.crossings[1], kept);
-            store(u_spacing.compress(is_going), &mut self.spacings[0], kept);
-            store(v_spacing.compress(is_going), &mut self.spacings[1], kept);
+            store_kept(places, is_going, &mut self.places, kept);
+            store_kept(entry, is_going, &mut self.entries, kept);
+            store_kept(u_crossing, is_going, &mut self.crossings[0], kept);
+            store_kept(v_crossing, is_going, &mut self.crossings[1], kept);
+            store_kept(u_spacing, is_going, &mut self.spacings[0], kept);
+            store_kept(v_spacing, is_going, &mut self.spacings[1], kept);
             kept += is_going.to_bitmask().count_ones() as usize;
         }
         self.count = kept;

@@ -81,9 +81,10 @@ pub fn draw(
     let VoxelBuffers { rays, face_drawer, marcher, shader } = buffers;
     let tree = instance.tree;
     let eye = instance.eye;
-    let window = &bounds.rect;
-    let open_count = dispatch!(level, simd => rays.start(simd, instance, bounds, strip));
-    strip.trace.work.rays += open_count;
+    let window = &dispatch!(level, simd => rays.start(simd, instance, bounds, strip));
+    if window.is_empty() {
+        return;
+    }
 
     let mut traversal = Traversal { instance, window, rays, face_drawer, marcher, strip };
     if let Some(UniformCube { cube, number }) = solid_cube_touching(tree, eye) {
@@ -101,7 +102,7 @@ pub fn draw(
     // With no z-buffer, this gives the last pixels their colours.
     dispatch!(level, simd => rays.write_runs(simd, strip));
     if !strip.z_buffer.is_empty() {
-        dispatch!(level, simd => shader.shade(simd, rays, instance, strip));
+        dispatch!(level, simd => shader.shade(simd, rays, window, instance, strip));
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! The rays are kept in blocks of 8 columns and 32 rows. A block's bits are one vector, with a lane for each column.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::{i32x8, prelude::*, u8x32, u32x8};
 use fearless_simd_macros::simd;
 
@@ -10,7 +11,7 @@ use super::runs::HitRuns;
 use crate::frame::Strip;
 use crate::light::ordered_dither;
 use crate::math::Rect;
-use crate::math::tuned::LANES;
+use crate::math::tuned::{LANES, load};
 use crate::palette::SHADES;
 use crate::view::ScreenBounds;
 use crate::voxel::instance::VoxelInstance;
@@ -91,10 +92,15 @@ impl DitheredShade {
     }
 }
 
+/// The codes of one column of a block. They fill two cache lines.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct ColumnCodes([HitCode; BLOCK_HEIGHT]);
+
 #[derive(Default)]
 pub struct OpenRays {
     /// The blocks that hold the rays, as a rectangle that is counted in blocks.
-    pub blocks: Rect,
+    blocks: Rect,
     /// The number of blocks in each row. The lists below go row by row.
     width: usize,
     /// A bit for each ray that has hit nothing yet.
@@ -102,7 +108,7 @@ pub struct OpenRays {
     /// A bit for each ray that was open at first, and is not known to miss the model. If it is closed, it has a code.
     may_hit: Vec<[u32; BLOCK_WIDTH]>,
     /// What each ray hit. Unlike the bits, these go column by column, as the strip does.
-    codes: Vec<[HitCode; BLOCK_HEIGHT]>,
+    codes: Vec<ColumnCodes>,
     runs: Box<HitRuns>,
     /// Whether the strip is **flat**, which means that it has no z-buffer. A hit's colour then depends only on its face, and no codes are kept.
     is_flat: bool,
@@ -118,8 +124,8 @@ pub struct OpenRays {
 }
 
 impl OpenRays {
-    /// Opens the rays within `bounds` at which the z-buffer is farther than the prop's nearest point. Returns how many
-    /// there are.
+    /// Opens the rays within `bounds` at which the z-buffer is farther than the prop's nearest point. Returns a rectangle
+    /// around them.
     #[simd]
     #[inline(never)]
     pub fn start<S: Simd>(
@@ -128,7 +134,7 @@ impl OpenRays {
         instance: &VoxelInstance,
         bounds: &ScreenBounds,
         strip: &mut Strip,
-    ) -> usize {
+    ) -> Rect {
         let window = &bounds.rect;
         let blocks = blocks_of(window);
         self.blocks = blocks.clone();
@@ -148,32 +154,56 @@ impl OpenRays {
                 *dithered = DitheredShade::new(shade);
             }
             self.set_layout(strip.pitch / BLOCK_HEIGHT, strip.columns.start, 0);
-            return window.columns.len() * window.rows.len();
+            strip.trace.work.rays += window.columns.len() * window.rows.len();
+            return window.clone();
         }
+
         self.is_flat = false;
         self.set_layout(blocks.rows.len(), BLOCK_WIDTH * blocks.columns.start, blocks.rows.start);
+        if self.codes.len() < BLOCK_WIDTH * self.open.len() {
+            self.codes.resize(BLOCK_WIDTH * self.open.len(), ColumnCodes([MISS; _]));
+        }
+        let around_open = self.close_hidden(simd, bounds, strip);
+        self.may_hit.clone_from(&self.open);
+        around_open.intersect(window)
+    }
 
+    /// Closes the rays at which the z-buffer is no farther than the `bounds`. Returns a rectangle around the rest.
+    #[inline(always)]
+    fn close_hidden<S: Simd>(&mut self, simd: S, bounds: &ScreenBounds, strip: &mut Strip) -> Rect {
+        let window = &bounds.rect;
+        let nearest = S::f32s::splat(simd, bounds.inv_depth);
+        let mut around_open = Rect::default();
         let mut count = 0;
-        let words = self.open.as_flattened_mut();
-        for x in window.columns.clone() {
-            let (z_buffer, _) = strip.z_buffer[strip.span_of(x)].as_chunks::<BLOCK_HEIGHT>();
-            let mut index = x - BLOCK_WIDTH * blocks.columns.start;
-            for inv_depths in &z_buffer[blocks.rows.clone()] {
-                let mut is_farther = 0;
-                for row in (0..BLOCK_HEIGHT).step_by(S::f32s::LEN) {
-                    let stored = S::f32s::from_slice(simd, &inv_depths[row..][..S::f32s::LEN]);
-                    is_farther |= stored.simd_lt(bounds.inv_depth).to_bitmask() << row;
+        for across in self.blocks.columns.clone() {
+            let left = BLOCK_WIDTH * across;
+            // A column outside the window has no open ray, and may be outside the strip. The nearest stands in for it.
+            let columns: [&[[f32; BLOCK_HEIGHT]]; BLOCK_WIDTH] = std::array::from_fn(|column| {
+                let x = (left + column).max(window.columns.start).min(window.columns.end - 1);
+                &strip.z_buffer[strip.span_of(x)].as_chunks().0[..self.blocks.rows.end]
+            });
+            for down in self.blocks.rows.clone() {
+                let index = self.index(RayBlock { across, down });
+                let mut block_count = 0;
+                for (open, column) in self.open[index].iter_mut().zip(columns) {
+                    let mut is_farther = 0;
+                    for row in (0..BLOCK_HEIGHT).step_by(S::f32s::LEN) {
+                        let stored: S::f32s = load(simd, &column[down], row);
+                        is_farther |= stored.simd_lt(nearest).to_bitmask() << row;
+                    }
+                    *open &= is_farther as u32;
+                    block_count += open.count_ones() as usize;
                 }
-                words[index] &= is_farther as u32;
-                count += words[index].count_ones() as usize;
-                index += BLOCK_WIDTH * self.width;
+                if block_count > 0 {
+                    let top = BLOCK_HEIGHT * down;
+                    around_open = around_open
+                        .merge(Rect { columns: left..left + BLOCK_WIDTH, rows: top..top + BLOCK_HEIGHT });
+                    count += block_count;
+                }
             }
         }
-        self.may_hit.clone_from(&self.open);
-        if self.codes.len() < BLOCK_WIDTH * self.open.len() {
-            self.codes.resize(BLOCK_WIDTH * self.open.len(), [MISS; _]);
-        }
-        count
+        strip.trace.work.rays += count;
+        around_open
     }
 
     /// Sets where the hits are written: in columns that begin at column `left`, and `top` blocks down.
@@ -238,7 +268,7 @@ impl OpenRays {
         let first_word = self.blocks.rows.start * words_per_row + BLOCK_WIDTH * self.blocks.columns.start;
         let open = self.open.as_flattened_mut();
         let may_hit = self.may_hit.as_flattened_mut();
-        let stored_codes = self.codes.as_flattened_mut();
+        let stored_codes: &mut [HitCode] = bytemuck::cast_slice_mut(&mut self.codes);
         let colours = &mut *strip.pixels;
         let colormap = instance.colormap;
 
@@ -306,7 +336,7 @@ impl OpenRays {
         if self.is_flat {
             self.runs.write::<S, u8, u8x32<S>>(simd, strip.pixels.as_chunks_mut().0);
         } else {
-            self.runs.write::<S, HitCode, S::u8s>(simd, &mut self.codes);
+            self.runs.write::<S, HitCode, S::u8s>(simd, bytemuck::cast_slice_mut(&mut self.codes));
         }
     }
 
@@ -320,6 +350,6 @@ impl OpenRays {
     /// What the rays of column `x` have hit, in the block that is `down` from the top of the frame.
     #[inline(always)]
     pub fn codes(&self, x: usize, down: usize) -> &[HitCode; BLOCK_HEIGHT] {
-        &self.codes[self.column_index(x, down)]
+        &self.codes[self.column_index(x, down)].0
     }
 }

@@ -14,6 +14,7 @@ use crate::voxel::instance::VoxelInstance;
 const CLOSE_FRACTION: f32 = 1.0 / 16.0;
 
 /// Conservative screen rectangles: one may be too large, which only costs time, but never too small.
+#[repr(C, align(64))]
 pub struct ScreenRects {
     left: ByBox<u32>,
     right: ByBox<u32>,

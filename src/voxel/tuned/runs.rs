@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use fearless_simd::{prelude::*, u8x16, u32x4, u32x8};
 use fearless_simd_macros::simd;
 
-use crate::math::tuned::{load, store};
+use crate::math::tuned::{load, store, store_kept};
 
 /// The most runs that wait.
 const MAX_RUNS: usize = 512;
@@ -42,9 +42,9 @@ impl HitRuns {
     pub fn add<S: Simd>(&mut self, columns: u32x8<S>, rows: u32x8<S>, values: u32x8<S>) {
         let has_rows = rows.simd_ne(0);
         let end = self.count % MAX_RUNS;
-        store(columns.compress(has_rows), &mut self.columns, end);
-        store(rows.compress(has_rows), &mut self.rows, end);
-        store(values.compress(has_rows), &mut self.values, end);
+        store_kept(columns, has_rows, &mut self.columns, end);
+        store_kept(rows, has_rows, &mut self.rows, end);
+        store_kept(values, has_rows, &mut self.values, end);
         self.count = end + has_rows.to_bitmask().count_ones() as usize;
     }
 

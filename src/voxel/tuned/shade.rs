@@ -12,12 +12,12 @@ use glam::Vec3;
 
 use super::boxes::FaceAxes;
 use super::hit::{self, HitCode};
-use super::rays::{BLOCK_HEIGHT, BLOCK_WIDTH, OpenRays, RayBlock};
+use super::rays::{BLOCK_HEIGHT, BLOCK_WIDTH, OpenRays, RayBlock, blocks_of};
 use crate::frame::Strip;
 use crate::light::tuned::ordered_dither_lanes;
 use crate::light::{NearLights, Paint};
 use crate::math::tuned::{Vec3s, lane_numbers, load, store};
-use crate::math::{Aabb, Sphere, set_bits};
+use crate::math::{Aabb, Rect, Sphere, set_bits};
 use crate::voxel::instance::{ByFace, MIN_DEPTH, VoxelInstance};
 
 /// The most pixels in the queue.
@@ -39,15 +39,16 @@ struct QueuedVector {
 }
 
 /// Working memory.
+#[repr(C, align(64))]
 pub struct HitShader {
     vectors: [QueuedVector; QUEUE_LENGTH / MIN_LANES],
-    /// The number of vectors in the queue.
-    count: usize,
     /// What each of their pixels hit. In the palette's colours, this then becomes an index into the whole colormap.
     codes: [HitCode; QUEUE_LENGTH],
     /// The depth of each of their pixels.
     depths: [f32; QUEUE_LENGTH],
     inv_depths: [f32; QUEUE_LENGTH],
+    /// The number of vectors in the queue.
+    count: usize,
     /// The lights that reach the hits in the queue.
     near_lights: NearLights,
 }
@@ -66,14 +67,22 @@ impl Default for HitShader {
 }
 
 impl HitShader {
-    /// Lights the hits of all the `rays`, and writes those that pass the depth test.
+    /// Lights the hits of the `rays` in `window`, and writes those that pass the depth test.
     #[simd]
     #[inline(never)]
-    pub fn shade<S: Simd>(&mut self, simd: S, rays: &OpenRays, instance: &VoxelInstance, strip: &mut Strip) {
+    pub fn shade<S: Simd>(
+        &mut self,
+        simd: S,
+        rays: &OpenRays,
+        window: &Rect,
+        instance: &VoxelInstance,
+        strip: &mut Strip,
+    ) {
+        let blocks = blocks_of(window);
         let has_shadows = instance.lighting.lights.has_shadows();
         let most_waiting = if has_shadows { 0 } else { QUEUE_LENGTH - BLOCK_WIDTH * BLOCK_HEIGHT };
-        for across in rays.blocks.columns.clone() {
-            for down in rays.blocks.rows.clone() {
+        for across in blocks.columns {
+            for down in blocks.rows.clone() {
                 self.test_depths(simd, rays, RayBlock { across, down }, instance, strip);
                 if self.count * S::f32s::LEN > most_waiting {
                     self.colour(simd, instance, strip);

@@ -188,10 +188,13 @@ impl<'a> VoxFile<'a> {
         if self.glass.is_empty() {
             return None;
         }
+        // An array spares hashing every voxel's number.
+        let opacities: [Option<f32>; 256] =
+            std::array::from_fn(|number| self.glass.get(&(number as u8)).copied());
         let mut sum = 0.0;
         let mut count = 0u32;
         for voxel in self.models.iter().flat_map(|model| model.voxels) {
-            if let Some(&opacity) = self.glass.get(&voxel[NUMBER]) {
+            if let Some(opacity) = opacities[usize::from(voxel[NUMBER])] {
                 sum += f64::from(opacity);
                 count += 1;
             }

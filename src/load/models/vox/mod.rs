@@ -45,8 +45,8 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Model, Error> {
     if let Some(opacity) = file.mean_glass_opacity() {
         warnings.push(format!("{}: its glass has one opacity and no refraction", path.display()));
         for frame in &mut frames {
-            let solid = filtered(&frame.volume, |number| !file.glass.contains_key(&number));
-            let glass = filtered(&frame.volume, |number| file.glass.contains_key(&number));
+            let solid = frame.volume.filtered(|number| !file.glass.contains_key(&number));
+            let glass = frame.volume.filtered(|number| file.glass.contains_key(&number));
             frame.layers = vec![(solid, Opacity::OPAQUE), (glass, Opacity::new(opacity))];
         }
     }
@@ -74,17 +74,4 @@ fn build_frames(path: &Path, file: &VoxFile, times: &[i32]) -> Result<Vec<VoxelF
         frames.push(VoxelFrame { volume, offset: offset.as_vec3(), layers: Vec::new() });
     }
     Ok(frames)
-}
-
-/// A copy of a volume with only the cells whose colour numbers are kept.
-fn filtered(volume: &Volume, is_kept: impl Fn(u8) -> bool) -> Volume {
-    let mut builder = OctreeBuilder::new(volume.size().into());
-    let mut is_used = [false; 256];
-    volume.for_each(|cell, number| {
-        if is_kept(number) {
-            builder.set(cell.into(), number);
-            is_used[usize::from(number)] = true;
-        }
-    });
-    Volume::from_builder(builder, volume.colours, is_used)
 }
