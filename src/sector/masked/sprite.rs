@@ -152,9 +152,8 @@ impl VisSprite {
     /// Whether the sprite is in front of a wall in any of some `columns`.
     #[inline]
     pub fn is_ever_in_front(&self, frame: &SectorFrame, drawseg: &DrawSeg, columns: &Range<usize>) -> bool {
-        !columns.is_empty()
-            && !(self.is_behind(frame, drawseg, columns.start)
-                && self.is_behind(frame, drawseg, columns.end - 1))
+        let is_in_front = |x: usize| !self.is_behind(frame, drawseg, x);
+        !columns.is_empty() && (is_in_front(columns.start) || is_in_front(columns.end - 1))
     }
 
     /// The rows of each of the sprite's columns that are within the windows of the walls in front of it.
