@@ -7,6 +7,7 @@ use fearless_simd_macros::simd;
 
 use crate::frame::fragments::{BLOCK_ROWS, DEPTH_BIAS, FragmentBlock, FragmentLists, OffscreenColumn};
 use crate::frame::strip::Strip;
+use crate::math::tuned::Limits;
 use crate::palette::{CLEAR, Pixel, TRANSPARENCY_SHIFT};
 
 #[simd]
@@ -70,7 +71,7 @@ pub fn blend_blocks<S: Simd>(
             // A clear fragment can go anywhere, so it gets a depth that leaves it at the end.
             let shows = inv_depths.simd_gt(opaque) & colours.simd_ne(clear);
             let inv_depths = shows.select(inv_depths, farthest);
-            farthest = farthest.min(inv_depths);
+            farthest = farthest.at_most(inv_depths);
             insert(sorted, shows.select(colours, clear), inv_depths);
         }
 
@@ -97,10 +98,10 @@ fn insert<S: Simd>(sorted: &mut Vec<FragmentBlock>, mut colours: u32x16<S>, mut 
         }
         sorted[place] = FragmentBlock {
             colours: *swaps.select(earlier_colours, colours),
-            inv_depths: *earlier_inv_depths.min(inv_depths),
+            inv_depths: *earlier_inv_depths.at_most(inv_depths),
         };
         colours = swaps.select(colours, earlier_colours);
-        inv_depths = earlier_inv_depths.max(inv_depths);
+        inv_depths = earlier_inv_depths.at_least(inv_depths);
         place -= 1;
     }
     sorted[place] = FragmentBlock { colours: *colours, inv_depths: *inv_depths };

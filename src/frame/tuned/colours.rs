@@ -1,6 +1,6 @@
 //! The tuned versions of `expand` and of `resolve_plain`, for a strip in true colour.
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::{prelude::*, u32x4, u32x16};
 use fearless_simd_macros::simd;
 
 use super::stream::PixelStream;
@@ -51,6 +51,9 @@ pub fn resolve_colours<S: Simd>(simd: S, strip: &Strip, target: ResolveTarget) {
 #[inline(always)]
 fn transpose<S: Simd>(simd: S, columns: &[[u32; TILE]], pitch: usize, rows: &mut [u32x16<S>; TILE]) {
     let columns = &columns[..=(TILE - 1) * pitch];
+    if const { S::u32s::LEN == 4 } {
+        return transpose_by_fours(simd, columns, pitch, rows);
+    }
     // The calls are written out, so that the vectors stay in registers.
     let a = interleave_four(every_fourth(simd, columns, pitch, 0));
     let b = interleave_four(every_fourth(simd, columns, pitch, 1));
@@ -61,6 +64,21 @@ fn transpose<S: Simd>(simd: S, columns: &[[u32; TILE]], pitch: usize, rows: &mut
     fours[1] = interleave_four([a[1], b[1], c[1], d[1]]);
     fours[2] = interleave_four([a[2], b[2], c[2], d[2]]);
     fours[3] = interleave_four([a[3], b[3], c[3], d[3]]);
+}
+
+/// Where registers have four lanes, a tile would fill them four times over, so it is turned in squares of 4x4. That makes
+/// this stage about 1.3 times as fast in Chromium.
+#[inline(always)]
+fn transpose_by_fours<S: Simd>(simd: S, columns: &[[u32; TILE]], pitch: usize, rows: &mut [u32x16<S>; TILE]) {
+    for left in (0..TILE).step_by(4) {
+        let four_columns: [_; 4] = std::array::from_fn(|x| &columns[(left + x) * pitch]);
+        for top in (0..TILE).step_by(4) {
+            let square = four_columns.map(|column| u32x4::from_slice(simd, &column[top..top + 4]));
+            for (row, line) in rows[top..top + 4].iter_mut().zip(interleave_four(square)) {
+                line.store_slice(&mut row.as_mut_slice()[left..left + 4]);
+            }
+        }
+    }
 }
 
 #[inline(always)]
@@ -74,7 +92,7 @@ fn every_fourth<S: Simd>(simd: S, columns: &[[u32; TILE]], pitch: usize, first: 
 }
 
 #[inline(always)]
-fn interleave_four<S: Simd>([first, second, third, fourth]: [u32x16<S>; 4]) -> [u32x16<S>; 4] {
+fn interleave_four<S: Simd, V: SimdBase<S>>([first, second, third, fourth]: [V; 4]) -> [V; 4] {
     let (even_low, even_high) = first.interleave(third);
     let (odd_low, odd_high) = second.interleave(fourth);
     let (line_0, line_1) = even_low.interleave(odd_low);

@@ -10,7 +10,7 @@ use crate::light::colour::Paint;
 use crate::light::fog::DepthFog;
 use crate::light::shade::DARKEST;
 use crate::math::F32_ROUNDER;
-use crate::math::tuned::Vec3Lanes;
+use crate::math::tuned::{Limits, Vec3Lanes};
 use crate::palette::{TRANSPARENCY_SHIFT, pack};
 
 /// A vector with a float for each pixel.
@@ -45,8 +45,8 @@ impl DepthFog {
         if self.scale == 0.0 {
             return V::splat(simd, 1.0);
         }
-        let inv_depth = inv_depth.max(Self::MIN_INV_DEPTH);
-        let root = ((inv_depth - self.scale) / (inv_depth + self.scale)).max(0.0);
+        let inv_depth = inv_depth.at_least(Self::MIN_INV_DEPTH);
+        let root = ((inv_depth - self.scale) / (inv_depth + self.scale)).at_least(0.0);
         (root * root) * (root * root)
     }
 }
@@ -80,9 +80,9 @@ impl Paint<'_> {
             for (lane, &texel) in texels.iter().enumerate() {
                 glows[lane] = self.colours.glows[usize::from(texel)];
             }
-            light.x = light.x.max(to_float::<S, V>(glows >> 16) * (1.0 / 255.0));
-            light.y = light.y.max(to_float::<S, V>(glows >> 8 & 0xff) * (1.0 / 255.0));
-            light.z = light.z.max(to_float::<S, V>(glows & 0xff) * (1.0 / 255.0));
+            light.x = light.x.at_least(to_float::<S, V>(glows >> 16) * (1.0 / 255.0));
+            light.y = light.y.at_least(to_float::<S, V>(glows >> 8 & 0xff) * (1.0 / 255.0));
+            light.z = light.z.at_least(to_float::<S, V>(glows & 0xff) * (1.0 / 255.0));
         }
         let mut alpha = V::splat(simd, self.opacity.drawn_share());
         if self.opacity.has_soft_alpha() {
@@ -103,9 +103,9 @@ impl Paint<'_> {
         let one = V::splat(simd, 1.0);
         let hiding = if self.opacity.is_additive() { V::splat(simd, 0.0) } else { alpha };
         let scale = kept * alpha * 256.0;
-        let red = rounded(light.x.min(1.0) * scale);
-        let green = rounded(light.y.min(1.0) * scale);
-        let blue = rounded(light.z.min(1.0) * scale);
+        let red = rounded(light.x.at_most(1.0) * scale);
+        let green = rounded(light.y.at_most(1.0) * scale);
+        let blue = rounded(light.z.at_most(1.0) * scale);
 
         let mut added_red_and_blue = V::Halves::splat(simd, 128);
         let mut added_green = added_red_and_blue;
@@ -173,5 +173,5 @@ fn to_float<S: Simd, V: PixelLanes<S>>(bytes: V::Bits) -> V {
 
 #[inline(always)]
 fn at_least<S: Simd, V: PixelLanes<S>>(colours: Vec3Lanes<V>, least: V) -> Vec3Lanes<V> {
-    Vec3Lanes { x: colours.x.max(least), y: colours.y.max(least), z: colours.z.max(least) }
+    Vec3Lanes { x: colours.x.at_least(least), y: colours.y.at_least(least), z: colours.z.at_least(least) }
 }

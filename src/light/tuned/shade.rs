@@ -7,7 +7,7 @@ use crate::light::dither::BAYER;
 use crate::light::point::NearLights;
 use crate::light::shade::{DARKEST, Lighting, MAX_DIMINISHING};
 use crate::light::shadow::ShadowVolume;
-use crate::math::tuned::{Vec3Lanes, inv_sqrt_lanes};
+use crate::math::tuned::{Limits, Vec3Lanes, inv_sqrt_lanes};
 use crate::palette::SHADES;
 
 impl NearLights {
@@ -26,15 +26,15 @@ impl NearLights {
             let inv_distance = inv_sqrt_lanes(simd, squared_distance);
             let distance = squared_distance * inv_distance;
 
-            let attenuation = (one - distance * light.radius.recip()).max(0.0);
-            let cosine = (offset.dot(normal) * inv_distance).max(0.0);
+            let attenuation = (one - distance * light.radius.recip()).at_least(0.0);
+            let cosine = (offset.dot(normal) * inv_distance).at_least(0.0);
             let mut strength = attenuation * cosine;
             if !volumes.is_empty() && strength.simd_gt(0.0).any_true() {
                 let mut visibility = one;
                 for volume in volumes {
                     visibility -= volume.darkness_at_lanes(position - Vec3Lanes::splat(simd, light.position));
                 }
-                strength *= visibility.max(0.0);
+                strength *= visibility.at_least(0.0);
             }
             sum = sum + Vec3Lanes::splat(simd, light.colour * light.brightness) * strength;
         }
@@ -49,9 +49,9 @@ impl ShadowVolume {
         let [face, edges @ ..] = &self.planes;
         let mut depth = V::splat(simd, f32::MAX);
         for plane in edges {
-            depth = depth.min(points.dot(Vec3Lanes::splat(simd, plane.truncate())) + plane.w);
+            depth = depth.at_most(points.dot(Vec3Lanes::splat(simd, plane.truncate())) + plane.w);
         }
-        let darkness = (depth * (0.5 / Self::PENUMBRA) + 0.5).max(0.0).min(1.0);
+        let darkness = (depth * (0.5 / Self::PENUMBRA) + 0.5).at_least(0.0).at_most(1.0);
         let behind_face = points.dot(Vec3Lanes::splat(simd, face.truncate())) + face.w;
         behind_face.simd_lt(0.0).select(V::splat(simd, 0.0), darkness)
     }
@@ -60,7 +60,7 @@ impl ShadowVolume {
 impl Lighting<'_> {
     #[inline(always)]
     pub fn diffuse_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(&self, simd: S, normal: Vec3Lanes<V>) -> V {
-        normal.dot(Vec3Lanes::splat(simd, self.sun)).max(0.0) * (1.0 - self.ambient) + self.ambient
+        normal.dot(Vec3Lanes::splat(simd, self.sun)).at_least(0.0) * (1.0 - self.ambient) + self.ambient
     }
 
     /// The sunlight, as the sector dims it.
@@ -68,8 +68,8 @@ impl Lighting<'_> {
     fn dimmed_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(&self, sunlight: V, inv_depth: V) -> V {
         let one = V::splat(sunlight.token(), 1.0);
         let base_shade = V::splat(sunlight.token(), self.base_shade);
-        let diminishing = (inv_depth * self.diminishing).min(MAX_DIMINISHING);
-        let sector_shade = (base_shade - diminishing).max(0.0).min(DARKEST);
+        let diminishing = (inv_depth * self.diminishing).at_most(MAX_DIMINISHING);
+        let sector_shade = (base_shade - diminishing).at_least(0.0).at_most(DARKEST);
         sunlight * (one - sector_shade * (1.0 / SHADES as f32))
     }
 
@@ -94,7 +94,7 @@ impl Lighting<'_> {
 
 #[inline(always)]
 fn shade_of<S: Simd, V: SimdFloat<S, Element = f32>>(light: V) -> V {
-    (V::splat(light.token(), 1.0) - light).max(0.0) * DARKEST
+    (V::splat(light.token(), 1.0) - light).at_least(0.0) * DARKEST
 }
 
 /// Dithers some rows of column `x`, starting at a multiple of four.

@@ -5,16 +5,18 @@
 
 mod lanes;
 mod level;
+mod narrow;
 
 use std::ops::{Add, Mul, Sub};
 
-use fearless_simd::{f32x16, i32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 use glam::{Affine3A, Vec3};
 
 use super::inv_sqrt::QUAKE_MAGIC;
 pub use lanes::{LaneChoice, lane_numbers, load, running_totals, store, store_kept};
 pub use level::SimdLevel;
 pub(crate) use level::dispatch;
+pub use narrow::{Limits, mask_of_bits};
 
 /// The numbers of a vector's lanes.
 pub const LANES: [i32; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -123,13 +125,6 @@ pub fn inv_sqrt_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, x: V) ->
     let halved_bits = x.to_bits() >> 1;
     let guess = V::from_bits(V::Bits::splat(simd, QUAKE_MAGIC) - halved_bits);
     guess * (V::splat(simd, 1.5) - x * 0.5 * guess * guess)
-}
-
-/// `max(0.0)` of sixteen numbers that are not NaN. A float has the sign of its bits as an integer, and WebAssembly's
-/// integer maximum is far faster than its maximum of floats.
-#[inline(always)]
-pub fn at_least_zero_x16<S: Simd>(values: f32x16<S>) -> f32x16<S> {
-    values.bitcast::<i32x16<S>>().max(0).bitcast()
 }
 
 #[cfg(test)]

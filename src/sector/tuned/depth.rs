@@ -11,6 +11,7 @@ use fearless_simd::{f32x16, i8x16, i32x16, mask32x16, prelude::*, u8x16, u32x16}
 use fearless_simd_macros::simd;
 
 use crate::frame::{DEPTH_BIAS, Strip};
+use crate::math::tuned::Limits;
 use crate::math::{Rect, overlap, to_f32};
 use crate::palette::Pixel;
 use crate::sector::features::slope::horizon::Horizon;
@@ -74,7 +75,7 @@ impl ColumnDepth {
     #[inline(always)]
     fn at<S: Simd>(self, rows: f32x16<S>) -> f32x16<S> {
         let product = (rows + self.row_0_below_horizon) * self.growth_per_row;
-        (product.bitcast::<u32x16<S>>() & self.kept_bits).bitcast::<f32x16<S>>().max(self.least)
+        (product.bitcast::<u32x16<S>>() & self.kept_bits).bitcast::<f32x16<S>>().at_least(self.least)
     }
 }
 

@@ -16,7 +16,7 @@ use super::rays::{BLOCK_HEIGHT, BLOCK_WIDTH, OpenRays, RayBlock, blocks_of};
 use crate::frame::Strip;
 use crate::light::tuned::ordered_dither_lanes;
 use crate::light::{NearLights, Paint};
-use crate::math::tuned::{Vec3s, lane_numbers, load, store};
+use crate::math::tuned::{Limits, Vec3s, lane_numbers, load, store};
 use crate::math::{Aabb, Rect, Sphere, set_bits};
 use crate::voxel::instance::{ByFace, MIN_DEPTH, VoxelInstance};
 
@@ -118,14 +118,14 @@ impl HitShader {
             let planes: S::f32s = (codes >> 16).cast_signed().to_float();
             let offsets = planes - axes.part(Vec3s::<S>::splat(simd, instance.eye), 0);
             let directions = axes.part(ray_directions(simd, instance, x as u32, y as u32), 0);
-            let depths = (offsets * hit::not_tiny(simd, directions).recip()).max(MIN_DEPTH);
+            let depths = (offsets * hit::not_tiny(simd, directions).recip()).at_least(MIN_DEPTH);
             let inv_depths = depths.recip();
 
             let place = strip.span_of(x).start + y;
             let is_hit = S::mask32s::from_bitmask(simd, (hit_words[column] >> row).into());
             let inv_depths_of_hits = is_hit.select(inv_depths, S::f32s::splat(simd, 0.0));
             let before: S::f32s = load(simd, strip.z_buffer, place);
-            store(inv_depths_of_hits.max(before), strip.z_buffer, place);
+            store(inv_depths_of_hits.at_least(before), strip.z_buffer, place);
             let passes = inv_depths_of_hits.simd_gt(before).to_bitmask() as u32;
 
             let first = count * lanes % QUEUE_LENGTH;
@@ -243,12 +243,12 @@ impl HitShader {
         for index in 0..self.count {
             let passes = S::mask32s::from_bitmask(simd, self.vectors[index].passes.into());
             let Vec3s::<S> { x, y, z } = self.positions(simd, instance, index);
-            low.x = passes.select(x.min(low.x), low.x);
-            low.y = passes.select(y.min(low.y), low.y);
-            low.z = passes.select(z.min(low.z), low.z);
-            high.x = passes.select(x.max(high.x), high.x);
-            high.y = passes.select(y.max(high.y), high.y);
-            high.z = passes.select(z.max(high.z), high.z);
+            low.x = passes.select(x.at_most(low.x), low.x);
+            low.y = passes.select(y.at_most(low.y), low.y);
+            low.z = passes.select(z.at_most(low.z), low.z);
+            high.x = passes.select(x.at_least(high.x), high.x);
+            high.y = passes.select(y.at_least(high.y), high.y);
+            high.z = passes.select(z.at_least(high.z), high.z);
         }
         let min = Vec3::new(low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min());
         let max = Vec3::new(high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max());

@@ -8,7 +8,7 @@ use glam::Vec3;
 use crate::frame::TILE;
 use crate::light::{DARKEST, DIMINISHING, MAX_DIMINISHING, undiminished};
 use crate::math::overlap;
-use crate::math::tuned::Vec3x16;
+use crate::math::tuned::{Limits, Vec3x16};
 use crate::sector::features::lights::surface::{LitSurface, SurfacePlane, columns_per_sample};
 use crate::sector::features::slope::horizon::Horizon;
 use crate::sector::features::slope::spans::BAND_TOLERANCE;
@@ -51,7 +51,7 @@ impl<S: Simd> Band<S> {
         match surface.plane {
             SurfacePlane::Upright(inv_depth) => {
                 inv_depths = sample_offsets * inv_depth.step + inv_depth.middle;
-                inv_depths = inv_depths.max(WallSetup::MIN_INV_DEPTH).min(WallSetup::MAX_INV_DEPTH);
+                inv_depths = inv_depths.at_least(WallSetup::MIN_INV_DEPTH).at_most(WallSetup::MAX_INV_DEPTH);
             }
             SurfacePlane::Flat(Horizon { row, .. }) => {
                 below_horizon = f32x16::splat(simd, 0.5) - (sample_offsets * row.step + row.middle);
@@ -120,7 +120,8 @@ impl<S: Simd> SectorLanes<S> {
     #[inline(always)]
     fn new(surface: &LitSurface, t: f32x16<S>, brighter: f32x16<S>, inv_depths: f32x16<S>) -> Self {
         let simd = inv_depths.simd;
-        let mut shades = (f32x16::splat(simd, surface.base_shade as f32) - brighter).max(0.0).min(DARKEST);
+        let mut shades =
+            (f32x16::splat(simd, surface.base_shade as f32) - brighter).at_least(0.0).at_most(DARKEST);
         if !surface.has_diminishing {
             shades = f32x16::splat(simd, undiminished(surface.base_shade));
         }
@@ -132,7 +133,7 @@ impl<S: Simd> SectorLanes<S> {
     /// For sixteen columns of an upright surface, as in `column_shade`.
     #[inline(always)]
     pub fn of_columns(surface: &LitSurface, inv_depths: f32x16<S>) -> Self {
-        let brighter = (inv_depths * DIMINISHING).min(MAX_DIMINISHING);
+        let brighter = (inv_depths * DIMINISHING).at_most(MAX_DIMINISHING);
         let whole_shades = ((brighter * 65_536.0).round_ties_even() * (1.0 / 65_536.0)).floor();
         Self::new(surface, inv_depths, whole_shades, inv_depths)
     }
@@ -165,7 +166,7 @@ impl<S: Simd> SectorLanes<S> {
 #[inline(always)]
 pub fn inv_depths_on<S: Simd>(surface: &LitSurface, below_horizon: f32x16<S>) -> f32x16<S> {
     let SurfacePlane::Flat(horizon) = surface.plane else { return below_horizon };
-    (below_horizon * horizon.growth_per_row).max(Horizon::MIN_INV_DEPTH)
+    (below_horizon * horizon.growth_per_row).at_least(Horizon::MIN_INV_DEPTH)
 }
 
 /// Sixteen of the `rows` of an area that starts at column `first`, from column `left`. Any that are missing are 0.

@@ -11,12 +11,12 @@
 mod band;
 mod point_lights;
 
-use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u8x16, u8x64, u32x16};
+use fearless_simd::{f32x16, i32x16, prelude::*, u8x16, u8x64, u32x16};
 use fearless_simd_macros::simd;
 
 use crate::frame::{Strip, TILE};
 use crate::light::tuned::Weights;
-use crate::math::tuned::Vec3x16;
+use crate::math::tuned::{Vec3x16, mask_of_bits};
 use crate::palette::tuned::{look_up_pixels, shuffle, widened};
 use crate::palette::{CLEAR, Colormap, SHADES};
 use crate::sector::features::lights::near::SurfaceLights;
@@ -217,9 +217,7 @@ impl LightDrawer {
                             .simd_eq(i32::from(hole))
                             .select(in_holes, pixels);
                     }
-                    mask32x16::from_bitmask(simd, u64::from(covered[column] as u16))
-                        .select(pixels, before)
-                        .store_array(stored);
+                    mask_of_bits(simd, covered[column] as u16).select(pixels, before).store_array(stored);
                 }
             }
         }

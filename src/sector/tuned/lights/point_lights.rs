@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, prelude::*};
 use glam::Vec3;
 
 use super::band::{Band, bits_between, inv_depths_on, rows_spanned};
 use crate::frame::TILE;
 use crate::light::PointLight;
 use crate::math::overlap;
-use crate::math::tuned::{Vec3x16, at_least_zero_x16, inv_sqrt_lanes};
+use crate::math::tuned::{Limits, Vec3x16, inv_sqrt_lanes, mask_of_bits};
 use crate::sector::features::lights::near::SurfaceLights;
 use crate::sector::features::lights::shadow::ProjectedEdge;
 use crate::sector::features::lights::surface::{LitSurface, SurfacePlane};
@@ -77,8 +77,8 @@ impl BandLights {
                 for edge in &lights.edges[lights.shadows[shadow].clone()] {
                     let at_left = left_offsets * edge.row.step + edge.row.middle;
                     let at_right = right_offsets * edge.row.step + edge.row.middle;
-                    tops = (at_left.min(at_right) + edge.added_to_top).max(tops);
-                    bottoms = (at_left.max(at_right) + edge.added_to_bottom).min(bottoms);
+                    tops = (at_left.at_most(at_right) + edge.added_to_top).at_least(tops);
+                    bottoms = (at_left.at_least(at_right) + edge.added_to_bottom).at_most(bottoms);
                 }
                 self.shadow_bands[shadow] = tops.simd_lt(bottoms).to_bitmask() as u16;
             }
@@ -176,8 +176,8 @@ impl BandLights {
             first_t = inv_depths_on(surface, first_t + band.below_horizon).recip();
             last_t = inv_depths_on(surface, last_t + band.below_horizon).recip();
         }
-        let least_t = first_t.min(last_t);
-        let greatest_t = first_t.max(last_t);
+        let least_t = first_t.at_most(last_t);
+        let greatest_t = first_t.at_least(last_t);
         let squared_steps = f32x16::load_array_ref(simd, &self.squared_steps);
 
         let mut differences = i32x16::splat(simd, 0);
@@ -186,7 +186,7 @@ impl BandLights {
                 continue;
             }
             let nearest_t = f32x16::load_array_ref(simd, &light.nearest_t);
-            let along = nearest_t.max(least_t).min(greatest_t) - nearest_t;
+            let along = nearest_t.at_least(least_t).at_most(greatest_t) - nearest_t;
             let squared_distance =
                 along * along * squared_steps + f32x16::load_array_ref(simd, &light.least_squared_distance);
             let bits = if light.first_bits == 0 { 0 } else { light.first_bits + tile - light.tiles.start };
@@ -226,8 +226,8 @@ impl BandLights {
             } else {
                 inv_distance - light.inv_radius
             };
-            let is_lit = mask32x16::from_bitmask(simd, u64::from(self.unshadowed[bits][column] as u16));
-            let strength = is_lit.select(at_least_zero_x16(strength), f32x16::splat(simd, 0.0));
+            let is_lit = mask_of_bits(simd, self.unshadowed[bits][column] as u16);
+            let strength = is_lit.select(strength.at_least(0.0), f32x16::splat(simd, 0.0));
             sum = sum + Vec3x16::splat(simd, light.colour) * strength;
         }
         sum
@@ -243,8 +243,11 @@ fn shadow_rows<S: Simd>(edges: &[ProjectedEdge], band: &Band<S>) -> (i32x16<S>, 
     let mut bottoms = end_rows;
     for edge in edges {
         let rows = band.offsets * edge.row.step + edge.row.middle;
-        tops = (rows + edge.added_to_top).max(tops);
-        bottoms = (rows + edge.added_to_bottom).min(bottoms);
+        tops = (rows + edge.added_to_top).at_least(tops);
+        bottoms = (rows + edge.added_to_bottom).at_most(bottoms);
     }
-    (tops.min(end_rows).round_ties_even().to_int(), bottoms.max(first_rows).round_ties_even().to_int())
+    (
+        tops.at_most(end_rows).round_ties_even().to_int(),
+        bottoms.at_least(first_rows).round_ties_even().to_int(),
+    )
 }
