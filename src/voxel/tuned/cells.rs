@@ -133,6 +133,7 @@ pub fn bits_of(columns: Range<usize>) -> u32 {
 }
 
 /// Swaps the rows and the columns of a square of bits. It swaps the square's quarters, then theirs, and so on.
+#[inline(never)]
 fn transposed(mut rows: [u32; SIDE]) -> [u32; SIDE] {
     let mut size = SIDE / 2;
     let mut low_columns = u32::MAX >> size;

@@ -10,7 +10,7 @@
 //! The steps are not rounded as `ray_aabb` is, so the masks have a margin. The cell that a ray stops at is then tested with
 //! the arithmetic of `ray_aabb`. The rare ray that fails this, or that passes too near the corner of a row, is traced alone.
 //!
-//! This draws a distant Menger sponge at 320x200 ten times as fast as its faces can be drawn.
+//! This draws a distant Menger sponge at 320x200 nine times as fast as testing the rays against its faces.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;

@@ -69,6 +69,13 @@ fn bits_in<S: Simd>(simd: S, rect: &Rect, block: RayBlock) -> u32x8<S> {
     in_columns.to_vector().bitcast::<u32x8<S>>() & in_rows
 }
 
+/// The number of set bits in a block.
+#[inline(always)]
+fn count_rays(bits: [u32; BLOCK_WIDTH]) -> usize {
+    let words: [u64; 4] = bytemuck::cast(bits);
+    words.into_iter().map(|word| word.count_ones() as usize).sum()
+}
+
 /// A shade that is the same all over a face, after the dither.
 #[derive(Clone, Copy, Default)]
 struct DitheredShade {
@@ -110,12 +117,12 @@ pub struct OpenRays {
     /// What each ray hit. Unlike the bits, these go column by column, as the strip does.
     codes: Vec<ColumnCodes>,
     runs: Box<HitRuns>,
-    /// Whether the strip is **flat**, which means that it has no z-buffer. A hit's colour then depends only on its face, and no codes are kept.
-    is_flat: bool,
+    /// Whether hits go straight into the strip, which then has no z-buffer. A hit's colour depends only on its face, and no
+    /// codes are kept.
+    writes_pixels: bool,
     /// The shade of each face direction, for such a strip. Two more pad the list, which spares a bounds check.
     face_shades: [DitheredShade; 8],
-    /// The distance from one column of hits to the next, counted in 32 rows. They are in the strip if that is flat, or else
-    /// in `codes`.
+    /// The distance from one column of hits to the next, counted in 32 rows. They are in the strip or in `codes`.
     pitch: usize,
     /// The index that the first 32 of those rows would have if the columns began at the frame's top left corner.
     first_column: usize,
@@ -149,7 +156,7 @@ impl OpenRays {
         if strip.z_buffer.is_empty()
             && let Some(shades) = instance.constant_shades
         {
-            self.is_flat = true;
+            self.writes_pixels = true;
             for (dithered, shade) in self.face_shades.iter_mut().zip(shades) {
                 *dithered = DitheredShade::new(shade);
             }
@@ -158,7 +165,7 @@ impl OpenRays {
             return window.clone();
         }
 
-        self.is_flat = false;
+        self.writes_pixels = false;
         self.set_layout(blocks.rows.len(), BLOCK_WIDTH * blocks.columns.start, blocks.rows.start);
         if self.codes.len() < BLOCK_WIDTH * self.open.len() {
             self.codes.resize(BLOCK_WIDTH * self.open.len(), ColumnCodes([MISS; _]));
@@ -172,37 +179,33 @@ impl OpenRays {
     #[inline(always)]
     fn close_hidden<S: Simd>(&mut self, simd: S, bounds: &ScreenBounds, strip: &mut Strip) -> Rect {
         let window = &bounds.rect;
-        let nearest = S::f32s::splat(simd, bounds.inv_depth);
-        let mut around_open = Rect::default();
-        let mut count = 0;
-        for across in self.blocks.columns.clone() {
-            let left = BLOCK_WIDTH * across;
-            // A column outside the window has no open ray, and may be outside the strip. The nearest stands in for it.
-            let columns: [&[[f32; BLOCK_HEIGHT]]; BLOCK_WIDTH] = std::array::from_fn(|column| {
-                let x = (left + column).max(window.columns.start).min(window.columns.end - 1);
-                &strip.z_buffer[strip.span_of(x)].as_chunks().0[..self.blocks.rows.end]
-            });
-            for down in self.blocks.rows.clone() {
-                let index = self.index(RayBlock { across, down });
-                let mut block_count = 0;
-                for (open, column) in self.open[index].iter_mut().zip(columns) {
-                    let mut is_farther = 0;
-                    for row in (0..BLOCK_HEIGHT).step_by(S::f32s::LEN) {
-                        let stored: S::f32s = load(simd, &column[down], row);
-                        is_farther |= stored.simd_lt(nearest).to_bitmask() << row;
-                    }
-                    *open &= is_farther as u32;
-                    block_count += open.count_ones() as usize;
+        let words = self.open.as_flattened_mut();
+        for x in window.columns.clone() {
+            let (z_buffer, _) = strip.z_buffer[strip.span_of(x)].as_chunks::<BLOCK_HEIGHT>();
+            let mut index = x - BLOCK_WIDTH * self.blocks.columns.start;
+            for inv_depths in &z_buffer[self.blocks.rows.clone()] {
+                let mut is_farther = 0;
+                for row in (0..BLOCK_HEIGHT).step_by(S::f32s::LEN) {
+                    let stored: S::f32s = load(simd, inv_depths, row);
+                    is_farther |= stored.simd_lt(bounds.inv_depth).to_bitmask() << row;
                 }
-                if block_count > 0 {
-                    let top = BLOCK_HEIGHT * down;
-                    around_open = around_open
-                        .merge(Rect { columns: left..left + BLOCK_WIDTH, rows: top..top + BLOCK_HEIGHT });
-                    count += block_count;
+                words[index] &= is_farther as u32;
+                index += BLOCK_WIDTH * self.width;
+            }
+        }
+
+        let mut around_open = Rect::default();
+        for down in self.blocks.rows.clone() {
+            for across in self.blocks.columns.clone() {
+                let count = count_rays(self.open[self.index(RayBlock { across, down })]);
+                if count > 0 {
+                    let columns = BLOCK_WIDTH * across..BLOCK_WIDTH * (across + 1);
+                    let rows = BLOCK_HEIGHT * down..BLOCK_HEIGHT * (down + 1);
+                    around_open = around_open.merge(Rect { columns, rows });
+                    strip.trace.work.rays += count;
                 }
             }
         }
-        strip.trace.work.rays += count;
         around_open
     }
 
@@ -243,10 +246,7 @@ impl OpenRays {
                 if limit == 0 {
                     count += usize::from(open.simd_ne(0).any_true());
                 } else {
-                    let words: [u64; 4] = bytemuck::cast(open.to_array());
-                    for word in words {
-                        count += word.count_ones() as usize;
-                    }
+                    count += count_rays(open.to_array());
                 }
             }
             if count > limit {
@@ -279,7 +279,7 @@ impl OpenRays {
             let place = (x * self.pitch * BLOCK_HEIGHT + y) - self.first_column * BLOCK_HEIGHT;
             let other_rows = !(1 << (y % BLOCK_HEIGHT));
             open[word] &= other_rows;
-            if self.is_flat {
+            if self.writes_pixels {
                 if code != MISS {
                     let shade = self.face_shades[hit::direction_of(code)].at(x, y);
                     colours[place] = colormap[shade % SHADES][hit::number_of(code)];
@@ -295,7 +295,7 @@ impl OpenRays {
     /// What a hit on a face writes in each column of a block: the colours of four rows, or else its code.
     #[inline(always)]
     pub fn column_values<S: Simd>(&self, simd: S, instance: &VoxelInstance, code: HitCode) -> u32x8<S> {
-        if !self.is_flat {
+        if !self.writes_pixels {
             return u32x8::splat(simd, code);
         }
         let shade = &self.face_shades[hit::direction_of(code)];
@@ -333,7 +333,7 @@ impl OpenRays {
     #[cold]
     #[inline(never)]
     pub fn write_runs<S: Simd>(&mut self, simd: S, strip: &mut Strip) {
-        if self.is_flat {
+        if self.writes_pixels {
             self.runs.write::<S, u8, u8x32<S>>(simd, strip.pixels.as_chunks_mut().0);
         } else {
             self.runs.write::<S, HitCode, S::u8s>(simd, bytemuck::cast_slice_mut(&mut self.codes));
