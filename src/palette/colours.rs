@@ -67,7 +67,7 @@ impl Palette {
         self.search.nearest(colour)
     }
 
-    /// The nearest index for every colour of six bits a channel.
+    /// The inverse colormap: the nearest index for every colour of six bits a channel.
     pub fn inverse_colormap(&self) -> &[u8] {
         self.inverse.get_or_init(|| self.search.inverse_colormap())
     }

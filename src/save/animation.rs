@@ -14,7 +14,7 @@ const MAX_DELAY: f32 = 600.0;
 /// A value that no pixel has, which marks one that is the same as in the previous frame.
 const TRANSPARENT: u32 = u32::MAX;
 
-/// A looping GIF, built frame by frame in memory. A frame stores only its changed pixels if that is smaller.
+/// A looping GIF, built frame by frame in memory. A frame that is much like the last stores only its changed pixels.
 ///
 /// Draw the frames in [256 colours](crate::Scene::set_256_colours). Otherwise each gets a palette of its own, with no
 /// dither, so smooth light shows bands that flicker.
@@ -107,7 +107,7 @@ fn looping_encoder(width: u16, height: u16) -> io::Result<gif::Encoder<Vec<u8>>>
     Ok(encoder)
 }
 
-/// Compresses a whole frame, or only its changes if that is smaller.
+/// Compresses a whole frame, or only its changes.
 ///
 /// Compressing takes most of the time, so both are tried only where either may win. When the camera moves, the scattered
 /// transparent pixels compress worse than a whole frame.

@@ -1,7 +1,7 @@
 //! Adding, changing and removing sprites, props, lights, meshes and textures from a program.
 
 use finesine::load::{self, Bundle};
-use finesine::{Camera, Light, Model, Picture, Prop, Ray, Scene, Sprite, Target, Vertex, Volume, play};
+use finesine::{Camera, Fog, Light, Model, Picture, Prop, Ray, Scene, Sprite, Target, Vertex, Volume, play};
 
 use crate::support::{assert_mentions, brightness, colour_at, draw, hall, rectangle};
 use crate::wad_builder::{Corridor, ROOM, base, pack};
@@ -188,6 +188,31 @@ fn a_fixed_palette_keeps_its_colours_when_art_is_added_and_a_fade_takes_its_time
     for share in [0.0, 0.5, 1.0, 1.0] {
         assert!((brightness(&draw(&scene, &eye())) - usual * share).abs() < 1.0, "{share}");
         play::advance(&mut scene, 1.0, None);
+    }
+}
+
+#[test]
+fn art_that_is_added_in_or_out_of_true_colour_shows_in_both_as_if_it_had_always_been_there() {
+    let fog = Some(Fog::new([90, 100, 120], 900.0));
+    let add_art = |scene: &mut Scene| {
+        let model = scene.add_model(load::built_in_model("urn").unwrap());
+        scene.add_prop(Prop::new(model, [0.0; 3]));
+    };
+    for fog_when_added in [None, fog] {
+        let mut scene = hall().build().unwrap();
+        for earlier_fog in [None, fog, fog_when_added] {
+            scene.set_fog(earlier_fog);
+            draw(&scene, &eye());
+        }
+        add_art(&mut scene);
+
+        for shown_fog in [fog, None] {
+            let mut fresh = hall().build().unwrap();
+            add_art(&mut fresh);
+            fresh.set_fog(shown_fog);
+            scene.set_fog(shown_fog);
+            assert!(draw(&scene, &eye()).pixels() == draw(&fresh, &eye()).pixels(), "{shown_fog:?}");
+        }
     }
 }
 
