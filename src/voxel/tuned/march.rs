@@ -19,7 +19,7 @@ use glam::{UVec3, Vec3};
 use super::cells::{CHUNK_SIDE, SIDE};
 use super::faces::VoxelFace;
 use super::hit::{HitCode, hit_code, not_tiny, plane_codes};
-use super::rays::{BLOCK_HEIGHT, BLOCK_WIDTH, OpenRays, RayBlock, blocks_of, pack_pixel};
+use super::rays::{BLOCK_HEIGHT, BLOCK_WIDTH, OpenRays, RayBlock, blocks_of, ones_from, pack_pixel};
 use super::rows::{CellRows, ROW_COUNT};
 use super::single_ray;
 use crate::frame::Strip;
@@ -419,9 +419,7 @@ fn cell_of<S: Simd>(places: S::u32s, side: usize) -> S::u32s {
 #[inline(always)]
 fn cells_from<S: Simd>(w: S::f32s) -> S::u32s {
     let cells: S::i32s = w.max(0.0).min(SIDE as f32 - 1.0).to_int();
-    // Not every processor can shift each lane by a number of its own. So this makes the float -2ⁿ from its bits.
-    let power: S::f32s = ((cells.cast_unsigned() << 23) + (-1.0f32).to_bits()).bitcast();
-    power.to_int::<S::i32s>().cast_unsigned()
+    ones_from::<S, S::f32s, _>(cells).cast_unsigned()
 }
 
 /// 1 for each positive lane, and -1 in two's complement for each negative one.

@@ -3,7 +3,7 @@
 //! The rays are kept in blocks of 8 columns and 32 rows. A block's bits are one vector, with a lane for each column.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{i32x8, prelude::*, u8x32, u32x8};
+use fearless_simd::{SimdCvtTruncate, f32x8, i32x8, prelude::*, u8x32, u32x8};
 use fearless_simd_macros::simd;
 
 use super::hit::{self, HitCode, MISS};
@@ -52,8 +52,22 @@ pub fn bits_between<S: Simd>(top: i32x8<S>, bottom: i32x8<S>, down: usize) -> u3
 /// In each lane, the bits from some row of a block onwards.
 #[inline(always)]
 fn bits_from<S: Simd>(rows: i32x8<S>) -> i32x8<S> {
-    // A shift by 32 or more has no defined result, so it is only ever applied to zero.
-    rows.simd_lt(BLOCK_HEIGHT as i32).to_vector() << rows.max(0)
+    rows.simd_lt(BLOCK_HEIGHT as i32).to_vector() & ones_from::<S, f32x8<S>, _>(rows.max(0))
+}
+
+/// In each lane, a word whose bits are set from some bit upwards. A lane that is not from 0 to 31 gets anything.
+#[inline(always)]
+pub fn ones_from<S: Simd, F, V>(first_bits: V) -> V
+where
+    F: SimdFloat<S, Element = f32>,
+    V: SimdInt<S, Element = i32, ByteVector = F::ByteVector> + SimdCvtTruncate<F>,
+{
+    if cfg!(target_arch = "x86_64") && S::f32s::LEN > 4 {
+        return V::splat(first_bits.token(), -1) << first_bits;
+    }
+    // SSE2 and WebAssembly cannot shift each lane by a number of its own. So this makes the float -2ⁿ from its bits.
+    let power: F = ((first_bits << 23) + (-1.0f32).to_bits().cast_signed()).bitcast();
+    power.to_int()
 }
 
 /// The bits of a block that are within `rect`.

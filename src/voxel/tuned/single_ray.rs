@@ -1,6 +1,6 @@
 //! The SIMD version of `VoxelRay::cast`, which tests one ray against all eight children of a cube at once.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*, u32x8};
 use fearless_simd_macros::simd;
 use glam::{UVec3, Vec3};
 
@@ -24,7 +24,7 @@ const IN_UPPER_HALF: [[f32; 8]; 3] = [
 ];
 
 /// Traces some rays of a block, and closes them. `chosen` has a word for each column.
-#[cold]
+#[simd]
 #[inline(never)]
 pub fn trace_block<S: Simd>(
     simd: S,
@@ -34,8 +34,8 @@ pub fn trace_block<S: Simd>(
     rays: &mut OpenRays,
     strip: &mut Strip,
 ) {
-    for (column, rows) in chosen.into_iter().enumerate() {
-        for row in set_bits(rows.into()) {
+    for column in set_bits(u32x8::load_array(simd, chosen).simd_ne(0).to_bitmask()) {
+        for row in set_bits(chosen[column].into()) {
             let x = BLOCK_WIDTH * block.across + column;
             let y = BLOCK_HEIGHT * block.down + row;
             let code = trace(simd, instance, x, y, &mut strip.trace.work);

@@ -26,8 +26,8 @@ use crate::voxel::octree::{Cube, NodeKind, OctreeNode};
 /// never unpacked.
 const MAX_TRACED_SIDE: usize = 4;
 
-/// Marching one vector of rays through a chunk takes about as long as this many of the chunk's faces do.
-const FACES_PER_VECTOR: usize = 24;
+/// A chunk is marched if it has at least this many faces for each open ray in its rectangle.
+const FACES_PER_RAY: usize = 2;
 
 /// Faces wait until there are this many, to fill the vectors. Until they are drawn, they hide nothing.
 const FACES_WORTH_DRAWING: usize = 32;
@@ -139,7 +139,7 @@ impl Traversal<'_, '_> {
         }
 
         let rect = rects.of_box(0);
-        let few_rays = summary.face_count * S::f32s::LEN / FACES_PER_VECTOR;
+        let few_rays = summary.face_count / FACES_PER_RAY;
         if !self.rays.has_more_open_than(simd, &rect, few_rays)
             && let Some(view) = ChunkView::new(self.instance, cube.corner, summary.bounds, &rect)
         {
