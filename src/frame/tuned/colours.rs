@@ -67,7 +67,7 @@ fn transpose<S: Simd>(simd: S, columns: &[[u32; TILE]], pitch: usize, rows: &mut
 }
 
 /// Where registers have four lanes, a tile would fill them four times over, so it is turned in squares of 4x4. That makes
-/// this stage about 1.3 times as fast in Chromium.
+/// this stage about 1.2 times as fast in Chromium.
 #[inline(always)]
 fn transpose_by_fours<S: Simd>(simd: S, columns: &[[u32; TILE]], pitch: usize, rows: &mut [u32x16<S>; TILE]) {
     for left in (0..TILE).step_by(4) {
