@@ -38,8 +38,8 @@ pub fn place(number: usize) -> UVec3 {
     UVec3::new(gather(number), gather(number >> 1), gather(number >> 2))
 }
 
-/// Moves a brick's `mask` so that each cell gets the bit of its neighbour in a `direction` along an axis. `next_mask` belongs
-/// to the next brick in that direction.
+/// Moves a brick's `mask` so that each cell gets the bit of its neighbour in a `direction` along an axis. `next_mask`
+/// belongs to the next brick in that direction.
 pub fn neighbours(mask: u64, next_mask: u64, direction: IVec3) -> u64 {
     /// For each axis, the cells whose coordinate is 0.
     const FIRST_LAYERS: [u64; 3] = [0x0055_0055_0055_0055, 0x0000_3333_0000_3333, 0x0000_0000_0f0f_0f0f];

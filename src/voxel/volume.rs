@@ -208,8 +208,8 @@ impl Volume {
         self.fill_shape(bounds, effect, is_inside, number);
     }
 
-    /// Fills a shape within some `bounds`. It has this `effect` on whole cubes, and holds the cells for which `is_inside` is
-    /// true.
+    /// Fills a shape within some `bounds`. It has this `effect` on whole cubes, and holds the cells for which `is_inside`
+    /// is true.
     fn fill_shape(
         &mut self,
         bounds: CellBox,

@@ -121,7 +121,8 @@ impl FaceTree {
         stack.truncate(top);
     }
 
-    /// Appends some `faces` of a `stack` to the leaf that starts at `first_node`. Returns the number of nodes that they take.
+    /// Appends some `faces` of a `stack` to the leaf that starts at `first_node`. Returns the number of nodes that they
+    /// take.
     fn add_nodes(
         &mut self,
         stack: &mut Vec<VoxelFace>,

@@ -11,8 +11,8 @@ const MAX_DISTANCE: f32 = 1e6;
 /// The planes of the grid that are nearest to the eye, in the coordinates of some faces.
 #[derive(Clone, Copy)]
 pub struct EyeCell {
-    /// For each direction, the greatest [`VoxelFace::height`] that the eye is in front of. Two more entries pad the list, so
-    /// that three bits can index it with no bounds check.
+    /// For each direction, the greatest [`VoxelFace::height`] that the eye is in front of. Two more entries pad the list,
+    /// so that three bits can index it with no bounds check.
     heights: [i32; 8],
 }
 

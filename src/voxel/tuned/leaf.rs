@@ -1,7 +1,8 @@
 //! Drawing the faces in the leaves of a BSP tree.
 //!
 //! Most faces cover only a few pixels, and a mispredicted branch would cost more than drawing one. So the work is done in
-//! short loops that have no branch on a face: one puts the faces in order, one finds their edges, and one closes their rays.
+//! short loops that have no branch on a face: one puts the faces in order, one finds their edges, and one closes their
+//! rays.
 //!
 //! That is about 1.5 times as fast as walking the tree and drawing each face in turn.
 
@@ -48,7 +49,8 @@ impl Default for FaceDrawer {
 }
 
 impl FaceDrawer {
-    /// Puts the faces of a leaf in order from near to far. Returns a bit for each place in that order whose face the eye sees.
+    /// Puts the faces of a leaf in order from near to far. Returns a bit for each place in that order whose face the eye
+    /// sees.
     #[inline(always)]
     pub fn sort(&mut self, nodes: &[BspNode], eye: &EyeCell) -> u64 {
         // A node comes after its near subtree and before its far one. So counting those gives its place, with no recursion.

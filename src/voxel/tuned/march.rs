@@ -7,8 +7,9 @@
 //! Most rays stop at once, and a few go a long way. So the rays are kept in lists, which are packed again after every few
 //! steps. The vectors then stay full, and no branch depends on a ray.
 //!
-//! The steps are not rounded as `ray_aabb` is, so the masks have a margin. The cell that a ray stops at is then tested with
-//! the arithmetic of `ray_aabb`. The rare ray that fails this, or that passes too near the corner of a row, is traced alone.
+//! The steps are not rounded as `ray_aabb` is, so the masks have a margin. The cell that a ray stops at is then tested
+//! with the arithmetic of `ray_aabb`. The rare ray that fails this, or that passes too near the corner of a row, is
+//! traced alone.
 //!
 //! This draws a distant Menger sponge at 320x200 nine times as fast as testing the rays against its faces.
 

@@ -4,13 +4,13 @@
 //! from near to far, with a bit for each ray that is still **open**, which means that it has hit nothing yet. A cube is
 //! skipped with all that is in it if its rectangle on the screen holds no open ray.
 //!
-//! The walk stops at **chunks** of 32x32x32 cells, and draws each in one of two ways. Usually it draws the chunk's faces. The
-//! rays that hit a face are a range of rows in each column, so they are found without testing any of them. But if the chunk
-//! has far more faces than open rays, those rays are marched through its cells. Either way, a ray that passes within rounding
-//! error of an edge is traced alone, which keeps the picture equal to the plain one.
+//! The walk stops at **chunks** of 32x32x32 cells, and draws each in one of two ways. Usually it draws the chunk's faces.
+//! The rays that hit a face are a range of rows in each column, so they are found without testing any of them. But if the
+//! chunk has far more faces than open rays, those rays are marched through its cells. Either way, a ray that passes
+//! within rounding error of an edge is traced alone, which keeps the picture equal to the plain one.
 //!
-//! On a model that fills a 320x200 frame, this is over 100 times as fast as tracing every ray with [`single_ray`]. The price
-//! is that a chunk must be unpacked when it is first seen and after an edit.
+//! On a model that fills a 320x200 frame, this is over 100 times as fast as tracing every ray with [`single_ray`]. The
+//! price is that a chunk must be unpacked when it is first seen and after an edit.
 //!
 //! | Module | Job |
 //! | --- | --- |

@@ -3,8 +3,8 @@
 //! A vector holds some rows of one column. Those with a hit that passes the depth test are queued, and other loops then
 //! light and colour them. Several short loops pipeline better than one long one.
 //!
-//! A shadow's edge crosses few of a prop's pixels. So where there are shadows, each block of rays is coloured by itself, with
-//! only the lights and the shadow volumes that come near its hits.
+//! A shadow's edge crosses few of a prop's pixels. So where there are shadows, each block of rays is coloured by itself,
+//! with only the lights and the shadow volumes that come near its hits.
 
 use fearless_simd::{mask8x16, prelude::*, u8x16, u32x8};
 use fearless_simd_macros::simd;
