@@ -1,7 +1,7 @@
 //! The four edges of some faces on the screen, and the rows between them.
 //!
-//! A ray with direction `d` meets the plane at offset `p` on axis `a`. It does so beyond offset `q` on axis `b` if `p *
-//! d[b] - q * d[a]` has the sign of `p`. That is linear in the pixel, so it needs no division by depth and no clipping.
+//! A ray with direction `d` meets the plane at offset `p` on axis `a`. It does so beyond offset `q` on axis `b` if
+//! `p * d[b] - q * d[a]` has the sign of `p`. That is linear in the pixel, so it needs no division by depth and no clipping.
 
 use bytemuck::Zeroable;
 use fearless_simd::{f32x8, i32x8, prelude::*};
