@@ -333,9 +333,9 @@ fn gather<const AXES: usize>(
     attribute: impl Fn(&Face, usize) -> [f32; AXES],
 ) -> Packet<AXES> {
     let padding = faces[0].map_or([0.0; AXES], |face| attribute(face, 0));
-    let mut packet = [[[0.0; PACKET_SIZE]; AXES]; 3];
+    let mut packet = Packet::default();
     for (lane, face) in faces.into_iter().enumerate() {
-        for (corner, axes) in packet.iter_mut().enumerate() {
+        for (corner, axes) in packet.0.iter_mut().enumerate() {
             let values = face.map_or(padding, |face| attribute(face, corner));
             for (lanes, value) in axes.iter_mut().zip(values) {
                 lanes[lane] = value;

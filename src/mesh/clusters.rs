@@ -2,14 +2,14 @@
 //! `plain.rs`.
 
 use super::instance::{MeshInstance, Shading};
-use super::material::MeshSurface;
+use super::material::{Material, MeshSurface};
 use super::model::{BvhKind, Cluster};
 use super::walk::BvhWalk;
 use super::{plain, wire};
 use crate::frame::Strip;
 use crate::light::Paint;
 use crate::math::Rect;
-use crate::palette::mip_level;
+use crate::palette::{Texture, mip_level};
 use crate::probe::{Source, SwitchId};
 use crate::view::Frustum;
 
@@ -41,7 +41,8 @@ pub fn draw_clusters(draw: &MeshDraw, strip: &mut Strip) -> usize {
             BvhKind::Split(children) => walk.descend(*children),
             BvhKind::Cluster(cluster) => {
                 let paint = paint_of(instance, cluster);
-                let surface = surface_of(instance, cluster, bounds.inv_depth, paint.as_ref(), strip);
+                let texture = texture_of(instance, cluster, bounds.inv_depth, strip);
+                let surface = surface_of(instance, cluster, texture, paint.as_ref());
                 draw_triangles(draw, cluster, surface, strip);
                 triangles += cluster.triangles.len();
             }
@@ -58,36 +59,45 @@ pub fn paint_of<'a>(instance: &MeshInstance<'a>, cluster: &Cluster) -> Option<Pa
     Some(Paint { colours: texture.colour_table(instance.palette), fog, opacity: instance.opacity })
 }
 
-/// The texture and the material to draw a cluster with. `inv_depth` is 1 / the depth of its nearest point.
+/// A cluster's texture. The whole cluster has the mip level that suits its nearest point, whose 1 / depth is `inv_depth`.
+#[inline(always)]
+pub fn texture_of<'a>(
+    instance: &MeshInstance<'a>,
+    cluster: &Cluster,
+    inv_depth: f32,
+    strip: &mut Strip,
+) -> &'a Texture {
+    let texture = &instance.textures[cluster.material];
+    let has_mipmaps = instance.pixel_size > 0.0;
+    if !has_mipmaps || matches!(instance.materials[cluster.material], Material::Solid(_)) {
+        return texture;
+    }
+    let texels_per_pixel = cluster.density * instance.pixel_size / inv_depth;
+    let level = mip_level(texels_per_pixel);
+    strip.trace.note(|notes| notes.mip_level = level as u8);
+    texture.level(level, instance.palette)
+}
+
+/// All that a cluster's triangles are drawn with.
 #[inline(always)]
 pub fn surface_of<'a>(
     instance: &'a MeshInstance,
     cluster: &'a Cluster,
-    inv_depth: f32,
+    texture: &'a Texture,
     paint: Option<&'a Paint>,
-    strip: &mut Strip,
 ) -> MeshSurface<'a> {
-    let mut surface = MeshSurface {
-        texture: &instance.textures[cluster.material],
+    MeshSurface {
+        texture,
         material: &instance.materials[cluster.material],
         flags: &cluster.flags,
         alpha_test: instance.pass.alpha_test(&cluster.flags),
         paint,
         has_coloured_light: instance.lighting.is_coloured() || cluster.flags.has_vertex_colours,
-    };
-    let has_mipmaps = instance.pixel_size > 0.0;
-    if has_mipmaps && surface.is_textured() {
-        // A whole cluster has the mip level that suits its nearest point.
-        let texels_per_pixel = cluster.density * instance.pixel_size / inv_depth;
-        let level = mip_level(texels_per_pixel);
-        surface.texture = surface.texture.level(level, instance.palette);
-        strip.trace.note(|notes| notes.mip_level = level as u8);
     }
-    surface
 }
 
 /// Draws a cluster's triangles one at a time, filled or as a wireframe.
-pub fn draw_triangles(draw: &MeshDraw, cluster: &Cluster, surface: MeshSurface, strip: &mut Strip) {
+fn draw_triangles(draw: &MeshDraw, cluster: &Cluster, surface: MeshSurface, strip: &mut Strip) {
     for index in cluster.triangles.clone() {
         strip.trace.set_source(Source::Triangle { prop: draw.prop, index });
         if draw.instance.shading == Shading::Wireframe {

@@ -63,7 +63,9 @@ pub(crate) fn draw_mesh(
 ) -> usize {
     let draw = MeshDraw { prop, instance, frustum, window };
     match kernels {
-        KernelSet::Plain => clusters::draw_clusters(&draw, strip),
-        KernelSet::Tuned(level) => tuned::draw_clusters(level, &draw, buffers, strip),
+        KernelSet::Tuned(level) if instance.shading != Shading::Wireframe => {
+            tuned::draw_clusters(level, &draw, buffers, strip)
+        }
+        _ => clusters::draw_clusters(&draw, strip),
     }
 }

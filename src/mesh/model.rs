@@ -18,8 +18,16 @@ use crate::palette::{Opacity, Texture};
 /// The number of triangles in a packet. They fill the widest vector.
 pub const PACKET_SIZE: usize = 16;
 
-/// One vertex attribute of a packet's triangles, as `[corner][axis][triangle]`.
-pub type Packet<const AXES: usize> = [[[f32; PACKET_SIZE]; AXES]; 3];
+/// One vertex attribute of a packet's triangles, as `[corner][axis][triangle]`. Each row is one cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub struct Packet<const AXES: usize>(pub [[[f32; PACKET_SIZE]; AXES]; 3]);
+
+impl<const AXES: usize> Default for Packet<AXES> {
+    fn default() -> Self {
+        Self([[[0.0; _]; _]; _])
+    }
+}
 
 /// The most triangles in a cluster.
 pub const MAX_CLUSTER_SIZE: usize = 64;
@@ -203,7 +211,7 @@ impl Mesh {
 /// One corner's attribute, out of its packet. It is zero if there is no such packet.
 fn attribute<const AXES: usize>(packets: &[Packet<AXES>], triangle: usize, corner: usize) -> [f32; AXES] {
     match packets.get(triangle / PACKET_SIZE) {
-        Some(packet) => packet[corner].map(|lanes| lanes[triangle % PACKET_SIZE]),
+        Some(packet) => packet.0[corner].map(|lanes| lanes[triangle % PACKET_SIZE]),
         None => [0.0; AXES],
     }
 }

@@ -5,77 +5,80 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, f32x16, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::frame::strip::Strip;
 use crate::math::Rect;
+use crate::math::tuned::load;
 use crate::view::ScreenBounds;
 
-/// The height of the tallest rectangle that is shrunk. Each of its rows has a bit of a `u64`.
-const MAX_SHRUNK_ROWS: usize = 64;
+/// The most columns or rows of a rectangle that is shrunk. Each has a bit of a `u64`.
+const MAX_SHRUNK_SIDE: usize = 48;
 
 /// A part of the bounds that holds all their open pixels, which are those that show nothing nearer than the bounds.
 #[simd]
 #[inline(never)]
 pub fn unoccluded_part<S: Simd>(simd: S, strip: &Strip, bounds: &ScreenBounds, shrinks: bool) -> Rect {
-    let rows = &bounds.rect.rows;
-    let mut left = bounds.rect.columns.start;
-    let mut right = bounds.rect.columns.end;
-
-    while left < right && !is_column_open(simd, strip, left, rows, bounds.inv_depth) {
-        left += 1;
-    }
-    if left == right || !shrinks || rows.len() > MAX_SHRUNK_ROWS {
-        return Rect { columns: left..right, rows: rows.clone() };
+    let Rect { columns, rows } = bounds.rect.clone();
+    if shrinks && columns.len().max(rows.len()) <= MAX_SHRUNK_SIDE {
+        return shrunk(simd, strip, bounds);
     }
 
-    while !is_column_open(simd, strip, right - 1, rows, bounds.inv_depth) {
-        right -= 1;
+    // Most rectangles that are open at all are so in their last column, or soon after their first.
+    let mut left = columns.start;
+    if !is_column_open(simd, strip, columns.end - 1, &rows, bounds.inv_depth) {
+        while left < columns.end && !is_column_open(simd, strip, left, &rows, bounds.inv_depth) {
+            left += 1;
+        }
     }
-    Rect { columns: left..right, rows: open_rows(simd, strip, left..right, rows, bounds.inv_depth) }
+    Rect { columns: left..columns.end, rows }
 }
 
 /// Whether some rows of column `x` have a pixel that is not nearer than `inv_depth`.
 #[inline(always)]
 fn is_column_open<S: Simd>(simd: S, strip: &Strip, x: usize, rows: &Range<usize>, inv_depth: f32) -> bool {
-    let padded_length = rows.len().div_ceil(8) * 8;
+    let lanes = S::f32s::LEN;
     let top = strip.span_of(x).start + rows.start;
-    let (blocks, _) = strip.z_buffer[top..][..padded_length].as_chunks::<8>();
-    let Some((last_block, whole_blocks)) = blocks.split_last() else { return false };
-
-    let lanes_in_last: u64 = 0xff >> (padded_length - rows.len());
-    let mut open_lanes =
-        f32x8::load_array_ref(simd, last_block).simd_le(inv_depth).to_bitmask() & lanes_in_last;
-    for block in whole_blocks {
-        open_lanes |= f32x8::load_array_ref(simd, block).simd_le(inv_depth).to_bitmask();
+    let last_block = (rows.len() - 1) / lanes * lanes;
+    let mut farthest = S::f32s::splat(simd, f32::INFINITY);
+    for block in strip.z_buffer[top..][..last_block].chunks_exact(lanes) {
+        farthest = farthest.min(S::f32s::from_slice(simd, block));
     }
-    open_lanes != 0
+    let in_last_block =
+        load::<S, S::f32s>(simd, strip.z_buffer, top + last_block).simd_le(inv_depth).to_bitmask();
+    let lanes_in_use = (1 << (rows.len() - last_block)) - 1;
+    (farthest.simd_le(inv_depth).to_bitmask() | in_last_block & lanes_in_use) != 0
 }
 
-/// The rows from the first to the last that have an open pixel in any of the `columns`. There must be one.
+/// The least rectangle around the open pixels of small bounds.
 #[inline(always)]
-fn open_rows<S: Simd>(
-    simd: S,
-    strip: &Strip,
-    columns: Range<usize>,
-    rows: &Range<usize>,
-    inv_depth: f32,
-) -> Range<usize> {
+fn shrunk<S: Simd>(simd: S, strip: &Strip, bounds: &ScreenBounds) -> Rect {
+    let Rect { columns, rows } = &bounds.rect;
     let top_left = strip.span_of(columns.start).start + rows.start;
-    let z_buffer = &strip.z_buffer[top_left..strip.span_of(columns.end - 1).end];
-
-    let mut row_bits = 0;
-    for top in (0..rows.len()).step_by(16) {
-        let mut farthest = f32x16::splat(simd, f32::INFINITY);
-        for column in z_buffer[top..].chunks(strip.pitch) {
-            farthest = farthest.min(f32x16::from_slice(simd, &column[..16]));
+    let mut open_columns = 0;
+    let mut open_rows = 0;
+    let mut top = 0;
+    while top < rows.len() {
+        let lanes_in_use = (1 << (rows.len() - top)) - 1;
+        let mut place = top_left + top;
+        for column in 0..columns.len() {
+            let stored: S::f32s = load(simd, strip.z_buffer, place);
+            let open_lanes = stored.simd_le(bounds.inv_depth).to_bitmask() & lanes_in_use;
+            open_columns |= u64::from(open_lanes != 0) << column;
+            open_rows |= open_lanes << top;
+            place += strip.pitch;
         }
-        row_bits |= farthest.simd_le(inv_depth).to_bitmask() << top;
+        top += S::f32s::LEN;
     }
-    row_bits &= u64::MAX >> (MAX_SHRUNK_ROWS - rows.len());
+    if open_rows == 0 {
+        return Rect::default();
+    }
+    Rect { columns: range_of_bits(open_columns, columns.start), rows: range_of_bits(open_rows, rows.start) }
+}
 
-    let top = row_bits.trailing_zeros() as usize;
-    let bottom = MAX_SHRUNK_ROWS - row_bits.leading_zeros() as usize;
-    rows.start + top..rows.start + bottom
+/// The range from the lowest set bit to the highest, where bit 0 stands for `first`.
+#[inline(always)]
+fn range_of_bits(bits: u64, first: usize) -> Range<usize> {
+    first + bits.trailing_zeros() as usize..first + bits.ilog2() as usize + 1
 }

@@ -43,20 +43,6 @@ pub fn lane_numbers<S: Simd>(simd: S) -> S::i32s {
     load(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0)
 }
 
-/// The prefix sum: each lane, plus all the lanes before it. Each step doubles the number of lanes in a sum.
-#[inline(always)]
-pub fn running_totals<S: Simd>(values: S::i32s) -> S::i32s {
-    let mut totals = values + values.shift_elements_right::<1>(0);
-    totals += totals.shift_elements_right::<2>(0);
-    if S::i32s::LEN > 4 {
-        totals += totals.shift_elements_right::<4>(0);
-    }
-    if S::i32s::LEN > 8 {
-        totals += totals.shift_elements_right::<8>(0);
-    }
-    totals
-}
-
 /// For each lane, the lane of another vector that it is to take its value from.
 #[derive(Clone, Copy)]
 pub struct LaneChoice<S: Simd> {
@@ -65,26 +51,25 @@ pub struct LaneChoice<S: Simd> {
 }
 
 impl<S: Simd> LaneChoice<S> {
-    /// What to add to the four indices to move on by one lane.
-    const NEXT_LANE: i32 = i32::from_ne_bytes([4; 4]);
-
-    /// Every lane takes lane 0.
+    /// The lanes that are `kept`, packed together at the start. The others are arbitrary.
+    ///
+    /// To pack several vectors alike, this is faster than `compress` on each. On AMD's processors, that instruction
+    /// waits for the last result in its register.
     #[inline(always)]
-    fn first(simd: S) -> Self {
-        Self { bytes: S::i32s::splat(simd, i32::from_ne_bytes([0, 1, 2, 3])) }
+    pub fn packed(simd: S, kept: S::mask32s) -> Self {
+        let unmoved = S::u8s::from_fn(simd, |index| index as u8).bitcast::<S::i32s>();
+        Self { bytes: unmoved.compress(kept) }
     }
 
-    /// A binary search in every lane at once. Each chooses the last lane of `sorted` that is no greater than its key.
+    /// Lane `i` takes the lane whose number is `numbers[i] - numbers[0]`, if there is one. `numbers` must have as many
+    /// bytes as a vector.
     #[inline(always)]
-    pub fn last_at_most(simd: S, sorted: S::i32s, keys: S::i32s) -> Self {
-        let mut found = Self::first(simd);
-        let mut step = S::i32s::LEN as i32 / 2;
-        while step > 0 {
-            let further = Self { bytes: found.bytes + step * Self::NEXT_LANE };
-            found.bytes = further.pick(sorted).simd_le(keys).select(further.bytes, found.bytes);
-            step /= 2;
-        }
-        found
+    pub fn relative_to_first(simd: S, numbers: &[u8]) -> Self {
+        let lane_of_byte = S::u8s::from_fn(simd, |index| index as u8 / 4);
+        let byte_in_lane = S::u8s::from_fn(simd, |index| index as u8 % 4);
+        let lanes = load::<S, S::u8s>(simd, numbers, 0).swizzle_dyn(lane_of_byte) - numbers[0];
+        let first_bytes = lanes.bitcast::<S::i32s>() << 2;
+        Self { bytes: first_bytes | byte_in_lane.bitcast::<S::i32s>() }
     }
 
     /// The chosen lanes of some `values`.
@@ -94,6 +79,23 @@ impl<S: Simd> LaneChoice<S> {
         if values.token().level().as_sse4_2().is_none() {
             // SSE2 has no byte shuffle.
             return V::from_fn(values.token(), |lane| values[self.bytes[lane] as usize / 4 % 4]);
+        }
+        #[cfg(target_arch = "x86_64")]
+        if const { V::LEN == 8 }
+            && let Some(avx2) = values.token().level().as_avx2()
+        {
+            // AVX2 can move words between the halves of a vector, but not bytes.
+            use std::arch::x86_64::{__m256i, _mm256_permutevar8x32_epi32};
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn permute(avx2: Avx2, words: __m256i, lanes: __m256i) -> __m256i {
+                    _mm256_permutevar8x32_epi32(words, lanes)
+                }
+            );
+            let words = bytemuck::pod_read_unaligned(values.to_bytes().as_slice());
+            let lanes = bytemuck::pod_read_unaligned((self.bytes >> 2).to_bytes().as_slice());
+            let picked = permute(avx2, words, lanes);
+            return V::from_bytes(S::u8s::from_slice(values.token(), bytemuck::bytes_of(&picked)));
         }
         values.swizzle_dyn(self.bytes.bitcast::<S::u8s>())
     }

@@ -13,13 +13,18 @@ use fearless_simd::{f32x16, prelude::*};
 use glam::{Affine3A, Vec3};
 
 use super::inv_sqrt::QUAKE_MAGIC;
-pub use lanes::{LaneChoice, lane_numbers, load, running_totals, store, store_kept};
+pub use lanes::{LaneChoice, lane_numbers, load, store, store_kept};
 pub use level::SimdLevel;
 pub(crate) use level::dispatch;
 pub use narrow::{Limits, mask_of_bits};
 
 /// The numbers of a vector's lanes.
 pub const LANES: [i32; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
+
+/// Marks a branch that is seldom taken. A loop with a call in such a branch can still keep its vectors in registers.
+#[cold]
+#[inline]
+pub fn rarely() {}
 
 /// Some vectors or colours, with one in each lane.
 #[derive(Clone, Copy)]

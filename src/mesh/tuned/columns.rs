@@ -53,15 +53,15 @@ struct ColumnValues {
 impl ColumnValues {
     /// Sets a vector of columns from index `first`. `dx` is each one's offset from its triangle's first corner.
     #[inline(always)]
-    fn set<S: Simd, T: Copy>(
+    fn set<S: Simd, T>(
         &mut self,
         first: usize,
         gradient: &Gradient<T>,
         dx: S::f32s,
-        spread: impl Fn(T) -> S::f32s,
+        spread: impl Fn(&T) -> S::f32s,
     ) {
-        store(dx * spread(gradient.across) + spread(gradient.first), &mut self.start, first);
-        store(spread(gradient.down), &mut self.down, first);
+        store(dx * spread(&gradient.across) + spread(&gradient.first), &mut self.start, first);
+        store(spread(&gradient.down), &mut self.down, first);
     }
 
     #[inline(always)]
@@ -149,11 +149,11 @@ impl ColumnList {
     ///
     /// `spread` takes one number of the `gradients`, and gives each column the value that it has in that column's triangle.
     #[inline(always)]
-    pub fn add<S: Simd, T: Copy>(
+    pub fn add<S: Simd, T>(
         &mut self,
         rows: CoveredRows<S>,
         gradients: &Gradients<T>,
-        spread: impl Fn(T) -> S::f32s + Copy,
+        spread: impl Fn(&T) -> S::f32s + Copy,
         surface: MeshSurface,
         strip: &Strip,
     ) {
@@ -168,12 +168,12 @@ impl ColumnList {
         store(entries.compress(has_pixels), &mut self.entries, self.entry_count % MAX_COLUMNS);
         self.entry_count += has_pixels.to_bitmask().count_ones() as usize;
 
-        let dy = top.to_float::<S::f32s>() - spread(gradients.origin_y);
+        let dy = top.to_float::<S::f32s>() - spread(&gradients.origin_y);
         store((x - strip.columns.start as i32) * strip.pitch as i32 + top, &mut self.places, first);
         store(dy, &mut self.first_offsets, first);
         store(dy + (length - 1).to_float::<S::f32s>(), &mut self.last_offsets, first);
 
-        let dx = x.to_float::<S::f32s>() - spread(gradients.origin_x);
+        let dx = x.to_float::<S::f32s>() - spread(&gradients.origin_x);
         let lists = &mut self.interpolants;
         lists.inv_depth.set::<S, T>(first, &gradients.inv_depth, dx, spread);
         lists.shades_over_depth[0].set::<S, T>(first, &gradients.shades_over_depth[0], dx, spread);

@@ -11,16 +11,19 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::math::Rect;
-use crate::math::tuned::{Vec3s, lane_numbers, load, store};
+use crate::math::tuned::{LaneChoice, Vec3s, lane_numbers, load, store};
 use crate::mesh::instance::{MeshInstance, Shading};
-use crate::mesh::model::{Cluster, MAX_CLUSTER_SIZE, PACKET_SIZE, Packet};
+use crate::mesh::model::{Cluster, PACKET_SIZE, Packet};
 use crate::mesh::triangle::SUBPIXELS;
 
 /// A triangle is large if it is this many pixels wide or high. The edge functions of smaller ones fit 32 bits.
 pub const LARGE_SIDE: usize = 120;
 
-/// Room for a whole cluster, and for a vector to overrun its last triangle.
-const LIST_LENGTH: usize = MAX_CLUSTER_SIZE + PACKET_SIZE;
+/// The most triangles that are kept before they are drawn. A byte can index any of them.
+pub const MAX_KEPT: usize = 256;
+
+/// A list has room for a vector to overrun its last triangle.
+pub const LIST_LENGTH: usize = MAX_KEPT + PACKET_SIZE;
 
 /// A value for each triangle that is kept.
 pub type KeptList = [f32; LIST_LENGTH];
@@ -35,7 +38,7 @@ pub struct CornerLists {
     pub inv_depth: KeptList,
 }
 
-/// The triangles of one cluster that may be visible, in their order.
+/// The triangles of some clusters that may be visible, in their order.
 #[repr(C, align(64))]
 pub struct KeptTriangles {
     /// Each triangle's number in the mesh. It is stored as `!number`, which is negative, if the triangle is large or
@@ -73,9 +76,15 @@ impl Default for KeptTriangles {
 }
 
 /// The texture coordinates of a mesh that has none.
-static NO_UVS: Packet<2> = [[[0.0; _]; 2]; 3];
+static NO_UVS: Packet<2> = Packet([[[0.0; _]; 2]; 3]);
 
 impl KeptTriangles {
+    /// Whether the triangle at an index of the lists is large, or must be clipped.
+    #[inline(always)]
+    pub fn is_large(&self, index: usize) -> bool {
+        self.numbers[index] < 0
+    }
+
     /// The number in the mesh of the large triangle at an index of the lists.
     #[inline]
     pub fn large_triangle(&self, index: usize) -> usize {
@@ -90,7 +99,7 @@ pub struct ClusterVertices<'a> {
     pub normals: &'a [Packet<3>],
 }
 
-/// Fills `kept` with the triangles of `cluster` that may cover a pixel of `window`.
+/// Adds the triangles of `cluster` that may cover a pixel of `window` to `kept`, which must have room for them.
 ///
 /// This is not a method, because `#[simd]` hides from the compiler that nothing else points into `self`. It would then load
 /// the shuffle for `compress` again after every store.
@@ -108,16 +117,16 @@ pub fn keep_visible<S: Simd>(
     let mesh = instance.posed.mesh;
     let needs_positions =
         instance.shading == Shading::Flat || instance.specular > 0.0 || !instance.lighting.lights.is_empty();
-    let mut count = 0;
+    let mut count = kept.count;
     for offset in (0..cluster.triangles.len()).step_by(S::f32s::LEN) {
         let first_triangle = cluster.triangles.start + offset;
         let packet = first_triangle / PACKET_SIZE;
         // This changes nothing, but it tells the compiler that the loads need no bounds check.
         let first = offset & (PACKET_SIZE - S::f32s::LEN);
         let positions = &vertices.positions[offset / PACKET_SIZE];
-        let a = ProjectedCorners::new(simd, instance, &positions[instance.winding[0]], first);
-        let b = ProjectedCorners::new(simd, instance, &positions[instance.winding[1]], first);
-        let c = ProjectedCorners::new(simd, instance, &positions[instance.winding[2]], first);
+        let a = ProjectedCorners::new(simd, instance, &positions.0[instance.winding[0]], first);
+        let b = ProjectedCorners::new(simd, instance, &positions.0[instance.winding[1]], first);
+        let c = ProjectedCorners::new(simd, instance, &positions.0[instance.winding[2]], first);
 
         let is_ahead = a.depth.min(b.depth).min(c.depth).simd_ge(instance.near);
         let is_clipped = a.depth.max(b.depth).max(c.depth).simd_ge(instance.near) & !is_ahead;
@@ -133,7 +142,7 @@ pub fn keep_visible<S: Simd>(
         let keeps = ((touches & (may_face_eye | !is_small)) | is_clipped) & is_in_cluster;
 
         // The remainder tells the compiler that the stores need no bounds check.
-        let packer = Packer { simd, first, keeps, end: count % MAX_CLUSTER_SIZE };
+        let packer = Packer { simd, first, keeps: LaneChoice::packed(simd, keeps), end: count % MAX_KEPT };
         packer.append(numbers ^ (!is_small).to_vector(), &mut kept.numbers);
         packer.append_corners(a, &mut kept.corners[0]);
         packer.append_corners(b, &mut kept.corners[1]);
@@ -215,15 +224,15 @@ struct Packer<S: Simd> {
     simd: S,
     /// The index of the vector's first triangle within its packet.
     first: usize,
-    keeps: S::mask32s,
+    keeps: LaneChoice<S>,
     /// The length of the lists so far.
     end: usize,
 }
 
 impl<S: Simd> Packer<S> {
     #[inline(always)]
-    fn append<V: SimdBase<S, Mask = S::mask32s>>(self, values: V, list: &mut [V::Element; LIST_LENGTH]) {
-        store(values.compress(self.keeps), list, self.end);
+    fn append<V: SimdBase<S, ByteVector = S::u8s>>(self, values: V, list: &mut [V::Element; LIST_LENGTH]) {
+        store(self.keeps.pick(values), list, self.end);
     }
 
     #[inline(always)]
@@ -235,7 +244,7 @@ impl<S: Simd> Packer<S> {
 
     #[inline(always)]
     fn append_attribute<const AXES: usize>(self, packet: &Packet<AXES>, lists: &mut [[KeptList; AXES]; 3]) {
-        for (list, values) in lists.as_flattened_mut().iter_mut().zip(packet.as_flattened()) {
+        for (list, values) in lists.as_flattened_mut().iter_mut().zip(packet.0.as_flattened()) {
             self.append::<S::f32s>(load(self.simd, values, self.first), list);
         }
     }

@@ -130,7 +130,7 @@ fn add_large<S: Simd>(
             large.covered_rows(simd, left),
             &triangle.gradients,
             #[inline(always)]
-            |value| S::f32s::splat(simd, value),
+            |value| S::f32s::splat(simd, *value),
             *surface,
             strip,
         );

@@ -28,14 +28,16 @@ mod true_colour;
 
 pub use cluster::ClusterBuffers;
 
-use super::clusters::{MeshDraw, draw_triangles, paint_of, surface_of};
-use super::instance::Shading;
-use super::model::{BvhKind, BvhNode};
+use super::clusters::{MeshDraw, paint_of, surface_of, texture_of};
+use super::instance::MeshInstance;
+use super::material::Material;
+use super::model::{BvhKind, BvhNode, Cluster};
 use super::posed::PosedMesh;
 use super::walk::BvhWalk;
 use crate::frame::{KernelSet, Strip};
 use crate::math::Rect;
 use crate::math::tuned::SimdLevel;
+use crate::palette::Texture;
 use crate::probe::SwitchId;
 use crate::view::Projection;
 
@@ -57,8 +59,15 @@ pub(super) fn draw_clusters(
     let frustum = if skips_spheres { None } else { Some(draw.frustum) };
 
     let mut triangles = 0;
+    let mut batch: Option<Batch> = None;
     let mut walk = BvhWalk::new(instance, frustum);
     while let Some(node) = walk.next_node() {
+        if let BvhKind::Split(children) = node.kind
+            && children[1] - children[0] < MIN_TESTED_NODES
+        {
+            walk.descend(children);
+            continue;
+        }
         let bounds = instance.shading.screen_bounds(&instance.projection, node.bounds, draw.window);
         let is_cluster = matches!(node.kind, BvhKind::Cluster(_));
         let visible = if tests_rects {
@@ -69,21 +78,65 @@ pub(super) fn draw_clusters(
         if visible.is_empty() {
             continue;
         }
-        match &node.kind {
-            BvhKind::Split(children) => walk.descend(*children),
-            BvhKind::Cluster(cluster) => {
-                let paint = paint_of(instance, cluster);
-                let surface = surface_of(instance, cluster, bounds.inv_depth, paint.as_ref(), strip);
-                if instance.shading == Shading::Wireframe {
-                    draw_triangles(draw, cluster, surface, strip);
-                } else {
-                    cluster::draw_cluster(level, instance, cluster, surface, &visible, buffers, strip);
-                }
-                triangles += cluster.triangles.len();
+        let cluster = match &node.kind {
+            BvhKind::Split(children) => {
+                walk.descend(*children);
+                continue;
             }
+            BvhKind::Cluster(cluster) => cluster,
+        };
+
+        triangles += cluster.triangles.len();
+        let texture = texture_of(instance, cluster, bounds.inv_depth, strip);
+        if let Some(other) = batch.take_if(|batch| !batch.suits(cluster, texture)) {
+            other.draw(level, instance, buffers, strip);
+        }
+        let is_textured = matches!(instance.materials[cluster.material], Material::Textured(_));
+        buffers.add(level, instance, cluster, is_textured, &visible);
+        let window = match batch {
+            Some(batch) => batch.window.merge(visible),
+            None => visible,
+        };
+        batch = Some(Batch { cluster, texture, window });
+        if let Some(full) = batch.take_if(|_| buffers.is_full()) {
+            full.draw(level, instance, buffers, strip);
         }
     }
+    if let Some(last) = batch {
+        last.draw(level, instance, buffers, strip);
+    }
     triangles
+}
+
+/// A branch is tested for occlusion only if its first subtree has at least this many nodes.
+const MIN_TESTED_NODES: u32 = 15;
+
+/// What the clusters of a batch share.
+struct Batch<'a> {
+    /// One of the clusters. They all have its material.
+    cluster: &'a Cluster,
+    /// The material's texture, at the clusters' mip level.
+    texture: &'a Texture,
+    /// A rectangle around the pixels that they may cover.
+    window: Rect,
+}
+
+impl Batch<'_> {
+    fn suits(&self, cluster: &Cluster, texture: &Texture) -> bool {
+        cluster.material == self.cluster.material && std::ptr::eq(texture, self.texture)
+    }
+
+    fn draw(
+        self,
+        level: SimdLevel,
+        instance: &MeshInstance,
+        buffers: &mut ClusterBuffers,
+        strip: &mut Strip,
+    ) {
+        let paint = paint_of(instance, self.cluster);
+        let surface = surface_of(instance, self.cluster, self.texture, paint.as_ref());
+        buffers.draw(level, instance, &surface, &self.window, strip);
+    }
 }
 
 /// The part of `window` that a mesh can cover, from the boxes in the top levels of its BVH. It is often half of what

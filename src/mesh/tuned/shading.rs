@@ -8,6 +8,7 @@ use super::solid::SolidShader;
 use super::textured::{PixelQueue, TexturedShader};
 use super::true_colour::TrueColourShader;
 use crate::frame::Strip;
+use crate::math::tuned::rarely;
 use crate::mesh::material::{Material, MeshSurface};
 
 /// What has been rasterised but not yet drawn.
@@ -22,6 +23,7 @@ impl PendingColumns {
     #[inline(always)]
     pub fn make_room<S: Simd>(&mut self, simd: S, surface: &MeshSurface, strip: &mut Strip) {
         if self.list.is_full() {
+            rarely();
             self.flush(simd, surface, strip);
         }
     }

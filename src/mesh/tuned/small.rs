@@ -1,96 +1,144 @@
 //! Finds the columns of small triangles.
 //!
 //! A loop over the columns of one such triangle would be too short to fill a vector, or for the CPU to predict. So the
-//! columns of a whole vector of triangles are laid end to end, and each lane takes one of them:
+//! columns of many triangles are laid end to end, and each lane takes one of them:
 //!
 //! ```text
 //! triangle   A A A B C C C C C D D E E E F F
 //! column     0 1 2 0 0 1 2 3 4 0 1 0 1 2 0 1
 //! ```
 //!
-//! A lane finds its triangle by a binary search in the running totals of the widths. Shuffles then fetch that triangle's
-//! edges and gradients.
+//! Shuffles then give each lane the edges and the gradients of its triangle.
 
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
-use super::columns::{CoveredRows, STEEP_SLOPE};
-use super::set_up::{EdgeFunctions, ScreenTriangles};
-use crate::math::tuned::{LaneChoice, lane_numbers, running_totals};
+use super::columns::CoveredRows;
+use super::cull::{KeptList, KeptTriangles, LARGE_SIDE, LIST_LENGTH, MAX_KEPT};
+use super::set_up::ScreenTriangles;
+use super::shading::PendingColumns;
+use crate::frame::Strip;
+use crate::math::tuned::{LaneChoice, lane_numbers, load};
+use crate::mesh::material::MeshSurface;
 
-/// One edge of the triangle in each lane, solved for y. In column `x` of the bounding box, it is at row
-/// `(across * x + offset) * scale`. The triangle is above the edge if `scale` is positive, and otherwise below it.
-#[derive(Clone, Copy)]
-pub struct EdgeLine<S: Simd> {
-    across: S::f32s,
-    offset: S::f32s,
-    scale: S::f32s,
-}
+/// A triangle's columns are added to the sequence this many at a time.
+const RUN: usize = 32;
 
-impl<S: Simd> EdgeLine<S> {
-    /// An edge function is a whole number, so its zero is moved by a half, to where no pixel centre can be. In a small
-    /// triangle, a float's rounding errors are less than that.
-    #[inline(always)]
-    pub fn new(simd: S, edge: EdgeFunctions<S>) -> Self {
-        let is_vertical = edge.down.simd_eq(0);
-        let scale = -edge.down.to_float::<S::f32s>().recip();
-        Self {
-            across: edge.across.to_float(),
-            offset: edge.first.to_float::<S::f32s>() + 0.5,
-            scale: is_vertical.select(S::f32s::splat(simd, -STEEP_SLOPE), scale),
-        }
-    }
-}
+/// The most columns in a sequence. It is a power of two.
+const MAX_LENGTH: usize = MAX_KEPT * LARGE_SIDE.next_power_of_two();
 
 /// The columns of some triangles, laid end to end.
-pub struct ColumnSequence<S: Simd> {
-    /// The index of each triangle's first column.
-    starts: S::i32s,
-    pub length: i32,
+pub struct ColumnSequence {
+    /// The index of each column's triangle. There is room for the widest vector to overrun the end.
+    triangles: [u8; MAX_LENGTH + 64],
+    /// For each triangle, the index of its first column.
+    starts: [i32; LIST_LENGTH],
 }
 
-impl<S: Simd> ColumnSequence<S> {
-    /// A triangle that is not to be drawn has a width of 0.
-    #[inline(always)]
-    pub fn new(widths: S::i32s) -> Self {
-        let ends = running_totals::<S>(widths);
-        Self { starts: ends - widths, length: ends[S::i32s::LEN - 1] }
+impl Default for ColumnSequence {
+    fn default() -> Self {
+        Self { triangles: [0; _], starts: [0; _] }
+    }
+}
+
+/// Lists the columns of the kept triangles from index `first`, up to the next large one. Returns the index of that, or
+/// the number of triangles if there is none.
+#[simd]
+#[inline(never)]
+#[expect(clippy::too_many_arguments, reason = "the compiler knows that separate arguments do not overlap")]
+pub fn rasterise<S: Simd>(
+    simd: S,
+    first: usize,
+    kept: &KeptTriangles,
+    triangles: &ScreenTriangles,
+    sequence: &mut ColumnSequence,
+    surface: &MeshSurface,
+    pending: &mut PendingColumns,
+    strip: &mut Strip,
+) -> usize {
+    // The remainders here tell the compiler that the lists need no bounds check.
+    let mut length = 0;
+    let mut index = first;
+    while index < kept.count && !kept.is_large(index % MAX_KEPT) {
+        // Every small triangle that was kept has at least one column.
+        let end = length + triangles.width[index % MAX_KEPT] as usize;
+        sequence.starts[index % MAX_KEPT] = length as i32;
+        loop {
+            sequence.triangles[length % MAX_LENGTH..][..RUN].fill(index as u8);
+            length += RUN;
+            if length >= end {
+                break;
+            }
+        }
+        length = end;
+        index += 1;
     }
 
-    /// The triangle and the covered rows of each column of one vector, from index `first` of the sequence.
+    for vector in 0..length.div_ceil(S::f32s::LEN) {
+        pending.make_room(simd, surface, strip);
+        let first_column = vector * S::f32s::LEN % MAX_LENGTH;
+        let numbers = &sequence.triangles[first_column..];
+        let owners = Owners { first: numbers[0].into(), lanes: LaneChoice::relative_to_first(simd, numbers) };
+
+        let indices = lane_numbers(simd) + first_column as i32;
+        let columns = indices - owners.pick::<S::i32s>(simd, &sequence.starts);
+        let mut rows = covered_rows(simd, triangles, owners, columns);
+        rows.length &= indices.simd_lt(length as i32).to_vector();
+        pending.list.add(
+            rows,
+            &triangles.gradients,
+            #[inline(always)]
+            |list: &KeptList| owners.pick::<S::f32s>(simd, list),
+            *surface,
+            strip,
+        );
+    }
+    index
+}
+
+/// The triangles that a vector of columns belong to.
+#[derive(Clone, Copy)]
+struct Owners<S: Simd> {
+    /// The index of the first column's triangle.
+    first: usize,
+    /// Each column's triangle, counted from that one.
+    lanes: LaneChoice<S>,
+}
+
+impl<S: Simd> Owners<S> {
+    /// Each column's value, from a `list` that has one for each triangle.
     #[inline(always)]
-    pub fn columns_from(
-        &self,
-        simd: S,
-        first: i32,
-        triangles: &ScreenTriangles<S>,
-        edges: &[EdgeLine<S>; 3],
-    ) -> (LaneChoice<S>, CoveredRows<S>) {
-        let indices = lane_numbers(simd) + first;
-        let triangle = LaneChoice::last_at_most(simd, self.starts, indices);
-        let column = indices - triangle.pick(self.starts);
+    fn pick<V: SimdBase<S, ByteVector = S::u8s>>(self, simd: S, list: &[V::Element; LIST_LENGTH]) -> V {
+        self.lanes.pick(load(simd, list, self.first))
+    }
+}
 
-        let height: S::f32s = triangle.pick(triangles.height).to_float();
-        let mut top = S::f32s::splat(simd, 0.0);
-        let mut bottom = height;
-        for edge in edges {
-            // The product is exact, so it makes no difference whether it is fused with the addition.
-            let value =
-                triangle.pick(edge.across).mul_add(column.to_float::<S::f32s>(), triangle.pick(edge.offset));
-            let scale = triangle.pick(edge.scale);
-            let row = value * scale;
-            let is_bottom_edge = scale.simd_gt(0.0);
-            top = is_bottom_edge.select(top, top.max(row));
-            bottom = is_bottom_edge.select(bottom.min(row), bottom);
-        }
-        let top: S::i32s = top.min(height).ceil().to_int();
-        let bottom: S::i32s = bottom.max(0.0).ceil().to_int();
-
-        let is_in_sequence = indices.simd_lt(self.length).to_vector();
-        let rows = CoveredRows {
-            x: column + triangle.pick(triangles.left),
-            top: top + triangle.pick(triangles.top),
-            length: (bottom - top) & is_in_sequence,
-        };
-        (triangle, rows)
+/// The rows that are covered in some `columns`, each of which is counted from the left of its triangle's bounding box.
+#[inline(always)]
+fn covered_rows<S: Simd>(
+    simd: S,
+    triangles: &ScreenTriangles,
+    owners: Owners<S>,
+    columns: S::i32s,
+) -> CoveredRows<S> {
+    let height: S::f32s = owners.pick(simd, &triangles.height);
+    let mut top = S::f32s::splat(simd, 0.0);
+    let mut bottom = height;
+    for edge in &triangles.edges {
+        let across: S::f32s = owners.pick(simd, &edge.across);
+        let offset: S::f32s = owners.pick(simd, &edge.offset);
+        let scale: S::f32s = owners.pick(simd, &edge.scale);
+        // The first product is exact, so it makes no difference whether it is fused with the addition.
+        let row = across.mul_add(columns.to_float::<S::f32s>(), offset) * scale;
+        let is_bottom_edge = scale.simd_gt(0.0);
+        top = is_bottom_edge.select(top, top.max(row));
+        bottom = is_bottom_edge.select(bottom.min(row), bottom);
+    }
+    let top: S::i32s = top.min(height).ceil().to_int();
+    let bottom: S::i32s = bottom.max(0.0).ceil().to_int();
+    CoveredRows {
+        x: columns + owners.pick::<S::i32s>(simd, &triangles.left),
+        top: top + owners.pick::<S::i32s>(simd, &triangles.top),
+        length: bottom - top,
     }
 }

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use super::columns::BlockShader;
 use crate::frame::Strip;
 use crate::light::DARKEST;
-use crate::math::tuned::{lane_numbers, store};
+use crate::math::tuned::{LaneChoice, lane_numbers, rarely, store};
 use crate::mesh::model::PACKET_SIZE;
 use crate::mesh::plain::MAX_TEXEL;
 use crate::mesh::triangle::Interpolants;
@@ -103,11 +103,12 @@ impl BlockShader for TexturedShader<'_> {
 
         // The remainder tells the compiler that the stores need no bounds check.
         let end = self.count % CAPACITY;
+        let passing = LaneChoice::packed(simd, passes);
         if self.is_opaque {
             inv_depth.max(before).store_slice(stored);
         } else {
             // With a masked texture, the depth write must wait until the texel is known.
-            store(inv_depth.compress(passes), &mut self.queue.inv_depths, end);
+            store(passing.pick(inv_depth), &mut self.queue.inv_depths, end);
         }
 
         let depth = inv_depth.recip();
@@ -119,10 +120,11 @@ impl BlockShader for TexturedShader<'_> {
 
         let places: S::u32s = (lane_numbers(simd) + place as i32).bitcast();
         let codes: S::u32s = ((texels << SHADE_BITS) | shades).bitcast();
-        store(places.compress(passes), &mut self.queue.places, end);
-        store(codes.compress(passes), &mut self.queue.codes, end);
+        store(passing.pick(places), &mut self.queue.places, end);
+        store(passing.pick(codes), &mut self.queue.codes, end);
         self.count += passing_count;
         if self.count >= CAPACITY {
+            rarely();
             self.empty_queue();
         }
     }

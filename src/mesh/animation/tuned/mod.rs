@@ -28,8 +28,8 @@ impl VertexPacket {
             for (corner, &number) in corners.iter().enumerate() {
                 let vertex = vertex_of(number as usize);
                 for axis in 0..3 {
-                    packet.positions[corner][axis][lane] = vertex.position[axis];
-                    packet.normals[corner][axis][lane] = vertex.normal[axis];
+                    packet.positions.0[corner][axis][lane] = vertex.position[axis];
+                    packet.normals.0[corner][axis][lane] = vertex.normal[axis];
                 }
             }
         }
@@ -38,10 +38,11 @@ impl VertexPacket {
 }
 
 /// One joint's weight on each corner of a packet's triangles.
+#[repr(C, align(64))]
 struct PacketWeights {
-    joint: u32,
     /// The weights, as `[corner][triangle]`.
     weights: [[f32; PACKET_SIZE]; 3],
+    joint: u32,
 }
 
 /// A skin, in the order of its mesh's packets.
@@ -122,8 +123,8 @@ pub fn skin_cluster<S: Simd>(simd: S, job: &SkinJob, skinned: &mut SkinnedCluste
         let joints = &job.packets.weights[packet];
         for first in (0..PACKET_SIZE).step_by(S::f32s::LEN) {
             for corner in 0..3 {
-                let unskinned_position = Vec3s::<S>::load(simd, &unskinned.positions[corner], first);
-                let unskinned_normal = Vec3s::<S>::load(simd, &unskinned.normals[corner], first);
+                let unskinned_position = Vec3s::<S>::load(simd, &unskinned.positions.0[corner], first);
+                let unskinned_normal = Vec3s::<S>::load(simd, &unskinned.normals.0[corner], first);
                 let mut position = Vec3s::<S>::splat(simd, Vec3::ZERO);
                 let mut normal = Vec3s::<S>::splat(simd, Vec3::ZERO);
                 if let [only] = &joints[..] {
@@ -140,8 +141,8 @@ pub fn skin_cluster<S: Simd>(simd: S, job: &SkinJob, skinned: &mut SkinnedCluste
                         normal = normal + unskinned_normal.transformed(&matrices.for_normals) * weight;
                     }
                 }
-                position.store(&mut positions[corner], first);
-                normal.store(&mut normals[corner], first);
+                position.store(&mut positions.0[corner], first);
+                normal.store(&mut normals.0[corner], first);
             }
 
             let flat_lanes = job.packets.flat_lanes[packet];
@@ -162,11 +163,11 @@ fn use_face_normals<S: Simd>(
     normals: &mut Packet<3>,
     first: usize,
 ) {
-    let first_corner = Vec3s::<S>::load(simd, &positions[0], first);
-    let to_second = Vec3s::<S>::load(simd, &positions[1], first) - first_corner;
-    let to_third = Vec3s::<S>::load(simd, &positions[2], first) - first_corner;
+    let first_corner = Vec3s::<S>::load(simd, &positions.0[0], first);
+    let to_second = Vec3s::<S>::load(simd, &positions.0[1], first) - first_corner;
+    let to_third = Vec3s::<S>::load(simd, &positions.0[2], first) - first_corner;
     let face_normal = to_second.cross(to_third);
-    for corner in normals {
+    for corner in &mut normals.0 {
         let smooth = Vec3s::<S>::load(simd, corner, first);
         let chosen = Vec3s::<S> {
             x: is_flat.select(face_normal.x, smooth.x),
