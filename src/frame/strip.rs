@@ -288,14 +288,29 @@ impl Strip<'_> {
         // The tuned resolve reads two tiles side by side.
         let tiles = Rect { columns: round_out(&rect.columns, 2 * TILE), rows: round_out(&rect.rows, TILE) };
         let cleared = tiles.intersect(&self.rect());
-        for x in cleared.columns.clone() {
-            self.fill(x, cleared.rows.clone(), background);
-            let span = self.span_of(x);
-            if let Some(inv_depths) = self.z_buffer.get_mut(span) {
-                inv_depths[cleared.rows.clone()].fill(0.0);
+        let is_mostly_cleared = 2 * cleared.rows.len() > self.pitch;
+        if is_mostly_cleared {
+            // One long fill is faster than a short one for each column.
+            self.clear_places(self.span_of(cleared.columns.start).start..self.span_of(cleared.columns.end - 1).end, background);
+        } else {
+            for x in cleared.columns.clone() {
+                let top = self.span_of(x).start;
+                self.clear_places(top + cleared.rows.start..top + cleared.rows.end, background);
             }
         }
         cleared
+    }
+
+    #[inline]
+    fn clear_places(&mut self, places: Range<usize>, background: Background) {
+        if self.is_true_colour {
+            self.colours[places.clone()].fill(background.pixel);
+        } else {
+            self.pixels[places.clone()].fill(background.index);
+        }
+        if let Some(inv_depths) = self.z_buffer.get_mut(places) {
+            inv_depths.fill(0.0);
+        }
     }
 }
 

@@ -14,7 +14,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{prelude::*, u32x16};
 
 use crate::frame::strip::TILE;
 use crate::math::Rect;
@@ -94,7 +94,7 @@ impl PixelStream {
     #[inline(always)]
     fn fill<S: Simd>(&mut self, simd: S, pixels: &mut [u32], colour: u32) {
         // Built from vectors, so that it is stored as vectors.
-        let filled_run = bytemuck::cast([*u32x8::splat(simd, colour); 4]);
+        let filled_run = bytemuck::cast([*u32x16::splat(simd, colour); 2]);
         let (runs, rest) = pixels.as_chunks_mut();
         for run in runs {
             self.write(simd, run, filled_run);

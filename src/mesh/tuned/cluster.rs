@@ -15,7 +15,7 @@ use crate::mesh::material::MeshSurface;
 use crate::mesh::model::{Cluster, MAX_CLUSTER_SIZE};
 
 /// A batch is drawn once its clusters' rectangles have this many pixels, because it may then hide those that follow.
-const MAX_BATCH_AREA: usize = 20_000;
+const MAX_BATCH_AREA: usize = 100_000;
 
 /// One thread's working memory.
 #[derive(Default)]

@@ -1,10 +1,10 @@
 //! The columns of triangles that are waiting to be drawn.
 //!
-//! Triangles of every size are cut into columns, which go into one list. One loop then draws the whole list. It takes a
-//! **block** at a time: as many pixels, one above the other, as a vector has lanes.
+//! Triangles of every size are cut into columns, which go into one list. One loop then draws the whole list.
 
 use fearless_simd::prelude::*;
 
+use super::shader::{ColumnGradient, ColumnShader, TriangleColumn};
 use crate::frame::Strip;
 use crate::light::threshold;
 use crate::math::tuned::{lane_numbers, load, store};
@@ -17,19 +17,6 @@ pub const STEEP_SLOPE: f32 = 1e6;
 
 /// The most columns in the list. A byte can index any of them.
 const MAX_COLUMNS: usize = 256;
-
-/// The SIMD version of `shade_pixel`, for one kind of material.
-pub trait BlockShader {
-    /// Draws a block, from index `place` of the strip down, with these `thresholds` of the dither. 1 / depth is negative
-    /// at the pixels that are not covered. In a column that `is_long`, a branch on the depth test is easy to predict.
-    fn draw_block<S: Simd>(
-        &mut self,
-        place: usize,
-        interpolants: Interpolants<S::f32s>,
-        thresholds: S::f32s,
-        is_long: bool,
-    );
-}
 
 /// The covered pixels of one column in each lane.
 pub struct CoveredRows<S: Simd> {
@@ -67,21 +54,6 @@ impl ColumnValues {
     #[inline(always)]
     fn get(&self, column: usize) -> ColumnGradient {
         ColumnGradient { start: self.start[column], down: self.down[column] }
-    }
-}
-
-/// One interpolant down one column.
-#[derive(Clone, Copy)]
-struct ColumnGradient {
-    start: f32,
-    down: f32,
-}
-
-impl ColumnGradient {
-    /// The values at some rows that are `dy` below the triangle's first corner.
-    #[inline(always)]
-    fn at<S: Simd>(self, dy: S::f32s) -> S::f32s {
-        dy * self.down + self.start
     }
 }
 
@@ -192,47 +164,26 @@ impl ColumnList {
 
     /// Draws the columns in their order.
     #[inline(always)]
-    pub fn draw<S: Simd>(&self, simd: S, shader: &mut impl BlockShader) {
-        let block_rows = S::f32s::LEN;
-        let rows: S::f32s = lane_numbers(simd).to_float();
+    pub fn draw<S: Simd>(&self, simd: S, shader: &mut impl ColumnShader) {
         let lists = &self.interpolants;
+        let [red, green, blue] = &lists.shades_over_depth;
         for &entry in &self.entries[..self.entry_count] {
-            let column = entry as usize % MAX_COLUMNS;
-            let thresholds = load(simd, &self.thresholds[(entry as usize >> 8) % 16], 0);
-            let length = entry as u32 as usize >> 16;
-            let is_long = length > 2 * block_rows;
-
-            let inv_depth = lists.inv_depth.get(column);
-            let red = lists.shades_over_depth[0].get(column);
-            let green = lists.shades_over_depth[1].get(column);
-            let blue = lists.shades_over_depth[2].get(column);
-            let transparency = lists.transparency_over_depth.get(column);
-            let u = lists.u_over_depth.get(column);
-            let v = lists.v_over_depth.get(column);
-
-            let mut place = self.places[column] as u32 as usize;
-            let end = place + length;
-            let last_dy = S::f32s::splat(simd, self.last_offsets[column]);
-            let mut dy = rows + self.first_offsets[column];
-            loop {
-                // Below the last row this difference is negative. Its sign makes those pixels fail the depth test.
-                let signs = (last_dy - dy).to_bits() & (1 << 31);
-                let interpolants = Interpolants {
-                    inv_depth: S::f32s::from_bits(inv_depth.at::<S>(dy).to_bits() | signs),
-                    shades_over_depth: [red.at::<S>(dy), green.at::<S>(dy), blue.at::<S>(dy)],
-                    transparency_over_depth: transparency.at::<S>(dy),
-                    u_over_depth: u.at::<S>(dy),
-                    v_over_depth: v.at::<S>(dy),
-                };
-                shader.draw_block::<S>(place, interpolants, thresholds, is_long);
-
-                place += block_rows;
-                if place >= end {
-                    break;
-                }
-                // Stepping by whole pixels is exact.
-                dy += block_rows as f32;
-            }
+            let index = entry as usize % MAX_COLUMNS;
+            let place = self.places[index] as u32 as usize;
+            let column = TriangleColumn {
+                places: place..place + (entry as u32 as usize >> 16),
+                gradients: Interpolants {
+                    inv_depth: lists.inv_depth.get(index),
+                    shades_over_depth: [red.get(index), green.get(index), blue.get(index)],
+                    transparency_over_depth: lists.transparency_over_depth.get(index),
+                    u_over_depth: lists.u_over_depth.get(index),
+                    v_over_depth: lists.v_over_depth.get(index),
+                },
+                dy: lane_numbers(simd).to_float::<S::f32s>() + self.first_offsets[index],
+                last_dy: S::f32s::splat(simd, self.last_offsets[index]),
+                thresholds: load(simd, &self.thresholds[(entry as usize >> 8) % 16], 0),
+            };
+            shader.draw_column::<S>(column);
         }
     }
 }

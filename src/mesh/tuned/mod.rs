@@ -8,7 +8,7 @@
 //! | [`lighting`], [`set_up`] | `light_vertex`, `set_up` | One of those triangles in each lane |
 //! | [`small`], [`large`] | `rasterise` | Finding the covered rows of a column in each lane |
 //! | [`columns`], [`shading`] | Its loops over pixels | One list of the columns of many triangles |
-//! | [`solid`], [`textured`], [`true_colour`] | `shade_pixel` | A pixel of one column in each lane |
+//! | [`shader`], [`solid`], [`textured`], [`true_colour`] | `shade_pixel` | A pixel of one column in each lane |
 //!
 //! The vectors are as wide as the processor's, with 4, 8 or 16 lanes. There are four kernels: `keep_visible`,
 //! `rasterise_kept`, `add_large` and `draw_columns`. Each is compiled once for each SIMD level, and all else is inlined into
@@ -20,6 +20,7 @@ mod cull;
 mod large;
 mod lighting;
 mod set_up;
+mod shader;
 mod shading;
 mod small;
 mod solid;

@@ -1,13 +1,13 @@
-//! The block shader for solid colours. All 32 shades of a colour fit in two registers, so lighting is a byte shuffle.
+//! The shader for solid colours. All 32 shades of a colour fit in two registers, so lighting is a byte shuffle.
 
 use fearless_simd::{i8x16, prelude::*, u8x16};
 
-use super::columns::BlockShader;
+use super::shader::{ColumnShader, PixelBlock, TriangleColumn};
 use crate::frame::Strip;
-use crate::light::DARKEST;
-use crate::math::tuned::load;
-use crate::mesh::triangle::Interpolants;
+use crate::math::tuned::{load, store};
 use crate::palette::SHADES;
+
+const DARKEST: i8 = SHADES as i8 - 1;
 
 pub struct SolidShader<'a> {
     /// The palette index of the colour at each shade.
@@ -20,37 +20,73 @@ impl<'a> SolidShader<'a> {
     pub fn new(ramp: &'a [u8; SHADES], strip: &'a mut Strip) -> Self {
         Self { ramp: *ramp, strip: strip.borrowed() }
     }
-}
 
-impl BlockShader for SolidShader<'_> {
+    /// The depth test and the depth write. Returns the whole shades of the pixels that pass, and -1 for the others.
     #[inline(always)]
-    fn draw_block<S: Simd>(
-        &mut self,
-        place: usize,
-        interpolants: Interpolants<S::f32s>,
-        thresholds: S::f32s,
-        _: bool,
-    ) {
+    fn test_depth<S: Simd>(&mut self, block: PixelBlock<S>, thresholds: S::f32s) -> S::i32s {
         let simd = thresholds.token();
-        let rows = S::f32s::LEN;
-        let inv_depth = interpolants.inv_depth;
-        let stored = &mut self.strip.z_buffer[place..place + rows];
+        let stored = &mut self.strip.z_buffer[block.places];
         let before = S::f32s::from_slice(simd, stored);
-        inv_depth.max(before).store_slice(stored);
+        block.tested_inv_depth.max(before).store_slice(stored);
 
-        // A pixel that fails the depth test gets the shade -1.
-        let dithered = interpolants.shades_over_depth[0] * inv_depth.recip() + thresholds;
-        let shades = dithered.min(DARKEST).to_int::<S::i32s>().max(0);
-        let shades = low_bytes(simd, inv_depth.simd_gt(before).select(shades, S::i32s::splat(simd, -1)));
+        let shades = block.interpolants.shades_over_depth[0] * block.interpolants.inv_depth.recip();
+        let whole_shades = (shades + thresholds).to_int::<S::i32s>().max(0);
+        block.tested_inv_depth.simd_gt(before).select(whole_shades, S::i32s::splat(simd, -1))
+    }
+
+    #[inline(always)]
+    fn draw_block<S: Simd>(&mut self, column: &mut TriangleColumn<S>) {
+        let simd = column.dy.token();
+        let block = column.next_block();
+        let places = block.places.clone();
+        let shades = low_bytes(simd, self.test_depth(block, column.thresholds).min(i32::from(DARKEST)));
         let lighter_half: u8x16<S> = load(simd, &self.ramp, 0);
         let darker_half: u8x16<S> = load(simd, &self.ramp, 16);
         let colours = lighter_half.concat_swizzle_dyn(darker_half, shades);
 
-        let pixels = &mut self.strip.pixels[place..place + rows];
+        let pixels = &mut self.strip.pixels[places];
         let mut old = u8x16::splat(simd, 0);
-        old.as_mut_slice()[..rows].copy_from_slice(pixels);
+        old.as_mut_slice()[..S::f32s::LEN].copy_from_slice(pixels);
         let is_hidden = shades.bitcast::<i8x16<S>>().simd_lt(0);
-        pixels.copy_from_slice(&is_hidden.select(old, colours).as_slice()[..rows]);
+        pixels.copy_from_slice(&is_hidden.select(old, colours).as_slice()[..S::f32s::LEN]);
+    }
+
+    /// The pixels of four blocks fill a vector of bytes.
+    #[inline(always)]
+    fn draw_four_blocks<S: Simd>(&mut self, column: &mut TriangleColumn<S>) {
+        let simd = column.dy.token();
+        let place = column.places.start;
+        let first = self.test_depth(column.next_block(), column.thresholds);
+        let second = self.test_depth(column.next_block(), column.thresholds);
+        let third = self.test_depth(column.next_block(), column.thresholds);
+        let fourth = self.test_depth(column.next_block(), column.thresholds);
+        let shades = first.saturating_narrow(second).saturating_narrow(third.saturating_narrow(fourth));
+
+        let indices = shades.min(DARKEST).bitcast::<S::u8s>();
+        let table = S::u8s::from_fn(simd, |shade| self.ramp[shade % SHADES]);
+        let colours = if S::u8s::LEN >= SHADES {
+            table.swizzle_dyn(indices)
+        } else {
+            table.concat_swizzle_dyn(S::u8s::from_fn(simd, |shade| self.ramp[(16 + shade) % SHADES]), indices)
+        };
+        let old: S::u8s = load(simd, self.strip.pixels, place);
+        store(shades.simd_lt(0).select(old, colours), self.strip.pixels, place);
+    }
+}
+
+impl ColumnShader for SolidShader<'_> {
+    #[inline(always)]
+    fn draw_column<S: Simd>(&mut self, mut column: TriangleColumn<S>) {
+        loop {
+            if column.is_long() {
+                self.draw_four_blocks(&mut column);
+            } else {
+                self.draw_block(&mut column);
+            }
+            if column.is_done() {
+                break;
+            }
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The block shader for textures.
+//! The shader for textures.
 //!
 //! SIMD finds each pixel's texel and shade, but it cannot look them up. So the pixels that pass the depth test are packed
 //! into a queue, and one simple loop colours them. It does no work for a pixel that is hidden or outside its triangle.
@@ -7,13 +7,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::columns::BlockShader;
+use super::shader::{ColumnShader, PixelBlock, TriangleColumn};
 use crate::frame::Strip;
 use crate::light::DARKEST;
 use crate::math::tuned::{LaneChoice, lane_numbers, rarely, store};
 use crate::mesh::model::PACKET_SIZE;
 use crate::mesh::plain::MAX_TEXEL;
-use crate::mesh::triangle::Interpolants;
 use crate::palette::{Colormap, SHADES, Texture};
 
 /// The queue is emptied when it holds this many pixels.
@@ -79,25 +78,18 @@ impl<'a> TexturedShader<'a> {
         let strip = &mut self.strip;
         colour_pixels(self.queue, count, self.texture, self.colormap, strip.pixels, strip.z_buffer);
     }
-}
 
-impl BlockShader for TexturedShader<'_> {
     /// Depth-tests a block, and queues the pixels that pass.
     #[inline(always)]
-    fn draw_block<S: Simd>(
-        &mut self,
-        place: usize,
-        interpolants: Interpolants<S::f32s>,
-        thresholds: S::f32s,
-        is_long: bool,
-    ) {
+    fn draw_block<S: Simd>(&mut self, block: PixelBlock<S>, thresholds: S::f32s, is_long: bool) {
         let simd = thresholds.token();
-        let inv_depth = interpolants.inv_depth;
-        let stored = &mut self.strip.z_buffer[place..place + S::f32s::LEN];
+        let PixelBlock { interpolants, tested_inv_depth: inv_depth, .. } = block;
+        let place = block.places.start;
+        let stored = &mut self.strip.z_buffer[block.places];
         let before = S::f32s::from_slice(simd, stored);
         let passes = inv_depth.simd_gt(before);
         let passing_count = passes.to_bitmask().count_ones() as usize;
-        if passing_count < usize::from(is_long) {
+        if is_long && passing_count == 0 {
             return;
         }
 
@@ -111,7 +103,7 @@ impl BlockShader for TexturedShader<'_> {
             store(passing.pick(inv_depth), &mut self.queue.inv_depths, end);
         }
 
-        let depth = inv_depth.recip();
+        let depth = interpolants.inv_depth.recip();
         let dithered = interpolants.shades_over_depth[0] * depth + thresholds;
         let shades = dithered.min(DARKEST).to_int::<S::i32s>().max(0);
         let u = interpolants.u_over_depth * depth;
@@ -126,6 +118,20 @@ impl BlockShader for TexturedShader<'_> {
         if self.count >= CAPACITY {
             rarely();
             self.empty_queue();
+        }
+    }
+}
+
+impl ColumnShader for TexturedShader<'_> {
+    #[inline(always)]
+    fn draw_column<S: Simd>(&mut self, mut column: TriangleColumn<S>) {
+        let is_long = column.is_long();
+        column.skip_hidden(self.strip.z_buffer);
+        loop {
+            self.draw_block(column.next_block(), column.thresholds, is_long);
+            if column.is_done() {
+                break;
+            }
         }
     }
 }

@@ -1,15 +1,14 @@
-//! The block shader for true colour, with a solid colour or a texture.
+//! The shader for true colour, with a solid colour or a texture.
 
 use fearless_simd::prelude::*;
 
-use super::columns::BlockShader;
+use super::shader::{ColumnShader, PixelBlock, TriangleColumn};
 use super::textured::texel_indices;
 use crate::frame::Strip;
 use crate::light::Paint;
 use crate::math::tuned::Vec3s;
 use crate::mesh::material::MeshSurface;
 use crate::mesh::model::PACKET_SIZE;
-use crate::mesh::triangle::Interpolants;
 use crate::mesh::wrap::{FAR_EDGE, Wrap};
 use crate::palette::{TRANSPARENCY_SHIFT, Texture};
 
@@ -40,22 +39,15 @@ impl<'a> TrueColourShader<'a> {
             strip: strip.borrowed(),
         }
     }
-}
 
-impl BlockShader for TrueColourShader<'_> {
     #[inline(always)]
-    fn draw_block<S: Simd>(
-        &mut self,
-        place: usize,
-        interpolants: Interpolants<S::f32s>,
-        _: S::f32s,
-        _: bool,
-    ) {
+    fn draw_block<S: Simd>(&mut self, block: PixelBlock<S>) {
+        let PixelBlock { places, interpolants, tested_inv_depth } = block;
         let inv_depth = interpolants.inv_depth;
         let simd = inv_depth.token();
-        let stored = &mut self.strip.z_buffer[place..place + S::f32s::LEN];
+        let stored = &mut self.strip.z_buffer[places.clone()];
         let before = S::f32s::from_slice(simd, stored);
-        let mut passes = inv_depth.simd_gt(before);
+        let mut passes = tested_inv_depth.simd_gt(before);
         let depth = inv_depth.recip();
 
         let mut texels = [0; PACKET_SIZE];
@@ -110,8 +102,21 @@ impl BlockShader for TrueColourShader<'_> {
             self.paint.prop_pixels(&texels[..S::f32s::LEN], entries, shades, vertex_alpha, inv_depth);
 
         passes.select(inv_depth, before).store_slice(stored);
-        let stored = &mut self.strip.colours[place..place + S::f32s::LEN];
+        let stored = &mut self.strip.colours[places];
         passes.select(pixels, S::u32s::from_slice(simd, stored)).store_slice(stored);
+    }
+}
+
+impl ColumnShader for TrueColourShader<'_> {
+    #[inline(always)]
+    fn draw_column<S: Simd>(&mut self, mut column: TriangleColumn<S>) {
+        column.skip_hidden(self.strip.z_buffer);
+        loop {
+            self.draw_block(column.next_block());
+            if column.is_done() {
+                break;
+            }
+        }
     }
 }
 
