@@ -291,7 +291,10 @@ impl Strip<'_> {
         let is_mostly_cleared = 2 * cleared.rows.len() > self.pitch;
         if is_mostly_cleared {
             // One long fill is faster than a short one for each column.
-            self.clear_places(self.span_of(cleared.columns.start).start..self.span_of(cleared.columns.end - 1).end, background);
+            self.clear_places(
+                self.span_of(cleared.columns.start).start..self.span_of(cleared.columns.end - 1).end,
+                background,
+            );
         } else {
             for x in cleared.columns.clone() {
                 let top = self.span_of(x).start;

@@ -111,6 +111,14 @@ impl ColumnList {
         self.entry_count == 0
     }
 
+    /// Whether the columns that cover any pixel are at least this long on average.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn has_mean_length_of(&self, rows: usize) -> bool {
+        let pixels: i32 = self.entries[..self.entry_count].iter().map(|entry| entry >> 16).sum();
+        pixels as usize >= rows * self.entry_count
+    }
+
     #[inline(always)]
     pub fn clear(&mut self) {
         self.count = 0;
@@ -164,7 +172,7 @@ impl ColumnList {
 
     /// Draws the columns in their order.
     #[inline(always)]
-    pub fn draw<S: Simd>(&self, simd: S, shader: &mut impl ColumnShader) {
+    pub fn draw<S: Simd>(&self, simd: S, shader: &mut impl ColumnShader<S>) {
         let lists = &self.interpolants;
         let [red, green, blue] = &lists.shades_over_depth;
         for &entry in &self.entries[..self.entry_count] {
@@ -183,7 +191,7 @@ impl ColumnList {
                 last_dy: S::f32s::splat(simd, self.last_offsets[index]),
                 thresholds: load(simd, &self.thresholds[(entry as usize >> 8) % 16], 0),
             };
-            shader.draw_column::<S>(column);
+            shader.draw_column(column);
         }
     }
 }

@@ -26,6 +26,8 @@ mod small;
 mod solid;
 mod textured;
 mod true_colour;
+#[cfg(target_arch = "x86_64")]
+mod wide_textured;
 
 pub use cluster::ClusterBuffers;
 

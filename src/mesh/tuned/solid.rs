@@ -2,7 +2,7 @@
 
 use fearless_simd::{i8x16, prelude::*, u8x16};
 
-use super::shader::{ColumnShader, PixelBlock, TriangleColumn};
+use super::shader::{ColumnShader, PixelBlock, TriangleColumn, low_bytes};
 use crate::frame::Strip;
 use crate::math::tuned::{load, store};
 use crate::palette::SHADES;
@@ -25,13 +25,10 @@ impl<'a> SolidShader<'a> {
     #[inline(always)]
     fn test_depth<S: Simd>(&mut self, block: PixelBlock<S>, thresholds: S::f32s) -> S::i32s {
         let simd = thresholds.token();
-        let stored = &mut self.strip.z_buffer[block.places];
-        let before = S::f32s::from_slice(simd, stored);
-        block.tested_inv_depth.max(before).store_slice(stored);
-
+        let passes = block.test_and_write_depth(self.strip.z_buffer);
         let shades = block.interpolants.shades_over_depth[0] * block.interpolants.inv_depth.recip();
         let whole_shades = (shades + thresholds).to_int::<S::i32s>().max(0);
-        block.tested_inv_depth.simd_gt(before).select(whole_shades, S::i32s::splat(simd, -1))
+        passes.select(whole_shades, S::i32s::splat(simd, -1))
     }
 
     #[inline(always)]
@@ -74,9 +71,9 @@ impl<'a> SolidShader<'a> {
     }
 }
 
-impl ColumnShader for SolidShader<'_> {
+impl<S: Simd> ColumnShader<S> for SolidShader<'_> {
     #[inline(always)]
-    fn draw_column<S: Simd>(&mut self, mut column: TriangleColumn<S>) {
+    fn draw_column(&mut self, mut column: TriangleColumn<S>) {
         loop {
             if column.is_long() {
                 self.draw_four_blocks(&mut column);
@@ -88,12 +85,4 @@ impl ColumnShader for SolidShader<'_> {
             }
         }
     }
-}
-
-/// The low byte of each lane. They repeat if there are fewer than sixteen.
-#[inline(always)]
-fn low_bytes<S: Simd>(simd: S, values: S::i32s) -> u8x16<S> {
-    let low_byte = if cfg!(target_endian = "little") { 0 } else { 3 };
-    let indices = S::u8s::from_fn(simd, |lane| ((4 * lane + low_byte) % S::u8s::LEN) as u8);
-    load(simd, values.bitcast::<S::u8s>().swizzle_dyn(indices).as_slice(), 0)
 }

@@ -122,9 +122,9 @@ impl<'a> TexturedShader<'a> {
     }
 }
 
-impl ColumnShader for TexturedShader<'_> {
+impl<S: Simd> ColumnShader<S> for TexturedShader<'_> {
     #[inline(always)]
-    fn draw_column<S: Simd>(&mut self, mut column: TriangleColumn<S>) {
+    fn draw_column(&mut self, mut column: TriangleColumn<S>) {
         let is_long = column.is_long();
         column.skip_hidden(self.strip.z_buffer);
         loop {
@@ -140,11 +140,17 @@ impl ColumnShader for TexturedShader<'_> {
 #[inline(always)]
 pub fn texel_indices<S: Simd>(width: i32, height: i32, u: S::f32s, v: S::f32s) -> S::i32s {
     if is_power_of_two(width) & is_power_of_two(height) {
-        let columns = wrapped_by_mask::<S>(u, width);
-        (columns << height.trailing_zeros()) | wrapped_by_mask::<S>(v, height)
+        texel_indices_by_mask::<S>(width, height, u, v)
     } else {
         wrapped::<S>(u, width) * height + wrapped::<S>(v, height)
     }
+}
+
+/// [`texel_indices`] for sides that are powers of two.
+#[inline(always)]
+pub fn texel_indices_by_mask<S: Simd>(width: i32, height: i32, u: S::f32s, v: S::f32s) -> S::i32s {
+    let columns = wrapped_by_mask::<S>(u, width);
+    (columns << height.trailing_zeros()) | wrapped_by_mask::<S>(v, height)
 }
 
 /// Colours the first `count` pixels of the queue. They go in order, so that a nearer one still covers a farther one.

@@ -107,9 +107,9 @@ impl<'a> TrueColourShader<'a> {
     }
 }
 
-impl ColumnShader for TrueColourShader<'_> {
+impl<S: Simd> ColumnShader<S> for TrueColourShader<'_> {
     #[inline(always)]
-    fn draw_column<S: Simd>(&mut self, mut column: TriangleColumn<S>) {
+    fn draw_column(&mut self, mut column: TriangleColumn<S>) {
         column.skip_hidden(self.strip.z_buffer);
         loop {
             self.draw_block(column.next_block());
