@@ -16,6 +16,9 @@ use crate::view::ScreenBounds;
 /// The most columns or rows of a rectangle that is shrunk. Each has a bit of a `u64`.
 const MAX_SHRUNK_SIDE: usize = 48;
 
+/// The number of columns that are tested together.
+const GROUP: usize = 8;
+
 /// A part of the bounds that holds all their open pixels, which are those that show nothing nearer than the bounds.
 #[simd]
 #[inline(never)]
@@ -25,30 +28,49 @@ pub fn unoccluded_part<S: Simd>(simd: S, strip: &Strip, bounds: &ScreenBounds, s
         return shrunk(simd, strip, bounds);
     }
 
-    // Most rectangles that are open at all are so in their last column, or soon after their first.
-    let mut left = columns.start;
-    if !is_column_open(simd, strip, columns.end - 1, &rows, bounds.inv_depth) {
-        while left < columns.end && !is_column_open(simd, strip, left, &rows, bounds.inv_depth) {
-            left += 1;
-        }
+    // The last group is tested first, since a rectangle that is open at all is mostly so at one end or the other.
+    let last_group = columns.end.saturating_sub(GROUP).max(columns.start);
+    if has_open(simd, strip, last_group..columns.end, &rows, bounds.inv_depth) {
+        return bounds.rect.clone();
     }
-    Rect { columns: left..columns.end, rows }
+    let mut left = columns.start;
+    while left < last_group {
+        if has_open(simd, strip, left..left + GROUP, &rows, bounds.inv_depth) {
+            return Rect { columns: left..last_group, rows };
+        }
+        left += GROUP;
+    }
+    Rect::default()
 }
 
-/// Whether some rows of column `x` have a pixel that is not nearer than `inv_depth`.
+/// Whether some rows of up to [`GROUP`] `columns` have a pixel that is not nearer than `inv_depth`.
 #[inline(always)]
-fn is_column_open<S: Simd>(simd: S, strip: &Strip, x: usize, rows: &Range<usize>, inv_depth: f32) -> bool {
-    let lanes = S::f32s::LEN;
-    let top = strip.span_of(x).start + rows.start;
-    let last_block = (rows.len() - 1) / lanes * lanes;
-    let mut farthest = S::f32s::splat(simd, f32::INFINITY);
-    for block in strip.z_buffer[top..][..last_block].chunks_exact(lanes) {
-        farthest = farthest.min(S::f32s::from_slice(simd, block));
+fn has_open<S: Simd>(
+    simd: S,
+    strip: &Strip,
+    columns: Range<usize>,
+    rows: &Range<usize>,
+    inv_depth: f32,
+) -> bool {
+    // The loop over the columns has a constant length, so the last of them may be read more than once.
+    let padded_length = rows.len().next_multiple_of(S::f32s::LEN);
+    let stored: [&[f32]; GROUP] = std::array::from_fn(|column| {
+        let x = (columns.start + column).min(columns.end - 1);
+        &strip.z_buffer[strip.span_of(x).start + rows.start..][..padded_length]
+    });
+    let mut top = 0;
+    while top < rows.len() {
+        let mut farthest = S::f32s::splat(simd, f32::INFINITY);
+        for column in stored {
+            farthest = farthest.min(load::<S, S::f32s>(simd, column, top));
+        }
+        let open_lanes = farthest.simd_le(inv_depth).to_bitmask();
+        if open_lanes != 0 {
+            return top + (open_lanes.trailing_zeros() as usize) < rows.len();
+        }
+        top += S::f32s::LEN;
     }
-    let in_last_block =
-        load::<S, S::f32s>(simd, strip.z_buffer, top + last_block).simd_le(inv_depth).to_bitmask();
-    let lanes_in_use = (1 << (rows.len() - last_block)) - 1;
-    (farthest.simd_le(inv_depth).to_bitmask() | in_last_block & lanes_in_use) != 0
+    false
 }
 
 /// The least rectangle around the open pixels of small bounds.

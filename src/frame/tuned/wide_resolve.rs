@@ -22,29 +22,56 @@ type Bytes = u8x64<Avx512>;
 pub fn resolve_wide(simd: Avx512, strip: &Strip, target: ResolveTarget) {
     let ResolveTarget { rows, palette, drawn, background, is_large } = target;
     let stream = &mut PixelStream::new(is_large);
+    let left = strip.columns.start;
     // This copy cannot be changed by a store to the frame, so it stays in registers.
-    let [red, green, blue, _] = palette.table.channels;
-    let zero = Bytes::splat(simd, 0);
+    let channels = palette.table.channels;
 
     // Columns are read in pieces of one tile's height. The cast tells the compiler that no index into them overflows.
     let (columns, _) = strip.pixels.as_chunks::<TILE>();
     let pitch = usize::from((strip.pitch / TILE) as u16);
 
-    for (band, rows) in rows.chunks_mut(TILE).enumerate() {
-        let shown = stream.fill_around(simd, rows, band, &drawn, strip.columns.start, background);
+    // A cache line of a column has four tiles' rows, so those tiles are taken together. But streaming stores are faster
+    // if they go to few rows at a time.
+    let bands_together = if is_large { 1 } else { 4 };
+    for (group, rows) in rows.chunks_mut(bands_together * TILE).enumerate() {
+        let first_band = group * bands_together;
+        let mut shown = 0..0;
+        for (band, rows) in (first_band..).zip(rows.chunks_mut(TILE)) {
+            let unfilled = stream.fill_around(simd, rows, band, &drawn, left, background);
+            if !unfilled.is_empty() {
+                shown = unfilled;
+            }
+        }
         for x in shown.step_by(WIDTH) {
-            let row_pairs = load_tile(simd, &columns[x * pitch + band..], pitch);
-            for (rows, &indices) in rows.chunks_mut(2).zip(&row_pairs) {
-                let [blue_red_low, blue_red_high] =
-                    interleave_wide(shuffle_x64(&blue, indices), shuffle_x64(&red, indices));
-                let [green_low, green_high] = interleave_wide(shuffle_x64(&green, indices), zero);
-                let [upper_left, upper_right] = interleave_wide(blue_red_low, green_low);
-                let [lower_left, lower_right] = interleave_wide(blue_red_high, green_high);
-                stream.write_from(simd, &mut rows[0][x..], bytemuck::cast([*upper_left, *upper_right]));
-                if let Some(lower_row) = rows.get_mut(1) {
-                    stream.write_from(simd, &mut lower_row[x..], bytemuck::cast([*lower_left, *lower_right]));
+            for (band, rows) in (first_band..).zip(rows.chunks_mut(TILE)) {
+                if drawn.rows.contains(&(band * TILE)) {
+                    let row_pairs = load_tile(simd, &columns[x * pitch + band..], pitch);
+                    draw_tile(&row_pairs, &channels, rows, x, stream);
                 }
             }
+        }
+    }
+}
+
+/// Draws a tile whose left edge is at column `x` of the `rows`.
+#[inline(always)]
+fn draw_tile(
+    row_pairs: &[Bytes; 8],
+    [red, green, blue, _]: &[[u8; 256]; 4],
+    rows: &mut [&mut [u32]],
+    x: usize,
+    stream: &mut PixelStream,
+) {
+    for (rows, &indices) in rows.chunks_mut(2).zip(row_pairs) {
+        let simd = indices.simd;
+        let [upper_blue_red, lower_blue_red] =
+            interleave_wide(shuffle_x64(blue, indices), shuffle_x64(red, indices));
+        let [upper_green, lower_green] = interleave_wide(shuffle_x64(green, indices), Bytes::splat(simd, 0));
+        let [upper_left, upper_right] = interleave_wide(upper_blue_red, upper_green);
+        let [lower_left, lower_right] = interleave_wide(lower_blue_red, lower_green);
+        stream.write_from(simd, &mut rows[0][x..], bytemuck::cast([*upper_left, *upper_right]));
+        if let Some(lower_row) = rows.get_mut(1) {
+            stream.write_from(simd, &mut lower_row[x..], bytemuck::cast([*lower_left, *lower_right]));
         }
     }
 }

@@ -4,4 +4,4 @@ mod colour;
 mod shade;
 
 pub use colour::Weights;
-pub use shade::ordered_dither_lanes;
+pub use shade::{ordered_dither_lanes, thresholds_at};

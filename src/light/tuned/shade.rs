@@ -1,6 +1,6 @@
 //! The functions of `light` for a point in each lane. Each gives the same bits as the one without `_lanes` in its name.
 
-use fearless_simd::{f32x4, prelude::*};
+use fearless_simd::{f32x4, prelude::*, u8x16};
 use glam::Vec3;
 
 use crate::light::dither::BAYER;
@@ -102,4 +102,23 @@ fn shade_of<S: Simd, V: SimdFloat<S, Element = f32>>(light: V) -> V {
 pub fn ordered_dither_lanes<S: Simd>(simd: S, shade: S::f32s, x: usize) -> S::i32s {
     let thresholds = S::f32s::block_splat(f32x4::from_slice(simd, &BAYER[x % 4][..4]));
     (shade + thresholds).min(DARKEST).to_int::<S::i32s>().max(0)
+}
+
+/// The dither's threshold at a pixel in each lane.
+#[inline(always)]
+pub fn thresholds_at<S: Simd>(simd: S, x: S::i32s, y: S::i32s) -> S::f32s {
+    /// Each threshold in 32nds, at index `4 * x + y`.
+    static NUMERATORS: [u8; 16] = {
+        let mut numerators = [0; 16];
+        let mut index = 0;
+        while index < 16 {
+            numerators[index] = (BAYER[index / 4][index % 4] * 32.0) as u8;
+            index += 1;
+        }
+        numerators
+    };
+    let table = S::u8s::block_splat(u8x16::load_array_ref(simd, &NUMERATORS));
+    let indices = ((x & 3) << 2) | (y & 3);
+    let numerators = table.swizzle_dyn_within_blocks(indices.bitcast::<S::u8s>()).bitcast::<S::i32s>() & 255;
+    numerators.to_float::<S::f32s>() * (1.0 / 32.0)
 }

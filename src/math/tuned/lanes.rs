@@ -51,6 +51,15 @@ pub struct LaneChoice<S: Simd> {
 }
 
 impl<S: Simd> LaneChoice<S> {
+    /// Each lane takes the one whose number is in the low bits of `lanes`.
+    #[inline(always)]
+    pub fn new(simd: S, lanes: S::i32s) -> Self {
+        let byte_in_lane = S::u8s::from_fn(simd, |index| index as u8 % 4);
+        Self {
+            bytes: ((lanes & (S::i32s::LEN as i32 - 1)) * 0x0404_0404) | byte_in_lane.bitcast::<S::i32s>(),
+        }
+    }
+
     /// The lanes that are `kept`, packed together at the start. The others are arbitrary.
     ///
     /// To pack several vectors alike, this is faster than `compress` on each. On AMD's processors, that instruction

@@ -4,10 +4,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::shader::{ColumnGradient, ColumnShader, TriangleColumn};
+use super::shader::{ColumnGradient, ColumnShader, Pixels, TriangleColumn};
 use crate::frame::Strip;
 use crate::light::threshold;
-use crate::math::tuned::{lane_numbers, load, store};
+use crate::light::tuned::thresholds_at;
+use crate::math::tuned::{LaneChoice, lane_numbers, load, store};
 use crate::mesh::material::MeshSurface;
 use crate::mesh::model::PACKET_SIZE;
 use crate::mesh::triangle::{Gradient, Gradients, Interpolants};
@@ -16,7 +17,10 @@ use crate::mesh::triangle::{Gradient, Gradients, Interpolants};
 pub const STEEP_SLOPE: f32 = 1e6;
 
 /// The most columns in the list. A byte can index any of them.
-const MAX_COLUMNS: usize = 256;
+pub const MAX_COLUMNS: usize = 256;
+
+/// A list has room for a vector to start at its last column.
+const LIST_LENGTH: usize = MAX_COLUMNS + PACKET_SIZE;
 
 /// The covered pixels of one column in each lane.
 pub struct CoveredRows<S: Simd> {
@@ -32,9 +36,9 @@ pub struct CoveredRows<S: Simd> {
 #[derive(Clone, Copy)]
 struct ColumnValues {
     /// The value at the row of the triangle's first corner.
-    start: [f32; MAX_COLUMNS],
+    start: [f32; LIST_LENGTH],
     /// The value's change per row.
-    down: [f32; MAX_COLUMNS],
+    down: [f32; LIST_LENGTH],
 }
 
 impl ColumnValues {
@@ -51,6 +55,14 @@ impl ColumnValues {
         store(spread(&gradient.down), &mut self.down, first);
     }
 
+    /// The values at one pixel in each lane. Their `columns` are counted from index `first`.
+    #[inline(always)]
+    fn at<S: Simd>(&self, first: usize, columns: LaneChoice<S>, dy: S::f32s) -> S::f32s {
+        let simd = dy.token();
+        dy * columns.pick::<S::f32s>(load(simd, &self.down, first))
+            + columns.pick::<S::f32s>(load(simd, &self.start, first))
+    }
+
     #[inline(always)]
     fn get(&self, column: usize) -> ColumnGradient {
         ColumnGradient { start: self.start[column], down: self.down[column] }
@@ -61,16 +73,16 @@ impl ColumnValues {
 pub struct ColumnList {
     interpolants: Interpolants<ColumnValues>,
     /// The index in the strip of each column's first pixel.
-    places: [i32; MAX_COLUMNS],
+    places: [i32; LIST_LENGTH],
     /// How many rows below its triangle's first corner each column starts.
-    first_offsets: [f32; MAX_COLUMNS],
+    first_offsets: [f32; LIST_LENGTH],
     /// The same for each column's last row.
-    last_offsets: [f32; MAX_COLUMNS],
+    last_offsets: [f32; LIST_LENGTH],
     /// The dither's thresholds for a block that starts at pixel `(x, y)`, at index `4 * (x % 4) + y % 4`.
     thresholds: [[f32; PACKET_SIZE]; 16],
     /// A word for each column that covers any pixel. The low byte is its index in the lists above, the next is its index
     /// into `thresholds`, and the top half is its length.
-    entries: [i32; MAX_COLUMNS + PACKET_SIZE],
+    entries: [i32; LIST_LENGTH],
     entry_count: usize,
     /// The number of columns, with the empty ones.
     count: usize,
@@ -111,12 +123,11 @@ impl ColumnList {
         self.entry_count == 0
     }
 
-    /// Whether the columns that cover any pixel are at least this long on average.
-    #[cfg(target_arch = "x86_64")]
+    /// Whether the columns that cover any pixel are shorter than this on average.
     #[inline(always)]
-    pub fn has_mean_length_of(&self, rows: usize) -> bool {
+    pub fn are_shorter_than(&self, rows: f32) -> bool {
         let pixels: i32 = self.entries[..self.entry_count].iter().map(|entry| entry >> 16).sum();
-        pixels as usize >= rows * self.entry_count
+        (pixels as f32) < rows * self.entry_count as f32
     }
 
     #[inline(always)]
@@ -170,6 +181,34 @@ impl ColumnList {
         }
     }
 
+    /// Interpolates a pixel in each lane, from its column's [`TriangleColumn::tag`] and its row in that column. The lanes
+    /// take their columns from one vector, which starts at index `first`.
+    #[inline(always)]
+    pub fn pixels<S: Simd>(&self, simd: S, first: u8, tags: S::i32s, rows: S::i32s) -> Pixels<S> {
+        let first = usize::from(first);
+        let columns = LaneChoice::new(simd, tags - first as i32);
+        let places = columns.pick::<S::i32s>(load(simd, &self.places, first)) + rows;
+        let dy = columns.pick::<S::f32s>(load(simd, &self.first_offsets, first)) + rows.to_float::<S::f32s>();
+        let lists = &self.interpolants;
+        let [red, green, blue] = &lists.shades_over_depth;
+        Pixels {
+            places,
+            interpolants: Interpolants {
+                inv_depth: lists.inv_depth.at(first, columns, dy),
+                shades_over_depth: [
+                    red.at(first, columns, dy),
+                    green.at(first, columns, dy),
+                    blue.at(first, columns, dy),
+                ],
+                transparency_over_depth: lists.transparency_over_depth.at(first, columns, dy),
+                u_over_depth: lists.u_over_depth.at(first, columns, dy),
+                v_over_depth: lists.v_over_depth.at(first, columns, dy),
+            },
+            // A column of the strip starts at a multiple of four, so a place has the same low bits as its row.
+            thresholds: thresholds_at(simd, tags >> 10, places),
+        }
+    }
+
     /// Draws the columns in their order.
     #[inline(always)]
     pub fn draw<S: Simd>(&self, simd: S, shader: &mut impl ColumnShader<S>) {
@@ -179,6 +218,7 @@ impl ColumnList {
             let index = entry as usize % MAX_COLUMNS;
             let place = self.places[index] as u32 as usize;
             let column = TriangleColumn {
+                tag: entry & 0xffff,
                 places: place..place + (entry as u32 as usize >> 16),
                 gradients: Interpolants {
                     inv_depth: lists.inv_depth.get(index),

@@ -11,7 +11,7 @@ use crate::math::tuned::{SimdLevel, dispatch, lane_numbers};
 use crate::mesh::instance::MeshInstance;
 use crate::mesh::material::MeshSurface;
 use crate::mesh::plain::{clip, inward_normal, is_top_left, set_up, transform_and_light};
-use crate::mesh::triangle::{SUBPIXEL_BITS, Triangle};
+use crate::mesh::triangle::{ClipPlane, SUBPIXEL_BITS, Triangle};
 
 /// Lists the columns of the part of triangle number `index` that is within `window`.
 #[inline(never)]
@@ -24,12 +24,20 @@ pub fn rasterise(
     pending: &mut PendingColumns,
     strip: &mut Strip,
 ) {
-    let polygon = clip(transform_and_light(instance, index, surface.flags), instance.near);
-    for vertices in polygon.triangles() {
+    let mut add = |vertices| {
         if let Some(triangle) = set_up(vertices, window, instance.overrides) {
             let large = LargeTriangle::new(&triangle);
             dispatch!(level, simd => add_large(simd, &large, surface, pending, strip));
         }
+    };
+    let vertices = transform_and_light(instance, index, surface.flags);
+    if vertices
+        .iter()
+        .all(|vertex| ClipPlane::ALL.iter().all(|plane| plane.has_inside(vertex, instance.near)))
+    {
+        add(vertices);
+    } else {
+        clip(vertices, instance.near).triangles().for_each(add);
     }
 }
 

@@ -17,6 +17,7 @@
 mod cluster;
 mod columns;
 mod cull;
+mod deferred;
 mod large;
 mod lighting;
 mod set_up;
@@ -24,10 +25,10 @@ mod shader;
 mod shading;
 mod small;
 mod solid;
+mod texels;
 mod textured;
+mod textured_blocks;
 mod true_colour;
-#[cfg(target_arch = "x86_64")]
-mod wide_textured;
 
 pub use cluster::ClusterBuffers;
 

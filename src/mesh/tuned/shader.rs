@@ -34,6 +34,8 @@ impl ColumnGradient {
 
 /// The pixels of one column of a triangle that are still to be drawn. At first there is at least one.
 pub struct TriangleColumn<S: Simd> {
+    /// The low byte is the column's index in its list, and bits 10 and 11 are the low bits of its x.
+    pub tag: i32,
     /// Their indices in the strip.
     pub places: Range<usize>,
     pub gradients: Interpolants<ColumnGradient>,
@@ -54,13 +56,24 @@ pub struct PixelBlock<S: Simd> {
     pub tested_inv_depth: S::f32s,
 }
 
+/// A pixel in each lane, from any columns.
+pub struct Pixels<S: Simd> {
+    /// Their indices in the strip.
+    pub places: S::i32s,
+    pub interpolants: Interpolants<S::f32s>,
+    /// The dither's thresholds.
+    pub thresholds: S::f32s,
+}
+
 impl<S: Simd> PixelBlock<S> {
-    /// The depth test and the depth write. Returns the pixels that pass.
+    /// The depth test. Returns the pixels that pass. Their depth is written only if the surface `is_solid`, with no holes.
     #[inline(always)]
-    pub fn test_and_write_depth(&self, z_buffer: &mut [f32]) -> S::mask32s {
+    pub fn test_depth(&self, z_buffer: &mut [f32], is_solid: bool) -> S::mask32s {
         let stored = &mut z_buffer[self.places.clone()];
         let before = S::f32s::from_slice(self.tested_inv_depth.token(), stored);
-        self.tested_inv_depth.max(before).store_slice(stored);
+        if is_solid {
+            self.tested_inv_depth.max(before).store_slice(stored);
+        }
         self.tested_inv_depth.simd_gt(before)
     }
 }
@@ -125,4 +138,18 @@ pub fn low_bytes<S: Simd>(simd: S, values: S::i32s) -> u8x16<S> {
     let low_byte = if cfg!(target_endian = "little") { 0 } else { 3 };
     let indices = S::u8s::from_fn(simd, |lane| ((4 * lane + low_byte) % S::u8s::LEN) as u8);
     load(simd, values.bitcast::<S::u8s>().swizzle_dyn(indices).as_slice(), 0)
+}
+
+/// Loads a byte for each pixel of a block, from index `first`.
+#[inline(always)]
+pub fn load_block<S: Simd>(simd: S, bytes: &[u8], first: usize) -> u8x16<S> {
+    let mut block = u8x16::splat(simd, 0);
+    block.as_mut_slice()[..S::f32s::LEN].copy_from_slice(&bytes[first..first + S::f32s::LEN]);
+    block
+}
+
+/// Stores a byte for each pixel of a block, from index `first`.
+#[inline(always)]
+pub fn store_block<S: Simd>(block: u8x16<S>, bytes: &mut [u8], first: usize) {
+    bytes[first..first + S::f32s::LEN].copy_from_slice(&block.as_slice()[..S::f32s::LEN]);
 }

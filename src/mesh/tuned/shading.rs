@@ -1,14 +1,13 @@
 //! Draws the list of columns with the shader that suits their material.
 
 use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
 
 use super::columns::ColumnList;
-use super::solid::SolidShader;
-use super::textured::{PixelQueue, TexturedShader};
-use super::true_colour::TrueColourShader;
-#[cfg(target_arch = "x86_64")]
-use super::wide_textured::{self, BlockQueue};
+use super::deferred::VisiblePixels;
+use super::solid::draw_solid;
+use super::textured::draw_textured_pixels;
+use super::textured_blocks::{BlockQueue, draw_textured_blocks};
+use super::true_colour::{Painter, draw_painted_blocks, draw_painted_pixels};
 use crate::frame::Strip;
 use crate::math::tuned::rarely;
 use crate::mesh::material::{Material, MeshSurface};
@@ -17,14 +16,8 @@ use crate::mesh::material::{Material, MeshSurface};
 #[derive(Default)]
 pub struct PendingColumns {
     pub list: ColumnList,
-    queues: Queues,
-}
-
-#[derive(Default)]
-struct Queues {
-    pixels: PixelQueue,
-    #[cfg(target_arch = "x86_64")]
     blocks: BlockQueue,
+    visible: VisiblePixels,
 }
 
 impl PendingColumns {
@@ -38,44 +31,27 @@ impl PendingColumns {
     }
 
     /// Draws the list, and empties it.
-    #[inline(always)]
+    #[inline(never)]
     pub fn flush<S: Simd>(&mut self, simd: S, surface: &MeshSurface, strip: &mut Strip) {
-        if !self.list.is_empty() {
-            draw_columns(simd, &self.list, surface, &mut self.queues, strip);
-        }
-        self.list.clear();
-    }
-}
-
-#[simd]
-#[inline(never)]
-fn draw_columns<S: Simd>(
-    simd: S,
-    list: &ColumnList,
-    surface: &MeshSurface,
-    queues: &mut Queues,
-    strip: &mut Strip,
-) {
-    match (surface.paint, surface.material) {
-        (Some(paint), _) => list.draw(simd, &mut TrueColourShader::new(*surface, paint, strip)),
-        (None, Material::Solid(ramp)) => list.draw(simd, &mut SolidShader::new(ramp, strip)),
-        (None, Material::Textured(colormap)) => {
-            #[cfg(target_arch = "x86_64")]
-            if let Some(avx512) = simd.level().as_avx512()
-                && wide_textured::suits(list, surface.texture)
-            {
-                return wide_textured::draw_wide(
-                    avx512,
-                    list,
-                    surface.texture,
-                    colormap,
-                    &mut queues.blocks,
-                    strip,
-                );
+        let Self { list, blocks, visible } = self;
+        // Deferred shading is the faster if the columns fill less than this share of a block. It gains more if the lanes
+        // that it saves would load texels.
+        let share = if surface.is_textured() { 0.6 } else { 0.3 };
+        let defers = || list.are_shorter_than(share * S::f32s::LEN as f32);
+        match (surface.paint, surface.material) {
+            _ if list.is_empty() => {}
+            (None, Material::Solid(ramp)) => draw_solid(simd, list, ramp, strip),
+            (None, Material::Textured(colormap)) if defers() => {
+                draw_textured_pixels(simd, list, surface.texture, colormap, visible, strip)
             }
-            let mut shader = TexturedShader::new(surface.texture, colormap, &mut queues.pixels, strip);
-            list.draw(simd, &mut shader);
-            shader.empty_queue();
+            (None, Material::Textured(colormap)) => {
+                draw_textured_blocks(simd, list, surface.texture, colormap, blocks, strip)
+            }
+            (Some(paint), _) if defers() => {
+                draw_painted_pixels(simd, list, &Painter::new(surface, paint), visible, strip)
+            }
+            (Some(paint), _) => draw_painted_blocks(simd, list, &Painter::new(surface, paint), strip),
         }
+        list.clear();
     }
 }

@@ -1,31 +1,28 @@
 //! The shader for solid colours. All 32 shades of a colour fit in two registers, so lighting is a byte shuffle.
 
 use fearless_simd::{i8x16, prelude::*, u8x16};
+use fearless_simd_macros::simd;
 
-use super::shader::{ColumnShader, PixelBlock, TriangleColumn, low_bytes};
+use super::columns::ColumnList;
+use super::shader::{ColumnShader, PixelBlock, TriangleColumn, load_block, low_bytes, store_block};
 use crate::frame::Strip;
 use crate::math::tuned::{load, store};
 use crate::palette::SHADES;
 
 const DARKEST: i8 = SHADES as i8 - 1;
 
-pub struct SolidShader<'a> {
+struct SolidShader<'a> {
     /// The palette index of the colour at each shade.
     ramp: [u8; SHADES],
     strip: Strip<'a>,
 }
 
-impl<'a> SolidShader<'a> {
-    #[inline(always)]
-    pub fn new(ramp: &'a [u8; SHADES], strip: &'a mut Strip) -> Self {
-        Self { ramp: *ramp, strip: strip.borrowed() }
-    }
-
+impl SolidShader<'_> {
     /// The depth test and the depth write. Returns the whole shades of the pixels that pass, and -1 for the others.
     #[inline(always)]
     fn test_depth<S: Simd>(&mut self, block: PixelBlock<S>, thresholds: S::f32s) -> S::i32s {
         let simd = thresholds.token();
-        let passes = block.test_and_write_depth(self.strip.z_buffer);
+        let passes = block.test_depth(self.strip.z_buffer, true);
         let shades = block.interpolants.shades_over_depth[0] * block.interpolants.inv_depth.recip();
         let whole_shades = (shades + thresholds).to_int::<S::i32s>().max(0);
         passes.select(whole_shades, S::i32s::splat(simd, -1))
@@ -35,17 +32,15 @@ impl<'a> SolidShader<'a> {
     fn draw_block<S: Simd>(&mut self, column: &mut TriangleColumn<S>) {
         let simd = column.dy.token();
         let block = column.next_block();
-        let places = block.places.clone();
+        let place = block.places.start;
         let shades = low_bytes(simd, self.test_depth(block, column.thresholds).min(i32::from(DARKEST)));
         let lighter_half: u8x16<S> = load(simd, &self.ramp, 0);
         let darker_half: u8x16<S> = load(simd, &self.ramp, 16);
         let colours = lighter_half.concat_swizzle_dyn(darker_half, shades);
 
-        let pixels = &mut self.strip.pixels[places];
-        let mut old = u8x16::splat(simd, 0);
-        old.as_mut_slice()[..S::f32s::LEN].copy_from_slice(pixels);
         let is_hidden = shades.bitcast::<i8x16<S>>().simd_lt(0);
-        pixels.copy_from_slice(&is_hidden.select(old, colours).as_slice()[..S::f32s::LEN]);
+        let old = load_block(simd, self.strip.pixels, place);
+        store_block(is_hidden.select(old, colours), self.strip.pixels, place);
     }
 
     /// The pixels of four blocks fill a vector of bytes.
@@ -85,4 +80,10 @@ impl<S: Simd> ColumnShader<S> for SolidShader<'_> {
             }
         }
     }
+}
+
+#[simd]
+#[inline(never)]
+pub fn draw_solid<S: Simd>(simd: S, list: &ColumnList, ramp: &[u8; SHADES], strip: &mut Strip) {
+    list.draw(simd, &mut SolidShader { ramp: *ramp, strip: strip.borrowed() });
 }
