@@ -288,7 +288,7 @@ impl Strip<'_> {
         // The tuned resolve reads two tiles side by side.
         let tiles = Rect { columns: round_out(&rect.columns, 2 * TILE), rows: round_out(&rect.rows, TILE) };
         let cleared = tiles.intersect(&self.rect());
-        let is_mostly_cleared = 2 * cleared.rows.len() > self.pitch;
+        let is_mostly_cleared = 5 * cleared.rows.len() > 3 * self.pitch;
         if is_mostly_cleared {
             // One long fill is faster than a short one for each column.
             self.clear_places(

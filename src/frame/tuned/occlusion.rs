@@ -10,7 +10,7 @@ use fearless_simd_macros::simd;
 
 use crate::frame::strip::Strip;
 use crate::math::Rect;
-use crate::math::tuned::load;
+use crate::math::tuned::{Limits, load};
 use crate::view::ScreenBounds;
 
 /// The most columns or rows of a rectangle that is shrunk. Each has a bit of a `u64`.
@@ -62,7 +62,7 @@ fn has_open<S: Simd>(
     while top < rows.len() {
         let mut farthest = S::f32s::splat(simd, f32::INFINITY);
         for column in stored {
-            farthest = farthest.min(load::<S, S::f32s>(simd, column, top));
+            farthest = farthest.at_most(load::<S, S::f32s>(simd, column, top));
         }
         let open_lanes = farthest.simd_le(inv_depth).to_bitmask();
         if open_lanes != 0 {

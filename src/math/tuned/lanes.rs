@@ -67,7 +67,9 @@ impl<S: Simd> LaneChoice<S> {
     #[inline(always)]
     pub fn packed(simd: S, kept: S::mask32s) -> Self {
         let unmoved = S::u8s::from_fn(simd, |index| index as u8).bitcast::<S::i32s>();
-        Self { bytes: unmoved.compress(kept) }
+        let mut packed = unmoved;
+        store_kept(unmoved, kept, packed.as_mut_slice(), 0);
+        Self { bytes: packed }
     }
 
     /// Lane `i` takes the lane whose number is `numbers[i] - numbers[0]`, if there is one. `numbers` must have as many

@@ -2,7 +2,7 @@
 //!
 //! A tuned kernel is generic over an instruction set, and is compiled once for each set that it may meet. Each further
 //! set adds to the build's time, so x86-64 has only three: AVX-512, AVX2, and SSE2 for the processors that have neither.
-//! AVX-512 makes meshes and voxels about 7% faster than AVX2 does. Every other target has one set.
+//! Every other target has one set.
 
 use fearless_simd::Level;
 

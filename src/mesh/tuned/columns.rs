@@ -8,7 +8,7 @@ use super::shader::{ColumnGradient, ColumnShader, Pixels, TriangleColumn};
 use crate::frame::Strip;
 use crate::light::threshold;
 use crate::light::tuned::thresholds_at;
-use crate::math::tuned::{LaneChoice, lane_numbers, load, store};
+use crate::math::tuned::{LaneChoice, lane_numbers, load, store, store_kept};
 use crate::mesh::material::MeshSurface;
 use crate::mesh::model::PACKET_SIZE;
 use crate::mesh::triangle::{Gradient, Gradients, Interpolants};
@@ -156,7 +156,7 @@ impl ColumnList {
         let has_pixels = length.simd_gt(0);
         let indices = lane_numbers(x.token()) + first as i32;
         let entries = indices | ((x & 3) << 10) | ((top & 3) << 8) | (length << 16);
-        store(entries.compress(has_pixels), &mut self.entries, self.entry_count % MAX_COLUMNS);
+        store_kept(entries, has_pixels, &mut self.entries, self.entry_count % MAX_COLUMNS);
         self.entry_count += has_pixels.to_bitmask().count_ones() as usize;
 
         let dy = top.to_float::<S::f32s>() - spread(&gradients.origin_y);

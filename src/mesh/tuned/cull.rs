@@ -2,8 +2,6 @@
 //!
 //! In a detailed mesh, most triangles face away or fall between pixel centres. The others are packed into full vectors,
 //! which is called stream compaction. So the costlier steps waste no lanes.
-//!
-//! Packing makes a mesh of 100,000 triangles 5% faster at 640x400.
 
 use std::ops::Range;
 
@@ -11,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::math::Rect;
-use crate::math::tuned::{LaneChoice, Vec3s, lane_numbers, load, store};
+use crate::math::tuned::{LaneChoice, Limits, Vec3s, lane_numbers, load, store};
 use crate::mesh::instance::{MeshInstance, Shading};
 use crate::mesh::model::{Cluster, PACKET_SIZE, Packet};
 use crate::mesh::triangle::SUBPIXELS;
@@ -200,7 +198,7 @@ struct CornerRange<S: Simd> {
 impl<S: Simd> CornerRange<S> {
     #[inline(always)]
     fn new(a: S::f32s, b: S::f32s, c: S::f32s) -> Self {
-        Self { low: a.min(b).min(c), high: a.max(b).max(c) }
+        Self { low: a.at_most(b).at_most(c), high: a.at_least(b).at_least(c) }
     }
 
     /// Whether the range holds the centre of any of some `pixels`.
@@ -209,7 +207,7 @@ impl<S: Simd> CornerRange<S> {
         let first_allowed = pixels.start as i32 as f32 * SUBPIXELS;
         let last_allowed = (pixels.end as i32 - 1) as f32 * SUBPIXELS;
         let first_centre = (self.low * SUBPIXELS.recip()).ceil() * SUBPIXELS;
-        first_centre.max(first_allowed).simd_le(self.high.min(last_allowed))
+        first_centre.at_least(first_allowed).simd_le(self.high.at_most(last_allowed))
     }
 
     #[inline(always)]

@@ -3,16 +3,17 @@
 //! | Module | Replaces | By |
 //! | --- | --- | --- |
 //! | This file | `draw_clusters` | Also skipping the nodes that the z-buffer shows to be hidden |
-//! | [`cluster`] | `draw_triangle` | The steps below, for a whole cluster |
+//! | [`cluster`] | `draw_triangle` | The steps below, for a batch of clusters |
 //! | [`cull`] | `transform_and_light` | Projecting a triangle in each lane, and keeping only those that may show |
 //! | [`lighting`], [`set_up`] | `light_vertex`, `set_up` | One of those triangles in each lane |
 //! | [`small`], [`large`] | `rasterise` | Finding the covered rows of a column in each lane |
 //! | [`columns`], [`shading`] | Its loops over pixels | One list of the columns of many triangles |
-//! | [`shader`], [`solid`], [`textured`], [`true_colour`] | `shade_pixel` | A pixel of one column in each lane |
+//! | [`shader`], [`deferred`] | `shade_pixel` | A pixel in each lane: from one long column, or from many short ones |
+//! | [`solid`], [`textured`], [`textured_blocks`], [`true_colour`] | Its look-ups | A method for each kind of material |
+//! | [`texels`] | `texel_at` | A pixel in each lane |
 //!
-//! The vectors are as wide as the processor's, with 4, 8 or 16 lanes. There are four kernels: `keep_visible`,
-//! `rasterise_kept`, `add_large` and `draw_columns`. Each is compiled once for each SIMD level, and all else is inlined into
-//! one of them.
+//! The vectors are as wide as the processor's, with 4, 8 or 16 lanes. Each step is a kernel of its own, which is compiled
+//! once for each SIMD level and has its own name in a profile.
 
 mod cluster;
 mod columns;
@@ -69,6 +70,7 @@ pub(super) fn draw_clusters(
         if let BvhKind::Split(children) = node.kind
             && children[1] - children[0] < MIN_TESTED_NODES
         {
+            // The nodes are stored depth first, so that difference is the size of the first subtree.
             walk.descend(children);
             continue;
         }
@@ -112,7 +114,8 @@ pub(super) fn draw_clusters(
     triangles
 }
 
-/// A branch is tested for occlusion only if its first subtree has at least this many nodes.
+/// A branch is tested for occlusion only if its first subtree has at least this many nodes. A smaller one is seldom hidden
+/// unless its parent is, and its clusters are tested anyway.
 const MIN_TESTED_NODES: u32 = 15;
 
 /// What the clusters of a batch share.

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x16};
 
-use crate::math::tuned::load;
+use crate::math::tuned::{Limits, load};
 use crate::mesh::triangle::Interpolants;
 
 /// Colours the pixels of one material. A kernel makes its own shader, and so can keep the shader's parts in registers.
@@ -72,7 +72,7 @@ impl<S: Simd> PixelBlock<S> {
         let stored = &mut z_buffer[self.places.clone()];
         let before = S::f32s::from_slice(self.tested_inv_depth.token(), stored);
         if is_solid {
-            self.tested_inv_depth.max(before).store_slice(stored);
+            self.tested_inv_depth.at_least(before).store_slice(stored);
         }
         self.tested_inv_depth.simd_gt(before)
     }

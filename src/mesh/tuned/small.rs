@@ -18,7 +18,7 @@ use super::cull::{KeptList, KeptTriangles, LARGE_SIDE, LIST_LENGTH, MAX_KEPT};
 use super::set_up::ScreenTriangles;
 use super::shading::PendingColumns;
 use crate::frame::Strip;
-use crate::math::tuned::{LaneChoice, lane_numbers, load};
+use crate::math::tuned::{LaneChoice, Limits, lane_numbers, load};
 use crate::mesh::material::MeshSurface;
 
 /// A triangle's columns are added to the sequence this many at a time.
@@ -131,11 +131,11 @@ fn covered_rows<S: Simd>(
         // The first product is exact, so it makes no difference whether it is fused with the addition.
         let row = across.mul_add(columns.to_float::<S::f32s>(), offset) * scale;
         let is_bottom_edge = scale.simd_gt(0.0);
-        top = is_bottom_edge.select(top, top.max(row));
-        bottom = is_bottom_edge.select(bottom.min(row), bottom);
+        top = is_bottom_edge.select(top, top.at_least(row));
+        bottom = is_bottom_edge.select(bottom.at_most(row), bottom);
     }
-    let top: S::i32s = top.min(height).ceil().to_int();
-    let bottom: S::i32s = bottom.max(0.0).ceil().to_int();
+    let top: S::i32s = top.at_most(height).ceil().to_int();
+    let bottom: S::i32s = bottom.at_least(0.0).ceil().to_int();
     CoveredRows {
         x: columns + owners.pick::<S::i32s>(simd, &triangles.left),
         top: top + owners.pick::<S::i32s>(simd, &triangles.top),

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use crate::math::tuned::Limits;
 use crate::mesh::plain::MAX_TEXEL;
 use crate::palette::Texture;
 
@@ -49,6 +50,6 @@ fn wrapped<S: Simd>(coordinates: S::f32s, side: i32) -> S::i32s {
 /// [`wrapped`] for a side that is a power of two.
 #[inline(always)]
 fn wrapped_by_mask<S: Simd>(coordinates: S::f32s, side: i32) -> S::i32s {
-    let texels = (coordinates * side as f32).floor().min(MAX_TEXEL);
+    let texels = (coordinates * side as f32).floor().at_most(MAX_TEXEL);
     texels.to_int::<S::i32s>() & (side - 1)
 }

@@ -10,6 +10,7 @@ use super::deferred::{VisiblePixels, find_visible};
 use super::texels::TextureSize;
 use crate::frame::Strip;
 use crate::light::DARKEST;
+use crate::math::tuned::Limits;
 use crate::mesh::triangle::Interpolants;
 use crate::palette::{Colormap, SHADES, Texture};
 
@@ -25,7 +26,7 @@ pub fn texels_and_shades<S: Simd>(
 ) -> (S::u32s, S::i32s) {
     let depth = interpolants.inv_depth.recip();
     let dithered = interpolants.shades_over_depth[0] * depth + thresholds;
-    let shades = dithered.min(DARKEST).to_int::<S::i32s>().max(0);
+    let shades = dithered.at_most(DARKEST).to_int::<S::i32s>().max(0);
     let indices = size.indices::<S>(interpolants.u_over_depth * depth, interpolants.v_over_depth * depth);
     (indices, shades)
 }
