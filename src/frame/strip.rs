@@ -281,6 +281,7 @@ impl Strip<'_> {
 
     /// Clears `rect`, rounded out to whole tiles, to the `background`. Returns the rectangle that was cleared.
     pub fn clear(&mut self, rect: &Rect, background: Background) -> Rect {
+        const LONG_COLUMN: usize = 512;
         if rect.is_empty() {
             return Rect::default();
         }
@@ -288,9 +289,8 @@ impl Strip<'_> {
         // The tuned resolve reads two tiles side by side.
         let tiles = Rect { columns: round_out(&rect.columns, 2 * TILE), rows: round_out(&rect.rows, TILE) };
         let cleared = tiles.intersect(&self.rect());
-        let is_mostly_cleared = 5 * cleared.rows.len() > 3 * self.pitch;
-        if is_mostly_cleared {
-            // One long fill is faster than a short one for each column.
+        if cleared.rows.len() > (self.pitch / 2).max(LONG_COLUMN) {
+            // In a strip that is larger than the cache, one fill of whole columns is faster than one for each of them.
             self.clear_places(
                 self.span_of(cleared.columns.start).start..self.span_of(cleared.columns.end - 1).end,
                 background,

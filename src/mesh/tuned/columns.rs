@@ -123,11 +123,11 @@ impl ColumnList {
         self.entry_count == 0
     }
 
-    /// Whether the columns that cover any pixel are shorter than this on average.
+    /// The mean length of the columns that cover any pixel, in rows.
     #[inline(always)]
-    pub fn are_shorter_than(&self, rows: f32) -> bool {
+    pub fn mean_length(&self) -> f32 {
         let pixels: i32 = self.entries[..self.entry_count].iter().map(|entry| entry >> 16).sum();
-        (pixels as f32) < rows * self.entry_count as f32
+        pixels as f32 / self.entry_count as f32
     }
 
     #[inline(always)]

@@ -94,7 +94,8 @@ impl<S: Simd> TriangleColumn<S> {
     #[inline(always)]
     pub fn next_block(&mut self) -> PixelBlock<S> {
         let dy = self.dy;
-        let place = self.places.start;
+        // The cast tells the compiler that the end of the block cannot overflow.
+        let place = self.places.start as u32 as usize;
         self.dy += S::f32s::LEN as f32;
         self.places.start += S::f32s::LEN;
 
@@ -112,32 +113,33 @@ impl<S: Simd> TriangleColumn<S> {
         PixelBlock { places: place..place + S::f32s::LEN, interpolants, tested_inv_depth }
     }
 
-    /// Drops the leading blocks that are wholly hidden, two at a time.
+    /// Drops the leading blocks that are wholly hidden, four at a time.
     #[inline(always)]
     pub fn skip_hidden(&mut self, z_buffer: &[f32]) {
         let lanes = S::f32s::LEN;
         let simd = self.dy.token();
-        while self.is_long() {
-            let stored = &z_buffer[self.places.start..][..2 * lanes];
-            let upper = self.gradients.inv_depth.at::<S>(self.dy);
-            let lower = self.gradients.inv_depth.at::<S>(self.dy + lanes as f32);
-            let passes = upper.simd_gt(load::<S, S::f32s>(simd, stored, 0))
-                | lower.simd_gt(load::<S, S::f32s>(simd, stored, lanes));
-            if passes.any_true() {
+        while self.places.start + 4 * lanes < self.places.end {
+            // 1 / depth is linear down the column, so it is greatest at one end.
+            let in_first_block = self.gradients.inv_depth.at::<S>(self.dy);
+            let in_last_block = self.gradients.inv_depth.at::<S>(self.dy + (3 * lanes) as f32);
+            let stored = &z_buffer[self.places.start..][..4 * lanes];
+            let mut farthest: S::f32s = load(simd, stored, 0);
+            for block in 1..4 {
+                farthest = farthest.at_most(load::<S, S::f32s>(simd, stored, block * lanes));
+            }
+            if in_first_block.at_least(in_last_block).simd_gt(farthest).any_true() {
                 break;
             }
-            self.dy += (2 * lanes) as f32;
-            self.places.start += 2 * lanes;
+            self.dy += (4 * lanes) as f32;
+            self.places.start += 4 * lanes;
         }
     }
 }
 
-/// The low byte of each lane. They repeat if there are fewer than sixteen.
+/// Narrows the lanes of four blocks to one vector of bytes, with saturation.
 #[inline(always)]
-pub fn low_bytes<S: Simd>(simd: S, values: S::i32s) -> u8x16<S> {
-    let low_byte = if cfg!(target_endian = "little") { 0 } else { 3 };
-    let indices = S::u8s::from_fn(simd, |lane| ((4 * lane + low_byte) % S::u8s::LEN) as u8);
-    load(simd, values.bitcast::<S::u8s>().swizzle_dyn(indices).as_slice(), 0)
+pub fn to_bytes<S: Simd>([first, second, third, fourth]: [S::i32s; 4]) -> S::i8s {
+    first.saturating_narrow(second).saturating_narrow(third.saturating_narrow(fourth))
 }
 
 /// Loads a byte for each pixel of a block, from index `first`.

@@ -4,20 +4,20 @@ use fearless_simd::{i8x16, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 
 use super::columns::ColumnList;
-use super::shader::{ColumnShader, PixelBlock, TriangleColumn, load_block, low_bytes, store_block};
+use super::shader::{ColumnShader, PixelBlock, TriangleColumn, load_block, store_block, to_bytes};
 use crate::frame::Strip;
 use crate::math::tuned::{load, store};
 use crate::palette::SHADES;
 
 const DARKEST: i8 = SHADES as i8 - 1;
 
-struct SolidShader<'a> {
-    /// The palette index of the colour at each shade.
-    ramp: [u8; SHADES],
+struct SolidShader<'a, const HAS_LONG_COLUMNS: bool> {
+    /// The palette index of the colour at each shade. It is there twice, to fill the widest vector.
+    ramp: [u8; 2 * SHADES],
     strip: Strip<'a>,
 }
 
-impl SolidShader<'_> {
+impl<const HAS_LONG_COLUMNS: bool> SolidShader<'_, HAS_LONG_COLUMNS> {
     /// The depth test and the depth write. Returns the whole shades of the pixels that pass, and -1 for the others.
     #[inline(always)]
     fn test_depth<S: Simd>(&mut self, block: PixelBlock<S>, thresholds: S::f32s) -> S::i32s {
@@ -52,25 +52,25 @@ impl SolidShader<'_> {
         let second = self.test_depth(column.next_block(), column.thresholds);
         let third = self.test_depth(column.next_block(), column.thresholds);
         let fourth = self.test_depth(column.next_block(), column.thresholds);
-        let shades = first.saturating_narrow(second).saturating_narrow(third.saturating_narrow(fourth));
+        let shades = to_bytes::<S>([first, second, third, fourth]);
 
         let indices = shades.min(DARKEST).bitcast::<S::u8s>();
-        let table = S::u8s::from_fn(simd, |shade| self.ramp[shade % SHADES]);
+        let table: S::u8s = load(simd, &self.ramp, 0);
         let colours = if S::u8s::LEN >= SHADES {
             table.swizzle_dyn(indices)
         } else {
-            table.concat_swizzle_dyn(S::u8s::from_fn(simd, |shade| self.ramp[(16 + shade) % SHADES]), indices)
+            table.concat_swizzle_dyn(load::<S, S::u8s>(simd, &self.ramp, S::u8s::LEN % SHADES), indices)
         };
         let old: S::u8s = load(simd, self.strip.pixels, place);
         store(shades.simd_lt(0).select(old, colours), self.strip.pixels, place);
     }
 }
 
-impl<S: Simd> ColumnShader<S> for SolidShader<'_> {
+impl<S: Simd, const HAS_LONG_COLUMNS: bool> ColumnShader<S> for SolidShader<'_, HAS_LONG_COLUMNS> {
     #[inline(always)]
     fn draw_column(&mut self, mut column: TriangleColumn<S>) {
         loop {
-            if column.is_long() {
+            if HAS_LONG_COLUMNS && column.is_long() {
                 self.draw_four_blocks(&mut column);
             } else {
                 self.draw_block(&mut column);
@@ -84,6 +84,26 @@ impl<S: Simd> ColumnShader<S> for SolidShader<'_> {
 
 #[simd]
 #[inline(never)]
-pub fn draw_solid<S: Simd>(simd: S, list: &ColumnList, ramp: &[u8; SHADES], strip: &mut Strip) {
-    list.draw(simd, &mut SolidShader { ramp: *ramp, strip: strip.borrowed() });
+pub fn draw_solid<S: Simd>(
+    simd: S,
+    list: &ColumnList,
+    has_long_columns: bool,
+    ramp: &[u8; SHADES],
+    strip: &mut Strip,
+) {
+    let ramp = bytemuck::cast([*ramp; 2]);
+    let strip = strip.borrowed();
+    if has_long_columns {
+        list.draw(simd, &mut SolidShader::<true> { ramp, strip });
+    } else {
+        list.draw(simd, &mut SolidShader::<false> { ramp, strip });
+    }
+}
+
+/// The low byte of each lane. They repeat if there are fewer than sixteen.
+#[inline(always)]
+fn low_bytes<S: Simd>(simd: S, values: S::i32s) -> u8x16<S> {
+    let low_byte = if cfg!(target_endian = "little") { 0 } else { 3 };
+    let indices = S::u8s::from_fn(simd, |lane| ((4 * lane + low_byte) % S::u8s::LEN) as u8);
+    load(simd, values.bitcast::<S::u8s>().swizzle_dyn(indices).as_slice(), 0)
 }

@@ -11,7 +11,7 @@ use fearless_simd::{i8x16, mask8x16, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 
 use super::columns::ColumnList;
-use super::shader::{ColumnShader, TriangleColumn, load_block, low_bytes, store_block};
+use super::shader::{ColumnShader, TriangleColumn, load_block, store_block, to_bytes};
 use super::texels::TextureSize;
 use super::textured::texels_and_shades;
 use crate::frame::Strip;
@@ -34,6 +34,9 @@ pub struct BlockQueue {
     indices: [u32; CAPACITY],
     /// Each pixel's 1 / depth, if the texture has holes.
     inv_depths: [f32; CAPACITY],
+    /// Each pixel's shade, as the shader leaves it.
+    wide_shades: [i32; CAPACITY],
+    /// The same in a byte.
     shades: [u8; CAPACITY],
     texels: [u8; CAPACITY],
     colours: [u8; CAPACITY],
@@ -46,6 +49,7 @@ impl Default for BlockQueue {
         Self {
             indices: [0; _],
             inv_depths: [0.0; _],
+            wide_shades: [0; _],
             shades: [0; _],
             texels: [0; _],
             colours: [0; _],
@@ -113,13 +117,14 @@ impl<S: Simd> ColumnShader<S> for TexturedShader<'_> {
             if !is_long || passes.any_true() {
                 let (indices, shades) =
                     texels_and_shades::<S>(self.size, &block.interpolants, column.thresholds);
-                let shades = low_bytes(simd, passes.select(shades, S::i32s::splat(simd, HIDDEN.into())));
+                let shades = passes.select(shades, S::i32s::splat(simd, HIDDEN.into()));
 
                 // This changes nothing, but it tells the compiler that the stores need no bounds check.
                 let end = self.count & (CAPACITY - rows);
                 self.queue.places[end / rows] = block.places.start;
-                store(indices, &mut self.queue.indices, end);
-                store_block(shades, &mut self.queue.shades, end);
+                // A hidden pixel reads the first texel, so that it brings no other part of the texture into the cache.
+                store(passes.select(indices, S::u32s::splat(simd, 0)), &mut self.queue.indices, end);
+                store(shades, &mut self.queue.wide_shades, end);
                 if !self.is_solid {
                     store(block.interpolants.inv_depth, &mut self.queue.inv_depths, end);
                 }
@@ -149,6 +154,7 @@ fn colour_blocks<S: Simd>(
     z_buffer: &mut [f32],
 ) {
     let rows = S::f32s::LEN;
+    queue.narrow_shades(simd, count);
     queue.look_up(simd, count, texture, colormap);
     for (block, &place) in queue.places[..count / rows].iter().enumerate() {
         let first = block * rows % CAPACITY;
@@ -169,6 +175,25 @@ fn colour_blocks<S: Simd>(
 }
 
 impl BlockQueue {
+    #[inline(always)]
+    fn narrow_shades<S: Simd>(&mut self, simd: S, count: usize) {
+        let rows = S::i32s::LEN;
+        for (bytes, words) in self
+            .shades
+            .chunks_exact_mut(4 * rows)
+            .zip(self.wide_shades.chunks_exact(4 * rows))
+            .take(count.div_ceil(4 * rows))
+        {
+            let blocks = [
+                load(simd, words, 0),
+                load(simd, words, rows),
+                load(simd, words, 2 * rows),
+                load(simd, words, 3 * rows),
+            ];
+            to_bytes::<S>(blocks).cast_unsigned().store_slice(bytes);
+        }
+    }
+
     /// Finds the texels and the colours of the first `count` pixels.
     #[inline(always)]
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
