@@ -80,8 +80,10 @@ pub struct ColumnList {
     last_offsets: [f32; LIST_LENGTH],
     /// The dither's thresholds for a block that starts at pixel `(x, y)`, at index `4 * (x % 4) + y % 4`.
     thresholds: [[f32; PACKET_SIZE]; 16],
-    /// A word for each column that covers any pixel. The low byte is its index in the lists above, the next is its index
+    /// A word for each column. The low byte is its index in the lists above, the next is its index
     /// into `thresholds`, and the top half is its length.
+    all_entries: [i32; LIST_LENGTH],
+    /// Those of the columns that cover any pixel, once the list has been packed.
     entries: [i32; LIST_LENGTH],
     entry_count: usize,
     /// The number of columns, with the empty ones.
@@ -105,6 +107,7 @@ impl Default for ColumnList {
             thresholds: std::array::from_fn(|index| {
                 std::array::from_fn(|row| threshold(index / 4, index + row))
             }),
+            all_entries: [0; _],
             entries: [0; _],
             entry_count: 0,
             count: 0,
@@ -118,16 +121,23 @@ impl ColumnList {
         self.count == MAX_COLUMNS
     }
 
+    /// Drops the entries of the columns that cover no pixel, and returns the mean length of the others, in rows. `None` if
+    /// there are no others.
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.entry_count == 0
-    }
-
-    /// The mean length of the columns that cover any pixel, in rows.
-    #[inline(always)]
-    pub fn mean_length(&self) -> f32 {
-        let pixels: i32 = self.entries[..self.entry_count].iter().map(|entry| entry >> 16).sum();
-        pixels as f32 / self.entry_count as f32
+    pub fn pack<S: Simd>(&mut self, simd: S) -> Option<f32> {
+        let mut pixels = S::i32s::splat(simd, 0);
+        let mut kept = 0;
+        for vector in 0..self.count / S::i32s::LEN {
+            // The remainders tell the compiler that the list needs no bounds check.
+            let entries: S::i32s = load(simd, &self.all_entries, vector * S::i32s::LEN % MAX_COLUMNS);
+            let lengths = (entries >> 16).max(0);
+            let has_pixels = lengths.simd_gt(0);
+            store_kept(entries, has_pixels, &mut self.entries, kept % MAX_COLUMNS);
+            kept += has_pixels.to_bitmask().count_ones() as usize;
+            pixels += lengths;
+        }
+        self.entry_count = kept;
+        if kept == 0 { None } else { Some(pixels.reduce_sum() as f32 / kept as f32) }
     }
 
     #[inline(always)]
@@ -153,11 +163,8 @@ impl ColumnList {
         let first = self.count & (MAX_COLUMNS - S::f32s::LEN);
         self.count += S::f32s::LEN;
 
-        let has_pixels = length.simd_gt(0);
         let indices = lane_numbers(x.token()) + first as i32;
-        let entries = indices | ((x & 3) << 10) | ((top & 3) << 8) | (length << 16);
-        store_kept(entries, has_pixels, &mut self.entries, self.entry_count % MAX_COLUMNS);
-        self.entry_count += has_pixels.to_bitmask().count_ones() as usize;
+        store(indices | ((x & 3) << 10) | ((top & 3) << 8) | (length << 16), &mut self.all_entries, first);
 
         let dy = top.to_float::<S::f32s>() - spread(&gradients.origin_y);
         store((x - strip.columns.start as i32) * strip.pitch as i32 + top, &mut self.places, first);
@@ -209,7 +216,7 @@ impl ColumnList {
         }
     }
 
-    /// Draws the columns in their order.
+    /// Draws the columns in their order. The list must have been packed.
     #[inline(always)]
     pub fn draw<S: Simd>(&self, simd: S, shader: &mut impl ColumnShader<S>) {
         let lists = &self.interpolants;

@@ -10,7 +10,7 @@ use fearless_simd_macros::simd;
 
 use super::columns::{ColumnList, MAX_COLUMNS};
 use super::shader::{ColumnShader, Pixels, TriangleColumn};
-use crate::math::tuned::{lane_numbers, load, store, store_kept};
+use crate::math::tuned::{lane_numbers, load, rarely, store, store_kept};
 use crate::mesh::model::PACKET_SIZE;
 
 /// The most pixels in a list whose columns are shorter than a block on average.
@@ -76,7 +76,12 @@ impl VisiblePixels {
 
             // A pixel whose column is over a vector further on has come out wrong, and is left for the next turn.
             let is_too_far = (words & 255).simd_ge(i32::from(first_column) + lanes as i32);
-            first += (is_too_far.to_bitmask() | 1 << lanes).trailing_zeros() as usize;
+            if is_too_far.any_true() {
+                rarely();
+                first += is_too_far.to_bitmask().trailing_zeros() as usize;
+            } else {
+                first += lanes;
+            }
         }
         self.count
     }

@@ -45,11 +45,11 @@ impl PendingColumns {
     #[inline(never)]
     pub fn flush<S: Simd>(&mut self, simd: S, surface: &MeshSurface, strip: &mut Strip) {
         let Self { list, blocks, visible } = self;
-        if list.is_empty() {
+        let Some(mean_length) = list.pack(simd) else {
             list.clear();
             return;
-        }
-        let mean_blocks = list.mean_length() / S::f32s::LEN as f32;
+        };
+        let mean_blocks = mean_length / S::f32s::LEN as f32;
         let are_long = mean_blocks > LONG_MEAN;
         let defers =
             mean_blocks < if surface.is_textured() { DEFERRED_TEXTURED_MEAN } else { DEFERRED_SOLID_MEAN };

@@ -1,6 +1,6 @@
 //! The shader for solid colours. All 32 shades of a colour fit in two registers, so lighting is a byte shuffle.
 
-use fearless_simd::{i8x16, prelude::*, u8x16};
+use fearless_simd::{i8x16, mask8x16, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 
 use super::columns::ColumnList;
@@ -21,26 +21,32 @@ impl<const HAS_LONG_COLUMNS: bool> SolidShader<'_, HAS_LONG_COLUMNS> {
     /// The depth test and the depth write. Returns the whole shades of the pixels that pass, and -1 for the others.
     #[inline(always)]
     fn test_depth<S: Simd>(&mut self, block: PixelBlock<S>, thresholds: S::f32s) -> S::i32s {
-        let simd = thresholds.token();
         let passes = block.test_depth(self.strip.z_buffer, true);
-        let shades = block.interpolants.shades_over_depth[0] * block.interpolants.inv_depth.recip();
-        let whole_shades = (shades + thresholds).to_int::<S::i32s>().max(0);
-        passes.select(whole_shades, S::i32s::splat(simd, -1))
+        passes.select(dithered_shades(&block, thresholds), S::i32s::splat(thresholds.token(), -1))
     }
 
     #[inline(always)]
     fn draw_block<S: Simd>(&mut self, column: &mut TriangleColumn<S>) {
         let simd = column.dy.token();
         let block = column.next_block();
-        let place = block.places.start;
-        let shades = low_bytes(simd, self.test_depth(block, column.thresholds).min(i32::from(DARKEST)));
-        let lighter_half: u8x16<S> = load(simd, &self.ramp, 0);
-        let darker_half: u8x16<S> = load(simd, &self.ramp, 16);
-        let colours = lighter_half.concat_swizzle_dyn(darker_half, shades);
+        let passes = byte_mask(simd, block.test_depth(self.strip.z_buffer, true));
+        let shades = dithered_shades(&block, column.thresholds).min(i32::from(DARKEST));
+        // Only the low byte of each lane is used.
+        let colours = low_bytes(simd, self.colours_of(shades.bitcast::<S::u8s>()).bitcast());
 
-        let is_hidden = shades.bitcast::<i8x16<S>>().simd_lt(0);
-        let old = load_block(simd, self.strip.pixels, place);
-        store_block(is_hidden.select(old, colours), self.strip.pixels, place);
+        let old = load_block(simd, self.strip.pixels, block.places.start);
+        store_block(passes.select(colours, old), self.strip.pixels, block.places.start);
+    }
+
+    #[inline(always)]
+    fn colours_of<S: Simd, V: SimdBase<S, Element = u8, ByteVector = V>>(&self, shades: V) -> V {
+        let simd = shades.token();
+        let table: V = load(simd, &self.ramp, 0);
+        if V::LEN >= SHADES {
+            table.swizzle_dyn(shades)
+        } else {
+            table.concat_swizzle_dyn(load::<S, V>(simd, &self.ramp, V::LEN % SHADES), shades)
+        }
     }
 
     /// The pixels of four blocks fill a vector of bytes.
@@ -54,13 +60,7 @@ impl<const HAS_LONG_COLUMNS: bool> SolidShader<'_, HAS_LONG_COLUMNS> {
         let fourth = self.test_depth(column.next_block(), column.thresholds);
         let shades = to_bytes::<S>([first, second, third, fourth]);
 
-        let indices = shades.min(DARKEST).bitcast::<S::u8s>();
-        let table: S::u8s = load(simd, &self.ramp, 0);
-        let colours = if S::u8s::LEN >= SHADES {
-            table.swizzle_dyn(indices)
-        } else {
-            table.concat_swizzle_dyn(load::<S, S::u8s>(simd, &self.ramp, S::u8s::LEN % SHADES), indices)
-        };
+        let colours = self.colours_of(shades.min(DARKEST).cast_unsigned());
         let old: S::u8s = load(simd, self.strip.pixels, place);
         store(shades.simd_lt(0).select(old, colours), self.strip.pixels, place);
     }
@@ -97,6 +97,24 @@ pub fn draw_solid<S: Simd>(
         list.draw(simd, &mut SolidShader::<true> { ramp, strip });
     } else {
         list.draw(simd, &mut SolidShader::<false> { ramp, strip });
+    }
+}
+
+/// The whole shades of a block. They are not negative, but may be past the darkest.
+#[inline(always)]
+fn dithered_shades<S: Simd>(block: &PixelBlock<S>, thresholds: S::f32s) -> S::i32s {
+    let shades = block.interpolants.shades_over_depth[0] * block.interpolants.inv_depth.recip();
+    (shades + thresholds).to_int::<S::i32s>().max(0)
+}
+
+/// A mask of pixels, for their bytes.
+#[inline(always)]
+fn byte_mask<S: Simd>(simd: S, mask: S::mask32s) -> mask8x16<S> {
+    // A mask of AVX-512 has one bit for each lane, whatever the size of the lanes.
+    if S::i32s::LEN == 16 {
+        mask8x16::from_bitmask(simd, mask.to_bitmask())
+    } else {
+        low_bytes(simd, mask.to_vector()).bitcast::<i8x16<S>>().simd_lt(0)
     }
 }
 
