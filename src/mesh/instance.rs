@@ -40,7 +40,10 @@ impl Pass {
     pub fn draws(self, material: MaterialFlags) -> bool {
         let has_this_side = !self.is_back || self.is_two_sided || material.is_two_sided;
         let draws_opaque_parts = material.has_opaque_parts && self.opacity.is_opaque();
-        (material.opacity.is_drawn_with(self.opacity) || draws_opaque_parts) && has_this_side
+        // Testing for equality first saves rounding both opacities, for nearly every cluster.
+        let has_this_opacity =
+            material.opacity == self.opacity || material.opacity.is_drawn_with(self.opacity);
+        (has_this_opacity || draws_opaque_parts) && has_this_side
     }
 
     /// Which pixels of a material the pass draws, or `None` if it draws them whatever their alpha.

@@ -17,6 +17,9 @@ use crate::mesh::triangle::SUBPIXELS;
 /// A triangle is large if it is this many pixels wide or high. The edge functions of smaller ones fit 32 bits.
 pub const LARGE_SIDE: usize = 120;
 
+/// A triangle on the screen that is narrower and lower than this is within the guard band, so it is not clipped.
+const HUGE_SIDE: f32 = 8000.0;
+
 /// The most triangles that are kept before they are drawn. A byte can index any of them.
 pub const MAX_KEPT: usize = 256;
 
@@ -131,13 +134,15 @@ pub fn keep_visible<S: Simd>(
         let across = CornerRange::<S>::new(a.x, b.x, c.x);
         let down = CornerRange::<S>::new(a.y, b.y, c.y);
         let touches = is_ahead & across.has_centre_in(&window.columns) & down.has_centre_in(&window.rows);
-        let is_small = is_ahead & across.is_small() & down.is_small();
+        let side = (across.high - across.low).at_least(down.high - down.low);
+        let is_small = is_ahead & side.simd_lt(LARGE_SIDE as f32 * SUBPIXELS);
+        let is_huge = !side.simd_lt(HUGE_SIDE * SUBPIXELS);
         // Rounding can make the two products equal, but cannot swap them. The exact test comes later.
         let may_face_eye = ((c.x - a.x) * (b.y - a.y)).simd_ge((c.y - a.y) * (b.x - a.x));
 
         let numbers = lane_numbers(simd) + first_triangle as i32;
         let is_in_cluster = numbers.simd_lt(cluster.triangles.end as i32);
-        let keeps = ((touches & (may_face_eye | !is_small)) | is_clipped) & is_in_cluster;
+        let keeps = ((touches & (may_face_eye | is_huge)) | is_clipped) & is_in_cluster;
 
         // The remainder tells the compiler that the stores need no bounds check.
         let packer = Packer { simd, first, keeps: LaneChoice::packed(simd, keeps), end: count % MAX_KEPT };
@@ -208,11 +213,6 @@ impl<S: Simd> CornerRange<S> {
         let last_allowed = (pixels.end as i32 - 1) as f32 * SUBPIXELS;
         let first_centre = (self.low * SUBPIXELS.recip()).ceil() * SUBPIXELS;
         first_centre.at_least(first_allowed).simd_le(self.high.at_most(last_allowed))
-    }
-
-    #[inline(always)]
-    fn is_small(self) -> S::mask32s {
-        (self.high - self.low).simd_lt(LARGE_SIDE as f32 * SUBPIXELS)
     }
 }
 
