@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::columns::STEEP_SLOPE;
-use super::cull::{KeptList, KeptTriangles, LIST_LENGTH, MAX_KEPT};
+use super::cull::{KeptList, KeptTriangles, LARGE_SIDE, LIST_LENGTH, MAX_KEPT};
 use super::lighting::corner_shades;
 use crate::math::Rect;
 use crate::math::tuned::{load, store};
@@ -137,7 +137,8 @@ impl ScreenTriangles {
         let height = (end_pixel::<S>(y, &window.rows) - top) & corners.area().simd_gt(0).to_vector();
         store(left, &mut self.left, first);
         store(top, &mut self.top, first);
-        store(width, &mut self.width, first);
+        // Only a corner that has overflowed can make a small triangle any wider.
+        store(width.min(LARGE_SIDE as i32 + 1), &mut self.width, first);
         store(height.to_float::<S::f32s>(), &mut self.height, first);
 
         self.edges[0].set(corners, [0, 1], left, top, first);
