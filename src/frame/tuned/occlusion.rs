@@ -52,17 +52,13 @@ fn has_open<S: Simd>(
     rows: &Range<usize>,
     inv_depth: f32,
 ) -> bool {
-    // The loop over the columns has a constant length, so the last of them may be read more than once.
-    let padded_length = rows.len().next_multiple_of(S::f32s::LEN);
-    let stored: [&[f32]; GROUP] = std::array::from_fn(|column| {
-        let x = (columns.start + column).min(columns.end - 1);
-        &strip.z_buffer[strip.span_of(x).start + rows.start..][..padded_length]
-    });
     let mut top = 0;
     while top < rows.len() {
+        let mut place = strip.span_of(columns.start).start + rows.start + top;
         let mut farthest = S::f32s::splat(simd, f32::INFINITY);
-        for column in stored {
-            farthest = farthest.at_most(load::<S, S::f32s>(simd, column, top));
+        for _ in columns.clone() {
+            farthest = farthest.at_most(load::<S, S::f32s>(simd, strip.z_buffer, place));
+            place += strip.pitch;
         }
         let open_lanes = farthest.simd_le(inv_depth).to_bitmask();
         if open_lanes != 0 {

@@ -64,7 +64,7 @@ pub(super) fn draw_clusters(
     let frustum = if skips_spheres { None } else { Some(draw.frustum) };
 
     let mut triangles = 0;
-    let mut batch: Option<Batch> = None;
+    let mut batch: Option<ClusterBatch> = None;
     let mut walk = BvhWalk::new(instance, frustum);
     while let Some(node) = walk.next_node() {
         if let BvhKind::Split(children) = node.kind
@@ -103,7 +103,7 @@ pub(super) fn draw_clusters(
             Some(batch) => batch.window.merge(visible),
             None => visible,
         };
-        batch = Some(Batch { cluster, texture, window });
+        batch = Some(ClusterBatch { cluster, texture, window });
         if let Some(full) = batch.take_if(|_| buffers.is_full()) {
             full.draw(level, instance, buffers, strip);
         }
@@ -119,7 +119,7 @@ pub(super) fn draw_clusters(
 const MIN_TESTED_NODES: u32 = 15;
 
 /// What the clusters of a batch share.
-struct Batch<'a> {
+struct ClusterBatch<'a> {
     /// One of the clusters. They all have its material.
     cluster: &'a Cluster,
     /// The material's texture, at the clusters' mip level.
@@ -128,7 +128,7 @@ struct Batch<'a> {
     window: Rect,
 }
 
-impl Batch<'_> {
+impl ClusterBatch<'_> {
     fn suits(&self, cluster: &Cluster, texture: &Texture) -> bool {
         cluster.material == self.cluster.material && std::ptr::eq(texture, self.texture)
     }

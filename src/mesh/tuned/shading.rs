@@ -17,7 +17,7 @@ use crate::mesh::material::{Material, MeshSurface};
 const LONG_MEAN: f32 = 2.0;
 
 /// Deferred shading is the faster for a texture if the columns fill less than this share of a block on average.
-const DEFERRED_TEXTURED_MEAN: f32 = 0.6;
+const DEFERRED_TEXTURED_MEAN: f32 = 0.9;
 
 /// The same for one colour, where a wasted lane loads no texel. With palette indices it is never the faster.
 const DEFERRED_SOLID_MEAN: f32 = 0.3;
