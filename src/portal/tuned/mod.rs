@@ -1,7 +1,7 @@
 //! The parts of `portal` that exist only for speed. Whole runs of columns go through the portals together.
 
 mod filter;
-mod moving;
+mod sorted;
 mod stacks;
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 //!
 //! Neighbouring columns mostly meet the same walls. So each region's walls are projected once, and two walls are
 //! compared only at the ends of the run of columns that they share.
-//! `filter.rs` and `moving.rs` keep most walls from those exact tests.
+//! `filter.rs` and `sorted.rs` keep most walls from those exact tests.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::filter::{DepthLine, Wedge};
-use super::moving::MovingWalls;
+use super::sorted::SortedWalls;
 use crate::map::{Map, WallNumber};
 use crate::math::tuned::{SimdLevel, dispatch};
 use crate::math::{Point, set_bits};
@@ -44,6 +44,9 @@ impl ProjectedWall {
 pub type WallIndex = u32;
 const NO_WALL: WallIndex = WallIndex::MAX;
 
+/// With more fixed walls in view than this, a region is crowded.
+const MAX_UNSORTED_WALLS: usize = 128;
+
 /// A wall that covers some columns of the strip.
 struct RegionWall {
     projected: ProjectedWall,
@@ -65,10 +68,10 @@ struct NearestRun {
 struct ProjectedRegion {
     /// The number of the walk that last projected the region.
     walk: u64,
-    /// The fixed walls.
+    /// The fixed walls, unless they are sorted.
     walls: Range<WallIndex>,
-    /// The numbers of its batches in [`PortalTraversal::moving`].
-    moving: Range<u32>,
+    /// The numbers of its batches in [`PortalTraversal::sorted`].
+    sorted: Range<u32>,
 }
 
 /// A wall and a run of columns, packed so that one comparison orders two runs.
@@ -115,8 +118,8 @@ pub struct PortalTraversal {
     walls: Vec<RegionWall>,
     /// The columns that each of `walls` covers. They are stored separately so that scanning them is fast.
     extents: Vec<Range<u16>>,
-    /// The moving walls among `walls`, region by region.
-    moving: MovingWalls,
+    /// Those of `walls` that are sorted by depth, region by region.
+    sorted: SortedWalls,
     /// An entry for each region of the map.
     regions: Vec<ProjectedRegion>,
     /// The number of the current walk, counted from 1.
@@ -134,7 +137,7 @@ impl PortalTraversal {
         self.columns = columns.clone();
         self.walls.clear();
         self.extents.clear();
-        self.moving.clear();
+        self.sorted.clear();
         self.queue.clear();
         if columns.is_empty() {
             return;
@@ -200,15 +203,15 @@ impl PortalTraversal {
     ) {
         self.nearest.clear();
         self.nearest.push(NearestRun { end: columns.end, wall: NO_WALL });
-        let ProjectedRegion { walls, moving, .. } = self.project(level, map, rays, region);
+        let ProjectedRegion { walls, sorted, .. } = self.project(level, map, rays, region);
         for first in walls.clone().step_by(64) {
             let extents = &self.extents[first as usize..walls.end.min(first + 64) as usize];
             for bit in set_bits(covering(extents.iter(), &columns)) {
                 self.offer(first + bit as WallIndex, entry, &columns);
             }
         }
-        if !moving.is_empty() {
-            dispatch!(level, simd => self.offer_moving(simd, moving, entry, &columns));
+        if !sorted.is_empty() {
+            dispatch!(level, simd => self.offer_sorted(simd, sorted, entry, &columns));
         }
 
         let mut start = columns.start;
@@ -237,10 +240,10 @@ impl PortalTraversal {
         }
     }
 
-    /// Offers those walls of some moving `batches` that are neither wholly before `entry` nor wholly behind the next wall.
+    /// Offers those walls of some sorted `batches` that are neither wholly before `entry` nor wholly behind the next wall.
     #[simd]
     #[inline(never)]
-    fn offer_moving<S: Simd>(
+    fn offer_sorted<S: Simd>(
         &mut self,
         simd: S,
         batches: Range<u32>,
@@ -253,10 +256,10 @@ impl PortalTraversal {
         };
         let mut limit = self.farthest_of_nearest(columns.start);
         let batches = batches.start as usize..batches.end as usize;
-        for batch in self.moving.search(simd, batches, &entry_line, columns, &mut limit) {
-            let lanes = self.moving.batches[batch].nearer_than(simd, limit);
+        for batch in self.sorted.search(simd, batches, &entry_line, columns, &mut limit) {
+            let lanes = self.sorted.batches[batch].nearer_than(simd, limit);
             for lane in set_bits(lanes) {
-                self.offer_out_of_line(self.moving.batches[batch].walls[lane], entry, columns);
+                self.offer_out_of_line(self.sorted.batches[batch].walls[lane], entry, columns);
             }
             // If no one wall closes all the columns, several together may have done so.
             if lanes.count_ones() > 2 {
@@ -328,25 +331,29 @@ impl PortalTraversal {
                     self.project_wall(map, rays, region, all_walls[start + bit]);
                 }
             }
-            let walls = first..self.walls.len() as WallIndex;
-            let moving =
-                if map.polyobjects.is_empty() { 0..0 } else { self.project_moving(map, rays, region) };
-            self.regions[region] = ProjectedRegion { walk: self.walk, walls, moving };
+            // A crowd of fixed walls is sorted together with the moving ones.
+            let is_crowded = self.walls.len() - first as usize > MAX_UNSORTED_WALLS;
+            let first_sorted = if is_crowded { first } else { self.walls.len() as WallIndex };
+            let mut sorted = 0..0;
+            if is_crowded || !map.polyobjects.is_empty() {
+                sorted = self.project_sorted(map, rays, region, first_sorted as usize);
+            }
+            self.regions[region] = ProjectedRegion { walk: self.walk, walls: first..first_sorted, sorted };
         }
         self.regions[region].clone()
     }
 
-    /// Projects a region's moving walls, and returns where it has listed them in `moving`.
+    /// Projects a region's moving walls, and sorts all the walls from index `first_wall`. Returns their batches.
     #[inline(never)]
-    fn project_moving(&mut self, map: &Map, rays: &Rays, region: usize) -> Range<u32> {
-        let first_wall = self.walls.len();
-        map.moving_walls_in(region).for_each(|wall| self.project_wall(map, rays, region, wall));
-
+    fn project_sorted(&mut self, map: &Map, rays: &Rays, region: usize, first_wall: usize) -> Range<u32> {
+        if !map.polyobjects.is_empty() {
+            map.moving_walls_in(region).for_each(|wall| self.project_wall(map, rays, region, wall));
+        }
         let lines = (first_wall..self.walls.len()).map(|index| {
             let extent = &self.extents[index];
             DepthLine::new(&self.walls[index].projected, extent.start.into()..extent.end.into())
         });
-        self.moving.add_region(first_wall as WallIndex, lines)
+        self.sorted.add_region(first_wall as WallIndex, lines)
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
-//! Finding the few moving walls that may come next in a run of columns.
+//! Finding the few walls, out of many in a region, that may come next in a run of columns.
 //!
-//! A moving wall bounds no region, so a ray comes back to the same region after each one that it crosses. To look at them
-//! all again would take quadratic time. They are sorted by depth, and a visit looks only at those from its entry to the
-//! first that closes all its columns, sixteen at a time. Among 1,000 polyobjects, the walk is 1.5 times as fast as with
-//! the same list and exact tests alone.
+//! A ray comes back to the same region after each moving wall that it crosses, and after each platform in a hall. To look
+//! at all the walls again would take quadratic time. So moving walls, and the fixed ones of a crowded region, are sorted by
+//! depth, and a visit looks only at those from its entry to the first that closes all its columns, sixteen at a time. Among
+//! 1,000 polyobjects, the walk is 1.5 times as fast as with the same list and exact tests alone.
 
 use std::ops::Range;
 
@@ -12,8 +12,8 @@ use fearless_simd_macros::simd;
 
 use super::filter::{DepthLine, DepthLines};
 
-/// Up to sixteen moving walls of one region.
-pub struct MovingBatch {
+/// Up to sixteen walls of one region.
+pub struct WallBatch {
     lines: DepthLines,
     /// The traversal's index of each wall.
     pub walls: [u32; 16],
@@ -23,7 +23,7 @@ pub struct MovingBatch {
     found: [f32; 16],
 }
 
-impl MovingBatch {
+impl WallBatch {
     /// A bit for each wall that the last search found, and that may be as near as `limit`.
     #[inline(always)]
     pub fn nearer_than<S: Simd>(&self, simd: S, limit: f32) -> u64 {
@@ -31,10 +31,10 @@ impl MovingBatch {
     }
 }
 
-/// The moving walls that a walk has projected, region by region.
+/// The sorted walls that a walk has projected, region by region.
 #[derive(Default)]
-pub struct MovingWalls {
-    pub batches: Vec<MovingBatch>,
+pub struct SortedWalls {
+    pub batches: Vec<WallBatch>,
     /// For each batch, a 1 / depth that no wall of it, or of an earlier one of its region, is beyond.
     farthest_so_far: Vec<f32>,
     /// The lines of the region that is being added.
@@ -43,7 +43,7 @@ pub struct MovingWalls {
     keys: Vec<u64>,
 }
 
-impl MovingWalls {
+impl SortedWalls {
     pub fn clear(&mut self) {
         self.batches.clear();
         self.farthest_so_far.clear();
@@ -72,7 +72,7 @@ impl MovingWalls {
                 farthest_so_far = farthest_so_far.min(line.farthest());
             }
             let nearest = self.lines[keys[0] as u32 as usize].nearest();
-            self.batches.push(MovingBatch { lines, walls, nearest, found: [0.0; 16] });
+            self.batches.push(WallBatch { lines, walls, nearest, found: [0.0; 16] });
             self.farthest_so_far.push(farthest_so_far);
         }
         first_batch..self.batches.len() as u32
