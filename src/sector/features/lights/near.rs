@@ -41,6 +41,7 @@ impl SurfaceLights {
     pub fn find(&mut self, frame: &SectorFrame, surface: &LitSurface, rect: &Rect) {
         /// On fewer pixels than this, it does not pay to find which of them each light reaches.
         const SMALL: usize = 4096;
+        const FEW_LIGHTS: usize = 4;
         self.list.clear();
         self.shadows.clear();
         self.edges.clear();
@@ -67,7 +68,8 @@ impl SurfaceLights {
             {
                 continue;
             }
-            let lit = if is_small {
+            // Near the horizon even a few pixels span the range of many lights, each with its shadows.
+            let lit = if is_small && self.list.len() + self.hidden_count < FEW_LIGHTS && whole.is_some() {
                 rect.clone()
             } else {
                 with_samples(view, lit_rect(surface, view, light, height)).intersect(&rect)
