@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::data::{Line, MapSector, Side, Sky, TextureIndex, WallNumber};
+use super::data::{Line, MapSector, Side, TextureIndex, WallNumber};
 use super::link::Link;
 use super::polyobject::Polyobject;
+use super::sky::Sky;
 use super::slab::MapSlab;
 use super::slope::Slope;
 use super::style::{FlatStyle, LightLevel};

@@ -1,10 +1,10 @@
-//! What a map is made of: lines, sides, sectors and a sky. Lengths are in map units.
+//! What a map is made of: lines, sides and sectors. Lengths are in map units.
 
 use super::fog::SectorFog;
 use super::slope::{LEVEL, Plane, SlopeId};
 use super::style::WallStyle;
 use crate::math::{Fixed, Point};
-use crate::palette::{Opacity, Rgb, Texture};
+use crate::palette::{Opacity, Rgb};
 
 /// How far above the floor the walker's eye is.
 pub const EYE_HEIGHT: f32 = 41.0;
@@ -245,35 +245,5 @@ impl WallNumber {
     /// The other side of the same line.
     pub fn twin(self) -> Self {
         Self(self.0 ^ 1)
-    }
-}
-
-/// A picture that is wrapped round the horizon.
-#[derive(Clone, Debug)]
-pub struct Sky {
-    pub texture: TextureIndex,
-    /// Texture columns in a counter-clockwise turn. If positive, as in Doom, the picture shows mirrored.
-    pub columns_per_turn: i64,
-    /// The texel row that is level with the eye.
-    pub horizon_row: f32,
-    /// Texel rows from the horizon up to 45°.
-    pub rows_per_slope: f32,
-}
-
-impl Sky {
-    /// Doom's sky, which has one texel per pixel at 320x200 if its `density` is 1.
-    pub fn of_doom(id: TextureIndex, density: f32) -> Self {
-        let columns_per_turn = (1024.0 * density) as i64;
-        Self { texture: id, columns_per_turn, horizon_row: 100.0 * density, rows_per_slope: 160.0 * density }
-    }
-
-    /// A 360° panorama with square texels. The horizon is an eighth of its height above its bottom edge.
-    pub fn panorama(id: TextureIndex, texture: &Texture) -> Self {
-        Self {
-            texture: id,
-            columns_per_turn: -(texture.width as i64),
-            horizon_row: texture.height as f32 * 0.875,
-            rows_per_slope: texture.width as f32 / std::f32::consts::TAU,
-        }
     }
 }

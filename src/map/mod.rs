@@ -5,7 +5,8 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`data`] | Lines, sides, sectors and the sky |
+//! | [`data`] | Lines, sides and sectors |
+//! | [`sky`] | The picture or the room that shows as the sky |
 //! | [`fog`] | The fog of a sector |
 //! | [`contents`] | All of a map's data, as a loader returns it |
 //! | [`indexed`] | That data with its indexes, which is the [`Map`] |
@@ -30,6 +31,7 @@ mod operations;
 mod polyobject;
 mod query;
 mod regions;
+mod sky;
 mod slab;
 pub(crate) mod slab_builder;
 mod slope;
@@ -46,6 +48,7 @@ pub use link::LinkError;
 pub(crate) use link::{ClipBox, Link, PropInLink, Transform};
 pub(crate) use polyobject::{LayeredSector, Polyobject, Pose, SURROUNDING_SECTOR};
 pub(crate) use regions::{box_around, cross};
+pub(crate) use sky::Sky;
 pub(crate) use slab::MapSlab;
 pub(crate) use slope::{LEVEL, Plane, Slope};
 pub(crate) use style::{FlatStyle, LightLevel, WallStyle};

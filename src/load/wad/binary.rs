@@ -242,8 +242,8 @@ fn hexen_thing(record: Record) -> ThingRecord {
     let facing = record.angle(8);
     let kind = record.word(10);
     let flags = record.word(12);
-    let first_arg = record.byte(15).into();
+    let args = [15, 16, 17, 18, 19].map(|offset| record.byte(offset).into());
 
     let appears = flags & ON_HARD_SKILLS != 0 && flags & IN_SINGLE_PLAYER != 0;
-    ThingRecord { id, position, height, facing, kind, first_arg, appears, ..ThingRecord::default() }
+    ThingRecord { id, position, height, facing, kind, args, appears, ..ThingRecord::default() }
 }

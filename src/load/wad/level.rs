@@ -92,7 +92,8 @@ pub struct ThingRecord {
     pub kind: u16,
     /// The number by which lines refer to it. 0 is none.
     pub id: i32,
-    pub first_arg: i32,
+    /// What these mean depends on its kind.
+    pub args: [i32; 5],
     pub scale: Option<f32>,
     pub opacity: Opacity,
     /// Whether it appears in a single-player game on Ultra-Violence.

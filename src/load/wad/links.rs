@@ -1,6 +1,6 @@
 //! ZDoom's mirrors and line portals.
 
-use super::effects::Index;
+use super::index::Index;
 use super::left_out::LeftOut;
 use super::types::Special;
 use crate::map::{Line, Link, Map, WallNumber};

@@ -7,8 +7,8 @@
 //! | [`binary`], [`udmf`], [`level`] | Read a map's records |
 //! | [`tokens`], [`map_info`] | Read text lumps |
 //! | [`definitions`], [`patch`], [`assets`], [`animations`] | Turn names into textures |
-//! | [`types`] | Say what each line type means |
-//! | [`surfaces`], [`things`], [`effects`], [`slabs`], [`slopes`], [`links`], [`triggers`] | Build the map and its script |
+//! | [`types`], [`index`] | Say what each line type means, and what it refers to |
+//! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`slopes`], [`links`], [`triggers`] | Build the map and its script |
 //! | [`left_out`] | Counts what is not supported |
 //!
 //! The lumps that a node builder writes, such as NODES and SEGS, are not used.
@@ -19,12 +19,14 @@ mod assets;
 mod binary;
 mod definitions;
 mod effects;
+mod index;
 mod left_out;
 mod level;
 mod links;
 mod lump;
 mod map_info;
 mod patch;
+mod skies;
 mod slabs;
 mod slopes;
 mod surfaces;
@@ -44,8 +46,7 @@ use crate::scene::{Scene, ground};
 use crate::view::Camera;
 use archive::{Archive, MapLumps, maps_in};
 use assets::Assets;
-use definitions::Kind;
-use effects::Index;
+use index::Index;
 use left_out::LeftOut;
 use level::Level;
 use lump::{Lump, Namespace};
@@ -132,16 +133,17 @@ fn build(level: &Level, mut assets: Assets, marker: &Lump, options: &Options) ->
     let info = map_info::read(assets.archive, &marker.name, &mut assets.warnings);
 
     // These steps add to the map's data and its textures.
-    let sky = info.sky.unwrap_or_else(|| usual_sky(&marker.name, &assets));
-    surfaces::add_sectors(level, &sky, &mut assets)?;
+    surfaces::add_sectors(level, &mut assets)?;
     surfaces::add_lines(level, &index.meanings, &mut assets)?;
     if assets.data.lines.is_empty() || assets.data.sectors.is_empty() {
         return Err(marker.error("the map has no lines or no sectors"));
     }
     things::add(level, options.things, &mut assets)?;
-    let mut script = Script { texture_cycles: animations::load_cycles(&mut assets)?, ..Script::default() };
-    let switch_pairs = animations::load_switches(&mut assets)?;
+    let mut script = Script::default();
     effects::add(&index, &mut assets.data, &mut script);
+    skies::add(&index, &info, &marker.name, &mut assets)?;
+    script.texture_cycles = animations::load_cycles(&mut assets)?;
+    let switch_pairs = animations::load_switches(&mut assets)?;
     slabs::add(&index, &mut assets).map_err(|cause| marker.error(cause))?;
 
     // These steps need the finished map.
@@ -182,17 +184,4 @@ fn start_camera(level: &Level, map: &Map) -> Camera {
     let at_start =
         things::start(level).and_then(|start| ground::standing_camera(map, start.position, start.facing));
     at_start.unwrap_or_else(|| ground::default_start(map))
-}
-
-/// Doom has a sky for each episode, and Doom II one for each third of its maps. The first stands in for one that is
-/// missing.
-fn usual_sky(map_name: &str, assets: &Assets) -> String {
-    let number = match *map_name.as_bytes() {
-        [b'E', episode, b'M', ..] => char::from(episode),
-        [b'M', b'A', b'P', tens, units] if [tens, units] >= *b"21" => '3',
-        [b'M', b'A', b'P', tens, units] if [tens, units] >= *b"12" => '2',
-        _ => '1',
-    };
-    let name = format!("SKY{number}");
-    if assets.find(Kind::Wall, &name).is_some() { name } else { "SKY1".into() }
 }

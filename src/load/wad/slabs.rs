@@ -2,7 +2,7 @@
 //! flats. The tagged sectors give it its outline.
 
 use super::assets::Assets;
-use super::effects::Index;
+use super::index::Index;
 use super::level::MAX_RECORDS;
 use super::types::Special;
 use crate::load::bytes::Cause;

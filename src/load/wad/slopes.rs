@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3, Vec4Swizzles};
 
-use super::effects::Index;
+use super::index::Index;
 use super::level::ThingRecord;
 use super::types::Special;
 use crate::map::{Map, Slope, WallNumber};
@@ -222,7 +222,7 @@ impl<'a> SlopeBuilder<'a> {
                 && let Some(sector) = self.map.sector_at(thing.position)
             {
                 let part = part_of(thing);
-                self.set(sector, part, self.tagged_plane(thing.first_arg, part));
+                self.set(sector, part, self.tagged_plane(thing.args[0], part));
             }
         }
     }
@@ -241,7 +241,7 @@ impl<'a> SlopeBuilder<'a> {
         let Some(thing_sector) = self.map.sector_at(thing.position) else { return };
         let point = self.point_of(thing, thing_sector);
         let part = part_of(thing);
-        for &line in self.index.lines(thing.first_arg).iter().take(MAX_LINES) {
+        for &line in self.index.lines(thing.args[0]).iter().take(MAX_LINES) {
             let [start, end] = self.ends(line);
             let [front, back] = self.map.sectors_beside(WallNumber::new(line, 0));
             let is_behind = (end - start).perp_dot(point.truncate() - start) > 0.0;
@@ -260,7 +260,7 @@ impl<'a> SlopeBuilder<'a> {
     fn tilt_by_thing(&mut self, thing: &ThingRecord) {
         let Some(sector) = self.map.sector_at(thing.position) else { return };
         let yaw = f64::from(thing.facing.to_degrees()).to_radians();
-        let pitch = f64::from(thing.first_arg.clamp(1, 179)).to_radians();
+        let pitch = f64::from(thing.args[0].clamp(1, 179)).to_radians();
         let normal = (DVec2::from_angle(yaw) * pitch.cos()).extend(pitch.sin());
         self.set(sector, part_of(thing), HeightPlane::new(self.point_of(thing, sector), normal));
     }

@@ -9,20 +9,19 @@ use super::definitions::Kind;
 use super::level::{self, Level};
 use super::types::{Meaning, Special};
 use crate::load::Error;
-use crate::map::{FlatStyle, FlatTexture, Line, MapData, MapSector, SectorFog, Side, Sky, WallStyle};
+use crate::map::{FlatStyle, FlatTexture, Line, MapData, MapSector, SectorFog, Side, WallStyle};
 use crate::math::Point;
 
 /// The names of the flats that stand for the sky.
 const SKY_FLATS: [&str; 2] = ["F_SKY1", "F_SKY"];
 
-/// `sky` is the name of the map's sky texture.
-pub fn add_sectors(level: &Level, sky: &str, assets: &mut Assets) -> Result<(), Error> {
+pub fn add_sectors(level: &Level, assets: &mut Assets) -> Result<(), Error> {
     const WHITE: [u8; 3] = [255; 3];
 
     check_texel_count(level, assets)?;
     for sector in &level.sectors {
-        let floor = new_flat(&sector.flats[0], sector.styles[0].as_deref(), sky, assets)?;
-        let ceiling = new_flat(&sector.flats[1], sector.styles[1].as_deref(), sky, assets)?;
+        let floor = new_flat(&sector.flats[0], sector.styles[0].as_deref(), assets)?;
+        let ceiling = new_flat(&sector.flats[1], sector.styles[1].as_deref(), assets)?;
         let light_level = sector.light.clamp(0, 255) as u8;
         let tint = sector.tint.unwrap_or(WHITE);
         let fog = sector.fog.map_or(SectorFog::SCENE, |colour| fog_of(colour, light_level));
@@ -59,18 +58,8 @@ fn check_texel_count(level: &Level, assets: &Assets) -> Result<(), Error> {
     assets.check_texel_count(pictures.into_iter())
 }
 
-fn new_flat(
-    name: &str,
-    style: Option<&FlatStyle>,
-    sky: &str,
-    assets: &mut Assets,
-) -> Result<FlatTexture, Error> {
+fn new_flat(name: &str, style: Option<&FlatStyle>, assets: &mut Assets) -> Result<FlatTexture, Error> {
     if SKY_FLATS.contains(&name) {
-        if assets.data.skies.is_empty() {
-            let texture = assets.texture(Kind::Wall, sky)?.id;
-            let density = assets.data.densities[texture as usize];
-            assets.data.skies.push(Sky::of_doom(texture, density));
-        }
         return Ok(FlatTexture::Sky);
     }
     let loaded = assets.texture(Kind::Flat, name)?;
@@ -166,6 +155,7 @@ fn new_side(side: &level::SideRecord, names_tables: bool, assets: &mut Assets) -
         let panning_scale = loaded.panning_scale.map_or(Vec2::ONE, |scale| scale * style.scale);
         style.offset = (side_offset + style.offset) / panning_scale - side_offset;
         style.scale.x *= loaded.aspect;
+        style.scale.y = style.scale.y.abs();
     }
 
     let [upper, middle, lower] = textures;

@@ -98,7 +98,7 @@ fn parse_entry(role: Role, entry: &'static str) -> Option<(u16, ThingType)> {
 pub fn start(level: &Level) -> Option<&level::ThingRecord> {
     let best_of_kind = |kind| {
         let starts = level.things.iter().filter(move |thing| thing.kind == kind);
-        starts.max_by_key(|thing| thing.first_arg == 0)
+        starts.max_by_key(|thing| thing.args[0] == 0)
     };
     best_of_kind(PLAYER_START).or_else(|| best_of_kind(DEATHMATCH_START))
 }

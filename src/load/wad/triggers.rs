@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::animations::SwitchPairs;
-use super::effects::Index;
+use super::index::Index;
 use super::level::{Numbering, ThingRecord};
 use super::types::{Arrival, Destination, Special};
 use crate::map::{Map, TextureIndex, WallNumber};

@@ -111,10 +111,7 @@ fn add_record<T>(records: &mut Vec<T>, record: T) -> Result<(), Cause> {
 
 fn line(fields: &Fields, numbering: Numbering) -> Result<LineRecord, Cause> {
     let id = fields.integer("id")?.max(0);
-    let mut args = [0; 5];
-    for (arg, key) in args.iter_mut().zip(["arg0", "arg1", "arg2", "arg3", "arg4"]) {
-        *arg = fields.integer(key)?;
-    }
+    let mut args = fields.args()?;
     // In Doom's numbering, a line's id is also its tag.
     if numbering == Numbering::Doom && fields.get("arg0").is_none() {
         args[0] = id;
@@ -230,7 +227,7 @@ fn wall_style(fields: &Fields, keys: &WallKeys, side_light: LightLevel) -> Resul
         _ => part_light,
     };
     let scale_x = fields.scale(keys.scale[0])?;
-    let scale_y = fields.scale(keys.scale[1])?.abs();
+    let scale_y = fields.scale(keys.scale[1])?;
     let offset = fields.point(keys.offset[0], keys.offset[1])?;
     Ok(WallStyle { light, offset: offset.to_vec2(), scale: DVec2::new(scale_x, scale_y).as_vec2() })
 }
@@ -328,7 +325,7 @@ fn thing(fields: &Fields) -> Result<ThingRecord, Cause> {
         facing: Angle::from_degrees(fields.number("angle")?.unwrap_or(0.0) as f32),
         kind: fields.integer("type")?.try_into().unwrap_or(0),
         id: fields.integer("id")?,
-        first_arg: fields.integer("arg0")?,
+        args: fields.args()?,
         scale,
         opacity: Opacity::new(alpha as f32),
         appears: fields.is_set("skill4") && fields.is_set("single"),
@@ -369,6 +366,15 @@ impl Fields<'_> {
 
     fn integer(&self, key: &str) -> Result<i32, Cause> {
         Ok(self.number(key)?.unwrap_or(0.0) as i32)
+    }
+
+    /// The five arguments of a line or a thing.
+    fn args(&self) -> Result<[i32; 5], Cause> {
+        let mut args = [0; 5];
+        for (arg, key) in args.iter_mut().zip(["arg0", "arg1", "arg2", "arg3", "arg4"]) {
+            *arg = self.integer(key)?;
+        }
+        Ok(args)
     }
 
     /// A negative index means none.

@@ -38,6 +38,9 @@ pub fn special(line: &LineRecord, shape: LineShape) -> Option<Special> {
         224 if arg1 & 3 == 0 => Special::ScrollFlats(Ceiling, flat_velocity(line, shape)),
         225 if arg1 == 0 => Special::ScrollWall(shape.velocity_by_offset()),
         // The shape and the look of the map
+        9 => Special::Horizon,
+        50 => Special::LightLayer,
+        57 => Special::SectorPortal,
         118 => Special::CopyPlanes,
         121 => Special::Nothing,
         156 => Special::Portal(arg0),

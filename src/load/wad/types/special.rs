@@ -35,6 +35,9 @@ pub enum Special {
     AlignPlanes,
     CopyPlanes,
     Slab,
+    LightLayer,
+    SectorPortal,
+    Horizon,
     Mirror,
     /// A linked portal to the line with this id.
     Portal(i32),
