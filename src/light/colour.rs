@@ -26,7 +26,7 @@ use super::fog::DepthFog;
 use super::shade::DARKEST;
 use crate::math::round_small;
 use crate::palette::{CLEAR, ColourTable, Opacity, Pixel, Rgb, TRANSPARENCY_SHIFT, pack, to_vec3, unpack};
-use crate::probe::TrueColour;
+use crate::probe::{Overrides, TrueColour};
 
 /// What all pixels of one surface share.
 #[derive(Clone, Copy)]
@@ -98,8 +98,32 @@ pub fn brightness_of(shade: f32) -> f32 {
     (DARKEST - shade) * (1.0 / DARKEST)
 }
 
-/// Each channel's share of the light in a sector with this tint. The greatest is 1, and black counts as white.
-pub fn tint_shares(tint: Rgb) -> Vec3 {
-    let channels = to_vec3(tint);
-    if channels == Vec3::ZERO { Vec3::ONE } else { channels / channels.max_element() }
+/// The colour of a sector's light.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tint {
+    /// Only the proportions of red, green and blue count, and black counts as white.
+    pub hue: Rgb,
+    /// The share of the light that the strongest channel keeps, out of 255.
+    pub strength: u8,
+}
+
+impl Tint {
+    pub const WHITE: Self = Self::of_hue([255; 3]);
+
+    /// A tint that takes nothing from its strongest channel.
+    pub const fn of_hue(hue: Rgb) -> Self {
+        Self { hue, strength: 255 }
+    }
+
+    /// A tint that multiplies each channel by that of a colour, so that a dark one darkens.
+    pub fn multiplying(colour: Rgb) -> Self {
+        Self { hue: colour, strength: colour.into_iter().fold(0, u8::max) }
+    }
+
+    /// Each channel's share of the light.
+    pub fn shares(self, overrides: &Overrides) -> Vec3 {
+        let channels = to_vec3(overrides.colour(self.hue));
+        let proportions = if channels == Vec3::ZERO { Vec3::ONE } else { channels / channels.max_element() };
+        proportions * (f32::from(self.strength) / 255.0)
+    }
 }

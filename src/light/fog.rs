@@ -2,9 +2,13 @@
 //!
 //! Each sector has a fog, which is the scene's unless it has its own. A surface is fogged by that of the sector that it is
 //! in, as in Hexen. There the fog was part of the colormap, so a light cut a hole in it. Here it comes after the light.
+//!
+//! A sector of a WAD can have Hexen's own law in place of that one. Its surfaces **fade** to the fog's colour by as much
+//! as they would otherwise have darkened.
 
+use super::shade::{DARKEST, DIMINISHING, MAX_DIMINISHING};
 use crate::math::{clamp_or, greater};
-use crate::palette::{Pixel, Rgb, pack, weighted_sum};
+use crate::palette::{Pixel, Rgb, SHADES, pack, weighted_sum};
 use crate::probe::{Overrides, SwitchId};
 
 /// Fog that fills a whole scene, except for sectors that have their own.
@@ -32,12 +36,22 @@ impl Fog {
     }
 }
 
+/// How the share that a surface keeps of its own colour falls with depth.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum FogLaw {
+    #[default]
+    Clear,
+    /// It halves at equal steps. `scale` turns a depth into the x of [`DepthFog::kept`].
+    Exponential { scale: f32 },
+    /// Each shade of light diminishing takes a 32nd. `base_shade` is that of a distant surface.
+    Fade { base_shade: f32 },
+}
+
 /// The fog on one surface, ready for its pixels.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DepthFog {
     pub colour: Rgb,
-    /// The factor that turns a depth into the x of [`Self::kept`]. It is 0 where there is no fog.
-    pub scale: f32,
+    pub law: FogLaw,
     /// 1 / the depth that the sky counts as having.
     pub inv_sky_depth: f32,
 }
@@ -55,9 +69,18 @@ impl DepthFog {
         Self {
             colour: fog.colour,
             // The share that is kept is `exp(-8x)`, and this makes that a half at the fog's distance.
-            scale: std::f32::consts::LN_2 / 8.0 / fog.distance.clamp(1e-12, 1e12),
+            law: FogLaw::Exponential {
+                scale: std::f32::consts::LN_2 / 8.0 / fog.distance.clamp(1e-12, 1e12),
+            },
             inv_sky_depth: clamp_or(fog.sky_distance.recip(), 0.0..=1e12, 0.0),
         }
+    }
+
+    /// The fog in a sector that fades to a `colour`.
+    pub fn fading_to(colour: Rgb, base_shade: i32) -> Self {
+        // Light diminishing takes whole shades, and so half a shade less than this law does, on average.
+        let base_shade = base_shade as f32 + 0.5;
+        Self { colour, law: FogLaw::Fade { base_shade }, inv_sky_depth: 0.0 }
     }
 
     /// The share of its own colour that a pixel with this 1 / depth keeps, from 0 to 1.
@@ -66,9 +89,19 @@ impl DepthFog {
     /// law, and needs no exponential.
     #[inline(always)]
     pub fn kept(&self, inv_depth: f32) -> f32 {
-        let inv_depth = greater(inv_depth, Self::MIN_INV_DEPTH);
-        let root = greater((inv_depth - self.scale) / (inv_depth + self.scale), 0.0);
-        (root * root) * (root * root)
+        match self.law {
+            FogLaw::Clear => 1.0,
+            FogLaw::Exponential { scale } => {
+                let inv_depth = greater(inv_depth, Self::MIN_INV_DEPTH);
+                let root = greater((inv_depth - scale) / (inv_depth + scale), 0.0);
+                (root * root) * (root * root)
+            }
+            FogLaw::Fade { base_shade } => {
+                let brighter = (inv_depth * DIMINISHING).min(MAX_DIMINISHING);
+                let shade = (base_shade - brighter).clamp(0.0, DARKEST);
+                1.0 - shade * (1.0 / SHADES as f32)
+            }
+        }
     }
 
     /// A pixel that has no light of its own to add up, as it looks at this 1 / depth.

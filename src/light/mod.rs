@@ -27,7 +27,7 @@ mod shade;
 mod shadow;
 pub(crate) mod tuned;
 
-pub(crate) use colour::{Paint, brightness_of, tint_shares};
+pub(crate) use colour::{Paint, Tint, brightness_of};
 pub(crate) use dither::{dither, ordered_dither, threshold};
 pub(crate) use fog::DepthFog;
 pub use fog::Fog;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::data::{Line, MapSector, Side, TextureIndex, WallNumber};
+use super::light_layers::LayerStack;
 use super::link::Link;
 use super::polyobject::Polyobject;
 use super::sky::Sky;
@@ -24,6 +25,7 @@ pub struct MapData {
     /// The slopes of each sector's floor and ceiling. The list is empty if no sector has ever sloped.
     pub slopes: Vec<Slope>,
     pub slabs: Vec<MapSlab>,
+    pub layer_stacks: Vec<LayerStack>,
     /// The mirrors and linked portals. The key of each is its first wall.
     pub links: BTreeMap<WallNumber, Link>,
     pub things: Vec<Thing>,

@@ -1,10 +1,12 @@
 //! What a map is made of: lines, sides and sectors. Lengths are in map units.
 
 use super::fog::SectorFog;
+use super::light_layers::{LayerStackId, NO_LAYERS};
 use super::slope::{LEVEL, Plane, SlopeId};
 use super::style::WallStyle;
+use crate::light::Tint;
 use crate::math::{Fixed, Point};
-use crate::palette::{Opacity, Rgb};
+use crate::palette::Opacity;
 
 /// How far above the floor the walker's eye is.
 pub const EYE_HEIGHT: f32 = 41.0;
@@ -53,9 +55,11 @@ pub struct MapSector {
     pub ceiling_flat: FlatTexture,
     /// The light level, from 0 for darkness to 255.
     pub light: u8,
-    /// The colour of the sector's light. Only the proportions of red, green and blue count.
-    pub tint: Rgb,
+    /// The colour of the sector's light.
+    pub tint: Tint,
     pub fog: SectorFog,
+    /// The layers that light parts of the sector in place of its own light.
+    pub layers: LayerStackId,
     /// An index into the map's skies.
     pub sky: u8,
     /// The number of the polyobject that the sector is part of, if it moves. Its flats move with it.
@@ -81,8 +85,9 @@ impl MapSector {
             floor_flat,
             ceiling_flat,
             light,
-            tint: [255; 3],
+            tint: Tint::WHITE,
             fog: SectorFog::SCENE,
+            layers: NO_LAYERS,
             sky: 0,
             polyobject: None,
             inherits_ceiling: false,
@@ -92,7 +97,15 @@ impl MapSector {
 
     /// Whether the sector has a tint, or a fog of its own.
     pub fn is_coloured(&self) -> bool {
-        self.tint != [255; 3] || self.fog.resolve(None).is_some()
+        self.tint != Tint::WHITE || !matches!(self.fog, SectorFog::SCENE | SectorFog::NONE)
+    }
+
+    /// Whether two sectors have the same light and fog at every height.
+    pub fn is_lit_like(&self, other: &Self) -> bool {
+        self.light == other.light
+            && self.tint == other.tint
+            && self.fog == other.fog
+            && self.layers == other.layers
     }
 
     /// Lowers the height of an eye so that it stays 4 units under the ceiling, as in Doom.
@@ -143,6 +156,7 @@ pub struct Side {
     pub lower: Option<TextureIndex>,
     /// The texture of the whole of a solid wall, or a see-through texture in a portal.
     pub middle: Option<TextureIndex>,
+    pub middle_fit: MiddleFit,
     /// The styles of the upper, middle and lower part, unless all are plain.
     pub styles: Option<Box<[WallStyle; 3]>>,
     pub lintel: Option<Lintel>,
@@ -161,6 +175,7 @@ impl Side {
         upper: None,
         lower: None,
         middle: None,
+        middle_fit: MiddleFit::Unclipped,
         styles: None,
         lintel: None,
         first_side: None,
@@ -176,6 +191,18 @@ impl Side {
             self.middle = Some(texture);
         }
     }
+}
+
+/// How a see-through texture fills the opening of a portal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MiddleFit {
+    /// It is drawn once. As in Doom, it shows through a floor or a ceiling that is the same on both sides.
+    #[default]
+    Unclipped,
+    /// It is drawn once, and ends at the floor and the ceiling.
+    Clipped,
+    /// It repeats from the floor to the ceiling.
+    Repeated,
 }
 
 /// The top part of a wall, with a texture of its own. Over a door, it stays still when the door moves.

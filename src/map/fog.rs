@@ -21,7 +21,7 @@ use crate::palette::Rgb;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SectorFog {
     pub(crate) colour: Rgb,
-    /// The fog's distance in whole world units. The least and the greatest value stand for `SCENE` and `NONE`.
+    /// The fog's distance in whole world units. Values outside its range stand for `SCENE`, `NONE` and a fade.
     pub(crate) distance: u16,
 }
 
@@ -37,6 +37,8 @@ impl SectorFog {
     /// Clear air, even in a scene that has fog.
     pub const NONE: Self = Self { colour: [0; 3], distance: u16::MAX };
     pub(crate) const MAX_DISTANCE: f32 = 65_000.0;
+    /// The `distance` of a fade, which has none.
+    const FADE: u16 = u16::MAX - 1;
 
     /// A fog in which a surface keeps half its colour at a depth of `distance`. That is rounded to a whole number from
     /// 1 to 65,000, and NaN counts as 65,000.
@@ -45,12 +47,24 @@ impl SectorFog {
         Self { colour, distance: distance.round() as u16 }
     }
 
+    /// Hexen's kind of fog, in which the sector's light diminishes towards a colour and not towards black.
+    pub(crate) fn fading_to(colour: Rgb) -> Self {
+        Self { colour, distance: Self::FADE }
+    }
+
+    /// The colour that the sector fades to, if it has that kind of fog.
+    #[inline]
+    pub(crate) fn fade_colour(self) -> Option<Rgb> {
+        if self.distance == Self::FADE { Some(self.colour) } else { None }
+    }
+
     /// The fog that the sector has in a scene with `scene_fog`. The sky's distance is always the scene's, or the default.
+    /// A UDMF sector's `fadecolor` gives `None`, because it follows the sector's light level and has no distance.
     #[inline]
     pub fn resolve(self, scene_fog: Option<Fog>) -> Option<Fog> {
         match self {
             Self::SCENE => scene_fog,
-            Self::NONE => None,
+            Self::NONE | Self { distance: Self::FADE, .. } => None,
             Self { colour, distance } => {
                 let mut fog = Fog::new(colour, distance.into());
                 if let Some(scene_fog) = scene_fog {

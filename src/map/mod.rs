@@ -7,7 +7,7 @@
 //! | --- | --- |
 //! | [`data`] | Lines, sides and sectors |
 //! | [`sky`] | The picture or the room that shows as the sky |
-//! | [`fog`] | The fog of a sector |
+//! | [`fog`], [`light_layers`] | The fog of a sector, and light that changes with height |
 //! | [`contents`] | All of a map's data, as a loader returns it |
 //! | [`indexed`] | That data with its indexes, which is the [`Map`] |
 //! | [`operations`] | The questions that a map answers, and the changes that keep its indexes right |
@@ -26,6 +26,7 @@ mod data;
 mod fake_heights;
 mod fog;
 mod indexed;
+mod light_layers;
 mod link;
 mod operations;
 mod polyobject;
@@ -44,12 +45,13 @@ pub(crate) use data::*;
 pub(crate) use fake_heights::Zone;
 pub use fog::SectorFog;
 pub(crate) use indexed::Map;
+pub(crate) use light_layers::{LayerReach, LayerStack, LayerStackId, LightLayer, NO_LAYERS};
 pub use link::LinkError;
 pub(crate) use link::{ClipBox, Link, PropInLink, Transform};
 pub(crate) use polyobject::{LayeredSector, Polyobject, Pose, SURROUNDING_SECTOR};
 pub(crate) use regions::{box_around, cross};
 pub(crate) use sky::Sky;
-pub(crate) use slab::MapSlab;
+pub(crate) use slab::{MapSlab, SlabKind};
 pub(crate) use slope::{LEVEL, Plane, Slope};
 pub(crate) use style::{FlatStyle, LightLevel, WallStyle};
 pub(crate) use thing_grid::ThingGrid;

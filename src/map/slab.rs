@@ -23,20 +23,37 @@ pub struct MapSlab {
     /// The outline cut into triangles, for shadows.
     pub triangles: Vec<[DVec2; 3]>,
     pub opacity: Opacity,
-    /// Whether bodies pass through the slab, at half speed.
-    pub is_water: bool,
-    /// The colour that is blended into the screen while the eye is in this water.
-    pub tint: Rgb,
+    pub kind: SlabKind,
+    /// The colour that is blended into the screen while the eye is in this water, if any.
+    pub tint: Option<Rgb>,
+}
+
+/// What a slab does to bodies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SlabKind {
+    Solid,
+    /// Bodies pass through it at half speed, and can swim.
+    Water,
+    /// Bodies pass through it as through air.
+    Passable,
 }
 
 impl MapSlab {
     /// Two faces that are closer than this, in map units, are in one place.
     pub const SEAM_WIDTH: f64 = 1.0 / 16.0;
 
-    /// Whether two slabs look like one body where they meet: both are water or solid, and both are opaque, translucent
+    pub fn is_water(&self) -> bool {
+        self.kind == SlabKind::Water
+    }
+
+    pub fn is_solid(&self) -> bool {
+        self.kind == SlabKind::Solid
+    }
+
+    /// Whether two slabs look like one body where they meet: both are of one kind, and both are opaque, translucent
     /// or invisible.
     pub fn is_like(&self, neighbour: &Self) -> bool {
-        self.is_water == neighbour.is_water
+        self.kind == neighbour.kind
             && self.opacity.is_opaque() == neighbour.opacity.is_opaque()
             && (self.opacity.step() == 0) == (neighbour.opacity.step() == 0)
     }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::{FlatTexture, Line, MapData, MapSlab, Side, box_around};
+use super::{FlatTexture, Line, MapData, MapSlab, Side, SlabKind, box_around};
 use crate::math::{BoxTree, Point};
 use crate::palette::{Opacity, Rgb};
 
@@ -21,8 +21,8 @@ pub struct NewSlab {
     pub sector: usize,
     pub walls: Vec<SlabWall>,
     pub opacity: Opacity,
-    pub is_water: bool,
-    pub tint: Rgb,
+    pub kind: SlabKind,
+    pub tint: Option<Rgb>,
 }
 
 /// A wall of a slab, which faces outwards.
@@ -35,7 +35,7 @@ pub struct SlabWall {
 impl MapData {
     /// Adds a slab and its lines. Call this after the lines of all sectors and polyobjects have been added.
     pub fn add_slab(&mut self, slab: NewSlab) {
-        let NewSlab { sector, walls, opacity, is_water, tint } = slab;
+        let NewSlab { sector, walls, opacity, kind, tint } = slab;
         let edges: Vec<[Point; 2]> = walls.iter().map(|wall| wall.ends).collect();
         let bounds = box_around(edges.iter().flatten().map(|corner| corner.on_lattice()));
         let triangles = triangulate(&edges);
@@ -45,7 +45,7 @@ impl MapData {
             self.lines.push(Line { ends, sides: [Some(side), None], ..Line::default() });
         }
         let lines = first_line..self.lines.len();
-        self.slabs.push(MapSlab { sector, lines, bounds, triangles, opacity, is_water, tint });
+        self.slabs.push(MapSlab { sector, lines, bounds, triangles, opacity, kind, tint });
         self.update_soft_alpha(self.slabs.len() - 1);
     }
 

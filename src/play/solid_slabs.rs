@@ -12,7 +12,7 @@ use crate::scene::{SlabId, Target};
 /// The indices of the solid slabs whose bounding boxes are near a body.
 pub fn near(map: &Map, body: &Body) -> Vec<usize> {
     let area = body.place.square(Fixed::from_num(2.0 * body.radius));
-    map.slabs_within(area).filter(|&index| !map.slabs[index].is_water).collect()
+    map.slabs_within(area).filter(|&index| map.slabs[index].is_solid()).collect()
 }
 
 /// A slab, at the point of it that is nearest to a body.

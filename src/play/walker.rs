@@ -349,10 +349,9 @@ impl Walker {
 
     /// Notes what is in reach for the program, and sets off whatever waits for a press.
     fn press(&mut self, scene: &mut Scene) -> Option<Exit> {
-        let is_water =
-            |target| matches!(target, Target::Slab(id) if scene.slab(id).is_some_and(|slab| slab.water));
+        let is_passable = |target| matches!(target, Target::Slab(id) if !scene.map.slabs[id.0].is_solid());
         let ray = triggers::press_ray(&self.camera);
-        self.pressed = scene.cast_ray(ray, |target| is_not_walker(target) && !is_water(target));
+        self.pressed = scene.cast_ray(ray, |target| is_not_walker(target) && !is_passable(target));
 
         let outcome = triggers::press(scene, &self.camera, self.body.place);
         self.take_outcome(&scene.map, outcome)

@@ -13,11 +13,10 @@ use glam::{Affine3A, Vec3, Vec4};
 
 use crate::frame::Strip;
 use crate::light::{DARKEST, threshold};
-use crate::map::SectorFog;
 use crate::math::{Aabb, Point, Rect, overlap, round_to_pixel};
 use crate::palette::{Colormap, Pixel, SHADES, weighted_sum};
 use crate::scene::Scene;
-use crate::sector::{Pieces, SectorFrame};
+use crate::sector::{Pieces, SectorFrame, SectorLight};
 use crate::view::{CameraView, Frustum, Projection, ScreenBounds};
 
 /// How far a blob reaches up and down, in world units.
@@ -167,7 +166,9 @@ impl Blob {
         }
         let centre = self.caster.centre;
         let sector = frame.map.level_sector_at(Point::nearest(centre.truncate()));
-        let fog = frame.fog(sector.map_or(SectorFog::SCENE, |(_, sector)| sector.fog));
+        let light =
+            sector.map_or(SectorLight::FULL, |(_, sector)| SectorLight::at(frame.map, &sector, centre));
+        let (_, fog) = light.shade_and_fog(frame.scene_fog, frame.overrides);
         let depth = (centre - frame.view.eye).dot(frame.view.forward).max(1.0);
         fog.applied_to(0, depth.recip())
     }

@@ -148,7 +148,8 @@ impl PropCuller<'_> {
         }
 
         let sector = sector_of(scene, instance, sphere, self.view);
-        let mut light = sector.as_ref().map_or(SectorLight::FULL, SectorLight::of);
+        let mut light =
+            sector.map_or(SectorLight::FULL, |sector| SectorLight::at(&scene.map, &sector, sphere.centre));
         if instance.prop.bright {
             light = light.bright();
         }

@@ -8,9 +8,7 @@ use super::shared_frame::SharedFrame;
 use super::tuned;
 use super::view_frame::ViewFrame;
 use crate::frame::{Compositor, OffscreenColumn, Strip};
-use crate::light::{
-    DIMINISHING, DepthFog, Lighting, NearLights, Paint, brightness_of, tint_shares, undiminished,
-};
+use crate::light::{DIMINISHING, DepthFog, Lighting, NearLights, Paint, brightness_of, undiminished};
 use crate::map::ClipBox;
 use crate::math::Rect;
 use crate::mesh::{self, Mesh, Pass};
@@ -163,22 +161,21 @@ impl<'a> LitProp<'a> {
         lights: &'a NearLights,
     ) -> Self {
         let SharedFrame { scene, settings, overrides, .. } = *frame.shared;
-        let sector = candidate.light;
+        let (base_shade, fog) = candidate.light.shade_and_fog(scene.fog(), overrides);
         let mut lighting = Lighting {
             sun: scene.sun,
             ambient: if instance.prop.bright { 1.0 } else { scene.ambient },
-            base_shade: sector.base_shade as f32,
+            base_shade: base_shade as f32,
             diminishing: DIMINISHING,
-            tint: tint_shares(overrides.colour(sector.tint)),
+            tint: candidate.light.tint.shares(overrides),
             lights,
         };
         if !settings.has_diminishing {
             // The sector's light is then the same all over the prop, and just as bright as on a floor.
-            lighting.tint *= brightness_of(undiminished(sector.base_shade));
+            lighting.tint *= brightness_of(undiminished(base_shade));
             lighting.base_shade = 0.0;
             lighting.diminishing = 0.0;
         }
-        let fog = DepthFog::new(sector.fog.resolve(scene.fog()), overrides);
         Self { candidate, instance, bounds, frustum, lighting, fog }
     }
 

@@ -196,7 +196,7 @@ impl Scene {
                 offer(hit);
             }
             // A ray that starts in the surface is above the water.
-            if slab.is_water
+            if slab.is_water()
                 && let Some(hit) = cast_at_slab_flat(map, index, top, SeenFrom::Below, DVec3::Z, segment)
                 && hit.distance > 0.0
             {

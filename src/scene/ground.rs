@@ -26,7 +26,7 @@ fn solid_spans(map: &Map, place: Point) -> Vec<SolidSpan> {
     let mut spans = Vec::new();
     for index in map.slabs_within([place.on_lattice(); 2]) {
         let slab = &map.slabs[index];
-        if !slab.is_water && slab.covers(map, place.to_dvec2()) {
+        if slab.is_solid() && slab.covers(map, place.to_dvec2()) {
             let heights = slab.heights_at(map, place.to_dvec2());
             spans.push(SolidSpan { slab: index, bottom: heights.floor, top: heights.ceiling });
         }

@@ -13,7 +13,8 @@ pub struct Sector {
     pub ceiling: f32,
     /// Its light level, from 0 to 255 in steps of 16.
     pub light: u8,
-    /// The red, green and blue of its light. Only their proportions count, in twelfths, and black counts as white.
+    /// The red, green and blue of its light. Only their proportions count, and black counts as white. A UDMF
+    /// sector's `lightcolor` also darkens it, until this is changed.
     pub tint: [u8; 3],
     /// The fog that fills it.
     pub fog: SectorFog,

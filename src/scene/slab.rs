@@ -1,6 +1,7 @@
 //! Slabs, as a program sees them.
 
 use super::{Scene, Sector, SectorId, SlabId};
+use crate::map::SlabKind;
 use crate::palette::Opacity;
 
 /// A block in the air, such as a bridge, a table or a body of water. A `[[slab]]` table makes one.
@@ -21,7 +22,7 @@ pub struct Slab {
     /// The slab's share of the colour of its pixels, from 0 to 1.
     #[doc(alias = "alpha")]
     pub opacity: f32,
-    /// Whether bodies wade through the slab. Otherwise it is solid.
+    /// Whether bodies wade through the slab. Otherwise it is solid, unless it is a 3D floor that its map makes neither.
     pub water: bool,
     /// The red, green and blue that colour the screen while the camera is in the slab's water.
     pub tint: [u8; 3],
@@ -43,8 +44,8 @@ impl Scene {
             bottom_slope: sector.floor_slope,
             top_slope: sector.ceiling_slope,
             opacity: stored.opacity.share(),
-            water: stored.is_water,
-            tint: stored.tint,
+            water: stored.is_water(),
+            tint: stored.tint.unwrap_or_default(),
         })
     }
 
@@ -63,13 +64,18 @@ impl Scene {
     /// ```
     #[doc(alias = "set_slab")]
     pub fn edit_slab<T>(&mut self, id: SlabId, edit: impl FnOnce(&mut Slab) -> T) -> Option<T> {
-        let mut slab = self.slab(id)?;
+        let old = self.slab(id)?;
+        let mut slab = old;
         let result = edit(&mut slab);
 
         let stored = &mut self.map.slabs[id.0];
-        stored.opacity = Opacity::new(slab.opacity);
-        stored.is_water = slab.water;
-        stored.tint = slab.tint;
+        stored.opacity = Opacity::new(slab.opacity).with_additive(stored.opacity.is_additive());
+        if slab.water != old.water {
+            stored.kind = if slab.water { SlabKind::Water } else { SlabKind::Solid };
+        }
+        if slab.tint != old.tint {
+            stored.tint = Some(slab.tint);
+        }
 
         // A slab's bottom and top are the floor and the ceiling of a sector of its own.
         let sector_id = SectorId(stored.sector);

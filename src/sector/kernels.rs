@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::features::cross_section::cut_cross_sections;
+use super::features::light_layers::LayerCutter;
 use super::features::lights;
 use super::features::lights::near::SurfaceLights;
 use super::features::lights::sky::SkyDrawer;
@@ -10,7 +11,7 @@ use super::features::lights::surface::LitSurface;
 use super::features::slope::spans::draw_slopes;
 use super::features::subview::Subviews;
 use super::frame::SectorFrame;
-use super::pieces::{ColumnRows, DrawSeg, Pieces};
+use super::pieces::{ColumnRows, Pieces};
 use super::plain;
 use super::texturing::WallTexturing;
 use super::tuned::{self, DepthUse, FlatDrawer, LightDrawer, RunWalker, WallDrawer};
@@ -23,6 +24,7 @@ use crate::palette::Opacity;
 #[derive(Default)]
 pub struct SectorKernels {
     walker: RunWalker,
+    layer_cutter: LayerCutter,
     flats: FlatDrawer,
     walls: WallDrawer,
     sky: SkyDrawer,
@@ -36,13 +38,19 @@ impl SectorKernels {
     pub fn walk(&mut self, frame: &SectorFrame, pieces: &mut Pieces, strip: &mut Strip) {
         pieces.clear(strip.columns.clone());
         let windows = cut_cross_sections(frame, strip.columns.clone(), pieces, &mut self.windows);
-        let frame = &SectorFrame { windows, ..*frame };
+        let narrowed = &SectorFrame { windows, ..*frame };
         match frame.kernels {
-            KernelSet::Plain => plain::walk(frame, pieces, strip),
-            KernelSet::Tuned(level) => self.walker.walk(level, frame, pieces, strip),
+            KernelSet::Plain => plain::walk(narrowed, pieces, strip),
+            KernelSet::Tuned(level) => self.walker.walk(level, narrowed, pieces, strip),
         }
-        pieces.finish();
+        self.finish_pieces(frame, pieces);
         strip.trace.work.walls += pieces.drawsegs.len();
+    }
+
+    /// Makes some pieces ready to draw, when the last has been added.
+    pub fn finish_pieces(&mut self, frame: &SectorFrame, pieces: &mut Pieces) {
+        self.layer_cutter.cut_walls(frame, pieces);
+        pieces.finish();
     }
 
     /// This must come before the walls, because the tuned form overwrites pixels beside the flats.
@@ -100,11 +108,11 @@ impl SectorKernels {
             return;
         }
         for piece in &pieces.walls {
-            let DrawSeg { wall, sectors, setup, .. } = &pieces.drawsegs[piece.drawseg];
+            let drawseg = &pieces.drawsegs[piece.drawseg];
             let area = pieces.rows_of(&piece.area);
             if !self.walls.is_covered(area, strip) {
-                let light = WallTexturing::on_wall(frame, *wall, *sectors, piece.part, piece.texture).light;
-                let surface = LitSurface::wall(frame, piece.texture, light, *wall, setup);
+                let light = WallTexturing::on_piece(frame, drawseg, piece).light;
+                let surface = LitSurface::wall(frame, piece.texture, light, drawseg.wall, &drawseg.setup);
                 self.lights.light_area(frame, &surface.with_opacity(opacity), area, strip);
             }
         }

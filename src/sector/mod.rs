@@ -6,6 +6,7 @@
 //! | [`parts`] | Which parts a wall has: a ceiling, a floor, and upper, lower or middle textures |
 //! | [`setup`] | A wall's depth, and the distance along it, at each screen column |
 //! | [`texturing`] | Where a texture lies on a wall, on a flat and in the sky |
+//! | [`light`] | The light level, the tint and the fog that a surface takes from its sector |
 //! | [`masked`] | Draws sprites and see-through walls over those |
 //! | [`frame`], [`pieces`] | The input of the walk, and its output |
 //! | [`features`] | What Doom lacks: slopes, mipmaps, point lights, slabs and subviews |
@@ -14,6 +15,7 @@
 mod features;
 mod frame;
 mod kernels;
+mod light;
 mod masked;
 mod parts;
 mod pieces;
@@ -26,6 +28,6 @@ pub(crate) use features::slab::SlabRenderer;
 pub(crate) use features::subview::{LinkColumn, NearLimit, Subview, Subviews};
 pub(crate) use frame::{SectorFrame, ViewAngles};
 pub(crate) use kernels::{SectorKernels, store_depth};
+pub(crate) use light::SectorLight;
 pub(crate) use masked::MaskedRenderer;
 pub(crate) use pieces::Pieces;
-pub(crate) use texturing::SectorLight;

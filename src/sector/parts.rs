@@ -5,9 +5,11 @@
 
 use glam::Vec3;
 
-use crate::map::{FlatTexture, Map, MapSector, Plane, SectorFog, Side, TextureIndex, WallNumber};
+use crate::light::Tint;
+use crate::map::{
+    FlatTexture, Map, MapSector, MiddleFit, NO_LAYERS, Plane, SectorFog, Side, TextureIndex, WallNumber,
+};
 use crate::math::to_f32;
-use crate::palette::Rgb;
 use crate::portal::SectorPair;
 
 /// What some rows of a column show.
@@ -30,7 +32,7 @@ pub struct Visplane {
     /// The sector's light level, rounded down to a multiple of 16.
     pub light: u8,
     /// The colour of the sector's light.
-    pub tint: Rgb,
+    pub tint: Tint,
     pub fog: SectorFog,
     pub placement: FlatPlacement,
 }
@@ -109,8 +111,9 @@ impl WallParts {
             !is_portal || !is_above(back_ceiling, floor) || !is_above(front.ceiling_plane(), back_floor);
 
         // If the ceiling behind looks the same as this one, the next wall draws both at once. The same goes for the floor.
-        let ends_both = is_solid || back.light != front.light || back.sky != front.sky;
-        let colour_changes = back.tint != front.tint || back.fog != front.fog;
+        let clips_middle = side.middle.is_some() && side.middle_fit != MiddleFit::Unclipped;
+        let ends_both = is_solid || clips_middle || back.light != front.light || back.sky != front.sky;
+        let colour_changes = back.tint != front.tint || back.fog != front.fog || back.layers != front.layers;
         // A sky that ended here would hide all that is taller behind it.
         let ends_ceiling = ends_both
             || (colour_changes && front.ceiling_flat != FlatTexture::Sky)
@@ -221,12 +224,20 @@ impl Fill {
     /// What shows on a sector's floor, which lies in `plane`.
     #[inline(always)]
     pub fn of_floor(map: &Map, sector: &MapSector, plane: Plane) -> Self {
+        if sector.layers != NO_LAYERS {
+            let lit = map.lit_on_flat(sector, plane, true);
+            return Self::of_flat(map, &lit, sector.floor_flat, plane, sector.polyobject);
+        }
         Self::of_flat(map, sector, sector.floor_flat, plane, sector.polyobject)
     }
 
     /// What shows on a sector's ceiling, which lies in `plane`.
     #[inline(always)]
     pub fn of_ceiling(map: &Map, sector: &MapSector, plane: Plane) -> Self {
+        if sector.layers != NO_LAYERS {
+            let lit = map.lit_on_flat(sector, plane, false);
+            return Self::of_flat(map, &lit, sector.ceiling_flat, plane, sector.ceiling_polyobject());
+        }
         Self::of_flat(map, sector, sector.ceiling_flat, plane, sector.ceiling_polyobject())
     }
 

@@ -7,13 +7,14 @@ use std::ops::Range;
 
 use super::frame::SectorFrame;
 use super::parts::{Fill, Visplane, WallPart};
-use super::setup::WallSetup;
+use super::plain::cut_at;
+use super::setup::{Linear, WallSetup};
 use crate::frame::Strip;
-use crate::map::{SectorFog, TextureIndex, WallNumber};
+use crate::map::{LightLayer, SectorFog, TextureIndex, WallNumber};
 use crate::math::{Rect, overlap};
 use crate::portal::{ProjectedWall, SectorPair};
 use crate::probe::Crossing;
-use crate::view::ScreenBounds;
+use crate::view::{CameraView, ScreenBounds};
 
 /// An index into [`Pieces::clip_rows`], at which a list of one row number per column starts.
 pub type RowList = usize;
@@ -98,6 +99,8 @@ pub struct WallPiece {
     pub drawseg: usize,
     pub part: WallPart,
     pub texture: TextureIndex,
+    /// The layer that lights the piece, unless it has the sector's own light.
+    pub layer: Option<LightLayer>,
 }
 
 #[derive(Clone)]
@@ -156,7 +159,8 @@ impl Pieces {
             }
             Fill::Flat(visplane) => self.slopes.push(FlatPiece { area, visplane }),
             Fill::Wall(part, texture) => {
-                self.walls.push(WallPiece { area, drawseg: self.drawsegs.len(), part, texture });
+                let drawseg = self.drawsegs.len();
+                self.walls.push(WallPiece { area, drawseg, part, texture, layer: None });
             }
             Fill::Sky(number, fog) => self.skies.push(SkyPiece { area, number, fog }),
             Fill::Gap => self.gaps.push(area),
@@ -202,6 +206,21 @@ impl Pieces {
     #[inline(always)]
     pub fn set_row(&mut self, list: RowList, index: usize, row: u16) {
         self.clip_rows[list + index] = row;
+    }
+
+    /// Adds a list of the rows at which an `edge` cuts the columns of an area.
+    pub fn add_cut(&mut self, view: &CameraView, edge: Linear, area: &ScreenArea) -> RowList {
+        let cut = self.add_row_list(area.columns.len());
+        for (index, x) in area.columns.clone().enumerate() {
+            let rows = self.tops(area)[index]..self.bottoms(area)[index];
+            self.set_row(cut, index, cut_at(edge.at(view.column_offset(x)), &rows));
+        }
+        cut
+    }
+
+    /// Whether any column of an area has rows.
+    pub fn has_pixels(&self, area: &ScreenArea) -> bool {
+        self.tops(area) != self.bottoms(area)
     }
 
     /// Call this after the last piece, so that a vector can read past the end of the last list.

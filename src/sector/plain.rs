@@ -164,8 +164,7 @@ pub fn cut_at(y: f32, window: &Range<u16>) -> u16 {
 pub fn draw_walls(frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
     for piece in &pieces.walls {
         let drawseg = &pieces.drawsegs[piece.drawseg];
-        let texturing =
-            WallTexturing::on_wall(frame, drawseg.wall, drawseg.sectors, piece.part, piece.texture);
+        let texturing = WallTexturing::on_piece(frame, drawseg, piece);
         strip.trace.set_source(Source::Wall { line: drawseg.wall.line(), part: piece.part.name() });
         for (x, rows) in pieces.columns(&piece.area) {
             let inv_depth = drawseg.setup.inv_depth_at(frame.view, x);
@@ -242,17 +241,6 @@ pub fn draw_column(column: &Column, inv_depth: f32, strip: &mut Strip) {
         let index = colormap[shade][usize::from(texel.number)];
         strip.write(x, y, Fragment { index, inv_depth, texel, shade });
         v = (v + step) % height;
-    }
-}
-
-/// Draws a column of a sprite or a masked wall, which `masked/` has set up. Its holes show what is behind.
-pub fn draw_masked_column(column: &Column, inv_depth: f32, strip: &mut Strip) {
-    let Column { x, texture, colormap, shade, u, mut v, step, .. } = *column;
-    for y in column.rows.clone() {
-        let texel = texture.texel(u, (v >> 16) as usize);
-        let index = colormap[shade][usize::from(texel.number)];
-        strip.write_unless_hole(x, y, Fragment { index, inv_depth, texel, shade });
-        v += step;
     }
 }
 

@@ -11,11 +11,12 @@ use std::ops::Range;
 use glam::{DVec2, Vec2};
 
 use super::frame::SectorFrame;
+use super::light::SectorLight;
 use super::parts::{FlatPlacement, Visplane, WallPart, front_ceiling};
-use crate::map::{Line, Map, MapSector, SectorFog, Side, TextureIndex, WallNumber, WallStyle};
+use super::pieces::{DrawSeg, WallPiece};
+use crate::map::{LightLayer, Line, Map, MapSector, MiddleFit, Side, TextureIndex, WallStyle};
 use crate::math::{Fixed, Point, round_to_pixel, round_to_q16, to_f32, wrap};
-use crate::palette::{Colormap, Rgb, Texel, Texture};
-use crate::portal::SectorPair;
+use crate::palette::{Colormap, Texel, Texture};
 use crate::probe::Source;
 
 /// The shade of a distant surface in a sector of this light level, which is from 0 to 255. Each 16 levels are worth
@@ -25,29 +26,6 @@ use crate::probe::Source;
 pub fn base_shade(light: u8, contrast: i32) -> i32 {
     let steps = (i32::from(light / 16) + contrast).clamp(0, 15);
     4 * (15 - steps)
-}
-
-/// All that a surface takes from its sector. Only the shade matters unless the scene is in true colour.
-#[derive(Clone, Copy)]
-pub struct SectorLight {
-    /// The surface's shade when it is far away.
-    pub base_shade: i32,
-    pub tint: Rgb,
-    pub fog: SectorFog,
-}
-
-impl SectorLight {
-    /// Full white light, in the scene's fog.
-    pub const FULL: Self = Self { base_shade: 0, tint: [255; 3], fog: SectorFog::SCENE };
-
-    pub fn of(sector: &MapSector) -> Self {
-        Self { base_shade: base_shade(sector.light, 0), tint: sector.tint, fog: sector.fog }
-    }
-
-    /// The light on something that is bright, which is full and white. The fog stays.
-    pub fn bright(self) -> Self {
-        Self { fog: self.fog, ..Self::FULL }
-    }
 }
 
 /// Where a texture lies on a wall or a sprite.
@@ -94,13 +72,19 @@ impl<'a> WallTexturing<'a> {
         }
     }
 
-    /// Texture number `id` on one part of a wall.
+    /// The texture of a piece of the wall that has this `drawseg`.
+    #[inline(always)]
+    pub fn on_piece(frame: &SectorFrame<'a>, drawseg: &DrawSeg, piece: &WallPiece) -> Self {
+        Self::on_wall(frame, drawseg, piece.part, piece.texture, piece.layer)
+    }
+
+    /// Texture number `id` on one part of a wall, in the light of the sector in front or of one of its layers.
     pub fn on_wall(
         frame: &SectorFrame<'a>,
-        wall: WallNumber,
-        sectors: SectorPair,
+        &DrawSeg { wall, sectors, .. }: &DrawSeg,
         part: WallPart,
         id: TextureIndex,
+        layer: Option<LightLayer>,
     ) -> Self {
         let map = frame.map;
         let line = &map.lines[wall.line()];
@@ -128,10 +112,10 @@ impl<'a> WallTexturing<'a> {
             u_offset = lintel.u_offset;
         }
 
-        // A masked wall does not repeat vertically, so it scrolls only sideways.
+        // A masked wall that does not repeat vertically scrolls only sideways.
         let scrolled = map.scrolled[id as usize];
         let is_masked = part == WallPart::Middle && is_portal;
-        if !is_masked {
+        if !is_masked || side.middle_fit == MiddleFit::Repeated {
             anchor += scrolled.y;
         }
 
@@ -141,9 +125,10 @@ impl<'a> WallTexturing<'a> {
         let top_row = (anchor - to_f32(heights.end) - margin) * density.y;
         let bottom_row = (anchor - to_f32(heights.start) + margin) * density.y;
 
-        let level = style.light.get(map, front.light);
-        let light =
-            SectorLight { base_shade: base_shade(level, fake_contrast(map, wall)), ..SectorLight::of(front) };
+        let light = match layer {
+            None => SectorLight::on_wall(map, front, wall, style.light),
+            Some(_) => SectorLight::on_wall(map, &map.lit_by(front, layer), wall, style.light),
+        };
         Self {
             u_offset: to_f32(u_offset) + style.offset.x - scrolled.x,
             limits: (top_row * 65_536.0) as i64..(bottom_row * 65_536.0) as i64,
@@ -211,21 +196,6 @@ fn style_of(side: &Side, part: WallPart) -> &WallStyle {
         WallPart::Lintel | WallPart::Upper => upper,
         WallPart::Middle => middle,
         WallPart::Lower => lower,
-    }
-}
-
-/// Doom's fake contrast makes corners visible: north-south walls are a step brighter, and east-west ones a step darker.
-/// Moving walls get none, because a turning wall would flash whenever it lined up with an axis.
-#[inline]
-fn fake_contrast(map: &Map, wall: WallNumber) -> i32 {
-    if map.is_moving(wall.line()) {
-        return 0;
-    }
-    let [from, to] = map.lines[wall.line()].ends;
-    match (from.x == to.x, from.y == to.y) {
-        (true, false) => 1,
-        (false, true) => -1,
-        _ => 0,
     }
 }
 

@@ -62,7 +62,7 @@ fn line_colour(map: &Map, script: &Script, number: usize) -> Option<u32> {
         }
     }
     if let Some(slab) = map.slab_of_line(number) {
-        return Some(if map.slabs[slab].is_water { WATER } else { SLAB });
+        return Some(if map.slabs[slab].is_water() { WATER } else { SLAB });
     }
     if script.is_exit(number) {
         return Some(EXIT);

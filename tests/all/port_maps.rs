@@ -305,7 +305,8 @@ fn a_line_and_a_thing_have_alpha_and_a_sector_has_fog() {
     // The wall in the middle of the view is in the second sector.
     let with_fog_in = |sector| middle(zdoom(&map, &[("sector", sector, "fadecolor = 0xffffff;")]));
     assert!(with_fog_in(1) > 60);
-    assert_eq!(with_fog_in(0), WALL);
+    // From a foggy sector, it shows through a veil.
+    assert!((WALL + 1..with_fog_in(1)).contains(&with_fog_in(0)));
     map.things.push([200, 64, 180, 3004]);
     let thing = |fields| middle(zdoom(&map, &[("thing", 1, fields)]));
     assert_eq!(

@@ -7,11 +7,11 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use crate::light::colour::Paint;
-use crate::light::fog::DepthFog;
-use crate::light::shade::DARKEST;
+use crate::light::fog::{DepthFog, FogLaw};
+use crate::light::shade::{DARKEST, DIMINISHING, MAX_DIMINISHING};
 use crate::math::F32_ROUNDER;
 use crate::math::tuned::{Limits, Vec3Lanes};
-use crate::palette::{TRANSPARENCY_SHIFT, pack};
+use crate::palette::{SHADES, TRANSPARENCY_SHIFT, pack};
 
 /// A vector with a float for each pixel.
 pub trait PixelLanes<S: Simd>: SimdFloat<S, Element = f32> {
@@ -42,12 +42,20 @@ pub struct Weights<S: Simd, V: PixelLanes<S>> {
 impl DepthFog {
     #[inline(always)]
     pub fn kept_lanes<S: Simd, V: PixelLanes<S>>(&self, simd: S, inv_depth: V) -> V {
-        if self.scale == 0.0 {
-            return V::splat(simd, 1.0);
+        let one = V::splat(simd, 1.0);
+        match self.law {
+            FogLaw::Clear => one,
+            FogLaw::Exponential { scale } => {
+                let inv_depth = inv_depth.at_least(Self::MIN_INV_DEPTH);
+                let root = ((inv_depth - scale) / (inv_depth + scale)).at_least(0.0);
+                (root * root) * (root * root)
+            }
+            FogLaw::Fade { base_shade } => {
+                let brighter = (inv_depth * DIMINISHING).at_most(MAX_DIMINISHING);
+                let shade = (V::splat(simd, base_shade) - brighter).at_least(0.0).at_most(DARKEST);
+                one - shade * (1.0 / SHADES as f32)
+            }
         }
-        let inv_depth = inv_depth.at_least(Self::MIN_INV_DEPTH);
-        let root = ((inv_depth - self.scale) / (inv_depth + self.scale)).at_least(0.0);
-        (root * root) * (root * root)
     }
 }
 
@@ -109,7 +117,7 @@ impl Paint<'_> {
 
         let mut added_red_and_blue = V::Halves::splat(simd, 128);
         let mut added_green = added_red_and_blue;
-        if self.fog.scale > 0.0 {
+        if !matches!(self.fog.law, FogLaw::Clear) {
             let fog = rounded((one - kept) * hiding * 256.0);
             let fog_weights: V::Halves = (fog << 16 | fog & 0xffff).bitcast();
             let fog_colour: V::Halves = V::Bits::splat(simd, pack(self.fog.colour)).bitcast();

@@ -8,6 +8,7 @@ use super::outlines::{self, Corners, OutlineLayout, Segment};
 use super::polygon::OutlinePolygon;
 use super::source::SceneText;
 use super::textures::Textures;
+use crate::light::Tint;
 use crate::load::Error;
 use crate::map::{
     FlatTexture, Line, Lintel, MapSector, Polyobject, SURROUNDING_SECTOR, Side, Sky, TextureIndex,
@@ -237,8 +238,8 @@ impl RoomBuilder<'_> {
             Some(level) => level as u8,
             None => outer_sector.map_or(DEFAULT_LIGHT_LEVEL, |sector| sector.light),
         };
-        let tint =
-            table.tint.map(|tint| tint.0).or(outer_sector.map(|sector| sector.tint)).unwrap_or([255; 3]);
+        let outer_tint = outer_sector.map_or(Tint::WHITE, |sector| sector.tint);
+        let tint = table.tint.map_or(outer_tint, |tint| Tint::of_hue(tint.0));
         let outer_fog = outer_sector.map(|sector| sector.fog).unwrap_or_default();
         let fog = fog::of_room(self.source, self.file, table, outer_fog)?;
 

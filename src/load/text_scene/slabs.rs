@@ -9,7 +9,7 @@ use super::outlines::{self, Corners, Segment};
 use super::textures::Textures;
 use crate::load::Error;
 use crate::map::slab_builder::{NewSlab, SlabWall};
-use crate::map::{FlatTexture, MapSector, Side, TextureIndex};
+use crate::map::{FlatTexture, MapSector, Side, SlabKind, TextureIndex};
 use crate::math::{Fixed, Point};
 use crate::palette::WeightedColour;
 use crate::scene::{Scene, SlabId};
@@ -67,8 +67,8 @@ fn add_slab(source: &SceneText, table: &SlabTable, textures: &mut Textures) -> R
         sector: sector_number,
         walls: walls.collect(),
         opacity,
-        is_water: table.water,
-        tint,
+        kind: if table.water { SlabKind::Water } else { SlabKind::Solid },
+        tint: Some(tint),
     });
     Ok(())
 }

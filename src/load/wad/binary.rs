@@ -6,6 +6,7 @@ use super::archive::MapLumps;
 use super::level::{Level, LineRecord, MAX_RECORDS, Numbering, SectorRecord, SideRecord, ThingRecord};
 use super::lump::{NAME_LENGTH, name_from};
 use crate::load::Error;
+use crate::map::MiddleFit;
 use crate::math::{Angle, Fixed, Point};
 use crate::scene::trigger::Activation;
 
@@ -129,7 +130,13 @@ fn side(record: Record) -> SideRecord {
     let lower = record.name(12);
     let middle = record.name(20);
     let sector = record.index(28);
-    SideRecord { offset, textures: [upper, middle, lower], styles: None, sector }
+    SideRecord {
+        offset,
+        textures: [upper, middle, lower],
+        styles: None,
+        middle_fit: MiddleFit::Unclipped,
+        sector,
+    }
 }
 
 fn sector(record: Record) -> SectorRecord {
@@ -180,7 +187,30 @@ fn hexen_line(record: Record) -> LineRecord {
         args,
         id,
         activation: hexen_activation(flags),
+        middle_fit: hexen_middle_fit(special, args),
         ..LineRecord::default()
+    }
+}
+
+// These two specials have an argument for the flags that a line's own field has no room for.
+const LINE_SET_IDENTIFICATION: u16 = 121;
+const TRANSLUCENT_LINE: u16 = 208;
+
+fn hexen_middle_fit(special: u16, args: [i32; 5]) -> MiddleFit {
+    const CLIPS_MIDDLE: i32 = 8;
+    const WRAPS_MIDDLE: i32 = 16;
+
+    let more_flags = match special {
+        LINE_SET_IDENTIFICATION => args[1],
+        TRANSLUCENT_LINE => args[3],
+        _ => 0,
+    };
+    if more_flags & WRAPS_MIDDLE != 0 {
+        MiddleFit::Repeated
+    } else if more_flags & CLIPS_MIDDLE != 0 {
+        MiddleFit::Clipped
+    } else {
+        MiddleFit::Unclipped
     }
 }
 
@@ -188,11 +218,9 @@ fn hexen_line(record: Record) -> LineRecord {
 ///
 /// An argument is one byte. If the last one is the high byte of a 3D floor's tag, it is added to the first.
 fn take_line_id(special: u16, args: &mut [i32; 5]) -> i32 {
-    const LINE_SET_IDENTIFICATION: u16 = 121;
     const LINE_SET_PORTAL: u16 = 156;
     const SECTOR_SET_3D_FLOOR: u16 = 160;
     const PLANE_ALIGN: u16 = 181;
-    const TRANSLUCENT_LINE: u16 = 208;
     const TELEPORT_LINE: u16 = 215;
     const SCROLL_TEXTURE_MODEL: u16 = 222;
     const LINE_QUICK_PORTAL: u16 = 301;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::DVec4;
 
-use crate::map::{FlatStyle, WallStyle};
+use crate::map::{FlatStyle, MiddleFit, WallStyle};
 use crate::math::{Angle, Fixed, Point};
 use crate::palette::{Opacity, Rgb};
 use crate::scene::trigger::Activation;
@@ -55,6 +55,7 @@ pub struct LineRecord {
     /// In Hexen's numbering, what sets the line off, and whether it repeats.
     pub activation: Option<(Activation, bool)>,
     pub opacity: Opacity,
+    pub middle_fit: MiddleFit,
 }
 
 pub struct SideRecord {
@@ -64,6 +65,7 @@ pub struct SideRecord {
     pub textures: [String; 3],
     /// The styles of the same parts, with their offsets in texels. `None` is plain.
     pub styles: Option<Box<[WallStyle; 3]>>,
+    pub middle_fit: MiddleFit,
     pub sector: usize,
 }
 

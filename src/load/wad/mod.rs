@@ -8,7 +8,7 @@
 //! | [`tokens`], [`map_info`] | Read text lumps |
 //! | [`definitions`], [`patch`], [`assets`], [`animations`] | Turn names into textures |
 //! | [`types`], [`index`] | Say what each line type means, and what it refers to |
-//! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`slopes`], [`links`], [`triggers`] | Build the map and its script |
+//! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`light_layers`], [`slopes`], [`links`], [`triggers`] | Build the map and its script |
 //! | [`left_out`] | Counts what is not supported |
 //!
 //! The lumps that a node builder writes, such as NODES and SEGS, are not used.
@@ -22,6 +22,7 @@ mod effects;
 mod index;
 mod left_out;
 mod level;
+mod light_layers;
 mod links;
 mod lump;
 mod map_info;
@@ -150,6 +151,7 @@ fn build(level: &Level, mut assets: Assets, marker: &Lump, options: &Options) ->
     let Assets { data, palette, mut left_out, mut warnings, .. } = assets;
     let mut map = Map::new(data);
     slopes::add(&index, &mut map);
+    light_layers::add(&index, &mut map, &mut left_out);
     links::add(&index, &mut map, &mut left_out);
     triggers::add(&index, &map, &switch_pairs, &mut script);
     script.tagged = index.tagged;

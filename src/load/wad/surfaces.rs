@@ -8,6 +8,7 @@ use super::assets::Assets;
 use super::definitions::Kind;
 use super::level::{self, Level};
 use super::types::{Meaning, Special};
+use crate::light::Tint;
 use crate::load::Error;
 use crate::map::{FlatStyle, FlatTexture, Line, MapData, MapSector, SectorFog, Side, WallStyle};
 use crate::math::Point;
@@ -16,29 +17,17 @@ use crate::math::Point;
 const SKY_FLATS: [&str; 2] = ["F_SKY1", "F_SKY"];
 
 pub fn add_sectors(level: &Level, assets: &mut Assets) -> Result<(), Error> {
-    const WHITE: [u8; 3] = [255; 3];
-
     check_texel_count(level, assets)?;
     for sector in &level.sectors {
         let floor = new_flat(&sector.flats[0], sector.styles[0].as_deref(), assets)?;
         let ceiling = new_flat(&sector.flats[1], sector.styles[1].as_deref(), assets)?;
         let light_level = sector.light.clamp(0, 255) as u8;
-        let tint = sector.tint.unwrap_or(WHITE);
-        let fog = sector.fog.map_or(SectorFog::SCENE, |colour| fog_of(colour, light_level));
+        let tint = sector.tint.map_or(Tint::WHITE, Tint::multiplying);
+        let fog = sector.fog.map_or(SectorFog::SCENE, SectorFog::fading_to);
         let plain_sector = MapSector::new(sector.heights, [floor, ceiling], light_level);
         assets.data.sectors.push(MapSector { tint, fog, ..plain_sector });
     }
     Ok(())
-}
-
-/// The fog of a sector that has a `fadecolor`. As in ZDoom, a darker sector has thicker fog.
-fn fog_of(colour: [u8; 3], light_level: u8) -> SectorFog {
-    /// The distance of a fog, times how far its sector's light level is below 255.
-    const DISTANCE_BY_DARKNESS: f32 = 44_000.0;
-    const MIN_DARKNESS: u8 = 30;
-
-    let darkness = (255 - light_level).max(MIN_DARKNESS);
-    SectorFog::new(colour, DISTANCE_BY_DARKNESS / f32::from(darkness))
 }
 
 /// Refuses a level whose flats and wall textures are past the limit, before any of them is built.
@@ -110,7 +99,9 @@ pub fn add_lines(level: &Level, meanings: &[Option<Meaning>], assets: &mut Asset
                 && check_index(number, "side", index, level.sides.len(), assets)
                 && check_index(number, "sector", level.sides[index].sector, level.sectors.len(), assets)
             {
-                *side = Some(new_side(&level.sides[index], names_tables, assets)?);
+                let record = &level.sides[index];
+                let middle_fit = line.middle_fit.max(record.middle_fit);
+                *side = Some(Side { middle_fit, ..new_side(record, names_tables, assets)? });
             }
         }
 

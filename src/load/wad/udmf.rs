@@ -9,13 +9,13 @@ use super::tokens::{self, Tokens};
 use crate::load::bytes::Cause;
 use crate::load::error::excerpt;
 use crate::load::{Error, text};
-use crate::map::{FlatStyle, LightLevel, WallStyle};
+use crate::map::{FlatStyle, LightLevel, MiddleFit, WallStyle};
 use crate::math::{Angle, Fixed, Point};
 use crate::palette::{Opacity, Rgb};
 use crate::scene::trigger::Activation;
 
 /// Keys that would change the picture, but are not drawn. Their defaults are 0 and false.
-const NOT_DRAWN: [&str; 4] = ["desaturation", "wrapmidtex", "floor_reflect", "ceiling_reflect"];
+const NOT_DRAWN: [&str; 3] = ["desaturation", "floor_reflect", "ceiling_reflect"];
 
 /// What a missing index is stored as. No vertex or sector has this index, so a line that needs one gets a warning.
 const MISSING_INDEX: usize = usize::MAX;
@@ -128,6 +128,7 @@ fn line(fields: &Fields, numbering: Numbering) -> Result<LineRecord, Cause> {
         id,
         activation: line_activation(fields),
         opacity: line_opacity(fields)?,
+        middle_fit: middle_fit(fields),
     })
 }
 
@@ -172,6 +173,17 @@ fn line_opacity(fields: &Fields) -> Result<Opacity, Cause> {
     Ok(Opacity::new(alpha as f32))
 }
 
+/// A line and a side have the same two keys for this.
+fn middle_fit(fields: &Fields) -> MiddleFit {
+    if fields.is_set("wrapmidtex") {
+        MiddleFit::Repeated
+    } else if fields.is_set("clipmidtex") {
+        MiddleFit::Clipped
+    } else {
+        MiddleFit::Unclipped
+    }
+}
+
 /// The keys that style one part of a side.
 struct WallKeys {
     offset: [&'static str; 2],
@@ -212,6 +224,7 @@ fn side(fields: &Fields) -> Result<SideRecord, Cause> {
         offset: fields.point("offsetx", "offsety")?,
         textures: [fields.name("texturetop"), fields.name("texturemiddle"), fields.name("texturebottom")],
         styles: if styles == [WallStyle::PLAIN; 3] { None } else { Some(styles.into()) },
+        middle_fit: middle_fit(fields),
         sector: fields.index("sector")?.unwrap_or(MISSING_INDEX),
     })
 }

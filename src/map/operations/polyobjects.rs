@@ -111,6 +111,7 @@ impl LayeredSector {
         if sector.inherits_light {
             sector.light = under.light;
             sector.tint = under.tint;
+            sector.layers = under.layers;
         }
         if sector.inherits_light || sector.fog == SectorFog::SCENE {
             sector.fog = under.fog;

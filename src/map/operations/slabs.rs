@@ -78,7 +78,7 @@ impl Map {
         if self.slabs.is_empty() || !point.is_finite() {
             return None;
         }
-        self.slabs_at(point.as_dvec3()).map(|index| &self.slabs[index]).find(|slab| slab.is_water)
+        self.slabs_at(point.as_dvec3()).map(|index| &self.slabs[index]).find(|slab| slab.is_water())
     }
 
     /// Whether two slabs are bodies of water that are alike, and whose boxes touch.
@@ -88,13 +88,13 @@ impl Map {
         let [min, max] = slab.padded_bounds();
         let [neighbour_min, neighbour_max] = neighbour.bounds;
         let do_touch = min.cmple(neighbour_max).all() && max.cmpge(neighbour_min).all();
-        first != second && slab.is_water && slab.is_like(neighbour) && do_touch
+        first != second && slab.is_water() && slab.is_like(neighbour) && do_touch
     }
 
     /// The indices of the slabs that may share a seam with a slab.
     pub fn waters_beside(&self, index: usize) -> impl Iterator<Item = usize> {
         let slab = &self.slabs[index];
-        let near = if slab.is_water { Some(self.slabs_within(slab.padded_bounds())) } else { None };
+        let near = if slab.is_water() { Some(self.slabs_within(slab.padded_bounds())) } else { None };
         near.into_iter().flatten().filter(move |&neighbour| self.may_share_seam(index, neighbour))
     }
 

@@ -108,6 +108,6 @@ fn is_in_slab(map: &Map, place: DVec2, point: DVec3) -> bool {
         let sector = map.sectors[slab.sector];
         let bottom = map.height_at(sector.floor_plane(), point.truncate());
         let top = map.height_at(sector.ceiling_plane(), point.truncate());
-        slab.opacity.is_opaque() && !slab.is_water && (bottom..=top).contains(&point.z)
+        slab.opacity.is_opaque() && !slab.is_water() && (bottom..=top).contains(&point.z)
     })
 }

@@ -84,9 +84,11 @@ impl Scene {
         const WATER_AMOUNT: f32 = 0.45;
 
         let fade_amount = self.fade.amount_at(self.script.seconds());
-        let Some(water) = self.map.water_at(eye) else { return (self.fade.colour, fade_amount) };
+        let Some(tint) = self.map.water_at(eye).and_then(|water| water.tint) else {
+            return (self.fade.colour, fade_amount);
+        };
         let total_amount = fade_amount + WATER_AMOUNT * (1.0 - fade_amount);
-        (mix(water.tint, self.fade.colour, fade_amount / total_amount), total_amount)
+        (mix(tint, self.fade.colour, fade_amount / total_amount), total_amount)
     }
 
     /// The scene's 256 colours.

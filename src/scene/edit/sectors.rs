@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::light::Tint;
 use crate::map::{self, SectorFog, Slope};
 use crate::math::{Fixed, Point, clamp_or};
 use crate::scene::ground::Stance;
@@ -60,7 +61,7 @@ impl Scene {
             floor: stored.floor.to_num(),
             ceiling: stored.ceiling.to_num(),
             light: stored.light,
-            tint: stored.tint,
+            tint: stored.tint.hue,
             fog: stored.fog,
             floor_slope: self.map.gradient(stored.floor_plane()).as_vec2().into(),
             ceiling_slope: self.map.gradient(stored.ceiling_plane()).as_vec2().into(),
@@ -87,7 +88,9 @@ impl Scene {
         stored.floor = valid_height(new.floor, stored.floor);
         stored.ceiling = valid_height(new.ceiling, stored.ceiling).max(stored.floor);
         stored.light = new.light;
-        stored.tint = new.tint;
+        if new.tint != old.tint {
+            stored.tint = Tint::of_hue(new.tint);
+        }
         stored.fog = new.fog;
         self.has_had_colour |= stored.is_coloured();
 

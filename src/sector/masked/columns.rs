@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::sprite::VisSprite;
 use super::surface::MaskedSurface;
-use crate::frame::{Compositor, KernelSet, OffscreenColumn, Strip};
+use super::veil::draw_veil;
+use crate::frame::{Compositor, Fragment, KernelSet, OffscreenColumn, Strip};
 use crate::math::Rect;
 use crate::probe::Source;
 use crate::sector::features::lights::surface::LitSurface;
@@ -16,7 +17,7 @@ use crate::sector::features::subview::Subviews;
 use crate::sector::frame::SectorFrame;
 use crate::sector::kernels::LightKernels;
 use crate::sector::pieces::{ColumnRows, ColumnWindows, DrawSeg, Pieces};
-use crate::sector::plain;
+use crate::sector::texturing::Column;
 use crate::sector::tuned::WallDrawer;
 
 /// The working memory for masked columns.
@@ -102,6 +103,14 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
         }
     }
 
+    /// Draws some `runs` of the columns of the veil over a wall's opening.
+    pub fn draw_veil(&mut self, pieces: &Pieces, drawseg: &DrawSeg, runs: &[Range<usize>]) {
+        for columns in runs {
+            let windows = pieces.windows_of(&drawseg.window).within(columns.clone());
+            draw_veil(self.frame, drawseg, &windows, self.compositor, self.strip);
+        }
+    }
+
     fn draw_columns(&mut self, surface: &MaskedSurface, windows: ColumnWindows) {
         let frame = self.frame;
         let MaskedBuffers { drawer, drawn, .. } = &mut *self.buffers;
@@ -169,6 +178,18 @@ fn draw_columns_plain(
             drawn.push(x, column.rows.clone(), inv_depth);
             strip.pixels(x)[column.rows.clone()].fill(column.texture.hole.unwrap_or(0));
         }
-        plain::draw_masked_column(&column, inv_depth, strip);
+        draw_masked_column(&column, inv_depth, strip);
+    }
+}
+
+/// `draw_column` for a sprite or a masked wall, whose holes show what is behind.
+pub fn draw_masked_column(column: &Column, inv_depth: f32, strip: &mut Strip) {
+    let Column { x, texture, colormap, shade, u, mut v, step, .. } = *column;
+    let height = (texture.height as u32) << 16;
+    for y in column.rows.clone() {
+        let texel = texture.texel(u, (v >> 16) as usize);
+        let index = colormap[shade][usize::from(texel.number)];
+        strip.write_unless_hole(x, y, Fragment { index, inv_depth, texel, shade });
+        v = (v + step) % height;
     }
 }

@@ -7,10 +7,12 @@
 //! | [`sprite`] | Finds the sprites in view, and clips each by the walls in front of it | `R_ProjectSprite`, `R_DrawSprite` |
 //! | [`surface`] | Sets up the columns of sprites and of masked walls | `R_DrawVisSprite`, `R_RenderMaskedSegRange` |
 //! | [`columns`] | Draws them | `R_DrawMaskedColumn` |
+//! | [`veil`] | Fog over an opening, which is drawn in the same order | |
 
-mod columns;
+pub(super) mod columns;
 mod sprite;
 pub(super) mod surface;
+mod veil;
 
 use std::ops::Range;
 
@@ -22,14 +24,27 @@ use crate::palette::Opacity;
 use columns::{MaskedBuffers, MaskedPass};
 use sprite::{SpriteWindows, VisSprite, find_sprites};
 use surface::opacity_of;
+use veil::{has_veil, veil_opacity};
 
-/// A masked wall that the walk has crossed.
+/// A masked wall that the walk has crossed, or the veil over an opening.
 struct MaskedWall {
     /// The wall, as an index into the drawsegs.
     drawseg: usize,
     /// Where the wall's columns start in [`MaskedRenderer::is_drawn`].
     first_flag: usize,
-    is_opaque: bool,
+    opacity: Opacity,
+    is_veil: bool,
+}
+
+impl MaskedWall {
+    fn draw(&self, pass: &mut MaskedPass, pieces: &Pieces, runs: &[Range<usize>]) {
+        let drawseg = &pieces.drawsegs[self.drawseg];
+        if self.is_veil {
+            pass.draw_veil(pieces, drawseg, runs);
+        } else {
+            pass.draw_wall(pieces, drawseg, runs);
+        }
+    }
 }
 
 #[derive(Default)]
@@ -68,7 +83,7 @@ impl MaskedRenderer {
         };
         for wall in &self.walls {
             let drawseg = &pieces.drawsegs[wall.drawseg];
-            include(&drawseg.window.columns, opacity_of(frame, drawseg));
+            include(&drawseg.window.columns, wall.opacity);
         }
         for sprite in &self.sprites {
             include(&sprite.columns, sprite.opacity);
@@ -80,15 +95,21 @@ impl MaskedRenderer {
     fn find_walls(&mut self, frame: &SectorFrame, pieces: &Pieces) {
         self.walls.clear();
         self.is_drawn.clear();
-        for (index, DrawSeg { wall, sectors, window, .. }) in pieces.drawsegs.iter().enumerate().rev() {
-            let is_portal = sectors.back.is_some();
-            if is_portal && frame.map.side(*wall).is_some_and(|side| side.middle.is_some()) {
-                self.walls.push(MaskedWall {
-                    drawseg: index,
-                    first_flag: self.is_drawn.len(),
-                    is_opaque: opacity_of(frame, &pieces.drawsegs[index]).is_opaque(),
-                });
-                self.is_drawn.resize(self.is_drawn.len() + window.columns.len(), false);
+        for (index, drawseg) in pieces.drawsegs.iter().enumerate().rev() {
+            let is_portal = drawseg.sectors.back.is_some();
+            if !is_portal {
+                continue;
+            }
+            let mut add = |opacity: Opacity, is_veil: bool| {
+                let first_flag = self.is_drawn.len();
+                self.walls.push(MaskedWall { drawseg: index, first_flag, opacity, is_veil });
+                self.is_drawn.resize(first_flag + drawseg.window.columns.len(), false);
+            };
+            if frame.is_true_colour && has_veil(frame, drawseg) {
+                add(veil_opacity(), true);
+            }
+            if frame.map.side(drawseg.wall).is_some_and(|side| side.middle.is_some()) {
+                add(opacity_of(frame, drawseg), false);
             }
         }
     }
@@ -105,7 +126,7 @@ impl MaskedRenderer {
         strip: &mut Strip,
     ) {
         let mut pass = MaskedPass::new(frame, &mut self.buffers, depth_rect, compositor, strip);
-        let walls = self.walls.iter().filter(|wall| wall.is_opaque == draws_opaque);
+        let walls = self.walls.iter().filter(|wall| wall.opacity.is_opaque() == draws_opaque);
         for sprite in self.sprites.iter().filter(|sprite| sprite.opacity.is_opaque() == draws_opaque) {
             for wall in walls.clone() {
                 let drawseg = &pieces.drawsegs[wall.drawseg];
@@ -116,7 +137,7 @@ impl MaskedRenderer {
                 let behind_sprite = shared.filter(|&x| !sprite.is_behind(frame, drawseg, x));
                 take_undrawn(drawseg, behind_sprite, &mut self.is_drawn[wall.first_flag..], &mut self.runs);
                 if !self.runs.is_empty() {
-                    pass.draw_wall(pieces, drawseg, &self.runs);
+                    wall.draw(&mut pass, pieces, &self.runs);
                 }
             }
             let windows = sprite.clip(frame, pieces, &mut self.sprite_windows);
@@ -127,7 +148,7 @@ impl MaskedRenderer {
             let drawseg = &pieces.drawsegs[wall.drawseg];
             let columns = drawseg.window.columns.clone();
             take_undrawn(drawseg, columns, &mut self.is_drawn[wall.first_flag..], &mut self.runs);
-            pass.draw_wall(pieces, drawseg, &self.runs);
+            wall.draw(&mut pass, pieces, &self.runs);
         }
     }
 }

@@ -11,8 +11,8 @@ use crate::map::{LEVEL, MapSector, SpriteView, WallNumber};
 use crate::math::{Fixed, Point, overlap, round_to_pixel, to_f32};
 use crate::palette::Opacity;
 use crate::sector::frame::SectorFrame;
+use crate::sector::light::SectorLight;
 use crate::sector::pieces::{ColumnWindows, DrawSeg, Pieces};
-use crate::sector::texturing::SectorLight;
 
 /// A sprite may be drawn over a slanting wall that is up to this many sprite radii nearer than the sprite.
 const OVERHANG: f32 = 2.0;
@@ -120,8 +120,11 @@ impl VisSprite {
 
         // In a scene with no sectors the camera can pitch, so measure the height along its own up axis.
         let top = feet + (offset.dot(camera.up) - offset.z) + f32::from(view.top) / density;
-        let mut light =
-            thing.sector.map_or(SectorLight::FULL, |sector| SectorLight::of(&map.sectors[sector]));
+        let mut light = SectorLight::FULL;
+        if let Some(sector) = thing.sector {
+            let middle = thing.position.to_vec2().extend(feet.midpoint(top));
+            light = SectorLight::at(map, &map.sectors[sector], middle);
+        }
         if thing.is_bright || thing.current_frame(map).bright {
             light = light.bright();
         }

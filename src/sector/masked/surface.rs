@@ -1,6 +1,6 @@
 //! Setting up the columns of sprites and masked walls.
 //!
-//! They are set up as a solid wall's are, but the texture does not repeat vertically. So a column runs from its first opaque
+//! They are set up as a solid wall's are, but the texture seldom repeats vertically. So a column runs from its first opaque
 //! texel to its last.
 
 use std::ops::Range;
@@ -8,14 +8,14 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::sprite::VisSprite;
-use crate::map::TextureIndex;
-use crate::math::{overlap, round_to_pixel, to_f32};
+use crate::map::{LightLayer, MiddleFit, TextureIndex};
+use crate::math::{Point, overlap, round_to_pixel, to_f32};
 use crate::palette::{IDENTITY_COLORMAP, Opacity};
 use crate::sector::features::mipmap::WallMips;
 use crate::sector::frame::SectorFrame;
 use crate::sector::parts::WallPart;
 use crate::sector::pieces::DrawSeg;
-use crate::sector::plain::{column_shade, set_up_column};
+use crate::sector::plain::{column_shade, set_up_column, wall_column};
 use crate::sector::setup::{SpriteSetup, WallSetup};
 use crate::sector::texturing::{Column, WallTexturing};
 
@@ -43,6 +43,8 @@ pub enum MaskedShape<'a> {
         /// How far the left and the right end are raised.
         rises: [f32; 2],
     },
+    /// A masked wall whose texture repeats over the whole opening.
+    RepeatingWall(&'a WallSetup),
 }
 
 impl<'a> MaskedSurface<'a> {
@@ -62,9 +64,15 @@ impl<'a> MaskedSurface<'a> {
 
     pub fn of_wall(frame: &SectorFrame<'a>, drawseg: &'a DrawSeg, texture: TextureIndex) -> Self {
         let texturing =
-            WallTexturing::on_wall(frame, drawseg.wall, drawseg.sectors, WallPart::Middle, texture);
-        let mips = WallMips::on_wall(frame, &texturing, &drawseg.setup);
-        let shape = MaskedShape::Wall { setup: &drawseg.setup, rises: floor_rises(frame, drawseg) };
+            WallTexturing::on_wall(frame, drawseg, WallPart::Middle, texture, layer_on(frame, drawseg));
+        let setup = &drawseg.setup;
+        let mips = WallMips::on_wall(frame, &texturing, setup);
+        let repeats = frame.map.side(drawseg.wall).is_some_and(|side| side.middle_fit == MiddleFit::Repeated);
+        let shape = if repeats {
+            MaskedShape::RepeatingWall(setup)
+        } else {
+            MaskedShape::Wall { setup, rises: floor_rises(frame, drawseg) }
+        };
         Self::new(frame, shape, texturing, mips, opacity_of(frame, drawseg))
     }
 
@@ -86,7 +94,9 @@ impl<'a> MaskedSurface<'a> {
     pub fn inv_depth_at(&self, frame: &SectorFrame, x: usize) -> f32 {
         match &self.shape {
             MaskedShape::Sprite { setup, .. } => setup.inv_depth,
-            MaskedShape::Wall { setup, .. } => setup.inv_depth_at(frame.view, x),
+            MaskedShape::Wall { setup, .. } | MaskedShape::RepeatingWall(setup) => {
+                setup.inv_depth_at(frame.view, x)
+            }
         }
     }
 
@@ -97,7 +107,7 @@ impl<'a> MaskedSurface<'a> {
     pub fn stored_inv_depth_at(&self, frame: &SectorFrame, x: usize) -> f32 {
         match &self.shape {
             MaskedShape::Sprite { setup, left, closing } => setup.inv_depth.max(closing[x - left]),
-            MaskedShape::Wall { .. } => self.inv_depth_at(frame, x),
+            _ => self.inv_depth_at(frame, x),
         }
     }
 
@@ -120,6 +130,10 @@ impl<'a> MaskedSurface<'a> {
                     texturing.eye_row += rise * texturing.density.y;
                 }
                 texturing.u_at(along)
+            }
+            MaskedShape::RepeatingWall(_) if window.is_empty() => return None,
+            MaskedShape::RepeatingWall(setup) => {
+                return Some(wall_column(frame, setup, &texturing, x, window));
             }
         };
 
@@ -152,6 +166,20 @@ pub fn opacity_of(frame: &SectorFrame, drawseg: &DrawSeg) -> Opacity {
     let texture = frame.map.side(drawseg.wall).and_then(|side| side.middle);
     let has_soft_alpha = texture.is_some_and(|id| frame.texture(id).0.has_soft_alpha);
     frame.map.lines[drawseg.wall.line()].opacity.with_soft_alpha(has_soft_alpha)
+}
+
+/// The layer of light on a masked wall, if any. The whole wall has the one that is in the middle of its opening.
+fn layer_on(frame: &SectorFrame, drawseg: &DrawSeg) -> Option<LightLayer> {
+    let map = frame.map;
+    if map.layer_stacks.is_empty() {
+        return None;
+    }
+    let (front, back) = drawseg.sectors.sectors(map);
+    let back = back.unwrap_or(front);
+    let [left, right] = map.ends(drawseg.wall).map(Point::to_dvec2);
+    let bottom = to_f32(front.floor.max(back.floor));
+    let top = to_f32(front.ceiling.min(back.ceiling));
+    map.layer_at(&front, left.midpoint(right), bottom.midpoint(top).into())
 }
 
 /// How far the left and the right end of a masked wall are raised, so that one which stands on the floor follows a slope.

@@ -21,12 +21,14 @@ use crate::sector::texturing::Column;
 /// Past this step, 16 pixels need more than 32 texels.
 const MAX_MAGNIFIED_STEP: u32 = 2 << 16;
 
+type CachedColumn = [u8; Texture::MAX_SIDE + 64];
+
 /// What the columns of a block are drawn with.
 #[derive(Clone, Copy)]
 pub struct ColumnPaint<'a> {
     pub texture: &'a Texture,
     pub colormap: &'a Colormap,
-    /// Whether the texture's holes show what is behind. Such a column must not run past the bottom of its texture.
+    /// Whether the texture's holes show what is behind.
     pub is_masked: bool,
 }
 
@@ -43,12 +45,14 @@ pub struct ColumnDrawer {
     /// The addresses of the colormap row and of the texture column that `lit` came from.
     cache_key: [usize; 2],
     /// The lit column, and then its first 32 texels again.
-    lit: Box<[u8; Texture::MAX_SIDE + 64]>,
+    lit: Box<CachedColumn>,
+    /// The same for the texels, if the texture has holes.
+    unlit: Box<CachedColumn>,
 }
 
 impl Default for ColumnDrawer {
     fn default() -> Self {
-        Self { cache_key: [0; 2], lit: Box::new([0; _]) }
+        Self { cache_key: [0; 2], lit: Box::new([0; _]), unlit: Box::new([0; _]) }
     }
 }
 
@@ -121,8 +125,8 @@ impl ColumnDrawer {
     #[simd]
     #[inline(never)]
     fn draw_magnified<S: Simd>(&mut self, simd: S, pixels: &mut [u8], column: &Column, hole: u8) {
-        let unlit = column.texture.column(column.u);
-        let cache_key = [colormap_row(column).as_ptr().addr(), unlit.as_ptr().addr()];
+        let texels = column.texture.column(column.u);
+        let cache_key = [colormap_row(column).as_ptr().addr(), texels.as_ptr().addr()];
         if cache_key != self.cache_key {
             self.cache_key = cache_key;
             self.light(simd, column);
@@ -171,7 +175,7 @@ impl ColumnDrawer {
                 u8x32::from_slice(simd, lit).swizzle_dyn(indices)
             };
             if hole != u8::MAX {
-                let texels = u8x32::from_slice(simd, &unlit[first..][..32]).swizzle_dyn(indices);
+                let texels = u8x32::from_slice(simd, &self.unlit[first..][..32]).swizzle_dyn(indices);
                 let is_drawn = texels.simd_ne(hole) & is_valid;
                 colours = is_drawn.select(colours, u8x32::from_slice(simd, block));
             }
@@ -196,12 +200,22 @@ impl ColumnDrawer {
         for (texels, lit) in texel_blocks.zip(lit_blocks).take(height.div_ceil(S::u8s::LEN)) {
             shuffle(simd, colours, texture.colours, S::u8s::from_slice(simd, texels)).store_slice(lit);
         }
-        if height >= 32 {
-            self.lit.copy_within(..32, height);
-        } else {
-            for row in 0..32 {
-                self.lit[height + row] = self.lit[row];
-            }
+        repeat_top(&mut self.lit, height);
+        if texture.hole.is_some() {
+            self.unlit[..height].copy_from_slice(&texture.column(column.u)[..height]);
+            repeat_top(&mut self.unlit, height);
+        }
+    }
+}
+
+/// Repeats the first 32 entries of a column after its last, so that a load can run past its bottom.
+#[inline(always)]
+fn repeat_top(column: &mut CachedColumn, height: usize) {
+    if height >= 32 {
+        column.copy_within(..32, height);
+    } else {
+        for row in 0..32 {
+            column[height + row] = column[row];
         }
     }
 }
@@ -279,6 +293,7 @@ mod tests {
     use super::*;
     use crate::frame::KernelSet;
     use crate::math::tuned::dispatch;
+    use crate::sector::masked::columns::draw_masked_column;
     use crate::sector::plain;
 
     const PITCH: usize = 320;
@@ -300,7 +315,7 @@ mod tests {
         match kernels {
             KernelSet::Plain => {
                 plain::draw_column(solid, 0.0, strip);
-                plain::draw_masked_column(masked, 0.0, strip);
+                draw_masked_column(masked, 0.0, strip);
             }
             KernelSet::Tuned(level) => {
                 let drawer = &mut ColumnDrawer::default();

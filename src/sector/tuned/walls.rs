@@ -57,8 +57,7 @@ impl WallDrawer {
             }
             let drawseg = &pieces.drawsegs[piece.drawseg];
             let setup = &drawseg.setup;
-            let texturing =
-                &WallTexturing::on_wall(frame, drawseg.wall, drawseg.sectors, piece.part, piece.texture);
+            let texturing = &WallTexturing::on_piece(frame, drawseg, piece);
             let paint =
                 ColumnPaint { texture: texturing.texture, colormap: texturing.colormap, is_masked: false };
             for windows in pieces.windows_of(&piece.area).blocks() {
@@ -94,6 +93,7 @@ impl WallDrawer {
             MaskedShape::Sprite { setup, .. } => Some(ColumnSource::Sprite(setup)),
             MaskedShape::Wall { setup, rises: [0.0, 0.0] } => Some(ColumnSource::MaskedWall(setup)),
             MaskedShape::Wall { .. } => None,
+            MaskedShape::RepeatingWall(setup) => Some(ColumnSource::Wall(setup)),
         };
         if !source.is_some_and(|source| self.set_up(level, frame, texturing, source, windows)) {
             self.block.set_up_singly(windows, |x, rows| surface.column_at(frame, x, rows));
@@ -140,10 +140,16 @@ impl WallDrawer {
             }
             let column = self.block.column(x - self.block.left, texture, surface.texturing.colormap);
             let texels = texture.column(column.u);
-            let mut v = column.v + column.step * (rows.start - all_rows.start) as u32;
+            let height = (texture.height as u32) << 16;
+            let skipped_rows = (rows.start - all_rows.start) as i64;
+            let mut v =
+                wrap(i64::from(column.v) + i64::from(column.step) * skipped_rows, height.into()) as u32;
             for stored in &mut z_buffer[rows] {
                 *stored = select_unpredictable(texels[(v >> 16) as usize] == hole, *stored, inv_depth);
                 v += column.step;
+                if v >= height {
+                    v -= height;
+                }
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 
-use crate::light::{Paint, tint_shares, undiminished};
+use crate::light::{Paint, undiminished};
 use crate::map::TextureIndex;
 use crate::map::{Slope, WallNumber};
 use crate::math::Point;
@@ -10,10 +10,11 @@ use crate::palette::{Colormap, Opacity};
 use crate::sector::features::slope::horizon::Horizon;
 use crate::sector::features::slope::spans::slope_shade;
 use crate::sector::frame::SectorFrame;
+use crate::sector::light::SectorLight;
 use crate::sector::parts::Visplane;
 use crate::sector::plain::column_shade;
 use crate::sector::setup::{Linear, WallSetup};
-use crate::sector::texturing::{SectorLight, base_shade};
+use crate::sector::texturing::base_shade;
 use crate::view::CameraView;
 
 /// How many neighbouring columns share their light. Light changes slowly, so in a wide frame that does not show. Shadows
@@ -71,16 +72,17 @@ impl<'a> LitSurface<'a> {
         let texture = &frame.map.textures[shown];
         let colours = texture.colour_table(frame.palette);
         let keeps_colormap = frame.palette.is_given && !texture.has_glow && !texture.has_soft_alpha;
+        let (base_shade, fog) = light.shade_and_fog(frame.scene_fog, frame.overrides);
         Self {
             plane: SurfacePlane::Upright(Linear::constant(depth.recip())),
             point: view.eye + view.forward * depth,
             normal: -view.forward,
             is_masked: false,
             hole: None,
-            base_shade: light.base_shade,
+            base_shade,
             has_diminishing: frame.settings.has_diminishing,
-            tint: tint_shares(frame.overrides.colour(light.tint)),
-            paint: Paint { colours, fog: frame.fog(light.fog), opacity: Opacity::OPAQUE },
+            tint: light.tint.shares(frame.overrides),
+            paint: Paint { colours, fog, opacity: Opacity::OPAQUE },
             colormap: if keeps_colormap { Some(&frame.colormaps[shown]) } else { None },
             colour_count: if frame.settings.has_mipmaps { 256 } else { texture.colours },
         }

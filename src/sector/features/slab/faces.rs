@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::lighting::{PartLighting, RayLighting};
 use super::trapezoid::{SlabEdge, SlabPart, Trapezoid};
 use crate::frame::{KernelSet, Strip};
-use crate::map::{LayeredSector, WallNumber};
+use crate::map::{LayeredSector, NO_LAYERS, WallNumber};
 use crate::math::tuned::dispatch;
 use crate::portal::SectorPair;
 use crate::sector::frame::SectorFrame;
 use crate::sector::parts::{Fill, WallPart};
 use crate::sector::pieces::{DrawSeg, Pieces, RowList, ScreenArea};
-use crate::sector::plain::{cut_at, project_edge};
+use crate::sector::plain::project_edge;
 use crate::sector::tuned::drop_hidden_sides;
 
 /// Cuts trapezoids into runs of columns that are lit alike.
@@ -95,7 +95,7 @@ impl FaceCutter {
     }
 
     fn add_side(&self, frame: &SectorFrame, part: &SlabPart, area: ScreenArea, faces: &mut Pieces) {
-        if !has_pixels(faces, &area) {
+        if !faces.has_pixels(&area) {
             return;
         }
         faces.add(area.clone(), side_fill(frame, part));
@@ -115,19 +115,24 @@ impl FaceCutter {
         mut area: ScreenArea,
         faces: &mut Pieces,
     ) {
-        if !has_pixels(faces, &area) {
+        if !faces.has_pixels(&area) {
             return;
         }
         let part = &trapezoid.part;
         let plane = if flat == SlabFlat::Top { part.top } else { part.bottom };
         let is_seen_from_above = flat == SlabFlat::Top && !trapezoid.is_underside;
         let add_piece = |faces: &mut Pieces, area: ScreenArea, light_source: u32| {
-            let sector = lit_by(frame, part, light_source).get(frame.map);
+            let mut sector = lit_by(frame, part, light_source).get(frame.map);
+            if sector.layers != NO_LAYERS {
+                sector = frame.map.lit_on_flat(&sector, plane, is_seen_from_above);
+            }
             let fill = match flat {
                 SlabFlat::Top => Fill::of_ceiling(frame.map, &sector, plane),
                 SlabFlat::Bottom => Fill::of_floor(frame.map, &sector, plane),
             };
-            if has_pixels(faces, &area) {
+            // A face that has the sky for its texture is not drawn.
+            let fill = if matches!(fill, Fill::Sky(..)) { Fill::Gap } else { fill };
+            if faces.has_pixels(&area) {
                 faces.add(area, fill);
             }
         };
@@ -135,11 +140,7 @@ impl FaceCutter {
         let mut light_source = self.lighting.farthest_sector;
         for border in &self.lighting.borders {
             let edge = project_edge(frame, &self.rays.setups[border.drawseg], plane);
-            let cut = faces.add_row_list(area.columns.len());
-            for (index, x) in area.columns.clone().enumerate() {
-                let rows = faces.tops(&area)[index]..faces.bottoms(&area)[index];
-                faces.set_row(cut, index, cut_at(edge.at(frame.view.column_offset(x)), &rows));
-            }
+            let cut = faces.add_cut(frame.view, edge, &area);
 
             let mut farther = area.clone();
             if is_seen_from_above {
@@ -175,10 +176,6 @@ fn add_rows(
         dispatch!(level, simd => drop_hidden_sides(simd, frame, &near.setup, columns, rows, strip));
     }
     [0, 1, 2, 3].map(|list| first_list + list * width)
-}
-
-fn has_pixels(faces: &Pieces, area: &ScreenArea) -> bool {
-    faces.tops(area) != faces.bottoms(area)
 }
 
 /// A slab's sector, laid over the sector that lights it.

@@ -146,9 +146,7 @@ fn source_of_light(map: &Map, layered: LayeredSector) -> u32 {
 }
 
 fn have_same_light(map: &Map, first: u32, second: u32) -> bool {
-    let first = &map.sectors[first as usize];
-    let second = &map.sectors[second as usize];
-    first.light == second.light && first.tint == second.tint && first.fog == second.fog
+    map.sectors[first as usize].is_lit_like(&map.sectors[second as usize])
 }
 
 /// The sector that lights the ray of column `x` halfway between two values of 1 / depth, if it is in the map there.

@@ -124,7 +124,7 @@ impl SlabRenderer {
             if self.areas.is_empty() {
                 continue;
             }
-            faces.finish();
+            kernels.finish_pieces(frame, faces);
 
             strip.trace.set_slab(Some(slab));
             let opacity = frame.map.slabs[slab].opacity;
@@ -135,7 +135,7 @@ impl SlabRenderer {
             kernels.draw_lights(frame, faces, opacity, offscreen);
             if let KernelSet::Tuned(level) = frame.kernels
                 && opacity.is_opaque()
-                && !frame.map.slabs[slab].is_water
+                && !frame.map.slabs[slab].is_water()
             {
                 // It has no seams, so its depths need not be stored before they are tested.
                 let (indices, colours, _) = compositor.planes();

@@ -20,7 +20,7 @@ use crate::sector::plain::{cut_at, project_edge};
 pub fn erase(frame: &SectorFrame, trapezoid: &Trapezoid, waters: &[SlabPart], offscreen: &mut Strip) {
     let part = &trapezoid.part;
     let slab = &frame.map.slabs[part.slab];
-    if !slab.is_water && slab.opacity.is_opaque() {
+    if !slab.is_water() && slab.opacity.is_opaque() {
         return;
     }
     erase_side_at_link(frame, trapezoid, offscreen);

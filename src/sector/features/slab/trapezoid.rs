@@ -94,7 +94,7 @@ pub fn planes_to_draw(frame: &SectorFrame, index: usize) -> [Plane; 2] {
         let wanted = if is_above { CLEARANCE } else { -CLEARANCE };
         Plane { height: plane.height.saturating_add(Fixed::from_num(height - wanted)), ..plane }
     };
-    [clear_of_eye(sector.ceiling_plane(), true), clear_of_eye(sector.floor_plane(), slab.is_water)]
+    [clear_of_eye(sector.ceiling_plane(), true), clear_of_eye(sector.floor_plane(), slab.is_water())]
 }
 
 /// The faces of one part of a slab, on the screen.
@@ -131,7 +131,7 @@ impl Trapezoid {
 
     /// The surface of water, seen from below. `None` if the water's bottom is in the way, or the eye is above it.
     pub fn underside(frame: &SectorFrame, part: &SlabPart) -> Option<Self> {
-        if !frame.map.slabs[part.slab].is_water || eye_height_over(frame, part.top) > 0.0 {
+        if !frame.map.slabs[part.slab].is_water() || eye_height_over(frame, part.top) > 0.0 {
             return None;
         }
         // An eye that is below the bottom can still look in through a seam.

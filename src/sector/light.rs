@@ -1,0 +1,79 @@
+//! The light that a surface takes from its sector.
+
+use glam::Vec3;
+
+use super::texturing::base_shade;
+use crate::light::{DepthFog, Fog, Tint};
+use crate::map::{LightLevel, Map, MapSector, SectorFog, WallNumber};
+use crate::palette::to_vec3;
+use crate::probe::{Overrides, SwitchId};
+
+/// All that a surface takes from its sector. Only the shade matters unless the scene is in true colour.
+#[derive(Clone, Copy)]
+pub struct SectorLight {
+    /// The surface's shade when it is far away.
+    pub base_shade: i32,
+    pub tint: Tint,
+    pub fog: SectorFog,
+}
+
+impl SectorLight {
+    /// Full white light, in the scene's fog.
+    pub const FULL: Self = Self { base_shade: 0, tint: Tint::WHITE, fog: SectorFog::SCENE };
+
+    pub fn of(sector: &MapSector) -> Self {
+        Self { base_shade: base_shade(sector.light, 0), tint: sector.tint, fog: sector.fog }
+    }
+
+    /// The light at a point in a sector, which may have layers.
+    pub fn at(map: &Map, sector: &MapSector, point: Vec3) -> Self {
+        if map.layers_of(sector).is_none() {
+            return Self::of(sector);
+        }
+        Self::of(&map.lit_at(sector, point.truncate().as_dvec2(), point.z.into()))
+    }
+
+    /// The light on a wall that faces a sector, and has a light `level` of its own.
+    #[inline(always)]
+    pub fn on_wall(map: &Map, sector: &MapSector, wall: WallNumber, level: LightLevel) -> Self {
+        // A wall that was darker than its neighbour would be foggier too, so in a fade they are all alike.
+        if sector.fog.fade_colour().is_some() && matches!(level, LightLevel::Relative(_)) {
+            return Self::of(sector);
+        }
+        let level = level.get(map, sector.light);
+        Self { base_shade: base_shade(level, fake_contrast(map, wall)), ..Self::of(sector) }
+    }
+
+    /// The light on something that is bright, which is full and white. The fog stays, and a fade needs its shade.
+    pub fn bright(self) -> Self {
+        let base_shade = if self.fog.fade_colour().is_some() { self.base_shade } else { 0 };
+        Self { base_shade, fog: self.fog, ..Self::FULL }
+    }
+
+    /// In true colour, the base shade that darkens a surface, and the fog over it. A fade turns all the shade into fog.
+    #[inline]
+    pub fn shade_and_fog(self, scene_fog: Option<Fog>, overrides: &Overrides) -> (i32, DepthFog) {
+        if let Some(colour) = self.fog.fade_colour()
+            && !overrides.is_flipped(SwitchId::Fog)
+        {
+            let tinted = to_vec3(colour) * self.tint.shares(overrides);
+            return (0, DepthFog::fading_to(tinted.round().as_u8vec3().into(), self.base_shade));
+        }
+        (self.base_shade, DepthFog::new(self.fog.resolve(scene_fog), overrides))
+    }
+}
+
+/// Doom's fake contrast makes corners visible: north-south walls are a step brighter, and east-west ones a step darker.
+/// Moving walls get none, because a turning wall would flash whenever it lined up with an axis.
+#[inline]
+fn fake_contrast(map: &Map, wall: WallNumber) -> i32 {
+    if map.is_moving(wall.line()) {
+        return 0;
+    }
+    let [from, to] = map.lines[wall.line()].ends;
+    match (from.x == to.x, from.y == to.y) {
+        (true, false) => 1,
+        (false, true) => -1,
+        _ => 0,
+    }
+}
