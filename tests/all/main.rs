@@ -28,6 +28,7 @@ mod objects;
 mod outputs;
 mod pictures;
 mod port_archives;
+mod port_light;
 mod port_maps;
 mod portals;
 mod random_scenes;
