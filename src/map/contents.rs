@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::data::{Line, MapSector, Side, TextureIndex, WallNumber};
+use super::fake_heights::FakeHeights;
 use super::light_layers::LayerStack;
 use super::link::Link;
 use super::polyobject::Polyobject;
@@ -39,8 +40,8 @@ pub struct MapData {
     /// For each texture, how far it has scrolled to the right and upwards, in map units.
     pub scrolled: Vec<Vec2>,
     pub flat_styles: Vec<FlatStyle>,
-    /// For each sector, the sector whose heights it is drawn with, if any. The list is empty if no sector has one.
-    pub control_sectors: Vec<Option<usize>>,
+    /// For each sector, the heights that it is drawn with, if they are not its own. The list is empty if no sector has any.
+    pub fake_heights: Vec<Option<FakeHeights>>,
     pub skies: Vec<Sky>,
 }
 

@@ -159,6 +159,8 @@ pub struct Side {
     pub middle_fit: MiddleFit,
     /// The styles of the upper, middle and lower part, unless all are plain.
     pub styles: Option<Box<[WallStyle; 3]>>,
+    /// The steps of fake contrast that it has. If this is `None`, they depend on the direction of its line.
+    pub contrast: Option<i8>,
     pub lintel: Option<Lintel>,
     /// If a scene treats several sides as one wall, the first of them.
     pub first_side: Option<WallNumber>,
@@ -177,6 +179,7 @@ impl Side {
         middle: None,
         middle_fit: MiddleFit::Unclipped,
         styles: None,
+        contrast: None,
         lintel: None,
         first_side: None,
         link: None,
@@ -229,12 +232,27 @@ pub struct Line {
     pub is_portal: bool,
     /// Whether the line blocks the walker even though it is a portal, as a railing does.
     pub is_blocking: bool,
+    /// Whether the see-through texture in a portal is solid, so that a body can pass only over it or under it.
+    pub has_solid_texture: bool,
     /// Whether the upper texture is anchored to the front ceiling, so that it stays still when a door moves.
     pub upper_unpegged: bool,
     /// Whether the lower texture is anchored to the front ceiling, and the middle texture to the floor.
     pub lower_unpegged: bool,
     /// The opacity of the see-through texture in a portal.
     pub opacity: Opacity,
+}
+
+impl Line {
+    /// Doom's fake contrast makes corners visible: north-south walls are a step brighter, and east-west ones a step darker.
+    #[inline]
+    pub fn fake_contrast(&self) -> i8 {
+        let [from, to] = self.ends;
+        match (from.x == to.x, from.y == to.y) {
+            (true, false) => 1,
+            (false, true) => -1,
+            _ => 0,
+        }
+    }
 }
 
 /// One side of a line, numbered `2 * line + side`. Every line has two, even if one has no [`Side`].

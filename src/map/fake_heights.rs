@@ -18,61 +18,128 @@ pub enum Zone {
     OverCeiling,
 }
 
+/// How a sector takes its fake heights.
+#[derive(Clone, Copy, Debug)]
+pub struct FakeHeights {
+    /// The index of the control sector.
+    pub control: usize,
+    /// Whether only the floor is faked.
+    pub is_floor_only: bool,
+    /// Whether a fake plane is drawn only where it is inside the sector. It then has the control sector's flat,
+    /// and each real plane keeps its own.
+    pub is_clipped: bool,
+    /// Whether the outer zones keep the sector's own light level.
+    pub keeps_light: bool,
+}
+
 impl Map {
     /// The zone that an eye is in. `None` if the map has no fake heights.
     pub fn zone_at(&self, eye: Vec3) -> Option<Zone> {
-        if self.control_sectors.is_empty() {
+        if self.fake_heights.is_empty() {
             return None;
         }
         let sector = self.sector_at(Point::nearest(eye.truncate()));
-        Some(match sector.and_then(|sector| self.control_of(sector)) {
-            Some(control) if eye.z <= control.floor => Zone::UnderFloor,
-            Some(control) if eye.z >= control.ceiling => Zone::OverCeiling,
-            _ => Zone::Between,
+        let Some(fake) = sector.and_then(|sector| self.fake_heights_of(sector)) else {
+            return Some(Zone::Between);
+        };
+        let control = &self.sectors[fake.control];
+        Some(if eye.z <= control.floor {
+            Zone::UnderFloor
+        } else if eye.z >= control.ceiling {
+            Zone::OverCeiling
+        } else {
+            Zone::Between
         })
     }
 
-    /// The control sector of a sector, if it has one.
-    fn control_of(&self, sector: usize) -> Option<&MapSector> {
-        let control = self.control_sectors.get(sector).copied().flatten()?;
-        Some(&self.sectors[control])
+    fn fake_heights_of(&self, sector: usize) -> Option<FakeHeights> {
+        self.fake_heights.get(sector).copied().flatten()
     }
 
     /// Sector number `sector`, as it is drawn for an eye in a zone.
     pub fn as_drawn(&self, sector: usize, zone: Zone) -> MapSector {
         let real = self.sectors[sector];
-        let Some(&control) = self.control_of(sector) else { return real };
-        let fake = MapSector { floor_slope: LEVEL, ceiling_slope: LEVEL, ..control };
-        // The outer zones have the control sector's flats and light. If the far one is the sky, the zone is shut.
+        let Some(fake) = self.fake_heights_of(sector) else { return real };
+
+        // The outer zones have the control sector's flats and light.
+        let mut control =
+            MapSector { floor_slope: LEVEL, ceiling_slope: LEVEL, ..self.sectors[fake.control] };
+        if fake.keeps_light {
+            control.light = real.light;
+        }
+        let has_upper_zone = !fake.is_floor_only && real.ceiling > control.ceiling;
         match zone {
-            Zone::UnderFloor if control.ceiling_flat == FlatTexture::Sky => MapSector {
-                ceiling: fake.floor.saturating_sub(Fixed::DELTA),
-                ceiling_flat: fake.floor_flat,
-                ..fake
-            },
-            Zone::UnderFloor => {
-                MapSector { floor: real.floor, floor_slope: real.floor_slope, ceiling: fake.floor, ..fake }
-            }
-            Zone::OverCeiling if real.ceiling > control.ceiling && control.floor_flat == FlatTexture::Sky => {
-                MapSector {
-                    floor: fake.ceiling.saturating_add(Fixed::DELTA),
-                    floor_flat: fake.ceiling_flat,
-                    ..fake
-                }
-            }
-            Zone::OverCeiling if real.ceiling > control.ceiling => MapSector {
-                floor: fake.ceiling,
-                ceiling: real.ceiling,
-                ceiling_slope: real.ceiling_slope,
-                ..fake
-            },
-            _ => MapSector {
-                floor: fake.floor,
-                ceiling: fake.ceiling,
-                floor_slope: LEVEL,
-                ceiling_slope: LEVEL,
-                ..real
-            },
+            Zone::UnderFloor => fake.under_floor(real, control),
+            Zone::OverCeiling if has_upper_zone => fake.over_ceiling(real, control),
+            _ => fake.between(real, control),
         }
     }
+}
+
+impl FakeHeights {
+    /// The zone under the fake floor. If the control sector's ceiling is the sky, it is shut.
+    fn under_floor(self, real: MapSector, control: MapSector) -> MapSector {
+        let mut drawn =
+            MapSector { floor: real.floor, floor_slope: real.floor_slope, ceiling: control.floor, ..control };
+        if self.is_clipped {
+            if self.is_floor_only && !is_inside(control.floor, &real) {
+                return MapSector { light: control.light, tint: control.tint, fog: control.fog, ..real };
+            }
+            drawn.floor_flat = real.floor_flat;
+            drawn.ceiling_flat = control.floor_flat;
+        }
+        if control.ceiling_flat == FlatTexture::Sky {
+            drawn.floor = control.floor;
+            drawn.floor_slope = LEVEL;
+            drawn.ceiling = control.floor.saturating_sub(Fixed::DELTA);
+            drawn.ceiling_flat = drawn.floor_flat;
+        }
+        drawn
+    }
+
+    /// The zone over the fake ceiling. If the control sector's floor is the sky, it is shut.
+    fn over_ceiling(self, real: MapSector, control: MapSector) -> MapSector {
+        let mut drawn = MapSector {
+            floor: control.ceiling,
+            ceiling: real.ceiling,
+            ceiling_slope: real.ceiling_slope,
+            ..control
+        };
+        if self.is_clipped {
+            drawn.ceiling_flat = real.ceiling_flat;
+        }
+        if control.floor_flat == FlatTexture::Sky {
+            drawn.ceiling = control.ceiling;
+            drawn.ceiling_slope = LEVEL;
+            drawn.floor = control.ceiling.saturating_add(Fixed::DELTA);
+            drawn.floor_flat = control.ceiling_flat;
+        }
+        drawn
+    }
+
+    /// The zone between the two fake planes.
+    fn between(self, real: MapSector, control: MapSector) -> MapSector {
+        let mut drawn = real;
+        let shows = |height| !self.is_clipped || is_inside(height, &real);
+        if shows(control.floor) {
+            drawn.floor = control.floor;
+            drawn.floor_slope = LEVEL;
+            if self.is_clipped {
+                drawn.floor_flat = control.floor_flat;
+            }
+        }
+        if !self.is_floor_only && shows(control.ceiling) {
+            drawn.ceiling = control.ceiling;
+            drawn.ceiling_slope = LEVEL;
+            if self.is_clipped {
+                drawn.ceiling_flat = control.ceiling_flat;
+            }
+        }
+        drawn
+    }
+}
+
+/// Whether a height is between a sector's floor and its ceiling.
+fn is_inside(height: Fixed, sector: &MapSector) -> bool {
+    sector.floor < height && height < sector.ceiling
 }

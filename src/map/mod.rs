@@ -42,7 +42,7 @@ mod things;
 
 pub(crate) use contents::MapData;
 pub(crate) use data::*;
-pub(crate) use fake_heights::Zone;
+pub(crate) use fake_heights::{FakeHeights, Zone};
 pub use fog::SectorFog;
 pub(crate) use indexed::Map;
 pub(crate) use light_layers::{LayerReach, LayerStack, LayerStackId, LightLayer, NO_LAYERS};

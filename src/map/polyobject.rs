@@ -23,6 +23,11 @@ pub struct Pose {
     pub shift: DVec2,
 }
 
+impl Pose {
+    /// The longest translation along each axis, which is the width of the largest map.
+    pub const MAX_SHIFT: DVec2 = DVec2::splat(65_536.0);
+}
+
 /// Some lines that move together.
 #[derive(Clone, Debug)]
 pub struct Polyobject {
@@ -47,6 +52,12 @@ impl Polyobject {
         let [min, max] = bounds;
         let area = (max - min).max(I64Vec2::ZERO).element_product();
         Self { lines, pivot, pose: Pose::default(), bounds, rest_position, area }
+    }
+
+    /// The distance from the pivot to the farthest corner, in map units.
+    pub fn radius(&self) -> f64 {
+        let corners = self.rest_position.iter().flatten();
+        corners.map(|corner| corner.to_dvec2().distance(self.pivot)).fold(0.0, f64::max)
     }
 
     /// Transforms a point from the rest position to the current pose.

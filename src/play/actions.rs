@@ -1,9 +1,9 @@
 //! Performing the action of a trigger that has been set off.
 
 use super::exits::Exit;
-use super::movers;
 use super::plane_moves::{self, PlaneStarter};
-use crate::map::WallNumber;
+use super::{movers, polyobject_moves};
+use crate::map::{SURROUNDING_SECTOR, WallNumber};
 use crate::scene::Scene;
 use crate::scene::action::{Action, LightGoal, Teleport};
 use crate::scene::animation::{FlickerPattern, LightFlicker};
@@ -15,6 +15,8 @@ use crate::scene::trigger::{Activation, Site, Targets, Trigger};
 pub struct TriggerOutcome {
     /// Whether any action had an effect.
     pub has_worked: bool,
+    /// Whether a trigger has worked that does not pass a press on.
+    pub has_taken_press: bool,
     pub teleport: Option<Teleport>,
     pub exit: Option<Exit>,
 }
@@ -23,19 +25,26 @@ pub struct TriggerOutcome {
 pub fn perform(scene: &mut Scene, trigger: &Trigger, site: Site, outcome: &mut TriggerOutcome) -> bool {
     let sectors = target_sectors(scene, &trigger.targets, site);
     let keys = target_movers(&trigger.targets);
+    let polyobject = target_polyobject(&trigger.targets);
 
     match trigger.action {
         Action::Move(movement) => {
             let front = sector_beside(scene, site, 0);
             // A door that is its own switch turns round if it is pressed again.
             let is_manual = trigger.targets == Targets::SectorBehind
-                && trigger.activation == Activation::Press
+                && trigger.activations.contains(&Activation::Press)
                 && trigger.repeats;
             for_each_sector(scene, &sectors, |scene, sector| {
                 plane_moves::resume_or_turn(scene, sector, movement.part, is_manual)
                     || PlaneStarter { scene, front }.start(sector, movement)
             })
         }
+        Action::MoveBoth { floor, ceiling } => for_each_sector(scene, &sectors, |scene, sector| {
+            let mut starter = PlaneStarter::new(scene);
+            let has_floor_started = starter.start(sector, floor);
+            let has_ceiling_started = starter.start(sector, ceiling);
+            has_floor_started || has_ceiling_started
+        }),
         Action::Stairs { step, speed, ignores_texture } => {
             for_each_sector(scene, &sectors, |scene, sector| {
                 PlaneStarter::new(scene).build_stairs(sector, step, speed, ignores_texture)
@@ -55,6 +64,11 @@ pub fn perform(scene: &mut Scene, trigger: &Trigger, site: Site, outcome: &mut T
             start_strobe(scene, sector);
             true
         }),
+
+        Action::MovePolyobject(movement) => {
+            polyobject.is_some_and(|index| polyobject_moves::start(scene, index, movement))
+        }
+        Action::StopPolyobject => polyobject.is_some_and(|index| polyobject_moves::stop(scene, index)),
 
         Action::Toggle => {
             let first = keys.first().and_then(|key| scene.script.movers.get(key));
@@ -82,21 +96,28 @@ fn target_sectors(scene: &Scene, targets: &Targets, site: Site) -> Vec<usize> {
     match targets {
         Targets::SectorBehind => sector_beside(scene, site, 1).into_iter().collect(),
         Targets::Tagged(tag) => scene.script.tagged.get(tag).cloned().unwrap_or_default(),
-        Targets::Walker | Targets::Movers(_) => Vec::new(),
+        Targets::Walker | Targets::Movers(_) | Targets::Polyobject(_) => Vec::new(),
     }
 }
 
 fn target_movers(targets: &Targets) -> &[MoverKey] {
     match targets {
         Targets::Movers(keys) => keys,
-        Targets::Walker | Targets::SectorBehind | Targets::Tagged(_) => &[],
+        Targets::Walker | Targets::SectorBehind | Targets::Tagged(_) | Targets::Polyobject(_) => &[],
     }
 }
 
-/// If a site is a line, the sector on one `side` of it: 0 for the front, and 1 for the back.
+fn target_polyobject(targets: &Targets) -> Option<usize> {
+    match targets {
+        Targets::Polyobject(index) => Some(*index),
+        Targets::Walker | Targets::SectorBehind | Targets::Tagged(_) | Targets::Movers(_) => None,
+    }
+}
+
+/// If a site is a line, the sector on one `side` of it: 0 for the front, and 1 for the back. A polyobject's line has none.
 fn sector_beside(scene: &Scene, site: Site, side: usize) -> Option<usize> {
     let Site::Line(line) = site else { return None };
-    scene.map.sector_of(WallNumber::new(line, side))
+    scene.map.sector_of(WallNumber::new(line, side)).filter(|&sector| sector != SURROUNDING_SECTOR)
 }
 
 /// Acts on each sector, and returns whether that had an effect on any.

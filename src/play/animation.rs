@@ -86,6 +86,15 @@ pub fn scroll_textures(scene: &mut Scene, tics: f64) {
                 side.offset.x = side.offset.x.wrapping_add(distance(-velocity.x));
                 side.offset.y = side.offset.y.wrapping_add(distance(velocity.y));
             }
+            ScrolledSurface::WallPart(wall, part) => {
+                /// The offset wraps round here, so that it keeps its precision.
+                const MAX_OFFSET: f32 = 16_384.0;
+
+                let side = map.lines[wall.line()].sides[wall.side()].as_mut();
+                let Some(styles) = side.and_then(|side| side.styles.as_mut()) else { continue };
+                let left_and_up = DVec2::new(-velocity.x, velocity.y) * tics;
+                styles[part].offset = (styles[part].offset + left_and_up.as_vec2()) % MAX_OFFSET;
+            }
             ScrolledSurface::FlatStyle(style) => {
                 let transform = &mut map.flat_styles[style].transform;
                 transform.translation -= transform.transform_vector2(velocity * tics);
@@ -166,6 +175,7 @@ fn level_at(flicker: &LightFlicker, tic: u64) -> u8 {
             let way_round = GLOW_SPEED * tic % (2 * range).max(1);
             dim + way_round.abs_diff(range) as u8
         }
+        FlickerPattern::Phased { phase } => flicker.phased_level(tic + u64::from(phase)),
         FlickerPattern::Fire => {
             let dip = (random % 4) as u8 * LEVEL_STEP;
             let lowest = dim.saturating_add(LEVEL_STEP).min(bright);

@@ -9,7 +9,7 @@ use glam::{DVec2, Vec2};
 use super::body::{Body, CanHit};
 use super::clearance::{Clearance, TOLERANCE, touching_distance};
 use super::colliders::{Collider, ColliderOwner, CollisionSegment, REACH_IN_RADII, segments_near};
-use super::{links, solid_props, solid_slabs};
+use super::{links, solid_props, solid_slabs, solid_textures};
 use crate::map::{SURROUNDING_SECTOR, WallNumber};
 use crate::math::{Fixed, Point, crossing, nearest_on};
 use crate::scene::bodies::BodySize;
@@ -31,6 +31,7 @@ impl<'a> Surroundings<'a> {
         let map = &scene.map;
         let range = Fixed::from_num(2.0 * body.radius);
         let mut segments = segments_near(map, body.place, range);
+        solid_textures::narrow(map, &mut segments, body);
         links::open_portals(map, &mut segments, body, range);
 
         let mut surroundings =

@@ -92,14 +92,12 @@ impl Scene {
     /// ```
     #[doc(alias = "polyobject")]
     pub fn move_group(&mut self, id: GroupId, degrees: f32, shift: [f32; 2]) {
-        const MAX_SHIFT: f32 = 65_536.0;
-
         if id.0 >= self.map.polyobjects.len() {
             return;
         }
-        let limited = |part: f32| if part.is_finite() { part.clamp(-MAX_SHIFT, MAX_SHIFT) } else { 0.0 };
-        let pose =
-            Pose { turn: Angle::from_degrees(degrees), shift: Vec2::from(shift).map(limited).as_dvec2() };
+        let finite = |part: f32| if part.is_finite() { part } else { 0.0 };
+        let shift = Vec2::from(shift).map(finite).as_dvec2().clamp(-Pose::MAX_SHIFT, Pose::MAX_SHIFT);
+        let pose = Pose { turn: Angle::from_degrees(degrees), shift };
         self.map.set_pose(id.0, pose);
         riding::carry_sprites(self);
         place_objects(self);

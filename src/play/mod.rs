@@ -20,12 +20,13 @@
 //! | `walker`, `controls` | The character controller |
 //! | `time` | What happens in each substep, in order |
 //! | `triggers`, `actions` | Setting off a door, a switch or a teleporter, and what that does. A new kind of trigger goes in `scene/trigger.rs` |
-//! | `movers`, `plane_moves`, `crushing` | Running doors, lifts and moving walls; starting a WAD's; and keeping them from crushing anyone |
+//! | `movers`, `crushing` | Running doors, lifts and moving walls, and keeping them from crushing anyone |
+//! | `plane_moves`, `polyobject_moves` | Starting those of a WAD |
 //! | `riding`, `animation`, `switches` | What is carried, what changes with time alone, and how a switch looks |
 //! | `commands`, `exits` | A program's way to work the movers, and the order of a WAD's maps |
 //! | `body`, `motion` | Bodies, and how they move and fall |
 //! | `collision`, `clearance`, `colliders` | Where a body fits |
-//! | `solid_slabs`, `solid_props`, `links` | Slabs, props and linked portals, as collision sees them |
+//! | `solid_slabs`, `solid_props`, `solid_textures`, `links` | Slabs, props, solid masked walls and linked portals, as collision sees them |
 
 mod actions;
 mod animation;
@@ -41,9 +42,11 @@ mod links;
 mod motion;
 mod movers;
 mod plane_moves;
+mod polyobject_moves;
 mod riding;
 mod solid_props;
 mod solid_slabs;
+mod solid_textures;
 mod switches;
 mod time;
 mod triggers;

@@ -94,8 +94,7 @@ fn touches(mover: &Mover, map: &Map, body: &Body) -> bool {
 
 /// Whether [`advance`] would change anything.
 pub fn is_under_way(mover: &Mover) -> bool {
-    let spins = mover.polyobject.is_some_and(|motion| motion.spin != 0.0);
-    !mover.state.is_halted && (spins || !mover.has_arrived())
+    !mover.state.is_halted && (mover.spins() || !mover.has_arrived())
 }
 
 /// Moves a mover for `seconds`, whatever is in its way.
@@ -130,7 +129,7 @@ fn next_progress(mover: &Mover, seconds: f32) -> f64 {
     let progress = match mover.easing {
         Easing::Smooth { seconds: each_way } => f64::from(progress as f32 + direction * seconds / each_way),
         Easing::Linear { speed } => {
-            let length = mover.plane.as_ref().map_or(0.0, |plane| plane.rise().abs());
+            let length = mover.length();
             if length == 0.0 {
                 return mover.goal_progress();
             }
@@ -158,7 +157,7 @@ pub fn remove_finished(scene: &mut Scene) {
             AfterArrival::Return { .. } => !mover.state.is_outbound,
             AfterArrival::Shuttle { .. } => false,
         };
-        let is_finished = !mover.is_permanent() && is_last_leg && mover.has_arrived();
+        let is_finished = !mover.is_permanent() && !mover.spins() && is_last_leg && mover.has_arrived();
         if is_finished && let Some(PlaneMotion { sector, part, final_flat: Some(flat), .. }) = mover.plane {
             set_flat(&mut map.sectors[sector], part, flat);
         }
@@ -201,8 +200,8 @@ impl MoverPlacement {
             Easing::Smooth { .. } => plane.home + (plane.far - plane.home) * Fixed::from_num(eased),
         });
         let pose = mover.polyobject.map(|motion| Pose {
-            turn: Angle::from_degrees(motion.swing * eased + mover.state.spun as f32),
-            shift: motion.slide * f64::from(eased),
+            turn: motion.home.turn + Angle::from_degrees(motion.swing * eased + mover.state.spun as f32),
+            shift: motion.home.shift + motion.slide * f64::from(eased),
         });
         Self { height, pose }
     }

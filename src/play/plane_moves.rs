@@ -241,6 +241,7 @@ impl<'a> PlaneStarter<'a> {
             Goal::Zero => Fixed::ZERO,
             Goal::OwnFloor => floor,
             Goal::OwnCeiling => ceiling,
+            Goal::Halfway => floor.mean(ceiling),
             Goal::TriggersFloor => self.scene.map.sectors[self.front.unwrap_or(index)].floor,
             Goal::LowestFloor => floors.fold(floor, Fixed::min),
             Goal::HighestFloor => floors.max().unwrap_or(floor),

@@ -18,7 +18,7 @@ use super::switches;
 use crate::map::EYE_HEIGHT;
 use crate::math::{Angle, Fixed, Point};
 use crate::scene::mover::Mover;
-use crate::scene::trigger::{Activation, Site, Trigger, WalkerEvent, WalkerMove};
+use crate::scene::trigger::{Site, Trigger, WalkerEvent, WalkerMove};
 use crate::scene::{Ray, Scene, Target};
 use crate::view::Camera;
 
@@ -33,8 +33,14 @@ pub const DIRECT_PRESS: WalkerEvent = WalkerEvent::Press { is_in_reach: true, is
 /// Sets off the triggers that wait for an event at a site.
 pub fn fire(scene: &mut Scene, site: Site, event: WalkerEvent) -> TriggerOutcome {
     let mut outcome = TriggerOutcome::default();
+    fire_into(scene, site, event, &mut outcome);
+    outcome
+}
+
+/// [`fire`], adding what comes of it to an `outcome`.
+fn fire_into(scene: &mut Scene, site: Site, event: WalkerEvent, outcome: &mut TriggerOutcome) {
     if !sets_off_any(scene, site, event) {
-        return outcome;
+        return;
     }
 
     // The triggers are taken out of the scene while their actions change it.
@@ -43,10 +49,11 @@ pub fn fire(scene: &mut Scene, site: Site, event: WalkerEvent) -> TriggerOutcome
         if !sets_off(scene, site, event, trigger) {
             return true;
         }
-        let has_worked = actions::perform(scene, trigger, site, &mut outcome);
+        let has_worked = actions::perform(scene, trigger, site, outcome);
         outcome.has_worked |= has_worked;
+        outcome.has_taken_press |= has_worked && !trigger.passes_press_on;
         // As in Doom, a line that is crossed shows no sign of it, and is used up even if nothing came of that.
-        if trigger.activation == Activation::Cross {
+        if matches!(event, WalkerEvent::Cross { .. }) {
             return trigger.repeats;
         }
         if has_worked {
@@ -55,7 +62,6 @@ pub fn fire(scene: &mut Scene, site: Site, event: WalkerEvent) -> TriggerOutcome
         trigger.repeats || !has_worked
     });
     scene.script.triggers.insert(site, triggers);
-    outcome
 }
 
 fn sets_off_any(scene: &Scene, site: Site, event: WalkerEvent) -> bool {
@@ -80,7 +86,7 @@ pub fn press_ray(camera: &Camera) -> Ray {
 }
 
 /// Presses the use key for a walker at `place`. The first of these that does anything takes the press: the wall in the
-/// middle of the view, a mover within reach, and each line ahead.
+/// middle of the view, a mover within reach, and each line ahead. A trigger may pass the press on to the next of them.
 pub fn press(scene: &mut Scene, camera: &Camera, place: Point) -> TriggerOutcome {
     let facing = Angle::from_degrees(camera.yaw);
     let mut events = Vec::new();
@@ -104,13 +110,14 @@ pub fn press(scene: &mut Scene, camera: &Camera, place: Point) -> TriggerOutcome
         }
     }
 
+    let mut outcome = TriggerOutcome::default();
     for (site, event) in events {
-        let outcome = fire(scene, site, event);
-        if outcome.has_worked {
-            return outcome;
+        fire_into(scene, site, event, &mut outcome);
+        if outcome.has_taken_press {
+            break;
         }
     }
-    TriggerOutcome::default()
+    outcome
 }
 
 /// The site of the first mover within reach ahead that waits for a press, unless a wall or a shut door is in the way.
@@ -181,7 +188,7 @@ mod tests {
     use super::*;
     use crate::play::exits::Exit;
     use crate::scene::action::Action;
-    use crate::scene::trigger::Targets;
+    use crate::scene::trigger::{Activation, Targets};
 
     #[test]
     fn each_of_the_triggers_at_a_site_waits_for_its_activation_and_is_used_up_alone() {
@@ -191,7 +198,8 @@ mod tests {
             [(Activation::Cross, false, false), (Activation::Press, true, true)]
         {
             let action = Action::Exit { is_secret };
-            scene.script.add_trigger(site, Trigger { activation, repeats, action, targets: Targets::Walker });
+            let trigger = Trigger { repeats, ..Trigger::new(activation, action, Targets::Walker) };
+            scene.script.add_trigger(site, trigger);
         }
         let shot = WalkerEvent::Press { is_in_reach: false, is_from_behind: false };
         let crossing = WalkerEvent::Cross { is_from_behind: false };

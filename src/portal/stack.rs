@@ -170,10 +170,12 @@ impl SectorStack {
         let before = *self;
         self.enter(map, polyobject, behind.filter(|&sector| sector != SURROUNDING_SECTOR));
 
-        // A moving pillar's wall always shows. A moving sector's edge shows only if that sector is the topmost.
+        // A moving pillar's wall always shows, and so does a masked wall that has no sector of its own on either side. A
+        // moving sector's edge shows only if that sector is the topmost.
         let is_pillar = behind.is_none();
+        let stands_alone = map.sectors_beside(wall) == [Some(SURROUNDING_SECTOR); 2];
         let is_on_top = before.has_on_top(polyobject) || self.has_on_top(polyobject);
-        let is_visible = map.side(wall).is_some() && (is_pillar || is_on_top);
+        let is_visible = map.side(wall).is_some() && (is_pillar || stands_alone || is_on_top);
         if !is_visible {
             return None;
         }

@@ -1,5 +1,7 @@
 //! Actions: what a trigger does once it has been set off. `play/actions.rs` performs them.
 
+use glam::DVec2;
+
 use super::mover::{AfterArrival, SectorPart};
 use crate::math::{Angle, Fixed, Point};
 
@@ -7,6 +9,11 @@ use crate::math::{Angle, Fixed, Point};
 pub enum Action {
     /// Starts a floor or a ceiling moving.
     Move(PlaneMove),
+    /// Starts a floor and its ceiling moving, each in its own way.
+    MoveBoth {
+        floor: PlaneMove,
+        ceiling: PlaneMove,
+    },
     /// Moves a chain of sectors that share a floor texture, each by one more `step`. `speed` is in map units per tic.
     Stairs {
         step: i16,
@@ -21,6 +28,11 @@ pub enum Action {
     Light(LightGoal),
     /// Makes a sector's light flash.
     Strobe,
+
+    /// Starts a polyobject turning or sliding from where it is.
+    MovePolyobject(PolyobjectMove),
+    /// Leaves a polyobject where it is.
+    StopPolyobject,
 
     /// Sends movers to whichever end the first of them is not going to.
     Toggle,
@@ -66,6 +78,8 @@ pub enum Goal {
     Zero,
     OwnFloor,
     OwnCeiling,
+    /// Halfway between the sector's floor and its ceiling.
+    Halfway,
     /// The floor in front of the trigger.
     TriggersFloor,
     LowestFloor,
@@ -88,6 +102,29 @@ pub enum TextureChange {
     FromTrigger,
     /// On arrival, from a neighbour at that height.
     FromNeighbour,
+}
+
+/// How a polyobject is to move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PolyobjectMove {
+    pub path: PolyobjectPath,
+    /// The speed, in degrees per tic if it turns, and in map units per tic if it slides.
+    pub speed: Fixed,
+    pub after_arrival: AfterArrival,
+    /// Whether it takes the place of a move that is under way. Otherwise it does not start during one.
+    pub overrides: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PolyobjectPath {
+    /// A turn by this many degrees, counter-clockwise.
+    Turn(f32),
+    /// A turn that never ends.
+    Spin { is_clockwise: bool },
+    /// A slide by this many map units.
+    Slide(DVec2),
+    /// A slide that takes its pivot to this point.
+    SlideTo(DVec2),
 }
 
 /// A light level, given outright or taken from a sector's neighbours.

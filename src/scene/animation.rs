@@ -6,7 +6,7 @@ use glam::{DVec2, Vec3};
 use super::attachment::Attachment;
 use super::ground::Stance;
 use super::ids::{LightId, PropId};
-use crate::map::TextureIndex;
+use crate::map::{TextureIndex, WallNumber};
 
 /// A prop or a light that the scene moves: it follows a path, spins, or rides on the ground.
 #[derive(Clone, Debug)]
@@ -115,6 +115,8 @@ pub struct Scroller {
 pub enum ScrolledSurface {
     /// The front of the line with this index.
     Line(usize),
+    /// The upper, middle or lower part of a wall, by the index of its style.
+    WallPart(WallNumber, usize),
     /// The floors and the ceilings that have the flat style with this index.
     FlatStyle(usize),
     /// Every surface that shows this texture.
@@ -151,9 +153,24 @@ pub enum FlickerPattern {
     },
     Glow,
     Fire,
+    /// Hexen's pulse, which starts this many tics into its period. In a row of sectors it runs along as a wave.
+    Phased {
+        phase: u8,
+    },
 }
 
 impl LightFlicker {
+    /// The light level of a phased light, some tics after a period began. It is dim, and then brightens and dims again.
+    pub fn phased_level(&self, tics: u64) -> u8 {
+        const PERIOD: u64 = 64;
+        const PEAK_TIC: u64 = 52;
+        const FADE_TICS: u64 = 12;
+
+        let tics_from_peak = (tics % PERIOD).abs_diff(PEAK_TIC).min(FADE_TICS);
+        let dip = u64::from(self.bright - self.dim) * tics_from_peak / FADE_TICS;
+        self.bright - dip as u8
+    }
+
     /// Doom's flicker, between a sector's light level and its dimmest neighbour's. A strobe that has no dimmer neighbour
     /// goes down to 0.
     pub fn of_sector(

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, I64Vec2};
 
-use crate::map::{FlatTexture, Map, MapSector, Plane};
+use crate::map::{FlatTexture, Map, MapSector, Plane, Pose};
 use crate::math::{Fixed, Point};
 
 /// A mover that waits for the walker starts when the walker is this near, in map units.
@@ -106,9 +106,11 @@ impl SectorPart {
 #[derive(Clone, Copy, Debug)]
 pub struct PolyobjectMotion {
     pub index: usize,
-    /// The translation at the far end, in map units.
+    /// The pose at the home end.
+    pub home: Pose,
+    /// The translation from there to the far end, in map units.
     pub slide: DVec2,
-    /// The rotation at the far end, in degrees.
+    /// The rotation from there to the far end, in degrees.
     pub swing: f32,
     /// A rotation that never stops, in degrees per second.
     pub spin: f32,
@@ -116,7 +118,7 @@ pub struct PolyobjectMotion {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Easing {
-    /// Doom's motion: the plane has a constant `speed`, in map units per tic.
+    /// Doom's motion, at a constant `speed`. It is in map units per tic, or for a swing in degrees per tic.
     Linear { speed: Fixed },
     /// The mover speeds up and slows down by the smoothstep curve, and takes `seconds` each way.
     Smooth { seconds: f32 },
@@ -171,6 +173,21 @@ pub struct MoverState {
 impl Mover {
     pub fn is_permanent(&self) -> bool {
         self.home_bounds.is_some()
+    }
+
+    /// Whether it turns a polyobject for ever.
+    pub fn spins(&self) -> bool {
+        self.polyobject.is_some_and(|motion| motion.spin != 0.0)
+    }
+
+    /// How far apart its ends are: in map units if it rises or slides, and otherwise in degrees.
+    pub fn length(&self) -> f64 {
+        match (&self.plane, self.polyobject) {
+            (Some(plane), _) => plane.rise().abs(),
+            (None, Some(motion)) if motion.slide != DVec2::ZERO => motion.slide.length(),
+            (None, Some(motion)) => motion.swing.abs().into(),
+            (None, None) => 0.0,
+        }
     }
 
     /// The progress at the end that it is going to.

@@ -32,11 +32,13 @@ pub struct Script {
     pub borders: Vec<Vec<usize>>,
     /// By sector, how each door of a WAD opens. A program or a passing camera can open it with no trigger.
     pub doors: IndexMap<PlaneMove>,
+    /// For each polyobject of a WAD, the one that mirrors its moves, if any.
+    pub mirror_polyobjects: Vec<Option<usize>>,
     /// The maps that the normal exit and the secret exit lead to, where a WAD says so.
     pub next_maps: [Option<String>; 2],
 
     pub movers: BTreeMap<MoverKey, Mover>,
-    /// The greatest speed of any point of a permanent mover, in map units per second.
+    /// The greatest speed of any point of a permanent mover or a polyobject, in map units per second.
     pub top_speed: f32,
     /// By prop index, what each prop that [rides](super::Prop::rides) stands on.
     pub riding_props: IndexMap<Attachment>,
@@ -90,7 +92,7 @@ impl Script {
     /// Fills in `borders`.
     pub fn find_borders(&mut self, map: &MapData) {
         self.borders = vec![Vec::new(); map.sectors.len()];
-        for (index, line) in map.lines.iter().enumerate() {
+        for (index, line) in map.lines[..map.fixed_lines()].iter().enumerate() {
             if line.is_portal {
                 for side in line.sides.iter().flatten() {
                     self.borders[side.sector].push(index);

@@ -8,7 +8,7 @@
 //!
 //! A new way to start a door, a lift or a moving wall goes in this file alone. For a door that opens when someone walks away:
 //!
-//! 1. Add `Leave` to [`Activation`], and say in [`Trigger::is_set_off_by`] which [`WalkerEvent`] that is: a move from
+//! 1. Add `Leave` to [`Activation`], and say in [`Activation::is_met_by`] which [`WalkerEvent`] that is: a move from
 //!    near the site to farther off.
 //! 2. Add `Leave` to [`OnKey`], so that a scene can say `on = "leave"`. The compiler then asks you to pair it with an
 //!    action in [`OnKey::triggers`].
@@ -24,9 +24,14 @@ use crate::math::Point;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trigger {
-    pub activation: Activation,
+    /// Any one of these sets it off.
+    pub activations: Vec<Activation>,
     /// Whether it can be set off more than once.
     pub repeats: bool,
+    /// Whether nothing sets it off from behind its line.
+    pub is_front_only: bool,
+    /// Whether a press that sets it off goes on to the lines beyond.
+    pub passes_press_on: bool,
     pub action: Action,
     pub targets: Targets,
 }
@@ -40,6 +45,8 @@ pub enum Activation {
     Enter,
     /// Press a wall, a mover or the front of a line, from within reach.
     Press,
+    /// Press the back of a line, from within reach.
+    PressFromBehind,
     /// Shoot a line. There are no guns here, so a press does that from any distance.
     Shoot,
     /// Be near a mover.
@@ -49,39 +56,48 @@ pub enum Activation {
 }
 
 impl Trigger {
+    /// A trigger that repeats, and has one activation.
+    pub fn new(activation: Activation, action: Action, targets: Targets) -> Self {
+        let activations = vec![activation];
+        Self { activations, repeats: true, is_front_only: false, passes_press_on: false, action, targets }
+    }
+
     /// Whether an event at the trigger's `site` sets it off. If the site is a mover, `mover` is that mover.
     pub fn is_set_off_by(&self, event: WalkerEvent, site: Site, mover: Option<&Mover>, map: &Map) -> bool {
-        match self.activation {
-            Activation::Cross => {
-                let WalkerEvent::Cross { is_from_behind } = event else { return false };
-                !(is_from_behind && self.is_teleporter())
-            }
-            Activation::Enter => {
+        if self.is_front_only && event.is_from_behind() {
+            return false;
+        }
+        self.activations.iter().any(|activation| activation.is_met_by(event, site, mover, map))
+    }
+}
+
+impl Activation {
+    /// Whether an event at a site is what this activation waits for.
+    fn is_met_by(self, event: WalkerEvent, site: Site, mover: Option<&Mover>, map: &Map) -> bool {
+        match self {
+            Self::Cross => matches!(event, WalkerEvent::Cross { .. }),
+            Self::Enter => {
                 let WalkerEvent::Move(walker_move) = event else { return false };
                 walker_move.entered().map(Site::Sector) == Some(site)
             }
-            Activation::Press => {
+            Self::Press => {
                 let WalkerEvent::Press { is_in_reach, is_from_behind } = event else { return false };
                 is_in_reach && !is_from_behind
             }
-            Activation::Shoot => {
-                let WalkerEvent::Press { is_from_behind, .. } = event else { return false };
-                !(is_from_behind && self.is_teleporter())
+            Self::PressFromBehind => {
+                let WalkerEvent::Press { is_in_reach, is_from_behind } = event else { return false };
+                is_in_reach && is_from_behind
             }
-            Activation::Approach => {
+            Self::Shoot => matches!(event, WalkerEvent::Press { .. }),
+            Self::Approach => {
                 let WalkerEvent::Wait { place, .. } = event else { return false };
                 mover.is_some_and(|mover| mover.is_near(map, place))
             }
-            Activation::Board => {
+            Self::Board => {
                 let WalkerEvent::Wait { place, feet } = event else { return false };
                 mover.is_some_and(|mover| mover.is_boarded_from(map, place, feet))
             }
         }
-    }
-
-    /// A teleporter works only from the front, or nobody could step off one.
-    fn is_teleporter(&self) -> bool {
-        matches!(self.action, Action::Teleport(_))
     }
 }
 
@@ -120,6 +136,16 @@ pub enum WalkerEvent {
     Cross { is_from_behind: bool },
     /// It is at `place`, with its `feet` at this height, whether it walks or flies. Every mover is told in each substep.
     Wait { place: Point, feet: f32 },
+}
+
+impl WalkerEvent {
+    /// Whether it comes from behind the line that is told of it.
+    fn is_from_behind(self) -> bool {
+        match self {
+            Self::Press { is_from_behind, .. } | Self::Cross { is_from_behind } => is_from_behind,
+            Self::Move(_) | Self::Wait { .. } => false,
+        }
+    }
 }
 
 /// One substep of the walker's way over the plan.
@@ -163,4 +189,6 @@ pub enum Targets {
     /// The sectors that have this tag.
     Tagged(u32),
     Movers(Vec<MoverKey>),
+    /// The polyobject with this index, and those that mirror it.
+    Polyobject(usize),
 }

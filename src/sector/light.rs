@@ -63,17 +63,12 @@ impl SectorLight {
     }
 }
 
-/// Doom's fake contrast makes corners visible: north-south walls are a step brighter, and east-west ones a step darker.
-/// Moving walls get none, because a turning wall would flash whenever it lined up with an axis.
+/// A wall's fake contrast. A moving wall gets none from its direction, or it would flash whenever it lined up with an axis.
 #[inline]
 fn fake_contrast(map: &Map, wall: WallNumber) -> i32 {
-    if map.is_moving(wall.line()) {
-        return 0;
-    }
-    let [from, to] = map.lines[wall.line()].ends;
-    match (from.x == to.x, from.y == to.y) {
-        (true, false) => 1,
-        (false, true) => -1,
-        _ => 0,
+    match map.side(wall).and_then(|side| side.contrast) {
+        Some(steps) => steps.into(),
+        None if map.is_moving(wall.line()) => 0,
+        None => map.lines[wall.line()].fake_contrast().into(),
     }
 }

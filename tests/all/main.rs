@@ -30,6 +30,8 @@ mod pictures;
 mod port_archives;
 mod port_light;
 mod port_maps;
+mod port_polyobjects;
+mod port_triggers;
 mod portals;
 mod random_scenes;
 mod slab_light;

@@ -5,17 +5,17 @@
 use finesine::play::{self, Exit, Walker};
 use finesine::{Camera, Frame, Kernels, Renderer, Scene, Target, load};
 
-use crate::support::{Folder, colour_at, draw, press, survives_mutation, walk};
+use crate::support::{Folder, assert_mentions, colour_at, draw, press, survives_mutation, walk};
 use crate::wad_builder::*;
 
-fn zdoom(map: &Corridor, edits: &[(&str, usize, &str)]) -> Scene {
+pub fn zdoom(map: &Corridor, edits: &[(&str, usize, &str)]) -> Scene {
     let scene = over_base(&edited(map, edits)).unwrap();
     assert_eq!(scene.warnings(), [""; 0]);
     assert_kernels_agree(&scene);
     scene
 }
 
-fn assert_kernels_agree(scene: &Scene) {
+pub fn assert_kernels_agree(scene: &Scene) {
     for camera in
         [scene.start(), Camera::new([150.0, 20.0, -20.0], 30.0), Camera::new([250.0, 100.0, 90.0], 200.0)]
     {
@@ -26,20 +26,20 @@ fn assert_kernels_agree(scene: &Scene) {
     }
 }
 
-fn heights(scene: &Scene, room: u8) -> [f32; 2] {
+pub fn heights(scene: &Scene, room: u8) -> [f32; 2] {
     let sector = scene.sector(scene.sector_at([f32::from(room) * 128.0 + 64.0, 64.0]).unwrap());
     [sector.floor, sector.ceiling]
 }
 
 /// The heights of a tagged room, some seconds after the line in front of the start has been pressed.
-fn after_pressing(mut scene: Scene, seconds: f32) -> [f32; 2] {
+pub fn after_pressing(mut scene: Scene, seconds: f32) -> [f32; 2] {
     let mut walker = Walker::new(&scene, Camera::new([100.0, 64.0, 41.0], 0.0));
     press(&mut walker, &mut scene);
     walk(&mut walker, &mut scene, 0.0, seconds);
     heights(&scene, 2)
 }
 
-fn with_switch(special: i32) -> Corridor {
+pub fn with_switch(special: i32) -> Corridor {
     let (tagged, far) =
         (Room { tag: 7, floor: 32, ceiling: 100, ..ROOM }, Room { floor: 56, ceiling: 160, ..ROOM });
     Corridor::new(&[ROOM, Room { trigger: [special, 7], floor: -16, ..ROOM }, tagged, far])
@@ -94,6 +94,14 @@ fn hexens_specials_take_their_arguments() {
         ("special = 37; arg2 = 5; arg3 = 1;", [-5.0, 100.0]),
         ("special = 199; arg2 = 2;", [32.0, 84.0]),
         ("special = 96; arg2 = 9;", [41.0, 109.0]),
+        ("special = 12; arg2 = 0;", [32.0, 124.0]),
+        ("special = 12; arg2 = 5;", [32.0, 32.0]),
+        ("special = 62; arg2 = 0;", [-8.0, 100.0]),
+        ("special = 29;", [66.0, 66.0]),
+        ("special = 29; arg2 = 8;", [40.0, 40.0]),
+        ("special = 30; arg2 = 4;", [28.0, 160.0]),
+        ("special = 251; arg2 = 64;", [-16.0, 160.0]),
+        ("special = 262;", [32.0, 160.0]),
         ("special = 11; playeruse = false;", [32.0, 100.0]),
     ] {
         let fields = format!("playeruse = true; arg0 = 7; arg1 = 64; {fields}");
@@ -136,7 +144,9 @@ fn deep_water_is_drawn_at_its_fake_height_and_walked_at_its_real_one() {
         Corridor::new(&[ROOM, pit, pit, control, Room { trigger: [242, 4], edge: "WATERMAP", ..control }]);
     map.things.push([230, 64, 180, 3004]);
     let scene = map.scene();
-    assert_eq!((scene.warnings().len(), scene.floor_height([200.0, 64.0])), (0, Some(-64.0)));
+    assert_eq!(scene.warnings().len(), 1);
+    assert_mentions(&scene.warnings()[0], &["left out: 2 of its colour tables (WATERMAP)"]);
+    assert_eq!(scene.floor_height([200.0, 64.0]), Some(-64.0));
     assert!(!down_the_middle(&scene).contains(&ZOMBIE));
     let above = draw(&scene, &Camera::new([140.0, 30.0, 32.0], 0.0));
     assert!((above.depth(80, 90).unwrap() - 40.0 * 80.0 / 40.5).abs() < 0.1);
@@ -146,7 +156,7 @@ fn deep_water_is_drawn_at_its_fake_height_and_walked_at_its_real_one() {
 }
 
 /// With these, an index is darkened by its shade.
-fn shaded(lumps: Lumps) -> Scene {
+pub fn shaded(lumps: Lumps) -> Scene {
     let colormap = (0..34).flat_map(|shade| (0..=255u8).map(move |index| index.saturating_sub(shade)));
     over_base(&[lumps, vec![("COLORMAP", colormap.collect())]].concat()).unwrap()
 }
@@ -211,6 +221,117 @@ fn a_flat_is_moved_scaled_turned_and_scrolled() {
     let scroller =
         [("sector", 0, "id = 1;"), ("linedef", 0, "special = 223; arg0 = 1; arg3 = 160; arg4 = 128;")];
     assert_eq!(column_at(&scroller, 0.2), 13);
+    for (fields, column) in [
+        ("xscrollfloor = 1; scrollfloormode = 1;", 13),
+        ("xscrollfloor = 1;", 20),
+        ("xscrollceiling = 1; scrollceilingmode = 1;", 20),
+        ("scroll_floor_x = 3.2; scroll_floor_type = \"visual\";", 13),
+    ] {
+        assert_eq!(column_at(&[("sector", 0, fields)], 0.2), column, "{fields}");
+    }
+}
+
+#[test]
+fn a_wall_or_a_part_of_it_scrolls_by_its_keys_or_its_special() {
+    // Each texel of this texture has a palette index of its own.
+    let mut picture = words(&[8, 8, 0, 0]);
+    picture.extend((0..8u32).flat_map(|column| (40 + 13 * column).to_le_bytes()));
+    for column in 0..8 {
+        picture.extend([0, 8, 0].into_iter().chain((0..8).map(|row| 100 + 8 * column + row)).chain([0, 255]));
+    }
+    let art = [textures("TEXTURE2", &[("GRID", 8, 8)]), vec![("GRID", picture)]].concat();
+    let map = Corridor { wall: "GRID", ..Corridor::new(&[ROOM]) };
+    // The column and the row that show at one place on the far wall, after two tics.
+    let texel = |kind, fields| {
+        let mut scene = over_base(&[edited(&map, &[(kind, 3, fields)]), art.clone()].concat()).unwrap();
+        play::advance(&mut scene, 2.0 / 35.0, None);
+        let index = colour_at(&draw(&scene, &Camera::new([108.0, 60.5, 43.5], 0.0)), 80, 50) - grey(100);
+        [index as u8 / 8, index as u8 % 8]
+    };
+    for (kind, fields, expected) in [
+        ("sidedef", "", [3, 4]),
+        ("sidedef", "xscroll = 1;", [5, 4]),
+        ("sidedef", "xscroll = 1; xscrollmid = 0.5; yscrollmid = -1;", [6, 2]),
+        ("sidedef", "xscrolltop = 1; yscrollbottom = 1;", [3, 4]),
+        ("linedef", "special = 100; arg0 = 64;", [5, 4]),
+        ("linedef", "special = 100; arg0 = 64; arg1 = 2;", [5, 4]),
+        ("linedef", "special = 100; arg0 = 64; arg1 = 5;", [3, 4]),
+        ("linedef", "special = 102; arg0 = 64;", [3, 6]),
+        ("linedef", "special = 221; arg1 = 64; arg4 = 64;", [5, 6]),
+        ("linedef", "special = 221; arg2 = 64; arg3 = 64;", [1, 2]),
+    ] {
+        assert_eq!(texel(kind, fields), expected, "{fields}");
+    }
+}
+
+#[test]
+fn the_flags_of_a_height_transfer_choose_what_is_faked() {
+    let pit = Room { floor: -64, ..ROOM };
+    let control = Room { floor: -8, ceiling: 80, flats: ["NUKAGE1", "NUKAGE2"], ..ROOM };
+    let map = Corridor::new(&[pit, pit, control]);
+    // The palette index and the height of the ceiling, and then of the floor, for an eye at some height.
+    let seen = |flags: u8, eye: f32| {
+        let special = format!("special = 209; arg0 = 1; arg1 = {flags};");
+        let edits = [("sector", 0, "id = 1;"), ("sector", 1, "id = 1;"), ("linedef", 9, &special)];
+        let frame = draw(&zdoom(&map, &edits), &Camera::new([10.0, 64.0, eye], 0.0));
+        [(0, 49.5), (99, -49.5)].map(|(y, rows_up)| {
+            let height = eye + frame.depth(80, y).unwrap() * rows_up / 80.0;
+            (colour_at(&frame, 80, y) as u8, height.round() as i32)
+        })
+    };
+    assert_eq!(seen(0, 40.0), [(ROOF, 80), (FLOOR, -8)]);
+    assert_eq!(seen(2, 40.0), [(ROOF, 128), (FLOOR, -8)]);
+    assert_eq!(seen(4, 40.0), [(72, 80), (71, -8)]);
+    assert_eq!(seen(16, 40.0), [(ROOF, 128), (FLOOR, -64)]);
+    assert_eq!(seen(0, -30.0), [(72, -8), (71, -64)]);
+    assert_eq!(seen(4, -30.0), [(71, -8), (FLOOR, -64)]);
+    assert_eq!(seen(0, 100.0), [(72, 128), (71, 80)]);
+    assert_eq!(seen(2, 100.0), [(ROOF, 128), (FLOOR, -8)]);
+}
+
+#[test]
+fn a_phased_light_pulses_from_the_phase_that_its_level_gives() {
+    let mut scene = zdoom(&Corridor::new(&[ROOM]), &[("sector", 0, "special = 1; lightlevel = 52;")]);
+    let room = scene.sector_at([64.0, 64.0]).unwrap();
+    assert_eq!(scene.sector(room).light, 255);
+    play::advance(&mut scene, 20.5 / 35.0, None);
+    assert_eq!(scene.sector(room).light, 48);
+    play::advance(&mut scene, 44.0 / 35.0, None);
+    assert_eq!(scene.sector(room).light, 255);
+}
+
+#[test]
+fn a_side_can_do_without_fake_contrast() {
+    let far_wall = |fields| {
+        let scene = shaded(edited(
+            &Corridor::new(&[ROOM]),
+            &[("sidedef", 3, fields), ("sector", 0, "lightlevel = 144;")],
+        ));
+        colour_at(&draw(&scene, &scene.start()), 80, 50)
+    };
+    assert_eq!(far_wall("nofakecontrast = true;"), far_wall("light = -16;"));
+    assert_ne!(far_wall("nofakecontrast = true;"), far_wall(""));
+}
+
+#[test]
+fn all_that_is_left_out_is_counted_in_one_warning() {
+    let map = Corridor {
+        things: vec![[64, 64, 0, 1], [90, 64, 0, 3004], [9, 9, 0, 14_001]],
+        ..Corridor::new(&[ROOM; 2])
+    };
+    let edits = [
+        ("linedef", 0, "special = 80; jumpover = true; blocksound = true; user_mood = 3;"),
+        ("linedef", 1, "special = 223; arg2 = 2;"),
+        ("sector", 0, "special = 40; gravity = 0.5; color_floor = 0xffffff;"),
+        ("sector", 1, "special = 71; gravity = 1.0; scrollfloormode = 5;"),
+        ("thing", 1, "special = 11; scalex = 2;"),
+    ];
+    let scene = over_base(&edited(&map, &edits)).unwrap();
+    assert_eq!(scene.warnings().len(), 1);
+    let expected = "left out: 2 of its line specials (223, 80); \
+        4 of its properties (gravity, jumpover, scalex, scrollfloormode); \
+        1 of its sector specials (40); 1 of its thing specials (11)";
+    assert!(scene.warnings()[0].ends_with(expected), "{}", scene.warnings()[0]);
 }
 
 #[test]
@@ -225,6 +346,10 @@ fn every_way_to_make_a_slope_gives_its_plane() {
             [16.0, 64.0],
         ),
         (&[("linedef", 5, "id = 9;"), ("thing", 1, "type = 9500; arg0 = 9; height = -32;")], [48.0, 64.0]),
+        (
+            &[("linedef", 5, "moreids = \"4 9 9\";"), ("thing", 1, "type = 9500; arg0 = 9; height = -32;")],
+            [48.0, 64.0],
+        ),
         (&[("thing", 1, "type = 9502; arg0 = 45;")], [32.0, 64.0]),
         (&[line, ("linedef", 8, "special = 118; arg4 = 1;")], [16.0, 80.0]),
         (&[line, ("sector", 1, "id = 2;"), ("thing", 1, "type = 9510; arg0 = 2; x = 300;")], [16.0, 80.0]),
@@ -238,6 +363,16 @@ fn every_way_to_make_a_slope_gives_its_plane() {
         sidedef { sector = 0; } sector { heightceiling = 128; }";
     let scene = over_base(&vec![("MAP01", Vec::new()), ("TEXTMAP", triangle.into())]).unwrap();
     assert_eq!(scene.floor_height([32.0, 32.0]), Some(16.0));
+
+    // A second triangle copies the plane that the first has from its vertex.
+    let copy = "vertex { x = 128; y = 128; } sidedef { sector = 1; } sector { heightceiling = 128; }
+        linedef { v1 = 1; v2 = 3; sidefront = 1; } linedef { v1 = 3; v2 = 2; sidefront = 1; }
+        thing { x = 100; y = 100; type = 9510; arg0 = 5; }";
+    let first = triangle
+        .replace("heightceiling", "id = 5; heightceiling")
+        .replace("v2 = 2;", "v2 = 2; sideback = 1;");
+    let scene = over_base(&vec![("MAP01", Vec::new()), ("TEXTMAP", (first + copy).into())]).unwrap();
+    assert_eq!(scene.floor_height([96.0, 96.0]), Some(-16.0));
 }
 
 fn with_3d_floor(arguments: &str) -> Lumps {

@@ -352,6 +352,59 @@ pub fn edited(map: &Corridor, edits: &[(&str, usize, &str)]) -> Lumps {
     lumps
 }
 
+/// A polyobject in the shape of a box. Its pivot is its south-west corner.
+#[derive(Clone, Copy)]
+pub struct PolyobjectBox<'a> {
+    pub number: i32,
+    pub mirror: i32,
+    pub start_spot: [i32; 2],
+    pub size: [i32; 2],
+    /// More fields for its west and its east line.
+    pub fields: &'a str,
+}
+
+impl PolyobjectBox<'_> {
+    /// The corners where it is drawn, far to the south of any corridor. They go counter-clockwise from the anchor.
+    pub fn drawn_corners(self) -> [[i32; 2]; 4] {
+        let [width, depth] = self.size;
+        let south = -1000 - self.number;
+        let west = 200 * (self.number % 100);
+        [[west, south], [west + width, south], [west + width, south + depth], [west, south + depth]]
+    }
+
+    /// Adds it to a map in UDMF. Its texture is `SW1A`, and its south line is the start line.
+    pub fn add_to(self, lumps: &mut Lumps) {
+        let textmap = lump_mut(lumps, "TEXTMAP");
+        let mut text = String::from_utf8_lossy(textmap).to_lowercase();
+        let first_vertex = text.matches("vertex {").count();
+        let side = text.matches("sidedef {").count();
+        text += "\nsidedef { sector = 0; texturemiddle = \"SW1A\"; }\n";
+
+        let Self { number, mirror, .. } = self;
+        let start_line = format!("special = 1; arg0 = {number}; arg1 = {mirror};");
+        let corners = self.drawn_corners();
+        for (index, fields) in [start_line.as_str(), self.fields, "", self.fields].into_iter().enumerate() {
+            let [x, y] = corners[index];
+            let from = first_vertex + index;
+            let to = first_vertex + (index + 1) % 4;
+            text += &format!("vertex {{ x = {x}; y = {y}; }}\n");
+            text += &format!("linedef {{ v1 = {from}; v2 = {to}; sidefront = {side}; {fields} }}\n");
+        }
+        for (kind, [x, y]) in [(9300, corners[0]), (9301, self.start_spot)] {
+            text += &format!("thing {{ x = {x}; y = {y}; angle = {number}; type = {kind}; }}\n");
+        }
+        *textmap = text.into_bytes();
+    }
+}
+
+/// Replaces some text in a map in UDMF.
+pub fn replace_in_textmap(lumps: &mut Lumps, old: &str, new: &str) {
+    let textmap = lump_mut(lumps, "TEXTMAP");
+    let text = String::from_utf8_lossy(textmap);
+    assert!(text.contains(old), "the map has no `{old}`");
+    *textmap = text.replace(old, new).into_bytes();
+}
+
 /// Loads lumps as `patch.wad`, which is named before its base.
 pub fn over_base(lumps: &Lumps) -> Result<Scene, String> {
     let folder = Folder::new();

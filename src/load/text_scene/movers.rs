@@ -10,7 +10,7 @@ use super::rooms::Inheritance;
 use super::source::SceneText;
 use super::triggers;
 use crate::load::Error;
-use crate::map::{Map, MapSector, box_around};
+use crate::map::{Map, MapSector, Pose, box_around};
 use crate::math::{Fixed, Point};
 use crate::scene::mover::{
     AfterArrival, Easing, Mover, MoverKey, MoverState, PlaneMotion, PolyobjectMotion, SectorPart,
@@ -210,5 +210,5 @@ fn polyobject_motion(
     if slide == DVec2::ZERO && swing == 0.0 && spin == 0.0 {
         return Ok(None);
     }
-    Ok(Some(PolyobjectMotion { index, slide, swing, spin }))
+    Ok(Some(PolyobjectMotion { index, home: Pose::default(), slide, swing, spin }))
 }

@@ -20,7 +20,7 @@ use crate::scene::{Names, Scene};
 pub fn add_for_mover(key: MoverKey, on: OnKey, carries_walker: bool, script: &mut Script) {
     for &(activation, action) in on.triggers(carries_walker) {
         let targets = Targets::Movers(vec![key]);
-        script.add_trigger(Site::Mover(key), Trigger { activation, repeats: true, action, targets });
+        script.add_trigger(Site::Mover(key), Trigger::new(activation, action, targets));
     }
 }
 
@@ -43,8 +43,7 @@ pub fn add_teleporters(source: &SceneText, file: &SceneFile, scene: &mut Scene) 
             None => Heading::TurnBy(Angle::ZERO),
         };
         let action = Action::Teleport(Teleport::to_spot(destination.get_ref().point(), heading));
-        let trigger =
-            Trigger { activation: Activation::Enter, repeats: true, action, targets: Targets::Walker };
+        let trigger = Trigger::new(Activation::Enter, action, Targets::Walker);
         scene.script.add_trigger(Site::Sector(sector), trigger);
     }
     Ok(())
@@ -66,8 +65,7 @@ pub fn add_switches(source: &SceneText, walls: &[PaintedWall], scene: &mut Scene
             scene.script.switches.insert(site, switch);
         }
         let targets = Targets::Movers(movers);
-        let trigger =
-            Trigger { activation: Activation::Press, repeats: true, action: Action::Toggle, targets };
+        let trigger = Trigger::new(Activation::Press, Action::Toggle, targets);
         scene.script.add_trigger(site, trigger);
     }
     Ok(())

@@ -3,15 +3,24 @@
 //! Each function that reads a record lists its fields, by their offsets in bytes.
 
 use super::archive::MapLumps;
-use super::level::{Level, LineRecord, MAX_RECORDS, Numbering, SectorRecord, SideRecord, ThingRecord};
+use super::left_out::LeftOut;
+use super::level::{self, Level, LineRecord, MAX_RECORDS, Numbering, SectorRecord, SideRecord, ThingRecord};
 use super::lump::{NAME_LENGTH, name_from};
 use crate::load::Error;
 use crate::map::MiddleFit;
 use crate::math::{Angle, Fixed, Point};
+use crate::palette::Opacity;
 use crate::scene::trigger::Activation;
 
 /// The flag of a thing that appears on the skill Ultra-Violence.
 const ON_HARD_SKILLS: u16 = 4;
+
+/// The flags of a line that both formats store as a [`LineRecord`] does.
+const SHARED_FLAGS: u16 = level::BLOCKING | level::TWO_SIDED | level::UPPER_UNPEGGED | level::LOWER_UNPEGGED;
+
+// Two specials of Hexen's format that hold both a line's id and some of its flags.
+const LINE_SET_IDENTIFICATION: u16 = 121;
+const TRANSLUCENT_LINE: u16 = 208;
 
 /// The name of a lump, and the size in bytes of each of its records.
 #[derive(Clone, Copy)]
@@ -45,7 +54,7 @@ impl RecordLump {
     }
 
     /// Reads every record. Like Doom, this ignores any bytes after the last whole record.
-    fn read<T>(self, map: &MapLumps, read_record: impl Fn(Record) -> T) -> Result<Vec<T>, Error> {
+    fn read<T>(self, map: &MapLumps, read_record: impl FnMut(Record) -> T) -> Result<Vec<T>, Error> {
         let Some(lump) = map.find(self.name) else {
             return Ok(Vec::new());
         };
@@ -54,7 +63,7 @@ impl RecordLump {
     }
 }
 
-pub fn read(map: &MapLumps) -> Result<Level, Error> {
+pub fn read(map: &MapLumps, left_out: &mut LeftOut) -> Result<Level, Error> {
     let is_hexen = map.find("BEHAVIOR").is_some();
     let lines = if is_hexen { HEXEN_LINES } else { DOOM_LINES };
     let things = if is_hexen { HEXEN_THINGS } else { DOOM_THINGS };
@@ -72,8 +81,10 @@ pub fn read(map: &MapLumps) -> Result<Level, Error> {
         vertices: VERTICES.read(map, |record| record.point(0))?,
         sides: SIDES.read(map, side)?,
         sectors: SECTORS.read(map, sector)?,
-        lines: lines.read(map, if is_hexen { hexen_line } else { doom_line })?,
-        things: things.read(map, if is_hexen { hexen_thing } else { doom_thing })?,
+        lines: lines
+            .read(map, |record| if is_hexen { hexen_line(record, left_out) } else { doom_line(record) })?,
+        things: things
+            .read(map, |record| if is_hexen { hexen_thing(record, left_out) } else { doom_thing(record) })?,
         ..Level::default()
     })
 }
@@ -130,13 +141,7 @@ fn side(record: Record) -> SideRecord {
     let lower = record.name(12);
     let middle = record.name(20);
     let sector = record.index(28);
-    SideRecord {
-        offset,
-        textures: [upper, middle, lower],
-        styles: None,
-        middle_fit: MiddleFit::Unclipped,
-        sector,
-    }
+    SideRecord { offset, textures: [upper, middle, lower], sector, ..SideRecord::default() }
 }
 
 fn sector(record: Record) -> SectorRecord {
@@ -152,11 +157,33 @@ fn sector(record: Record) -> SectorRecord {
 
 fn doom_line(record: Record) -> LineRecord {
     let vertices = [record.index(0), record.index(2)];
-    let flags = record.word(4);
+    let flags = doom_line_flags(record.word(4));
     let special = record.word(6);
     let tag = record.word(8).into();
     let sides = [record.optional_index(10), record.optional_index(12)];
     LineRecord { vertices, sides, flags, special, args: [tag, 0, 0, 0, 0], id: tag, ..LineRecord::default() }
+}
+
+/// Doom's flags, with those that Boom, Eternity and MBF21 added.
+fn doom_line_flags(stored: u16) -> u16 {
+    /// Some old editors set every bit that Doom did not use. This one has been kept free, to show that.
+    const RESERVED: u16 = 0x800;
+    const ADDED_FLAGS: [(u16, u16); 3] =
+        [(0x200, level::PASSES_PRESS_ON), (0x400, level::SOLID_TEXTURE), (0x2000, level::BLOCKING)];
+
+    let added_flags = if stored & RESERVED == 0 { translated(stored, &ADDED_FLAGS) } else { 0 };
+    stored & SHARED_FLAGS | added_flags
+}
+
+/// The flags of a [`LineRecord`] for some `stored` bits. Each entry of the `table` is a bit and its flag.
+fn translated(stored: u16, table: &[(u16, u16)]) -> u16 {
+    let mut flags = 0;
+    for &(bit, flag) in table {
+        if stored & bit != 0 {
+            flags |= flag;
+        }
+    }
+    flags
 }
 
 fn doom_thing(record: Record) -> ThingRecord {
@@ -171,46 +198,50 @@ fn doom_thing(record: Record) -> ThingRecord {
     ThingRecord { position, facing, kind, appears, ..ThingRecord::default() }
 }
 
-fn hexen_line(record: Record) -> LineRecord {
+fn hexen_line(record: Record, left_out: &mut LeftOut) -> LineRecord {
+    /// ZDoom added the last two, which block players and block everything.
+    const ADDED_FLAGS: [(u16, u16); 3] =
+        [(0x200, level::REPEATS), (0x4000, level::BLOCKING), (0x8000, level::BLOCKING)];
+
     let vertices = [record.index(0), record.index(2)];
-    let flags = record.word(4);
+    let stored_flags = record.word(4);
     let special = record.byte(6).into();
     let mut args = [7, 8, 9, 10, 11].map(|offset| i32::from(record.byte(offset)));
     let sides = [record.optional_index(12), record.optional_index(14)];
 
     let id = take_line_id(special, &mut args);
-    LineRecord {
-        vertices,
-        sides,
-        flags,
-        special,
-        args,
-        id,
-        activation: hexen_activation(flags),
-        middle_fit: hexen_middle_fit(special, args),
-        ..LineRecord::default()
-    }
+    let (activation, activation_flags) = hexen_activation(stored_flags);
+    let flags = stored_flags & SHARED_FLAGS | translated(stored_flags, &ADDED_FLAGS) | activation_flags;
+    let activations = activation.into_iter().collect();
+    let mut line =
+        LineRecord { vertices, sides, flags, special, args, id, activations, ..LineRecord::default() };
+    add_flags_in_args(&mut line, left_out);
+    line
 }
 
-// These two specials have an argument for the flags that a line's own field has no room for.
-const LINE_SET_IDENTIFICATION: u16 = 121;
-const TRANSLUCENT_LINE: u16 = 208;
+/// Two specials have an argument for the flags that a line's own field has no room for.
+fn add_flags_in_args(line: &mut LineRecord, left_out: &mut LeftOut) {
+    const CLIPS_MIDDLE: u16 = 8;
+    const WRAPS_MIDDLE: u16 = 16;
+    const FLAGS: [(u16, u16); 2] = [(32, level::SOLID_TEXTURE), (128, level::FRONT_ONLY)];
+    /// These have the names that UDMF gives them.
+    const FLAGS_LEFT_OUT: [(u16, &str); 2] = [(2, "jumpover"), (64, "checkswitchrange")];
 
-fn hexen_middle_fit(special: u16, args: [i32; 5]) -> MiddleFit {
-    const CLIPS_MIDDLE: i32 = 8;
-    const WRAPS_MIDDLE: i32 = 16;
-
-    let more_flags = match special {
-        LINE_SET_IDENTIFICATION => args[1],
-        TRANSLUCENT_LINE => args[3],
-        _ => 0,
+    let stored = match line.special {
+        LINE_SET_IDENTIFICATION => line.args[1] as u16,
+        TRANSLUCENT_LINE => line.args[3] as u16,
+        _ => return,
     };
-    if more_flags & WRAPS_MIDDLE != 0 {
-        MiddleFit::Repeated
-    } else if more_flags & CLIPS_MIDDLE != 0 {
-        MiddleFit::Clipped
-    } else {
-        MiddleFit::Unclipped
+    line.flags |= translated(stored, &FLAGS);
+    if stored & WRAPS_MIDDLE != 0 {
+        line.middle_fit = MiddleFit::Repeated;
+    } else if stored & CLIPS_MIDDLE != 0 {
+        line.middle_fit = MiddleFit::Clipped;
+    }
+    for (bit, name) in FLAGS_LEFT_OUT {
+        if stored & bit != 0 {
+            left_out.add("properties", name);
+        }
     }
 }
 
@@ -218,6 +249,8 @@ fn hexen_middle_fit(special: u16, args: [i32; 5]) -> MiddleFit {
 ///
 /// An argument is one byte. If the last one is the high byte of a 3D floor's tag, it is added to the first.
 fn take_line_id(special: u16, args: &mut [i32; 5]) -> i32 {
+    const POLYOBJ_START_LINE: u16 = 1;
+    const POLYOBJ_EXPLICIT_LINE: u16 = 5;
     const LINE_SET_PORTAL: u16 = 156;
     const SECTOR_SET_3D_FLOOR: u16 = 160;
     const PLANE_ALIGN: u16 = 181;
@@ -229,6 +262,8 @@ fn take_line_id(special: u16, args: &mut [i32; 5]) -> i32 {
 
     match special {
         LINE_SET_IDENTIFICATION => args[0] + 256 * args[4],
+        POLYOBJ_START_LINE => args[3],
+        POLYOBJ_EXPLICIT_LINE => args[4],
         LINE_SET_PORTAL => args[1],
         SECTOR_SET_3D_FLOOR if args[1] & LAST_ARG_IS_LINE_ID != 0 => args[4],
         SECTOR_SET_3D_FLOOR => {
@@ -241,37 +276,56 @@ fn take_line_id(special: u16, args: &mut [i32; 5]) -> i32 {
     }
 }
 
-/// What triggers a line with these flags, and whether it repeats. `None` if only monsters or missiles do.
-fn hexen_activation(flags: u16) -> Option<(Activation, bool)> {
-    const REPEATS: u16 = 0x200;
+/// What triggers a line that has the `stored` flags, and any flag that goes with that. `None` if only monsters do.
+fn hexen_activation(stored: u16) -> (Option<Activation>, u16) {
     // Bits 10 to 12 of the flags hold one of these numbers.
     const CROSS: u16 = 0;
     const USE: u16 = 1;
     const IMPACT: u16 = 3;
     const BUMP: u16 = 4;
+    const MISSILE_CROSS: u16 = 5;
     const USE_THROUGH: u16 = 6;
     const MISSILE_TOUCH: u16 = 7;
 
-    let by = match (flags >> 10) & 7 {
-        CROSS => Activation::Cross,
-        USE | BUMP | USE_THROUGH => Activation::Press,
-        IMPACT | MISSILE_TOUCH => Activation::Shoot,
-        _ => return None,
-    };
-    Some((by, flags & REPEATS != 0))
+    match (stored >> 10) & 7 {
+        CROSS => (Some(Activation::Cross), 0),
+        USE | BUMP => (Some(Activation::Press), 0),
+        USE_THROUGH => (Some(Activation::Press), level::PASSES_PRESS_ON),
+        IMPACT | MISSILE_CROSS | MISSILE_TOUCH => (Some(Activation::Shoot), 0),
+        _ => (None, 0),
+    }
 }
 
-fn hexen_thing(record: Record) -> ThingRecord {
+fn hexen_thing(record: Record, left_out: &mut LeftOut) -> ThingRecord {
+    const TRANSLUCENT: u16 = 0x800;
+    const INVISIBLE: u16 = 0x1000;
     const IN_SINGLE_PLAYER: u16 = 0x100;
 
     let id = record.word(0).into();
     let position = record.point(2);
     let height = record.signed_word(6).into();
     let facing = record.angle(8);
+    let angle_number = record.signed_word(8).into();
     let kind = record.word(10);
     let flags = record.word(12);
+    let special = record.byte(14);
     let args = [15, 16, 17, 18, 19].map(|offset| record.byte(offset).into());
 
     let appears = flags & ON_HARD_SKILLS != 0 && flags & IN_SINGLE_PLAYER != 0;
-    ThingRecord { id, position, height, facing, kind, args, appears, ..ThingRecord::default() }
+    if appears && special != 0 {
+        left_out.add("thing specials", special);
+    }
+    let opacity = Opacity::new(level::alpha_by_flags(flags & TRANSLUCENT != 0, flags & INVISIBLE != 0));
+    ThingRecord {
+        id,
+        position,
+        height,
+        facing,
+        angle_number,
+        kind,
+        args,
+        opacity,
+        appears,
+        ..ThingRecord::default()
+    }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::level::Level;
+use super::polyobjects::Polyobjects;
 use super::types::{self, Meaning, Special};
 use crate::load::bytes::Cause;
 
@@ -19,7 +20,7 @@ impl<'a> Index<'a> {
     /// The limit on the sectors and lines that all specials refer to, counted once for each special.
     const MAX_REFERENCES: usize = 20_000_000;
 
-    pub fn new(level: &'a Level) -> Result<Self, Cause> {
+    pub fn new(level: &'a Level, polyobjects: &Polyobjects) -> Result<Self, Cause> {
         let mut tagged: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
         for (number, sector) in level.sectors.iter().enumerate() {
             for &tag in &sector.tags {
@@ -28,12 +29,23 @@ impl<'a> Index<'a> {
         }
         let mut lines_by_id: HashMap<i32, Vec<usize>> = HashMap::new();
         for (number, line) in level.lines.iter().enumerate() {
-            if line.id != 0 {
-                lines_by_id.entry(line.id).or_default().push(number);
+            for &id in line.more_ids.iter().chain([&line.id]).filter(|&&id| id != 0) {
+                lines_by_id.entry(id).or_default().push(number);
+            }
+        }
+        // A sector or a line can name one number twice.
+        for numbers in tagged.values_mut().chain(lines_by_id.values_mut()) {
+            numbers.dedup();
+        }
+
+        let mut meanings = types::of_lines(level);
+        for (line, meaning) in meanings.iter_mut().enumerate() {
+            if polyobjects.have_line(line) {
+                meaning.take_if(|(special, _)| !special.works_on_moving_line());
             }
         }
 
-        let index = Self { level, meanings: types::of_lines(level), tagged, lines_by_id };
+        let index = Self { level, meanings, tagged, lines_by_id };
         if index.count_references() > Self::MAX_REFERENCES {
             return Err(
                 "its line specials are past the limit of 20 million references to sectors and lines".into()
@@ -46,7 +58,7 @@ impl<'a> Index<'a> {
     fn count_references(&self) -> usize {
         let mut count = 0;
         for (line, special) in self.specials() {
-            if !matches!(special, Special::Nothing | Special::Act(..)) {
+            if !matches!(special, Special::Nothing | Special::Act(..) | Special::ActOnPolyobject(..)) {
                 for arg in self.level.lines[line].args {
                     count += self.sectors(arg).len() + self.lines(arg).len();
                 }

@@ -2,6 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::index::Index;
+use super::types::{self, Special};
+use crate::map::{MapData, WallNumber};
+
 /// The most types that the warning lists for one kind of thing.
 const MAX_TYPES_LISTED: usize = 8;
 
@@ -25,6 +29,33 @@ impl LeftOut {
         tally.count += 1;
         if tally.types.len() <= MAX_TYPES_LISTED {
             tally.types.insert(type_name.to_string());
+        }
+    }
+
+    /// Counts the line specials that are left out, in whole or in part.
+    pub fn add_line_specials(&mut self, index: &Index, data: &MapData) {
+        for (number, (line, meaning)) in index.level.lines.iter().zip(&index.meanings).enumerate() {
+            if meaning.is_none() || types::is_partly_left_out(index.level.numbering, line) {
+                self.add("line specials", line.special);
+            }
+            if matches!(meaning, Some((Special::TransferHeights | Special::Translucent(..), _))) {
+                self.add_colour_tables(index, data, number);
+            }
+        }
+    }
+
+    /// Counts the colormaps and the blend tables that the front of a line names in place of textures.
+    fn add_colour_tables(&mut self, index: &Index, data: &MapData, line: usize) {
+        /// These stand for no table, or for the usual one.
+        const USUAL_NAMES: [&str; 4] = ["", "-", "COLORMAP", "TRANMAP"];
+
+        let Some(front) = data.side(WallNumber::new(line, 0)) else { return };
+        let Some(record) = index.level.lines[line].sides[0] else { return };
+        let names = &index.level.sides[record].textures;
+        for (name, texture) in names.iter().zip([front.upper, front.middle, front.lower]) {
+            if texture.is_none() && !USUAL_NAMES.contains(&name.as_str()) {
+                self.add("colour tables", name.escape_debug());
+            }
         }
     }
 

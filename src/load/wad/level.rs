@@ -2,23 +2,32 @@
 
 use std::collections::HashMap;
 
-use glam::DVec4;
+use glam::{DVec2, DVec4};
 
 use crate::map::{FlatStyle, MiddleFit, WallStyle};
 use crate::math::{Angle, Fixed, Point};
 use crate::palette::{Opacity, Rgb};
 use crate::scene::trigger::Activation;
 
+// The flags of a line. The first four have the values that the binary formats give them.
 pub const BLOCKING: u16 = 1;
 pub const TWO_SIDED: u16 = 4;
 pub const UPPER_UNPEGGED: u16 = 8;
 pub const LOWER_UNPEGGED: u16 = 16;
+/// Its middle texture is solid.
+pub const SOLID_TEXTURE: u16 = 0x100;
+/// A press that sets it off goes on to the lines beyond.
+pub const PASSES_PRESS_ON: u16 = 0x200;
+/// Nothing sets it off from behind.
+pub const FRONT_ONLY: u16 = 0x400;
+/// In Hexen's numbering, it can be set off more than once.
+pub const REPEATS: u16 = 0x800;
 
 /// The limit on each of lines, sides, vertices, sectors and things: 100 times Freedoom's largest map.
 pub const MAX_RECORDS: usize = 2_000_000;
 
 /// What the types of a map's lines and sectors mean.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Numbering {
     /// Doom's, with the additions of Boom and MBF.
     #[default]
@@ -29,7 +38,7 @@ pub enum Numbering {
     Unknown,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Level {
     pub numbering: Numbering,
     pub vertices: Vec<Point>,
@@ -41,7 +50,7 @@ pub struct Level {
     pub things: Vec<ThingRecord>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct LineRecord {
     pub vertices: [usize; 2],
     pub sides: [Option<usize>; 2],
@@ -52,12 +61,21 @@ pub struct LineRecord {
     pub args: [i32; 5],
     /// The number by which other lines refer to it. 0 is none.
     pub id: i32,
-    /// In Hexen's numbering, what sets the line off, and whether it repeats.
-    pub activation: Option<(Activation, bool)>,
+    /// Any further numbers of that kind.
+    pub more_ids: Vec<i32>,
+    /// In Hexen's numbering, the ways to set the line off.
+    pub activations: Vec<Activation>,
     pub opacity: Opacity,
     pub middle_fit: MiddleFit,
 }
 
+impl LineRecord {
+    pub fn has_flag(&self, flag: u16) -> bool {
+        self.flags & flag != 0
+    }
+}
+
+#[derive(Debug, Default)]
 pub struct SideRecord {
     /// The texture offset, in texels.
     pub offset: Point,
@@ -66,11 +84,14 @@ pub struct SideRecord {
     /// The styles of the same parts, with their offsets in texels. `None` is plain.
     pub styles: Option<Box<[WallStyle; 3]>>,
     pub middle_fit: MiddleFit,
+    /// How fast the same parts scroll to the left and upwards, in texels per tic. `None` if none does.
+    pub scrolling: Option<Box<[DVec2; 3]>>,
+    pub has_no_fake_contrast: bool,
     pub sector: usize,
 }
 
 /// Each pair is for the floor and then the ceiling.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct SectorRecord {
     pub heights: [Fixed; 2],
     pub flats: [String; 2],
@@ -85,12 +106,14 @@ pub struct SectorRecord {
     pub tags: Vec<u32>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct ThingRecord {
     pub position: Point,
     /// Its distance above the floor, or below the ceiling if it hangs.
     pub height: f32,
     pub facing: Angle,
+    /// The same angle as the map gives it. For the things of a polyobject, it is the number of that.
+    pub angle_number: i32,
     pub kind: u16,
     /// The number by which lines refer to it. 0 is none.
     pub id: i32,
@@ -100,6 +123,17 @@ pub struct ThingRecord {
     pub opacity: Opacity,
     /// Whether it appears in a single-player game on Ultra-Violence.
     pub appears: bool,
+}
+
+/// The opacity of a thing that has Strife's two flags.
+pub fn alpha_by_flags(is_translucent: bool, is_invisible: bool) -> f32 {
+    if is_invisible {
+        0.0
+    } else if is_translucent {
+        0.25
+    } else {
+        1.0
+    }
 }
 
 /// A scale of 0 means 1. Any other is kept between 1/64 and 64, with its sign.

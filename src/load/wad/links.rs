@@ -49,7 +49,7 @@ fn can_link(map: &Map, entrance: usize, exit: usize) -> bool {
 
     let length = map.lengths[entrance];
     let are_alike = length > 0.0 && (length - map.lengths[exit]).abs() < TOLERANCE;
-    let has_front = |line: usize| map.lines[line].sides[0].is_some();
+    let has_front = |line: usize| map.lines[line].sides[0].is_some() && !map.is_moving(line);
     are_alike && has_front(entrance) && has_front(exit) && !map.textures.is_empty()
 }
 

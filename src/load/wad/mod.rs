@@ -8,7 +8,7 @@
 //! | [`tokens`], [`map_info`] | Read text lumps |
 //! | [`definitions`], [`patch`], [`assets`], [`animations`] | Turn names into textures |
 //! | [`types`], [`index`] | Say what each line type means, and what it refers to |
-//! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`light_layers`], [`slopes`], [`links`], [`triggers`] | Build the map and its script |
+//! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`light_layers`], [`slopes`], [`links`], [`polyobjects`], [`triggers`], [`sector_types`] | Build the map and its script |
 //! | [`left_out`] | Counts what is not supported |
 //!
 //! The lumps that a node builder writes, such as NODES and SEGS, are not used.
@@ -27,6 +27,8 @@ mod links;
 mod lump;
 mod map_info;
 mod patch;
+mod polyobjects;
+mod sector_types;
 mod skies;
 mod slabs;
 mod slopes;
@@ -51,6 +53,7 @@ use index::Index;
 use left_out::LeftOut;
 use level::Level;
 use lump::{Lump, Namespace};
+use polyobjects::Polyobjects;
 
 /// The lumps of a patch WAD that change the game in ways that are not supported.
 const NOT_READ: [&str; 6] = ["DEHACKED", "DECORATE", "ZSCRIPT", "ANIMDEFS", "GLDEFS", "MODELDEF"];
@@ -83,9 +86,11 @@ pub fn read(files: &dyn Files, paths: &[&Path], options: &Options) -> Result<Sce
             left_out.add("lumps", &lump.name);
         }
     }
-    let level = read_level(chosen, &mut left_out)?;
+    let mut level = read_level(chosen, &mut left_out)?;
+    let polyobjects =
+        Polyobjects::gather(&mut level, &mut left_out).map_err(|cause| chosen.marker.error(cause))?;
     let assets = Assets::new(&archive, chosen.marker, left_out)?;
-    let mut scene = build(&level, assets, chosen.marker, options)?;
+    let mut scene = build(&level, &polyobjects, assets, chosen.marker, options)?;
     scene.map_name = Some(chosen.marker.name.clone());
     scene.map_names = names;
     Ok(scene)
@@ -120,17 +125,18 @@ fn read_level(map: &MapLumps, left_out: &mut LeftOut) -> Result<Level, Error> {
     }
     match map.find("TEXTMAP") {
         Some(text) => udmf::read(text, left_out),
-        None => binary::read(map),
+        None => binary::read(map, left_out),
     }
 }
 
-fn build(level: &Level, mut assets: Assets, marker: &Lump, options: &Options) -> Result<Scene, Error> {
-    let index = Index::new(level).map_err(|cause| marker.error(cause))?;
-    for (line, meaning) in level.lines.iter().zip(&index.meanings) {
-        if meaning.is_none() {
-            assets.left_out.add("line specials", line.special);
-        }
-    }
+fn build(
+    level: &Level,
+    polyobjects: &Polyobjects,
+    mut assets: Assets,
+    marker: &Lump,
+    options: &Options,
+) -> Result<Scene, Error> {
+    let index = Index::new(level, polyobjects).map_err(|cause| marker.error(cause))?;
     let info = map_info::read(assets.archive, &marker.name, &mut assets.warnings);
 
     // These steps add to the map's data and its textures.
@@ -139,6 +145,7 @@ fn build(level: &Level, mut assets: Assets, marker: &Lump, options: &Options) ->
     if assets.data.lines.is_empty() || assets.data.sectors.is_empty() {
         return Err(marker.error("the map has no lines or no sectors"));
     }
+    assets.left_out.add_line_specials(&index, &assets.data);
     things::add(level, options.things, &mut assets)?;
     let mut script = Script::default();
     effects::add(&index, &mut assets.data, &mut script);
@@ -146,6 +153,7 @@ fn build(level: &Level, mut assets: Assets, marker: &Lump, options: &Options) ->
     script.texture_cycles = animations::load_cycles(&mut assets)?;
     let switch_pairs = animations::load_switches(&mut assets)?;
     slabs::add(&index, &mut assets).map_err(|cause| marker.error(cause))?;
+    polyobjects.place(&index, &mut assets.data, &mut script);
 
     // These steps need the finished map.
     let Assets { data, palette, mut left_out, mut warnings, .. } = assets;
@@ -153,7 +161,8 @@ fn build(level: &Level, mut assets: Assets, marker: &Lump, options: &Options) ->
     slopes::add(&index, &mut map);
     light_layers::add(&index, &mut map, &mut left_out);
     links::add(&index, &mut map, &mut left_out);
-    triggers::add(&index, &map, &switch_pairs, &mut script);
+    triggers::add(&index, &map, polyobjects, &switch_pairs, &mut script);
+    sector_types::add(level, &mut map, &mut script, &mut left_out);
     script.tagged = index.tagged;
     script.next_maps = info.next_maps;
     unbury_things(&mut map);

@@ -173,7 +173,7 @@ pub fn add(index: &Index, assets: &mut Assets) -> Result<(), Cause> {
 /// For each sector, the walls that face into it and have a length.
 pub fn walls_by_sector(data: &MapData) -> Vec<Vec<WallNumber>> {
     let mut walls = vec![Vec::new(); data.sectors.len()];
-    for (number, line) in data.lines.iter().enumerate() {
+    for (number, line) in data.lines[..data.fixed_lines()].iter().enumerate() {
         if line.ends[0] == line.ends[1] {
             continue;
         }

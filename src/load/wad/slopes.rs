@@ -82,6 +82,7 @@ pub fn add(index: &Index, map: &mut Map) {
     builder.align_to_lines();
     builder.follow_things();
     builder.follow_vertices();
+    builder.copy_by_things();
     builder.copy_by_lines();
 
     for (number, [floor, ceiling]) in builder.planes.into_iter().enumerate() {
@@ -112,7 +113,7 @@ impl<'a> SlopeBuilder<'a> {
         let planes = level.sectors.iter().map(|sector| sector.heights.map(HeightPlane::level)).collect();
 
         let mut vertices = vec![Vec::new(); level.sectors.len()];
-        for (level_line, map_line) in level.lines.iter().zip(&map.lines) {
+        for (level_line, map_line) in level.lines.iter().zip(&map.lines[..map.fixed_lines()]) {
             if map_line.ends[0] == map_line.ends[1] {
                 continue;
             }
@@ -207,17 +208,19 @@ impl<'a> SlopeBuilder<'a> {
         alignments
     }
 
-    /// The things that copy a plane come last, so that they copy the slopes that the others make.
     fn follow_things(&mut self) {
-        let things = &self.index.level.things;
-        for thing in things {
+        for thing in &self.index.level.things {
             if SLOPE_TO_HERE_THINGS.contains(&thing.kind) {
                 self.slope_to_thing(thing);
             } else if TILT_THINGS.contains(&thing.kind) {
                 self.tilt_by_thing(thing);
             }
         }
-        for thing in things {
+    }
+
+    /// A thing can give the sector that it stands in the plane of a tagged one.
+    fn copy_by_things(&mut self) {
+        for thing in &self.index.level.things {
             if COPY_THINGS.contains(&thing.kind)
                 && let Some(sector) = self.map.sector_at(thing.position)
             {
@@ -242,6 +245,9 @@ impl<'a> SlopeBuilder<'a> {
         let point = self.point_of(thing, thing_sector);
         let part = part_of(thing);
         for &line in self.index.lines(thing.args[0]).iter().take(MAX_LINES) {
+            if self.map.is_moving(line) {
+                continue;
+            }
             let [start, end] = self.ends(line);
             let [front, back] = self.map.sectors_beside(WallNumber::new(line, 0));
             let is_behind = (end - start).perp_dot(point.truncate() - start) > 0.0;

@@ -105,13 +105,13 @@ pub fn add_lines(level: &Level, meanings: &[Option<Meaning>], assets: &mut Asset
             }
         }
 
-        let has_flag = |flag: u16| line.flags & flag != 0;
         assets.data.lines.push(Line {
             ends,
-            is_portal: has_flag(level::TWO_SIDED) && sides.iter().all(Option::is_some),
-            is_blocking: has_flag(level::BLOCKING),
-            upper_unpegged: has_flag(level::UPPER_UNPEGGED),
-            lower_unpegged: has_flag(level::LOWER_UNPEGGED),
+            is_portal: line.has_flag(level::TWO_SIDED) && sides.iter().all(Option::is_some),
+            is_blocking: line.has_flag(level::BLOCKING),
+            has_solid_texture: line.has_flag(level::SOLID_TEXTURE),
+            upper_unpegged: line.has_flag(level::UPPER_UNPEGGED),
+            lower_unpegged: line.has_flag(level::LOWER_UNPEGGED),
             opacity: line.opacity,
             sides,
         });
@@ -151,5 +151,15 @@ fn new_side(side: &level::SideRecord, names_tables: bool, assets: &mut Assets) -
 
     let [upper, middle, lower] = textures;
     let styles = if styles == [WallStyle::PLAIN; 3] { None } else { Some(styles.into()) };
-    Ok(Side { sector: side.sector, offset: side.offset, upper, middle, lower, styles, ..Side::default() })
+    let contrast = if side.has_no_fake_contrast { Some(0) } else { None };
+    Ok(Side {
+        sector: side.sector,
+        offset: side.offset,
+        upper,
+        middle,
+        lower,
+        styles,
+        contrast,
+        ..Side::default()
+    })
 }

@@ -1,6 +1,7 @@
 //! Things: the sprite, animation and collision radius of each of Doom's thing types.
 
 use std::collections::hash_map::{Entry, HashMap};
+use std::ops::RangeInclusive;
 
 use super::assets::Assets;
 use super::definitions::Kind;
@@ -17,6 +18,10 @@ const INVISIBLE: [u16; 23] = [
     1, 2, 3, 4, 11, 4001, 4002, 4003, 4004, 14, 9001, 9043, 9044, 87, 89, 1504, 1505, 9500, 9501, 9502, 9503,
     9510, 9511,
 ];
+
+/// The things that are only for sounds, music, monsters' paths and secrets, and so are not counted as left out.
+const WITHOUT_EFFECT: [RangeInclusive<u16>; 5] =
+    [1400..=1411, 9024..=9024, 9046..=9048, 14_001..=14_067, 14_100..=14_165];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -116,7 +121,9 @@ pub fn add(level: &Level, wanted: Things, assets: &mut Assets) -> Result<(), Err
             continue;
         }
         let Some(thing_type) = types.get(&record.kind) else {
-            assets.left_out.add("things", record.kind);
+            if !WITHOUT_EFFECT.iter().any(|kinds| kinds.contains(&record.kind)) {
+                assets.left_out.add("things", record.kind);
+            }
             continue;
         };
         let is_creature = thing_type.role == Monster || thing_type.sprite == "KEEN";

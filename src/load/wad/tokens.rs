@@ -12,6 +12,10 @@ pub struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { rest: text }
+    }
+
     /// The next token: a word, a punctuation mark, or a string with its quotes.
     pub fn next(&mut self) -> Result<Option<&'a str>, Cause> {
         self.skip_spaces_and_comments()?;
@@ -125,7 +129,7 @@ pub fn parse<'a, T>(
     text: &'a str,
     parser: impl FnOnce(&mut Tokens<'a>) -> Result<T, Cause>,
 ) -> Result<T, Error> {
-    let mut tokens = Tokens { rest: text };
+    let mut tokens = Tokens::new(text);
     parser(&mut tokens).map_err(|cause| {
         let text_read = &text[..text.len() - tokens.rest.len()];
         let line = text::lines(text_read).count().max(1);

@@ -1,27 +1,33 @@
-//! A WAD's triggers with their switches and doors, and the sectors whose light flickers.
+//! A WAD's triggers, with their switches and doors.
 
 use std::collections::{HashMap, HashSet};
 
 use super::animations::SwitchPairs;
 use super::index::Index;
-use super::level::{Numbering, ThingRecord};
+use super::level::{self, ThingRecord};
+use super::polyobjects::Polyobjects;
 use super::types::{Arrival, Destination, Special};
 use crate::map::{Map, TextureIndex, WallNumber};
 use crate::math::{Angle, Point};
 use crate::scene::action::{Action, Heading, Teleport};
-use crate::scene::animation::{FlickerPattern, LightFlicker};
 use crate::scene::script::Script;
 use crate::scene::switch::{OnWhile, SwitchFace, SwitchTextures, WallSwitch};
 use crate::scene::trigger::{Activation, Site, Targets, Trigger};
 
-pub fn add(index: &Index, map: &Map, switch_pairs: &SwitchPairs, script: &mut Script) {
+pub fn add(
+    index: &Index,
+    map: &Map,
+    polyobjects: &Polyobjects,
+    switch_pairs: &SwitchPairs,
+    script: &mut Script,
+) {
     script.find_borders(map);
     let spots = TeleportSpots::new(index, map);
     let mut door_tags = HashSet::new();
 
     for line in 0..index.meanings.len() {
-        let Some(trigger) = trigger_of(index, map, &spots, line) else { continue };
-        if trigger.activation != Activation::Cross
+        let Some(trigger) = trigger_of(index, map, &spots, polyobjects, line) else { continue };
+        if trigger.activations != [Activation::Cross]
             && let Some(switch) = switch_on(map, line, switch_pairs)
         {
             script.switches.insert(Site::Line(line), switch);
@@ -41,28 +47,49 @@ pub fn add(index: &Index, map: &Map, switch_pairs: &SwitchPairs, script: &mut Sc
         }
         script.add_trigger(Site::Line(line), trigger);
     }
-
-    add_flickers(index, map, script);
 }
 
-fn trigger_of(index: &Index, map: &Map, spots: &TeleportSpots, line: usize) -> Option<Trigger> {
-    let (special, Some((activation, repeats))) = index.meanings[line]? else { return None };
-    let trigger = |action, targets| Some(Trigger { activation, repeats, action, targets });
-    match special {
-        Special::Act(action @ Action::Exit { .. }, _) => trigger(action, Targets::Walker),
-        Special::Act(action, Some(tag)) => trigger(action, Targets::Tagged(tag)),
-        Special::Act(action, None) => trigger(action, Targets::SectorBehind),
+fn trigger_of(
+    index: &Index,
+    map: &Map,
+    spots: &TeleportSpots,
+    polyobjects: &Polyobjects,
+    line: usize,
+) -> Option<Trigger> {
+    let record = &index.level.lines[line];
+    let (special, activation_of_type) = index.meanings[line]?;
+    let (action, targets) = match special {
+        Special::Act(action @ Action::Exit { .. }, _) => (action, Targets::Walker),
+        Special::Act(action, Some(tag)) => (action, Targets::Tagged(tag)),
+        // A polyobject's line has no sector of its own behind it.
+        Special::Act(_, None) if map.is_moving(line) => return None,
+        Special::Act(action, None) => (action, Targets::SectorBehind),
+        Special::ActOnPolyobject(action, number) => {
+            (action, Targets::Polyobject(polyobjects.index_of(number)?))
+        }
         Special::Teleport(Destination::Spot { id, tag, arrival }) => {
             let spot = spots.find(index, id, tag)?;
-            trigger(Action::Teleport(teleport_to_spot(map, line, spot, arrival)), Targets::Walker)
+            (Action::Teleport(teleport_to_spot(map, line, spot, arrival)), Targets::Walker)
         }
         Special::Teleport(Destination::Line { id, is_reversed }) => {
             let is_exit = |&&exit: &&usize| exit != line && map.lines[exit].is_portal;
             let &exit = index.lines(id).iter().find(is_exit)?;
-            trigger(Action::Teleport(teleport_to_line(map, line, exit, is_reversed)), Targets::Walker)
+            (Action::Teleport(teleport_to_line(map, line, exit, is_reversed)), Targets::Walker)
         }
-        _ => None,
+        _ => return None,
+    };
+
+    let (activations, repeats) = match activation_of_type {
+        Some((activation, repeats)) => (vec![activation], repeats),
+        None => (record.activations.clone(), record.has_flag(level::REPEATS)),
+    };
+    if activations.is_empty() {
+        return None;
     }
+    // A teleporter works only from the front, or nobody could step off one.
+    let is_front_only = record.has_flag(level::FRONT_ONLY) || matches!(action, Action::Teleport(_));
+    let passes_press_on = record.has_flag(level::PASSES_PRESS_ON);
+    Some(Trigger { activations, repeats, is_front_only, passes_press_on, action, targets })
 }
 
 /// The switch on the front of a line, if that has any switch texture.
@@ -146,28 +173,4 @@ fn direction_of(map: &Map, line: usize) -> Angle {
 fn middle_of(map: &Map, line: usize) -> Point {
     let [from, to] = map.lines[line].ends;
     Point::nearest(from.to_dvec2().midpoint(to.to_dvec2()))
-}
-
-fn add_flickers(index: &Index, map: &Map, script: &mut Script) {
-    for (sector, record) in index.level.sectors.iter().enumerate() {
-        // Source ports store their own flags in the high bits. ZDoom has Doom's types from 65 up.
-        let doom_type = match index.level.numbering {
-            Numbering::Doom => record.special % 32,
-            Numbering::Hexen => (record.special % 256).saturating_sub(64),
-            Numbering::Unknown => 0,
-        };
-        let pattern = match doom_type {
-            1 => FlickerPattern::Faulty,
-            2 | 4 => FlickerPattern::Strobe { dark_tics: 15, in_step: false },
-            3 => FlickerPattern::Strobe { dark_tics: 35, in_step: false },
-            8 => FlickerPattern::Glow,
-            12 => FlickerPattern::Strobe { dark_tics: 35, in_step: true },
-            13 => FlickerPattern::Strobe { dark_tics: 15, in_step: true },
-            17 => FlickerPattern::Fire,
-            _ => continue,
-        };
-        let dimmest =
-            script.neighbours(&map.lines, sector).map(|neighbour| map.sectors[neighbour].light).min();
-        script.flickers.push(LightFlicker::of_sector(sector, pattern, map.sectors[sector].light, dimmest));
-    }
 }

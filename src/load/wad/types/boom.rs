@@ -31,6 +31,12 @@ pub fn meaning(line: &LineRecord, shape: LineShape) -> Option<Meaning> {
     Some((special, None))
 }
 
+pub fn is_partly_left_out(line: &LineRecord) -> bool {
+    /// This floor scrolls, but does not carry what stands on it.
+    const CONVEYOR: u16 = 253;
+    line.special == CONVEYOR
+}
+
 /// The value of `count` bits of a line type, from bit number `lowest` up.
 fn bits(number: u16, lowest: u16, count: u16) -> usize {
     usize::from((number >> lowest) & ((1 << count) - 1))
@@ -91,9 +97,9 @@ fn generalised_action(number: u16) -> Option<Action> {
 /// One of Boom's four kinds of door. `wait` is in tics.
 pub fn door(kind: usize, speed: i32, wait: i32) -> Action {
     match kind % 4 {
-        0 => open(speed).returns_after(wait),
+        0 => open(speed).waits(wait),
         1 => open(speed).stays(),
-        2 => close(speed).returns_after(wait),
+        2 => close(speed).waits(wait),
         _ => close(speed).stays(),
     }
 }
@@ -102,7 +108,7 @@ pub fn door(kind: usize, speed: i32, wait: i32) -> Action {
 pub fn lift(kind: usize, speed: i32, wait: i32) -> Action {
     let goal = [Goal::LowestFloor, Goal::NextFloorDown, Goal::LowestCeiling, Goal::LowestFloor][kind % 4];
     let motion = down(Floor, goal, 0, speed);
-    if kind == 3 { motion.shuttles(wait) } else { motion.returns_after(wait) }
+    if kind == 3 { motion.shuttles(wait) } else { motion.waits(wait) }
 }
 
 /// Where a generalised floor or ceiling goes.

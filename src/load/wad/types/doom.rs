@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::moves::{close, crush, down, open, stairs, towards, up};
+use super::moves::{close, crush, down, open, stairs, towards, up, widen};
 use super::special::{Arrival, Destination, Meaning, Special};
 use crate::load::wad::level::LineRecord;
 use crate::scene::action::TextureChange::{FromNeighbour, FromTrigger};
@@ -24,7 +24,8 @@ const ACTIONS: &[(Action, &str)] = &[
     // Ceilings and crushers
     (close(8).stays(), "s41 S43 w145 W152"),
     (crush(8).stays(), "w44 W72 s167 S187"),
-    (up(Ceiling, Goal::HighestCeiling, 0, 8).stays(), "w40 W151 s166 S186"),
+    (up(Ceiling, Goal::HighestCeiling, 0, 8).stays(), "w40 s166 S186"),
+    (widen(8, 8), "W151"),
     (down(Ceiling, Goal::LowestCeiling, 0, 8).stays(), "w199 W201 s203 S205"),
     (down(Ceiling, Goal::HighestFloor, 0, 8).stays(), "w200 W202 s204 S206"),
     (crush(8).shuttles(0), "w25 W73 s49 w141 W150 s165 S184 S185"),

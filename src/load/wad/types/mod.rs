@@ -4,6 +4,7 @@ mod boom;
 mod doom;
 mod hexen;
 mod moves;
+mod polyobjects;
 mod special;
 
 use std::collections::HashMap;
@@ -26,8 +27,17 @@ fn meaning(level: &Level, table: &HashMap<u16, Meaning>, line: &LineRecord) -> O
     let shape = shape_of(level, line);
     match level.numbering {
         Numbering::Doom => doom::meaning(table, line).or_else(|| boom::meaning(line, shape)),
-        Numbering::Hexen => Some((hexen::special(line, shape)?, line.activation)),
+        Numbering::Hexen => Some((hexen::special(line, shape)?, None)),
         Numbering::Unknown => None,
+    }
+}
+
+/// Whether a line's type is supported, but for some part of what it does.
+pub fn is_partly_left_out(numbering: Numbering, line: &LineRecord) -> bool {
+    match numbering {
+        Numbering::Doom => boom::is_partly_left_out(line),
+        Numbering::Hexen => hexen::is_partly_left_out(line),
+        Numbering::Unknown => false,
     }
 }
 

@@ -8,7 +8,7 @@ use crate::scene::mover::{AfterArrival, SectorPart};
 use crate::scene::script::TICS_PER_SECOND;
 
 /// A speed in map units per tic, kept from 0 to 1,000.
-const fn units_per_tic(speed: i32) -> Fixed {
+pub const fn units_per_tic(speed: i32) -> Fixed {
     const MAX_SPEED: i32 = 8000;
     let eighths = match speed {
         ..0 => 0,
@@ -19,7 +19,7 @@ const fn units_per_tic(speed: i32) -> Fixed {
 }
 
 /// A wait in seconds. Only the lowest 16 bits of `tics` count.
-const fn seconds(tics: i32) -> f32 {
+pub const fn seconds(tics: i32) -> f32 {
     tics as u16 as f32 / TICS_PER_SECOND
 }
 
@@ -58,6 +58,14 @@ pub const fn crush(speed: i32) -> PlaneMove {
     down(SectorPart::Ceiling, Goal::OwnFloor, 8, speed)
 }
 
+/// The floor sinks to the lowest one beside it, and the ceiling rises to the highest.
+pub const fn widen(floor_speed: i32, ceiling_speed: i32) -> Action {
+    Action::MoveBoth {
+        floor: down(SectorPart::Floor, Goal::LowestFloor, 0, floor_speed),
+        ceiling: up(SectorPart::Ceiling, Goal::HighestCeiling, 0, ceiling_speed),
+    }
+}
+
 pub const fn stairs(step: i32, speed: i32, ignores_texture: bool) -> Action {
     Action::Stairs { step: step as i16, speed: units_per_tic(speed), ignores_texture }
 }
@@ -69,6 +77,11 @@ impl PlaneMove {
 
     pub(super) const fn returns_after(self, tics: i32) -> Action {
         Action::Move(Self { after_arrival: AfterArrival::Return { wait: seconds(tics) }, ..self })
+    }
+
+    /// A door or a lift comes back after its wait, unless that is 0.
+    pub(super) const fn waits(self, tics: i32) -> Action {
+        if tics == 0 { self.stays() } else { self.returns_after(tics) }
     }
 
     pub(super) const fn shuttles(self, tics: i32) -> Action {

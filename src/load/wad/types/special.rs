@@ -12,9 +12,13 @@ pub enum Special {
     Nothing,
     /// When it is triggered, it acts on the sectors with this tag, or with `None` on the sector behind it.
     Act(Action, Option<u32>),
+    /// When it is triggered, it acts on the polyobject with this number.
+    ActOnPolyobject(Action, i32),
     Teleport(Destination),
     /// The front of the line scrolls to the left and upwards by this many texels each tic.
     ScrollWall(DVec2),
+    /// Those of its upper, middle and lower part that are chosen scroll in that way.
+    ScrollWallParts([bool; 3], DVec2),
     /// The other lines with this id scroll in that way.
     ScrollOtherWalls(i32, DVec2),
     /// The other lines with this id scroll at a velocity over the plan, which each of them takes relative to its own direction.
@@ -43,6 +47,22 @@ pub enum Special {
     Portal(i32),
 }
 
+impl Special {
+    /// Whether a polyobject's line can have it. The others need a line that stays still, or the sector in front of one.
+    pub fn works_on_moving_line(self) -> bool {
+        matches!(
+            self,
+            Self::Nothing
+                | Self::Act(..)
+                | Self::ActOnPolyobject(..)
+                | Self::Teleport(_)
+                | Self::ScrollWall(_)
+                | Self::ScrollWallParts(..)
+                | Self::Translucent(..)
+        )
+    }
+}
+
 /// Where a teleporter leads.
 #[derive(Clone, Copy)]
 pub enum Destination {
@@ -62,7 +82,7 @@ pub enum Arrival {
     SilentTurned,
 }
 
-/// A line's special, with what sets it off and whether it repeats.
+/// A line's special. In Doom's numbering, its type also says what sets it off and whether it repeats.
 pub type Meaning = (Special, Option<(Activation, bool)>);
 
 /// What scrollers take their speeds from.

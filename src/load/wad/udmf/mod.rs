@@ -1,5 +1,10 @@
 //! Maps in the Universal Doom Map Format: text that is made of blocks, each of the form `kind { key = value; … }`.
 
+mod fields;
+#[cfg(test)]
+mod tests;
+mod unread_keys;
+
 use glam::{DAffine2, DVec2, DVec4};
 
 use super::left_out::LeftOut;
@@ -10,12 +15,11 @@ use crate::load::bytes::Cause;
 use crate::load::error::excerpt;
 use crate::load::{Error, text};
 use crate::map::{FlatStyle, LightLevel, MiddleFit, WallStyle};
-use crate::math::{Angle, Fixed, Point};
+use crate::math::Angle;
 use crate::palette::{Opacity, Rgb};
 use crate::scene::trigger::Activation;
-
-/// Keys that would change the picture, but are not drawn. Their defaults are 0 and false.
-const NOT_DRAWN: [&str; 3] = ["desaturation", "floor_reflect", "ceiling_reflect"];
+use fields::{Fields, UdmfField};
+use unread_keys::UnreadKeys;
 
 /// What a missing index is stored as. No vertex or sector has this index, so a line that needs one gets a warning.
 const MISSING_INDEX: usize = usize::MAX;
@@ -28,11 +32,13 @@ pub fn read(lump: &Lump, left_out: &mut LeftOut) -> Result<Level, Error> {
 fn parse(tokens: &mut Tokens, left_out: &mut LeftOut) -> Result<Level, Cause> {
     let mut level = Level { numbering: Numbering::Unknown, ..Level::default() };
     let mut fields = Fields { list: Vec::new() };
+    let unread_keys = UnreadKeys::new();
     while let Some(word) = tokens.next()? {
         let starts_block = tokens.expect(&["{", "="])? == "{";
         if starts_block {
-            parse_block(word, tokens, &mut fields, left_out)?;
+            parse_block(word, tokens, &mut fields)?;
             add_block(&mut level, word, &fields)?;
+            unread_keys.count(word, &fields, left_out)?;
         } else {
             let value = parse_value(tokens)?;
             if word == "namespace" {
@@ -52,12 +58,7 @@ fn numbering_of(namespace: &str) -> Option<Numbering> {
 }
 
 /// Reads the rest of a block, in place of what `fields` held before.
-fn parse_block<'a>(
-    kind: &str,
-    tokens: &mut Tokens<'a>,
-    fields: &mut Fields<'a>,
-    left_out: &mut LeftOut,
-) -> Result<(), Cause> {
+fn parse_block<'a>(kind: &str, tokens: &mut Tokens<'a>, fields: &mut Fields<'a>) -> Result<(), Cause> {
     fields.list.clear();
     loop {
         let key = tokens.next()?.ok_or_else(|| format!("the text ends inside a {}", excerpt(kind)))?;
@@ -66,15 +67,8 @@ fn parse_block<'a>(
         }
         tokens.expect(&["="])?;
         let value = parse_value(tokens)?;
-        if NOT_DRAWN.contains(&key) && !is_false_or_zero(value) {
-            left_out.add("properties", key);
-        }
         fields.list.push(UdmfField { key, value });
     }
-}
-
-fn is_false_or_zero(value: &str) -> bool {
-    value == "false" || tokens::number(value) == Some(0.0)
 }
 
 /// Reads a value and the semicolon after it.
@@ -126,23 +120,28 @@ fn line(fields: &Fields, numbering: Numbering) -> Result<LineRecord, Cause> {
         special: fields.integer("special")?.try_into().unwrap_or(u16::MAX),
         args,
         id,
-        activation: line_activation(fields),
+        more_ids: fields.more_ids().collect(),
+        activations: line_activations(fields),
         opacity: line_opacity(fields)?,
         middle_fit: middle_fit(fields),
     })
 }
 
 fn line_flags(fields: &Fields) -> u16 {
-    const FLAGS: [(&str, u16); 6] = [
+    const FLAGS: &[(&str, u16)] = &[
         ("blocking", level::BLOCKING),
         ("blockplayers", level::BLOCKING),
         ("blockeverything", level::BLOCKING),
         ("twosided", level::TWO_SIDED),
         ("dontpegtop", level::UPPER_UNPEGGED),
         ("dontpegbottom", level::LOWER_UNPEGGED),
+        ("midtex3d", level::SOLID_TEXTURE),
+        ("passuse", level::PASSES_PRESS_ON),
+        ("firstsideonly", level::FRONT_ONLY),
+        ("repeatspecial", level::REPEATS),
     ];
     let mut flags = 0;
-    for (key, flag) in FLAGS {
+    for &(key, flag) in FLAGS {
         if fields.is_set(key) {
             flags |= flag;
         }
@@ -150,17 +149,21 @@ fn line_flags(fields: &Fields) -> u16 {
     flags
 }
 
-/// What triggers a line, and whether it repeats.
-fn line_activation(fields: &Fields) -> Option<(Activation, bool)> {
-    const ACTIVATIONS: [(&str, Activation); 5] = [
-        ("playeruse", Activation::Press),
-        ("playercross", Activation::Cross),
-        ("anycross", Activation::Cross),
-        ("playerpush", Activation::Press),
-        ("impact", Activation::Shoot),
+/// The ways to set off a line.
+fn line_activations(fields: &Fields) -> Vec<Activation> {
+    const ACTIVATIONS: [(Activation, &[&str]); 4] = [
+        (Activation::Press, &["playeruse", "playerpush"]),
+        (Activation::PressFromBehind, &["playeruseback"]),
+        (Activation::Cross, &["playercross", "anycross"]),
+        (Activation::Shoot, &["impact", "missilecross", "damagespecial", "deathspecial"]),
     ];
-    let (_, by) = ACTIVATIONS.into_iter().find(|(key, _)| fields.is_set(key))?;
-    Some((by, fields.is_set("repeatspecial")))
+    let mut activations = Vec::new();
+    for (activation, keys) in ACTIVATIONS {
+        if keys.iter().any(|key| fields.is_set(key)) {
+            activations.push(activation);
+        }
+    }
+    activations
 }
 
 fn line_opacity(fields: &Fields) -> Result<Opacity, Cause> {
@@ -170,7 +173,12 @@ fn line_opacity(fields: &Fields) -> Result<Opacity, Cause> {
         None if fields.is_set("transparent") => 0.25,
         None => 1.0,
     };
-    Ok(Opacity::new(alpha as f32))
+    Ok(Opacity::new(alpha as f32).with_additive(is_additive(fields)))
+}
+
+/// Whether a line or a thing is added to what is behind it.
+fn is_additive(fields: &Fields) -> bool {
+    matches!(fields.get("renderstyle"), Some("add" | "additive"))
 }
 
 /// A line and a side have the same two keys for this.
@@ -188,6 +196,7 @@ fn middle_fit(fields: &Fields) -> MiddleFit {
 struct WallKeys {
     offset: [&'static str; 2],
     scale: [&'static str; 2],
+    scroll: [&'static str; 2],
     light: &'static str,
     light_is_absolute: &'static str,
 }
@@ -195,6 +204,7 @@ struct WallKeys {
 const UPPER_KEYS: WallKeys = WallKeys {
     offset: ["offsetx_top", "offsety_top"],
     scale: ["scalex_top", "scaley_top"],
+    scroll: ["xscrolltop", "yscrolltop"],
     light: "light_top",
     light_is_absolute: "lightabsolute_top",
 };
@@ -202,6 +212,7 @@ const UPPER_KEYS: WallKeys = WallKeys {
 const MIDDLE_KEYS: WallKeys = WallKeys {
     offset: ["offsetx_mid", "offsety_mid"],
     scale: ["scalex_mid", "scaley_mid"],
+    scroll: ["xscrollmid", "yscrollmid"],
     light: "light_mid",
     light_is_absolute: "lightabsolute_mid",
 };
@@ -209,6 +220,7 @@ const MIDDLE_KEYS: WallKeys = WallKeys {
 const LOWER_KEYS: WallKeys = WallKeys {
     offset: ["offsetx_bottom", "offsety_bottom"],
     scale: ["scalex_bottom", "scaley_bottom"],
+    scroll: ["xscrollbottom", "yscrollbottom"],
     light: "light_bottom",
     light_is_absolute: "lightabsolute_bottom",
 };
@@ -220,11 +232,19 @@ fn side(fields: &Fields) -> Result<SideRecord, Cause> {
         wall_style(fields, &MIDDLE_KEYS, side_light)?,
         wall_style(fields, &LOWER_KEYS, side_light)?,
     ];
+    let side_scroll = fields.velocity(["xscroll", "yscroll"])?;
+    let scrolling = [
+        side_scroll + fields.velocity(UPPER_KEYS.scroll)?,
+        side_scroll + fields.velocity(MIDDLE_KEYS.scroll)?,
+        side_scroll + fields.velocity(LOWER_KEYS.scroll)?,
+    ];
     Ok(SideRecord {
         offset: fields.point("offsetx", "offsety")?,
         textures: [fields.name("texturetop"), fields.name("texturemiddle"), fields.name("texturebottom")],
         styles: if styles == [WallStyle::PLAIN; 3] { None } else { Some(styles.into()) },
         middle_fit: middle_fit(fields),
+        scrolling: if scrolling == [DVec2::ZERO; 3] { None } else { Some(scrolling.into()) },
+        has_no_fake_contrast: fields.is_set("nofakecontrast"),
         sector: fields.index("sector")?.unwrap_or(MISSING_INDEX),
     })
 }
@@ -250,6 +270,11 @@ struct FlatKeys {
     panning: [&'static str; 2],
     scale: [&'static str; 2],
     rotation: &'static str,
+    scroll: [&'static str; 2],
+    scroll_mode: &'static str,
+    /// Eternity has keys of its own for the same.
+    eternity_scroll: [&'static str; 2],
+    eternity_scroll_type: &'static str,
     light: &'static str,
     light_is_absolute: &'static str,
     /// The four terms of the plane's equation.
@@ -260,6 +285,10 @@ const FLOOR_KEYS: FlatKeys = FlatKeys {
     panning: ["xpanningfloor", "ypanningfloor"],
     scale: ["xscalefloor", "yscalefloor"],
     rotation: "rotationfloor",
+    scroll: ["xscrollfloor", "yscrollfloor"],
+    scroll_mode: "scrollfloormode",
+    eternity_scroll: ["scroll_floor_x", "scroll_floor_y"],
+    eternity_scroll_type: "scroll_floor_type",
     light: "lightfloor",
     light_is_absolute: "lightfloorabsolute",
     plane: ["floorplane_a", "floorplane_b", "floorplane_c", "floorplane_d"],
@@ -269,6 +298,10 @@ const CEILING_KEYS: FlatKeys = FlatKeys {
     panning: ["xpanningceiling", "ypanningceiling"],
     scale: ["xscaleceiling", "yscaleceiling"],
     rotation: "rotationceiling",
+    scroll: ["xscrollceiling", "yscrollceiling"],
+    scroll_mode: "scrollceilingmode",
+    eternity_scroll: ["scroll_ceil_x", "scroll_ceil_y"],
+    eternity_scroll_type: "scroll_ceil_type",
     light: "lightceiling",
     light_is_absolute: "lightceilingabsolute",
     plane: ["ceilingplane_a", "ceilingplane_b", "ceilingplane_c", "ceilingplane_d"],
@@ -293,8 +326,7 @@ fn sector(fields: &Fields) -> Result<SectorRecord, Cause> {
 
 fn sector_tags(fields: &Fields) -> Result<Vec<u32>, Cause> {
     let first_tag = fields.integer("id")?.max(0) as u32;
-    let words = fields.get("moreids").unwrap_or_default().split_whitespace();
-    let more_tags = words.filter_map(|word| word.parse().ok());
+    let more_tags = fields.more_ids().map(|tag| tag as u32);
     Ok(more_tags.chain([first_tag]).filter(|&tag| tag != 0).collect())
 }
 
@@ -308,9 +340,24 @@ fn flat_style(fields: &Fields, keys: &FlatKeys) -> Result<Option<Box<FlatStyle>>
         light: fields.light_level(keys.light, keys.light_is_absolute)?,
         transform: DAffine2::from_scale(scale)
             * DAffine2::from_angle_translation(degrees.to_radians(), panning),
-        ..FlatStyle::PLAIN
+        scroll: flat_velocity(fields, keys)?,
     };
     Ok(if style == FlatStyle::PLAIN { None } else { Some(Box::new(style)) })
+}
+
+/// How fast a flat's texture moves over the plan, in map units per tic.
+fn flat_velocity(fields: &Fields, keys: &FlatKeys) -> Result<DVec2, Cause> {
+    /// A bit of the scroll mode. The others are for carrying things.
+    const MOVES_TEXTURE: i32 = 1;
+    const ETERNITY_UNITS_PER_TIC: f64 = 10.0 / 32.0;
+
+    if fields.integer(keys.scroll_mode)? & MOVES_TEXTURE != 0 {
+        fields.velocity(keys.scroll)
+    } else if matches!(fields.get(keys.eternity_scroll_type), Some("visual" | "both")) {
+        Ok(fields.velocity(keys.eternity_scroll)? * ETERNITY_UNITS_PER_TIC)
+    } else {
+        Ok(DVec2::ZERO)
+    }
 }
 
 /// The equation of a floor or a ceiling. `None` unless all four terms are given.
@@ -329,103 +376,21 @@ fn thing(fields: &Fields) -> Result<ThingRecord, Cause> {
         Some(key) => Some(fields.scale(key)?.abs() as f32),
         None => None,
     };
-    let is_invisible = fields.get("renderstyle") == Some("none");
-    let alpha =
-        if is_invisible { 0.0 } else { fields.number("alpha")?.filter(|&alpha| alpha >= 0.0).unwrap_or(1.0) };
+    let is_invisible = fields.is_set("invisible") || fields.get("renderstyle") == Some("none");
+    let alpha = match fields.number("alpha")? {
+        Some(alpha) if alpha >= 0.0 && !is_invisible => alpha as f32,
+        _ => level::alpha_by_flags(fields.is_set("translucent"), is_invisible),
+    };
     Ok(ThingRecord {
         position: fields.point("x", "y")?,
         height: fields.units("height")?.to_num(),
         facing: Angle::from_degrees(fields.number("angle")?.unwrap_or(0.0) as f32),
+        angle_number: fields.integer("angle")?,
         kind: fields.integer("type")?.try_into().unwrap_or(0),
         id: fields.integer("id")?,
         args: fields.args()?,
         scale,
-        opacity: Opacity::new(alpha as f32),
+        opacity: Opacity::new(alpha).with_additive(is_additive(fields)),
         appears: fields.is_set("skill4") && fields.is_set("single"),
     })
-}
-
-struct UdmfField<'a> {
-    key: &'a str,
-    value: &'a str,
-}
-
-/// The fields of one block.
-struct Fields<'a> {
-    list: Vec<UdmfField<'a>>,
-}
-
-impl Fields<'_> {
-    /// The last value that is given for a key.
-    fn get(&self, key: &str) -> Option<&str> {
-        self.list.iter().rfind(|field| field.key == key).map(|field| field.value)
-    }
-
-    fn is_set(&self, key: &str) -> bool {
-        self.get(key) == Some("true")
-    }
-
-    fn name(&self, key: &str) -> String {
-        self.get(key).unwrap_or_default().to_uppercase()
-    }
-
-    fn number(&self, key: &str) -> Result<Option<f64>, Cause> {
-        let Some(value) = self.get(key) else { return Ok(None) };
-        match tokens::number(value) {
-            Some(number) => Ok(Some(number)),
-            None => Err(format!("{key} is `{}`, not a number", excerpt(value))),
-        }
-    }
-
-    fn integer(&self, key: &str) -> Result<i32, Cause> {
-        Ok(self.number(key)?.unwrap_or(0.0) as i32)
-    }
-
-    /// The five arguments of a line or a thing.
-    fn args(&self) -> Result<[i32; 5], Cause> {
-        let mut args = [0; 5];
-        for (arg, key) in args.iter_mut().zip(["arg0", "arg1", "arg2", "arg3", "arg4"]) {
-            *arg = self.integer(key)?;
-        }
-        Ok(args)
-    }
-
-    /// A negative index means none.
-    fn index(&self, key: &str) -> Result<Option<usize>, Cause> {
-        Ok(self.number(key)?.filter(|&index| index >= 0.0).map(|index| index as usize))
-    }
-
-    fn scale(&self, key: &str) -> Result<f64, Cause> {
-        Ok(self.number(key)?.map_or(1.0, level::valid_scale))
-    }
-
-    /// A colour is the number `0xRRGGBB`.
-    fn colour(&self, key: &str) -> Result<Option<Rgb>, Cause> {
-        let Some(number) = self.number(key)? else { return Ok(None) };
-        let [_, red, green, blue] = (number as u32).to_be_bytes();
-        Ok(Some([red, green, blue]))
-    }
-
-    fn light_level(&self, key: &str, is_absolute_key: &str) -> Result<LightLevel, Cause> {
-        let level = self.integer(key)?.clamp(-255, 255);
-        if self.is_set(is_absolute_key) {
-            Ok(LightLevel::Absolute(level.max(0) as u8))
-        } else {
-            Ok(LightLevel::Relative(level as i16))
-        }
-    }
-
-    /// A length in map units.
-    fn units(&self, key: &str) -> Result<Fixed, Cause> {
-        const MAX_UNITS: f64 = 32_768.0;
-        let number = self.number(key)?.unwrap_or(0.0);
-        if number.abs() > MAX_UNITS {
-            return Err(format!("{key} is {number}, past the limit of ±32,768"));
-        }
-        Ok(Fixed::saturating_from_num(number))
-    }
-
-    fn point(&self, x_key: &str, y_key: &str) -> Result<Point, Cause> {
-        Ok(Point { x: self.units(x_key)?, y: self.units(y_key)? })
-    }
 }
