@@ -50,7 +50,7 @@ pub use link::LinkError;
 pub(crate) use link::{ClipBox, Link, PropInLink, Transform};
 pub(crate) use polyobject::{LayeredSector, Polyobject, Pose, SURROUNDING_SECTOR};
 pub(crate) use regions::{box_around, cross};
-pub(crate) use sky::Sky;
+pub(crate) use sky::{Sky, SkyCube};
 pub(crate) use slab::{MapSlab, SlabKind};
 pub(crate) use slope::{LEVEL, Plane, Slope};
 pub(crate) use style::{FlatStyle, LightLevel, WallStyle};

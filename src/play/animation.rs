@@ -75,6 +75,10 @@ fn place(scene: &mut Scene, animated: &mut Animated) {
 /// Call this when the clock has gone on by `tics`.
 pub fn scroll_textures(scene: &mut Scene, tics: f64) {
     let map = &mut scene.map;
+    for index in 0..map.skies.len() {
+        let rows = map.textures[map.skies[index].texture as usize].height;
+        map.skies[index].scroll(tics, rows);
+    }
     for &Scroller { surface, velocity } in &scene.script.scrollers {
         match surface {
             ScrolledSurface::Line(line) => {
@@ -123,14 +127,10 @@ pub fn advance_sprites(scene: &mut Scene, last_tic: u64, tic: u64) {
     }
 }
 
-/// Shows each animated texture's frame for a tic. A surface can start at any frame of a cycle, and keeps that lead.
+/// Shows each animated texture's frame for a tic.
 pub fn cycle_textures(scene: &mut Scene, tic: u64) {
     for cycle in &scene.script.texture_cycles {
-        let frames_played = (tic as f64 / cycle.tics_per_frame) as u64;
-        for (lead, &texture) in cycle.frames.iter().enumerate() {
-            let frame = (frames_played + lead as u64) % cycle.frames.len() as u64;
-            scene.map.shown[texture as usize] = cycle.frames[frame as usize];
-        }
+        cycle.show(tic, &mut scene.map.shown);
     }
 }
 

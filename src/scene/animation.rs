@@ -96,11 +96,54 @@ impl Animated {
     }
 }
 
-/// An animated texture.
+/// An animation that some textures show in place of their own pictures.
 #[derive(Clone, Debug)]
 pub struct TextureCycle {
+    pub animated: Vec<AnimatedTexture>,
     pub frames: Vec<TextureIndex>,
-    pub tics_per_frame: f64,
+    /// The order in which the frames show. There is at least one step, and the first follows the last.
+    pub steps: Vec<CycleStep>,
+    /// The length of a beat, which is the unit that the steps are timed in.
+    pub tics_per_beat: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct AnimatedTexture {
+    pub texture: TextureIndex,
+    /// How many frames it is ahead of the step's frame.
+    pub lead: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CycleStep {
+    /// An index into the cycle's frames.
+    pub frame: usize,
+    /// The time from the start of the cycle to the end of this step, in beats. It is over 0.
+    pub end: f64,
+}
+
+impl TextureCycle {
+    /// Frames that all show for the same time. A surface can start at any of them, and keeps that lead.
+    pub fn even(frames: Vec<TextureIndex>, tics_per_frame: f64) -> Self {
+        let mut animated = Vec::new();
+        let mut steps = Vec::new();
+        for (index, &texture) in frames.iter().enumerate() {
+            animated.push(AnimatedTexture { texture, lead: index });
+            steps.push(CycleStep { frame: index, end: (index + 1) as f64 });
+        }
+        Self { animated, frames, steps, tics_per_beat: tics_per_frame }
+    }
+
+    /// Sets the texture that is `shown` in place of each animated one, at a tic.
+    pub fn show(&self, tic: u64, shown: &mut [TextureIndex]) {
+        let period = self.steps[self.steps.len() - 1].end;
+        let beat = (tic as f64 / self.tics_per_beat) % period;
+        let steps_ended = self.steps.partition_point(|step| step.end <= beat);
+        for animated in &self.animated {
+            let frame = (self.steps[steps_ended].frame + animated.lead) % self.frames.len();
+            shown[animated.texture as usize] = self.frames[frame];
+        }
+    }
 }
 
 /// A texture that slides over its surface.

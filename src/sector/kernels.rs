@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::features::cross_section::cut_cross_sections;
+use super::features::cube_sky::draw_cube_skies;
 use super::features::light_layers::LayerCutter;
 use super::features::lights;
 use super::features::lights::near::SurfaceLights;
@@ -84,7 +85,8 @@ impl SectorKernels {
     }
 
     /// Draws the sky, and the background wherever nothing covers a pixel.
-    pub fn draw_sky(&mut self, frame: &SectorFrame, pieces: &Pieces, strip: &mut Strip) {
+    pub fn draw_sky(&mut self, frame: &SectorFrame, pieces: &mut Pieces, strip: &mut Strip) {
+        draw_cube_skies(frame, pieces, strip);
         match frame.kernels {
             KernelSet::Plain => plain::draw_sky(frame, pieces, strip),
             KernelSet::Tuned(_) if frame.is_true_colour => {}

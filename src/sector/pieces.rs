@@ -126,6 +126,8 @@ pub struct Pieces {
     pub skies: Vec<SkyPiece>,
     /// The areas that show nothing at all.
     pub gaps: Vec<ScreenArea>,
+    /// The pieces of sky that show a cube. They are moved here when they are drawn.
+    pub cube_skies: Vec<SkyPiece>,
     /// The drawsegs of any one column are in order from near to far.
     pub drawsegs: Vec<DrawSeg>,
     /// The lists of row numbers, one after another. Doom's name is `openings`.
@@ -144,6 +146,7 @@ impl Pieces {
         self.slopes.clear();
         self.skies.clear();
         self.gaps.clear();
+        self.cube_skies.clear();
         self.drawsegs.clear();
         self.clip_rows.clear();
         self.closing_inv_depths.clear();
@@ -268,7 +271,7 @@ impl Pieces {
 
     /// The areas that are infinitely far away: sky and gaps.
     pub fn skies_and_gaps(&self) -> impl Iterator<Item = &ScreenArea> {
-        self.skies.iter().map(|sky| &sky.area).chain(&self.gaps)
+        self.skies.iter().chain(&self.cube_skies).map(|sky| &sky.area).chain(&self.gaps)
     }
 
     /// For each of `columns`, 1 / depth of the wall that closed its window. That is 0 if no wall did.

@@ -15,7 +15,7 @@ use super::light::SectorLight;
 use super::parts::{FlatPlacement, Visplane, WallPart, front_ceiling};
 use super::pieces::{DrawSeg, WallPiece};
 use crate::map::{LightLayer, Line, Map, MapSector, MiddleFit, Side, TextureIndex, WallStyle};
-use crate::math::{Fixed, Point, round_to_pixel, round_to_q16, to_f32, wrap};
+use crate::math::{Angle, Fixed, Point, round_to_pixel, round_to_q16, to_f32, wrap};
 use crate::palette::{Colormap, Texel, Texture};
 use crate::probe::Source;
 
@@ -369,6 +369,8 @@ pub struct SkyTexturing<'a> {
     pub texture: &'a Texture,
     pub colormap: &'a Colormap,
     columns_per_turn: i64,
+    /// What is added to the direction of each ray.
+    turn: Angle,
     /// The first screen row that is below the texture's top edge.
     pub top: usize,
     /// The texture's row at screen row 0, in Q16.16.
@@ -382,13 +384,19 @@ impl<'a> SkyTexturing<'a> {
         let sky = &frame.map.skies[usize::from(number)];
         let (texture, colormap) = frame.texture(sky.texture);
         let rows_per_pixel = sky.rows_per_slope / frame.view.focal.y;
-        let top_edge = frame.view.centre.y - sky.horizon_row / rows_per_pixel;
+        let mut top_edge = frame.view.centre.y - sky.horizon_row / rows_per_pixel;
+        if sky.repeats_upwards {
+            // Take the top edge of the copy that the screen's first row shows.
+            let height_on_screen = texture.height as f32 / rows_per_pixel;
+            top_edge = top_edge.rem_euclid(height_on_screen) - height_on_screen;
+        }
         let step = (rows_per_pixel * 65_536.0) as i64;
         Self {
             id: frame.map.shown[sky.texture as usize] as usize,
             texture,
             colormap,
             columns_per_turn: sky.columns_per_turn,
+            turn: sky.turn,
             top: round_to_pixel(top_edge).into(),
             v_at_row_0: ((0.5 - top_edge) * step as f32) as i64,
             step,
@@ -404,7 +412,7 @@ impl<'a> SkyTexturing<'a> {
     /// That column with 8 bits of fraction, before it repeats. The ray's angle is a fraction of a turn, in 32 bits.
     #[inline(always)]
     pub fn fine_u_at(&self, frame: &SectorFrame, x: usize) -> i64 {
-        let angle = i64::from(frame.column_angle(x).to_bits());
+        let angle = i64::from((frame.column_angle(x) + self.turn).to_bits());
         (angle * self.columns_per_turn) >> 24
     }
 

@@ -99,7 +99,7 @@ fn a_damaged_or_unsupported_zip_entry_matters_only_if_it_is_read() {
                 ("maps/map01.wad", map_wad()),
                 ("music/song.ogg", vec![7; 99]),
                 ("flats/roof.png", png(8, [ROOF; 2], 255)),
-                ("extras/old.wad", pack("PWAD", &vec![("DEMO1", vec![1])])),
+                ("old.wad", pack("PWAD", &vec![("DEMO1", vec![1])])),
             ]);
             set_field(&mut archive, name, ZIP_NAME, field, value);
             load_bytes_over_base("a.pk3", &archive)
@@ -108,7 +108,7 @@ fn a_damaged_or_unsupported_zip_entry_matters_only_if_it_is_read() {
         assert!(scene.warnings().is_empty(), "{:?}", scene.warnings());
         assert_shows_the_map(&scene);
 
-        assert_mentions(&load_with_fault_in("extras/old.wad").unwrap().warnings()[0], &["a.pk3", "old.wad"]);
+        assert_mentions(&load_with_fault_in("old.wad").unwrap().warnings()[0], &["a.pk3", "old.wad"]);
         assert_mentions(&load_with_fault_in("flats/roof.png").unwrap().warnings()[0], &["a.pk3", "roof.png"]);
         assert_mentions(&load_with_fault_in("maps/map01.wad").unwrap_err(), &["a.pk3", "map01.wad"]);
     }
@@ -308,7 +308,7 @@ fn textures_are_counted_before_any_is_built() {
     let mut as_patches = vec![("TX_START", Vec::new())];
     as_patches.extend(names.map(|name| (name, patch(4096, 4096, &[]))));
 
-    let as_copies = format!("Flat A, 8, 8 {{ {} }}", "Patch LARGE, 0, 0 ".repeat(9));
+    let as_copies = format!("Flat A, 8, 8 {{ {} }}", "Patch LARGE, 0, 0 { FlipX } ".repeat(9));
     let as_copies = vec![("TEXTURES", as_copies.into_bytes()), ("LARGE", patch(4096, 4096, &[]))];
 
     for pictures in [as_definitions, as_patches, as_copies] {

@@ -31,6 +31,8 @@ mod port_archives;
 mod port_light;
 mod port_maps;
 mod port_polyobjects;
+mod port_skies;
+mod port_textures;
 mod port_triggers;
 mod portals;
 mod random_scenes;

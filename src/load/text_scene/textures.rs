@@ -149,7 +149,7 @@ impl<'a> Textures<'a> {
         }
         let tics_per_frame = self.source.tics_per_frame(frames.len(), &table.fps)?;
         if tics_per_frame.is_finite() {
-            self.script.texture_cycles.push(TextureCycle { frames: frames.collect(), tics_per_frame });
+            self.script.texture_cycles.push(TextureCycle::even(frames.collect(), tics_per_frame));
         }
         Ok(())
     }

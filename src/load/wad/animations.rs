@@ -1,15 +1,18 @@
-//! Animated textures and switch textures. Doom has their names built in, and Boom reads them from `ANIMATED` and `SWITCHES`.
+//! Animated textures and switch textures. Doom has their names built in, Boom reads them from `ANIMATED` and `SWITCHES`,
+//! and `ANIMDEFS` overrides both.
 
 use std::collections::HashMap;
 
+use super::anim_defs::{self, Animation, Frame, FrameOrder, FramePicture, Frames, LeftOutEffect};
 use super::assets::Assets;
+use super::cycles;
 use super::definitions::Kind;
 use super::lump::{Namespace, name_from};
 use crate::load::Error;
 use crate::map::TextureIndex;
-use crate::scene::animation::TextureCycle;
+use crate::scene::script::Script;
 
-/// The limit on the entries of each lump, and on the frames of one animation.
+/// The limit on the entries of `ANIMATED` and of `SWITCHES`.
 const MAX_ENTRIES: usize = 2048;
 
 /// The first and last frame of each animation. The other frames are whatever lies between them in the WAD.
@@ -25,106 +28,99 @@ const USUAL_TICS_PER_FRAME: f64 = 8.0;
 /// For each texture of a switch, the texture of its other state.
 pub type SwitchPairs = HashMap<TextureIndex, TextureIndex>;
 
-/// An animation, as a WAD defines it.
-struct CycleDefinition {
-    kind: Kind,
-    first: String,
-    last: String,
-    tics_per_frame: f64,
-}
+/// Loads the other states of the switches that the map uses, and the other frames of its animated textures.
+pub fn add(assets: &mut Assets, script: &mut Script) -> Result<SwitchPairs, Error> {
+    let anim_defs = anim_defs::read(assets.archive, &mut assets.warnings);
+    let mut left_out = anim_defs.left_out;
 
-/// Loads the remaining frames of the animated textures that the map uses.
-pub fn load_cycles(assets: &mut Assets) -> Result<Vec<TextureCycle>, Error> {
-    let mut cycles = Vec::new();
-    for definition in cycle_definitions(assets)? {
-        let names = frame_names(assets, &definition).unwrap_or_default().to_vec();
-        if !names.iter().any(|name| is_loaded(assets, definition.kind, name)) {
-            continue;
+    // The switches come first, because the other state of one may be animated.
+    let mut switches = switch_names(assets)?;
+    switches.extend(anim_defs.switches);
+    let switch_pairs = load_switches(&switches, assets)?;
+
+    let mut animations = match assets.archive.find(Namespace::General, "ANIMATED") {
+        Some(lump) => read_animated(lump.bytes()?, &mut left_out),
+        None => built_in_animations(),
+    };
+    for mut animation in anim_defs.animations {
+        // In `ANIMDEFS`, the word `flat` or `texture` only says which names are searched first.
+        if assets.definitions.get(animation.kind, &animation.base).is_none() {
+            animation.kind = animation.kind.other_surface();
         }
-        let mut frames = Vec::new();
-        for name in &names {
-            frames.push(assets.texture(definition.kind, name)?.id);
-        }
-        cycles.push(TextureCycle { frames, tics_per_frame: definition.tics_per_frame });
+        animations.push(animation);
     }
-    Ok(cycles)
+    script.texture_cycles = cycles::load(&animations, assets)?;
+
+    for LeftOutEffect { effect, name } in left_out {
+        if Kind::SURFACES.into_iter().any(|kind| assets.is_loaded(kind, &name)) {
+            assets.left_out.add("texture effects", effect);
+        }
+    }
+    Ok(switch_pairs)
 }
 
-/// Loads the other state of each switch texture that the map uses.
-pub fn load_switches(assets: &mut Assets) -> Result<SwitchPairs, Error> {
+/// Loads the other state of each switch texture that the map uses. A later switch overrides an earlier one.
+fn load_switches(switches: &[[String; 2]], assets: &mut Assets) -> Result<SwitchPairs, Error> {
     let mut pairs = SwitchPairs::new();
-    for [off_name, on_name] in switch_names(assets)? {
-        let is_used = is_loaded(assets, Kind::Wall, &off_name) || is_loaded(assets, Kind::Wall, &on_name);
-        if is_used
-            && assets.find(Kind::Wall, &off_name).is_some()
-            && assets.find(Kind::Wall, &on_name).is_some()
-        {
-            let off = assets.texture(Kind::Wall, &off_name)?.id;
-            let on = assets.texture(Kind::Wall, &on_name)?.id;
-            pairs.insert(off, on);
-            pairs.insert(on, off);
+    for [off_name, on_name] in switches {
+        for kind in [Kind::Wall, Kind::UpsideDown] {
+            let is_used = assets.is_loaded(kind, off_name) || assets.is_loaded(kind, on_name);
+            if is_used && assets.find(kind, off_name).is_some() && assets.find(kind, on_name).is_some() {
+                let off = assets.texture(kind, off_name)?.id;
+                let on = assets.texture(kind, on_name)?.id;
+                pairs.insert(off, on);
+                pairs.insert(on, off);
+            }
         }
     }
     Ok(pairs)
 }
 
-fn is_loaded(assets: &Assets, kind: Kind, name: &str) -> bool {
-    assets.loaded.get(&kind).is_some_and(|by_name| by_name.contains_key(name))
+/// An animation that shows each picture from the `first` to the `last` for the same time.
+fn even_range(kind: Kind, first: String, last: String, tics_per_frame: f64) -> Animation {
+    let last_frame = Frame { picture: FramePicture::Named(last), tics: tics_per_frame..=tics_per_frame };
+    let frames = Frames::Range(last_frame);
+    Animation { kind, base: first, frames, order: FrameOrder::Forward, is_optional: true }
 }
 
-/// The names from an animation's first frame to its last, in the latest list that has both.
-fn frame_names<'a>(assets: &'a Assets, definition: &CycleDefinition) -> Option<&'a [String]> {
-    let mut lists = assets.definitions.lists.iter().rev().filter(|(kind, _)| *kind == definition.kind);
-    lists.find_map(|(_, names)| {
-        let first = names.iter().position(|name| *name == definition.first)?;
-        let last = names.iter().position(|name| *name == definition.last)?;
-        names.get(first..=last).filter(|frames| frames.len() <= MAX_ENTRIES)
-    })
-}
-
-fn cycle_definitions(assets: &Assets) -> Result<Vec<CycleDefinition>, Error> {
+/// A record of `ANIMATED` has a byte for its kind, nine for each of its last and its first name, and four for its speed.
+fn read_animated(bytes: &[u8], left_out: &mut Vec<LeftOutEffect>) -> Vec<Animation> {
     const END_MARK: u8 = 255;
+    /// Some ports take so many tics a frame to mean that the picture is warped.
+    const WARP_TICS: i32 = 65_536;
 
-    let Some(lump) = assets.archive.find(Namespace::General, "ANIMATED") else {
-        return Ok(built_in_cycles());
-    };
-    let mut definitions = Vec::new();
-    // A record has a byte for its kind, nine for each of its last and its first name, and four for its speed.
-    for record in lump.bytes()?.as_chunks::<23>().0.iter().take(MAX_ENTRIES) {
+    let mut animations = Vec::new();
+    for record in bytes.as_chunks::<23>().0.iter().take(MAX_ENTRIES) {
         if record[0] == END_MARK {
             break;
         }
+        let kind = if record[0] & 1 == 1 { Kind::Wall } else { Kind::Flat };
+        let last = name_from(&record[1..]);
+        let first = name_from(&record[10..]);
         let tics = i32::from_le_bytes([record[19], record[20], record[21], record[22]]);
-        definitions.push(CycleDefinition {
-            kind: if record[0] & 1 == 1 { Kind::Wall } else { Kind::Flat },
-            first: name_from(&record[10..]),
-            last: name_from(&record[1..]),
-            tics_per_frame: tics.max(1).into(),
-        });
-    }
-    Ok(definitions)
-}
-
-fn built_in_cycles() -> Vec<CycleDefinition> {
-    let mut definitions = Vec::new();
-    for (kind, cycles) in [(Kind::Flat, FLAT_CYCLES), (Kind::Wall, WALL_CYCLES)] {
-        for (first, last) in cycles.split_whitespace().filter_map(|cycle| cycle.split_once('-')) {
-            let tics_per_frame = USUAL_TICS_PER_FRAME;
-            definitions.push(CycleDefinition {
-                kind,
-                first: first.into(),
-                last: last.into(),
-                tics_per_frame,
-            });
+        if tics >= WARP_TICS {
+            left_out.push(LeftOutEffect { effect: "warp", name: first });
+        } else {
+            animations.push(even_range(kind, first, last, tics.max(1).into()));
         }
     }
-    definitions
+    animations
+}
+
+fn built_in_animations() -> Vec<Animation> {
+    let mut animations = Vec::new();
+    for (kind, cycles) in [(Kind::Flat, FLAT_CYCLES), (Kind::Wall, WALL_CYCLES)] {
+        for (first, last) in cycles.split_whitespace().filter_map(|cycle| cycle.split_once('-')) {
+            animations.push(even_range(kind, first.into(), last.into(), USUAL_TICS_PER_FRAME));
+        }
+    }
+    animations
 }
 
 /// The two textures of each switch. In Doom they have the same name, except that one starts with SW1 and the other with SW2.
 fn switch_names(assets: &Assets) -> Result<Vec<[String; 2]>, Error> {
     let mut pairs = Vec::new();
-    for name in assets.loaded.get(&Kind::Wall).into_iter().flat_map(|by_name| by_name.keys()) {
+    for name in assets.loaded_names(Kind::Wall).chain(assets.loaded_names(Kind::UpsideDown)) {
         if let Some(ending) = name.strip_prefix("SW1").or(name.strip_prefix("SW2")) {
             pairs.push([format!("SW1{ending}"), format!("SW2{ending}")]);
         }

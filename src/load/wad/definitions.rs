@@ -1,25 +1,41 @@
 //! What each name of a texture, a flat or a sprite stands for: a lump, or an entry of `TEXTURE1`, `TEXTURE2` or `TEXTURES`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use glam::{IVec2, Vec2};
 
 use super::archive::{Archive, Package};
+use super::left_out::LeftOut;
 use super::level::valid_scale;
 use super::lump::{Lump, NAME_LENGTH, Namespace, name_from};
 use super::patch::Orientation;
-use super::tokens::{self, Tokens};
+use super::statements::StatementReader;
+use super::textures_text::TexturesText;
+use crate::load::Error;
 use crate::load::bytes::{Cause, Reader};
 use crate::load::error::Warnings;
-use crate::load::{Error, text};
 
 /// What a picture is used for. Each kind has its own names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Kind {
     Wall,
+    /// A copy of a wall's texture, with its rows in reverse. It has the names of [`Self::Wall`].
+    UpsideDown,
     Flat,
     Sprite,
+    /// A picture that is meant for the screen. Other pictures can be made of it.
+    Graphic,
+}
+
+impl Kind {
+    /// The kinds that a map's walls, flats and skies show.
+    pub const SURFACES: [Self; 3] = [Self::Wall, Self::UpsideDown, Self::Flat];
+
+    /// A flat for a wall, and a wall for a flat.
+    pub fn other_surface(self) -> Self {
+        if self == Self::Flat { Self::Wall } else { Self::Flat }
+    }
 }
 
 #[derive(Clone)]
@@ -31,10 +47,12 @@ pub struct Definition<'a> {
     pub size: IVec2,
     /// The offsets of a sprite that is made of patches.
     pub offsets: [i16; 2],
-    /// The number of texels per map unit, across and down.
+    /// The number of texels per map unit, across and down. A negative one flips the picture.
     pub scale: Vec2,
     /// Whether a side's offsets are in map units. Otherwise they are in texels.
     pub has_world_panning: bool,
+    /// Whether the name stands for no texture, as `-` does.
+    pub is_null: bool,
 }
 
 impl<'a> Definition<'a> {
@@ -47,6 +65,15 @@ impl<'a> Definition<'a> {
             offsets: [0; 2],
             scale: Vec2::ONE,
             has_world_panning: false,
+            is_null: false,
+        }
+    }
+
+    /// Whether both stand for one entry of `TEXTURES`.
+    pub fn is_entry(&self, other: &Self) -> bool {
+        match (&self.patches, &other.patches) {
+            (Patches::Named(patches), Patches::Named(other_patches)) => Rc::ptr_eq(patches, other_patches),
+            _ => false,
         }
     }
 }
@@ -72,6 +99,22 @@ pub struct PatchPlacement {
     /// The place of the patch's top left corner in the texture, in texels.
     pub position: IVec2,
     pub orientation: Orientation,
+    /// Whether `position` is the place of the origin that the patch has as a sprite, and not of its corner.
+    pub uses_offsets: bool,
+    /// The properties that would change the patch's colours, but are not applied.
+    pub left_out: Vec<&'static str>,
+}
+
+impl PatchPlacement {
+    pub fn new(name: String, position: IVec2) -> Self {
+        Self {
+            name,
+            position,
+            orientation: Orientation::default(),
+            uses_offsets: false,
+            left_out: Vec::new(),
+        }
+    }
 }
 
 impl Patches<'_> {
@@ -95,27 +138,35 @@ fn numbered_placement(record: &[u8; 10], names: PatchNames) -> PatchPlacement {
         Some(name) => name_from(name),
         None => format!("numbered {index}"),
     };
-    PatchPlacement { name, position: IVec2::new(x.into(), y.into()), orientation: Orientation::default() }
+    PatchPlacement::new(name, IVec2::new(x.into(), y.into()))
 }
 
 #[derive(Clone)]
-struct NamedDefinition<'a> {
-    name: String,
-    definition: Definition<'a>,
+pub struct NamedDefinition<'a> {
+    pub name: String,
+    pub definition: Definition<'a>,
 }
 
 #[derive(Default)]
 pub struct Definitions<'a> {
-    by_name: HashMap<(Kind, String), Definition<'a>>,
+    /// The definitions of each name. The last one overrides the others.
+    by_name: HashMap<(Kind, String), Vec<Definition<'a>>>,
     /// The names that each lump or package defines, in order. Animations follow that order.
     pub lists: Vec<(Kind, Vec<String>)>,
     /// The first name of the last `TEXTURE1`. Doom treats texture 0 as no texture.
-    pub dummy: Option<String>,
+    dummy: Option<String>,
+    /// The names that some entry of `TEXTURES` declares to be no texture.
+    null_names: HashSet<String>,
 }
 
 impl<'a> Definitions<'a> {
-    pub fn new(archive: &Archive<'a>, warnings: &mut Warnings) -> Result<Self, Error> {
+    pub fn new(
+        archive: &Archive<'a>,
+        left_out: &mut LeftOut,
+        warnings: &mut Warnings,
+    ) -> Result<Self, Error> {
         let mut definitions = Self::default();
+        let mut reader = StatementReader::new(archive);
         // Texture definitions index their own WAD's PNAMES, or that of the latest earlier WAD if it has none.
         let mut names_lump = None;
         for package in archive.packages {
@@ -127,22 +178,41 @@ impl<'a> Definitions<'a> {
             }
             definitions.add_whole_lumps(package);
             for lump in package.named(&["TEXTURES"]) {
-                definitions.add_textures_text(lump, warnings);
+                let mut text = TexturesText::default();
+                reader.read(lump, &mut text, warnings);
+                definitions.add_textures_text(&text, left_out);
             }
         }
         Ok(definitions)
     }
 
     pub fn get(&self, kind: Kind, name: &str) -> Option<Definition<'a>> {
-        self.by_name.get(&(kind, name.into())).cloned()
+        self.versions(kind, name).next().cloned()
+    }
+
+    /// All the definitions of a name, from the latest.
+    pub fn versions(&self, kind: Kind, name: &str) -> std::iter::Rev<std::slice::Iter<'_, Definition<'a>>> {
+        let kind = if kind == Kind::UpsideDown { Kind::Wall } else { kind };
+        let versions = self.by_name.get(&(kind, name.into())).map_or(&[][..], Vec::as_slice);
+        versions.iter().rev()
+    }
+
+    /// Whether a wall texture of this name stands for no texture.
+    pub fn is_null(&self, name: &str) -> bool {
+        self.dummy.as_deref() == Some(name) || self.null_names.contains(name)
     }
 
     /// Adds a list of definitions. Each overrides any earlier one of its name.
     fn add(&mut self, kind: Kind, entries: Vec<NamedDefinition<'a>>) {
         self.add_list_of_names(kind, &entries);
         for entry in entries {
-            self.by_name.insert((kind, entry.name), entry.definition);
+            self.insert(kind, entry);
         }
+    }
+
+    fn insert(&mut self, kind: Kind, entry: NamedDefinition<'a>) {
+        let versions = self.by_name.entry((kind, entry.name)).or_insert_with(|| Vec::with_capacity(1));
+        versions.push(entry.definition);
     }
 
     fn add_list_of_names(&mut self, kind: Kind, entries: &[NamedDefinition]) {
@@ -167,7 +237,7 @@ impl<'a> Definitions<'a> {
         self.add_list_of_names(Kind::Wall, &entries);
         // If a name appears twice in one lump, the first definition wins.
         for entry in entries.into_iter().rev() {
-            self.by_name.insert((Kind::Wall, entry.name), entry.definition);
+            self.insert(Kind::Wall, entry);
         }
         Ok(())
     }
@@ -197,18 +267,18 @@ impl<'a> Definitions<'a> {
         }
     }
 
-    /// Adds the pictures of `TEXTURES`. A fault is a warning, and the entries before it still count.
-    fn add_textures_text(&mut self, lump: &'a Lump<'a>, warnings: &mut Warnings) {
-        let mut found = Vec::new();
-        let outcome = lump.bytes().and_then(|bytes| {
-            tokens::parse(lump, &text::decode(bytes), |tokens| parse_textures(lump, tokens, &mut found))
-        });
-        if let Err(error) = outcome {
-            warnings.add(error);
-        }
-        for kind in [Kind::Wall, Kind::Flat, Kind::Sprite] {
-            let of_kind = found.iter().filter(|text_entry| text_entry.kinds.contains(&kind));
+    fn add_textures_text(&mut self, text: &TexturesText<'a>, left_out: &mut LeftOut) {
+        for kind in [Kind::Wall, Kind::Flat, Kind::Sprite, Kind::Graphic] {
+            let of_kind = text.entries.iter().filter(|text_entry| text_entry.kinds.contains(&kind));
             self.add(kind, of_kind.map(|text_entry| text_entry.entry.clone()).collect());
+        }
+        for text_entry in &text.entries {
+            if text_entry.entry.definition.is_null {
+                self.null_names.insert(text_entry.entry.name.clone());
+            }
+        }
+        for keyword in &text.left_out {
+            left_out.add("TEXTURES entries", keyword);
         }
     }
 }
@@ -259,99 +329,11 @@ fn read_table_entry<'a>(
 
     let scale = scale_in_eighths.map(|eighths| valid_scale(f64::from(eighths) / 8.0) as f32);
     let definition = Definition {
-        lump,
         patches: Patches::Numbered { records, names },
         size: IVec2::new(width.into(), height.into()),
-        offsets: [0; 2],
         scale: scale.into(),
         has_world_panning: flags & WORLD_PANNING != 0,
+        ..Definition::of_lump(lump)
     };
     Ok(NamedDefinition { name, definition })
-}
-
-/// An entry of `TEXTURES`.
-struct TexturesEntry<'a> {
-    /// The kinds of picture that the entry defines.
-    kinds: &'static [Kind],
-    entry: NamedDefinition<'a>,
-}
-
-/// Reads `TEXTURES`, whose entries are like `Texture NAME, 64, 128 { XScale 2 Patch OTHER, 0, 0 { FlipX } }`.
-fn parse_textures<'a>(
-    lump: &'a Lump<'a>,
-    tokens: &mut Tokens,
-    found: &mut Vec<TexturesEntry<'a>>,
-) -> Result<(), Cause> {
-    while let Some(word) = tokens.next()? {
-        let kinds: &[Kind] = match word.to_lowercase().as_str() {
-            "texture" => &[Kind::Wall, Kind::Flat],
-            "walltexture" => &[Kind::Wall],
-            "flat" => &[Kind::Flat],
-            "sprite" => &[Kind::Sprite],
-            "graphic" => &[],
-            _ => continue,
-        };
-        tokens.skip("optional");
-        let name = tokens.value()?.to_uppercase();
-        let definition = parse_definition(lump, tokens)?;
-        found.push(TexturesEntry { kinds, entry: NamedDefinition { name, definition } });
-    }
-    Ok(())
-}
-
-/// Reads what follows an entry's name: its size, and any properties and patches in braces.
-fn parse_definition<'a>(lump: &'a Lump<'a>, tokens: &mut Tokens) -> Result<Definition<'a>, Cause> {
-    let mut definition = Definition { size: parse_vector(tokens)?, ..Definition::of_lump(lump) };
-    let mut placements: Vec<PatchPlacement> = Vec::new();
-
-    let mut open_braces = if tokens.skip("{") { 1 } else { 0 };
-    while open_braces > 0 {
-        let word = tokens.next()?.ok_or("the text ends inside a definition")?.to_lowercase();
-        match word.as_str() {
-            "{" => open_braces += 1,
-            "}" => open_braces -= 1,
-            "xscale" => definition.scale.x = valid_scale(tokens.number()?) as f32,
-            "yscale" => definition.scale.y = valid_scale(tokens.number()?).abs() as f32,
-            "worldpanning" => definition.has_world_panning = true,
-            "offset" => definition.offsets = parse_pair(tokens)?,
-            "patch" | "graphic" | "sprite" => {
-                let name = tokens.value()?.to_uppercase();
-                let position = parse_vector(tokens)?;
-                placements.push(PatchPlacement { name, position, orientation: Orientation::default() });
-            }
-            property => {
-                if let Some(placement) = placements.last_mut() {
-                    parse_orientation(property, tokens, &mut placement.orientation)?;
-                }
-            }
-        }
-    }
-    definition.patches = Patches::Named(placements.into());
-    Ok(definition)
-}
-
-/// Applies a property of a patch. An unknown one is ignored.
-fn parse_orientation(
-    property: &str,
-    tokens: &mut Tokens,
-    orientation: &mut Orientation,
-) -> Result<(), Cause> {
-    match property {
-        "flipx" => orientation.flips_x = true,
-        "flipy" => orientation.flips_y = true,
-        "rotate" => orientation.quarter_turns = (tokens.number()? / 90.0).rem_euclid(4.0) as u8,
-        _ => {}
-    }
-    Ok(())
-}
-
-fn parse_pair(tokens: &mut Tokens) -> Result<[i16; 2], Cause> {
-    let x = tokens.number()? as i16;
-    let y = tokens.number()? as i16;
-    Ok([x, y])
-}
-
-fn parse_vector(tokens: &mut Tokens) -> Result<IVec2, Cause> {
-    let [x, y] = parse_pair(tokens)?;
-    Ok(IVec2::new(x.into(), y.into()))
 }

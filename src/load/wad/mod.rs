@@ -5,20 +5,23 @@
 //! | --- | --- |
 //! | [`lump`], [`archive`] | Find lumps and maps in the files |
 //! | [`binary`], [`udmf`], [`level`] | Read a map's records |
-//! | [`tokens`], [`map_info`] | Read text lumps |
-//! | [`definitions`], [`patch`], [`assets`], [`animations`] | Turn names into textures |
+//! | [`tokens`], [`statements`], [`map_info`], [`textures_text`], [`anim_defs`], [`gl_defs`] | Read text lumps |
+//! | [`definitions`], [`patch`], [`assets`], [`animations`], [`cycles`] | Turn names into textures |
 //! | [`types`], [`index`] | Say what each line type means, and what it refers to |
 //! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`light_layers`], [`slopes`], [`links`], [`polyobjects`], [`triggers`], [`sector_types`] | Build the map and its script |
 //! | [`left_out`] | Counts what is not supported |
 //!
 //! The lumps that a node builder writes, such as NODES and SEGS, are not used.
 
+mod anim_defs;
 mod animations;
 mod archive;
 mod assets;
 mod binary;
+mod cycles;
 mod definitions;
 mod effects;
+mod gl_defs;
 mod index;
 mod left_out;
 mod level;
@@ -32,7 +35,9 @@ mod sector_types;
 mod skies;
 mod slabs;
 mod slopes;
+mod statements;
 mod surfaces;
+mod textures_text;
 mod things;
 mod tokens;
 mod triggers;
@@ -53,10 +58,12 @@ use index::Index;
 use left_out::LeftOut;
 use level::Level;
 use lump::{Lump, Namespace};
+use map_info::MapInfo;
 use polyobjects::Polyobjects;
 
 /// The lumps of a patch WAD that change the game in ways that are not supported.
-const NOT_READ: [&str; 6] = ["DEHACKED", "DECORATE", "ZSCRIPT", "ANIMDEFS", "GLDEFS", "MODELDEF"];
+const NOT_READ: [&str; 7] =
+    ["DEHACKED", "DECORATE", "ZSCRIPT", "MODELDEF", "VOXELDEF", "HIRESTEX", "SKYBOXES"];
 
 pub fn read(files: &dyn Files, paths: &[&Path], options: &Options) -> Result<Scene, Error> {
     let packages = archive::open(files, paths)?;
@@ -89,8 +96,10 @@ pub fn read(files: &dyn Files, paths: &[&Path], options: &Options) -> Result<Sce
     let mut level = read_level(chosen, &mut left_out)?;
     let polyobjects =
         Polyobjects::gather(&mut level, &mut left_out).map_err(|cause| chosen.marker.error(cause))?;
-    let assets = Assets::new(&archive, chosen.marker, left_out)?;
-    let mut scene = build(&level, &polyobjects, assets, chosen.marker, options)?;
+    let mut assets = Assets::new(&archive, chosen.marker, left_out)?;
+    let info = map_info::read(&archive, &chosen.marker.name, &mut assets.left_out, &mut assets.warnings);
+    info.apply(&mut level, &mut assets);
+    let mut scene = build(&level, &polyobjects, info, assets, chosen.marker, options)?;
     scene.map_name = Some(chosen.marker.name.clone());
     scene.map_names = names;
     Ok(scene)
@@ -132,12 +141,12 @@ fn read_level(map: &MapLumps, left_out: &mut LeftOut) -> Result<Level, Error> {
 fn build(
     level: &Level,
     polyobjects: &Polyobjects,
+    info: MapInfo,
     mut assets: Assets,
     marker: &Lump,
     options: &Options,
 ) -> Result<Scene, Error> {
     let index = Index::new(level, polyobjects).map_err(|cause| marker.error(cause))?;
-    let info = map_info::read(assets.archive, &marker.name, &mut assets.warnings);
 
     // These steps add to the map's data and its textures.
     surfaces::add_sectors(level, &mut assets)?;
@@ -146,12 +155,12 @@ fn build(
         return Err(marker.error("the map has no lines or no sectors"));
     }
     assets.left_out.add_line_specials(&index, &assets.data);
+    info.shade_walls(&mut assets.data.lines);
     things::add(level, options.things, &mut assets)?;
     let mut script = Script::default();
     effects::add(&index, &mut assets.data, &mut script);
-    skies::add(&index, &info, &marker.name, &mut assets)?;
-    script.texture_cycles = animations::load_cycles(&mut assets)?;
-    let switch_pairs = animations::load_switches(&mut assets)?;
+    skies::add(&index, &info, &marker.name, &script, &mut assets)?;
+    let switch_pairs = animations::add(&mut assets, &mut script)?;
     slabs::add(&index, &mut assets).map_err(|cause| marker.error(cause))?;
     polyobjects.place(&index, &mut assets.data, &mut script);
 

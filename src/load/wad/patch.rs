@@ -4,38 +4,52 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use glam::IVec2;
+use image::ImageFormat;
 
-use super::lump::Namespace;
+use super::lump::{Lump, Namespace};
 use crate::load::bytes::{Cause, Reader};
-use crate::load::picture;
-use crate::palette::{Palette, Texture};
+use crate::load::{jpeg, picture};
+use crate::palette::{IndexCache, Palette, Texture, pack};
 
 /// The limit on the width and the height of a picture, in texels.
 const MAX_SIDE: i32 = 4096;
 
-/// The limit on the texels that are processed for one map.
+/// The limit on the texels that each kind of [`TexelWork`] processes for one map.
 const MAX_TEXELS: usize = 1 << 27;
 
 /// The side of one of Doom's own flats, in texels.
 pub const FLAT_SIDE: usize = 64;
 
+/// What is done to texels. A texel usually goes through several of these, so each has a limit to itself.
+#[derive(Clone, Copy)]
+pub enum TexelWork {
+    Decoding,
+    /// Making a flipped or turned copy.
+    Turning,
+    /// Making the blank texture that patches are pasted on.
+    Composing,
+    Pasting,
+}
+
 /// How many more texels may be processed for one map. It is needed because a tiny lump can declare a huge size.
 pub struct Budget {
-    texels_left: usize,
+    /// The texels that are left for each kind of work.
+    texels_left: [usize; 4],
     is_exceeded: bool,
 }
 
 impl Budget {
     pub fn new() -> Self {
-        Self { texels_left: MAX_TEXELS, is_exceeded: false }
+        Self { texels_left: [MAX_TEXELS; 4], is_exceeded: false }
     }
 
-    pub fn spend(&mut self, texels: usize) -> Result<(), Cause> {
-        if self.is_exceeded || texels > self.texels_left {
+    pub fn spend(&mut self, work: TexelWork, texels: usize) -> Result<(), Cause> {
+        let texels_left = &mut self.texels_left[work as usize];
+        if self.is_exceeded || texels > *texels_left {
             self.is_exceeded = true;
             return Err("the map's textures are past the limit of 134 million texels".into());
         }
-        self.texels_left -= texels;
+        *texels_left -= texels;
         Ok(())
     }
 
@@ -64,6 +78,8 @@ pub struct CompositeTexture {
 pub struct PatchLayer {
     pub patch: Rc<Patch>,
     pub position: IVec2,
+    /// Whether even a patch of posts is placed without Doom's quirks.
+    pub is_exact: bool,
 }
 
 impl PatchLayer {
@@ -81,19 +97,20 @@ pub fn covered_columns(left: i32, patch_width: i32, texture_width: i32) -> Range
 
 impl CompositeTexture {
     /// An image that is wholly transparent.
-    fn new(size: IVec2, budget: &mut Budget) -> Result<Self, Cause> {
+    fn new(size: IVec2, work: TexelWork, budget: &mut Budget) -> Result<Self, Cause> {
         let count = texel_count(size)?;
-        budget.spend(count)?;
+        budget.spend(work, count)?;
         Ok(Self { size, texels: vec![None; count] })
     }
 
     /// Builds an image from a function of each texel's x and y.
     pub fn from_fn(
         size: IVec2,
-        texel_at: impl Fn(usize, usize) -> Option<u8>,
+        mut texel_at: impl FnMut(usize, usize) -> Option<u8>,
+        work: TexelWork,
         budget: &mut Budget,
     ) -> Result<Self, Cause> {
-        let mut image = Self::new(size, budget)?;
+        let mut image = Self::new(size, work, budget)?;
         for (x, column) in image.texels.chunks_exact_mut(size.y as usize).enumerate() {
             for (y, texel) in column.iter_mut().enumerate() {
                 *texel = texel_at(x, y);
@@ -120,25 +137,26 @@ impl CompositeTexture {
     ///
     /// PNG patches and `TEXTURES` exist only in source ports, so their patches are placed without these quirks.
     pub fn compose(size: IVec2, layers: &[PatchLayer], budget: &mut Budget) -> Result<Self, Cause> {
-        let mut image = Self::new(size, budget)?;
+        let mut image = Self::new(size, TexelWork::Composing, budget)?;
 
         let mut patches_in_column = vec![0; size.x as usize];
         for layer in layers {
             let columns = layer.columns(size.x);
-            budget.spend(columns.len() * layer.patch.image.size.y as usize)?;
+            budget.spend(TexelWork::Pasting, columns.len() * layer.patch.image.size.y as usize)?;
             for x in columns {
                 patches_in_column[x as usize] += 1;
             }
         }
 
         for layer in layers {
-            let PatchLayer { patch, position } = layer;
+            let PatchLayer { patch, position, is_exact } = layer;
+            let posts = if *is_exact { None } else { patch.posts.as_ref() };
             let height = patch.image.size.y;
             for x in layer.columns(size.x) {
                 let patch_x = (x - position.x) as usize;
                 let source = patch.image.column(patch_x);
                 let target = image.column_mut(x as usize);
-                match &patch.posts {
+                match posts {
                     None => {
                         let rows_above_top = (-position.y).max(0);
                         paste(source, rows_above_top..height, target, position.y);
@@ -146,7 +164,7 @@ impl CompositeTexture {
                     Some(_) if patches_in_column[x as usize] == 1 => paste(source, 0..height, target, 0),
                     Some(posts) => {
                         for post in &posts[patch_x] {
-                            budget.spend(1)?;
+                            budget.spend(TexelWork::Pasting, 1)?;
                             let top = position.y + post.start;
                             let rows_above_top = (-top).max(0);
                             paste(source, post.start..post.end - rows_above_top, target, top);
@@ -172,8 +190,8 @@ fn paste(source: &[Option<u8>], rows: Range<i32>, target: &mut [Option<u8>], top
     }
 }
 
-/// How a patch of `TEXTURES` is flipped, and then turned.
-#[derive(Clone, Copy, Default)]
+/// How a picture is flipped, and then turned.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Orientation {
     pub flips_x: bool,
     pub flips_y: bool,
@@ -182,6 +200,10 @@ pub struct Orientation {
 }
 
 impl Orientation {
+    pub fn is_upright(self) -> bool {
+        self == Self::default()
+    }
+
     /// The size of a picture once it is turned.
     pub fn turned_size(self, size: IVec2) -> IVec2 {
         let is_sideways = self.quarter_turns % 2 == 1;
@@ -218,15 +240,17 @@ impl Patch {
             let source_y = if orientation.flips_y { last_y - turned_y } else { turned_y };
             self.image.column(source_x)[source_y]
         };
-        CompositeTexture::from_fn(orientation.turned_size(source_size), texel_at, budget).map(Self::exact)
+        let size = orientation.turned_size(source_size);
+        let image = CompositeTexture::from_fn(size, texel_at, TexelWork::Turning, budget)?;
+        Ok(Self { image, offsets: self.offsets, posts: None })
     }
 }
 
 /// The ways in which a lump can store a picture.
 #[derive(Clone, Copy)]
 pub enum PictureFormat {
-    /// A PNG or a JPEG file, which source ports accept wherever Doom has a picture.
-    ImageFile,
+    /// A PNG, JPEG, WebP or TGA file, which source ports accept wherever Doom has a picture.
+    ImageFile(ImageFormat),
     /// A square of palette indices, row by row, with no header.
     Flat { side: usize },
     /// Doom's columns of posts.
@@ -234,16 +258,17 @@ pub enum PictureFormat {
 }
 
 impl PictureFormat {
-    pub fn of(bytes: &[u8], namespace: Namespace) -> Self {
+    /// The format of a lump that has these `bytes`.
+    pub fn of(lump: &Lump, bytes: &[u8]) -> Self {
         /// The sides that source ports allow for a flat.
         const FLAT_SIDES: [usize; 8] = [8, 16, 32, 64, 128, 256, 512, 1024];
 
-        if is_image_file(bytes) {
-            return Self::ImageFile;
+        if let Some(format) = image_file_format(lump, bytes) {
+            return Self::ImageFile(format);
         }
         let side = FLAT_SIDES.into_iter().find(|side| side * side == bytes.len());
         match side {
-            _ if namespace == Namespace::Flats => Self::Flat { side: side.unwrap_or(FLAT_SIDE) },
+            _ if lump.namespace == Namespace::Flats => Self::Flat { side: side.unwrap_or(FLAT_SIDE) },
             Some(side) if !has_patch_header(bytes) => Self::Flat { side },
             _ => Self::Patch,
         }
@@ -252,31 +277,55 @@ impl PictureFormat {
     /// The size of a picture, from its header alone. `None` if that is damaged.
     pub fn stated_size(self, bytes: &[u8]) -> Option<IVec2> {
         match self {
-            Self::ImageFile => image_file_size(bytes),
+            Self::ImageFile(format) => image_file_size(bytes, format),
             Self::Flat { side } => Some(IVec2::splat(side as i32)),
             Self::Patch => Some(PatchHeader::read(bytes).ok()?.size),
         }
     }
 
-    pub fn read(self, bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patch, Cause> {
+    /// `nearest_colours` remembers the palette's indices for the colours of image files.
+    pub fn read(
+        self,
+        bytes: &[u8],
+        palette: &Palette,
+        nearest_colours: &mut IndexCache,
+        budget: &mut Budget,
+    ) -> Result<Patch, Cause> {
         match self {
-            Self::ImageFile => read_image_file(bytes, palette, budget),
+            Self::ImageFile(format) => read_image_file(bytes, format, palette, nearest_colours, budget),
             Self::Flat { side } => read_flat(bytes, side, budget),
             Self::Patch => read_patch(bytes, budget),
         }
     }
 }
 
-pub fn is_image_file(bytes: &[u8]) -> bool {
-    let is_png = bytes.starts_with(b"\x89PNG");
-    let is_jpeg = bytes.starts_with(b"\xff\xd8\xff") && matches!(bytes.get(6..10), Some(b"JFIF" | b"Exif"));
-    is_png || is_jpeg
+/// Whether a lump that is not known to be a picture is an image file or a patch.
+pub fn is_picture(lump: &Lump) -> bool {
+    lump.bytes().is_ok_and(|bytes| image_file_format(lump, bytes).is_some() || has_patch_header(bytes))
+}
+
+fn image_file_format(lump: &Lump, bytes: &[u8]) -> Option<ImageFormat> {
+    // A flat can start as a JPEG does by chance, so more than that is needed.
+    let has_jpeg_label = matches!(bytes.get(6..10), Some(b"JFIF" | b"Exif"));
+    let is_jpeg = bytes.starts_with(b"\xff\xd8\xff") && (has_jpeg_label || jpeg::size(bytes).is_ok());
+
+    if bytes.starts_with(b"\x89PNG") {
+        Some(ImageFormat::Png)
+    } else if is_jpeg {
+        Some(ImageFormat::Jpeg)
+    } else if bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP") {
+        Some(ImageFormat::WebP)
+    } else if lump.long_name.ends_with(".TGA") {
+        Some(ImageFormat::Tga)
+    } else {
+        None
+    }
 }
 
 fn read_flat(bytes: &[u8], side: usize, budget: &mut Budget) -> Result<Patch, Cause> {
     let texels = Reader(bytes).take(side * side)?;
-    let image =
-        CompositeTexture::from_fn(IVec2::splat(side as i32), |x, y| Some(texels[y * side + x]), budget)?;
+    let texel_at = |x: usize, y: usize| Some(texels[y * side + x]);
+    let image = CompositeTexture::from_fn(IVec2::splat(side as i32), texel_at, TexelWork::Decoding, budget)?;
     Ok(Patch::exact(image))
 }
 
@@ -313,7 +362,7 @@ fn has_patch_header(bytes: &[u8]) -> bool {
 
 fn read_patch(bytes: &[u8], budget: &mut Budget) -> Result<Patch, Cause> {
     let header = PatchHeader::read(bytes)?;
-    let mut image = CompositeTexture::new(header.size, budget)?;
+    let mut image = CompositeTexture::new(header.size, TexelWork::Decoding, budget)?;
     let mut posts = Vec::with_capacity(header.column_starts.len());
     for (x, start) in header.column_starts.iter().enumerate() {
         let offset = Reader(start).size()?;
@@ -359,32 +408,46 @@ fn read_column(
         if top < bottom {
             posts.push(top as i32..bottom as i32);
         }
-        budget.spend(COST_OF_POST + length / 4)?;
+        budget.spend(TexelWork::Decoding, COST_OF_POST + length / 4)?;
     }
 }
 
-fn image_file_size(bytes: &[u8]) -> Option<IVec2> {
+fn image_file_size(bytes: &[u8], format: ImageFormat) -> Option<IVec2> {
     let read_start = |length: u64| Some(bytes[..length.min(bytes.len() as u64) as usize].to_vec());
-    picture::size_by_header(&read_start, None)?.try_into().ok()
+    picture::size_by_header(&read_start, Some(format))?.try_into().ok()
 }
 
-fn read_image_file(bytes: &[u8], palette: &Palette, budget: &mut Budget) -> Result<Patch, Cause> {
+fn read_image_file(
+    bytes: &[u8],
+    format: ImageFormat,
+    palette: &Palette,
+    nearest_colours: &mut IndexCache,
+    budget: &mut Budget,
+) -> Result<Patch, Cause> {
     const MIN_OPAQUE_ALPHA: u8 = 128;
 
     // A picture that is too large is refused before it is decoded.
-    if let Some(size) = image_file_size(bytes) {
+    if let Some(size) = image_file_size(bytes, format) {
         texel_count(size)?;
     }
-    let picture = picture::decode_exactly(bytes, None).map_err(|cause| format!("it {cause}"))?;
+    let picture = picture::decode_exactly(bytes, Some(format)).map_err(|cause| format!("it {cause}"))?;
     let width = picture.width() as usize;
     let pixels: &[[u8; 4]] = picture.as_raw().as_chunks().0;
     let texel_at = |x: usize, y: usize| {
         let [red, green, blue, alpha] = pixels[y * width + x];
-        if alpha >= MIN_OPAQUE_ALPHA { Some(palette.nearest([red, green, blue])) } else { None }
+        if alpha < MIN_OPAQUE_ALPHA {
+            return None;
+        }
+        let colour = [red, green, blue];
+        nearest_colours.get(pack(colour)).or_else(|| {
+            let index = palette.nearest(colour);
+            nearest_colours.insert(pack(colour), index);
+            Some(index)
+        })
     };
 
     let size = IVec2::new(picture.width() as i32, picture.height() as i32);
-    let image = CompositeTexture::from_fn(size, texel_at, budget)?;
+    let image = CompositeTexture::from_fn(size, texel_at, TexelWork::Decoding, budget)?;
     let offsets = png_offsets(bytes).unwrap_or_default();
     Ok(Patch { image, offsets, posts: None })
 }

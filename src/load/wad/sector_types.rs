@@ -57,6 +57,8 @@ fn doom_type(number: u16) -> SectorType {
 fn hexen_type(number: u16) -> SectorType {
     match number {
         0 | 82 | 83 | 85 | 105 | 115 | 116 | 195 | 196 => SectorType::Plain,
+        // These ask for the outside fog and the second sky of `MAPINFO`.
+        87 | 200 => SectorType::Plain,
         1 => SectorType::PhasedLight,
         // ZDoom has Doom's types from 65 up, and Strife's strobe.
         65..=81 => doom_type(number - 64),

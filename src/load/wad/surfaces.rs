@@ -14,7 +14,7 @@ use crate::map::{FlatStyle, FlatTexture, Line, MapData, MapSector, SectorFog, Si
 use crate::math::Point;
 
 /// The names of the flats that stand for the sky.
-const SKY_FLATS: [&str; 2] = ["F_SKY1", "F_SKY"];
+pub const SKY_FLATS: [&str; 2] = ["F_SKY1", "F_SKY"];
 
 pub fn add_sectors(level: &Level, assets: &mut Assets) -> Result<(), Error> {
     check_texel_count(level, assets)?;
@@ -138,11 +138,12 @@ fn new_side(side: &level::SideRecord, names_tables: bool, assets: &mut Assets) -
         if is_table || assets.is_no_texture(name) {
             continue;
         }
-        let loaded = assets.texture(Kind::Wall, name)?;
+        let style = &mut styles[part];
+        let kind = if style.scale.y < 0.0 { Kind::UpsideDown } else { Kind::Wall };
+        let loaded = assets.texture(kind, name)?;
         textures[part] = Some(loaded.id);
 
         // The side's offset is taken away here, because it is added again when the wall is drawn.
-        let style = &mut styles[part];
         let panning_scale = loaded.panning_scale.map_or(Vec2::ONE, |scale| scale * style.scale);
         style.offset = (side_offset + style.offset) / panning_scale - side_offset;
         style.scale.x *= loaded.aspect;

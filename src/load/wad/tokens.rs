@@ -1,4 +1,4 @@
-//! The tokens of the text lumps: `TEXTMAP`, `TEXTURES`, `MAPINFO` and `UMAPINFO`.
+//! The tokens of the text lumps: `TEXTMAP`, and those that `statements.rs` reads.
 
 use super::lump::Lump;
 use crate::load::bytes::Cause;
@@ -9,11 +9,13 @@ use crate::load::{Error, text};
 pub struct Tokens<'a> {
     /// The text that is still to be read.
     rest: &'a str,
+    /// Whether a semicolon starts a comment, as in Hexen's lumps. Otherwise it is a token.
+    pub semicolon_starts_comment: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text }
+        Self { rest: text, semicolon_starts_comment: false }
     }
 
     /// The next token: a word, a punctuation mark, or a string with its quotes.
@@ -23,7 +25,7 @@ impl<'a> Tokens<'a> {
             None => return Ok(None),
             Some('"') => string_length(self.rest).ok_or("a string is never closed")?,
             Some(letter) if is_punctuation(letter) => 1,
-            Some(_) => self.rest.find(ends_word).unwrap_or(self.rest.len()),
+            Some(_) => word_length(self.rest),
         };
         let (token, rest) = self.rest.split_at(length);
         self.rest = rest;
@@ -33,7 +35,7 @@ impl<'a> Tokens<'a> {
     fn skip_spaces_and_comments(&mut self) -> Result<(), Cause> {
         loop {
             self.rest = self.rest.trim_start_matches(is_space);
-            if self.rest.starts_with("//") {
+            if self.rest.starts_with("//") || (self.semicolon_starts_comment && self.rest.starts_with(';')) {
                 self.skip_rest_of_line();
             } else if let Some(comment) = self.rest.strip_prefix("/*") {
                 let (_, after_comment) = comment.split_once("*/").ok_or("a comment is never closed")?;
@@ -48,15 +50,28 @@ impl<'a> Tokens<'a> {
         self.rest = self.rest.trim_start_matches(|letter| letter != '\n' && letter != '\r');
     }
 
+    /// Skips all up to the end of the next block in braces.
+    pub fn skip_past_block(&mut self) -> Result<(), Cause> {
+        let mut open_braces = 0;
+        loop {
+            match self.next()?.ok_or("the text ends before a closing brace")? {
+                "{" => open_braces += 1,
+                "}" if open_braces <= 1 => return Ok(()),
+                "}" => open_braces -= 1,
+                _ => {}
+            }
+        }
+    }
+
     /// Whether a string in quotes comes next.
     pub fn is_at_string(&self) -> bool {
         self.rest.trim_start().starts_with('"')
     }
 
-    /// The next token, which must be one of `symbols`.
+    /// The next token, which must be one of `symbols`, in any letter case.
     pub fn expect(&mut self, symbols: &[&str]) -> Result<&'a str, Cause> {
         let found = self.next()?.unwrap_or("the end");
-        if !symbols.contains(&found) {
+        if !symbols.iter().any(|symbol| found.eq_ignore_ascii_case(symbol)) {
             return Err(format!("expected `{}`, but found `{}`", symbols.join("` or `"), excerpt(found)));
         }
         Ok(found)
@@ -64,12 +79,22 @@ impl<'a> Tokens<'a> {
 
     /// Skips the next token if it is this symbol or word, in any letter case. Returns whether it was.
     pub fn skip(&mut self, symbol: &str) -> bool {
+        self.skip_any(&[symbol]).is_some()
+    }
+
+    /// Skips the next token if it is one of these `words`, in any letter case. Returns which it was.
+    pub fn skip_any<'w>(&mut self, words: &[&'w str]) -> Option<&'w str> {
         let mut ahead = *self;
-        let is_next = matches!(ahead.next(), Ok(Some(token)) if token.eq_ignore_ascii_case(symbol));
-        if is_next {
-            *self = ahead;
-        }
-        is_next
+        let token = ahead.next().ok()??;
+        let word = words.iter().find(|word| token.eq_ignore_ascii_case(word))?;
+        *self = ahead;
+        Some(word)
+    }
+
+    /// Whether one of these `words` comes next.
+    pub fn is_at_any(&self, words: &[&str]) -> bool {
+        let mut ahead = *self;
+        ahead.skip_any(words).is_some()
     }
 
     /// The next word or string, without its quotes. A comma or an equals sign before it is skipped.
@@ -86,10 +111,20 @@ impl<'a> Tokens<'a> {
         let value = self.value()?;
         number(value).ok_or_else(|| format!("expected a number, but found `{}`", excerpt(value)))
     }
+
+    /// Reads a number if one comes next.
+    pub fn optional_number(&mut self) -> Option<f64> {
+        let mut ahead = *self;
+        let number = number(ahead.value().ok()?)?;
+        *self = ahead;
+        Some(number)
+    }
 }
 
 fn is_space(letter: char) -> bool {
-    letter.is_whitespace() || letter == '\0'
+    /// Editors for DOS end a file with this.
+    const END_OF_FILE: char = '\x1a';
+    letter.is_whitespace() || letter == '\0' || letter == END_OF_FILE
 }
 
 fn is_punctuation(letter: char) -> bool {
@@ -98,6 +133,17 @@ fn is_punctuation(letter: char) -> bool {
 
 fn ends_word(letter: char) -> bool {
     is_space(letter) || is_punctuation(letter) || letter == '"'
+}
+
+/// The length of the word at the start of `text`. It may be a path, so a slash ends it only if that starts a comment.
+fn word_length(text: &str) -> usize {
+    for (index, found) in text.match_indices(ends_word) {
+        let is_in_path = found == "/" && !text[index + 1..].starts_with(['/', '*']);
+        if !is_in_path {
+            return index;
+        }
+    }
+    text.len()
 }
 
 /// The length of the string at the start of `text`, with both its quotes. `None` if it is never closed.

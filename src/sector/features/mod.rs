@@ -6,11 +6,13 @@
 //! | [`mipmap`] | Smaller textures for far surfaces | Just before `draw_column` and `draw_span` |
 //! | [`lights`] | True colour: point lights, shadows, tints and fog | A pass over the texels that have been drawn |
 //! | [`light_layers`] | Light that changes with height | Just after the walk |
+//! | [`cube_sky`] | A sky of six pictures | Just before `draw_sky` |
 //! | [`slab`] | Blocks in the air, such as bridges and water | A stage of `draw_view` |
 //! | [`subview`] | The views through mirrors and linked portals | A stage of `draw_view` |
 //! | [`cross_section`] | The face that shows where a link cuts a polyobject | Just before a subview's walk |
 
 pub mod cross_section;
+pub mod cube_sky;
 pub mod light_layers;
 pub mod lights;
 pub mod mipmap;

@@ -1,5 +1,6 @@
 //! The lumps of all the files together. A later lump overrides an earlier one of the same name.
 
+mod game;
 mod maps;
 mod package;
 
@@ -8,6 +9,7 @@ use std::path::Path;
 
 use super::lump::{Lump, Namespace};
 use crate::load::{Error, Files};
+pub use game::Game;
 pub use maps::{MapLumps, maps_in};
 pub use package::Package;
 
@@ -25,15 +27,18 @@ pub fn open<'a>(files: &'a dyn Files, paths: &[&Path]) -> Result<Vec<Package<'a>
         packages.extend(package::open_input(files, path)?);
     }
     let base = packages.remove(index_of_base(&packages));
+    let filters = Game::of(&base).filters();
     packages.insert(0, base);
+    for package in &mut packages {
+        package.apply_filters(&filters);
+    }
     Ok(packages)
 }
 
 /// The signature IWAD or PWAD is often wrong, so the base WAD is known by its lumps first.
 fn index_of_base(packages: &[Package]) -> usize {
     const BASE_LUMPS: [&str; 3] = ["PLAYPAL", "COLORMAP", "PNAMES"];
-    let has_lump = |package: &Package, name: &str| package.lumps.iter().any(|lump| lump.name == name);
-    let has_base_lumps = |package: &Package| BASE_LUMPS.iter().all(|name| has_lump(package, name));
+    let has_base_lumps = |package: &Package| BASE_LUMPS.iter().all(|name| package.has_lump(name));
 
     let likeliest = packages.iter().position(|package| package.is_iwad && has_base_lumps(package));
     likeliest

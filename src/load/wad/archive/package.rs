@@ -23,6 +23,9 @@ const PACKAGE_EXTENSIONS: [&str; 2] = ["WAD", "PK3"];
 /// The extensions of the files that are opened only if nothing else is there. Beside a mod, they are its backups or sources.
 const LAST_RESORT_EXTENSIONS: [&str; 6] = ["ZIP", "IPK3", "IWAD", "PK7", "7Z", "RAR"];
 
+/// The folder that has a folder of files for each game.
+const FILTER_FOLDER: &str = "FILTER/";
+
 /// The lumps of one WAD, archive or folder.
 #[derive(Default)]
 pub struct Package<'a> {
@@ -40,6 +43,30 @@ impl<'a> Package<'a> {
         self.lumps.iter().filter(move |lump| {
             lump.namespace == Namespace::General && names.contains(&lump.name.as_str()) && !lump.is_empty()
         })
+    }
+
+    pub fn has_lump(&self, name: &str) -> bool {
+        self.lumps.iter().any(|lump| lump.name == name)
+    }
+
+    /// Makes the files in these folders of `filter` count as if they were at the top, and after all other files.
+    pub fn apply_filters(&mut self, filters: &[String]) {
+        if !self.lumps.iter().any(|lump| lump.long_name.starts_with(FILTER_FOLDER)) {
+            return;
+        }
+        let place_among_filters = |lump: &Lump| {
+            let (filter, _) = split_filter(&lump.long_name)?;
+            filters.iter().position(|wanted| wanted == filter)
+        };
+        self.lumps.sort_by_cached_key(place_among_filters);
+        for lump in &mut self.lumps {
+            if place_among_filters(lump).is_some()
+                && let Some((_, path_in_filter)) = split_filter(&lump.long_name)
+            {
+                lump.namespace = namespace_of_file(path_in_filter);
+                lump.long_name = path_in_filter.into();
+            }
+        }
     }
 
     /// Skips the files in a `maps` folder that cannot be opened, such as dangling links, so that none is chosen by
@@ -64,12 +91,13 @@ impl<'a> Package<'a> {
     fn has_game_data(&self) -> bool {
         self.lumps.iter().any(|lump| {
             let is_at_top_of_archive = !lump.long_name.is_empty() && !lump.long_name.contains('/');
-            lump.namespace != Namespace::Other && !is_at_top_of_archive
+            let is_in_filter = split_filter(&lump.long_name).is_some();
+            is_in_filter || (lump.namespace != Namespace::Other && !is_at_top_of_archive)
         })
     }
 }
 
-/// Opens a file or a folder that the user has named. Any WADs and pk3s in it follow it as packages of their own.
+/// Opens a file or a folder that the user has named. The WADs and pk3s in it follow it as packages of their own.
 pub fn open_input<'a>(files: &'a dyn Files, path: &Path) -> Result<Vec<Package<'a>>, Error> {
     let opener = Opener { path: path.into(), allowance: Rc::new(Allowance::new()), depth: 0 };
     let packages = match files.list(path)? {
@@ -275,7 +303,8 @@ impl Opener {
             let long_name = entry.name[wrapper_length..].to_uppercase();
             let (stem, extension) = stem_and_extension(&long_name);
             let namespace = namespace_of_file(&long_name);
-            if namespace != Namespace::Maps && PACKAGE_EXTENSIONS.contains(&extension) {
+            let is_in_filter = split_filter(&long_name).is_some();
+            if namespace != Namespace::Maps && !is_in_filter && PACKAGE_EXTENSIONS.contains(&extension) {
                 inner_files.push(entry);
             } else if LAST_RESORT_EXTENSIONS.contains(&extension) {
                 last_resorts.push(entry);
@@ -285,7 +314,18 @@ impl Opener {
                 package.lumps.push(Lump { long_name, ..self.new_lump(name, namespace, entry.storage) });
             }
         }
-        if inner_files.is_empty() && !package.has_game_data() {
+        if package.has_game_data() {
+            // In a mod, only the packages at the top are parts of it. Those in other folders are its drafts or sources.
+            let has_maps = package.lumps.iter().any(|lump| lump.namespace == Namespace::Maps);
+            for stray in inner_files.extract_if(.., |file| file.name[wrapper_length..].contains('/')) {
+                if !has_maps {
+                    let cause = "is not read, because it is neither in `maps` nor at the top of the mod";
+                    package
+                        .skipped
+                        .push(Error::new(&self.path.join(stray.name.trim_start_matches('/')), cause));
+                }
+            }
+        } else if inner_files.is_empty() {
             inner_files = last_resorts;
         }
         self.add_inner_files(package, &inner_files, depth)
@@ -350,6 +390,11 @@ fn namespace_of_file(long_name: &str) -> Namespace {
     }
 }
 
+/// If a file is in a folder of `filter`, that folder's name and the file's path within it.
+fn split_filter(long_name: &str) -> Option<(&str, &str)> {
+    long_name.strip_prefix(FILTER_FOLDER)?.split_once('/')
+}
+
 fn stem_and_extension(long_name: &str) -> (&str, &str) {
     let file_name = long_name.rsplit('/').next().unwrap_or_default();
     file_name.rsplit_once('.').unwrap_or((file_name, ""))
@@ -363,7 +408,8 @@ fn wrapping_folder<'e>(entries: &'e [FileEntry]) -> &'e str {
         return "";
     };
     let folder = &first_name[..=slash];
-    let has_meaning = namespace_of_folder(&first_name[..slash].to_uppercase()) != Namespace::Other;
+    let has_meaning = namespace_of_folder(&first_name[..slash].to_uppercase()) != Namespace::Other
+        || folder.eq_ignore_ascii_case(FILTER_FOLDER);
     let holds_all = entries.iter().all(|entry| entry.name.starts_with(folder));
     if holds_all && !has_meaning { folder } else { "" }
 }
