@@ -43,8 +43,9 @@ pub enum FogLaw {
     Clear,
     /// It halves at equal steps. `scale` turns a depth into the x of [`DepthFog::kept`].
     Exponential { scale: f32 },
-    /// Each shade of light diminishing takes a 32nd. `base_shade` is that of a distant surface.
-    Fade { base_shade: f32 },
+    /// Each shade of light diminishing takes a 32nd. `base_shade` is that of a distant surface, and `diminishing` is
+    /// [`DIMINISHING`] or 0.
+    Fade { base_shade: f32, diminishing: f32 },
 }
 
 /// The fog on one surface, ready for its pixels.
@@ -80,7 +81,15 @@ impl DepthFog {
     pub fn fading_to(colour: Rgb, base_shade: i32) -> Self {
         // Light diminishing takes whole shades, and so half a shade less than this law does, on average.
         let base_shade = base_shade as f32 + 0.5;
-        Self { colour, law: FogLaw::Fade { base_shade }, inv_sky_depth: 0.0 }
+        Self { colour, law: FogLaw::Fade { base_shade, diminishing: DIMINISHING }, inv_sky_depth: 0.0 }
+    }
+
+    /// The same fog, but a fade is as thick at every depth as it is far away.
+    pub fn without_diminishing(mut self) -> Self {
+        if let FogLaw::Fade { diminishing, .. } = &mut self.law {
+            *diminishing = 0.0;
+        }
+        self
     }
 
     /// The share of its own colour that a pixel with this 1 / depth keeps, from 0 to 1.
@@ -96,8 +105,8 @@ impl DepthFog {
                 let root = greater((inv_depth - scale) / (inv_depth + scale), 0.0);
                 (root * root) * (root * root)
             }
-            FogLaw::Fade { base_shade } => {
-                let brighter = (inv_depth * DIMINISHING).min(MAX_DIMINISHING);
+            FogLaw::Fade { base_shade, diminishing } => {
+                let brighter = (inv_depth * diminishing).min(MAX_DIMINISHING);
                 let shade = (base_shade - brighter).clamp(0.0, DARKEST);
                 1.0 - shade * (1.0 / SHADES as f32)
             }

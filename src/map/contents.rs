@@ -27,7 +27,7 @@ pub struct MapData {
     pub slopes: Vec<Slope>,
     pub slabs: Vec<MapSlab>,
     pub layer_stacks: Vec<LayerStack>,
-    /// The mirrors and linked portals. The key of each is its first wall.
+    /// The mirrors and linked portals. The key of each entrance is its first wall.
     pub links: BTreeMap<WallNumber, Link>,
     pub things: Vec<Thing>,
     /// Sprite sheets. Each has at least one frame.
@@ -54,6 +54,11 @@ impl MapData {
     /// The number of the sector in front of a wall, if it has a side there.
     pub fn sector_of(&self, wall: WallNumber) -> Option<usize> {
         Some(self.side(wall)?.sector)
+    }
+
+    /// Whether a wall is a horizon line.
+    pub fn is_horizon(&self, wall: WallNumber) -> bool {
+        self.side(wall).is_some_and(Side::is_horizon)
     }
 
     /// The number of lines that belong to no polyobject or slab. They come first.

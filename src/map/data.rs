@@ -62,6 +62,8 @@ pub struct MapSector {
     pub layers: LayerStackId,
     /// An index into the map's skies.
     pub sky: u8,
+    /// The index of the sky in the floor, if that is not the same.
+    pub floor_sky: Option<u8>,
     /// The number of the polyobject that the sector is part of, if it moves. Its flats move with it.
     pub polyobject: Option<u16>,
     /// Whether a moving sector takes its ceiling from the fixed sector under it.
@@ -89,6 +91,7 @@ impl MapSector {
             fog: SectorFog::SCENE,
             layers: NO_LAYERS,
             sky: 0,
+            floor_sky: None,
             polyobject: None,
             inherits_ceiling: false,
             inherits_light: false,
@@ -166,6 +169,16 @@ pub struct Side {
     pub first_side: Option<WallNumber>,
     /// If the side is part of a mirror or a linked portal, the key of that link.
     pub link: Option<WallNumber>,
+    pub backdrop: Option<Backdrop>,
+}
+
+/// What shows in place of a wall. The wall still stops bodies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backdrop {
+    /// The floor and the ceiling go on to the horizon.
+    Horizon,
+    /// The sky with this index shows, if the wall is solid.
+    Sky(u8),
 }
 
 impl Side {
@@ -183,7 +196,14 @@ impl Side {
         lintel: None,
         first_side: None,
         link: None,
+        backdrop: None,
     };
+
+    /// Whether the side is a horizon line. A link takes the place of that.
+    #[inline(always)]
+    pub fn is_horizon(&self) -> bool {
+        self.backdrop == Some(Backdrop::Horizon) && self.link.is_none()
+    }
 
     /// Puts a texture on all of a solid wall, or above and below a portal.
     pub fn show(&mut self, texture: TextureIndex, is_portal: bool) {

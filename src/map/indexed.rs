@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use glam::I64Vec2;
 
 use super::contents::MapData;
+use super::islands::Islands;
 use super::regions::{Regions, box_around, to_box2};
 use super::thing_grid::ThingGrid;
 use super::things::Thing;
@@ -17,6 +18,7 @@ pub struct Map {
     /// The length of each line in map units, by `point_to_dist`.
     pub lengths: Vec<f32>,
     pub regions: Regions,
+    pub islands: Islands,
     /// The polyobjects' bounding boxes, on the lattice.
     pub polyobject_boxes: BoxTree,
     /// The number of the polyobject of each moving line, from the first.
@@ -67,6 +69,7 @@ impl Map {
             regions: Regions::new(lattice_lines, data.fixed_lines()),
             slab_boxes: BoxTree::new(slabs.iter().map(|slab| to_box2(slab.bounds))),
             polyobject_boxes: BoxTree::new(polyobjects.iter().map(|polyobject| to_box2(polyobject.bounds))),
+            islands: Islands::default(),
             max_sprite_radius: 0.0,
             max_thing_radius: 0.0,
             data,

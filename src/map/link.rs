@@ -2,8 +2,9 @@
 //!
 //! A link is a straight stretch of solid wall that leads out of another, its **exit**. A mirror is its own exit. Whatever
 //! goes into a link, be it a ray, a body or the view, is moved by one [`Transform`] so that it comes out of the exit.
+//! The exit of a **one-way** portal does not lead back: it stays the wall or the opening that it was.
 //!
-//! `sector/features/subview.rs` and `render/subview.rs` draw these.
+//! `sector/features/subview/link.rs` and `render/subview.rs` draw these.
 
 use std::fmt;
 
@@ -15,7 +16,7 @@ use crate::math::{Aabb, Angle, Fixed, nearest_on};
 /// A mirror, or one end of a linked portal.
 #[derive(Clone, Debug)]
 pub struct Link {
-    /// The link's walls, from left to right. The first is the link's key in the map.
+    /// The link's walls, from left to right. If it is an entrance, the first is the link's key in the map.
     pub walls: Vec<WallNumber>,
     /// The key of the link that this one leads out of.
     pub exit: WallNumber,
@@ -26,6 +27,10 @@ pub struct Link {
     pub length: f64,
     /// The heights of the link's bottom edge and top edge, unless the floor and the ceiling come first.
     pub heights: [Fixed; 2],
+    /// Whether anything can go into the link. If not, it is the exit of a one-way portal.
+    pub is_entrance: bool,
+    /// Whether bodies can go into it, if it is a portal.
+    pub is_passable: bool,
 }
 
 impl Link {
@@ -64,11 +69,21 @@ impl Link {
     }
 }
 
-/// The motion that takes the space behind a link to the space in front of its exit.
+/// The motion that takes the space behind a link, or any other window, to the space that shows there.
 #[derive(Clone, Copy, Debug)]
 pub struct Transform(pub(super) DAffine3);
 
 impl Transform {
+    pub fn translation(offset: DVec3) -> Self {
+        Self(DAffine3::from_translation(offset))
+    }
+
+    /// The motion that takes one point to another, and turns all else about it.
+    pub fn between(from: DVec3, to: DVec3, turn: Angle) -> Self {
+        let rotation = DMat3::from_rotation_z(f64::from(turn.to_degrees()).to_radians());
+        Self(DAffine3::from_mat3_translation(rotation, to - rotation * from))
+    }
+
     /// Where a point goes.
     pub fn point(self, point: DVec3) -> DVec3 {
         self.0.transform_point3(point)

@@ -13,6 +13,7 @@
 //! | [`operations`] | The questions that a map answers, and the changes that keep its indexes right |
 //! | [`things`], [`thing_grid`] | Sprites, and which of them are near a point |
 //! | [`regions`] | Which walls enclose the same space |
+//! | [`islands`] | Which sectors are joined by portals |
 //! | [`blockmap`] | Which lines are near a point |
 //! | [`query`] | Which sectors are beside a wall |
 //! | [`polyobject`] | Walls that move |
@@ -26,6 +27,7 @@ mod data;
 mod fake_heights;
 mod fog;
 mod indexed;
+mod islands;
 mod light_layers;
 mod link;
 mod operations;
@@ -45,14 +47,15 @@ pub(crate) use data::*;
 pub(crate) use fake_heights::{FakeHeights, Zone};
 pub use fog::SectorFog;
 pub(crate) use indexed::Map;
+pub(crate) use islands::{Island, Islands};
 pub(crate) use light_layers::{LayerReach, LayerStack, LayerStackId, LightLayer, NO_LAYERS};
 pub use link::LinkError;
 pub(crate) use link::{ClipBox, Link, PropInLink, Transform};
 pub(crate) use polyobject::{LayeredSector, Polyobject, Pose, SURROUNDING_SECTOR};
 pub(crate) use regions::{box_around, cross};
-pub(crate) use sky::{Sky, SkyCube};
+pub(crate) use sky::{Sky, SkyCube, SkyRoom};
 pub(crate) use slab::{MapSlab, SlabKind};
 pub(crate) use slope::{LEVEL, Plane, Slope};
-pub(crate) use style::{FlatStyle, LightLevel, WallStyle};
+pub(crate) use style::{FlatPortal, FlatStyle, LightLevel, WallStyle};
 pub(crate) use thing_grid::ThingGrid;
 pub(crate) use things::{SpriteFrame, SpriteView, Thing};

@@ -85,4 +85,6 @@ pub struct SkyRoom {
     pub eye: Vec3,
     /// What is added to the direction of the view.
     pub turn: Angle,
+    /// Whether its light is brighter near that place. If not, all of it has the shade of what is far away.
+    pub has_diminishing: bool,
 }

@@ -1,6 +1,9 @@
-//! How one flat, or one part of a wall, can differ from the rest of its sector: in its light, and in how its texture lies.
+//! How one flat, or one part of a wall, can differ from the rest of its sector: in its light, in how its texture lies,
+//! and in what shows through it.
 
-use glam::{DAffine2, DVec2, Vec2};
+use glam::{DAffine2, DVec2, DVec3, Vec2};
+
+use crate::palette::Opacity;
 
 /// The light level of a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,9 +38,23 @@ pub struct FlatStyle {
     pub transform: DAffine2,
     /// How fast the texture moves over the plan, in map units per tic.
     pub scroll: DVec2,
+    pub portal: Option<FlatPortal>,
 }
 
 impl FlatStyle {
-    pub const PLAIN: Self =
-        Self { light: LightLevel::Relative(0), transform: DAffine2::IDENTITY, scroll: DVec2::ZERO };
+    pub const PLAIN: Self = Self {
+        light: LightLevel::Relative(0),
+        transform: DAffine2::IDENTITY,
+        scroll: DVec2::ZERO,
+        portal: None,
+    };
+}
+
+/// What makes a floor or a ceiling show another part of the map. Sight passes through it, but bodies and light do not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FlatPortal {
+    /// What is added to a point beyond the flat, to get the point of the map that shows there.
+    pub offset: DVec3,
+    /// The opacity of the flat's own texture, which is blended over that.
+    pub opacity: Opacity,
 }

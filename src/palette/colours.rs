@@ -22,6 +22,18 @@ pub const SHADES: usize = 32;
 /// `table[shade][texel]` is the palette index to show. Doom's name is `COLORMAP`.
 pub type Colormap = [[u8; 256]; SHADES];
 
+/// For each shade of a colormap, a colormap that has it in every row. Each is made when it is first needed.
+#[derive(Clone, Default)]
+pub struct UniformColormaps([OnceLock<Box<Colormap>>; SHADES]);
+
+impl UniformColormaps {
+    /// `colormap` must be the same in every call.
+    #[inline(never)]
+    pub fn get(&self, colormap: &Colormap, shade: usize) -> &Colormap {
+        self.0[shade].get_or_init(|| Box::new([colormap[shade]; SHADES]))
+    }
+}
+
 /// The numbers from 0 to 255.
 const EVERY_INDEX: [u8; 256] = {
     let mut indices = [0; 256];

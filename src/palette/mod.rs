@@ -27,7 +27,7 @@ pub(crate) mod tuned;
 
 pub(crate) use blend::{CLEAR, Opacity, add_colour, over};
 pub(crate) use cache::IndexCache;
-pub(crate) use colours::{Colormap, IDENTITY_COLORMAP, Palette, SHADES};
+pub(crate) use colours::{Colormap, IDENTITY_COLORMAP, Palette, SHADES, UniformColormaps};
 pub(crate) use dithered::{DitherGains, DitheredPalette};
 pub(crate) use mipmap::mip_level;
 pub(crate) use rgb::{

@@ -22,7 +22,7 @@ fn link_of<'a>(map: &'a Map, segment: &CollisionSegment, point: DVec2) -> Option
 
     let ColliderOwner::Line(line) = segment.collider.owner else { return None };
     let mut links = map.lines[line].sides.iter().flatten().filter_map(|side| map.links.get(&side.link?));
-    links.find(|link| !link.is_mirror() && link.distance_in_front(point) > -MAX_DEPTH)
+    links.find(|link| link.is_passable && !link.is_mirror() && link.distance_in_front(point) > -MAX_DEPTH)
 }
 
 /// Turns the linked portals among the `segments` near a body into openings, and adds the segments that are beyond them.
@@ -79,6 +79,8 @@ fn bring_exit_round(
         .retain(|segment| segment.collider.ends.iter().any(|&end| link.distance_in_front(end) > -THICKNESS));
 
     let exit = map.exit_of(link);
+    let is_open =
+        |line: usize| is_link(&map.lines[line]) || exit.walls.iter().any(|wall| wall.line() == line);
     let transform = map.transform_through(link);
     let back = transform.inverse();
     for mut segment in segments_near(map, Point::nearest(transform.place(place)), range) {
@@ -86,7 +88,7 @@ fn bring_exit_round(
         let is_in_front = distances.iter().any(|&distance| distance > THICKNESS);
         // The entrance may have no wall beside it where the exit has one.
         let is_beside = distances.iter().all(|distance| distance.abs() <= THICKNESS)
-            && matches!(segment.collider.owner, ColliderOwner::Line(line) if !is_link(&map.lines[line]));
+            && matches!(segment.collider.owner, ColliderOwner::Line(line) if !is_open(line));
         if is_in_front || is_beside {
             segment.collider.ends = segment.collider.ends.map(|end| back.place(end));
             segment.sectors =

@@ -18,11 +18,14 @@ pub struct RayCursor<'a> {
     sectors: SectorStack,
     /// The wall that the ray crossed last.
     entry: Option<ProjectedWall>,
+    /// A wall with a greater 1 / depth than this is invisible.
+    near_limit: f32,
 }
 
 impl<'a> RayCursor<'a> {
-    pub fn new(map: &'a Map, rays: &'a Rays, zone: Option<Zone>, x: usize) -> Self {
-        Self { x, map, rays, zone, region: rays.region, sectors: rays.sectors_at(map, x), entry: rays.entry }
+    pub fn new(map: &'a Map, rays: &'a Rays, zone: Option<Zone>, x: usize, near_limit: f32) -> Self {
+        let sectors = rays.sectors_at(map, x);
+        Self { x, map, rays, zone, region: rays.region, sectors, entry: rays.entry, near_limit }
     }
 
     /// The walls of the ray's region that it hits, beyond the wall that it entered by. They come in no order.
@@ -39,6 +42,9 @@ impl<'a> RayCursor<'a> {
         self.region = self.map.region_behind(wall.id, self.region);
         self.entry = Some(wall);
         let sectors = self.sectors.pass_through(self.map, wall.id)?;
+        if wall.is_nearer_than_limit(self.x, self.near_limit) {
+            return None;
+        }
         Some(sectors.seen_from(self.zone))
     }
 }

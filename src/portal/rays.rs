@@ -13,7 +13,7 @@ use std::ops::Range;
 use glam::{DVec2, I64Vec2};
 
 use super::stack::SectorStack;
-use crate::map::{Link, Map, WallNumber, box_around};
+use crate::map::{Island, Link, Map, WallNumber, box_around};
 use crate::math::Point;
 use crate::view::CameraView;
 
@@ -39,6 +39,9 @@ pub struct Rays {
 impl Rays {
     /// The length of every ray along the view axis. The widest ray times a 25-bit offset still fits 64 bits.
     pub const LENGTH: f64 = (1 << 30) as f64;
+
+    /// A subview's eye must be nearer to the origin than this along each axis, in map units.
+    pub const MAX_COORDINATE: f64 = 32_767.0;
 
     pub fn new(map: &Map, view: &CameraView) -> Self {
         let position = Point::nearest(view.eye.truncate());
@@ -68,6 +71,11 @@ impl Rays {
         let first = forward + half_step * half_steps_to_first;
         let step = half_step * 2;
         Self { eye, region, sectors, entry: None, forward, first, step }
+    }
+
+    /// The island that the rays start on, if any.
+    pub fn island(&self, map: &Map) -> Option<Island> {
+        map.islands.of_sector(self.sectors.fixed_sector()?)
     }
 
     /// The sectors that the ray of column `x` starts in. Along an entry wall, a moving sector may cover only some columns.
@@ -113,10 +121,9 @@ impl Rays {
 ///
 /// Rounding can put an eye that is very near the link on its other side, so it is moved back as far as is needed.
 fn eye_behind(map: &Map, link: &Link, position: DVec2) -> Option<I64Vec2> {
-    const MAX_COORDINATE: f64 = 32_767.0;
     const MAX_LATTICE_STEPS: i32 = 128;
 
-    let is_in_range = position.abs().max_element() < MAX_COORDINATE;
+    let is_in_range = position.abs().max_element() < Rays::MAX_COORDINATE;
     if !is_in_range {
         return None;
     }
@@ -210,6 +217,13 @@ impl ProjectedWall {
     /// Whether the ray of column `x` meets the wall.
     pub fn is_hit_at(&self, x: usize) -> bool {
         (0..self.inv_depth.at(x)).contains(&self.along.at(x))
+    }
+
+    /// Whether the wall's 1 / depth in column `x` is greater than a `limit`, which is in map units.
+    #[inline]
+    pub fn is_nearer_than_limit(&self, x: usize, limit: f32) -> bool {
+        let to_map_units = Point::LATTICE as f64 / Rays::LENGTH;
+        self.inv_depth.at(x) as f64 * to_map_units > f64::from(limit) * self.determinant as f64
     }
 
     /// The part of `columns` whose rays meet the wall.

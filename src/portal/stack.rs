@@ -98,6 +98,11 @@ impl SectorStack {
         self
     }
 
+    /// The number of the fixed sector, or `None` outside the fixed map.
+    pub fn fixed_sector(&self) -> Option<usize> {
+        self.fixed.map(|sector| sector as usize)
+    }
+
     /// The sector that shows, with the fixed sector under it.
     fn top_sector(&self) -> Option<LayeredSector> {
         let sector = match self.moving[0] {

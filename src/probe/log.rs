@@ -2,7 +2,7 @@
 //!
 //! A **source** is something that draws: a part of a wall, a floor, a sprite, a triangle or a voxel prop.
 //! A **fragment** is the colour and depth that a source makes for one pixel. A **draw call** is one column, span,
-//! triangle, face of a slab or voxel prop. A **subview** is the view through a mirror or a linked portal.
+//! triangle, face of a slab or voxel prop. A **subview** is the view through a mirror, a portal or the sky.
 
 use std::ops::Range;
 
@@ -247,12 +247,29 @@ impl Log {
         self.by_column[first_column].push(Crossing { first_column, view: self.current.number, ..crossing });
     }
 
-    /// Starts a subview, which shows in some rows of some columns of the current view, and begins in `sector`.
+    /// Notes that the last crossing of some columns is a link, which leaves some rows open and leads into `sector`.
+    pub fn open_link(
+        &mut self,
+        is_mirror: bool,
+        sector: usize,
+        windows: impl Iterator<Item = (usize, Range<usize>)>,
+    ) {
+        for (x, rows) in windows {
+            let x = self.on_screen(x);
+            if let Some(last) = self.by_column[x].last_mut() {
+                let (open_rows, _) = &mut last.openings[0];
+                *open_rows = rows.start as u16..rows.end as u16;
+                last.back = Some(sector);
+                last.link = Some(if is_mirror { "mirror" } else { "linked portal" });
+            }
+        }
+    }
+
+    /// Starts a subview, which shows in some rows of some columns of the current view.
     pub fn enter_subview(
         &mut self,
         transform: Affine3A,
         is_mirror: bool,
-        sector: usize,
         windows: impl Iterator<Item = (usize, Range<usize>)>,
     ) {
         let mut inner = CurrentView {
@@ -262,17 +279,7 @@ impl Log {
         };
         self.views.push(transform * self.views[usize::from(self.current.number)]);
         for (x, rows) in windows {
-            let x = self.on_screen(x);
-            let rows = rows.start as u16..rows.end as u16;
-
-            // The column's last crossing is the link, which now proves to be open.
-            if let Some(last) = self.by_column[x].last_mut() {
-                let (open_rows, _) = &mut last.openings[0];
-                *open_rows = rows.clone();
-                last.back = Some(sector);
-                last.link = Some(if is_mirror { "mirror" } else { "linked portal" });
-            }
-            inner.windows[x] = rows;
+            inner.windows[self.on_screen(x)] = rows.start as u16..rows.end as u16;
         }
         let outer = std::mem::replace(&mut self.current, inner);
         self.outer_views.push(outer);

@@ -196,7 +196,8 @@ impl BlobRenderer {
         for mut blob in blobs.iter().cloned() {
             let bounds = &mut blob.screen_bounds;
             bounds.rect = bounds.rect.intersect(window);
-            if !bounds.rect.is_empty() && !pieces.hides(frame, bounds) {
+            let island = frame.map.island_at(blob.caster.centre.truncate().as_dvec2());
+            if !bounds.rect.is_empty() && !frame.is_apart_from(island) && !pieces.hides(frame, bounds) {
                 self.visible.push(blob);
             }
         }

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::blobs::Blob;
 use super::shared_frame::SharedFrame;
-use crate::map::{Link, MapSector};
+use crate::map::{Island, MapSector};
 use crate::math::{Aabb, Point, Rect, Sphere};
 use crate::palette::mip_level;
 use crate::probe::SwitchId;
 use crate::scene::{PropInstance, Scene, Shape};
-use crate::sector::SectorLight;
+use crate::sector::{NearPlane, SectorLight};
 use crate::view::{CameraView, Frustum, Projection, ScreenBounds};
 
 /// A prop that passed frustum culling.
@@ -24,9 +24,11 @@ pub struct Candidate {
     pub screen_bounds: ScreenBounds,
     /// The light of the sector in which the prop stands.
     pub light: SectorLight,
+    /// The island on which it stands, if any.
+    pub island: Option<Island>,
     /// The level of detail of a voxel model.
     pub level: usize,
-    /// Whether a part of the prop may be behind the wall that a subview starts at.
+    /// Whether a part of the prop may be on the camera's side of a subview's window.
     pub needs_clipping: bool,
 }
 
@@ -49,14 +51,14 @@ pub struct InView {
 }
 
 impl InView {
-    /// Keeps what may show in some `columns`. A subview gives the `exit` that it looks out of.
+    /// Keeps what may show in some `columns`. A subview gives the `near_plane` that it looks out of.
     #[inline(never)]
     pub fn cull(
         &mut self,
         shared: &SharedFrame,
         view: &CameraView,
         columns: Range<usize>,
-        exit: Option<&Link>,
+        near_plane: Option<NearPlane>,
     ) {
         if shared.scene.spheres.is_empty() && shared.blob_casters.is_empty() {
             *self = Self::default();
@@ -65,7 +67,14 @@ impl InView {
         let frustum = Frustum::new(view, columns.clone());
         let screen = Rect { columns, rows: 0..view.height };
         let pixel_size = if shared.settings.has_mipmaps { view.focal.max_element().recip() } else { 0.0 };
-        self.cull_props(&PropCuller { shared, view, frustum: &frustum, screen: &screen, exit, pixel_size });
+        self.cull_props(&PropCuller {
+            shared,
+            view,
+            frustum: &frustum,
+            screen: &screen,
+            near_plane,
+            pixel_size,
+        });
         Blob::cull(shared.blob_casters, view, &frustum, &screen, &mut self.blobs);
     }
 
@@ -97,8 +106,8 @@ struct PropCuller<'a> {
     view: &'a CameraView,
     frustum: &'a Frustum,
     screen: &'a Rect,
-    /// The link that a subview looks out of.
-    exit: Option<&'a Link>,
+    /// The plane that a subview looks out of.
+    near_plane: Option<NearPlane>,
     /// The width of a pixel at depth 1. It is 0 if there are no mipmaps.
     pixel_size: f32,
 }
@@ -127,8 +136,8 @@ impl PropCuller<'_> {
             // The prop has just been posed, so it no longer needs the sphere that holds all its poses.
             sphere = bounds.sphere().placed(&instance.to_world, instance.max_scale);
         }
-        let distance_in_front = match self.exit {
-            Some(exit) => exit.distance_in_front(sphere.centre.truncate().as_dvec2()) as f32,
+        let distance_in_front = match self.near_plane {
+            Some(plane) => plane.distance_beyond(sphere.centre.as_dvec3()) as f32,
             None => f32::MAX,
         };
         if distance_in_front < -sphere.radius {
@@ -154,7 +163,18 @@ impl PropCuller<'_> {
             light = light.bright();
         }
         let needs_clipping = distance_in_front < sphere.radius;
-        Some(Candidate { prop, copy, sphere, projection, screen_bounds, light, level, needs_clipping })
+        let island = scene.map.island_at(instance.to_world.translation.truncate().as_dvec2());
+        Some(Candidate {
+            prop,
+            copy,
+            sphere,
+            projection,
+            screen_bounds,
+            light,
+            island,
+            level,
+            needs_clipping,
+        })
     }
 
     /// The level of a voxel model at which its nearer voxels are about a pixel wide. It is 0 for a mesh.

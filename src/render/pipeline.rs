@@ -137,6 +137,7 @@ fn sector_frame<'a>(
     Some(SectorFrame {
         map,
         colormaps: &colormaps.map_textures,
+        uniform_colormaps: &colormaps.uniform,
         palette: &colormaps.palette,
         is_true_colour: shared.is_true_colour,
         lights: shared.lights,
@@ -146,6 +147,8 @@ fn sector_frame<'a>(
         rays: Rays::new(map, view),
         zone: map.zone_at(view.eye),
         windows: &[],
+        near_limits: &[],
+        sky_rooms: &[],
         view_angles: view_angles.for_view(view),
         settings,
         overrides,

@@ -15,7 +15,7 @@ use crate::mesh::{self, Mesh, Pass};
 use crate::palette::Opacity;
 use crate::probe::{Source, Stage, SwitchId};
 use crate::scene::{PropInstance, Shape, VoxelFrame};
-use crate::sector::NearLimit;
+use crate::sector::{NearLimit, SectorFrame};
 use crate::view::{CameraView, Frustum, ScreenBounds};
 use crate::voxel;
 
@@ -61,6 +61,9 @@ impl PropRenderer {
         self.chosen.clear();
         self.rect = Rect::default();
         for (index, candidate) in frame.in_view.props.iter().enumerate() {
+            if frame.map.as_ref().is_some_and(|map| map.is_apart_from(candidate.island)) {
+                continue;
+            }
             let bounds = if frame.shared.overrides.is_flipped(SwitchId::ScreenRects) {
                 ScreenBounds { rect: window.clone(), inv_depth: f32::INFINITY }
             } else {
@@ -161,7 +164,7 @@ impl<'a> LitProp<'a> {
         lights: &'a NearLights,
     ) -> Self {
         let SharedFrame { scene, settings, overrides, .. } = *frame.shared;
-        let (base_shade, fog) = candidate.light.shade_and_fog(scene.fog(), overrides);
+        let (base_shade, mut fog) = candidate.light.shade_and_fog(scene.fog(), overrides);
         let mut lighting = Lighting {
             sun: scene.sun,
             ambient: if instance.prop.bright { 1.0 } else { scene.ambient },
@@ -170,7 +173,10 @@ impl<'a> LitProp<'a> {
             tint: candidate.light.tint.shares(overrides),
             lights,
         };
-        if !settings.has_diminishing {
+        if frame.map.as_ref().is_some_and(SectorFrame::is_distant) {
+            lighting.diminishing = 0.0;
+            fog = fog.without_diminishing();
+        } else if !settings.has_diminishing {
             // The sector's light is then the same all over the prop, and just as bright as on a floor.
             lighting.tint *= brightness_of(undiminished(base_shade));
             lighting.base_shade = 0.0;
@@ -257,7 +263,7 @@ impl PropBuffers {
             x,
             rows: rect.rows.clone(),
             inv_depth: None,
-            near_limit: near_limit.at(frame.view, x),
+            near_limit: frame.map.as_ref().map_or(f32::INFINITY, |map| near_limit.at(map, x)),
         };
         compositor.merge(frame.shared.kernels, strip, opacity, &mut rect.columns.clone().map(column));
     }

@@ -80,6 +80,10 @@ impl Worker {
                 strip.trace.begin(Stage::Slabs);
                 slabs.draw_slabs(map, sectors, compositor, strip);
             }
+            if !subviews.found.translucent_flats.rect.is_empty() {
+                strip.trace.begin(Stage::Flats);
+                subviews.found.translucent_flats.draw(map, pieces, sectors, compositor, strip);
+            }
             if !blobs.visible.is_empty() {
                 strip.trace.begin(Stage::Blobs);
                 blobs.draw_blobs(map, strip);
@@ -95,7 +99,7 @@ impl Worker {
         // Meshes and voxels, through the z-buffer.
         props.draw_props(frame, compositor, strip);
 
-        // What shows through mirrors and linked portals. Each goes through all these stages in turn.
+        // What shows through mirrors, portals and the sky. Each goes through all these stages in turn.
         subviews.draw(frame, strip);
 
         // Translucent sprites and masked walls, and then all translucent fragments that have waited, from far to near.

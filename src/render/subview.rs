@@ -1,7 +1,7 @@
-//! Drawing the views through mirrors and linked portals. `sector/features/subview.rs` finds them.
+//! Drawing the views through mirrors, portals and the sky. `sector/features/subview/` finds them.
 //!
 //! A subview is drawn off the screen, by all the stages that draw the frame's own view, so it can hold more subviews.
-//! It is then copied to those pixels of its link that no prop, sprite or slab has covered. So no kernel needs a mirrored
+//! It is then copied to those pixels of its window that no prop, sprite or slab has covered. So no kernel needs a mirrored
 //! form, or a clip finer than a rectangle.
 
 use std::hint::select_unpredictable;
@@ -12,10 +12,11 @@ use super::shared_frame::SharedFrame;
 use super::stages::Worker;
 use super::view_frame::ViewFrame;
 use crate::frame::{Strip, StripMemory, TILE, expand};
+use crate::map::SkyRoom;
 use crate::math::Rect;
 use crate::palette::{Opacity, Pixel};
-use crate::probe::Stage;
-use crate::sector::{LinkColumn, SectorFrame, Subview, Subviews};
+use crate::probe::{Log, Stage};
+use crate::sector::{SectorFrame, ShownSubview, SubviewKind, Subviews, WindowColumn};
 
 #[derive(Default)]
 pub struct SubviewRenderer {
@@ -32,47 +33,55 @@ struct InnerView {
     offscreen: StripMemory,
     /// The rows that the subview has in each of its columns.
     windows: Vec<Range<u16>>,
+    /// The memory for [`SectorFrame::near_limits`].
+    near_limits: Vec<f32>,
+    /// The memory for [`SectorFrame::sky_rooms`].
+    sky_rooms: Vec<SkyRoom>,
 }
 
 impl SubviewRenderer {
     pub fn draw(&mut self, frame: &ViewFrame, strip: &mut Strip) {
         let Some(map) = &frame.map else { return };
-        for (subview, columns) in self.found.iter() {
+        for shown in self.found.iter() {
+            let ShownSubview { subview, window, .. } = shown;
             let inner = self.inner.get_or_insert_with(InnerView::boxed);
             let log_mark = strip.trace.log_mark();
             if let Some(log) = &mut strip.trace.log {
-                let sector = map.map.sector_of(subview.exit).unwrap_or(0);
-                let windows = columns.iter().map(|column| (column.x, column.rows.clone()));
-                log.enter_subview(subview.transform.to_affine(), subview.is_mirror, sector, windows);
+                enter_in_log(log, map, &shown);
             }
-            let offscreen = inner.draw(frame, map, subview, columns, strip);
+            let offscreen = inner.draw(frame, map, &shown, strip);
             if let Some(log) = &mut strip.trace.log {
                 log.leave_subview();
             }
 
             strip.trace.begin(Stage::Subviews);
-            strip.revise_log(log_mark, Opacity::OPAQUE, |x, _, _, stored| {
-                let column = &columns[columns.partition_point(|column| column.x < x)];
-                stored < column.inv_depth
+            let marked = &self.found.marked;
+            strip.revise_log(log_mark, Opacity::OPAQUE, |x, y, _, stored| {
+                let column = &window[window.partition_point(|column| column.x < x)];
+                !marked.contains(&x) || stored == column.depth.at(y)
             });
             frame.shared.kernels.vectorise(
                 #[inline(always)]
                 || {
-                    for column in columns {
-                        let is_marked = self.found.marked.contains(&column.x);
-                        copy_column(
-                            &offscreen,
-                            subview.column(column.x),
-                            column,
-                            is_marked,
-                            frame.shared.keeps_depth,
-                            strip,
-                        );
+                    for column in window {
+                        let x = subview.column(column.x);
+                        let is_marked = marked.contains(&column.x);
+                        copy_column(&offscreen, x, column, is_marked, frame.shared.keeps_depth, strip);
                     }
                 },
             );
         }
     }
+}
+
+/// Tells the X-ray's log that what follows is in a subview.
+fn enter_in_log(log: &mut Log, frame: &SectorFrame, shown: &ShownSubview) {
+    let subview = shown.subview;
+    let windows = shown.window.iter().map(|column| (column.x, column.rows.clone()));
+    if let SubviewKind::Link { exit, is_mirror } = subview.kind {
+        log.open_link(is_mirror, frame.map.sector_of(exit).unwrap_or(0), windows.clone());
+    }
+    log.enter_subview(subview.transform.to_affine(), subview.is_mirror(), windows);
 }
 
 impl InnerView {
@@ -88,28 +97,54 @@ impl InnerView {
         &mut self,
         outer: &ViewFrame,
         map: &SectorFrame,
-        subview: &Subview,
-        columns: &[LinkColumn],
+        shown: &ShownSubview,
         strip: &mut Strip,
     ) -> SubviewPicture<'_> {
+        let subview = shown.subview;
         let view = &subview.view;
-        let window =
-            Rect { columns: subview.columns(&subview.rect.columns), rows: subview.rect.rows.clone() };
+        let window = Rect { columns: subview.columns(&shown.rect.columns), rows: shown.rect.rows.clone() };
         // Like any strip, this one starts on a whole pair of tiles.
         let strip_columns = window.columns.start / (2 * TILE) * (2 * TILE)..window.columns.end;
         self.windows.resize(view.width, 0..0);
         self.windows[strip_columns.clone()].fill(0..0);
-        for column in columns {
+        for column in shown.window {
             self.windows[subview.column(column.x)] = column.rows.start as u16..column.rows.end as u16;
         }
 
+        let mut zone = map.zone;
+        self.near_limits.clear();
+        self.sky_rooms.clear();
+        self.sky_rooms.extend(map.sky_rooms);
+        match subview.kind {
+            SubviewKind::Link { .. } => {}
+            SubviewKind::SkyRoom(room) => {
+                zone = map.map.zone_at(room.eye);
+                self.sky_rooms.push(room);
+            }
+            SubviewKind::FlatPortal => {
+                self.near_limits.resize(view.width, f32::INFINITY);
+                for column in shown.window {
+                    self.near_limits[column.x] = column.nearest_inv_depth();
+                }
+            }
+        }
+
         strip.trace.begin(Stage::Cull);
-        self.in_view.cull(outer.shared, view, window.columns.clone(), map.map.link_of(subview.exit));
+        self.in_view.cull(outer.shared, view, window.columns.clone(), subview.near_plane);
+        let inner_map = SectorFrame {
+            view,
+            rays: subview.rays,
+            zone,
+            windows: &self.windows,
+            near_limits: &self.near_limits,
+            sky_rooms: &self.sky_rooms,
+            ..*map
+        };
         let inner = ViewFrame {
             shared: outer.shared,
             view,
             in_view: &self.in_view,
-            map: Some(SectorFrame { view, rays: subview.rays, windows: &self.windows, ..*map }),
+            map: Some(inner_map),
             nesting: outer.nesting + 1,
         };
         let mut offscreen =
@@ -141,7 +176,7 @@ struct SubviewPicture<'a> {
 fn copy_column(
     picture: &SubviewPicture,
     x: usize,
-    column: &LinkColumn,
+    column: &WindowColumn,
     is_marked: bool,
     keeps_depth: bool,
     strip: &mut Strip,
@@ -150,28 +185,29 @@ fn copy_column(
     let from = rows_from((x - picture.left) * strip.pitch);
     let to = rows_from(strip.span_of(column.x).start);
 
-    // The link's pixels are those that are still behind its wall.
-    let wall = if is_marked { Some(column.inv_depth) } else { None };
     let z_buffer = &mut strip.z_buffer[to.clone()];
+    let marked_column = if is_marked { Some(column) } else { None };
     if strip.is_true_colour {
-        copy_behind(wall, z_buffer, &picture.colours[from.clone()], &mut strip.colours[to]);
+        copy_uncovered(marked_column, z_buffer, &picture.colours[from.clone()], &mut strip.colours[to]);
     } else {
-        copy_behind(wall, z_buffer, &picture.pixels[from.clone()], &mut strip.pixels[to]);
+        copy_uncovered(marked_column, z_buffer, &picture.pixels[from.clone()], &mut strip.pixels[to]);
     }
+
+    // Nothing in a subview is nearer than its window. So a sky room stays infinitely far away.
     if is_marked && keeps_depth {
-        for (stored, inv_depth) in z_buffer.iter_mut().zip(&picture.z_buffer[from]) {
-            if *stored < column.inv_depth {
-                *stored = inv_depth.min(column.inv_depth);
+        for ((y, stored), inv_depth) in column.rows.clone().zip(z_buffer).zip(&picture.z_buffer[from]) {
+            if *stored == column.depth.at(y) {
+                *stored = inv_depth.min(*stored);
             }
         }
     }
 }
 
-/// Copies palette indices or colours, but only to pixels that are behind the `wall` with this 1 / depth, if there is one.
+/// Copies palette indices or colours. In a marked column, they go only to the pixels that still have the window's depth.
 #[inline(always)]
-fn copy_behind<T: Copy>(wall: Option<f32>, z_buffer: &[f32], from: &[T], to: &mut [T]) {
-    let Some(wall) = wall else { return to.copy_from_slice(from) };
-    for ((pixel, &stored), &copied) in to.iter_mut().zip(z_buffer).zip(from) {
-        *pixel = select_unpredictable(stored < wall, copied, *pixel);
+fn copy_uncovered<T: Copy>(marked_column: Option<&WindowColumn>, z_buffer: &[f32], from: &[T], to: &mut [T]) {
+    let Some(WindowColumn { rows, depth, .. }) = marked_column else { return to.copy_from_slice(from) };
+    for (((y, pixel), &stored), &copied) in rows.clone().zip(to).zip(z_buffer).zip(from) {
+        *pixel = select_unpredictable(stored == depth.at(y), copied, *pixel);
     }
 }

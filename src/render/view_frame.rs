@@ -1,4 +1,4 @@
-//! What all strips share while they draw one view: the frame's own, or one through a mirror or a linked portal.
+//! What all strips share while they draw one view: the frame's own, or a subview.
 
 use super::cull::InView;
 use super::shared_frame::SharedFrame;
@@ -13,6 +13,6 @@ pub struct ViewFrame<'a> {
     pub in_view: &'a InView,
     /// `None` if the scene has no sectors and no sprites.
     pub map: Option<SectorFrame<'a>>,
-    /// How many mirrors and linked portals the view is seen through.
+    /// How many mirrors, portals and sky rooms the view is seen through.
     pub nesting: usize,
 }

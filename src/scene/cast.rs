@@ -1,4 +1,4 @@
-//! Casting a ray: where it meets props, sprites and the walker, and how it goes on through links.
+//! Casting a ray: where it meets props, sprites and the walker, and how it goes on through mirrors and portals.
 //!
 //! `cast_map.rs` finds where it meets the map. Nothing here is shared with drawing, so the tests check each by the other.
 
@@ -6,7 +6,7 @@ use glam::{DVec3, IVec3, Mat3, Vec2, Vec3};
 
 use super::cast_map::{MapHit, RaySegment};
 use super::{Cylinder, Hit, Ray, Scene, Shape, Target};
-use crate::map::{Link, PropInLink};
+use crate::map::{FlatPortal, Island, Islands, Link, PropInLink};
 use crate::math::{Point, Sphere, clamp_or, nearest_on};
 use crate::view::Camera;
 
@@ -90,7 +90,7 @@ impl Scene {
         Camera { position: position.into(), ..*camera }
     }
 
-    /// Follows a ray from link to link, until it hits something.
+    /// Follows a ray through mirrors and portals, until it hits something.
     fn first_hit(&self, mut ray: Ray, can_hit: &dyn Fn(Target) -> bool) -> Option<Hit> {
         let mut travelled = 0.0;
         let mut last_exit = None;
@@ -99,12 +99,14 @@ impl Scene {
                 ray.reflects = false;
                 ray.through_portals = false;
             }
-            let MapHit { hit, link } = self.straight_hit(ray, last_exit, can_hit)?;
+            let MapHit { hit, link, flat_portal } = self.straight_hit(ray, last_exit, can_hit)?;
             travelled += hit.distance;
-            let Some(link) = link else { return Some(Hit { distance: travelled, ..hit }) };
-
-            ray = self.ray_beyond(link, ray, hit)?;
-            last_exit = Some(self.map.exit_of(link));
+            ray = match (link, flat_portal) {
+                (Some(link), _) => self.ray_beyond(link, ray, hit)?,
+                (None, Some(portal)) => ray_beyond_flat(portal, ray, hit),
+                (None, None) => return Some(Hit { distance: travelled, ..hit }),
+            };
+            last_exit = link.map(|link| self.map.exit_of(link));
         }
         None
     }
@@ -160,11 +162,16 @@ impl Scene {
 
         // Of two hits at one distance, the one that is offered first wins.
         let mut nearest: Option<MapHit> = None;
+        let island = self.map.island_at(segment.origin.truncate());
         let mut offer = |candidate| {
-            let MapHit { hit, link } = candidate;
+            let MapHit { hit, .. } = candidate;
+            if island.is_some() && Islands::are_apart(island, self.island_of(hit.target)) {
+                return;
+            }
             let is_walkers_body = self.avatar.contains(&Some(hit.target));
-            let counts =
-                hit.distance <= ray.range && !is_walkers_body && (link.is_some() || can_hit(hit.target));
+            let counts = hit.distance <= ray.range
+                && !is_walkers_body
+                && (candidate.leads_on() || can_hit(hit.target));
             if counts && nearest.is_none_or(|nearest| hit.distance.total_cmp(&nearest.hit.distance).is_lt()) {
                 nearest = Some(candidate);
             }
@@ -197,6 +204,17 @@ impl Scene {
         Some(nearest)
     }
 
+    /// The island of a prop, a sprite or a slab, if it is on one.
+    fn island_of(&self, target: Target) -> Option<Island> {
+        let position = match target {
+            Target::Prop(id) => self.prop(id).position,
+            Target::Sprite(id) => self.sprite(id)?.position,
+            Target::Slab(id) => return self.map.islands.of_slab(id.0),
+            _ => return None,
+        };
+        self.map.island_at(Vec3::from(position).truncate().as_dvec2())
+    }
+
     /// A link does not cut a sprite: it is drawn whole, on the side where its origin is. So this drops a hit that is
     /// behind the ray, unless the sprite overhangs the `exit` that the ray came out of. And it brings a hit forward to the
     /// link in `map_hit`, if the sprite overhangs that.
@@ -216,7 +234,7 @@ impl Scene {
             return if exit.is_some_and(overhangs) { Some(Hit { distance: 0.0, ..hit }) } else { None };
         }
         match map_hit {
-            Some(MapHit { hit: wall, link: Some(link) }) if overhangs(link) => {
+            Some(MapHit { hit: wall, link: Some(link), .. }) if overhangs(link) => {
                 Some(Hit { distance: hit.distance.min(wall.distance.next_down()), ..hit })
             }
             _ => Some(hit),
@@ -376,4 +394,12 @@ fn cast_at_walker(cylinder: Cylinder, origin: Vec3, direction: Vec3) -> Option<H
         Vec3::Z * -direction.z.signum()
     };
     Some(Hit::new(Target::Visitor, enters, normal))
+}
+
+/// The rest of a ray that goes into the portal of a floor or a ceiling at `hit`.
+fn ray_beyond_flat(portal: FlatPortal, ray: Ray, hit: Hit) -> Ray {
+    /// The ray starts again this far past the flat, in map units, so that it is clearly in the room there.
+    const STEP: f32 = 1.0 / 32.0;
+    let past_flat = Vec3::from(hit.position) - Vec3::Z * STEP.copysign(hit.normal[2]);
+    Ray { origin: (past_flat + portal.offset.as_vec3()).into(), range: ray.range - hit.distance, ..ray }
 }

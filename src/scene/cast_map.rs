@@ -3,7 +3,9 @@
 use glam::{DVec3, I64Vec2, Vec3};
 
 use super::{Hit, Ray, Scene, SectorId, SlabId, Target};
-use crate::map::{FlatTexture, Link, Map, MapSector, Plane, Slope, WallNumber, box_around};
+use crate::map::{
+    Backdrop, FlatPortal, FlatTexture, Link, Map, MapSector, Plane, Slope, WallNumber, box_around,
+};
 use crate::math::{Point, crossing, sort_by};
 
 /// Lines and slabs are looked for this far to each side of a ray, in map units.
@@ -38,11 +40,20 @@ pub struct MapHit<'a> {
     pub hit: Hit,
     /// The link that the ray goes into there, if any.
     pub link: Option<&'a Link>,
+    /// The portal in a floor or a ceiling that it goes into there, if any.
+    pub flat_portal: Option<FlatPortal>,
 }
 
 impl From<Hit> for MapHit<'_> {
     fn from(hit: Hit) -> Self {
-        Self { hit, link: None }
+        Self { hit, link: None, flat_portal: None }
+    }
+}
+
+impl MapHit<'_> {
+    /// Whether the ray goes on from here, in another part of the map.
+    pub fn leads_on(&self) -> bool {
+        self.link.is_some() || self.flat_portal.is_some()
     }
 }
 
@@ -101,6 +112,26 @@ impl SectorOnRay {
         is_above_floor && (is_between_skies || !self.is_above_ceiling(map, point))
     }
 
+    /// A `hit` on the floor or the ceiling, with the portal that the ray goes into there. `None` if it passes the flat by.
+    fn meet_flat(
+        self,
+        map: &Map,
+        ray: &Ray,
+        hit: Hit,
+        can_hit: &dyn Fn(Target) -> bool,
+    ) -> Option<MapHit<'static>> {
+        let is_floor = matches!(hit.target, Target::Floor(_));
+        let flat = if is_floor { self.sector.floor_flat } else { self.sector.ceiling_flat };
+        let flat_portal = match flat {
+            FlatTexture::Styled(_, style) if ray.through_portals => {
+                map.flat_styles[usize::from(style)].portal
+            }
+            _ => None,
+        };
+        let map_hit = MapHit { flat_portal, ..hit.into() };
+        if map_hit.leads_on() || can_hit(hit.target) { Some(map_hit) } else { None }
+    }
+
     /// The first hit on the floor or the ceiling, from distance `start` to `end` along a ray. The sky is never hit.
     fn cast_at_flats(self, map: &Map, segment: RaySegment, start: f64, end: f64) -> Option<Hit> {
         let cast_at_flat = |target: Target, flat: FlatTexture, plane: Plane, seen_from: SeenFrom| {
@@ -150,6 +181,18 @@ impl Scene {
                 let link = map.link_of(wall);
                 let is_stopped = entered.is_none() || link.is_some();
 
+                // A backdrop is not there for a ray that looks through portals. A moving sector may cover it.
+                let is_uncovered = next.is_none_or(|next| next.sector.polyobject.is_none());
+                let backdrop = map.side(wall).and_then(|side| side.backdrop);
+                match backdrop.filter(|_| ray.through_portals && link.is_none() && is_uncovered) {
+                    Some(Backdrop::Horizon) => {
+                        let hit = front.cast_at_flats(map, segment, start, segment.length)?;
+                        return front.meet_flat(map, ray, hit, can_hit);
+                    }
+                    Some(Backdrop::Sky(_)) if next.is_none() => return None,
+                    _ => {}
+                }
+
                 // Above the height of a sky, the sky hides every wall, and also the way in under a higher ceiling.
                 let has_ceiling_behind = next.is_some_and(|next| !next.has_sky());
                 if front.is_in_sky(map, point) && (is_stopped || has_ceiling_behind) {
@@ -161,7 +204,11 @@ impl Scene {
                     let link = link.filter(|link| goes_into(map, link, ray, point));
                     if link.is_some() || can_hit(target) {
                         let hit = Hit::new(target, start as f32, normal_of(map, wall));
-                        return Some(MapHit { hit: Hit { wall: self.wall_id(wall), ..hit }, link });
+                        return Some(MapHit {
+                            hit: Hit { wall: self.wall_id(wall), ..hit },
+                            link,
+                            flat_portal: None,
+                        });
                     }
                 }
             }
@@ -170,9 +217,9 @@ impl Scene {
                 let flat_hit = sector.cast_at_flats(map, segment, start, end);
                 has_left = flat_hit.is_some();
                 if let Some(hit) = flat_hit
-                    && can_hit(hit.target)
+                    && let Some(map_hit) = sector.meet_flat(map, ray, hit, can_hit)
                 {
-                    return Some(hit.into());
+                    return Some(map_hit);
                 }
             }
             previous = entered;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::model::{Model, Shape};
 use crate::mesh::Material;
-use crate::palette::{Colormap, ColourTable, Palette, Rgb, Texture};
+use crate::palette::{Colormap, ColourTable, Palette, Rgb, Texture, UniformColormaps};
 
 #[derive(Clone)]
 pub struct SceneColormaps {
@@ -13,6 +13,8 @@ pub struct SceneColormaps {
     pub background: u8,
     /// A colormap for each of the map's textures.
     pub map_textures: Vec<Box<Colormap>>,
+    /// For each of those, the colormaps that have only one of its shades.
+    pub uniform: Vec<UniformColormaps>,
     /// The colormaps of each model.
     pub models: Vec<ModelColormaps>,
 }
@@ -35,9 +37,16 @@ pub struct VoxelTables {
 impl SceneColormaps {
     pub(super) fn new(palette: Palette, background: Rgb, textures: &[Texture], models: &[Model]) -> Self {
         let background = palette.nearest(background);
-        let mut colormaps = Self { palette, background, map_textures: Vec::new(), models: Vec::new() };
+        let mut colormaps =
+            Self { palette, background, map_textures: Vec::new(), uniform: Vec::new(), models: Vec::new() };
         colormaps.add_missing(textures, models);
         colormaps
+    }
+
+    /// Replaces the colormap of the map's texture with this index.
+    pub(super) fn set_map_texture(&mut self, index: usize, colormap: Box<Colormap>) {
+        self.map_textures[index] = colormap;
+        self.uniform[index] = UniformColormaps::default();
     }
 
     /// Makes a colormap for each texture and model that has none yet.
@@ -55,6 +64,7 @@ impl SceneColormaps {
             };
             self.map_textures.extend(std::iter::repeat_n(colormap, run.len()));
         }
+        self.uniform.resize_with(textures.len(), UniformColormaps::default);
 
         for model in &models[self.models.len()..] {
             self.models.push(ModelColormaps::new(model, &self.palette));

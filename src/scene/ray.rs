@@ -20,7 +20,8 @@ pub struct Ray {
     /// Whether the ray passes through the transparent pixels of a sprite, as it does by default. If not, it hits the sprite's
     /// whole rectangle.
     pub through_holes: bool,
-    /// Whether the ray goes on through linked portals, as it does by default. If not, it hits their walls.
+    /// Whether the ray goes on through portals in walls, floors and ceilings, and past horizons, as it does by default. If
+    /// not, it hits them as bodies do.
     pub through_portals: bool,
     /// Whether mirrors reflect the ray, as they do by default. A bullet should rather hit them.
     pub reflects: bool,

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::frame::{Background, KernelSet, RenderSettings};
-use crate::light::{DepthFog, Fog};
-use crate::map::{Map, SectorFog, TextureIndex, Zone};
+use crate::light::{DepthFog, Fog, undiminished};
+use crate::map::{Island, Islands, Map, SectorFog, SkyRoom, TextureIndex, Zone};
 use crate::math::{Angle, Fixed, point_to_angle};
-use crate::palette::{Colormap, IDENTITY_COLORMAP, Palette, Texture};
+use crate::palette::{Colormap, IDENTITY_COLORMAP, Palette, SHADES, Texture, UniformColormaps};
 use crate::portal::{FrameLights, RayCursor, Rays};
 use crate::probe::Overrides;
 use crate::view::CameraView;
@@ -16,6 +16,8 @@ pub struct SectorFrame<'a> {
     pub map: &'a Map,
     /// The colormap of each of the map's textures.
     pub colormaps: &'a [Box<Colormap>],
+    /// For each of those, the colormaps that have only one of its shades.
+    pub uniform_colormaps: &'a [UniformColormaps],
     pub palette: &'a Palette,
     /// Whether surfaces are drawn as texels, and lit afterwards in true colour.
     pub is_true_colour: bool,
@@ -29,6 +31,10 @@ pub struct SectorFrame<'a> {
     pub zone: Option<Zone>,
     /// In a subview, the rows that it has in each column of the frame. It is empty in the frame's own view.
     pub windows: &'a [Range<u16>],
+    /// In the view through a floor or a ceiling, the greatest 1 / depth that shows in each column. It is empty in any other.
+    pub near_limits: &'a [f32],
+    /// The sky rooms that the view is seen through, from the outermost.
+    pub sky_rooms: &'a [SkyRoom],
     /// The table of [`ViewAngles`].
     pub view_angles: &'a [Angle],
     pub settings: RenderSettings,
@@ -45,9 +51,24 @@ impl<'a> SectorFrame<'a> {
         self.windows.get(x).cloned().unwrap_or(whole_column)
     }
 
+    /// The greatest 1 / depth that a floor or a ceiling lets show in column `x` of the view through it.
+    #[inline]
+    pub fn near_limit(&self, x: usize) -> f32 {
+        self.near_limits.get(x).copied().unwrap_or(f32::INFINITY)
+    }
+
+    /// Whether what is on an `island` is left out of the view. Through a floor or a ceiling nothing is, since the eye of
+    /// that view may be anywhere.
+    #[inline]
+    pub fn is_apart_from(&self, island: Option<Island>) -> bool {
+        island.is_some()
+            && self.near_limits.is_empty()
+            && Islands::are_apart(self.rays.island(self.map), island)
+    }
+
     /// The ray of column `x`, before it has met any wall.
     pub fn ray(&self, x: usize) -> RayCursor<'_> {
-        RayCursor::new(self.map, &self.rays, self.zone, x)
+        RayCursor::new(self.map, &self.rays, self.zone, x, self.near_limit(x))
     }
 
     /// The fog on a surface in a sector.
@@ -64,11 +85,46 @@ impl<'a> SectorFrame<'a> {
         (&self.map.textures[shown], colormap)
     }
 
+    /// Whether the view is in a sky room that is lit as if all of it were far away.
+    #[inline]
+    pub fn is_distant(&self) -> bool {
+        self.sky_rooms.last().is_some_and(|room| !room.has_diminishing)
+    }
+
+    /// The shade that a surface has at every depth, if light does not diminish in this view.
+    #[inline]
+    pub fn uniform_shade(&self, base_shade: i32) -> Option<f32> {
+        if self.is_distant() {
+            Some(distant_shade(base_shade) as f32)
+        } else if self.settings.has_diminishing {
+            None
+        } else {
+            Some(undiminished(base_shade))
+        }
+    }
+
+    /// [`Self::texture`], for a surface that has this shade when it is far away. If the whole view is lit as if it were far
+    /// away, every row of the colormap is that shade's.
+    #[inline]
+    pub fn lit_texture(&self, id: TextureIndex, base_shade: i32) -> (&'a Texture, &'a Colormap) {
+        let (texture, colormap) = self.texture(id);
+        if self.is_true_colour || !self.is_distant() {
+            return (texture, colormap);
+        }
+        let shown = self.map.shown[id as usize] as usize;
+        (texture, self.uniform_colormaps[shown].get(colormap, distant_shade(base_shade)))
+    }
+
     /// The direction of the ray of column `x`.
     #[inline(always)]
     pub fn column_angle(&self, x: usize) -> Angle {
         self.view.yaw - self.view_angles[x]
     }
+}
+
+/// The row of the colormap for a surface that is far away.
+fn distant_shade(base_shade: i32) -> usize {
+    base_shade.clamp(0, SHADES as i32 - 1) as usize
 }
 
 /// How far each column's ray is to the right of the view axis. Doom's name is `xtoviewangle`.

@@ -25,7 +25,7 @@ mod texturing;
 mod tuned;
 
 pub(crate) use features::slab::SlabRenderer;
-pub(crate) use features::subview::{LinkColumn, NearLimit, Subview, Subviews};
+pub(crate) use features::subview::{NearLimit, NearPlane, ShownSubview, SubviewKind, Subviews, WindowColumn};
 pub(crate) use frame::{SectorFrame, ViewAngles};
 pub(crate) use kernels::{SectorKernels, store_depth};
 pub(crate) use light::SectorLight;

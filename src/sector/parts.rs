@@ -5,9 +5,11 @@
 
 use glam::Vec3;
 
+use super::features::horizon_line;
 use crate::light::Tint;
 use crate::map::{
-    FlatTexture, Map, MapSector, MiddleFit, NO_LAYERS, Plane, SectorFog, Side, TextureIndex, WallNumber,
+    Backdrop, FlatTexture, Map, MapSector, MiddleFit, NO_LAYERS, Plane, SectorFog, Side, TextureIndex,
+    WallNumber,
 };
 use crate::math::to_f32;
 use crate::portal::SectorPair;
@@ -100,6 +102,9 @@ impl WallParts {
         let mut copies = None;
         let (front, back) = sectors.borrow(map, &mut copies);
         let back = back.unwrap_or(front);
+        if side.is_horizon() {
+            return Some(horizon_line::parts(map, front, eye));
+        }
 
         // These are the four lines of the diagram.
         let ceiling = front_ceiling(front, back);
@@ -111,8 +116,9 @@ impl WallParts {
             !is_portal || !is_above(back_ceiling, floor) || !is_above(front.ceiling_plane(), back_floor);
 
         // If the ceiling behind looks the same as this one, the next wall draws both at once. The same goes for the floor.
+        let sky_changes = back.sky != front.sky || back.floor_sky != front.floor_sky;
         let clips_middle = side.middle.is_some() && side.middle_fit != MiddleFit::Unclipped;
-        let ends_both = is_solid || clips_middle || back.light != front.light || back.sky != front.sky;
+        let ends_both = is_solid || clips_middle || back.light != front.light || sky_changes;
         let colour_changes = back.tint != front.tint || back.fog != front.fog || back.layers != front.layers;
         // A sky that ended here would hide all that is taller behind it.
         let ends_ceiling = ends_both
@@ -143,7 +149,7 @@ impl WallParts {
         }
         if is_solid {
             // A shut door is a portal, which its upper and lower parts have already covered.
-            parts.solid = Some(if is_portal { Fill::Gap } else { middle_fill(map, wall, side) });
+            parts.solid = Some(if is_portal { Fill::Gap } else { middle_fill(map, wall, side, front) });
         }
         if parts.upper.is_some() || !is_portal {
             parts.add_lintel(side);
@@ -211,7 +217,10 @@ fn height_at_eye(map: &Map, plane: Plane, eye: Vec3) -> f32 {
 
 /// What shows on a wall that has no sector behind it.
 #[inline(always)]
-fn middle_fill(map: &Map, wall: WallNumber, side: &Side) -> Fill {
+fn middle_fill(map: &Map, wall: WallNumber, side: &Side, front: &MapSector) -> Fill {
+    if let Some(Backdrop::Sky(number)) = side.backdrop {
+        return Fill::Sky(number, front.fog);
+    }
     match (side.middle, side.lower) {
         (Some(middle), _) => Fill::Wall(WallPart::Middle, middle),
         // Where a moving sector extends outside the fixed map, its lower texture covers the whole wall.
@@ -224,6 +233,9 @@ impl Fill {
     /// What shows on a sector's floor, which lies in `plane`.
     #[inline(always)]
     pub fn of_floor(map: &Map, sector: &MapSector, plane: Plane) -> Self {
+        if let (FlatTexture::Sky, Some(number)) = (sector.floor_flat, sector.floor_sky) {
+            return Self::Sky(number, sector.fog);
+        }
         if sector.layers != NO_LAYERS {
             let lit = map.lit_on_flat(sector, plane, true);
             return Self::of_flat(map, &lit, sector.floor_flat, plane, sector.polyobject);

@@ -124,6 +124,8 @@ pub struct Pieces {
     /// The floors and ceilings that are not level.
     pub slopes: Vec<FlatPiece>,
     pub skies: Vec<SkyPiece>,
+    /// The areas of sky that a sky room covers. They are moved here after the walk.
+    pub sky_rooms: Vec<ScreenArea>,
     /// The areas that show nothing at all.
     pub gaps: Vec<ScreenArea>,
     /// The pieces of sky that show a cube. They are moved here when they are drawn.
@@ -136,6 +138,8 @@ pub struct Pieces {
     strip_columns: Range<usize>,
     /// The cache of [`Self::closing_inv_depths`]. It is empty until the first call.
     closing_inv_depths: Vec<f32>,
+    /// The runs of columns that a horizon line has closed. They are found together with those depths.
+    horizons: Vec<Range<usize>>,
 }
 
 impl Pieces {
@@ -145,6 +149,7 @@ impl Pieces {
         self.flats.clear();
         self.slopes.clear();
         self.skies.clear();
+        self.sky_rooms.clear();
         self.gaps.clear();
         self.cube_skies.clear();
         self.drawsegs.clear();
@@ -271,7 +276,12 @@ impl Pieces {
 
     /// The areas that are infinitely far away: sky and gaps.
     pub fn skies_and_gaps(&self) -> impl Iterator<Item = &ScreenArea> {
-        self.skies.iter().chain(&self.cube_skies).map(|sky| &sky.area).chain(&self.gaps)
+        self.skies
+            .iter()
+            .chain(&self.cube_skies)
+            .map(|sky| &sky.area)
+            .chain(&self.sky_rooms)
+            .chain(&self.gaps)
     }
 
     /// For each of `columns`, 1 / depth of the wall that closed its window. That is 0 if no wall did.
@@ -288,7 +298,11 @@ impl Pieces {
         // A column that is closed from the start hides everything.
         let at_start = |x| if frame.window(x).is_empty() { f32::MAX } else { 0.0 };
         inv_depths.extend(self.strip_columns.clone().map(at_start));
-        for DrawSeg { setup, window, .. } in &self.drawsegs {
+        self.horizons.clear();
+        for DrawSeg { wall, setup, window, .. } in &self.drawsegs {
+            if frame.map.is_horizon(*wall) {
+                self.horizons.push(window.columns.clone());
+            }
             let first = window.columns.start - self.strip_columns.start;
             for ((x, rows), closing) in self.columns(window).zip(&mut inv_depths[first..]) {
                 let inv_depth = setup.inv_depth.at(frame.view.column_offset(x));
@@ -298,10 +312,13 @@ impl Pieces {
         self.closing_inv_depths = inv_depths;
     }
 
-    /// Whether the map hides all of `bounds`: each of its columns is closed by a nearer wall, and none shows sky there.
+    /// Whether the map hides all of `bounds`: each of its columns is closed by a nearer wall, and none shows sky there or
+    /// has a horizon.
     pub fn hides(&mut self, frame: &SectorFrame, bounds: &ScreenBounds) -> bool {
         let closing = self.closing_inv_depths(frame, bounds.rect.columns.clone());
-        closing.iter().all(|&wall| wall > bounds.inv_depth) && !self.shows_sky_or_gap(&bounds.rect)
+        closing.iter().all(|&wall| wall > bounds.inv_depth)
+            && !self.shows_sky_or_gap(&bounds.rect)
+            && self.horizons.iter().all(|columns| overlap(columns, &bounds.rect.columns).is_empty())
     }
 
     fn shows_sky_or_gap(&self, rect: &Rect) -> bool {

@@ -58,7 +58,7 @@ impl<'a> WallTexturing<'a> {
         anchor: f32,
         light: SectorLight,
     ) -> Self {
-        let (texture, colormap) = frame.texture(id);
+        let (texture, colormap) = frame.lit_texture(id, light.base_shade);
         Self {
             texture,
             colormap,
@@ -260,7 +260,8 @@ impl<'a> FlatTexturing<'a> {
     pub fn new(frame: &SectorFrame<'a>, visplane: Visplane) -> Self {
         let view = frame.view;
         let id = visplane.texture as usize;
-        let (texture, colormap) = frame.texture(visplane.texture);
+        let base_shade = base_shade(visplane.light, 0);
+        let (texture, colormap) = frame.lit_texture(visplane.texture, base_shade);
         let height = frame.map.height_at(visplane.plane, view.eye.truncate().as_dvec2()) as f32;
 
         // These three are on the plan, in map units.
@@ -294,7 +295,7 @@ impl<'a> FlatTexturing<'a> {
             visplane,
             texture,
             colormap,
-            base_shade: base_shade(visplane.light, 0),
+            base_shade,
             height,
             depth_scale: (view.eye.z - height) * view.focal.y,
             horizon: view.centre.y,

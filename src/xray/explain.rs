@@ -27,14 +27,18 @@ impl Recording<'_> {
             if self.pixel_of(fragment) != pixel || logged.winner == Some(number as u32) {
                 continue;
             }
-            let is_in_front = fragment.sample.inv_depth * DEPTH_TOLERANCE > inv_depth;
+            // A sky room has depths of its own, but all that is in an outer view is in front of it.
+            let is_in_outer_view = winner.is_some_and(|winner| fragment.view < winner.view);
+            let is_in_front = is_in_outer_view || fragment.sample.inv_depth * DEPTH_TOLERANCE > inv_depth;
             if fragment.was_drawn && fragment.opacity.is_some() && is_in_front {
                 blended.push(fragment);
             } else {
                 losers.push(fragment);
             }
         }
-        sort_by(&mut blended, |first, second| first.sample.inv_depth.total_cmp(&second.sample.inv_depth));
+        sort_by(&mut blended, |first, second| {
+            second.view.cmp(&first.view).then(first.sample.inv_depth.total_cmp(&second.sample.inv_depth))
+        });
 
         // A prop is drawn over the blob shadows.
         let shows_prop = self.source_at(pixel).and_then(Source::prop).is_some();

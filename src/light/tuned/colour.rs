@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use crate::light::colour::Paint;
 use crate::light::fog::{DepthFog, FogLaw};
-use crate::light::shade::{DARKEST, DIMINISHING, MAX_DIMINISHING};
+use crate::light::shade::{DARKEST, MAX_DIMINISHING};
 use crate::math::F32_ROUNDER;
 use crate::math::tuned::{Limits, Vec3Lanes};
 use crate::palette::{SHADES, TRANSPARENCY_SHIFT, pack};
@@ -50,8 +50,8 @@ impl DepthFog {
                 let root = ((inv_depth - scale) / (inv_depth + scale)).at_least(0.0);
                 (root * root) * (root * root)
             }
-            FogLaw::Fade { base_shade } => {
-                let brighter = (inv_depth * DIMINISHING).at_most(MAX_DIMINISHING);
+            FogLaw::Fade { base_shade, diminishing } => {
+                let brighter = (inv_depth * diminishing).at_most(MAX_DIMINISHING);
                 let shade = (V::splat(simd, base_shade) - brighter).at_least(0.0).at_most(DARKEST);
                 one - shade * (1.0 / SHADES as f32)
             }

@@ -33,6 +33,7 @@ pub struct SceneFile {
     pub blob_shadows: bool,
     pub diminishing: Option<bool>,
     pub start: Option<StartTable>,
+    pub sky_room: Option<Spanned<SkyRoomTable>>,
     pub wad: Option<Spanned<WadTable>>,
     pub texture: BTreeMap<String, TextureTable>,
     pub room: Vec<RoomTable>,
@@ -41,6 +42,7 @@ pub struct SceneFile {
     pub wall: Vec<WallTable>,
     pub mirror: Vec<MirrorTable>,
     pub portal: Vec<PortalTable>,
+    pub horizon: Vec<HorizonTable>,
     pub fence: Vec<FenceTable>,
     pub sprite: Vec<SpriteTable>,
     pub prop: Vec<PropTable>,
@@ -63,6 +65,14 @@ pub struct StartTable {
     pub yaw: Number,
     #[serde(default)]
     pub pitch: Number,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SkyRoomTable {
+    pub at: Spanned<PositionKey>,
+    #[serde(default)]
+    pub yaw: Number,
 }
 
 #[derive(Deserialize)]
@@ -102,6 +112,10 @@ pub struct RoomTable {
     pub edges: Option<Name>,
     pub floor_texture: Option<Name>,
     pub ceiling_texture: Option<Name>,
+    pub floor_portal: Option<Spanned<PositionKey>>,
+    pub ceiling_portal: Option<Spanned<PositionKey>>,
+    pub floor_opacity: Option<Spanned<Number>>,
+    pub ceiling_opacity: Option<Spanned<Number>>,
     pub name: Option<Name>,
     pub flicker: Option<FlickerKey>,
     pub tint: Option<Colour>,
@@ -172,6 +186,13 @@ pub struct PortalTable {
     pub name: Option<Name>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HorizonTable {
+    pub path: Outline,
+    pub name: Option<Name>,
+}
+
 /// A closed outline: the keys that rooms and pillars share. `#[serde(flatten)]` would lose their source spans.
 #[derive(Clone, Copy)]
 pub struct ClosedOutline<'a> {
@@ -199,7 +220,8 @@ impl SceneFile {
         let walls = self.wall.iter().map(|wall| &wall.path);
         let mirrors = self.mirror.iter().map(|mirror| &mirror.path);
         let portals = self.portal.iter().flat_map(|portal| [&portal.a, &portal.b]);
-        walls.chain(mirrors).chain(portals)
+        let horizons = self.horizon.iter().map(|horizon| &horizon.path);
+        walls.chain(mirrors).chain(portals).chain(horizons)
     }
 
     /// All closed outlines: rooms first, then pillars. A room's index is also its sector's index.

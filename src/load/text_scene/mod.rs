@@ -6,11 +6,14 @@
 //! | [`outlines`], [`polygon`] | Find the portals between rooms |
 //! | [`rooms`], [`layers`], [`heights`], [`walls`], [`textures`], [`sprites`] | Turn those into a map |
 //! | [`slabs`], [`links`], [`fog`] | Slabs, mirrors and linked portals, and fog |
+//! | [`backdrops`], [`flat_portals`] | The sky room and horizons; and portals in floors and ceilings |
 //! | [`movers`] | Doors, lifts and moving walls |
 //! | [`triggers`] | What starts those; switches; and teleporters |
 //! | [`props`], [`models`] | Props with their models, lights and flickering light |
 
+mod backdrops;
 mod deserialise;
+mod flat_portals;
 mod fog;
 mod format;
 mod heights;
@@ -123,7 +126,9 @@ fn first_part_of_map(file: &SceneFile) -> Option<Range<usize>> {
     let slabs = file.slab.iter().map(|slab| &slab.outline);
     let masked_walls = file.fence.iter().map(|table| &table.path);
     let first_path = outlines.chain(file.stretches()).chain(slabs).chain(masked_walls).next();
-    first_path.map(Spanned::span).or(file.sprite.first().map(|sprite| sprite.at.span()))
+    let first_sprite = file.sprite.first().map(|sprite| sprite.at.span());
+    let sky_room = file.sky_room.as_ref().map(|table| table.get_ref().at.span());
+    first_path.map(Spanned::span).or(first_sprite).or(sky_room)
 }
 
 fn scene_of_rooms(source: &SceneText, file: &SceneFile) -> Result<Scene, Error> {
@@ -143,6 +148,8 @@ fn scene_of_rooms(source: &SceneText, file: &SceneFile) -> Result<Scene, Error> 
     triggers::add_switches(source, &walls, &mut scene)?;
     slabs::connect(source, file, &mut scene)?;
     links::add(source, file, &mut scene)?;
+    flat_portals::add(source, file, &mut scene.map)?;
+    backdrops::add(source, file, &mut scene)?;
     Ok(scene)
 }
 

@@ -63,7 +63,7 @@ struct RoomBuilder<'a> {
     textures: Textures<'a>,
     /// Each room, once its layer has been built.
     rooms: Vec<Option<ResolvedRoom>>,
-    /// Lines are split where a `[[wall]]`, a mirror or a linked portal begins and ends.
+    /// Lines are split where a `[[wall]]`, a mirror, a linked portal or a horizon begins and ends.
     wall_corners: Corners,
 }
 
@@ -365,7 +365,8 @@ fn inherit_from_surroundings(
     outer: &MapSector,
     outer_moves: bool,
 ) {
-    let has_ceiling = table.door || table.ceiling.is_some() || table.ceiling_texture.is_some();
+    let has_ceiling_flat = table.ceiling_texture.is_some() || table.ceiling_portal.is_some();
+    let has_ceiling = table.door || table.ceiling.is_some() || has_ceiling_flat;
     let has_fog = table.fog.is_some() || table.fog_distance.is_some();
     let has_light = table.light.is_some() || table.flicker.is_some() || table.tint.is_some() || has_fog;
     sector.inherits_ceiling = !has_ceiling && (!outer_moves || outer.inherits_ceiling);

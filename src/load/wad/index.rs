@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::level::Level;
+use super::level::{Level, ThingRecord};
 use super::polyobjects::Polyobjects;
 use super::types::{self, Meaning, Special};
 use crate::load::bytes::Cause;
@@ -71,6 +71,11 @@ impl<'a> Index<'a> {
     pub fn specials(&self) -> impl Iterator<Item = (usize, Special)> {
         let meanings = self.meanings.iter().enumerate();
         meanings.filter_map(|(line, meaning)| meaning.map(|(special, _)| (line, special)))
+    }
+
+    /// The things of one kind that appear in the game.
+    pub fn things(&self, kind: u16) -> impl Iterator<Item = &'a ThingRecord> + use<'a> {
+        self.level.things.iter().filter(move |thing| thing.kind == kind && thing.appears)
     }
 
     pub fn sectors(&self, tag: i32) -> &[usize] {

@@ -8,8 +8,10 @@ use crate::map::{Line, Link, Map, WallNumber};
 // A line portal's fourth argument lines up the floors or the ceilings of its two ends. With less, heights do not change.
 const ALIGN_FLOORS: i32 = 1;
 const ALIGN_CEILINGS: i32 = 2;
+/// The third argument of a line portal that only sight passes through.
+const VISUAL: i32 = 0;
 
-/// A line portal must lead to one of the same length that leads back.
+/// A line portal must lead to a line of the same length.
 pub fn add(index: &Index, map: &mut Map, left_out: &mut LeftOut) {
     for (line, special) in index.specials() {
         if matches!(special, Special::Mirror | Special::Portal(_)) && add_link(index, map, line).is_none() {
@@ -31,15 +33,24 @@ fn exit_of(index: &Index, line: usize) -> Option<usize> {
 fn add_link(index: &Index, map: &mut Map, entrance: usize) -> Option<()> {
     let exit = exit_of(index, entrance)?;
     // The lines are checked before they are changed, so that a link which is left out stays as it was.
-    if exit_of(index, exit) != Some(entrance) || !can_link(map, entrance, exit) {
+    if !can_link(map, entrance, exit) {
         return None;
     }
+    let [_, _, kind, alignment, _] = index.level.lines[entrance].args;
+    let mut first_end = link_on(map, entrance, alignment)?;
+    let second_end = link_on(map, exit, alignment)?;
     make_solid(&mut map.lines[entrance]);
-    make_solid(&mut map.lines[exit]);
 
-    let [_, _, _, alignment, _] = index.level.lines[entrance].args;
-    let ends = [link_on(map, entrance, alignment)?, link_on(map, exit, alignment)?];
-    map.add_links(ends).ok()
+    let leads_back = exit_of(index, exit) == Some(entrance);
+    let [_, _, _, alignment_back, _] = index.level.lines[exit].args;
+    if leads_back && alignment_back == alignment {
+        make_solid(&mut map.lines[exit]);
+        return map.add_links([first_end, second_end]).ok();
+    }
+    // A body that went through a mere view might find no way back.
+    first_end.is_passable = leads_back || kind != VISUAL;
+    map.add_one_way_link(first_end, second_end);
+    Some(())
 }
 
 /// Whether two lines have a front and the same length, and the map has a texture to put on them.
@@ -65,7 +76,7 @@ fn make_solid(line: &mut Line) {
 /// One end of a link. The middles of the two ends are joined, so their heights decide what lines up.
 fn link_on(map: &Map, line: usize, alignment: i32) -> Option<Link> {
     let wall = WallNumber::new(line, 0);
-    let mut link = map.new_link(vec![wall]).ok()?;
+    let mut link = map.link_along(vec![wall]).ok()?;
     let floor = link.middle.z;
     let ceiling = map.sectors[map.sector_of(wall)?].ceiling.to_num();
     link.middle.z = match alignment {

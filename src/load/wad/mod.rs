@@ -8,7 +8,7 @@
 //! | [`tokens`], [`statements`], [`map_info`], [`textures_text`], [`anim_defs`], [`gl_defs`] | Read text lumps |
 //! | [`definitions`], [`patch`], [`assets`], [`animations`], [`cycles`] | Turn names into textures |
 //! | [`types`], [`index`] | Say what each line type means, and what it refers to |
-//! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`light_layers`], [`slopes`], [`links`], [`polyobjects`], [`triggers`], [`sector_types`] | Build the map and its script |
+//! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`light_layers`], [`slopes`], [`links`], [`backdrops`], [`flat_portals`], [`polyobjects`], [`triggers`], [`sector_types`] | Build the map and its script |
 //! | [`left_out`] | Counts what is not supported |
 //!
 //! The lumps that a node builder writes, such as NODES and SEGS, are not used.
@@ -17,10 +17,12 @@ mod anim_defs;
 mod animations;
 mod archive;
 mod assets;
+mod backdrops;
 mod binary;
 mod cycles;
 mod definitions;
 mod effects;
+mod flat_portals;
 mod gl_defs;
 mod index;
 mod left_out;
@@ -170,6 +172,9 @@ fn build(
     slopes::add(&index, &mut map);
     light_layers::add(&index, &mut map, &mut left_out);
     links::add(&index, &mut map, &mut left_out);
+    backdrops::add(&index, &mut map, &mut left_out);
+    flat_portals::add(&index, &mut map, &mut left_out);
+    map.find_islands();
     triggers::add(&index, &map, polyobjects, &switch_pairs, &mut script);
     sector_types::add(level, &mut map, &mut script, &mut left_out);
     script.tagged = index.tagged;

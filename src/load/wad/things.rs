@@ -13,10 +13,11 @@ use Role::{Hanging, Monster, Obstacle, Passable};
 
 const PLAYER_START: u16 = 1;
 const DEATHMATCH_START: u16 = 11;
-/// Starts, the spots of teleporters and of the last map's monster spawner, and the things that make slopes.
-const INVISIBLE: [u16; 23] = [
+/// Starts, the spots of teleporters and of the last map's monster spawner, and the things that make slopes, sky rooms
+/// and floor portals.
+const INVISIBLE: [u16; 28] = [
     1, 2, 3, 4, 11, 4001, 4002, 4003, 4004, 14, 9001, 9043, 9044, 87, 89, 1504, 1505, 9500, 9501, 9502, 9503,
-    9510, 9511,
+    9510, 9511, 9077, 9078, 9080, 9081, 9083,
 ];
 
 /// The things that are only for sounds, music, monsters' paths and secrets, and so are not counted as left out.

@@ -18,9 +18,9 @@ impl Map {
         if link.is_mirror() { link } else { &self.links[&link.exit] }
     }
 
-    /// The links that are not mirrors.
+    /// The entrances that are not mirrors.
     pub fn portals(&self) -> impl Iterator<Item = &Link> {
-        self.links.values().filter(|link| !link.is_mirror())
+        self.links.values().filter(|link| link.is_entrance && !link.is_mirror())
     }
 
     /// What goes into a link comes out along its exit's normal. A mirror keeps left and right, and a linked portal swaps them.
@@ -58,11 +58,15 @@ impl Map {
     }
 
     /// Makes a mirror of some walls, which [`Self::add_links`] can then add to the map.
-    pub fn new_link(&self, mut walls: Vec<WallNumber>) -> Result<Link, LinkError> {
-        let refuse = |cause: &str| Err(LinkError(format!("a mirror or a portal {cause}")));
+    pub fn new_link(&self, walls: Vec<WallNumber>) -> Result<Link, LinkError> {
         if walls.is_empty() || walls.iter().any(|wall| self.lines[wall.line()].is_portal) {
             return refuse("must be on a solid wall: put it where no other room adjoins, or on a pillar");
         }
+        self.link_along(walls)
+    }
+
+    /// [`Self::new_link`], for one or more walls that need not be solid.
+    pub fn link_along(&self, mut walls: Vec<WallNumber>) -> Result<Link, LinkError> {
         if walls.iter().any(|wall| wall.line() >= self.fixed_lines()) {
             return refuse(
                 "cannot be on a slab, or on a room or a pillar that moves: put it on a fixed wall",
@@ -100,6 +104,8 @@ impl Map {
             normal: (left - right).perp().normalize(),
             length: left.distance(right),
             heights: [Fixed::MIN, Fixed::MAX],
+            is_entrance: true,
+            is_passable: true,
         })
     }
 
@@ -131,12 +137,30 @@ impl Map {
         Ok(())
     }
 
+    /// Adds a portal that does not lead back. Its two ends must have one length. It replaces any link on the `entrance`.
+    ///
+    /// The exit's walls may be in other links too, so its key is the back of the entrance, which no other link can have.
+    pub fn add_one_way_link(&mut self, mut entrance: Link, mut exit: Link) {
+        for &wall in &entrance.walls {
+            self.remove_link(wall);
+        }
+        let key = entrance.walls[0];
+        entrance.exit = key.twin();
+        exit.exit = key;
+        exit.is_entrance = false;
+        self.mark_link(&entrance, Some(key));
+        self.links.insert(key.twin(), exit);
+        self.links.insert(key, entrance);
+    }
+
     /// Removes the link that a wall is part of, if any, and its exit.
     pub fn remove_link(&mut self, wall: WallNumber) {
         let Some(link) = self.link_of(wall) else { return };
         let keys = [link.walls[0], link.exit];
         for key in keys {
-            if let Some(removed) = self.links.remove(&key) {
+            if let Some(removed) = self.links.remove(&key)
+                && removed.is_entrance
+            {
                 self.mark_link(&removed, None);
             }
         }
@@ -150,4 +174,8 @@ impl Map {
             }
         }
     }
+}
+
+fn refuse(cause: &str) -> Result<Link, LinkError> {
+    Err(LinkError(format!("a mirror or a portal {cause}")))
 }

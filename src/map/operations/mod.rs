@@ -5,6 +5,7 @@
 mod lines;
 mod links;
 mod polyobjects;
+mod sky_rooms;
 mod slabs;
 mod slopes;
 mod things;

@@ -42,7 +42,8 @@ impl WallOccluders {
     pub fn add_wall(&mut self, caster: &Caster, wall: WallNumber, cuts: &mut Vec<f64>) -> bool {
         let map = caster.map;
         let Some(ends) = caster.facing_part(wall) else { return false };
-        if self.solid_segments.hide(caster, ends) {
+        // A horizon line casts no shadow on the floor beyond it, and there are no walls there.
+        if map.is_horizon(wall) || self.solid_segments.hide(caster, ends) {
             return false;
         }
 

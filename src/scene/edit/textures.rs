@@ -94,7 +94,7 @@ impl Scene {
         for colormaps in [&mut self.colormaps, &mut self.placeholder_colormaps] {
             let Some(colormaps) = colormaps.get_mut() else { continue };
             match id.0 {
-                TextureOwner::Map(index) => colormaps.map_textures[index as usize] = colormap.clone(),
+                TextureOwner::Map(index) => colormaps.set_map_texture(index as usize, colormap.clone()),
                 TextureOwner::Mesh(model) => {
                     colormaps.models[model].materials[0] = Material::Textured(colormap.clone());
                 }

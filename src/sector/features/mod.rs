@@ -8,11 +8,13 @@
 //! | [`light_layers`] | Light that changes with height | Just after the walk |
 //! | [`cube_sky`] | A sky of six pictures | Just before `draw_sky` |
 //! | [`slab`] | Blocks in the air, such as bridges and water | A stage of `draw_view` |
-//! | [`subview`] | The views through mirrors and linked portals | A stage of `draw_view` |
+//! | [`subview`] | The views through mirrors, portals and the sky | A stage of `draw_view` |
+//! | [`horizon_line`] | Floors and ceilings that go on for ever | `WallParts::new` in `parts.rs` |
 //! | [`cross_section`] | The face that shows where a link cuts a polyobject | Just before a subview's walk |
 
 pub mod cross_section;
 pub mod cube_sky;
+pub mod horizon_line;
 pub mod light_layers;
 pub mod lights;
 pub mod mipmap;

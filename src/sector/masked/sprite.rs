@@ -173,6 +173,13 @@ impl VisSprite {
         tops.resize(self.columns.len() + SPARE_COLUMNS, rows.start as u16);
         bottoms.clear();
         bottoms.resize(self.columns.len() + SPARE_COLUMNS, rows.end as u16);
+        if let Some(limits) = frame.near_limits.get(self.columns.clone()) {
+            for (bottom, &limit) in bottoms.iter_mut().zip(limits) {
+                if self.depth.recip() > limit {
+                    *bottom = 0;
+                }
+            }
+        }
 
         for drawseg in &pieces.drawsegs {
             let columns = overlap(&self.columns, &drawseg.window.columns);

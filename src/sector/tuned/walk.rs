@@ -37,8 +37,11 @@ impl RunWalker {
         while let Some((index, mut run)) = self.traversal.next_run() {
             let wall = self.traversal.wall(index);
             while !run.is_empty() {
-                let (columns, sectors) = self.stacks.pass(map, wall.id, &mut run);
-                if let Some(sectors) = sectors.map(|sectors| sectors.seen_from(frame.zone))
+                let (mut leading, is_too_near) = leading_run(frame, &wall, run.clone());
+                let (columns, sectors) = self.stacks.pass(map, wall.id, &mut leading);
+                run.start = columns.end;
+                if !is_too_near
+                    && let Some(sectors) = sectors.map(|sectors| sectors.seen_from(frame.zone))
                     && let Some(parts) = &WallParts::new(map, wall.id, sectors, frame.view.eye)
                 {
                     self.windows.clip(level, frame, pieces, (&wall, sectors), parts, columns);
@@ -52,6 +55,18 @@ impl RunWalker {
         }
         self.windows.add_gaps(pieces);
     }
+}
+
+/// The first columns of a `run`, in all or none of which a wall is nearer than the near limit, and whether it is.
+#[inline(always)]
+fn leading_run(frame: &SectorFrame, wall: &ProjectedWall, run: Range<usize>) -> (Range<usize>, bool) {
+    if frame.near_limits.is_empty() {
+        return (run, false);
+    }
+    let is_too_near_at = |x: usize| wall.is_nearer_than_limit(x, frame.near_limits[x]);
+    let is_too_near = is_too_near_at(run.start);
+    let end = run.clone().find(|&x| is_too_near_at(x) != is_too_near).unwrap_or(run.end);
+    (run.start..end, is_too_near)
 }
 
 /// The end of a window that a part is cut from.

@@ -31,10 +31,10 @@ impl WallDrawer {
     pub fn begin(&mut self, subviews: &Subviews, strip: &Strip) {
         self.columns.invalidate_cache();
         self.covered.clear();
-        if !subviews.columns.is_empty() {
+        if !subviews.link_columns().is_empty() {
             self.covered.resize(strip.columns.len(), 0..0);
         }
-        for column in &subviews.columns {
+        for column in subviews.link_columns() {
             self.covered[column.x - strip.columns.start] = column.rows.start as u16..column.rows.end as u16;
         }
     }
@@ -44,7 +44,7 @@ impl WallDrawer {
         let Some(covered) = self.covered.get(area.left - strip.columns.start..) else { return false };
         let mut is_covered = !covered.is_empty();
         for ((&top, &bottom), rows) in area.tops.iter().zip(area.bottoms).zip(covered) {
-            is_covered &= (top >= bottom) | ((top == rows.start) & (bottom == rows.end));
+            is_covered &= (top >= bottom) | ((top >= rows.start) & (bottom <= rows.end));
         }
         is_covered
     }

@@ -341,6 +341,7 @@ fn flat_style(fields: &Fields, keys: &FlatKeys) -> Result<Option<Box<FlatStyle>>
         transform: DAffine2::from_scale(scale)
             * DAffine2::from_angle_translation(degrees.to_radians(), panning),
         scroll: flat_velocity(fields, keys)?,
+        portal: None,
     };
     Ok(if style == FlatStyle::PLAIN { None } else { Some(Box::new(style)) })
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 
-use crate::light::{Paint, undiminished};
+use crate::light::Paint;
 use crate::map::TextureIndex;
 use crate::map::{Slope, WallNumber};
 use crate::math::Point;
@@ -49,7 +49,8 @@ pub struct LitSurface<'a> {
     pub hole: Option<u8>,
     /// The surface's shade when it is far away.
     pub base_shade: i32,
-    pub has_diminishing: bool,
+    /// Its shade at every depth, if light does not diminish.
+    pub uniform_shade: Option<f32>,
     /// Each channel's share of the sector's light.
     pub tint: Vec3,
     pub paint: Paint<'a>,
@@ -73,6 +74,7 @@ impl<'a> LitSurface<'a> {
         let colours = texture.colour_table(frame.palette);
         let keeps_colormap = frame.palette.is_given && !texture.has_glow && !texture.has_soft_alpha;
         let (base_shade, fog) = light.shade_and_fog(frame.scene_fog, frame.overrides);
+        let fog = if frame.is_distant() { fog.without_diminishing() } else { fog };
         Self {
             plane: SurfacePlane::Upright(Linear::constant(depth.recip())),
             point: view.eye + view.forward * depth,
@@ -80,7 +82,7 @@ impl<'a> LitSurface<'a> {
             is_masked: false,
             hole: None,
             base_shade,
-            has_diminishing: frame.settings.has_diminishing,
+            uniform_shade: frame.uniform_shade(base_shade),
             tint: light.tint.shares(frame.overrides),
             paint: Paint { colours, fog, opacity: Opacity::OPAQUE },
             colormap: if keeps_colormap { Some(&frame.colormaps[shown]) } else { None },
@@ -146,8 +148,10 @@ impl<'a> LitSurface<'a> {
     /// The shade that the sector gives to the surface at this 1 / depth.
     #[inline(always)]
     pub fn shade_at(&self, inv_depth: f32) -> f32 {
+        if let Some(shade) = self.uniform_shade {
+            return shade;
+        }
         match self.plane {
-            _ if !self.has_diminishing => undiminished(self.base_shade),
             SurfacePlane::Upright(_) => column_shade(self.base_shade, inv_depth) as i32 as f32,
             SurfacePlane::Flat(_) => slope_shade(self.base_shade, inv_depth.recip()),
         }

@@ -63,7 +63,9 @@ impl SlabRenderer {
         }
         let frustum = Frustum::new(frame.view, window.columns.clone());
         for (index, slab) in frame.map.slabs.iter().enumerate() {
-            if frustum.rejects_on_plan(circle_around(slab)) {
+            if frustum.rejects_on_plan(circle_around(slab))
+                || frame.is_apart_from(frame.map.islands.of_slab(index))
+            {
                 continue;
             }
             let may_have_seams = frame.map.waters_beside(index).next().is_some();
@@ -136,6 +138,7 @@ impl SlabRenderer {
             if let KernelSet::Tuned(level) = frame.kernels
                 && opacity.is_opaque()
                 && !frame.map.slabs[slab].is_water()
+                && frame.near_limits.is_empty()
             {
                 // It has no seams, so its depths need not be stored before they are tested.
                 let (indices, colours, _) = compositor.planes();
@@ -149,7 +152,8 @@ impl SlabRenderer {
             }
             strip.trace.set_slab(None);
 
-            let column = |(x, rows)| OffscreenColumn { x, rows, inv_depth: None, near_limit: f32::INFINITY };
+            let column =
+                |(x, rows)| OffscreenColumn { x, rows, inv_depth: None, near_limit: frame.near_limit(x) };
             for area in &self.areas {
                 self.columns.extend(faces.columns(area).map(column));
             }

@@ -6,7 +6,7 @@ use fearless_simd::{f32x16, i32x16, prelude::*, u16x16};
 use glam::Vec3;
 
 use crate::frame::TILE;
-use crate::light::{DARKEST, DIMINISHING, MAX_DIMINISHING, undiminished};
+use crate::light::{DARKEST, DIMINISHING, MAX_DIMINISHING};
 use crate::math::overlap;
 use crate::math::tuned::{Limits, Vec3x16};
 use crate::sector::features::lights::surface::{LitSurface, SurfacePlane, columns_per_sample};
@@ -122,8 +122,8 @@ impl<S: Simd> SectorLanes<S> {
         let simd = inv_depths.simd;
         let mut shades =
             (f32x16::splat(simd, surface.base_shade as f32) - brighter).at_least(0.0).at_most(DARKEST);
-        if !surface.has_diminishing {
-            shades = f32x16::splat(simd, undiminished(surface.base_shade));
+        if let Some(shade) = surface.uniform_shade {
+            shades = f32x16::splat(simd, shade);
         }
         let brightness = (f32x16::splat(simd, DARKEST) - shades) * (1.0 / DARKEST);
         let light = Vec3x16::splat(simd, surface.tint) * brightness;

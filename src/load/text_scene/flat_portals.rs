@@ -1,0 +1,99 @@
+//! The keys that make a portal of a room's floor or ceiling.
+
+use glam::DVec3;
+use toml::Spanned;
+
+use super::SceneText;
+use super::format::{Number, PositionKey, RoomTable, SceneFile};
+use super::heights::corners;
+use super::polygon::OutlinePolygon;
+use crate::load::Error;
+use crate::map::{FlatPortal, FlatStyle, FlatTexture, Map};
+use crate::math::Point;
+use crate::scene::mover::SectorPart;
+
+/// The keys of one flat.
+struct FlatKeys<'a> {
+    part: SectorPart,
+    /// The word that their names start with.
+    prefix: &'static str,
+    offset: &'a Option<Spanned<PositionKey>>,
+    opacity: &'a Option<Spanned<Number>>,
+}
+
+pub fn add(source: &SceneText, file: &SceneFile, map: &mut Map) -> Result<(), Error> {
+    for (sector, room) in file.room.iter().enumerate() {
+        let floor = FlatKeys {
+            part: SectorPart::Floor,
+            prefix: "floor",
+            offset: &room.floor_portal,
+            opacity: &room.floor_opacity,
+        };
+        let ceiling = FlatKeys {
+            part: SectorPart::Ceiling,
+            prefix: "ceiling",
+            offset: &room.ceiling_portal,
+            opacity: &room.ceiling_opacity,
+        };
+        for keys in [floor, ceiling] {
+            open_flat(source, room, &keys, sector, map)?;
+        }
+    }
+    Ok(())
+}
+
+fn open_flat(
+    source: &SceneText,
+    room: &RoomTable,
+    keys: &FlatKeys,
+    sector: usize,
+    map: &mut Map,
+) -> Result<(), Error> {
+    let FlatKeys { part, prefix, .. } = *keys;
+    let Some(key) = keys.offset else {
+        let Some(opacity) = keys.opacity else { return Ok(()) };
+        return source.reject(opacity, format!("this needs a `{prefix}_portal`, to say what shows through"));
+    };
+    let offset = checked_offset(source, room, key, map)?;
+    let opacity = source.opacity(keys.opacity, 0.0)?;
+    let Some(texture) = part.flat(&map.sectors[sector]).texture() else {
+        return source
+            .reject(key, format!("the sky cannot be a portal: give this room another `{prefix}_texture`"));
+    };
+    if !opacity.is_opaque() {
+        // The limit on corners keeps the styles under 65,536.
+        let style = map.flat_styles.len() as u16;
+        map.flat_styles.push(FlatStyle { portal: Some(FlatPortal { offset, opacity }), ..FlatStyle::PLAIN });
+        *part.flat_mut(&mut map.sectors[sector]) = FlatTexture::Styled(texture, style);
+    }
+    Ok(())
+}
+
+/// The offset of a portal, which must take some part of its `room` to a room.
+fn checked_offset(
+    source: &SceneText,
+    room: &RoomTable,
+    key: &Spanned<PositionKey>,
+    map: &Map,
+) -> Result<DVec3, Error> {
+    const MAX_RISE: f64 = 32_000.0;
+
+    let &PositionKey { x, y, z } = key.get_ref();
+    let offset = DVec3::new(x.into(), y.into(), z.unwrap_or(0.0).into());
+    if offset == DVec3::ZERO {
+        return source.reject(key, "this is how far off the room that shows is, so it cannot be 0");
+    }
+    if offset.z.abs() > MAX_RISE {
+        return source.reject(key, "the third number must be within ±32,000");
+    }
+
+    let middle = OutlinePolygon::of(&room.outline).centroid();
+    let near_corners = corners(&room.outline).map(|corner| corner.move_towards(middle, 1.0));
+    let mut places = near_corners.chain([middle]).map(|place| Point::nearest(place + offset.truncate()));
+    if places.all(|place| map.floor_at(place).is_none()) {
+        let [x, y] = (middle + offset.truncate()).round().to_array();
+        let cause = format!("this is how far off the room that shows is, but there is no room at [{x}, {y}]");
+        return source.reject(key, cause);
+    }
+    Ok(offset)
+}
