@@ -137,9 +137,8 @@ fn stages_affected_by(switch: &str) -> &'static [&'static str] {
         "culling" | "screen_rects" => &["cull", "meshes", "voxels"],
         "voxels" => &["voxels"],
         "dither" => &["flats", "walls", "lights", "meshes", "voxels"],
-        "colour" | "mipmaps" => &["flats", "walls", "lights", "masked", "slabs", "meshes", "voxels"],
+        "colour" | "fog" | "mipmaps" => &["flats", "walls", "lights", "masked", "slabs", "meshes", "voxels"],
         "shadows" => &["cull", "flats", "walls", "lights", "slabs", "blobs"],
-        "fog" => &["depth", "fog"],
         _ => &["meshes"],
     }
 }
