@@ -276,6 +276,19 @@ fn a_negative_scale_flips_a_texture() {
 }
 
 #[test]
+fn a_mirrored_texture_starts_at_the_right_end_of_its_wall() {
+    let columns = picture([50, 128], image::ImageFormat::Png, |x, _| 100 + x as u8);
+    let files = vec![file("textures/mine.png", columns)];
+    let fields = "texturemiddle = \"MINE\"; scalex_mid = -1; offsetx = 10;";
+    // Side 3 is the far wall of one room, and side 5 is the opening from the first room of two.
+    for (rooms, side, column_at_right_end) in [(1, 3, 40), (2, 5, 10)] {
+        let map = edited(&Corridor::new(&vec![ROOM; rooms]), &[("sidedef", side, fields)]);
+        let frame = draw(&load_mod(&map, &files), &Camera::new([48.0, 64.0, 48.0], 0.0));
+        assert_eq!(colour_at(&frame, 143, 50), grey(100 + column_at_right_end), "{rooms}");
+    }
+}
+
+#[test]
 fn any_picture_can_be_named_as_a_texture() {
     let mut bare_jpeg = Vec::new();
     let encoder = jpeg_encoder::Encoder::new(&mut bare_jpeg, 100);

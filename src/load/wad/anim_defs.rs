@@ -25,7 +25,7 @@ const NOT_DRAWN: [&str; 7] =
 
 #[derive(Default)]
 pub struct AnimDefs {
-    pub animations: Vec<Animation>,
+    pub animations: Vec<AnimationDefinition>,
     /// The names of each switch's texture when it is off and when it is on.
     pub switches: Vec<[String; 2]>,
     pub left_out: Vec<LeftOutEffect>,
@@ -38,7 +38,7 @@ pub struct LeftOutEffect {
 }
 
 /// An animation, as a WAD defines it.
-pub struct Animation {
+pub struct AnimationDefinition {
     pub kind: Kind,
     /// The name of the texture that is animated. In a range it is the first frame.
     pub base: String,
@@ -50,12 +50,12 @@ pub struct Animation {
 
 pub enum Frames {
     /// The pictures that lie in the WAD from the base up to this last one. Each of them is animated.
-    Range(Frame),
+    Range(FrameDefinition),
     /// These pictures. Only the base is animated.
-    Listed(Vec<Frame>),
+    Listed(Vec<FrameDefinition>),
 }
 
-pub struct Frame {
+pub struct FrameDefinition {
     pub picture: FramePicture,
     /// The least and the most tics that it shows for.
     pub tics: RangeInclusive<f64>,
@@ -153,7 +153,7 @@ impl AnimDefs {
     }
 }
 
-fn parse_animation(kind: Kind, tokens: &mut Tokens) -> Result<Animation, Cause> {
+fn parse_animation(kind: Kind, tokens: &mut Tokens) -> Result<AnimationDefinition, Cause> {
     const PROPERTIES: [&str; 6] = ["pic", "range", "oscillate", "random", "allowdecals", "notrim"];
 
     let is_optional = tokens.skip("optional");
@@ -174,17 +174,17 @@ fn parse_animation(kind: Kind, tokens: &mut Tokens) -> Result<Animation, Cause> 
             _ => {}
         }
     }
-    Ok(Animation { kind, base, frames, order, is_optional })
+    Ok(AnimationDefinition { kind, base, frames, order, is_optional })
 }
 
 /// Reads a picture and its duration. The picture is a name, or a number that counts from 1 for the base.
-fn parse_frame(tokens: &mut Tokens) -> Result<Frame, Cause> {
+fn parse_frame(tokens: &mut Tokens) -> Result<FrameDefinition, Cause> {
     let word = tokens.value()?;
     let picture = match word.parse::<i16>() {
         Ok(number) => FramePicture::AfterBase(isize::from(number) - 1),
         Err(_) => FramePicture::Named(word.to_uppercase()),
     };
-    Ok(Frame { picture, tics: parse_tics(tokens)? })
+    Ok(FrameDefinition { picture, tics: parse_tics(tokens)? })
 }
 
 /// Reads `tics COUNT` or `rand LEAST MOST`.

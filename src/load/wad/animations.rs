@@ -3,7 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::anim_defs::{self, Animation, Frame, FrameOrder, FramePicture, Frames, LeftOutEffect};
+use super::anim_defs::{
+    self, AnimationDefinition, FrameDefinition, FrameOrder, FramePicture, Frames, LeftOutEffect,
+};
 use super::assets::Assets;
 use super::cycles;
 use super::definitions::Kind;
@@ -77,14 +79,15 @@ fn load_switches(switches: &[[String; 2]], assets: &mut Assets) -> Result<Switch
 }
 
 /// An animation that shows each picture from the `first` to the `last` for the same time.
-fn even_range(kind: Kind, first: String, last: String, tics_per_frame: f64) -> Animation {
-    let last_frame = Frame { picture: FramePicture::Named(last), tics: tics_per_frame..=tics_per_frame };
+fn even_range(kind: Kind, first: String, last: String, tics_per_frame: f64) -> AnimationDefinition {
+    let last_frame =
+        FrameDefinition { picture: FramePicture::Named(last), tics: tics_per_frame..=tics_per_frame };
     let frames = Frames::Range(last_frame);
-    Animation { kind, base: first, frames, order: FrameOrder::Forward, is_optional: true }
+    AnimationDefinition { kind, base: first, frames, order: FrameOrder::Forward, is_optional: true }
 }
 
 /// A record of `ANIMATED` has a byte for its kind, nine for each of its last and its first name, and four for its speed.
-fn read_animated(bytes: &[u8], left_out: &mut Vec<LeftOutEffect>) -> Vec<Animation> {
+fn read_animated(bytes: &[u8], left_out: &mut Vec<LeftOutEffect>) -> Vec<AnimationDefinition> {
     const END_MARK: u8 = 255;
     /// Some ports take so many tics a frame to mean that the picture is warped.
     const WARP_TICS: i32 = 65_536;
@@ -107,7 +110,7 @@ fn read_animated(bytes: &[u8], left_out: &mut Vec<LeftOutEffect>) -> Vec<Animati
     animations
 }
 
-fn built_in_animations() -> Vec<Animation> {
+fn built_in_animations() -> Vec<AnimationDefinition> {
     let mut animations = Vec::new();
     for (kind, cycles) in [(Kind::Flat, FLAT_CYCLES), (Kind::Wall, WALL_CYCLES)] {
         for (first, last) in cycles.split_whitespace().filter_map(|cycle| cycle.split_once('-')) {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use super::anim_defs::{Animation, FrameOrder, FramePicture, Frames};
+use super::anim_defs::{AnimationDefinition, FrameOrder, FramePicture, Frames};
 use super::assets::Assets;
 use super::definitions::{Definitions, Kind};
 use crate::load::Error;
@@ -20,7 +20,7 @@ struct NamedFrame {
 }
 
 /// Loads the frames of the animated textures that the map uses. A later animation overrides an earlier one.
-pub fn load(animations: &[Animation], assets: &mut Assets) -> Result<Vec<TextureCycle>, Error> {
+pub fn load(animations: &[AnimationDefinition], assets: &mut Assets) -> Result<Vec<TextureCycle>, Error> {
     let mut still: HashSet<(Kind, String)> = HashSet::new();
     for kind in Kind::SURFACES {
         still.extend(assets.loaded_names(kind).map(|name| (kind, name.clone())));
@@ -68,7 +68,7 @@ pub fn load(animations: &[Animation], assets: &mut Assets) -> Result<Vec<Texture
 
 /// Finds the map's textures of one `kind` that an animation applies to, and takes them out of those that are `still`.
 fn take_animated(
-    animation: &Animation,
+    animation: &AnimationDefinition,
     frames: &[NamedFrame],
     kind: Kind,
     still: &mut HashSet<(Kind, String)>,
@@ -153,7 +153,11 @@ impl PictureOrder {
     }
 
     /// The frames of an animation. `None` if a range's end or a numbered frame is missing, or if there are none.
-    fn frames_of(&self, animation: &Animation, definitions: &Definitions) -> Option<Vec<NamedFrame>> {
+    fn frames_of(
+        &self,
+        animation: &AnimationDefinition,
+        definitions: &Definitions,
+    ) -> Option<Vec<NamedFrame>> {
         let mut frames = Vec::new();
         match &animation.frames {
             Frames::Range(last_frame) => {
@@ -184,7 +188,7 @@ impl PictureOrder {
     /// The latest list that has both an animation's base and a `picture`, and their places in it.
     fn locate<'d>(
         &self,
-        animation: &Animation,
+        animation: &AnimationDefinition,
         picture: &FramePicture,
         definitions: &'d Definitions,
     ) -> Option<(&'d [String], [usize; 2])> {

@@ -93,6 +93,8 @@ pub fn add_lines(level: &Level, meanings: &[Option<Meaning>], assets: &mut Asset
         }
 
         let names_tables = matches!(meaning, Some((Special::TransferHeights | Special::Translucent(..), _)));
+        let length = ends[0].to_vec2().distance(ends[1].to_vec2());
+        let shape = LineShape { length, is_two_sided: line.sides.iter().all(Option::is_some) };
         let mut sides = [None, None];
         for (side, index) in sides.iter_mut().zip(line.sides) {
             if let Some(index) = index
@@ -101,7 +103,7 @@ pub fn add_lines(level: &Level, meanings: &[Option<Meaning>], assets: &mut Asset
             {
                 let record = &level.sides[index];
                 let middle_fit = line.middle_fit.max(record.middle_fit);
-                *side = Some(Side { middle_fit, ..new_side(record, names_tables, assets)? });
+                *side = Some(Side { middle_fit, ..new_side(record, shape, names_tables, assets)? });
             }
         }
 
@@ -128,8 +130,22 @@ fn check_index(line: usize, noun: &str, index: usize, count: usize, assets: &mut
     exists
 }
 
+/// What the place of a side's textures depends on, of its line.
+#[derive(Clone, Copy)]
+struct LineShape {
+    length: f32,
+    is_two_sided: bool,
+}
+
 /// A side that `names_tables` may have the names of Boom's colormaps or blend tables in place of textures.
-fn new_side(side: &level::SideRecord, names_tables: bool, assets: &mut Assets) -> Result<Side, Error> {
+fn new_side(
+    side: &level::SideRecord,
+    line: LineShape,
+    names_tables: bool,
+    assets: &mut Assets,
+) -> Result<Side, Error> {
+    const MIDDLE_PART: usize = 1;
+
     let side_offset = side.offset.to_vec2();
     let mut textures = [None; 3];
     let mut styles = side.styles.as_deref().copied().unwrap_or([WallStyle::PLAIN; 3]);
@@ -143,9 +159,17 @@ fn new_side(side: &level::SideRecord, names_tables: bool, assets: &mut Assets) -
         let loaded = assets.texture(kind, name)?;
         textures[part] = Some(loaded.id);
 
+        let panning_scale = loaded.panning_scale.map_or(Vec2::ONE, |scale| scale * style.scale.abs());
+        let mut offset = (side_offset + style.offset) / panning_scale;
+        // In ZDoom, a mirrored texture starts at the wall's right end. A see-through one also moves the opposite way,
+        // so that it lies exactly behind an unmirrored one on the other side.
+        if (style.scale.x < 0.0) != loaded.is_mirrored {
+            let is_see_through = line.is_two_sided && part == MIDDLE_PART;
+            let direction = if is_see_through { -1.0 } else { 1.0 };
+            offset.x = direction * offset.x - line.length;
+        }
         // The side's offset is taken away here, because it is added again when the wall is drawn.
-        let panning_scale = loaded.panning_scale.map_or(Vec2::ONE, |scale| scale * style.scale);
-        style.offset = (side_offset + style.offset) / panning_scale - side_offset;
+        style.offset = offset - side_offset;
         style.scale.x *= loaded.aspect;
         style.scale.y = style.scale.y.abs();
     }

@@ -54,7 +54,7 @@ fn draw_column(
 
     let pictures_passed = way_round(ray / inv_depth) * cube.sides.len() as f32;
     let picture = (pictures_passed as usize).min(cube.sides.len() - 1);
-    let side = Face::new(frame, cube.sides[picture]);
+    let side = CubeFace::new(frame, cube.sides[picture]);
     let u = ((pictures_passed - picture as f32) * side.texture.width as f32) as usize;
     // The row `v` and its step have 32 bits of fraction.
     let step = f64::from(side.texture.height as f32 / (2.0 * half_height)) * 2f64.powi(32);
@@ -64,7 +64,7 @@ fn draw_column(
     side.draw(frame, x, overlap(rows, &(side_top..side_bottom)), place_on_side, strip);
 
     for (texture, cap_rows) in [(cube.top, 0..side_top), (cube.bottom, side_bottom..view.height)] {
-        let cap = Face::new(frame, texture);
+        let cap = CubeFace::new(frame, texture);
         let half_size = Vec2::new(cap.texture.width as f32, cap.texture.height as f32) / 2.0;
         // The picture's rows run from north to south.
         let texel_ray = ray * Vec2::new(half_size.x, -half_size.y) * view.focal.y;
@@ -91,13 +91,13 @@ fn way_round(point: Vec2) -> f32 {
 }
 
 /// One picture of the cube.
-struct Face<'a> {
+struct CubeFace<'a> {
     texture: &'a Texture,
     /// The table to the palette's indices, even in true colour.
     colormap: &'a Colormap,
 }
 
-impl<'a> Face<'a> {
+impl<'a> CubeFace<'a> {
     fn new(frame: &SectorFrame<'a>, id: TextureIndex) -> Self {
         let shown = frame.map.shown[id as usize] as usize;
         Self { texture: &frame.map.textures[shown], colormap: &frame.colormaps[shown] }

@@ -30,6 +30,8 @@ pub struct Loaded {
     pub aspect: f32,
     /// A side's offsets are divided by this to get map units. `None` if they are in map units already.
     pub panning_scale: Option<Vec2>,
+    /// Whether its definition has swapped its left and right.
+    pub is_mirrored: bool,
 }
 
 pub struct Assets<'a> {
@@ -151,7 +153,7 @@ impl<'a> Assets<'a> {
         }
         let mut scale = definition.scale;
         let has_world_panning = definition.has_world_panning || self.forces_world_panning;
-        let panning_scale = if has_world_panning { None } else { Some(scale) };
+        let panning_scale = if has_world_panning { None } else { Some(scale.abs()) };
 
         // A picture of higher resolution takes the place of the first, and covers as much of the world.
         if let Some(lump) = self.archive.find(Namespace::HighResolution, name)
@@ -170,7 +172,7 @@ impl<'a> Assets<'a> {
             picture =
                 picture.oriented(orientation, &mut self.budget).map_err(|cause| self.map.error(cause))?;
         }
-        Ok(Some(self.add(kind, name, &picture, scale.abs(), panning_scale)))
+        Ok(Some(self.add(kind, name, &picture, scale, panning_scale)))
     }
 
     fn add(
@@ -181,8 +183,14 @@ impl<'a> Assets<'a> {
         scale: Vec2,
         panning_scale: Option<Vec2>,
     ) -> Loaded {
-        let id = self.data.add_texture(picture.image.to_texture(), scale.y);
-        let loaded = Loaded { id, offsets: picture.offsets, aspect: scale.x / scale.y, panning_scale };
+        let density = scale.abs();
+        let loaded = Loaded {
+            id: self.data.add_texture(picture.image.to_texture(), density.y),
+            offsets: picture.offsets,
+            aspect: density.x / density.y,
+            panning_scale,
+            is_mirrored: scale.x < 0.0,
+        };
         self.loaded.entry(kind).or_default().insert(name.into(), loaded);
         loaded
     }
