@@ -132,8 +132,8 @@ impl SectorOnRay {
         if map_hit.leads_on() || can_hit(hit.target) { Some(map_hit) } else { None }
     }
 
-    /// The first hit on the floor or the ceiling, from distance `start` to `end` along a ray. The sky is never hit.
-    fn cast_at_flats(self, map: &Map, segment: RaySegment, start: f64, end: f64) -> Option<Hit> {
+    /// The hits on the floor and on the ceiling, from distance `start` to `end` along a ray. The sky is never hit.
+    fn cast_at_flats(self, map: &Map, segment: RaySegment, start: f64, end: f64) -> [Option<Hit>; 2] {
         let cast_at_flat = |target: Target, flat: FlatTexture, plane: Plane, seen_from: SeenFrom| {
             let cut = cross_plane(map, plane, seen_from, segment)?;
             let is_hit = flat != FlatTexture::Sky && (start..=end).contains(&cut.distance);
@@ -143,7 +143,7 @@ impl SectorOnRay {
         let floor = cast_at_flat(Target::Floor(id), sector.floor_flat, sector.floor_plane(), SeenFrom::Above);
         let ceiling =
             cast_at_flat(Target::Ceiling(id), sector.ceiling_flat, sector.ceiling_plane(), SeenFrom::Below);
-        floor.into_iter().chain(ceiling).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        [floor, ceiling]
     }
 }
 
@@ -186,8 +186,9 @@ impl Scene {
                 let backdrop = map.side(wall).and_then(|side| side.backdrop);
                 match backdrop.filter(|_| ray.through_portals && link.is_none() && is_uncovered) {
                     Some(Backdrop::Horizon) => {
-                        let hit = front.cast_at_flats(map, segment, start, segment.length)?;
-                        return front.meet_flat(map, ray, hit, can_hit);
+                        // If two slopes meet beyond the line, the ceiling goes on, as in the picture.
+                        let [floor, ceiling] = front.cast_at_flats(map, segment, start, segment.length);
+                        return front.meet_flat(map, ray, ceiling.or(floor)?, can_hit);
                     }
                     Some(Backdrop::Sky(_)) if next.is_none() => return None,
                     _ => {}
@@ -214,7 +215,8 @@ impl Scene {
             }
 
             if let Some(sector) = entered {
-                let flat_hit = sector.cast_at_flats(map, segment, start, end);
+                let flat_hits = sector.cast_at_flats(map, segment, start, end).into_iter().flatten();
+                let flat_hit = flat_hits.min_by(|a, b| a.distance.total_cmp(&b.distance));
                 has_left = flat_hit.is_some();
                 if let Some(hit) = flat_hit
                     && let Some(map_hit) = sector.meet_flat(map, ray, hit, can_hit)

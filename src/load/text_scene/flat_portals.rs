@@ -13,7 +13,7 @@ use crate::math::Point;
 use crate::scene::mover::SectorPart;
 
 /// The keys of one flat.
-struct FlatKeys<'a> {
+struct FlatPortalKeys<'a> {
     part: SectorPart,
     /// The word that their names start with.
     prefix: &'static str,
@@ -23,13 +23,13 @@ struct FlatKeys<'a> {
 
 pub fn add(source: &SceneText, file: &SceneFile, map: &mut Map) -> Result<(), Error> {
     for (sector, room) in file.room.iter().enumerate() {
-        let floor = FlatKeys {
+        let floor = FlatPortalKeys {
             part: SectorPart::Floor,
             prefix: "floor",
             offset: &room.floor_portal,
             opacity: &room.floor_opacity,
         };
-        let ceiling = FlatKeys {
+        let ceiling = FlatPortalKeys {
             part: SectorPart::Ceiling,
             prefix: "ceiling",
             offset: &room.ceiling_portal,
@@ -39,17 +39,32 @@ pub fn add(source: &SceneText, file: &SceneFile, map: &mut Map) -> Result<(), Er
             open_flat(source, room, &keys, sector, map)?;
         }
     }
+    for (sector, room) in file.room.iter().enumerate() {
+        if map.sectors[sector].inherits_ceiling {
+            inherit_ceiling_portal(room, sector, map);
+        }
+    }
     Ok(())
+}
+
+/// Where a moving room sticks out into rock, it has the ceiling of the room that it starts in, and so also its portal.
+fn inherit_ceiling_portal(room: &RoomTable, sector: usize, map: &mut Map) {
+    let middle = Point::nearest(OutlinePolygon::of(&room.outline).centroid());
+    if let Some(around) = map.fixed_sector_at(map.off_the_lines(middle.on_lattice()))
+        && let flat @ FlatTexture::Styled(..) = map.sectors[around].ceiling_flat
+    {
+        map.sectors[sector].ceiling_flat = flat;
+    }
 }
 
 fn open_flat(
     source: &SceneText,
     room: &RoomTable,
-    keys: &FlatKeys,
+    keys: &FlatPortalKeys,
     sector: usize,
     map: &mut Map,
 ) -> Result<(), Error> {
-    let FlatKeys { part, prefix, .. } = *keys;
+    let FlatPortalKeys { part, prefix, .. } = *keys;
     let Some(key) = keys.offset else {
         let Some(opacity) = keys.opacity else { return Ok(()) };
         return source.reject(opacity, format!("this needs a `{prefix}_portal`, to say what shows through"));

@@ -1,13 +1,13 @@
 //! In any scene, every way of drawing gives one picture, and its depths are those that rays find.
 
 use fastrand::Rng;
-use finesine::load::Blueprint;
+use finesine::load::{Blueprint, Table};
 use finesine::xray::Recording;
 use finesine::{
     Camera, Fog, Frame, Kernels, Light, Model, Picture, Prop, Renderer, Scene, Sprite, Vertex, load,
 };
 
-use super::{CELL, add_links, add_slabs, anywhere, cells, pick, plane, seeds};
+use super::{CELL, CELLS, add_links, add_slabs, anywhere, cells, pick, plane, seeds};
 use crate::support::rectangle;
 
 /// A picture of random colours, with holes in its corners. Each other pixel has one of the `alphas`.
@@ -33,6 +33,8 @@ struct Look {
     has_glass: bool,
     /// Whether there is anything else that needs true colour. If not, the scene is drawn in palette indices.
     has_colour: bool,
+    /// Whether there are horizons, portals in floors and ceilings, and a sky room.
+    has_distant_views: bool,
 }
 
 impl Look {
@@ -78,6 +80,9 @@ fn add_room(blueprint: &mut Blueprint, random: &mut Rng, look: Look, [x, y]: [f3
             _ => room,
         };
     }
+    if look.has_distant_views {
+        open_flats(room, random, look, [x, y]);
+    }
 
     let corner = [x, y].map(|at| at + f32::from(random.u8(8..100)));
     if random.bool() {
@@ -92,6 +97,55 @@ fn add_room(blueprint: &mut Blueprint, random: &mut Rng, look: Look, [x, y]: [f3
     sprite.set("at", [x + 248.0, y + random.f32() * CELL]).set("height", pick(random, &[40, 200]));
     sprite.set("opacity", look.opacity(random)).set("additive", look.is_additive(random));
     sprite.set("bright", random.u8(..4) == 0);
+}
+
+/// Makes portals of the floors and the ceilings of some rooms.
+///
+/// If the scene has glass, a portal may lead anywhere, even into something solid. Otherwise rays will check its depths, and
+/// it leads to a room of its own that fits it.
+fn open_flats(room: &mut Table, random: &mut Rng, look: Look, [x, y]: [f32; 2]) {
+    for (flat, rise) in [("floor", 60.0), ("ceiling", -60.0)] {
+        if random.u8(..4) == 0 {
+            let [far_x, far_y] = anywhere(random).map(|at| at - CELL / 2.0);
+            let anywhere = [far_x - x, far_y - y, rise];
+            let fitting = [0.0, 2000.0, 0.0];
+            let offset = if look.has_glass { pick(random, &[anywhere, fitting]) } else { fitting };
+            room.set(&format!("{flat}_portal"), offset);
+            room.set(&format!("{flat}_texture"), look.texture(random, "trim"));
+            room.set(&format!("{flat}_opacity"), 1.0 - look.opacity(random));
+        }
+    }
+}
+
+/// Adds a tall room 2,000 to the north of each of the others, for [`open_flats`].
+fn add_shafts(blueprint: &mut Blueprint, random: &mut Rng, look: Look) {
+    for [x, y] in cells() {
+        let low = [x, y + 2000.0];
+        let floor = pick(random, &[-80.0, -150.0]);
+        let room = blueprint.room(&rectangle(low, low.map(|at| at + CELL)));
+        room.set("floor", plane(random, low, floor, 12)).set("ceiling", pick(random, &[250, 400]));
+        let middle = low.map(|at| at + CELL / 2.0);
+        blueprint.add("sprite").set("picture", "fern").set("at", middle).set("height", 200);
+        let slab = blueprint.add("slab").set("outline", rectangle(low.map(|at| at + 20.0), middle));
+        slab.set("top", pick(random, &[-60, 240])).set("opacity", look.opacity(random));
+    }
+}
+
+/// Adds horizons where [`add_links`] leaves the outer walls free, and a sky room with a horizon, a prop and a slab of its own.
+fn add_backdrops(blueprint: &mut Blueprint, random: &mut Rng, look: Look) {
+    let far = f32::from(CELLS) * CELL;
+    for path in [[[0.0, 210.0], [0.0, 390.0]], [[far, 210.0], [far, 390.0]], [[210.0, far], [390.0, far]]] {
+        blueprint.add("horizon").set("path", path);
+    }
+    if !look.has_colour {
+        return;
+    }
+    let room = blueprint.room(&rectangle([1000.0, 0.0], [1256.0, 256.0]));
+    room.set("floor", plane(random, [1000.0, 0.0], 0.0, 12)).set("ceiling_texture", "sky");
+    blueprint.add("horizon").set("path", [[1000, 256], [1000, 0], [1256, 0]]);
+    blueprint.add("prop").set("model", "cypress").set("at", [1040, 100]).set("opacity", look.opacity(random));
+    blueprint.add("slab").set("outline", rectangle([1100.0, 20.0], [1200.0, 60.0])).set("top", 70);
+    blueprint.table("sky_room").set("at", [1128, 128]).set("yaw", random.i32(0..360));
 }
 
 /// Adds the point lights, and sets the keys of the whole scene that need true colour.
@@ -123,6 +177,10 @@ fn scene_to_look_at(random: &mut Rng, look: Look) -> Scene {
     // This platform turns through the outer wall, and so often through a mirror or a portal.
     blueprint.room(&rectangle([-30.0, 60.0], [60.0, 130.0])).set("floor", 30).set("spin", 30);
     add_links(&mut blueprint, random);
+    if look.has_distant_views {
+        add_shafts(&mut blueprint, random, look);
+        add_backdrops(&mut blueprint, random, look);
+    }
     add_slabs(&mut blueprint, random, |slab, random| {
         slab.set("opacity", look.opacity(random)).set("water", random.bool());
         slab.set("floor_texture", look.texture(random, "column"));
@@ -212,7 +270,7 @@ fn any_camera(random: &mut Rng) -> Camera {
 }
 
 /// Draws some views of a scene in every way. Each way keeps its renderer, so that nothing may be left from the last frame.
-fn assert_one_picture(scene: &Scene, random: &mut Rng, seed: u64) {
+pub fn assert_one_picture(scene: &Scene, any_camera: fn(&mut Rng) -> Camera, random: &mut Rng, seed: u64) {
     let ways = [
         (Kernels::Plain, 1, "off"),
         (Kernels::Plain, 3, "on"),
@@ -262,8 +320,9 @@ fn the_picture_is_the_same_for_any_threads_either_kernels_and_no_culling() {
 
     for seed in seeds(24).chain([HARD_SEED]) {
         let mut random = Rng::with_seed(seed);
-        let scene = scene_to_look_at(&mut random, Look { has_glass: true, has_colour: seed % 3 != 0 });
-        assert_one_picture(&scene, &mut random, seed);
+        let look = Look { has_glass: true, has_colour: seed % 3 != 0, has_distant_views: seed % 2 == 0 };
+        let scene = scene_to_look_at(&mut random, look);
+        assert_one_picture(&scene, any_camera, &mut random, seed);
     }
 }
 
@@ -271,9 +330,9 @@ fn the_picture_is_the_same_for_any_threads_either_kernels_and_no_culling() {
 fn so_is_the_picture_of_a_scene_with_no_map() {
     for seed in seeds(12) {
         let mut random = Rng::with_seed(seed);
-        let scene =
-            scene_with_no_map(&mut random, Look { has_glass: seed % 2 == 0, has_colour: seed % 3 != 0 });
-        assert_one_picture(&scene, &mut random, seed);
+        let look = Look { has_glass: seed % 2 == 0, has_colour: seed % 3 != 0, has_distant_views: false };
+        let scene = scene_with_no_map(&mut random, look);
+        assert_one_picture(&scene, any_camera, &mut random, seed);
     }
 }
 
@@ -289,7 +348,8 @@ fn a_pixel_has_the_depth_at_which_its_ray_hits() {
     let mut compared = 0;
     for seed in seeds(24) {
         let mut random = Rng::with_seed(seed);
-        let mut scene = scene_to_look_at(&mut random, Look { has_glass: false, has_colour: true });
+        let look = Look { has_glass: false, has_colour: true, has_distant_views: seed % 2 == 0 };
+        let mut scene = scene_to_look_at(&mut random, look);
         scene.props().for_each(|id| _ = scene.remove_prop(id));
         scene.sprites().for_each(|id| _ = scene.remove_sprite(id));
         let mut renderer = Renderer::new();
@@ -311,14 +371,15 @@ fn a_pixel_has_the_depth_at_which_its_ray_hits() {
                 sampled += 1;
                 // Rays pass through masked walls. They also end at the sky, in front of which a slab may be drawn.
                 let kind = recording.explain(x, y).unwrap().winner.map(|winner| winner.kind);
-                if matches!(kind, Some("fence" | "sky")) {
+                let drawn = frame.depth(x, y).unwrap();
+                let is_sky = kind.is_some() && drawn == f32::INFINITY;
+                if kind == Some("fence") || is_sky {
                     continue;
                 }
                 let ray = scene.pixel_ray(&camera, [WIDTH, HEIGHT], [x as f32 + 0.5, y as f32 + 0.5]);
                 let Some(hit) = scene.cast_ray(ray, |_| true) else { continue };
                 compared += 1;
                 let cast = hit.distance * (ray.direction[0] * cos + ray.direction[1] * sin);
-                let drawn = frame.depth(x, y).unwrap();
                 if (cast / drawn - 1.0).abs() > 0.005 {
                     wrong.push(format!("{x}, {y}: {kind:?} at {drawn}, but {:?} at {cast}", hit.target));
                 }

@@ -3,6 +3,7 @@
 //! This file has the parts that both kinds of scene are built from.
 
 mod drawing;
+mod port_maps;
 mod walking;
 
 use fastrand::Rng;
