@@ -289,6 +289,34 @@ fn a_mirrored_texture_starts_at_the_right_end_of_its_wall() {
 }
 
 #[test]
+fn map_info_can_put_all_offsets_in_map_units_and_repeat_all_see_through_textures() {
+    let files_with = |key: &str| {
+        vec![
+            file("patches/art.png", quarters(32, 1)),
+            file("textures", "Texture MINE, 32, 32 { XScale 2 YScale 2 Patch ART, 0, 0 }"),
+            file("mapinfo", format!("map MAP01 {{ {key} }}")),
+        ]
+    };
+    let moved = edited(&room_with("MINE"), &[("sidedef", 3, "offsetx = 16; offsety = 16;")]);
+    assert_eq!(on_the_wall(&load_mod(&moved, &files_with(""))), [4, 3, 2, 1]);
+    assert_eq!(on_the_wall(&load_mod(&moved, &files_with("forceworldpanning"))), [1, 2, 3, 4]);
+
+    let fence = edited(&Corridor::new(&[ROOM; 2]), &[("sidedef", 5, "texturemiddle = \"MINE\";")]);
+    assert_eq!(on_the_wall(&load_mod(&fence, &files_with(""))), [WALL; 4]);
+    assert_eq!(on_the_wall(&load_mod(&fence, &files_with("wrapmidtextures"))), [1, 2, 3, 4]);
+}
+
+#[test]
+fn a_null_texture_is_no_texture() {
+    let fence = edited(&Corridor::new(&[ROOM; 2]), &[("sidedef", 5, "texturemiddle = \"MINE\";")]);
+    let shown_with = |property: &str| {
+        let text = format!("Texture MINE, 6, 72 {{ {property} Patch STEP, 0, 0 }}");
+        down_the_middle(&load_mod(&fence, &vec![file("textures", text)]))
+    };
+    assert!(shown_with("").contains(&STEP) && !shown_with("NullTexture").contains(&STEP));
+}
+
+#[test]
 fn any_picture_can_be_named_as_a_texture() {
     let mut bare_jpeg = Vec::new();
     let encoder = jpeg_encoder::Encoder::new(&mut bare_jpeg, 100);

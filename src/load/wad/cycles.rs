@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use super::anim_defs::{AnimationDefinition, FrameOrder, FramePicture, Frames};
+use super::anim_defs::{AnimationDefinition, FrameDefinition, FrameOrder, FramePicture, Frames};
 use super::assets::Assets;
 use super::definitions::{Definitions, Kind};
 use crate::load::Error;
@@ -25,7 +25,7 @@ pub fn load(animations: &[AnimationDefinition], assets: &mut Assets) -> Result<V
     for kind in Kind::SURFACES {
         still.extend(assets.loaded_names(kind).map(|name| (kind, name.clone())));
     }
-    let order = PictureOrder::new(&assets.definitions);
+    let order = PictureOrder::new(animations, &assets.definitions);
     let mut bases = HashSet::new();
     let mut frame_count = 0;
 
@@ -133,21 +133,38 @@ fn random_fraction(seed: usize) -> f64 {
     (square * GOLDEN_RATIO).fract()
 }
 
-/// The place of each name in each of the lists of [`Definitions`]. Ranges and numbered frames go by these.
-struct PictureOrder {
-    places: Vec<HashMap<String, usize>>,
+/// Where a name is among the lists of [`Definitions`].
+#[derive(Clone, Copy)]
+struct ListPlace {
+    list: usize,
+    index: usize,
 }
 
-impl PictureOrder {
-    fn new(definitions: &Definitions) -> Self {
-        let mut places = Vec::new();
-        for (kind, names) in &definitions.lists {
-            let mut places_in_list = HashMap::new();
-            if *kind != Kind::Sprite {
-                // Of two places with one name, the first counts.
-                places_in_list.extend(names.iter().cloned().zip(0..names.len()).rev());
+/// Where the names that animations start or end at are. Ranges and numbered frames go by these places.
+struct PictureOrder<'n> {
+    /// For each name, its first place in each list that has it, in the order of the lists.
+    places: HashMap<&'n str, Vec<ListPlace>>,
+}
+
+impl<'n> PictureOrder<'n> {
+    fn new(animations: &'n [AnimationDefinition], definitions: &Definitions) -> Self {
+        let mut places: HashMap<&str, Vec<ListPlace>> = HashMap::new();
+        for animation in animations {
+            places.entry(&animation.base).or_default();
+            if let Frames::Range(FrameDefinition { picture: FramePicture::Named(last), .. }) =
+                &animation.frames
+            {
+                places.entry(last).or_default();
             }
-            places.push(places_in_list);
+        }
+        for (list, (_, names)) in definitions.lists.iter().enumerate() {
+            for (index, name) in names.iter().enumerate() {
+                if let Some(found) = places.get_mut(name.as_str())
+                    && found.last().is_none_or(|place| place.list != list)
+                {
+                    found.push(ListPlace { list, index });
+                }
+            }
         }
         Self { places }
     }
@@ -192,14 +209,17 @@ impl PictureOrder {
         picture: &FramePicture,
         definitions: &'d Definitions,
     ) -> Option<(&'d [String], [usize; 2])> {
-        definitions.lists.iter().zip(&self.places).rev().find_map(|((kind, names), places)| {
-            let base_place = *places.get(&animation.base)?;
-            let place = match picture {
-                FramePicture::Named(name) => *places.get(name)?,
-                FramePicture::AfterBase(distance) => base_place.checked_add_signed(*distance)?,
+        self.places[animation.base.as_str()].iter().rev().find_map(|base| {
+            let index = match picture {
+                FramePicture::Named(name) => {
+                    let places = &self.places[name.as_str()];
+                    places[places.binary_search_by_key(&base.list, |place| place.list).ok()?].index
+                }
+                FramePicture::AfterBase(distance) => base.index.checked_add_signed(*distance)?,
             };
-            let is_found = *kind == animation.kind && place < names.len();
-            if is_found { Some((names.as_slice(), [base_place, place])) } else { None }
+            let (kind, names) = &definitions.lists[base.list];
+            let is_found = *kind == animation.kind && index < names.len();
+            if is_found { Some((names.as_slice(), [base.index, index])) } else { None }
         })
     }
 }
