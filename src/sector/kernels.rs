@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::features::cross_section::cut_cross_sections;
-use super::features::cube_sky::draw_cube_skies;
+use super::features::cube_sky::{draw_cube_column, draw_cube_skies};
 use super::features::light_layers::LayerCutter;
 use super::features::lights;
 use super::features::lights::near::SurfaceLights;
@@ -86,7 +86,10 @@ impl SectorKernels {
 
     /// Draws the sky, and the background wherever nothing covers a pixel.
     pub fn draw_sky(&mut self, frame: &SectorFrame, pieces: &mut Pieces, strip: &mut Strip) {
-        draw_cube_skies(frame, pieces, strip);
+        draw_cube_skies(frame, pieces, strip, &mut |column, strip| match frame.kernels {
+            KernelSet::Plain => draw_cube_column(column, strip),
+            KernelSet::Tuned(level) => tuned::draw_cube_column(level, &mut self.walls, column, strip),
+        });
         match frame.kernels {
             KernelSet::Plain => plain::draw_sky(frame, pieces, strip),
             KernelSet::Tuned(_) if frame.is_true_colour => {}

@@ -91,6 +91,25 @@ fn a_skybox_can_have_one_picture_for_its_sides_and_a_flipped_top() {
 }
 
 #[test]
+fn the_kernels_agree_on_a_skybox_of_any_size_from_any_camera() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut files = vec![file("gldefs", "skybox SKY1 { N E S W UP DOWN }")];
+    let sizes = [[1, 1], [300, 300], [7, 40], [64, 64], [129, 90], [2, 3]];
+    for (name, size) in ["n", "e", "s", "w", "up", "down"].into_iter().zip(sizes) {
+        let pattern = picture(size, image::ImageFormat::Png, |x, y| (1 + (7 * x + 13 * y) % 250) as u8);
+        files.push(file(&format!("textures/{name}.png"), pattern));
+    }
+    let scene = load_mod(&all_sky(), &files);
+    for _ in 0..200 {
+        let mut camera = looking(random.f32() * 360.0, random.f32() * 180.0 - 90.0);
+        camera.fov = [1.0, 30.0, 90.0, 175.0][random.usize(..4)];
+        camera.pixel_aspect = [0.1, 1.0, 10.0][random.usize(..3)];
+        // No picture has the grey 0, so that would be a pixel that nothing drew.
+        assert!(!drawn(&scene, &camera).pixels().contains(&0), "{camera:?}");
+    }
+}
+
+#[test]
 fn a_skybox_with_a_wrong_number_of_pictures_is_a_warning() {
     for (text, cause) in [("skybox BOX { N E }", "has 2 pictures"), ("skybox BOX { N", "ends too soon")] {
         let scene = load_mod(&all_sky(), &cube_files(text));

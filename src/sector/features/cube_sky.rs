@@ -7,27 +7,41 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::frame::{Fragment, KernelSet, Strip};
+use crate::frame::{Fragment, Strip};
 use crate::map::{Sky, SkyCube, TextureIndex};
 use crate::math::{overlap, round_to_pixel};
 use crate::palette::{Colormap, Texture};
 use crate::probe::Source;
 use crate::sector::frame::SectorFrame;
 use crate::sector::pieces::{Pieces, SkyPiece};
+use crate::sector::plain::draw_column;
+use crate::sector::texturing::Column;
+use crate::view::CameraView;
 
-/// Draws the pieces of sky that show a cube, and moves them from the skies to the cube skies.
+/// The sky is never dimmed.
+pub const SKY_SHADE: usize = 0;
+
+/// Draws the pieces of sky that show a cube, and moves them from the skies to the cube skies. `draw` draws one column as
+/// palette indices.
 #[inline(never)]
-pub fn draw_cube_skies(frame: &SectorFrame, pieces: &mut Pieces, strip: &mut Strip) {
+pub fn draw_cube_skies(
+    frame: &SectorFrame,
+    pieces: &mut Pieces,
+    strip: &mut Strip,
+    draw: &mut dyn FnMut(&CubeColumn, &mut Strip),
+) {
     let sky_of = |piece: &SkyPiece| &frame.map.skies[usize::from(piece.number)];
     pieces.cube_skies.extend(pieces.skies.extract_if(.., |piece| sky_of(piece).cube.is_some()));
 
-    strip.trace.set_source(Source::Sky);
     for piece in &pieces.cube_skies {
         let sky @ Sky { cube: Some(cube), .. } = sky_of(piece) else { continue };
         let turn = Vec2::from(frame.overrides.direction(sky.turn));
         for (x, rows) in pieces.columns(&piece.area) {
+            if rows.is_empty() {
+                continue;
+            }
             let ray = turn.rotate(frame.view.column_ray(x).truncate());
-            draw_column(frame, cube, ray, x, &rows, strip);
+            draw(&CubeColumn::new(frame, cube, ray, x, &rows), strip);
             if frame.is_true_colour {
                 turn_into_colours(frame, piece, x, rows, strip);
             }
@@ -35,46 +49,105 @@ pub fn draw_cube_skies(frame: &SectorFrame, pieces: &mut Pieces, strip: &mut Str
     }
 }
 
-/// Draws some `rows` of column `x` as palette indices. The column's level `ray` goes as far as depth 1.
-fn draw_column(
-    frame: &SectorFrame,
-    cube: &SkyCube,
-    ray: Vec2,
-    x: usize,
-    rows: &Range<usize>,
-    strip: &mut Strip,
-) {
-    let view = frame.view;
-    // The ray meets a side where the larger of its two coordinates is 1.
-    let inv_depth = ray.abs().max_element();
-    let half_height = view.focal.y * inv_depth;
-    let top_edge = view.centre.y - half_height;
-    let side_top = usize::from(round_to_pixel(top_edge));
-    let side_bottom = usize::from(round_to_pixel(view.centre.y + half_height));
-
-    let pictures_passed = way_round(ray / inv_depth) * cube.sides.len() as f32;
-    let picture = (pictures_passed as usize).min(cube.sides.len() - 1);
-    let side = CubeFace::new(frame, cube.sides[picture]);
-    let u = ((pictures_passed - picture as f32) * side.texture.width as f32) as usize;
-    // The row `v` and its step have 32 bits of fraction.
-    let step = f64::from(side.texture.height as f32 / (2.0 * half_height)) * 2f64.powi(32);
-    let v_at_top = (f64::from(side_top as f32 + 0.5 - top_edge) * step) as u64;
-    let step = step as u64;
-    let place_on_side = |y: usize| [u, ((v_at_top + step * (y - side_top) as u64) >> 32) as usize];
-    side.draw(frame, x, overlap(rows, &(side_top..side_bottom)), place_on_side, strip);
-
-    for (texture, cap_rows) in [(cube.top, 0..side_top), (cube.bottom, side_bottom..view.height)] {
-        let cap = CubeFace::new(frame, texture);
-        let half_size = Vec2::new(cap.texture.width as f32, cap.texture.height as f32) / 2.0;
-        // The picture's rows run from north to south.
-        let texel_ray = ray * Vec2::new(half_size.x, -half_size.y) * view.focal.y;
-        let place_on_cap = |y: usize| {
-            let rows_from_horizon = (y as i32 as f32 + (0.5 - view.centre.y)).abs();
-            let place = half_size + texel_ray * rows_from_horizon.recip();
-            [place.x as u32 as usize, place.y as u32 as usize]
-        };
-        cap.draw(frame, x, overlap(rows, &cap_rows), place_on_cap, strip);
+pub fn draw_cube_column(column: &CubeColumn, strip: &mut Strip) {
+    strip.trace.set_source(Source::Sky);
+    draw_column(&column.side, 0.0, strip);
+    for cap in &column.caps {
+        for y in cap.rows.clone() {
+            let [u, v] = cap.place_at(y);
+            let texel = cap.texture.texel(u.into(), v.into());
+            let index = cap.colormap[SKY_SHADE][usize::from(texel.number)];
+            strip.write(column.side.x, y, Fragment { index, inv_depth: 0.0, texel, shade: SKY_SHADE });
+        }
     }
+}
+
+/// What one screen column shows of the cube. Any of the three parts may have no rows.
+pub struct CubeColumn<'a> {
+    pub side: Column<'a>,
+    /// The top and the bottom.
+    pub caps: [CapColumn<'a>; 2],
+}
+
+impl<'a> CubeColumn<'a> {
+    /// Some `rows` of column `x`, whose level `ray` goes as far as depth 1.
+    fn new(frame: &SectorFrame<'a>, cube: &SkyCube, ray: Vec2, x: usize, rows: &Range<usize>) -> Self {
+        let view = frame.view;
+        // The ray meets a side where the larger of its two coordinates is 1.
+        let inv_depth = ray.abs().max_element();
+        let half_height = view.focal.y * inv_depth;
+        let top_edge = view.centre.y - half_height;
+        let top = usize::from(round_to_pixel(top_edge));
+        let bottom = usize::from(round_to_pixel(view.centre.y + half_height));
+
+        let pictures_passed = way_round(ray / inv_depth) * cube.sides.len() as f32;
+        let picture = (pictures_passed as usize).min(cube.sides.len() - 1);
+        let (texture, colormap) = picture_of(frame, cube.sides[picture]);
+        let u = ((pictures_passed - picture as f32) * texture.width as f32) as usize;
+
+        // These are in Q16.16. Rounding must not take the last pixel past the picture's bottom edge.
+        let last_v = (texture.height << 16) - 1;
+        let exact_step = last_v as f32 / (2.0 * half_height);
+        let v_at_top = (((top as f32 + 0.5 - top_edge) * exact_step) as usize).min(last_v);
+        let step_count = bottom.saturating_sub(top + 1).max(1);
+        let step = (exact_step as usize).min((last_v - v_at_top) / step_count);
+
+        let side_rows = overlap(rows, &(top..bottom));
+        let rows_above = side_rows.start.clamp(top, bottom) - top;
+        let side = Column {
+            x,
+            rows: side_rows,
+            texture,
+            colormap,
+            shade: SKY_SHADE,
+            u: u.min(texture.width - 1),
+            v: (v_at_top + step * rows_above) as u32,
+            step: step as u32,
+        };
+        let top_cap = CapColumn::new(view, picture_of(frame, cube.top), ray, overlap(rows, &(0..top)));
+        let bottom_rows = overlap(rows, &(bottom..view.height));
+        let bottom_cap = CapColumn::new(view, picture_of(frame, cube.bottom), ray, bottom_rows);
+        Self { side, caps: [top_cap, bottom_cap] }
+    }
+}
+
+/// What one screen column shows of the cube's top or its bottom.
+pub struct CapColumn<'a> {
+    pub rows: Range<usize>,
+    pub texture: &'a Texture,
+    pub colormap: &'a Colormap,
+    /// The picture's middle, in texels.
+    middle: Vec2,
+    /// How far from there the ray would meet the picture's plane, if it were one screen row from the horizon.
+    reach: Vec2,
+    /// The screen row that is level with the eye.
+    horizon: f32,
+}
+
+impl<'a> CapColumn<'a> {
+    fn new(view: &CameraView, picture: (&'a Texture, &'a Colormap), ray: Vec2, rows: Range<usize>) -> Self {
+        let (texture, colormap) = picture;
+        let middle = Vec2::new(texture.width as f32, texture.height as f32) / 2.0;
+        // The picture's rows run from north to south.
+        let reach = Vec2::new(ray.x, -ray.y) * middle * view.focal.y;
+        Self { rows, texture, colormap, middle, reach, horizon: view.centre.y }
+    }
+
+    /// The picture's column and row that screen row `y` shows.
+    #[inline(always)]
+    pub fn place_at(&self, y: usize) -> [u16; 2] {
+        let rows_from_horizon = (y as i32 as f32 + (0.5 - self.horizon)).abs();
+        let share_of_reach = rows_from_horizon.recip();
+        let u = round_to_pixel(self.reach.x * share_of_reach + (self.middle.x - 0.5));
+        let v = round_to_pixel(self.reach.y * share_of_reach + (self.middle.y - 0.5));
+        [u.min(self.texture.width as u16 - 1), v.min(self.texture.height as u16 - 1)]
+    }
+}
+
+/// A picture's current frame, and its table to the palette's indices, which it has even in true colour.
+fn picture_of<'a>(frame: &SectorFrame<'a>, id: TextureIndex) -> (&'a Texture, &'a Colormap) {
+    let shown = frame.map.shown[id as usize] as usize;
+    (&frame.map.textures[shown], &frame.colormaps[shown])
 }
 
 /// How far a point of the cube's sides is round them, clockwise from the north-west corner. It is from 0 to 1.
@@ -88,52 +161,6 @@ fn way_round(point: Vec2) -> f32 {
         false => (3.0, point.y),
     };
     (side + along.midpoint(1.0)) / 4.0
-}
-
-/// One picture of the cube.
-struct CubeFace<'a> {
-    texture: &'a Texture,
-    /// The table to the palette's indices, even in true colour.
-    colormap: &'a Colormap,
-}
-
-impl<'a> CubeFace<'a> {
-    fn new(frame: &SectorFrame<'a>, id: TextureIndex) -> Self {
-        let shown = frame.map.shown[id as usize] as usize;
-        Self { texture: &frame.map.textures[shown], colormap: &frame.colormaps[shown] }
-    }
-
-    /// Draws some `rows` of column `x`. `place_at` gives the picture's column and row for a screen row. Rounding can put
-    /// those just past the picture's edge.
-    #[inline(always)]
-    fn draw(
-        &self,
-        frame: &SectorFrame,
-        x: usize,
-        rows: Range<usize>,
-        place_at: impl Fn(usize) -> [usize; 2],
-        strip: &mut Strip,
-    ) {
-        const SHADE: usize = 0;
-
-        let Texture { width, height, .. } = *self.texture;
-        let texel_at = |y: usize| {
-            let [column, row] = place_at(y);
-            self.texture.texel(column.min(width - 1), row.min(height - 1))
-        };
-        if let KernelSet::Plain = frame.kernels {
-            for y in rows {
-                let texel = texel_at(y);
-                let index = self.colormap[SHADE][usize::from(texel.number)];
-                strip.write(x, y, Fragment { index, inv_depth: 0.0, texel, shade: SHADE });
-            }
-        } else if !rows.is_empty() {
-            // The tuned kernels keep no log, and store depth later.
-            for (pixel, y) in strip.pixels(x)[rows.clone()].iter_mut().zip(rows) {
-                *pixel = self.colormap[SHADE][usize::from(texel_at(y).number)];
-            }
-        }
-    }
 }
 
 /// Turns the palette indices in some `rows` of column `x` into colours, as they look through the fog.

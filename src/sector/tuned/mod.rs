@@ -8,11 +8,13 @@
 //! | [`walls`] | `draw_walls`, `draw_sky` | Going through each piece in blocks of sixteen columns |
 //! | [`block`] | `wall_column` | Setting up a block's columns at once, for walls and for sprites |
 //! | [`column`](mod@column) | `draw_column` | Looking up a vector of texels, and their colours, with byte shuffles |
+//! | [`cube`] | `draw_cube_column` | Drawing a side as a wall's column is, and finding many places on the top at once |
 //! | [`lights`] | `light_area` | Lighting tiles of 16x16 pixels, each by only the lights that reach it |
 //! | [`depth`] | Storing each pixel's depth | Filling in the z-buffer afterwards, only where props need it, and testing slabs against it |
 
 mod block;
 mod column;
+mod cube;
 mod depth;
 mod flats;
 mod lights;
@@ -21,6 +23,7 @@ mod span;
 mod walk;
 mod walls;
 
+pub use cube::draw_cube_column;
 pub use depth::{DepthUse, apply_depth, drop_hidden_sides};
 pub use flats::FlatDrawer;
 pub use lights::LightDrawer;

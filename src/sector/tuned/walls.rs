@@ -172,6 +172,15 @@ impl WallDrawer {
         dispatch!(level, simd => self.block.set_up(simd, frame.view, texturing, source, windows))
     }
 
+    /// Draws one solid column that has some rows.
+    pub fn draw_column(&mut self, level: SimdLevel, column: &Column, strip: &mut Strip) {
+        self.block.left = column.x;
+        self.block.lanes = 0;
+        self.block.set(column);
+        let paint = ColumnPaint { texture: column.texture, colormap: column.colormap, is_masked: false };
+        self.draw(level, self.block.lanes, &paint, strip);
+    }
+
     /// Draws some `lanes` of the block.
     fn draw(&mut self, level: SimdLevel, lanes: u64, paint: &ColumnPaint, strip: &mut Strip) {
         dispatch!(level, simd => self.columns.draw_columns(simd, strip, &self.block, lanes, paint));
