@@ -94,7 +94,7 @@ pub fn add_lines(level: &Level, meanings: &[Option<Meaning>], assets: &mut Asset
 
         let names_tables = matches!(meaning, Some((Special::TransferHeights | Special::Translucent(..), _)));
         let length = ends[0].to_vec2().distance(ends[1].to_vec2());
-        let shape = LineShape { length, is_two_sided: line.sides.iter().all(Option::is_some) };
+        let shape = LineOfSide { length, is_two_sided: line.sides.iter().all(Option::is_some) };
         let mut sides = [None, None];
         for (side, index) in sides.iter_mut().zip(line.sides) {
             if let Some(index) = index
@@ -130,9 +130,9 @@ fn check_index(line: usize, noun: &str, index: usize, count: usize, assets: &mut
     exists
 }
 
-/// What the place of a side's textures depends on, of its line.
+/// The facts about a line that the textures of its sides are placed by.
 #[derive(Clone, Copy)]
-struct LineShape {
+struct LineOfSide {
     length: f32,
     is_two_sided: bool,
 }
@@ -140,7 +140,7 @@ struct LineShape {
 /// A side that `names_tables` may have the names of Boom's colormaps or blend tables in place of textures.
 fn new_side(
     side: &level::SideRecord,
-    line: LineShape,
+    line: LineOfSide,
     names_tables: bool,
     assets: &mut Assets,
 ) -> Result<Side, Error> {
