@@ -53,13 +53,13 @@ impl Body {
         /// How far a wall at the default speed goes in the longest step, in map units.
         const WALL_REACH: f32 = 48.0;
 
-        if scene.script.movers.is_empty() {
-            return false;
-        }
         let map = &scene.map;
         let area = self.place.square(Fixed::from_num(self.radius + WALL_REACH));
         if map.polyobjects_within(area).next().is_some() {
             return true;
+        }
+        if scene.script.movers.is_empty() {
+            return false;
         }
 
         let sides = lines_touched(map, self.place, self.radius)
@@ -80,7 +80,7 @@ impl Body {
     ) -> Option<Hit> {
         self.ride(scene, true, can_hit);
 
-        let greatest_fall = (self.velocity[2].abs() + self.gravity * seconds) * seconds;
+        let greatest_fall = (self.velocity[2].abs() + self.gravity_here(scene) * seconds) * seconds;
         let substeps_across = offset.length() as f32 * 2.0 / self.radius;
         let substeps_down = greatest_fall / MAX_SINK.to_num::<f32>();
         let substeps = substeps_across.max(substeps_down).ceil().max(1.0);
@@ -127,10 +127,16 @@ impl Body {
             self.feet = clearance.floor;
         }
 
-        let floor_or_ceiling_hit = self.fall(clearance, seconds);
+        let floor_or_ceiling_hit = self.fall(clearance, self.gravity_here(scene), seconds);
         self.sector = clearance.sector;
         self.attachment = self.attachment_in(scene, clearance);
         wall_hit.or(floor_or_ceiling_hit)
+    }
+
+    /// Its own gravity, times any factor that its sector has.
+    fn gravity_here(&self, scene: &Scene) -> f32 {
+        let factor = self.sector.and_then(|sector| scene.script.gravity_factors.get(sector));
+        self.gravity * factor.unwrap_or(&1.0)
     }
 
     /// Whether water comes up to a quarter of its height.
@@ -183,8 +189,8 @@ impl Body {
     }
 
     /// Applies gravity and the vertical velocity, or lifts the body onto a step. Returns the floor or ceiling that it hits.
-    fn fall(&mut self, clearance: Clearance, seconds: f32) -> Option<Hit> {
-        let mean_velocity = self.velocity[2] - self.gravity * seconds / 2.0;
+    fn fall(&mut self, clearance: Clearance, gravity: f32, seconds: f32) -> Option<Hit> {
+        let mean_velocity = self.velocity[2] - gravity * seconds / 2.0;
         let rise = Fixed::saturating_from_num(mean_velocity * seconds);
         let wanted_feet = self.feet.saturating_add(rise);
         let highest_feet = clearance.ceiling.saturating_sub(Fixed::from_num(self.present_height()));
@@ -201,7 +207,7 @@ impl Body {
         if self.is_on_ground || has_bumped {
             self.velocity[2] = 0.0;
         } else {
-            self.velocity[2] -= self.gravity * seconds;
+            self.velocity[2] -= gravity * seconds;
         }
 
         if has_landed {

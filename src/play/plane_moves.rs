@@ -9,6 +9,10 @@ use crate::scene::Scene;
 use crate::scene::action::{Goal, PlaneMove, TextureChange};
 use crate::scene::mover::{AfterArrival, Easing, Mover, MoverKey, MoverState, NEAR, PlaneMotion, SectorPart};
 
+/// A door opens for a camera at the speed of Doom's fast doors, in map units per tic. A slower one would not be open when a
+/// walking camera arrives.
+pub const CAMERA_DOOR_SPEED: Fixed = Fixed::const_from_int(8);
+
 /// Starts a mover again that was halted. Or if it `is_manual`, turns round one that would come back anyway. Returns
 /// whether it did either.
 pub fn resume_or_turn(scene: &mut Scene, sector: usize, part: SectorPart, is_manual: bool) -> bool {
@@ -34,10 +38,6 @@ pub fn halt(scene: &mut Scene, sector: usize, part: SectorPart) -> bool {
 
 /// Opens the doors for a camera that cannot press anything, and keeps them open while it is near.
 pub fn open_doors_near(scene: &mut Scene, place: Point) {
-    /// The speed of Doom's fast doors, in map units per tic. A slower door would not be open when a walking camera
-    /// arrives.
-    const SPEED: Fixed = Fixed::const_from_int(8);
-
     if scene.script.doors.is_empty() {
         return;
     }
@@ -46,7 +46,7 @@ pub fn open_doors_near(scene: &mut Scene, place: Point) {
     let sectors: Vec<usize> = sides.map(|side| side.sector).collect();
     for sector in sectors {
         if let Some(&opening) = scene.script.doors.get(sector) {
-            open_door(scene, sector, PlaneMove { speed: SPEED, ..opening });
+            open_door(scene, sector, PlaneMove { speed: CAMERA_DOOR_SPEED, ..opening });
         }
     }
 }

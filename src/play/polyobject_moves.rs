@@ -5,11 +5,15 @@
 
 use glam::DVec2;
 
+use super::movers;
+use super::plane_moves::CAMERA_DOOR_SPEED;
 use crate::map::{Map, Pose};
+use crate::math::Point;
 use crate::scene::Scene;
-use crate::scene::action::{PolyobjectMove, PolyobjectPath};
-use crate::scene::mover::{Easing, Mover, MoverKey, MoverState, PolyobjectMotion};
+use crate::scene::action::{Action, PolyobjectMove, PolyobjectPath};
+use crate::scene::mover::{AfterArrival, Easing, Mover, MoverKey, MoverState, NEAR, PolyobjectMotion};
 use crate::scene::script::TICS_PER_SECOND;
+use crate::scene::trigger::{Site, Targets};
 
 /// Starts a polyobject, then its mirror, then the mirror of that, and so on. Returns whether the first has started.
 pub fn start(scene: &mut Scene, first: usize, movement: PolyobjectMove) -> bool {
@@ -39,6 +43,32 @@ pub fn start(scene: &mut Scene, first: usize, movement: PolyobjectMove) -> bool 
 /// Leaves a polyobject where it is. Returns whether it was moving.
 pub fn stop(scene: &mut Scene, index: usize) -> bool {
     scene.script.movers.remove(&MoverKey::Polyobject(index)).is_some()
+}
+
+/// Opens the doors for a camera that cannot press anything, and keeps them open while it is near.
+pub fn open_doors_near(scene: &mut Scene, place: Point) {
+    let nearby: Vec<usize> = scene.map.polyobjects_within(place.square(NEAR)).collect();
+    for index in nearby {
+        let Some((target, opening)) = door_move_of(scene, index) else { continue };
+        match scene.script.movers.get_mut(&MoverKey::Polyobject(index)) {
+            Some(mover) => movers::send(mover, true),
+            None => _ = start(scene, target, PolyobjectMove { speed: CAMERA_DOOR_SPEED, ..opening }),
+        }
+    }
+}
+
+/// If one of a polyobject's lines opens a door, the polyobject that it starts and the move.
+fn door_move_of(scene: &Scene, index: usize) -> Option<(usize, PolyobjectMove)> {
+    let lines = scene.map.polyobjects[index].lines.clone();
+    for trigger in lines.flat_map(|line| scene.script.triggers_at(Site::Line(line))) {
+        if let (Action::MovePolyobject(movement), &Targets::Polyobject(target)) =
+            (trigger.action, &trigger.targets)
+            && movement.after_arrival != AfterArrival::Stay
+        {
+            return Some((target, movement));
+        }
+    }
+    None
 }
 
 /// The motion that takes a polyobject along a move's path, from where it is.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{I64Vec2, Vec3};
 
 use super::body::Body;
-use super::{animation, crushing, movers, plane_moves, riding, switches, triggers};
+use super::{animation, crushing, movers, plane_moves, polyobject_moves, riding, switches, triggers};
 use crate::math::Point;
 use crate::scene::Scene;
 use crate::scene::mover::{Mover, MoverKey, MoverState};
@@ -24,7 +24,9 @@ pub fn advance(scene: &mut Scene, seconds: f32, eye: Option<[f32; 3]>) {
     let mut step = TimeStep::begin(scene, seconds, 0.0);
     for _ in 0..step.substeps {
         if let Some(eye) = eye.filter(|eye| eye.is_finite()) {
-            plane_moves::open_doors_near(scene, Point::nearest(eye.truncate()));
+            let place = Point::nearest(eye.truncate());
+            plane_moves::open_doors_near(scene, place);
+            polyobject_moves::open_doors_near(scene, place);
         }
         step.run_substep(scene, eye, None);
     }

@@ -34,6 +34,8 @@ pub struct Script {
     pub doors: IndexMap<PlaneMove>,
     /// For each polyobject of a WAD, the one that mirrors its moves, if any.
     pub mirror_polyobjects: Vec<Option<usize>>,
+    /// By sector, the factor on the gravity of the bodies there, where that is not 1.
+    pub gravity_factors: IndexMap<f32>,
     /// The maps that the normal exit and the secret exit lead to, where a WAD says so.
     pub next_maps: [Option<String>; 2],
 

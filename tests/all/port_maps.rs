@@ -301,6 +301,20 @@ fn a_phased_light_pulses_from_the_phase_that_its_level_gives() {
 }
 
 #[test]
+fn a_sector_has_its_own_gravity() {
+    let fallen = |fields| {
+        let mut scene = zdoom(&Corridor::new(&[ROOM]), &[("sector", 0, fields)]);
+        let mut body = play::Body::new([64.0, 64.0, 60.0], 8.0, 8.0);
+        body.step(&mut scene, 0.0);
+        body.step(&mut scene, 0.2);
+        60.0 - body.position()[2]
+    };
+    assert!((fallen("") - 24.5).abs() < 0.1);
+    assert!((fallen("gravity = 0.5;") - 12.25).abs() < 0.1);
+    assert_eq!(fallen("gravity = -3;"), 0.0);
+}
+
+#[test]
 fn a_side_can_do_without_fake_contrast() {
     let far_wall = |fields| {
         let scene = shaded(edited(
@@ -322,14 +336,14 @@ fn all_that_is_left_out_is_counted_in_one_warning() {
     let edits = [
         ("linedef", 0, "special = 80; jumpover = true; blocksound = true; user_mood = 3;"),
         ("linedef", 1, "special = 223; arg2 = 2;"),
-        ("sector", 0, "special = 40; gravity = 0.5; color_floor = 0xffffff;"),
-        ("sector", 1, "special = 71; gravity = 1.0; scrollfloormode = 5;"),
+        ("sector", 0, "special = 40; desaturation = 0.5; color_floor = 0xffffff;"),
+        ("sector", 1, "special = 71; alphafloor = 1.0; scrollfloormode = 5;"),
         ("thing", 1, "special = 11; scalex = 2;"),
     ];
     let scene = over_base(&edited(&map, &edits)).unwrap();
     assert_eq!(scene.warnings().len(), 1);
     let expected = "left out: 2 of its line specials (223, 80); \
-        4 of its properties (gravity, jumpover, scalex, scrollfloormode); \
+        4 of its properties (desaturation, jumpover, scalex, scrollfloormode); \
         1 of its sector specials (40); 1 of its thing specials (11)";
     assert!(scene.warnings()[0].ends_with(expected), "{}", scene.warnings()[0]);
 }

@@ -89,6 +89,17 @@ fn a_door_opens_when_it_is_pressed_lets_the_walker_by_and_shuts_again() {
 }
 
 #[test]
+fn a_door_is_open_while_a_passing_camera_is_near() {
+    let fields =
+        "playeruse = true; repeatspecial = true; special = 7; arg0 = 1; arg1 = -8; arg2 = 64; arg3 = 10;";
+    let mut scene = load_cleanly(&corridor_with(&[PolyobjectBox { fields, ..DOOR }], &[]));
+    play::advance(&mut scene, 5.0, Some([150.0, 64.0, 41.0]));
+    assert_eq!(middle_of_view(&scene), WALL);
+    play::advance(&mut scene, 5.0, Some([20.0, 64.0, 41.0]));
+    assert_eq!(middle_of_view(&scene), LEAF);
+}
+
+#[test]
 fn a_door_that_shuts_on_the_walker_opens_again() {
     let mut scene = with_switch_for(&[DOOR], "special = 8; arg1 = 64; arg2 = 64; arg3 = 120; arg4 = 35;");
     press_and_wait(&mut scene, 20.0);
@@ -97,6 +108,16 @@ fn a_door_that_shuts_on_the_walker_opens_again() {
         walk(&mut walker, &mut scene, 0.0, 0.1);
         assert!(walker.camera().position[1] > 15.9 && !is_solid(&scene, [192.0, 31.0]));
     }
+}
+
+#[test]
+fn a_body_that_stood_still_before_a_polyobject_started_is_not_crushed() {
+    let mut scene = with_switch_for(&[POST], "special = 4; arg1 = 64; arg2 = 64; arg3 = 56;");
+    let mut body = play::Body::new([192.0, 110.0, 0.0], 16.0, 56.0);
+    body.step(&mut scene, 0.02);
+    press_and_wait(&mut scene, 8.0);
+    // The body has been pushed against the north wall, and the post has stopped at it.
+    assert!(is_solid(&scene, [192.0, 90.0]) && !is_solid(&scene, [192.0, 98.0]));
 }
 
 #[test]

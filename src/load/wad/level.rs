@@ -101,6 +101,8 @@ pub struct SectorRecord {
     pub light: i32,
     pub tint: Option<Rgb>,
     pub fog: Option<Rgb>,
+    /// A factor on gravity, if that is not 1.
+    pub gravity: Option<f32>,
     /// The sector type.
     pub special: u16,
     pub tags: Vec<u32>,

@@ -1,4 +1,4 @@
-//! The types of sectors. Those that make the light flicker are supported.
+//! What sectors do by themselves: their gravity, and their types, of which those that make the light flicker are supported.
 
 use super::left_out::LeftOut;
 use super::level::{Level, Numbering};
@@ -18,6 +18,10 @@ enum SectorType {
 /// Call this once the script has the borders of the sectors.
 pub fn add(level: &Level, map: &mut Map, script: &mut Script, left_out: &mut LeftOut) {
     for (sector, record) in level.sectors.iter().enumerate() {
+        if let Some(factor) = record.gravity {
+            script.gravity_factors.insert(sector, factor);
+        }
+
         // Source ports store their own flags in the high bits.
         let sector_type = match level.numbering {
             Numbering::Doom => doom_type(record.special % 32),

@@ -4,6 +4,7 @@
 
 mod drawing;
 mod port_maps;
+mod port_walking;
 mod walking;
 
 use fastrand::Rng;

@@ -310,7 +310,9 @@ const CEILING_KEYS: FlatKeys = FlatKeys {
 fn sector(fields: &Fields) -> Result<SectorRecord, Cause> {
     const DEFAULT_LIGHT_LEVEL: f64 = 160.0;
     const NO_FOG: Rgb = [0; 3];
+    const MAX_GRAVITY: f64 = 10.0;
 
+    let gravity = fields.number("gravity")?.filter(|&factor| factor != 1.0);
     Ok(SectorRecord {
         heights: [fields.units("heightfloor")?, fields.units("heightceiling")?],
         flats: [fields.name("texturefloor"), fields.name("textureceiling")],
@@ -319,6 +321,7 @@ fn sector(fields: &Fields) -> Result<SectorRecord, Cause> {
         light: fields.number("lightlevel")?.unwrap_or(DEFAULT_LIGHT_LEVEL) as i32,
         tint: fields.colour("lightcolor")?,
         fog: fields.colour("fadecolor")?.filter(|&colour| colour != NO_FOG),
+        gravity: gravity.map(|factor| factor.clamp(0.0, MAX_GRAVITY) as f32),
         special: fields.integer("special")? as u16,
         tags: sector_tags(fields)?,
     })

@@ -40,7 +40,7 @@ const KEYS: &[(&str, &str)] = &[
     ("sector", "portal_floor_useglobaltex portal_floor_overlaytype=none|translucent"),
     ("sector", "portal_ceil_useglobaltex portal_ceil_overlaytype=none|translucent"),
     // How bodies move in it, and what moves with it
-    ("sector", "gravity=1 waterzone friction=-1|0.90625 frictionfactor=0.90625 movefactor=0.03125"),
+    ("sector", "waterzone friction=-1|0.90625 frictionfactor=0.90625 movefactor=0.03125"),
     ("sector", "xthrust ythrust attachfloor attachceiling"),
     ("thing", "pitch roll gravity=1"),
     // These keys are read, but only with these values.
