@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::body::Body;
-use super::colliders::{ColliderOwner, CollisionSegment, sectors_beside};
-use crate::map::{Map, MapSector, WallStyle};
+use super::colliders::{ColliderOwner, CollisionSegment};
+use crate::map::{Map, WallNumber};
 use crate::math::Fixed;
 
 /// Narrows the opening of each segment that has a solid texture.
@@ -16,7 +16,7 @@ pub fn narrow(map: &Map, segments: &mut [CollisionSegment], body: &Body) {
     for segment in segments {
         let ColliderOwner::Line(line) = segment.collider.owner else { continue };
         let Some(sectors) = &mut segment.sectors else { continue };
-        let Some(heights) = solid_heights(map, line, sectors) else { continue };
+        let Some(heights) = solid_heights(map, line) else { continue };
 
         let is_body_above = middle_of_body >= heights.start.mean(heights.end);
         for sector in sectors {
@@ -30,23 +30,14 @@ pub fn narrow(map: &Map, segments: &mut [CollisionSegment], body: &Body) {
 }
 
 /// The heights from the bottom of a line's solid texture to its top. `None` if it has none.
-fn solid_heights(map: &Map, line_number: usize, sectors_found: &[MapSector; 2]) -> Option<Range<Fixed>> {
-    let line = &map.lines[line_number];
-    if !line.has_solid_texture {
+fn solid_heights(map: &Map, line: usize) -> Option<Range<Fixed>> {
+    if !map.lines[line].has_solid_texture {
         return None;
     }
-    let side = line.sides[0].as_ref()?;
-    let texture = side.middle? as usize;
-    let style = side.styles.as_ref().map_or(WallStyle::PLAIN, |styles| styles[1]);
-    let height = map.textures[texture].height as f32 / (map.densities[texture] * style.scale.y.abs());
-
-    // A texture is pegged to the heights that the sectors state, even if they slope. A moving line names no sectors.
-    let [front, back] = &sectors_beside(map, line_number).unwrap_or(*sectors_found);
-    let pegged_top = if line.lower_unpegged {
-        front.floor.max(back.floor).to_num::<f32>() + height
-    } else {
-        front.ceiling.min(back.ceiling).to_num()
-    };
-    let top = pegged_top + side.offset.y.to_num::<f32>() + style.offset.y;
-    Some(Fixed::saturating_from_num(top - height)..Fixed::saturating_from_num(top))
+    let wall = WallNumber::new(line, 0);
+    let side = map.side(wall)?;
+    let pegged = map.pegged_heights(wall)?;
+    let own_offset = side.styles.as_deref().map_or(0.0, |[_, middle, _]| middle.offset.y);
+    let offset = side.offset.y.saturating_add(Fixed::saturating_from_num(own_offset));
+    Some(pegged.start.saturating_add(offset)..pegged.end.saturating_add(offset))
 }

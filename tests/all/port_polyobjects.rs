@@ -115,7 +115,9 @@ fn a_body_that_stood_still_before_a_polyobject_started_is_not_crushed() {
     let mut scene = with_switch_for(&[POST], "special = 4; arg1 = 64; arg2 = 64; arg3 = 56;");
     let mut body = play::Body::new([192.0, 110.0, 0.0], 16.0, 56.0);
     body.step(&mut scene, 0.02);
-    press_and_wait(&mut scene, 8.0);
+    let mut controls = play::Controls::default();
+    controls.press = true;
+    Walker::new(&scene, Camera::new([100.0, 20.0, 41.0], 0.0)).step(&mut scene, &controls, 0.25);
     // The body has been pushed against the north wall, and the post has stopped at it.
     assert!(is_solid(&scene, [192.0, 90.0]) && !is_solid(&scene, [192.0, 98.0]));
 }
@@ -160,18 +162,17 @@ fn a_mirror_makes_the_opposite_move_even_if_the_two_name_each_other() {
 
 #[test]
 fn explicit_lines_with_two_sides_make_a_masked_wall_that_moves() {
-    let mut lumps = corridor_with(
-        &[DOOR],
-        &[("linedef", 5, "playeruse = true; special = 4; arg0 = 1; arg1 = 64; arg2 = 64; arg3 = 100;")],
-    );
+    let switch = "playeruse = true; special = 4; arg0 = 1; arg1 = 64; arg2 = 64; arg3 = 100;";
+    let mut lumps = corridor_with(&[DOOR], &[("linedef", 5, switch), ("sector", 0, "heightceiling = 100;")]);
     // Only the door's west line belongs to the polyobject now.
     replace_in_textmap(&mut lumps, "special = 1; arg0 = 1;", "");
     let masked_line =
         "v1 = 11; v2 = 8; sideback = 12; twosided = true; blocking = true; special = 5; arg0 = 1; arg1 = 1;";
     replace_in_textmap(&mut lumps, "v1 = 11; v2 = 8;", masked_line);
     let mut scene = load_cleanly(&lumps);
-    // The texture hangs from the ceiling, and the far wall shows under it.
-    assert_eq!(down_the_middle(&scene), [LEAF, WALL, FLOOR]);
+    // The texture, which is 72 high, still hangs from the ceiling of the first sector, which its sides name.
+    let seen_at = |height| colour_at(&draw(&scene, &Camera::new([168.0, 64.0, height], 0.0)), 80, 50) as u8;
+    assert_eq!([26.0, 30.0, 98.0, 102.0].map(seen_at), [WALL, LEAF, LEAF, WALL]);
 
     let mut walker = Walker::new(&scene, scene.start());
     walk(&mut walker, &mut scene, 1.0, 1.5);

@@ -17,7 +17,7 @@ use super::left_out::LeftOut;
 use super::level::{Level, LineRecord, Numbering};
 use super::types::Special;
 use crate::load::bytes::Cause;
-use crate::map::{MapData, Polyobject, SURROUNDING_SECTOR};
+use crate::map::{MapData, Polyobject, SURROUNDING_SECTOR, WallNumber};
 use crate::math::Point;
 use crate::scene::action::{Action, PolyobjectPath};
 use crate::scene::script::{Script, TICS_PER_SECOND};
@@ -93,17 +93,12 @@ impl Polyobjects {
         self.0.first().is_some_and(|first| line >= first.lines.start)
     }
 
-    /// Moves each polyobject to its start spot. From then on, its sides face whichever sector it stands in.
+    /// Moves each polyobject to its start spot.
     pub fn place(&self, index: &Index, data: &mut MapData, script: &mut Script) {
         for record in &self.0 {
             let offset = record.start_spot - record.anchor;
-            for line in &mut data.lines[record.lines.clone()] {
-                line.ends = line.ends.map(|end| Point::nearest(end.to_dvec2() + offset));
-                let contrast = line.fake_contrast();
-                for side in line.sides.iter_mut().flatten() {
-                    side.sector = SURROUNDING_SECTOR;
-                    side.contrast.get_or_insert(contrast);
-                }
+            for line in record.lines.clone() {
+                place_line(line, offset, data);
             }
             data.polyobjects.push(Polyobject::new(&data.lines, record.lines.clone(), record.start_spot));
 
@@ -111,6 +106,21 @@ impl Polyobjects {
             script.mirror_polyobjects.push(mirror);
         }
         script.top_speed = top_speed(index, data);
+    }
+}
+
+/// Moves a line by an `offset`. From then on, its sides face whichever sector it stands in. They keep their fake contrast,
+/// and a see-through texture keeps its height.
+fn place_line(number: usize, offset: DVec2, data: &mut MapData) {
+    let pegged_heights = WallNumber::both_sides(number).map(|wall| data.pegged_heights(wall));
+    let line = &mut data.lines[number];
+    line.ends = line.ends.map(|end| Point::nearest(end.to_dvec2() + offset));
+    let contrast = line.fake_contrast();
+    for (side, heights) in line.sides.iter_mut().zip(pegged_heights) {
+        let Some(side) = side else { continue };
+        side.sector = SURROUNDING_SECTOR;
+        side.contrast.get_or_insert(contrast);
+        side.anchor = heights.map(|heights| heights.start);
     }
 }
 

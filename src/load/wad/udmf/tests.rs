@@ -124,7 +124,7 @@ fn read_block(kind: &str, fields: &str) -> Option<(String, Option<String>)> {
 fn is_read_or_counted(key: &SpecifiedKey) -> bool {
     COMPANIONS.iter().any(|companions| {
         let without_key = read_block(key.kind, companions).unwrap();
-        ["true", "false", "3", "add"].iter().any(|value| {
+        ["true", "false", "3", "0.5", "add"].iter().any(|value| {
             let with_key = read_block(key.kind, &format!("{companions} {} = {value};", key.name));
             with_key.is_some_and(|with_key| with_key != without_key)
         })
