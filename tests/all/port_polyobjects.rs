@@ -174,6 +174,10 @@ fn explicit_lines_with_two_sides_make_a_masked_wall_that_moves() {
     let seen_at = |height| colour_at(&draw(&scene, &Camera::new([168.0, 64.0, height], 0.0)), 80, 50) as u8;
     assert_eq!([26.0, 30.0, 98.0, 102.0].map(seen_at), [WALL, LEAF, LEAF, WALL]);
 
+    let mut with_upper = lumps.clone();
+    replace_in_textmap(&mut with_upper, "texturemiddle = \"SW1A\";", "texturetop = \"SW1A\";");
+    assert_mentions(&over_base(&with_upper).unwrap().warnings()[0], &["2 of its textures (upper and lower"]);
+
     let mut walker = Walker::new(&scene, scene.start());
     walk(&mut walker, &mut scene, 1.0, 1.5);
     assert!(walker.camera().position[0] < 188.0);

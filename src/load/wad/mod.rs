@@ -164,7 +164,7 @@ fn build(
     skies::add(&index, &info, &marker.name, &script, &mut assets)?;
     let switch_pairs = animations::add(&mut assets, &mut script)?;
     slabs::add(&index, &mut assets).map_err(|cause| marker.error(cause))?;
-    polyobjects.place(&index, &mut assets.data, &mut script);
+    polyobjects.place(&index, &mut assets.data, &mut script, &mut assets.left_out);
 
     // These steps need the finished map.
     let Assets { data, palette, mut left_out, mut warnings, .. } = assets;

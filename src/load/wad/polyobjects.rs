@@ -17,7 +17,7 @@ use super::left_out::LeftOut;
 use super::level::{Level, LineRecord, Numbering};
 use super::types::Special;
 use crate::load::bytes::Cause;
-use crate::map::{MapData, Polyobject, SURROUNDING_SECTOR, WallNumber};
+use crate::map::{MapData, MiddleFit, Polyobject, SURROUNDING_SECTOR, WallNumber};
 use crate::math::Point;
 use crate::scene::action::{Action, PolyobjectPath};
 use crate::scene::script::{Script, TICS_PER_SECOND};
@@ -94,11 +94,11 @@ impl Polyobjects {
     }
 
     /// Moves each polyobject to its start spot.
-    pub fn place(&self, index: &Index, data: &mut MapData, script: &mut Script) {
+    pub fn place(&self, index: &Index, data: &mut MapData, script: &mut Script, left_out: &mut LeftOut) {
         for record in &self.0 {
             let offset = record.start_spot - record.anchor;
             for line in record.lines.clone() {
-                place_line(line, offset, data);
+                place_line(line, offset, data, left_out);
             }
             data.polyobjects.push(Polyobject::new(&data.lines, record.lines.clone(), record.start_spot));
 
@@ -111,7 +111,7 @@ impl Polyobjects {
 
 /// Moves a line by an `offset`. From then on, its sides face whichever sector it stands in. They keep their fake contrast,
 /// and a see-through texture keeps its height.
-fn place_line(number: usize, offset: DVec2, data: &mut MapData) {
+fn place_line(number: usize, offset: DVec2, data: &mut MapData, left_out: &mut LeftOut) {
     let pegged_heights = WallNumber::both_sides(number).map(|wall| data.pegged_heights(wall));
     let line = &mut data.lines[number];
     line.ends = line.ends.map(|end| Point::nearest(end.to_dvec2() + offset));
@@ -121,6 +121,11 @@ fn place_line(number: usize, offset: DVec2, data: &mut MapData) {
         side.sector = SURROUNDING_SECTOR;
         side.contrast.get_or_insert(contrast);
         side.anchor = heights.map(|heights| heights.start);
+        side.middle_fit = side.middle_fit.max(MiddleFit::Clipped);
+        // With one sector on both sides, there is no step for these to cover.
+        if line.is_portal && side.upper.or(side.lower).is_some() {
+            left_out.add("textures", "upper and lower, on polyobjects");
+        }
     }
 }
 
