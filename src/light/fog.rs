@@ -92,6 +92,11 @@ impl DepthFog {
         self
     }
 
+    #[inline(always)]
+    pub fn is_clear(&self) -> bool {
+        matches!(self.law, FogLaw::Clear)
+    }
+
     /// The share of its own colour that a pixel with this 1 / depth keeps, from 0 to 1.
     ///
     /// For a small x, `(1 - x) / (1 + x)` is very nearly `exp(-2x)`. Its fourth power is then within 1% of the true

@@ -27,6 +27,8 @@ pub struct MapData {
     pub slopes: Vec<Slope>,
     pub slabs: Vec<MapSlab>,
     pub layer_stacks: Vec<LayerStack>,
+    /// Whether light levels count in steps of 4, as in ZDoom, and not in Doom's steps of 16.
+    pub has_fine_light: bool,
     /// The mirrors and linked portals. The key of each entrance is its first wall.
     pub links: BTreeMap<WallNumber, Link>,
     pub things: Vec<Thing>,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::light::SectorLight;
 use crate::frame::{Background, KernelSet, RenderSettings};
 use crate::light::{DepthFog, Fog, undiminished};
 use crate::map::{Island, Islands, Map, SectorFog, SkyRoom, TextureIndex, Zone};
@@ -103,16 +104,37 @@ impl<'a> SectorFrame<'a> {
         }
     }
 
-    /// [`Self::texture`], for a surface that has this shade when it is far away. If the whole view is lit as if it were far
-    /// away, every row of the colormap is that shade's.
+    /// Whether a sector's light on a texture comes from its colormap even in true colour. A WAD's artists drew for that. A
+    /// fade has no use for it, since nothing darkens there.
     #[inline]
-    pub fn lit_texture(&self, id: TextureIndex, base_shade: i32) -> (&'a Texture, &'a Colormap) {
-        let (texture, colormap) = self.texture(id);
-        if self.is_true_colour || !self.is_distant() {
-            return (texture, colormap);
-        }
+    pub fn keeps_colormap(&self, texture: &Texture, fog: SectorFog) -> bool {
+        self.palette.is_given && !texture.has_glow && !texture.has_soft_alpha && fog.fade_colour().is_none()
+    }
+
+    /// Whether a solid surface is drawn as palette indices, which have its shades in them. In true colour that is so if it
+    /// keeps its colormap and no point light needs its texels. Only its tint and its fog are then left for later.
+    #[inline]
+    pub fn is_drawn_shaded(&self, texture: &Texture, fog: SectorFog) -> bool {
+        !self.is_true_colour
+            || (self.keeps_colormap(texture, fog)
+                && self.lights.list.is_empty()
+                && self.settings.has_diminishing)
+    }
+
+    /// [`Self::texture`], for a solid surface in some `light`. If the whole view is lit as if it were far away, every row
+    /// of the colormap is that of the base shade.
+    #[inline]
+    pub fn lit_texture(&self, id: TextureIndex, light: SectorLight) -> (&'a Texture, &'a Colormap) {
         let shown = self.map.shown[id as usize] as usize;
-        (texture, self.uniform_colormaps[shown].get(colormap, distant_shade(base_shade)))
+        let texture = &self.map.textures[shown];
+        if !self.is_drawn_shaded(texture, light.fog) {
+            return (texture, &IDENTITY_COLORMAP);
+        }
+        let colormap = &*self.colormaps[shown];
+        if self.is_distant() {
+            return (texture, self.uniform_colormaps[shown].get(colormap, distant_shade(light.base_shade)));
+        }
+        (texture, colormap)
     }
 
     /// The direction of the ray of column `x`.

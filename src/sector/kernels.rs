@@ -90,13 +90,20 @@ impl SectorKernels {
             KernelSet::Plain => draw_cube_column(column, strip),
             KernelSet::Tuned(level) => tuned::draw_cube_column(level, &mut self.walls, column, strip),
         });
+        // A sky in a given palette, as a WAD's is, keeps its square texels.
+        let is_filtered = frame.is_true_colour && !frame.palette.is_given;
+        let sky_frame = &SectorFrame { is_true_colour: is_filtered, ..*frame };
         match frame.kernels {
-            KernelSet::Plain => plain::draw_sky(frame, pieces, strip),
-            KernelSet::Tuned(_) if frame.is_true_colour => {}
-            KernelSet::Tuned(level) => self.walls.draw_sky(level, frame, pieces, strip),
+            KernelSet::Plain => plain::draw_sky(sky_frame, pieces, strip),
+            KernelSet::Tuned(_) if is_filtered => {}
+            KernelSet::Tuned(level) => self.walls.draw_sky(level, sky_frame, pieces, strip),
         }
-        if frame.is_true_colour {
+        if is_filtered {
             self.sky.draw_sky(frame, pieces, strip);
+        } else if frame.is_true_colour {
+            for sky in pieces.skies.iter().chain(&pieces.cube_skies) {
+                self.lights.light_area(frame, &LitSurface::sky(frame, sky), pieces.rows_of(&sky.area), strip);
+            }
         }
         for gap in &pieces.gaps {
             for (x, rows) in pieces.columns(gap) {
@@ -117,7 +124,7 @@ impl SectorKernels {
             let area = pieces.rows_of(&piece.area);
             if !self.walls.is_covered(area, strip) {
                 let light = WallTexturing::on_piece(frame, drawseg, piece).light;
-                let surface = LitSurface::wall(frame, piece.texture, light, drawseg.wall, &drawseg.setup);
+                let surface = LitSurface::wall(frame, piece.texture, light, drawseg);
                 self.lights.light_area(frame, &surface.with_opacity(opacity), area, strip);
             }
         }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::parts::Visplane;
 use super::texturing::base_shade;
 use crate::light::{DepthFog, Fog, Tint};
 use crate::map::{LightLevel, Map, MapSector, SectorFog, WallNumber};
@@ -21,16 +22,20 @@ impl SectorLight {
     /// Full white light, in the scene's fog.
     pub const FULL: Self = Self { base_shade: 0, tint: Tint::WHITE, fog: SectorFog::SCENE };
 
-    pub fn of(sector: &MapSector) -> Self {
-        Self { base_shade: base_shade(sector.light, 0), tint: sector.tint, fog: sector.fog }
+    pub fn of(map: &Map, sector: &MapSector) -> Self {
+        Self { base_shade: shade_of_level(map, sector.light, 0), tint: sector.tint, fog: sector.fog }
+    }
+
+    pub fn on_flat(map: &Map, visplane: &Visplane) -> Self {
+        Self { base_shade: shade_of_level(map, visplane.light, 0), tint: visplane.tint, fog: visplane.fog }
     }
 
     /// The light at a point in a sector, which may have layers.
     pub fn at(map: &Map, sector: &MapSector, point: Vec3) -> Self {
         if map.layers_of(sector).is_none() {
-            return Self::of(sector);
+            return Self::of(map, sector);
         }
-        Self::of(&map.lit_at(sector, point.truncate().as_dvec2(), point.z.into()))
+        Self::of(map, &map.lit_at(sector, point.truncate().as_dvec2(), point.z.into()))
     }
 
     /// The light on a wall that faces a sector, and has a light `level` of its own.
@@ -38,10 +43,10 @@ impl SectorLight {
     pub fn on_wall(map: &Map, sector: &MapSector, wall: WallNumber, level: LightLevel) -> Self {
         // A wall that was darker than its neighbour would be foggier too, so in a fade they are all alike.
         if sector.fog.fade_colour().is_some() && matches!(level, LightLevel::Relative(_)) {
-            return Self::of(sector);
+            return Self::of(map, sector);
         }
         let level = level.get(map, sector.light);
-        Self { base_shade: base_shade(level, fake_contrast(map, wall)), ..Self::of(sector) }
+        Self { base_shade: shade_of_level(map, level, fake_contrast(map, wall)), ..Self::of(map, sector) }
     }
 
     /// The light on something that is bright, which is full and white. The fog stays, and a fade needs its shade.
@@ -61,6 +66,13 @@ impl SectorLight {
         }
         (self.base_shade, DepthFog::new(self.fog.resolve(scene_fog), overrides))
     }
+}
+
+/// [`base_shade`], in a map that may use every one of the shades.
+#[inline(always)]
+fn shade_of_level(map: &Map, level: u8, contrast: i32) -> i32 {
+    let finer_shades = if map.has_fine_light { i32::from(level % 16 / 4) } else { 0 };
+    (base_shade(level, contrast) - finer_shades).max(0)
 }
 
 /// A wall's fake contrast. A moving wall gets none from its direction, or it would flash whenever it lined up with an axis.

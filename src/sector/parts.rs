@@ -31,7 +31,7 @@ pub enum Fill {
 pub struct Visplane {
     pub plane: Plane,
     pub texture: TextureIndex,
-    /// The sector's light level, rounded down to a multiple of 16.
+    /// The sector's light level. In most maps it is rounded down to a multiple of 16.
     pub light: u8,
     /// The colour of the sector's light.
     pub tint: Tint,
@@ -275,7 +275,7 @@ impl Fill {
         Self::Flat(Visplane {
             plane,
             texture,
-            light: light / 16 * 16,
+            light: if map.has_fine_light { light } else { light / 16 * 16 },
             tint: sector.tint,
             fog: sector.fog,
             placement,

@@ -58,7 +58,7 @@ impl<'a> WallTexturing<'a> {
         anchor: f32,
         light: SectorLight,
     ) -> Self {
-        let (texture, colormap) = frame.lit_texture(id, light.base_shade);
+        let (texture, colormap) = frame.lit_texture(id, light);
         Self {
             texture,
             colormap,
@@ -260,8 +260,8 @@ impl<'a> FlatTexturing<'a> {
     pub fn new(frame: &SectorFrame<'a>, visplane: Visplane) -> Self {
         let view = frame.view;
         let id = visplane.texture as usize;
-        let base_shade = base_shade(visplane.light, 0);
-        let (texture, colormap) = frame.lit_texture(visplane.texture, base_shade);
+        let light = SectorLight::on_flat(frame.map, &visplane);
+        let (texture, colormap) = frame.lit_texture(visplane.texture, light);
         let height = frame.map.height_at(visplane.plane, view.eye.truncate().as_dvec2()) as f32;
 
         // These three are on the plan, in map units.
@@ -295,7 +295,7 @@ impl<'a> FlatTexturing<'a> {
             visplane,
             texture,
             colormap,
-            base_shade,
+            base_shade: light.base_shade,
             height,
             depth_scale: (view.eye.z - height) * view.focal.y,
             horizon: view.centre.y,
@@ -365,8 +365,6 @@ impl Span {
 
 /// Where the sky's texture lies. Its column depends only on the direction of a ray, and its row on the screen row.
 pub struct SkyTexturing<'a> {
-    /// The index of the texture among the map's.
-    pub id: usize,
     pub texture: &'a Texture,
     pub colormap: &'a Colormap,
     columns_per_turn: i64,
@@ -393,7 +391,6 @@ impl<'a> SkyTexturing<'a> {
         }
         let step = (rows_per_pixel * 65_536.0) as i64;
         Self {
-            id: frame.map.shown[sky.texture as usize] as usize,
             texture,
             colormap,
             columns_per_turn: sky.columns_per_turn,

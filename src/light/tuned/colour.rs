@@ -117,7 +117,7 @@ impl Paint<'_> {
 
         let mut added_red_and_blue = V::Halves::splat(simd, 128);
         let mut added_green = added_red_and_blue;
-        if !matches!(self.fog.law, FogLaw::Clear) {
+        if !self.fog.is_clear() {
             let fog = rounded((one - kept) * hiding * 256.0);
             let fog_weights: V::Halves = (fog << 16 | fog & 0xffff).bitcast();
             let fog_colour: V::Halves = V::Bits::splat(simd, pack(self.fog.colour)).bitcast();

@@ -42,9 +42,6 @@ pub fn draw_cube_skies(
             }
             let ray = turn.rotate(frame.view.column_ray(x).truncate());
             draw(&CubeColumn::new(frame, cube, ray, x, &rows), strip);
-            if frame.is_true_colour {
-                turn_into_colours(frame, piece, x, rows, strip);
-            }
         }
     }
 }
@@ -161,22 +158,4 @@ fn way_round(point: Vec2) -> f32 {
         false => (3.0, point.y),
     };
     (side + along.midpoint(1.0)) / 4.0
-}
-
-/// Turns the palette indices in some `rows` of column `x` into colours, as they look through the fog.
-fn turn_into_colours(frame: &SectorFrame, piece: &SkyPiece, x: usize, rows: Range<usize>, strip: &mut Strip) {
-    let fog = frame.fog(piece.fog);
-    let span = strip.span_of(x);
-    let indices = &strip.pixels[span.clone()][rows.clone()];
-    let colours = &mut strip.colours[span][rows.clone()];
-    for (colour, &index) in colours.iter_mut().zip(indices) {
-        *colour = frame.palette.table.pixels[usize::from(index)];
-    }
-    let fog_share = 1.0 - fog.kept(fog.inv_sky_depth);
-    if fog_share > 0.0 {
-        for colour in colours {
-            *colour = fog.applied_to(*colour, fog.inv_sky_depth);
-        }
-    }
-    strip.log_sky(x, rows, fog_share);
 }

@@ -89,7 +89,7 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
     /// Draws some `runs` of the columns of a masked wall. They are in order from left to right.
     pub fn draw_wall(&mut self, pieces: &Pieces, drawseg: &DrawSeg, runs: &[Range<usize>]) {
         let frame = self.frame;
-        let DrawSeg { wall, ref setup, ref window, .. } = *drawseg;
+        let DrawSeg { wall, ref window, .. } = *drawseg;
         let Some(texture) = frame.map.side(wall).and_then(|side| side.middle) else { return };
         self.strip.trace.set_source(Source::MaskedWall { line: wall.line() });
         let surface = MaskedSurface::of_wall(frame, drawseg, texture);
@@ -98,7 +98,7 @@ impl<'a, 'b> MaskedPass<'a, 'b> {
             self.draw_columns(&surface, pieces.windows_of(window).within(columns.clone()));
         }
         if !self.buffers.drawn.tops.is_empty() {
-            let lit = LitSurface::wall(frame, texture, surface.texturing.light, wall, setup);
+            let lit = LitSurface::masked_wall(frame, texture, surface.texturing.light, drawseg);
             self.light_texels(&surface, lit);
         }
     }

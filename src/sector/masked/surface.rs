@@ -84,10 +84,11 @@ impl<'a> MaskedSurface<'a> {
         mips: WallMips,
         opacity: Opacity,
     ) -> Self {
-        if !opacity.is_opaque() {
+        let is_true_colour = frame.is_true_colour || !opacity.is_opaque();
+        if is_true_colour {
             texturing.colormap = &IDENTITY_COLORMAP;
         }
-        Self { shape, texturing, mips, opacity, is_true_colour: frame.is_true_colour || !opacity.is_opaque() }
+        Self { shape, texturing, mips, opacity, is_true_colour }
     }
 
     #[inline(always)]

@@ -36,7 +36,7 @@ pub fn draw_veil(
     strip: &mut Strip,
 ) {
     let (front, _) = drawseg.sectors.sectors(frame.map);
-    let (_, fog) = SectorLight::of(&front).shade_and_fog(frame.scene_fog, frame.overrides);
+    let (_, fog) = SectorLight::of(frame.map, &front).shade_and_fog(frame.scene_fog, frame.overrides);
     let inv_depth_at = |x| drawseg.setup.inv_depth_at(frame.view, x);
 
     strip.trace.set_source(Source::Wall { line: drawseg.wall.line(), part: "veil of fog" });

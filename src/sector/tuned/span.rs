@@ -165,8 +165,9 @@ impl SpanBuffer {
         extents: &[SpanExtent],
         spans: &[SpanBlock],
     ) {
-        let SectorFrame { palette, is_true_colour, .. } = *frame;
+        let palette = frame.palette;
         let colormap = texturing.colormap;
+        let leaves_texels = std::ptr::eq(colormap, &IDENTITY_COLORMAP);
         let mut mip = SpanTexture::new(texturing.texture, 0, patch_side::<S>(), palette);
         for (extents, block) in extents.chunks(8).zip(spans) {
             let places = &SpanPlaces::new(simd, self, texturing.texture, extents, block);
@@ -183,7 +184,7 @@ impl SpanBuffer {
                 let end = place + places.length[lane] as usize;
                 let pixels = &mut self.rows.as_flattened_mut()[place..end + OVERRUN];
                 let colours =
-                    if is_true_colour { None } else { Some(&colormap[block.shade[lane] as usize % SHADES]) };
+                    if leaves_texels { None } else { Some(&colormap[block.shade[lane] as usize % SHADES]) };
                 let span = &Span {
                     u: places.u[lane],
                     v: places.v[lane],

@@ -80,7 +80,7 @@ fn light_pixel(
     let (colours, _) = strip.colour_column(x);
     colours[y] = pixel;
     if let Some(fragment) = strip.trace.last_fragment_at(x, y) {
-        let mut explained = surface.paint.explain(texel, shade, light, inv_depth);
+        let mut explained = surface.explain(&fragment.sample, shade, light, inv_depth);
         if surface.paint.opacity.is_opaque() {
             explained.pixel = pixel;
         }

@@ -1,7 +1,7 @@
 //! The sky in true colour. It is magnified more than anything else, so its texels are mixed by bilinear filtering.
 //!
 //! One column of the texture serves several of the screen. So each is stretched to the screen's rows once, and a screen
-//! column then only mixes two of those. A sky in a given palette, as a WAD's is, keeps its square texels.
+//! column then only mixes two of those.
 
 use crate::frame::Strip;
 use crate::math::wrap;
@@ -73,7 +73,7 @@ impl SkyDrawer {
                 }
             }
 
-            let right_weight = if frame.palette.is_given { 0 } else { fine_u as u32 & 0xff };
+            let right_weight = fine_u as u32 & 0xff;
             let odd_weight = if left_u & 1 == 0 { right_weight } else { 256 - right_weight };
             let [even, odd] = self.stretched.each_ref().map(|column| &column[rows.start - all_rows.start..]);
             let (colours, _) = strip.colour_column(x);
@@ -100,14 +100,6 @@ fn stretch(
     let table = texture.colour_table(frame.palette);
     let texels = texture.column(wrap(u, texture.width as i64) as usize);
     pixels.resize(rows.len(), 0);
-    if frame.palette.is_given {
-        let colormap_row = &frame.colormaps[texturing.id][0];
-        for (pixel, row) in pixels.iter_mut().zip(rows) {
-            let texel = texels[usize::from(row.texture_rows[0])];
-            *pixel = frame.palette.table.pixels[usize::from(colormap_row[usize::from(texel)])];
-        }
-        return;
-    }
 
     // The colours are looked up first, so that the compiler can vectorise the loop that mixes them.
     let colour_at = |row: u16| table.pixels[usize::from(texels[usize::from(row)])];

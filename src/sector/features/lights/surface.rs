@@ -2,19 +2,19 @@
 
 use glam::{DVec2, Vec3};
 
-use crate::light::Paint;
-use crate::map::TextureIndex;
-use crate::map::{Slope, WallNumber};
+use crate::light::{Paint, brightness_of};
+use crate::map::{Slope, TextureIndex};
 use crate::math::Point;
 use crate::palette::{Colormap, Opacity};
+use crate::probe::{Sample, TrueColour};
 use crate::sector::features::slope::horizon::Horizon;
 use crate::sector::features::slope::spans::slope_shade;
 use crate::sector::frame::SectorFrame;
 use crate::sector::light::SectorLight;
 use crate::sector::parts::Visplane;
+use crate::sector::pieces::{DrawSeg, SkyPiece};
 use crate::sector::plain::column_shade;
 use crate::sector::setup::{Linear, WallSetup};
-use crate::sector::texturing::base_shade;
 use crate::view::CameraView;
 
 /// How many neighbouring columns share their light. Light changes slowly, so in a wide frame that does not show. Shadows
@@ -58,6 +58,8 @@ pub struct LitSurface<'a> {
     pub colormap: Option<&'a Colormap>,
     /// How many different texels the texture and its mip levels can have.
     pub colour_count: usize,
+    /// Whether the surface has been drawn as palette indices, which stand for its texels and its shades.
+    is_shaded: bool,
 }
 
 impl<'a> LitSurface<'a> {
@@ -72,7 +74,7 @@ impl<'a> LitSurface<'a> {
         let shown = frame.map.shown[texture as usize] as usize;
         let texture = &frame.map.textures[shown];
         let colours = texture.colour_table(frame.palette);
-        let keeps_colormap = frame.palette.is_given && !texture.has_glow && !texture.has_soft_alpha;
+        let keeps_colormap = frame.keeps_colormap(texture, light.fog);
         let (base_shade, fog) = light.shade_and_fog(frame.scene_fog, frame.overrides);
         let fog = if frame.is_distant() { fog.without_diminishing() } else { fog };
         Self {
@@ -87,19 +89,39 @@ impl<'a> LitSurface<'a> {
             paint: Paint { colours, fog, opacity: Opacity::OPAQUE },
             colormap: if keeps_colormap { Some(&frame.colormaps[shown]) } else { None },
             colour_count: if frame.settings.has_mipmaps { 256 } else { texture.colours },
+            is_shaded: false,
         }
     }
 
+    /// The sky, when it has been drawn as palette indices. It has no light, but it has the fog of a sector.
+    pub fn sky(frame: &SectorFrame<'a>, sky: &SkyPiece) -> Self {
+        let texture = frame.map.skies[usize::from(sky.number)].texture;
+        let fog = frame.fog(sky.fog);
+        let mut surface = Self::facing_eye(frame, texture, SectorLight::FULL, 1.0).shaded(frame);
+        surface.plane = SurfacePlane::Upright(Linear::constant(fog.inv_sky_depth));
+        surface.paint.fog = fog;
+        surface
+    }
+
+    /// A solid wall.
     pub fn wall(
         frame: &SectorFrame<'a>,
         texture: TextureIndex,
         light: SectorLight,
-        wall: WallNumber,
-        setup: &WallSetup,
+        drawseg: &DrawSeg,
     ) -> Self {
-        let [left, right] = frame.map.ends(wall).map(Point::to_vec2);
+        Self::masked_wall(frame, texture, light, drawseg).as_drawn(frame, texture, light)
+    }
+
+    pub fn masked_wall(
+        frame: &SectorFrame<'a>,
+        texture: TextureIndex,
+        light: SectorLight,
+        drawseg: &DrawSeg,
+    ) -> Self {
+        let [left, right] = frame.map.ends(drawseg.wall).map(Point::to_vec2);
         Self {
-            plane: SurfacePlane::Upright(setup.inv_depth),
+            plane: SurfacePlane::Upright(drawseg.setup.inv_depth),
             point: left.extend(0.0),
             normal: (left - right).perp().normalize_or_zero().extend(0.0),
             ..Self::facing_eye(frame, texture, light, 1.0)
@@ -107,18 +129,44 @@ impl<'a> LitSurface<'a> {
     }
 
     pub fn flat(frame: &SectorFrame<'a>, visplane: Visplane) -> Self {
-        let Visplane { plane, texture, light, tint, fog, .. } = visplane;
+        let Visplane { plane, texture, .. } = visplane;
         let eye = frame.view.eye;
         let height = frame.map.height_at(plane, eye.truncate().as_dvec2()) as f32;
         let gradient = frame.map.gradient(plane);
         let up = if gradient == DVec2::ZERO { Vec3::Z } else { Slope::normal(gradient) };
-        let light = SectorLight { base_shade: base_shade(light, 0), tint, fog };
-        Self {
+        let light = SectorLight::on_flat(frame.map, &visplane);
+        let surface = Self {
             plane: SurfacePlane::Flat(Horizon::new(frame, plane)),
             point: eye.with_z(height),
             normal: up * (eye.z - height).signum(),
             ..Self::facing_eye(frame, texture, light, 1.0)
+        };
+        surface.as_drawn(frame, texture, light)
+    }
+
+    /// A solid surface, which may have been drawn with its shades.
+    #[inline]
+    fn as_drawn(self, frame: &SectorFrame<'a>, texture: TextureIndex, light: SectorLight) -> Self {
+        let (texture, _) = frame.texture(texture);
+        if frame.is_drawn_shaded(texture, light.fog) { self.shaded(frame) } else { self }
+    }
+
+    /// The same surface, when the strip has palette indices for it. Those are like the texels of a fully lit surface.
+    #[inline]
+    fn shaded(self, frame: &SectorFrame<'a>) -> Self {
+        let paint = Paint { colours: &frame.palette.table, ..self.paint };
+        Self { paint, base_shade: 0, uniform_shade: None, colormap: None, is_shaded: true, ..self }
+    }
+
+    /// What the X-ray tells of a pixel that is in some `light`, and of its `sample` from before this pass.
+    pub fn explain(&self, sample: &Sample, shade: f32, light: Vec3, inv_depth: f32) -> TrueColour {
+        let mut explained = self.paint.explain(sample.index, shade, light, inv_depth);
+        if self.is_shaded {
+            let light = light * brightness_of(sample.shade.into());
+            explained.light = light.to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
+            explained.shade = sample.shade;
         }
+        explained
     }
 
     /// The same surface, for something that has this opacity.
