@@ -6,11 +6,11 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | [`band`] | Sixteen columns of a surface, and the sector's light on them |
-//! | [`even`] | A shorter way for a surface that has the same light all over |
+//! | [`columns`] | A shorter way, for a surface whose light does not change down a column |
 //! | [`point_lights`] | The point lights of a band and of a tile, and their shadows as a bit for each pixel |
 
 mod band;
-mod even;
+mod columns;
 mod point_lights;
 
 use fearless_simd::{f32x16, i32x16, prelude::*, u8x16, u8x64, u32x16};
@@ -26,7 +26,7 @@ use crate::sector::features::lights::surface::{LitSurface, SurfacePlane, columns
 use crate::sector::frame::SectorFrame;
 use crate::sector::pieces::ColumnRows;
 use band::{Band, GROUP, SectorLanes, bits_between};
-use even::{even_light, light_evenly};
+use columns::{is_even_down_columns, light_columns};
 use point_lights::BandLights;
 
 #[derive(Default)]
@@ -59,8 +59,8 @@ impl LightDrawer {
         area: ColumnRows,
         strip: &mut Strip,
     ) {
-        if let Some(light) = even_light(surface, lights) {
-            return light_evenly(simd, surface, light, area, strip);
+        if is_even_down_columns(surface, lights) {
+            return light_columns(simd, frame, surface, area, strip);
         }
         let right = area.left + area.tops.len();
         for (number, left) in (area.left / GROUP * GROUP..right).step_by(TILE).enumerate() {
