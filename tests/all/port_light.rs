@@ -18,6 +18,8 @@ const WHITE: u32 = 0xff_ff_ff;
 // These lines are the north walls of the two control sectors.
 const FIRST_CONTROL_LINE: usize = 12;
 const SECOND_CONTROL_LINE: usize = 15;
+/// The side of the first of those.
+const FIRST_CONTROL_SIDE: usize = 15;
 /// The side of the opening into the second room that faces the start.
 const OPENING_SIDE: usize = 5;
 
@@ -270,4 +272,33 @@ fn the_kernels_agree_on_random_light() {
             assert_kernels_agree(&scene, &Camera::new(position, random.f32() * 360.0), [160, 100]);
         }
     }
+}
+
+#[test]
+fn the_side_of_a_3d_floor_is_moved_by_its_control_line_and_by_the_line_under_it() {
+    // Only the lower half of the texture is 200, and the 3D floor is as tall as one half.
+    let side_colour = |control: &str, under: &str| {
+        let control = format!("texturemiddle = \"HALVES\"; {control}");
+        let edits = [("sidedef", FIRST_CONTROL_SIDE, &*control), ("sidedef", OPENING_SIDE, under)];
+        let mut lumps = with_3d_floor([33, 49], "arg1 = 1; arg2 = 1; arg3 = 255;", &edits);
+        lumps.extend(textures("TEXTURE2", &[("HALVES", 8, 32)]));
+        lumps.push(("HALVES", patch(8, 32, &[[0, 16, 100], [16, 16, 200]])));
+        let scene = load(&lumps);
+        colour_at(&draw(&scene, &scene.start()), 80, 50)
+    };
+    assert_eq!(side_colour("", ""), grey(100));
+    assert_eq!(side_colour("offsety = 16;", ""), grey(200));
+    assert_eq!(side_colour("", "offsety_mid = 16;"), grey(200));
+    assert_eq!(side_colour("offsety = 16;", "offsety = 16;"), grey(100));
+}
+
+#[test]
+fn light_levels_count_in_steps_of_four() {
+    let wall_at_level = |level: u8| {
+        let mut lumps = corridor([[0, 0]; 2], &[("sector", 1, &format!("lightlevel = {level};"))]);
+        // In this colormap, every colour becomes the number of its shade.
+        lumps.push(("COLORMAP", (0..34).flat_map(|shade| [shade; 256]).collect()));
+        colour_at(&draw(&load(&lumps), &facing_north_wall()), 80, 50)
+    };
+    assert_eq!([128, 131, 132, 140, 144].map(wall_at_level), [22, 22, 21, 19, 18].map(grey));
 }

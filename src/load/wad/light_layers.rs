@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::index::Index;
 use super::left_out::LeftOut;
+use super::slab_outline::walls_by_sector;
 use super::slabs::{self, GIVES_FOG, HAS_NO_LIGHT, LIGHTS_ONLY_INSIDE, RESETS_LIGHT};
 use super::types::Special;
 use crate::map::{LayerReach, LayerStack, LayerStackId, LightLayer, Map, WallNumber, box_around};
@@ -18,7 +19,7 @@ pub fn add(index: &Index, map: &mut Map, left_out: &mut LeftOut) {
     if layers_by_sector.is_empty() {
         return;
     }
-    let walls_by_sector = slabs::walls_by_sector(map);
+    let walls_by_sector = walls_by_sector(map);
 
     // Level sectors with the same level layers share a stack, so that the walk sees no change of light between them.
     let mut shared_stacks: HashMap<Vec<LightLayer>, LayerStackId> = HashMap::new();

@@ -8,7 +8,7 @@
 //! | [`tokens`], [`statements`], [`map_info`], [`textures_text`], [`anim_defs`], [`gl_defs`] | Read text lumps |
 //! | [`definitions`], [`patch`], [`assets`], [`animations`], [`cycles`] | Turn names into textures |
 //! | [`types`], [`index`] | Say what each line type means, and what it refers to |
-//! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`light_layers`], [`slopes`], [`links`], [`backdrops`], [`flat_portals`], [`polyobjects`], [`triggers`], [`sector_types`] | Build the map and its script |
+//! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`slab_outline`], [`light_layers`], [`slopes`], [`links`], [`backdrops`], [`flat_portals`], [`polyobjects`], [`triggers`], [`sector_types`] | Build the map and its script |
 //! | [`left_out`] | Counts what is not supported |
 //!
 //! The lumps that a node builder writes, such as NODES and SEGS, are not used.
@@ -35,6 +35,7 @@ mod patch;
 mod polyobjects;
 mod sector_types;
 mod skies;
+mod slab_outline;
 mod slabs;
 mod slopes;
 mod statements;
@@ -164,7 +165,7 @@ fn build(
     effects::add(&index, &mut assets.data, &mut script);
     skies::add(&index, &info, &marker.name, &script, &mut assets)?;
     let switch_pairs = animations::add(&mut assets, &mut script)?;
-    slabs::add(&index, &mut assets).map_err(|cause| marker.error(cause))?;
+    slabs::add(&index, marker, &mut assets)?;
     polyobjects.place(&index, &mut assets.data, &mut script, &mut assets.left_out);
 
     // These steps need the finished map.

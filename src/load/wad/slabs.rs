@@ -1,15 +1,16 @@
 //! ZDoom's 3D floors. The **control sector**, which is in front of the special's line, gives the slab its heights and its
 //! flats. The tagged sectors give it its outline.
 
-use std::collections::BTreeMap;
-
 use super::assets::Assets;
 use super::index::Index;
-use super::level::MAX_RECORDS;
+use super::level::{Level, MAX_RECORDS, SideRecord};
+use super::lump::Lump;
+use super::slab_outline::{closed, walls_around, walls_by_sector};
+use super::surfaces::{LineOfSide, new_side};
 use super::types::Special;
-use crate::load::bytes::Cause;
+use crate::load::Error;
 use crate::map::slab_builder::{NewSlab, SlabWall};
-use crate::map::{MapData, Side, SlabKind, TextureIndex, WallNumber};
+use crate::map::{MapData, SlabKind, TextureIndex, WallNumber, WallStyle};
 use crate::palette::{Opacity, Palette, Rgb, WeightedColour};
 
 /// The number of the line special `Sector_Set3DFloor`.
@@ -35,10 +36,15 @@ pub const RESETS_LIGHT: i32 = 1024;
 /// With either of these flags, the control sector's fog fills the 3D floor. Without them, it is the tint of water.
 pub const GIVES_FOG: i32 = IS_FOG | FADES_WALLS;
 
+// These are the indices of the parts of a side.
+const UPPER: usize = 0;
+const MIDDLE: usize = 1;
+const LOWER: usize = 2;
+
 /// What a line with the special says about its slabs.
-struct ControlLine {
+struct ControlLine<'a> {
     /// The front of the line, which names the control sector.
-    side: Side,
+    side: &'a SideRecord,
     tag: i32,
     flags: i32,
     opacity: Opacity,
@@ -55,8 +61,8 @@ pub fn kind_of([_, kind, ..]: [i32; 5]) -> Option<SlabKind> {
     }
 }
 
-impl ControlLine {
-    fn new(side: Side, args: [i32; 5]) -> Option<Self> {
+impl<'a> ControlLine<'a> {
+    fn new(side: &'a SideRecord, args: [i32; 5]) -> Option<Self> {
         let [tag, _, flags, alpha, _] = args;
         // A block of fog has no faces.
         let share = if flags & IS_FOG != 0 { 0.0 } else { alpha as f32 / 255.0 };
@@ -84,73 +90,77 @@ impl ControlLine {
         Some(WeightedColour::mean(&palette.swatches(&top.palette_indices)))
     }
 
-    /// The walls of a slab that covers some sectors, whose numbers are in order. No wall stands between two of them.
-    fn walls_around(
-        &self,
-        data: &MapData,
-        sectors: &[usize],
-        walls_by_sector: &[Vec<WallNumber>],
-    ) -> Vec<SlabWall> {
-        let mut walls = Vec::new();
-        for &sector in sectors {
-            for &wall in &walls_by_sector[sector] {
-                let [_, back] = data.sectors_beside(wall);
-                let is_inner = back.is_some_and(|back| sectors.binary_search(&back).is_ok());
-                if !is_inner {
-                    // The slab's wall faces out of the sector.
-                    walls.push(self.wall_along(data, wall.twin()));
-                }
-            }
-        }
-        closed(walls)
+    /// A wall of the slab that is where a wall of the map is, and faces the same way.
+    fn wall_along(&self, level: &Level, wall: WallNumber, assets: &mut Assets) -> Result<SlabWall, Error> {
+        let ends = wall.left_and_right(&assets.data.lines[wall.line()].ends);
+        let line = LineOfSide { length: ends[0].to_vec2().distance(ends[1].to_vec2()), is_two_sided: false };
+        let mut side = new_side(&self.side_over(side_record(level, wall)), line, false, assets)?;
+        side.middle = side.middle.or(self.top_texture(&assets.data));
+        side.contrast = assets.data.side(wall).and_then(|side| side.contrast);
+        Ok(SlabWall { ends, side })
     }
 
-    /// A wall of the slab that is where a wall of the map is, and faces the same way.
-    fn wall_along(&self, data: &MapData, wall: WallNumber) -> SlabWall {
-        let mut texture = None;
-        if let Some(side) = data.side(wall) {
-            if self.flags & USES_UPPER_TEXTURE != 0 {
-                texture = side.upper;
-            }
-            if self.flags & USES_LOWER_TEXTURE != 0 {
-                texture = texture.or(side.lower);
-            }
+    /// The side that the slab has over a side of the map. That gives it its light, and adds to its offsets.
+    fn side_over(&self, map_side: Option<&SideRecord>) -> SideRecord {
+        let style_of = |side: &SideRecord, part: usize| {
+            side.styles.as_ref().map_or(WallStyle::PLAIN, |styles| styles[part])
+        };
+        let offset_of = |side: &SideRecord| side.offset.to_vec2() + style_of(side, MIDDLE).offset;
+
+        let (textured_side, part) = match map_side {
+            Some(side) if self.flags & USES_UPPER_TEXTURE != 0 => (side, UPPER),
+            Some(side) if self.flags & USES_LOWER_TEXTURE != 0 => (side, LOWER),
+            _ => (self.side, MIDDLE),
+        };
+        let mut style = WallStyle {
+            offset: offset_of(self.side),
+            scale: style_of(textured_side, part).scale,
+            ..WallStyle::PLAIN
+        };
+        if let Some(side) = map_side {
+            style.offset += offset_of(side);
+            style.light = style_of(side, MIDDLE).light;
         }
-        let middle = texture.or(self.side.middle).or(self.top_texture(data));
-        SlabWall {
-            ends: wall.left_and_right(&data.lines[wall.line()].ends),
-            side: Side { middle, ..self.side.clone() },
-        }
+
+        let mut side = SideRecord { sector: self.side.sector, ..SideRecord::default() };
+        side.textures[MIDDLE].clone_from(&textured_side.textures[part]);
+        side.styles = Some(Box::new([WallStyle::PLAIN, style, WallStyle::PLAIN]));
+        side
     }
 }
 
-pub fn add(index: &Index, assets: &mut Assets) -> Result<(), Cause> {
-    let Assets { data, palette, left_out, .. } = assets;
+fn side_record(level: &Level, wall: WallNumber) -> Option<&SideRecord> {
+    level.sides.get(level.lines.get(wall.line())?.sides[wall.side()]?)
+}
+
+/// `marker` is the lump that names the map.
+pub fn add(index: &Index, marker: &Lump, assets: &mut Assets) -> Result<(), Error> {
+    let level = index.level;
     let specials = index.specials().filter(|(_, special)| matches!(special, Special::Slab));
     let lines: Vec<usize> = specials.map(|(line, _)| line).collect();
     if lines.is_empty() {
         return Ok(());
     }
 
-    let walls_by_sector = walls_by_sector(data);
+    let walls_by_sector = walls_by_sector(&assets.data);
     let mut wall_count = 0;
     for line in lines {
-        let Some(side) = data.lines[line].sides[0].clone() else { continue };
-        let Some(control) = ControlLine::new(side, index.level.lines[line].args) else {
-            left_out.add("line specials", SET_3D_FLOOR);
+        let front = WallNumber::new(line, 0);
+        let Some(side) = assets.data.side(front).and(side_record(level, front)) else { continue };
+        let Some(control) = ControlLine::new(side, level.lines[line].args) else {
+            assets.left_out.add("line specials", SET_3D_FLOOR);
             continue;
         };
         let ControlLine { opacity, kind, .. } = control;
         if control.flags & IS_THIN != 0 {
-            left_out.add("flags of 3D floors", IS_THIN);
+            assets.left_out.add("flags of 3D floors", IS_THIN);
         }
         // One that can be neither seen nor felt is there only for its light.
         if kind == SlabKind::Passable && opacity.share() == 0.0 {
             continue;
         }
-        let control_sector = control.side.sector;
-        data.sectors[control_sector].inherits_light = true;
-        let tint = control.tint(data, palette);
+        assets.data.sectors[side.sector].inherits_light = true;
+        let tint = control.tint(&assets.data, &assets.palette);
 
         // An opaque slab is cut up by sector, so that its outlines stay small. A clear one would show the cuts.
         let tagged = index.sectors(control.tag);
@@ -159,84 +169,17 @@ pub fn add(index: &Index, assets: &mut Assets) -> Result<(), Cause> {
         for covered in tagged.chunks(sectors_per_slab) {
             wall_count += covered.iter().map(|&sector| walls_by_sector[sector].len()).sum::<usize>();
             if wall_count > MAX_RECORDS {
-                return Err(format!("its 3D floors are past the limit of {MAX_RECORDS} walls"));
+                return Err(marker.error(format!("its 3D floors are past the limit of {MAX_RECORDS} walls")));
             }
-            let walls = control.walls_around(data, covered, &walls_by_sector);
+            let mut walls = Vec::new();
+            for wall in walls_around(&assets.data, covered, &walls_by_sector) {
+                walls.push(control.wall_along(level, wall, assets)?);
+            }
+            let walls = closed(walls);
             if !walls.is_empty() {
-                data.add_slab(NewSlab { sector: control_sector, walls, opacity, kind, tint });
+                assets.data.add_slab(NewSlab { sector: side.sector, walls, opacity, kind, tint });
             }
         }
     }
     Ok(())
-}
-
-/// For each sector, the walls that face into it and have a length.
-pub fn walls_by_sector(data: &MapData) -> Vec<Vec<WallNumber>> {
-    let mut walls = vec![Vec::new(); data.sectors.len()];
-    for (number, line) in data.lines[..data.fixed_lines()].iter().enumerate() {
-        if line.ends[0] == line.ends[1] {
-            continue;
-        }
-        for wall in WallNumber::both_sides(number) {
-            if let Some(sector) = data.sector_of(wall) {
-                walls[sector].push(wall);
-            }
-        }
-    }
-    walls
-}
-
-/// The walls at one corner of an outline.
-#[derive(Default)]
-struct OutlineCorner {
-    /// The indices of the walls that start here, and have not been followed yet.
-    leaving: Vec<usize>,
-    /// How many more walls start here than end here.
-    surplus: i32,
-}
-
-/// Mends an outline that has gaps, as a side with the wrong sector leaves. Through a gap, the slab would seem to reach the eye.
-///
-/// Each open chain of walls gets one more, from its end back to its start. A lone wall is dropped.
-fn closed(mut walls: Vec<SlabWall>) -> Vec<SlabWall> {
-    let corners_of = |wall: &SlabWall| wall.ends.map(|end| end.on_lattice().to_array());
-    let mut corners: BTreeMap<[i64; 2], OutlineCorner> = BTreeMap::new();
-    for (index, wall) in walls.iter().enumerate() {
-        let [start, end] = corners_of(wall);
-        let start = corners.entry(start).or_default();
-        start.leaving.push(index);
-        start.surplus += 1;
-        corners.entry(end).or_default().surplus -= 1;
-    }
-    let mut chain_starts = Vec::new();
-    for (&place, corner) in &corners {
-        chain_starts.extend((0..corner.surplus).map(|_| place));
-    }
-
-    let mut lone_walls = Vec::new();
-    for mut place in chain_starts {
-        let mut chain = Vec::new();
-        while let Some(corner) = corners.get_mut(&place) {
-            if corner.surplus < 0 {
-                corner.surplus += 1;
-                break;
-            }
-            let Some(next) = corner.leaving.pop() else { break };
-            chain.push(next);
-            [_, place] = corners_of(&walls[next]);
-        }
-        match chain[..] {
-            [] => {}
-            [lone] => lone_walls.push(lone),
-            [first, .., last] => {
-                let ends = [walls[last].ends[1], walls[first].ends[0]];
-                walls.push(SlabWall { ends, side: walls[last].side.clone() });
-            }
-        }
-    }
-    lone_walls.sort_unstable();
-    for lone in lone_walls.into_iter().rev() {
-        walls.swap_remove(lone);
-    }
-    walls
 }

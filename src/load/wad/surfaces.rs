@@ -132,13 +132,13 @@ fn check_index(line: usize, noun: &str, index: usize, count: usize, assets: &mut
 
 /// The facts about a line that the textures of its sides are placed by.
 #[derive(Clone, Copy)]
-struct LineOfSide {
-    length: f32,
-    is_two_sided: bool,
+pub struct LineOfSide {
+    pub length: f32,
+    pub is_two_sided: bool,
 }
 
 /// A side that `names_tables` may have the names of Boom's colormaps or blend tables in place of textures.
-fn new_side(
+pub fn new_side(
     side: &level::SideRecord,
     line: LineOfSide,
     names_tables: bool,

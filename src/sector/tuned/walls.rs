@@ -24,6 +24,36 @@ pub struct WallDrawer {
     columns: ColumnDrawer,
     /// For each column of the strip, the rows that a subview will cover. It is empty if there is no subview.
     covered: Vec<Range<u16>>,
+    upper_sky: UpperSky,
+}
+
+/// The rows of the screen that are above a sky's top edge. The texture's row does not grow evenly there.
+#[derive(Default)]
+struct UpperSky {
+    /// The texture's row for each of them.
+    texture_rows: Vec<u16>,
+    /// Their pixels in one column of the texture, which serves several columns of the screen.
+    pixels: Vec<u8>,
+    u: Option<usize>,
+}
+
+impl UpperSky {
+    fn start(&mut self, texturing: &SkyTexturing, rows: usize) {
+        self.texture_rows.clear();
+        self.texture_rows.extend((0..rows).map(|y| texturing.row_at(y) as u16));
+        self.u = None;
+    }
+
+    fn column(&mut self, texturing: &SkyTexturing, u: usize) -> &[u8] {
+        if self.u != Some(u) {
+            self.u = Some(u);
+            let texels = texturing.texture.column(u);
+            let index_at = |&row: &u16| texturing.colormap[0][usize::from(texels[usize::from(row)])];
+            self.pixels.clear();
+            self.pixels.extend(self.texture_rows.iter().map(index_at));
+        }
+        &self.pixels
+    }
 }
 
 impl WallDrawer {
@@ -221,15 +251,16 @@ impl WallDrawer {
             let SkyTexturing { texture, colormap, .. } = texturing;
             let height = (texture.height as i64) << 16;
             let step = wrap(texturing.step, height) as u32;
-            // From this row down, the texture's row grows evenly. The rows above it are drawn one by one.
+            // From this row down, the texture's row grows evenly.
             let even_from = if texturing.v_at(texturing.top) < 0 { texturing.top + 1 } else { texturing.top };
+            self.upper_sky.start(&texturing, even_from.min(strip.height));
             for windows in pieces.windows_of(&sky.area).blocks() {
                 self.block.set_up_singly(&windows, |x, rows| {
                     let u = texturing.u_at(frame, x);
                     let first = even_from.clamp(rows.start, rows.end);
-                    for y in rows.start..first {
-                        let texel = texture.column(u)[texturing.row_at(y)];
-                        strip.pixels(x)[y] = colormap[0][usize::from(texel)];
+                    if first > rows.start {
+                        let upper = &self.upper_sky.column(&texturing, u)[rows.start..first];
+                        strip.pixels(x)[rows.start..first].copy_from_slice(upper);
                     }
                     let v = wrap(texturing.v_at(first).max(0), height) as u32;
                     let column = Column { x, rows: first..rows.end, texture, colormap, shade: 0, u, v, step };

@@ -41,7 +41,7 @@ fn has_one_set_of_weights(surface: &LitSurface) -> bool {
 }
 
 /// What turns the texels of one column into colours.
-struct ColumnPaint<'a, S: Simd> {
+struct ColumnColouring<'a, S: Simd> {
     /// The row of the colormap that the texels go through first, if any.
     colormap_row: Option<&'a [u8; 256]>,
     colours: &'a ColourTable,
@@ -62,7 +62,7 @@ pub fn light_columns<S: Simd>(
     let sample_width = columns_per_sample(view);
     let weights_vary = !has_one_set_of_weights(surface);
     let colours = if surface.colormap.is_some() { &frame.palette.table } else { surface.paint.colours };
-    let mut paint = ColumnPaint { colormap_row: None, colours, weights: None };
+    let mut paint = ColumnColouring { colormap_row: None, colours, weights: None };
     let mut weighed_x = None;
 
     for (x, rows) in area.iter() {
@@ -102,7 +102,7 @@ fn weights_at<S: Simd>(simd: S, surface: &LitSurface, inv_depth: f32) -> Option<
 fn light_column<S: Simd>(
     simd: S,
     surface: &LitSurface,
-    paint: &ColumnPaint<S>,
+    paint: &ColumnColouring<S>,
     rows: Range<usize>,
     texels: &[u8],
     colours: &mut [Pixel],
@@ -130,7 +130,7 @@ fn light_column<S: Simd>(
 fn light_run<S: Simd>(
     simd: S,
     surface: &LitSurface,
-    paint: &ColumnPaint<S>,
+    paint: &ColumnColouring<S>,
     texels: &[u8; RUN * TILE],
     colours: &mut [[Pixel; TILE]],
 ) {
