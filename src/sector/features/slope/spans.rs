@@ -64,6 +64,8 @@ pub struct SpanCutter<'a> {
     mips: FlatMips,
     /// The square of the longest span that is accurate enough, where 1 / depth is 1.
     squared_length: f32,
+    /// The shade of every pixel, if the view is lit as if all of it were far away.
+    only_shade: Option<u16>,
 }
 
 impl<'a> SpanCutter<'a> {
@@ -74,7 +76,9 @@ impl<'a> SpanCutter<'a> {
         let tolerance_in_pixels = if frame.view.width > 1000 { 2.0 } else { 1.0 };
         // The error is greatest in the middle of a span: a quarter of its length, times the relative change in depth.
         let squared_length = 4.0 * tolerance_in_pixels / horizon.change_per_column();
-        Self { texturing, horizon, mips: FlatMips::new(frame, texturing), squared_length }
+        let far_shade = slope_shade(texturing.base_shade, f32::INFINITY) as u16;
+        let only_shade = if frame.is_distant() { Some(far_shade) } else { None };
+        Self { texturing, horizon, mips: FlatMips::new(frame, texturing), squared_length, only_shade }
     }
 
     /// Cuts some `columns` of row `y`. It calls `draw` with the columns of each span, the span and its mip level.
@@ -124,6 +128,9 @@ impl<'a> SpanCutter<'a> {
 
     #[inline(always)]
     fn shade_at(&self, x: usize, y: usize) -> u16 {
+        if let Some(shade) = self.only_shade {
+            return shade;
+        }
         slope_shade(self.texturing.base_shade, self.depth_at(x, y)) as u16
     }
 

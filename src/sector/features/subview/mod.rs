@@ -171,9 +171,11 @@ impl Subviews {
     /// over. Whatever covers such a pixel will store another depth.
     ///
     /// Returns the rectangle around those pixels.
+    #[inline(always)]
     pub fn mark_windows(&mut self, strip: &mut Strip, may_be_covered: Rect) -> Rect {
         let may_be_covered = may_be_covered.merge(self.translucent_flats.rect.clone());
-        self.marked = if may_be_covered.is_empty() { 0..0 } else { may_be_covered.columns };
+        self.marked =
+            if may_be_covered.is_empty() || self.entries.is_empty() { 0..0 } else { may_be_covered.columns };
         for column in &self.columns {
             if self.marked.contains(&column.x) {
                 let (_, z_buffer) = strip.column(column.x);
