@@ -57,10 +57,7 @@ pub fn store_behind(
 
     // A subview goes only where nothing has covered its window, so there even an opaque sprite must store its depth.
     let may_be_covered = stored.clone().merge(users.masked.rect.clone());
-    let marked = frame.shared.kernels.vectorise(
-        #[inline(always)]
-        || subviews.mark_windows(strip, may_be_covered),
-    );
+    let marked = subviews.mark_windows(strip, may_be_covered);
     stored.merge(marked)
 }
 

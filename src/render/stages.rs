@@ -49,6 +49,7 @@ impl Worker {
             strip.trace.begin(Stage::Walk);
             sectors.walk(map, pieces, strip);
             subviews.found.find(map, pieces, frame.nesting);
+            subviews.draw_sky_room_in_place(frame, strip);
             strip.trace.begin(Stage::Flats);
             sectors.draw_flats(map, pieces, strip);
             strip.trace.begin(Stage::Walls);

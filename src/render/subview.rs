@@ -11,9 +11,8 @@ use super::cull::InView;
 use super::shared_frame::SharedFrame;
 use super::stages::Worker;
 use super::view_frame::ViewFrame;
-use crate::frame::{Strip, StripMemory, TILE, expand};
+use crate::frame::{KernelSet, Strip, StripMemory, TILE, expand};
 use crate::map::SkyRoom;
-use crate::math::Rect;
 use crate::palette::{Opacity, Pixel};
 use crate::probe::{Log, Stage};
 use crate::sector::{SectorFrame, ShownSubview, SubviewKind, Subviews, WindowColumn};
@@ -23,6 +22,7 @@ pub struct SubviewRenderer {
     pub found: Subviews,
     /// The memory for the next level of views. It is made when the first subview is drawn.
     inner: Option<Box<InnerView>>,
+    offscreen: StripMemory,
 }
 
 /// The working memory for the next level of views.
@@ -30,7 +30,6 @@ pub struct SubviewRenderer {
 struct InnerView {
     worker: Worker,
     in_view: InView,
-    offscreen: StripMemory,
     /// The rows that the subview has in each of its columns.
     windows: Vec<Range<u16>>,
     /// The memory for [`SectorFrame::near_limits`].
@@ -40,6 +39,23 @@ struct InnerView {
 }
 
 impl SubviewRenderer {
+    /// A short cut of the tuned kernels. It draws one sky room straight into the strip, before anything else is there.
+    ///
+    /// What it spills outside its window is then drawn over, and it needs no copying. That works only in true colour,
+    /// because palette indices spill from flats too.
+    pub fn draw_sky_room_in_place(&mut self, frame: &ViewFrame, strip: &mut Strip) {
+        let Some(map) = &frame.map else { return };
+        if matches!(map.kernels, KernelSet::Plain) || !map.is_true_colour {
+            return;
+        }
+        let is_sky_room = |shown: &ShownSubview| matches!(shown.subview.kind, SubviewKind::SkyRoom(_));
+        let Some((index, shown)) = self.found.iter().enumerate().find(|(_, shown)| is_sky_room(shown)) else {
+            return;
+        };
+        self.inner.get_or_insert_with(InnerView::boxed).draw(frame, map, &shown, strip);
+        self.found.remove(index);
+    }
+
     pub fn draw(&mut self, frame: &ViewFrame, strip: &mut Strip) {
         let Some(map) = &frame.map else { return };
         for shown in self.found.iter() {
@@ -49,7 +65,7 @@ impl SubviewRenderer {
             if let Some(log) = &mut strip.trace.log {
                 enter_in_log(log, map, &shown);
             }
-            let offscreen = inner.draw(frame, map, &shown, strip);
+            let offscreen = inner.draw_offscreen(frame, map, &shown, &mut self.offscreen, strip);
             if let Some(log) = &mut strip.trace.log {
                 log.leave_subview();
             }
@@ -93,20 +109,38 @@ impl InnerView {
     }
 
     /// Draws a subview off the screen. If it or the `strip` is then in true colour, so is the other.
-    fn draw(
+    fn draw_offscreen<'a>(
         &mut self,
         outer: &ViewFrame,
         map: &SectorFrame,
         shown: &ShownSubview,
+        memory: &'a mut StripMemory,
         strip: &mut Strip,
-    ) -> SubviewPicture<'_> {
+    ) -> SubviewPicture<'a> {
+        let window = shown.inner_rect();
+        // Like any strip, this one starts on a whole pair of tiles.
+        let left = window.columns.start / (2 * TILE) * (2 * TILE);
+        let mut offscreen =
+            memory.strip(left..window.columns.end, strip.height, strip.overrides, strip.trace);
+        self.draw(outer, map, shown, &mut offscreen);
+
+        let SharedFrame { kernels, colormaps, .. } = *outer.shared;
+        if strip.is_true_colour {
+            expand(kernels, &mut offscreen, &window, &colormaps.palette);
+        } else if offscreen.is_true_colour {
+            expand(kernels, strip, &strip.rect(), &colormaps.palette);
+        }
+        let (pixels, colours, z_buffer) = memory.planes();
+        SubviewPicture { left, pixels, colours, z_buffer }
+    }
+
+    /// Draws a subview into a strip that has all its columns. Pixels outside its window may be changed too.
+    fn draw(&mut self, outer: &ViewFrame, map: &SectorFrame, shown: &ShownSubview, strip: &mut Strip) {
         let subview = shown.subview;
         let view = &subview.view;
-        let window = Rect { columns: subview.columns(&shown.rect.columns), rows: shown.rect.rows.clone() };
-        // Like any strip, this one starts on a whole pair of tiles.
-        let strip_columns = window.columns.start / (2 * TILE) * (2 * TILE)..window.columns.end;
+        let window = shown.inner_rect();
         self.windows.resize(view.width, 0..0);
-        self.windows[strip_columns.clone()].fill(0..0);
+        self.windows[strip.columns.clone()].fill(0..0);
         for column in shown.window {
             self.windows[subview.column(column.x)] = column.rows.start as u16..column.rows.end as u16;
         }
@@ -147,18 +181,7 @@ impl InnerView {
             map: Some(inner_map),
             nesting: outer.nesting + 1,
         };
-        let mut offscreen =
-            self.offscreen.strip(strip_columns.clone(), strip.height, strip.overrides, strip.trace);
-        self.worker.draw_view(&inner, &mut offscreen, &window);
-
-        let SharedFrame { kernels, colormaps, .. } = *outer.shared;
-        if strip.is_true_colour {
-            expand(kernels, &mut offscreen, &window, &colormaps.palette);
-        } else if offscreen.is_true_colour {
-            expand(kernels, strip, &strip.rect(), &colormaps.palette);
-        }
-        let (pixels, colours, z_buffer) = self.offscreen.planes();
-        SubviewPicture { left: strip_columns.start, pixels, colours, z_buffer }
+        self.worker.draw_view(&inner, strip, &window);
     }
 }
 

@@ -109,6 +109,13 @@ pub struct ShownSubview<'a> {
     pub rect: &'a Rect,
 }
 
+impl ShownSubview<'_> {
+    /// The bounding rectangle of the window, in the subview's own columns.
+    pub fn inner_rect(&self) -> Rect {
+        Rect { columns: self.subview.columns(&self.rect.columns), rows: self.rect.rows.clone() }
+    }
+}
+
 struct SubviewEntry {
     subview: Subview,
     /// A range of [`Subviews::columns`].
@@ -145,6 +152,11 @@ impl Subviews {
         })
     }
 
+    /// Forgets the subview that has this place in [`Self::iter`], because it has been drawn already.
+    pub fn remove(&mut self, index: usize) {
+        self.entries.remove(index);
+    }
+
     /// The columns of the windows that are on walls. A link closes its column, so no two have the same `x`.
     pub fn link_columns(&self) -> &[WindowColumn] {
         &self.columns[..self.link_column_count]
@@ -171,20 +183,16 @@ impl Subviews {
     /// over. Whatever covers such a pixel will store another depth.
     ///
     /// Returns the rectangle around those pixels.
-    #[inline(always)]
     pub fn mark_windows(&mut self, strip: &mut Strip, may_be_covered: Rect) -> Rect {
         let may_be_covered = may_be_covered.merge(self.translucent_flats.rect.clone());
-        self.marked =
-            if may_be_covered.is_empty() || self.entries.is_empty() { 0..0 } else { may_be_covered.columns };
-        for column in &self.columns {
-            if self.marked.contains(&column.x) {
+        self.marked = if may_be_covered.is_empty() { 0..0 } else { may_be_covered.columns };
+        let mut all = Rect::default();
+        for shown in self.iter() {
+            all = all.merge(shown.rect.clone());
+            for column in shown.window.iter().filter(|column| self.marked.contains(&column.x)) {
                 let (_, z_buffer) = strip.column(column.x);
                 column.depth.store(column.rows.start, &mut z_buffer[column.rows.clone()]);
             }
-        }
-        let mut all = Rect::default();
-        for entry in &self.entries {
-            all = all.merge(entry.rect.clone());
         }
         Rect { columns: overlap(&all.columns, &self.marked), rows: all.rows }
     }
