@@ -110,7 +110,7 @@ impl<'a> LitSurface<'a> {
         light: SectorLight,
         drawseg: &DrawSeg,
     ) -> Self {
-        Self::masked_wall(frame, texture, light, drawseg).as_drawn(frame, texture, light)
+        Self::masked_wall(frame, texture, light, drawseg).shaded_if_drawn_so(frame, texture, light)
     }
 
     pub fn masked_wall(
@@ -141,12 +141,12 @@ impl<'a> LitSurface<'a> {
             normal: up * (eye.z - height).signum(),
             ..Self::facing_eye(frame, texture, light, 1.0)
         };
-        surface.as_drawn(frame, texture, light)
+        surface.shaded_if_drawn_so(frame, texture, light)
     }
 
     /// A solid surface, which may have been drawn with its shades.
     #[inline]
-    fn as_drawn(self, frame: &SectorFrame<'a>, texture: TextureIndex, light: SectorLight) -> Self {
+    fn shaded_if_drawn_so(self, frame: &SectorFrame<'a>, texture: TextureIndex, light: SectorLight) -> Self {
         let (texture, _) = frame.texture(texture);
         if frame.is_drawn_shaded(texture, light.fog) { self.shaded(frame) } else { self }
     }
