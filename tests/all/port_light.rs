@@ -292,13 +292,33 @@ fn the_side_of_a_3d_floor_is_moved_by_its_control_line_and_by_the_line_under_it(
     assert_eq!(side_colour("offsety = 16;", "offsety = 16;"), grey(100));
 }
 
+/// A colormap in which every colour becomes the number of its shade.
+fn colormap_of_shades() -> (&'static str, Vec<u8>) {
+    ("COLORMAP", (0..34).flat_map(|shade| [shade; 256]).collect())
+}
+
 #[test]
-fn light_levels_count_in_steps_of_four() {
+fn light_levels_in_zdooms_namespace_count_in_steps_of_four() {
     let wall_at_level = |level: u8| {
         let mut lumps = corridor([[0, 0]; 2], &[("sector", 1, &format!("lightlevel = {level};"))]);
-        // In this colormap, every colour becomes the number of its shade.
-        lumps.push(("COLORMAP", (0..34).flat_map(|shade| [shade; 256]).collect()));
+        lumps.push(colormap_of_shades());
         colour_at(&draw(&load(&lumps), &facing_north_wall()), 80, 50)
     };
     assert_eq!([128, 131, 132, 140, 144].map(wall_at_level), [22, 22, 21, 19, 18].map(grey));
+}
+
+#[test]
+fn light_levels_in_hexens_format_count_in_steps_of_sixteen() {
+    /// Where a sector's record has its light level.
+    const LIGHT_OFFSET: usize = 20;
+
+    let wall_at_level = |level: u8| {
+        let mut lumps = Corridor::new(&[ROOM; 3]).binary(true, 0);
+        let sectors = lump_mut(&mut lumps, "SECTORS");
+        let record_size = sectors.len() / 3;
+        sectors[record_size + LIGHT_OFFSET] = level;
+        lumps.push(colormap_of_shades());
+        colour_at(&draw(&over_base(&lumps).unwrap(), &facing_north_wall()), 80, 50)
+    };
+    assert_eq!([128, 140, 144].map(wall_at_level), [22, 22, 18].map(grey));
 }

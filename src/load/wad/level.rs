@@ -41,6 +41,8 @@ pub enum Numbering {
 #[derive(Debug, Default)]
 pub struct Level {
     pub numbering: Numbering,
+    /// Whether the map says that it is for ZDoom, whose light levels count in steps of 4.
+    pub has_fine_light: bool,
     pub vertices: Vec<Point>,
     /// By vertex, the heights that the floor and the ceiling have there.
     pub vertex_heights: HashMap<usize, [Option<f64>; 2]>,

@@ -59,7 +59,7 @@ use archive::{Archive, MapLumps, maps_in};
 use assets::Assets;
 use index::Index;
 use left_out::LeftOut;
-use level::{Level, Numbering};
+use level::Level;
 use lump::{Lump, Namespace};
 use map_info::MapInfo;
 use polyobjects::Polyobjects;
@@ -152,7 +152,7 @@ fn build(
     let index = Index::new(level, polyobjects).map_err(|cause| marker.error(cause))?;
 
     // These steps add to the map's data and its textures.
-    assets.data.has_fine_light = level.numbering == Numbering::Hexen;
+    assets.data.has_fine_light = level.has_fine_light;
     surfaces::add_sectors(level, &mut assets)?;
     surfaces::add_lines(level, &index.meanings, &mut assets)?;
     if assets.data.lines.is_empty() || assets.data.sectors.is_empty() {

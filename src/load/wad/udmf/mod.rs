@@ -43,6 +43,7 @@ fn parse(tokens: &mut Tokens, left_out: &mut LeftOut) -> Result<Level, Cause> {
             let value = parse_value(tokens)?;
             if word == "namespace" {
                 level.numbering = numbering_of(value).unwrap_or(level.numbering);
+                level.has_fine_light = value.starts_with("zdoom");
             }
         }
     }
