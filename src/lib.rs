@@ -55,8 +55,8 @@ pub use map::{LinkError, SectorFog};
 pub use mesh::Shading;
 pub use render::{Kernels, Renderer, Stats};
 pub use scene::{
-    GroupId, Hit, Light, LightId, Model, ModelId, MoverId, Playback, Prop, PropId, Ray, Scene, Sector,
-    SectorId, SheetId, Slab, SlabId, Sprite, SpriteId, Target, TextureId, Wall, WallId,
+    Entity, GameKeys, GroupId, Hit, Light, LightId, Model, ModelId, MoverId, Playback, Prop, PropId, Ray,
+    Scene, Sector, SectorId, SheetId, Slab, SlabId, Sprite, SpriteId, Target, TextureId, Wall, WallId,
 };
 
 pub use view::Camera;

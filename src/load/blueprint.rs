@@ -74,7 +74,7 @@ impl<T: Into<Value> + Clone> From<&[T]> for Value {
 }
 
 impl Table {
-    /// Sets a key, or replaces its value.
+    /// Sets a key, or replaces its value. As in a file, a dot leads into an inner table: `game.health`, `polygon.sides`.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {
         self.0.insert(key.into(), value.into().0);
         self
@@ -145,10 +145,24 @@ impl Blueprint {
 
 impl fmt::Display for Blueprint {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "format = {}\n{}", text_scene::FORMAT, self.top.0)?;
+        writeln!(out, "format = {}", text_scene::FORMAT)?;
+        write_keys(out, &self.top)?;
         for HeadedTable { header, table } in &self.tables {
-            write!(out, "\n{header}\n{}", table.0)?;
+            writeln!(out, "\n{header}")?;
+            write_keys(out, table)?;
         }
         Ok(())
     }
+}
+
+fn write_keys(out: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
+    let needs_no_quotes = |letter: char| letter.is_ascii_alphanumeric() || "_-.".contains(letter);
+    for (key, value) in &table.0 {
+        if key.chars().all(needs_no_quotes) {
+            writeln!(out, "{key} = {value}")?;
+        } else {
+            writeln!(out, "{} = {value}", toml::Value::from(key.as_str()))?;
+        }
+    }
+    Ok(())
 }

@@ -40,7 +40,7 @@ impl Bundle {
 }
 
 /// A path in lower case, with forward slashes, and with `.` and `..` resolved.
-fn key_of(path: &Path) -> String {
+pub(super) fn key_of(path: &Path) -> String {
     let path = path.to_string_lossy().to_lowercase();
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']) {

@@ -1,5 +1,7 @@
 //! What a map is made of: lines, sides and sectors. Lengths are in map units.
 
+use glam::DVec2;
+
 use super::fog::SectorFog;
 use super::light_layers::{LayerStackId, NO_LAYERS};
 use super::slope::{LEVEL, Plane, SlopeId};
@@ -260,9 +262,22 @@ pub struct Line {
     pub lower_unpegged: bool,
     /// The opacity of the see-through texture in a portal.
     pub opacity: Opacity,
+    /// If that texture has an anchor, how much higher it stands at the second end than at the first.
+    pub anchor_rise: Fixed,
 }
 
 impl Line {
+    /// The height at which the see-through texture stands at a point of the line, if it has an anchor.
+    pub fn anchor_at(&self, point: DVec2) -> Option<Fixed> {
+        let anchor = self.sides[0].as_ref()?.anchor?;
+        if self.anchor_rise == Fixed::ZERO {
+            return Some(anchor);
+        }
+        let [from, to] = self.ends.map(Point::to_dvec2);
+        let rise = self.anchor_rise.to_num::<f64>() * from.distance(point) / from.distance(to);
+        Some(anchor.saturating_add(Fixed::saturating_from_num(rise)))
+    }
+
     /// Doom's fake contrast makes corners visible: north-south walls are a step brighter, and east-west ones a step darker.
     #[inline]
     pub fn fake_contrast(&self) -> i8 {

@@ -88,7 +88,7 @@ impl CollisionSegment {
             sectors: sectors.map(|sectors| levelled(map, sectors, nearest)),
             has_local_heights: sectors.iter().flatten().any(|sector| !sector.is_level()),
             is_blocking: map.lines[line].is_blocking,
-            foot: map.lines[line].sides[0].as_ref().and_then(|side| side.anchor),
+            foot: map.lines[line].anchor_at(nearest),
         }
     }
 }

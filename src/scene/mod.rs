@@ -7,6 +7,7 @@
 //! | [`model`], [`prop`], [`sprite`], [`light`], [`sector`] | Each kind of object |
 //! | [`edit`], [`slab`], [`link`] | How a program adds, finds, changes and removes them |
 //! | [`colormaps`], [`fade`], [`palette_choice`] | The palette, the tables that lead into it, and fades |
+//! | [`game_data`] | The entities and the keys that a level holds for a game |
 //! | [`framing`] | The box around the props, and a camera that shows it |
 //! | [`ray`], [`hit`], [`cast`], [`cast_map`] | Ray casting |
 //! | [`script`] | All that changes: [`trigger`]s with their [`action`]s, [`switch`]es, [`mover`]s, [`attachment`]s, [`animation`] and [`playback`] |
@@ -23,6 +24,7 @@ mod colormaps;
 mod edit;
 mod fade;
 mod framing;
+pub(crate) mod game_data;
 pub(crate) mod ground;
 mod hit;
 mod ids;
@@ -47,6 +49,7 @@ pub(crate) mod trigger;
 mod world;
 
 pub(crate) use colormaps::SceneColormaps;
+pub use game_data::{Entity, GameKeys};
 pub(crate) use hit::Cylinder;
 pub use hit::{Hit, Target};
 pub use ids::{

@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::bodies::Bodies;
 use super::colormaps::SceneColormaps;
 use super::fade::Fade;
+use super::game_data::GameData;
 use super::hit::{Cylinder, Target};
 use super::ids::Names;
 use super::light::Light;
@@ -77,6 +78,7 @@ pub struct Scene {
     pub(crate) map_names: Vec<String>,
     pub(crate) warnings: Vec<String>,
     pub(crate) names: Names,
+    pub(crate) game_data: GameData,
     pub(crate) settings: RenderSettings,
     pub(super) fog: Option<Fog>,
     /// Whether a sector has ever had a tint or a fog of its own, or a texture has ever glowed.
@@ -129,6 +131,7 @@ impl Scene {
             map_names: Vec::new(),
             warnings: Vec::new(),
             names: Names::default(),
+            game_data: GameData::default(),
             settings: RenderSettings::default(),
             fog: None,
             has_had_colour: false,

@@ -113,9 +113,9 @@ impl Session {
         }
 
         if let Some(zoom) = self.automap_zoom
-            && let Some(map) = scene.map_with_sectors()
+            && scene.has_sectors()
         {
-            automap::draw(canvas, map, &scene.script, &camera, zoom);
+            automap::draw(canvas, scene, &camera, zoom);
         }
         if let Some(bars) = &mut self.bars {
             bars.add(&self.stats, self.present_time);

@@ -31,12 +31,12 @@ fn format_1_keeps_its_meaning() {
 fn the_scenes_in_the_docs_load() {
     let pages = [include_str!("../../docs/scenes.md"), include_str!("../../README.md")]
         .map(|page| page.replace("\r\n", "\n"));
-    let scenes: Vec<&str> = pages
+    let blocks: Vec<&str> = pages
         .iter()
         .flat_map(|page| page.split("```toml\n").skip(1))
         .filter_map(|rest| rest.split("```").next())
-        .filter(|text| text.starts_with("format"))
         .collect();
+    let scenes: Vec<&str> = blocks.iter().copied().filter(|text| text.starts_with("format")).collect();
     assert!(scenes.len() >= 3);
     // The files that the pages ask their reader to bring.
     let folder = Folder::new();
@@ -44,6 +44,12 @@ fn the_scenes_in_the_docs_load() {
     folder.write("statue.obj", include_str!("../../models/crystal.obj"));
     folder.write("materials.mtl", "newmtl amethyst");
     folder.write("tree.vox", include_bytes!("../../models/oak.vox"));
+    // A file that a scene includes begins with its name.
+    for text in blocks {
+        if let Some((stem, _)) = text.strip_prefix("# ").and_then(|comment| comment.split_once(".toml")) {
+            folder.write(&format!("{stem}.toml"), text);
+        }
+    }
     for text in scenes.into_iter().filter(|text| !text.contains("[wad]")) {
         assert_eq!(load::scene(folder.write("a.toml", text)).unwrap().warnings(), [""; 0]);
     }
@@ -118,7 +124,7 @@ fn a_mistake_gets_its_line_its_text_and_a_likely_fix() {
             "name = 'a'\n[[room]]\noutline = [[9, 9], [99, 9], [9, 99]]\nname = 'a'",
             &["line 7", "has this name"],
         ),
-        ("[wad]\nfiles = ['a.wad']", &["line 3", "only props and lights"]),
+        ("[wad]\nfiles = ['a.wad']", &["line 3", "only props, lights and entities"]),
         ("[[prop]]\nmodel = 'urm'\nat = [9, 9]", &["line 5", "did you mean `urn`"]),
     ] {
         assert_mentions(

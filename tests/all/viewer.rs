@@ -105,3 +105,26 @@ fn c_turns_256_colours_on_and_off_and_a_reload_keeps_the_choice() {
     host.tap('C');
     assert!(!host.scene.has_256_colours());
 }
+
+#[test]
+fn the_automap_shows_coordinates_and_names() {
+    let mut host = Host::new();
+    host.scene =
+        scene_of(&format!("{ROOM}name = 'hall'\n[[entity]]\nkind = 'a'\nname = 'guard'\nat = [232, 28]"));
+    host.frame(&[Event::Key(Key::Tab, true), Event::Key(Key::Tab, false)]);
+
+    // The camera is in the middle, and a unit is 0.3 pixels.
+    for (text, middle) in
+        [("hall", [349, 200]), ("guard", [380, 230]), ("[32, 128]", [320, 218]), ("256", [387, 24])]
+    {
+        let mut expected = vec![0; 640 * 400];
+        let corner = [middle[0] - 4 * text.len() as i32, middle[1] - 4];
+        finesine::Canvas::new(&mut expected, 640).unwrap().text(text, corner, 1, 1);
+        let dots = host.pixels.iter().zip(expected).filter(|&(_, dot)| dot != 0);
+        let colours: Vec<u32> = dots.map(|(&colour, _)| colour).collect();
+        assert!(
+            colours.iter().all(|&colour| colour == colours[0] && colour > 0x80_00_00),
+            "{text} is not there"
+        );
+    }
+}

@@ -8,7 +8,7 @@ import { ROOT, expect, meanColour, pick, pose, test, visit } from "./support.ts"
 
 const ROOM = "format = 1\n# <b>Café</b>\n[[room]]\noutline = [[0, 0], [384, 0], [384, 384], [0, 384]]\n";
 
-const MENU_LENGTH = 12;
+const MENU_LENGTH = 14;
 
 const colour = (page: Page) => meanColour(page.locator("#picture"));
 

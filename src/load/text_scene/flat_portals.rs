@@ -8,7 +8,8 @@ use super::format::{Number, PositionKey, RoomTable, SceneFile};
 use super::heights::corners;
 use super::polygon::OutlinePolygon;
 use crate::load::Error;
-use crate::map::{FlatPortal, FlatStyle, FlatTexture, Map};
+use crate::load::flat_styles::restyled;
+use crate::map::{FlatPortal, FlatTexture, Map};
 use crate::math::Point;
 use crate::scene::mover::SectorPart;
 
@@ -71,15 +72,14 @@ fn open_flat(
     };
     let offset = checked_offset(source, room, key, map)?;
     let opacity = source.opacity(keys.opacity, 0.0)?;
-    let Some(texture) = part.flat(&map.sectors[sector]).texture() else {
+    let flat = part.flat(&map.sectors[sector]);
+    if flat == FlatTexture::Sky {
         return source
             .reject(key, format!("the sky cannot be a portal: give this room another `{prefix}_texture`"));
-    };
+    }
     if !opacity.is_opaque() {
-        // The limit on corners keeps the styles under 65,536.
-        let style = map.flat_styles.len() as u16;
-        map.flat_styles.push(FlatStyle { portal: Some(FlatPortal { offset, opacity }), ..FlatStyle::PLAIN });
-        *part.flat_mut(&mut map.sectors[sector]) = FlatTexture::Styled(texture, style);
+        let opened = restyled(map, flat, |style| style.portal = Some(FlatPortal { offset, opacity }));
+        *part.flat_mut(&mut map.sectors[sector]) = opened;
     }
     Ok(())
 }

@@ -6,13 +6,22 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub use super::values::{
-    Colour, Direction, FogKey, GlowKey, Height, NameList, Number, Offset, OutlineCorner, PositionKey,
+    Colour, CompassDirection, Direction, FogKey, GameKey, GlowKey, Height, NameList, Number, Offset,
+    OutlineCorner, PositionKey,
 };
+use crate::scene::GameKeys;
 use crate::scene::animation::FlickerPattern;
 use crate::scene::trigger::OnKey;
 
 pub type Name = Spanned<String>;
 pub type Outline = Spanned<Vec<Spanned<OutlineCorner>>>;
+/// Two opposite corners.
+pub type RectangleKey = Spanned<[Spanned<OutlineCorner>; 2]>;
+
+/// The outline of a table that has a `rectangle` or a `polygon`, until `shapes.rs` has made one from that.
+fn no_outline() -> Outline {
+    Spanned::new(0..0, Vec::new())
+}
 
 /// The top-level table. Lengths and positions are in world units, angles in degrees and times in seconds.
 #[derive(Default, Deserialize)]
@@ -20,22 +29,25 @@ pub type Outline = Spanned<Vec<Spanned<OutlineCorner>>>;
 pub struct SceneFile {
     #[serde(rename = "format")]
     _format: i64,
+    pub include: Vec<Name>,
     pub sky: Option<Name>,
     pub sun: Option<Direction>,
     pub ambient: Option<Spanned<Number>>,
     pub palette: Option<Name>,
     pub colours: Option<Spanned<Number>>,
-    pub wall_setup: WallSetupKey,
+    pub wall_setup: Option<WallSetupKey>,
     pub fog: Option<Spanned<Colour>>,
     pub fog_distance: Option<Spanned<Number>>,
     pub sky_distance: Option<Spanned<Number>>,
     pub mipmaps: Option<bool>,
-    pub blob_shadows: bool,
+    pub blob_shadows: Option<bool>,
     pub diminishing: Option<bool>,
     pub start: Option<StartTable>,
     pub sky_room: Option<Spanned<SkyRoomTable>>,
     pub wad: Option<Spanned<WadTable>>,
     pub texture: BTreeMap<String, TextureTable>,
+    pub room_defaults: RoomDefaults,
+    pub copy: Vec<CopyTable>,
     pub room: Vec<RoomTable>,
     pub pillar: Vec<PillarTable>,
     pub slab: Vec<SlabTable>,
@@ -47,17 +59,17 @@ pub struct SceneFile {
     pub sprite: Vec<SpriteTable>,
     pub prop: Vec<PropTable>,
     pub light: Vec<LightTable>,
+    pub entity: Vec<EntityTable>,
 }
 
-#[derive(Default, Deserialize, PartialEq)]
+#[derive(Clone, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum WallSetupKey {
-    #[default]
     Steady,
     Doom,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StartTable {
     pub at: Spanned<PositionKey>,
@@ -67,7 +79,7 @@ pub struct StartTable {
     pub pitch: Number,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SkyRoomTable {
     pub at: Spanned<PositionKey>,
@@ -101,10 +113,14 @@ impl TextureTable {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RoomTable {
+    #[serde(default = "no_outline")]
     pub outline: Outline,
+    pub rectangle: Option<RectangleKey>,
+    pub polygon: Option<Spanned<PolygonKey>>,
+    pub stairs: Option<Spanned<StairsKey>>,
     pub floor: Option<Spanned<Height>>,
     pub ceiling: Option<Spanned<Height>>,
     pub light: Option<Spanned<Number>>,
@@ -112,6 +128,10 @@ pub struct RoomTable {
     pub edges: Option<Name>,
     pub floor_texture: Option<Name>,
     pub ceiling_texture: Option<Name>,
+    pub floor_offset: Option<Spanned<OutlineCorner>>,
+    pub ceiling_offset: Option<Spanned<OutlineCorner>>,
+    pub floor_turn: Option<Spanned<Number>>,
+    pub ceiling_turn: Option<Spanned<Number>>,
     pub floor_portal: Option<Spanned<PositionKey>>,
     pub ceiling_portal: Option<Spanned<PositionKey>>,
     pub floor_opacity: Option<Spanned<Number>>,
@@ -134,12 +154,80 @@ pub struct RoomTable {
     pub on: Option<Spanned<OnKey>>,
     pub seconds: Option<Spanned<Number>>,
     pub wait: Option<Spanned<Number>>,
+    #[serde(default)]
+    pub game: GameKey,
+    /// The `[room_defaults]` that hold where it was written.
+    #[serde(skip)]
+    pub defaults: RoomDefaults,
+    /// How far the copies that it is in raise the heights that it takes from the defaults.
+    #[serde(skip)]
+    pub copy_rise: f64,
+    /// If it is a step of some stairs, how far it is above their `floor`.
+    #[serde(skip)]
+    pub step_rise: f64,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RoomDefaults {
+    pub floor: Option<Spanned<Number>>,
+    pub ceiling: Option<Spanned<Number>>,
+    pub light: Option<Spanned<Number>>,
+    pub tint: Option<Colour>,
+    pub walls: Option<Name>,
+    pub floor_texture: Option<Name>,
+    pub ceiling_texture: Option<Name>,
+}
+
+/// A regular polygon.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PolygonKey {
+    pub at: OutlineCorner,
+    pub radius: Spanned<Number>,
+    pub sides: Spanned<usize>,
+    #[serde(default)]
+    pub yaw: Number,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StairsKey {
+    pub steps: Spanned<usize>,
+    pub rise: Spanned<Number>,
+    pub towards: CompassDirection,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CopyTable {
+    pub file: Name,
+    pub at: Spanned<PositionKey>,
+    #[serde(default)]
+    pub yaw: Number,
+    pub name: Option<Name>,
+}
+
+/// This table alone may have any other keys.
+#[derive(Deserialize)]
+pub struct EntityTable {
+    pub kind: String,
+    pub at: Spanned<PositionKey>,
+    #[serde(default)]
+    pub yaw: Number,
+    pub name: Option<Name>,
+    /// Those other keys.
+    #[serde(skip)]
+    pub keys: Option<GameKeys>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PillarTable {
+    #[serde(default = "no_outline")]
     pub outline: Outline,
+    pub rectangle: Option<RectangleKey>,
+    pub polygon: Option<Spanned<PolygonKey>>,
     pub walls: Option<Name>,
     pub name: Option<Name>,
     pub spin: Option<Spanned<Number>>,
@@ -154,7 +242,10 @@ pub struct PillarTable {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SlabTable {
+    #[serde(default = "no_outline")]
     pub outline: Outline,
+    pub rectangle: Option<RectangleKey>,
+    pub polygon: Option<Spanned<PolygonKey>>,
     pub top: Spanned<Height>,
     pub bottom: Option<Spanned<Height>>,
     pub light: Option<Spanned<Number>>,
@@ -265,7 +356,7 @@ impl FlickerKey {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WadTable {
     pub files: Vec<Name>,
@@ -313,6 +404,8 @@ pub struct WallTable {
     pub name: Option<Name>,
     pub opens: Option<Spanned<NameList>>,
     pub pressed_texture: Option<Name>,
+    #[serde(default)]
+    pub game: GameKey,
 }
 
 #[derive(Deserialize)]
@@ -325,6 +418,8 @@ pub struct FenceTable {
     pub name: Option<Name>,
     #[serde(default)]
     pub passable: bool,
+    #[serde(default)]
+    pub on_slab: bool,
 }
 
 #[derive(Deserialize)]
@@ -366,6 +461,8 @@ pub struct PropTable {
     #[serde(default)]
     pub two_sided: bool,
     pub translucency: Option<bool>,
+    #[serde(default)]
+    pub game: GameKey,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

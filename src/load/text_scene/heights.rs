@@ -76,7 +76,11 @@ impl Heights {
         let keys = [room.floor.as_ref(), room.ceiling.as_ref()];
         let given =
             |part: usize| keys[part].map(|key| *key.get_ref()).or(outer.map(|outer| outer.planes[part]));
-        let floor = given(0).unwrap_or(Height::level(0.0));
+        let floor = given(0).unwrap_or(Height::level(0.0)).raised(room.step_rise);
+        if room.step_rise != 0.0 && corners(&room.outline).any(|corner| floor.at(corner).abs() > LIMIT) {
+            return source
+                .reject(&room.outline, format!("these stairs go past the limit of ±{LIMIT} in height"));
+        }
         let highest_floor = corners(&room.outline).map(|corner| floor.at(corner)).fold(-LIMIT, f64::max);
         let ceiling = given(1).unwrap_or(Height::level(highest_floor + DEFAULT_HEADROOM));
         Self::new(source, &room.outline, [floor, ceiling], keys, ["floor", "ceiling"])

@@ -10,7 +10,7 @@ use super::source::SceneText;
 use crate::load::Error;
 use crate::math::BoxTree;
 
-const MAX_CORNERS: usize = 20_000;
+pub const MAX_CORNERS: usize = 20_000;
 const MAX_POLYOBJECTS: usize = 1000;
 
 /// A set of outlines that are laid out together.

@@ -2,7 +2,8 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`format`](mod@format), [`values`], [`deserialise`], [`source`] | The file's schema, and error messages that quote the file |
+//! | [`format`](mod@format), [`values`], [`parse`], [`source`] | The file's schema, and error messages that quote the file |
+//! | [`includes`], [`copies`], [`defaults`], [`shapes`] | Turn several files and their short forms into one plain list of tables |
 //! | [`outlines`], [`polygon`] | Find the portals between rooms |
 //! | [`rooms`], [`layers`], [`heights`], [`walls`], [`textures`], [`sprites`] | Turn those into a map |
 //! | [`slabs`], [`links`], [`fog`] | Slabs, mirrors and linked portals, and fog |
@@ -10,21 +11,28 @@
 //! | [`movers`] | Doors, lifts and moving walls |
 //! | [`triggers`] | What starts those; switches; and teleporters |
 //! | [`props`], [`models`] | Props with their models, lights and flickering light |
+//! | [`game_data`] | Entities, and the keys that are for a game |
+//! | [`warnings`] | Narrow gaps and buried lights |
 
 mod backdrops;
-mod deserialise;
+mod copies;
+mod defaults;
 mod flat_portals;
 mod fog;
 mod format;
+mod game_data;
 mod heights;
+mod includes;
 mod layers;
 mod links;
 mod models;
 mod movers;
 mod outlines;
+mod parse;
 mod polygon;
 mod props;
 mod rooms;
+mod shapes;
 mod slabs;
 mod source;
 mod sprites;
@@ -32,6 +40,7 @@ mod textures;
 mod triggers;
 mod values;
 mod walls;
+mod warnings;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -39,17 +48,15 @@ use std::path::Path;
 
 use toml::Spanned;
 
-use super::{Error, Files, Options, Things, picture, text, wad};
+use super::{Error, Files, Options, Things, picture, wad};
 use crate::frame::Picture;
 use crate::math::Angle;
 use crate::scene::Scene;
 use crate::scene::ground::{self, Stance};
 use crate::view::Camera;
 use format::{Name, SceneFile, StartTable, TextureTable, ThingsKey, WadTable, WallSetupKey};
-pub use source::FORMAT;
+pub use parse::FORMAT;
 use source::SceneText;
-
-const MAX_BYTES: usize = 8 << 20;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Scene, Error> {
     from_bytes(files, path, &files.read(path)?, &HashMap::new())
@@ -61,17 +68,15 @@ pub fn from_bytes(
     bytes: &[u8],
     pictures: &HashMap<String, Picture>,
 ) -> Result<Scene, Error> {
-    if bytes.len() > MAX_BYTES {
-        return Err(Error::new(path, "is past the limit of 8 MiB for a text scene"));
-    }
-    let text = text::lines(&text::decode(bytes)).flat_map(|(_, line)| [line, "\n"]).collect::<String>();
-    let source = SceneText { files, path, text: &text, pictures };
-    let file = source.parse()?;
+    let mut source = SceneText { files, texts: Vec::new(), pictures };
+    let file = includes::gather(&mut source, path, bytes)?;
     record_unread_pictures(&source, &file);
 
     let mut scene = base_scene(&source, &file)?;
     apply_settings(&source, &file, &mut scene)?;
     props::add(&source, &file, &mut scene)?;
+    game_data::add(&source, &file, &mut scene)?;
+    scene.warnings.extend(warnings::buried_lights(&source, &file, &scene));
 
     if let Some(start) = &file.start {
         set_start(&source, start, &mut scene)?;
@@ -91,11 +96,12 @@ pub fn from_bytes(
 fn record_unread_pictures(source: &SceneText, file: &SceneFile) {
     let of_textures = file.texture.values().map(|table| &table.file);
     let of_pillars = file.pillar.iter().filter_map(|table| table.walls.as_ref());
-    for name in of_textures.chain(of_pillars) {
-        source.files.record_name(source.path, name.get_ref());
-    }
-    for mask in file.texture.values().filter_map(TextureTable::glow_mask) {
-        source.files.record_name(source.path, mask.get_ref());
+    let defaults = &file.room_defaults;
+    let of_defaults =
+        [&defaults.walls, &defaults.floor_texture, &defaults.ceiling_texture].into_iter().flatten();
+    let masks: Vec<Name> = file.texture.values().filter_map(TextureTable::glow_mask).collect();
+    for name in of_textures.chain(of_pillars).chain(of_defaults).chain(&masks) {
+        source.files.record_name(&source.file_of(name.span()).path, name.get_ref());
     }
 }
 
@@ -113,7 +119,8 @@ fn base_scene(source: &SceneText, file: &SceneFile) -> Result<Scene, Error> {
         }
         (None, Some(_)) => scene_of_rooms(source, file),
         (Some(_), Some(span)) => {
-            let cause = "a scene with a [wad] can add only props and lights: edit the WAD itself for this";
+            let cause =
+                "a scene with a [wad] can add only props, lights and entities: edit the WAD itself for this";
             Err(source.error(span, cause))
         }
         (Some(table), None) => scene_of_wad(source, table),
@@ -133,13 +140,14 @@ fn first_part_of_map(file: &SceneFile) -> Option<Range<usize>> {
 
 fn scene_of_rooms(source: &SceneText, file: &SceneFile) -> Result<Scene, Error> {
     // These steps add to the map's data and its textures.
-    let rooms::BuiltRooms { mut textures, inheritance } = rooms::build(source, file)?;
+    let rooms::BuiltRooms { mut textures, inheritance, warnings } = rooms::build(source, file)?;
     let walls = walls::paint(source, file, &mut textures)?;
     slabs::add(source, file, &mut textures)?;
     let sprites = sprites::add(source, file, &mut textures)?;
 
     // These steps need the finished map.
     let mut scene = textures.into_scene()?;
+    scene.warnings = warnings;
     sprites::connect(source, &sprites, &mut scene)?;
     rooms::connect(source, file, &inheritance, &mut scene)?;
     movers::add(source, file, &inheritance, &mut scene)?;
@@ -160,7 +168,7 @@ fn scene_of_wad(source: &SceneText, table: &Spanned<WadTable>) -> Result<Scene, 
     }
     let mut paths = Vec::new();
     for name in files {
-        let folder = source.path.parent().unwrap_or(Path::new("")).join(name.get_ref());
+        let folder = source.folder_of(name).join(name.get_ref());
         let is_folder = source.files.list(&folder)?.is_some();
         paths.push(if is_folder { folder } else { source.find(name, std::iter::empty())? });
     }
@@ -180,9 +188,9 @@ fn scene_of_wad(source: &SceneText, table: &Spanned<WadTable>) -> Result<Scene, 
 
 /// Applies the top-level keys that say how the scene is lit and drawn.
 fn apply_settings(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
-    scene.settings.has_doom_walls = file.wall_setup == WallSetupKey::Doom;
+    scene.settings.has_doom_walls = file.wall_setup == Some(WallSetupKey::Doom);
     scene.settings.has_mipmaps = file.mipmaps.unwrap_or(true);
-    scene.settings.has_blob_shadows = file.blob_shadows;
+    scene.settings.has_blob_shadows = file.blob_shadows.unwrap_or(false);
     scene.settings.has_diminishing = file.diminishing.unwrap_or(true);
     scene.set_fog(fog::of_scene(source, file)?);
     if let Some(count) = &file.colours {

@@ -1,5 +1,7 @@
 //! The keys of a prop that choose its model, and what that model shows and plays.
 
+use std::path::Path;
+
 use super::format::{Name, PropTable};
 use super::source::SceneText;
 use crate::load::error::excerpt;
@@ -11,6 +13,8 @@ use crate::scene::{Model, ModelId, PropId, Scene};
 /// The keys that go into loading a model. Props that agree on them share one.
 #[derive(PartialEq, Eq, Hash)]
 pub struct ModelKeys<'a> {
+    /// The folder that the names of its files are relative to.
+    folder: &'a Path,
     model: &'a Name,
     translucency: bool,
     skin: &'a Option<Name>,
@@ -18,8 +22,9 @@ pub struct ModelKeys<'a> {
 }
 
 impl<'a> ModelKeys<'a> {
-    pub fn of(table: &'a PropTable) -> Self {
+    pub fn of(source: &'a SceneText, table: &'a PropTable) -> Self {
         Self {
+            folder: source.folder_of(&table.model),
             model: &table.model,
             translucency: table.translucency.unwrap_or(true),
             skin: &table.skin,
@@ -29,7 +34,7 @@ impl<'a> ModelKeys<'a> {
 }
 
 pub fn load_model(source: &SceneText, table: &PropTable) -> Result<Model, Error> {
-    let keys = ModelKeys::of(table);
+    let keys = ModelKeys::of(source, table);
     let mut options = Options::new().translucency(keys.translucency);
     if let Some(path) = built_in::MODELS.path(keys.model.get_ref()) {
         if let Some(name) = keys.skin.as_ref().or(keys.animations_from.first()) {
@@ -55,8 +60,7 @@ pub fn warn_if_too_small(source: &SceneText, table: &PropTable, model: ModelId, 
         let name = excerpt(table.model.get_ref());
         let cause =
             format!("`{name}` is in metres, and so is too small to see among rooms: write `scale = {scale}`");
-        let line = source.line_of(table.model.span().start);
-        scene.warnings.push(Error::on_line(source.path, line, cause).to_string());
+        scene.warnings.push(source.warning(table.model.span(), cause));
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Segment {
     /// The open outline, which is a masked wall's path, that runs along it.
     pub path: Option<usize>,
     /// Where the text has the corner that its edge starts at.
-    span: Range<usize>,
+    pub span: Range<usize>,
 }
 
 pub struct OutlineLayout {
@@ -204,10 +204,10 @@ fn reject_crossings(source: &SceneText, segments: &[Segment]) -> Result<(), Erro
         let mut spans = [segment.span.clone(), crossed.span.clone()];
         sort_by_key(&mut spans, |span| span.start);
         let [earlier, later] = spans;
-        let line = source.line_of(earlier.start);
-        let point = &source.text[earlier];
+        let place = source.place_of(earlier.clone(), later.clone());
+        let point = source.text_at(earlier).unwrap_or_default();
         let cause = format!(
-            "the wall from this point crosses the one from {point} on line {line}; \
+            "the wall from this point crosses the one from {point} on {place}; \
              outlines may touch or nest, but not cross"
         );
         return Err(source.error(later, cause));

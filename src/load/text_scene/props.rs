@@ -26,7 +26,7 @@ const DEFAULT_SPEED: f32 = 64.0;
 pub fn add(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     let mut models = HashMap::new();
     for table in &file.prop {
-        let model = match models.entry(ModelKeys::of(table)) {
+        let model = match models.entry(ModelKeys::of(source, table)) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
                 let model = scene.add_model(load_model(source, table)?);
@@ -63,6 +63,9 @@ fn add_prop(source: &SceneText, table: &PropTable, model: ModelId, scene: &mut S
         ..Prop::new(model, [0.0; 3])
     });
     source.name(&mut scene.names.props, &table.name, id)?;
+    if let Some(keys) = &table.game.0 {
+        scene.game_data.props.insert(id, keys.clone());
+    }
     if table.steer && table.path.is_empty() {
         return source.reject(&table.at, "this prop has `steer`, but no `path` to steer along");
     }

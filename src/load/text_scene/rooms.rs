@@ -1,15 +1,19 @@
 //! Converting `[[room]]`, `[[pillar]]` and `[[fence]]` tables into sectors and lines.
 
-use super::fog;
-use super::format::{ClosedOutline, FenceTable, Name, Outline, RoomTable, SceneFile};
+use glam::{DAffine2, DVec2};
+use toml::Spanned;
+
+use super::format::{ClosedOutline, FenceTable, Name, Number, Outline, OutlineCorner, RoomTable, SceneFile};
 use super::heights::Heights;
 use super::layers::{OutlineLayer, OutlineLayers};
 use super::outlines::{self, Corners, OutlineLayout, Segment};
 use super::polygon::OutlinePolygon;
 use super::source::SceneText;
 use super::textures::Textures;
+use super::{fog, warnings};
 use crate::light::Tint;
 use crate::load::Error;
+use crate::load::flat_styles::restyled;
 use crate::map::{
     FlatTexture, Line, Lintel, MapSector, Polyobject, SURROUNDING_SECTOR, Side, Sky, TextureIndex,
 };
@@ -46,6 +50,7 @@ pub struct BuiltRooms<'a> {
     pub textures: Textures<'a>,
     /// The inheritance of each room.
     pub inheritance: Vec<Inheritance>,
+    pub warnings: Vec<String>,
 }
 
 /// What is known of a polyobject while its layer is built.
@@ -80,6 +85,9 @@ pub fn build<'a>(source: &'a SceneText<'a>, file: &'a SceneFile) -> Result<Built
     let fixed_layout = builder.add_layer(&layers.fixed, None)?;
     builder.add_polyobjects(&layers, &fixed_layout)?;
 
+    let is_room = |outline: usize| layers.fixed.closed[outline] < file.room.len();
+    let warnings = warnings::narrow_gaps(source, &fixed_layout, &is_room);
+
     let RoomBuilder { mut textures, rooms, .. } = builder;
     let mut inheritance = Vec::new();
     for (index, room) in rooms.iter().flatten().enumerate() {
@@ -93,7 +101,7 @@ pub fn build<'a>(source: &'a SceneText<'a>, file: &'a SceneFile) -> Result<Built
         let id = textures.named_or(file.sky.as_ref(), "dusk")?;
         textures.data.skies.push(Sky::panorama(id, &textures.data.textures[id as usize]));
     }
-    Ok(BuiltRooms { textures, inheritance })
+    Ok(BuiltRooms { textures, inheritance, warnings })
 }
 
 /// Registers the rooms' names, and makes their light levels flicker.
@@ -223,6 +231,7 @@ impl RoomBuilder<'_> {
                 inherit_from_surroundings(&mut room.sector, table, &outer.sector, outer_moves);
             }
             room.sector.polyobject = Some(polyobject.index);
+            carry_textures(self.source, table, &mut room.sector)?;
         }
         room.heights.check_motion(self.source, table, polyobject.is_some(), room.sector.inherits_ceiling)?;
         self.rooms[index] = Some(room);
@@ -231,7 +240,8 @@ impl RoomBuilder<'_> {
 
     /// Fills in the keys that a room leaves out, from the `outer` room or else from the defaults.
     fn resolve_room(&mut self, index: usize, outer: Option<ResolvedRoom>) -> Result<ResolvedRoom, Error> {
-        let table = &self.file.room[index];
+        let written = &self.file.room[index];
+        let table = if outer.is_some() { written } else { &written.with_defaults() };
         let outer_sector = outer.map(|outer| outer.sector);
         let heights = Heights::of_room(self.source, table, outer.map(|outer| outer.heights))?;
         let light = match self.source.optional(&table.light, 0.0, 255.0)? {
@@ -247,6 +257,8 @@ impl RoomBuilder<'_> {
         let outer_ceiling = outer_sector.map(|sector| sector.ceiling_flat);
         let floor_flat = self.resolve_flat(table, &table.floor_texture, outer_floor, "flagstones")?;
         let ceiling_flat = self.resolve_flat(table, &table.ceiling_texture, outer_ceiling, "planks")?;
+        let floor_flat = self.place_texture(floor_flat, &table.floor_offset, &table.floor_turn);
+        let ceiling_flat = self.place_texture(ceiling_flat, &table.ceiling_offset, &table.ceiling_turn);
         let walls = match (&table.walls, outer) {
             (None, Some(outer)) => outer.walls,
             _ => self.textures.named_or(table.walls.as_ref(), "stone")?,
@@ -258,7 +270,7 @@ impl RoomBuilder<'_> {
 
         let mut inheritance =
             outer.map_or(Inheritance { floor: index, light: index }, |outer| outer.inheritance);
-        if table.floor.is_some() || table.lift.is_some() {
+        if table.floor.is_some() || table.lift.is_some() || table.stairs.is_some() {
             inheritance.floor = index;
         }
         if table.light.is_some() || table.flicker.is_some() {
@@ -283,6 +295,25 @@ impl RoomBuilder<'_> {
             (None, Some(flat)) if !(table.door && flat == FlatTexture::Sky) => Ok(flat),
             _ => self.textures.named_or(name.as_ref(), default).map(FlatTexture::Flat),
         }
+    }
+
+    /// Puts the origin of a flat's texture at an `offset`, and turns the texture about that point.
+    fn place_texture(
+        &mut self,
+        flat: FlatTexture,
+        offset: &Option<Spanned<OutlineCorner>>,
+        turn: &Option<Spanned<Number>>,
+    ) -> FlatTexture {
+        let Some(texture) = flat.texture() else { return flat };
+        if offset.is_none() && turn.is_none() {
+            return flat;
+        }
+        let origin = offset.as_ref().map_or(DVec2::ZERO, |offset| offset.get_ref().0.to_dvec2());
+        let degrees = turn.as_ref().map_or(0.0, |turn| f64::from(turn.get_ref().0) % 360.0);
+        let texture_to_plan = DAffine2::from_angle_translation(degrees.to_radians(), origin);
+        restyled(&mut self.textures.data, FlatTexture::Flat(texture), |style| {
+            style.transform = texture_to_plan.inverse();
+        })
     }
 
     /// Makes the line for a segment. `outside` is the room on a side that is in no outline of the layer.
@@ -371,4 +402,21 @@ fn inherit_from_surroundings(
     let has_light = table.light.is_some() || table.flicker.is_some() || table.tint.is_some() || has_fog;
     sector.inherits_ceiling = !has_ceiling && (!outer_moves || outer.inherits_ceiling);
     sector.inherits_light = !has_light && (!outer_moves || outer.inherits_light);
+}
+
+/// The textures of a moving room move with it, so they cannot also have a place on the plan.
+fn carry_textures(source: &SceneText, table: &RoomTable, sector: &mut MapSector) -> Result<(), Error> {
+    let offsets = [&table.floor_offset, &table.ceiling_offset].into_iter().flatten().map(Spanned::span);
+    let turns = [&table.floor_turn, &table.ceiling_turn].into_iter().flatten().map(Spanned::span);
+    if let Some(span) = offsets.chain(turns).next() {
+        return Err(
+            source.error(span, "the textures of a room that moves on the plan cannot be moved or turned")
+        );
+    }
+    let without_style = |flat: FlatTexture| flat.texture().map_or(flat, FlatTexture::Flat);
+    sector.floor_flat = without_style(sector.floor_flat);
+    if !sector.inherits_ceiling {
+        sector.ceiling_flat = without_style(sector.ceiling_flat);
+    }
+    Ok(())
 }

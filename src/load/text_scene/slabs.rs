@@ -1,4 +1,4 @@
-//! A scene's `[[slab]]` tables.
+//! A scene's `[[slab]]` tables, and the fences that stand on them.
 
 use std::iter;
 
@@ -6,10 +6,12 @@ use super::SceneText;
 use super::format::{SceneFile, SlabTable};
 use super::heights::Heights;
 use super::outlines::{self, Corners, Segment};
+use super::polygon::TOLERANCE;
 use super::textures::Textures;
+use super::walls::{line_boxes, walls_under};
 use crate::load::Error;
 use crate::map::slab_builder::{NewSlab, SlabWall};
-use crate::map::{FlatTexture, MapSector, Side, SlabKind, TextureIndex};
+use crate::map::{FlatTexture, Map, MapSector, Side, SlabKind, TextureIndex};
 use crate::math::{Fixed, Point};
 use crate::palette::WeightedColour;
 use crate::scene::{Scene, SlabId};
@@ -110,10 +112,53 @@ fn wall_on(segment: &Segment, sector: usize, texture: TextureIndex) -> Option<Sl
     Some(SlabWall { ends, side: Side { sector, offset, middle: Some(texture), ..Side::default() } })
 }
 
-/// Registers the slabs' names.
+/// Registers the slabs' names, and stands fences on them.
 pub fn connect(source: &SceneText, file: &SceneFile, scene: &mut Scene) -> Result<(), Error> {
     for (index, table) in file.slab.iter().enumerate() {
         source.name(&mut scene.names.slabs, &table.name, SlabId(index))?;
     }
+    if file.fence.iter().any(|fence| fence.on_slab) {
+        stand_fences(source, file, &mut scene.map)?;
+    }
     Ok(())
+}
+
+fn stand_fences(source: &SceneText, file: &SceneFile, map: &mut Map) -> Result<(), Error> {
+    let boxes = line_boxes(map);
+    for fence in file.fence.iter().filter(|fence| fence.on_slab) {
+        if let Some(bottom) = &fence.bottom {
+            return source
+                .reject(bottom, "a fence that is `on_slab` takes its height from the slab: remove this");
+        }
+        let mut has_slab = false;
+        for wall in walls_under(source, &fence.path, map, &boxes)? {
+            let Some([first_height, second_height]) = slab_top_along(map, wall.line()) else { continue };
+            has_slab = true;
+            let line = &mut map.lines[wall.line()];
+            line.anchor_rise = second_height.saturating_sub(first_height);
+            if let Some(side) = &mut line.sides[wall.side()] {
+                side.anchor = Some(first_height);
+            }
+        }
+        if !has_slab {
+            return source.reject(&fence.path, "this fence is `on_slab`, but no solid slab is under it");
+        }
+    }
+    Ok(())
+}
+
+/// The heights, at a portal's two ends, of the top of the highest solid slab that is at its middle. `None` if there is
+/// no such slab, or if the line is a solid wall.
+fn slab_top_along(map: &Map, line: usize) -> Option<[Fixed; 2]> {
+    if !map.lines[line].is_portal {
+        return None;
+    }
+    let ends = map.lines[line].ends.map(Point::to_dvec2);
+    let middle = ends[0].midpoint(ends[1]);
+    // A railing is often on the very edge of its slab.
+    let aside = (ends[1] - ends[0]).perp().normalize_or_zero() * TOLERANCE;
+    let near = map.slabs_over(middle + aside).chain(map.slabs_over(middle - aside));
+    let solid = near.map(|index| &map.slabs[index]).filter(|slab| slab.is_solid());
+    let highest = solid.max_by_key(|slab| slab.heights_at(map, middle).ceiling)?;
+    Some(ends.map(|end| highest.heights_at(map, end).ceiling))
 }

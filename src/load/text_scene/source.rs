@@ -1,75 +1,70 @@
-//! Parsing a scene's text, and building error messages that quote it.
+//! The texts of a scene, and checks on their values whose errors quote them.
 
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use glam::DVec2;
-use serde::de::DeserializeOwned;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeValue;
 
-use super::deserialise::from_tree;
-use super::format::{self, Name, Number, PositionKey};
+use super::format::{Name, Number, PositionKey};
+use super::parse::with_forward_slashes;
 use crate::frame::Picture;
 use crate::load::error::excerpt;
+use crate::load::messages::nearest_match;
 use crate::load::{Error, Files};
 use crate::map::Map;
 use crate::math::{Fixed, Point, nearest_on};
 use crate::palette::Opacity;
+use crate::scene::game_data::SourceFile;
 use crate::scene::ground::Stance;
 use crate::scene::script::TICS_PER_SECOND;
 
-pub const FORMAT: i64 = 1;
-
 pub struct SceneText<'a> {
     pub files: &'a dyn Files,
-    pub path: &'a Path,
-    pub text: &'a str,
+    /// The scene's own file, and then one for each `include` and `[[copy]]`.
+    pub texts: Vec<Arc<SourceFile>>,
     /// Pictures that a program has registered by name.
     pub pictures: &'a HashMap<String, Picture>,
 }
 
 impl SceneText<'_> {
-    pub fn parse(&self) -> Result<format::SceneFile, Error> {
-        let text = fix_windows_paths(self.text);
-        let table = DeTable::parse(&text).map_err(|error| self.toml_error(error.span(), error.message()))?;
-
-        // This key is read first, since a file of another format may have any others.
-        let Some(format) = table.get_ref().get("format") else {
-            let cause = format!("does not state its format: begin it with the line `format = {FORMAT}`");
-            return Err(Error::new(self.path, cause));
-        };
-        if self.read::<i64>(format)? != FORMAT {
-            return self.reject(format, format!("this finesine reads only format {FORMAT}"));
-        }
-        self.read(&Spanned::new(table.span(), DeValue::Table(table.into_inner())))
+    /// The file that a span is in.
+    pub fn file_of(&self, span: Range<usize>) -> &Arc<SourceFile> {
+        &self.texts[self.texts.partition_point(|file| file.start <= span.start) - 1]
     }
 
-    fn read<T: DeserializeOwned>(&self, tree: &Spanned<DeValue>) -> Result<T, Error> {
-        from_tree(tree).map_err(|error| self.toml_error(error.span, &error.message))
-    }
-
-    fn toml_error(&self, span: Option<Range<usize>>, message: &str) -> Error {
-        let span = span.unwrap_or(0..0);
-        let line = self.text.lines().nth(self.line_of(span.start) - 1).unwrap_or_default();
-        self.error(span, with_likely_fix(message, line))
-    }
-
-    pub fn line_of(&self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    /// The folder that a file's name is relative to: that of the text that has the name.
+    pub fn folder_of(&self, name: &Name) -> &Path {
+        self.file_of(name.span()).path.parent().unwrap_or(Path::new(""))
     }
 
     /// An error that gives the cause and then quotes the text at `span`.
     pub fn error(&self, span: Range<usize>, cause: impl std::fmt::Display) -> Error {
-        const MAX_MARKED_BYTES: usize = 200;
+        self.file_of(span.clone()).error(span, cause)
+    }
 
-        let start = self.text.floor_char_boundary(span.start);
-        let end = self.text.ceil_char_boundary(span.end.min(span.start + MAX_MARKED_BYTES));
-        let snippet = Snippet::source(self.text).annotation(AnnotationKind::Primary.span(start..end));
-        let quoted = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
-        Error::on_line(self.path, self.line_of(start), format!("{cause}\n{quoted}"))
+    /// A message of one line, about what is at `span`.
+    pub fn warning(&self, span: Range<usize>, cause: impl std::fmt::Display) -> String {
+        self.file_of(span.clone()).warning(span.start, cause)
+    }
+
+    /// Says where a `span` is, for a message that is mainly about the span `subject`.
+    pub fn place_of(&self, span: Range<usize>, subject: Range<usize>) -> String {
+        let file = self.file_of(span.clone());
+        let line = file.line_of(span.start);
+        if Arc::ptr_eq(file, self.file_of(subject)) {
+            format!("line {line}")
+        } else {
+            format!("line {line} of {}", file.path.display())
+        }
+    }
+
+    /// The text at a span.
+    pub fn text_at(&self, span: Range<usize>) -> Option<&str> {
+        self.file_of(span.clone()).text_at(span)
     }
 
     /// Fails with an error that points at `value`.
@@ -104,7 +99,9 @@ impl SceneText<'_> {
     pub fn name<T>(&self, names: &mut HashMap<String, T>, name: &Option<Name>, id: T) -> Result<(), Error> {
         let Some(name) = name else { return Ok(()) };
         if names.insert(name.get_ref().clone(), id).is_some() {
-            return self.reject(name, "another item of the same kind has this name: give each its own");
+            let is_copied = self.file_of(name.span()).copied_at.is_some();
+            let fix = if is_copied { "give each [[copy]] a `name` of its own" } else { "give each its own" };
+            return self.reject(name, format!("another item of the same kind has this name: {fix}"));
         }
         Ok(())
     }
@@ -164,18 +161,19 @@ impl SceneText<'_> {
 
     /// A name as it was typed, for use in a message. Backslashes are not treated as escapes.
     fn as_typed(&self, name: &Name) -> String {
-        let typed = self.text.get(name.span()).filter(|typed| typed.contains('\\'));
+        let typed = self.text_at(name.span()).filter(|typed| typed.contains('\\'));
         excerpt(typed.map_or(name.get_ref(), |typed| typed.trim_matches(['"', '\''])))
     }
 
     /// Finds the file with this name. If there is none, the error suggests a similar name from `known`.
     pub fn find<'a>(&self, name: &Name, known: impl Iterator<Item = &'a str>) -> Result<PathBuf, Error> {
+        let from = &self.file_of(name.span()).path;
         // `"art\tile.png"` is valid TOML with a tab in it. If there is no such file, a Windows path was meant.
         let as_windows_path = || {
-            let typed = with_forward_slashes(self.text.get(name.span())?);
-            self.files.find(self.path, DeValue::parse(&typed).ok()?.get_ref().as_str()?)
+            let typed = with_forward_slashes(self.text_at(name.span())?);
+            self.files.find(from, DeValue::parse(&typed).ok()?.get_ref().as_str()?)
         };
-        if let Some(path) = self.files.find(self.path, name.get_ref()).or_else(as_windows_path) {
+        if let Some(path) = self.files.find(from, name.get_ref()).or_else(as_windows_path) {
             return Ok(path);
         }
 
@@ -208,89 +206,4 @@ fn place_inside_near(map: &Map, point: DVec2) -> Option<DVec2> {
         }
     }
     None
-}
-
-/// The known word that is nearest to `word`, if the edit distance is at most 2.
-pub fn nearest_match<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let (distance, nearest) = known.map(|known| (strsim::damerau_levenshtein(known, &word), known)).min()?;
-    if distance <= 2 { Some(nearest) } else { None }
-}
-
-/// Rewords a TOML parser error for the author of a scene, and suggests a fix where it can.
-fn with_likely_fix(message: &str, line: &str) -> String {
-    // Text copied from a web page can contain no-break spaces, which are invisible.
-    if line.contains('\u{a0}') {
-        return "this line has a no-break space: type its spaces again".into();
-    }
-    // For an unknown key or value, serde quotes that and then all the known ones.
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    if message.starts_with("unknown")
-        && let Some(word) = quoted.next().map(excerpt)
-        && let Some(meant) = nearest_match(&word, quoted)
-    {
-        return format!("there is no `{word}` here; did you mean `{meant}`?");
-    }
-    let wants_no_text = ["i64", "usize", "f32", "boolean"].iter().any(|kind| message.ends_with(kind));
-    if message.contains("must be quoted") {
-        "expected a value here, and a word needs quotes around it, as in \"brick\"".into()
-    } else if message.starts_with("invalid type: string") && wants_no_text {
-        "a number, `true` or `false` needs no quotes around it".into()
-    } else if message == "invalid type: map, expected a sequence" {
-        "this cannot be a table here. Write [start] and [wad], but [[room]] and [[prop]]".into()
-    } else if message == "invalid type: sequence, expected a table" {
-        "this cannot be a list here. Write [start] and [wad], but [[room]] and [[prop]]".into()
-    } else if message.ends_with("expected a sequence") {
-        "this must be a list in square brackets, such as [64, 0], [[64, 0], [64, 64]] or [\"a.wad\"]".into()
-    } else {
-        message
-            .replace("expected f32", "expected a number")
-            .replace("expected usize", "expected a whole number, such as 4")
-            .replace("unknown field", "unknown key")
-            .replace("missing field", "this table needs the key")
-    }
-}
-
-/// TOML rejects `"maps\wall.png"`, because `\w` is not an escape. This turns the backslashes of such file names into
-/// slashes. Byte offsets do not change, so messages can still point into the original text.
-fn fix_windows_paths(text: &str) -> String {
-    let mut fixed = String::with_capacity(text.len());
-    for piece in text.split_inclusive(['"', '\n']) {
-        if piece.strip_suffix('"').is_some_and(is_invalid_windows_path) {
-            fixed.push_str(&with_forward_slashes(piece));
-        } else {
-            fixed.push_str(piece);
-        }
-    }
-    fixed
-}
-
-/// Whether the text between two quotes is a file's name that has backslashes, and is no valid TOML string.
-fn is_invalid_windows_path(name: &str) -> bool {
-    let Some((_, extension)) = name.rsplit_once('.') else { return false };
-    let is_file =
-        (3..=4).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    is_file && name.contains('\\') && DeValue::parse(&format!("\"{name}\"")).is_err()
-}
-
-/// Turns each backslash into a slash, unless it begins a `\uXXXX` or `\UXXXXXXXX` escape.
-fn with_forward_slashes(text: &str) -> String {
-    let mut fixed = String::with_capacity(text.len());
-    for (index, letter) in text.char_indices() {
-        let is_separator =
-            letter == '\\' && (text[..index].ends_with('\\') || !is_unicode_escape(&text[index + 1..]));
-        fixed.push(if is_separator { '/' } else { letter });
-    }
-    fixed
-}
-
-/// Whether the text that follows a backslash makes it the escape for a character.
-fn is_unicode_escape(text: &str) -> bool {
-    let digits = match text.bytes().next() {
-        Some(b'u') => text.get(1..5),
-        Some(b'U') => text.get(1..9),
-        _ => None,
-    };
-    let code = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-    code.and_then(char::from_u32).is_some()
 }

@@ -34,6 +34,8 @@ pub struct Textures<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct TextureRequest {
     name: String,
+    /// If the name is a file's, the folder that it is relative to.
+    folder: Option<PathBuf>,
     /// The bits of the height, since floats have no order.
     height_bits: Option<u32>,
     grid: Option<[usize; 2]>,
@@ -86,12 +88,19 @@ impl<'a> Textures<'a> {
         height: Option<f32>,
         grid: Option<[usize; 2]>,
     ) -> Result<Range<TextureIndex>, Error> {
-        let request =
-            TextureRequest { name: name.get_ref().clone(), height_bits: height.map(f32::to_bits), grid };
+        let table = self.file.texture.get(name.get_ref());
+        let is_file = table.is_none()
+            && !self.source.pictures.contains_key(name.get_ref())
+            && built_in::TEXTURES.path(name.get_ref()).is_none();
+        let request = TextureRequest {
+            name: name.get_ref().clone(),
+            folder: if is_file { Some(self.source.folder_of(name).into()) } else { None },
+            height_bits: height.map(f32::to_bits),
+            grid,
+        };
         if let Some(ids) = self.loaded.get(&request) {
             return Ok(ids.clone());
         }
-        let table = self.file.texture.get(name.get_ref());
         let tiles = self.cut_into_tiles(name, table, grid)?;
 
         let width = match table {

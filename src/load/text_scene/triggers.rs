@@ -3,10 +3,11 @@
 use toml::Spanned;
 
 use super::format::{NameList, SceneFile};
-use super::source::{SceneText, nearest_match};
+use super::source::SceneText;
 use super::walls::PaintedWall;
 use crate::load::Error;
 use crate::load::error::excerpt;
+use crate::load::messages::nearest_match;
 use crate::map::{Map, TextureIndex, WallNumber};
 use crate::math::Angle;
 use crate::scene::action::{Action, Heading, Teleport};

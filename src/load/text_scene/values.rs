@@ -1,11 +1,12 @@
 //! The kinds of value that a scene's keys have, each checked as it is parsed.
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 
 use crate::map::Slope;
 use crate::math::Point;
+use crate::scene::GameKeys;
 
 /// A finite number. TOML allows `nan` and `inf`, which this rejects.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -116,7 +117,7 @@ impl NameList {
 #[serde(try_from = "HeightKey")]
 pub struct Height {
     /// Any point of the plane.
-    point: DVec3,
+    pub point: DVec3,
     /// The rise for each unit to the east, and to the north.
     pub gradient: DVec2,
 }
@@ -234,4 +235,36 @@ impl TryFrom<String> for FogKey {
 pub enum GlowKey {
     AllOver(bool),
     Mask(String),
+}
+
+/// A unit vector on the plan, which is written as a point of the compass.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct CompassDirection(pub DVec2);
+
+impl TryFrom<String> for CompassDirection {
+    type Error = &'static str;
+    fn try_from(word: String) -> Result<Self, Self::Error> {
+        match word.as_str() {
+            "east" => Ok(Self(DVec2::X)),
+            "north" => Ok(Self(DVec2::Y)),
+            "west" => Ok(Self(DVec2::NEG_X)),
+            "south" => Ok(Self(DVec2::NEG_Y)),
+            _ => Err("this must be \"east\", \"north\", \"west\" or \"south\""),
+        }
+    }
+}
+
+/// A table of a game's own keys. Serde only checks that it is a table, and `parse.rs` then puts the keys here.
+#[derive(Clone, Default)]
+pub struct GameKey(pub Option<GameKeys>);
+
+impl<'de> Deserialize<'de> for GameKey {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct AnyTable {}
+
+        AnyTable::deserialize(deserializer)?;
+        Ok(Self(None))
+    }
 }

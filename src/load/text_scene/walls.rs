@@ -242,7 +242,7 @@ fn sides_under(
     Ok(sides)
 }
 
-/// Registers the names of the walls and the masked walls.
+/// Registers the names of the walls and the masked walls, and the walls' keys for a game.
 pub fn connect(
     source: &SceneText,
     file: &SceneFile,
@@ -259,6 +259,9 @@ pub fn connect(
     }
     for wall in walls {
         source.name(&mut scene.names.walls, &wall.table.name, scene::WallId(wall.first_side()))?;
+        if let Some(keys) = &wall.table.game.0 {
+            scene.game_data.walls.insert(scene::WallId(wall.first_side()), keys.clone());
+        }
     }
     Ok(())
 }

@@ -4,8 +4,8 @@ use glam::DVec2;
 
 use super::index::Index;
 use super::level::Level;
-use super::surfaces::restyled;
 use super::types::Special;
+use crate::load::flat_styles::restyled;
 use crate::map::{FakeHeights, FlatStyle, LightLevel, MapData, WallNumber, WallStyle};
 use crate::math::Point;
 use crate::palette::Opacity;

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec4};
 use crate::map::{FlatStyle, MiddleFit, WallStyle};
 use crate::math::{Angle, Fixed, Point};
 use crate::palette::{Opacity, Rgb};
+use crate::scene::GameKeys;
 use crate::scene::trigger::Activation;
 
 // The flags of a line. The first four have the values that the binary formats give them.
@@ -69,6 +70,7 @@ pub struct LineRecord {
     pub activations: Vec<Activation>,
     pub opacity: Opacity,
     pub middle_fit: MiddleFit,
+    pub keys: Option<GameKeys>,
 }
 
 impl LineRecord {
@@ -108,6 +110,7 @@ pub struct SectorRecord {
     /// The sector type.
     pub special: u16,
     pub tags: Vec<u32>,
+    pub keys: Option<GameKeys>,
 }
 
 #[derive(Debug, Default)]
@@ -127,6 +130,7 @@ pub struct ThingRecord {
     pub opacity: Opacity,
     /// Whether it appears in a single-player game on Ultra-Violence.
     pub appears: bool,
+    pub keys: Option<GameKeys>,
 }
 
 /// The opacity of a thing that has Strife's two flags.

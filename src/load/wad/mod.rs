@@ -9,6 +9,7 @@
 //! | [`definitions`], [`patch`], [`assets`], [`animations`], [`cycles`] | Turn names into textures |
 //! | [`types`], [`index`] | Say what each line type means, and what it refers to |
 //! | [`surfaces`], [`things`], [`effects`], [`skies`], [`slabs`], [`slab_outline`], [`light_layers`], [`slopes`], [`links`], [`backdrops`], [`flat_portals`], [`polyobjects`], [`triggers`], [`sector_types`] | Build the map and its script |
+//! | [`game_data`] | Keeps the things and the fields that a game may ask for |
 //! | [`left_out`] | Counts what is not supported |
 //!
 //! The lumps that a node builder writes, such as NODES and SEGS, are not used.
@@ -23,6 +24,7 @@ mod cycles;
 mod definitions;
 mod effects;
 mod flat_portals;
+mod game_data;
 mod gl_defs;
 mod index;
 mod left_out;
@@ -63,6 +65,7 @@ use level::Level;
 use lump::{Lump, Namespace};
 use map_info::MapInfo;
 use polyobjects::Polyobjects;
+pub use udmf::block_entries;
 
 /// The lumps of a patch WAD that change the game in ways that are not supported.
 const NOT_READ: [&str; 7] =
@@ -135,10 +138,12 @@ fn read_level(map: &MapLumps, left_out: &mut LeftOut) -> Result<Level, Error> {
         let inner_map = inner_maps.first().ok_or_else(|| map.marker.error("there is no map in it"))?;
         return read_level(inner_map, left_out);
     }
-    match map.find("TEXTMAP") {
-        Some(text) => udmf::read(text, left_out),
-        None => binary::read(map, left_out),
+    if let Some(text) = map.find("TEXTMAP") {
+        return udmf::read(text, left_out);
     }
+    let mut level = binary::read(map, left_out)?;
+    game_data::add_binary_keys(&mut level, map.marker);
+    Ok(level)
 }
 
 fn build(
@@ -189,6 +194,7 @@ fn build(
     }
 
     let mut scene = Scene::with_map(map);
+    scene.game_data = game_data::gather(level, &scene.map);
     scene.start = Some(start);
     scene.script = script;
     scene.fixed_palette = Some(palette);

@@ -10,7 +10,8 @@ use super::level::{self, Level};
 use super::types::{Meaning, Special};
 use crate::light::Tint;
 use crate::load::Error;
-use crate::map::{FlatStyle, FlatTexture, Line, MapData, MapSector, SectorFog, Side, WallStyle};
+use crate::load::flat_styles::restyled;
+use crate::map::{FlatStyle, FlatTexture, Line, MapSector, SectorFog, Side, WallStyle};
 use crate::math::Point;
 
 /// The names of the flats that stand for the sky.
@@ -57,30 +58,6 @@ fn new_flat(name: &str, style: Option<&FlatStyle>, assets: &mut Assets) -> Resul
     Ok(restyled(&mut assets.data, FlatTexture::Flat(loaded.id), |plain| *plain = style))
 }
 
-/// A flat with a changed style. Past 65,536 different styles, it stays as it is.
-pub fn restyled(data: &mut MapData, flat: FlatTexture, change: impl FnOnce(&mut FlatStyle)) -> FlatTexture {
-    /// A style is shared if it is among this many of the latest, so that neighbouring flats are drawn together.
-    const STYLES_SEARCHED: usize = 256;
-
-    let styles = &mut data.flat_styles;
-    let mut style = match flat {
-        FlatTexture::Styled(_, index) => styles[usize::from(index)],
-        _ => FlatStyle::PLAIN,
-    };
-    change(&mut style);
-    let Some(texture) = flat.texture() else { return flat };
-    if style == FlatStyle::PLAIN {
-        return flat;
-    }
-
-    let known_index = (0..styles.len()).rev().take(STYLES_SEARCHED).find(|&index| styles[index] == style);
-    let Ok(index) = u16::try_from(known_index.unwrap_or(styles.len())) else { return flat };
-    if known_index.is_none() {
-        styles.push(style);
-    }
-    FlatTexture::Styled(texture, index)
-}
-
 /// Every line keeps its index. A line with a missing vertex gets zero length, so it has no effect.
 pub fn add_lines(level: &Level, meanings: &[Option<Meaning>], assets: &mut Assets) -> Result<(), Error> {
     for (number, (line, meaning)) in level.lines.iter().zip(meanings).enumerate() {
@@ -116,6 +93,7 @@ pub fn add_lines(level: &Level, meanings: &[Option<Meaning>], assets: &mut Asset
             lower_unpegged: line.has_flag(level::LOWER_UNPEGGED),
             opacity: line.opacity,
             sides,
+            ..Line::default()
         });
     }
     Ok(())

@@ -18,6 +18,11 @@ impl<'a> Tokens<'a> {
         Self { rest: text, semicolon_starts_comment: false }
     }
 
+    /// The length of the text that is still to be read.
+    pub fn unread_length(&self) -> usize {
+        self.rest.len()
+    }
+
     /// The next token: a word, a punctuation mark, or a string with its quotes.
     pub fn next(&mut self) -> Result<Option<&'a str>, Cause> {
         self.skip_spaces_and_comments()?;

@@ -183,14 +183,14 @@ fn layer_on(frame: &SectorFrame, drawseg: &DrawSeg) -> Option<LightLayer> {
     map.layer_at(&front, left.midpoint(right), bottom.midpoint(top).into())
 }
 
-/// How far the left and the right end of a masked wall are raised, so that one which stands on the floor follows a slope.
+/// How far the left and the right end of a masked wall are raised, so that it follows the slope of a floor or a slab.
 fn floor_rises(frame: &SectorFrame, drawseg: &DrawSeg) -> [f32; 2] {
     let map = frame.map;
     let wall = drawseg.wall;
     let has_fixed_anchor = map.side(wall).is_none_or(|side| side.anchor.is_some());
     let stands_on_floor = map.lines[wall.line()].lower_unpegged && !has_fixed_anchor;
     if !stands_on_floor {
-        return [0.0; 2];
+        return wall.left_and_right(&[0.0, to_f32(map.lines[wall.line()].anchor_rise)]);
     }
     let (front, back) = drawseg.sectors.sectors(map);
     let back = back.unwrap_or(front);

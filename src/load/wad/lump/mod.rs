@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use crate::load::Error;
 use crate::load::error::excerpt;
+use crate::scene::game_data::SourceFile;
 use storage::{Allowance, ReadError, Storage};
 
 /// The most bytes that the name of a lump, a texture or a flat can have.
@@ -58,6 +59,16 @@ impl Lump<'_> {
 
     pub fn error(&self, cause: impl fmt::Display) -> Error {
         Error::at(&self.path, self.label(), cause)
+    }
+
+    /// The lump as a file that a game's keys come from.
+    pub fn source_file(&self, text: String) -> SourceFile {
+        SourceFile {
+            path: self.path.to_path_buf(),
+            text,
+            lump: self.label().to_string(),
+            ..SourceFile::default()
+        }
     }
 
     fn read_error(&self, error: ReadError) -> Error {

@@ -1,9 +1,12 @@
 //! Maps in the Universal Doom Map Format: text that is made of blocks, each of the form `kind { key = value; … }`.
 
+mod entries;
 mod fields;
 #[cfg(test)]
 mod tests;
 mod unread_keys;
+
+use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, DVec4};
 
@@ -17,7 +20,10 @@ use crate::load::{Error, text};
 use crate::map::{FlatStyle, LightLevel, MiddleFit, WallStyle};
 use crate::math::Angle;
 use crate::palette::{Opacity, Rgb};
+use crate::scene::GameKeys;
+use crate::scene::game_data::{SourceFile, StoredKeys};
 use crate::scene::trigger::Activation;
+pub use entries::block_entries;
 use fields::{Fields, UdmfField};
 use unread_keys::UnreadKeys;
 
@@ -25,19 +31,24 @@ use unread_keys::UnreadKeys;
 const MISSING_INDEX: usize = usize::MAX;
 
 pub fn read(lump: &Lump, left_out: &mut LeftOut) -> Result<Level, Error> {
-    let text = text::decode(lump.bytes()?).to_ascii_lowercase();
-    tokens::parse(lump, &text, |tokens| parse(tokens, left_out))
+    let file = Arc::new(lump.source_file(text::decode(lump.bytes()?).into_owned()));
+    let text = file.text.to_ascii_lowercase();
+    tokens::parse(lump, &text, |tokens| parse(tokens, &file, left_out))
 }
 
-fn parse(tokens: &mut Tokens, left_out: &mut LeftOut) -> Result<Level, Cause> {
+/// `tokens` are those of the `file`'s text, in lower case.
+fn parse(tokens: &mut Tokens, file: &Arc<SourceFile>, left_out: &mut LeftOut) -> Result<Level, Cause> {
     let mut level = Level { numbering: Numbering::Unknown, ..Level::default() };
     let mut fields = Fields { list: Vec::new() };
     let unread_keys = UnreadKeys::new();
     while let Some(word) = tokens.next()? {
+        let start = file.text.len() - tokens.unread_length() - word.len();
         let starts_block = tokens.expect(&["{", "="])? == "{";
         if starts_block {
             parse_block(word, tokens, &mut fields)?;
-            add_block(&mut level, word, &fields)?;
+            let end = file.text.len() - tokens.unread_length();
+            let keys = GameKeys { file: file.clone(), stored: StoredKeys::Block(start..end) };
+            add_block(&mut level, word, &fields, Some(keys))?;
             unread_keys.count(word, &fields, left_out)?;
         } else {
             let value = parse_value(tokens)?;
@@ -79,7 +90,7 @@ fn parse_value<'a>(tokens: &mut Tokens<'a>) -> Result<&'a str, Cause> {
     Ok(value)
 }
 
-fn add_block(level: &mut Level, kind: &str, fields: &Fields) -> Result<(), Cause> {
+fn add_block(level: &mut Level, kind: &str, fields: &Fields, keys: Option<GameKeys>) -> Result<(), Cause> {
     match kind {
         "vertex" => {
             let heights = [fields.number("zfloor")?, fields.number("zceiling")?];
@@ -88,10 +99,10 @@ fn add_block(level: &mut Level, kind: &str, fields: &Fields) -> Result<(), Cause
             }
             add_record(&mut level.vertices, fields.point("x", "y")?)
         }
-        "linedef" => add_record(&mut level.lines, line(fields, level.numbering)?),
+        "linedef" => add_record(&mut level.lines, LineRecord { keys, ..line(fields, level.numbering)? }),
         "sidedef" => add_record(&mut level.sides, side(fields)?),
-        "sector" => add_record(&mut level.sectors, sector(fields)?),
-        "thing" => add_record(&mut level.things, thing(fields)?),
+        "sector" => add_record(&mut level.sectors, SectorRecord { keys, ..sector(fields)? }),
+        "thing" => add_record(&mut level.things, ThingRecord { keys, ..thing(fields)? }),
         _ => Ok(()),
     }
 }
@@ -125,6 +136,7 @@ fn line(fields: &Fields, numbering: Numbering) -> Result<LineRecord, Cause> {
         activations: line_activations(fields),
         opacity: line_opacity(fields)?,
         middle_fit: middle_fit(fields),
+        keys: None,
     })
 }
 
@@ -325,6 +337,7 @@ fn sector(fields: &Fields) -> Result<SectorRecord, Cause> {
         gravity: gravity.map(|factor| factor.clamp(0.0, MAX_GRAVITY) as f32),
         special: fields.integer("special")? as u16,
         tags: sector_tags(fields)?,
+        keys: None,
     })
 }
 
@@ -397,5 +410,6 @@ fn thing(fields: &Fields) -> Result<ThingRecord, Cause> {
         scale,
         opacity: Opacity::new(alpha).with_additive(is_additive(fields)),
         appears: fields.is_set("skill4") && fields.is_set("single"),
+        keys: None,
     })
 }

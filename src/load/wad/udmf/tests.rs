@@ -116,7 +116,8 @@ fn keys_of(table: &[(&'static str, &'static str)]) -> Vec<SpecifiedKey> {
 fn read_block(kind: &str, fields: &str) -> Option<(String, Option<String>)> {
     let text = format!("namespace = \"zdoom\"; {kind} {{ {fields} }}");
     let mut left_out = LeftOut::default();
-    let level = parse(&mut Tokens::new(&text), &mut left_out).ok()?;
+    let file = Arc::new(SourceFile { text: text.clone(), ..SourceFile::default() });
+    let level = parse(&mut Tokens::new(&text), &file, &mut left_out).ok()?;
     Some((format!("{level:?}"), left_out.warning()))
 }
 

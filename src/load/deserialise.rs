@@ -1,20 +1,21 @@
-//! Filling the structs of `format.rs` from the tree that `toml` has parsed.
+//! Filling structs from a tree of keys: those of `text_scene/format.rs`, and a game's own.
 //!
-//! `toml::from_str` would do this too. But it has several deserializers, and each struct is compiled again for every one
-//! of them, which would be a sixth of the library's machine code. This is a single deserializer. A struct or a list accepts
-//! only its own kind of node, so that the code to read it from the other kinds is never compiled.
+//! For a text scene, `toml::from_str` would do this too. But it has several deserializers, and each struct is compiled
+//! again for every one of them, which would be a sixth of the library's machine code. This is a single deserializer. A struct
+//! or a list accepts only its own kind of node, so that the code to read it from the other kinds is never compiled.
 
 use std::fmt;
 use std::ops::Range;
 
+use serde::de::value::MapAccessDeserializer;
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, Expected, IntoDeserializer, MapAccess, SeqAccess,
     Unexpected, Visitor,
 };
-use toml::Spanned;
-use toml::de::DeValue;
 
-pub fn from_tree<T: DeserializeOwned>(tree: &Spanned<DeValue>) -> Result<T, TreeError> {
+use crate::scene::game_data::{KeyNode, KeyValue};
+
+pub fn from_tree<T: DeserializeOwned>(tree: &KeyNode) -> Result<T, TreeError> {
     TreeNode::of_value(tree).read(std::marker::PhantomData)
 }
 
@@ -47,15 +48,15 @@ struct TreeNode<'a> {
 
 #[derive(Clone, Copy)]
 enum NodeContent<'a> {
-    Value(&'a DeValue<'a>),
+    Value(&'a KeyValue),
     Key(&'a str),
-    /// One end of a span, for a [`Spanned`].
+    /// One end of a span, for a [`toml::Spanned`].
     Offset(usize),
 }
 
 impl<'a> TreeNode<'a> {
-    fn of_value(value: &'a Spanned<DeValue<'a>>) -> Self {
-        Self { content: NodeContent::Value(value.get_ref()), span: value.span() }
+    fn of_value(node: &'a KeyNode) -> Self {
+        Self { content: NodeContent::Value(&node.value), span: node.span.clone() }
     }
 
     // Inlined, this would be compiled once for each field of each struct.
@@ -68,15 +69,14 @@ impl<'a> TreeNode<'a> {
     /// The error for a node that is not of the `expected` type.
     fn is_not(&self, expected: &dyn Expected) -> TreeError {
         let found = match self.content {
-            NodeContent::Value(DeValue::String(text)) => Unexpected::Str(text),
+            NodeContent::Value(KeyValue::Text(text)) => Unexpected::Str(text),
             NodeContent::Key(key) => Unexpected::Str(key),
-            NodeContent::Value(DeValue::Integer(_) | DeValue::Float(_)) | NodeContent::Offset(_) => {
+            NodeContent::Value(KeyValue::Integer(_) | KeyValue::Float(_)) | NodeContent::Offset(_) => {
                 Unexpected::Other("number")
             }
-            NodeContent::Value(DeValue::Boolean(flag)) => Unexpected::Bool(*flag),
-            NodeContent::Value(DeValue::Datetime(_)) => Unexpected::Other("date or time"),
-            NodeContent::Value(DeValue::Array(_)) => Unexpected::Seq,
-            NodeContent::Value(DeValue::Table(_)) => Unexpected::Map,
+            NodeContent::Value(KeyValue::Boolean(flag)) => Unexpected::Bool(*flag),
+            NodeContent::Value(KeyValue::List(_)) => Unexpected::Seq,
+            NodeContent::Value(KeyValue::Table(_)) => Unexpected::Map,
         };
         de::Error::invalid_type(found, expected)
     }
@@ -85,11 +85,11 @@ impl<'a> TreeNode<'a> {
     fn children(&self) -> NodeList<'a> {
         let mut nodes = Vec::new();
         match self.content {
-            NodeContent::Value(DeValue::Array(array)) => nodes.extend(array.iter().map(Self::of_value)),
-            NodeContent::Value(DeValue::Table(table)) => {
-                for (key, value) in table {
-                    nodes.push(Self { content: NodeContent::Key(key.get_ref()), span: key.span() });
-                    nodes.push(Self::of_value(value));
+            NodeContent::Value(KeyValue::List(array)) => nodes.extend(array.iter().map(Self::of_value)),
+            NodeContent::Value(KeyValue::Table(table)) => {
+                for entry in table {
+                    nodes.push(Self { content: NodeContent::Key(&entry.key), span: entry.key_span.clone() });
+                    nodes.push(Self::of_value(&entry.node));
                 }
             }
             _ => {}
@@ -103,12 +103,12 @@ impl<'a> TreeNode<'a> {
             return Ok(self.as_spanned(keys));
         }
         match self.content {
-            NodeContent::Value(DeValue::Table(_)) => Ok(self.children()),
+            NodeContent::Value(KeyValue::Table(_)) => Ok(self.children()),
             _ => Err(self.is_not(&"a table")),
         }
     }
 
-    /// A [`Spanned`] reads itself as a table, whose `keys` are for its start, its end and its value.
+    /// A [`toml::Spanned`] reads itself as a table, whose `keys` are for its start, its end and its value.
     fn as_spanned(&self, keys: &'static [&'static str]) -> NodeList<'a> {
         let values = [NodeContent::Offset(self.span.start), NodeContent::Offset(self.span.end), self.content];
         let mut nodes = Vec::with_capacity(2 * keys.len());
@@ -118,10 +118,6 @@ impl<'a> TreeNode<'a> {
         }
         NodeList(nodes.into_iter())
     }
-}
-
-fn too_large<E>(_: E) -> TreeError {
-    de::Error::custom("this number is too large")
 }
 
 impl<'a> Deserializer<'a> for TreeNode<'a> {
@@ -134,19 +130,16 @@ impl<'a> Deserializer<'a> for TreeNode<'a> {
             NodeContent::Offset(offset) => return visitor.visit_i64(offset as i64),
         };
         match value {
-            DeValue::String(text) => visitor.visit_borrowed_str(text),
-            DeValue::Integer(digits) => {
-                visitor.visit_i64(i64::from_str_radix(digits.as_str(), digits.radix()).map_err(too_large)?)
-            }
-            DeValue::Float(digits) => visitor.visit_f64(digits.as_str().parse().map_err(too_large)?),
-            DeValue::Boolean(flag) => visitor.visit_bool(*flag),
-            DeValue::Datetime(_) => Err(self.is_not(&visitor)),
-            DeValue::Array(_) => visitor.visit_seq(self.children()),
-            DeValue::Table(_) => visitor.visit_map(self.children()),
+            KeyValue::Text(text) => visitor.visit_borrowed_str(text),
+            KeyValue::Integer(number) => visitor.visit_i64(*number),
+            KeyValue::Float(number) => visitor.visit_f64(*number),
+            KeyValue::Boolean(flag) => visitor.visit_bool(*flag),
+            KeyValue::List(_) => visitor.visit_seq(self.children()),
+            KeyValue::Table(_) => visitor.visit_map(self.children()),
         }
     }
 
-    /// TOML has no null, so a key that is there has a value.
+    /// The formats have no null, so a key that is there has a value.
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, TreeError> {
         visitor.visit_some(self)
     }
@@ -161,7 +154,7 @@ impl<'a> Deserializer<'a> for TreeNode<'a> {
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, TreeError> {
         match self.content {
-            NodeContent::Value(DeValue::Array(_)) => visitor.visit_seq(self.children()),
+            NodeContent::Value(KeyValue::List(_)) => visitor.visit_seq(self.children()),
             _ => Err(self.is_not(&visitor)),
         }
     }
@@ -189,16 +182,31 @@ impl<'a> Deserializer<'a> for TreeNode<'a> {
         words: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, TreeError> {
-        let NodeContent::Value(DeValue::String(word)) = self.content else {
-            return Err(de::Error::custom(format!("this must be one of \"{}\"", words.join("\", \""))));
-        };
-        visitor.visit_enum(word.as_ref().into_deserializer())
+        match self.content {
+            NodeContent::Value(KeyValue::Text(word)) => visitor.visit_enum(word.as_str().into_deserializer()),
+            NodeContent::Key(word) => visitor.visit_enum(word.into_deserializer()),
+            // A variant that holds a value is a table with one key.
+            NodeContent::Value(KeyValue::Table(entries)) if entries.len() == 1 => {
+                visitor.visit_enum(MapAccessDeserializer::new(self.children()))
+            }
+            _ => Err(de::Error::custom(format!("this must be one of \"{}\"", words.join("\", \"")))),
+        }
+    }
+
+    /// An array of a fixed length would otherwise ignore any further items.
+    fn deserialize_tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, TreeError> {
+        if let NodeContent::Value(KeyValue::List(items)) = self.content
+            && items.len() != length
+        {
+            return Err(de::Error::custom(format!("this list must have {length} items")));
+        }
+        self.deserialize_seq(visitor)
     }
 
     serde::forward_to_deserialize_any! {
         <W: Visitor<'a>>
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct
-        tuple tuple_struct map ignored_any
+        tuple_struct map ignored_any
     }
 }
 
