@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::deserialise::{TreeError, from_tree};
 use super::error::excerpt;
-use super::messages::with_likely_fix;
+use super::messages::in_plain_words;
 use super::{Error, text, wad};
 use crate::scene::GameKeys;
 use crate::scene::game_data::{KeyEntry, KeyNode, KeyValue, StoredKeys};
@@ -48,7 +48,7 @@ impl GameKeys {
     }
 
     fn locate(&self, error: TreeError) -> Error {
-        self.error_at(error.span.unwrap_or(self.span()), with_likely_fix(&error.message, ""))
+        self.error_at(error.span.unwrap_or(self.span()), in_plain_words(&error.message))
     }
 
     fn error_at(&self, span: Range<usize>, cause: impl Display) -> Error {

@@ -58,12 +58,26 @@ pub fn nearest_match<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Op
     if distance <= 2 { Some(nearest) } else { None }
 }
 
-/// Rewords an error of the parser's or of serde's for the author of a scene, and suggests a fix where it can.
-pub fn with_likely_fix(message: &str, line: &str) -> String {
+/// Rewords an error in a scene's own tables, and suggests a fix where it can. `line` is the line that it is on.
+fn with_likely_fix(message: &str, line: &str) -> String {
     // Text copied from a web page can contain no-break spaces, which are invisible.
     if line.contains('\u{a0}') {
-        return "this line has a no-break space: type its spaces again".into();
+        "this line has a no-break space: type its spaces again".into()
+    } else if message.contains("must be quoted") {
+        "expected a value here, and a word needs quotes around it, as in \"brick\"".into()
+    } else if message == "invalid type: map, expected a sequence" {
+        "this cannot be a table here. Write [start] and [wad], but [[room]] and [[prop]]".into()
+    } else if message == "invalid type: sequence, expected a table" {
+        "this cannot be a list here. Write [start] and [wad], but [[room]] and [[prop]]".into()
+    } else if message.ends_with("expected a sequence") {
+        "this must be a list in square brackets, such as [64, 0], [[64, 0], [64, 64]] or [\"a.wad\"]".into()
+    } else {
+        in_plain_words(message)
     }
+}
+
+/// Rewords an error of serde's for the author of a level, whatever struct was being filled.
+pub fn in_plain_words(message: &str) -> String {
     // For an unknown key or value, serde quotes that and then all the known ones.
     let mut quoted = message.split('`').skip(1).step_by(2);
     if message.starts_with("unknown")
@@ -73,21 +87,13 @@ pub fn with_likely_fix(message: &str, line: &str) -> String {
         return format!("there is no `{word}` here; did you mean `{meant}`?");
     }
     let wants_no_text = ["i64", "usize", "f32", "boolean"].iter().any(|kind| message.ends_with(kind));
-    if message.contains("must be quoted") {
-        "expected a value here, and a word needs quotes around it, as in \"brick\"".into()
-    } else if message.starts_with("invalid type: string") && wants_no_text {
-        "a number, `true` or `false` needs no quotes around it".into()
-    } else if message == "invalid type: map, expected a sequence" {
-        "this cannot be a table here. Write [start] and [wad], but [[room]] and [[prop]]".into()
-    } else if message == "invalid type: sequence, expected a table" {
-        "this cannot be a list here. Write [start] and [wad], but [[room]] and [[prop]]".into()
-    } else if message.ends_with("expected a sequence") {
-        "this must be a list in square brackets, such as [64, 0], [[64, 0], [64, 64]] or [\"a.wad\"]".into()
-    } else {
-        message
-            .replace("expected f32", "expected a number")
-            .replace("expected usize", "expected a whole number, such as 4")
-            .replace("unknown field", "unknown key")
-            .replace("missing field", "this table needs the key")
+    if message.starts_with("invalid type: string") && wants_no_text {
+        return "a number, `true` or `false` needs no quotes around it".into();
     }
+    message
+        .replace("expected f32", "expected a number")
+        .replace("expected usize", "expected a whole number, such as 4")
+        .replace("expected a sequence", "expected a list in square brackets")
+        .replace("unknown field", "unknown key")
+        .replace("missing field", "this table needs the key")
 }

@@ -60,6 +60,7 @@ fn a_mistake_in_a_games_keys_gets_its_file_and_line() {
         ("health = 40", "helth = 40", 27, "did you mean `health`"),
         ("health = 40", "", 22, "needs the key `health`"),
         ("\"key\"", "\"kee\"", 29, "did you mean `key`"),
+        ("[1, 2]", "{ x = 1 }", 30, "expected an array of length 2"),
         ("[1, 2]", "[1, 2, 3]", 30, "must have 2 items"),
     ] {
         let robot = scene_of(&GAME.replace(old, new)).entities().next().unwrap();
