@@ -48,7 +48,7 @@ mod voxel;
 pub mod window;
 pub mod xray;
 
-pub use frame::{Canvas, Frame, Picture, SizeError};
+pub use frame::{Canvas, Font, Frame, Picture, SizeError};
 pub use light::Fog;
 pub use load::vertices::Vertex;
 pub use map::{LinkError, SectorFog};

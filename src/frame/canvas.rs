@@ -1,9 +1,11 @@
 //! Text, pictures and lines over finished pixels. These are true colours, and not the palette's.
 
-use glam::{I64Vec2, IVec2, Vec2};
+use glam::{I64Vec2, IVec2, USizeVec2, Vec2};
 
+use super::font::Font;
 use super::framebuffer::{Frame, SizeError};
 use super::picture::Picture;
+use crate::math::Rect;
 
 /// A 2D drawing surface for overlays, on the pixels of a [`Frame`], a window or your own buffer. Drawing is clipped.
 ///
@@ -113,14 +115,51 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// Writes lines of text in a `font` from a top left corner, `scale` times their own size.
+    ///
+    /// The font's colours are multiplied by `colour`, so `0xff_ff_ff` keeps them. A letter that it lacks is left blank.
+    pub fn text_in(&mut self, font: &Font, text: &str, corner: [i32; 2], scale: u16, colour: u32) {
+        let corner = IVec2::from(corner).as_i64vec2();
+        let cell_size = USizeVec2::from(font.cell_size).as_i64vec2();
+        for (row, line) in (0..).zip(text.lines()) {
+            for (column, letter) in (0..).zip(line.chars()) {
+                let Some(cell) = font.cell_of(letter) else { continue };
+                let offset = I64Vec2::new(column, row) * cell_size * i64::from(scale);
+                self.blit(&font.picture, &cell, corner + offset, scale, colour);
+            }
+        }
+    }
+
     /// Draws a picture from a top left corner, `scale` times its own size, blended by its alpha.
     pub fn picture(&mut self, picture: &Picture, corner: [i32; 2], scale: u16) {
-        let corner = IVec2::from(corner).as_i64vec2();
+        self.picture_part(picture, [0, 0], picture.size(), corner, scale);
+    }
+
+    /// As [`Canvas::picture`], for the rectangle of a picture that has its top left pixel at `from`, and this `size`.
+    /// Whatever part of that is outside the picture is left out.
+    #[doc(alias = "atlas", alias = "blit", alias = "sub-image")]
+    pub fn picture_part(
+        &mut self,
+        picture: &Picture,
+        from: [usize; 2],
+        size: [usize; 2],
+        corner: [i32; 2],
+        scale: u16,
+    ) {
+        const WHITE: u32 = 0xff_ff_ff;
+        let range = |axis: usize| from[axis]..from[axis].saturating_add(size[axis]).min(picture.size()[axis]);
+        let part = Rect { columns: range(0), rows: range(1) };
+        self.blit(picture, &part, IVec2::from(corner).as_i64vec2(), scale, WHITE);
+    }
+
+    /// Draws a `part` of a picture, with its colours multiplied by a `tint`.
+    fn blit(&mut self, picture: &Picture, part: &Rect, corner: I64Vec2, scale: u16, tint: u32) {
         let scale = i64::from(scale);
-        for (x, y, &image::Rgba(rgba)) in picture.image.enumerate_pixels() {
-            let [.., alpha] = rgba;
-            if alpha > 0 {
-                let position = corner + I64Vec2::new(x.into(), y.into()) * scale;
+        for (row, y) in (0..).zip(part.rows.clone()) {
+            for (column, x) in (0..).zip(part.columns.clone()) {
+                let Some(rgba @ [.., 1..=u8::MAX]) = picture.pixel([x, y]) else { continue };
+                let rgba = tinted(rgba, tint);
+                let position = corner + I64Vec2::new(column, row) * scale;
                 self.change_rect(position, [scale; 2], |pixel| *pixel = blend_over(*pixel, rgba));
             }
         }
@@ -147,6 +186,13 @@ impl<'a> Canvas<'a> {
             }
         }
     }
+}
+
+/// Multiplies a colour by a `0x00RRGGBB` tint.
+fn tinted([red, green, blue, alpha]: [u8; 4], tint: u32) -> [u8; 4] {
+    let multiply = |channel: u8, factor: u8| (u32::from(channel) * u32::from(factor) / 255) as u8;
+    let [_, tint_red, tint_green, tint_blue] = tint.to_be_bytes();
+    [multiply(red, tint_red), multiply(green, tint_green), multiply(blue, tint_blue), alpha]
 }
 
 /// Lays a colour over a `0x00RRGGBB` pixel. Each channel is rounded to the nearest value.

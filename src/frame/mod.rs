@@ -12,6 +12,7 @@
 
 mod canvas;
 mod composite;
+mod font;
 mod fragments;
 mod framebuffer;
 mod kernels;
@@ -29,6 +30,7 @@ use crate::palette::Palette;
 
 pub use canvas::Canvas;
 pub(crate) use composite::Compositor;
+pub use font::Font;
 pub(crate) use fragments::{DEPTH_BIAS, OffscreenColumn};
 pub use framebuffer::{Frame, SizeError};
 pub(crate) use kernels::KernelSet;

@@ -49,6 +49,13 @@ impl Picture {
         [self.image.width() as usize, self.image.height() as usize]
     }
 
+    /// The red, green, blue and alpha of the pixel at `[x, y]` from the top left. `None` outside the picture.
+    #[doc(alias = "get_pixel")]
+    pub fn pixel(&self, [x, y]: [usize; 2]) -> Option<[u8; 4]> {
+        let [width, height] = self.size();
+        if x < width && y < height { Some(self.pixels()[y * width + x]) } else { None }
+    }
+
     /// The same picture with hard edges: a pixel whose alpha is under a half is a hole, and any other is opaque. Such a
     /// texture is faster to draw.
     #[must_use]

@@ -46,6 +46,10 @@ pub struct Body {
     pub height: f32,
     /// The highest ledge that it climbs, from 0 to its height. By default it is 3/7 of its height, and at most 24.
     pub step_height: f32,
+    /// The deepest drop that it walks off, from 0. By default it is infinite. At a deeper one the body stops with its middle
+    /// on the edge, and its step returns a hit on the ground whose normal points back. It can still jump off.
+    #[doc(alias = "ledge", alias = "dropoff")]
+    pub max_drop: f32,
     /// In world units per second squared, from 0 to 100,000. By default it is Doom's 1,225. At 0 the body flies.
     pub gravity: f32,
     /// In world units per second, each part within ±16,000. Only gravity, water and linked portals change it, and a
@@ -87,6 +91,7 @@ impl Body {
             radius,
             height,
             step_height: (height * 3.0 / 7.0).min(24.0),
+            max_drop: f32::INFINITY,
             gravity: GRAVITY,
             velocity: [0.0; 3],
             sprite: None,
@@ -135,6 +140,7 @@ impl Body {
         self.radius = clamp_or(self.radius, 1.0..=1024.0, 1.0);
         self.height = clamp_or(self.height, 1.0..=4096.0, 1.0);
         self.step_height = clamp_or(self.step_height, 0.0..=self.height, 0.0);
+        self.max_drop = clamp_or(self.max_drop, 0.0..=f32::INFINITY, 0.0);
         self.gravity = clamp_or(self.gravity, 0.0..=1e5, 0.0);
         self.velocity = self.velocity.map(|part| clamp_or(part, -16_000.0..=16_000.0, 0.0));
     }

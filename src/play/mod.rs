@@ -24,7 +24,7 @@
 //! | `plane_moves`, `polyobject_moves` | Starting those of a WAD |
 //! | `riding`, `animation`, `switches` | What is carried, what changes with time alone, and how a switch looks |
 //! | `commands`, `exits` | A program's way to work the movers, and the order of a WAD's maps |
-//! | `body`, `motion` | Bodies, and how they move and fall |
+//! | `body`, `motion`, `ledges` | Bodies, how they move and fall, and where they stop short of a fall |
 //! | `collision`, `clearance`, `colliders` | Where a body fits |
 //! | `solid_slabs`, `solid_props`, `solid_textures`, `links` | Slabs, props, solid masked walls and linked portals, as collision sees them |
 
@@ -38,6 +38,7 @@ mod commands;
 mod controls;
 mod crushing;
 mod exits;
+mod ledges;
 mod links;
 mod motion;
 mod movers;

@@ -6,7 +6,7 @@ use super::body::{Body, CanHit, MAX_SINK};
 use super::clearance::Clearance;
 use super::colliders::lines_touched;
 use super::collision::Surroundings;
-use super::riding;
+use super::{ledges, riding};
 use crate::math::{Fixed, Point, clamp_or};
 use crate::scene::attachment::Attachment;
 use crate::scene::{Hit, Scene, Target};
@@ -118,7 +118,14 @@ impl Body {
             self.velocity[2] = self.velocity[2].max(-MAX_SINKING_SPEED);
         }
         let slowed_offset = if is_wading { offset / 2.0 } else { offset };
-        let wall_hit = self.slide_by(&surroundings, slowed_offset, &mut clearance);
+        let before = *self;
+        let clearance_before = clearance;
+        let mut wall_hit = self.slide_by(&surroundings, slowed_offset, &mut clearance);
+        if is_standing && ledges::is_too_deep(scene, &before, self, offset.length(), can_hit) {
+            *self = before;
+            clearance = clearance_before;
+            wall_hit = clearance.and_then(|clearance| ledges::hit_at_edge(self, clearance, offset));
+        }
         let Some(clearance) = clearance else { return wall_hit };
 
         // A body that walks down a ramp of up to 45° stays on it.

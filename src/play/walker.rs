@@ -29,6 +29,10 @@ const SWIMMING_SPEED: f32 = 200.0;
 const FRICTION: f32 = 14.0;
 /// The rate, per second, at which the eye catches up after a step up.
 const EYE_RECOVERY: f32 = 12.0;
+/// How far the walker looks up or down in a map by default, in degrees.
+const DEFAULT_SHEARED_PITCH: f32 = 40.0;
+/// The farthest that it looks up or down in a scene with no map, in degrees.
+const MAX_TURNED_PITCH: f32 = 89.0;
 
 /// A first-person character controller. In a map it walks. Without one, or on request, it flies with no collision.
 #[doc(alias = "character controller", alias = "player")]
@@ -43,6 +47,8 @@ pub struct Walker {
     velocity: Vec3,
     /// The walking speed, in world units per second. The default is found at the first move, since it may take long.
     speed: Option<f32>,
+    /// How far it may look up or down, in degrees, if the program has said.
+    max_pitch: Option<f32>,
     /// How far the eye is below its usual height, in map units. This smooths the view after a step up.
     eye_lag: f32,
     pressed: Option<Hit>,
@@ -60,6 +66,7 @@ impl Walker {
             last_place: body.place,
             velocity: Vec3::ZERO,
             speed: None,
+            max_pitch: None,
             eye_lag: 0.0,
             pressed: None,
             entered: Vec::new(),
@@ -98,6 +105,14 @@ impl Walker {
     /// Sets the walking speed, from 0 to 8,000 world units per second. In a map it is 290 by default. NaN counts as 0.
     pub fn set_speed(&mut self, speed: f32) {
         self.speed = Some(clamp_or(speed, 0.0..=8000.0, 0.0));
+    }
+
+    /// Sets how far it can look up or down, in degrees. NaN counts as 0.
+    ///
+    /// In a map the default is 40, and the most is the camera's own limit of 80. With no map, both are 89.
+    #[doc(alias = "pitch limit")]
+    pub fn set_max_pitch(&mut self, degrees: f32) {
+        self.max_pitch = Some(clamp_or(degrees, 0.0..=MAX_TURNED_PITCH, 0.0));
     }
 
     /// What was in the middle of the view and within 64 units, if the last step had [`Controls::press`].
@@ -211,7 +226,11 @@ impl Walker {
 
     /// Looks up or down. Among sectors the view is sheared, which looks wrong at a steep pitch.
     fn look(&mut self, scene: &Scene, controls: &Controls) {
-        let max_pitch = if scene.has_sectors() { 40.0 } else { 89.0 };
+        let max_pitch = if scene.has_sectors() {
+            self.max_pitch.unwrap_or(DEFAULT_SHEARED_PITCH).min(Camera::MAX_SHEAR_PITCH)
+        } else {
+            self.max_pitch.unwrap_or(MAX_TURNED_PITCH)
+        };
         self.camera.pitch = (finite(self.camera.pitch) + finite(controls.look)).clamp(-max_pitch, max_pitch);
     }
 

@@ -40,6 +40,8 @@ impl Camera {
     /// The pixel aspects that can be drawn.
     pub const PIXEL_ASPECT_RANGE: RangeInclusive<f32> = 0.1..=10.0;
 
+    /// The steepest pitch in a scene with a map, in degrees.
+    pub(crate) const MAX_SHEAR_PITCH: f32 = 80.0;
     const DEFAULT_FOV: f32 = 90.0;
 
     /// A level camera with the default field of view.
@@ -82,7 +84,6 @@ pub struct CameraView {
 
 impl CameraView {
     pub fn new(camera: &Camera, width: usize, height: usize, tilt: Tilt, overrides: &Overrides) -> Self {
-        const MAX_SHEAR_PITCH: f32 = 80.0;
         /// The eye is kept this near the origin, so that the square of a distance fits an `f32`.
         const MAX_COORDINATE: f32 = 1e15;
         let eye =
@@ -100,7 +101,7 @@ impl CameraView {
         let mut centre = Vec2::new(width as f32, height as f32) / 2.0;
         let forward = match tilt {
             Tilt::Shear => {
-                let pitch = clamp_or(camera.pitch, -MAX_SHEAR_PITCH..=MAX_SHEAR_PITCH, 0.0);
+                let pitch = clamp_or(camera.pitch, -Camera::MAX_SHEAR_PITCH..=Camera::MAX_SHEAR_PITCH, 0.0);
                 let rise = direction(Angle::from_degrees(pitch));
                 centre.y += focal.y * rise.y / rise.x;
                 heading.extend(0.0)

@@ -29,6 +29,7 @@ impl Session {
         } else if is_capturing {
             mouse.is_captured = true;
         }
+        mouse.was_just_captured = mouse.awaits_click && mouse.is_captured;
         mouse.awaits_click = click_captures && !mouse.is_captured && !mouse.was_refused;
         mouse.centre = self.screen.size().as_vec2() / 2.0;
 
@@ -101,5 +102,25 @@ impl Session {
         let story = recording.explain(pixel.x as usize, pixel.y as usize);
         self.inspector.explained =
             story.map(|story| ExplainedPixel { story, camera, click: pointer.as_ivec2() });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::viewer::events::Event;
+
+    #[test]
+    fn only_the_click_that_captures_the_mouse_is_reported_as_that() {
+        let mut scene = crate::load::built_in();
+        let mut renderer = Renderer::new();
+        let mut session = Session::new(&scene, [64, 40]);
+        let click = vec![Event::Button(Button::Left, true), Event::Button(Button::Left, false)];
+        let frames = [(vec![], false), (click.clone(), true), (vec![], false), (click, false)];
+        for (events, is_reported) in frames {
+            session.update(&mut scene, &mut renderer, events, 0.01);
+            assert_eq!(session.input.just_captured(), is_reported);
+        }
+        assert!(session.input.pressed(Button::Left));
     }
 }

@@ -63,7 +63,8 @@ impl Input {
         self.is_down(key) || self.pressed(key)
     }
 
-    /// Whether a key or a button went down during this frame. The click that captures the mouse does not count.
+    /// Whether a key or a button went down during this frame. The click that [captures](Input::just_captured) the mouse
+    /// does not count.
     pub fn pressed(&self, key: impl Into<Key>) -> bool {
         self.pressed.contains(&key.into().normalised())
     }
@@ -74,6 +75,11 @@ impl Input {
     #[doc(alias = "is_captured", alias = "paused")]
     pub fn awaits_capture(&self) -> bool {
         self.mouse.awaits_click
+    }
+
+    /// Whether the click that captures the mouse came during this frame. A title screen can start the game on it.
+    pub fn just_captured(&self) -> bool {
+        self.mouse.was_just_captured
     }
 
     pub(crate) fn is_mouse_captured(&self) -> bool {

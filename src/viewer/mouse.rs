@@ -26,6 +26,8 @@ pub struct MouseState {
     pub is_captured: bool,
     /// Whether the next left click will capture the mouse. That click is then not a press.
     pub awaits_click: bool,
+    /// Whether that click came in this frame.
+    pub was_just_captured: bool,
     /// Whether the system has ever refused to capture the mouse.
     pub was_refused: bool,
     /// The middle of the window, where a captured pointer counts as being.

@@ -16,6 +16,7 @@ mod gltf_files;
 mod gltf_json;
 mod golden;
 mod growth;
+mod kit;
 mod layout;
 mod library;
 mod light;

@@ -1,0 +1,4 @@
+//! What `docs/kit.md` describes.
+
+mod canvas;
+mod controls;
