@@ -1,18 +1,19 @@
-//! What slopes, slabs, mirrors, fog and coloured lights add to a frame on one thread:
+//! What slopes, slabs, mirrors, fog, coloured lights, particles and decals add to a frame on one thread:
 //! `cargo bench -p benchmarks --bench worlds`.
 
+use std::error::Error;
 use std::time::Instant;
 
 use finesine::load::Blueprint;
-use finesine::{Camera, Frame, Renderer, Scene, play};
+use finesine::{Camera, Frame, Particles, Picture, Renderer, Scene, play};
 
 const PASSES: usize = 200;
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Result<(), Box<dyn Error>> {
     // Each case is compared with the level hall from the same camera. From `across`, a long wall fills half the picture.
     let along = Camera::new([-420.0, -40.0, 80.0], 12.0);
     let across = Camera::new([-40.0, -160.0, 80.0], 84.0);
-    let cases = [
+    let blueprints = [
         ("slopes, along the hall", hall(32.0), along),
         ("slopes, across it", hall(32.0), across),
         ("three bridges", with_bridges(), along),
@@ -23,14 +24,21 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("a mirror", with_mirrors(&[256]), across),
         ("two facing mirrors", with_mirrors(&[256, -256]), across),
     ];
+    let mut cases = Vec::new();
+    for (name, blueprint, camera) in blueprints {
+        cases.push((name, blueprint.build()?, camera));
+    }
+    cases.push(("5,000 particles", with_effects(&along, 5000, 0)?, along));
+    cases.push(("200 decals", with_effects(&along, 0, 200)?, along));
+    cases.push(("particles and decals", with_effects(&along, 5000, 200)?, along));
 
     let mut renderer = Renderer::new();
     renderer.set_threads(1);
     for mut frame in [Frame::new(1920, 1080)?, Frame::new(640, 400)?] {
         let size = format!("{}x{}", frame.width(), frame.height());
         println!("{size:22} {:>8} {:>8} {:>6}", "ms", "bare ms", "ratio");
-        for (name, blueprint, camera) in &cases {
-            let mut scene = blueprint.build()?;
+        for (name, scene, camera) in &cases {
+            let mut scene = scene.clone();
             let mut bare_scene = hall(0.0).build()?;
 
             // The two scenes are drawn by turns as time passes.
@@ -129,4 +137,39 @@ fn with_mirrors(walls: &[i32]) -> Blueprint {
         blueprint.add("mirror").set("path", [[-512, y], [512, y]]);
     }
     blueprint
+}
+
+/// The level hall with particles one unit wide, in bursts of 100, and round decals eight units wide. A camera sees them all.
+fn with_effects(camera: &Camera, particle_count: usize, decal_count: usize) -> Result<Scene, Box<dyn Error>> {
+    const SIZE: [usize; 2] = [1920, 1080];
+    let mut scene = hall(0.0).build()?;
+    let disc = Picture::from_fn(16, 16, |[x, y]| {
+        let is_inside = (x as f32 - 7.5).hypot(y as f32 - 7.5) < 8.0;
+        [255, 16 * x as u8, 8 * y as u8, if is_inside { 255 } else { 0 }]
+    })?;
+    let ramp = Picture::from_fn(8, 8, |[x, y]| [255, 32 * y as u8, 8 * x as u8, 255])?;
+    let disc = scene.add_texture(&disc);
+    let ramp = scene.add_texture(&ramp);
+
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut random_hit = |scene: &Scene| {
+        let pixel = SIZE.map(|side| side as f32 * (0.1 + 0.8 * random.f32()));
+        scene.cast_ray(scene.pixel_ray(camera, SIZE, pixel), |_| true).ok_or("a ray has left the hall")
+    };
+    for _ in 0..decal_count {
+        let hit = random_hit(&scene)?;
+        scene.add_decal(&hit, disc, 8.0, hit.distance);
+    }
+    for _ in 0..particle_count / 100 {
+        let hit = random_hit(&scene)?;
+        let position = [0, 1, 2].map(|axis| hit.position[axis] + 32.0 * hit.normal[axis]);
+        // They drift so slowly that all of them live, and stay in the hall, until the last pass.
+        let mut particles = Particles::new(ramp, position, 100);
+        particles.spread = 1.0;
+        particles.gravity = 0.0;
+        particles.seconds = 100.0;
+        scene.add_particles(particles);
+    }
+    play::advance(&mut scene, 20.0, None);
+    Ok(scene)
 }

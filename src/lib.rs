@@ -55,8 +55,9 @@ pub use map::{LinkError, SectorFog};
 pub use mesh::Shading;
 pub use render::{Kernels, Renderer, Stats};
 pub use scene::{
-    Entity, GameKeys, GroupId, Hit, Light, LightId, Model, ModelId, MoverId, Playback, Prop, PropId, Ray,
-    Scene, Sector, SectorId, SheetId, Slab, SlabId, Sprite, SpriteId, Target, TextureId, Wall, WallId,
+    Entity, GameKeys, GroupId, Hit, Light, LightId, Model, ModelId, MoverId, Particles, Playback, Prop,
+    PropId, Ray, Scene, Sector, SectorId, SheetId, Slab, SlabId, Sprite, SpriteId, Target, TextureId, Wall,
+    WallId,
 };
 
 pub use view::Camera;
@@ -69,3 +70,7 @@ struct ApiPage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/animation.md")]
 struct AnimationPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/kit.md")]
+struct KitPage;

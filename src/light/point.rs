@@ -115,14 +115,38 @@ impl NearLights {
 
             let attenuation = falloff(distance, light.radius.recip());
             let cosine = (offset.dot(normal) * inv_distance).max(0.0);
-            let mut visibility = 1.0;
-            for volume in volumes {
-                visibility -= volume.darkness_at(-offset);
-            }
-            sum += light.colour * light.brightness * (attenuation * cosine * greater(visibility, 0.0));
+            sum += light.colour * light.brightness * (attenuation * cosine * visibility(volumes, -offset));
         }
         sum
     }
+
+    /// Each light, dimmed by any shadow that a point is in.
+    pub fn seen_from(&self, point: Vec3) -> impl Iterator<Item = PointLight> {
+        self.iter().map(move |(light, volumes)| {
+            let brightness = light.brightness * visibility(volumes, point - light.position);
+            PointLight { brightness, ..*light }
+        })
+    }
+
+    /// The red, green and blue of all the lights on a particle, which faces every one of them.
+    pub fn on_particle(&self, position: Vec3) -> Vec3 {
+        let mut sum = Vec3::ZERO;
+        for light in self.seen_from(position) {
+            sum += light.colour
+                * (light.brightness * falloff(light.position.distance(position), light.radius.recip()));
+        }
+        sum
+    }
+}
+
+/// The share of a light that its shadow `volumes` let through to a point at this offset from it.
+#[inline(always)]
+fn visibility(volumes: &[ShadowVolume], from_light: Vec3) -> f32 {
+    let mut share = 1.0;
+    for volume in volumes {
+        share -= volume.darkness_at(from_light);
+    }
+    greater(share, 0.0)
 }
 
 #[test]

@@ -12,6 +12,7 @@
 //! | [`indexed`] | That data with its indexes, which is the [`Map`] |
 //! | [`operations`] | The questions that a map answers, and the changes that keep its indexes right |
 //! | [`things`], [`thing_grid`] | Sprites, and which of them are near a point |
+//! | [`decal`] | Pictures that lie on walls and flats, and move with them |
 //! | [`regions`] | Which walls enclose the same space |
 //! | [`islands`] | Which sectors are joined by portals |
 //! | [`blockmap`] | Which lines are near a point |
@@ -24,6 +25,7 @@
 mod blockmap;
 mod contents;
 mod data;
+mod decal;
 mod fake_heights;
 mod fog;
 mod indexed;
@@ -44,6 +46,7 @@ mod things;
 
 pub(crate) use contents::MapData;
 pub(crate) use data::*;
+pub(crate) use decal::{DecalSurface, MapDecal, PlacedDecal, SectorFlat};
 pub(crate) use fake_heights::{FakeHeights, Zone};
 pub use fog::SectorFog;
 pub(crate) use indexed::Map;

@@ -47,6 +47,8 @@ pub struct Thing {
     pub opacity: Opacity,
     pub is_bright: bool,
     pub is_visible: bool,
+    /// Whether it is fixed to the view. It is then in no sector, and its position is relative to the eye.
+    pub is_viewmodel: bool,
     /// Whether the thing has ever moved, and so may have moved into a body.
     pub has_moved: bool,
 }
@@ -67,6 +69,7 @@ impl Thing {
             opacity: Opacity::OPAQUE,
             is_bright: false,
             is_visible: true,
+            is_viewmodel: false,
             has_moved: false,
         }
     }

@@ -80,6 +80,7 @@ impl TimeStep {
     }
 
     pub fn finish(self, scene: &mut Scene) {
+        scene.bursts.remove_dead(scene.script.seconds());
         place_objects(scene);
     }
 }

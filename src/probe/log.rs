@@ -1,6 +1,6 @@
 //! A record of one frame of the plain kernels, for the X-ray.
 //!
-//! A **source** is something that draws: a part of a wall, a floor, a sprite, a triangle or a voxel prop.
+//! A **source** is something that draws: a part of a wall, a floor, a sprite, a decal, a particle, a triangle or a voxel prop.
 //! A **fragment** is the colour and depth that a source makes for one pixel. A **draw call** is one column, span,
 //! triangle, face of a slab or voxel prop. A **subview** is the view through a mirror, a portal or the sky.
 
@@ -34,6 +34,10 @@ pub enum Source {
     MaskedWall {
         line: usize,
     },
+    Decal {
+        decal: usize,
+    },
+    Particle,
     Triangle {
         prop: usize,
         index: usize,

@@ -13,7 +13,7 @@ use glam::{Affine3A, Vec3, Vec4};
 
 use crate::frame::Strip;
 use crate::light::{DARKEST, threshold};
-use crate::math::{Aabb, Point, Rect, overlap, round_to_pixel};
+use crate::math::{Aabb, Rect, overlap, round_to_pixel};
 use crate::palette::{Colormap, Pixel, SHADES, weighted_sum};
 use crate::scene::Scene;
 use crate::sector::{Pieces, SectorFrame, SectorLight};
@@ -50,7 +50,8 @@ impl BlobCaster {
         }
         let map = &scene.map;
         for thing in &map.things {
-            if thing.is_visible && !thing.hangs && !thing.is_bright && thing.opacity.is_opaque() {
+            let stands_in_world = thing.is_visible && !thing.hangs && !thing.is_viewmodel;
+            if stands_in_world && !thing.is_bright && thing.opacity.is_opaque() {
                 let front = thing.current_frame(map).views[0];
                 let width = map.textures[front.texture as usize].width as f32 / thing.density(map, front);
                 add(thing.position.to_vec2().extend(thing.feet(map)), width * 0.55);
@@ -67,7 +68,7 @@ pub struct Blob {
 }
 
 impl Blob {
-    /// Lists the blobs that may show within a rectangle of the `screen`.
+    /// Adds the blobs that may show within a rectangle of the `screen`.
     pub fn cull(
         casters: &[BlobCaster],
         view: &CameraView,
@@ -75,7 +76,6 @@ impl Blob {
         screen: &Rect,
         blobs: &mut Vec<Self>,
     ) {
-        blobs.clear();
         if casters.is_empty() {
             return;
         }
@@ -165,9 +165,7 @@ impl Blob {
             return 0;
         }
         let centre = self.caster.centre;
-        let sector = frame.map.level_sector_at(Point::nearest(centre.truncate()));
-        let light =
-            sector.map_or(SectorLight::FULL, |(_, sector)| SectorLight::at(frame.map, &sector, centre));
+        let light = SectorLight::at_point(frame.map, centre).unwrap_or(SectorLight::FULL);
         let (_, fog) = light.shade_and_fog(frame.scene_fog, frame.overrides);
         let depth = (centre - frame.view.eye).dot(frame.view.forward).max(1.0);
         fog.applied_to(0, depth.recip())

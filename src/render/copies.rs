@@ -33,17 +33,12 @@ impl Copies {
         }
     }
 
-    /// The placement and the bounding sphere of prop number `prop`, or of the `copy` with this index.
+    /// The placement of prop number `prop`, or of the `copy` with this index.
     #[inline]
-    pub fn instance<'a>(
-        &'a self,
-        scene: &'a Scene,
-        prop: usize,
-        copy: Option<u32>,
-    ) -> (&'a PropInstance, Sphere) {
+    pub fn instance<'a>(&'a self, scene: &'a Scene, prop: usize, copy: Option<u32>) -> &'a PropInstance {
         match copy {
-            Some(index) => (&self.list[index as usize].instance, self.list[index as usize].sphere),
-            None => (&scene.props[prop], scene.spheres[prop]),
+            Some(index) => &self.list[index as usize].instance,
+            None => &scene.props[prop],
         }
     }
 

@@ -1,15 +1,16 @@
-//! The first stage: frustum culling of props and blob shadows.
+//! The first stage: frustum culling of props, blob shadows, decals and particles.
 
 use std::ops::Range;
 
 use super::blobs::Blob;
+use super::particles::ParticlesInView;
 use super::shared_frame::SharedFrame;
 use crate::map::{Island, MapSector};
 use crate::math::{Aabb, Point, Rect, Sphere};
 use crate::palette::mip_level;
 use crate::probe::SwitchId;
 use crate::scene::{PropInstance, Scene, Shape};
-use crate::sector::{NearPlane, SectorLight};
+use crate::sector::{NearPlane, SectorLight, VisDecal};
 use crate::view::{CameraView, Frustum, Projection, ScreenBounds};
 
 /// A prop that passed frustum culling.
@@ -48,6 +49,8 @@ pub struct InView {
     /// The indices of all props that passed frustum culling, even those that cover no pixel.
     pub kept: Vec<usize>,
     pub blobs: Vec<Blob>,
+    pub decals: Vec<VisDecal>,
+    pub particles: ParticlesInView,
 }
 
 impl InView {
@@ -60,39 +63,65 @@ impl InView {
         columns: Range<usize>,
         near_plane: Option<NearPlane>,
     ) {
-        if shared.scene.spheres.is_empty() && shared.blob_casters.is_empty() {
-            *self = Self::default();
+        let scene = shared.scene;
+        self.clear();
+        let has_effects = !scene.decals.list.is_empty() || !scene.bursts.list.is_empty();
+        if scene.spheres.is_empty() && shared.blob_casters.is_empty() && !has_effects {
             return;
         }
         let frustum = Frustum::new(view, columns.clone());
         let screen = Rect { columns, rows: 0..view.height };
-        let pixel_size = if shared.settings.has_mipmaps { view.focal.max_element().recip() } else { 0.0 };
-        self.cull_props(&PropCuller {
-            shared,
-            view,
-            frustum: &frustum,
-            screen: &screen,
-            near_plane,
-            pixel_size,
-        });
+        self.cull_props(&PropCuller::new(shared, view, &frustum, &screen, near_plane));
         Blob::cull(shared.blob_casters, view, &frustum, &screen, &mut self.blobs);
+        VisDecal::cull(&scene.map, &scene.decals.list, view, &frustum, &screen, &mut self.decals);
+        self.particles.cull(shared, view, &frustum, &screen, near_plane);
+    }
+
+    /// Keeps only the props that are fixed to the `view`, and gives them all one sector's `light`.
+    pub fn cull_viewmodels(&mut self, shared: &SharedFrame, view: &CameraView, light: SectorLight) {
+        let scene = shared.scene;
+        let frustum = Frustum::new(view, 0..view.width);
+        let screen = Rect { columns: 0..view.width, rows: 0..view.height };
+        let culler = PropCuller::new(shared, view, &frustum, &screen, None);
+        self.clear();
+        for &prop in &scene.viewmodel_props {
+            let instance = &scene.props[prop];
+            let sphere = instance.placed_sphere(scene.model(instance.prop.model));
+            if !frustum.rejects(sphere)
+                && let Some(candidate) = culler.candidate(prop, None, sphere)
+            {
+                let light = if instance.prop.bright { light.bright() } else { light };
+                self.props.push(Candidate { light, ..candidate });
+            }
+        }
+        self.sort_props();
+    }
+
+    fn clear(&mut self) {
+        self.props.clear();
+        self.kept.clear();
+        self.blobs.clear();
+        self.decals.clear();
+        self.particles.clear();
     }
 
     fn cull_props(&mut self, culler: &PropCuller) {
         let SharedFrame { scene, copies, .. } = culler.shared;
-        self.props.clear();
-        self.kept.clear();
         for (prop, &sphere) in scene.spheres.iter().enumerate() {
             if !culler.rejects(prop, sphere) {
                 self.kept.push(prop);
-                self.props.extend(culler.candidate(prop, None));
+                self.props.extend(culler.candidate(prop, None, sphere));
             }
         }
         for (index, copy) in (0..).zip(&copies.list) {
             if !culler.rejects(copy.source.prop, copy.sphere) {
-                self.props.extend(culler.candidate(copy.source.prop, Some(index)));
+                self.props.extend(culler.candidate(copy.source.prop, Some(index), copy.sphere));
             }
         }
+        self.sort_props();
+    }
+
+    fn sort_props(&mut self) {
         self.props.sort_unstable_by(|a, b| {
             let near_to_far = b.screen_bounds.inv_depth.total_cmp(&a.screen_bounds.inv_depth);
             near_to_far.then((a.prop, a.copy).cmp(&(b.prop, b.copy)))
@@ -112,7 +141,18 @@ struct PropCuller<'a> {
     pixel_size: f32,
 }
 
-impl PropCuller<'_> {
+impl<'a> PropCuller<'a> {
+    fn new(
+        shared: &'a SharedFrame<'a>,
+        view: &'a CameraView,
+        frustum: &'a Frustum,
+        screen: &'a Rect,
+        near_plane: Option<NearPlane>,
+    ) -> Self {
+        let pixel_size = if shared.settings.has_mipmaps { view.focal.max_element().recip() } else { 0.0 };
+        Self { shared, view, frustum, screen, near_plane, pixel_size }
+    }
+
     /// Whether a prop's bounding sphere is outside the frustum.
     #[inline(always)]
     fn rejects(&self, prop: usize, mut sphere: Sphere) -> bool {
@@ -128,9 +168,9 @@ impl PropCuller<'_> {
 
     /// `None` if a prop, or a copy of it, covers no pixel after all.
     #[inline(always)]
-    fn candidate(&self, prop: usize, copy: Option<u32>) -> Option<Candidate> {
+    fn candidate(&self, prop: usize, copy: Option<u32>, mut sphere: Sphere) -> Option<Candidate> {
         let SharedFrame { scene, copies, overrides, .. } = self.shared;
-        let (instance, mut sphere) = copies.instance(scene, prop, copy);
+        let instance = copies.instance(scene, prop, copy);
         let mut bounds = scene.model_bounds(prop);
         if scene.props[prop].rig_in_use(scene.model(instance.prop.model)).is_some() {
             // The prop has just been posed, so it no longer needs the sphere that holds all its poses.

@@ -4,11 +4,12 @@
 //! translucent. A caller who has asked for depth gets all of it.
 
 use super::blobs::BlobRenderer;
+use super::particles::ParticleRenderer;
 use super::props::PropRenderer;
 use super::tuned;
 use super::view_frame::ViewFrame;
 use crate::frame::Strip;
-use crate::math::Rect;
+use crate::math::{Rect, overlap};
 use crate::probe::Stage;
 use crate::sector::{MaskedRenderer, Pieces, SectorFrame, SlabRenderer, Subviews, store_depth};
 
@@ -18,6 +19,7 @@ pub struct DepthUsers<'a> {
     pub slabs: &'a SlabRenderer,
     pub blobs: &'a BlobRenderer,
     pub props: &'a PropRenderer,
+    pub particles: &'a mut ParticleRenderer,
 }
 
 /// Stores the depth of the map's `pieces` wherever one of the `users` needs it. Returns a rectangle around all of that.
@@ -53,6 +55,23 @@ pub fn store_behind(
         for blob in &users.blobs.visible {
             store(&blob.screen_bounds.rect);
         }
+    }
+
+    // Particles need the z-buffer only in the columns that show something other than the map.
+    let particles = users.particles;
+    if !particles.rect.is_empty() {
+        let mut others = stored.clone().merge(users.masked.rect.clone());
+        for shown in subviews.iter() {
+            others = others.merge(shown.rect.clone());
+        }
+        others = others.merge(subviews.translucent_flats.rect.clone());
+        let behind = Rect {
+            columns: overlap(&others.columns, &particles.rect.columns),
+            rows: particles.rect.rows.clone(),
+        };
+        store_depth(map, pieces, strip, &behind);
+        particles.buffered_columns = if behind.is_empty() { 0..0 } else { behind.columns.clone() };
+        stored = stored.merge(behind);
     }
 
     // A subview goes only where nothing has covered its window, so there even an opaque sprite must store its depth.

@@ -10,7 +10,7 @@
 //! | [`copies`] | The props that reach through linked portals |
 //! | [`depth`] | Where the z-buffer is filled in |
 //! | [`vga`], [`sample_views`] | The 256-colour mode, and the views that its palette is chosen from |
-//! | [`props`], [`blobs`], [`fade`], [`subview`] | The stages of those names |
+//! | [`props`], [`blobs`], [`particles`], [`subview`], [`viewmodels`], [`fade`] | The stages of those names |
 //! | [`strips`], [`pool`] | Cuts the frame into strips, and shares those among threads |
 //! | [`tuned`] | Work round the props that can be skipped |
 //!
@@ -22,6 +22,7 @@ mod cull;
 mod depth;
 mod fade;
 mod lights;
+mod particles;
 mod pipeline;
 mod pool;
 mod props;
@@ -37,6 +38,7 @@ pub(crate) mod tests;
 mod tuned;
 mod vga;
 mod view_frame;
+mod viewmodels;
 
 pub use renderer::{Kernels, Renderer};
 pub use stats::Stats;

@@ -10,6 +10,7 @@ use super::stages::Worker;
 use super::stats::Stats;
 use super::strips::{StripPlan, Strips};
 use super::view_frame::ViewFrame;
+use super::viewmodels::ViewmodelLayer;
 use crate::frame::{Background, KernelSet, ResolveTarget, expand, resolve};
 use crate::light::DepthFog;
 use crate::portal::{FrameLights, Rays};
@@ -33,6 +34,7 @@ pub struct Pipeline {
     lights: FrameLights,
     blob_casters: Vec<BlobCaster>,
     view_angles: ViewAngles,
+    viewmodels: ViewmodelLayer,
 }
 
 impl Pipeline {
@@ -66,6 +68,7 @@ impl Pipeline {
             colormaps,
             copies: &self.copies,
             lights: &self.lights,
+            sun: scene.sun,
             blob_casters: &self.blob_casters,
             is_true_colour: scene.is_true_colour(),
             background: background_of(scene, overrides),
@@ -75,6 +78,9 @@ impl Pipeline {
             keeps_depth: !z_buffer.is_empty(),
         };
         self.in_view.cull(shared, view, 0..view.width, None);
+        if scene.has_viewmodels() {
+            self.viewmodels.prepare(shared, view);
+        }
         clock.switch(None);
 
         let in_view = &self.in_view;
@@ -92,6 +98,9 @@ impl Pipeline {
         let plan = StripPlan { is_worth_threads, is_true_colour: shared.is_true_colour, fragment_bytes };
         self.strips.for_each(view, overrides, plan, pixels, z_buffer, |worker, strip, rows| {
             let drawn = worker.draw_view(&frame, strip, &strip.rect());
+            if scene.has_viewmodels() {
+                worker.viewmodels.get_or_insert_default().draw_viewmodels(&frame, &self.viewmodels, strip);
+            }
             strip.trace.begin(Stage::Resolve);
             if fade.is_on() {
                 expand(kernels, strip, &drawn, palette);
@@ -131,7 +140,8 @@ fn sector_frame<'a>(
 ) -> Option<SectorFrame<'a>> {
     let SharedFrame { scene, colormaps, settings, overrides, kernels, .. } = *shared;
     let map = &scene.map;
-    if !scene.has_sectors() && map.things.is_empty() {
+    let has_only_props = !scene.has_sectors() && map.things.is_empty() && scene.bursts.list.is_empty();
+    if has_only_props && !scene.has_viewmodels() {
         return None;
     }
     Some(SectorFrame {
@@ -142,6 +152,7 @@ fn sector_frame<'a>(
         is_true_colour: shared.is_true_colour,
         lights: shared.lights,
         strip_lights: &[],
+        decals: &[],
         scene_fog: scene.fog(),
         view,
         rays: Rays::new(map, view),

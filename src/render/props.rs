@@ -117,7 +117,7 @@ impl PropRenderer {
         let chosen = &self.chosen[index];
         let candidate = &frame.in_view.props[chosen.candidate];
         let shape = scene.shape_of(candidate.prop);
-        let (instance, _) = copies.instance(scene, candidate.prop, candidate.copy);
+        let instance = copies.instance(scene, candidate.prop, candidate.copy);
         let opacities =
             || shape.opacities(instance.prop.frame).map(|part| instance.prop.blending().of_part(part));
         if opacities().all(|opacity| opacity.is_opaque() != draws_opaque) {
@@ -134,7 +134,9 @@ impl PropRenderer {
             find_prop_lights(lights, &scene.map, candidate.sphere, &mut self.lights);
         }
         if let Some(log) = &mut strip.trace.log {
-            log.drawn.push(candidate.prop);
+            if instance.is_shown {
+                log.drawn.push(candidate.prop);
+            }
             log.notes.shadows = self.lights.hidden_count.min(u8::MAX.into()) as u8;
             log.notes.mip_level = candidate.level as u8;
         }
@@ -166,7 +168,7 @@ impl<'a> LitProp<'a> {
         let SharedFrame { scene, settings, overrides, .. } = *frame.shared;
         let (base_shade, mut fog) = candidate.light.shade_and_fog(scene.fog(), overrides);
         let mut lighting = Lighting {
-            sun: scene.sun,
+            sun: frame.shared.sun,
             ambient: if instance.prop.bright { 1.0 } else { scene.ambient },
             base_shade: base_shade as f32,
             diminishing: DIMINISHING,

@@ -1,5 +1,7 @@
 //! What all views of one frame share. No camera affects it, so it is found once.
 
+use glam::Vec3;
+
 use super::blobs::BlobCaster;
 use super::copies::Copies;
 use crate::frame::{Background, KernelSet, RenderSettings};
@@ -12,6 +14,8 @@ pub struct SharedFrame<'a> {
     pub colormaps: &'a SceneColormaps,
     pub copies: &'a Copies,
     pub lights: &'a FrameLights,
+    /// The unit vector towards the sun, or zero.
+    pub sun: Vec3,
     pub blob_casters: &'a [BlobCaster],
     /// Whether all that is opaque is lit in true colour, and not by colormaps.
     pub is_true_colour: bool,

@@ -3,10 +3,12 @@
 use super::blobs::BlobRenderer;
 use super::depth::{self, DepthUsers};
 use super::lights::cull_lights;
+use super::particles::ParticleRenderer;
 use super::props::PropRenderer;
 use super::shared_frame::SharedFrame;
 use super::subview::SubviewRenderer;
 use super::view_frame::ViewFrame;
+use super::viewmodels::ViewmodelRenderer;
 use crate::frame::{Compositor, Strip, expand};
 use crate::math::Rect;
 use crate::palette::Opacity;
@@ -23,9 +25,12 @@ pub struct Worker {
     masked: MaskedRenderer,
     slabs: SlabRenderer,
     blobs: BlobRenderer,
+    particles: ParticleRenderer,
     props: PropRenderer,
     subviews: SubviewRenderer,
     compositor: Compositor,
+    /// The memory for the layer that goes over the frame's own view. It is made when that is first drawn.
+    pub viewmodels: Option<Box<ViewmodelRenderer>>,
 }
 
 impl Worker {
@@ -36,12 +41,25 @@ impl Worker {
 
     /// Fills a strip, at least within `window`. Returns the rectangle that is not all background.
     pub fn draw_view(&mut self, frame: &ViewFrame, strip: &mut Strip, window: &Rect) -> Rect {
-        let Self { sectors, pieces, lights, masked, slabs, blobs, props, subviews, compositor } = self;
+        let Self {
+            sectors,
+            pieces,
+            lights,
+            masked,
+            slabs,
+            blobs,
+            particles,
+            props,
+            subviews,
+            compositor,
+            ..
+        } = self;
         let SharedFrame { kernels, colormaps, is_true_colour, .. } = *frame.shared;
         strip.is_true_colour = is_true_colour;
         strip.trace.begin(Stage::Cull);
         cull_lights(frame.shared.lights, frame.view, window.columns.clone(), lights);
-        let map = frame.map.map(|map| SectorFrame { strip_lights: lights, ..map });
+        let map =
+            frame.map.map(|map| SectorFrame { strip_lights: lights, decals: &frame.in_view.decals, ..map });
         let drawn;
 
         if let Some(map) = &map {
@@ -62,17 +80,22 @@ impl Worker {
                 strip.trace.begin(Stage::Lights);
                 sectors.draw_lights(map, pieces, Opacity::OPAQUE, strip);
             }
+            if !map.decals.is_empty() {
+                strip.trace.begin(Stage::Masked);
+                sectors.decals.draw_decals(map, pieces, strip);
+            }
 
             // Find what else the walls do not hide, and fill in the z-buffer behind it.
             strip.trace.begin(Stage::Cull);
             masked.find(map, pieces, strip);
             slabs.find(map, pieces, window);
             blobs.find(map, &frame.in_view.blobs, pieces, window);
+            particles.find(map, &frame.in_view.particles, window);
             props.find(frame, window, |bounds| pieces.hides(map, bounds));
-            let users = DepthUsers { masked, slabs, blobs, props };
+            let users = DepthUsers { masked, slabs, blobs, props, particles };
             let depth_rect = depth::store_behind(frame, map, pieces, users, &mut subviews.found, strip);
 
-            // Opaque sprites and masked walls, from far to near. Then bridges and water, and the shadows under props.
+            // Opaque sprites and masked walls, from far to near. Then bridges and water, the shadows under props, and particles.
             if !masked.rect.is_empty() {
                 strip.trace.begin(Stage::Masked);
                 masked.draw_masked(map, pieces, true, &depth_rect, compositor, strip);
@@ -88,6 +111,10 @@ impl Worker {
             if !blobs.visible.is_empty() {
                 strip.trace.begin(Stage::Blobs);
                 blobs.draw_blobs(map, strip);
+            }
+            if !particles.rect.is_empty() {
+                strip.trace.begin(Stage::Masked);
+                particles.draw_particles(map, &frame.in_view.particles, pieces, strip);
             }
             drawn = strip.rect();
         } else {

@@ -9,9 +9,9 @@ use crate::view::CameraView;
 pub struct ViewFrame<'a> {
     pub shared: &'a SharedFrame<'a>,
     pub view: &'a CameraView,
-    /// The props and blobs that passed frustum culling.
+    /// What passed frustum culling.
     pub in_view: &'a InView,
-    /// `None` if the scene has no sectors and no sprites.
+    /// `None` if the scene has nothing but props in empty space.
     pub map: Option<SectorFrame<'a>>,
     /// How many mirrors, portals and sky rooms the view is seen through.
     pub nesting: usize,

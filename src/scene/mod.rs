@@ -6,6 +6,7 @@
 //! | [`world`] | The [`Scene`] itself |
 //! | [`model`], [`prop`], [`sprite`], [`light`], [`sector`] | Each kind of object |
 //! | [`edit`], [`slab`], [`link`] | How a program adds, finds, changes and removes them |
+//! | [`decals`], [`particles`] | What a program adds and then forgets |
 //! | [`colormaps`], [`fade`], [`palette_choice`] | The palette, the tables that lead into it, and fades |
 //! | [`game_data`] | The entities and the keys that a level holds for a game |
 //! | [`framing`] | The box around the props, and a camera that shows it |
@@ -21,6 +22,7 @@ pub(crate) mod bodies;
 mod cast;
 mod cast_map;
 mod colormaps;
+mod decals;
 mod edit;
 mod fade;
 mod framing;
@@ -34,6 +36,7 @@ mod link;
 mod model;
 pub(crate) mod mover;
 mod palette_choice;
+mod particles;
 pub(crate) mod playback;
 mod prop;
 mod prop_grid;
@@ -59,6 +62,8 @@ pub(crate) use ids::{Names, TextureOwner};
 pub use light::Light;
 pub use model::Model;
 pub(crate) use model::{Shape, VoxelFrame};
+pub(crate) use particles::Burst;
+pub use particles::Particles;
 pub use playback::Playback;
 pub use prop::Prop;
 pub(crate) use prop::{PropInstance, RigState};

@@ -65,6 +65,10 @@ pub struct Prop {
     pub opacity: f32,
     /// Whether its colour, times its opacity, is added to what is behind it, as a spark's is. Its black parts are then unseen.
     pub additive: bool,
+    /// Whether it is fixed to the view, as a weapon is. Its position and angles are then relative to the eye: X is forwards,
+    /// Y is left and Z is up. It is drawn over the world, in the light of the eye's room, and nothing else meets it.
+    #[doc(alias = "weapon", alias = "hands", alias = "first person")]
+    pub viewmodel: bool,
 }
 
 impl Prop {
@@ -88,6 +92,7 @@ impl Prop {
             rides: false,
             opacity: 1.0,
             additive: false,
+            viewmodel: false,
         }
     }
 
@@ -156,7 +161,7 @@ pub struct RigState {
 pub struct PropInstance {
     pub prop: Prop,
     pub rig_state: RigState,
-    /// Whether it is visible, and has a position and a scale that can be drawn.
+    /// Whether it is visible in the world, and has a position and a scale that can be drawn.
     pub is_shown: bool,
     pub rotation: Mat3,
     /// The transform from model space to world space.
@@ -242,12 +247,17 @@ impl PropInstance {
         PosedMesh::new(mesh, Some(pose))
     }
 
-    /// The bounding sphere in world space. That of a prop that has moved holds all its poses, so it needs none. A hidden
-    /// prop gets one that every frustum rejects.
+    /// The bounding sphere in world space. A prop that is not shown there gets one that every frustum rejects.
     pub fn sphere(&self, model: &Model) -> Sphere {
-        if !self.is_shown {
-            return Sphere { centre: Vec3::ZERO, radius: f32::NEG_INFINITY };
+        if self.is_shown {
+            self.placed_sphere(model)
+        } else {
+            Sphere { centre: Vec3::ZERO, radius: f32::NEG_INFINITY }
         }
+    }
+
+    /// The model's bounding sphere, placed as the prop is. That of a prop that has moved holds all its poses, so it needs none.
+    pub fn placed_sphere(&self, model: &Model) -> Sphere {
         let in_model =
             self.rig_in_use(model).map_or_else(|| model.sphere(self.prop.frame), |rigged| rigged.sphere);
         in_model.placed(&self.to_world, self.max_scale)

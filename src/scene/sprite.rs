@@ -51,6 +51,10 @@ pub struct Sprite {
     pub opacity: f32,
     /// Whether its colour, times its opacity, is added to what is behind it, as a spark's is. Its black parts are then unseen.
     pub additive: bool,
+    /// Whether it is fixed to the view, as a weapon is. Its position is then relative to the eye: X is forwards, and at
+    /// least 4, Y is left and Z is up. It is drawn over the world, in the light of the eye's room, and nothing else meets it.
+    #[doc(alias = "weapon", alias = "hands", alias = "first person", alias = "psprite")]
+    pub viewmodel: bool,
 }
 
 impl Sprite {
@@ -68,6 +72,7 @@ impl Sprite {
             visible: true,
             opacity: 1.0,
             additive: false,
+            viewmodel: false,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The scene itself, and what holds for the whole of it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -7,12 +8,14 @@ use glam::Vec3;
 
 use super::bodies::Bodies;
 use super::colormaps::SceneColormaps;
+use super::decals::Decals;
 use super::fade::Fade;
 use super::game_data::GameData;
 use super::hit::{Cylinder, Target};
 use super::ids::Names;
 use super::light::Light;
 use super::model::{Model, Shape};
+use super::particles::Bursts;
 use super::prop::{Prop, PropInstance};
 use super::prop_grid::PropGrid;
 use super::script::Script;
@@ -58,6 +61,12 @@ pub struct Scene {
     /// The props' bounding spheres in world space. They are a separate array so that culling reads nothing else.
     pub(crate) spheres: Vec<Sphere>,
     pub(crate) prop_grid: PropGrid,
+    /// The indices of the visible props that are fixed to the view.
+    pub(crate) viewmodel_props: BTreeSet<usize>,
+    /// The indices of the visible things that are fixed to the view.
+    pub(crate) viewmodel_sprites: BTreeSet<usize>,
+    pub(crate) decals: Decals,
+    pub(crate) bursts: Bursts,
     pub(crate) lights: Vec<Light>,
     pub(crate) prop_slots: Slots,
     pub(crate) light_slots: Slots,
@@ -81,7 +90,7 @@ pub struct Scene {
     pub(crate) game_data: GameData,
     pub(crate) settings: RenderSettings,
     pub(super) fog: Option<Fog>,
-    /// Whether a sector has ever had a tint or a fog of its own, or a texture has ever glowed.
+    /// Whether a sector has ever had a tint or a fog of its own, a texture has ever glowed, or a decal has had partial alpha.
     pub(super) has_had_colour: bool,
     /// The files that it was loaded from.
     pub(crate) sources: Vec<FileStamp>,
@@ -115,6 +124,10 @@ impl Scene {
             models: Vec::new(),
             props: Vec::new(),
             spheres: Vec::new(),
+            viewmodel_props: BTreeSet::new(),
+            viewmodel_sprites: BTreeSet::new(),
+            decals: Decals::default(),
+            bursts: Bursts::default(),
             lights: Vec::new(),
             prop_slots: Slots::default(),
             light_slots: Slots::default(),
@@ -221,6 +234,10 @@ impl Scene {
     /// Whether the map has any sectors. Otherwise the scene is empty space.
     pub(crate) fn has_sectors(&self) -> bool {
         !self.map.sectors.is_empty()
+    }
+
+    pub(crate) fn has_viewmodels(&self) -> bool {
+        !self.viewmodel_props.is_empty() || !self.viewmodel_sprites.is_empty()
     }
 
     /// The map, unless the scene is empty space.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::features::decals::VisDecal;
 use super::light::SectorLight;
 use crate::frame::{Background, KernelSet, RenderSettings};
 use crate::light::{DepthFog, Fog, undiminished};
@@ -25,6 +26,8 @@ pub struct SectorFrame<'a> {
     pub lights: &'a FrameLights,
     /// The numbers of the lights that may reach what the strip shows.
     pub strip_lights: &'a [usize],
+    /// The decals that may show in the view.
+    pub decals: &'a [VisDecal],
     pub scene_fog: Option<Fog>,
     pub view: &'a CameraView,
     pub rays: Rays,

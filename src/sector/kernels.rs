@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::features::cross_section::cut_cross_sections;
 use super::features::cube_sky::{draw_cube_column, draw_cube_skies};
+use super::features::decals::DecalRenderer;
 use super::features::light_layers::LayerCutter;
 use super::features::lights;
 use super::features::lights::near::SurfaceLights;
@@ -30,6 +31,7 @@ pub struct SectorKernels {
     walls: WallDrawer,
     sky: SkyDrawer,
     lights: LightKernels,
+    pub decals: DecalRenderer,
     /// The memory for the windows that a subview's walk starts with.
     windows: Vec<Range<u16>>,
 }

@@ -6,6 +6,7 @@ use super::parts::Visplane;
 use super::texturing::base_shade;
 use crate::light::{DepthFog, Fog, Tint};
 use crate::map::{LightLevel, Map, MapSector, SectorFog, WallNumber};
+use crate::math::Point;
 use crate::palette::to_vec3;
 use crate::probe::{Overrides, SwitchId};
 
@@ -36,6 +37,12 @@ impl SectorLight {
             return Self::of(map, sector);
         }
         Self::of(map, &map.lit_at(sector, point.truncate().as_dvec2(), point.z.into()))
+    }
+
+    /// The light at a point of the world. `None` if it is in no sector.
+    pub fn at_point(map: &Map, point: Vec3) -> Option<Self> {
+        let (_, sector) = map.level_sector_at(Point::nearest(point.truncate()))?;
+        Some(Self::at(map, &sector, point))
     }
 
     /// The light on a wall that faces a sector, and has a light `level` of its own.

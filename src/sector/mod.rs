@@ -24,6 +24,7 @@ mod setup;
 mod texturing;
 mod tuned;
 
+pub(crate) use features::decals::VisDecal;
 pub(crate) use features::slab::SlabRenderer;
 pub(crate) use features::subview::{NearLimit, NearPlane, ShownSubview, SubviewKind, Subviews, WindowColumn};
 pub(crate) use frame::{SectorFrame, ViewAngles};
@@ -31,3 +32,5 @@ pub(crate) use kernels::{SectorKernels, store_depth};
 pub(crate) use light::SectorLight;
 pub(crate) use masked::MaskedRenderer;
 pub(crate) use pieces::Pieces;
+pub(crate) use plain::column_shade;
+pub(crate) use tuned::PieceGrid;

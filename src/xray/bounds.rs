@@ -87,11 +87,11 @@ impl Recording<'_> {
         legend.add_swatch(CullResult::Rejected.colour(), format!("{} rejected", shown - kept));
     }
 
-    /// The props that are visible in at least one pixel.
+    /// The props of the world that are visible in at least one pixel.
     pub(super) fn visible_props(&self) -> Vec<usize> {
         let mut is_visible = vec![false; self.scene.props.len()];
         for prop in (0..self.pixel_count()).filter_map(|pixel| self.source_at(pixel)?.prop()) {
-            is_visible[prop] = true;
+            is_visible[prop] = self.scene.props[prop].is_shown;
         }
         (0..is_visible.len()).filter(|&prop| is_visible[prop]).collect()
     }

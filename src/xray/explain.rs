@@ -135,6 +135,8 @@ impl Recording<'_> {
             Source::Sky => "the sky".into(),
             Source::Sprite { thing } => format!("the sprite of thing {thing}"),
             Source::MaskedWall { line } => format!("the see-through wall on line {line}"),
+            Source::Decal { decal } => format!("decal {decal}"),
+            Source::Particle => "a particle".into(),
             Source::Triangle { prop, index } => {
                 with_name(format!("triangle {index} of prop {prop}"), self.prop_name(prop))
             }
@@ -193,6 +195,8 @@ fn kind_of(source: Source) -> &'static str {
         Source::Sky => "sky",
         Source::Sprite { .. } => "sprite",
         Source::MaskedWall { .. } => "fence",
+        Source::Decal { .. } => "decal",
+        Source::Particle => "particle",
         Source::Triangle { .. } => "triangle",
         Source::Voxels { .. } => "voxel",
     }
@@ -209,6 +213,8 @@ fn function_that_draws(source: Source, is_true_colour: bool) -> [&'static str; 2
         Source::Sky => ["src/sector/plain.rs", "draw_sky"],
         Source::Sprite { .. } => ["src/sector/masked/columns.rs", "draw_sprite"],
         Source::MaskedWall { .. } => ["src/sector/masked/columns.rs", "draw_wall"],
+        Source::Decal { .. } => ["src/sector/features/decals/texturing.rs", "draw_decal_column"],
+        Source::Particle => ["src/render/particles/mod.rs", "draw_particle_column"],
         Source::Triangle { .. } => ["src/mesh/plain.rs", "shade_pixel"],
         Source::Voxels { .. } => ["src/voxel/plain.rs", "shade_pixel"],
     }

@@ -165,7 +165,9 @@ impl Source {
             Self::Flat { .. } => Stage::Flats,
             Self::Slab { .. } => Stage::Slabs,
             Self::Sky => Stage::Sky,
-            Self::Sprite { .. } | Self::MaskedWall { .. } => Stage::Masked,
+            Self::Sprite { .. } | Self::MaskedWall { .. } | Self::Decal { .. } | Self::Particle => {
+                Stage::Masked
+            }
             Self::Triangle { .. } => Stage::Meshes,
             Self::Voxels { .. } => Stage::Voxels,
         }

@@ -51,7 +51,7 @@ pub struct Opening {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Surface {
-    /// `wall`, `flat`, `sky`, `sprite`, `fence`, `slab`, `triangle` or `voxel`.
+    /// `wall`, `flat`, `sky`, `sprite`, `fence`, `slab`, `decal`, `particle`, `triangle` or `voxel`.
     pub kind: &'static str,
     /// A description that identifies the surface, such as `triangle 7 of prop 2 (statue)`.
     pub name: String,

@@ -75,7 +75,8 @@ impl Map {
     /// Replaces a thing, or adds one if `index` is the next. Its sector must be set already.
     pub fn set_thing(&mut self, index: usize, thing: Thing) {
         // A thing outside the sectors is not drawn, unless the map has none.
-        let is_shown = thing.is_visible && (thing.sector.is_some() || self.sectors.is_empty());
+        let is_in_world = !thing.is_viewmodel && (thing.sector.is_some() || self.sectors.is_empty());
+        let is_shown = thing.is_visible && is_in_world;
         let place_in_grid = if is_shown { Some(thing.position.on_lattice()) } else { None };
         self.thing_grid.set(index, place_in_grid);
 

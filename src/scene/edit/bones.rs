@@ -15,7 +15,8 @@ impl Scene {
     /// Makes a prop move and turn with a bone, or any other [node](crate::Model::node_names), of the prop `holder`.
     ///
     /// The position and the angles that the prop has now become its offset from the bone. So one that is at `[0.0; 3]`
-    /// sits as it would if it were the bone's child in the file. It keeps its own scale.
+    /// sits as it would if it were the bone's child in the file. It keeps its own scale, and is a
+    /// [viewmodel](Prop::viewmodel) if its holder is.
     ///
     /// Returns `false` if an id is stale, if the holder's model has no node of that name, or if the prop would hold itself.
     #[doc(alias = "attach", alias = "socket", alias = "parent")]
@@ -86,6 +87,7 @@ impl Scene {
             yaw: yaw.to_degrees() as f32,
             pitch: -downwards.to_degrees() as f32,
             roll: roll.to_degrees() as f32,
+            viewmodel: self.props[holder_index].prop.viewmodel,
             ..prop
         }
     }

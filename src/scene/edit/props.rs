@@ -105,6 +105,12 @@ impl Scene {
         let prop = self.at_bone(index, prop);
         let mut instance = PropInstance::new(prop, self.model(prop.model));
         instance.is_shown &= prop.model.0 < self.models.len();
+        if instance.is_shown && prop.viewmodel {
+            instance.is_shown = false;
+            self.viewmodel_props.insert(index);
+        } else {
+            self.viewmodel_props.remove(&index);
+        }
         if let Some(old) = self.props.get_mut(index) {
             instance.rig_state = std::mem::take(&mut old.rig_state);
             if prop.frame != old.prop.frame || prop.blend != old.prop.blend {
@@ -117,6 +123,7 @@ impl Scene {
         store(&mut self.props, index, instance);
 
         if prop.rides
+            && !prop.viewmodel
             && let Some(attachment) = Attachment::to_ground(&self.map, prop.position.into())
         {
             self.script.riding_props.insert(index, attachment);

@@ -97,6 +97,7 @@ impl Scene {
             visible: thing.is_visible,
             opacity: thing.opacity.share(),
             additive: thing.opacity.is_additive(),
+            viewmodel: thing.is_viewmodel,
         }
     }
 
@@ -109,12 +110,12 @@ impl Scene {
             |axis: usize| clamp_or(sprite.position[axis], -32_767.0..=32_767.0, old.position[axis]);
         let place = Vec2::new(coordinate(0), coordinate(1));
         let has_moved = place != Vec2::from_slice(&old.position);
-        if has_moved {
+        if has_moved || sprite.viewmodel {
             self.script.riding_sprites.remove(index);
         }
-        if has_moved || thing.sector.is_none() {
+        if has_moved || sprite.viewmodel || thing.sector.is_none() {
             thing.position = Point::nearest(place);
-            thing.sector = map.floor_at(thing.position);
+            thing.sector = if sprite.viewmodel { None } else { map.floor_at(thing.position) };
             thing.has_moved = true;
         }
         let feet_on_floor = Thing { elevation: 0.0, ..thing }.feet(map);
@@ -131,6 +132,13 @@ impl Scene {
         thing.frame = sprite.frame;
         thing.is_bright = sprite.bright;
         thing.is_visible = sprite.visible && thing.sheet < map.sheets.len();
+        thing.is_viewmodel = sprite.viewmodel;
         map.set_thing(index, thing);
+
+        if thing.is_visible && thing.is_viewmodel {
+            self.viewmodel_sprites.insert(index);
+        } else {
+            self.viewmodel_sprites.remove(&index);
+        }
     }
 }

@@ -5,6 +5,7 @@
 //! | [`slope`] | Floors and ceilings that are not level | `project_edge` in `plain.rs`. They are drawn after the level flats |
 //! | [`mipmap`] | Smaller textures for far surfaces | Just before `draw_column` and `draw_span` |
 //! | [`lights`] | True colour: point lights, shadows, tints and fog | A pass over the texels that have been drawn |
+//! | [`decals`] | Pictures that lie on walls and flats | Just after those are drawn and lit |
 //! | [`light_layers`] | Light that changes with height | Just after the walk |
 //! | [`cube_sky`] | A sky of six pictures | Just before `draw_sky` |
 //! | [`slab`] | Blocks in the air, such as bridges and water | A stage of `draw_view` |
@@ -14,6 +15,7 @@
 
 pub mod cross_section;
 pub mod cube_sky;
+pub mod decals;
 pub mod horizon_line;
 pub mod light_layers;
 pub mod lights;

@@ -14,15 +14,17 @@ mod sprite;
 pub(super) mod surface;
 mod veil;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::frame::SectorFrame;
+use super::light::SectorLight;
 use super::pieces::{DrawSeg, Pieces};
 use crate::frame::{Compositor, Strip};
 use crate::math::{Rect, overlap, union};
 use crate::palette::Opacity;
 use columns::{MaskedBuffers, MaskedPass};
-use sprite::{SpriteWindows, VisSprite, find_sprites};
+use sprite::{SpriteWindows, VisSprite, find_sprites, sort_far_to_near};
 use surface::opacity_of;
 use veil::{has_veil, veil_opacity};
 
@@ -72,7 +74,27 @@ impl MaskedRenderer {
     pub fn find(&mut self, frame: &SectorFrame, pieces: &mut Pieces, strip: &Strip) {
         self.find_walls(frame, pieces);
         find_sprites(frame, pieces, strip.columns.clone(), &mut self.sprites);
+        self.find_rects(pieces, strip);
+    }
 
+    /// Takes some `things` that are fixed to the view as all that there is to draw. They have this `light`.
+    pub fn find_viewmodels(
+        &mut self,
+        frame: &SectorFrame,
+        things: &BTreeSet<usize>,
+        light: SectorLight,
+        strip: &Strip,
+    ) {
+        self.walls.clear();
+        self.sprites.clear();
+        self.sprites.extend(
+            things.iter().filter_map(|&thing| VisSprite::project(frame, thing, light, &strip.columns)),
+        );
+        sort_far_to_near(&mut self.sprites);
+        self.find_rects(&Pieces::default(), strip);
+    }
+
+    fn find_rects(&mut self, pieces: &Pieces, strip: &Strip) {
         let mut all = 0..0;
         let mut translucent = 0..0;
         let mut include = |columns: &Range<usize>, opacity: Opacity| {

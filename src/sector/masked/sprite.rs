@@ -73,19 +73,28 @@ pub fn find_sprites(
     let max = on_lattice(left.max(right).max(Vec2::ZERO) + map.max_sprite_radius);
 
     for thing in map.things_within([min, max]) {
-        let Some(sprite) = VisSprite::project(frame, thing, &columns) else { continue };
+        let Some(sprite) = VisSprite::project(frame, thing, SectorLight::FULL, &columns) else { continue };
         let nearest_inv_depth = (sprite.depth - overhang).max(0.0).recip();
         let closing = pieces.closing_inv_depths(frame, sprite.columns.clone());
         if closing.iter().any(|&wall| wall <= nearest_inv_depth) {
             sprites.push(sprite);
         }
     }
+    sort_far_to_near(sprites);
+}
+
+pub fn sort_far_to_near(sprites: &mut [VisSprite]) {
     sprites.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then(a.thing.cmp(&b.thing)));
 }
 
 impl VisSprite {
-    /// `None` if thing number `index` covers none of the `strip`'s columns.
-    fn project(frame: &SectorFrame, index: usize, strip: &Range<usize>) -> Option<Self> {
+    /// `None` if thing number `index` covers none of the `strip`'s columns. If it is in no sector, it has this `light`.
+    pub fn project(
+        frame: &SectorFrame,
+        index: usize,
+        mut light: SectorLight,
+        strip: &Range<usize>,
+    ) -> Option<Self> {
         /// Anything nearer would fill the screen with a few texels.
         const NEAR_PLANE: f32 = 4.0;
         let map = frame.map;
@@ -120,7 +129,6 @@ impl VisSprite {
 
         // In a scene with no sectors the camera can pitch, so measure the height along its own up axis.
         let top = feet + (offset.dot(camera.up) - offset.z) + f32::from(view.top) / density;
-        let mut light = SectorLight::FULL;
         if let Some(sector) = thing.sector {
             let middle = thing.position.to_vec2().extend(feet.midpoint(top));
             light = SectorLight::at(map, &map.sectors[sector], middle);

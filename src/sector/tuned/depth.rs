@@ -12,7 +12,7 @@ use fearless_simd_macros::simd;
 
 use crate::frame::{DEPTH_BIAS, Strip};
 use crate::math::tuned::Limits;
-use crate::math::{Rect, overlap, to_f32};
+use crate::math::{Rect, greater, overlap, to_f32};
 use crate::palette::Pixel;
 use crate::sector::features::slope::horizon::Horizon;
 use crate::sector::frame::SectorFrame;
@@ -30,16 +30,17 @@ pub enum DepthUse<'a> {
 }
 
 /// How 1 / depth varies over a piece.
-enum PieceDepth<'a> {
+#[derive(Clone, Copy)]
+pub(super) enum PieceDepth {
     Sky,
-    Wall(&'a WallSetup),
+    Wall(WallSetup),
     Level { growth_per_row: f32 },
     Slope(Horizon),
 }
 
 /// 1 / depth down one column: `(y + row_0_below_horizon) * growth_per_row`, but at least `least`.
 #[derive(Clone, Copy)]
-struct ColumnDepth {
+pub(super) struct ColumnDepth {
     row_0_below_horizon: f32,
     growth_per_row: f32,
     least: f32,
@@ -47,9 +48,9 @@ struct ColumnDepth {
     kept_bits: u32,
 }
 
-impl PieceDepth<'_> {
+impl PieceDepth {
     #[inline(always)]
-    fn in_column(&self, frame: &SectorFrame, x: usize) -> ColumnDepth {
+    pub fn in_column(&self, frame: &SectorFrame, x: usize) -> ColumnDepth {
         let none =
             ColumnDepth { row_0_below_horizon: 0.0, growth_per_row: 0.0, least: 0.0, kept_bits: u32::MAX };
         match *self {
@@ -72,6 +73,13 @@ impl PieceDepth<'_> {
 }
 
 impl ColumnDepth {
+    /// [`Self::at`], for one row.
+    #[inline(always)]
+    pub fn at_row(self, y: usize) -> f32 {
+        let product = (y as i32 as f32 + self.row_0_below_horizon) * self.growth_per_row;
+        greater(f32::from_bits(product.to_bits() & self.kept_bits), self.least)
+    }
+
     #[inline(always)]
     fn at<S: Simd>(self, rows: f32x16<S>) -> f32x16<S> {
         let product = (rows + self.row_0_below_horizon) * self.growth_per_row;
@@ -96,7 +104,7 @@ pub fn apply_depth<S: Simd>(
 
 /// Calls `take` with each piece that has any of the columns of `rect`.
 #[inline(never)]
-fn for_each_piece(
+pub(super) fn for_each_piece(
     frame: &SectorFrame,
     pieces: &Pieces,
     rect: &Rect,
@@ -107,7 +115,7 @@ fn for_each_piece(
         take(area, &PieceDepth::Sky);
     }
     for wall in pieces.walls.iter().filter(|wall| is_in_rect(&wall.area)) {
-        take(&wall.area, &PieceDepth::Wall(&pieces.drawsegs[wall.drawseg].setup));
+        take(&wall.area, &PieceDepth::Wall(pieces.drawsegs[wall.drawseg].setup));
     }
     for flat in pieces.flats.iter().filter(|flat| is_in_rect(&flat.area)) {
         let below_eye = frame.view.eye.z - to_f32(flat.visplane.plane.height);

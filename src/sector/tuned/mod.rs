@@ -11,6 +11,7 @@
 //! | [`cube`] | `draw_cube_column` | Drawing a side as a wall's column is, and finding many places on the top at once |
 //! | [`lights`] | `light_area` | Lighting tiles of 16x16 pixels, each by only the lights that reach it |
 //! | [`depth`] | Storing each pixel's depth | Filling in the z-buffer afterwards, only where props need it, and testing slabs against it |
+//! | [`piece_grid`] | The z-buffer behind particles | Finding the piece that each of their pixels is in |
 
 mod block;
 mod column;
@@ -19,6 +20,7 @@ mod depth;
 mod flats;
 mod lights;
 mod outline;
+mod piece_grid;
 mod span;
 mod walk;
 mod walls;
@@ -27,5 +29,6 @@ pub use cube::draw_cube_column;
 pub use depth::{DepthUse, apply_depth, drop_hidden_sides};
 pub use flats::FlatDrawer;
 pub use lights::LightDrawer;
+pub use piece_grid::PieceGrid;
 pub use walk::RunWalker;
 pub use walls::WallDrawer;

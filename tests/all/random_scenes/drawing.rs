@@ -4,7 +4,8 @@ use fastrand::Rng;
 use finesine::load::{Blueprint, Table};
 use finesine::xray::Recording;
 use finesine::{
-    Camera, Fog, Frame, Kernels, Light, Model, Picture, Prop, Renderer, Scene, Sprite, Vertex, load,
+    Camera, Fog, Frame, Kernels, Light, Model, Particles, Picture, Prop, Renderer, Scene, Sprite, Vertex,
+    load, play,
 };
 
 use super::{CELL, CELLS, add_links, add_slabs, anywhere, cells, pick, plane, seeds};
@@ -225,6 +226,48 @@ fn add_square(scene: &mut Scene, random: &mut Rng, look: Look) {
     scene.add_prop(prop);
 }
 
+/// Adds decals, particles, and viewmodels of each kind.
+fn add_kit(scene: &mut Scene, random: &mut Rng, look: Look) {
+    // A decal with partial alpha would put the scene in true colour.
+    let alphas: &[u8] = if look.has_colour { &[60, 200, 255] } else { &[255] };
+    let textures = [alphas, &[255]].map(|alphas| scene.add_texture(&noise(random, alphas)));
+    for _ in 0..120 {
+        let [x, y] = anywhere(random);
+        let direction = [(); 3].map(|()| random.f32() - 0.5);
+        if let Some(hit) = scene.cast([x, y, 41.0], direction) {
+            scene.add_decal(
+                &hit,
+                pick(random, &textures),
+                pick(random, &[6.0, 30.0, 150.0]),
+                random.f32() * 360.0,
+            );
+        }
+    }
+    for _ in 0..12 {
+        let [x, y] = anywhere(random);
+        let mut particles = Particles::new(pick(random, &textures), [x, y, 60.0], 150);
+        particles.spread = pick(random, &[20.0, 600.0]);
+        particles.size = pick(random, &[0.0, 2.0, 9.0]);
+        particles.bright = random.bool();
+        scene.add_particles(particles);
+    }
+    play::advance(scene, 0.3, None);
+
+    for (name, left) in [("crystal", 40.0), ("lantern", -40.0)] {
+        let mut prop = Prop::new(scene.add_model(load::built_in_model(name).unwrap()), [90.0, left, -30.0]);
+        prop.scale = [0.5; 3];
+        prop.viewmodel = true;
+        prop.visible = random.bool();
+        prop.opacity = look.opacity(random);
+        scene.add_prop(prop);
+    }
+    let mut sprite = Sprite::new(scene.add_sheet(&noise(random, &[255]), 1, 1).unwrap(), [90.0, 30.0, -40.0]);
+    sprite.viewmodel = true;
+    sprite.visible = random.bool();
+    sprite.opacity = look.opacity(random);
+    scene.add_sprite(sprite);
+}
+
 /// Sprites and props in empty space.
 fn scene_with_no_map(random: &mut Rng, look: Look) -> Scene {
     let mut scene = Scene::new();
@@ -332,6 +375,27 @@ fn so_is_the_picture_of_a_scene_with_no_map() {
         let mut random = Rng::with_seed(seed);
         let look = Look { has_glass: seed % 2 == 0, has_colour: seed % 3 != 0, has_distant_views: false };
         let scene = scene_with_no_map(&mut random, look);
+        assert_one_picture(&scene, any_camera, &mut random, seed);
+    }
+}
+
+#[test]
+fn so_is_the_picture_of_decals_particles_and_viewmodels() {
+    for seed in seeds(18) {
+        let mut random = Rng::with_seed(seed);
+        let look =
+            Look { has_glass: seed % 4 < 2, has_colour: seed % 3 != 0, has_distant_views: seed % 2 == 0 };
+        let mut scene = if seed % 7 == 6 {
+            scene_with_no_map(&mut random, look)
+        } else {
+            scene_to_look_at(&mut random, look)
+        };
+        if seed % 5 < 2 {
+            // With less in view, more of the particles are tested against the map alone.
+            scene.props().for_each(|id| _ = scene.remove_prop(id));
+            scene.sprites().for_each(|id| _ = scene.remove_sprite(id));
+        }
+        add_kit(&mut scene, &mut random, look);
         assert_one_picture(&scene, any_camera, &mut random, seed);
     }
 }

@@ -135,6 +135,9 @@ impl SlabRenderer {
             kernels.draw_flats(frame, faces, offscreen);
             kernels.draw_walls(frame, faces, &Subviews::default(), offscreen);
             kernels.draw_lights(frame, faces, opacity, offscreen);
+            if opacity.is_opaque() {
+                kernels.decals.draw_decals(frame, faces, offscreen);
+            }
             if let KernelSet::Tuned(level) = frame.kernels
                 && opacity.is_opaque()
                 && !frame.map.slabs[slab].is_water()
