@@ -12,7 +12,7 @@
 //! | [`vga`], [`sample_views`] | The 256-colour mode, and the views that its palette is chosen from |
 //! | [`props`], [`blobs`], [`particles`], [`subview`], [`viewmodels`], [`fade`] | The stages of those names |
 //! | [`strips`], [`pool`] | Cuts the frame into strips, and shares those among threads |
-//! | [`tuned`] | Work round the props that can be skipped |
+//! | [`tuned`] | Work round the props and the particles that can be skipped |
 //!
 //! No pixel's value depends on where a strip begins, so any number of threads gives the same picture.
 

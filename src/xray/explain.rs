@@ -213,7 +213,7 @@ fn function_that_draws(source: Source, is_true_colour: bool) -> [&'static str; 2
         Source::Sky => ["src/sector/plain.rs", "draw_sky"],
         Source::Sprite { .. } => ["src/sector/masked/columns.rs", "draw_sprite"],
         Source::MaskedWall { .. } => ["src/sector/masked/columns.rs", "draw_wall"],
-        Source::Decal { .. } => ["src/sector/features/decals/texturing.rs", "draw_decal_column"],
+        Source::Decal { .. } => ["src/sector/features/decals/texturing.rs", "draw_decal"],
         Source::Particle => ["src/render/particles/mod.rs", "draw_particle_column"],
         Source::Triangle { .. } => ["src/mesh/plain.rs", "shade_pixel"],
         Source::Voxels { .. } => ["src/voxel/plain.rs", "shade_pixel"],

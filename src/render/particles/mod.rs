@@ -1,12 +1,13 @@
 //! Drawing particles: small squares of one colour, as in Quake. [`project`] has turned them into rectangles of the screen.
 //!
-//! They are drawn from far to near, through the z-buffer. But to fill that for a few thousand scattered pixels would take longer
-//! than to draw them. So in the columns that show only the map, the tuned kernels test against the walk's pieces instead.
+//! They are drawn from far to near, through the z-buffer. In the columns that show only the map, the tuned kernels leave that
+//! unfilled, and test against the walk's pieces.
 
 mod project;
 
 use std::ops::Range;
 
+use super::tuned::MapBehind;
 use crate::frame::{KernelSet, Strip};
 use crate::math::{Rect, overlap};
 use crate::probe::Source;
@@ -64,6 +65,7 @@ impl ParticleRenderer {
             self.grid.fill(frame, pieces, &self.rect);
         }
 
+        let map_behind = MapBehind { frame, pieces, grid: &self.grid };
         strip.trace.set_source(Source::Particle);
         for &key in &self.order {
             let index = key as u32 as usize;
@@ -75,40 +77,11 @@ impl ParticleRenderer {
             let on_the_left = columns.start..columns.end.min(buffered.start);
             let on_the_right = columns.start.max(buffered.end)..columns.end;
             for columns in [on_the_left, on_the_right] {
-                if !columns.is_empty() {
-                    self.draw_over_map(
-                        frame,
-                        in_view,
-                        index,
-                        pieces,
-                        &Rect { columns, rows: rows.clone() },
-                        strip,
-                    );
+                let rect = Rect { columns, rows: rows.clone() };
+                if !rect.is_empty() {
+                    map_behind.draw_particle(in_view, index, &rect, strip);
                 }
             }
-        }
-    }
-
-    /// The tuned form of [`draw_particle_column`], for a `rect` in which the z-buffer is not filled.
-    #[inline(always)]
-    fn draw_over_map(
-        &self,
-        frame: &SectorFrame,
-        in_view: &ParticlesInView,
-        index: usize,
-        pieces: &Pieces,
-        rect: &Rect,
-        strip: &mut Strip,
-    ) {
-        let sample = in_view.list[index].sample;
-        let left = strip.columns.start;
-        let place_of = |x: usize, y: usize| (x - left) * strip.pitch + y;
-        if let Some(colour) = in_view.colours.get(index) {
-            let paint = |x, y| strip.colours[place_of(x, y)] = colour.pixel;
-            self.grid.for_each_pixel_behind(frame, pieces, rect, sample.inv_depth, paint);
-        } else {
-            let paint = |x, y| strip.pixels[place_of(x, y)] = sample.index;
-            self.grid.for_each_pixel_behind(frame, pieces, rect, sample.inv_depth, paint);
         }
     }
 }

@@ -1,4 +1,6 @@
-//! Ways to skip work round the props. None of them changes a pixel.
+//! Ways to skip work round the props and the particles. None of them changes a pixel.
+
+mod particles;
 
 use super::cull::{Candidate, ChosenProp};
 use super::view_frame::ViewFrame;
@@ -7,6 +9,7 @@ use crate::math::Rect;
 use crate::mesh::{self, Shading};
 use crate::palette::Opacity;
 use crate::scene::Shape;
+pub use particles::MapBehind;
 
 /// The part of `rect` that a prop may cover. For a mesh, the boxes of its parts give a closer fit than its whole box.
 pub fn narrowed_rect(frame: &ViewFrame, candidate: &Candidate, rect: Rect) -> Rect {

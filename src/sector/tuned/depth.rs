@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use fearless_simd::{f32x16, i8x16, i32x16, mask32x16, prelude::*, u8x16, u32x16};
 use fearless_simd_macros::simd;
+use glam::Vec4;
 
 use crate::frame::{DEPTH_BIAS, Strip};
 use crate::math::tuned::Limits;
@@ -84,6 +85,35 @@ impl ColumnDepth {
     fn at<S: Simd>(self, rows: f32x16<S>) -> f32x16<S> {
         let product = (rows + self.row_0_below_horizon) * self.growth_per_row;
         (product.bitcast::<u32x16<S>>() & self.kept_bits).bitcast::<f32x16<S>>().at_least(self.least)
+    }
+}
+
+/// A [`ColumnDepth`] with a lane for each corner of a rectangle: the top and the bottom on the left, and then on the right.
+pub(super) struct CornerDepths {
+    row_0_below_horizon: Vec4,
+    growth_per_row: f32,
+    least: Vec4,
+}
+
+impl CornerDepths {
+    pub fn new(frame: &SectorFrame, depth: &PieceDepth, columns: &Range<usize>) -> Self {
+        let left = depth.in_column(frame, columns.start);
+        let right = depth.in_column(frame, columns.end - 1);
+        let corners = [left, left, right, right];
+        Self {
+            row_0_below_horizon: corners.map(|corner| corner.row_0_below_horizon).into(),
+            growth_per_row: left.growth_per_row,
+            least: corners.map(|corner| corner.least).into(),
+        }
+    }
+
+    /// Whether the piece is no nearer than some 1 / depth, in all these `rows`. A plane is nearest at one of the corners.
+    #[inline(always)]
+    pub fn are_behind(&self, rows: &Range<usize>, inv_depth: f32) -> bool {
+        let top = rows.start as i32 as f32;
+        let bottom = (rows.end - 1) as i32 as f32;
+        let product = (Vec4::new(top, bottom, top, bottom) + self.row_0_below_horizon) * self.growth_per_row;
+        product.abs().max(self.least).cmple(Vec4::splat(inv_depth)).all()
     }
 }
 

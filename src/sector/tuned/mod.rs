@@ -10,12 +10,14 @@
 //! | [`column`](mod@column) | `draw_column` | Looking up a vector of texels, and their colours, with byte shuffles |
 //! | [`cube`] | `draw_cube_column` | Drawing a side as a wall's column is, and finding many places on the top at once |
 //! | [`lights`] | `light_area` | Lighting tiles of 16x16 pixels, each by only the lights that reach it |
+//! | [`decal`] | `draw_decal` | Finding sixteen places in its texture at once |
 //! | [`depth`] | Storing each pixel's depth | Filling in the z-buffer afterwards, only where props need it, and testing slabs against it |
 //! | [`piece_grid`] | The z-buffer behind particles | Finding the piece that each of their pixels is in |
 
 mod block;
 mod column;
 mod cube;
+mod decal;
 mod depth;
 mod flats;
 mod lights;
@@ -26,6 +28,7 @@ mod walk;
 mod walls;
 
 pub use cube::draw_cube_column;
+pub use decal::draw_decal;
 pub use depth::{DepthUse, apply_depth, drop_hidden_sides};
 pub use flats::FlatDrawer;
 pub use lights::LightDrawer;

@@ -3,7 +3,7 @@
 //! The strip is divided into cells of sixteen columns, and each cell lists the pieces that it has. A pixel's depth then comes
 //! from its piece, by the same formula that would have filled the z-buffer.
 
-use super::depth::{PieceDepth, for_each_piece};
+use super::depth::{CornerDepths, PieceDepth, for_each_piece};
 use crate::math::{Rect, overlap};
 use crate::sector::frame::SectorFrame;
 use crate::sector::pieces::{Pieces, ScreenArea};
@@ -16,6 +16,8 @@ struct CellPiece {
     /// A rectangle around that area.
     bounds: Rect,
     depth: PieceDepth,
+    /// That depth, in the first and the last of those columns.
+    corners: CornerDepths,
 }
 
 #[derive(Default)]
@@ -37,9 +39,29 @@ impl PieceGrid {
                 let columns = overlap(&columns, &(cell * CELL_WIDTH..(cell + 1) * CELL_WIDTH));
                 let skipped = columns.start - whole.columns.start;
                 let area = ScreenArea { columns, top: whole.top + skipped, bottom: whole.bottom + skipped };
-                self.cells[cell].push(CellPiece { bounds: pieces.rows_of(&area).bounds(), area, depth });
+                let bounds = pieces.rows_of(&area).bounds();
+                let corners = CornerDepths::new(frame, &depth, &area.columns);
+                self.cells[cell].push(CellPiece { area, bounds, depth, corners });
             }
         });
+    }
+
+    #[inline(always)]
+    fn cells_of(&self, rect: &Rect) -> &[Vec<CellPiece>] {
+        &self.cells[rect.columns.start / CELL_WIDTH..rect.columns.end.div_ceil(CELL_WIDTH)]
+    }
+
+    /// Whether the map is surely no nearer than some 1 / depth, all over `rect`. Most particles need no other test.
+    #[inline(always)]
+    pub fn is_all_behind(&self, rect: &Rect, inv_depth: f32) -> bool {
+        let mut is_behind = true;
+        for cell in self.cells_of(rect) {
+            for CellPiece { bounds, corners, .. } in cell {
+                let is_apart = (bounds.rows.end <= rect.rows.start) | (bounds.rows.start >= rect.rows.end);
+                is_behind &= is_apart | corners.are_behind(&rect.rows, inv_depth);
+            }
+        }
+        is_behind
     }
 
     /// Calls `take` with the column and the row of each pixel of `rect` at which the map is no nearer than some 1 / depth.
@@ -52,9 +74,8 @@ impl PieceGrid {
         inv_depth: f32,
         mut take: impl FnMut(usize, usize),
     ) {
-        let cells = &self.cells[rect.columns.start / CELL_WIDTH..rect.columns.end.div_ceil(CELL_WIDTH)];
-        for cell in cells {
-            for CellPiece { area, bounds, depth } in cell {
+        for cell in self.cells_of(rect) {
+            for CellPiece { area, bounds, depth, .. } in cell {
                 if overlap(&bounds.rows, &rect.rows).is_empty() {
                     continue;
                 }

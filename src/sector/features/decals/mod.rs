@@ -6,15 +6,16 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | [`visible`] | Which decals are in view, and which pieces each lies on |
-//! | [`texturing`] | Finds the texel at each pixel |
+//! | [`texturing`] | Finds the texel at each pixel, and draws it |
 
-mod texturing;
+pub mod texturing;
 mod visible;
 
 use super::lights::surface::LitSurface;
 use super::slope::horizon::Horizon;
-use crate::frame::{Strip, StripMemory};
+use crate::frame::{KernelSet, Strip, StripMemory};
 use crate::math::overlap;
+use crate::math::tuned::dispatch;
 use crate::palette::{Opacity, over};
 use crate::probe::Source;
 use crate::sector::frame::SectorFrame;
@@ -22,9 +23,9 @@ use crate::sector::kernels::LightKernels;
 use crate::sector::light::SectorLight;
 use crate::sector::parts::Visplane;
 use crate::sector::pieces::{ColumnRows, FlatPiece, Pieces, ScreenArea, WallPiece};
-use crate::sector::plain::{column_shade, span_shade};
 use crate::sector::texturing::WallTexturing;
-use texturing::{DecalTexturing, SurfacePoint};
+use crate::sector::tuned;
+use texturing::{DecalPlane, DecalTexturing, draw_decal};
 pub use visible::VisDecal;
 
 /// One thread's working memory for decals.
@@ -136,31 +137,22 @@ impl<'a> DecalPiece<'a> {
         area: ColumnRows,
         strip: &mut Strip,
     ) {
-        match self {
+        let texturing = match self {
             Self::Wall(piece) => {
                 let drawseg = &pieces.drawsegs[piece.drawseg];
                 let light = WallTexturing::on_piece(frame, drawseg, piece).light;
-                let texturing = DecalTexturing::new(frame, decal, light);
-                for (x, rows) in area.iter() {
-                    let inv_depth = drawseg.setup.inv_depth_at(frame.view, x);
-                    let point = SurfacePoint {
-                        depth: inv_depth.recip(),
-                        shade: column_shade(light.base_shade, inv_depth),
-                    };
-                    texturing.draw_decal_column(x, rows, |_| point, strip);
-                }
+                DecalTexturing::new(frame, decal, DecalPlane::Wall(drawseg.setup), light)
             }
             Self::Flat(piece) => {
                 let horizon = Horizon::new(frame, piece.visplane.plane);
                 let light = SectorLight::on_flat(frame.map, &piece.visplane);
-                let texturing = DecalTexturing::new(frame, decal, light);
-                for (x, rows) in area.iter() {
-                    let point_at = |y: usize| {
-                        let depth = horizon.inv_depth_at(x, y).recip();
-                        SurfacePoint { depth, shade: span_shade(light.base_shade, depth.into()) }
-                    };
-                    texturing.draw_decal_column(x, rows, point_at, strip);
-                }
+                DecalTexturing::new(frame, decal, DecalPlane::Flat(horizon), light)
+            }
+        };
+        match frame.kernels {
+            KernelSet::Plain => draw_decal(frame, &texturing, area, strip),
+            KernelSet::Tuned(level) => {
+                dispatch!(level, simd => tuned::draw_decal(simd, frame, &texturing, area, strip))
             }
         }
     }
