@@ -37,6 +37,12 @@ pub fn round_to_pixel(position: f32) -> u16 {
     (position.clamp(0.0, 16_384.0) + F32_ROUNDER).to_bits() as u16
 }
 
+/// [`round_to_pixel`], for four coordinates that are already within its range.
+#[inline(always)]
+pub fn round_to_pixels(positions: glam::Vec4) -> [u16; 4] {
+    (positions + F32_ROUNDER).to_array().map(|rounded| rounded.to_bits() as u16)
+}
+
 /// Rounds a number from 0 to eight million. A half goes to the even neighbour.
 #[inline(always)]
 pub fn round_small(value: f32) -> f32 {

@@ -36,8 +36,8 @@ pub use distance::{approx_distance, point_to_dist};
 pub use fixed_point::Fixed;
 pub(crate) use fixed_point::{to_f32, to_f64};
 pub(crate) use float::{
-    F32_ROUNDER, clamp_or, greater, round_down, round_small, round_to_pixel, round_to_q16, round_wrapping,
-    transformed,
+    F32_ROUNDER, clamp_or, greater, round_down, round_small, round_to_pixel, round_to_pixels, round_to_q16,
+    round_wrapping, transformed,
 };
 pub(crate) use integer::{set_bits, wrap};
 pub use inv_sqrt::{LOMONT_MAGIC, QUAKE_MAGIC, inv_sqrt, inv_sqrt_with};

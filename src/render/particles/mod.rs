@@ -33,19 +33,22 @@ impl ParticleRenderer {
         self.order.clear();
         let mut all = Rect::default();
         for burst in in_view.bursts.iter().filter(|burst| !frame.is_apart_from(burst.island)) {
+            let rect = burst.rect.intersect(window);
+            if rect.is_empty() {
+                continue;
+            }
+            all = all.merge(rect);
             for index in burst.particles.clone() {
                 let particle = &in_view.list[index];
-                let rect = particle.rect();
-                if rect.columns.start < window.columns.end && rect.columns.end > window.columns.start {
+                if !overlap(&particle.rect().columns, &window.columns).is_empty() {
                     // The bits of positive floats are in the same order as the floats.
-                    self.order
-                        .push(u64::from(particle.sample.inv_depth.to_bits()) << u32::BITS | index as u64);
-                    all = all.merge(rect);
+                    let depth_bits = u64::from(particle.sample.inv_depth.to_bits());
+                    self.order.push(depth_bits << u32::BITS | index as u64);
                 }
             }
         }
         self.order.sort_unstable();
-        self.rect = all.intersect(window);
+        self.rect = all;
     }
 
     /// Draws the particles that have been found.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec2Swizzles, Vec3, Vec4};
 
 use crate::light::{NearLights, Paint, brightness_of, undiminished};
 use crate::map::Island;
-use crate::math::{Rect, Sphere, greater, round_to_pixel};
+use crate::math::{Rect, Sphere, round_to_pixels};
 use crate::palette::Opacity;
 use crate::probe::{Sample, TrueColour};
 use crate::render::lights::find_prop_lights;
@@ -17,6 +17,8 @@ use crate::view::{CameraView, Frustum, Projection};
 
 /// A nearer particle would hide much of the picture.
 const MIN_DEPTH: f32 = 4.0;
+/// The least size on the screen. It is a little over 1, so that two opposite edges never round to the same number.
+const MIN_PIXELS: f32 = 1.01;
 
 /// A particle that has been projected: a rectangle of one colour and one depth.
 pub struct VisParticle {
@@ -40,6 +42,8 @@ impl VisParticle {
 pub struct VisBurst {
     /// Which of the [`ParticlesInView::list`] are this burst's.
     pub particles: Range<usize>,
+    /// A rectangle around them.
+    pub rect: Rect,
     /// The island that it started on, if any.
     pub island: Option<Island>,
 }
@@ -84,7 +88,8 @@ impl ParticlesInView {
             let first = self.list.len();
             self.project_burst(shared, view, screen, near_plane, &AgedBurst { burst, age, sphere });
             let island = scene.map.island_at(burst.home.truncate().as_dvec2());
-            self.bursts.push(VisBurst { particles: first..self.list.len(), island });
+            let rect = rect_around(&self.list[first..]);
+            self.bursts.push(VisBurst { particles: first..self.list.len(), rect, island });
         }
     }
 
@@ -115,6 +120,8 @@ impl ParticlesInView {
 
         let projection = Projection::new(view, &Affine3A::from_translation(sphere.centre));
         let size_at_depth_1 = view.focal * burst.settings.size;
+        let screen_start = Vec2::new(screen.columns.start as f32, screen.rows.start as f32).xyxy();
+        let screen_end = Vec2::new(screen.columns.end as f32, screen.rows.end as f32).xyxy();
         for particle in &burst.particles {
             let share_of_life = age * particle.inv_life;
             let offset: Vec3 = particle.velocity * age;
@@ -129,9 +136,13 @@ impl ParticlesInView {
             }
 
             let inv_depth = projected.z.recip();
-            let columns =
-                pixels_around(projected.x * inv_depth, size_at_depth_1.x * inv_depth, &screen.columns);
-            let rows = pixels_around(projected.y * inv_depth, size_at_depth_1.y * inv_depth, &screen.rows);
+            let centre = projected.truncate() * inv_depth;
+            let half_size = (size_at_depth_1 * inv_depth).max(Vec2::splat(MIN_PIXELS)) / 2.0;
+            let edges =
+                Vec4::from((centre - half_size, centre + half_size)).max(screen_start).min(screen_end);
+            let [left, top, right, bottom] = round_to_pixels(edges);
+            let columns = left..right;
+            let rows = top..bottom;
             let column = (share_of_life * texture.width as f32) as u16;
             let row = usize::from(particle.row).min(texture.height - 1);
             let texel = texture.texel(usize::from(column).min(texture.width - 1), row);
@@ -168,13 +179,17 @@ struct AgedBurst<'a> {
     sphere: Sphere,
 }
 
-/// The pixels that a length covers around a centre, within some `limits`. Before those limits, that is at least one.
-#[inline(always)]
-fn pixels_around(centre: f32, length: f32, limits: &Range<usize>) -> Range<u16> {
-    /// This is a little over 1, so that the two ends never round to the same number.
-    const MIN_LENGTH: f32 = 1.01;
-    let half = greater(length, MIN_LENGTH) / 2.0;
-    let start = round_to_pixel(centre - half).max(limits.start as u16);
-    let end = round_to_pixel(centre + half).min(limits.end as u16);
-    start..end
+/// The smallest rectangle that holds some particles. It is empty if there are none.
+fn rect_around(particles: &[VisParticle]) -> Rect {
+    let mut left = u16::MAX;
+    let mut top = u16::MAX;
+    let mut right = 0;
+    let mut bottom = 0;
+    for VisParticle { columns, rows, .. } in particles {
+        left = left.min(columns.start);
+        top = top.min(rows.start);
+        right = right.max(columns.end);
+        bottom = bottom.max(rows.end);
+    }
+    Rect { columns: left.into()..right.into(), rows: top.into()..bottom.into() }
 }
