@@ -10,6 +10,7 @@ use crate::frame::Strip;
 use crate::light::{DARKEST, DIMINISHING};
 use crate::math::set_bits;
 use crate::math::tuned::Limits;
+use crate::palette::SHADES;
 use crate::sector::features::decals::texturing::{DecalPlane, DecalTexturing};
 use crate::sector::features::slope::horizon::Horizon;
 use crate::sector::frame::SectorFrame;
@@ -27,9 +28,8 @@ pub fn draw_decal<S: Simd>(
     area: ColumnRows,
     strip: &mut Strip,
 ) {
-    let DecalTexturing { texture, plane, base_shade, size, eye, row_step, .. } = *texturing;
+    let DecalTexturing { texture, colormap, plane, base_shade, size, eye, row_step, .. } = *texturing;
     let texels: &[u8] = &texture.texels;
-    let colormap = texturing.colormap.as_flattened();
     // No texel is 255.
     let hole = texture.hole.unwrap_or(u8::MAX);
     let is_true_colour = strip.is_true_colour;
@@ -60,20 +60,23 @@ pub fn draw_decal<S: Simd>(
             let is_inside = u.simd_ge(0.0) & v.simd_ge(0.0) & u.simd_lt(size.x) & v.simd_lt(size.y);
             let is_drawn = is_inside & y.simd_lt(rows.end as i32 as f32);
 
-            let mut texel_places = [0; BLOCK_ROWS];
-            let mut colormap_rows = [0; BLOCK_ROWS];
-            (u.to_int::<i32x16<S>>() * texture.height as i32 + v.to_int::<i32x16<S>>())
-                .store_array(&mut texel_places);
-            (shade * 256).store_array(&mut colormap_rows);
+            let place = u.to_int::<i32x16<S>>() * texture.height as i32 + v.to_int::<i32x16<S>>();
+            let mut places = [0; BLOCK_ROWS];
+            let mut shades = [0; BLOCK_ROWS];
+            place.store_array(&mut places);
+            shade.store_array(&mut shades);
+
+            let drawn_lanes = is_drawn.to_bitmask();
             let pixels = &mut pixels[top..][..BLOCK_ROWS];
-            for lane in set_bits(is_drawn.to_bitmask()) {
-                let lane = lane % BLOCK_ROWS;
-                let texel = texels[texel_places[lane] as usize];
-                let index = colormap[colormap_rows[lane] as usize + usize::from(texel)];
+            for lane in set_bits(drawn_lanes).map(|lane| lane % BLOCK_ROWS) {
+                let texel = texels[places[lane] as usize];
+                let index = colormap[shades[lane] as usize % SHADES][usize::from(texel)];
                 pixels[lane] = select_unpredictable(texel == hole, pixels[lane], index);
-                if is_true_colour {
+            }
+            if is_true_colour {
+                for lane in set_bits(drawn_lanes) {
                     // All that matters is whether this is 0.
-                    inv_depths[top + lane] = f32::from(texel != hole);
+                    inv_depths[top + lane] = f32::from(texels[places[lane] as usize] != hole);
                 }
             }
         }
