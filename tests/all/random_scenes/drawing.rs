@@ -412,7 +412,8 @@ fn a_pixel_has_the_depth_at_which_its_ray_hits() {
     let mut compared = 0;
     for seed in seeds(24) {
         let mut random = Rng::with_seed(seed);
-        let look = Look { has_glass: false, has_colour: true, has_distant_views: seed % 2 == 0 };
+        let has_distant_views = seed % 2 == 0;
+        let look = Look { has_glass: false, has_colour: true, has_distant_views };
         let mut scene = scene_to_look_at(&mut random, look);
         scene.props().for_each(|id| _ = scene.remove_prop(id));
         scene.sprites().for_each(|id| _ = scene.remove_sprite(id));
@@ -436,8 +437,8 @@ fn a_pixel_has_the_depth_at_which_its_ray_hits() {
                 // Rays pass through masked walls. They also end at the sky, in front of which a slab may be drawn.
                 let kind = recording.explain(x, y).unwrap().winner.map(|winner| winner.kind);
                 let drawn = frame.depth(x, y).unwrap();
-                let is_sky = kind.is_some() && drawn == f32::INFINITY;
-                if kind == Some("fence") || is_sky {
+                let is_sky_room = has_distant_views && kind.is_some() && drawn == f32::INFINITY;
+                if matches!(kind, Some("fence" | "sky")) || is_sky_room {
                     continue;
                 }
                 let ray = scene.pixel_ray(&camera, [WIDTH, HEIGHT], [x as f32 + 0.5, y as f32 + 0.5]);
